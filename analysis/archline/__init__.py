@@ -1,0 +1,1 @@
+"""See the architecture of your code while you edit it."""

@@ -1,0 +1,42 @@
+"""The options that commands share, and where their results go."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import msgspec
+
+from archline.errors import ArchlineError
+
+
+def add_input(parser: ArgumentParser, what: str = "a folder or a graph file") -> None:
+    parser.add_argument(
+        "input", nargs="?", default=".", type=Path, metavar="INPUT", help=f"{what} (default: .)"
+    )
+
+
+def add_output(parser: ArgumentParser, *more_formats: str) -> None:
+    parser.add_argument("--format", choices=("text", "json", *more_formats), default="text")
+    parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="write the result here")
+
+
+def emit(arguments: Namespace, result: str | bytes) -> None:
+    """Write the result, as UTF-8 whatever the locale."""
+    data = result.encode(errors="replace") if isinstance(result, str) else result
+    if data and not data.endswith(b"\n"):
+        data += b"\n"
+    if arguments.output is None:
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        arguments.output.write_bytes(data)
+    except OSError as error:
+        raise ArchlineError(f"cannot write {arguments.output}: {error.strerror}") from error
+
+
+def emit_json(arguments: Namespace, result: object) -> None:
+    emit(arguments, msgspec.json.encode(result))
+
+
+def warn(message: str) -> None:
+    print(f"archline: {message}", file=sys.stderr)

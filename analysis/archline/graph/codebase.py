@@ -1,0 +1,67 @@
+"""What is known about the files of a workspace, by path. Paths are relative, with `/`."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from msgspec import Struct
+
+from archline.graph.imports import Comment, Edges, Link, Role, Targets
+
+
+class Codebase:
+    """The workspace replaces entries in place but never alters one, so a copy is a snapshot."""
+
+    def __init__(self) -> None:
+        # Every analysed file is a key of these four.
+        self.edges: dict[str, Targets] = {}
+        self.links: dict[str, tuple[Link, ...]] = {}
+        self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
+        self.roles: dict[str, Role] = {}
+        self.comments: dict[str, tuple[Comment, ...]] = {}
+
+    @cached_property
+    def importers(self) -> dict[str, set[str]]:
+        """The edges reversed. A file that nothing imports may be absent."""
+        reverse: dict[str, set[str]] = {}
+        for source, targets in self.edges.items():
+            for target in targets:
+                reverse.setdefault(target, set()).add(source)
+        return reverse
+
+    def set_edges(self, source: str, targets: Targets | None) -> None:
+        """Replace a file's edges, or remove the file's entry."""
+        if "importers" in vars(self):
+            for target in self.edges.get(source, ()):
+                self.importers[target].discard(source)
+            for target in targets or ():
+                self.importers.setdefault(target, set()).add(source)
+        if targets is None:
+            del self.edges[source]
+        else:
+            self.edges[source] = targets
+
+    def links_between(self, source: str, target: str) -> list[Link]:
+        """The imports behind an edge, in the order of the text."""
+        return [link for link in self.links.get(source, ()) if link.target == target]
+
+    def copy(self) -> "Codebase":
+        twin = Codebase()
+        twin.edges, twin.links, twin.modules = dict(self.edges), dict(self.links), dict(self.modules)
+        twin.roles, twin.comments = dict(self.roles), dict(self.comments)
+        return twin
+
+
+class Change(Struct, frozen=True):
+    """What an update did to a codebase."""
+
+    touched: frozenset[str]  # Files added, removed, or with other links or comments, if only moved.
+    edges_before: Edges  # The earlier edges of each file whose edges changed.
+    reshaped: bool  # Files came or went, or one has another role or module name.
+
+
+class Reference(Struct, frozen=True):
+    """An earlier state of the codebase, against which edges are new or known."""
+
+    codebase: Codebase  # Under the paths of the time.
+    renames: Mapping[str, str]  # Earlier path to present path.
+    edges: Edges  # Its edges, under the present paths.

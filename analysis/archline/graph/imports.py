@@ -1,0 +1,91 @@
+"""Imports as they are written, and the edges that they make."""
+
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from functools import cache
+
+from msgspec import Struct
+
+
+class Kind(IntEnum):
+    """When a dependency is needed. The greater kind is the stronger."""
+
+    TYPE = 1
+    DEFERRED = 2
+    RUNTIME = 3
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Role(IntEnum):
+    """What a file is to its project. Only sources earn inferred findings, and tests shape nothing."""
+
+    SOURCE = 0
+    TEST = 1
+    GENERATED = 2
+    VENDORED = 3
+
+
+# These values hold no cycles, and a large workspace has millions: `gc=False` spares the collector.
+class Import(Struct, frozen=True, gc=False, array_like=True):
+    """One import as written. Positions count from 0, in code points, and the end is exclusive."""
+
+    module: str
+    names: tuple[str, ...]
+    kind: Kind
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Comment(Struct, frozen=True, gc=False, array_like=True):
+    """A comment that may speak to us, with its markers. `alone` if no code precedes it on its line."""
+
+    text: str
+    line: int
+    column: int
+    alone: bool
+
+
+class Link(Struct, frozen=True, gc=False):
+    """Where an import leads. One import may give several links."""
+
+    site: Import
+    module: str  # The absolute name of what is imported, which declared rules match.
+    target: str | None  # None outside the workspace, or when unresolved.
+    names: tuple[str, ...] = ()  # The names taken from the target.
+    unresolved: bool = False  # It should be in the workspace, and is not.
+    uses: int = 0  # For languages whose weights count uses and not names.
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """All that one file takes from another: the strongest kind, and the number of names."""
+
+    kind: Kind
+    weight: int
+
+
+Targets = Mapping[str, Edge]
+Edges = Mapping[str, Targets]
+
+shared_edge = cache(Edge)
+
+
+def edges_of(source: str, links: Iterable[Link]) -> dict[str, Edge]:
+    """One edge for each other file that the links reach."""
+    by_target: dict[str, list[Link]] = {}
+    for link in links:
+        if link.target is not None and link.target != source:
+            by_target.setdefault(link.target, []).append(link)
+    return {target: _merged(group) for target, group in by_target.items()}
+
+
+def _merged(links: list[Link]) -> Edge:
+    if len(links) == 1:
+        only = links[0]
+        return shared_edge(only.site.kind, only.uses or len(only.names) or 1)
+    names = {name for link in links for name in link.names or ("",)}
+    return shared_edge(max(link.site.kind for link in links), sum(link.uses for link in links) or len(names))

@@ -1,0 +1,85 @@
+"""A graph as flat arrays, which is what kernels read and what crosses between processes."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from archline.graph.imports import Edges, Kind, Role
+
+Row = tuple[str, str, float, int]  # Source, target, weight and kind.
+
+
+class Graph(Struct, frozen=True):
+    """Nodes are sorted, and edges are sorted by source and target, one for each pair.
+
+    Only a graph file can hold a self loop.
+    """
+
+    nodes: tuple[str, ...]
+    roles: bytes
+    sources: "array[int]"
+    targets: "array[int]"
+    weights: "array[float]"
+    kinds: bytes
+
+    def index(self) -> dict[str, int]:
+        return {node: number for number, node in enumerate(self.nodes)}
+
+    def rows(self) -> Iterator[Row]:
+        name = self.nodes.__getitem__
+        return zip(map(name, self.sources), map(name, self.targets), self.weights, self.kinds, strict=True)
+
+    def keeping(self, kept: Sequence[bool]) -> "Graph":
+        """The same nodes, with only the edges marked."""
+        return replace(
+            self,
+            sources=array("i", compress(self.sources, kept)),
+            targets=array("i", compress(self.targets, kept)),
+            weights=array("d", compress(self.weights, kept)),
+            kinds=bytes(compress(self.kinds, kept)),
+        )
+
+    def without_tests(self) -> "Graph":
+        """The same nodes, with every test isolated."""
+        if Role.TEST not in self.roles:
+            return self
+        product = [role != Role.TEST for role in self.roles]
+        return self.keeping(
+            [product[a] and product[b] for a, b in zip(self.sources, self.targets, strict=True)]
+        )
+
+
+def from_edges(edges: Edges, roles: Mapping[str, Role]) -> Graph:
+    nodes = tuple(sorted(edges))
+    number = {node: position for position, node in enumerate(nodes)}
+    ordered = [sorted(edges[node].items()) for node in nodes]
+    return Graph(
+        nodes,
+        bytes(roles[node] for node in nodes),
+        array("i", [source for source, row in enumerate(ordered) for _ in row]),
+        array("i", [number[target] for row in ordered for target, _ in row]),
+        array("d", [edge.weight for row in ordered for _, edge in row]),
+        bytes([edge.kind for row in ordered for _, edge in row]),
+    )
+
+
+def from_rows(rows: Iterable[Row], lone: Iterable[str] = ()) -> Graph:
+    """A graph of sources. Repeated pairs add their weights and keep the strongest kind."""
+    merged: dict[tuple[str, str], tuple[float, int]] = {}
+    for source, target, weight, kind in rows:
+        total, strongest = merged.get((source, target), (0.0, Kind.TYPE))
+        merged[source, target] = total + weight, max(strongest, kind)
+    nodes = tuple(sorted({*lone, *(end for pair in merged for end in pair)}))
+    number = {node: position for position, node in enumerate(nodes)}
+    pairs = sorted(merged)
+    return Graph(
+        nodes,
+        bytes(len(nodes)),
+        array("i", [number[source] for source, _ in pairs]),
+        array("i", [number[target] for _, target in pairs]),
+        array("d", [merged[pair][0] for pair in pairs]),
+        bytes([merged[pair][1] for pair in pairs]),
+    )

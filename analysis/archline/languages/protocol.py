@@ -1,0 +1,104 @@
+"""What a language provides, and what it may look at."""
+
+import re
+from collections.abc import Callable, Hashable
+from typing import Protocol, TypeVar, TypeVarTuple
+
+from msgspec import Struct
+
+from archline.graph.imports import Comment, Import, Link
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
+
+# Scanners keep only the comments in which this is found.
+DIRECTIVE = re.compile("archline:|tach-ignore")
+
+
+class Facts(Struct, frozen=True, gc=False, array_like=True):
+    """All that resolution needs from one file's text."""
+
+    imports: tuple[Import, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    # The keys under which `View.providers` lists this file, such as the types that it declares.
+    provides: tuple[str, ...] = ()
+    # Whatever else the language needs, as nested tuples of strings and numbers. It holds no
+    # positions, so that an edit which only moves text wakes no other file.
+    summary: Hashable = None
+    generated: bool = False
+
+
+class Unreadable(Exception):
+    """Raised by a scanner to have its file skipped and listed. The message is the reason."""
+
+
+class View(Protocol):
+    """The workspace as resolution sees it. Paths are relative and normalised, and "" is the root.
+
+    Every lookup is recorded, misses too, and whatever asked is run again when its answer changes.
+    """
+
+    @property
+    def root(self) -> str:
+        """The absolute path of the workspace, with `/`. It is for reading settings, never for opening."""
+
+    def is_file(self, path: str) -> bool:
+        """Is this a source file, or a language's manifest?"""
+
+    def is_folder(self, path: str) -> bool:
+        """Is there such a file anywhere below?"""
+
+    def named(self, name: str) -> tuple[str, ...]:
+        """The sorted paths of those files that have this base name."""
+
+    def providers(self, key: str) -> tuple[str, ...]:
+        """The sorted paths of the files whose facts provide this key."""
+
+    def summary(self, path: str) -> Hashable:
+        """The summary in a source file's facts, or None."""
+
+    def text(self, path: str) -> str | None:
+        """The text of any file in the workspace, an ignored one too, or None."""
+
+    def memo(self, query: Callable[["View", *Arguments], Answer], *arguments: *Arguments) -> Answer:
+        """`query(view, *arguments)`, computed once and kept current.
+
+        Its askers run again only if the answer changes. Arguments are hashable, answers compare by
+        value, and a query never asks for itself, even through others.
+        """
+
+    def complain(self, path: str, message: str, line: int = 1) -> None:
+        """Report a fault in a manifest, for as long as the running query keeps doing so."""
+
+
+class Reader(Protocol):
+    """The `reader` module of a language's package."""
+
+    def scan(self, path: str, text: str) -> Facts:
+        """Never fails on broken code. The text has only `\\n` line ends, and no byte order mark."""
+
+    def resolve(self, view: View, path: str, facts: Facts) -> tuple[Link, ...]:
+        """The links of the file's imports, in order. A target is always a source file."""
+
+    def module_name(self, view: View, path: str) -> str:
+        """The name by which declared rules know the file."""
+
+    def origin(self, view: View, path: str, name: str) -> str:
+        """The file that defines a name taken from `path`, through any re-exports."""
+
+    def unit(self, view: View, path: str) -> str:
+        """The file whose cluster and layer this one shares, such as a header's source. Often itself."""
+
+
+class Language(Struct, frozen=True):
+    """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
+
+    name: str
+    package: str
+    suffixes: tuple[str, ...]
+    comment: str  # What starts a line comment.
+    manifests: tuple[str, ...]  # The base names of the files that steer resolution.
+    test_files: str  # A pattern that is searched for in base names.
+    test_folders: tuple[str, ...]
+    vendored_folders: tuple[str, ...]
+    harmless_cycles: bool = False  # Whether `import-cycle` is off by default.

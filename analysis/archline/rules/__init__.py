@@ -1,0 +1,1 @@
+"""Turns dependencies, their order and the settings into findings."""

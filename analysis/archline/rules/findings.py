@@ -1,0 +1,66 @@
+"""Findings: first as breaches on edges, then placed in the text."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from archline.graph.codebase import Change
+
+Severity = Literal["error", "warning", "hint"]
+Hop = tuple[str, str]
+
+
+class Breach(Struct, frozen=True):
+    """A verdict on an edge. It holds no position, so moving a line never changes it."""
+
+    code: str
+    source: str
+    target: str  # A path, or the name of an external module.
+    message: str
+    chain: tuple[Hop, ...] = ()  # The other edges that show why.
+    contract: str | None = None
+    known: bool = False  # The reference or the baseline already had it.
+
+
+class Judge(Protocol):
+    """Keeps the breaches of a codebase equal to those of a cold run, at a cost that follows the change."""
+
+    def update(self, change: Change) -> set[str]:
+        """Catch up with a change already made. Returns the files whose breaches may now differ."""
+
+    def breaches(self, path: str) -> Sequence[Breach]:
+        """Those on the file's imports, new and known."""
+
+    def flagged(self) -> Iterable[str]:
+        """The files that have a new breach."""
+
+
+class Span(Struct, frozen=True, order=True):
+    """Positions count from 0, in code points, and the end is exclusive."""
+
+    path: str
+    line: int = 0
+    column: int = 0
+    end_line: int = 0
+    end_column: int = 0
+
+
+class Step(Struct, frozen=True):
+    """One import of the chain behind a finding."""
+
+    span: Span
+    target: str
+
+
+class Finding(Struct, frozen=True):
+    """What the editor, the terminal and CI all show."""
+
+    code: str
+    severity: Severity
+    span: Span
+    message: str
+    target: str | None = None
+    contract: str | None = None
+    chain: tuple[Step, ...] = ()
+    known: bool = False  # A known finding is a hint, and fails nothing.

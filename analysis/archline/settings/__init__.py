@@ -1,0 +1,1 @@
+"""Settings and declared rules as values, and their readers."""

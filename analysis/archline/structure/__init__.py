@@ -1,0 +1,1 @@
+"""Clusters, centrality, layers, cuts and similarity: pure functions of a graph."""

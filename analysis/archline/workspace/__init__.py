@@ -1,0 +1,1 @@
+"""Finds and reads files, and keeps their dependencies current."""
