@@ -1,0 +1,166 @@
+"""The centralities of Thakre and Kiwelekar, as their Figure 1 computes them. Edges are unweighted."""
+
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from operator import add, eq, ne, sub
+from zlib import crc32
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from archline.graph.imports import Kind, Role
+from archline.graph.indexed import Graph, from_rows
+from archline.structure.centrality_kernels import (
+    Neighbours,
+    Paths,
+    Scratch,
+    iterate_eigenvector,
+    sample_distances,
+    walk_sources,
+)
+from archline.structure.kernels import floats, ints, run
+
+MEASURES = ("in_degree", "out_degree", "degree", "closeness", "betweenness", "eigenvector")
+
+# The searches for shortest paths may read the whole graph this many times, which keeps their cost linear.
+# So a graph of this many files is always exact, as is a larger one whose files each reach little of it.
+ALWAYS_EXACT = 2000
+_DISTANCES_SAMPLED = 256
+_EIGENVECTOR_ROUNDS = 300
+
+
+class Centrality(Struct, frozen=True):
+    """A value of each measure for each node of a graph. A test has 0 for all."""
+
+    in_degree: Sequence[float]
+    out_degree: Sequence[float]
+    degree: Sequence[float]
+    closeness: Sequence[float]
+    betweenness: Sequence[float]
+    eigenvector: Sequence[float]
+    reach: Sequence[float] = ()  # The number of other nodes that each one reaches.
+    size: int = 0  # The number of nodes that are not tests.
+    greatest_degree: int = 0  # The greatest in-degree or out-degree that a node could have.
+    sampled: float | None = None  # The share of sources walked, if closeness and betweenness are estimates.
+
+    def of(self, node: int) -> dict[str, float]:
+        return {measure: getattr(self, measure)[node] for measure in MEASURES}
+
+
+def centralities(graph: Graph) -> Centrality:
+    """The raw measures of each file."""
+    graph = graph.without_tests()
+    if any(map(eq, graph.sources, graph.targets)):
+        graph = graph.keeping(list(map(ne, graph.sources, graph.targets)))
+    count = len(graph.nodes)
+    members = ints(node for node, role in enumerate(graph.roles) if role != Role.TEST)
+    out = _neighbours(graph.sources, graph.targets, count)
+    out_degree = ints(map(sub, out.starts[1:], out.starts))
+    in_degree = _tally(graph.targets, count)
+    paths, sampled = _shortest_paths(graph, members, out)
+    eigenvector = floats(count)
+    steps = 50 * (len(graph.targets) + 4 * count)
+    run(iterate_eigenvector, members, out, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
+    return Centrality(
+        in_degree,
+        out_degree,
+        ints(map(add, in_degree, out_degree)),
+        paths.closeness,
+        paths.betweenness,
+        eigenvector,
+        reach=paths.reach,
+        size=len(members),
+        greatest_degree=len(members) - 1,
+        sampled=sampled,
+    )
+
+
+def normalised(raw: Centrality) -> Centrality:
+    """Each measure as a share of the greatest value possible, so that projects can be compared."""
+
+    def over(values: Sequence[float], greatest: int) -> "array[float]":
+        return floats(value / max(greatest, 1) for value in values)
+
+    others = raw.size - 1
+    # Wasserman and Faust's form: to be close to a single file is not to be central.
+    closeness = [value * reach for value, reach in zip(raw.closeness, raw.reach, strict=True)]
+    return replace(
+        raw,
+        in_degree=over(raw.in_degree, raw.greatest_degree),
+        out_degree=over(raw.out_degree, raw.greatest_degree),
+        degree=over(raw.degree, raw.greatest_degree),
+        closeness=over(closeness, others),
+        betweenness=over(raw.betweenness, others * (others - 1)),
+    )
+
+
+def group_centralities(graph: Graph, labels: Sequence[str | None]) -> tuple[tuple[str, ...], Centrality]:
+    """The sorted groups and their raw measures, given each node's group. Tests belong to none.
+
+    As in the paper's figure, a degree counts the edges between files that cross the group's border.
+    """
+    group = [None if role == Role.TEST else label for label, role in zip(labels, graph.roles, strict=True)]
+    pairs = Counter(
+        zip(map(group.__getitem__, graph.sources), map(group.__getitem__, graph.targets), strict=True)
+    )
+    groups = from_rows(
+        ((a, b, edges, Kind.RUNTIME) for (a, b), edges in pairs.items() if a and b and a != b),
+        filter(None, group),
+    )
+    in_degree, out_degree = ints(len(groups.nodes)), ints(len(groups.nodes))
+    for source, target, edges in zip(groups.sources, groups.targets, groups.weights, strict=True):
+        out_degree[source] += int(edges)
+        in_degree[target] += int(edges)
+    return groups.nodes, replace(
+        centralities(groups),
+        in_degree=in_degree,
+        out_degree=out_degree,
+        degree=ints(map(add, in_degree, out_degree)),
+        greatest_degree=sum(in_degree),
+    )
+
+
+def _neighbours(sorted_sources: Sequence[int], targets: "array[int]", count: int) -> Neighbours:
+    return Neighbours(ints([bisect_left(sorted_sources, node) for node in range(count + 1)]), targets)
+
+
+def _tally(nodes: Sequence[int], count: int) -> "array[int]":
+    tally = ints(count)
+    for node, times in Counter(nodes).items():
+        tally[node] = times
+    return tally
+
+
+def _shortest_paths(graph: Graph, members: "array[int]", out: Neighbours) -> tuple[Paths, float | None]:
+    count, edges = len(graph.nodes), len(graph.targets)
+    if len(members) > ALWAYS_EXACT:
+        members = _shuffled(members, graph.nodes)
+    sources = ints([node for node in members if out.starts[node] < out.starts[node + 1]])
+    paths = Paths(floats(count), floats(count), floats(count))
+    scratch = Scratch(ints(count), ints(count), floats(count), floats(count), ints(edges), ints(edges))
+    # A file of a real project reaches well under half of its edges.
+    steps = len(sources) * edges / 2
+    done = run(walk_sources, sources, ALWAYS_EXACT * edges, out, paths, scratch, steps=steps)
+    if done == len(sources):
+        return paths, None
+    betweenness = floats(value * len(sources) / done for value in paths.betweenness)
+    estimates = Paths(floats(count), floats(count), betweenness)
+    by_target = sorted(range(edges), key=graph.targets.__getitem__)
+    into = _neighbours(sorted(graph.targets), ints(map(graph.sources.__getitem__, by_target)), count)
+    work = scratch.queue, scratch.depth, ints(count)
+    run(sample_distances, members, _DISTANCES_SAMPLED, into, *work, estimates, steps=steps)
+    for node in sources[:done]:
+        estimates.reach[node], estimates.closeness[node] = paths.reach[node], paths.closeness[node]
+    return estimates, done / len(sources)
+
+
+def _shuffled(members: Sequence[int], names: Sequence[str]) -> "array[int]":
+    """Ordered by a hash of the name, so that a new file leaves the rest of a sample as it was."""
+
+    def scrambled(node: int) -> int:
+        # Checksums of similar names are related, and the multiplication hides that.
+        return crc32(names[node].encode(errors="replace")) * 0x9E3779B1 & 0xFFFFFFFF
+
+    return ints(sorted(members, key=scrambled))
