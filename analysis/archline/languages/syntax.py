@@ -1,0 +1,117 @@
+"""The tree-sitter plumbing that readers share: parsing, positions and directive comments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Container
+from functools import cache, cached_property
+from importlib import import_module
+
+from tree_sitter import Language, Node, Parser, Tree
+
+from archline.graph.imports import Comment
+from archline.languages.protocol import DIRECTIVE
+
+_DIRECTIVE = re.compile(DIRECTIVE.pattern.encode())
+_LINE_END = re.compile(b"\n")
+_COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
+
+# The last few trees without errors, oldest first, from which an edit is parsed in a fraction of the time.
+_KEPT_TREES = 4
+_recent: dict[tuple[Language, str], tuple[bytes, Tree]] = {}
+
+
+@cache
+def grammar(package: str, function: str = "language") -> Language:
+    """Load a grammar on first use, as in `grammar("tree_sitter_java")`."""
+    return Language(getattr(import_module(package), function)())
+
+
+class Source:
+    """A file's text as tree-sitter sees it. Offsets count the bytes of `data`."""
+
+    def __init__(self, language: Language, path: str, text: str) -> None:
+        # An editor's buffer may hold a lone surrogate. Its stand-in is one code point too.
+        self.data = text.encode(errors="replace")
+        self._language = language
+        self._path = path
+        self._last_position = (0, 0, 0)
+
+    @cached_property
+    def root(self) -> Node:
+        """The syntax tree, parsed on first use."""
+        return _parse(self._language, self._path, self.data).root_node
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in _LINE_END.finditer(self.data))]
+
+    def text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def token_at(self, offset: int) -> Node:
+        """The smallest node that holds this byte."""
+        return self.root.descendant_for_byte_range(offset, offset + 1) or self.root
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column in code points, both from 0."""
+        line = bisect_right(self._line_starts, offset) - 1
+        # Count on from the last answer, so that many questions about one long line take linear time.
+        start, last_line, column = self._last_position
+        if last_line != line or start > offset:
+            start, column = self._line_starts[line], 0
+        column += len(self.data[start:offset].decode(errors="ignore"))
+        self._last_position = (offset, line, column)
+        return line, column
+
+    def span(self, node: Node) -> tuple[int, int, int, int]:
+        """The last four fields of an `Import`."""
+        return (*self.position(node.start_byte), *self.position(node.end_byte))
+
+    def directives(self, types: Container[str] = _COMMENTS) -> tuple[Comment, ...]:
+        """The comments that speak to us. A file without such words is not even parsed."""
+        comments = []
+        offset = 0
+        while match := _DIRECTIVE.search(self.data, offset):
+            node = self.token_at(match.start())
+            offset = match.end()
+            if node.type in types:
+                line, column = self.position(node.start_byte)
+                alone = not self.data[self._line_starts[line] : node.start_byte].strip()
+                comments.append(Comment(self.text(node), line, column, alone))
+                offset = max(offset, node.end_byte)
+        return tuple(comments)
+
+
+def _parse(language: Language, path: str, data: bytes) -> Tree:
+    parser = Parser(language)
+    key = (language, path)
+    earlier = _recent.get(key)
+    tree = parser.parse(data, _edited(*earlier, data)) if earlier else parser.parse(data)
+    if tree.root_node.has_error:
+        # Recovery from errors depends on the earlier tree, and results must not depend on history.
+        return parser.parse(data) if earlier else tree
+    _recent.pop(key, None)
+    _recent[key] = (data, tree)
+    for oldest in list(_recent)[:-_KEPT_TREES]:
+        _recent.pop(oldest, None)
+    return tree
+
+
+def _edited(old: bytes, tree: Tree, new: bytes) -> Tree:
+    """A copy of the old text's tree, told of the one stretch outside which the texts agree."""
+    shortest = min(len(old), len(new))
+    start = _greatest(shortest, lambda size: old[:size] == new[:size])
+    tail = _greatest(shortest - start, lambda size: old.endswith(new[len(new) - size :]))
+    old_end, new_end = len(old) - tail, len(new) - tail
+    tree = tree.copy()
+    tree.edit(start, old_end, new_end, _point(old, start), _point(old, old_end), _point(new, new_end))
+    return tree
+
+
+def _greatest(limit: int, holds: Callable[[int], bool]) -> int:
+    """The greatest size up to the limit for which `holds`, which is true up to some size and false after."""
+    return bisect_right(range(1, limit + 1), False, key=lambda size: not holds(size))
+
+
+def _point(data: bytes, offset: int) -> tuple[int, int]:
+    return data.count(b"\n", 0, offset), offset - data.rfind(b"\n", 0, offset) - 1
