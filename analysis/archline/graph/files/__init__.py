@@ -1,0 +1,1 @@
+"""Graphs, decompositions and labels as files, to and from other tools."""
