@@ -1,0 +1,1 @@
+"""Puts files in layers."""

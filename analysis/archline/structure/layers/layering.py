@@ -1,0 +1,17 @@
+"""The layers of a graph's nodes, whichever method found them."""
+
+from msgspec import Struct
+
+LAYERS = ("lower", "middle", "upper")
+
+
+class Layering(Struct, frozen=True):
+    """Each tuple has an entry for every node, which is None for a test.
+
+    Levels are cuts of the heights, and layers are cuts of the levels, so the three never disagree.
+    """
+
+    height: tuple[float | None, ...]  # From 0 to 1.
+    level: tuple[int | None, ...]  # From 1, at the bottom, to `levels`.
+    layer: tuple[str | None, ...]  # One of `LAYERS`.
+    levels: int

@@ -1,0 +1,50 @@
+"""Siblings are the files and subfolders of one folder. An edge joins the two at which its paths part.
+
+A sibling is named by its whole path, which for a subfolder ends in `/`. So does a folder's; the root is "".
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from archline.structure.feedback import Arc
+
+Hop = tuple[str, str]  # An edge between files.
+
+_ENTRY_STEMS = ("__init__", "index")
+
+
+def folder_of(sibling: str) -> str:
+    return sibling[: sibling.rfind("/", 0, -1) + 1]
+
+
+def is_folder(sibling: str) -> bool:
+    return sibling.endswith("/")
+
+
+def is_entry(sibling: str) -> bool:
+    """Is this the file that stands for its folder, such as `__init__.py` or `index.ts`?"""
+    return sibling.rpartition("/")[2].partition(".")[0] in _ENTRY_STEMS
+
+
+def fork(source: str, target: str) -> tuple[str, Arc]:
+    """The innermost folder that holds both files, and its children that hold each."""
+    folder, here, there = _fork(source[: source.rfind("/") + 1], target[: target.rfind("/") + 1])
+    return folder, (here or source, there or target)
+
+
+@lru_cache(maxsize=1 << 16)
+def _fork(first: str, second: str) -> tuple[str, str, str]:
+    folder = first
+    while not second.startswith(folder):
+        folder = folder_of(folder)
+    start = len(folder)
+    return folder, first[: first.find("/", start) + 1], second[: second.find("/", start) + 1]
+
+
+def sibling_graphs(hops: Iterable[Hop]) -> dict[str, dict[Arc, list[Hop]]]:
+    """For each folder, the arcs between its children, each with the edges behind it."""
+    graphs: dict[str, dict[Arc, list[Hop]]] = {}
+    for hop in hops:
+        folder, arc = fork(*hop)
+        graphs.setdefault(folder, {}).setdefault(arc, []).append(hop)
+    return graphs
