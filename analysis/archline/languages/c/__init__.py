@@ -1,0 +1,20 @@
+"""C and C++, which share their headers and so are one language here."""
+
+from archline.languages.protocol import Language
+
+SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
+# The bodies of inline functions and templates, which a header includes.
+INLINES = (".inl", ".ipp", ".tcc", ".tpp")
+
+LANGUAGE = Language(
+    name="C and C++",
+    package=__name__,
+    suffixes=SOURCES + HEADERS + INLINES,
+    comment="//",
+    manifests=("compile_commands.json",),
+    test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
+    test_folders=("test", "tests", "unittest", "unittests"),
+    vendored_folders=("third_party", "third-party", "thirdparty", "3rdparty", "vendor", "deps", "extern"),
+    harmless_cycles=True,
+)

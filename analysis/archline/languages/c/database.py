@@ -1,0 +1,138 @@
+"""Reads `compile_commands.json`: the folders in which each source file's includes are looked for."""
+
+import json
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from archline.languages.protocol import View
+
+NAME = "compile_commands.json"
+# Where build tools and editors put the file. Such folders are usually ignored, so they cannot be listed.
+_BUILD_FOLDERS = (
+    *("", "build", "_build", "builddir", "out", "out/build", "cmake-build-debug", "cmake-build-release"),
+    *("build/debug", "build/Debug", "build/release", "build/Release"),
+)
+# A compiler searches in the order of these ranks, and the first serves only quoted includes.
+_RANKS = {"-iquote": 0, "-I": 1, "/I": 1, "-isystem": 2, "-imsvc": 2, "/external:I": 2, "-idirafter": 3}
+_FLAG = re.compile(f"({'|'.join(_RANKS)})(.*)", re.DOTALL)
+# `shlex` is slow, and would take the backslashes of a Windows path for escapes.
+_WORD = re.compile(r"""(?:\\[ "']|"(?:\\"|[^"])*+"?|'[^']*+'?|\S)++""")
+_QUOTING = re.compile(r"""\\([ "'])|"((?:\\"|[^"])*+)"?|'([^']*+)'?""")
+_DRIVE = re.compile("[A-Za-z]:/")
+
+
+class SearchPath(Struct, frozen=True, order=True):
+    """The folders of one command that lie in the workspace, in order."""
+
+    quoted: tuple[str, ...]
+    angled: tuple[str, ...]
+
+
+SearchPaths = tuple[SearchPath, ...]
+
+
+class _Command(Struct):
+    directory: str
+    file: str
+    command: str = ""
+    arguments: tuple[str, ...] = ()
+
+
+def database_for(view: View, folder: str) -> str | None:
+    """The path of the database that is nearest to a folder."""
+    while True:
+        if found := view.memo(_database_in, folder):
+            return found
+        if not folder:
+            return None
+        folder = posixpath.dirname(folder)
+
+
+def _database_in(view: View, folder: str) -> str | None:
+    # Looking under every folder would cost a dozen reads each, so only the tops of projects are tried.
+    tops = ("CMakeLists.txt", "meson.build", "Makefile")
+    is_top = not folder or any(view.text(f"{folder}/{top}") is not None for top in tops)
+    for build in _BUILD_FOLDERS if is_top else ("",):
+        path = posixpath.join(folder, build, NAME)
+        if view.text(path) is not None and view.memo(_search_paths, path):
+            return path
+    return None
+
+
+def commands_of(view: View, database: str, path: str) -> SearchPaths:
+    """The search paths of the commands that compile this file, or any file below this folder."""
+    return view.memo(_search_paths, database).get(path, ())
+
+
+def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
+    commands = _commands(view, database)
+    home = posixpath.dirname(posixpath.join(view.root, database))
+    directories = [_joined(home, command.directory) for command in commands]
+    files = [_joined(where, command.file) for where, command in zip(directories, commands, strict=True)]
+    root = _root_of_build(view, files)
+    found: dict[str, set[SearchPath]] = {}
+    for command, directory, file in zip(commands, directories, files, strict=True):
+        if not (path := _inside(root, file)):
+            continue
+        ranked = sorted(_include_flags(command), key=lambda flag: flag[0])
+        folders = [(rank, _inside(root, _joined(directory, folder))) for rank, folder in ranked]
+        search = SearchPath(
+            tuple(dict.fromkeys(folder for _, folder in folders if folder is not None)),
+            tuple(dict.fromkeys(folder for rank, folder in folders if rank and folder is not None)),
+        )
+        found.setdefault(path, set()).add(search)
+        while path:
+            path = posixpath.dirname(path)
+            found.setdefault(path, set()).add(search)
+    return {path: tuple(sorted(searches)) for path, searches in found.items()}
+
+
+def _commands(view: View, database: str) -> list[_Command]:
+    try:
+        return msgspec.convert(json.loads(view.text(database) or "[]"), list[_Command])
+    except json.JSONDecodeError as error:
+        view.complain(database, f"This is not JSON ({error.msg}), so it is not used.", error.lineno)
+    except (ValueError, RecursionError) as error:
+        view.complain(database, f"This is not a list of compile commands ({error}), so it is not used.")
+    return []
+
+
+def _include_flags(command: _Command) -> Iterator[tuple[int, str]]:
+    words = iter(command.arguments or map(_unquoted, _WORD.findall(command.command)))
+    for word in words:
+        if flag := _FLAG.match(word):
+            yield _RANKS[flag[1]], flag[2] or next(words, "")
+
+
+def _unquoted(word: str) -> str:
+    return _QUOTING.sub(lambda quoted: quoted[quoted.lastindex or 0], word)
+
+
+def _root_of_build(view: View, files: list[str]) -> str:
+    """What the build called our root. It may have run in a container, or before the folder was moved."""
+    root = _joined("/", view.root)
+    if any(_inside(root, file) for file in files):
+        return root
+    votes: Counter[str] = Counter()
+    for file in files[:: len(files) // 50 + 1]:
+        cuts = (slash.start() for slash in re.finditer("/", file))
+        if (cut := next((cut for cut in cuts if view.is_file(file[cut + 1 :])), None)) is not None:
+            votes[file[:cut]] += 1
+    return votes.most_common(1)[0][0] if votes else root
+
+
+def _joined(folder: str, path: str) -> str:
+    path = path.replace("\\", "/")
+    if _DRIVE.match(path):
+        return posixpath.normpath(path[0].lower() + path[1:])
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def _inside(root: str, path: str) -> str | None:
+    prefix = root.rstrip("/") + "/"
+    return path[len(prefix) :] if f"{path}/".startswith(prefix) else None

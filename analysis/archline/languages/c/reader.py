@@ -1,0 +1,62 @@
+"""The reader of C and C++."""
+
+import posixpath
+import re
+from typing import cast
+
+from archline.graph.imports import Link
+from archline.languages.c import HEADERS, LANGUAGE, SOURCES, scanner
+from archline.languages.c.includes import header_name, locate
+from archline.languages.protocol import Facts, View
+
+
+def scan(path: str, text: str) -> Facts:
+    return scanner.scan(text)
+
+
+def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
+    links = []
+    for site in facts.imports:
+        outcome = locate(view, path, site.module, bool(site.names))
+        module = outcome.target or header_name(site.module)
+        links.append(Link(site, module, outcome.target, unresolved=outcome.unresolved))
+    return tuple(links)
+
+
+def module_name(view: View, path: str) -> str:
+    return path
+
+
+def origin(view: View, path: str, name: str) -> str:
+    return path
+
+
+def unit(view: View, path: str) -> str:
+    """The source file of a header's name: the one beside it, or else the only one that includes it."""
+    stem, suffix = posixpath.splitext(path)
+    if suffix in SOURCES:
+        return path
+    if beside := next((stem + other for other in SOURCES if view.is_file(stem + other)), None):
+        return beside
+    if suffix not in HEADERS:
+        header = next((stem + other for other in HEADERS if view.is_file(stem + other)), None)
+        return unit(view, header) if header else path
+    namesakes = [source for other in SOURCES for source in view.named(posixpath.basename(stem) + other)]
+    owners = [
+        source
+        for source in namesakes
+        if _is_aside(source) == _is_aside(path) and path in view.memo(_included_by, source)
+    ]
+    return owners[0] if len(owners) == 1 else path
+
+
+def _is_aside(path: str) -> bool:
+    """Tests and examples are often named after the header that they try out."""
+    *folders, name = path.split("/")
+    asides = {*LANGUAGE.test_folders, "example", "examples", "samples", "bench", "benchmarks", "fuzz"}
+    return bool(asides.intersection(folders) or re.search(LANGUAGE.test_files, name))
+
+
+def _included_by(view: View, source: str) -> frozenset[str | None]:
+    includes = cast(tuple[tuple[str, tuple[str, ...]], ...], view.summary(source) or ())
+    return frozenset(locate(view, source, written, bool(names)).target for written, names in includes)

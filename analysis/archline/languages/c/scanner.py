@@ -1,0 +1,124 @@
+"""Finds the includes in C and C++ text.
+
+The preprocessor works on lines and tokens, not on syntax, so this is a lexer. A parser is slower, and
+loses the includes that stand inside an initialiser or near a macro that it cannot read.
+"""
+
+import re
+from collections.abc import Iterator
+
+from archline.graph.imports import Comment, Import, Kind
+from archline.languages.protocol import DIRECTIVE, Facts
+
+_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+# Every branch starts with a fixed character, which lets the search skip ordinary code quickly.
+_TOKEN = re.compile(
+    rf"""
+      {_BLOCK_COMMENT}
+    | //(?:[^\n\\]++|\\.?)*+
+    | "(?<=R")(?:(?<!\wR")|(?<=\b[LuU]R")|(?<=\bu8R"))(?P<fence>[^\s()\\]{{0,16}})\(.*?(?:\)(?P=fence)"|\Z)
+    | "(?:[^"\n\\]++|\\.)*+"?
+    | '(?:(?<![0-9A-Fa-f]')|(?<=\bu8'))(?:[^'\n\\]++|\\.)*+'?
+    | \#
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_GAP = rf"(?:[ \t\f]|\\\n|{_BLOCK_COMMENT})*+"
+_COMMAND = re.compile(rf"#{_GAP}(\w+){_GAP}")
+_FILE = r"""(?:"[^"\n]+"|<[^<>\n]+>)"""
+_OPERAND = re.compile(rf"{_FILE}|[A-Za-z_]\w*")
+_FILE_MACRO = re.compile(rf"(\w+)[ \t]+({_FILE})")
+_CONSTANT = re.compile(r"([01])[ \t]*(?:\n|//|/\*(?:[^*\n]|\*(?!/))*+\*/[ \t]*\n)")
+_GENERATED = re.compile(
+    r"@generated|do not edit|(?:auto|automatically )-?generated|generated (?:automatically|by flex)"
+    r"|made by GNU Bison|Meta object code from reading",
+    re.IGNORECASE,
+)
+_BANNER_LENGTH = 2000
+
+
+def scan(text: str) -> Facts:
+    """An import's module is the operand as written: `"a.h"`, `<a.h>`, or the name of an unknown macro."""
+    imports: list[Import] = []
+    comments: list[Comment] = []
+    macros: dict[str, list[str]] = {}
+    branches = _Branches()
+    cursor = _Cursor(text)
+    generated = False
+    for start, end, alone in _commands_and_comments(text):
+        if text[start] == "/":
+            if DIRECTIVE.search(text, start, end):
+                comments.append(Comment(text[start:end], *cursor.move(start), alone))
+            if start < _BANNER_LENGTH and not imports and _GENERATED.search(text, start, end):
+                generated = True
+        elif command := _COMMAND.match(text, start):
+            word, rest = command[1], command.end()
+            if word.startswith(("if", "el", "endif")):
+                constant = _CONSTANT.match(text, rest) if word in ("if", "elif") else None
+                branches.follow(word, constant[1] if constant else "")
+            elif branches.dead:
+                continue
+            elif word == "define" and (macro := _FILE_MACRO.match(text, rest)):
+                macros[macro[1]] = [*macros.get(macro[1], ())[-7:], macro[2]]
+            elif word in ("include", "include_next", "import") and (operand := _OPERAND.match(text, rest)):
+                span = (*cursor.move(start), *cursor.move(operand.end()))
+                names = ("next",) if word == "include_next" else ()
+                for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
+                    imports.append(Import(written, names, Kind.RUNTIME, *span))
+    written_imports = tuple(sorted({(found.module, found.names) for found in imports}))
+    return Facts(tuple(imports), tuple(comments), summary=written_imports, generated=generated)
+
+
+def _commands_and_comments(text: str) -> Iterator[tuple[int, int, bool]]:
+    """The range of each comment and of each `#` that opens a line, and whether no code precedes it."""
+    offset, alone = 0, True
+    while token := _TOKEN.search(text, offset):
+        start, end = token.span()
+        first = text[start]
+        if first in "#/":
+            line_end = text.rfind("\n", offset, start)
+            alone = (alone or line_end >= 0) and not text[max(offset, line_end) : start].strip()
+            if first == "/" or alone:
+                yield start, end, alone
+        if first == "#" and alone and (command := _COMMAND.match(text, start)):
+            # Between angle brackets, slashes and quotes are only parts of a name.
+            operand = _OPERAND.match(text, command.end())
+            end = operand.end() if operand and command[1].startswith("i") else end
+        alone = alone and first == "/"
+        offset = end
+
+
+class _Branches:
+    """Follows conditionals just far enough to know the code that `#if 0` or `#if 1` rules out."""
+
+    def __init__(self) -> None:
+        self.dead = False
+        # For each open conditional: whether it stands in dead code, and whether a branch was certain.
+        self._open: list[tuple[bool, bool]] = []
+
+    def follow(self, word: str, constant: str) -> None:
+        if word.startswith("if"):
+            self._open.append((self.dead, False))
+        if not self._open:
+            return
+        buried, settled = self._open.pop()
+        if word == "endif":
+            self.dead = buried
+        else:
+            self.dead = buried or settled or constant == "0"
+            self._open.append((buried, settled or constant == "1"))
+
+
+class _Cursor:
+    """Turns offsets into lines and columns, counting only the text between one and the next."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._offset = self._line = self._line_start = 0
+
+    def move(self, offset: int) -> tuple[int, int]:
+        if passed := self._text.count("\n", self._offset, offset):
+            self._line += passed
+            self._line_start = self._text.rfind("\n", self._offset, offset) + 1
+        self._offset = offset
+        return self._line, offset - self._line_start

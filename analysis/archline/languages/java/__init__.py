@@ -1,0 +1,15 @@
+"""Java, from source or from the compiled classes of an archive."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="Java",
+    package=__name__,
+    suffixes=(".java",),
+    comment="//",
+    manifests=("pom.xml", "build.gradle", "build.gradle.kts"),
+    test_files=r"(?:[a-z0-9](?:Tests?|IT)|^Test[A-Z]\w*)\.java$",
+    test_folders=("test", "tests", "androidTest", "integrationTest", "testFixtures", "javatests"),
+    vendored_folders=("third_party",),
+    harmless_cycles=True,
+)
