@@ -135,7 +135,8 @@ def _functions(kernel: Kernel) -> list[Kernel]:
 def _register(helper: Kernel) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(**_OPTIONS)(helper)
+    # Left as calls, helpers that take tuples of arrays make the search nearly three times slower.
+    register_jitable(forceinline=True, **_OPTIONS)(helper)
 
 
 def _compile(kernel: Kernel, signature: tuple[object, ...]) -> Kernel:

@@ -1,0 +1,121 @@
+"""The search for the partition with the highest MQ.
+
+A partition is a list with a cluster for each node. Results are numbered from 0, by first member.
+Effort is counted in sweeps, each about one look at every node and edge, so a seed fixes the result.
+"""
+
+import time
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from random import Random
+
+from archline.structure import kernels
+from archline.structure.clustering.climbing import anneal, hill_climb
+from archline.structure.clustering.moves import NEGLIGIBLE, VISIT, WORK, singletons
+from archline.structure.clustering.network import Network, network, with_leaves_folded
+from archline.structure.clustering.rebuilding import blank_trial, rebuild
+from archline.structure.kernels import Ints, ints
+
+METHODS = ("rebuild", "anneal", "hill-climb")
+DEFAULT_SWEEPS = 1000
+LOCAL_SWEEPS = 10
+
+_UNLIMITED = 1 << 40
+_PROBE_SWEEPS = 4
+_PATIENCE = 100  # Rounds without a gain, after which the rest of a time budget is given back.
+
+
+def maximise_mq(
+    whole: Network,
+    *,
+    method: str = "rebuild",
+    seed: int = 0,
+    sweeps: int | None = None,
+    seconds: float | None = None,
+    clock: Callable[[], float] = time.perf_counter,
+) -> list[int]:
+    """One run of so many sweeps, or the best of as many as fit in the time. A climb runs to its summit."""
+    if not whole.neighbours:
+        return list(range(len(whole.loops)))
+    if seconds is not None:
+        warm(method)
+    started = clock()
+    searched, owners = with_leaves_folded(whole) if method == "rebuild" else (whole, range(len(whole.loops)))
+    random = Random(seed)
+    if seconds is not None:
+        labels = _best_in_time(searched, method, random, lambda: started + seconds - clock())
+    else:
+        usual = _UNLIMITED if method == "hill-climb" else DEFAULT_SWEEPS
+        _, labels, _ = _round(searched, method, random, sweeps or usual)
+    # A node without edges adds nothing anywhere, so it is not left where chance put it.
+    return numbered(labels[owner] if searched.volumes[owner] else ~owner for owner in owners)
+
+
+def improve_mq(
+    whole: Network,
+    start: Sequence[Hashable | None],
+    around: Iterable[int],
+    *,
+    seed: int = 0,
+    sweeps: int = LOCAL_SWEEPS,
+) -> list[int]:
+    """Change `start` only where that gains, spreading from the nodes given. None starts a node alone."""
+    labels = ints(numbered(object() if label is None else label for label in start))
+    spots = ints(sorted(set(around)))
+    if spots:
+        work = sum(whole.starts[spot + 1] - whole.starts[spot] + VISIT for spot in spots)
+        partition = singletons(whole, Random(seed).getrandbits(32))
+        arguments = whole, partition, labels, sweeps, blank_trial(len(labels)), spots, True
+        kernels.run(rebuild, *arguments, steps=_sweep_work(whole) + work * sweeps)
+    return numbered(labels)
+
+
+def warm(method: str = "rebuild") -> None:
+    """Load a method's compiled kernel ahead of need."""
+    with kernels.compiling():
+        _round(network(2, [0], [1], [1.0]), method, Random(0), 1)
+
+
+def numbered(labels: Iterable[Hashable]) -> list[int]:
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(label, len(numbers)) for label in labels]
+
+
+def _sweep_work(of: Network) -> int:
+    return len(of.neighbours) + VISIT * len(of.loops)
+
+
+def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float, Ints, float]:
+    """One run from the start: its MQ, its partition, and the sweeps that it took."""
+    size = len(of.loops)
+    partition = singletons(of, random.getrandbits(32))
+    labels = ints(range(size))
+    steps = _sweep_work(of) * sweeps
+    if method == "rebuild":
+        extras = blank_trial(size), ints(range(size)), False
+        score = kernels.run(rebuild, of, partition, labels, sweeps, *extras, steps=steps)
+    elif method == "anneal":
+        score = kernels.run(anneal, of, partition, labels, sweeps, steps=steps)
+    else:
+        labels = ints(random.choices(range(size), k=size))
+        # A climb moves each node about once.
+        score = kernels.run(
+            hill_climb, of, partition, labels, sweeps, steps=min(steps, _sweep_work(of) * size)
+        )
+    return score, labels, partition.counters[WORK] / _sweep_work(of)
+
+
+def _best_in_time(of: Network, method: str, random: Random, time_left: Callable[[], float]) -> Ints:
+    """A short round measures the pace. A small graph gains more from fresh starts than long rounds."""
+    longest = _UNLIMITED if method == "hill-climb" else max(DEFAULT_SWEEPS // 2, len(of.loops) * 8)
+    best, best_labels, fruitless = -1.0, ints(0), 0
+    sweeps = _PROBE_SWEEPS
+    while sweeps >= _PROBE_SWEEPS and fruitless < _PATIENCE:
+        before = time_left()
+        score, labels, taken = _round(of, method, random, sweeps)
+        after = time_left()
+        fruitless += 1
+        if score > best + NEGLIGIBLE:
+            best, best_labels, fruitless = score, labels, 0
+        affordable = 0.9 * after * taken / max(before - after, 1e-6)
+        sweeps = int(min(longest, affordable))
+    return best_labels
