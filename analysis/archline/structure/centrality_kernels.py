@@ -49,8 +49,7 @@ def walk_from(source: int, out: Neighbours, paths: Paths, scratch: Scratch) -> i
                 seen += 1
                 distances += below - 1
             if depth[target] == below:
-                # Some graphs have more shortest paths than a float can count.
-                routes[target] = min(routes[target] + ways, 1e300)
+                routes[target] += ways
                 tails[steps], heads[steps] = node, target
                 steps += 1
     for position in range(seen):
@@ -64,7 +63,8 @@ def walk_from(source: int, out: Neighbours, paths: Paths, scratch: Scratch) -> i
     for position in range(1, seen):
         node = queue[position]
         depth[node] = 0
-        paths.betweenness[node] += share[node] / routes[node]
+        if routes[node] > 0:  # Else it has more shortest paths than a float can count.
+            paths.betweenness[node] += share[node] / routes[node]
     paths.reach[source] = seen - 1.0
     paths.closeness[source] = (seen - 1.0) / max(distances, 1)
     return read

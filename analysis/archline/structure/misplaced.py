@@ -1,0 +1,232 @@
+"""Files that have nothing to do with their own folder, and much to do with one other.
+
+A file's *ties* are what it imports, what imports it, and the words of its name. Each tie speaks for the
+folder that it leads to, and for the folders of the other files that have the same tie, its *peers*.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from math import log1p, sqrt
+
+from msgspec import Struct
+
+from archline.graph.imports import Role
+from archline.graph.indexed import Graph
+from archline.graph.paths import basename, is_within, join, parent
+
+# These stand for their folder, so they are at home by definition.
+_FOLDER_FILES = frozenset({"__init__", "__main__", "index", "package-info", "module-info"})
+_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
+
+# A tie that this many files have says nothing, and to skip it keeps the cost linear.
+_MOST_PEERS = 100
+
+# The weights are rounded from a logistic regression on files moved at random. The margin sets how rare
+# a false hint is.
+_MARGIN = 4.0
+_RIVAL, _OWN, _COHESION, _PRECEDENT, _SUBFOLDER = 0.5, 2.0, 3.0, 1.5, 1.0
+
+
+class _Weights(Struct, frozen=True):
+    """What a kind of tie gives to a folder."""
+
+    end: float  # For holding the tie's other end, and more so the fewer files share that end.
+    any_end: float  # Once, for holding the other end of any such tie.
+    share: float  # For the share of the peers that it holds.
+    surprise: float  # For holding more of the peers than its size would explain.
+
+
+_IMPORT = _Weights(end=1.5, any_end=0.75, share=2.0, surprise=1.25)
+_IMPORTER = _Weights(end=2.25, any_end=1.0, share=1.5, surprise=1.5)
+_NAME = _Weights(end=0.0, any_end=0.0, share=2.0, surprise=1.25)
+
+
+class Misplacement(Struct, frozen=True):
+    path: str
+    folder: str  # The better one. The root is "".
+    reason: str  # A full sentence.
+
+
+def misplaced_files(graph: Graph) -> tuple[Misplacement, ...]:
+    """The source files that belong with another folder, in the order of their paths."""
+    project = _Project(graph.without_tests())
+    found = (_misplacement(project, file) for file in project.strangers())
+    return tuple(filter(None, found))
+
+
+def is_movable(path: str) -> bool:
+    """Whether the file could stand in another folder and mean the same."""
+    return basename(path).partition(".")[0] not in _FOLDER_FILES
+
+
+@lru_cache(maxsize=1 << 16)
+def _words(name: str) -> tuple[str, ...]:
+    stem = name.partition(".")[0] if is_movable(name) else ""
+    return tuple(sorted({word.lower().removesuffix("s") for word in _WORD.findall(stem)}))
+
+
+def _suffix(path: str) -> str:
+    return basename(path).rpartition(".")[2] if "." in basename(path) else ""
+
+
+class _Project:
+    """Indexes of a graph without tests. What few files need is worked out on demand."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.paths = frozenset(graph.nodes)
+        self.folder = list(map(parent, graph.nodes))
+        self.imports: list[list[int]] = [[] for _ in graph.nodes]
+        self.importers: list[list[int]] = [[] for _ in graph.nodes]
+        self.tied_at_home: set[int] = set()
+        for source, target in zip(graph.sources, graph.targets, strict=True):
+            if source != target:
+                self.imports[source].append(target)
+                self.importers[target].append(source)
+                if self.folder[source] == self.folder[target]:
+                    self.tied_at_home.update((source, target))
+        self.members: dict[str, list[int]] = defaultdict(list)
+        self.named: dict[str, list[int]] = defaultdict(list)
+        for file, path in enumerate(graph.nodes):
+            if graph.roles[file] != Role.TEST:
+                self.members[self.folder[file]].append(file)
+                for word in _words(basename(path)):
+                    self.named[word].append(file)
+        self.size = sum(map(len, self.members.values()))
+        self._spreads: dict[Hashable, Counter[str]] = {}
+        self._suffixes: dict[str, set[str]] = {}
+        self._linked: dict[str, tuple[int, int]] = {}
+
+    def strangers(self) -> list[int]:
+        """The movable sources that have edges, but none within their folder."""
+        return [
+            file
+            for file, path in enumerate(self.graph.nodes)
+            if file not in self.tied_at_home
+            and self.graph.roles[file] == Role.SOURCE
+            # A script at the top, such as `manage.py`, stands where people look for it.
+            and (self.importers[file] or (self.imports[file] and self.folder[file]))
+            and is_movable(path)
+        ]
+
+    def spread(self, tie: Hashable, files: Sequence[int]) -> Counter[str]:
+        """How many of the files that have this tie are in each folder."""
+        if tie not in self._spreads:
+            self._spreads[tie] = Counter(map(self.folder.__getitem__, files))
+        return self._spreads[tie]
+
+    def cohesion(self, folder: str) -> float | None:
+        """The chance that another file here has an edge within the folder, or None if none has any edge."""
+        if folder not in self._linked:
+            linked = [file for file in self.members[folder] if self.imports[file] or self.importers[file]]
+            self._linked[folder] = len(linked), len(self.tied_at_home.intersection(linked))
+        linked_count, tied = self._linked[folder]
+        return (tied + 0.5) / linked_count if linked_count > 1 else None
+
+    def has_precedent(self, file: int, other: str) -> bool:
+        """Whether a neighbour in the file's folder deals with the other folder in the same direction."""
+        own = self.folder[file]
+        for direction, edges in (("out", self.imports), ("in", self.importers)):
+            if (direction, own) not in self._spreads:
+                self.spread((direction, own), [end for member in self.members[own] for end in edges[member]])
+            if 0 < self.count_in(other, edges[file]) < self._spreads[direction, own][other]:
+                return True
+        return False
+
+    def count_in(self, folder: str, files: Sequence[int]) -> int:
+        return sum(self.folder[file] == folder for file in files)
+
+    def could_hold(self, folder: str, path: str) -> bool:
+        """Whether the name is free there, and it has sources of the same sort: headers stay with headers."""
+        if folder not in self._suffixes:
+            nodes, roles = self.graph.nodes, self.graph.roles
+            sources = (file for file in self.members[folder] if roles[file] == Role.SOURCE)
+            self._suffixes[folder] = {_suffix(nodes[file]) for file in sources}
+        return _suffix(path) in self._suffixes[folder] and join(folder, basename(path)) not in self.paths
+
+
+def _misplacement(project: _Project, file: int) -> Misplacement | None:
+    path, own = project.graph.nodes[file], project.folder[file]
+    cohesion = project.cohesion(own)
+    if cohesion is None:
+        return None  # The folder was made for this file.
+    scores = _scores(project, file)
+    margin = _COHESION * cohesion - _OWN * scores.pop(own, 0.0)
+    if margin + max(scores.values()) < _MARGIN:
+        return None
+    ranked = sorted(scores, key=lambda folder: (-scores[folder], folder))
+    fitting = (folder for folder in ranked if project.could_hold(folder, path))
+    best, rival = next(fitting, None), next(fitting, None)
+    if best is None:
+        return None
+    margin += scores[best] - (0.0 if rival is None else _RIVAL * scores[rival])
+    ends = project.imports[file] + project.importers[file]
+    margin -= _SUBFOLDER * any(is_within(project.folder[end], own) for end in ends)
+    if margin < _MARGIN or margin - _PRECEDENT * project.has_precedent(file, best) < _MARGIN:
+        return None
+    return Misplacement(path, best, _reason(project, file, best))
+
+
+def _scores(project: _Project, file: int) -> dict[str, float]:
+    """How well the file would fit each folder that one of its ties speaks for."""
+    own = project.folder[file]
+    scores: dict[str, float] = defaultdict(float)
+
+    def add_peers(tie: Hashable, peers: Sequence[int], weights: _Weights, part: float) -> None:
+        if not 1 < len(peers) <= _MOST_PEERS:
+            return
+        for folder, count in project.spread(tie, peers).items():
+            if share := (count - (folder == own)) / len(peers):
+                expected = (len(project.members[folder]) - (folder == own) + 2) / project.size
+                scores[folder] += part * (
+                    weights.share * share + weights.surprise * log1p(share / expected / 10)
+                )
+
+    for weights, ends, peers_of in (
+        (_IMPORT, project.imports[file], project.importers),
+        (_IMPORTER, project.importers[file], project.imports),
+    ):
+        for folder in {project.folder[end] for end in ends}:
+            scores[folder] += weights.any_end
+        for end in ends:
+            # Many ties are better evidence than few, but not in proportion.
+            part = 1 / sqrt(len(ends))
+            scores[project.folder[end]] += part * weights.end / sqrt(len(peers_of[end]))
+            add_peers((weights is _IMPORT, end), peers_of[end], weights, part)
+    words = _words(basename(project.graph.nodes[file]))
+    for word in words:
+        add_peers(word, project.named[word], _NAME, 1 / sqrt(len(words)))
+    return scores
+
+
+def _reason(project: _Project, file: int, folder: str) -> str:
+    """The plainest evidence for the folder, and the lack of any for the present one."""
+    imports, importers = project.imports[file], project.importers[file]
+    facts = []
+    if users := project.count_in(folder, importers):
+        facts.append(f"{_some_of(users, len(importers), 'that import it', 'that imports it')} there")
+    if used := project.count_in(folder, imports):
+        facts.append(f"{_some_of(used, len(imports), 'that it imports', 'that it imports')} there")
+    if not facts:
+        if any(project.count_in(folder, project.imports[end]) for end in importers):
+            facts.append("it is imported together with the files there")
+        if any(project.count_in(folder, project.importers[end]) for end in imports):
+            facts.append("it imports what the files there import")
+    if len(facts) < 2:
+        words = _words(basename(project.graph.nodes[file]))
+        if word := max(words, key=lambda word: project.count_in(folder, project.named[word]), default=None):
+            namesakes = [other for other in project.named[word] if project.folder[other] == folder]
+            if namesakes:
+                facts.append(f"it is named like {basename(project.graph.nodes[namesakes[0]])}")
+    evidence = ", and ".join(facts)
+    return f"{evidence[0].upper()}{evidence[1:]}; no import joins it to a file in its own folder."
+
+
+def _some_of(some: int, total: int, clause: str, singular: str) -> str:
+    if total == 1:
+        return f"the only file {singular} is"
+    if some == total:
+        return f"{'both' if total == 2 else f'all {total}'} files {clause} are"
+    return f"{some} of the {total} files {clause} {'is' if some == 1 else 'are'}"
