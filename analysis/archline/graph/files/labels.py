@@ -61,7 +61,7 @@ def _labels(entries: Callable[[str], Iterable[Entry]], text: str) -> dict[str, s
             raise Malformed(f"{shown(item)} is in both {shown(labels[item])} and {shown(label)}", line)
     # Bunch and ACDC end a subsystem's name in `.ss`, and nest subsystems. The innermost are kept.
     nested = {label for label in labels.values() if label.endswith(".ss")}
-    return {item: label for item, label in labels.items() if item not in nested}
+    return {item: label for item, label in labels.items() if item not in nested or item == label}
 
 
 def _rsf_entries(text: str) -> Iterator[Entry]:

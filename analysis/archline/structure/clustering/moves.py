@@ -54,6 +54,18 @@ def singletons(network: Network, seed: int) -> Partition:
     )
 
 
+def sweep_work(network: Network) -> int:
+    return len(network.neighbours) + VISIT * len(network.loops)
+
+
+def work_at(network: Network, nodes: Ints) -> int:
+    """The work of a sweep over some of the nodes."""
+    work = 0
+    for place in range(len(nodes)):
+        work += network.starts[nodes[place] + 1] - network.starts[nodes[place]] + VISIT
+    return work
+
+
 def chance(partition: Partition) -> float:
     """A number strictly between 0 and 1, from a congruential generator that fits in 64 bits."""
     state = (partition.counters[RANDOM] * 1664525 + 1013904223) & 0xFFFFFFFF

@@ -21,6 +21,7 @@ from archline.structure.clustering.moves import (
     move,
     quality,
     record,
+    work_at,
 )
 from archline.structure.clustering.network import Network
 from archline.structure.kernels import Ints, ints
@@ -62,9 +63,6 @@ def rebuild(
 ) -> float:
     """Upset the spots for as much work as that many sweeps over them. A local search takes only gains."""
     adopt(network, partition, labels)
-    sweep_work = 0
-    for place in range(len(spots)):
-        sweep_work += network.starts[spots[place] + 1] - network.starts[spots[place]] + VISIT
     if local:
         for place in range(len(spots)):
             _wake(trial, spots[place])
@@ -75,12 +73,13 @@ def rebuild(
 
     scale = 0.0 if local else quality(partition) / len(labels)
     stages = min(MOST_STAGES, 1 + sweeps // 10)
+    stage_work = work_at(network, spots) * (1 - ANNEALED_SHARE) * sweeps / stages
     best = -1.0
     for stage in range(stages):
         temperature = (
             scale * LAST_TOLERANCE * (FIRST_TOLERANCE / LAST_TOLERANCE) ** (1 - (stage + 1) / stages)
         )
-        end = partition.counters[WORK] + sweep_work * sweeps * (1 - ANNEALED_SHARE) / stages
+        end = partition.counters[WORK] + stage_work
         while partition.counters[WORK] < end:
             gain = _upset(network, partition, trial, spots[int(chance(partition) * len(spots))])
             gain += _settle(network, partition, trial)

@@ -10,16 +10,17 @@ from random import Random
 
 from archline.structure import kernels
 from archline.structure.clustering.climbing import anneal, hill_climb
-from archline.structure.clustering.moves import NEGLIGIBLE, VISIT, WORK, singletons
+from archline.structure.clustering.moves import NEGLIGIBLE, WORK, singletons, sweep_work, work_at
 from archline.structure.clustering.network import Network, network, with_leaves_folded
 from archline.structure.clustering.rebuilding import blank_trial, rebuild
-from archline.structure.kernels import Ints, ints
+from archline.structure.kernels import Ints, floats, ints
 
 METHODS = ("rebuild", "anneal", "hill-climb")
 DEFAULT_SWEEPS = 1000
 LOCAL_SWEEPS = 10
 
 _UNLIMITED = 1 << 40
+_CLIMB_SWEEPS = 100  # About what a whole climb takes.
 _PROBE_SWEEPS = 4
 _PATIENCE = 100  # Rounds without a gain, after which the rest of a time budget is given back.
 
@@ -62,10 +63,9 @@ def improve_mq(
     labels = ints(numbered(object() if label is None else label for label in start))
     spots = ints(sorted(set(around)))
     if spots:
-        work = sum(whole.starts[spot + 1] - whole.starts[spot] + VISIT for spot in spots)
         partition = singletons(whole, Random(seed).getrandbits(32))
         arguments = whole, partition, labels, sweeps, blank_trial(len(labels)), spots, True
-        kernels.run(rebuild, *arguments, steps=_sweep_work(whole) + work * sweeps)
+        kernels.run(rebuild, *arguments, steps=sweep_work(whole) + work_at(whole, spots) * sweeps)
     return numbered(labels)
 
 
@@ -80,16 +80,12 @@ def numbered(labels: Iterable[Hashable]) -> list[int]:
     return [numbers.setdefault(label, len(numbers)) for label in labels]
 
 
-def _sweep_work(of: Network) -> int:
-    return len(of.neighbours) + VISIT * len(of.loops)
-
-
 def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float, Ints, float]:
     """One run from the start: its MQ, its partition, and the sweeps that it took."""
     size = len(of.loops)
     partition = singletons(of, random.getrandbits(32))
     labels = ints(range(size))
-    steps = _sweep_work(of) * sweeps
+    steps = sweep_work(of) * sweeps
     if method == "rebuild":
         extras = blank_trial(size), ints(range(size)), False
         score = kernels.run(rebuild, of, partition, labels, sweeps, *extras, steps=steps)
@@ -97,11 +93,9 @@ def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float
         score = kernels.run(anneal, of, partition, labels, sweeps, steps=steps)
     else:
         labels = ints(random.choices(range(size), k=size))
-        # A climb moves each node about once.
-        score = kernels.run(
-            hill_climb, of, partition, labels, sweeps, steps=min(steps, _sweep_work(of) * size)
-        )
-    return score, labels, partition.counters[WORK] / _sweep_work(of)
+        steps = min(steps, sweep_work(of) * _CLIMB_SWEEPS)
+        score = kernels.run(hill_climb, of, partition, labels, sweeps, floats(size), steps=steps)
+    return score, labels, partition.counters[WORK] / sweep_work(of)
 
 
 def _best_in_time(of: Network, method: str, random: Random, time_left: Callable[[], float]) -> Ints:
