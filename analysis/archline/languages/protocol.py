@@ -42,11 +42,21 @@ class View(Protocol):
     def root(self) -> str:
         """The absolute path of the workspace, with `/`. It is for reading settings, never for opening."""
 
+    @property
+    def source_roots(self) -> tuple[str, ...]:
+        """The folders that the settings name as roots."""
+
     def is_file(self, path: str) -> bool:
         """Is this a source file, or a language's manifest?"""
 
+    def real(self, path: str) -> str:
+        """The path with symbolic links followed. Lookups and the targets of links get this unasked."""
+
     def is_folder(self, path: str) -> bool:
         """Is there such a file anywhere below?"""
+
+    def children(self, folder: str) -> tuple[str, ...]:
+        """The sorted names of such files and folders directly inside."""
 
     def named(self, name: str) -> tuple[str, ...]:
         """The sorted paths of those files that have this base name."""
@@ -101,4 +111,5 @@ class Language(Struct, frozen=True):
     test_files: str  # A pattern that is searched for in base names.
     test_folders: tuple[str, ...]
     vendored_folders: tuple[str, ...]
+    product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     harmless_cycles: bool = False  # Whether `import-cycle` is off by default.

@@ -1,0 +1,14 @@
+"""Python."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="Python",
+    package=__name__,
+    suffixes=(".py", ".pyi"),
+    comment="#",
+    manifests=("pyproject.toml", "setup.cfg", "requirements.txt"),
+    test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
+    test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
+    vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
+)

@@ -1,0 +1,131 @@
+"""The kind that an import takes from the blocks around it."""
+
+import re
+from collections.abc import Collection
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from archline.graph.imports import Kind
+from archline.languages.python.lexing import find, finder
+
+if TYPE_CHECKING:
+    import ast
+
+_KEYWORD = r"(?:def|class|if|elif|else|try|except|finally|for|while|with|match|case)\b"
+_CONDITION = re.compile(r"(?:[^:#]|\#[^\n]{0,200}+){1,400}+(?=:)")
+_INDENT = re.compile(r"[ \t\f]*+")
+_FLAGS = frozenset({"TYPE_CHECKING", "MYPY"})
+
+
+@cache
+def _headers() -> re.Pattern[str]:
+    lead = r"(?:async[ \t]++)?"
+    return finder(r"\n", rf"[ \t\f]*+{lead}{_KEYWORD}", rf"\n(?P<indent>[ \t\f]*+){lead}(?P<word>{_KEYWORD})")
+
+
+@cache
+def _brackets() -> re.Pattern[str]:
+    return finder(r"\n()\[\]{}", "", r"(?P<mark>[\n()\[\]{}])")
+
+
+class Blocks:
+    """Follows the block headers of a text, but only as far as it is asked to."""
+
+    def __init__(self, text: str, flag_aliases: Collection[str]) -> None:
+        self._text, self._aliases = text, flag_aliases
+        self._position = 0
+        self._header_line = -1
+        self._line = 0  # The start of a logical line, and how far it has been followed.
+        self._line_end = 0
+        # For each open block: its indent, its kind, and the kind of an `else` after it.
+        self._open: list[tuple[int, Kind, Kind]] = []
+
+    def kind_at(self, position: int, line_start: int, top_level: int) -> Kind:
+        """`top_level` is an earlier place that is in no block. Positions must not go back."""
+        text = self._text
+        if top_level > self._position:
+            self._position, self._open = top_level, []
+        for header in find(_headers(), text, self._position, position):
+            self._enter(header)
+        self._position = position
+        if text[position - 1] not in " \t\f\n" or not _INDENT.fullmatch(text, line_start, position):
+            line_start = self._logical_line(max(self._header_line, top_level), position)
+        if line_start != self._header_line:
+            self._leave(_width(text, line_start))
+        return self._open[-1][1] if self._open else Kind.RUNTIME
+
+    def _logical_line(self, known_start: int, position: int) -> int:
+        """Where the statement that runs up to here began, which may be some lines above."""
+        if known_start > self._line_end:
+            self._line = self._line_end = known_start
+        depth = 0
+        for mark in find(_brackets(), self._text, self._line_end, position):
+            if mark["mark"] != "\n":
+                depth = depth + 1 if mark["mark"] in "([{" else max(depth - 1, 0)
+            elif not depth:
+                self._line = mark.end()
+        self._line_end = position
+        return self._line
+
+    def _leave(self, indent: int) -> Kind:
+        """Close the blocks that a line at this indent ends. Returns the kind of an `else` there."""
+        otherwise = Kind.RUNTIME
+        while self._open and self._open[-1][0] >= indent:
+            otherwise = self._open.pop()[2]
+        return otherwise
+
+    def _enter(self, header: re.Match[str]) -> None:
+        self._header_line = header.start("indent")
+        indent, word = len(header["indent"].rpartition("\f")[2]), header["word"]
+        otherwise = self._leave(indent)
+        outer = self._open[-1][1] if self._open else Kind.RUNTIME
+        kind = rest = min(outer, otherwise) if word in ("elif", "else") else outer
+        if word == "def":
+            kind = min(outer, Kind.DEFERRED)
+        elif word in ("if", "elif") and (condition := _CONDITION.match(self._text, header.end())):
+            value = self._value(condition[0])
+            kind = Kind.TYPE if value is False else kind
+            rest = Kind.TYPE if value is True else rest
+        self._open.append((indent, kind, rest))
+
+    def _value(self, condition: str) -> bool | None:
+        if condition in (" TYPE_CHECKING", " False"):
+            return False
+        if "TYPE_CHECKING" in condition or "MYPY" in condition or any(a in condition for a in self._aliases):
+            return _value_at_run_time(condition, _FLAGS.union(self._aliases))
+        return None
+
+
+def _width(text: str, line_start: int) -> int:
+    indent = _INDENT.match(text, line_start)
+    return len(indent[0].rpartition("\f")[2]) if indent else 0
+
+
+@lru_cache(256)
+def _value_at_run_time(condition: str, flags: frozenset[str]) -> bool | None:
+    """What a condition comes to when the flags are false, or None if that does not settle it."""
+    import ast
+
+    try:
+        return _evaluate(ast.parse(f"({condition})", mode="eval").body, flags)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _evaluate(node: "ast.expr", flags: frozenset[str]) -> bool | None:
+    import ast
+
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) if name in flags:
+            return False
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            value = _evaluate(operand, flags)
+            return None if value is None else not value
+        case ast.BoolOp(op=operator, values=operands):
+            values = {_evaluate(operand, flags) for operand in operands}
+            deciding = isinstance(operator, ast.Or)
+            return deciding if deciding in values else None if None in values else not deciding
+        case ast.Compare(left=left, ops=[ast.Is() | ast.Eq()], comparators=[ast.Constant(value=bool(other))]):
+            value = _evaluate(left, flags)
+            return None if value is None else value == other
+    return None

@@ -1,0 +1,81 @@
+"""Finds things in Python code while passing over strings and comments, without parsing.
+
+Nearly all of the text is consumed inside one possessive pattern, which is what makes it fast, and
+nothing depends on the code being valid.
+"""
+
+import re
+from collections.abc import Iterator
+
+_AFTER_TEMPLATE_PREFIX = r"(?:(?<=\W[fFtT].)|(?<=\W[rR][fFtT].)|(?<=\W[fFtT][rR].))"
+_TEMPLATE_PREFIX = re.compile(_AFTER_TEMPLATE_PREFIX)
+_MARK = re.compile(r"""\\[^{}]|\{\{|\"\"\"|'''|["'{}\n]""")
+_DEEPEST_NESTING = 20
+_LONGEST_FIELD = 2000
+
+
+def _ordinary_string(quote: str) -> str:
+    """Strings that end where they seem to: any but a template with its own quote inside a field."""
+    q = quote
+    field = rf"\{{\{{|\{{[^{{}}{q}\n]*+\}}"
+    template = rf"{q}{q}(?:[^{q}\\{{]++|\\[^{{]?|{field}|{q}(?!{q}{q}))*+{q}{q}{q}"
+    template += rf"|(?!{q}{q})(?:[^{q}\\{{\n]++|\\[^{{]?|{field})*+{q}"
+    plain = rf"{q}{q}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{q}{q}|(?!{q}{q})(?:[^{q}\\\n]++|\\.)*+{q}?"
+    return rf"{q}(?:(?!{_AFTER_TEMPLATE_PREFIX})(?:{plain})|{_AFTER_TEMPLATE_PREFIX}(?:{template}))"
+
+
+def finder(leads: str, ahead: str, wanted: str) -> re.Pattern[str]:
+    """A pattern for `find`. It stops at one of the characters `leads` if `ahead` follows, and there tries
+    `wanted`, which starts with that character."""
+    strings = "|".join(map(_ordinary_string, "\"'"))
+    comment = rf"\#(?!{ahead})[^\n]*+" if leads == "#" else rf"[{leads}](?!{ahead})|\#[^\n]*+"
+    passed = rf"""(?:[^"'\#\\{leads}]++|{comment}|{strings}|\\.?)*+"""
+    return re.compile(rf"""{passed}(?:{wanted}|(?P<quote>["'])|.|\Z)""", re.DOTALL)
+
+
+def find(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The matches that hold a group, from a `start` that is outside any string."""
+    attempt = pattern.match
+    while start < end and (match := attempt(text, start, end)):
+        start = match.end()
+        group = match.lastgroup
+        if group == "quote":
+            start = _unusual_string_end(text, start - 1)
+        elif group:
+            yield match
+
+
+def _unusual_string_end(text: str, start: int) -> int:
+    """Where to go on. A string that never closes costs its first line, and no more."""
+    return _string_end(text, start, len(text), 0) or text.find("\n", start) % (len(text) + 1)
+
+
+def _string_end(text: str, start: int, limit: int, nesting: int) -> int | None:
+    quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
+    has_fields = nesting < _DEEPEST_NESTING and _TEMPLATE_PREFIX.match(text, start + 1)
+    position = start + len(quote)
+    while mark := _MARK.search(text, position, limit):
+        if mark[0].startswith(quote):
+            return mark.start() + len(quote)
+        if mark[0] == "\n" and len(quote) == 1:
+            return None
+        position = mark.end()
+        if mark[0] == "{" and has_fields:
+            field_end = _field_end(text, position, min(limit, position + _LONGEST_FIELD), nesting + 1)
+            # After a broken field, the rest is read as a plain string.
+            position, has_fields = field_end or position, field_end is not None
+    return None
+
+
+def _field_end(text: str, position: int, limit: int, nesting: int) -> int | None:
+    depth = 1
+    while mark := _MARK.search(text, position, limit):
+        position = mark.end()
+        if mark[0][0] in "\"'":
+            if not (end := _string_end(text, mark.start(), limit, nesting)):
+                return None
+            position = end
+        depth += mark[0].count("{") - (mark[0] == "}")
+        if not depth:
+            return position
+    return None

@@ -1,0 +1,153 @@
+"""Python behind the language protocol."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import cast
+
+from archline.graph.imports import Import, Link
+from archline.graph.paths import parent
+from archline.languages.protocol import Facts, View
+from archline.languages.python import modules
+from archline.languages.python.roots import home, is_package, namespace_key
+from archline.languages.python.scanner import Clause, scan_comments, scan_imports
+
+# A link without its place in the text: module, target, names, and whether it is unresolved.
+Lead = tuple[str, str | None, tuple[str, ...], bool]
+
+_GENERATED = re.compile(
+    r"(?im)^(?:#|\"\"\").*(?:@generated|do not edit|(?:auto-?|automatically )generated (?:file|by))"
+)
+_DEFINITION = re.compile(r"(?m)^(?:(?:async[ \t]+)?def|class|type)[ \t]+(\w+)|^(\w+)[ \t]*[:=]")
+_INIT = ("__init__.py", "__init__.pyi")
+
+
+def scan(path: str, text: str) -> Facts:
+    imports, clauses = scan_imports(path, text)
+    written = "\n" + "\n".join([site.module for site in imports])
+    head = text[:300].lower()
+    return Facts(
+        tuple(imports),
+        tuple(scan_comments(text)),
+        tuple([key for name, key in _namespace_signs(parent(path)) if name in written]),
+        tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
+        ("generated" in head or "do not edit" in head) and bool(_GENERATED.search(head)),
+    )
+
+
+@lru_cache(64)
+def _namespace_signs(folder: str) -> list[tuple[str, str]]:
+    parts = folder.split("/")
+    return [
+        (f"\n{outer}.{inner}", namespace_key("/".join(parts[:end])))
+        for end, (outer, inner) in enumerate(pairwise(parts), 2)
+    ]
+
+
+def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
+    folder, memo = parent(path), view.memo
+    within = memo(modules.scope, folder, _may_be_script(view, folder, facts.imports))
+    return tuple(
+        [
+            Link(site, *lead)
+            for site in facts.imports
+            for lead in memo(_leads, folder if site.module[0] == "." else within, site.module, site.names)
+        ]
+    )
+
+
+def _may_be_script(view: View, folder: str, imports: tuple[Import, ...]) -> bool:
+    """A script has its own folder on the path. A file that imports its folder as a package is none."""
+    if folder and view.memo(is_package, folder) and view.memo(home, folder) is not None:
+        return False
+    packages = {"", *folder.split("/"), view.root.rpartition("/")[2]}
+    return not any(site.module.partition(".")[0] in packages for site in imports)
+
+
+def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[str, ...]) -> tuple[Lead, ...]:
+    """`start` is the folder of a relative import, or the scope of an absolute one."""
+    if isinstance(start, str):
+        name, file, folders, missing = view.memo(modules.relative, start, written)
+    else:
+        name, file, folders, missing = view.memo(modules.absolute, start, written)
+    if names == ("*",):
+        names = ()
+    if not folders or not names:
+        return ((name, file, names, missing),)
+    leads: list[Lead] = []
+    attributes = []
+    for each in names:
+        if inner := view.memo(modules.submodule, folders, each):
+            leads.append((f"{name}.{each}".lstrip("."), inner.file, (), False))
+        else:
+            attributes.append(each)
+    if attributes:
+        leads.append((name, file, tuple(attributes), file is None and isinstance(start, str)))
+    return tuple(leads)
+
+
+def module_name(view: View, path: str) -> str:
+    folder, _, file = path.rpartition("/")
+    package, stem = view.memo(modules.package_name, folder), file.rpartition(".")[0]
+    return package if stem == "__init__" and package else f"{package}.{stem}".lstrip(".")
+
+
+def origin(view: View, path: str, name: str) -> str:
+    return (path.endswith(_INIT) and view.memo(_origin, path, name)) or path
+
+
+def _origin(view: View, path: str, name: str) -> str | None:
+    """A search through the packages that pass the name on, which may form a cycle."""
+    named: str | None = None
+    waiting, seen = [(path, name, True)], set()
+    while waiting:
+        file, wanted, is_certain = step = waiting.pop()
+        if step in seen:
+            continue
+        seen.add(step)
+        named = file if is_certain else named
+        if not file.endswith(_INIT):
+            if is_certain or wanted in view.memo(_defined_names, file):
+                return file
+            continue
+        explicit, starred = view.memo(_passed_on, file)
+        if source := explicit.get(wanted):
+            if not source[1]:
+                return source[0]
+            waiting = [(*source, True)]
+        elif (starred or not is_certain) and wanted in view.memo(_defined_names, file):
+            return file
+        else:
+            waiting += [(target, wanted, False) for target in starred]
+    return named
+
+
+def _passed_on(view: View, path: str) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    """What a package imports: each alias with its file and name there ("" for a module), and its stars."""
+    explicit, starred = {}, []
+    for alias, target, name in _bindings(view, path):
+        if alias == "*":
+            starred.append(target)
+        elif target != path:
+            explicit[alias] = target, name
+    return explicit, starred
+
+
+def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
+    folder = parent(path)
+    for written, names, aliases in cast(tuple[Clause, ...], view.summary(path) or ()):
+        start = folder if written[0] == "." else view.memo(modules.scope, folder, False)
+        for name, alias in zip(names, aliases, strict=True):
+            _, target, taken, _ = _leads(view, start, written, (name,))[0]
+            if target:
+                yield alias, target, name if taken else ""
+
+
+def _defined_names(view: View, path: str) -> frozenset[str]:
+    """Only a star import needs these, so they are read on demand and not by the scanner."""
+    return frozenset(keyword or assigned for keyword, assigned in _DEFINITION.findall(view.text(path) or ""))
+
+
+def unit(view: View, path: str) -> str:
+    return path[:-1] if path.endswith(".pyi") and view.is_file(path[:-1]) else path

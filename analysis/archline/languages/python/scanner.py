@@ -1,0 +1,171 @@
+"""Reads the imports of a Python file."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from heapq import merge
+from sys import intern
+
+from archline.graph.imports import Comment, Import, Kind
+from archline.languages.protocol import DIRECTIVE
+from archline.languages.python.blocks import Blocks
+from archline.languages.python.lexing import find, finder
+
+# A module, the names taken from it, and what each of those is called here.
+Clause = tuple[str, tuple[str, ...], tuple[str, ...]]
+
+_GAP = r"(?:[ \t\f]|\\\n)*+"
+_ON_ONE_LINE = r"(?:[^\n;#\\()'\":]++|\\\n)*+"
+_IN_BRACKETS = r"\((?:[^#()'\":=]++|\#[^\n]*+)*+\)"
+_STATEMENT = rf"(?:from|import|lazy)\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?"
+_STATEMENTS = finder(
+    r"\n;:", rf"{_GAP}(?:from|import|lazy)\b", rf".{_GAP}(?P<statement>{_STATEMENT})(?={_GAP}(?:[\n;#]|\Z))"
+)
+_REST_OF_STATEMENT = re.compile(rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+")
+_NOISE = re.compile(r"\#[^\n]*+|\\\n|[()]")
+_FROM = re.compile(r"from\b([\s.]*+)(?:(?!import\b)(\w++(?:\s*+\.\s*+\w++)*+))?\s*+import\b(.*)", re.DOTALL)
+_CALLED = r"(?:(?<=\Wimport_module\()|(?<=\W__import__\())"
+_LITERAL_ARGUMENTS = (
+    r"""\s*+(?:name\s*+=\s*+)?["'](?P<name>[\w.]++)["']\s*+"""
+    r"""(?:,\s*+(?:package\s*+=\s*+)?(?:["'](?P<package>[\w.]++)["']|(?P<own>__package__|__name__))\s*+)?"""
+    r"(?P<close>[,)])"
+)
+
+
+def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
+    """The imports in order, and the clauses of the statements among them."""
+    text = "\n" + text  # Now every line follows a line end.
+    found = find(_STATEMENTS, text, 0, _end_of_imports(text))
+    if "import_module(" in text or "__import__(" in text:
+        found = merge(found, find(_calls(), text, 0, len(text)), key=re.Match.end)
+    strongest = Kind.TYPE if path.endswith(".pyi") else Kind.RUNTIME
+    imports: list[Import] = []
+    clauses: list[Clause] = []
+    flag_aliases: set[str] = set()
+    blocks = None
+    line, line_start, counted, top_level = -1, 0, 0, 0
+    for match in found:
+        if match.lastgroup == "statement":
+            start = match.start("statement")
+            parts, ceiling, height, width, flag_alias = _parse(match["statement"])
+            clauses += parts
+        else:
+            start, parts, ceiling, height, width, flag_alias = *_parse_call(path, match), None
+        if not parts:
+            continue
+        if newlines := text.count("\n", counted, start):
+            line, line_start = line + newlines, text.rfind("\n", counted, start) + 1
+        counted, column = start, start - line_start
+        kind = strongest
+        if column or match.lastgroup != "statement" or text[start - 2] == "\\":
+            blocks = blocks or Blocks(text, flag_aliases)
+            kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level))
+        else:
+            top_level = start
+        if ceiling < kind:
+            kind = ceiling
+        if flag_alias:
+            flag_aliases.add(flag_alias)
+        for module, names, _ in parts:
+            imports.append(
+                Import(module, names, kind, line, column, line + height, width if height else column + width)
+            )
+    return imports, clauses
+
+
+def scan_comments(text: str) -> Iterator[Comment]:
+    if "archline:" not in text and "tach-ignore" not in text:
+        return
+    text = "\n" + text
+    line, counted = -1, 0
+    for match in find(_comments(), text, 0, len(text)):
+        start = match.start("comment")
+        line, counted = line + text.count("\n", counted, start), start
+        before = text[text.rfind("\n", 0, start) + 1 : start]
+        yield Comment(match["comment"], line, len(before), not before.strip())
+
+
+@cache
+def _comments() -> re.Pattern[str]:
+    return finder("#", rf"[^\n]*?(?:{DIRECTIVE.pattern})", r"(?P<comment>\#[^\n]*+)")
+
+
+@cache
+def _calls() -> re.Pattern[str]:
+    return finder("(", _CALLED, rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
+
+
+def _end_of_imports(text: str) -> int:
+    """A place past the last import statement. In most files that spares nearly all of the text."""
+    position = len(text)
+    while (position := text.rfind("import", 0, position)) >= 0:
+        if rest := _REST_OF_STATEMENT.match(text, position):
+            return rest.end()
+    return 0
+
+
+def _after_lead(text: str, start: int) -> int:
+    """Back from a statement over blanks and continuations, to just after a `:` or `;` if one leads it."""
+    position = start
+    while text[position - 1] in " \t\f" or text.startswith("\\\n", position - 2):
+        position -= 2 if text[position - 1] == "\n" else 1
+    return position if text[position - 1] in ":;" else start
+
+
+def _extent(source: str) -> tuple[int, int]:
+    """The line ends in a piece of text, and the length of its last line."""
+    return source.count("\n"), len(source) - source.rfind("\n") - 1
+
+
+# The same statements recur all over a project.
+@lru_cache(1 << 14)
+def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | None]:
+    """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
+    code = _NOISE.sub(" ", statement) if "(" in statement or "\\" in statement else statement
+    is_lazy = code.startswith("lazy")
+    clauses = _clauses(code[4:].lstrip() if is_lazy else code)
+    alias = None
+    if "TYPE_CHECKING" in code and clauses:
+        alias = dict(zip(*clauses[0][1:], strict=True)).get("TYPE_CHECKING")
+    return clauses, Kind.DEFERRED if is_lazy else Kind.RUNTIME, *_extent(statement.rstrip()), alias
+
+
+def _clauses(code: str) -> tuple[Clause, ...]:
+    if match := _FROM.match(code):
+        module = "".join(f"{match[1]}{match[2] or ''}".split())
+        names, aliases = _items(match[3])
+        if module and names and (names == ("*",) or all(map(str.isidentifier, names))):
+            return ((intern(module), names, aliases),)
+    elif code.startswith("import") and code[6:7].isspace():
+        modules, _ = _items(".".join(part.strip() for part in code[6:].split(".")))
+        if all(part.isidentifier() for module in modules for part in module.split(".")):
+            return tuple((module, (), ()) for module in modules)
+    return ()
+
+
+def _items(listing: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names in `a, b as c`, and what they are bound to. Nothing if an item is neither form."""
+    items = [words for item in listing.split(",") if (words := item.split())]
+    names = tuple([intern(words[0]) for words in items])
+    if all(len(words) == 1 for words in items):
+        return names, names
+    if all(len(words) == 1 or (len(words) == 3 and words[1] == "as") for words in items):
+        return names, tuple(words[-1] for words in items)
+    return (), ()
+
+
+def _parse_call(path: str, match: re.Match[str]) -> tuple[int, tuple[Clause, ...], Kind, int, int]:
+    """The start of a call that imports a literal name, and then as for a statement."""
+    text, name = match.string, match["name"]
+    function = "import_module" if text.endswith("import_module", 0, match.start("open")) else "__import__"
+    start = match.start("open") - len(function)
+    rest = name.lstrip(".")
+    if level := len(name) - len(rest):
+        if match["package"]:
+            name = f"{match['package'].rsplit('.', level - 1)[0]}.{rest}".rstrip(".")
+        elif match["own"] == "__name__" and not path.endswith("__init__.py"):
+            name = name[1:] if level > 1 else ""  # Relative to the module itself, not to its package.
+        elif not match["own"]:
+            name = ""
+    clauses: tuple[Clause, ...] = ((name, (), ()),) if name else ()
+    return start, clauses, Kind.RUNTIME, *_extent(text[start : match.end()])

@@ -1,0 +1,59 @@
+"""The rules of one `.gitignore`, as two patterns: a walk asks about every file."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+
+class IgnoreRules:
+    """Judges a path by itself. The caller must not ask about anything inside an ignored folder."""
+
+    def __init__(self, lines: Iterable[str], strip: int = 0, prefix: str = "") -> None:
+        """The rules see a workspace path less its first `strip` characters, after `prefix`."""
+        self._strip, self._prefix = strip, prefix
+        rules = [rule for line in lines if (rule := _translate(line))]
+        self._ignores = [False, *(ignores for _, _, ignores in rules)]
+        numbered = list(enumerate(rules, 1))[::-1]  # The last rule that matches decides.
+        by_name = _FirstMatch({number: regex for number, (regex, on_name, _) in numbered if on_name})
+        self._by_name = cache(by_name)
+        self._by_path = _FirstMatch(
+            {number: regex for number, (regex, on_name, _) in numbered if not on_name}
+        )
+
+    def verdict(self, path: str, name: str) -> bool | None:
+        """Whether the path is ignored, or None if no rule speaks. For a folder both end with `/`."""
+        rule = max(self._by_name(name), self._by_path(self._prefix + path[self._strip :]))
+        return self._ignores[rule] if rule else None
+
+
+class _FirstMatch:
+    def __init__(self, regexes: dict[int, str]) -> None:
+        self._numbers = [0, *regexes]
+        self._match = re.compile("|".join(f"({regex})" for regex in regexes.values()) or "(?!)").fullmatch
+
+    def __call__(self, text: str) -> int:
+        match = self._match(text)
+        return self._numbers[match.lastindex or 0] if match else 0
+
+
+def _translate(line: str) -> tuple[str, bool, bool] | None:
+    """A rule's regex, whether it looks at the base name alone, and whether it ignores or restores."""
+    if not line.strip() or line.startswith("#"):
+        return None
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    # pathspec lets a last `**` match by prefix. Spelt out, it matches whole paths, as we need.
+    line = re.sub(r"/\*\*(/?) *$", r"/**/*\1", line)
+    try:
+        regex, ignores = GitIgnoreSpecPattern.pattern_to_regex(line)
+        if not isinstance(regex, str):
+            return None
+        regex = regex.replace("(?P<ps_d>/)", "/")
+        if "[" in line:
+            re.compile(regex)
+    except (ValueError, re.error):
+        return None  # Git passes over a malformed rule too.
+    if not regex.startswith("^"):
+        regex = ".+/" if "/" in regex else ".+"
+    on_name = "/" not in line.rstrip().rstrip("/")
+    return regex.removeprefix("^(?:.+/)?") if on_name else regex, on_name, bool(ignores)

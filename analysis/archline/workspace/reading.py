@@ -1,0 +1,79 @@
+"""From a file's bytes to its facts."""
+
+import os
+import stat
+
+from msgspec import Struct
+
+from archline.languages.protocol import Facts, Unreadable
+from archline.languages.registry import language_of, reader_of
+
+LARGEST_SOURCE = 8 << 20
+LARGEST_MANIFEST = 256 << 20  # A `compile_commands.json` can be vast.
+# Without the first flag, opening a named pipe would hang.
+_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+# A file's bytes, an editor's text, the reason why there are none, or None if there is no such file.
+Content = bytes | str | Unreadable | None
+
+
+class Reading(Struct, frozen=True, gc=False):
+    """A source has facts, a skipped file has a reason, and a manifest has neither."""
+
+    facts: Facts | None = None
+    skipped: str | None = None
+    digest: bytes | None = None  # What git would call the bytes.
+
+
+def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
+    try:
+        descriptor = os.open(file, _FLAGS)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            if status.st_size > limit:
+                return Unreadable(f"is larger than {limit >> 20} MB")
+            return os.read(descriptor, status.st_size)
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
+    except OSError as error:
+        return Unreadable(f"cannot be read: {error.strerror}")
+
+
+def text_of(content: bytes | str) -> str:
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def digest_of(content: Content) -> bytes | None:
+    if not isinstance(content, bytes):
+        return None
+    import hashlib
+
+    digest = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+    digest.update(content)
+    return digest.digest()
+
+
+def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | None:
+    if content is None:
+        return None
+    if language_of(path) is None:
+        return Reading(digest=digest)
+    try:
+        if isinstance(content, Unreadable):
+            raise content
+        if len(content) > LARGEST_SOURCE:
+            raise Unreadable(f"is larger than {LARGEST_SOURCE >> 20} MB")
+        text = text_of(content)
+        if "\0" in text[:8000]:
+            raise Unreadable("is binary, or is text in UTF-16; save it as UTF-8")
+        if not path.isprintable():
+            raise Unreadable("has a name that is not printable text")
+        return Reading(reader_of(path).scan(path, text), None, digest)
+    except Unreadable as reason:
+        return Reading(None, str(reason), digest)

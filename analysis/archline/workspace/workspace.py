@@ -1,0 +1,144 @@
+"""The files of one folder, with unsaved buffers over the disk, and their dependencies."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from archline.graph.codebase import Change, Codebase
+from archline.graph.paths import ancestors, basename, normalised, parent
+from archline.settings.model import Settings
+from archline.workspace.dependencies import Dependencies
+from archline.workspace.finding import STEERING_NAMES, Finder
+from archline.workspace.memos import Complaint, TrackingMemos
+from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
+from archline.workspace.view import Files, WorkspaceView
+
+Progress = Callable[[int, int], None]  # Files done, and in all.
+
+
+class LinksChanged(Exception):
+    """A symbolic link came or went. Lookups are not recorded for that, so load the workspace anew."""
+
+
+class Workspace:
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings,
+        is_live: bool,
+        buffers: Mapping[str, str] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Only a live workspace can be updated, or can show an earlier state."""
+        self.root = root
+        self.finder = Finder(root, settings.exclude)
+        self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
+        self._skipped: dict[str, str] = {}
+        self._overlay: dict[str, Content] = dict(buffers or {})
+        paths = sorted({*self.finder.walk(), *filter(self.finder.admits, self._overlay)})
+        self._aliases = dict(self.finder.aliases)
+        roots = tuple(folder for given in settings.source_roots if (folder := normalised(given)) is not None)
+        view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
+        self.dependencies = Dependencies(view)
+        readings = {}
+        for done, path in enumerate(paths):
+            content = self._content(path)
+            readings[path] = scan(path, content, digest_of(content) if is_live else None)
+            if progress and not done % 256:
+                progress(done, len(paths))
+        self._update(readings)
+
+    @property
+    def codebase(self) -> Codebase:
+        return self.dependencies.codebase
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """The files and folders that could not be analysed, and why."""
+        return self._skipped | self.finder.unlisted
+
+    def complaints(self) -> list[Complaint]:
+        """The faults that resolution met in manifests."""
+        return self.dependencies.view.memos.complaints()
+
+    def text(self, path: str) -> str | None:
+        content = self._content(path, LARGEST_MANIFEST) if normalised(path) else None
+        return text_of(content) if isinstance(content, bytes | str) else None
+
+    def consulted(self) -> list[str]:
+        """The files whose text resolution has asked for, there or not."""
+        memos = self.dependencies.view.memos
+        return memos.arguments_of(Files.text) if isinstance(memos, TrackingMemos) else []
+
+    def edit(self, path: str, text: str | None) -> Change:
+        """Lay an editor's text over a file, or with None, take it away."""
+        if text is None:
+            self._overlay.pop(path, None)
+            return self.refresh([path])
+        self._overlay[path] = text
+        return self._update({path: scan(path, text)} if self.finder.admits(path) else {}, [path])
+
+    def refresh(self, paths: Iterable[str]) -> Change:
+        """Catch up with the disk at these files and folders, which may be gone. "" is everything."""
+        named = {parent(path) if basename(path) in STEERING_NAMES else path for path in paths}
+        folders = {path for path in named if self._is_or_was_folder(path)}
+        folders = {folder for folder in folders if folders.isdisjoint(ancestors(folder))}
+        files = {path for path in named - folders if folders.isdisjoint(ancestors(path))}
+        found = {path for folder in folders for path in self.finder.walk(folder)}
+        if self.finder.aliases != self._aliases or any(map(self._is_changed_link, named)):
+            raise LinksChanged
+        if folders:
+            prefixes = tuple(folder and f"{folder}/" for folder in folders)
+            files.update(
+                p for p in (*self.digests, *self._overlay, *self.consulted()) if p.startswith(prefixes)
+            )
+        readings: dict[str, Reading | None] = {}
+        for path in sorted(files | found):
+            content = self._content(path) if path in found or self.finder.admits(path) else None
+            digest = digest_of(content)
+            if (digest is None or digest != self.digests.get(path)) and (
+                content is not None or path in self.digests
+            ):
+                readings[path] = scan(path, content, digest)
+        return self._update(readings, files)
+
+    def as_it_was(self, contents: Mapping[str, Content]) -> Codebase:
+        """The codebase with these files replaced, at a cost that follows their number."""
+        dependencies, present = self.dependencies, self.codebase
+        if not contents:
+            return present.copy()
+        view, overlay = dependencies.view, self._overlay
+        restored = {
+            path: Reading(Files.facts(view, path)) if Files.is_file(view, path) else None for path in contents
+        }
+        try:
+            dependencies.codebase, self._overlay = present.copy(), overlay | dict(contents)
+            earlier = {
+                path: scan(path, content) for path, content in contents.items() if self.finder.admits(path)
+            }
+            dependencies.update(earlier, contents)
+            return dependencies.codebase.copy()
+        finally:
+            self._overlay = overlay
+            dependencies.update(restored, contents)
+            dependencies.codebase = present
+
+    def _content(self, path: str, *limit: int) -> Content:
+        return self._overlay[path] if path in self._overlay else read_file(f"{self.root}/{path}", *limit)
+
+    def _is_or_was_folder(self, path: str) -> bool:
+        return not path or self.finder.has_met(path) or os.path.isdir(self.root / path)
+
+    def _is_changed_link(self, path: str) -> bool:
+        return self.finder.alias_of(path) != self._aliases.get(path)
+
+    def _update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
+        for path, reading in readings.items():
+            self._skipped.pop(path, None)
+            if reading is None:
+                self.digests.pop(path, None)
+                continue
+            self.digests[path] = reading.digest
+            if reading.skipped:
+                self._skipped[path] = reading.skipped
+        return self.dependencies.update(readings, other_texts)
