@@ -23,13 +23,12 @@ class _Reader:
         self.found: dict[str, list[Element]] = {"node": [], "edge": []}
         self.keys: dict[str, dict[str, str]] = {}
         self.defaults: dict[str, dict[str, tuple[str, int]]] = {"node": {}, "edge": {}}
-        self.opened: list[tuple[str, dict[str, str], int]] = []
+        self.opened: list[tuple[str, dict[str, str], int, list[str]]] = []  # Each with its line and text.
         self.owners: list[Element] = []
-        self.pieces: list[str] = []
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
-        self.parser.CharacterDataHandler = self.pieces.append
+        self.parser.CharacterDataHandler = lambda text: self.opened[-1][3].append(text)
         self.parser.EntityDeclHandler = self.refuse_entity
 
     def refuse_entity(self, *_: object) -> None:
@@ -41,8 +40,7 @@ class _Reader:
             raise Malformed(f"expected a graphml element, found {shown(name)}", line)
         if tag == "hyperedge":
             raise Malformed("hyperedges are not read", line)
-        self.opened.append((tag, attributes, line))
-        self.pieces.clear()
+        self.opened.append((tag, attributes, line, []))
         if tag == "key":
             self.keys[attributes.get("id", "")] = attributes
         elif tag in self.found:
@@ -51,9 +49,8 @@ class _Reader:
             self.found[tag].append(self.owners[-1])
 
     def end(self, _: str) -> None:
-        tag, attributes, line = self.opened.pop()
-        value = "".join(self.pieces).strip(), line
-        self.pieces.clear()
+        tag, attributes, line, pieces = self.opened.pop()
+        value = "".join(pieces).strip(), line
         if tag in self.found:
             self.owners.pop()
         elif tag == "default" and self.opened[-1][0] == "key":

@@ -111,12 +111,7 @@ def _json_entries(text: str, wanted: str) -> Iterator[Entry]:
 
 
 def _table_entries(text: str, wanted: str) -> Iterator[Entry]:
-    if table := tables.below_header(text, _ITEM, _LABELS[wanted]):
-        headings, records = table
-        columns = [tables.column(headings, _ITEM), tables.column(headings, _LABELS[wanted])]
-        width = len(headings)
-    else:
-        records, columns, width = iter(_below_other_header(list(tables.without_header(text)))), [0, 1], 2
+    records, columns, width = _layout(text, wanted)
     for record in records:
         if len(record[1]) == 1 and record[1][0].startswith("#"):
             continue
@@ -124,6 +119,17 @@ def _table_entries(text: str, wanted: str) -> Iterator[Entry]:
         if not item:
             raise Malformed("the item is missing", record[0])
         yield item, label, record[0]
+
+
+def _layout(text: str, wanted: str) -> tuple[list[tables.Record], list[int | None], int]:
+    """The rows of data, the columns of the item and of its label, and the number of columns."""
+    if table := tables.below_header(text, _ITEM, _LABELS[wanted]):
+        headings, records = table[0], list(table[1])
+        columns = [tables.column(headings, _ITEM), tables.column(headings, _LABELS[wanted])]
+        # A row such as `module,component` is data if others have that label too.
+        if len(headings) > 2 or not any(cells[1:] == headings[1:] for _, cells in records):
+            return records, columns, len(headings)
+    return _below_other_header(list(tables.without_header(text))), [0, 1], 2
 
 
 def _below_other_header(records: list[tables.Record]) -> list[tables.Record]:

@@ -12,7 +12,6 @@ Record = tuple[int, list[str]]  # A line number, and the cells without the empty
 
 # Cells are trimmed when they are read.
 UNFIT_NAME = r"\A\s|\s\Z"
-_DELIMITERS = "\t,; "
 _MOST_TITLE_ROWS = 20
 
 # A spreadsheet would run these as formulas. Leading apostrophes count, so that ours can be told apart.
@@ -54,13 +53,14 @@ def _unescaped(cell: str) -> str:
 
 def below_header(text: str, *needed: Collection[str]) -> tuple[list[str], Iterator[Record]] | None:
     """The first row with a heading from each of `needed`, in lower case, and the rows below it."""
-    for delimiter in _DELIMITERS:
+    for delimiter in _delimiters(text):
         rows = records(text, delimiter)
         try:
             for _, cells in islice(rows, _MOST_TITLE_ROWS):
                 headings = [" ".join(cell.lower().replace("_", " ").lstrip("#").split()) for cell in cells]
                 if all(column(headings, names) is not None for names in needed):
-                    return headings, rows
+                    # Files that were joined repeat it.
+                    return headings, (record for record in rows if record[1] != cells)
         except Malformed:
             continue
     return None
@@ -68,7 +68,11 @@ def below_header(text: str, *needed: Collection[str]) -> tuple[list[str], Iterat
 
 def without_header(text: str) -> Iterator[Record]:
     """The rows, split at the first delimiter that occurs in the text."""
-    return records(text, next((delimiter for delimiter in _DELIMITERS if delimiter in text), ","))
+    return records(text, _delimiters(text)[0])
+
+
+def _delimiters(text: str) -> list[str]:
+    return [delimiter for delimiter in "\t,;" if delimiter in text] or [" "]
 
 
 def column(headings: Sequence[str], names: Iterable[str]) -> int | None:

@@ -8,10 +8,11 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 
+from archline.graph.indexed import Graph
 from archline.structure import kernels
 from archline.structure.clustering.climbing import anneal, hill_climb
 from archline.structure.clustering.moves import NEGLIGIBLE, WORK, singletons, sweep_work, work_at
-from archline.structure.clustering.network import Network, network, with_leaves_folded
+from archline.structure.clustering.network import Network, network, network_of, with_leaves_folded
 from archline.structure.clustering.rebuilding import blank_trial, rebuild
 from archline.structure.kernels import Ints, floats, ints
 
@@ -49,6 +50,26 @@ def maximise_mq(
         _, labels, _ = _round(searched, method, random, sweeps or usual)
     # A node without edges adds nothing anywhere, so it is not left where chance put it.
     return numbered(labels[owner] if searched.volumes[owner] else ~owner for owner in owners)
+
+
+def mq_clusters(
+    graph: Graph,
+    method: str = "rebuild",
+    seed: int = 0,
+    sweeps: int | None = None,
+    seconds: float | None = None,
+) -> list[str]:
+    """For each node, its cluster, named after the member with the most weight inside it."""
+    labels = maximise_mq(network_of(graph), method=method, seed=seed, sweeps=sweeps, seconds=seconds)
+    inside = [0.0] * len(labels)
+    for source, target, weight in zip(graph.sources, graph.targets, graph.weights, strict=True):
+        if labels[source] == labels[target]:
+            inside[source] += weight
+            inside[target] += weight
+    names: dict[int, str] = {}
+    for node in sorted(range(len(labels)), key=inside.__getitem__, reverse=True):
+        names.setdefault(labels[node], graph.nodes[node])
+    return [names[label] for label in labels]
 
 
 def improve_mq(

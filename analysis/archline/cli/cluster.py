@@ -1,0 +1,84 @@
+"""`archline cluster`."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+
+from archline.cli.loading import load
+from archline.cli.options import add_input, add_output, emit, emit_json, warn
+from archline.engine.inputs import Input
+from archline.graph.files.labels import LABEL_FORMATS, write_labels
+from archline.report.clusters import Clusters, by_path, clusters_text
+from archline.structure.clustering.search import DEFAULT_SWEEPS, METHODS, mq_clusters
+from archline.structure.clustering.special import find_special, find_torn
+
+_LONGEST_SEARCH = 86_400
+_MOST_SWEEPS = 1_000_000_000
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_input(parser)
+    add_search(parser, "subsystems", METHODS[0])
+    effort = parser.add_mutually_exclusive_group()
+    effort.add_argument("--seconds", type=_seconds, metavar="S", help="give the MQ search this long")
+    effort.add_argument(
+        "--sweeps",
+        type=lambda text: whole_number(text, 1, _MOST_SWEEPS),
+        metavar="N",
+        help=f"give it this much work, for a repeatable result (default: {DEFAULT_SWEEPS})",
+    )
+    add_output(parser, *LABEL_FORMATS)
+
+
+def add_search(parser: ArgumentParser, objective: str, method: str) -> None:
+    parser.add_argument(
+        "--objective",
+        choices=("subsystems", "mq"),
+        default=objective,
+        help=f"what a maintainer would draw, or plain MQ over every file (default: {objective})",
+    )
+    parser.add_argument("--method", choices=METHODS, help=f"the MQ search (default: {method})")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="seeds the search (default: 0)")
+    parser.add_argument("--all", action="store_true", help="cut no list short")
+
+
+def whole_number(text: str, least: int, most: int) -> int:
+    if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+        raise ArgumentTypeError(f"expected a whole number from {least:,} to {most:,}, found {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= _LONGEST_SEARCH:
+            return float(text)
+    raise ArgumentTypeError(f"expected a number above 0 and up to {_LONGEST_SEARCH:,}, found {text!r}")
+
+
+def warn_of_unused(arguments: Namespace) -> None:
+    for option in ("method", "seconds", "sweeps"):
+        if arguments.objective != "mq" and getattr(arguments, option, None):
+            warn(f"--{option} has no effect without --objective mq")
+
+
+def run(arguments: Namespace) -> int:
+    warn_of_unused(arguments)
+    found = _clusters(load(arguments.input), arguments)
+    if arguments.format == "json":
+        emit_json(arguments, found)
+    elif arguments.format == "text":
+        emit(arguments, clusters_text(found, arguments.all))
+    else:
+        emit(arguments, write_labels(found.clusters, arguments.format))
+    return 0
+
+
+def _clusters(loaded: Input, arguments: Namespace) -> Clusters:
+    if arguments.objective == "subsystems":
+        found = loaded.architecture(arguments.seed)
+        return by_path(found.graph, found.subsystems, found.groups, found.special, found.torn)
+    graph = loaded.followed()
+    method = arguments.method or METHODS[0]
+    labels = mq_clusters(graph, method, arguments.seed, arguments.sweeps, arguments.seconds)
+    return by_path(
+        graph, labels, None, find_special(graph, loaded.settings.special), find_torn(graph, labels)
+    )

@@ -1,0 +1,82 @@
+"""`archline compare`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from pathlib import Path
+
+from archline.cli.loading import load
+from archline.cli.options import add_output, emit, emit_json, warn
+from archline.errors import ArchlineError
+from archline.graph.files.labels import read_labels
+from archline.graph.files.text import shown
+from archline.graph.indexed import Graph
+from archline.graph.paths import parent
+from archline.report.comparison import comparison_json, comparison_text
+from archline.structure.clustering.special import find_special
+from archline.structure.similarity import compare
+
+_FOLDERS = "folders"
+
+Labels = Mapping[str, str]
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "a", metavar="A", help=f"a .rsf, .sil, .json, .csv or .tsv file, or the word {_FOLDERS}"
+    )
+    parser.add_argument("b", metavar="B", help="the same, as the reference")
+    parser.add_argument(
+        "--graph", type=Path, metavar="INPUT", help="a folder or a graph file, for EdgeSim and MeCl"
+    )
+    parser.add_argument("--drop-special", action="store_true", help="leave out omnipresent and library files")
+    parser.add_argument(
+        "--isomorphic", action="store_true", help="count a file in each cluster that it is tied to equally"
+    )
+    parser.add_argument("--all", action="store_true", help="cut no list short")
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.graph is None and (arguments.drop_special or arguments.isomorphic):
+        raise ArchlineError("--drop-special and --isomorphic need the dependencies: add --graph INPUT")
+    a, b = _sides(arguments.a, arguments.b)
+    common = a.keys() & b.keys()
+    graph, dropped = None, []
+    if arguments.graph is not None:
+        loaded = load(arguments.graph)
+        graph = loaded.followed()
+        _check_coverage(graph, common, str(arguments.graph))
+        if arguments.drop_special:
+            special = {graph.nodes[node] for node in find_special(graph, loaded.settings.special)}
+            a, b = ({path: side[path] for path in side if path not in special} for side in (a, b))
+            dropped = sorted(special & common)
+    comparison = compare(a, b, graph, arguments.isomorphic)
+    if arguments.format == "json":
+        emit_json(arguments, comparison_json(comparison, dropped))
+    else:
+        emit(arguments, comparison_text(comparison, arguments.a, arguments.b, dropped, arguments.all))
+    return 0
+
+
+def _sides(*names: str) -> tuple[Labels, Labels]:
+    read = {name: read_labels(Path(name)) for name in names if name != _FOLDERS}
+    if not read:
+        raise ArchlineError(f"only one side can be `{_FOLDERS}`")
+    other = next(iter(read.values()))
+    a, b = (read[name] if name in read else {path: parent(path) or "." for path in other} for name in names)
+    if (a or b) and a.keys().isdisjoint(b):
+        samples = (f"{name} has {shown(min(side)) if side else 'none'}" for name, side in read.items())
+        raise ArchlineError(f"the two have no file in common: {', and '.join(samples)}")
+    return a, b
+
+
+def _check_coverage(graph: Graph, files: set[str], name: str) -> None:
+    """Names that do not match would leave no edge to disagree on, and so a perfect score."""
+    missing = files.difference(graph.nodes)
+    if missing and missing == files and graph.nodes:
+        reason = (
+            f"has none of the files compared: it has {shown(graph.nodes[0])}, and they {shown(min(files))}"
+        )
+        raise ArchlineError(reason, name)
+    if missing:
+        warn(f"{name} lacks {len(missing):,} of the files compared, such as {shown(min(missing))}")

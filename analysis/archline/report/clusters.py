@@ -1,0 +1,84 @@
+"""What `archline cluster` prints."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from archline.graph.indexed import Graph
+from archline.report.columns import counted, printable
+from archline.report.listing import WIDTH, filled, first_lines, first_rows, indented, largest_parts, section
+from archline.structure.clustering.network import mq
+from archline.structure.clustering.special import LIBRARY, OMNIPRESENT
+
+_MOST_CLUSTERS = 60
+_MOST_LINES = 3
+_MOST_TORN = 8
+
+
+class Clusters(Struct, frozen=True):
+    """A decomposition by path, which is also the JSON."""
+
+    objective: str
+    mq: float
+    clusters: Mapping[str, str]
+    groups: Mapping[str, str] | None
+    special: Mapping[str, str]
+    isomorphic: Mapping[str, Sequence[str]]
+
+
+def by_path(
+    graph: Graph,
+    labels: Sequence[str],
+    groups: Sequence[str] | None,
+    special: Mapping[int, str],
+    torn: Mapping[int, Sequence[str]],
+) -> Clusters:
+    """Only subsystems have groups."""
+    return Clusters(
+        "mq" if groups is None else "subsystems",
+        mq(graph, labels),
+        dict(zip(graph.nodes, labels, strict=True)),
+        None if groups is None else dict(zip(graph.nodes, groups, strict=True)),
+        {graph.nodes[node]: kind for node, kind in sorted(special.items())},
+        {graph.nodes[node]: clusters for node, clusters in sorted(torn.items())},
+    )
+
+
+def clusters_text(found: Clusters, in_full: bool) -> str:
+    """The clusters from the largest down, each with what it holds, and then the special files."""
+    sizes = Counter(found.clusters.values())
+    ranked = sorted(sizes, key=lambda name: (-sizes[name], name))
+    noun = "cluster" if found.groups is None else "subsystem"
+    score = f", MQ {found.mq:.4f}" if found.groups is None else ""
+    lines = [f"{counted(len(found.clusters), 'file')} in {counted(len(sizes), noun)}{score}"]
+
+    parts = largest_parts(found.clusters)
+    shown = ranked if in_full else ranked[:_MOST_CLUSTERS]
+    is_cut = False
+    for name in shown:
+        members = filled(parts[name], WIDTH - 2, None if in_full else _MOST_LINES)
+        is_cut |= not in_full and len(members) > _MOST_LINES
+        lines += ["", f"{printable(name)} ({counted(sizes[name], 'file')})", *indented(members)]
+    if rest := ranked[len(shown) :]:
+        files = counted(sum(sizes[name] for name in rest), "file")
+        lines += ["", f"and {counted(len(rest), f'more {noun}')}, with {files}"]
+
+    special = list(_special_lines(found, in_full))
+    if is_cut or rest or special != list(_special_lines(found, True)):
+        special += ["", "--all shows everything."]
+    return "\n".join(lines + special)
+
+
+def _special_lines(found: Clusters, in_full: bool) -> Iterator[str]:
+    titles = {
+        OMNIPRESENT: "Omnipresent files, tied to far more files than most",
+        LIBRARY: "Libraries, which many use and which use nothing",
+    }
+    for kind, title in titles.items():
+        paths = Counter(path for path, its_kind in found.special.items() if its_kind == kind)
+        yield from section(title, filled(paths, WIDTH - 2, None if in_full else _MOST_LINES))
+    torn = list(found.isomorphic.items())
+    rows = [(path, " | ".join(first_lines(clusters, None if in_full else 2))) for path, clusters in torn]
+    lines = first_rows(rows, None if in_full else _MOST_TORN)
+    yield from section("Isomorphic files, tied equally to several clusters", lines)

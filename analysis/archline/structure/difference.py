@@ -1,0 +1,140 @@
+"""What changed between two states of an architecture. Tests are left out."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from msgspec import Struct
+
+from archline.graph.imports import Kind
+from archline.graph.indexed import Graph
+from archline.structure.feedback import successors_of
+from archline.structure.paths import components, shortest_path
+from archline.structure.similarity import Similarity, compare
+
+Pair = tuple[str, str]
+
+# Each search for a cycle may walk the whole tangle.
+MOST_CYCLES = 200
+
+
+class State(Struct, frozen=True):
+    """One side, under the paths of its time."""
+
+    edges: Mapping[Pair, Kind]  # Direct edges.
+    subsystems: Mapping[str, str]
+    layers: Mapping[str, str]
+
+
+class Dependency(Struct, frozen=True):
+    """Of one subsystem on another, with the edges behind it."""
+
+    source: str
+    target: str
+    imports: tuple[Pair, ...]
+    type_only: bool
+    mutual: bool  # The target depends on the source too.
+
+
+class Shift(Struct, frozen=True):
+    path: str
+    before: str
+    after: str
+
+
+class Cycles(Struct, frozen=True):
+    """The runtime edges that one side alone has and that lie on a cycle there."""
+
+    edges: int
+    chains: tuple[tuple[str, ...], ...]  # Each starts with such an edge, and ends where it starts.
+
+
+class Difference(Struct, frozen=True):
+    added_files: tuple[str, ...]
+    removed_files: tuple[str, ...]
+    renamed_files: Mapping[str, str]
+    added_imports: int
+    removed_imports: int
+    new_dependencies: tuple[Dependency, ...]
+    removed_dependencies: tuple[Dependency, ...]
+    new_cycles: Cycles
+    broken_cycles: Cycles
+    changed_subsystem: tuple[Shift, ...]
+    changed_layer: tuple[Shift, ...]
+    similarity: Similarity
+
+
+def difference(earlier: State, later: State, renames: Mapping[str, str], graph: Graph) -> Difference:
+    """Files go by their present paths. EdgeSim and MeCl are measured on `graph`."""
+    renames = {
+        old: new for old, new in renames.items() if old in earlier.subsystems and new in later.subsystems
+    }
+    earlier = _renamed(earlier, renames)
+    # A file that the search alone moved has the same imports as ever, and they are no news.
+    relocated = set(renames.values())
+    homes = {
+        path: name if path in relocated else later.subsystems.get(path, name)
+        for path, name in earlier.subsystems.items()
+    }
+    before, after = _dependencies(earlier.edges, homes), _dependencies(later.edges, later.subsystems)
+    return Difference(
+        added_files=tuple(sorted(later.subsystems.keys() - earlier.subsystems.keys())),
+        removed_files=tuple(sorted(earlier.subsystems.keys() - later.subsystems.keys())),
+        renamed_files=dict(sorted(renames.items())),
+        added_imports=len(later.edges.keys() - earlier.edges.keys()),
+        removed_imports=len(earlier.edges.keys() - later.edges.keys()),
+        new_dependencies=tuple(after[pair] for pair in sorted(after.keys() - before.keys())),
+        removed_dependencies=tuple(before[pair] for pair in sorted(before.keys() - after.keys())),
+        new_cycles=_cycles_only_in(later, earlier),
+        broken_cycles=_cycles_only_in(earlier, later),
+        changed_subsystem=tuple(_shifts(earlier.subsystems, later.subsystems)),
+        changed_layer=tuple(_shifts(earlier.layers, later.layers)),
+        similarity=compare(earlier.subsystems, later.subsystems, graph).similarity,
+    )
+
+
+def _renamed(state: State, renames: Mapping[str, str]) -> State:
+    return State(
+        {(renames.get(a, a), renames.get(b, b)): kind for (a, b), kind in state.edges.items()},
+        {renames.get(path, path): name for path, name in state.subsystems.items()},
+        {renames.get(path, path): name for path, name in state.layers.items()},
+    )
+
+
+def _dependencies(edges: Mapping[Pair, Kind], subsystems: Mapping[str, str]) -> dict[Pair, Dependency]:
+    behind: dict[Pair, list[Pair]] = {}
+    for source, target in edges:
+        if subsystems[source] != subsystems[target]:
+            behind.setdefault((subsystems[source], subsystems[target]), []).append((source, target))
+    return {
+        (source, target): Dependency(
+            source,
+            target,
+            tuple(sorted(imports)),
+            type_only=all(edges[pair] == Kind.TYPE for pair in imports),
+            mutual=(target, source) in behind,
+        )
+        for (source, target), imports in behind.items()
+    }
+
+
+def _cycles_only_in(state: State, other: State) -> Cycles:
+    runtime = sorted(pair for pair, kind in state.edges.items() if kind == Kind.RUNTIME)
+    successors = successors_of(runtime)
+    tangles = components(successors, lambda path: successors.get(path, ()))
+    tangle_of = {path: number for number, tangle in enumerate(tangles) for path in tangle}
+    cyclic = [(source, target) for source, target in runtime if tangle_of[source] == tangle_of[target]]
+    within = successors_of(cyclic)
+    closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME]
+    chains: list[tuple[str, ...]] = []
+    shown: set[Pair] = set()
+    for source, target in closing:
+        if (source, target) not in shown and len(chains) < MOST_CYCLES:
+            chains.append((source, *(shortest_path(target, source, within.__getitem__) or ())))
+            shown.update(pairwise(chains[-1]))
+    return Cycles(len(closing), tuple(chains))
+
+
+def _shifts(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Shift]:
+    for path in sorted(before.keys() & after.keys()):
+        if before[path] != after[path]:
+            yield Shift(path, before[path], after[path])
