@@ -27,6 +27,13 @@ def tangle(size, edges):
     return graph_of((rng.randrange(size), rng.randrange(size)) for _ in range(edges))
 
 
+def sample_early(monkeypatch, passes, distances):
+    """Lowers the limits, so that a small graph is treated as a large one."""
+    limits = {"ALWAYS_EXACT": 0, "_EXACT_READS": 0, "_EXACT_PASSES": 2 * passes, "_SAMPLE_PASSES": passes}
+    for name, value in {**limits, "_DISTANCES_SAMPLED": distances}.items():
+        monkeypatch.setattr(centrality, name, value)
+
+
 def oracle_of(graph):
     oracle = nx.DiGraph((a, b) for a, b, *_ in graph.rows() if a != b)
     oracle.add_nodes_from(graph.nodes)
@@ -105,8 +112,7 @@ def test_a_graph_without_edges(lone):
 
 
 def test_more_shortest_paths_than_a_float_holds(monkeypatch):
-    monkeypatch.setattr(centrality, "ALWAYS_EXACT", 2)
-    monkeypatch.setattr(centrality, "_DISTANCES_SAMPLED", 4)
+    sample_early(monkeypatch, passes=2, distances=4)
     ladder = graph_of((f"{n}{a}", f"{n + 1}{b}") for n in range(1500) for a in "ab" for b in "ab")
     monkeypatch.setattr(centrality, "_shuffled", lambda members, _: members)
     monkeypatch.setattr(centrality, "_EIGENVECTOR_ROUNDS", 1)
@@ -117,8 +123,7 @@ def test_more_shortest_paths_than_a_float_holds(monkeypatch):
 def test_a_large_tangle_is_sampled_and_says_so(monkeypatch):
     graph = tangle(300, 900)
     exact = centralities(graph)
-    monkeypatch.setattr(centrality, "ALWAYS_EXACT", 100)
-    monkeypatch.setattr(centrality, "_DISTANCES_SAMPLED", 100)
+    sample_early(monkeypatch, passes=100, distances=100)
     sampled = centralities(graph)
     assert exact.sampled is None
     assert 0.3 < sampled.sampled < 0.5
@@ -129,16 +134,15 @@ def test_a_large_tangle_is_sampled_and_says_so(monkeypatch):
 
 
 def test_a_large_graph_of_small_parts_stays_exact(monkeypatch):
-    monkeypatch.setattr(centrality, "ALWAYS_EXACT", 10)
+    sample_early(monkeypatch, passes=2, distances=4)
     found = centralities(graph_of((f"{n:02}{a}", f"{n:02}{b}") for n in range(50) for a, b in FIGURE))
     assert found.sampled is None
     assert list(found.betweenness) == pytest.approx([0, 0, 2, 2.5, 5.5, 0, 0] * 50)
 
 
-@pytest.mark.parametrize("limit", [20, 2000])
-def test_compiled_and_plain_kernels_agree(monkeypatch, limit):
-    monkeypatch.setattr(centrality, "ALWAYS_EXACT", limit)
-    monkeypatch.setattr(centrality, "_DISTANCES_SAMPLED", 16)
+@pytest.mark.parametrize("passes", [10, 2000])
+def test_compiled_and_plain_kernels_agree(monkeypatch, passes):
+    sample_early(monkeypatch, passes, distances=16)
     with compiling(False):
         plain = centralities(tangle(60, 200))
     with compiling():

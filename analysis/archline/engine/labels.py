@@ -14,7 +14,16 @@ from archline.graph.files.labels import read_labels
 from archline.graph.files.text import Malformed, read, shown
 from archline.settings.model import LayerInference
 from archline.structure.layers.classifiers import CLASSIFIERS
-from archline.structure.layers.examples import LOWER, MIDDLE, UPPER, Features, Label, Training, third
+from archline.structure.layers.examples import (
+    LOWER,
+    MIDDLE,
+    UPPER,
+    Features,
+    Label,
+    Training,
+    seen_from,
+    third,
+)
 from archline.structure.layers.layering import LAYERS
 from archline.structure.layers.methods import FROM_RULES, no_labels
 
@@ -44,13 +53,17 @@ class _Row(Struct, frozen=True, gc=False):
     height: float | None = None
 
 
-def read_training(root: Path, inference: LayerInference) -> Training | None:
-    """What `assign_layers` needs from disk, if anything. The settings name the file relative to `root`."""
+def read_training(root: Path, inference: LayerInference, scope: str = "") -> Training | None:
+    """What `assign_layers` needs from disk, if anything. The settings name the file relative to `root`.
+
+    `scope` is the folder, below the root, to which the graph's paths are relative.
+    """
     if inference.method not in CLASSIFIERS or inference.labels == FROM_RULES:
         return None
     if not inference.labels:
         raise no_labels(inference.method)
-    return read_layer_labels(root / inference.labels)
+    training = read_layer_labels(root / inference.labels)
+    return seen_from(scope, training) if scope else training
 
 
 def read_layer_labels(path: Path) -> Training:

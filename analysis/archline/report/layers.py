@@ -1,16 +1,14 @@
 """What `archline layers` prints."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from archline.graph.indexed import Graph
-from archline.graph.paths import ancestors
 from archline.report.columns import aligned, counted, printable
+from archline.report.listing import WIDTH, filled, largest_parts
 from archline.structure.layers.evaluation import Evaluation
 from archline.structure.layers.examples import Training
 from archline.structure.layers.layering import LAYERS, Layering
 
-_WIDTH = 100
 _LINES_PER_LEVEL = 3
 
 
@@ -24,7 +22,7 @@ def layers_text(graph: Graph, layering: Layering, method: str) -> str:
     """The levels from the top down, each with its largest parts."""
     level_of = {path: n for path, n in zip(graph.nodes, layering.level, strict=True) if n is not None}
     layer_of = dict(zip(layering.level, layering.layer, strict=True))
-    parts = _parts(level_of)
+    parts = largest_parts(level_of)
     levels = sorted(parts, reverse=True)
     heads = aligned(
         [["layer", "level", "files"], *([f"{layer_of[n]}", f"{n}", f"{parts[n].total():,}"] for n in levels)],
@@ -36,7 +34,7 @@ def layers_text(graph: Graph, layering: Layering, method: str) -> str:
         heads[0],
     ]
     for head, level in zip(heads[1:], levels, strict=True):
-        for at, names in enumerate(_filled(parts[level], _WIDTH - len(head) - 2)):
+        for at, names in enumerate(filled(parts[level], WIDTH - len(head) - 2, _LINES_PER_LEVEL)):
             lines.append(f"{' ' * len(head) if at else head}  {names}")
     return "\n".join(lines)
 
@@ -62,32 +60,3 @@ def _readings(labels: Training) -> Iterator[str]:
     for tier, layer in enumerate(LAYERS):
         if names := [printable(name) for name, its_tier in labels.tiers.items() if its_tier == tier]:
             yield f"{layer} = {', '.join(names)}"
-
-
-def _parts(level_of: dict[str, int]) -> dict[int, Counter[str]]:
-    """For each level, the largest folders that lie wholly in it, and its other files, with their sizes."""
-    levels_in: dict[str, set[int]] = {}
-    for path, level in level_of.items():
-        for folder in ancestors(path):
-            levels_in.setdefault(folder, set()).add(level)
-    parts: dict[int, Counter[str]] = {}
-    for path, level in level_of.items():
-        whole = [folder for folder in ancestors(path) if folder and len(levels_in[folder]) == 1]
-        parts.setdefault(level, Counter())[f"{whole[-1]}/" if whole else path] += 1
-    return parts
-
-
-def _filled(parts: Counter[str], width: int) -> list[str]:
-    """As many of the names as fit in a few lines, and a count of the rest."""
-    lines: list[str] = []
-    left = parts.total()
-    for name, size in parts.most_common():
-        entry = printable(name) + (f" ({size:,})" if name.endswith("/") else "")
-        if lines and len(lines[-1]) + 2 + len(entry) <= width:
-            lines[-1] += f"  {entry}"
-        elif len(lines) < _LINES_PER_LEVEL:
-            lines.append(entry)
-        else:
-            return [*lines, f"and {counted(left, 'more file')}"]
-        left -= size
-    return lines

@@ -24,10 +24,13 @@ from archline.structure.kernels import floats, ints, run
 
 MEASURES = ("in_degree", "out_degree", "degree", "closeness", "betweenness", "eigenvector")
 
-# The searches for shortest paths may read the whole graph this many times, which keeps their cost linear.
-# So a graph of this many files is always exact, as is a larger one whose files each reach little of it.
-ALWAYS_EXACT = 2000
-_DISTANCES_SAMPLED = 256
+ALWAYS_EXACT = 2000  # Files.
+# In a larger graph, a sample of sources is walked until the edges have been read this many times over.
+_SAMPLE_PASSES = 200
+# The rest follow if the whole job then promises to stay within either bound. So the cost is linear.
+_EXACT_PASSES = 800
+_EXACT_READS = 100_000_000
+_DISTANCES_SAMPLED = 96
 _EIGENVECTOR_ROUNDS = 300
 
 
@@ -142,8 +145,10 @@ def _shortest_paths(graph: Graph, members: "array[int]", out: Neighbours) -> tup
     scratch = Scratch(ints(count), ints(count), floats(count), floats(count), ints(edges), ints(edges))
     # A file of a real project reaches well under half of its edges.
     steps = len(sources) * edges / 2
-    done = run(walk_sources, sources, ALWAYS_EXACT * edges, out, paths, scratch, steps=steps)
-    if done == len(sources):
+    done = run(walk_sources, sources, _SAMPLE_PASSES * edges, out, paths, scratch, steps=steps)
+    expected = _SAMPLE_PASSES * edges * len(sources) / max(done, 1)
+    if len(members) <= ALWAYS_EXACT or expected <= max(_EXACT_PASSES * edges, _EXACT_READS):
+        run(walk_sources, sources[done:], len(sources) * edges, out, paths, scratch, steps=0)
         return paths, None
     betweenness = floats(value * len(sources) / done for value in paths.betweenness)
     estimates = Paths(floats(count), floats(count), betweenness)

@@ -23,10 +23,19 @@ _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
 # A tie that this many files have says nothing, and to skip it keeps the cost linear.
 _MOST_PEERS = 100
 
-# The weights are rounded from a logistic regression on files moved at random. The margin sets how rare
-# a false hint is.
-_MARGIN = 4.0
-_RIVAL, _OWN, _COHESION, _PRECEDENT, _SUBFOLDER = 0.5, 2.0, 3.0, 1.5, 1.0
+# A hint needs this much more for it than against it, which sets how rare a false one is.
+_MARGIN = 3.25
+_LEAD = 0.5  # Of the better folder over the next. A file that two folders share is no more one's.
+# The weights are rounded from logistic regressions on files moved at random. For a move:
+_COHESION = 3.0  # The other files of its folder are tied together.
+# Against it:
+_OWN = 2.0  # The score of its own folder.
+_RIVAL = 0.5  # The score of the next best folder.
+_PRECEDENT = 1.5  # Other files of its folder deal with the better one too.
+_SHARED = 1.0  # The share of its importers outside the better folder.
+_CLIENT = 2.0  # It only uses the better folder, and as other outsiders do.
+_SUBFOLDER = 1.0  # It deals with a subfolder of its own.
+_ALREADY_INSIDE = 1.5  # Its folder is inside the better one.
 
 
 class _Weights(Struct, frozen=True):
@@ -159,14 +168,36 @@ def _misplacement(project: _Project, file: int) -> Misplacement | None:
     ranked = sorted(scores, key=lambda folder: (-scores[folder], folder))
     fitting = (folder for folder in ranked if project.could_hold(folder, path))
     best, rival = next(fitting, None), next(fitting, None)
-    if best is None:
+    importers = project.importers[file]
+    ends = project.imports[file] + importers
+    # Likeness alone would gather every plug-in's `repairs.py` in one place.
+    if best is None or not project.count_in(best, ends):
         return None
-    margin += scores[best] - (0.0 if rival is None else _RIVAL * scores[rival])
-    ends = project.imports[file] + project.importers[file]
-    margin -= _SUBFOLDER * any(is_within(project.folder[end], own) for end in ends)
-    if margin < _MARGIN or margin - _PRECEDENT * project.has_precedent(file, best) < _MARGIN:
+    rival_score = 0.0 if rival is None else scores[rival]
+    if scores[best] < rival_score + _LEAD:
+        return None
+    users = project.count_in(best, importers)
+    against = (
+        _RIVAL * rival_score
+        + _PRECEDENT * project.has_precedent(file, best)
+        + _SHARED * (len(importers) - users) / max(len(importers), 1)
+        + _CLIENT * (0.0 if users else _publicity(project, file, best))
+        + _SUBFOLDER * any(is_within(project.folder[end], own) for end in ends)
+        + _ALREADY_INSIDE * is_within(own, best)
+    )
+    if margin + scores[best] - against < _MARGIN:
         return None
     return Misplacement(path, best, _reason(project, file, best))
+
+
+def _publicity(project: _Project, file: int, folder: str) -> float:
+    """Of the folder's files that this one imports, the least share of importers outside the folder."""
+    used = (end for end in project.imports[file] if project.folder[end] == folder)
+    inside = (
+        (project.spread((True, end), project.importers[end])[folder] + 0.5) / len(project.importers[end])
+        for end in used
+    )
+    return 1 - max(inside, default=0.0)
 
 
 def _scores(project: _Project, file: int) -> dict[str, float]:
@@ -206,27 +237,34 @@ def _reason(project: _Project, file: int, folder: str) -> str:
     imports, importers = project.imports[file], project.importers[file]
     facts = []
     if users := project.count_in(folder, importers):
-        facts.append(f"{_some_of(users, len(importers), 'that import it', 'that imports it')} there")
+        facts.append(_some_of(users, len(importers), "import it" if len(importers) > 1 else "imports it"))
     if used := project.count_in(folder, imports):
-        facts.append(f"{_some_of(used, len(imports), 'that it imports', 'that it imports')} there")
-    if not facts:
-        if any(project.count_in(folder, project.imports[end]) for end in importers):
-            facts.append("it is imported together with the files there")
-        if any(project.count_in(folder, project.importers[end]) for end in imports):
-            facts.append("it imports what the files there import")
-    if len(facts) < 2:
-        words = _words(basename(project.graph.nodes[file]))
-        if word := max(words, key=lambda word: project.count_in(folder, project.named[word]), default=None):
-            namesakes = [other for other in project.named[word] if project.folder[other] == folder]
-            if namesakes:
-                facts.append(f"it is named like {basename(project.graph.nodes[namesakes[0]])}")
+        facts.append(_some_of(used, len(imports), "it imports"))
+    if len(facts) < 2 and (namesake := _namesake(project, file, folder)):
+        facts.append(f"it is named like {namesake}")
     evidence = ", and ".join(facts)
-    return f"{evidence[0].upper()}{evidence[1:]}; no import joins it to a file in its own folder."
+    return f"{evidence[0].upper()}{evidence[1:]}. No import joins it to a file beside it."
 
 
-def _some_of(some: int, total: int, clause: str, singular: str) -> str:
+def _some_of(some: int, total: int, clause: str) -> str:
     if total == 1:
-        return f"the only file {singular} is"
+        return f"the only file that {clause} is there"
     if some == total:
-        return f"{'both' if total == 2 else f'all {total}'} files {clause} are"
-    return f"{some} of the {total} files {clause} {'is' if some == 1 else 'are'}"
+        return f"{'both' if total == 2 else f'all {total}'} files that {clause} are there"
+    return f"{some} of the {total} files that {clause} {'is' if some == 1 else 'are'} there"
+
+
+def _namesake(project: _Project, file: int, folder: str) -> str | None:
+    """The name in the folder that is most like the file's, if they share a third of their words."""
+    words = set(_words(basename(project.graph.nodes[file])))
+    alike = (
+        other for word in words if len(project.named[word]) <= _MOST_PEERS for other in project.named[word]
+    )
+    names = sorted(
+        {basename(project.graph.nodes[other]) for other in alike if project.folder[other] == folder}
+    )
+
+    def likeness(name: str) -> float:
+        return len(words.intersection(_words(name))) / len(words.union(_words(name)))
+
+    return max((name for name in names if likeness(name) >= 1 / 3), key=likeness, default=None)

@@ -42,14 +42,17 @@ class Evaluation(Struct, frozen=True):
 
 def evaluate(
     graph: Graph,
-    centrality: Centrality,
+    centrality: Centrality | None,
     layering: Layering,
     inference: LayerInference,
     training: Training | None,
     truth: Training | None = None,
 ) -> Evaluation | None:
-    """Score the method that gave `layering` against `truth`, or else against the labels it was given."""
-    features = features_of(graph, centrality)
+    """Score the method that gave `layering` against `truth`, or else against the labels it was given.
+
+    `structure` alone needs no centralities.
+    """
+    features = features_of(graph, centrality) if centrality else {}
     reference = truth or training
     if inference.method in CLASSIFIERS:
         examples = training_examples(graph, features, inference, training)

@@ -1,8 +1,10 @@
 """Labelled examples of layers, to learn from or to score against. A tier is an index into `LAYERS`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import splitext
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.errors import ArchlineError, did_you_mean
 from archline.graph.imports import Role
@@ -59,7 +61,7 @@ def features_of(graph: Graph, centrality: Centrality) -> dict[str, Features]:
 
 def labelled_files(graph: Graph, training: Training) -> dict[str, int]:
     """The tier of each file that a label covers, tests aside. The most specific label wins."""
-    tiers = {_spelt(label.item): label.tier for label in training.labels}
+    tiers = _tiers_by_name(training)
     found = {}
     for path, role in zip(graph.nodes, graph.roles, strict=True):
         tier = next((tiers[name] for name in _names(path) if name in tiers), None)
@@ -98,6 +100,22 @@ def stands_alone(training: Training) -> bool:
     return all(label.features for label in training.labels)
 
 
+def seen_from(folder: str, training: Training) -> Training:
+    """The labels that bear on a folder, with paths relative to it."""
+    if stands_alone(training):
+        return training
+    tiers = _tiers_by_name(training)
+    whole = next((tiers[name] for name in _folder_names([folder, *ancestors(folder)]) if name in tiers), None)
+    labels = [] if whole is None else [Label("", whole)]
+    for prefix in dict.fromkeys((f"{folder}/", f"{folder.replace('/', '.')}.")):
+        labels += (
+            Label(name[len(prefix) :], tier) for name, tier in tiers.items() if name.startswith(prefix)
+        )
+    if not labels:
+        raise ArchlineError(f"no label is for a file in {folder}", training.source)
+    return replace(training, labels=tuple(labels))
+
+
 def examples_of(graph: Graph, features: dict[str, Features], training: Training) -> list[Example]:
     if stands_alone(training):
         return [
@@ -112,6 +130,16 @@ def check_two_layers(tiers: Sequence[int], source: str) -> None:
         raise ArchlineError(f"{found}; label files of at least two layers", source)
 
 
+def _tiers_by_name(training: Training) -> dict[str, int]:
+    tiers: dict[str, int] = {}
+    for label in training.labels:
+        if tiers.setdefault(_spelt(label.item), label.tier) != label.tier:
+            raise ArchlineError(
+                f"{label.item[:100]!r} is labelled twice, with different layers", training.source
+            )
+    return tiers
+
+
 def _spelt(item: str) -> str:
     path = normalised(item.replace("\\", "/"))
     return item if path is None else path
@@ -120,8 +148,11 @@ def _spelt(item: str) -> str:
 def _names(path: str) -> Iterator[str]:
     """What a label may call the file or a folder above it, most specific first."""
     yield _spelt(path)
-    if "/" in path or "." in path:
-        yield path.rpartition(".")[0].replace("/", ".") or path
-    for folder in ancestors(path):
+    yield splitext(path)[0].replace("/", ".")
+    yield from _folder_names(ancestors(path))
+
+
+def _folder_names(folders: Iterable[str]) -> Iterator[str]:
+    for folder in folders:
         yield folder
         yield folder.replace("/", ".")
