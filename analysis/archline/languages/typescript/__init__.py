@@ -1,0 +1,14 @@
+"""TypeScript and JavaScript, with JSX and the scripts of Vue and Svelte components."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="TypeScript",
+    package=__name__,
+    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
+    comment="//",
+    manifests=("package.json", "tsconfig.json", "jsconfig.json", "pnpm-workspace.yaml", "lerna.json"),
+    test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
+    test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
+    vendored_folders=("vendor", "vendored", "third_party", "bower_components", "jspm_packages"),
+)

@@ -1,0 +1,62 @@
+"""Follows a name through re-exports, to the file that defines it."""
+
+from msgspec import Struct
+
+from archline.graph.paths import parent
+from archline.languages.protocol import View
+from archline.languages.typescript.resolution import follow, importer_of
+from archline.languages.typescript.summary import ANYTHING, EVERYTHING, as_summary
+
+
+class _Exports(Struct, frozen=True):
+    declared: frozenset[str]
+    named: dict[str, tuple[str | None, str]]  # By alias: the file, if it is ours, and the name there.
+    stars: tuple[str, ...]
+
+
+def origin(view: View, path: str, name: str) -> str:
+    seen = set()
+    while name != EVERYTHING and (path, name) not in seen:
+        seen.add((path, name))
+        exports = view.memo(_exports, path)
+        if name in exports.declared:
+            break
+        target: str | None = None
+        if name in exports.named:
+            target, name = exports.named[name]
+        elif exports.stars:
+            target = view.memo(_starred, path).get(name)
+        if target is None and ANYTHING in exports.named:
+            target = exports.named[ANYTHING][0]
+        if target is None:
+            break
+        path = target
+    return path
+
+
+def _exports(view: View, path: str) -> _Exports:
+    summary = as_summary(view.summary(path))
+    named, stars = {}, []
+    for alias, specifier, name in summary.forwards:
+        lead = follow(view, view.memo(importer_of, path), parent(path), specifier)
+        target = view.real(lead.target) if lead and lead.target else None
+        if alias != EVERYTHING:
+            named[alias] = target, name
+        if alias in (EVERYTHING, ANYTHING) and target:
+            stars.append(target)
+    return _Exports(frozenset(summary.declared), named, tuple(stars))
+
+
+def _starred(view: View, path: str) -> dict[str, str]:
+    """Each name that `export *` brings, however indirectly, and the nearest file that names it."""
+    homes: dict[str, str] = {}
+    files, seen = [path], {path}
+    for file in files:
+        exports = view.memo(_exports, file)
+        if file != path:
+            for name in (*exports.declared, *exports.named):
+                homes.setdefault(name, file)
+        files += [star for star in exports.stars if star not in seen]
+        seen.update(exports.stars)
+    homes.pop("default", None)
+    return homes

@@ -1,0 +1,132 @@
+"""What the syntax tree says about a place in a file."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from archline.graph.imports import Kind
+from archline.languages.syntax import Source
+
+_PROSE = frozenset(
+    {"comment", "html_comment", "hash_bang_line", "string_fragment", "regex_pattern", "jsx_text"}
+)
+_TYPES = frozenset(
+    {
+        "ambient_declaration",
+        "implements_clause",
+        "interface_declaration",
+        "nested_type_identifier",
+        "type_alias_declaration",
+        "type_annotation",
+        "type_arguments",
+        "type_parameters",
+        "type_query",
+    }
+)
+_FUNCTIONS = frozenset(
+    {
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    }
+)
+_FIELDS = frozenset({"field_definition", "public_field_definition"})
+_VALUES = frozenset({"identifier", "shorthand_property_identifier"})
+_WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
+
+
+def is_word_byte(data: bytes, offset: int) -> bool:
+    return offset >= 0 and _WORD_BYTE.match(data, offset) is not None
+
+
+def is_prose(source: Source, token: Node, offset: int) -> bool:
+    """Is the offset in a comment, a string or markup? One that is never closed ends with its line."""
+    if token.type not in _PROSE:
+        return False
+    if token.type == "comment" or source.data[offset - 1 : offset] != b"\n":
+        return True
+    holder = token.parent
+    return holder is None or not holder.has_error
+
+
+def ancestors(source: Source, token: Node) -> list[Node]:
+    """The nodes around a token, innermost first. Asking each for its parent would start at the root anew."""
+    chain = []
+    node: Node | None = source.root
+    while node is not None and node != token:
+        chain.append(node)
+        node = node.child_with_descendant(token)
+    return chain[::-1]
+
+
+def kind_within(around: Iterable[Node]) -> Kind:
+    kind = Kind.RUNTIME
+    for node in around:
+        if node.type in _TYPES:
+            return Kind.TYPE
+        if node.type in _FUNCTIONS or (node.type in _FIELDS and not _is_static(node)):
+            kind = Kind.DEFERRED
+    return kind
+
+
+def _is_static(field: Node) -> bool:
+    return any(child.type == "static" for child in field.children)
+
+
+def names_in(source: Source, pattern: Node | None) -> Iterator[str]:
+    """The variables that the left side of a declaration binds."""
+    waiting = [pattern]
+    while waiting:
+        if (node := waiting.pop()) is None:
+            continue
+        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+            yield source.text(node)
+        elif node.type.endswith("assignment_pattern"):
+            waiting.append(node.child_by_field_name("left"))
+        elif node.type.endswith("_pattern"):
+            waiting += node.named_children
+
+
+def destructured(source: Source, around: list[Node]) -> tuple[str, ...]:
+    """The names in `const { a, b: c } = require("x")`, given the nodes around `require` or `import`."""
+    holder = next((node for node in around[1:3] if node.type != "await_expression"), None)
+    pattern = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
+    if not pattern or pattern.type != "object_pattern":
+        return ()
+    keys = (
+        item.child_by_field_name("key") or item.child_by_field_name("left") or item
+        for item in pattern.named_children
+    )
+    return tuple(source.text(key) for key in keys if "identifier" in key.type)
+
+
+def used_as_types_only(source: Source, names: Iterable[str], skipped: range) -> bool:
+    """Are these names used outside the skipped bytes, and only where the compiler erases them?"""
+    used = False
+    for name in names:
+        for token in _tokens(source, name.encode(), skipped):
+            if token.type in _VALUES and not _is_in_type(source, token):
+                return False
+            used = used or token.type in ("identifier", "type_identifier")
+    return used
+
+
+def _tokens(source: Source, word: bytes, skipped: range) -> Iterator[Node]:
+    data, offset = source.data, 0
+    while (start := data.find(word, offset)) >= 0:
+        offset = start + len(word)
+        if start not in skipped and not is_word_byte(data, offset) and not is_word_byte(data, start - 1):
+            token = source.token_at(start)
+            offset = max(offset, token.end_byte)
+            yield token
+
+
+def _is_in_type(source: Source, token: Node) -> bool:
+    around = ancestors(source, token)
+    if around[0].type == "export_specifier":
+        return any(child.type == "type" for node in around[:3:2] for child in node.children)
+    return kind_within(around) is Kind.TYPE

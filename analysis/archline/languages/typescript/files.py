@@ -1,0 +1,92 @@
+"""From a path as it is written to the source file that it names."""
+
+from archline.graph.paths import join, normalised
+from archline.languages.protocol import View
+from archline.languages.typescript import LANGUAGE
+
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+# The compiler's order, except that an implementation comes before its declarations.
+_COMPILED = (".ts", ".tsx", ".js", ".jsx", ".d.ts")
+_STANDS_FOR = {
+    ".js": _COMPILED,
+    ".jsx": (".tsx", ".ts", ".jsx", ".js", ".d.ts"),
+    ".mjs": (".mts", ".mjs", ".d.mts"),
+    ".cjs": (".cts", ".cjs", ".d.cts"),
+}
+_BUNDLED = (".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte")  # Only bundlers try these.
+_ASSETS = frozenset(
+    f".{suffix}"
+    for group in (
+        "css scss sass less styl stylus pcss postcss",
+        "json json5 jsonc yaml yml toml csv tsv xml txt graphql gql sql proto po webmanifest",
+        "svg png jpg jpeg gif webp avif ico bmp apng tiff pdf",
+        "woff woff2 ttf otf eot mp3 mp4 webm wav ogg flac mov m4a vtt",
+        "html htm md mdx astro hbs ejs pug njk wasm node glsl wgsl vert frag glb gltf hdr",
+    )
+    for suffix in group.split()
+)
+
+
+def suffix_of(path: str) -> str:
+    dot = path.rfind(".")
+    return path[dot:] if dot > path.rfind("/") else ""
+
+
+def is_declaration(path: str) -> bool:
+    return path.endswith(_DECLARATIONS)
+
+
+def is_asset(path: str) -> bool:
+    return suffix_of(path).lower() in _ASSETS
+
+
+def stem_of(path: str) -> str:
+    """Without the suffix of a source or a declaration."""
+    if is_declaration(path):
+        return path.rpartition(".d.")[0]
+    return path.removesuffix(suffix_of(path)) if path.endswith(LANGUAGE.suffixes) else path
+
+
+def located(view: View, folder: str, written: str) -> str | None:
+    """The workspace path of what is written in a folder, or None if it lies outside."""
+    if not written.isprintable():
+        return None
+    written = written.replace("\\", "/")
+    if written.startswith(view.root + "/"):
+        return normalised(written[len(view.root) + 1 :])
+    return None if written.startswith("/") else normalised(join(folder, written))
+
+
+def source_file(view: View, path: str, variants: tuple[str, ...] = ("",)) -> str | None:
+    """The file that the compiler takes a path to name. `variants` are its `moduleSuffixes`."""
+    suffix = suffix_of(path)
+    if suffix in LANGUAGE.suffixes:
+        suffixes = _STANDS_FOR.get(suffix, (suffix,))
+        if found := _first(view, path.removesuffix(suffix), suffixes, (*variants, "")):
+            return found
+    # `theme.css.ts` is code, but `theme.css.d.ts` only describes an asset.
+    return _first(view, path, _COMPILED[:-1] if is_asset(path) else _COMPILED, variants)
+
+
+def bundled_file(view: View, path: str) -> str | None:
+    return _first(view, path, _BUNDLED, ("",))
+
+
+def any_file(view: View, stem: str) -> str | None:
+    return source_file(view, stem) or bundled_file(view, stem)
+
+
+def implementation(view: View, path: str) -> str:
+    """The file that a declaration file describes, if that is beside it, else the path itself."""
+    if not is_declaration(path):
+        return path
+    suffixes = _STANDS_FOR[suffix_of(path).replace("ts", "js")]
+    return _first(view, stem_of(path), suffixes, ("",)) or path
+
+
+def _first(view: View, stem: str, suffixes: tuple[str, ...], variants: tuple[str, ...]) -> str | None:
+    for suffix in suffixes:
+        for variant in variants:
+            if view.is_file(path := stem + variant + suffix):
+                return path
+    return None

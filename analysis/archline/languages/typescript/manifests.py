@@ -1,0 +1,118 @@
+"""Reads the JSON and YAML files that steer resolution. A fault is reported, and the file reads as empty."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Any
+
+from archline.languages.protocol import View
+
+Table = dict[str, Any]
+
+LARGEST = 4 << 20
+_POSITION = re.compile(r"near (\d+)")
+_ONLY_COMMENTS = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_ALTERNATIVES = re.compile(r"\{([^{}]*+)\}")
+
+
+def read_json(view: View, path: str) -> Table:
+    """Comments and trailing commas are allowed."""
+    text = _text(view, path)
+    if _ONLY_COMMENTS.fullmatch(text):
+        return {}
+    import pyjson5
+
+    try:
+        return _table(view, path, pyjson5.decode(text, 64))
+    except pyjson5.Json5DecoderException as error:
+        near = _POSITION.search(error.message or "")
+        line = text.count("\n", 0, max(0, int(near[1]) - 1)) + 1 if near else 1
+        if isinstance(error, pyjson5.Json5IllegalCharacter | pyjson5.Json5ExtraData):
+            reason = f"{error.character!r} is not expected here"
+        elif isinstance(error, pyjson5.Json5NestingTooDeep):
+            reason = "it is nested too deeply"
+        else:
+            reason = "what starts here is never closed"
+        view.complain(path, f"is not valid JSON: {reason}", line)
+        return {}
+
+
+def read_yaml(view: View, path: str) -> Table:
+    if not (text := _text(view, path)):
+        return {}
+    import yaml
+
+    try:
+        return _table(view, path, yaml.load(text, yaml.BaseLoader) or {})
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        view.complain(path, f"is not valid YAML: {error.problem}", line)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        view.complain(path, "is not valid YAML")
+    return {}
+
+
+def _text(view: View, path: str) -> str:
+    text = view.text(path) or ""
+    if len(text) > LARGEST:
+        view.complain(path, f"is larger than {LARGEST >> 20} MB")
+    elif "\0" in text:
+        view.complain(path, "is binary, or is text in UTF-16; save it as UTF-8")
+    else:
+        return text
+    return ""
+
+
+def _table(view: View, path: str, content: object) -> Table:
+    if not isinstance(content, dict):
+        view.complain(path, "should hold an object")
+    return table(content)
+
+
+def line_of(view: View, path: str, word: str) -> int:
+    """The first line on which a word stands in quotes."""
+    text = view.text(path) or ""
+    return text.count("\n", 0, max(0, text.find(f'"{word}"'))) + 1
+
+
+def table(value: object) -> Table:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> tuple[str, ...]:
+    """The strings in a list, or a lone string."""
+    return tuple(item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
+
+
+def best_key(keys: Iterable[str], name: str) -> tuple[str, str] | None:
+    """Of the keys in `paths`, `exports` or `imports`, the one that decides, and what its `*` stands for."""
+    best, best_rank = None, (-1, -1)
+    for key in keys:
+        prefix, star, suffix = key.partition("*")
+        if key == name and not star:
+            return key, ""
+        if star and name.startswith(prefix) and name[len(prefix) :].endswith(suffix):
+            rank = len(prefix), len(suffix)
+            if rank > best_rank:
+                best, best_rank = (key, name[len(prefix) : len(name) - len(suffix)]), rank
+    return best
+
+
+def matches(pattern: str, path: str) -> bool:
+    """`**` stands for any folders. Square brackets are plain, as routes such as `[id]` need."""
+    parts = path.split("/")
+    reached = {0}  # How many parts the pattern so far can account for.
+    for step in pattern.replace("[", "[[]").split("/"):
+        if step == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+            continue
+        group = _ALTERNATIVES.search(step)
+        forms = [step.replace(group[0], each, 1) for each in group[1].split(",")] if group else [step]
+        reached = {at + 1 for at in reached if at < len(parts) and any(_fits(parts[at], f) for f in forms)}
+        if not reached:
+            return False
+    return len(parts) in reached
+
+
+def _fits(name: str, form: str) -> bool:
+    return form in (name, "*") or (("*" in form or "?" in form or "[" in form) and fnmatchcase(name, form))

@@ -1,0 +1,267 @@
+"""Reads the imports and exports of one file."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from tree_sitter import Language, Node
+
+from archline.graph.imports import Import, Kind
+from archline.languages.protocol import Facts, Unreadable
+from archline.languages.syntax import Source, grammar
+from archline.languages.typescript import context, statements
+from archline.languages.typescript.components import Component
+from archline.languages.typescript.files import is_declaration, suffix_of
+from archline.languages.typescript.statements import Binding, bindings, unquoted
+from archline.languages.typescript.summary import ANYTHING, EVERYTHING, Summary
+
+_TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
+_KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
+_PROMISE_METHODS = (b"then", b"catch", b"finally")
+_AFTER_TYPEOF = re.compile(rb"\btypeof\s*\Z")
+_EXPORTED_AS = re.compile(rb"\b(?:module\.exports|exports\.(?P<alias>[\w$]+))\s*=\s*\Z|__exportStar\(\Z")
+_JSDOC_TAG = re.compile(
+    rb"@(?:(?P<import>import\b)|(?!example|link|see)\w++\s*+\{)[^@]*+(?:(?<=[\"'])@[^@]*+)*+"
+)
+_JSDOC_MARGIN = re.compile(rb"(?m)^[ \t]*+\*(?!/|\s*+as\b)")
+_DECORATOR = re.compile(rb"(?m)^[ \t]*+@[A-Za-z_]")
+_GENERATED = re.compile(
+    r"(?im)^\s*+(?://|/?\*|<!--).*(?:@generated|do not edit|auto-?generated|automatically generated)"
+)
+
+# Each name is searched for through the whole file, so past this many, imports count as they are written.
+_MOST_NAMES_TRACED = 500
+_MINIFIED_LINE = 1000
+
+
+def scan(path: str, text: str) -> Facts:
+    suffix = suffix_of(path)
+    if suffix not in _TYPESCRIPT and _is_minified(path, text):
+        raise Unreadable("minified bundle")
+    component = Component(text) if suffix in (".vue", ".svelte") else None
+    dialect = component.suffix if component else suffix
+    source = Source(_grammar(dialect), path, component.code if component else text)
+    scanner = _Scanner(source, dialect in _TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME)
+    scanner.read()
+    if suffix in _TYPESCRIPT:  # A component's markup uses its imports too, out of our sight.
+        scanner.erase_type_imports()
+    for specifier, line, column in component.sources if component else ():
+        scanner.imports.append(
+            Import(specifier, (), Kind.RUNTIME, line, column, line, column + len(specifier))
+        )
+    generated = ".generated." in path or ".gen." in path or bool(_GENERATED.search(text[:400]))
+    return Facts(tuple(scanner.imports), source.directives(), (), tuple(scanner.summary()), generated)
+
+
+def _grammar(suffix: str) -> Language:
+    if suffix not in _TYPESCRIPT:
+        return grammar("tree_sitter_javascript")
+    return grammar("tree_sitter_typescript", "language_tsx" if suffix == ".tsx" else "language_typescript")
+
+
+def _is_minified(path: str, text: str) -> bool:
+    """Named so, or mostly long lines that are dense with calls, as long data and long markup are not."""
+    if path.endswith((".min.js", ".min.mjs", ".min.cjs")):
+        return True
+    long_lines = (line for line in text.split("\n") if len(line) > _MINIFIED_LINE)
+    return 2 * sum(len(line) for line in long_lines if 200 * line.count("(") > len(line)) > len(text)
+
+
+class _Scanner:
+    """Visits each keyword in turn. `ceiling` is the strongest kind that the file's imports can have."""
+
+    def __init__(self, source: Source, is_typescript: bool, ceiling: Kind) -> None:
+        self.imports: list[Import] = []
+        self._source = source
+        self._data = source.data
+        self._is_typescript = is_typescript
+        self._ceiling = ceiling
+        self._exported: list[Binding] = []
+        self._forwards: list[tuple[str, str, str]] = []
+        self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
+        self._erasable: list[tuple[int, list[Binding], range]] = []
+        self._required: list[int] = []
+        self._erased: list[int] = []
+        self._decorated: list[int] = []
+
+    def read(self) -> None:
+        readers: dict[bytes, Callable[[Node, int], int | None]] = {
+            b"import": self._import,
+            b"export": self._export,
+            b"require": self._call,
+            b"declare": self._augmentation,
+        }
+        data, offset = self._data, 0
+        while keyword := _KEYWORD.search(data, offset):
+            start, offset = keyword.span()
+            if context.is_word_byte(data, start - 1) or _is_property(data, start):
+                continue
+            token = self._source.token_at(start)
+            if context.is_prose(self._source, token, start):
+                if token.type == "comment":
+                    self._comment(token)
+                    offset = max(offset, token.end_byte)
+            elif reader := readers.get(keyword[0]):
+                offset = reader(token, start) or offset
+
+    def erase_type_imports(self) -> None:
+        """The compiler drops an import whose names are all used as types. An unused one stays as written."""
+        traced = 0
+        has_decorators = bool(self._erasable and _DECORATOR.search(self._data))
+        for index, bound, statement in self._erasable:
+            values = [binding.alias for binding in bound if not binding.is_type]
+            traced += len(values)
+            if traced <= _MOST_NAMES_TRACED and context.used_as_types_only(self._source, values, statement):
+                self._erased.append(index)
+                if has_decorators:
+                    self._decorated.append(index)
+
+    def summary(self) -> Summary:
+        passed_on = [each for each in self._exported if each.name in self._imported]
+        return Summary(
+            tuple(sorted({each.alias for each in self._exported if each.name not in self._imported})),
+            (*self._forwards, *[(each.alias, *self._imported[each.name]) for each in passed_on]),
+            tuple(self._required),
+            tuple(self._erased),
+            tuple(self._decorated),
+        )
+
+    def _add(self, specifier: str, names: tuple[str, ...], kind: Kind, start: int, end: int) -> int:
+        position = self._source.position
+        self.imports.append(
+            Import(specifier, names, min(kind, self._ceiling), *position(start), *position(end))
+        )
+        return end
+
+    def _import(self, token: Node, start: int) -> int | None:
+        if not (match := statements.IMPORT.match(self._data, start)):
+            return self._call(token, start)
+        specifier, bound = unquoted(match["specifier"]), _bound_by(match)
+        self._imported.update({binding.alias: (specifier, binding.name) for binding in bound})
+        kind = Kind.DEFERRED if match["modifier"] == b"defer" else Kind.RUNTIME
+        if match["modifier"] in (b"type", b"typeof") or self._is_ambient(token, start):
+            kind = Kind.TYPE
+        if match["required"]:
+            self._required.append(len(self.imports))
+        return self._add_statement(specifier, bound, kind, match)
+
+    def _add_statement(self, specifier: str, bound: list[Binding], kind: Kind, match: re.Match[bytes]) -> int:
+        if bound and kind is not Kind.TYPE and self._ceiling is not Kind.TYPE:
+            if all(binding.is_type for binding in bound):
+                self._erased.append(len(self.imports))
+            elif match.re is statements.IMPORT:
+                self._erasable.append((len(self.imports), bound, range(*match.span())))
+        return self._add(specifier, _names(bound), kind, *match.span())
+
+    def _is_ambient(self, token: Node, start: int) -> bool:
+        """Is this statement inside `declare module`?"""
+        return self._is_indented(start) and context.kind_within(self._around(token)) is Kind.TYPE
+
+    def _is_indented(self, start: int) -> bool:
+        return self._data[start - 1 : start] in (b" ", b"\t")
+
+    def _around(self, token: Node) -> list[Node]:
+        return context.ancestors(self._source, token)
+
+    def _export(self, token: Node, start: int) -> int | None:
+        if not (match := statements.EXPORT.match(self._data, start)):
+            return None
+        if match["specifier"]:
+            specifier, bound = unquoted(match["specifier"]), bindings(match["braces"] or b"")
+            self._forwards += [(binding.alias, specifier, binding.name) for binding in bound]
+            if match["star"]:
+                self._forwards.append((unquoted(match["namespace"] or b"*"), specifier, EVERYTHING))
+            kind = Kind.TYPE if match["modifier"] or self._is_ambient(token, start) else Kind.RUNTIME
+            return self._add_statement(specifier, bound, kind, match)
+        if self._is_indented(start) and any(node.type.endswith("module") for node in self._around(token)):
+            return None  # It is a namespace's export, and not the file's.
+        if match["braces"]:
+            self._exported += bindings(match["braces"])
+            return match.end()
+        if match["default"]:
+            self._exported.append(Binding(unquoted(match["value"] or b""), "default"))
+        elif match["keyword"]:
+            self._exported += [Binding(name, name) for name in self._declared(token, match)]
+        return None
+
+    def _declared(self, token: Node, match: re.Match[bytes]) -> Iterator[str]:
+        if match["declared"]:
+            yield unquoted(match["declared"])
+        if match["keyword"] in (b"const", b"let", b"var"):
+            statement = token.parent
+            declaration = statement.child_by_field_name("declaration") if statement else None
+            for declarator in declaration.named_children if declaration else ():
+                yield from context.names_in(self._source, declarator.child_by_field_name("name"))
+
+    def _call(self, token: Node, start: int) -> int | None:
+        data = self._data
+        if not (match := statements.CALL.match(data, start)):
+            return None
+        specifier, around = unquoted(match["specifier"]), self._around(token)
+        found = statements.MEMBER.match(data, match.end())
+        member = found["member"] if found else None
+        kind = context.kind_within(around)
+        if data.startswith(b"require", start):
+            self._required.append(len(self.imports))
+            if kind is Kind.RUNTIME:
+                self._forward_required(specifier, member, start, found.end() if found else match.end())
+        else:
+            member = None if member in _PROMISE_METHODS else member
+            # A promise has no other members, so this holds even where the grammar fails.
+            is_type = member or _AFTER_TYPEOF.search(data, max(0, start - 20), start)
+            kind = Kind.TYPE if is_type else min(kind, Kind.DEFERRED)
+        names = (unquoted(member),) if member else context.destructured(self._source, around)
+        return self._add(specifier, names, kind, *match.span())
+
+    def _forward_required(self, specifier: str, member: bytes | None, start: int, end: int) -> None:
+        """Note `module.exports = require(...)` and `exports.name = require(...)`, the barrels of CommonJS."""
+        found = _EXPORTED_AS.search(self._data, max(0, start - 100), start)
+        if found and self._data[end : end + 1] not in (b"(", b".", b"["):
+            alias = unquoted(found["alias"]) if found["alias"] else ANYTHING
+            self._forwards.append((alias, specifier, unquoted(member) if member else EVERYTHING))
+
+    def _augmentation(self, token: Node, start: int) -> int | None:
+        match = statements.AUGMENTATION.match(self._data, start)
+        return self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span()) if match else None
+
+    def _comment(self, comment: Node) -> None:
+        start, end = comment.byte_range
+        if match := statements.REFERENCE.match(self._data, start, end):
+            written = unquoted(match["specifier"])
+            self._add(
+                written if written.startswith((".", "/")) else f"./{written}", (), Kind.TYPE, *match.span()
+            )
+        elif not self._is_typescript and self._data.startswith(b"/**", start):
+            for specifier, names, first, last in _jsdoc_imports(self._data[start:end]):
+                self._add(specifier, names, Kind.TYPE, start + first, start + last)
+
+
+def _is_property(data: bytes, start: int) -> bool:
+    """As in `loader.import(...)`, but not `...require(...)` or `module.require(...)`."""
+    return data.endswith(b".", 0, start) and not data.endswith((b"...", b"module."), 0, start)
+
+
+def _bound_by(match: re.Match[bytes]) -> list[Binding]:
+    bound = []
+    if match["default"]:
+        bound.append(Binding(EVERYTHING if match["required"] else "default", unquoted(match["default"])))
+    if match["namespace"]:
+        bound.append(Binding(EVERYTHING, unquoted(match["namespace"])))
+    return bound + bindings(match["braces"]) if match["braces"] else bound
+
+
+def _names(bound: list[Binding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([binding.name for binding in bound if binding.name != EVERYTHING]))
+
+
+def _jsdoc_imports(comment: bytes) -> Iterator[tuple[str, tuple[str, ...], int, int]]:
+    """`@import` tags, and `import(...)` in the braces of other tags. Examples and prose do not count."""
+    comment = _JSDOC_MARGIN.sub(lambda margin: b" " * len(margin[0]), comment)
+    for tag in _JSDOC_TAG.finditer(comment):
+        if not tag["import"]:
+            for keyword in _KEYWORD.finditer(comment, tag.start(), comment.rfind(b"}", *tag.span()) + 1):
+                if keyword[0] == b"import" and (call := statements.CALL.match(comment, keyword.start())):
+                    member = statements.MEMBER.match(comment, call.end())
+                    names = (unquoted(member["member"]),) if member else ()
+                    yield unquoted(call["specifier"]), names, *call.span()
+        elif match := statements.IMPORT.match(comment, tag.start("import")):
+            yield unquoted(match["specifier"]), _names(_bound_by(match)), *match.span()
