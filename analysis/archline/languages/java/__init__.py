@@ -11,5 +11,6 @@ LANGUAGE = Language(
     test_files=r"(?:[a-z0-9](?:Tests?|IT)|^Test[A-Z]\w*)\.java$",
     test_folders=("test", "tests", "androidTest", "integrationTest", "testFixtures", "javatests"),
     vendored_folders=("third_party",),
+    product_folders=("src/main",),
     harmless_cycles=True,
 )

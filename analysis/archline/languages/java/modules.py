@@ -1,0 +1,133 @@
+"""Which of the files that declare a type is the one on another file's class path."""
+
+import re
+from os.path import commonprefix
+
+from msgspec import Struct
+
+from archline.graph.paths import ancestors, join, parent
+from archline.languages.java import LANGUAGE, model
+from archline.languages.protocol import View
+
+_STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
+_TEST_SET = re.compile(r"^test|Test|^it$|-test")
+_GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
+_GRADLE_PROJECT = re.compile(
+    r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
+)
+_FAR = 1_000_000
+
+
+class Choice(Struct, frozen=True):
+    path: str | None  # None if several files serve equally well.
+    is_near: bool  # The build puts it on the class path, as far as we can read it.
+
+
+class _Home(Struct, frozen=True):
+    module: str
+    source_set: str
+    is_test: bool
+    is_built: bool  # It has a manifest or the standard layout, so its neighbours are separate modules.
+
+
+def source_root(path: str, package: str) -> str:
+    folder = parent(path)
+    tail = "/" + package.replace(".", "/")
+    return f"/{folder}".removesuffix(tail)[1:] if package else folder
+
+
+def choose(view: View, root: str, package: str, name: str) -> Choice | None:
+    """The file of a top-level type, as seen from a source root."""
+    home = view.memo(_home, root)
+    ranked = []
+    for path in view.providers(model.type_key(model.qualified(package, name))):
+        other_root = source_root(path, package)
+        other = view.memo(_home, other_root)
+        if other.module == home.module and other.is_test and not home.is_test:
+            continue
+        shared = len(commonprefix([root.split("/"), other_root.split("/")]))
+        distance = -2 if other_root == root else _distance(view, home, other)
+        ranked.append(((distance, other.is_test, -shared, not f"/{path}".endswith(f"/{name}.java")), path))
+    if not ranked:
+        return None
+    ranked.sort()
+    (rank, path), is_tied = ranked[0], len(ranked) > 1 and ranked[0][0] == ranked[1][0]
+    return Choice(None if is_tied else path, rank[0] < _FAR or bool(package and not home.is_built))
+
+
+def _distance(view: View, home: _Home, other: _Home) -> int:
+    if other.module == home.module:
+        return -1 if other.source_set == home.source_set else 0
+    if other.is_test and not home.is_test:
+        return _FAR
+    return view.memo(_class_path, home.module).get(other.module, _FAR)
+
+
+def _home(view: View, root: str) -> _Home:
+    if standard := _STANDARD_LAYOUT.match(root):
+        return _Home(standard[1] or "", standard[2], bool(_TEST_SET.search(standard[2])), True)
+    for folder in (root, *ancestors(root)):
+        if any(view.is_file(join(folder, manifest)) for manifest in LANGUAGE.manifests):
+            return _Home(folder, root, False, True)
+    return _Home(root, root, False, False)
+
+
+def _class_path(view: View, module: str) -> dict[str, int]:
+    """The modules that this one depends on, each with the number of steps to it."""
+    steps, waiting = {module: 0}, [module]
+    for current in waiting:
+        for needed in (*view.memo(_maven_needs, current), *view.memo(_gradle_needs, current)):
+            if needed not in steps:
+                steps[needed] = steps[current] + 1
+                waiting.append(needed)
+    return steps
+
+
+def _maven_needs(view: View, module: str) -> tuple[str, ...]:
+    _, artifacts = view.memo(_pom, join(module, "pom.xml"))
+    return tuple(folder for artifact in artifacts for folder in view.memo(_artifacts).get(artifact, ()))
+
+
+def _artifacts(view: View) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for path in view.named("pom.xml"):
+        folders.setdefault(view.memo(_pom, path)[0], []).append(parent(path))
+    return folders
+
+
+def _pom(view: View, path: str) -> tuple[str, tuple[str, ...]]:
+    """Its artifact, and those that it needs. Its parent is one, since it inherits the parent's needs."""
+    text = view.text(path) if view.is_file(path) else None
+    if text is None:
+        return "", ()
+    from xml.etree import ElementTree
+
+    try:
+        # Maven knows HTML's entities, and no artifact's name has one.
+        project = ElementTree.fromstring(re.sub(r"&\w++;", "", text))
+    except ElementTree.ParseError as error:
+        reason = str(error).partition(":")[0]
+        view.complain(
+            path, f"This is not XML ({reason}), so its dependencies are not used.", error.position[0]
+        )
+        return "", ()
+    needed = [
+        *project.iterfind("{*}dependencies/{*}dependency/{*}artifactId"),
+        *project.iterfind("{*}profiles/{*}profile/{*}dependencies/{*}dependency/{*}artifactId"),
+        *project.iterfind("{*}parent/{*}artifactId"),
+    ]
+    artifact = project.findtext("{*}artifactId", "").strip()
+    return artifact, tuple(each.text.strip() for each in needed if each.text)
+
+
+def _gradle_needs(view: View, module: str) -> tuple[str, ...]:
+    scripts = [join(module, name) for name in ("build.gradle", "build.gradle.kts")]
+    text = "\n".join(view.text(script) or "" for script in scripts if view.is_file(script))
+    needed = []
+    for named, accessor in _GRADLE_PROJECT.findall(_GRADLE_COMMENT.sub("", text)):
+        folder = named.strip(":").replace(":", "/") or accessor.replace(".", "/")
+        # `projects.dataStore` stands for `data-store` or `data_store`.
+        spellings = [folder, *(re.sub("([A-Z])", rf"{mark}\1", folder).lower() for mark in "-_" if accessor)]
+        places = (join(top, spelling) for top in (*ancestors(module), module) for spelling in spellings)
+        needed += [place for place in places if view.is_folder(place)][:1]
+    return tuple(needed)

@@ -1,0 +1,294 @@
+"""Finds what a Java file declares and what it uses."""
+
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from archline.graph.imports import Import, Kind
+from archline.languages.java import model
+from archline.languages.java.code import CodeWalker, Uses, array_of, parts, word
+from archline.languages.java.header import read_header
+from archline.languages.java.model import MemberRow, Summary, TypeRow
+from archline.languages.protocol import Facts
+from archline.languages.syntax import Source, grammar
+
+_TYPES = frozenset(
+    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
+)
+_FIELDS = ("field_declaration", "constant_declaration")
+_METHODS = ("method_declaration", "constructor_declaration", "annotation_type_element_declaration")
+_BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
+_PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
+
+
+class _Scanned(Struct, frozen=True, gc=False):
+    """What one member of a class gave. Offsets count from its start."""
+
+    uses: Uses
+    types: list[TypeRow]
+    members: list[MemberRow]
+    locals_before: int
+
+
+# An edit changes one member, so those of the last few files are kept, by their surroundings and text.
+_Members = dict[tuple[object, bytes], _Scanned]
+_KEPT_FILES = 4
+_recent: dict[str, _Members] = {}
+
+
+def scan(path: str, text: str) -> Facts:
+    header = read_header(path, text)
+    source = Source(grammar("tree_sitter_java"), path, header.text)
+    walker = _Walker(source.data, _recent.pop(path, {}))
+    walker.walk_all(source.root.named_children)
+    _recent[path] = walker.scanned
+    for oldest in list(_recent)[:-_KEPT_FILES]:
+        _recent.pop(oldest, None)
+
+    types, stem = walker.types, PurePosixPath(path).stem
+    if source.root.has_error and all(name != stem for name, _, _ in types):
+        types.append((stem, 0, ()))  # So that its users keep their edges while its heading is broken.
+    top_level = {model.qualified(header.package, name) for name, _, _ in types if "/" not in name}
+    summary: Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
+    return Facts(
+        header.sites + _sites(source, walker.uses),
+        source.directives(),
+        (model.package_key(header.package), *map(model.type_key, sorted(top_level))),
+        summary,
+        header.generated,
+    )
+
+
+def _sites(source: Source, uses: Uses) -> tuple[Import, ...]:
+    sites = []
+    for (scope, chain), (count, start, end) in sorted(uses.items(), key=lambda use: use[1][1]):
+        line, column = source.position(start)
+        written = source.data[start:end].decode(errors="replace")
+        last = source.position(end) if "\n" in written else (line, column + len(written))
+        sites.append(Import(chain, (scope, str(count)), Kind.RUNTIME, line, column, *last))
+    return tuple(sites)
+
+
+class _Walker(CodeWalker):
+    """Adds declarations to the walk."""
+
+    def __init__(self, data: bytes, earlier: _Members) -> None:
+        super().__init__()
+        self.types: list[TypeRow] = []
+        self.members: list[MemberRow] = []
+        self.scanned: _Members = {}
+        self._data, self._earlier = data, earlier
+        self._locals = 0  # How many local and anonymous classes have been numbered.
+        self._in_interface = False
+
+    def type_declaration(self, node: Node) -> None:
+        name, holder = word(node.child_by_field_name("name")), node.parent
+        is_local = holder is not None and holder.type in _BLOCKS
+        inner = self._local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
+        if is_local:
+            self.bind(f":{name}", f"={inner}")
+        mark = self.mark()
+        self._type_parameters(node)
+        flags, superclass, interfaces = self._flags(node) | model.STATIC, "", []
+        for child in parts(node):
+            if child.type == "superclass":
+                superclass = self.last_part(child)
+            elif child.type in ("super_interfaces", "extends_interfaces"):
+                interfaces += [self.walk(each) for types in parts(child) for each in parts(types)]
+            elif child.type in ("modifiers", "permits", "ERROR"):
+                self.walk(child)
+        self.types.append((inner, flags, (superclass, *interfaces)))
+        self._body(node, node.child_by_field_name("body"), inner)
+        self.unbind(mark)
+
+    def creation(self, node: Node) -> str:
+        """`new T(...)` or `outer.new T(...)`, perhaps with a body."""
+        kind, arguments = node.child_by_field_name("type"), node.child_by_field_name("arguments")
+        children = parts(node)
+        body = children.pop() if children and children[-1].type == "class_body" else None
+        others = [self.walk(child) for child in children if child not in (kind, arguments)]
+        if kind is None or node.children[0].type == "new":
+            chain = self.walk(kind)
+        else:
+            name, *type_arguments = parts(kind) or [kind]
+            self.walk_all(type_arguments)
+            chain = others[0] and self.use(f"{others[0]}.:{word(name)}", name, name) if others else ""
+        step = self.arguments(node)
+        if chain and kind:
+            self.use(f"{chain}.new{step}", kind, kind)
+        # The supertypes of a class are looked up among types alone, never through an expression.
+        return self._anonymous(node, body, chain if node.children[0].type == "new" else "") if body else chain
+
+    def enum_constant(self, node: Node) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        self.members.append((self.scope, word(name), model.STATIC, f"={self.scope}", ()))
+        self.walk_all(child for child in parts(node) if child not in (name, body))
+        if body:
+            self._anonymous(node, body, f"={self.scope}")
+
+    def field(self, node: Node) -> None:
+        kind = node.child_by_field_name("type")
+        flags, chain = self._flags(node), ""
+        is_final = self._in_interface or "final" in _modifiers(node)
+        is_copied = is_final and kind is not None and (kind.type in _PRIMITIVES or kind.text == b"String")
+        flags |= model.STATIC if self._in_interface else 0
+        for child in parts(node):
+            if child.type != "variable_declarator":
+                chain = self.walk(child) or chain
+                continue
+            name, value = word(child.child_by_field_name("name")), child.child_by_field_name("value")
+            is_constant = is_copied and value is not None and value.type != "method_invocation"
+            own = array_of(chain, child.child_by_field_name("dimensions"))
+            self.members.append((self.scope, name, flags | (model.CONSTANT if is_constant else 0), own, ()))
+            self.walk(value)
+
+    def method(self, node: Node) -> None:
+        mark = self.mark()
+        self._type_parameters(node)
+        name, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
+        result, parameters, flags = "", (), self._flags(node)
+        rest = []
+        for child in parts(node):
+            if child == kind:
+                result = self.walk(child)
+            elif child.type == "formal_parameters":
+                parameters, varargs = self._parameters(child)
+                flags |= varargs
+            elif child != name and child.type != "type_parameters":
+                rest.append(child)
+        if node.type != "compact_constructor_declaration":
+            self.members.append((self.scope, f"{word(name)}(" if kind else "new(", flags, result, parameters))
+        self.walk_all(rest)
+        self.unbind(mark)
+
+    def _parameters(self, node: Node) -> tuple[tuple[str, ...], int]:
+        """Their types, and the flag for a variable number."""
+        given = [(each.type, self.walk(each)) for each in parts(node)]
+        chains = tuple(chain for kind, chain in given if kind in ("formal_parameter", "spread_parameter"))
+        return chains, model.VARARGS if given and given[-1][0] == "spread_parameter" else 0
+
+    def _type_parameters(self, node: Node) -> None:
+        """Each stands for its first bound, as in compiled code."""
+        declared = [parts(each) for each in parts(node.child_by_field_name("type_parameters"))]
+        names = [next((f":{word(p)}" for p in each if p.type == "type_identifier"), "") for each in declared]
+        for name in names:
+            self.bind(name, "")
+        for name, each in zip(names, declared, strict=True):
+            for part in each:
+                if part.type == "type_bound":
+                    self.bind(name, self.first_part(part))
+                else:
+                    self.walk(part)
+
+    def _flags(self, node: Node) -> int:
+        modifiers = _modifiers(node)
+        flags = model.STATIC if "static" in modifiers else 0
+        if "private" in modifiers:
+            return flags | model.PRIVATE
+        is_open = self._in_interface or "public" in modifiers or "protected" in modifiers
+        return flags if is_open else flags | model.PACKAGE
+
+    def _local_name(self) -> str:
+        self._locals += 1
+        return f"{self.scope}/{self._locals}"
+
+    def _anonymous(self, node: Node, body: Node, supertype: str) -> str:
+        inner = self._local_name()
+        self.types.append((inner, model.PRIVATE, (supertype,)))
+        self._body(node, body, inner)
+        return f"={inner}"
+
+    def _body(self, declaration: Node, body: Node | None, inner: str) -> None:
+        outer, mark = (self.scope, self._in_interface), self.mark()
+        self.scope = inner
+        self._in_interface = declaration.type in ("interface_declaration", "annotation_type_declaration")
+        members = parts(body)
+        if members and members[-1].type == "enum_body_declarations":
+            members += parts(members.pop())
+        if self.bound:
+            self._uncover(members)
+        self._implicit_members(declaration)
+        # The members of a local class are kept with the member that holds it.
+        is_kept = not any(part.isdigit() for part in inner.split("/"))
+        surroundings = (inner, declaration.type, *self.bound.items()) if is_kept else None
+        for member in members:
+            if surroundings and member.type not in _TYPES and not member.has_error:
+                self._recall(member, surroundings)
+            else:
+                before = self.mark()
+                self.walk(member)
+                self.unbind(before)
+        self.unbind(mark)
+        self.scope, self._in_interface = outer
+
+    def _uncover(self, members: list[Node]) -> None:
+        """A class's own fields and types hide the local names around it."""
+        for member in members:
+            if member.type in _TYPES:
+                self.bind(f":{word(member.child_by_field_name('name'))}", None)
+            elif member.type in _FIELDS:
+                for declarator in member.children_by_field_name("declarator"):
+                    self.bind(word(declarator.child_by_field_name("name")), None)
+
+    def _implicit_members(self, declaration: Node) -> None:
+        scope = self.scope
+        if declaration.type == "enum_declaration":
+            self.members.append((scope, "values(", model.STATIC, f"={scope}.]", ()))
+            self.members.append((scope, "valueOf(", model.STATIC, f"={scope}", ("",)))
+        elif components := declaration.child_by_field_name("parameters"):
+            mark = self.mark()
+            chains, varargs = self._parameters(components)
+            self.members.append((scope, "new(", varargs, "", chains))
+            for name, chain in self.bound_since(mark):
+                self.members += (scope, name, model.PRIVATE, chain, ()), (scope, f"{name}(", 0, chain, ())
+            self.unbind(mark)
+
+    def _recall(self, member: Node, surroundings: object) -> None:
+        start = member.start_byte
+        key = (surroundings, self._data[start : member.end_byte])
+        scanned = self._earlier.get(key)
+        if scanned is None or (scanned.types and scanned.locals_before != self._locals):
+            scanned = self._scan_member(member)
+        self.scanned[key] = scanned
+        self._locals += sum(name.rpartition("/")[2].isdigit() for name, _, _ in scanned.types)
+        self.types += scanned.types
+        self.members += scanned.members
+        uses = self.uses
+        for use, (count, first, last) in scanned.uses.items():
+            if seen := uses.get(use):
+                seen[0] += count
+            else:
+                uses[use] = [count, start + first, start + last]
+
+    def _scan_member(self, member: Node) -> _Scanned:
+        outer = self.uses, self.types, self.members, self._locals
+        scanned = _Scanned({}, [], [], self._locals)
+        self.uses, self.types, self.members = scanned.uses, scanned.types, scanned.members
+        mark, start = self.mark(), member.start_byte
+        self.walk(member)
+        self.unbind(mark)
+        for place in scanned.uses.values():
+            place[1] -= start
+            place[2] -= start
+        self.uses, self.types, self.members, self._locals = outer
+        return scanned
+
+    def annotations_only(self, node: Node) -> None:
+        self.walk_all(child for child in parts(node) if "identifier" not in child.type)
+
+    handlers = CodeWalker.handlers | {
+        "object_creation_expression": creation,
+        "enum_constant": enum_constant,
+        "package_declaration": annotations_only,
+        "module_declaration": annotations_only,
+        "compact_constructor_declaration": method,
+        **dict.fromkeys(_TYPES, type_declaration),
+        **dict.fromkeys(_FIELDS, field),
+        **dict.fromkeys(_METHODS, method),
+    }
+
+
+def _modifiers(node: Node) -> list[str]:
+    first = node.child(0)
+    return [child.type for child in first.children] if first and first.type == "modifiers" else []
