@@ -27,7 +27,7 @@ from archline.graph.indexed import Graph, Row, from_rows
 
 _SOURCE = ("source", "src", "from", "importer", "source file", "caller")
 _TARGET = ("target", "dst", "to", "imported", "target file", "callee", "dest", "destination")
-_WEIGHT = ("weight", "weights", "count")
+_WEIGHT = ("weight", "weights", "count", "strength", "value")
 _DECLARATIONS = ("type", "$instance")
 _DOT_STYLES = {Kind.RUNTIME: "", Kind.DEFERRED: " [style=dashed]", Kind.TYPE: " [style=dotted]"}
 
@@ -61,7 +61,7 @@ def _parse_mdg(text: str) -> Graph:
 
 
 def _mdg_text(graph: Graph) -> str:
-    check_names(graph.nodes, r"\s|\A(?:#|//|\ufeff)", "mdg")
+    check_names(graph.nodes, r"\s|\A(?:#|//|```|\ufeff)", "mdg")
     edges = [f"{source} {target} {plain_number(weight)}" for source, target, weight, _ in graph.rows()]
     return "".join(f"{line}\n" for line in [*edges, *_lone_nodes(graph)])
 
@@ -98,12 +98,10 @@ def _parse_table(text: str) -> Graph:
     rows: list[Row] = []
     lone = []
     for record in records:
-        line, cells = record
+        line = record[0]
         source, target, weight, kind = tables.picked(record, columns, len(headings))
         if source and target:
             rows.append((source, target, parse_weight(weight, line), parse_kind(kind)))
-        elif source.startswith("#") and len(cells) == 1:
-            continue
         elif source and not weight:
             lone.append(source)
         else:
@@ -112,12 +110,10 @@ def _parse_table(text: str) -> Graph:
 
 
 def _table_text(graph: Graph, format: str) -> str:
-    check_names(graph.nodes, rf"{tables.UNFIT_NAME}|\n", format)
-    lone = _lone_nodes(graph)
-    check_names(lone, r"\A#", format)
+    check_names(graph.nodes, tables.UNFIT_NAME, format)
     rows: list[tuple[object, ...]] = [("source", "target", "kind", "weight")]
     rows += [(a, b, Kind(kind).label, plain_number(weight)) for a, b, weight, kind in graph.rows()]
-    rows += [(name, None, None, None) for name in lone]
+    rows += [(name, None, None, None) for name in _lone_nodes(graph)]
     return tables.csv_text(rows, "\t" if format == "tsv" else ",")
 
 

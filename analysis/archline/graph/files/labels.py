@@ -43,7 +43,7 @@ def write_labels(labels: Mapping[str, str], format: str, heading: str = "cluster
     pairs = sorted((label, item) for item, label in labels.items())
     if format == "rsf":
         return rsf_text(("contain", label, item) for label, item in pairs)
-    check_names([*labels, *labels.values()], rf"{tables.UNFIT_NAME}|\n", format)
+    check_names([*labels, *labels.values()], tables.UNFIT_NAME, format)
     if format != "sil":
         return tables.csv_text([("file", heading), *sorted(labels.items())], "\t" if format == "tsv" else ",")
     check_names(labels, ",", format)
@@ -113,8 +113,6 @@ def _json_entries(text: str, wanted: str) -> Iterator[Entry]:
 def _table_entries(text: str, wanted: str) -> Iterator[Entry]:
     records, columns, width = _layout(text, wanted)
     for record in records:
-        if len(record[1]) == 1 and record[1][0].startswith("#"):
-            continue
         item, label = tables.picked(record, columns, width)
         if not item:
             raise Malformed("the item is missing", record[0])

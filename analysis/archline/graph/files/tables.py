@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from archline.graph.files.text import Malformed
+from archline.graph.files.text import COMMENTS, Malformed, shown
 
-Record = tuple[int, list[str]]  # A line number, and the cells without the empty ones at the end.
+Record = tuple[int, list[str]]  # A line number and its cells. Empty cells at the end go, but for the second.
 
-# Cells are trimmed when they are read.
-UNFIT_NAME = r"\A\s|\s\Z"
+# Cells are trimmed when they are read, and `# ` starts a comment.
+UNFIT_NAME = r"\A#?\s|\s\Z|\n"
 _MOST_TITLE_ROWS = 20
 
 # A spreadsheet would run these as formulas. Leading apostrophes count, so that ours can be told apart.
@@ -38,9 +38,9 @@ def records(text: str, delimiter: str) -> Iterator[Record]:
             if reader.line_num > line:
                 raise Malformed("a quote is not closed on this line", line)
             cells = [_unescaped(cell.strip()) for cell in row]
-            while cells and not cells[-1]:
+            while len(cells) > 2 and not cells[-1]:
                 cells.pop()
-            if cells:
+            if any(cells):
                 yield line, cells
             line += 1
     except csv.Error as error:
@@ -60,7 +60,7 @@ def below_header(text: str, *needed: Collection[str]) -> tuple[list[str], Iterat
                 headings = [" ".join(cell.lower().replace("_", " ").lstrip("#").split()) for cell in cells]
                 if all(column(headings, names) is not None for names in needed):
                     # Files that were joined repeat it.
-                    return headings, (record for record in rows if record[1] != cells)
+                    return headings, (row for row in rows if row[1] != cells and _is_data(row))
         except Malformed:
             continue
     return None
@@ -68,11 +68,17 @@ def below_header(text: str, *needed: Collection[str]) -> tuple[list[str], Iterat
 
 def without_header(text: str) -> Iterator[Record]:
     """The rows, split at the first delimiter that occurs in the text."""
-    return records(text, _delimiters(text)[0])
+    return filter(_is_data, records(text, _delimiters(text)[0]))
+
+
+def _is_data(record: Record) -> bool:
+    cells = record[1]
+    return not cells[0].startswith(COMMENTS if len(cells) == 1 else "# ")
 
 
 def _delimiters(text: str) -> list[str]:
-    return [delimiter for delimiter in "\t,;" if delimiter in text] or [" "]
+    content = re.sub(r"(?m)^# .*", "", text)
+    return [delimiter for delimiter in "\t,;" if delimiter in content] or [" "]
 
 
 def column(headings: Sequence[str], names: Iterable[str]) -> int | None:
@@ -85,4 +91,6 @@ def picked(record: Record, columns: Iterable[int | None], width: int) -> list[st
     line, cells = record
     if len(cells) > width:
         raise Malformed(f"expected at most {width} cells, found {len(cells)}", line)
+    if len(cells) == 1 and re.search(r"[\s,;]", cells[0]):
+        raise Malformed(f"{shown(cells[0])} is not divided into cells as the other lines are", line)
     return [cells[place] if place is not None and place < len(cells) else "" for place in columns]

@@ -15,6 +15,9 @@ LARGEST_FILE = 1 << 30
 HEAVIEST = 1e15
 LIGHTEST = 1e-15
 
+# The last is the fence around text that was copied from Markdown.
+COMMENTS = ("#", "//", "```")
+
 _KINDS = {kind.label: kind for kind in Kind}
 _NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 
@@ -53,7 +56,7 @@ def content_lines(text: str) -> Iterator[tuple[int, str]]:
     """The numbered lines that are neither blank nor comments."""
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
-        if line and not line.startswith(("#", "//")):
+        if line and not line.startswith(COMMENTS):
             yield number, line
 
 
@@ -80,7 +83,7 @@ def checked_weight(weight: float, line: int | None) -> float:
 
 def parse_kind(text: str) -> Kind:
     """Other tools have kinds of their own, such as `call` or `extends`. Those are needed at run time."""
-    return _KINDS.get(text.lower(), Kind.RUNTIME)
+    return _KINDS.get(text.strip().lower(), Kind.RUNTIME)
 
 
 def plain_number(weight: float) -> int | float:
