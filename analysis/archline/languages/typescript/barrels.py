@@ -15,22 +15,21 @@ class _Exports(Struct, frozen=True):
 
 
 def origin(view: View, path: str, name: str) -> str:
-    seen = set()
-    while name != EVERYTHING and (path, name) not in seen:
-        seen.add((path, name))
-        exports = view.memo(_exports, path)
-        if name in exports.declared:
+    """Where the search ends in a circle or outside the workspace, the last file known to have the name."""
+    waiting, seen = [(path, name)], set()
+    while waiting:
+        if (step := waiting.pop()) in seen:
+            continue
+        seen.add(step)
+        path, name = step
+        if name == EVERYTHING or name in (exports := view.memo(_exports, path)).declared:
             break
-        target: str | None = None
         if name in exports.named:
             target, name = exports.named[name]
+            waiting += [(target, name)] if target else []
         elif exports.stars:
-            target = view.memo(_starred, path).get(name)
-        if target is None and ANYTHING in exports.named:
-            target = exports.named[ANYTHING][0]
-        if target is None:
-            break
-        path = target
+            homes = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
+            waiting += [(home, name) for home in reversed(homes) if home]
     return path
 
 
@@ -47,15 +46,15 @@ def _exports(view: View, path: str) -> _Exports:
     return _Exports(frozenset(summary.declared), named, tuple(stars))
 
 
-def _starred(view: View, path: str) -> dict[str, str]:
-    """Each name that `export *` brings, however indirectly, and the nearest file that names it."""
-    homes: dict[str, str] = {}
+def _starred(view: View, path: str) -> dict[str, list[str]]:
+    """Each name that `export *` brings, however indirectly, and the files that name it, nearest first."""
+    homes: dict[str, list[str]] = {}
     files, seen = [path], {path}
     for file in files:
         exports = view.memo(_exports, file)
         if file != path:
             for name in (*exports.declared, *exports.named):
-                homes.setdefault(name, file)
+                homes.setdefault(name, []).append(file)
         files += [star for star in exports.stars if star not in seen]
         seen.update(exports.stars)
     homes.pop("default", None)

@@ -35,6 +35,7 @@ _FUNCTIONS = frozenset(
     }
 )
 _FIELDS = frozenset({"field_definition", "public_field_definition"})
+_AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
 
@@ -93,7 +94,7 @@ def names_in(source: Source, pattern: Node | None) -> Iterator[str]:
 
 def destructured(source: Source, around: list[Node]) -> tuple[str, ...]:
     """The names in `const { a, b: c } = require("x")`, given the nodes around `require` or `import`."""
-    holder = next((node for node in around[1:3] if node.type != "await_expression"), None)
+    holder = next((node for node in around[:4] if node.type not in _AROUND_A_LOAD), None)
     pattern = holder and holder.type == "variable_declarator" and holder.child_by_field_name("name")
     if not pattern or pattern.type != "object_pattern":
         return ()

@@ -209,7 +209,10 @@ class _Scanner:
             # A promise has no other members, so this holds even where the grammar fails.
             is_type = member or _AFTER_TYPEOF.search(data, max(0, start - 20), start)
             kind = Kind.TYPE if is_type else min(kind, Kind.DEFERRED)
-        names = (unquoted(member),) if member else context.destructured(self._source, around)
+        is_whole = data[match.end() : match.end() + 1] not in (b"(", b")")  # Not called, nor passed on.
+        names = (
+            (unquoted(member),) if member else context.destructured(self._source, around) if is_whole else ()
+        )
         return self._add(specifier, names, kind, *match.span())
 
     def _forward_required(self, specifier: str, member: bytes | None, start: int, end: int) -> None:

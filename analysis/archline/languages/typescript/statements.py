@@ -27,8 +27,8 @@ def _pattern(template: str) -> re.Pattern[bytes]:
 
 IMPORT = _pattern(
     r"""import{_}(?:
-        (?:(?P<modifier>type|typeof|defer|source){end}{_})?
-        (?:(?P<default>{name}){_},?{_})?
+        (?:(?P<modifier>type|typeof|defer|source){end}{_}(?!=|from{_}["']))?
+        (?:(?P<default>{name}){_}(?:,{_}|(?=from|=)))?
         (?:\*{_}as{_}(?P<namespace>{name})|(?P<braces>{braces}))?{_}
         (?:from|(?P<required>={_}require{_}\()){_}
     )?(?P<specifier>{string})(?(required){_}\))"""
