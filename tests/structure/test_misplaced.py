@@ -110,3 +110,13 @@ def test_a_hint_names_a_free_place_in_another_folder(pairs):
     for hint in misplaced_files(graph):
         assert hint.folder in set(map(parent, graph.nodes)) - {parent(hint.path)}
         assert join(hint.folder, basename(hint.path)) not in graph.nodes
+
+
+def test_hints_are_kept_to_the_surest_one_in_fifty():
+    pairs = [*with_tax_at("mail/tax.py"), ("search/store.py", "mail/store_cache.py")]
+    assert [hint.path for hint in misplaced_files(graph_of(pairs))] == ["mail/tax.py"]
+    more = [pair for n in range(25) for pair in package(f"part{n}")]
+    assert [hint.path for hint in misplaced_files(graph_of(pairs + more))] == [
+        "mail/store_cache.py",
+        "mail/tax.py",
+    ]

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from math import log1p, sqrt
 
 from msgspec import Struct
@@ -22,6 +23,9 @@ _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
 
 # A tie that this many files have says nothing, and to skip it keeps the cost linear.
 _MOST_PEERS = 100
+
+# Where more than one source in this many seems misplaced, folders follow some other logic. The surest stay.
+_SOURCES_PER_HINT = 50
 
 # A hint needs this much more for it than against it, which sets how rare a false one is.
 _MARGIN = 3.25
@@ -61,8 +65,10 @@ class Misplacement(Struct, frozen=True):
 def misplaced_files(graph: Graph) -> tuple[Misplacement, ...]:
     """The source files that belong with another folder, in the order of their paths."""
     project = _Project(graph.without_tests())
-    found = (_misplacement(project, file) for file in project.strangers())
-    return tuple(filter(None, found))
+    moves = [(*move, file) for file in project.strangers() if (move := _better_folder(project, file))]
+    surest = nlargest(max(graph.roles.count(Role.SOURCE) // _SOURCES_PER_HINT, 1), moves)
+    hints = (Misplacement(graph.nodes[file], to, _reason(project, file, to)) for _, to, file in surest)
+    return tuple(sorted(hints, key=lambda hint: hint.path))
 
 
 def is_movable(path: str) -> bool:
@@ -156,7 +162,8 @@ class _Project:
         return _suffix(path) in self._suffixes[folder] and join(folder, basename(path)) not in self.paths
 
 
-def _misplacement(project: _Project, file: int) -> Misplacement | None:
+def _better_folder(project: _Project, file: int) -> tuple[float, str] | None:
+    """The margin by which the evidence favours a move, and the folder."""
     path, own = project.graph.nodes[file], project.folder[file]
     cohesion = project.cohesion(own)
     if cohesion is None:
@@ -185,9 +192,8 @@ def _misplacement(project: _Project, file: int) -> Misplacement | None:
         + _SUBFOLDER * any(is_within(project.folder[end], own) for end in ends)
         + _ALREADY_INSIDE * is_within(own, best)
     )
-    if margin + scores[best] - against < _MARGIN:
-        return None
-    return Misplacement(path, best, _reason(project, file, best))
+    margin += scores[best] - against
+    return (margin, best) if margin >= _MARGIN else None
 
 
 def _publicity(project: _Project, file: int, folder: str) -> float:
