@@ -1,1 +1,3 @@
 """See the architecture of your code while you edit it."""
+
+VERSION = "0.1.0"

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from archline import VERSION
 from archline.errors import ArchlineError
 
 # Each is a module here, with `configure(parser)` and `run(arguments) -> status`.
@@ -44,9 +45,7 @@ def run(words: Sequence[str]) -> int:
     parser = _parser(words)
     arguments = parser.parse_args(words)
     if arguments.version:
-        from importlib.metadata import version
-
-        print("archline", version("archline"))
+        print("archline", VERSION)
         return 0
     if "run" not in arguments:
         parser.print_help(sys.stderr)

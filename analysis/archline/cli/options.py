@@ -1,12 +1,13 @@
 """The options that commands share, and where their results go."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 import msgspec
 
 from archline.errors import ArchlineError
+from archline.graph.imports import Kind
 
 
 def add_input(parser: ArgumentParser, what: str = "a folder or a graph file") -> None:
@@ -40,3 +41,22 @@ def emit_json(arguments: Namespace, result: object) -> None:
 
 def warn(message: str) -> None:
     print(f"archline: {message}", file=sys.stderr)
+
+
+def add_kinds(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--kinds",
+        type=_kinds,
+        default=default,
+        metavar="K,K",
+        help=f"the edges that count (default: {default})",
+    )
+
+
+def _kinds(listing: str) -> frozenset[Kind]:
+    known = {kind.label: kind for kind in Kind}
+    names = [name.strip().lower() for name in listing.split(",")]
+    for name in names:
+        if name not in known:
+            raise ArgumentTypeError(f"{name!r} is none of {', '.join(reversed(known))}")
+    return frozenset(known[name] for name in names)

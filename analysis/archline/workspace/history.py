@@ -1,6 +1,7 @@
 """The earlier state of a workspace, against which its edges are new or known."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
@@ -37,12 +38,17 @@ class History:
         self.commits = commits
         self._workspace = workspace
         self._earlier = _differences(workspace, commits)
-        self._codebase = workspace.as_it_was(self._earlier)
+        with workspace.rewound(self._earlier):
+            self._codebase = workspace.codebase
         self._digests = dict(workspace.digests)
         self._renames = Renames({})
         self._newcomers: set[str] = set()
         self.reference = Reference(self._codebase, {}, self._codebase.edges)
         self.update((), is_reshaped=True)
+
+    def rewound(self) -> AbstractContextManager[None]:
+        """Inside, the workspace is as the commits have it. For one that has not changed since."""
+        return self._workspace.rewound(self._earlier)
 
     def update(self, edited: Iterable[str], is_reshaped: bool) -> bool:
         """Pair renamed files again. Returns whether that changed the reference."""

@@ -1,7 +1,8 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
@@ -102,24 +103,21 @@ class Workspace:
                 readings[path] = scan(path, content, digest)
         return self._update(readings, files)
 
-    def as_it_was(self, contents: Mapping[str, Content]) -> Codebase:
-        """The codebase with these files replaced, at a cost that follows their number."""
-        dependencies, present = self.dependencies, self.codebase
-        if not contents:
-            return present.copy()
-        view, overlay = dependencies.view, self._overlay
-        restored = {
-            path: Reading(Files.facts(view, path)) if Files.is_file(view, path) else None for path in contents
-        }
+    @contextmanager
+    def rewound(self, contents: Mapping[str, Content]) -> Iterator[None]:
+        """Inside, these files hold these contents. The cost follows their number."""
+        dependencies, present, overlay = self.dependencies, self.codebase, self._overlay
+        view = dependencies.view
+        restored = {p: Reading(Files.facts(view, p)) if Files.is_file(view, p) else None for p in contents}
         try:
             dependencies.codebase, self._overlay = present.copy(), overlay | dict(contents)
-            earlier = {
-                path: scan(path, content) for path, content in contents.items() if self.finder.admits(path)
-            }
-            dependencies.update(earlier, contents)
-            return dependencies.codebase.copy()
+            dependencies.update(
+                {p: scan(p, c) for p, c in contents.items() if self.finder.admits(p)}, contents
+            )
+            yield
         finally:
-            self._overlay = overlay
+            # The way back is made on a copy, so that both codebases stay as their holders know them.
+            dependencies.codebase, self._overlay = self.codebase.copy(), overlay
             dependencies.update(restored, contents)
             dependencies.codebase = present
 

@@ -1,0 +1,35 @@
+"""`archline explain`."""
+
+from argparse import ArgumentParser, Namespace
+
+from archline.cli.loading import add_root, load_around
+from archline.cli.options import add_output, emit, emit_json
+from archline.engine.chains import files_named
+from archline.engine.explanation import explain
+from archline.errors import ArchlineError
+from archline.report.standing import explanation_document, explanation_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a path or a module")
+    add_root(parser)
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    loaded, project = load_around(arguments.file, arguments.root)
+    path, *others = files_named(project, arguments.file)
+    if others:
+        raise ArchlineError(
+            f"{arguments.file} is a folder: name a file, or try `archline map {arguments.file}`"
+        )
+    architecture = loaded.architecture()
+    node = architecture.node(project.shown(path) or "")
+    if node is None:
+        raise ArchlineError(f"{path} is outside {project.folder}")
+    explanation = explain(architecture, node, len(project.codebase.importers.get(path, ())))
+    if arguments.format == "json":
+        emit_json(arguments, explanation_document(explanation))
+    else:
+        emit(arguments, explanation_text(explanation))
+    return 0

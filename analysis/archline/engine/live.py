@@ -1,0 +1,174 @@
+"""A project that follows an editor and the disk. Bad input becomes a finding here, and never stops it."""
+
+import os
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from archline.engine.guidance import Guidance, guidance_for
+from archline.engine.outline import Entry, outline_of
+from archline.engine.project import Project
+from archline.errors import ArchlineError
+from archline.graph.codebase import Change
+from archline.rules.baseline import BASELINE_NAME, parse_baseline
+from archline.rules.findings import Finding, Span
+from archline.rules.review import Review
+from archline.settings.model import Settings
+from archline.settings.reading import SETTINGS_NAMES, Loaded, load_settings
+from archline.workspace.git import GitError
+from archline.workspace.history import History, editor_commits
+from archline.workspace.reading import read_file, text_of
+from archline.workspace.workspace import LinksChanged, Progress
+
+# The files whose findings may have changed. None means any of them.
+Affected = set[str] | None
+
+
+class LiveProject(Project):
+    def __init__(self, folder: Path, buffers: dict[Path, str], progress: Progress | None = None) -> None:
+        self.folder = folder
+        self._buffers, self._progress = buffers, progress
+        self._faults: dict[str, ArchlineError] = {}
+        self._load(self._read_settings() or Loaded(Settings(), folder))
+
+    def path_of(self, file: Path) -> str | None:
+        root, name = self.root.parts, file.parts
+        return "/".join(name[len(root) :]) if name[: len(root)] == root else None
+
+    def steering_files(self) -> set[Path]:
+        """The files, other than sources, whose changes matter. They need not exist."""
+        labels = self.loaded.settings.inference.labels
+        named = (BASELINE_NAME, *self.workspace.consulted(), *([labels] if labels else []))
+        return {*self.loaded.files, *(Path(os.path.normpath(self.root / name)) for name in named)}
+
+    def edit(self, file: Path, text: str | None) -> Affected:
+        """Lay an editor's text over a file, or with None, take it away."""
+        if text is None:
+            self._buffers.pop(file, None)
+        else:
+            self._buffers[file] = text
+        path = self.path_of(file)
+        try:
+            affected = set() if path is None else self._follow(self.workspace.edit(path, text), [path])
+        except LinksChanged:
+            return self._load(self.loaded)
+        return None if self._reconfigure([file]) else affected
+
+    def refresh(self, files: Collection[Path], has_git_moved: bool = False) -> Affected:
+        """Catch up with the disk at these files and folders."""
+        paths = [path for file in files if (path := self.path_of(file)) is not None]
+        if any(file in self.root.parents for file in files):
+            paths = [""]
+        repositories = set(self.workspace.finder.repositories)
+        try:
+            change = self.workspace.refresh(paths)
+        except LinksChanged:
+            return self._load(self._read_settings() or self.loaded)
+        may_have_moved = has_git_moved or "" in paths or repositories != self.workspace.finder.repositories
+        affected = None if may_have_moved and self._follow_git() else self._follow(change, paths)
+        return None if self._reconfigure(files) else affected
+
+    def take_changes(self) -> tuple[dict[str, Entry | None], Guidance | None, bool]:
+        """What the analysis of structure has not yet been told, and whether that is everything."""
+        dependencies, present = self.workspace.dependencies, self.codebase.edges
+        changed, dependencies.restructured = dependencies.restructured, set()
+        is_whole, self._is_untold = self._is_untold, False
+        entries: dict[str, Entry | None] = dict.fromkeys(changed - present.keys() if is_whole else changed)
+        entries |= outline_of(dependencies, [path for path in changed if path in present])
+        guidance = self._guidance() if self._is_guidance_stale else None
+        self._is_guidance_stale = False
+        return entries, guidance, is_whole
+
+    def set_fault(self, topic: str, fault: ArchlineError | None) -> None:
+        self._faults.pop(topic, None)
+        if fault:
+            self._faults[topic] = fault
+
+    def problems(self) -> list[Finding]:
+        return [*map(self._as_finding, self._faults.values()), *super().problems()]
+
+    def _as_finding(self, fault: ArchlineError) -> Finding:
+        files = [file for file in self.loaded.files if file.exists()]
+        file = self.root / fault.path if fault.path else files[0] if files else self.root / "archline.toml"
+        line = fault.line or 1
+        span = Span(Path(os.path.relpath(file, self.root)).as_posix(), line - 1, 0, line, 0)
+        return Finding("invalid-config", "error", span, fault.reason)
+
+    def _load(self, loaded: Loaded) -> Affected:
+        self.root = loaded.root
+        buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
+        self._open(loaded, True, buffers, self._progress)
+        self.history, self._is_untold = None, True
+        self.baseline = parse_baseline(None)
+        self._read_baseline()
+        self._follow_git()
+        return None
+
+    def _follow(self, change: Change, paths: Iterable[str]) -> Affected:
+        assert self.history is not None
+        self._is_guidance_stale |= change.reshaped
+        if self.history.update(change.touched.union(paths), change.reshaped):
+            return self._judge_anew()
+        return self.review.update(change)
+
+    def _follow_git(self) -> bool:
+        """Returns whether the reference moved."""
+        commits = editor_commits(self.workspace)
+        if self.history and self.history.commits == commits:
+            return False
+        try:
+            self.history = History(self.workspace, commits)
+        except GitError:
+            self.history = History(self.workspace, {})
+        self._judge_anew()
+        return True
+
+    def _judge_anew(self) -> Affected:
+        self.review = Review(
+            self.codebase, self.loaded, self.reference, self.baseline, excuse_reference=False
+        )
+        self._is_guidance_stale = True
+        return None
+
+    def _reconfigure(self, files: Collection[Path]) -> bool:
+        """Read the settings and the baseline again if they may have changed. Returns whether they may."""
+        labels = self.loaded.settings.inference.labels
+        names = {*SETTINGS_NAMES, BASELINE_NAME, Path(labels or BASELINE_NAME).name}
+        if not any(file.name in names or self.root.parts[: len(file.parts)] == file.parts for file in files):
+            return False
+        before, after = self.loaded, self._read_settings() or self.loaded
+        if _what_is_read(before) != _what_is_read(after):
+            self._load(after)
+        else:
+            self.loaded = after
+            self._read_baseline()
+            self._judge_anew()
+        return True
+
+    def _read_settings(self) -> Loaded | None:
+        try:
+            loaded = load_settings(self.folder, self.text_of)
+        except ArchlineError as error:
+            self.set_fault("settings", error)
+            return None
+        self.set_fault("settings", None)
+        return loaded
+
+    def _read_baseline(self) -> None:
+        try:
+            self.baseline = parse_baseline(self.workspace.text(BASELINE_NAME))
+            self.set_fault("baseline", None)
+        except ArchlineError as error:
+            self.set_fault("baseline", error)
+
+    def _guidance(self) -> Guidance:
+        guidance, fault = guidance_for(self.loaded, self.codebase)
+        self.set_fault("labels", fault)
+        return guidance
+
+    def text_of(self, file: Path) -> str | None:
+        content = self._buffers[file] if file in self._buffers else read_file(str(file))
+        return text_of(content) if isinstance(content, bytes | str) else None
+
+
+def _what_is_read(loaded: Loaded) -> object:
+    return loaded.root, loaded.settings.exclude, loaded.settings.source_roots

@@ -1,0 +1,38 @@
+"""Files that are one for clusters and layers, such as a header and its source."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from archline.graph.indexed import Graph, from_rows
+from archline.structure.layers.layering import Layering
+
+Value = TypeVar("Value")
+
+
+class Units:
+    """`graph` has one node for each unit. The methods give each file the result of its unit."""
+
+    def __init__(self, files: Graph, leaders: Mapping[str, str]) -> None:
+        self.files = files
+        self.graph = _merged(files, leaders) if leaders else files
+        number = self.graph.index() if leaders else {}
+        self._nodes = [number[leaders.get(node, node)] for node in files.nodes] if leaders else None
+
+    def each(self, values: Sequence[Value]) -> tuple[Value, ...]:
+        return tuple(values if self._nodes is None else map(values.__getitem__, self._nodes))
+
+    def some(self, values: Mapping[int, Value]) -> Mapping[int, Value]:
+        if self._nodes is None:
+            return values
+        return {node: values[unit] for node, unit in enumerate(self._nodes) if unit in values}
+
+    def layering(self, found: Layering) -> Layering:
+        return Layering(self.each(found.height), self.each(found.level), self.each(found.layer), found.levels)
+
+
+def _merged(graph: Graph, leaders: Mapping[str, str]) -> Graph:
+    rows = ((leaders.get(a, a), leaders.get(b, b), weight, kind) for a, b, weight, kind in graph.rows())
+    kept = {node: role for node, role in zip(graph.nodes, graph.roles, strict=True) if node not in leaders}
+    return replace(from_rows((row for row in rows if row[0] != row[1]), kept), roles=bytes(kept.values()))

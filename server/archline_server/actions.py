@@ -1,0 +1,60 @@
+"""Quick fixes: ignore a finding with a reason, or add it to the baseline."""
+
+from archline.rules.baseline import BASELINE_NAME
+from archline.rules.fixes import add_to_baseline, can_baseline, ignore_edit
+from lsprotocol import types
+
+from archline.errors import ArchlineError
+from archline.rules.findings import Finding
+from archline_server.documents import Document
+from archline_server.sessions import Located
+
+ADD_TO_BASELINE = "archline.addToBaseline"
+_REASON = "reason goes here"
+
+
+def actions(file: Located, document: Document, params: types.CodeActionParams) -> list[types.CodeAction]:
+    first, last = params.range.start.line, params.range.end.line
+    offered: dict[str, types.CodeAction] = {}
+    for finding in file.session.publisher.shown(document.file):
+        if finding.span.line <= last and first <= finding.span.end_line:
+            fixed = [
+                each
+                for each in params.context.diagnostics
+                if (each.source, each.code, each.range.start.line)
+                == ("archline", finding.code, finding.span.line)
+            ]
+            for action in _actions_for(finding, document):
+                action.kind, action.diagnostics = types.CodeActionKind.QuickFix, fixed or None
+                offered.setdefault(action.title, action)
+    return list(offered.values())
+
+
+def baseline(file: Located, code: str, line: int) -> None:
+    """Raises `ArchlineError` if the baseline cannot be read or written."""
+    project = file.project
+    shown = file.session.publisher.shown(project.root / file.path)
+    chosen = [each for each in shown if (each.code, each.span.line) == (code, line) and can_baseline(each)]
+    if not chosen:
+        raise ArchlineError("that finding is no longer there")
+    for finding in chosen:
+        add_to_baseline(project.root, file.session.codebase, finding)
+    file.session.note(project.root / BASELINE_NAME)
+
+
+def _actions_for(finding: Finding, document: Document) -> list[types.CodeAction]:
+    found = []
+    if edit := ignore_edit(finding, document.text.line, _REASON):
+        line, column, text = edit
+        at = document.text.position(line, column)
+        change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), text)]})
+        found.append(types.CodeAction(f"Ignore this {finding.code} with a reason", edit=change))
+    if can_baseline(finding):
+        title, arguments = (
+            f"Add this {finding.code} to the baseline",
+            [document.uri, finding.code, finding.span.line],
+        )
+        found.append(
+            types.CodeAction(title, command=types.Command(title, ADD_TO_BASELINE, arguments=arguments))
+        )
+    return found

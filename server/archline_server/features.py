@@ -1,0 +1,185 @@
+"""Connects the protocol's messages to the sessions."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from archline import VERSION
+from archline.errors import ArchlineError
+from archline_server import actions, hovers, lenses, views
+from archline_server.client import Client
+from archline_server.documents import Document, Text, file_of
+from archline_server.sessions import Sessions
+from archline_server.workers import Worker
+
+
+class _Protocol(LanguageServerProtocol):
+    """Leaves documents to us: pygls also ends lines at characters such as form feed, which corrupts them."""
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_OPEN](params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: Any) -> None:
+        self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)
+
+
+def create_server(worker: Worker) -> LanguageServer:
+    logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    server = LanguageServer("archline", VERSION, protocol_cls=_Protocol)
+    client = Client(server)
+    sessions = Sessions(client, worker)
+    for register in (_lifecycle, _documents, _answers, _commands, _views):
+        register(server, client, sessions)
+    return server
+
+
+def _lifecycle(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        client.configure(params.initialization_options)
+        if params.process_id and sys.platform != "win32":
+            threading.Thread(target=_end_with, args=(params.process_id,), daemon=True).start()
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        folders = [folder.uri for folder in server.workspace.folders.values()]
+        sessions.change(folders or list(filter(None, [server.workspace.root_uri])), [])
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        sessions.change(
+            [each.uri for each in params.event.added], [each.uri for each in params.event.removed]
+        )
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def options_changed(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict):
+            client.configure(params.settings.get("archline"))
+            for session in sessions.all:
+                session.republish()
+
+
+def _documents(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        uri, text = params.text_document.uri, params.text_document.text
+        if file := file_of(uri):
+            client.documents[uri] = client.open_files[file] = Document(uri, file, Text(text, client.encoding))
+            sessions.edit(file, text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        if document := client.documents.get(params.text_document.uri):
+            for change in params.content_changes:
+                document.text = document.text.after(change)
+            client.open_files[document.file] = document
+            sessions.edit(document.file, document.text.text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        document = client.documents.pop(params.text_document.uri, None)
+        if document and client.open_files.get(document.file) is document:
+            del client.open_files[document.file]
+            sessions.edit(document.file, None)
+
+
+def _answers(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+        file = sessions.locate(params.text_document.uri)
+        return lenses.lenses(file, params.text_document.uri, client.options.lenses) if file else []
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def hover(params: types.HoverParams) -> types.Hover | None:
+        file, document = (
+            sessions.locate(params.text_document.uri),
+            client.documents.get(params.text_document.uri),
+        )
+        if file is None:
+            return None
+        text = (
+            document.text if document else Text(file.project.workspace.text(file.path) or "", client.encoding)
+        )
+        formats = client.capability("text_document.hover.content_format") or ()
+        return hovers.hover(file, text, params.position, types.MarkupKind.Markdown in formats)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+    def code_action(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+        file, document = (
+            sessions.locate(params.text_document.uri),
+            client.documents.get(params.text_document.uri),
+        )
+        offered = actions.actions(file, document, params) if file and document else []
+        if client.capability("text_document.code_action.code_action_literal_support"):
+            return list(offered)
+        return [action.command for action in offered if action.command]
+
+
+def _commands(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+    def shower(lens: str) -> Callable[[str], lenses.Listing | None]:
+        def show(uri: str) -> lenses.Listing | None:
+            file = sessions.locate(uri)
+            found = lenses.listing(file, lens) if file else None
+            if found and not client.options.lists:
+                client.tell(lenses.summary(found))
+            return found
+
+        return show
+
+    for lens, command in lenses.COMMANDS.items():
+        server.command(command)(shower(lens))
+
+    @server.command(actions.ADD_TO_BASELINE)
+    def add_to_baseline(uri: str, code: str, line: int) -> None:
+        try:
+            if file := sessions.locate(uri):
+                actions.baseline(file, code, line)
+        except ArchlineError as error:
+            client.tell(f"Archline did not change the baseline: {error}", types.MessageType.Error)
+
+
+def _views(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+    @server.feature("archline/file")
+    def file_summary(params: Any) -> object:
+        if not isinstance(uri := getattr(params, "uri", None), str):
+            raise JsonRpcInvalidParams("archline/file needs a uri")
+        file = sessions.locate(uri)
+        return views.file_summary(file) if file else None
+
+    @server.feature("archline/outline")
+    def outline(_: Any) -> object:
+        ordered = sorted(sessions.all, key=lambda session: session.folder)
+        return list(filter(None, map(views.outline, ordered))) or None
+
+
+def _end_with(editor: int) -> None:
+    """A closed input usually tells that the editor is gone, but another process may hold the pipe open."""
+
+    def is_alive() -> bool:
+        try:
+            os.kill(editor, 0)
+        except OSError as error:
+            return isinstance(error, PermissionError)
+        return True
+
+    # From inside a container the editor cannot be seen at all.
+    if is_alive():
+        while is_alive():
+            time.sleep(2)
+        os._exit(1)

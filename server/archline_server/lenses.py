@@ -1,0 +1,90 @@
+"""The three lenses, and the lists behind them."""
+
+from collections.abc import Collection
+from typing import TypedDict
+
+from lsprotocol import types
+
+from archline.engine.architecture import Architecture, Standing
+from archline.report.columns import counted
+from archline.report.standing import cluster_title, dependents_title, layer_title
+from archline_server.sessions import Located
+
+COMMANDS = {
+    "cluster": "archline.showCluster",
+    "layer": "archline.showLayer",
+    "dependents": "archline.showDependents",
+}
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+_NAMED_IN_A_MESSAGE = 8
+
+
+class Item(TypedDict):
+    uri: str
+    path: str
+    line: int
+    detail: str
+
+
+class Listing(TypedDict):
+    title: str
+    items: list[Item]
+
+
+def lenses(file: Located, uri: str, wanted: Collection[str]) -> list[types.CodeLens]:
+    """The count of importers is always current. The rest comes from the worker's latest result."""
+    architecture = file.session.architecture
+    standing = architecture and architecture.standing_of(file.path)
+    titles = {"cluster": cluster_title(standing), "layer": layer_title(standing)} if standing else {}
+    titles["dependents"] = dependents_title(file.importers, standing)
+    return [
+        types.CodeLens(_TOP, types.Command(title=title, command=COMMANDS[lens], arguments=[uri]))
+        for lens, title in titles.items()
+        if lens in wanted and lens in file.project.loaded.settings.lenses
+    ]
+
+
+def listing(file: Located, lens: str) -> Listing | None:
+    if lens == "dependents":
+        return _dependents(file)
+    architecture = file.session.architecture
+    if architecture is None or (own := architecture.standing_of(file.path)) is None:
+        return None
+    if lens == "cluster":
+        nodes = [node for node, name in enumerate(architecture.subsystems) if name == own.subsystem]
+        members = _most_central_first(architecture, nodes)
+        items = [_item(file, each.path, 0, layer_title(each)) for each in members]
+        return {
+            "title": f"{own.subsystem}: {counted(len(items), 'file')}, the most central first",
+            "items": items,
+        }
+    peers = _most_central_first(architecture, architecture.on_level_of(own))
+    items = [_item(file, each.path, 0, each.subsystem) for each in peers]
+    return {
+        "title": f"{layer_title(own)}: {counted(len(items), 'file')}, the most central first",
+        "items": items,
+    }
+
+
+def summary(found: Listing) -> str:
+    paths = [item["path"] for item in found["items"]]
+    rest = len(paths) - _NAMED_IN_A_MESSAGE
+    return f"{found['title']}. {', '.join(paths[:_NAMED_IN_A_MESSAGE])}" + f" and {rest:,} more" * (rest > 0)
+
+
+def _dependents(file: Located) -> Listing:
+    codebase, items = file.session.codebase, []
+    for source in sorted(codebase.importers.get(file.path, ())):
+        if links := codebase.links_between(source, file.path):
+            names = dict.fromkeys(name for link in links for name in link.names)
+            items.append(_item(file, source, links[0].site.line, ", ".join(names) or links[0].module))
+    return {"title": f"{file.path} is imported by {counted(len(items), 'file')}", "items": items}
+
+
+def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[Standing]:
+    nodes.sort(key=architecture.centrality.eigenvector.__getitem__, reverse=True)
+    return list(map(architecture.standing, nodes))
+
+
+def _item(file: Located, path: str, line: int, detail: str) -> Item:
+    return {"uri": file.uri_of(path), "path": path, "line": line, "detail": detail}

@@ -1,0 +1,40 @@
+"""The `archline-server` command."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+
+from archline_server.streams import private_stdio
+from archline_server.workers import Worker
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="archline-server", description="Archline's language server, on stdio."
+    )
+    parser.add_argument("--stdio", action="store_true", help="accepted, as it is the only transport")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if parser.parse_args().version:
+        from archline import VERSION
+
+        print("archline-server", VERSION)
+        return
+    requests, replies = private_stdio()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: os._exit(128 + number))
+    # Few objects here form cycles, and a full collection would stall a keystroke.
+    gc.set_threshold(200_000, 20, 100)
+    # Requests must get their turn quickly while a thread is loading.
+    sys.setswitchinterval(0.001)
+    worker = Worker()  # It starts up while this process imports the rest.
+
+    from archline_server.features import create_server
+    from archline_server.transport import serve
+
+    status = serve(create_server(worker), requests, replies)
+    sys.stderr.flush()
+    # Busy threads must not hold up the exit. The worker ends when its input closes.
+    os._exit(status)

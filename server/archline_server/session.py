@@ -1,0 +1,188 @@
+"""One workspace folder, kept current at two speeds."""
+
+import gc
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+from lsprotocol import types
+
+from archline.engine.architecture import Architecture
+from archline.engine.live import Affected, LiveProject
+from archline.errors import ArchlineError
+from archline.graph.codebase import Codebase
+from archline.languages.registry import language_of
+from archline_server.client import Client
+from archline_server.diagnostics import Publisher
+from archline_server.disk import POLL_SECONDS, Disk
+from archline_server.documents import uri_of
+from archline_server.workers import Outcome, Worker
+
+_WORTH_WARMING = 600  # Files. For fewer, the worker never needs its compiled kernels.
+_keys = count()
+_log = logging.getLogger(__name__)
+
+
+class Session:
+    """An edit to a source is judged at once, on the caller's thread. Whatever may take long, and any edit
+    that arrives meanwhile, is done on the session's own. Requests read `codebase` and `architecture`.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        worker: Worker,
+        folder: Path,
+        uri: str,
+        owner: Callable[[Path], "Session | None"],
+    ) -> None:
+        self.folder, self.uri = folder, uri
+        self.project: LiveProject | None = None
+        self.codebase = Codebase()
+        self.architecture: Architecture | None = None
+        self.publisher = Publisher(client, self.uri_of, lambda file: owner(file) is self)
+        self._client, self._worker, self._key = client, worker, next(_keys)
+        self._busy, self._wanted = threading.Lock(), threading.Event()
+        self._edits: dict[Path, str | None] = {}
+        self._outcomes: list[Outcome | None] = []
+        self._disk = Disk(self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning))
+        self._loading = ExitStack()
+        self._needs_publishing = self._is_closed = False
+
+    def start(self) -> None:
+        self._wanted.set()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._wanted.set()
+
+    def uri_of(self, file: Path) -> str:
+        document = self._client.open_files.get(file)
+        return document.uri if document else uri_of(self.uri, self.folder, file)
+
+    def edit(self, file: Path, text: str | None) -> None:
+        """The file's text in the editor, or None when it is closed."""
+        self._edits[file] = text
+        if self.project and language_of(file.name) and self._busy.acquire(blocking=False):
+            try:
+                self._guarded(self._take_edits)
+            finally:
+                self._busy.release()
+        else:
+            self._wanted.set()
+
+    def note(self, file: Path) -> None:
+        """The file is known to have changed on disk."""
+        self._disk.note(str(file))
+
+    def republish(self) -> None:
+        self._needs_publishing = True
+        self._wanted.set()
+
+    def _work(self) -> None:
+        while True:
+            self._wanted.wait(POLL_SECONDS if self._disk.is_polling else None)
+            self._wanted.clear()
+            if self._is_closed:
+                break
+            self._guarded(self._catch_up)
+        with self._busy, self._loading:
+            self.project = None
+            self._disk.stop()
+            self._worker.forget(self._key)
+            self.publisher.clear()
+
+    def _catch_up(self) -> None:
+        started = time.time()
+        files, has_git_moved = self._disk.take(self.project) if self.project else (set(), False)
+        with self._busy:
+            is_reshaped = self.project is None or any(language_of(file.name) is None for file in files)
+            project = self.project or self._load()
+            self._take_edits()
+            if files or has_git_moved:
+                self._show(project.refresh(files, has_git_moved))
+            while self._outcomes:
+                self._take_outcome(project, self._outcomes.pop(0))
+            if self._needs_publishing:
+                self._needs_publishing = False
+                self._show(None)
+        if is_reshaped:
+            self._disk.follow(project, started)
+
+    def _load(self) -> LiveProject:
+        self._loading.close()
+        report = self._loading.enter_context(self._client.progress(f"Archline: {self.folder.name}"))
+
+        def advance(done: int, total: int) -> None:
+            if not done and total > _WORTH_WARMING and self.architecture is None:
+                self._worker.warm()
+            if self.project is None:
+                report(done, total)
+
+        buffers = {file: document.text.text for file, document in list(self._client.open_files.items())}
+        project = LiveProject(self.folder, buffers, advance)
+        report(1, 1)
+        self.project = project
+        self._show(None)
+        # What was just loaded lives on, and no collection should go through it again.
+        gc.freeze()
+        return project
+
+    def _take_edits(self) -> None:
+        while self._edits and self.project:
+            file = next(iter(self._edits))
+            affected = self.project.edit(file, self._edits.pop(file))
+            path = self.project.path_of(file)
+            self._show(affected if affected is None or path is None else [path, *sorted(affected - {path})])
+
+    def _show(self, affected: Affected | list[str]) -> None:
+        project = self.project
+        assert project is not None
+        if affected is not None:
+            self.publisher.publish(project, self.architecture, affected)
+        entries, guidance, is_whole = project.take_changes()
+        if entries or guidance or is_whole:
+            self._worker.submit(self._key, entries, guidance, is_whole, self._receive)
+        if affected is None:
+            project.codebase.importers  # noqa: B018 (built here, so that no request has to)
+            self.codebase = project.codebase
+            self.publisher.publish_all(project, self.architecture, is_judged_anew=True)
+            self._client.announce_change(self.uri)
+        else:
+            self.publisher.publish_problems(project, self.architecture)
+
+    def _receive(self, outcome: Outcome | None) -> None:
+        self._outcomes.append(outcome)
+        self._wanted.set()
+
+    def _take_outcome(self, project: LiveProject, outcome: Outcome | None) -> None:
+        self._loading.close()
+        if outcome is None:
+            self._client.tell("Archline could not find the structure; see its log.", types.MessageType.Error)
+            return
+        self.architecture = outcome.architecture
+        self._client.announce_change(self.uri)
+        project.set_fault("method", outcome.fault and ArchlineError(*outcome.fault))
+        self.publisher.publish_all(project, self.architecture, is_judged_anew=False)
+
+    def _guarded(self, step: Callable[[], None]) -> None:
+        """After a fault the project's state is in doubt, so it is loaded anew at the next occasion."""
+        try:
+            step()
+        except BrokenPipeError:
+            self._is_closed = True
+        except Exception as error:
+            _log.exception("Failed in %s", self.folder)
+            was_loaded, self.project = self.project is not None and self.architecture is not None, None
+            self.architecture = None
+            self._loading.close()
+            if was_loaded:
+                self._wanted.set()
+            else:
+                reason = error if isinstance(error, ArchlineError) else f"{error!r}; see its log"
+                self._client.tell(f"Archline cannot analyse {self.folder}: {reason}", types.MessageType.Error)

@@ -1,0 +1,68 @@
+"""Routes files to the workspace folders that hold them."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from archline.engine.live import LiveProject
+from archline_server.client import Client
+from archline_server.documents import file_of
+from archline_server.session import Session
+from archline_server.workers import Worker
+
+
+class Located(NamedTuple):
+    """An analysed file."""
+
+    session: Session
+    project: LiveProject
+    path: str
+
+    @property
+    def importers(self) -> int:
+        return len(self.session.codebase.importers.get(self.path, ()))
+
+    def uri_of(self, path: str) -> str:
+        return self.session.uri_of(self.project.root / path)
+
+
+class Sessions:
+    def __init__(self, client: Client, worker: Worker) -> None:
+        self._client, self._worker = client, worker
+        self.all: list[Session] = []  # The deepest folder first. It is replaced, as other threads read it.
+
+    def change(self, added: list[str], removed: list[str]) -> None:
+        gone = set(map(file_of, removed))
+        for session in self.all:
+            session.close() if session.folder in gone else session.republish()
+        kept = [session for session in self.all if session.folder not in gone]
+        folders = {folder: uri for uri in added if (folder := file_of(uri))}
+        new = [
+            Session(self._client, self._worker, folder, uri, self.owner)
+            for folder, uri in folders.items()
+            if all(session.folder != folder for session in kept)
+        ]
+        self.all = sorted([*kept, *new], key=lambda session: -len(session.folder.parts))
+        for session in new:
+            session.start()
+
+    def owner(self, file: Path) -> Session | None:
+        """The innermost folder around it. Failing that, one whose settings lie above it."""
+        sessions, parts = self.all, file.parts
+        for session in sessions:
+            if parts[: len(session.folder.parts)] == session.folder.parts:
+                return session
+        return next((session for session in sessions if session.folder.is_relative_to(file.parent)), None)
+
+    def edit(self, file: Path, text: str | None) -> None:
+        # Any of them may depend on it: folders can nest, and share their settings.
+        for session in self.all:
+            session.edit(file, text)
+
+    def locate(self, uri: str) -> Located | None:
+        document = self._client.documents.get(uri)
+        file = document.file if document else file_of(uri)
+        session = file and self.owner(file)
+        if not file or not session or not (project := session.project):
+            return None
+        path = project.path_of(file)
+        return Located(session, project, path) if path and path in session.codebase.edges else None
