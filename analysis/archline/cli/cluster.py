@@ -37,6 +37,10 @@ def add_search(parser: ArgumentParser, objective: str, method: str) -> None:
         help=f"what a maintainer would draw, or plain MQ over every file (default: {objective})",
     )
     parser.add_argument("--method", choices=METHODS, help=f"the MQ search (default: {method})")
+    add_common(parser)
+
+
+def add_common(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seeds the search (default: 0)")
     parser.add_argument("--all", action="store_true", help="cut no list short")
 
@@ -74,8 +78,8 @@ def run(arguments: Namespace) -> int:
 
 def _clusters(loaded: Input, arguments: Namespace) -> Clusters:
     if arguments.objective == "subsystems":
-        found = loaded.architecture(arguments.seed)
-        return by_path(found.graph, found.subsystems, found.groups, found.special, found.torn)
+        graph, found = loaded.clustering(arguments.seed)
+        return by_path(graph, found.subsystems, found.groups, found.special, found.torn)
     graph = loaded.followed()
     method = arguments.method or METHODS[0]
     labels = mq_clusters(graph, method, arguments.seed, arguments.sweeps, arguments.seconds)

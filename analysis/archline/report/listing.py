@@ -13,14 +13,16 @@ WIDTH = 100
 
 
 def largest_parts(labels: Mapping[str, Label]) -> dict[Label, Counter[str]]:
-    """For each label, the largest folders that lie wholly in it, and its other files, with their sizes."""
+    """For each label, the largest folders of several files wholly in it, and its other files, with sizes."""
     labels_in: dict[str, set[Label]] = {}
+    sizes: Counter[str] = Counter()
     for path, label in labels.items():
         for folder in ancestors(path):
+            sizes[folder] += 1
             labels_in.setdefault(folder, set()).add(label)
     parts: dict[Label, Counter[str]] = {}
     for path, label in labels.items():
-        whole = [folder for folder in ancestors(path) if folder and len(labels_in[folder]) == 1]
+        whole = [above for above in ancestors(path) if above and len(labels_in[above]) == 1 < sizes[above]]
         parts.setdefault(label, Counter())[f"{whole[-1]}/" if whole else path] += 1
     return parts
 

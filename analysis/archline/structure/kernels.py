@@ -170,8 +170,8 @@ def _cache_folder(functions: list[Kernel], signature: tuple[object, ...]) -> Pat
     files = sorted({function.__code__.co_filename for function in functions})
     setting = repr((files, signature, _OPTIONS, numba.__version__, sys.version))
     version = _digest([setting.encode(), *(Path(file).read_bytes() for file in files)])
-    chosen = os.environ.get("XDG_CACHE_HOME")
-    root = Path(chosen, "archline") if chosen else user_cache_path("archline", appauthor=False)
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    root = Path(chosen, "archline") if os.path.isabs(chosen) else user_cache_path("archline", appauthor=False)
     return root / "kernels" / f"{functions[0].__name__}-{version}"
 
 

@@ -92,7 +92,7 @@ def empty_cluster(partition: Partition) -> int:
 def best_move(network: Network, partition: Partition, node: int, temperature: float) -> tuple[int, float]:
     """The cluster that suits the node, and what MQ gains by it, in time proportional to its degree.
 
-    When it is warm, a cluster is drawn with odds `exp(gain / temperature)`, by adding Gumbel noise.
+    When it is warm, a cluster is drawn with odds `exp(gain / temperature)`, by adding Gumbel noise to gains.
     A cluster that holds no neighbour is never better than an empty one, so it is not tried.
     """
     cluster, inner, volume = partition.cluster, partition.inner, partition.volume

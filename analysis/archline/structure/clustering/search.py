@@ -122,7 +122,8 @@ def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float
 def _best_in_time(of: Network, method: str, random: Random, time_left: Callable[[], float]) -> Ints:
     """A short round measures the pace. A small graph gains more from fresh starts than long rounds."""
     longest = _UNLIMITED if method == "hill-climb" else max(DEFAULT_SWEEPS // 2, len(of.loops) * 8)
-    best, best_labels, fruitless = -1.0, ints(0), 0
+    best, fruitless = -1.0, 0
+    best_labels: Ints = ints(0)
     sweeps = _PROBE_SWEEPS
     while sweeps >= _PROBE_SWEEPS and fruitless < _PATIENCE:
         before = time_left()

@@ -1,0 +1,53 @@
+from archline.graph.imports import Kind
+from archline.graph.indexed import from_rows
+from archline.structure.difference import Cycles, Dependency, Shift, State, difference
+
+KINDS = {">": Kind.RUNTIME, "~": Kind.DEFERRED, ":": Kind.TYPE}
+
+
+def state(edges, subsystems="ab cd", layers="abcd"):
+    """Files are letters. A subsystem is named by its first file, and a layer by its place."""
+    return State(
+        {(a, b): KINDS[kind] for a, kind, b in edges.split()},
+        {path: group[0].upper() for group in subsystems.split() for path in group},
+        {path: str(level) for level, group in enumerate(layers.split()) for path in group},
+    )
+
+
+def between(earlier, later, **renames):
+    graph = from_rows((a, b, 1.0, kind) for (a, b), kind in later.edges.items())
+    return difference(earlier, later, renames, graph)
+
+
+def test_only_the_first_import_between_two_subsystems_is_news():
+    found = between(state("a>c"), state("a>c b>d d:a"))
+    assert found.added_imports == 2
+    assert found.new_dependencies == (Dependency("C", "A", (("d", "a"),), type_only=True, mutual=True),)
+    assert between(state("a>c b>d d:a"), state("a>c")).removed_dependencies == found.new_dependencies
+
+
+def test_a_cycle_is_blamed_on_its_new_edge_and_shown_once():
+    earlier, later = state("a>b c~a"), state("a>b b>c c>a")
+    assert between(earlier, later).new_cycles == Cycles(2, (("b", "c", "a", "b"),))
+    assert between(later, earlier).broken_cycles == Cycles(2, (("b", "c", "a", "b"),))
+    assert between(earlier, state("a>b b>c c~a")).new_cycles == Cycles(0, ())
+
+
+def test_a_rename_is_no_change():
+    found = between(state("a>b b>a b>c"), state("a>x x>a x>c", "ax cd", "axcd"), b="x")
+    assert (found.added_files, found.removed_files, found.renamed_files) == ((), (), {"b": "x"})
+    assert found.new_cycles.edges == found.broken_cycles.edges == found.similarity.mojo == 0
+    assert found.new_dependencies == found.removed_dependencies == ()
+
+
+def test_a_file_that_the_search_moves_brings_no_new_dependency():
+    found = between(state("a>b"), state("a>b", "a cbd", "acd b"))
+    assert found.changed_subsystem == (Shift("b", "A", "C"),)
+    assert found.changed_layer == (Shift("b", "0", "1"),)
+    assert found.new_dependencies == ()
+    assert (found.similarity.mojo, found.similarity.edgesim) == (1, 0)
+
+
+def test_a_file_that_its_author_moves_does():
+    found = between(state("a>b"), state("a>x", "a cxd", "axcd"), b="x")
+    assert [(each.source, each.target) for each in found.new_dependencies] == [("A", "C")]
