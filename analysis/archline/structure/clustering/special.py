@@ -1,7 +1,7 @@
 """The files that blur a decomposition, after section 4 of Mitchell and Mancoridis (2001)."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from math import isclose, sqrt
 from typing import TypeVar
@@ -20,34 +20,46 @@ Label = TypeVar("Label", int, str)
 
 def find_special(graph: Graph, corrections: SpecialFiles) -> dict[int, str]:
     """The omnipresent and library nodes, as proposed and then corrected. Tests are not counted."""
-    product = graph.without_tests()
-    users, uses = Counter(product.targets), Counter(product.sources)
-    loops = [
-        source for source, target in zip(product.sources, product.targets, strict=True) if source == target
-    ]
-    users.subtract(loops)
-    uses.subtract(loops)
-    degrees = users + uses
-    # In a large project, a hub of one corner is far above the mean too, but it is not everywhere.
-    bar = max(FAR_ABOVE * degrees.total() / max(len(degrees), 1), sqrt(len(degrees)))
-    special = {}
-    for node in sorted(degrees):
-        if not uses[node] and users[node] >= max(FEWEST_USERS, bar / FAR_ABOVE):
-            special[node] = LIBRARY
-        elif degrees[node] > bar:
-            special[node] = OMNIPRESENT
-    special.update(dict.fromkeys(_named(graph, corrections.omnipresent), OMNIPRESENT))
-    special.update(dict.fromkeys(_named(graph, corrections.libraries), LIBRARY))
-    for node in _named(graph, corrections.ordinary):
-        special.pop(node, None)
-    return special
+    return Census(graph).special(corrections)
 
 
-def _named(graph: Graph, patterns: Sequence[str]) -> Iterable[int]:
-    for pattern in patterns:
-        for node, path in enumerate(graph.nodes):
-            if path == pattern or fnmatchcase(path, pattern):
-                yield node
+class Census:
+    """How many other files each node uses and is used by, and how many edges make one omnipresent."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._nodes = graph.nodes
+        product = graph.without_tests()
+        self.edges = [
+            edge
+            for edge in zip(product.sources, product.targets, product.weights, strict=True)
+            if edge[0] != edge[1]
+        ]
+        self._uses = Counter(edge[0] for edge in self.edges)
+        self._users = Counter(edge[1] for edge in self.edges)
+        self.degrees = self._uses + self._users
+        # In a large project, a hub of one corner is far above the mean too, but it is not everywhere.
+        self.bar = max(FAR_ABOVE * self.degrees.total() / (len(self.degrees) or 1), sqrt(len(self.degrees)))
+
+    def special(self, corrections: SpecialFiles) -> dict[int, str]:
+        return {
+            node: kind
+            for node, path in enumerate(self._nodes)
+            if (kind := kind_of(path, self._users[node], self._uses[node], self.bar, corrections))
+        }
+
+
+def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFiles) -> str | None:
+    """Why the file is special, if it is."""
+    for patterns, kind in (
+        (corrections.ordinary, None),
+        (corrections.libraries, LIBRARY),
+        (corrections.omnipresent, OMNIPRESENT),
+    ):
+        if patterns and any(path == pattern or fnmatchcase(path, pattern) for pattern in patterns):
+            return kind
+    if not uses and users >= max(FEWEST_USERS, bar / FAR_ABOVE):
+        return LIBRARY
+    return OMNIPRESENT if users + uses > bar else None
 
 
 def find_torn(graph: Graph, clusters: Sequence[Label]) -> dict[int, tuple[Label, ...]]:

@@ -1,0 +1,118 @@
+"""The full search: a home for every file but the tests.
+
+A home is a path. It is a closed folder, the own files of an opened one, or a community of those files.
+A community is called as if it were a subfolder, so it joins a real subfolder of the same name.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
+
+from archline.graph.imports import Role
+from archline.graph.indexed import Graph
+from archline.graph.paths import ancestors, join, parent
+from archline.structure.clustering.communities import Tie, find_communities, find_families
+from archline.structure.clustering.folders import FolderTree, home_of
+from archline.structure.clustering.naming import count_words, name_community
+from archline.structure.clustering.places import are_dotted, header_hosts, is_entry, place_of, title_of
+from archline.structure.clustering.placing import majority, pull
+from archline.structure.clustering.special import Census
+
+CROWDED = 1 / 3  # The share of the project above which the own files of a trunk folder are searched.
+FEWEST_TO_DIVIDE = 8
+COMMON = "common"
+
+
+class Homes:
+    def __init__(self, graph: Graph, census: Census, special: Container[int], seed: int) -> None:
+        self.dotted = are_dotted(graph.nodes)
+        self._degrees, self._special, self._seed = census.degrees, special, seed
+        self._places = [place_of(node, self.dotted) for node in graph.nodes]
+        product = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
+        hosts = header_hosts(graph.without_tests(), self._places)
+        self._folders = {node: parent(self._places[node]) for node in product if node not in hosts}
+        edges = [(hosts.get(a, a), hosts.get(b, b), weight) for a, b, weight in census.edges]
+        self._edges = [edge for edge in edges if edge[0] != edge[1]]
+
+        self.tree = self._tree()
+        self.opened = self.tree.best_cut()
+        own = defaultdict(list)
+        for node, folder in self._folders.items():
+            own[folder].append(node)
+        self.of_folder = {folder: home_of(folder, self.opened) for folder in own}
+        self.of_node: dict[int, str] = {}
+        self.crowded = frozenset(filter(self._is_crowded, own))
+        for folder in sorted(own):
+            self._settle(folder, own[folder])
+        self.of_node.update({header: self.of_node[source] for header, source in hosts.items()})
+
+    def _tree(self) -> FolderTree:
+        files, cores = dict.fromkeys(self._folders.values(), 0), Counter[str]()
+        for node, folder in self._folders.items():
+            is_plain = not is_entry(self._places[node])
+            # An entry file with no edges is most often empty.
+            files[folder] += is_plain or node in self._degrees
+            cores[folder] += is_plain
+        links = Counter(
+            (self._folders[one], self._folders[other])
+            for one, other, _ in self._edges
+            if one not in self._special and other not in self._special
+        )
+        return FolderTree(files, cores, links)
+
+    def _is_crowded(self, folder: str) -> bool:
+        count = self.tree.own[folder]
+        return (
+            folder in self.opened
+            and self.tree.is_trunk(folder)
+            and count >= FEWEST_TO_DIVIDE
+            and count > CROWDED * self.tree.scale
+        )
+
+    def _settle(self, folder: str, nodes: Sequence[int]) -> None:
+        """Give a home to the folder's own files. The folders above have theirs."""
+        parts: Mapping[int, str] = {}
+        if folder in self.crowded:
+            parts = self._divide(nodes)
+            if parts:
+                self.of_folder[folder] = join(folder, COMMON)
+        elif folder in self.opened and all(is_entry(self._places[node]) for node in nodes):
+            # A container's `__init__.py` is no subsystem.
+            above = (
+                self.of_folder[above] for above in ancestors(folder) if above and above in self.of_folder
+            )
+            self.of_folder[folder] = next(above, folder)
+        elif folder in self.opened:
+            parts = find_families({node: title_of(self._places[node]) for node in nodes})
+        for node in nodes:
+            self.of_node[node] = join(folder, parts[node]) if node in parts else self.of_folder[folder]
+
+    def _divide(self, nodes: Sequence[int]) -> dict[int, str]:
+        """The name of each file's community, if it has one. A folder that is all of a piece gives none."""
+        titles = {node: title_of(self._places[node]) for node in nodes}
+        edges = [edge for edge in self._edges if edge[0] in titles and edge[1] in titles]
+        searched = [node for node in nodes if node not in self._special]
+        number = {node: position for position, node in enumerate(searched)}
+        inner = [(number[a], number[b], weight) for a, b, weight in edges if a in number and b in number]
+        labels = find_communities([titles[node] for node in searched], inner, self._seed)
+        sizes = Counter(labels)
+        found = {node: str(label) for node, label in zip(searched, labels, strict=True) if sizes[label] > 1}
+        if len(set(found.values())) < 2:
+            return {}
+        found |= self._followers(found, edges)
+        members = defaultdict(list)
+        for node in sorted(found, key=lambda node: -self._degrees[node]):
+            members[found[node]].append(titles[node])
+        everywhere, names, taken = count_words(titles.values()), {}, {COMMON}
+        for label in sorted(members, key=lambda label: -len(members[label])):
+            names[label] = name_community(members[label], everywhere, taken)
+            taken.add(names[label])
+        return {node: names[label] for node, label in found.items()}
+
+    def _followers(self, found: Mapping[int, str], edges: Sequence[Tie]) -> dict[int, str]:
+        """The files outside every community that mostly serve one. The others serve all, or none."""
+        ties = defaultdict(list)
+        for one, other, weight in edges:
+            for node, neighbour in (one, other), (other, one):
+                if node not in found and neighbour in found:
+                    ties[node].append((found[neighbour], pull(weight, self._degrees[neighbour])))
+        return {node: label for node, row in ties.items() if (label := majority(row))}

@@ -1,0 +1,96 @@
+"""Short, distinct names, taken from the project's own folders and files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from archline.graph.paths import ancestors, basename
+from archline.structure.clustering.folders import FolderTree
+from archline.structure.clustering.places import singular, words
+
+TOP_LEVEL = "top level"
+
+# Folders that a language or a build tool asks for. Nobody calls a subsystem by one.
+_SCAFFOLDING = frozenset({"apps", "com", "io", "java", "lib", "libs", "main", "net", "org", "packages"})
+_LONGEST_PAIR = 28
+
+
+def name_homes(homes: Iterable[str], tree: FolderTree) -> dict[str, str]:
+    """Call each folder by its last step or two, and by more where two would be alike."""
+    choices = {home: _choices(home, tree) for home in sorted(homes)}
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    while choices:
+        rivals = defaultdict(list)
+        for home, left in choices.items():
+            rivals[left.pop(0) if left else first_free([home or TOP_LEVEL], taken)].append(home)
+        for name, wanting in rivals.items():
+            # The one with no longer name to turn to keeps the short one.
+            stuck = [home for home in wanting if not choices[home]]
+            if name not in taken and (len(wanting) == 1 or stuck):
+                winner = (stuck or wanting)[0]
+                names[winner] = name
+                taken.add(name)
+                del choices[winner]
+    return names
+
+
+def _choices(home: str, tree: FolderTree) -> list[str]:
+    """Ever longer names. A step is a run of folders with no fork, such as `main/java/org/shop`."""
+    stops = [home, *filter(tree.is_fork, ancestors(home))]
+    steps = [_step(stop, above) for stop, above in zip(stops, [*stops[1:], None], strict=True) if stop]
+    if not steps:
+        return [TOP_LEVEL]
+    names = ["/".join(reversed(steps[:count])) for count in range(1, len(steps) + 1)]
+    tells = len(steps) > 1 and not tree.is_trunk(stops[1]) and steps[1] not in _SCAFFOLDING
+    if tells and steps[1] != steps[0] and len(names[1]) <= _LONGEST_PAIR:
+        return names[1:]
+    return names[: max(1, len(names) - tree.is_trunk(stops[len(steps) - 1]))]
+
+
+def _step(folder: str, fork: str | None) -> str:
+    if fork is None:
+        return basename(folder)
+    first = folder.removeprefix(fork).lstrip("/").partition("/")[0]
+    return basename(folder) if first in _SCAFFOLDING else first
+
+
+def name_community(titles: Sequence[str], everywhere: Mapping[str, int], taken: Container[str]) -> str:
+    """The word that marks these files out, or else the first file's name. Give the best connected first.
+
+    `everywhere` counts the files of the whole folder that have each word.
+    """
+    ours = count_words(titles)
+    marks = [
+        word
+        for word, count in ours.most_common()
+        if len(word) > 2 and count >= max(2, len(titles) / 3) and count > everywhere[word] / 2
+    ]
+    spelling = {singular(word): word for title in reversed(titles) for word in words(title)}
+    plain = [title.strip("_") or title for title in titles]
+    return first_free([*map(spelling.__getitem__, marks), *plain], taken)
+
+
+def count_words(titles: Iterable[str]) -> Counter[str]:
+    return Counter(word for title in titles for word in dict.fromkeys(map(singular, words(title))))
+
+
+def first_free(names: Sequence[str], taken: Container[str]) -> str:
+    """The first of the names that is not taken, or else the last with a number."""
+    for name in names:
+        if name not in taken:
+            return name
+    number = 2
+    while f"{names[-1]} {number}" in taken:
+        number += 1
+    return f"{names[-1]} {number}"
+
+
+def kept_names(now: Mapping[str, str], before: Mapping[str, str]) -> dict[str, str]:
+    """The earlier name of each subsystem that still has most of the same files. Both map files to names."""
+    ours, theirs = Counter(now.values()), Counter(before.values())
+    shared = Counter((name, before[path]) for path, name in now.items() if path in before)
+    return {
+        new: old
+        for (new, old), count in shared.items()
+        if old not in ours and 2 * count > max(ours[new], theirs[old])
+    }

@@ -1,0 +1,56 @@
+"""Gives a subsystem to a file that no folder holds: a test, or a file in a crowded folder.
+
+A verdict rests on the file's own edges and on what the last full search found, and on nothing else.
+So an edit can move only the files at the ends of the edges that it changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import sqrt
+
+from archline.graph.paths import basename, parent
+from archline.structure.clustering.places import title_of, words
+
+NAMESAKE = 4  # How much more an import counts when the test is named after its file or subsystem.
+
+
+def majority(ties: Iterable[tuple[str, float]]) -> str | None:
+    """The subsystem that has over half of the weight, if one has."""
+    totals = _totals(ties)
+    whole = sum(totals.values())
+    return next((name for name, weight in totals.items() if weight > whole / 2 * (1 + 1e-9)), None)
+
+
+def strongest(ties: Iterable[tuple[str, float]]) -> str | None:
+    totals = _totals(ties)
+    return max(sorted(totals), key=totals.__getitem__, default=None)
+
+
+def _totals(ties: Iterable[tuple[str, float]]) -> dict[str, float]:
+    totals: defaultdict[str, float] = defaultdict(float)
+    for name, weight in ties:
+        totals[name] += weight
+    return totals
+
+
+def pull(weight: float, degree: int) -> float:
+    """How hard a neighbour with so many edges draws a file to its own subsystem."""
+    return sqrt(weight / (degree + 1))
+
+
+def tested(place: str, imports: Iterable[tuple[str, str, float]]) -> str | None:
+    """The subsystem that a test is about, from the place, subsystem and pull of each file that it imports."""
+    spelt = set(words(place))
+
+    def is_named(name: str) -> bool:
+        return spelt.issuperset(words(name) or [""])
+
+    return strongest(
+        (subsystem, force * NAMESAKE ** (is_named(title_of(target)) + is_named(basename(subsystem))))
+        for target, subsystem, force in imports
+    )
+
+
+def mirrored(place: str, by_last_step: Mapping[str, str]) -> str | None:
+    """The subsystem that one of a test's folders is named after."""
+    return next(filter(None, map(by_last_step.get, reversed(parent(place).split("/")))), None)
