@@ -54,7 +54,7 @@ def compare(installed, root):
     return min(precision, recall) >= FLOOR
 
 
-def show(label, pairs, most=8):
+def show(label, pairs, most=12):
     for source, target in sorted(pairs)[:most]:
         print(f"  {label}: {source} -> {target}")
     if len(pairs) > most:

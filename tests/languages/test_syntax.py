@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tree_sitter import Parser
 
 from archline.graph.imports import Comment
+from archline.languages.protocol import Unreadable
 from archline.languages.syntax import Source, grammar
 
 
@@ -32,6 +34,11 @@ def test_directives_are_found_in_comments_only():
         Comment("// archline: one archline: two", 1, 2, True),
         Comment("/* tach-ignore */", 2, 5, False),
     )
+
+
+def test_endless_open_comments_are_refused():
+    with pytest.raises(Unreadable, match="never closes"):
+        source("/* a\n" * 3000).token_at(0)
 
 
 PIECES = ["a", ";", "\n", "f(x)\n", "{", "}", "'é'", "'è'", "// c\n", "/*", "*/", "`", "let b = 1;", " "]

@@ -9,11 +9,12 @@ from importlib import import_module
 from tree_sitter import Language, Node, Parser, Tree
 
 from archline.graph.imports import Comment
-from archline.languages.protocol import DIRECTIVE
+from archline.languages.protocol import DIRECTIVE, Unreadable
 
 _DIRECTIVE = re.compile(DIRECTIVE.pattern.encode())
 _LINE_END = re.compile(b"\n")
 _COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
+_MOST_OPEN_COMMENTS = 2000  # The parser reads to the end of the file for each.
 
 # The last few trees without errors, oldest first, from which an edit is parsed in a fraction of the time.
 _KEPT_TREES = 4
@@ -83,6 +84,8 @@ class Source:
 
 
 def _parse(language: Language, path: str, data: bytes) -> Tree:
+    if data.count(b"/*", max(0, data.rfind(b"*/"))) > _MOST_OPEN_COMMENTS:
+        raise Unreadable(f"opens over {_MOST_OPEN_COMMENTS:,} comments that it never closes")
     parser = Parser(language)
     key = (language, path)
     earlier = _recent.get(key)

@@ -145,6 +145,22 @@ def test_the_configuration_that_includes_a_file_speaks_for_it(tmp_path):
     }
 
 
+def test_a_file_that_its_nearest_configuration_leaves_out_still_reads_that_first(tmp_path):
+    files = {
+        "tsconfig.json": options(paths={"x": ["./far.ts"], "y": ["./far.ts"]}),
+        "app/tsconfig.json": options(paths={"x": ["./near.ts"]}) | {"include": ["src"]},
+        "app/test/a.ts": ["x", "y"],
+        **empty("far.ts", "app/near.ts"),
+    }
+    assert leads(project(tmp_path, files), "app/test/a.ts") == ["app/near.ts", "far.ts"]
+
+
+def test_only_a_built_file_is_traced_to_a_source(tmp_path):
+    files = {"tsconfig.json": options(baseUrl="."), "a.ts": ["./dist/b.js", "./lib/b", "types"]}
+    workspace = project(tmp_path, files | empty("src/b.ts", "src/index.ts", "lib/c.ts"))
+    assert leads(workspace, "a.ts") == ["src/b.ts", "?lib/b", "+types"]
+
+
 def test_module_suffixes(tmp_path):
     files = {"tsconfig.json": options(moduleSuffixes=[".ios", ""]), "a.ts": ["./b", "./c"]}
     assert leads(project(tmp_path, files | empty("b.ts", "b.ios.ts", "c.ts")), "a.ts") == ["b.ios.ts", "c.ts"]

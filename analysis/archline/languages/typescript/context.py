@@ -37,6 +37,8 @@ _FUNCTIONS = frozenset(
 _FIELDS = frozenset({"field_definition", "public_field_definition"})
 _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
+_DEEPEST = 100  # Only a chain of operators goes deeper, and to follow each to its end would be quadratic.
+_MOST_USES_TRACED = 2000
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
 
 
@@ -58,7 +60,7 @@ def ancestors(source: Source, token: Node) -> list[Node]:
     """The nodes around a token, innermost first. Asking each for its parent would start at the root anew."""
     chain = []
     node: Node | None = source.root
-    while node is not None and node != token:
+    while node is not None and node != token and len(chain) < _DEEPEST:
         chain.append(node)
         node = node.child_with_descendant(token)
     return chain[::-1]
@@ -76,6 +78,18 @@ def kind_within(around: Iterable[Node]) -> Kind:
 
 def _is_static(field: Node) -> bool:
     return any(child.type == "static" for child in field.children)
+
+
+def end_of_own_scope(source: Source, token: Node) -> int:
+    """Where a name that is declared here as a function or a parameter ends, as in a bundle. Else 0."""
+    match [node for node in ancestors(source, token) if node.type != "required_parameter"]:
+        case [holder, block, *_] if holder.type == "function_declaration":
+            return block.end_byte
+        case [holder, function, arguments, *outer] if holder.type == "formal_parameters":
+            # The parameter of AMD's `define(function (require) {...})` does load modules.
+            is_amd = arguments.type == "arguments" and source.data.startswith(b"define", outer[0].start_byte)
+            return 0 if is_amd else function.end_byte
+    return 0
 
 
 def names_in(source: Source, pattern: Node | None) -> Iterator[str]:
@@ -108,11 +122,11 @@ def destructured(source: Source, around: list[Node]) -> tuple[str, ...]:
 def used_as_types_only(source: Source, names: Iterable[str], skipped: range) -> bool:
     """Are these names used outside the skipped bytes, and only where the compiler erases them?"""
     used = False
-    for name in names:
-        for token in _tokens(source, name.encode(), skipped):
-            if token.type in _VALUES and not _is_in_type(source, token):
-                return False
-            used = used or token.type in ("identifier", "type_identifier")
+    tokens = (token for name in names for token in _tokens(source, name.encode(), skipped))
+    for count, token in enumerate(tokens):
+        if count == _MOST_USES_TRACED or (token.type in _VALUES and not _is_in_type(source, token)):
+            return False
+        used = used or token.type in ("identifier", "type_identifier")
     return used
 
 

@@ -19,14 +19,14 @@ _BUILT = frozenset({"dist", "build", "out", "output", "distribution"})
 _MAYBE_BUILT = _BUILT | {"lib", "es", "esm", "cjs", "mjs", "umd", "commonjs", "types", "dts", "typings"}
 
 
-def source_of(view: View, path: str, is_there: bool) -> str | None:
-    """A file that is there is taken for a built one on better evidence than one that is not."""
+def source_of(view: View, path: str) -> str | None:
+    """By `outDir` and `rootDir`, or else by the usual names of folders."""
     if is_asset(path):
         return None
     homes = view.memo(packages.enclosing, path)
     # A `package.json` that only sets `type`, as in `dist/esm`, makes no package.
     home = next((each for each in homes if view.memo(packages.load, each).name), "")
-    for stem in _stems(view, home, stem_of(path), is_there):
+    for stem in _stems(view, home, stem_of(path)):
         if found := any_file(view, stem) or any_file(view, join(stem, "index")):
             return found
     return None
@@ -43,14 +43,15 @@ def is_built(home: str, path: str) -> bool:
     return _below(path, home).partition("/")[0] in _BUILT
 
 
-def _stems(view: View, home: str, stem: str, is_there: bool) -> Iterator[str]:
+def _stems(view: View, home: str, stem: str) -> Iterator[str]:
     conventional = [join(home, each) for each in _SOURCE_FOLDERS]
     for output, source in view.memo(_declared, home):
         if is_within(stem, output):
             for folder in conventional if source is None else [source]:
                 yield join(folder, _below(stem, output))
     parts = _below(stem, home).split("/")
-    if parts[0] in _BUILT or (parts[0] in _MAYBE_BUILT and not is_there):
+    # A folder such as `lib` holds sources if it is there at all.
+    if parts[0] in _BUILT or (parts[0] in _MAYBE_BUILT and not view.is_folder(join(home, parts[0]))):
         for depth in range(1, min(4, max(2, len(parts)))):  # As in `dist/esm/browser/`.
             if depth == 1 or parts[depth - 1] in _MAYBE_BUILT | {"src"}:
                 yield from (join(folder, "/".join(parts[depth:]) or "index") for folder in conventional)

@@ -85,7 +85,7 @@ def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) 
     if roots := [root for root in config.root_dirs if is_within(path, root)]:
         rest = path[len(max(roots, key=len)) :].lstrip("/")
         places += [join(root, rest) for root in config.root_dirs]
-    if found := _first_module(view, places, config, is_folder):
+    if found := _first_module(view, places, config, is_folder) or _first_source(view, places):
         return found
     if "node_modules/" in path:
         return Lead(packages.split(path.rpartition("node_modules/")[2])[0])
@@ -107,7 +107,7 @@ def _named(view: View, importer: Importer, specifier: str, is_required: bool) ->
         if found := _first_module(view, places, config):
             return found
     places = list(_by_framework(view, importer, specifier))
-    if found := _first_module(view, places, configs[0]):
+    if found := _first_module(view, places, configs[0]) or _first_source(view, expected):
         return found
     return _in_package(view, importer, configs[0], specifier, is_required, expected + places)
 
@@ -159,7 +159,7 @@ def _exported(
     if found:
         return found
     if subpath == ".":
-        return _or_main_source(view, home, _entry(view, home, package.entries, config))
+        return _or_main_source(view, home, _entry(view, home, package.entries or ["index"], config))
     typed = packages.targets(package.typed_paths, subpath[2:], None)
     return _entry(view, home, [subpath, *typed, f"src/{subpath}"], config)
 
@@ -167,7 +167,7 @@ def _exported(
 def _or_main_source(view: View, home: str, found: Lead | None) -> Lead | None:
     if found and not outputs.is_built(home, found.module):
         return found
-    return _lead(files.any_file(view, join(home, "index")) or outputs.main_source(view, home)) or found
+    return _lead(outputs.main_source(view, home)) or found
 
 
 def _routed(
@@ -185,7 +185,7 @@ def _entry(view: View, home: str, written: Iterable[str], config: Config) -> Lea
     found = []
     for place in _located(view, home, written):
         there = _module(view, place, config, False, has_entries=False)
-        if target := outputs.source_of(view, there or place, bool(there)) or there:
+        if target := outputs.source_of(view, there or place) or there:
             found.append(files.implementation(view, target))
     return _lead(
         min(found, key=lambda each: (outputs.is_built(home, each), files.is_declaration(each)), default=None)
@@ -193,10 +193,15 @@ def _entry(view: View, home: str, written: Iterable[str], config: Config) -> Lea
 
 
 def _first_module(view: View, places: list[str], config: Config, is_folder: bool = False) -> Lead | None:
-    for place in places:
-        if found := _module(view, place, config, is_folder):
-            return _lead(found)
-    return _lead(next(filter(None, (outputs.source_of(view, place, False) for place in places)), None))
+    return _first(_module(view, place, config, is_folder) for place in places)
+
+
+def _first_source(view: View, built: list[str]) -> Lead | None:
+    return _first(outputs.source_of(view, place) for place in built)
+
+
+def _first(targets: Iterable[str | None]) -> Lead | None:
+    return _lead(next(filter(None, targets), None))
 
 
 def _module(view: View, path: str, config: Config, is_folder: bool, has_entries: bool = True) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Language, Node
 
 from archline.graph.imports import Import, Kind
-from archline.languages.protocol import Facts, Unreadable
+from archline.languages.protocol import MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source, grammar
 from archline.languages.typescript import context, statements
 from archline.languages.typescript.components import Component
@@ -36,7 +36,7 @@ _MINIFIED_LINE = 1000
 def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
     if suffix not in _TYPESCRIPT and _is_minified(path, text):
-        raise Unreadable("minified bundle")
+        raise Unreadable(MINIFIED)
     component = Component(text) if suffix in (".vue", ".svelte") else None
     dialect = component.suffix if component else suffix
     source = Source(_grammar(dialect), path, component.code if component else text)
@@ -79,6 +79,9 @@ class _Scanner:
         self._forwards: list[tuple[str, str, str]] = []
         self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
         self._erasable: list[tuple[int, list[Binding], range]] = []
+        self._augmentations: list[re.Match[bytes]] = []
+        self._is_module = False
+        self._shadowed_until = 0  # The end of the scope of a `require` that is not Node's.
         self._required: list[int] = []
         self._erased: list[int] = []
         self._decorated: list[int] = []
@@ -87,7 +90,7 @@ class _Scanner:
         readers: dict[bytes, Callable[[Node, int], int | None]] = {
             b"import": self._import,
             b"export": self._export,
-            b"require": self._call,
+            b"require": self._require,
             b"declare": self._augmentation,
         }
         data, offset = self._data, 0
@@ -102,6 +105,10 @@ class _Scanner:
                     offset = max(offset, token.end_byte)
             elif reader := readers.get(keyword[0]):
                 offset = reader(token, start) or offset
+        # In a module, `declare module` adds to another module. In a script it describes one.
+        for match in self._augmentations:
+            if self._is_module or match["specifier"][1:2] == b".":
+                self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span())
 
     def erase_type_imports(self) -> None:
         """The compiler drops an import whose names are all used as types. An unused one stays as written."""
@@ -135,6 +142,7 @@ class _Scanner:
     def _import(self, token: Node, start: int) -> int | None:
         if not (match := statements.IMPORT.match(self._data, start)):
             return self._call(token, start)
+        self._is_module |= not self._is_indented(start)
         specifier, bound = unquoted(match["specifier"]), _bound_by(match)
         self._imported.update({binding.alias: (specifier, binding.name) for binding in bound})
         kind = Kind.DEFERRED if match["modifier"] == b"defer" else Kind.RUNTIME
@@ -165,6 +173,7 @@ class _Scanner:
     def _export(self, token: Node, start: int) -> int | None:
         if not (match := statements.EXPORT.match(self._data, start)):
             return None
+        self._is_module |= not self._is_indented(start)
         if match["specifier"]:
             specifier, bound = unquoted(match["specifier"]), bindings(match["braces"] or b"")
             self._forwards += [(binding.alias, specifier, binding.name) for binding in bound]
@@ -191,6 +200,13 @@ class _Scanner:
             declaration = statement.child_by_field_name("declaration") if statement else None
             for declarator in declaration.named_children if declaration else ():
                 yield from context.names_in(self._source, declarator.child_by_field_name("name"))
+
+    def _require(self, token: Node, start: int) -> int | None:
+        if start < self._shadowed_until:
+            return None
+        if (end := self._call(token, start)) is None:
+            self._shadowed_until = context.end_of_own_scope(self._source, token)
+        return end
 
     def _call(self, token: Node, start: int) -> int | None:
         data = self._data
@@ -222,9 +238,9 @@ class _Scanner:
             alias = unquoted(found["alias"]) if found["alias"] else ANYTHING
             self._forwards.append((alias, specifier, unquoted(member) if member else EVERYTHING))
 
-    def _augmentation(self, token: Node, start: int) -> int | None:
-        match = statements.AUGMENTATION.match(self._data, start)
-        return self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span()) if match else None
+    def _augmentation(self, token: Node, start: int) -> None:
+        if (match := statements.AUGMENTATION.match(self._data, start)) and b"*" not in match["specifier"]:
+            self._augmentations.append(match)
 
     def _comment(self, comment: Node) -> None:
         start, end = comment.byte_range

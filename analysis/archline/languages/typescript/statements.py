@@ -48,7 +48,7 @@ CALL = _pattern(
     r"""(?:import(?:\.defer)?|require){_}\({_}(?P<specifier>{string}|`(?:[^`$\n]|\$(?!\{{))*+`){_}(?:\)|(?=,))"""
 )
 MEMBER = _pattern(r"{_}\.{_}(?P<member>{name})")
-AUGMENTATION = _pattern(r"""declare\s++module\s*+(?=["']\.)(?P<specifier>{string})""")
+AUGMENTATION = _pattern(r"""declare\s++module\s*+(?P<specifier>{string})""")
 REFERENCE = _pattern(
     r"""///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<specifier>{string})"""
 )

@@ -70,10 +70,13 @@ def _covers(patterns: tuple[str, ...], file: str) -> bool:
 
 
 def configs_for(view: View, file: str) -> tuple[str, ...]:
-    """The configuration that includes a file, and then the nearest, which is the one that bundlers read."""
+    """The nearest configuration or its project that includes the file, and those to fall back on."""
     claimants, nearest = view.memo(_candidates, parent(file))
     owner = next((path for path in claimants if view.memo(load, path).owns(file)), None)
-    return tuple(dict.fromkeys((owner, *nearest))) if owner else nearest
+    if owner is None:
+        return nearest
+    is_near = is_within(owner, parent(nearest[0])) or owner in view.memo(projects, nearest[0])
+    return tuple(dict.fromkeys((owner, *nearest) if is_near else (*nearest, owner)))
 
 
 def _candidates(view: View, folder: str) -> tuple[list[str], tuple[str, ...]]:
