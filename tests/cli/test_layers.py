@@ -6,6 +6,17 @@ from archline.cli.main import run
 from tests.support import SHOP, write
 
 LABELS = "file,layer\nshop/db,lower\nshop/orders,middle\nshop/web,upper\n"
+CONTRACT = """
+[importlinter]
+root_package = shop
+
+[importlinter:contract:1]
+name = Layers
+type = layers
+layers =
+    shop.web
+    shop.db
+"""
 
 
 @pytest.fixture
@@ -94,3 +105,30 @@ def test_a_job_that_cannot_be_done(layers, words, message):
     status, out, err = layers(*words.split())
     assert (status, out) == (2, "")
     assert message in err and err.count("\n") == 1
+
+
+def test_declared_layers_give_way_to_a_named_method(layers, tmp_path):
+    write(tmp_path, {".importlinter": CONTRACT})
+
+    def layer_of_rows(*words):
+        files = json.loads(layers("--format", "json", *words)[1])["files"]
+        return next(file["layer"] for file in files if file["path"] == "shop/db/rows.py")
+
+    assert layer_of_rows().endswith("db")
+    assert layer_of_rows("--method", "structure") == "lower"
+
+
+def test_a_header_shares_the_layer_of_its_source(layers, tmp_path):
+    write(
+        tmp_path,
+        {
+            "c/main.c": '#include "a.h"\n',
+            "c/a.c": '#include "a.h"\n#include "b.h"\n',
+            "c/a.h": "",
+            "c/b.h": "",
+        },
+    )
+    height = {
+        file["path"]: file["height"] for file in json.loads(layers("c", "--format", "json")[1])["files"]
+    }
+    assert height["b.h"] < height["a.h"] == height["a.c"] < height["main.c"]

@@ -62,6 +62,8 @@ def test_declared_names_in_a_table_are_ordered_by_height(tmp_path):
         ("file,layer\na,lower\nb,2\n", "'lower' and '2' have no known order"),
         (f"{TABLE}\na,1,1,1,nan,1,lower\n", "2: the betweenness 'nan' is not a number"),
         (f"{TABLE}\na,1,1,1,1,1,upper\nb,-1,1,1,1,1,lower\n", "3: the in degree '-1' is not a number"),
+        (f"{TABLE}\nTotal,9,9,3,5,2.5,12\n", "2: the eigenvector is above 1"),
+        (f"{TABLE.removesuffix(',layer')}\na,1,1,1,1,1\n", "has no column `layer`"),
         (f"{TABLE}\na,0.25,1,1,1,1,lower\n", "2: .*give raw centralities"),
     ],
 )

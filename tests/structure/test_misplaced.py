@@ -89,6 +89,11 @@ def test_a_helper_that_several_folders_share_stays():
     assert misplaced_files(graph_of([*PROJECT, *users])) == ()
 
 
+def test_a_widely_used_file_stays_though_one_folder_stands_out():
+    users = [(f"plugin{n}/main.py", "mail/tax.py") for n in range(30)]
+    assert misplaced_files(graph_of([*with_tax_at("mail/tax.py"), *users])) == ()
+
+
 def test_a_folder_of_loose_clients_is_a_design():
     commands = [(f"commands/{name}.py", "billing/api.py") for name in ("charge", "refund", "remind")]
     assert misplaced_files(graph_of([*PROJECT, *commands])) == ()

@@ -7,9 +7,11 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from archline.cli.loading import Input, load
+from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
+from archline.engine.inputs import Input
 from archline.engine.labels import read_layer_labels, read_training
+from archline.engine.units import Units
 from archline.errors import ArchlineError
 from archline.graph.files.labels import write_labels
 from archline.graph.indexed import Graph
@@ -18,8 +20,9 @@ from archline.report.layers import evaluation_text, layers_json, layers_text
 from archline.settings.model import LayerInference, LayerMethod
 from archline.structure.centrality import centralities
 from archline.structure.layers.classifiers import CLASSIFIERS
-from archline.structure.layers.evaluation import evaluate
+from archline.structure.layers.evaluation import Evaluation, evaluate
 from archline.structure.layers.examples import Training, is_upside_down, stands_alone, unknown_items
+from archline.structure.layers.layering import Layering
 from archline.structure.layers.methods import FROM_RULES, assign_layers
 from archline.structure.layers.nested import structure_layers
 
@@ -46,23 +49,15 @@ def run(arguments: Namespace) -> int:
     loaded = load(arguments.input)
     inference = _inference(arguments, loaded)
     training = given or read_training(loaded.root, inference, loaded.project.scope if loaded.project else "")
-    graph = loaded.followed()
+    units = loaded.units()
+    layering, evaluation = _assigned(units, inference, training, truth)
 
-    # The default method needs no centralities, and a large project would load numba for them.
-    centrality = None if inference.method == "structure" else centralities(graph)
-    layering = (
-        assign_layers(graph, centrality, inference, training) if centrality else structure_layers(graph)
-    )
-    evaluation = evaluate(graph, centrality, layering, inference, training, truth)
-    for labels in filter(None, (training, truth)):
-        if not centrality or not stands_alone(labels):
-            _warn_of_doubts(graph, labels)
-    if centrality and (note := sampling_note(centrality)):
-        warn(note)
-
-    scores = evaluation and evaluation_text(evaluation, truth or training)
+    graph = units.files
+    scores = evaluation_text(evaluation, truth or training) if evaluation else None
     if arguments.format == "json":
-        emit_json(arguments, layers_json(graph, layering, inference.method, evaluation))
+        # Whoever names a method or labels wants to see what is inferred.
+        declared = {} if arguments.method or arguments.labels or truth else loaded.guidance().layers
+        emit_json(arguments, layers_json(graph, layering, declared, inference.method, evaluation))
     elif arguments.format == "text":
         emit(arguments, "\n\n".join(filter(None, (layers_text(graph, layering, inference.method), scores))))
     else:
@@ -71,6 +66,24 @@ def run(arguments: Namespace) -> int:
         if scores:
             print(scores, file=sys.stderr)
     return 0
+
+
+def _assigned(
+    units: Units, inference: LayerInference, training: Training | None, truth: Training | None
+) -> tuple[Layering, Evaluation | None]:
+    graph = units.graph
+    # The default method needs no centralities, and a large project would load numba for them.
+    centrality = None if inference.method == "structure" else centralities(graph)
+    layering = (
+        assign_layers(graph, centrality, inference, training) if centrality else structure_layers(graph)
+    )
+    evaluation = evaluate(graph, centrality, layering, inference, training, truth)
+    for labels in filter(None, (training, truth)):
+        if not centrality or not stands_alone(labels):
+            _warn_of_doubts(units.files, labels)
+    if centrality and (note := sampling_note(centrality)):
+        warn(note)
+    return units.layering(layering), evaluation
 
 
 def _inference(arguments: Namespace, loaded: Input) -> LayerInference:

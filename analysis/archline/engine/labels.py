@@ -79,10 +79,12 @@ def read_layer_labels(path: Path) -> Training:
 
 
 def _table_rows(text: str) -> list[_Row] | None:
-    table = tables.below_header(text, _LAYER, *_MEASURES)
+    table = tables.below_header(text, *_MEASURES)
     if table is None:
         return None
     headings, records = table
+    if tables.column(headings, _LAYER) is None:
+        raise Malformed("this table of centralities has no column `layer`")
     columns = [tables.column(headings, names) for names in (_ITEM, _LAYER, ("height",), *_MEASURES)]
     rows = []
     for record in records:
@@ -93,6 +95,8 @@ def _table_rows(text: str) -> list[_Row] | None:
         features = Features(
             *(_number(cell, names[0], line) for cell, names in zip(cells, _MEASURES, strict=True))
         )
+        if features.eigenvector > 1:
+            raise Malformed("the eigenvector is above 1; scale it to at most 1, and leave out totals", line)
         if features.in_degree % 1 or features.out_degree % 1:
             raise Malformed(
                 "a degree is not a whole number; give raw centralities, not normalised ones", line

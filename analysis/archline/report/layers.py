@@ -1,7 +1,8 @@
 """What `archline layers` prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from archline.engine.architecture import DeclaredLayer
 from archline.graph.indexed import Graph
 from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, largest_parts
@@ -12,9 +13,20 @@ from archline.structure.layers.layering import LAYERS, Layering
 _LINES_PER_LEVEL = 3
 
 
-def layers_json(graph: Graph, layering: Layering, method: str, evaluation: Evaluation | None) -> object:
-    rows = zip(graph.nodes, layering.layer, layering.level, layering.height, strict=True)
-    files = [dict(zip(("path", "layer", "level", "height"), row, strict=True)) for row in rows]
+def layers_json(
+    graph: Graph,
+    layering: Layering,
+    declared: Mapping[str, DeclaredLayer],
+    method: str,
+    evaluation: Evaluation | None,
+) -> object:
+    files = []
+    for path, layer, level, height in zip(
+        graph.nodes, layering.layer, layering.level, layering.height, strict=True
+    ):
+        if layer is not None and path in declared:
+            layer, level, _ = declared[path]
+        files.append({"path": path, "layer": layer, "level": level, "height": height})
     return {"method": method, "files": files, "evaluation": evaluation}
 
 

@@ -30,6 +30,7 @@ _SOURCES_PER_HINT = 50
 # A hint needs this much more for it than against it, which sets how rare a false one is.
 _MARGIN = 3.25
 _LEAD = 0.5  # Of the better folder over the next. A file that two folders share is no more one's.
+_WIDELY_USED = 10  # With this many importers for each one in the better folder, a file serves everyone.
 # The weights are rounded from logistic regressions on files moved at random. For a move:
 _COHESION = 3.0  # The other files of its folder are tied together.
 # Against it:
@@ -96,12 +97,14 @@ class _Project:
         self.imports: list[list[int]] = [[] for _ in graph.nodes]
         self.importers: list[list[int]] = [[] for _ in graph.nodes]
         self.tied_at_home: set[int] = set()
+        folder, imports, importers, tie = self.folder, self.imports, self.importers, self.tied_at_home.add
         for source, target in zip(graph.sources, graph.targets, strict=True):
             if source != target:
-                self.imports[source].append(target)
-                self.importers[target].append(source)
-                if self.folder[source] == self.folder[target]:
-                    self.tied_at_home.update((source, target))
+                imports[source].append(target)
+                importers[target].append(source)
+                if folder[source] == folder[target]:
+                    tie(source)
+                    tie(target)
         self.members: dict[str, list[int]] = defaultdict(list)
         self.named: dict[str, list[int]] = defaultdict(list)
         for file, path in enumerate(graph.nodes):
@@ -168,6 +171,9 @@ def _better_folder(project: _Project, file: int) -> tuple[float, str] | None:
     cohesion = project.cohesion(own)
     if cohesion is None:
         return None  # The folder was made for this file.
+    importers = project.importers[file]
+    if len(importers) > _MOST_PEERS:
+        return None
     scores = _scores(project, file)
     margin = _COHESION * cohesion - _OWN * scores.pop(own, 0.0)
     if margin + max(scores.values()) < _MARGIN:
@@ -175,7 +181,6 @@ def _better_folder(project: _Project, file: int) -> tuple[float, str] | None:
     ranked = sorted(scores, key=lambda folder: (-scores[folder], folder))
     fitting = (folder for folder in ranked if project.could_hold(folder, path))
     best, rival = next(fitting, None), next(fitting, None)
-    importers = project.importers[file]
     ends = project.imports[file] + importers
     # Likeness alone would gather every plug-in's `repairs.py` in one place.
     if best is None or not project.count_in(best, ends):
@@ -184,6 +189,8 @@ def _better_folder(project: _Project, file: int) -> tuple[float, str] | None:
     if scores[best] < rival_score + _LEAD:
         return None
     users = project.count_in(best, importers)
+    if len(importers) >= _WIDELY_USED * max(users, 1):
+        return None
     against = (
         _RIVAL * rival_score
         + _PRECEDENT * project.has_precedent(file, best)
