@@ -110,12 +110,12 @@ def test_a_job_that_cannot_be_done(layers, words, message):
 def test_declared_layers_give_way_to_a_named_method(layers, tmp_path):
     write(tmp_path, {".importlinter": CONTRACT})
 
-    def layer_of_rows(*words):
+    def layer_of_session(*words):
         files = json.loads(layers("--format", "json", *words)[1])["files"]
-        return next(file["layer"] for file in files if file["path"] == "shop/db/rows.py")
+        return next(file["layer"] for file in files if file["path"] == "shop/db/session.py")
 
-    assert layer_of_rows().endswith("db")
-    assert layer_of_rows("--method", "structure") == "lower"
+    assert layer_of_session().endswith("db")
+    assert layer_of_session("--method", "structure") == "lower"
 
 
 def test_a_header_shares_the_layer_of_its_source(layers, tmp_path):
