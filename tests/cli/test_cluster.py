@@ -15,7 +15,9 @@ def test_mq_clusters_and_their_score(graph):
     assert found["clusters"] == {**dict.fromkeys("abc", "a"), **dict.fromkeys("def", "d"), "lone": "lone"}
     assert found["mq"] == pytest.approx(2 * 3 / 3.5)
     text = archline("cluster", graph, "--objective", "mq").stdout
-    assert text.startswith("7 files in 3 clusters, MQ 1.7143\n\na (3 files)\n  a  b  c\n")
+    assert text.startswith(
+        "7 files in 3 clusters, MQ 1.7143\n\nfiles  holds\n    3  a  b  c\n    3  d  e  f\n"
+    )
 
 
 def test_every_source_file_gets_a_subsystem_and_a_group(tmp_path):

@@ -19,7 +19,7 @@ def test_the_report_names_what_differs(root):
     assert "Compared on 5 files." in text
     assert "EdgeSim       80.0%" in text
     assert text.endswith(
-        "1 file to move\n  db/rows  front  ->  db\n\n1 file only in A\n  old\n\n1 file only in B\n  new\n"
+        "1 file to move\n  db/rows  from front  to db\n\n1 file only in A\n  old\n\n1 file only in B\n  new\n"
     )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from archline.graph.indexed import Graph
-from archline.report.columns import counted, printable
-from archline.report.listing import WIDTH, filled, first_lines, first_rows, indented, largest_parts, section
+from archline.report.columns import aligned, counted
+from archline.report.listing import WIDTH, filled, first_lines, first_rows, largest_parts, section
 from archline.structure.clustering.network import mq
 from archline.structure.clustering.special import LIBRARY, OMNIPRESENT
 
@@ -48,26 +48,31 @@ def by_path(
 def clusters_text(found: Clusters, in_full: bool) -> str:
     """The clusters from the largest down, each with what it holds, and then the special files."""
     sizes = Counter(found.clusters.values())
-    ranked = sorted(sizes, key=lambda name: (-sizes[name], name))
-    noun = "cluster" if found.groups is None else "subsystem"
-    score = f", MQ {found.mq:.4f}" if found.groups is None else ""
+    noun, score = ("cluster", f", MQ {found.mq:.4f}") if found.groups is None else ("subsystem", "")
     lines = [f"{counted(len(found.clusters), 'file')} in {counted(len(sizes), noun)}{score}"]
+    if not sizes:
+        return lines[0]
+    details, whole = (
+        [*_table(found, sizes, noun, full), *_special_lines(found, full)] for full in (in_full, True)
+    )
+    return "\n".join([*lines, "", *details, *([] if details == whole else ["", "--all shows everything."])])
 
-    parts = largest_parts(found.clusters)
+
+def _table(found: Clusters, sizes: Counter[str], noun: str, in_full: bool) -> Iterator[str]:
+    ranked = sorted(sizes, key=lambda name: (-sizes[name], name))
     shown = ranked if in_full else ranked[:_MOST_CLUSTERS]
-    is_cut = False
-    for name in shown:
-        members = filled(parts[name], WIDTH - 2, None if in_full else _MOST_LINES)
-        is_cut |= not in_full and len(members) > _MOST_LINES
-        lines += ["", f"{printable(name)} ({counted(sizes[name], 'file')})", *indented(members)]
+    rows = [["files", noun], *([f"{sizes[name]:,}", name] for name in shown)]
+    # An MQ cluster has the name of one of its files, which says nothing that the list does not.
+    title, *heads = aligned((row[:1] if found.groups is None else row for row in rows), right=[0])
+    indent = max(map(len, [title, *heads])) + 2
+    parts = largest_parts(found.clusters)
+    yield f"{title:{indent}}holds"
+    for head, name in zip(heads, shown, strict=True):
+        for at, names in enumerate(filled(parts[name], WIDTH - indent, None if in_full else _MOST_LINES)):
+            yield f"{'' if at else head:{indent}}{names}"
     if rest := ranked[len(shown) :]:
-        files = counted(sum(sizes[name] for name in rest), "file")
-        lines += ["", f"and {counted(len(rest), f'more {noun}')}, with {files}"]
-
-    special = list(_special_lines(found, in_full))
-    if is_cut or rest or special != list(_special_lines(found, True)):
-        special += ["", "--all shows everything."]
-    return "\n".join(lines + special)
+        files = sum(sizes[name] for name in rest)
+        yield f"and {counted(len(rest), f'more {noun}')}, with {counted(files, 'file')}"
 
 
 def _special_lines(found: Clusters, in_full: bool) -> Iterator[str]:

@@ -11,6 +11,7 @@ from archline.structure.similarity import Comparison
 
 _MOST_ROWS = 15
 _MOST_LINES = 2
+_WIDEST_SUM = 60
 
 
 def comparison_json(comparison: Comparison, dropped: Sequence[str]) -> object:
@@ -26,10 +27,10 @@ def comparison_text(comparison: Comparison, a: str, b: str, dropped: Sequence[st
     lines = [*aligned(sides, right=[1]), _scope(comparison, dropped), "", *_scores(comparison)]
 
     most = None if in_full else _MOST_ROWS
-    moves = [(move.path, move.a, "->", move.b) for move in comparison.moved]
+    moves = [(move.path, f"from {move.a}", f"to {move.b}") for move in comparison.moved]
     lines += section(f"{counted(len(moves), 'file')} to move", first_rows(moves, most))
     joins = sorted(comparison.joined.items(), key=lambda join: -len(join[1]))
-    rows = [(whole, "<-", _summed(pieces, in_full)) for whole, pieces in joins]
+    rows = [(whole, "from " + _summed(pieces, in_full)) for whole, pieces in joins]
     lines += section(counted(sum(len(pieces) - 1 for _, pieces in joins), "join"), first_rows(rows, most))
     for letter, only in (("A", comparison.only_a), ("B", comparison.only_b)):
         names = filled(Counter(only), WIDTH - 2, None if in_full else _MOST_LINES)
@@ -75,6 +76,5 @@ def _scores(comparison: Comparison) -> list[str]:
 
 
 def _summed(pieces: Sequence[str], in_full: bool) -> str:
-    if in_full or len(pieces) <= 3:
-        return " + ".join(pieces)
-    return " + ".join([*pieces[:2], f"{len(pieces) - 2:,} more"])
+    whole = " + ".join(pieces)
+    return whole if in_full or len(whole) <= _WIDEST_SUM else f"{pieces[0]} + {len(pieces) - 1:,} more"

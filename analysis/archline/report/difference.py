@@ -103,8 +103,8 @@ def _dependency(dependency: Dependency, quote: Quote, line_of: LineOf, if_mutual
 
 def _cycles(cycles: Cycles, quote: Quote, line_of: LineOf) -> list[Item]:
     return [
-        (_import(source, target, quote, line_of), ["-> " + " -> ".join(map(quote, way_back))])
-        for source, target, *way_back in cycles.chains
+        (_import(source, way_back[0], quote, line_of), ["and back: " + " -> ".join(map(quote, way_back))])
+        for source, *way_back in cycles.chains
     ]
 
 

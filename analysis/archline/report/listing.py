@@ -48,10 +48,12 @@ def first_lines(lines: Sequence[str], most: int | None) -> list[str]:
 
 
 def first_rows(rows: Sequence[Sequence[str]], most: int | None, right: Container[int] = ()) -> list[str]:
-    """Aligned after the cut, so that a long cell which is not shown widens nothing."""
-    if most is None or len(rows) <= most + 1:
-        return aligned(rows, right)
-    return [*aligned(rows[:most], right), f"and {len(rows) - most:,} more"]
+    """Aligned after the cut. If that is too wide, each cell after the first goes on a line beneath it."""
+    shown = rows if most is None or len(rows) <= most + 1 else rows[:most]
+    lines = aligned(shown, right)
+    if not right and max(map(len, lines), default=0) > WIDTH - 2:
+        lines = [("  " if at else "") + printable(cell) for row in shown for at, cell in enumerate(row)]
+    return lines if shown is rows else [*lines, f"and {len(rows) - len(shown):,} more"]
 
 
 def indented(lines: Iterable[str]) -> list[str]:

@@ -116,6 +116,11 @@ def test_an_empty_file_is_an_empty_graph(read, format):
             '{"edges": [{"source": "a", "target": "b", "weight": -1}]}',
             " from 'a' to 'b', the weight -1",
         ),
+        (
+            "json",
+            '{"edges": [{"source": "a", "target": "b", "weight": 1' + "0" * 400 + "}]}",
+            " not the JSON",
+        ),
         ("txt", "a b", " not a graph file: the name must end in one of .mdg"),
     ],
 )

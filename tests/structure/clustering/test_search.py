@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from archline.graph.indexed import from_rows
 from archline.structure import kernels
 from archline.structure.clustering.moves import best_move, empty_cluster, move, quality, singletons
-from archline.structure.clustering.network import confined, mq, network_of
+from archline.structure.clustering.network import mq, network_of
 from archline.structure.clustering.search import METHODS, improve_mq, maximise_mq, mq_clusters, numbered
 
 needs_numba = pytest.mark.skipif(not kernels.can_compile(), reason="numba has no wheel for this platform")
@@ -145,12 +145,6 @@ def test_a_time_budget_is_kept():
     labels = maximise_mq(network_of(graph), seconds=20, clock=lambda: next(ticks))
     assert next(ticks) <= 21
     assert mq(graph, labels) >= mq(graph, maximise_mq(network_of(graph), method="hill-climb"))
-
-
-def test_no_cluster_spans_two_parts():
-    parts = [node % 3 for node in range(40)]
-    labels = maximise_mq(confined(network_of(random_graph(40, 2)), parts), sweeps=30)
-    assert len(set(zip(labels, parts, strict=True))) == len(set(labels)) < 40
 
 
 def test_a_local_search_changes_only_what_is_near():

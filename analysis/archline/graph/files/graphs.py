@@ -121,7 +121,7 @@ class _JsonEdge(msgspec.Struct, frozen=True, gc=False):
     source: str
     target: str
     kind: str = "runtime"
-    weight: int | float = 1
+    weight: float = 1.0
 
 
 class _JsonGraph(msgspec.Struct, frozen=True, kw_only=True):

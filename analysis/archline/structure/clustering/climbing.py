@@ -34,6 +34,7 @@ def hill_climb(network: Network, partition: Partition, labels: Ints, sweeps: int
                 gains[node] = best_move(network, partition, node, 0.0)[1]
             if gains[node] > gains[mover]:
                 mover = node
+        partition.counters[WORK] += len(labels) // 8  # Comparing gains is far cheaper than finding them.
         if gains[mover] == 0:
             break
         home, target = partition.cluster[mover], best_move(network, partition, mover, 0.0)[0]

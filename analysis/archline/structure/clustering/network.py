@@ -37,15 +37,6 @@ def network_of(graph: Graph) -> Network:
     return network(len(graph.nodes), graph.sources, graph.targets, graph.weights)
 
 
-def confined(whole: Network, parts: Sequence[Hashable]) -> Network:
-    """No cluster of this will span two parts, yet the edges between parts still count against MQ."""
-    rows = [
-        {other: weight for other, weight in _edges(whole, node) if parts[other] == part}
-        for node, part in enumerate(parts)
-    ]
-    return _packed(rows, whole.loops, whole.volumes)
-
-
 def with_leaves_folded(whole: Network) -> tuple[Network, list[int]]:
     """Join each node whose only edge leads to one neighbour with it, and say which node each became.
 

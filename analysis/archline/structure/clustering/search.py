@@ -21,7 +21,7 @@ DEFAULT_SWEEPS = 1000
 LOCAL_SWEEPS = 10
 
 _UNLIMITED = 1 << 40
-_CLIMB_SWEEPS = 100  # About what a whole climb takes.
+_CLIMB_SWEEPS = 100  # About what a whole climb takes, apart from picking each step.
 _PROBE_SWEEPS = 4
 _PATIENCE = 100  # Rounds without a gain, after which the rest of a time budget is given back.
 
@@ -114,7 +114,7 @@ def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float
         score = kernels.run(anneal, of, partition, labels, sweeps, steps=steps)
     else:
         labels = ints(random.choices(range(size), k=size))
-        steps = min(steps, sweep_work(of) * _CLIMB_SWEEPS)
+        steps = min(steps, sweep_work(of) * _CLIMB_SWEEPS + size * size)
         score = kernels.run(hill_climb, of, partition, labels, sweeps, floats(size), steps=steps)
     return score, labels, partition.counters[WORK] / sweep_work(of)
 
