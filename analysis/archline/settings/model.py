@@ -1,15 +1,14 @@
-"""The settings. Their reference page and their JSON Schema are generated from this file."""
+"""The settings. Their reference page and their JSON Schema are generated from these types."""
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
+
+from archline.settings.declared import KindName, Patterns, Rule, Section
 
 LayerMethod = Literal["structure", "rules", "tree", "knn", "svm"]
 Lens = Literal["cluster", "layer", "dependents"]
-
-
-class Section(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
-    pass
+Tool = Literal["import-linter", "tach"]
 
 
 class SpecialFiles(Section, frozen=True):
@@ -33,11 +32,21 @@ class Thresholds(Section, frozen=True):
 
 
 class LayerInference(Section, frozen=True):
-    """How layers are inferred for the files that no rule places."""
+    """How layers and findings are inferred where no rule speaks."""
 
     method: Annotated[LayerMethod, Meta(description="The method whose layers are shown.")] = "structure"
     labels: Annotated[
         str | None, Meta(description="The labels file that `tree`, `knn` and `svm` learn from, or `rules`.")
+    ] = None
+    kinds: Annotated[
+        tuple[KindName, ...], Meta(description="The kinds of import that can be an `upward-import`.")
+    ] = ("runtime", "deferred")
+    findings: Annotated[
+        Literal["all", "new"] | None,
+        Meta(
+            description="With `new`, only the editor and `check --since` infer findings. With `all`, a plain "
+            "`check` does too. It is `all` until a rule is declared, and then `new`."
+        ),
     ] = None
     thresholds: Thresholds = field(default_factory=Thresholds)
 
@@ -58,5 +67,13 @@ class Settings(Section, frozen=True):
         "layer",
         "dependents",
     )
+    other_tools: Annotated[
+        tuple[Tool, ...], Meta(description="The tools whose settings, in the same folder, are also applied.")
+    ] = ("import-linter", "tach")
+    subsystems: Annotated[
+        dict[str, Patterns],
+        Meta(description="Names for subsystems, each with its patterns. They override the inferred ones."),
+    ] = field(default_factory=dict)
+    rules: Annotated[tuple[Rule, ...], Meta(description="The declared rules.")] = ()
     special: SpecialFiles = field(default_factory=SpecialFiles)
     inference: LayerInference = field(default_factory=LayerInference)

@@ -1,0 +1,145 @@
+"""Findings for a terminal, and as JSON."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from archline.report.columns import counted, printable
+from archline.rules.codes import CODES
+from archline.rules.findings import Finding, Span, Step
+
+Key = TypeVar("Key")
+
+WIDTH = 100
+# Up to this many findings are shown in full. More are summed up, unless all are asked for.
+_MOST_IN_FULL = 25
+_MOST_TOPICS = 6
+_MOST_EXAMPLES = 3
+
+
+def findings_json(findings: Iterable[Finding]) -> dict[str, object]:
+    return {
+        "findings": [
+            {
+                "code": each.code,
+                "severity": each.severity,
+                "path": each.span.path,
+                "line": each.span.line + 1,
+                "column": each.span.column + 1,
+                "target": each.target,
+                "message": each.message,
+                "contract": each.contract,
+                "chain": [
+                    {"path": step.span.path, "line": step.span.line + 1, "target": step.target}
+                    for step in each.chain
+                ],
+            }
+            for each in findings
+        ]
+    }
+
+
+def place(span: Span) -> str:
+    return f"{span.path}:{span.line + 1}"
+
+
+def findings_text(findings: Sequence[Finding], reasons: Mapping[str, str], in_full: bool) -> list[str]:
+    """A section for each rule or code, in which findings with the same first sentence stand together."""
+    is_brief = not in_full and len(findings) > _MOST_IN_FULL
+    sections = _grouped(findings, lambda each: (each.severity != "hint", each.contract or "", each.code))
+    lines, shown = [], 0
+    for (fails, contract, code), section in sorted(sections.items()):
+        heading = f"Rule {contract!r}" if contract else CODES[code].title
+        notes = [code, *([] if fails else ["hint"]), *([f"{len(section):,}"] if section[1:] else [])]
+        lines += [f"{heading} [{', '.join(notes)}]", *wrapped(reasons.get(contract, ""), "")]
+        topics = list(_grouped(section, _topic).items())
+        if is_brief:
+            topics.sort(key=lambda topic: -len(topic[1]))
+        for topic, group in topics[: _MOST_TOPICS if is_brief else None]:
+            examples = group[: _MOST_EXAMPLES if is_brief else None]
+            lines += ["", *wrapped(topic, "  "), *_rows(examples)]
+            lines += [f"    and {len(group) - len(examples):,} more"] if len(examples) < len(group) else []
+            shown += len(examples)
+        if is_brief and (rest := [each for _, group in topics[_MOST_TOPICS:] for each in group]):
+            lines += ["", f"  and {len(rest):,} more, in {counted(len({e.span.path for e in rest}), 'file')}"]
+        lines.append("")
+    if shown < len(findings):
+        lines.append(f"Shown are {shown} of {len(findings):,}. Add --all to list every one.")
+    return list(map(printable, lines))
+
+
+def wrapped(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _grouped(findings: Iterable[Finding], key: Callable[[Finding], Key]) -> dict[Key, list[Finding]]:
+    groups: dict[Key, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(key(finding), []).append(finding)
+    return groups
+
+
+def _topic(finding: Finding) -> str:
+    """After its first sentence, a breach's message tells what the heading and the chain show here."""
+    first, stop, _ = finding.message.partition(". ")
+    return first + stop.strip() if finding.contract or finding.chain else finding.message
+
+
+def _rows(findings: Iterable[Finding]) -> Iterator[str]:
+    """The imports, then once the chain that they share."""
+    for (label, steps), group in _grouped(findings, _explanation).items():
+        for each in group:
+            is_import = each.target and each.code != "misplaced-file"
+            yield from _row("    ", each.span, each.target if is_import else None)
+        for number, step in enumerate(steps):
+            yield from _row(f"      {'' if number else label:{len(label)}} ", step.span, step.target)
+
+
+def _explanation(finding: Finding) -> tuple[str, tuple[Step, ...]]:
+    """The chain of an indirect breach holds the import itself. Any other chain leads back to it."""
+    hops = [(step.span.path, step.target) for step in finding.chain]
+    if (finding.span.path, finding.target) not in hops:
+        return "back:", finding.chain
+    if hops[0] == (finding.span.path, finding.target):
+        return "then:", finding.chain[1:]
+    return "chain:", finding.chain
+
+
+def _row(start: str, span: Span, target: str | None) -> Iterator[str]:
+    line = start + place(span)
+    if target and len(line) + len(target) + 4 > WIDTH:
+        yield from (line, f"{' ' * len(start)}  -> {target}")
+    else:
+        yield f"{line} -> {target}" if target else line
+
+
+def summary(findings: Sequence[Finding], files: int, rules: int, known: int, since: str | None) -> str:
+    failing = [each for each in findings if each.severity != "hint"]
+    noun = "new finding" if since or known else "finding"
+    said = (
+        f"{counted(len(failing), noun)} in {len({each.span.path for each in failing}):,} of"
+        if failing
+        else ""
+    )
+    said = f"{said or f'No {noun}s in'} {counted(files, 'file')}{f' since {since}' if since else ''}."
+    broken = {each.contract for each in failing if each.contract}
+    if broken:
+        said += f" {len(broken)} of {counted(rules, 'rule')} broken."
+    elif rules and all(each.code != "invalid-config" for each in failing):
+        said += f" {counted(rules, 'rule')} kept."
+    if known:
+        said += f" The baseline accepts {known:,}."
+    return printable(said)
+
+
+ADOPTION = """
+To adopt Archline on existing code, hold only new imports to account. Either:
+  archline check --update-baseline   accepts these findings, in a file to commit
+  archline check --since main        reports only what a branch adds"""

@@ -1,0 +1,206 @@
+"""Judges `dependencies` rules: each module directly imports only what it lists, through interfaces."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from archline.graph.imports import Link
+from archline.rules.findings import Severity
+from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling
+from archline.rules.units import Unit, owners
+from archline.settings import declared as rules
+from archline.settings.declared import UNCLAIMED
+from archline.settings.loaded import Declared
+from archline.settings.patterns import is_wild, parse_pattern
+from archline.structure.feedback import tangles
+
+
+class _Verdict(NamedTuple):
+    code: str = ""  # Empty if the import is allowed.
+    message: str = ""
+    severity: Severity = "error"
+    is_approved: bool = False  # Allowed by a layer or a list, and not for the lack of one.
+
+
+_APPROVED = _Verdict(is_approved=True)
+
+
+class DependenciesJudge(RuleJudge):
+    def __init__(self, declared: Declared, docket: Docket, rule: rules.Dependencies) -> None:
+        super().__init__(declared, docket)
+        self._rule = rule
+        self._modules = {UNCLAIMED: rules.Module((UNCLAIMED,), depends_on=())} if rule.unclaimed else {}
+        units: dict[str, Unit] = {}
+        for module in rule.modules:
+            found = {
+                unit.name: unit for unit in self.find(path for path in module.paths if path != UNCLAIMED)
+            }
+            units |= found
+            self._modules |= dict.fromkeys(found, module)
+            if UNCLAIMED in module.paths and rule.unclaimed:
+                self._modules[UNCLAIMED] = module
+        self._units = units
+        self._homes = dict.fromkeys(self.units.projects if rule.unclaimed else (), UNCLAIMED)
+        self._homes.update((path, unit.name) for path, unit in owners(units.values()).items())
+        self._named = cache(self._find_named)
+        self._verdict = cache(self._decide)
+        self._exposed = cache(self._find_exposed)
+        self._used: dict[str, set[tuple[str, str]]] = {}  # The pairs of modules that each file joins.
+        self._counts = Counter[tuple[str, str]]()
+        # A list may name a module that is not declared, but not one that does not exist.
+        lists = (
+            each for module in rule.modules for each in (*(module.depends_on or ()), *module.cannot_depend_on)
+        )
+        if not declared.tolerates_missing:
+            self.find(dict.fromkeys(text for text in lists if text != UNCLAIMED))
+
+    def start(self) -> None:
+        if self._rule.exact:
+            self._used = {path: self._uses_of(path) for path in self._homes}
+            self._counts.update(pair for pairs in self._used.values() for pair in pairs)
+
+    def _find_named(self, texts: tuple[str, ...]) -> frozenset[str]:
+        """The modules that a list names. It does not take in the modules below those."""
+        found = {unit.name for text in texts for unit in self.units.find(parse_pattern(text))}
+        return frozenset(found | {UNCLAIMED}.intersection(texts))
+
+    def _decide(self, here: str, there: str) -> _Verdict:
+        source, target, layers = self._modules[here], self._modules[there], self._rule.layers
+        if source.layer and target.layer and source.layer != target.layer:
+            start, end = layers.index(source.layer), layers.index(target.layer)
+            ban = f"{here} (layer {source.layer}) may not import {there} (layer {target.layer})"
+            if start > end:
+                return _Verdict("layer-violation", f"{ban}, which is higher.")
+            if closed := [layer for layer in layers[start + 1 : end] if layer in self._rule.closed_layers]:
+                return _Verdict("layer-violation", f"{ban} past the closed layer {closed[0]}.")
+            if target.utility or not self._rule.explicit:
+                return _APPROVED
+        if there in self._named(source.cannot_depend_on):
+            return _Verdict("forbidden-import", f"{here} may not import {there}.")
+        if target.utility or there in self._named(source.depends_on or ()):
+            return _APPROVED
+        if there in self._named(source.deprecated):
+            return _Verdict("undeclared-dependency", f"That {here} depends on {there} is deprecated.", "hint")
+        if source.depends_on is None:
+            return _Verdict()
+        return _Verdict("undeclared-dependency", f"{here} does not list {there} as a dependency.")
+
+    def _find_exposed(self, here: str, there: str) -> list[re.Pattern[str]] | None:
+        """What the one module may take from the other. None if no interface limits it."""
+        interfaces = [
+            interface
+            for interface in self._rule.interfaces
+            if any(re.search(f"^{name}$", there) for name in interface.modules)
+            and (interface.visible_to is None or here in interface.visible_to)
+        ]
+        chosen = [interface for interface in interfaces if interface.exclusive][:1] or interfaces
+        return [re.compile(f"^{name}$") for each in chosen for name in each.expose] if chosen else None
+
+    def _crossings(self, path: str) -> Iterator[tuple[str, str, str, list[Link]]]:
+        """The file's edges into other modules: both modules, the target, and the imports."""
+        here = self._homes.get(path)
+        if here is not None and not self._modules[here].unchecked:
+            for target, links in self.imports(path).items():
+                there = self._homes.get(target, here)
+                if there != here:
+                    yield here, there, target, links
+
+    def rulings(self, path: str) -> Iterator[Ruling]:
+        for here, there, target, links in self._crossings(path):
+            verdict, exposed = self._verdict(here, there), self._exposed(here, there)
+            if not verdict.code and exposed is None:
+                continue
+            sites = [(link, name) for link in links for name in link.names or ("",)]
+            if verdict.code:
+                known = self._was_accepted(path, target, verdict.code, "")
+                breach = self.breach((path, target), verdict.message, known, code=verdict.code)
+                yield Ruling(breach, tuple(sites), verdict.severity)
+            for link, name in sites if exposed is not None else ():
+                member = self._member(there, target, link, name)
+                if member and not any(pattern.search(member) for pattern in exposed or ()):
+                    known = self._was_accepted(path, target, "protected-import", name)
+                    message = f"{member} is not in the interface of {there}."
+                    yield Ruling(
+                        self.breach((path, target), message, known, code="protected-import"), ((link, name),)
+                    )
+
+    def _was_accepted(self, path: str, target: str, code: str, name: str) -> bool:
+        if target in self.baselined(path, code):
+            return True
+        return self.docket.excuses_reference and (target, name) in self.earlier_imports(path)
+
+    def _member(self, module: str, target: str, link: Link, name: str) -> str:
+        """The dotted name, below its module, of what is imported."""
+        if module == UNCLAIMED:
+            return ""
+        if self._units[module].is_path:
+            below = target.rpartition(".")[0].removesuffix("/__init__")[len(module) + 1 :].replace("/", ".")
+        else:
+            below = self.units.modules[target][len(module) + 1 :]
+        return ".".join(filter(None, (below, "*" if link.site.names == ("*",) else name)))
+
+    def _uses_of(self, path: str) -> set[tuple[str, str]]:
+        return {(here, there) for here, there, _, _ in self._crossings(path)}
+
+    def update(self, touched: Iterable[str]) -> set[str]:
+        for path in touched:
+            if path in self._used:
+                self._counts.subtract(self._used[path])
+                self._used[path] = self._uses_of(path)
+                self._counts.update(self._used[path])
+        return super().update(touched)
+
+    def approves(self, source: str, target: str) -> bool:
+        here, there = self._homes.get(source), self._homes.get(target)
+        if here and there and here != there and self._verdict(here, there).is_approved:
+            return True
+        return super().approves(source, target)
+
+    def layers(self) -> Mapping[str, DeclaredLayer]:
+        names = self._rule.layers
+        ranks = {
+            name: DeclaredLayer(name, len(names) - depth, len(names)) for depth, name in enumerate(names)
+        }
+        return {
+            path: ranks[layer] for path, home in self._homes.items() if (layer := self._modules[home].layer)
+        }
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self._contradictions
+        for here, there in self._listed if self._rule.exact else ():
+            if not self._counts[here, there] and not self._modules[here].unchecked:
+                yield self._on_entry(here, there, f"{here} lists {there}, but does not import it.", "warning")
+
+    @cached_property
+    def _listed(self) -> list[tuple[str, str]]:
+        """The dependencies that are listed by name."""
+        return sorted(
+            (here, there)
+            for here, module in self._modules.items()
+            for text in (*(module.depends_on or ()), *module.deprecated)
+            if not is_wild(text)
+            for there in self._named((text,)) or (text,)
+        )
+
+    @cached_property
+    def _contradictions(self) -> list[Problem]:
+        found = []
+        for here, there in self._listed:
+            visible_to = self._modules[there].visible_to if there in self._modules else None
+            if visible_to is not None and here not in self._named(visible_to):
+                found.append(
+                    self._on_entry(here, there, f"{here} lists {there}, which is not visible to it.")
+                )
+        for tangle in tangles(dict.fromkeys(self._listed, 1)) if self._rule.acyclic else ():
+            names = ", ".join(sorted({here for here, _ in tangle}))
+            found.append(self._on_entry(*min(tangle), f"The lists of {names} form a cycle."))
+        return found
+
+    def _on_entry(self, here: str, there: str, message: str, severity: Severity = "error") -> Problem:
+        module = self.problem(here, message, severity)
+        heading = re.search(rf"""\bpaths?\s*=[^=]*?["']{re.escape(here)}["']""", module.place.text)
+        place = module.place.at(heading.start()) if heading else module.place
+        return Problem(module.code, severity, place.of(there), there, message)

@@ -1,0 +1,166 @@
+"""Follows the files that a baseline names to their present paths, with or without history.
+
+A file is known by its features: what it imports, and who takes what from it. Other files count by
+their base names, so a renamed folder changes none. A sketch is the lowest few hashes of the features.
+"""
+
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from archline.graph.codebase import Change, Codebase, Reference
+from archline.graph.imports import Link
+from archline.graph.paths import basename, parent
+from archline.rules.baseline import Baseline, Entry
+
+_SKETCH_SIZE = 12
+_ALIKE = 0.5  # The likeness above which a file under another name is the same file.
+_ALIKE_NAMESAKE = 0.3
+_FRESH = 0.75  # A stored sketch this good is kept, so that the baseline's diffs stay small.
+
+Sketch = frozenset[int]
+
+
+def _stem(path: str) -> str:
+    return basename(path).partition(".")[0]
+
+
+def _features(codebase: Codebase, path: str) -> Iterator[str]:
+    for link in codebase.links[path]:
+        yield f">{_stem(link.target) if link.target else link.module}"
+        yield from (f">.{name}" for name in link.names)
+    for importer in codebase.importers.get(path, ()):
+        yield f"<{_stem(importer)}"
+        yield from (f"<.{name}" for link in codebase.links_between(importer, path) for name in link.names)
+
+
+def _sketch(codebase: Codebase, path: str) -> Sketch:
+    # The multiplication mixes the bits, as a checksum of like texts is too regular.
+    features = set(_features(codebase, path))
+    hashes = {crc32(feature.encode(errors="replace")) * 0x9E3779B1 >> 16 & 0xFFFF for feature in features}
+    return frozenset(sorted(hashes)[:_SKETCH_SIZE])
+
+
+def _parsed(sketch: str) -> Sketch:
+    return frozenset(int(sketch[at : at + 4], 16) for at in range(0, len(sketch), 4))
+
+
+def _likeness(first: Sketch, second: Sketch) -> float:
+    """An estimate of the share of their features that two files have in common."""
+    common = first & second
+    if not common:
+        return 0.0
+    sample = sorted(first | second)[:_SKETCH_SIZE]
+    return len(common.intersection(sample)) / len(sample)
+
+
+def _unplaced(links: Iterable[Link]) -> list[tuple[str | None, str, tuple[str, ...]]]:
+    return [(link.target, link.module, link.names) for link in links]
+
+
+class Follower:
+    """Holds the baseline's entries under the present paths."""
+
+    def __init__(self, codebase: Codebase, baseline: Baseline, reference: Reference | None) -> None:
+        self._codebase, self._baseline, self._reference = codebase, baseline, reference
+        self._named = {path for entry in baseline.entries for path in (entry.source, entry.target)}
+        self._moves: dict[str, str] = {}
+        self.entries = baseline.entries
+        self._survey()
+        self._follow()
+
+    def update(self, change: Change) -> bool:
+        """Catch up. Returns whether the entries changed."""
+        if change.reshaped:
+            self._survey()
+        elif not self._lost or not [path for path in change.touched if self._forget(path)]:
+            return False
+        return self._follow()
+
+    def holding(self, entries: Iterable[Entry]) -> Baseline:
+        """A baseline of these entries, with a sketch of each file that they name."""
+        entries = frozenset(entries)
+        stored = {self._moves.get(path, path): sketch for path, sketch in self._baseline.sketches.items()}
+        sketches = {}
+        for path in {path for entry in entries for path in (entry.source, entry.target)}:
+            if path in self._codebase.edges:
+                sketch = _sketch(self._codebase, path)
+                if _likeness(sketch, _parsed(stored.get(path, ""))) < _FRESH:
+                    stored[path] = "".join(f"{value:04x}" for value in sorted(sketch))
+            if path in stored:
+                sketches[path] = stored[path]
+        return Baseline(entries, sketches, exists=True)
+
+    def _survey(self) -> None:
+        files, sketches = self._codebase.edges, self._baseline.sketches
+        renames = self._reference.renames if self._reference else {}
+        gone = self._named - files.keys()
+        self._renamed = {path: renames[path] for path in gone if path in renames}
+        self._lost = {path: _parsed(sketches[path]) for path in gone - renames.keys() if path in sketches}
+        self._sketches: dict[str, Sketch] = {}
+        self._links = dict(self._codebase.links) if self._lost else {}
+        self._leads = [e for e in self._baseline.entries if e.source in self._lost or e.target in self._lost]
+        self._nearby: dict[str, list[str]] = {}  # Files by base name, and by folder.
+        for path in files if self._lost else ():
+            self._nearby.setdefault(basename(path), []).append(path)
+            self._nearby.setdefault(parent(path) + "/", []).append(path)
+
+    def _forget(self, path: str) -> bool:
+        """Drop the sketches that an edit has changed, and say whether it changed any."""
+        before, self._links[path] = self._links[path], self._codebase.links[path]
+        earlier, present = set(_unplaced(before)), set(_unplaced(self._links[path]))
+        for target, _, _ in earlier ^ present:
+            self._sketches.pop(target or path, None)
+            self._sketches.pop(path, None)
+        return earlier != present
+
+    def _follow(self) -> bool:
+        moves = dict(self._renamed)
+        # A file that is found may lead to its neighbours.
+        while found := self._matches(moves):
+            moves |= found
+        if moves == self._moves:
+            return False
+        self._moves = moves
+        self.entries = frozenset(
+            Entry(moves.get(e.source, e.source), moves.get(e.target, e.target), e.code, e.contract)
+            for e in self._baseline.entries
+        )
+        return True
+
+    def _matches(self, moves: dict[str, str]) -> dict[str, str]:
+        """Pair lost paths with the files most like them, one to one."""
+        taken = set(moves.values())
+        pairs = {pair for entry in self._leads for pair in self._candidates(entry, moves)}
+        ranked = []
+        for lost, path in pairs:
+            if path not in taken and not self._coexisted(lost, path):
+                if path not in self._sketches:
+                    self._sketches[path] = _sketch(self._codebase, path)
+                likeness = _likeness(self._lost[lost], self._sketches[path])
+                if likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE):
+                    shared = len(set(lost.split("/")) & set(path.split("/")))
+                    doubts = (path in self._named) + (basename(lost) != basename(path))
+                    ranked.append((-likeness, doubts, -shared, lost, path))
+        found: dict[str, str] = {}
+        for *_, lost, path in sorted(ranked):
+            if lost not in found and path not in taken:
+                found[lost] = path
+                taken.add(path)
+        return found
+
+    def _candidates(self, entry: Entry, moves: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """The files that could be a lost end of the entry, as they stand where it would."""
+        edges, importers = self._codebase.edges, self._codebase.importers
+        source, target = moves.get(entry.source, entry.source), moves.get(entry.target, entry.target)
+        for lost, other, neighbours in ((source, target, importers), (target, source, edges)):
+            if lost not in self._lost:
+                continue
+            if other in edges:
+                yield from ((lost, path) for path in neighbours.get(other, ()))
+            else:
+                for key in (basename(lost), parent(lost) + "/"):
+                    yield from ((lost, path) for path in self._nearby.get(key, ()))
+
+    def _coexisted(self, lost: str, path: str) -> bool:
+        earlier = self._reference.codebase.edges if self._reference else {}
+        return lost in earlier and path in earlier

@@ -1,0 +1,62 @@
+"""Judges the rules that say who may import a module directly: `protected` and `private`."""
+
+from collections.abc import Iterator
+
+from archline.rules.judging import Docket, RuleJudge, Ruling, whole
+from archline.rules.units import Unit, owners
+from archline.settings import declared as rules
+from archline.settings.loaded import Declared
+
+
+class GuardJudge(RuleJudge):
+    code = "protected-import"
+
+    def _objection(self, source: str, target: str) -> str | None:
+        raise NotImplementedError
+
+    def rulings(self, path: str) -> Iterator[Ruling]:
+        for target, links in self.imports(path).items():
+            if message := self._objection(path, target):
+                known = self.is_known(self.standings(path)[target])
+                yield Ruling(self.breach((path, target), message, known), whole(links))
+
+
+class ProtectedJudge(GuardJudge):
+    def __init__(self, declared: Declared, docket: Docket, rule: rules.Protected) -> None:
+        super().__init__(declared, docket, rule.external)
+        units = self.find(rule.modules)
+        self._homes = owners(units)  # The nearest is the strictest.
+        self._insiders = {unit: set(unit.files()) for unit in units}
+        importers = self.find(rule.importers)
+        self._allowed = owners(importers)
+        names = [unit.name for unit in importers]
+        self._who = ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"])
+
+    def _objection(self, source: str, target: str) -> str | None:
+        home = self._homes.get(target)
+        if source in self._allowed or (
+            source in self._insiders[home] if home else target in self.units.projects
+        ):
+            return None
+        name = home.name if home else target
+        return f"{name} may be imported only by {self._who or 'itself'}."
+
+
+class PrivateJudge(GuardJudge):
+    def __init__(self, declared: Declared, docket: Docket, rule: rules.Private) -> None:
+        super().__init__(declared, docket)
+        self._parents: dict[Unit, Unit] = {
+            child: parent
+            for top in self.find(rule.within)
+            for parent in top.tree()
+            for key, child in parent.children.items()
+            if key.startswith("_") and not (key.startswith("__") and key.endswith("__"))
+        }
+        self._homes = owners(self._parents)
+        self._insiders = {parent: set(parent.files()) for parent in set(self._parents.values())}
+
+    def _objection(self, source: str, target: str) -> str | None:
+        home = self._homes.get(target)
+        if home is None or source in self._insiders[self._parents[home]]:
+            return None
+        return f"{home.name} is private to {self._parents[home].name}."

@@ -1,0 +1,266 @@
+"""What the judges of all declared rules share."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from archline.graph.codebase import Codebase, Reference
+from archline.graph.imports import Kind, Link
+from archline.rules.baseline import Entry
+from archline.rules.comments import Ignore, are_covered
+from archline.rules.findings import Breach, Hop, Severity
+from archline.rules.units import Unit, Units
+from archline.settings.loaded import Declared, Place, Scope
+from archline.settings.patterns import Pattern, parse_arrow, parse_pattern
+
+# The standing of an edge under one rule.
+OLD, NEW, BASELINED, COMMENTED = range(4)
+
+
+class Ruling(Struct, frozen=True):
+    """A breach, with the imports behind it."""
+
+    breach: Breach
+    sites: tuple[tuple[Link, str], ...]  # Each with the name at fault, or "" for all that it takes.
+    severity: Severity = "error"
+
+
+class Problem(Struct, frozen=True):
+    """A finding in the settings."""
+
+    code: str
+    severity: Severity
+    place: Place
+    words: str  # What is written there.
+    message: str
+
+
+class DeclaredLayer(NamedTuple):
+    name: str
+    level: int  # From 1 at the bottom.
+    levels: int  # How many its rule has.
+
+
+class Docket:
+    """All that the rules are judged against."""
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        reference: Reference | None,
+        excuses_reference: bool,
+        entries: frozenset[Entry] | None,  # None without a baseline.
+        ignores: Mapping[str, Sequence[Ignore]],
+    ) -> None:
+        self.codebase, self.reference, self.ignores = codebase, reference, ignores
+        self.excuses_reference = excuses_reference and reference is not None
+        self.has_baseline = entries is not None
+        self.baselined: dict[tuple[str, str], dict[str, set[str]]] = {}
+        for entry in entries or ():
+            by_source = self.baselined.setdefault((entry.contract, entry.code), {})
+            by_source.setdefault(entry.source, set()).add(entry.target)
+        self._earlier = {now: then for then, now in reference.renames.items()} if reference else {}
+        self._units: dict[Scope, Units] = {}
+
+    def units(self, scope: Scope) -> Units:
+        if scope not in self._units:
+            self._units[scope] = Units(self.codebase, scope)
+        return self._units[scope]
+
+    def earlier_path(self, path: str) -> str | None:
+        """The file's path in the reference, if it was there."""
+        if self.reference is None or (path in self.reference.renames and path not in self._earlier):
+            return None
+        earlier = self._earlier.get(path, path)
+        return earlier if earlier in self.reference.codebase.edges else None
+
+
+class _Exception:
+    """One entry of a rule's `ignore`."""
+
+    def __init__(self, written: str, units: Units) -> None:
+        self.importer, self.imported, self.is_optional = parse_arrow(written)
+        self.sources = {path for unit in units.find(self.importer) for path in unit.files()}
+        self.targets = {path for unit in units.find(self.imported) for path in unit.files()}
+        self.users: set[str] | None = None  # The files whose imports it matches, once they are asked for.
+        self._projects = units.projects
+
+    def matches(self, link: Link) -> bool:
+        if link.target in self._projects:
+            return link.target in self.targets
+        return not link.unresolved and self._outside.covers(link.module)
+
+    @cached_property
+    def _outside(self) -> Pattern:
+        """An external package is always taken whole."""
+        return parse_pattern(self.imported.text)
+
+
+class RuleJudge:
+    """Judges one declared rule, for as long as no file comes or goes."""
+
+    code = ""
+
+    def __init__(self, declared: Declared, docket: Docket, external: Iterable[str] = ()) -> None:
+        self.declared, self.docket = declared, docket
+        self.name = declared.rule.name
+        self.units = docket.units(declared.scope)
+        self._links = docket.codebase.links
+        self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
+        self._external = [parse_pattern(text) for text in external]
+        self._packages: dict[str, str | None] = {}
+        self._mistakes: list[Problem] = []
+        self._exceptions = [_Exception(text, self.units) for text in declared.rule.ignore]
+        self._exceptions_of: dict[str, list[_Exception]] = {}
+        for exception in self._exceptions:
+            for path in exception.sources:
+                self._exceptions_of.setdefault(path, []).append(exception)
+
+    def start(self) -> None:
+        """Look at the imports. Until then, the judge knows only which files its rule names."""
+
+    def update(self, touched: Iterable[str]) -> set[str]:
+        """Catch up with edits to these files. Returns the other files whose rulings may differ."""
+        for path in touched:
+            for exception in self._exceptions_of.get(path, ()):
+                if exception.users is not None:
+                    (exception.users.add if self._uses(path, exception) else exception.users.discard)(path)
+        return set()
+
+    def suspects(self) -> Iterable[str]:
+        """All files that have a ruling, and perhaps others."""
+        return self.units.projects
+
+    def rulings(self, path: str) -> Iterable[Ruling]:
+        """Those on a file, also the known ones and those that a comment excuses."""
+        raise NotImplementedError
+
+    def approves(self, source: str, target: str) -> bool:
+        """Does the rule say in so many words that the one file may import the other?"""
+        return any(target in exception.targets for exception in self._exceptions_of.get(source, ()))
+
+    def layers(self) -> Mapping[str, DeclaredLayer]:
+        return {}
+
+    def chain_ends(self, hops: Iterable[Hop]) -> set[Hop]:
+        """The last links of the illegal chains that go on from these edges."""
+        return set()
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self._mistakes
+        for exception in self._exceptions:
+            if exception.is_optional:
+                continue
+            if exception.users is None:
+                exception.users = {path for path in exception.sources if self._uses(path, exception)}
+            if not exception.users:
+                arrow = f"{exception.importer.text} -> {exception.imported.text}"
+                severity: Severity = "hint" if self.declared.tolerates_stale else "warning"
+                message = f"The rule {self.name!r} ignores '{arrow}', which matches no import."
+                yield self.problem(arrow, message, severity, "unused-ignore")
+
+    def _uses(self, path: str, exception: _Exception) -> bool:
+        return any(link.site.kind in self._kinds and exception.matches(link) for link in self._links[path])
+
+    def problem(self, words: str, message: str, severity: Severity, code: str = "invalid-config") -> Problem:
+        places = (self.declared.place, *self.declared.more_places)
+        found = (at for place in places if (at := place.of(words)) is not place)
+        return Problem(code, severity, next(found, places[0]), words, message)
+
+    def find(self, texts: Iterable[str], container: Unit | None = None) -> list[Unit]:
+        """The units that the patterns name. One that names none is noted as a mistake."""
+        found = []
+        for pattern in map(parse_pattern, texts):
+            units = self.units.find(pattern, container)
+            found += units
+            if not units and not pattern.is_optional:
+                where = f" in {container.name}" if container else ""
+                # Each suggestion compares every name, and one slip can repeat in every container.
+                hint = self.units.suggestion(pattern, container) if len(self._mistakes) < 10 else ""
+                message = f"In the rule {self.name!r}, {pattern.text!r} matches no file{where}.{hint}"
+                severity: Severity = "hint" if self.declared.tolerates_missing else "error"
+                self._mistakes.append(self.problem(pattern.text, message, severity))
+        return list({unit.name: unit for unit in found}.values())
+
+    def imports(self, path: str) -> dict[str, list[Link]]:
+        """The file's imports that the rule sees, by target. An external target is its module's name."""
+        projects, kinds = self.units.projects, self._kinds
+        project = projects.get(path)
+        if project is None:
+            return {}
+        links: Iterable[Link] = self._links[path]
+        for exception in self._exceptions_of.get(path, ()):
+            links = [link for link in links if not exception.matches(link)]
+        found: dict[str, list[Link]] = {}
+        for link in links:
+            target = link.target
+            if target is not None and target in projects:
+                if target != path and link.site.kind in kinds and projects[target] == project:
+                    found.setdefault(target, []).append(link)
+            elif (
+                self._external
+                and link.site.kind in kinds
+                and not link.unresolved
+                and self.package(link.module)
+            ):
+                found.setdefault(link.module, []).append(link)
+        return found
+
+    def package(self, module: str) -> str | None:
+        """The first of the rule's external patterns that covers a module."""
+        if module not in self._packages:
+            is_own = f"{module}.".startswith(tuple(f"{name}." for name in self.declared.scope.packages))
+            covering = (each.text for each in self._external if not is_own and each.covers(module))
+            self._packages[module] = next(covering, None)
+        return self._packages[module]
+
+    def earlier_imports(self, path: str) -> set[tuple[str, str]]:
+        """The targets that the file had in the reference, each with "" and with every name taken."""
+        reference, earlier = self.docket.reference, self.docket.earlier_path(path)
+        if reference is None or earlier is None:
+            return set()
+        found = set()
+        for link in reference.codebase.links[earlier]:
+            if link.site.kind in self._kinds:
+                target = reference.renames.get(link.target or "", link.target or "")
+                target = target if target in self.units.projects else link.module
+                found.update([(target, name) for name in ("", *link.names)])
+        return found
+
+    def baselined(self, path: str, code: str) -> set[str] | tuple[()]:
+        return self.docket.baselined.get((self.name, code), {}).get(path, ())
+
+    def standings(self, path: str) -> dict[str, int]:
+        """The standing of each of the file's edges."""
+        imports, reference = self.imports(path), self.docket.reference
+        standings = dict.fromkeys(imports, OLD)
+        if imports and reference and reference.codebase.links.get(path) != self._links[path]:
+            earlier = self.earlier_imports(path)
+            standings.update((target, NEW) for target in imports if (target, "") not in earlier)
+        standings.update(
+            (target, BASELINED) for target in self.baselined(path, self.code) if target in imports
+        )
+        if ignores := self.docket.ignores.get(path):
+            covered = (target for target, links in imports.items() if are_covered(ignores, self.code, links))
+            standings.update(dict.fromkeys(covered, COMMENTED))
+        return standings
+
+    def is_known(self, standing: int) -> bool:
+        return standing >= BASELINED or (standing == OLD and self.docket.excuses_reference)
+
+    def breach(
+        self, hop: Hop, message: str, known: bool, chain: tuple[Hop, ...] = (), code: str = ""
+    ) -> Breach:
+        """The message's first sentence should say what is wrong, alike for all breaches of a kind."""
+        return Breach(code or self.code, *hop, f"{message} {self._citation}", chain, self.name, known)
+
+    @cached_property
+    def _citation(self) -> str:
+        reason = " ".join(self.declared.rule.reason.split()).removesuffix(".")
+        return f"Rule {self.name!r}: {reason}." if reason else f"Rule {self.name!r}."
+
+
+def whole(links: Iterable[Link]) -> tuple[tuple[Link, str], ...]:
+    return tuple([(link, "") for link in links])

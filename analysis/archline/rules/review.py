@@ -1,0 +1,332 @@
+"""Joins the judges, applies the comments and the baseline, and places what is left in the text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from archline.errors import did_you_mean
+from archline.graph.codebase import Change, Codebase, Reference
+from archline.graph.imports import Import, Kind, Link
+from archline.rules.baseline import CHAIN_END, Baseline, Entry
+from archline.rules.codes import CODES, INFERRED, NOT_ON_IMPORTS
+from archline.rules.comments import Ignore, are_covered, ignores_in
+from archline.rules.findings import Finding, Hop, Judge, Severity, Span, Step
+from archline.rules.following import Follower
+from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling, whole
+from archline.rules.units import owners
+from archline.settings import declared as rules
+from archline.settings.loaded import Declared, Loaded, Scope
+from archline.settings.patterns import parse_pattern
+
+
+def _judge_of(declared: Declared, docket: Docket) -> RuleJudge:
+    from archline.rules import acyclic, chains, dependencies, guards
+
+    match rule := declared.rule:
+        case rules.Layers():
+            return chains.LayersJudge(declared, docket, rule)
+        case rules.Forbidden():
+            return chains.ForbiddenJudge(declared, docket, rule)
+        case rules.Independent():
+            return chains.IndependentJudge(declared, docket, rule)
+        case rules.Protected():
+            return guards.ProtectedJudge(declared, docket, rule)
+        case rules.Private():
+            return guards.PrivateJudge(declared, docket, rule)
+        case rules.Acyclic():
+            return acyclic.AcyclicJudge(declared, docket, rule)
+        case rules.Dependencies():
+            return dependencies.DependenciesJudge(declared, docket, rule)
+
+
+class Review:
+    """The findings of a codebase. After each `update` they equal those of a fresh review."""
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        loaded: Loaded,
+        reference: Reference | None,
+        baseline: Baseline,
+        excuse_reference: bool,
+    ) -> None:
+        self._codebase, self._loaded, self._reference = codebase, loaded, reference
+        self._baseline, self._excuse_reference = baseline, excuse_reference
+        settings = loaded.settings
+        self._disabled = frozenset(settings.disable)
+        wanted = settings.inference.findings or ("new" if loaded.rules else "all")
+        self.infers = (wanted == "all" or reference is not None) and not self._disabled.issuperset(INFERRED)
+        kinds = () if "upward-import" in self._disabled else settings.inference.kinds
+        self._upward_kinds = frozenset(Kind[kind.upper()] for kind in kinds)
+        self._follower = Follower(codebase, baseline, reference)
+        self._ignores: dict[str, list[Ignore]] = {}
+        self._commented: dict[str, set[Hop]] = {}
+        self._read_comments(codebase.comments)
+        self._open_docket()
+        self._inferred: Judge | None = None  # Made when first asked for, as is each declared judge.
+        self._findings: dict[str, tuple[Finding, ...]] = {}
+        self._quoted: dict[str, set[str]] = defaultdict(set)  # The files whose chains show each file.
+        self._flagged: set[str] = set()
+        self._unsure: set[str] | None = None  # The files to look at before `_flagged` is right.
+
+    def _open_docket(self) -> None:
+        entries = self._follower.entries if self._baseline.exists else None
+        self._docket = Docket(self._codebase, self._reference, self._excuse_reference, entries, self._ignores)
+        for name in ("_judges", "_subsystems", "_layers", "_settled_problems"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def _judges(self) -> list[RuleJudge]:
+        judges = [_judge_of(declared, self._docket) for declared in self._loaded.rules]
+        for judge in judges:
+            judge.start()
+        return judges
+
+    def _read_comments(self, paths: Iterable[str]) -> bool:
+        """Returns whether the edges that comments take out of the inferred order have changed."""
+        has_changed = False
+        for path in paths:
+            self._ignores.pop(path, None)
+            before, hops = self._commented.pop(path, set()), set()
+            if comments := self._codebase.comments.get(path):
+                ignores = self._ignores[path] = ignores_in(comments, self._loaded.tach_comments is not None)
+                ordered = (
+                    self._reference.edges.get(path, ()) if self._reference else self._codebase.edges[path]
+                )
+                for target in self._codebase.edges[path].keys() & ordered:
+                    if any(are_covered(ignores, c, self._inferred_links(c, path, target)) for c in INFERRED):
+                        hops.add((path, target))
+                self._commented[path] = hops
+            has_changed |= hops != before
+        return has_changed
+
+    def _inferred_judge(self) -> Judge | None:
+        if self._inferred is None and self.infers:
+            from archline.rules.inferred import InferredJudge
+
+            accepted = {(e.source, e.target) for e in self._follower.entries if e.code in INFERRED}
+            excused = frozenset(accepted.union(*self._commented.values()))
+            self._inferred = InferredJudge(self._codebase, self._reference, excused, self._upward_kinds)
+        return self._inferred
+
+    def update(self, change: Change) -> set[str]:
+        """Catch up with a change already made. Returns the files whose findings may now differ."""
+        affected = set(change.touched)
+        has_moved = self._follower.update(change)
+        if self._read_comments(change.touched) or has_moved:
+            self._inferred = None
+        elif self._inferred:
+            affected |= self._inferred.update(change)
+        starts_over = self.infers and self._inferred is None
+        if change.reshaped or has_moved:
+            self._open_docket()
+            starts_over |= bool(self._loaded.rules)
+        elif "_judges" in vars(self):
+            for judge in self._judges:
+                affected |= judge.update(change.touched)
+        if starts_over:
+            # Of the files that were asked about, return only those that differ. They can be thousands.
+            before, self._findings = self._findings, {}
+            affected.update(path for path, found in before.items() if self.findings(path) != found)
+            affected.update(self._suspects() - before.keys())
+        for path in change.touched:
+            affected.update(self._quoted.pop(path, ()))
+        for path in affected:
+            self._findings.pop(path, None)
+        if self._unsure is not None:
+            self._unsure |= affected
+        return affected
+
+    def _suspects(self) -> set[str]:
+        inferred = self._inferred_judge()
+        found = {*self._ignores, *(inferred.flagged() if inferred else ())}
+        return found.union(*(judge.suspects() for judge in self._judges))
+
+    def flagged(self) -> Iterable[str]:
+        """The files that have a finding which is not known."""
+        for path in self._suspects() if self._unsure is None else self._unsure:
+            is_flagged = any(not finding.known for finding in self.findings(path))
+            (self._flagged.add if is_flagged else self._flagged.discard)(path)
+        self._unsure = set()
+        return frozenset(self._flagged)
+
+    def findings(self, path: str) -> tuple[Finding, ...]:
+        """Those in a file, new and known, in the order of the text."""
+        if path not in self._findings:
+            found = list(self._place(path)) if path in self._codebase.edges else []
+            found.sort(
+                key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
+            )
+            self._findings[path] = tuple(each for each in found if each.code not in self._disabled)
+        return self._findings[path]
+
+    def _place(self, path: str) -> Iterator[Finding]:
+        ignores, used = self._ignores.get(path, ()), set()
+        for ruling in self._rulings(path):
+            breach, sites = ruling.breach, {}
+            for link, name in ruling.sites:
+                covering = [
+                    ignore
+                    for ignore in ignores
+                    if ignore.covers(breach.code, link, name)
+                    and (not ignore.is_tach or breach.contract == "tach")
+                ]
+                used.update(covering[:1])
+                if not covering:
+                    sites[link.site] = _span(path, link.site)
+            spans = list(sites.values()) if ruling.sites else [Span(path)]
+            chain = tuple([self._step(path, hop) for hop in breach.chain]) if spans else ()
+            severity = "hint" if breach.known else ruling.severity
+            for span in spans if breach.contract else spans[:1]:
+                target = breach.target or None
+                yield Finding(
+                    breach.code, severity, span, breach.message, target, breach.contract, chain, breach.known
+                )
+        for ignore in ignores:
+            yield from self._faults_of(path, ignore, ignore in used)
+
+    def _rulings(self, path: str) -> list[Ruling]:
+        rulings = [ruling for judge in self._judges for ruling in judge.rulings(path)]
+        inferred = self._inferred_judge()
+        for breach in inferred.breaches(path) if inferred else ():
+            if any(ruling.breach.target == breach.target for ruling in rulings):
+                continue
+            if breach.code == "upward-import" and any(j.approves(path, breach.target) for j in self._judges):
+                continue
+            rulings.append(
+                Ruling(breach, whole(self._inferred_links(breach.code, path, breach.target)), "warning")
+            )
+        return rulings
+
+    def _inferred_links(self, code: str, source: str, target: str) -> list[Link]:
+        """The imports that can earn an inferred finding, strongest first."""
+        links = sorted(self._codebase.links_between(source, target), key=lambda link: -link.site.kind)
+        kinds = self._upward_kinds if code == "upward-import" else (Kind.RUNTIME,)
+        return [link for link in links if link.site.kind in kinds] or links
+
+    def _step(self, reader: str, hop: Hop) -> Step:
+        source, target = hop
+        self._quoted[source].add(reader)
+        links = (link for link in self._codebase.links[source] if target in (link.target, link.module))
+        return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
+
+    def _faults_of(self, path: str, ignore: Ignore, is_used: bool) -> Iterator[Finding]:
+        comment, levels = ignore.comment, self._loaded.tach_comments
+        end = comment.column + len(comment.text.partition("\n")[0])
+        span = Span(path, comment.line, comment.column, comment.line, end)
+        level = "error"
+        if ignore.is_tach and levels:
+            level = levels.unused
+            if not ignore.has_reason and levels.without_reason != "off":
+                message = "This comment gives no reason, which tach's settings require."
+                yield Finding("unused-ignore", _severity(levels.without_reason), span, message)
+        if is_used or level == "off" or not self._can_tell_stale(path, ignore):
+            return
+        # What the reference already had is still reported, but fails nothing.
+        if self._reference and self._excuse_reference and (earlier := self._docket.earlier_path(path)):
+            texts = [each.text for each in self._reference.codebase.comments.get(earlier, ())]
+            level = "warn" if comment.text in texts else level
+        message = "This comment excuses nothing."
+        if unknown := [code for code in ignore.codes if code not in CODES]:
+            message = f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
+        yield Finding("unused-ignore", _severity(level), span, message)
+
+    def _can_tell_stale(self, path: str, ignore: Ignore) -> bool:
+        """Not if the comment may be for a finding that this review does not look for."""
+        if any(code in self._disabled or code in NOT_ON_IMPORTS for code in ignore.codes):
+            return False
+        links = [link for link in self._codebase.links[path] if ignore.is_on(link)]
+        if ignore.is_tach:
+            return all(link.target for link in links)  # Others are for `tach check-external`.
+        may_be_inferred = not ignore.codes or any(code in INFERRED for code in ignore.codes)
+        return self.infers or not may_be_inferred or not any(link.target for link in links)
+
+    def problems(self) -> tuple[Finding, ...]:
+        """The findings in the settings."""
+        problems = [
+            *self._settled_problems,
+            *(problem for judge in self._judges for problem in judge.problems()),
+        ]
+        found = []
+        for problem in problems:
+            place, words = problem.place, problem.words
+            if problem.code not in self._disabled or problem.severity == "error":
+                rest = place.text[place.offset : place.offset + 200].partition("\n")[0]
+                line, column = place.line - 1, place.column
+                end = column + len(words if words and place.text.startswith(words, place.offset) else rest)
+                span = Span(place.path.relative_to(self._loaded.root).as_posix(), line, column, line, end)
+                found.append(Finding(problem.code, problem.severity, span, problem.message))
+        return tuple(sorted(set(found), key=lambda finding: (finding.span, finding.message)))
+
+    @cached_property
+    def _settled_problems(self) -> list[Problem]:
+        """Those that no edit to an import can change."""
+        found = [
+            Problem("invalid-config", "hint", each.place, "", each.message) for each in self._loaded.notices
+        ]
+        if (place := self._loaded.place) is None:
+            return found
+        for code in self._disabled - CODES.keys():
+            message = f"No finding has the code {code!r}.{did_you_mean(code, CODES)}"
+            found.append(Problem("invalid-config", "error", place.of(code), code, message))
+        units = self._docket.units(Scope())
+        for name, texts in self._loaded.settings.subsystems.items():
+            for pattern in map(parse_pattern, texts):
+                if not pattern.is_optional and not units.find(pattern):
+                    message = f"In the subsystem {name!r}, {pattern.text!r} matches no file."
+                    message += units.suggestion(pattern)
+                    at = place.of("subsystems").of(pattern.text)
+                    found.append(Problem("invalid-config", "error", at, pattern.text, message))
+        return found
+
+    def declared_layers(self) -> Mapping[str, DeclaredLayer]:
+        """Each file's layer, by the first rule that gives it one. It changes only when files come or go."""
+        return self._layers
+
+    @cached_property
+    def _layers(self) -> dict[str, DeclaredLayer]:
+        layered = [
+            each for each in self._loaded.rules if isinstance(each.rule, rules.Layers | rules.Dependencies)
+        ]
+        judges = (_judge_of(each, self._docket) for each in reversed(layered))
+        return {path: layer for judge in judges for path, layer in judge.layers().items()}
+
+    def declared_subsystems(self) -> Mapping[str, str]:
+        """Each file's named subsystem, by its nearest pattern. It changes only when files come or go."""
+        return self._subsystems
+
+    @cached_property
+    def _subsystems(self) -> dict[str, str]:
+        names = {
+            unit: name
+            for name, texts in self._loaded.settings.subsystems.items()
+            for text in texts
+            for unit in self._docket.units(Scope()).find(parse_pattern(text))
+        }
+        return {path: names[unit] for path, unit in owners(names).items()}
+
+    @property
+    def accepted(self) -> frozenset[Entry]:
+        """The baseline's entries, under the present paths."""
+        return self._follower.entries
+
+    def baseline_of(self, findings: Iterable[Finding], kept: Iterable[Entry] = ()) -> Baseline:
+        """A baseline that accepts these findings, and has these other entries."""
+        entries = {
+            Entry(each.span.path, each.target or "", each.code, each.contract or "")
+            for each in findings
+            if each.code not in NOT_ON_IMPORTS
+        }
+        for judge in self._judges:
+            hops = [(entry.source, entry.target) for entry in entries if entry.contract == judge.name]
+            ends = judge.chain_ends(hops) - set(hops)
+            entries.update(Entry(*hop, CHAIN_END, judge.name) for hop in ends)
+        return self._follower.holding(entries.union(kept))
+
+
+def _span(path: str, site: Import) -> Span:
+    return Span(path, site.line, site.column, site.end_line, site.end_column)
+
+
+def _severity(level: str) -> Severity:
+    return "warning" if level == "error" else "hint"

@@ -1,0 +1,72 @@
+"""Finds the mistakes in a rule that its types do not show, and that need no look at the code."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from archline.errors import did_you_mean
+from archline.settings import declared
+from archline.settings.loaded import Place
+from archline.settings.patterns import parse_arrow, parse_layer, parse_pattern
+
+
+def check_syntax(place: Place, texts: Iterable[str], parse: Callable[[str], object] = parse_pattern) -> None:
+    for text in texts:
+        try:
+            parse(text)
+        except ValueError as error:
+            raise place.of(text).error(str(error)) from None
+        except (re.error, RecursionError, OverflowError) as error:
+            raise place.of(text).error(f"{text!r} is no regular expression: {error}.") from None
+
+
+def check_rule(rule: declared.Rule, place: Place) -> None:
+    check_syntax(place, rule.ignore, parse_arrow)
+    if isinstance(rule, declared.Layers):
+        check_syntax(place, (layer for layer in rule.layers if isinstance(layer, str)), parse_layer)
+    check_syntax(place, _patterns(rule))
+    if isinstance(rule, declared.Layers):
+        _check_layers(rule, place)
+    elif isinstance(rule, declared.Dependencies):
+        _check_dependencies(rule, place)
+    elif isinstance(rule, declared.Forbidden) and not (rule.to or rule.external):
+        raise place.error(f"The rule {rule.name!r} forbids nothing. Give it 'to' or 'external'.")
+    elif isinstance(rule, declared.Protected) and not (rule.modules or rule.external):
+        raise place.error(f"The rule {rule.name!r} protects nothing. Give it 'modules' or 'external'.")
+
+
+def _patterns(rule: declared.Rule) -> Iterator[str]:
+    match rule:
+        case declared.Layers():
+            yield from (module for layer in rule.layers for module in parse_layer(layer).modules)
+            yield from (*rule.containers, *rule.exempt)
+        case declared.Forbidden():
+            yield from (*rule.sources, *rule.to, *rule.external)
+        case declared.Independent():
+            yield from rule.modules
+        case declared.Protected():
+            yield from (*rule.modules, *rule.external, *rule.importers)
+        case declared.Private():
+            yield from rule.within
+        case declared.Acyclic():
+            yield from (*rule.within, *rule.skip)
+        case declared.Dependencies():
+            for module in rule.modules:
+                yield from (*module.paths, *(module.depends_on or ()), *module.deprecated)
+                yield from (*module.cannot_depend_on, *(module.visible_to or ()))
+
+
+def _check_layers(rule: declared.Layers, place: Place) -> None:
+    seen = set()
+    for layer in map(parse_layer, rule.layers):
+        for text in (parse_pattern(module).text for module in layer.modules):
+            if text in seen:
+                raise place.of(text).error(f"{text!r} is listed twice in the layers of {rule.name!r}.")
+            seen.add(text)
+
+
+def _check_dependencies(rule: declared.Dependencies, place: Place) -> None:
+    for layer in (*rule.closed_layers, *(module.layer for module in rule.modules)):
+        if layer is not None and layer not in rule.layers:
+            raise place.of(layer).error(f"Unknown layer {layer!r}.{did_you_mean(layer, rule.layers)}")
+    for interface in rule.interfaces:
+        check_syntax(place, (*interface.expose, *interface.modules), lambda text: re.compile(f"^{text}$"))

@@ -1,0 +1,242 @@
+"""Translates the contracts of import-linter into our rules."""
+
+import configparser
+import re
+from collections.abc import Callable, Iterator
+from os.path import exists, isdir
+from typing import Any, TypedDict
+
+from archline.errors import ArchlineError, did_you_mean
+from archline.settings import declared
+from archline.settings.checking import check_rule, check_syntax
+from archline.settings.loaded import Declared, Notice, Place, Scope, Translation
+from archline.settings.patterns import parse_arrow
+from archline.settings.tables import Keys, locate
+
+_RENAMED = {
+    "ignore_imports": "ignored_imports",
+    "unmatched_ignore_imports_alerting": "unmatched_ignored_imports_alerting",
+}
+
+
+class _Common(TypedDict):
+    name: str
+    reason: str
+    kinds: tuple[declared.KindName, ...]
+    ignore: tuple[str, ...]
+
+
+class _Options:
+    """One section. It notes which keys were asked for, so that the others can be named."""
+
+    def __init__(self, values: Any, place: Place) -> None:
+        if not isinstance(values, dict):
+            raise place.error("Expected a table of options.")
+        self.values: dict[str, Any] = {_RENAMED.get(key, str(key)): value for key, value in values.items()}
+        self.place = place
+        self.asked = {"id"}
+
+    def lines(self, key: str, required: bool = False) -> tuple[str, ...]:
+        self.asked.add(key)
+        if required and key not in self.values:
+            near = did_you_mean(key, self.values.keys() - self.asked).replace(
+                "Did you mean", "Is it misspelt as"
+            )
+            raise self.place.error(f"The option {key!r} is missing.{near}")
+        value = self.values.get(key, [])
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str | int) for item in items):
+            raise self.place.of(key).error(f"{key!r} should be a string or a list of strings.")
+        return tuple(line for item in items if (line := str(item).strip()))
+
+    def text(self, key: str, required: bool = False) -> str:
+        return " ".join(" ".join(self.lines(key, required)).split())
+
+    def choice(self, key: str, *choices: str) -> str:
+        """The first choice is the default."""
+        value = self.text(key).lower() or choices[0]
+        if value not in choices:
+            raise self.place.of(key).error(f"{key!r} should be {' or '.join(choices)}, not {value!r}.")
+        return value
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return self.choice(key, *(("true", "false") if default else ("false", "true"))) == "true"
+
+    def modules(self, key: str, required: bool = True, exact: bool = False) -> tuple[str, ...]:
+        """As our patterns. A wildcard may match nothing."""
+        names = self.lines(key, required)
+        check_syntax(self.place, names, _check_expression)
+        marked = (f"={name}" if exact else name for name in names)
+        return tuple(f"({name})" if "*" in name else name for name in marked)
+
+    def unknown(self) -> Iterator[tuple[Place, str]]:
+        for key in self.values:
+            if key not in self.asked:
+                yield self.place.of(key), f"Unknown option {key!r}.{did_you_mean(key, sorted(self.asked))}"
+
+
+def _check_expression(name: str) -> None:
+    if any("*" in part and part not in ("*", "**") for part in name.split(".")):
+        raise ValueError(f"In '{name}', a wildcard can only stand for a whole part of the name.")
+
+
+def translate(file: Place, prefix: Keys, table: Any) -> Translation:
+    session, *contracts = _ini_sections(file) if table is None else _toml_sections(file, prefix, table)
+    packages = session.lines("root_packages") or session.lines("root_package", required=True)
+    check_syntax(session.place, packages)
+    kinds = declared.ALL_KINDS[:2] if session.flag("exclude_type_checking_imports") else declared.ALL_KINDS
+    session.flag("include_external_packages")  # We always know them.
+    custom = {line.partition(":")[0].strip() for line in session.lines("contract_types")}
+    session.asked |= {"contracts", "root_package"}
+    notices = [Notice(*unknown) for unknown in session.unknown()]
+    if not contracts:
+        notices.append(Notice(session.place, "These import-linter settings hold no contract."))
+    rules = []
+    for contract in contracts:
+        name, kind = contract.text("name", required=True), contract.text("type", required=True)
+        if kind in custom:
+            message = (
+                f"The contract {name!r} is not checked: its type {kind!r} is code, which Archline never runs."
+            )
+            notices.append(Notice(contract.place.of(kind), message))
+        elif kind in _TYPES:
+            rules.append(_declared(contract, name, kind, kinds, packages))
+        else:
+            raise contract.place.of(kind).error(
+                f"Unknown contract type {kind!r}.{did_you_mean(kind, _TYPES)}"
+            )
+    return Translation(tuple(rules), tuple(notices), _source_roots(file, packages))
+
+
+def _declared(
+    contract: _Options, name: str, kind: str, kinds: tuple[declared.KindName, ...], packages: tuple[str, ...]
+) -> Declared:
+    alerting = contract.choice("unmatched_ignored_imports_alerting", "error", "warn", "none")
+    ignore = _arrows(contract, "ignored_imports", may_be_unmatched=alerting == "none")
+    if kind == "forbidden":
+        ignore += _arrows(contract, "allowed_imports", may_be_unmatched=True)
+    common = _Common(name=name, reason=contract.text("broken_contract_guidance"), kinds=kinds, ignore=ignore)
+    rule = _TYPES[kind](contract, common, packages)
+    for place, message in contract.unknown():
+        raise place.error(message)
+    check_rule(rule, contract.place)
+    return Declared(rule, contract.place, Scope(packages), tolerates_stale=alerting == "warn")
+
+
+def _arrows(contract: _Options, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
+    lines = contract.lines(key)
+    check_syntax(contract.place, lines, parse_arrow)
+    exact = (f"={importer.text} -> ={imported.text}" for importer, imported, _ in map(parse_arrow, lines))
+    return tuple(f"({arrow})" if may_be_unmatched else arrow for arrow in exact)
+
+
+def _split(patterns: tuple[str, ...], packages: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those that can match inside the root packages, and those that can match outside."""
+    inside, outside = [], []
+    for pattern in patterns:
+        name = pattern.strip("(=)")
+        is_internal = any(f"{name}.".startswith(f"{package}.") for package in packages)
+        if is_internal or "*" in name:
+            inside.append(pattern)
+        if not is_internal:
+            outside.append(name)
+    return tuple(inside), tuple(outside)
+
+
+def _layers(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    return declared.Layers(
+        contract.lines("layers", required=True),
+        contract.modules("containers", required=False),
+        contract.flag("exhaustive"),
+        tuple(f"({name})" for name in contract.lines("exhaustive_ignores")),
+        **common,
+    )
+
+
+def _forbidden(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    exact = not contract.flag("as_packages", default=True)
+    return declared.Forbidden(
+        contract.modules("source_modules", exact=exact),
+        *_split(contract.modules("forbidden_modules", exact=exact), packages),
+        indirect=not contract.flag("allow_indirect_imports"),
+        **common,
+    )
+
+
+def _independence(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    return declared.Independent(contract.modules("modules"), **common)
+
+
+def _protected(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    exact = not contract.flag("as_packages", default=True)
+    return declared.Protected(
+        *_split(contract.modules("protected_modules", exact=exact), packages),
+        importers=contract.modules("allowed_importers", exact=exact),
+        **common,
+    )
+
+
+def _private(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    return declared.Private(contract.lines("packages_with_private_modules") or packages, **common)
+
+
+def _acyclic(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+    depth = contract.text("depth") or "10"
+    if not re.fullmatch("[0-9]{1,9}", depth):
+        raise contract.place.of("depth").error(f"'depth' should be a whole number, not {depth!r}.")
+    within, skip = contract.lines("ancestors", required=True), contract.lines("skip_descendants")
+    return declared.Acyclic(within, int(depth), skip, **common)
+
+
+_TYPES: dict[str, Callable[[_Options, _Common, tuple[str, ...]], declared.Rule]] = {
+    "layers": _layers,
+    "forbidden": _forbidden,
+    "independence": _independence,
+    "protected": _protected,
+    "private_modules": _private,
+    "acyclic_siblings": _acyclic,
+}
+
+
+def _toml_sections(file: Place, prefix: Keys, table: Any) -> Iterator[_Options]:
+    yield _Options(table, locate(file, prefix))
+    contracts = table.get("contracts", [])
+    for number, contract in enumerate(contracts if isinstance(contracts, list) else [None]):
+        yield _Options(contract, locate(file, (*prefix, "contracts", number)))
+
+
+def _ini_sections(file: Place) -> Iterator[_Options]:
+    parser = configparser.ConfigParser(interpolation=None)
+    try:
+        parser.read_string(file.text)
+    except configparser.Error as error:
+        raise _ini_error(file, error) from None
+    if "importlinter" not in parser:
+        raise file.of("[importlinter]").error("This header is indented, and so part of the value above.")
+    starts = {match[1]: match.start() for match in re.finditer(r"(?m)^[ \t]*\[(.+)]", file.text)}
+    for name in ("importlinter", *(name for name in parser if name.startswith("importlinter:"))):
+        values = {key: value.replace("%%", "%").split("\n") for key, value in parser[name].items()}
+        yield _Options(values, file.at(starts.get(name, 0)))
+
+
+def _ini_error(file: Place, error: configparser.Error) -> ArchlineError:
+    if isinstance(error, configparser.DuplicateOptionError):
+        return ArchlineError(f"The option {error.option!r} is given twice.", str(file.path), error.lineno)
+    if isinstance(error, configparser.DuplicateSectionError):
+        return ArchlineError(f"The section {error.section!r} is given twice.", str(file.path), error.lineno)
+    line = getattr(error, "lineno", None) or getattr(error, "errors", [(1, "")])[0][0]
+    reason = "Expected a [section], or 'option = value' in one. The further lines of a value are indented."
+    return ArchlineError(reason, str(file.path), line)
+
+
+def _source_roots(file: Place, packages: tuple[str, ...]) -> tuple[str, ...]:
+    """The roots that the layout alone would not show: those of namespace packages, and odd ones."""
+    roots = {}
+    for package in packages:
+        top = package.partition(".")[0]
+        for root in (".", "src"):
+            folder = file.path.parent / root
+            is_plain = exists(folder / top / "__init__.py") and not exists(folder / "__init__.py")
+            if not is_plain and isdir(folder / package.replace(".", "/")):
+                roots[root] = True
+    return tuple(roots)

@@ -1,0 +1,93 @@
+"""Settings as they were found: the values, and where each is written."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from archline.errors import ArchlineError
+from archline.settings.declared import Rule
+from archline.settings.model import Settings
+
+
+class Place(Struct, frozen=True):
+    """A point in a settings file."""
+
+    path: Path  # Absolute.
+    text: str
+    offset: int = 0
+
+    @property
+    def line(self) -> int:
+        """Counts from 1."""
+        return self.text.count("\n", 0, self.offset) + 1
+
+    @property
+    def column(self) -> int:
+        return self.offset - self.text.rfind("\n", 0, self.offset) - 1
+
+    def at(self, offset: int) -> "Place":
+        return Place(self.path, self.text, offset)
+
+    def of(self, words: str) -> "Place":
+        """Where the words next stand whole, outside comments. Failing that, this place."""
+        spaced = r"[ \t]*".join(map(re.escape, words.split()))
+        search = re.compile(rf"(?m)^[ \t]*[#;].*|(?<![\w./*-])({spaced})(?![\w./*-])")
+        found = (match for match in search.finditer(self.text, self.offset) if match[1])
+        return next((self.at(match.start()) for match in found), self)
+
+    def error(self, reason: str) -> ArchlineError:
+        return ArchlineError(reason, str(self.path), self.line)
+
+
+class Scope(Struct, frozen=True):
+    """The files that another tool would look at. With neither field, it holds every file."""
+
+    packages: tuple[str, ...] = ()  # The root packages of import-linter.
+    roots: tuple[tuple[str, str], ...] = ()  # The source roots of tach, each with its project's folder.
+
+
+class Declared(Struct, frozen=True):
+    """A rule, whichever tool it was written for."""
+
+    rule: Rule
+    place: Place
+    scope: Scope = Scope()
+    more_places: tuple[Place, ...] = ()  # Other files that add to it.
+    tolerates_missing: bool = False  # A pattern that matches nothing is then only a hint.
+    tolerates_stale: bool = False  # Likewise an entry of `ignore`.
+
+
+class Notice(Struct, frozen=True):
+    """Names an option of another tool that is not applied."""
+
+    place: Place
+    message: str
+
+
+class TachComments(Struct, frozen=True):
+    """How `# tach-ignore` comments are held to account."""
+
+    unused: Literal["error", "warn", "off"] = "warn"
+    without_reason: Literal["error", "warn", "off"] = "off"
+
+
+class Translation(Struct, frozen=True):
+    """What the settings of another tool amount to."""
+
+    rules: tuple[Declared, ...]
+    notices: tuple[Notice, ...] = ()
+    source_roots: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    tach_comments: TachComments | None = None
+
+
+class Loaded(Struct, frozen=True):
+    settings: Settings
+    root: Path  # The folder that paths in the settings are relative to.
+    files: tuple[Path, ...] = ()  # Every path that was looked for, found or not.
+    rules: tuple[Declared, ...] = ()  # Our own, then those of other tools.
+    notices: tuple[Notice, ...] = ()
+    place: Place | None = None  # The start of our own settings.
+    tach_comments: TachComments | None = None

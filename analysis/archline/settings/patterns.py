@@ -1,0 +1,89 @@
+"""The small language in which rules name files. A mistake in it raises `ValueError`."""
+
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from archline.settings.declared import Layer
+
+MOST_SEGMENTS = 100
+
+
+class Pattern(Struct, frozen=True):
+    """`shop.*.models` or `src/*/ui`, perhaps in brackets, and perhaps after `=`."""
+
+    text: str  # Without the brackets and the `=`.
+    segments: tuple[str, ...]
+    is_path: bool
+    is_optional: bool  # It may match nothing.
+    is_exact: bool  # It leaves out what lies below a match.
+
+    def covers(self, name: str) -> bool:
+        """Does it match a dotted or slashed name, or, unless it is exact, the start of one?"""
+        parts = name.split("/" if self.is_path or "/" in name else ".")
+        reached = {0}
+        for segment in self.segments:
+            if segment == "**":
+                reached = set(range(min(reached) + 1, len(parts) + 1))
+            else:
+                reached = {at + 1 for at in reached if at < len(parts) and fits(parts[at], segment)}
+            if not reached:
+                return False
+        return not self.is_exact or len(parts) in reached
+
+
+def is_wild(segment: str) -> bool:
+    return "*" in segment or "?" in segment
+
+
+def fits(name: str, segment: str) -> bool:
+    # Square brackets are ordinary in names, as in `app/[id]`.
+    return fnmatchcase(name, segment.replace("[", "[[]")) if is_wild(segment) else name == segment
+
+
+def unbracketed(text: str) -> tuple[str, bool]:
+    """The text inside round brackets that enclose all of it, and whether there were any."""
+    text = text.strip()
+    if text.startswith("(") and text.endswith(")") and text.find(")") >= text.rfind("(", 1):
+        inner = text[1:-1]
+        if inner.find("(") <= inner.find(")"):
+            return inner.strip(), True
+    return text, False
+
+
+def parse_pattern(written: str) -> Pattern:
+    text, is_optional = unbracketed(written)
+    is_exact = text.startswith("=")
+    text = text.removeprefix("=")
+    if "\\" in text:
+        raise ValueError(f"'{text}' has a backslash. Paths are written with '/'.")
+    is_path = "/" in text or text == "."
+    segments = [part for part in text.split("/") if part not in ("", ".")] if is_path else text.split(".")
+    if ".." in segments:
+        raise ValueError(f"'{text}' leaves the folder of the settings.")
+    if "" in segments:
+        raise ValueError(f"'{text}' is neither a module name nor a path.")
+    if len(segments) > MOST_SEGMENTS:
+        raise ValueError(f"A pattern has at most {MOST_SEGMENTS} parts.")
+    return Pattern(text, tuple(segments), is_path, is_optional, is_exact)
+
+
+def parse_layer(layer: str | Layer) -> Layer:
+    """The long form of `a | b` or `a : b`."""
+    if isinstance(layer, Layer):
+        return layer
+    if "|" in layer and ":" in layer:
+        raise ValueError(f"The layer '{layer}' mixes '|' and ':'.")
+    separator = ":" if ":" in layer else "|"
+    modules = tuple(part.strip() for part in layer.split(separator))
+    name = f" {separator} ".join(parse_pattern(module).text for module in modules)
+    return Layer(name, modules, independent="|" in layer)
+
+
+def parse_arrow(written: str) -> tuple[Pattern, Pattern, bool]:
+    """The two ends of `importer -> imported`, and whether it may match no import."""
+    text, is_optional = unbracketed(written)
+    ends = text.split("->")
+    if len(ends) != 2 or not all(map(str.strip, ends)):
+        raise ValueError(f"'{text}' should have the form 'importer -> imported'.")
+    return parse_pattern(ends[0]), parse_pattern(ends[1]), is_optional

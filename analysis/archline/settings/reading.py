@@ -1,0 +1,148 @@
+"""Finds the settings. The readers of each format are imported only when a file calls for them."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from archline.errors import ArchlineError
+from archline.settings.loaded import Declared, Loaded, Place, Translation
+from archline.settings.model import Settings
+
+__all__ = ["BASELINE_NAME", "OWN_NAME", "SETTINGS_NAMES", "Loaded", "Read", "load_settings", "read_file"]
+
+Read = Callable[[Path], str | None]
+
+OWN_NAME = "archline.toml"
+BASELINE_NAME = "archline.baseline"
+TACH_DOMAIN_NAME = "tach.domain.toml"
+MOST_CHARACTERS = 2_000_000
+
+_PROJECT = "pyproject.toml"
+# For each tool, the files that can hold its settings. The first that does wins.
+_CANDIDATES = {
+    "archline": (OWN_NAME, _PROJECT),
+    "importlinter": ("setup.cfg", ".importlinter", _PROJECT, "importlinter.toml"),
+    "tach": ("tach.toml", _PROJECT),
+}
+SETTINGS_NAMES = frozenset(name for names in _CANDIDATES.values() for name in names) | {TACH_DOMAIN_NAME}
+
+
+def read_file(path: Path) -> str | None:
+    """The text of a settings file, or None if there is no such file."""
+    if not os.path.isfile(path):
+        return None
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ArchlineError("The file is not UTF-8 text.", str(path)) from None
+    except OSError as error:
+        raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
+
+
+def load_settings(folder: Path, read: Read = read_file) -> Loaded:
+    """The settings in the folder or the nearest parent that has any, up to the repository's root.
+
+    Without settings, the root is the nearest folder that has a baseline, or else the folder itself.
+    """
+    folder = folder.absolute()
+    search = _Search(read)
+    root = None
+    for above in (folder, *folder.parents):
+        if loaded := _load_from(above, search):
+            return loaded
+        if root is None and os.path.isfile(above / BASELINE_NAME):
+            root = above
+        if os.path.exists(above / ".git"):
+            break
+    return Loaded(Settings(), root or folder, tuple(search.files))
+
+
+class _Search:
+    """Reads each file once, and remembers which it looked for."""
+
+    def __init__(self, read: Read) -> None:
+        self._read = read
+        self.files: dict[Path, Place | None] = {}
+
+    def open(self, path: Path) -> Place | None:
+        if path not in self.files:
+            text = self._read(path)
+            if text and len(text) > MOST_CHARACTERS:
+                raise ArchlineError(f"Settings have at most {MOST_CHARACTERS:,} characters.", str(path))
+            self.files[path] = None if text is None else Place(path, text.replace("\r\n", "\n"))
+        return self.files[path]
+
+    def section(self, folder: Path, tool: str) -> tuple[Place, tuple[str, ...], Any] | None:
+        """The tool's file, the keys of its table there, and that table. An INI file gives no table."""
+        for name in _CANDIDATES[tool]:
+            file = self.open(folder / name)
+            if file is None or (name == _PROJECT and tool not in file.text):
+                continue
+            if not name.endswith(".toml"):
+                if re.search(r"(?m)^[ \t]*\[importlinter]", file.text):
+                    return file, (), None
+                continue
+            from archline.settings.tables import parse_toml
+
+            table = parse_toml(file)
+            if isinstance(tools := table.get("tool"), dict) and tool in tools:
+                return file, ("tool", tool), tools[tool]
+            if name != _PROJECT:
+                return file, (), table
+        return None
+
+
+def _load_from(folder: Path, search: _Search) -> Loaded | None:
+    own = search.section(folder, "archline")
+    loaded = _load_own(folder, *own) if own else Loaded(Settings(), folder)
+    wanted = loaded.settings.other_tools
+    translations = []
+    if "import-linter" in wanted and (found := search.section(folder, "importlinter")):
+        from archline.settings import import_linter
+
+        translations.append(import_linter.translate(*found))
+    if "tach" in wanted and (found := search.section(folder, "tach")):
+        from archline.settings import tach
+
+        translations.append(tach.translate(*found, search.open))
+    for translation in translations:
+        loaded = _joined(loaded, translation)
+    return replace(loaded, files=tuple(search.files)) if own or translations else None
+
+
+def _load_own(folder: Path, file: Place, prefix: tuple[str, ...], table: Any) -> Loaded:
+    from archline.settings.checking import check_rule, check_syntax
+    from archline.settings.tables import convert, locate
+
+    if isinstance(table, dict):
+        table.pop("$schema", None)
+    settings = convert(file, prefix, table, Settings)
+    for name, patterns in settings.subsystems.items():
+        check_syntax(locate(file, (*prefix, "subsystems", name)), patterns)
+    rules: dict[str, Declared] = {}
+    for number, rule in enumerate(settings.rules):
+        place = locate(file, (*prefix, "rules", number))
+        if rule.name in rules:
+            raise place.of(rule.name).error(f"Another rule is already named {rule.name!r}.")
+        check_rule(rule, place)
+        rules[rule.name] = Declared(rule, place)
+    return Loaded(settings, folder, rules=tuple(rules.values()), place=locate(file, prefix))
+
+
+def _joined(loaded: Loaded, other: Translation) -> Loaded:
+    settings = replace(
+        loaded.settings,
+        source_roots=tuple(dict.fromkeys(loaded.settings.source_roots + other.source_roots)),
+        exclude=loaded.settings.exclude + other.exclude,
+    )
+    return replace(
+        loaded,
+        settings=settings,
+        rules=loaded.rules + other.rules,
+        notices=loaded.notices + other.notices,
+        tach_comments=other.tach_comments or loaded.tach_comments,
+    )
