@@ -175,6 +175,13 @@ const b = <A>c; import('y')
     ]
 
 
+@pytest.mark.parametrize(
+    "before", ["<template><p/></template>", "<template>\n<p/>\n</template>\n  ", "<template>\n"]
+)
+def test_a_script_is_found_however_the_template_before_it_ends(before):
+    assert found(f"{before}<script>import 'x'</script>", "a.vue") == ["x runtime"]
+
+
 def test_svelte_scripts():
     text = """<script context="module">import 'x'</script><script>
   import a from 'y'

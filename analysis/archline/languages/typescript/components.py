@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _MARKUP = re.compile(
     r"""<!--(?:.*?-->|.*)
       | <svelte:head\b(?:.*?</svelte:head>|.*)
-      | ^<(?P<block>template|style|docs)\b(?:[^\n]*?</(?P=block)>[ \t]*+$|(?:(?!^<script\b).)*+)
+      | ^<(?P<block>template|style|docs)\b(?:[^\n]*?</(?P=block)>|(?:(?!^<script\b|^</(?P=block)>).)*+)
       | \{\#await\s++(?P<awaited>import\([^()\n]*+\))
       | (?:^|(?<=>))[ \t]*+<script\b(?P<attributes>(?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>
         (?:(?<=/>)|(?P<script>.*?)(?:</script\s*+>|\Z))""",

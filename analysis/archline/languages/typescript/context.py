@@ -58,7 +58,7 @@ def is_prose(source: Source, token: Node, offset: int) -> bool:
 
 def ancestors(source: Source, token: Node) -> list[Node]:
     """The nodes around a token, innermost first. Asking each for its parent would start at the root anew."""
-    chain = []
+    chain: list[Node] = []
     node: Node | None = source.root
     while node is not None and node != token and len(chain) < _DEEPEST:
         chain.append(node)
