@@ -19,7 +19,7 @@ SHOP = {
     **{f"shop/{folder}__init__.py": "" for folder in ("", "web/", "orders/", "db/")},
     "shop/web/pages.py": "from shop.orders.basket import Basket\nfrom shop.orders import tax\n",
     "shop/web/style.py": "COLOUR = 'green'\n",
-    "shop/orders/basket.py": "from shop.db.rows import Row\nfrom shop.orders import tax\n\nclass Basket: ...\n",
+    "shop/orders/basket.py": "from shop.db.rows import Row\nfrom . import tax\n\nclass Basket: ...\n",
     "shop/orders/tax.py": "from shop.db.rows import Row\n",
     "shop/db/rows.py": '"""Rows of a table."""\nfrom shop.db import session\n\nclass Row: ...\n',
     "shop/db/session.py": "TIMEOUT = 5\n",
@@ -27,7 +27,7 @@ SHOP = {
 
 
 def write(root, files):
-    """`files` maps paths to text, bytes or None (to delete). Or it is one text, with a `=== path` line each."""
+    """`files` maps paths to text, bytes or None (to delete), or is one text with `=== path` lines."""
     if isinstance(files, str):
         _, *parts = re.split(r"(?m)^=== (.+)\n?", dedent(files))
         files = dict(zip(parts[::2], parts[1::2], strict=True))

@@ -1,11 +1,11 @@
 """Quick fixes: ignore a finding with a reason, or add it to the baseline."""
 
-from archline.rules.baseline import BASELINE_NAME
-from archline.rules.fixes import add_to_baseline, can_baseline, ignore_edit
 from lsprotocol import types
 
-from archline.errors import ArchlineError
+from archline.engine.live import LiveProject
+from archline.rules.baseline import BASELINE_NAME
 from archline.rules.findings import Finding
+from archline.rules.fixes import add_to_baseline, can_baseline, ignore_edit
 from archline_server.documents import Document
 from archline_server.sessions import Located
 
@@ -30,30 +30,26 @@ def actions(file: Located, document: Document, params: types.CodeActionParams) -
     return list(offered.values())
 
 
-def baseline(file: Located, code: str, line: int) -> None:
-    """Raises `ArchlineError` if the baseline cannot be read or written."""
-    project = file.project
-    shown = file.session.publisher.shown(project.root / file.path)
-    chosen = [each for each in shown if (each.code, each.span.line) == (code, line) and can_baseline(each)]
-    if not chosen:
-        raise ArchlineError("that finding is no longer there")
-    for finding in chosen:
-        add_to_baseline(project.root, file.session.codebase, finding)
-    file.session.note(project.root / BASELINE_NAME)
+def accept(file: Located, code: str, line: int) -> None:
+    def add(project: LiveProject) -> None:
+        for finding in project.review.findings(file.path):
+            if (finding.code, finding.span.line) == (code, line) and can_baseline(finding):
+                add_to_baseline(project.root, project.review, finding)
+        file.session.note(project.root / BASELINE_NAME)
+
+    file.session.later(add)
 
 
 def _actions_for(finding: Finding, document: Document) -> list[types.CodeAction]:
     found = []
     if edit := ignore_edit(finding, document.text.line, _REASON):
-        line, column, text = edit
+        line, column, comment = edit
         at = document.text.position(line, column)
-        change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), text)]})
+        change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), comment)]})
         found.append(types.CodeAction(f"Ignore this {finding.code} with a reason", edit=change))
     if can_baseline(finding):
-        title, arguments = (
-            f"Add this {finding.code} to the baseline",
-            [document.uri, finding.code, finding.span.line],
-        )
+        title = f"Add this {finding.code} to the baseline"
+        arguments = [document.uri, finding.code, finding.span.line]
         found.append(
             types.CodeAction(title, command=types.Command(title, ADD_TO_BASELINE, arguments=arguments))
         )

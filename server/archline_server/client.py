@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from archline.workspace.workspace import Progress
+from archline.workspace.scanners import Progress
 from archline_server.documents import Document
 
 
@@ -75,14 +76,14 @@ class Client:
 
 
 class _Report:
-    """Nothing may be reported until the client has accepted the token, and the work does not wait for that."""
+    """Nothing may be reported until the client accepts the token, and the work does not wait for that."""
 
     def __init__(self, server: LanguageServer, token: str, title: str) -> None:
         self._server, self._token, self._title = server, token, title
         self._lock = threading.Lock()
         self._has_begun = self._has_ended = False
         server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token)).add_done_callback(
-            lambda answer: answer.cancelled() or answer.exception() or self._begin()
+            self._begin
         )
 
     def advance(self, done: int, total: int) -> None:
@@ -96,7 +97,9 @@ class _Report:
             if self._has_begun:
                 self._send(types.WorkDoneProgressEnd())
 
-    def _begin(self) -> None:
+    def _begin(self, answer: Future[None]) -> None:
+        if answer.cancelled() or answer.exception():
+            return
         with self._lock:
             self._send(types.WorkDoneProgressBegin(title=self._title, percentage=0))
             self._has_begun = True

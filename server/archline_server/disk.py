@@ -64,7 +64,7 @@ class Disk:
         return relevant - (in_git.keys() - states), has_git_moved
 
     def follow(self, project: LiveProject, since: float) -> None:
-        """Watch the project as it now is. What happened after `since` in places not yet watched is noted."""
+        """Watch the project as it now is, and note what happened after `since` where nothing watched."""
         finder, root = project.workspace.finder, project.root
         self._is_root_missing = not root.is_dir()
         repositories = [root / folder for folder in {"", *finder.repositories}]

@@ -14,7 +14,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from archline import VERSION
-from archline.errors import ArchlineError
 from archline_server import actions, hovers, lenses, views
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
@@ -147,11 +146,8 @@ def _commands(server: LanguageServer, client: Client, sessions: Sessions) -> Non
 
     @server.command(actions.ADD_TO_BASELINE)
     def add_to_baseline(uri: str, code: str, line: int) -> None:
-        try:
-            if file := sessions.locate(uri):
-                actions.baseline(file, code, line)
-        except ArchlineError as error:
-            client.tell(f"Archline did not change the baseline: {error}", types.MessageType.Error)
+        if file := sessions.locate(uri):
+            actions.accept(file, code, line)
 
 
 def _views(server: LanguageServer, client: Client, sessions: Sessions) -> None:

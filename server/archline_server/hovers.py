@@ -37,7 +37,11 @@ def hover(file: Located, text: Text, position: types.Position, as_markdown: bool
     if not sections:
         return None
     site = next(iter(targets.values()), None)
-    span = site and text.range_of(Span(file.path, site.line, site.column, site.end_line, site.end_column))
+    span = (
+        text.range_of(Span(file.path, site.line, site.column, site.end_line, site.end_column))
+        if site
+        else None
+    )
     kind = types.MarkupKind.Markdown if as_markdown else types.MarkupKind.PlainText
     return types.Hover(types.MarkupContent(kind, render(sections, as_markdown)), span)
 

@@ -34,7 +34,7 @@ class Listing(TypedDict):
 def lenses(file: Located, uri: str, wanted: Collection[str]) -> list[types.CodeLens]:
     """The count of importers is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
-    standing = architecture and architecture.standing_of(file.path)
+    standing = architecture.standing_of(file.path) if architecture else None
     titles = {"cluster": cluster_title(standing), "layer": layer_title(standing)} if standing else {}
     titles["dependents"] = dependents_title(file.importers, standing)
     return [

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from archline_server.streams import private_stdio
+from archline.workspace.processes import private_stdio
 from archline_server.workers import Worker
 
 

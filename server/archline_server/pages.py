@@ -1,8 +1,19 @@
-"""The page that a diagnostic's code links to. It is a local file, so that following it needs no network."""
+"""The page that a diagnostic's code links to. It is a local file, so reading it needs no network."""
 
 from functools import cache
+
+from archline import VERSION
+from archline.caches import cache_folder
+from archline.rules.codes import CODES
 
 
 @cache
 def rule_page(code: str) -> str | None:
-    return None
+    """Its URI, or None where nothing can be written."""
+    about, page = CODES[code], cache_folder() / "findings" / VERSION / f"{code}.md"
+    try:
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(f"# {code}\n\n**{about.title}.** {about.explanation}\n\n{about.remedy}\n", "utf-8")
+    except OSError:
+        return None
+    return page.as_uri()

@@ -48,6 +48,7 @@ class Session:
         self._client, self._worker, self._key = client, worker, next(_keys)
         self._busy, self._wanted = threading.Lock(), threading.Event()
         self._edits: dict[Path, str | None] = {}
+        self._tasks: list[Callable[[LiveProject], None]] = []
         self._outcomes: list[Outcome | None] = []
         self._disk = Disk(self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning))
         self._loading = ExitStack()
@@ -80,6 +81,11 @@ class Session:
         """The file is known to have changed on disk."""
         self._disk.note(str(file))
 
+    def later(self, task: Callable[[LiveProject], None]) -> None:
+        """Run a task where it has the project to itself. The user is told if it cannot be done."""
+        self._tasks.append(task)
+        self._wanted.set()
+
     def republish(self) -> None:
         self._needs_publishing = True
         self._wanted.set()
@@ -106,6 +112,11 @@ class Session:
             self._take_edits()
             if files or has_git_moved:
                 self._show(project.refresh(files, has_git_moved))
+            while self._tasks:
+                try:
+                    self._tasks.pop(0)(project)
+                except ArchlineError as error:
+                    self._client.tell(f"Archline: {error}", types.MessageType.Error)
             while self._outcomes:
                 self._take_outcome(project, self._outcomes.pop(0))
             if self._needs_publishing:
@@ -167,7 +178,7 @@ class Session:
             return
         self.architecture = outcome.architecture
         self._client.announce_change(self.uri)
-        project.set_fault("method", outcome.fault and ArchlineError(*outcome.fault))
+        project.set_fault("method", ArchlineError(*outcome.fault) if outcome.fault else None)
         self.publisher.publish_all(project, self.architecture, is_judged_anew=False)
 
     def _guarded(self, step: Callable[[], None]) -> None:

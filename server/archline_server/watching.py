@@ -119,5 +119,5 @@ class _Alarm(logging.Handler):
         self._on_failure = on_failure
 
     def emit(self, record: logging.LogRecord) -> None:
-        if "limit" in f"{record.getMessage()} {record.exc_info}":
+        if "limit reached" in f"{record.getMessage()} {record.exc_info}":
             self._on_failure()

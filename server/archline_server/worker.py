@@ -3,7 +3,6 @@
 import gc
 import os
 import pickle
-import signal
 import sys
 import threading
 from queue import SimpleQueue
@@ -13,8 +12,7 @@ from archline.engine.analyst import Analyst, warm_kernels
 from archline.engine.guidance import Guidance
 from archline.engine.outline import Entry, graph_of, leaders_of
 from archline.engine.units import Units
-from archline.errors import ArchlineError
-from archline_server.streams import private_stdio
+from archline.workspace.processes import private_stdio
 from archline_server.workers import Job, Outcome
 
 
@@ -32,8 +30,8 @@ class _Project:
         self._guidance = job.guidance or self._guidance
         units = Units(graph_of(self._outline), leaders_of(self._outline))
         architecture = self._analyst.analyse(units, self._guidance)
-        fault: ArchlineError | None = self._analyst.fault
-        return Outcome(architecture, fault and (fault.reason, fault.path, fault.line))
+        fault = self._analyst.fault
+        return Outcome(architecture, (fault.reason, fault.path, fault.line) if fault else None)
 
 
 def _listen(requests: BinaryIO, jobs: "SimpleQueue[Job | None]") -> None:
@@ -47,7 +45,6 @@ def _listen(requests: BinaryIO, jobs: "SimpleQueue[Job | None]") -> None:
 
 def main() -> None:
     requests, replies = private_stdio()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(500_000)
     if sys.platform != "win32":
         os.nice(5)  # Keystrokes come first.

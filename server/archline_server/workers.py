@@ -1,20 +1,20 @@
 """The server's end of the worker process. A dead worker is replaced, and told everything again."""
 
 import logging
-import os
 import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
+
+from archline.workspace.processes import start_module
 
 if TYPE_CHECKING:
     from archline.engine.architecture import Architecture
     from archline.engine.guidance import Guidance
     from archline.engine.outline import Entry
 
+_MODULE = "archline_server.worker"
 _MOST_ATTEMPTS = 3
 _log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class Worker:
     """Changes that arrive during a job are merged into one, so the newest graph is always next."""
 
     def __init__(self) -> None:
-        self._process = _spawn()
+        self._process = start_module(_MODULE)
         self._assignments: dict[int, _Assignment] = {}
         self._waiting: dict[int, None] = {}  # Keys, in order of arrival.
         self._needs_warming = False
@@ -131,19 +131,9 @@ class Worker:
             self._process.kill()
         _log.warning("The worker ended with status %s, and is being replaced.", self._process.poll())
         with suppress(OSError):
-            self._process = _spawn()
+            self._process = start_module(_MODULE)
         with self._changed:
             for assignment in self._assignments.values():
                 assignment.is_known = False
             if to_retry and to_retry.key in self._assignments:
                 self._waiting[to_retry.key] = None
-
-
-def _spawn() -> "subprocess.Popen[bytes]":
-    # `-P` and the working folder keep the project's own modules from being imported.
-    command = [sys.executable, "-P", "-m", "archline_server.worker"]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    folder = os.path.dirname(sys.executable)
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, env=environment
-    )

@@ -14,7 +14,7 @@ from archline.engine.project import Project
 from archline.errors import ArchlineError
 from archline.settings.reading import load_settings
 from archline.workspace.finding import enclosing_repository
-from archline.workspace.workspace import Progress
+from archline.workspace.scanners import Progress
 
 _PATIENCE = 0.4  # Seconds. Shorter work shows no bar, and does not pay for importing one.
 _MOST_LISTED = 3
@@ -54,9 +54,9 @@ def load(path: Path, since: str | None = None) -> Input:
 
 def warn_of_gaps(project: Project) -> None:
     """What was not analysed must never pass in silence."""
-    skipped = sorted(project.workspace.skipped.items())
+    skipped = project.workspace.mishaps()
     for path, reason in skipped[:_MOST_LISTED]:
-        warn(f"skipped {path!a}: it {reason}" if not path.isprintable() else f"skipped {path}: it {reason}")
+        warn(f"skipped {path}: it {reason}")
     if len(skipped) > _MOST_LISTED:
         warn(f"skipped {len(skipped)} files in all; `archline graph --gaps` lists them")
     for path, line, message in project.workspace.complaints():

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from archline import VERSION
+from archline.cli.options import warn
 from archline.errors import ArchlineError
 
 # Each is a module here, with `configure(parser)` and `run(arguments) -> status`.
@@ -53,7 +54,7 @@ def run(words: Sequence[str]) -> int:
     try:
         status: int = arguments.run(arguments)
     except ArchlineError as error:
-        print(f"archline: {error}", file=sys.stderr)
+        warn(str(error))
         return 2
     return status
 

@@ -8,6 +8,7 @@ import msgspec
 
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind
+from archline.report.columns import printable
 
 
 def add_input(parser: ArgumentParser, what: str = "a folder or a graph file") -> None:
@@ -40,7 +41,7 @@ def emit_json(arguments: Namespace, result: object) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"archline: {message}", file=sys.stderr)
+    print(f"archline: {printable(message)}", file=sys.stderr)
 
 
 def add_kinds(parser: ArgumentParser, default: str) -> None:

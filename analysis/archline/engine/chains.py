@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from msgspec import Struct
@@ -79,7 +79,7 @@ def _walks(firsts: list[str], onward: dict[str, list[str]]) -> Iterator[list[str
 
 def _hops(codebase: Codebase, files: list[str]) -> list[Hop]:
     hops = []
-    for source, target in zip(files, files[1:], strict=False):
+    for source, target in pairwise(files):
         site = max((link.site for link in codebase.links_between(source, target)), key=lambda site: site.kind)
         hops.append(Hop(source, target, site.line + 1, site.kind.label))
     return hops

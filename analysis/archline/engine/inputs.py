@@ -13,7 +13,7 @@ from archline.graph.indexed import Graph, from_edges
 from archline.languages.registry import language_of
 from archline.settings.reading import load_settings
 from archline.workspace.roles import roles_by_name
-from archline.workspace.workspace import Progress
+from archline.workspace.scanners import Progress
 
 if TYPE_CHECKING:
     from archline.engine.analyst import Analyst
@@ -64,7 +64,7 @@ class Input:
 
         project = self.project
         guidance, fault = guidance_for(
-            self._loaded, project and project.codebase, project.scope if project else ""
+            self._loaded, *(project.codebase, project.scope) if project else (None, "")
         )
         if fault:
             raise fault

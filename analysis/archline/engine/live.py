@@ -17,7 +17,8 @@ from archline.settings.reading import SETTINGS_NAMES, Loaded, load_settings
 from archline.workspace.git import GitError
 from archline.workspace.history import History, editor_commits
 from archline.workspace.reading import read_file, text_of
-from archline.workspace.workspace import LinksChanged, Progress
+from archline.workspace.scanners import Progress
+from archline.workspace.workspace import LinksChanged
 
 # The files whose findings may have changed. None means any of them.
 Affected = set[str] | None
@@ -28,6 +29,7 @@ class LiveProject(Project):
         self.folder = folder
         self._buffers, self._progress = buffers, progress
         self._faults: dict[str, ArchlineError] = {}
+        self._is_untold = self._is_guidance_stale = True
         self._load(self._read_settings() or Loaded(Settings(), folder))
 
     def path_of(self, file: Path) -> str | None:

@@ -12,7 +12,8 @@ from archline.graph.paths import is_within
 from archline.languages.registry import LANGUAGES
 from archline.rules.findings import Finding, Span
 from archline.settings.reading import Loaded, load_settings
-from archline.workspace.workspace import Progress, Workspace
+from archline.workspace.scanners import Progress
+from archline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from archline.rules.baseline import Baseline
@@ -84,7 +85,7 @@ class Project:
             *(Finding("invalid-config", "hint", Span(p, n - 1, 0, n, 0), said) for p, n, said in complaints),
             *(
                 Finding("skipped-file", "hint", Span(path), f"Skipped, as it {reason}.")
-                for path, reason in sorted(self.workspace.skipped.items())
+                for path, reason in self.workspace.mishaps()
             ),
         ]
         disabled = self.loaded.settings.disable

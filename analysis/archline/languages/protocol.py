@@ -29,7 +29,11 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Unreadable(Exception):
-    """Raised by a scanner to have its file skipped and listed. The message is the reason."""
+    """Raised by a scanner to have its file skipped and listed. The message completes "it ..."."""
+
+
+# The one reason for skipping that surprises nobody. It is listed, and earns no warning.
+MINIFIED = "is a minified bundle"
 
 
 class View(Protocol):

@@ -9,6 +9,7 @@ from archline.graph.imports import Edges, Kind
 from archline.graph.indexed import Graph
 from archline.report.columns import counted, printable
 
+_MOST_IN_A_FILE = 10
 _LABELS = {kind: kind.label for kind in Kind}
 
 
@@ -60,7 +61,13 @@ def gaps_of(project: Project) -> Gaps:
 
 def gaps_text(gaps: Gaps) -> str:
     lines = [f"{each.path}: skipped, as it {each.reason}" for each in gaps.skipped]
-    lines += [printable(f"{each.path}:{each.line}: cannot find {each.module}") for each in gaps.unresolved]
+    for path, group in groupby(gaps.unresolved, key=lambda each: each.path):
+        imports = list(group)
+        lines += [
+            printable(f"{path}:{each.line}: cannot find {each.module}") for each in imports[:_MOST_IN_A_FILE]
+        ]
+        if imports[_MOST_IN_A_FILE:]:
+            lines.append(f"{printable(path)}: and {len(imports) - _MOST_IN_A_FILE} more, which JSON lists")
     return "\n".join([*lines, _gaps_summary(gaps) or "No file was skipped, and every import was resolved."])
 
 

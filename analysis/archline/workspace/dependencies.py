@@ -58,8 +58,7 @@ class Dependencies:
         return Change(frozenset(touched | reshaped), edges_before, bool(reshaped))
 
     def followed(self, path: str) -> Followed:
-        answer: Followed = self.view.memo(_followed, path)
-        return answer
+        return self.view.memo(_followed, path)
 
     def _settle(self, stale: list[Key], gone: list[str]) -> set[str]:
         """The files, among those that were there before, that now resolve differently."""

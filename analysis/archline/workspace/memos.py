@@ -1,6 +1,7 @@
 """Remembers the answers of queries. The tracking form also keeps them current."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 Query = Callable[..., Any]
@@ -13,15 +14,8 @@ class Memos:
     """For a single run, in which nothing changes."""
 
     def __init__(self, view: object) -> None:
-        self._view = view
-        self._answers: dict[Key, Any] = {}
+        self.ask: Callable[..., Any] = cache(lambda query, *arguments: query(view, *arguments))
         self._complaints: set[Complaint] = set()
-
-    def ask(self, *key: Any) -> Any:
-        answer = self._answers.get(key, _MISSING)
-        if answer is _MISSING:
-            answer = self._answers[key] = key[0](self._view, *key[1:])
-        return answer
 
     def complain(self, complaint: Complaint) -> None:
         self._complaints.add(complaint)
@@ -57,7 +51,7 @@ class _Node:
             self.readers = None
 
 
-class TrackingMemos(Memos):
+class TrackingMemos:
     """Records what each query asked. A change runs again just the queries whose inputs now differ.
 
     An answer that is asked for from outside any query is held until it is released. Any other lasts as
@@ -65,7 +59,7 @@ class TrackingMemos(Memos):
     """
 
     def __init__(self, view: object) -> None:
-        super().__init__(view)
+        self._view = view
         self._nodes: dict[Key, _Node] = {}
         self._running: _Node | None = None
         self._asked: list[_Node] = []
@@ -89,6 +83,9 @@ class TrackingMemos(Memos):
         else:
             self._asked.append(node)
         return node.answer
+
+    def __len__(self) -> int:
+        return len(self._nodes)
 
     def release(self, *key: Any) -> None:
         if node := self._nodes.get(key):
@@ -149,7 +146,8 @@ class TrackingMemos(Memos):
         if self._complaints_by_node:
             self._complaints_by_node.pop(node, None)
         outer = self._running, self._asked
-        self._running, self._asked = node, (asked := [])
+        asked: list[_Node] = []
+        self._running, self._asked = node, asked
         try:
             answer = node.key[0](self._view, *node.key[1:])
         finally:

@@ -1,11 +1,30 @@
-"""Keeps a process's stdin and stdout for its messages."""
+"""Our own processes, which talk over their stdin and stdout."""
 
 import os
-from typing import BinaryIO
+import sys
+from typing import TYPE_CHECKING, BinaryIO
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+
+def start_module(name: str) -> "Popen[bytes]":
+    from subprocess import PIPE, Popen
+
+    return Popen(
+        # `-P` and the working folder keep the analysed project's modules from being imported.
+        [sys.executable, "-P", "-m", name],
+        cwd=os.path.dirname(sys.executable),
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        stdin=PIPE,
+        stdout=PIPE,
+        # Ctrl-C is for the parent. The child ends when its input closes.
+        start_new_session=True,
+    )
 
 
 def private_stdio() -> tuple[BinaryIO, BinaryIO]:
-    """Take over stdin and stdout, so that no stray `print` and no child process can touch the protocol."""
+    """Take over stdin and stdout, so that no stray `print` and no child process can touch the messages."""
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -1,8 +1,9 @@
 """Pairs the files that have gone with the files that they became."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from itertools import takewhile
+from operator import eq
 
 from archline.graph.paths import basename, join, parent
 
@@ -21,7 +22,7 @@ class Renames:
     def __init__(self, earlier_texts: Mapping[str, str]) -> None:
         self.gone = earlier_texts.keys()
         self._lines = {path: _lines(text) for path, text in earlier_texts.items()}
-        self._holders: dict[str | frozenset[str], list[str]] = {}
+        self._holders: dict[Collection[str], list[str]] = {}  # By line, and by all of a file's lines.
         for path, lines in sorted(self._lines.items()):
             for line in (lines, *lines):
                 self._holders.setdefault(line, []).append(path)
@@ -68,7 +69,7 @@ class Renames:
 
 
 def _common_ends(old: str, new: str) -> int:
-    return len(os.path.commonprefix([old, new])) + len(os.path.commonprefix([old[::-1], new[::-1]]))
+    return sum(sum(takewhile(bool, map(eq, old[::way], new[::way]))) for way in (1, -1))
 
 
 def _folder_moves(old: str, new: str) -> list[tuple[str, str]]:

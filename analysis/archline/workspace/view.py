@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from archline.graph.paths import ancestors, basename, join
-from archline.languages.protocol import Facts
+from archline.languages.protocol import Answer, Arguments, Facts
 from archline.workspace.memos import Key, Memos, TrackingMemos
 from archline.workspace.reading import Reading
 
@@ -114,8 +114,6 @@ def _enter(index: dict[str, set[str]], key: str, member: str, is_member: bool) -
 class WorkspaceView(WritableFiles):
     """A `View`. When it is live, each lookup is itself a query, which is how it comes to be recorded."""
 
-    memo: Callable[..., Any]
-
     def __init__(
         self,
         root: str,
@@ -127,16 +125,20 @@ class WorkspaceView(WritableFiles):
         super().__init__(read_text, aliases)
         self.root, self.source_roots = root, source_roots
         self.has_links = bool(aliases)
-        self.memos = TrackingMemos(self) if is_live else Memos(self)
-        self.memo = self.memos.ask
+        self.memos: Memos | TrackingMemos = TrackingMemos(self) if is_live else Memos(self)
+        vars(self)["memo"] = self.memos.ask
         by_path = (Files.facts, Files.is_file, Files.is_folder, Files.children, Files.summary, Files.text)
         for lookup in (*by_path, Files.named, Files.providers):
-            answer = partial(self.memo, lookup) if is_live else getattr(self, lookup.__name__)
+            answer = partial(self.memos.ask, lookup) if is_live else getattr(self, lookup.__name__)
             setattr(
                 self,
                 lookup.__name__,
                 self._through_links(answer) if aliases and lookup in by_path else answer,
             )
+
+    if TYPE_CHECKING:
+
+        def memo(self, query: Callable[[Any, *Arguments], Answer], *arguments: *Arguments) -> Answer: ...
 
     def complain(self, path: str, message: str, line: int = 1) -> None:
         self.memos.complain((path, line, message))

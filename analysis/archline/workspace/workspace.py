@@ -1,20 +1,20 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, normalised, parent
+from archline.languages.protocol import MINIFIED
 from archline.settings.model import Settings
 from archline.workspace.dependencies import Dependencies
 from archline.workspace.finding import STEERING_NAMES, Finder
 from archline.workspace.memos import Complaint, TrackingMemos
 from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
+from archline.workspace.scanners import Progress, scan_files
 from archline.workspace.view import Files, WorkspaceView
-
-Progress = Callable[[int, int], None]  # Files done, and in all.
 
 
 class LinksChanged(Exception):
@@ -36,18 +36,13 @@ class Workspace:
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
         self._overlay: dict[str, Content] = dict(buffers or {})
-        paths = sorted({*self.finder.walk(), *filter(self.finder.admits, self._overlay)})
+        paths = {*self.finder.walk(), *filter(self.finder.admits, self._overlay)}
         self._aliases = dict(self.finder.aliases)
         roots = tuple(folder for given in settings.source_roots if (folder := normalised(given)) is not None)
         view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
         self.dependencies = Dependencies(view)
-        readings = {}
-        for done, path in enumerate(paths):
-            content = self._content(path)
-            readings[path] = scan(path, content, digest_of(content) if is_live else None)
-            if progress and not done % 256:
-                progress(done, len(paths))
-        self._update(readings)
+        buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
+        self._update(scan_files(str(root), sorted(paths), is_live, progress) | buffered)
 
     @property
     def codebase(self) -> Codebase:
@@ -57,6 +52,10 @@ class Workspace:
     def skipped(self) -> dict[str, str]:
         """The files and folders that could not be analysed, and why."""
         return self._skipped | self.finder.unlisted
+
+    def mishaps(self) -> list[tuple[str, str]]:
+        """What was skipped, where a user would want to be told."""
+        return sorted(item for item in self.skipped.items() if item[1] != MINIFIED)
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""

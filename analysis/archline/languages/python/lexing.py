@@ -35,14 +35,14 @@ def finder(leads: str, ahead: str, wanted: str) -> re.Pattern[str]:
 
 def find(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """The matches that hold a group, from a `start` that is outside any string."""
-    attempt = pattern.match
-    while start < end and (match := attempt(text, start, end)):
-        start = match.end()
-        group = match.lastgroup
-        if group == "quote":
-            start = _unusual_string_end(text, start - 1)
-        elif group:
-            yield match
+    while start < end:
+        resume, start = start, end
+        for match in pattern.finditer(text, resume, end):
+            if (group := match.lastgroup) == "quote":
+                start = _unusual_string_end(text, match.end() - 1)
+                break
+            if group:
+                yield match
 
 
 def _unusual_string_end(text: str, start: int) -> int:
@@ -52,7 +52,7 @@ def _unusual_string_end(text: str, start: int) -> int:
 
 def _string_end(text: str, start: int, limit: int, nesting: int) -> int | None:
     quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
-    has_fields = nesting < _DEEPEST_NESTING and _TEMPLATE_PREFIX.match(text, start + 1)
+    has_fields = nesting < _DEEPEST_NESTING and bool(_TEMPLATE_PREFIX.match(text, start + 1))
     position = start + len(quote)
     while mark := _MARK.search(text, position, limit):
         if mark[0].startswith(quote):

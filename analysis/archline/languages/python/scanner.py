@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from heapq import merge
 from sys import intern
 
+from msgspec.structs import replace
+
 from archline.graph.imports import Comment, Import, Kind
 from archline.languages.protocol import DIRECTIVE
 from archline.languages.python.blocks import Blocks
@@ -34,47 +36,49 @@ _LITERAL_ARGUMENTS = (
 
 def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
     """The imports in order, and the clauses of the statements among them."""
+    last = text.rfind("import") + 1
+    if not last:
+        return [], []
     text = "\n" + text  # Now every line follows a line end.
-    found = find(_STATEMENTS, text, 0, _end_of_imports(text))
-    if "import_module(" in text or "__import__(" in text:
+    found = find(_STATEMENTS, text, 0, _end_of_imports(text, last))
+    if text.find("import_module(", 0, last + 14) >= 0 or text.find("__import__(", 0, last + 9) >= 0:
         found = merge(found, find(_calls(), text, 0, len(text)), key=re.Match.end)
-    strongest = Kind.TYPE if path.endswith(".pyi") else Kind.RUNTIME
     imports: list[Import] = []
     clauses: list[Clause] = []
     flag_aliases: set[str] = set()
     blocks = None
     line, line_start, counted, top_level = -1, 0, 0, 0
     for match in found:
-        if match.lastgroup == "statement":
+        if is_statement := match.lastgroup == "statement":
             start = match.start("statement")
-            parts, ceiling, height, width, flag_alias = _parse(match["statement"])
+            parts, kind, height, width, flag_alias = _parse(match["statement"])
             clauses += parts
         else:
-            start, parts, ceiling, height, width, flag_alias = *_parse_call(path, match), None
+            start, parts, kind, height, width, flag_alias = *_parse_call(path, match), None
         if not parts:
             continue
         if newlines := text.count("\n", counted, start):
-            line, line_start = line + newlines, text.rfind("\n", counted, start) + 1
+            line += newlines
+            line_start = start if text[start - 1] == "\n" else text.rfind("\n", counted, start) + 1
         counted, column = start, start - line_start
-        kind = strongest
-        if column or match.lastgroup != "statement" or text[start - 2] == "\\":
+        if column or not is_statement or text[start - 2] == "\\":
             blocks = blocks or Blocks(text, flag_aliases)
             kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level))
         else:
             top_level = start
-        if ceiling < kind:
-            kind = ceiling
         if flag_alias:
             flag_aliases.add(flag_alias)
         for module, names, _ in parts:
             imports.append(
                 Import(module, names, kind, line, column, line + height, width if height else column + width)
             )
+    if path.endswith(".pyi"):
+        imports = [replace(site, kind=Kind.TYPE) for site in imports]
     return imports, clauses
 
 
 def scan_comments(text: str) -> Iterator[Comment]:
-    if "archline:" not in text and "tach-ignore" not in text:
+    if "ignore" not in text or not ("archline:" in text or "tach-ignore" in text):
         return
     text = "\n" + text
     line, counted = -1, 0
@@ -95,9 +99,9 @@ def _calls() -> re.Pattern[str]:
     return finder("(", _CALLED, rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
 
 
-def _end_of_imports(text: str) -> int:
+def _end_of_imports(text: str, last: int) -> int:
     """A place past the last import statement. In most files that spares nearly all of the text."""
-    position = len(text)
+    position = last + 6
     while (position := text.rfind("import", 0, position)) >= 0:
         if rest := _REST_OF_STATEMENT.match(text, position):
             return rest.end()
@@ -118,7 +122,7 @@ def _extent(source: str) -> tuple[int, int]:
 
 
 # The same statements recur all over a project.
-@lru_cache(1 << 14)
+@lru_cache(1 << 15)
 def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | None]:
     """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
     code = _NOISE.sub(" ", statement) if "(" in statement or "\\" in statement else statement
@@ -145,10 +149,12 @@ def _clauses(code: str) -> tuple[Clause, ...]:
 
 def _items(listing: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names in `a, b as c`, and what they are bound to. Nothing if an item is neither form."""
+    words = listing.replace(",", " ").split()
+    if "as" not in words and len(words) <= listing.count(",") + 1:
+        plain = tuple(map(intern, words))
+        return plain, plain
     items = [words for item in listing.split(",") if (words := item.split())]
     names = tuple([intern(words[0]) for words in items])
-    if all(len(words) == 1 for words in items):
-        return names, names
     if all(len(words) == 1 or (len(words) == 3 and words[1] == "as") for words in items):
         return names, tuple(words[-1] for words in items)
     return (), ()

@@ -1,0 +1,199 @@
+"""The server, timed from outside: python -m tests.benchmarks.editing FOLDER LOW_FILE STATEMENT [--tach TOML]
+
+FOLDER is a git work tree. STATEMENT is an import that earns a warning when it is added to LOW_FILE.
+Nothing in FOLDER is changed, unless tach is compared: that needs the file to be saved.
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+import psutil
+
+from tests.server.editor import Editor
+from tests.support import SCRIPTS
+
+
+def timed(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def start_up(root, path, cache):
+    """Seconds to the first lens, and to all three."""
+    start = time.perf_counter()
+    editor = Editor(root, env={"XDG_CACHE_HOME": cache})
+    editor.open(path)
+    moments = []
+    for lenses in (1, 3):
+        while True:
+            seen = refreshes(editor)
+            if len(editor.lenses(path)) >= lenses:
+                break
+            editor.until(lambda seen=seen: refreshes(editor) > seen, 600)
+        moments.append(time.perf_counter() - start)
+    return editor, *moments
+
+
+def refreshes(editor):
+    return len(editor.sent("workspace/codeLens/refresh"))
+
+
+def processes(editor):
+    server = psutil.Process(editor.process.pid)
+    return [server, *server.children()]
+
+
+def processor_seconds(editor):
+    return sum(sum(process.cpu_times()[:2]) for process in processes(editor))
+
+
+def wait_until_idle(editor):
+    while (before := processor_seconds(editor)) and (time.sleep(0.5) or processor_seconds(editor) != before):
+        pass
+
+
+def megabytes(editor, field):
+    lines = (
+        line
+        for each in processes(editor)
+        for line in Path(f"/proc/{each.pid}/status").read_text().splitlines()
+    )
+    return sum(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+
+def toggle(editor, path, text, statement, turn, apply):
+    is_bad, line = turn % 2 == 0, text.count("\n")
+    apply(text + statement * is_bad)
+    editor.until(lambda: any(at == line for at, _ in editor.warnings(path)) == is_bad)
+
+
+def measure_edits(editor, path, text, statement):
+    to_diagnostic, to_lens = [], []
+    for turn in range(20):
+        seen, start = refreshes(editor), time.perf_counter()
+        toggle(editor, path, text, statement, turn, lambda new: editor.change(path, new))
+        to_diagnostic.append(time.perf_counter() - start)
+        editor.until(lambda seen=seen: refreshes(editor) > seen)
+        editor.lenses(path)
+        to_lens.append(time.perf_counter() - start)
+        time.sleep(0.1)
+    return median(to_diagnostic), median(to_lens)
+
+
+def measure_requests(editor, path, text, statement):
+    """The 99th percentiles, while edits keep the worker busy."""
+    hovers, lenses = [], []
+    for turn in range(1000):
+        if turn % 20 == 0:
+            toggle(editor, path, text, statement, turn // 20, lambda new: editor.change(path, new))
+        hovers.append(timed(lambda: editor.hover(path, 0, 0)))
+        lenses.append(timed(lambda: editor.lenses(path)))
+        time.sleep(0.003)
+    return [quantiles(times, n=100)[98] for times in (hovers, lenses)]
+
+
+def measure_other_requests(editor, path):
+    uri, top = editor.uri(path), {"line": 0, "character": 0}
+    action = {
+        "textDocument": {"uri": uri},
+        "range": {"start": top, "end": top},
+        "context": {"diagnostics": []},
+    }
+    requests = {
+        "code action": ("textDocument/codeAction", action),
+        "file": ("archline/file", {"uri": uri}),
+        "outline": ("archline/outline", {}),
+        "map": ("archline/map", {"uri": uri}),
+    }
+    for lens in ("Cluster", "Layer", "Dependents"):
+        requests[lens.lower()] = (
+            "workspace/executeCommand",
+            {"command": f"archline.show{lens}", "arguments": [uri]},
+        )
+    return {
+        name: median(timed(lambda asked=asked: editor.reply_to(*asked)) for _ in range(3))
+        for name, asked in requests.items()
+    }
+
+
+def measure_growth(editor, path, text, statement, edits):
+    """Megabytes after a tenth of the edits, and after all. Each is new text, as in typing."""
+    sizes = []
+    for turn in range(edits):
+        editor.change(path, text + statement * (turn % 2) + statement.replace("import ", f"import x{turn}"))
+        editor.lenses(path)
+        if turn in (edits // 10, edits - 1):
+            wait_until_idle(editor)
+            sizes.append(megabytes(editor, "VmRSS"))
+    return sizes
+
+
+def measure_tach(root, path, text, statement, settings):
+    (root / "tach.toml").write_text(settings.read_text())
+    try:
+        with Editor(root, command=[SCRIPTS / "tach", "server"]) as peer:
+            peer.open(path)
+
+            def save(new):
+                (root / path).write_text(new)
+                peer.tell("textDocument/didSave", textDocument={"uri": peer.uri(path)})
+
+            return median(
+                [timed(lambda n=n: toggle(peer, path, text, statement, n, save)) for n in range(6)][2:]
+            )
+    finally:
+        (root / "tach.toml").unlink()
+        (root / path).write_text(text)
+
+
+def measure(root, path, statement, edits=0, tach=None):
+    """Prints the figures of one project."""
+    text, statement = (root / path).read_text("utf-8"), statement + "\n"
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first ever start", "later start"):
+            editor, first, full = start_up(root, path, cache)
+            print(f"  {name}: first lens {first:.2f} s, all three {full:.2f} s")
+            wait_until_idle(editor)
+            if name == "first ever start":
+                print(f"  peak memory on that start: {megabytes(editor, 'VmHWM'):.0f} MB")
+                editor.__exit__()
+        with editor:
+            diagnostic, lens = measure_edits(editor, path, text, statement)
+            print(f"  edit to diagnostic {diagnostic * 1000:.1f} ms, to refreshed lens {lens * 1000:.0f} ms")
+            hover, lens = measure_requests(editor, path, text, statement)
+            print(
+                f"  beside a busy worker, 99th percentile: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms"
+            )
+            wait_until_idle(editor)
+            others = measure_other_requests(editor, path)
+            print("  " + ", ".join(f"{name} {seconds * 1000:.1f} ms" for name, seconds in others.items()))
+            print(f"  peak memory, server and worker: {megabytes(editor, 'VmHWM'):.0f} MB")
+            wait_until_idle(editor)
+            before = processor_seconds(editor)
+            time.sleep(3)
+            print(f"  processor time in 3 idle seconds: {processor_seconds(editor) - before:.2f} s")
+            if edits:
+                early, late = measure_growth(editor, path, text, statement, edits)
+                print(f"  memory after {edits // 10:,} edits {early:.0f} MB, after {edits:,} {late:.0f} MB")
+    if tach:
+        theirs = measure_tach(root, path, text, statement, tach)
+        print(f"  tach server, save to diagnostic {theirs * 1000:.0f} ms: {theirs / diagnostic:.0f}x")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("file")
+    parser.add_argument("statement")
+    parser.add_argument("--edits", type=int, default=0, help="also follow the memory over this many edits")
+    parser.add_argument("--tach", type=Path, help="settings under which tach rejects the statement")
+    given = parser.parse_args()
+    measure(given.folder.resolve(), given.file, given.statement, given.edits, given.tach)
+
+
+if __name__ == "__main__":
+    main()

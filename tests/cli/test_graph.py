@@ -1,0 +1,83 @@
+import os
+import signal
+import subprocess
+
+import pytest
+
+from tests.support import SCRIPTS, SHOP, archline, archline_json, commit, git, write
+
+
+def test_json_lists_files_and_edges(tmp_path):
+    write(tmp_path, {"a.py": "from b import x, y", "b.py": "def f():\n import a", "c.py": ""})
+    assert archline_json("graph", tmp_path) == {
+        "files": ["a.py", "b.py", "c.py"],
+        "edges": [
+            {"source": "a.py", "target": "b.py", "kind": "runtime", "weight": 2},
+            {"source": "b.py", "target": "a.py", "kind": "deferred", "weight": 1},
+        ],
+    }
+
+
+def test_paths_are_relative_to_the_input_when_the_settings_are_above_it(tmp_path):
+    commit(write(tmp_path, SHOP | {"archline.toml": 'exclude = ["/shop/db/__init__.py"]'}))
+    found = archline_json("graph", tmp_path / "shop/db")
+    assert found["files"] == ["rows.py", "session.py"]
+    assert [(edge["source"], edge["target"]) for edge in found["edges"]] == [("rows.py", "session.py")]
+
+
+def test_what_is_missing_is_counted_and_can_be_listed(tmp_path):
+    write(tmp_path, {"app/__init__.py": "\nimport app.gone", "app/blob.py": b"\0"})
+    done = archline("graph", tmp_path)
+    assert "skipped app/blob.py: it is binary" in done.stderr
+    assert "1 file skipped, 1 import unresolved." in done.stdout
+    assert "app/__init__.py:2: cannot find app.gone" in archline("graph", tmp_path, "--gaps").stdout
+
+
+@pytest.mark.parametrize("command", ["graph", "map", "check"])
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "no such"),
+        ({"notes.txt": ""}, "no source files"),
+        ({"a.py": b"\0"}, "a.py is binary"),
+        ({"a.py": "", "archline.toml": "exlude = []"}, "exclude"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(tmp_path, command, files, cause):
+    done = archline(command, write(tmp_path / "project", files))
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+def test_revisions_that_cannot_serve_are_named(tmp_path):
+    origin = commit(write(tmp_path / "origin", SHOP))
+    git(origin, "branch", "old")
+    commit(origin)
+    git(tmp_path, "clone", "--depth=1", "--no-single-branch", origin.as_uri(), "shallow")
+    for root, revision, cause in [
+        (origin, "nowhere", "unknown revision 'nowhere'"),
+        (origin, "--output=x", "unknown revision"),
+        (tmp_path / "shallow", "origin/old", "shallow clone"),
+        (write(tmp_path / "plain", SHOP), "HEAD", "not a git repository"),
+    ]:
+        done = archline("check", root, f"--since={revision}")
+        assert done.returncode == 2
+        assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        (lambda process: process.stdout.close(), 141),
+        (lambda process: os.kill(process.pid, signal.SIGINT), 130),
+    ],
+    ids=["closed pipe", "interrupt"],
+)
+def test_a_command_that_is_cut_short_ends_quietly(tmp_path, stop, status):
+    # The output is larger than a pipe, so the command is still writing when it is stopped.
+    (tmp_path / "g.mdg").write_text("".join(f"first{n} second{n}\n" for n in range(20_000)))
+    command = [SCRIPTS / "archline", "graph", tmp_path / "g.mdg"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.read(1)
+        stop(process)
+        assert (process.wait(), process.stderr.read()) == (status, b"")
