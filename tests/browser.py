@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 # Long, because a wait ends as soon as its condition holds, and the machine may be busy.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("ARCHLINE_PATIENCE_SECONDS", 120))
 
 
 def missing(reason):

@@ -1,0 +1,54 @@
+-- `:Archline` and its subcommands.
+local actions = require('archline.actions')
+local lists = require('archline.lists')
+local views = require('archline.views')
+
+local M = {}
+
+local function list(command)
+  return function()
+    lists.run(command)
+  end
+end
+
+local SUBCOMMANDS = {
+  baseline = actions.baseline,
+  cluster = list('archline.showCluster'),
+  dependents = list('archline.showDependents'),
+  explain = views.explain,
+  findings = lists.findings,
+  ignore = actions.ignore,
+  layer = list('archline.showLayer'),
+  log = function()
+    vim.cmd('split + ' .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
+  end,
+  map = views.map,
+  outline = views.outline,
+  restart = require('archline.server').restart,
+}
+
+local function names()
+  local found = vim.tbl_keys(SUBCOMMANDS)
+  table.sort(found)
+  return found
+end
+
+function M.run(arguments)
+  local name, rest = vim.trim(arguments):match('^(%S*)%s*(.*)$')
+  local subcommand = SUBCOMMANDS[name == '' and 'explain' or name]
+  if subcommand then
+    subcommand(rest)
+  else
+    local message = ('there is no subcommand "%s". There are %s.'):format(name, table.concat(names(), ', '))
+    require('archline').say(message, vim.log.levels.ERROR)
+  end
+end
+
+function M.complete(line)
+  local start = line:match('Arch%a*%s+(%S*)$')
+  return vim.tbl_filter(function(name)
+    return start ~= nil and vim.startswith(name, start)
+  end, names())
+end
+
+return M

@@ -1,0 +1,35 @@
+-- The configuration that `vim.lsp.enable('archline')` uses.
+local lenses = require('archline.lenses')
+local projects = require('archline.projects')
+local server = require('archline.server')
+
+local function show_list(command)
+  require('archline.lists').run(command.command)
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = server.start,
+  filetypes = vim.iter({ projects.source_filetypes, projects.settings_filetypes }):flatten():totable(),
+  root_dir = function(buffer, start_in)
+    local root = projects.root(buffer)
+    if not root or server.gave_up() then
+      return
+    elseif vim.lsp.config.archline.cmd == server.start and not server.command() then
+      return vim.notify_once('Archline: no server was found. ' .. server.advice, vim.log.levels.WARN)
+    end
+    start_in(root)
+  end,
+  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  settings = { archline = { lists = true } },
+  before_init = function(parameters, config)
+    parameters.initializationOptions = config.settings.archline
+  end,
+  handlers = { ['workspace/codeLens/refresh'] = lenses.on_refresh },
+  commands = {
+    ['archline.showCluster'] = show_list,
+    ['archline.showLayer'] = show_list,
+    ['archline.showDependents'] = show_list,
+  },
+  on_exit = server.on_exit,
+}

@@ -1,0 +1,34 @@
+local M = {}
+
+--- All that happens at start-up. The rest is loaded when it is first used.
+function M.load()
+  vim.filetype.add({
+    extension = { ['h++'] = 'cpp' },
+    filename = { ['.importlinter'] = 'dosini', ['archline.baseline'] = 'conf' },
+  })
+  -- Not by `on_attach`, which a user's own would replace.
+  vim.api.nvim_create_autocmd('LspAttach', {
+    group = vim.api.nvim_create_augroup('archline', {}),
+    callback = function(event)
+      local client = vim.lsp.get_client_by_id(event.data.client_id)
+      if client and client.name == 'archline' then
+        require('archline.lenses').attach(client, event.buf)
+      end
+    end,
+  })
+  vim.api.nvim_create_user_command('Archline', function(call)
+    require('archline.commands').run(call.args)
+  end, {
+    nargs = '*',
+    desc = 'Show the architecture around this file',
+    complete = function(_, line, column)
+      return require('archline.commands').complete(line:sub(1, column))
+    end,
+  })
+end
+
+function M.say(message, level)
+  vim.notify('Archline: ' .. message, level or vim.log.levels.INFO)
+end
+
+return M

@@ -1,0 +1,39 @@
+import * as vscode from "vscode";
+import { registerListCommands, showLists } from "./lists";
+import { registerMap } from "./map";
+import { registerOutline } from "./outline";
+import { askForReasons, registerReasonCommand } from "./reasons";
+import { Server } from "./server";
+import { registerSettingsHelp } from "./settings";
+import { registerStatus } from "./status";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Archline", { log: true });
+  const server = (running = new Server(context, log, {
+    executeCommand: showLists,
+    provideCodeActions: askForReasons,
+  }));
+  context.subscriptions.push(
+    log,
+    ...registerListCommands(),
+    ...registerOutline(server),
+    ...registerSettingsHelp(context),
+    ...registerStatus(server),
+    registerMap(server),
+    registerReasonCommand(),
+    vscode.commands.registerCommand("archline.restart", () => server.restart()),
+    vscode.commands.registerCommand("archline.showLog", () => log.show()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("archline.serverPath")) void server.restart();
+      else if (change.affectsConfiguration("archline")) void server.sendOptions();
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.close();
+}

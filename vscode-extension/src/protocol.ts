@@ -1,0 +1,42 @@
+// The messages of docs/protocol.md.
+
+export interface Listing {
+  title: string;
+  items: { uri: string; path: string; line: number; detail: string }[];
+}
+
+export interface FileFacts {
+  path: string;
+  subsystem: string;
+  layer: string | null;
+  level: number | null;
+  levels: number;
+  dependents: number;
+  summary: string;
+}
+
+export interface FolderOutline {
+  name: string;
+  uri: string;
+  layers: { name: string; subsystems: { name: string; files: string[] }[] }[];
+}
+
+export interface MapReply {
+  uri: string;
+  map: unknown;
+  html?: string;
+}
+
+export interface Requests {
+  "archline/file": [{ uri: string }, FileFacts];
+  "archline/outline": [object, FolderOutline[]];
+  "archline/map": [{ uri?: string; page?: boolean }, MapReply];
+}
+
+export const LIST_COMMANDS = {
+  "archline.listCluster": "archline.showCluster",
+  "archline.listLayer": "archline.showLayer",
+  "archline.listDependents": "archline.showDependents",
+};
+
+export const REASON_PLACEHOLDER = "reason goes here";

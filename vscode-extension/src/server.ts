@@ -1,0 +1,180 @@
+// Keeps one server running.
+
+import { createInterface } from "node:readline";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import files from "./files.json";
+import { chooseServer } from "./launch";
+import type { Requests } from "./protocol";
+import { coalesced } from "./tasks";
+import { messageOf, withoutLinks } from "./text";
+import { workspaceFolders } from "./workspace";
+
+export type State = "stopped" | "starting" | "running" | "failed";
+
+const MOST_CRASHES = 4;
+const CRASH_MINUTES = 3;
+
+/** The library would announce each step of each crash. `Server` speaks once, when it gives up. */
+class QuietClient extends lsp.LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+export class Server {
+  state: State = "stopped";
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** The state changed, or the architecture did. */
+  readonly onDidChange = this.changed.event;
+  private readonly closing = new AbortController();
+  private readonly replace = coalesced(() => this.stop().then(() => this.start()));
+  private client: QuietClient | undefined;
+  private crashes: number[] = [];
+  private lastWords = "";
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly middleware: lsp.Middleware,
+  ) {}
+
+  restart(): Promise<void> {
+    this.crashes = [];
+    return this.replace();
+  }
+
+  close(): Promise<void> {
+    this.closing.abort();
+    return this.stop();
+  }
+
+  /** Gives nothing if the server has no answer yet, or is not running. */
+  async request<Method extends keyof Requests>(
+    method: Method,
+    parameters: Requests[Method][0],
+  ): Promise<Requests[Method][1] | undefined> {
+    if (this.state !== "running") return undefined;
+    try {
+      return (await this.client?.sendRequest<Requests[Method][1] | null>(method, parameters)) ?? undefined;
+    } catch (error) {
+      this.log.warn(`${method} failed: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  async sendOptions(): Promise<void> {
+    if (!this.client?.isRunning()) return;
+    await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+      settings: { archline: options() },
+    });
+  }
+
+  private async start(): Promise<void> {
+    if (this.closing.signal.aborted || !workspaceFolders().length) return this.enter("stopped");
+    this.enter("starting");
+    let executable: lsp.Executable;
+    try {
+      executable = await chooseServer(this.context, this.log, this.closing.signal);
+    } catch (error) {
+      return this.giveUp(messageOf(error));
+    }
+    this.log.info(`Starting ${executable.command}`);
+    this.lastWords = "";
+    const client = (this.client = this.createClient(executable));
+    // A server that dies while it starts can leave `start` unsettled.
+    const ended = new Promise<void>((resolve) => {
+      client.onDidChangeState(
+        ({ newState }) => newState !== lsp.State.Starting && newState !== lsp.State.Running && resolve(),
+      );
+    });
+    const started = client.start().then(
+      () => {
+        if (client !== this.client) return;
+        this.enter("running");
+        return this.sendOptions(); // They may have changed meanwhile.
+      },
+      (error) => {
+        this.lastWords ||= messageOf(error);
+        this.crashed(client);
+      },
+    );
+    await Promise.race([started, ended]);
+  }
+
+  private async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error) => this.log.debug(messageOf(error)));
+  }
+
+  private createClient(executable: lsp.Executable): QuietClient {
+    const record = (input: NodeJS.ReadableStream) => {
+      createInterface({ input }).on("line", (line) => {
+        this.lastWords = line.trim() || this.lastWords;
+        this.log.info(line);
+      });
+    };
+    const client: QuietClient = new QuietClient("archline", "Archline", executable, {
+      // By name, since a file has no language of its own until an extension gives it one.
+      documentSelector: [`**/*.{${files.suffixes}}`, `**/{${files.settings}}`].map((pattern) => ({
+        scheme: "file",
+        pattern,
+      })),
+      outputChannel: this.log,
+      revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+      stdioOptions: { stdout: record, stderr: record },
+      initializationOptions: options,
+      initializationFailedHandler: () => false,
+      middleware: this.middleware,
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        closed: () => {
+          setImmediate(() => this.crashed(client)); // Once the library has cleared up.
+          return { action: lsp.CloseAction.DoNotRestart, message: "The server ended.", handled: true };
+        },
+      },
+    });
+    client.onNotification("archline/didChange", () => this.changed.fire());
+    client.onNotification(lsp.ShowMessageNotification.type, showMessage);
+    return client;
+  }
+
+  private crashed(client: QuietClient): void {
+    if (client !== this.client) return;
+    void this.stop();
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_MINUTES * 60_000), Date.now()];
+    if (this.crashes.length < MOST_CRASHES) return void this.replace();
+    this.giveUp(
+      `Archline's server keeps crashing, and was not started again. ${this.lastWords.slice(0, 300)}`,
+    );
+  }
+
+  private giveUp(message: string): void {
+    if (this.closing.signal.aborted) return;
+    this.log.error(message);
+    this.enter("failed");
+    void vscode.window.showErrorMessage(withoutLinks(message), "Try Again", "Show Log").then((choice) => {
+      if (choice === "Try Again") void this.restart();
+      if (choice === "Show Log") this.log.show();
+    });
+  }
+
+  private enter(state: State): void {
+    this.state = state;
+    void vscode.commands.executeCommand("setContext", "archline.state", state);
+    this.changed.fire();
+  }
+}
+
+function options(): object {
+  const settings = vscode.workspace.getConfiguration("archline");
+  return { lenses: settings.get("lenses"), disable: settings.get("disable"), lists: true, notify: true };
+}
+
+function showMessage({ type, message }: lsp.ShowMessageParams): void {
+  const text = withoutLinks(message);
+  if (type === lsp.MessageType.Error) void vscode.window.showErrorMessage(text);
+  else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(text);
+  else void vscode.window.showInformationMessage(text);
+}
