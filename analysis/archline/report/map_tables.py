@@ -1,0 +1,30 @@
+"""The map as data: the JSON document, and the table of centralities."""
+
+from archline.engine.architecture import Architecture
+from archline.graph.paths import parent
+from archline.report.centrality import Table, file_table, group_table
+from archline.report.standing import standing_document
+
+GROUPINGS = ("file", "folder", "cluster", "layer")
+
+
+def map_document(architecture: Architecture) -> dict[str, object]:
+    nodes = range(len(architecture.graph.nodes))
+    return {"files": [standing_document(architecture.standing(node)) for node in nodes]}
+
+
+def centrality_table(architecture: Architecture, by: str, normalise: bool) -> Table:
+    graph = architecture.graph
+    places = [architecture.layer_of(node) for node in range(len(graph.nodes))]
+    layers = [layer for layer, _, _ in places]
+    if by == "folder":
+        return group_table(graph, [parent(path) or "." for path in graph.nodes], by, normalise)
+    if by != "file":
+        return group_table(graph, layers if by == "layer" else architecture.subsystems, by, normalise)
+    extra = {
+        "layer": layers,
+        "level": [level for _, level, _ in places],
+        "height": architecture.layering.height,
+        "cluster": architecture.subsystems,
+    }
+    return file_table(graph, architecture.centrality, extra, normalise)
