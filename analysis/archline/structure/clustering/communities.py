@@ -11,6 +11,8 @@ from archline.structure.clustering.search import numbered
 Tie = tuple[int, int, float]
 Rows = list[dict[int, float]]
 
+# Plain modularity, at 1, joins parts that people keep apart. A folder has all of this from 40 files on.
+RESOLUTION = 2
 FIRST_WORD = 3  # `parser_utils` has more in common with `parser` than with `string_utils`.
 FEWEST_IN_FAMILY = 5
 _NAMESAKES = 4  # A file is tied to this many others for each word, which keeps the ties linear in number.
@@ -73,18 +75,21 @@ def _name_ties(spelt: Sequence[Sequence[str]]) -> Iterator[Tie]:
 def _louvain(rows: Rows, random: Random) -> list[int]:
     """Move files, then whole communities, until nothing gains, and then files once more."""
     volumes = [sum(row.values()) for row in rows]
+    resolution = min(RESOLUTION, max(1, len(rows) / 20))
     labels = list(range(len(rows)))
     level, sizes = rows, volumes
     while True:
-        joined = _settled(level, sizes, list(range(len(level))), random)
+        joined = _settled(level, sizes, list(range(len(level))), resolution, random)
         if len(set(joined)) == len(level):
-            return _settled(rows, volumes, labels, random)
+            return _settled(rows, volumes, labels, resolution, random)
         labels = [joined[label] for label in labels]
         level, sizes = _collapsed(level, sizes, joined)
 
 
-def _settled(rows: Rows, volumes: Sequence[float], labels: list[int], random: Random) -> list[int]:
-    totals, whole = [0.0] * len(rows), sum(volumes) or 1
+def _settled(
+    rows: Rows, volumes: Sequence[float], labels: list[int], resolution: float, random: Random
+) -> list[int]:
+    totals, whole = [0.0] * len(rows), sum(volumes) / resolution or 1
     for label, volume in zip(labels, volumes, strict=True):
         totals[label] += volume
     queue = random.sample(range(len(rows)), len(rows))

@@ -13,8 +13,9 @@ from math import log2, sqrt
 from archline.graph.paths import ancestors, parent
 
 HOLD = 0.5  # The most that a folder can hold each file by. One with over this share of the project opens.
-FULL_CORE = 0.075  # The share of own files, times entanglement, at which it holds that firmly.
-NAME_COST = 0.125  # In files, for each bit that it takes to name a part.
+FULL_CORE = 0.05  # The share of own files, times entanglement squared, at which it holds that firmly.
+NAME_COST = 0.05  # In files, for each bit that it takes to name a part.
+SMALLEST = 5  # Files. Smaller subfolders are no reason to open a folder.
 LARGE = 1000  # Files. Beyond this, subsystems grow only with the square root of the project.
 
 
@@ -66,12 +67,14 @@ class FolderTree:
 
         Own files that the subfolders are tied to make it one thing. Without them it is a mere container.
         """
-        parts = [*map(self.sizes.__getitem__, self.children[folder]), self.own.get(folder, 0)]
-        size, count = sum(parts), sum(map(bool, parts))
+        size = self.sizes[folder]
+        parts = [self.sizes[child] for child in self.children[folder] if self.sizes[child] >= SMALLEST]
+        parts.append(size - sum(parts))
+        count = sum(map(bool, parts))
         if count < 2:
             return 0.0
         parted = (size * size - sum(part * part for part in parts)) / self.scale
-        core = self._cores.get(folder, 0) / size * self.entanglement(folder)
+        core = self._cores.get(folder, 0) / size * self.entanglement(folder) ** 2
         held = HOLD * min(1.0, core / FULL_CORE) * (size - max(parts))
         return parted - held - NAME_COST * count * log2(count)
 
@@ -87,10 +90,7 @@ class FolderTree:
         return frozenset(opened)
 
     def is_trunk(self, folder: str) -> bool:
-        return not folder or self.sizes[folder] > max(self.scale * 2 / 3, 1)
-
-    def is_fork(self, folder: str) -> bool:
-        return len(self.children[folder]) + (folder in self.own) > 1
+        return not folder or self.sizes[folder] > max(self.scale / 2, 1)
 
 
 def home_of(folder: str, opened: Container[str]) -> str:

@@ -5,20 +5,29 @@ A community is called as if it were a subfolder, so it joins a real subfolder of
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
-from archline.graph.paths import ancestors, join, parent
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.structure.clustering.communities import Tie, find_communities, find_families
 from archline.structure.clustering.folders import FolderTree, home_of
 from archline.structure.clustering.naming import count_words, name_community
-from archline.structure.clustering.places import are_dotted, header_hosts, is_entry, place_of, title_of
+from archline.structure.clustering.places import (
+    are_dotted,
+    folders_of,
+    header_hosts,
+    is_entry,
+    place_of,
+    title_of,
+)
 from archline.structure.clustering.placing import majority, pull
 from archline.structure.clustering.special import Census
 
 CROWDED = 1 / 3  # The share of the project above which the own files of a trunk folder are searched.
 FEWEST_TO_DIVIDE = 8
+SMALLEST = 3
+TINY = 1
 COMMON = "common"
 
 
@@ -28,8 +37,8 @@ class Homes:
         self._degrees, self._special, self._seed = census.degrees, special, seed
         self._places = [place_of(node, self.dotted) for node in graph.nodes]
         product = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
-        hosts = header_hosts(graph.without_tests(), self._places)
-        self._folders = {node: parent(self._places[node]) for node in product if node not in hosts}
+        hosts = self._hosts = header_hosts(graph.without_tests(), self._places)
+        self._folders = folders_of(product, self._places, hosts)
         edges = [(hosts.get(a, a), hosts.get(b, b), weight) for a, b, weight in census.edges]
         self._edges = [edge for edge in edges if edge[0] != edge[1]]
 
@@ -38,12 +47,18 @@ class Homes:
         own = defaultdict(list)
         for node, folder in self._folders.items():
             own[folder].append(node)
-        self.of_folder = {folder: home_of(folder, self.opened) for folder in own}
+        self.of_folder = {folder: self._home(folder) for folder in own}
         self.of_node: dict[int, str] = {}
         self.crowded = frozenset(filter(self._is_crowded, own))
         for folder in sorted(own):
             self._settle(folder, own[folder])
         self.of_node.update({header: self.of_node[source] for header, source in hosts.items()})
+
+    def loose_places(self) -> Iterator[tuple[str, str]]:
+        """The place and home of each own file of an opened folder."""
+        for node, folder in self._folders.items():
+            if folder in self.opened:
+                yield self._places[node], self.of_node[node]
 
     def _tree(self) -> FolderTree:
         files, cores = dict.fromkeys(self._folders.values(), 0), Counter[str]()
@@ -55,9 +70,19 @@ class Homes:
         links = Counter(
             (self._folders[one], self._folders[other])
             for one, other, _ in self._edges
-            if one not in self._special and other not in self._special
+            if self._counts(one, other) and self._counts(other, one)
         )
         return FolderTree(files, cores, links)
+
+    def _counts(self, node: int, other: int) -> bool:
+        """A special file can show that its own folder is all of a piece, and nothing else."""
+        return node not in self._special or is_within(self._folders[other], self._folders[node])
+
+    def _home(self, folder: str) -> str:
+        """A tiny folder stays with its parent's own files, unless the parent is too wide to mean much."""
+        home = home_of(folder, self.opened)
+        is_tiny = self.tree.sizes[home] <= TINY and not self.tree.is_trunk(parent(home))
+        return parent(home) if is_tiny else home
 
     def _is_crowded(self, folder: str) -> bool:
         count = self.tree.own[folder]
@@ -72,9 +97,9 @@ class Homes:
         """Give a home to the folder's own files. The folders above have theirs."""
         parts: Mapping[int, str] = {}
         if folder in self.crowded:
-            parts = self._divide(nodes)
-            if parts:
-                self.of_folder[folder] = join(folder, COMMON)
+            parts = self._divide(folder, nodes)
+            if parts and not folder:
+                self.of_folder[folder] = COMMON
         elif folder in self.opened and all(is_entry(self._places[node]) for node in nodes):
             # A container's `__init__.py` is no subsystem.
             above = (
@@ -86,7 +111,7 @@ class Homes:
         for node in nodes:
             self.of_node[node] = join(folder, parts[node]) if node in parts else self.of_folder[folder]
 
-    def _divide(self, nodes: Sequence[int]) -> dict[int, str]:
+    def _divide(self, folder: str, nodes: Sequence[int]) -> dict[int, str]:
         """The name of each file's community, if it has one. A folder that is all of a piece gives none."""
         titles = {node: title_of(self._places[node]) for node in nodes}
         edges = [edge for edge in self._edges if edge[0] in titles and edge[1] in titles]
@@ -94,19 +119,22 @@ class Homes:
         number = {node: position for position, node in enumerate(searched)}
         inner = [(number[a], number[b], weight) for a, b, weight in edges if a in number and b in number]
         labels = find_communities([titles[node] for node in searched], inner, self._seed)
-        sizes = Counter(labels)
-        found = {node: str(label) for node, label in zip(searched, labels, strict=True) if sizes[label] > 1}
-        if len(set(found.values())) < 2:
+        sizes = Counter(labels + [labels[number[node]] for node in self._hosts.values() if node in number])
+        found = {
+            node: str(label) for node, label in zip(searched, labels, strict=True) if sizes[label] >= SMALLEST
+        }
+        if len(set(found.values())) < 2 or len(found) < len(searched) / 2:
             return {}
         found |= self._followers(found, edges)
         members = defaultdict(list)
-        for node in sorted(found, key=lambda node: -self._degrees[node]):
+        for node in sorted(found, key=lambda node: (is_entry(self._places[node]), -self._degrees[node])):
             members[found[node]].append(titles[node])
-        everywhere, names, taken = count_words(titles.values()), {}, {COMMON}
+        everywhere, names, taken = count_words(titles.values()), {}, {COMMON, basename(folder)}
         for label in sorted(members, key=lambda label: -len(members[label])):
             names[label] = name_community(members[label], everywhere, taken)
             taken.add(names[label])
-        return {node: names[label] for node, label in found.items()}
+        namesakes = {node: title for node, title in titles.items() if title in names.values()}
+        return namesakes | {node: names[label] for node, label in found.items()}
 
     def _followers(self, found: Mapping[int, str], edges: Sequence[Tie]) -> dict[int, str]:
         """The files outside every community that mostly serve one. The others serve all, or none."""

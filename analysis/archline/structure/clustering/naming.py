@@ -1,9 +1,9 @@
 """Short, distinct names, taken from the project's own folders and files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
 
-from archline.graph.paths import ancestors, basename
+from archline.graph.paths import ancestors, basename, parent
 from archline.structure.clustering.folders import FolderTree
 from archline.structure.clustering.places import singular, words
 
@@ -14,9 +14,11 @@ _SCAFFOLDING = frozenset({"apps", "com", "io", "java", "lib", "libs", "main", "n
 _LONGEST_PAIR = 28
 
 
-def name_homes(homes: Iterable[str], tree: FolderTree) -> dict[str, str]:
+def name_homes(homes: Set[str], divided: Container[str], tree: FolderTree) -> dict[str, str]:
     """Call each folder by its last step or two, and by more where two would be alike."""
-    choices = {home: _choices(home, tree) for home in sorted(homes)}
+    ways = Counter(map(parent, {stop for home in homes for stop in (home, *ancestors(home))} - {""}))
+    forks = {folder for folder, count in ways.items() if count + (folder in homes) > 1}
+    choices = {home: _choices(home, forks, divided, tree) for home in sorted(homes)}
     names: dict[str, str] = {}
     taken: set[str] = set()
     while choices:
@@ -34,17 +36,23 @@ def name_homes(homes: Iterable[str], tree: FolderTree) -> dict[str, str]:
     return names
 
 
-def _choices(home: str, tree: FolderTree) -> list[str]:
+def _choices(home: str, forks: Container[str], divided: Container[str], tree: FolderTree) -> list[str]:
     """Ever longer names. A step is a run of folders with no fork, such as `main/java/org/shop`."""
-    stops = [home, *filter(tree.is_fork, ancestors(home))]
+    stops = [home, *filter(forks.__contains__, ancestors(home))]
     steps = [_step(stop, above) for stop, above in zip(stops, [*stops[1:], None], strict=True) if stop]
     if not steps:
         return [TOP_LEVEL]
     names = ["/".join(reversed(steps[:count])) for count in range(1, len(steps) + 1)]
-    tells = len(steps) > 1 and not tree.is_trunk(stops[1]) and steps[1] not in _SCAFFOLDING
+    if len(steps) > 1 and tree.is_trunk(stops[len(steps) - 1]):
+        names.pop()
+    tells = (
+        len(names) > 1
+        and (stops[1] in divided or not tree.is_trunk(stops[1]))
+        and steps[1] not in _SCAFFOLDING
+    )
     if tells and steps[1] != steps[0] and len(names[1]) <= _LONGEST_PAIR:
         return names[1:]
-    return names[: max(1, len(names) - tree.is_trunk(stops[len(steps) - 1]))]
+    return names
 
 
 def _step(folder: str, fork: str | None) -> str:

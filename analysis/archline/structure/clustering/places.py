@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, parent
@@ -58,3 +58,12 @@ def header_hosts(graph: Graph, places: Sequence[str]) -> dict[int, int]:
         and basename(places[source]) == basename(places[target])
         and graph.nodes[source].endswith(_SOURCES)
     }
+
+
+def folders_of(nodes: Sequence[int], places: Sequence[str], hosts: Mapping[int, int]) -> dict[int, str]:
+    """The folder of each node that has no host. A folder mostly of another's headers counts as that one."""
+    folders = {node: parent(places[node]) for node in nodes}
+    sizes = Counter(folders.values())
+    pairs = Counter((folders[header], folders[source]) for header, source in hosts.items())
+    twins = {ours: theirs for (ours, theirs), count in pairs.items() if 2 * count > sizes[ours]}
+    return {node: twins.get(folder, folder) for node, folder in folders.items() if node not in hosts}

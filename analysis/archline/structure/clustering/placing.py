@@ -4,14 +4,16 @@ A verdict rests on the file's own edges and on what the last full search found, 
 So an edit can move only the files at the ends of the edges that it changes.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from math import sqrt
 
-from archline.graph.paths import basename, parent
+from archline.graph.paths import ancestors, basename, join, parent
 from archline.structure.clustering.places import title_of, words
 
 NAMESAKE = 4  # How much more an import counts when the test is named after its file or subsystem.
+_TEST_MARK = re.compile(r"^test_?|[._-]?(?:[Tt]ests?|spec)$")
 
 
 def majority(ties: Iterable[tuple[str, float]]) -> str | None:
@@ -49,6 +51,12 @@ def tested(place: str, imports: Iterable[tuple[str, str, float]]) -> str | None:
         (subsystem, force * NAMESAKE ** (is_named(title_of(target)) + is_named(basename(subsystem))))
         for target, subsystem, force in imports
     )
+
+
+def namesake(place: str, of_place: Mapping[str, str]) -> str | None:
+    """The subsystem of the file that a test is named after, in its folder or one above."""
+    subject = _TEST_MARK.sub("", basename(place))
+    return next(filter(None, (of_place.get(join(folder, subject)) for folder in ancestors(place))), None)
 
 
 def mirrored(place: str, by_last_step: Mapping[str, str]) -> str | None:

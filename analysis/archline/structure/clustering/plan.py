@@ -15,7 +15,7 @@ from archline.structure.clustering.groups import Interior
 from archline.structure.clustering.homes import Homes
 from archline.structure.clustering.naming import TOP_LEVEL, first_free, kept_names, name_homes
 from archline.structure.clustering.places import place_of
-from archline.structure.clustering.placing import majority, mirrored, pull, tested
+from archline.structure.clustering.placing import majority, mirrored, namesake, pull, tested
 from archline.structure.clustering.rows import Row, uses_of
 from archline.structure.clustering.special import Census
 
@@ -30,6 +30,7 @@ class Plan(Struct, frozen=True):
     opened: frozenset[str]
     crowded: frozenset[str]
     of_home: Mapping[str, str]  # The subsystem of each closed folder, and of an opened one's own files.
+    of_place: Mapping[str, str]  # The subsystem of each own file of an opened folder.
     by_last_step: Mapping[str, str]  # The subsystems that the last step of their name is enough to tell.
     # These are by path.
     special: Mapping[str, str]
@@ -58,9 +59,11 @@ class Plan(Struct, frozen=True):
         home = home_of(parent(place), self.opened)
         if home not in self.opened and home in self.of_home:
             return self.of_home[home]
+        if named := namesake(place, self.of_place) or mirrored(place, self.by_last_step):
+            return named
         pulls = self._pulls(graph, uses_of(graph, node))
         imports = [(place_of(path, self.dotted), subsystem, force) for path, subsystem, force in pulls]
-        return tested(place, imports) or mirrored(place, self.by_last_step) or TESTS
+        return tested(place, imports) or TESTS
 
     def _pulls(self, graph: Graph, row: Row) -> list[tuple[str, str, float]]:
         named = [(graph.nodes[other], weight) for other, weight in row]
@@ -76,11 +79,12 @@ def draw_plan(graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mappi
     census = Census(graph)
     special = census.special(corrections)
     homes = Homes(graph, census, special, seed)
-    names = name_homes({*homes.of_node.values(), *homes.of_folder.values()}, homes.tree)
+    names = name_homes({*homes.of_node.values(), *homes.of_folder.values()}, homes.crowded, homes.tree)
     found = {graph.nodes[node]: names[home] for node, home in sorted(homes.of_node.items())}
     kept = kept_names(found, {path: earlier[path] for path in found if path in earlier})
     names = {home: kept.get(name, name) for home, name in names.items()}
-    steps = Counter(map(basename, names.values()))
+    narrow = [name for home, name in names.items() if not homes.tree.is_trunk(home)]
+    steps = Counter(map(basename, narrow))
     subsystems = {path: kept.get(name, name) for path, name in found.items()}
     plan = Plan(
         graph,
@@ -90,7 +94,8 @@ def draw_plan(graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mappi
         homes.opened,
         homes.crowded,
         {home_of(folder, homes.opened): names[home] for folder, home in homes.of_folder.items()},
-        {basename(name): name for name in names.values() if steps[basename(name)] == 1},
+        {place: names[home] for place, home in homes.loose_places()},
+        {basename(name): name for name in narrow if steps[basename(name)] == 1},
         {graph.nodes[node]: kind for node, kind in special.items()},
         {graph.nodes[node]: census.degrees[node] for node in homes.of_node},
         subsystems,
