@@ -1,6 +1,7 @@
 """Walks over any directed graph, given as a function from a node to its neighbours."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from heapq import heappop, heappush
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -83,3 +84,24 @@ def reaches(start: Node, end: Node, successors: Neighbours[Node], predecessors: 
             elif node not in seen:
                 seen.add(node)
                 trail.append(iter(neighbours(node)))
+
+
+def widest_path(start: str, end: str, arcs: Callable[[str], Mapping[str, int]]) -> tuple[int, list[str]]:
+    """The greatest width of a path, which is that of its lightest arc, and a shortest path that has it."""
+    widths: dict[str, float] = {start: float("inf")}
+    queue = [(-widths[start], start)]
+    while queue:
+        narrowness, node = heappop(queue)
+        if node == end:
+            break
+        if -narrowness == widths[node]:
+            for other, weight in arcs(node).items():
+                width = min(weight, -narrowness)
+                if width > widths.get(other, 0):
+                    widths[other] = width
+                    heappush(queue, (-width, other))
+    if end not in widths:
+        return 0, []
+    most = int(widths[end])
+    path = shortest_path(start, end, lambda node: sorted(n for n, w in arcs(node).items() if w >= most))
+    return most, path or []

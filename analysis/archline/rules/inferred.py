@@ -1,0 +1,264 @@
+"""Finds `upward-import` and `import-cycle`, which need no settings. See docs/warnings.md."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from archline.graph.codebase import Change, Codebase, Reference
+from archline.graph.imports import Edges, Kind, Role, Targets
+from archline.languages.registry import language_of
+from archline.rules.findings import Breach, Hop
+from archline.rules.inference.cycles import NewCycles
+from archline.rules.inference.folder import Bundle, Folder
+from archline.rules.inference.wording import cycle_breach, upward_breach
+from archline.structure.feedback import Arc, feedback_arcs
+from archline.structure.paths import shortest_path
+from archline.structure.siblings import folder_of, fork, is_entry
+
+_NOTHING: Targets = {}
+
+
+class InferredJudge:
+    """Blames new edges that go against the order of the reference, or that close a cycle.
+
+    With no reference every edge is new, so the breaches are those that leave the rest acyclic.
+    """
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        reference: Reference | None,
+        baselined: frozenset[tuple[str, str]],
+        kinds: frozenset[Kind],
+    ) -> None:
+        self._codebase = codebase
+        self._begin = lambda: _Verdicts(codebase, reference, baselined, kinds)
+
+    @cached_property
+    def _verdicts(self) -> "_Verdicts":
+        return self._begin()
+
+    def prepare(self) -> None:
+        """Do now the work that the first edit would otherwise wait for."""
+        self._verdicts.prepare()
+
+    def update(self, change: Change) -> set[str]:
+        if "_verdicts" not in vars(self):
+            return {*change.edges_before, *self.flagged()}
+        if change.reshaped and not self._verdicts.follow_roles():
+            del self._verdicts
+            return {*change.edges_before, *self._codebase.edges}
+        return self._verdicts.update(change.edges_before)
+
+    def breaches(self, path: str) -> Sequence[Breach]:
+        return self._verdicts.breaches(path)
+
+    def flagged(self) -> Iterable[str]:
+        return self._verdicts.flagged()
+
+
+def _harmless(path: str) -> bool:
+    language = language_of(path)
+    return language is not None and language.harmless_cycles
+
+
+def _to_own_entry(source: str, target: str) -> bool:
+    """A package's files may take names from its entry file, even as that re-exports them."""
+    return is_entry(target) and source.startswith(folder_of(target))
+
+
+def _place(source: str, target: str) -> tuple[str, Arc] | None:
+    """The folder and the arc in whose order an edge takes part, if it does."""
+    folder, arc = fork(source, target)
+    if (arc[0] == source and is_entry(source)) or (arc[1] == target and is_entry(target)):
+        return None
+    return None if arc == (source, target) and _harmless(source) else (folder, arc)
+
+
+class _Verdicts:
+    """All that the judge knows, for as long as no file changes its role. It is the network of files."""
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        reference: Reference | None,
+        baselined: frozenset[Hop],
+        kinds: frozenset[Kind],
+    ) -> None:
+        self._codebase, self._reference, self._baselined, self._kinds = codebase, reference, baselined, kinds
+        self._before: Edges = reference.edges if reference else {}
+        self._roles = dict(codebase.roles)
+        self._folders: dict[str, Folder] = {}
+        self._new: set[Hop] = set()  # The new edges that may be blamed.
+        self._upward: set[Hop] = set()
+        self._cycles = NewCycles(self)
+        # Every cycle of files is also one of siblings, so only old or exempt edges can hide one.
+        self._seeks_cycles = reference is not None or Kind.RUNTIME not in kinds
+        self._hinted: set[str] = set()  # The files last asked about whose known breaches rest on others.
+        edges = codebase.edges
+        self.update({path: self._before.get(path, _NOTHING) for path in edges.keys() | self._before.keys()})
+
+    def prepare(self) -> None:
+        for name in list(self._old_graphs):
+            self._folder(name)
+        self.predecessors("")
+
+    def follow_roles(self) -> bool:
+        """Take in files that came or went. Returns False if one has another role, which changes too much."""
+        roles, earlier = self._codebase.roles, self._roles
+        self._roles = dict(roles)
+        return roles == earlier or all(earlier.get(path, role) == role for path, role in roles.items())
+
+    def update(self, edges_before: Edges) -> set[str]:
+        changed = list(self._differences(edges_before))
+        if not changed:
+            return set()
+        stirred = {self._record(hop) for hop in changed}
+        rejudged = {hop for folder in stirred if folder for hop in folder.settle()}
+        upward = {hop for hop in rejudged.union(changed) if self._points_up(hop)}
+        turned = [hop for hop in rejudged if (hop in upward) != (hop in self._upward)]
+        self._upward.difference_update(changed, rejudged)
+        self._upward |= upward
+        if self._seeks_cycles and (self._new or self._cycles.blamed):
+            rejudged |= self._cycles.update([*changed, *turned])
+        hinted, self._hinted = self._hinted, set()
+        return hinted | {source for source, _ in rejudged.union(changed)}
+
+    def flagged(self) -> list[str]:
+        return sorted({source for source, _ in self._upward | self._cycles.blamed})
+
+    def breaches(self, path: str) -> list[Breach]:
+        if self._codebase.roles.get(path) != Role.SOURCE:
+            return []
+        found = (self._breach((path, target)) for target in sorted(self._codebase.edges[path]))
+        return [breach for breach in found if breach]
+
+    def successors(self, node: str) -> Iterable[str]:
+        return (target for target in self._codebase.edges.get(node, ()) if self._runs(node, target))
+
+    def predecessors(self, node: str) -> Iterable[str]:
+        return (source for source in self._codebase.importers.get(node, ()) if self._runs(source, node))
+
+    def novelty(self, arc: Arc) -> int:
+        return self._codebase.edges[arc[0]][arc[1]].weight if arc in self._new else 0
+
+    def _runs(self, source: str, target: str) -> bool:
+        """Can this edge be part of a cycle that is held against a new one?"""
+        if self._codebase.edges[source][target].kind != Kind.RUNTIME or not self._binds(source, target):
+            return False
+        if (source, target) in self._new:
+            return (source, target) not in self._upward
+        before = self._before.get(source, _NOTHING).get(target)
+        return before is not None and before.kind == Kind.RUNTIME
+
+    def _binds(self, source: str, target: str) -> bool:
+        roles = self._codebase.roles
+        return not (
+            roles.get(source, Role.TEST) == Role.TEST
+            or roles.get(target, Role.TEST) == Role.TEST
+            or _to_own_entry(source, target)
+            or _harmless(source)
+        )
+
+    def _differences(self, edges_before: Edges) -> Iterator[Hop]:
+        for source, before in edges_before.items():
+            now = self._codebase.edges.get(source, _NOTHING)
+            if now is not before and now != before:
+                yield from ((source, t) for t in now.keys() | before.keys() if now.get(t) != before.get(t))
+
+    def _record(self, hop: Hop) -> Folder | None:
+        """File an edge that came, went or changed. Returns the folder whose order it touches."""
+        source, target = hop
+        now = self._codebase.edges.get(source, _NOTHING).get(target)
+        before = self._before.get(source, _NOTHING).get(target)
+        roles = self._codebase.roles
+        old = new = None
+        self._new.discard(hop)
+        if now and hop not in self._baselined:
+            if before and before.kind >= now.kind:
+                old = now.kind if self._shaped(hop, before.kind) else None
+            elif roles[source] == Role.SOURCE and roles[target] != Role.TEST:
+                new = now.kind
+                self._new.add(hop)
+        place = _place(source, target)
+        if place is None:
+            return None
+        folder = self._folder(place[0])
+        folder.put(place[1], hop, old if old in self._kinds else None, new if new in self._kinds else None)
+        return folder
+
+    @cached_property
+    def _old_tests(self) -> set[str]:
+        if self._reference is None:
+            return set()
+        renames, roles = self._reference.renames, self._reference.codebase.roles
+        return {renames.get(path, path) for path, role in roles.items() if role == Role.TEST}
+
+    def _shaped(self, hop: Hop, kind: Kind) -> bool:
+        """Did this edge of the reference count towards its order?"""
+        return kind in self._kinds and self._old_tests.isdisjoint(hop) and hop not in self._baselined
+
+    @cached_property
+    def _old_graphs(self) -> dict[str, dict[Arc, Bundle]]:
+        graphs: dict[str, dict[Arc, Bundle]] = {}
+        for source, targets in self._before.items():
+            for target, edge in targets.items():
+                hop = source, target
+                if self._shaped(hop, edge.kind) and (place := _place(source, target)):
+                    graphs.setdefault(place[0], {}).setdefault(place[1], {})[hop] = edge.kind
+        return graphs
+
+    def _folder(self, name: str) -> Folder:
+        if name not in self._folders:
+            self._folders[name] = Folder(self._old_graphs.get(name, {}))
+        return self._folders[name]
+
+    def _points_up(self, hop: Hop) -> bool:
+        place = _place(*hop) if hop in self._new else None
+        if place is None:
+            return False
+        folder, arc = self._folders[place[0]], place[1]
+        return folder.points_up(arc) and hop in folder.new[arc]
+
+    def _breach(self, hop: Hop) -> Breach | None:
+        source, target = hop
+        if hop in self._cycles.blamed:
+            return cycle_breach(shortest_path(target, source, self._cycles.remaining) or (), known=False)
+        known = hop not in self._new
+        if not (known or hop in self._upward) or self._codebase.roles[target] == Role.TEST:
+            return None
+        kind = self._codebase.edges[source][target].kind
+        if kind not in self._kinds:
+            return self._known_cycle(hop) if kind == Kind.RUNTIME else None
+        place = _place(source, target)
+        if place is None:
+            return None
+        folder, arc = self._folder(place[0]), place[1]
+        if known:
+            if arc not in folder.precedent.cut and hop not in self._baselined:
+                return None
+            self._hinted.add(source)
+            if not folder.way_back(arc):
+                return None
+        return upward_breach(hop, kind, arc, folder, known)
+
+    @cached_property
+    def _old_cycle_cuts(self) -> set[Hop]:
+        return feedback_arcs(
+            {
+                (source, target): edge.weight
+                for source, targets in self._before.items()
+                for target, edge in targets.items()
+                if edge.kind == Kind.RUNTIME
+                and self._old_tests.isdisjoint((source, target))
+                and (source, target) not in self._baselined
+                and not _to_own_entry(source, target)
+            }
+        )
+
+    def _known_cycle(self, hop: Hop) -> Breach | None:
+        """An old cycle shows as an upward import, unless runtime edges cannot be upward."""
+        if not self._binds(*hop) or (hop not in self._baselined and hop not in self._old_cycle_cuts):
+            return None
+        self._hinted.add(hop[0])
+        path = shortest_path(hop[1], hop[0], lambda node: sorted(self.successors(node)))
+        return cycle_breach(path, known=True) if path else None
