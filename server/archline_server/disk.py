@@ -115,7 +115,7 @@ class Disk:
         if not self._has_failed:
             self._has_failed = True
             self._warn(
-                f"Archline cannot watch every folder, and will look for changes every {POLL_SECONDS:.0f} seconds. "
+                f"Archline cannot watch every folder, so it looks for changes every {POLL_SECONDS:.0f} s. "
                 "On Linux, raise fs.inotify.max_user_watches and max_user_instances."
             )
             self._wake()

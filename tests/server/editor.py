@@ -12,6 +12,7 @@ from pygls.uris import to_fs_path
 
 from tests.support import SCRIPTS
 
+PATIENCE = 15
 CAPABILITIES = {
     "window": {"workDoneProgress": True},
     "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},
@@ -72,14 +73,14 @@ class Editor:
         assert "error" not in reply, reply
         return reply["result"]
 
-    def until(self, condition, seconds=60):
+    def until(self, condition, seconds=PATIENCE):
         """Gives the first true result. It tries after each message, and the condition must send none."""
         with self._news:
             result = self._news.wait_for(condition, seconds)
         assert result, f"waited {seconds} s; the diagnostics are {self.published}"
         return result
 
-    def eventually(self, question, expected=True, seconds=60):
+    def eventually(self, question, expected=True, seconds=PATIENCE):
         """For a question that asks the server."""
         deadline = time.monotonic() + seconds
         while (answer := question()) != expected and time.monotonic() < deadline:

@@ -28,7 +28,8 @@ def emit(arguments: Namespace, result: str | bytes) -> None:
     if data and not data.endswith(b"\n"):
         data += b"\n"
     if arguments.output is None:
-        sys.stdout.buffer.write(data)
+        while data:  # An unbuffered stream may take only a part.
+            data = data[sys.stdout.buffer.write(data) :]
         return
     try:
         arguments.output.write_bytes(data)

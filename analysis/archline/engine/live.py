@@ -74,7 +74,7 @@ class LiveProject(Project):
         dependencies, present = self.workspace.dependencies, self.codebase.edges
         changed, dependencies.restructured = dependencies.restructured, set()
         is_whole, self._is_untold = self._is_untold, False
-        entries: dict[str, Entry | None] = dict.fromkeys(changed - present.keys() if is_whole else changed)
+        entries: dict[str, Entry | None] = {} if is_whole else dict.fromkeys(changed)
         entries |= outline_of(dependencies, [path for path in changed if path in present])
         guidance = self._guidance() if self._is_guidance_stale else None
         self._is_guidance_stale = False
