@@ -3,7 +3,7 @@
 A sibling is named by its whole path, which for a subfolder ends in `/`. So does a folder's; the root is "".
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from archline.structure.feedback import Arc
@@ -15,6 +15,13 @@ _ENTRY_STEMS = ("__init__", "index")
 
 def folder_of(sibling: str) -> str:
     return sibling[: sibling.rfind("/", 0, -1) + 1]
+
+
+def folders_above(sibling: str) -> Iterator[str]:
+    """From the innermost to the root."""
+    while sibling:
+        sibling = folder_of(sibling)
+        yield sibling
 
 
 def is_folder(sibling: str) -> bool:

@@ -1,0 +1,28 @@
+"""`archline cuts`."""
+
+from argparse import ArgumentParser, Namespace
+
+from archline.cli.loading import load
+from archline.cli.options import add_input, add_kinds, add_output, emit, emit_json
+from archline.engine.untangling import cuts_of
+from archline.report.cuts import cuts_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_input(parser)
+    parser.add_argument(
+        "--within",
+        metavar="FOLDER",
+        help="whose children to untangle (default: the outermost tangled folder)",
+    )
+    add_kinds(parser, "runtime,deferred")
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> int:
+    found = cuts_of(load(arguments.input), arguments.within, arguments.kinds)
+    if arguments.format == "json":
+        emit_json(arguments, found)
+    else:
+        emit(arguments, cuts_text(found))
+    return 0

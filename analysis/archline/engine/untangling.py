@@ -1,0 +1,94 @@
+"""The cuts of one folder, with the lines to change."""
+
+import posixpath
+
+from msgspec import Struct
+
+from archline.engine.inputs import Input
+from archline.engine.project import Project
+from archline.errors import ArchlineError, did_you_mean
+from archline.graph.imports import Kind
+from archline.structure.cuts import untangle
+from archline.structure.feedback import Arc
+from archline.structure.siblings import folders_above, is_entry, sibling_graphs
+
+
+class Cut(Struct, frozen=True):
+    source: str
+    target: str
+    lines: list[int]  # Counted from 1. A graph file has none.
+    kind: str
+    hint: str | None
+    between: Arc  # The children of the folder that the edge joins.
+    opposed: int  # How many edges run straight from the second to the first.
+
+
+class Cuts(Struct, frozen=True):
+    folder: str
+    children: int
+    tangled: int
+    exact: bool
+    cuts: list[Cut]
+    elsewhere: dict[str, int]  # The other tangled folders, and about how many cuts each needs.
+
+
+def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind]) -> Cuts:
+    """With no folder named, those of the outermost one that is tangled."""
+    graph = loaded.direct()
+    edges = {(a, b): Kind(kind) for a, b, _, kind in graph.rows() if kind in kinds and a != b}
+    graphs = sibling_graphs(edges)
+    folders = {folder for node in graph.nodes for folder in folders_above(node)}
+    folder = "" if within is None else _folder_named(within, folders)
+    sizes = {
+        name: size
+        for name, siblings in sorted(graphs.items())
+        if name.startswith(folder)
+        and (size := sum(map(len, untangle(siblings, edges, prove=False).cuts.values())))
+    }
+    if within is None:
+        folder = min(sizes, key=lambda name: (name.count("/"), -sizes[name]), default="")
+    siblings = graphs.get(folder, {})
+    found = untangle(siblings, edges)
+    cuts = [
+        Cut(*hop, lines, edges[hop].label, hint, arc, len(siblings.get((arc[1], arc[0]), ())))
+        for arc, hops in found.cuts.items()
+        for hop in hops
+        for lines, hint in [_in_text(loaded.project, *hop, kinds)]
+    ]
+    inside = (node[len(folder) :].partition("/")[0] for node in graph.nodes if node.startswith(folder))
+    children = sum(not is_entry(name) for name in set(inside))
+    elsewhere = {name: sizes[name] for name in sorted(sizes, key=lambda name: -sizes[name]) if name != folder}
+    return Cuts(folder, children, found.tangled, found.exact, cuts, elsewhere)
+
+
+def _folder_named(name: str, folders: set[str]) -> str:
+    """A path from the input, or the end of just one, with `/` or as a dotted module."""
+    path = posixpath.normpath(name.replace("\\", "/"))
+    if path == ".":
+        return ""
+    for spelling in (f"{path}/", f"{path.replace('.', '/')}/"):
+        if spelling in folders:
+            return spelling
+        endings = sorted(folder for folder in folders if folder.endswith(f"/{spelling}"))
+        if len(endings) == 1:
+            return endings[0]
+        if endings:
+            raise ArchlineError(f"{name!r} could be {endings[0]} or {endings[1]}: give more of its path")
+    nearest = did_you_mean(path, sorted(folder[:-1] for folder in folders if folder), 3)
+    raise ArchlineError(f"no folder of analysed files is called {name!r}.{nearest}")
+
+
+def _in_text(
+    project: Project | None, source: str, target: str, kinds: frozenset[Kind]
+) -> tuple[list[int], str | None]:
+    """The lines of the imports that have to go, and a hint on how."""
+    if project is None:
+        return [], None
+    source, target = posixpath.join(project.scope, source), posixpath.join(project.scope, target)
+    links = [link for link in project.codebase.links_between(source, target) if link.site.kind in kinds]
+    hint = None
+    if source.endswith((".py", ".pyi")) and (text := project.workspace.text(source)):
+        from archline.languages.python.usage import hint_for
+
+        hint = hint_for(text, links, exports=is_entry(source))
+    return sorted({link.site.line + 1 for link in links}), hint

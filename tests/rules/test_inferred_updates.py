@@ -1,0 +1,95 @@
+"""Properties of the inferred findings on random codebases."""
+
+import random
+
+import networkx as nx
+import pytest
+
+from archline.graph.codebase import Change
+from archline.graph.imports import Kind, Role
+from archline.structure.siblings import is_entry, sibling_graphs
+from tests.rules.graphs import DEFAULT_KINDS, codebase_of, edit, judge_of, reference_to
+
+FOLDERS = ("", "web/", "b/", "b/c/", "b/utils/", "e/", "f/")
+FILES = [folder + name for folder in FOLDERS for name in ("x.py", "y.py", "z.py", "__init__.py")]
+KINDS = (Kind.RUNTIME,) * 5 + (Kind.DEFERRED, Kind.TYPE)
+
+
+def random_edges(rng, files, count):
+    return {tuple(rng.sample(files, 2)): rng.choice(KINDS) for _ in range(count)}
+
+
+def random_codebase(rng):
+    files = rng.sample(FILES, rng.randint(5, len(FILES)))
+    roles = {path: rng.choice((Role.SOURCE,) * 12 + (Role.TEST, Role.GENERATED)) for path in files}
+    return codebase_of(random_edges(rng, files, rng.randint(0, 70)), roles)
+
+
+def hops_of(codebase):
+    return sorted((source, target) for source, targets in codebase.edges.items() for target in targets)
+
+
+def random_change(rng, codebase):
+    hops, files, dice = hops_of(codebase), sorted(codebase.edges), rng.random()
+    if dice < 0.5 or not hops:
+        return edit(codebase, random_edges(rng, files, rng.choice((1, 1, 1, 3, 40))))
+    if dice < 0.85:
+        return edit(codebase, dict.fromkeys(rng.choices(hops, k=rng.choice((1, 1, 8)))))
+    path, before = rng.choice(FILES), {}
+    if path in files and len(files) > 3 and dice < 0.96:
+        before = edit(codebase, dict.fromkeys(hop for hop in hops if path in hop)).edges_before
+        codebase.set_edges(path, None)
+        del codebase.roles[path]
+    else:
+        codebase.set_edges(path, codebase.edges.get(path, {}))
+        codebase.roles[path] = rng.choice((Role.SOURCE, Role.SOURCE, Role.TEST))
+    return Change(frozenset({path}), before, reshaped=True)
+
+
+def new_hops(judge):
+    return {(path, b.target) for path in judge.flagged() for b in judge.breaches(path) if not b.known}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_updates_give_the_breaches_of_a_fresh_judge(seed):
+    rng = random.Random(seed)
+    codebase = random_codebase(rng)
+    reference = reference_to(codebase) if seed % 4 else None
+    baselined = [hop for hop in [*hops_of(codebase), *random_edges(rng, FILES, 50)] if rng.random() < 0.1]
+    kinds = rng.choice((DEFAULT_KINDS, DEFAULT_KINDS, (), (Kind.RUNTIME,), tuple(Kind)))
+    judge = judge_of(codebase, reference, baselined, kinds)
+    shown = {path: judge.breaches(path) for path in FILES}
+    for _ in range(20):
+        shown |= {path: judge.breaches(path) for path in judge.update(random_change(rng, codebase))}
+        fresh = judge_of(codebase, reference, baselined, kinds)
+        assert shown == {path: fresh.breaches(path) for path in FILES}
+        assert set(judge.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}
+        for path, breaches in shown.items():
+            assert len({breach.target for breach in breaches}) == len(breaches)
+            assert not breaches or codebase.roles[path] == Role.SOURCE
+            assert all(b in codebase.edges[a] for breach in breaches for a, b in breach.chain)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_deleting_imports_from_a_passing_codebase_makes_no_finding(seed):
+    rng = random.Random(seed)
+    codebase = random_codebase(rng)
+    reference = reference_to(codebase) if seed % 2 else None
+    edit(codebase, random_edges(rng, sorted(codebase.edges), 20))
+    baselined = () if reference else new_hops(judge_of(codebase))
+    judge = judge_of(codebase, reference, baselined)
+    while blamed := new_hops(judge):
+        assert reference, "the baseline should excuse everything"
+        judge.update(edit(codebase, dict.fromkeys(blamed)))
+    hops = hops_of(codebase)
+    for hop in rng.sample(hops, len(hops)):
+        judge.update(edit(codebase, {hop: None}))
+        assert not new_hops(judge)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_without_a_reference_the_breaches_leave_every_folder_acyclic(seed):
+    edges = random_edges(random.Random(seed), [path for path in FILES if not is_entry(path)], 80)
+    blamed = new_hops(judge_of(codebase_of(edges)))
+    rest = [hop for hop, kind in edges.items() if kind != Kind.TYPE and hop not in blamed]
+    assert all(nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in sibling_graphs(rest).values())
