@@ -11,7 +11,6 @@ nothing (no list, slice or string), never divides by zero, and keeps integers wi
 Give each argument the same type on every call, as each mix of types is compiled anew.
 """
 
-import os
 import sys
 from array import array
 from collections import Counter
@@ -22,6 +21,8 @@ from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
+
+from archline.caches import cache_folder
 
 Ints = MutableSequence[int]
 Floats = MutableSequence[float]
@@ -147,7 +148,7 @@ def _compile(kernel: Kernel, signature: tuple[object, ...]) -> Kernel:
         _register(helper)
     compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(kernel)
     # A cache can fail in any way. A true fault in the kernel is raised again below.
-    with suppress(Exception), _cache_in(_cache_folder(functions, signature)):
+    with suppress(Exception), _cache_in(_folder_for(functions, signature)):
         compiled.enable_caching()
         compiled.compile(signature)
     if not compiled.signatures:
@@ -162,17 +163,15 @@ def _digest(parts: Iterable[bytes]) -> str:
     return sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
-def _cache_folder(functions: list[Kernel], signature: tuple[object, ...]) -> Path:
+def _folder_for(functions: list[Kernel], signature: tuple[object, ...]) -> Path:
     """Named after every source file involved, as numba would notice a change in the kernel's own alone."""
     import numba
-    from platformdirs import user_cache_path
 
     files = sorted({function.__code__.co_filename for function in functions})
-    setting = repr((files, signature, _OPTIONS, numba.__version__, sys.version))
+    fields = [getattr(argument, "fields", ()) for argument in signature]
+    setting = repr((files, signature, fields, _OPTIONS, numba.__version__, sys.version))
     version = _digest([setting.encode(), *(Path(file).read_bytes() for file in files)])
-    chosen = os.environ.get("XDG_CACHE_HOME", "")
-    root = Path(chosen, "archline") if os.path.isabs(chosen) else user_cache_path("archline", appauthor=False)
-    return root / "kernels" / f"{functions[0].__name__}-{version}"
+    return cache_folder() / "kernels" / f"{functions[0].__name__}-{version}"
 
 
 @contextmanager
