@@ -101,8 +101,10 @@ def _documents(server: LanguageServer, client: Client, sessions: Sessions) -> No
 def _answers(server: LanguageServer, client: Client, sessions: Sessions) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
-        file = sessions.locate(params.text_document.uri)
-        return lenses.lenses(file, params.text_document.uri, client.options.lenses) if file else []
+        uri = params.text_document.uri
+        file = sessions.locate(uri)
+        titles = lenses.lenses(file) if file else sessions.recalled(uri)
+        return lenses.as_code_lenses(titles, uri, client.options.lenses)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
@@ -158,6 +160,18 @@ def _views(server: LanguageServer, client: Client, sessions: Sessions) -> None:
         file = sessions.locate(uri)
         return views.file_summary(file) if file else None
 
+    # These two cover the whole project, and so must not hold up a keystroke.
+    @server.thread()
+    @server.feature("archline/map")
+    def map_view(params: Any) -> object:
+        uri = getattr(params, "uri", None)
+        file = file_of(uri) if isinstance(uri, str) else None
+        session = (file and sessions.owner(file)) or min(
+            sessions.all, key=lambda each: each.folder, default=None
+        )
+        return views.map_view(session, bool(getattr(params, "page", False))) if session else None
+
+    @server.thread()
     @server.feature("archline/outline")
     def outline(_: Any) -> object:
         ordered = sorted(sessions.all, key=lambda session: session.folder)

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from archline.engine.architecture import Architecture, Standing
 from archline.report.columns import counted
-from archline.report.standing import cluster_title, dependents_title, layer_title
+from archline.report.standing import dependents_title, layer_title, lens_titles
 from archline_server.sessions import Located
 
 COMMANDS = {
@@ -31,16 +31,20 @@ class Listing(TypedDict):
     items: list[Item]
 
 
-def lenses(file: Located, uri: str, wanted: Collection[str]) -> list[types.CodeLens]:
+def lenses(file: Located) -> dict[str, str]:
     """The count of importers is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
     standing = architecture.standing_of(file.path) if architecture else None
-    titles = {"cluster": cluster_title(standing), "layer": layer_title(standing)} if standing else {}
-    titles["dependents"] = dependents_title(file.importers, standing)
+    titles = lens_titles(standing) if standing else file.session.recalled(file.project.root / file.path)
+    titles = titles | {"dependents": dependents_title(file.importers, standing)}
+    return {lens: title for lens, title in titles.items() if lens in file.project.loaded.settings.lenses}
+
+
+def as_code_lenses(titles: dict[str, str], uri: str, wanted: Collection[str]) -> list[types.CodeLens]:
     return [
         types.CodeLens(_TOP, types.Command(title=title, command=COMMANDS[lens], arguments=[uri]))
         for lens, title in titles.items()
-        if lens in wanted and lens in file.project.loaded.settings.lenses
+        if lens in wanted
     ]
 
 

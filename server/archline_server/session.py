@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -16,13 +17,17 @@ from archline.engine.live import Affected, LiveProject
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.languages.registry import language_of
+from archline.rules.findings import Finding
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
 from archline_server.disk import POLL_SECONDS, Disk
 from archline_server.documents import uri_of
-from archline_server.workers import Outcome, Worker
+from archline_server.remembered import Titles, recall
+from archline_server.workers import Brief, Outcome, Worker
 
 _WORTH_WARMING = 600  # Files. For fewer, the worker never needs its compiled kernels.
+_SECONDS_BETWEEN_TRIES = 5
+_LONGEST_WAIT = 120
 _keys = count()
 _log = logging.getLogger(__name__)
 
@@ -52,6 +57,8 @@ class Session:
         self._outcomes: list[Outcome | None] = []
         self._disk = Disk(self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning))
         self._loading = ExitStack()
+        self._recalled: Titles = {}
+        self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
         self._needs_publishing = self._is_closed = False
 
     def start(self) -> None:
@@ -65,6 +72,11 @@ class Session:
     def uri_of(self, file: Path) -> str:
         document = self._client.open_files.get(file)
         return document.uri if document else uri_of(self.uri, self.folder, file)
+
+    def recalled(self, file: Path) -> dict[str, str]:
+        """Its lenses at the last visit. There are none once the first analysis has ended."""
+        titles = self._recalled
+        return titles.get("/".join(file.parts[len(self.folder.parts) :]), {}) if titles else {}
 
     def edit(self, file: Path, text: str | None) -> None:
         """The file's text in the editor, or None when it is closed."""
@@ -86,17 +98,28 @@ class Session:
         self._tasks.append(task)
         self._wanted.set()
 
+    def snapshot(self) -> tuple[Codebase, list[Finding]]:
+        """The files and their new findings, for a thread that needs them to hold still."""
+        taken: Future[tuple[Codebase, list[Finding]]] = Future()
+        self.later(lambda project: taken.set_result((project.codebase.copy(), project.findings())))
+        return taken.result(_LONGEST_WAIT)
+
     def republish(self) -> None:
         self._needs_publishing = True
         self._wanted.set()
 
     def _work(self) -> None:
+        if recalled := recall(self.folder):
+            self._recalled = recalled
+            self._client.announce_change(self.uri)
         while True:
             self._wanted.wait(POLL_SECONDS if self._disk.is_polling else None)
             self._wanted.clear()
             if self._is_closed:
                 break
             self._guarded(self._catch_up)
+            if self._failure and self.project is None:
+                time.sleep(_SECONDS_BETWEEN_TRIES)
         with self._busy, self._loading:
             self.project = None
             self._disk.stop()
@@ -140,6 +163,7 @@ class Session:
         report(1, 1)
         self.project = project
         self._show(None)
+        project.review.prepare()
         # What was just loaded lives on, and no collection should go through it again.
         gc.freeze()
         return project
@@ -157,8 +181,11 @@ class Session:
         if affected is not None:
             self.publisher.publish(project, self.architecture, affected)
         entries, guidance, is_whole = project.take_changes()
+        has_new_edges, project.has_new_edges, will_answer = project.has_new_edges, False, False
         if entries or guidance or is_whole:
-            self._worker.submit(self._key, entries, guidance, is_whole, self._receive)
+            lenses = project.loaded.settings.lenses
+            brief = Brief(guidance, self.folder, project.scope, lenses) if guidance else None
+            will_answer = self._worker.submit(self._key, entries, brief, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
             self.codebase = project.codebase
@@ -166,6 +193,8 @@ class Session:
             self._client.announce_change(self.uri)
         else:
             self.publisher.publish_problems(project, self.architecture)
+            if has_new_edges and not will_answer:
+                self._client.announce_change(self.uri)
 
     def _receive(self, outcome: Outcome | None) -> None:
         self._outcomes.append(outcome)
@@ -176,24 +205,26 @@ class Session:
         if outcome is None:
             self._client.tell("Archline could not find the structure; see its log.", types.MessageType.Error)
             return
-        self.architecture = outcome.architecture
+        self.architecture, self._recalled = outcome.architecture, {}
         self._client.announce_change(self.uri)
         project.set_fault("method", ArchlineError(*outcome.fault) if outcome.fault else None)
         self.publisher.publish_all(project, self.architecture, is_judged_anew=False)
 
     def _guarded(self, step: Callable[[], None]) -> None:
-        """After a fault the project's state is in doubt, so it is loaded anew at the next occasion."""
+        """After a fault the project's state is in doubt, so it is loaded anew."""
         try:
             step()
         except BrokenPipeError:
             self._is_closed = True
         except Exception as error:
             _log.exception("Failed in %s", self.folder)
-            was_loaded, self.project = self.project is not None and self.architecture is not None, None
-            self.architecture = None
+            was_working = self.architecture is not None
+            self.project, self.architecture, self._recalled = None, None, {}
+            self._worker.forget(self._key)
             self._loading.close()
-            if was_loaded:
+            reason = str(error) if isinstance(error, ArchlineError) else f"{error!r}; see its log"
+            if was_working:
                 self._wanted.set()
-            else:
-                reason = error if isinstance(error, ArchlineError) else f"{error!r}; see its log"
+            elif reason != self._failure:
                 self._client.tell(f"Archline cannot analyse {self.folder}: {reason}", types.MessageType.Error)
+            self._failure = None if was_working else reason

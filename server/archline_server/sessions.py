@@ -58,6 +58,11 @@ class Sessions:
         for session in self.all:
             session.edit(file, text)
 
+    def recalled(self, uri: str) -> dict[str, str]:
+        file = file_of(uri)
+        session = self.owner(file) if file else None
+        return session.recalled(file) if session and file else {}
+
     def locate(self, uri: str) -> Located | None:
         document = self._client.documents.get(uri)
         file = document.file if document else file_of(uri)

@@ -41,3 +41,14 @@ def outline(session: Session) -> dict[str, object] | None:
         for layer in sorted(files, key=lambda layer: -fmean(heights[layer]))
     ]
     return {"name": session.folder.name, "uri": session.uri_of(project.root), "layers": layers}
+
+
+def map_view(session: Session, with_page: bool) -> dict[str, object] | None:
+    from archline.report.page import map_data, page_html
+
+    architecture, project = session.architecture, session.project
+    if architecture is None or project is None:
+        return None
+    codebase, findings = session.snapshot()
+    data = map_data(architecture, codebase, session.folder.name, findings=findings)
+    return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}

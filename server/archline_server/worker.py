@@ -5,33 +5,36 @@ import os
 import pickle
 import sys
 import threading
+import time
 from queue import SimpleQueue
 from typing import BinaryIO
 
 from archline.engine.analyst import Analyst, warm_kernels
-from archline.engine.guidance import Guidance
-from archline.engine.outline import Entry, graph_of, leaders_of
-from archline.engine.units import Units
+from archline.engine.architecture import Architecture
+from archline.engine.units import LiveOutline
 from archline.workspace.processes import private_stdio
-from archline_server.workers import Job, Outcome
+from archline_server.remembered import remember
+from archline_server.workers import Brief, Job, Outcome
+
+_WORTH_REMEMBERING = 600  # Files. Fewer are analysed about as soon as they could be recalled.
+_SECONDS_BETWEEN_WRITES = 300
 
 
 class _Project:
-    def __init__(self) -> None:
-        self._analyst, self._guidance = Analyst(), Guidance()
-        self._outline: dict[str, Entry] = {}
+    def __init__(self, brief: Brief) -> None:
+        self._analyst, self._brief, self._outline = Analyst(), brief, LiveOutline()
+        self._next_write = 0.0
 
     def analyse(self, job: Job) -> Outcome:
-        for path, entry in job.entries.items():
-            if entry is None:
-                self._outline.pop(path, None)
-            else:
-                self._outline[path] = entry
-        self._guidance = job.guidance or self._guidance
-        units = Units(graph_of(self._outline), leaders_of(self._outline))
-        architecture = self._analyst.analyse(units, self._guidance)
+        self._brief = job.brief or self._brief
+        architecture = self._analyst.analyse(self._outline.update(job.entries), self._brief.guidance)
         fault = self._analyst.fault
         return Outcome(architecture, (fault.reason, fault.path, fault.line) if fault else None)
+
+    def remember(self, architecture: Architecture) -> None:
+        if len(architecture.graph.nodes) > _WORTH_REMEMBERING and time.monotonic() >= self._next_write:
+            remember(self._brief.folder, self._brief.scope, architecture, self._brief.lenses)
+            self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
 
 def _listen(requests: BinaryIO, jobs: "SimpleQueue[Job | None]") -> None:
@@ -57,10 +60,12 @@ def main() -> None:
             warm_kernels()
             continue
         projects = {key: project for key, project in projects.items() if key in job.open_keys}
-        if job.is_whole:
-            projects[job.key] = _Project()
-        pickle.dump(projects[job.key].analyse(job), replies)
+        if job.is_whole and job.brief:
+            projects[job.key] = _Project(job.brief)
+        outcome = projects[job.key].analyse(job)
+        pickle.dump(outcome, replies)
         replies.flush()
+        projects[job.key].remember(outcome.architecture)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import pickle
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from archline.workspace.processes import start_module
@@ -19,10 +20,19 @@ _MOST_ATTEMPTS = 3
 _log = logging.getLogger(__name__)
 
 
+class Brief(NamedTuple):
+    """What the settings tell the worker."""
+
+    guidance: "Guidance"
+    folder: Path
+    scope: str
+    lenses: tuple[str, ...]
+
+
 class Job(NamedTuple):
     key: int
     entries: "dict[str, Entry | None]"  # Those that changed. None for a file that is gone.
-    guidance: "Guidance | None"  # None if it has not changed.
+    brief: Brief | None  # None if it has not changed.
     is_whole: bool
     open_keys: frozenset[int]
 
@@ -41,16 +51,16 @@ class _Assignment:
     def __init__(self, receive: Receiver) -> None:
         self.receive = receive
         self.entries: dict[str, Entry] = {}
-        self.guidance: Guidance | None = None
+        self.brief: Brief | None = None
         self.unsent: set[str] = set()
-        self.is_guidance_sent = self.is_known = False
+        self.is_brief_sent = self.is_known = False
 
     def next_job(self, key: int, open_keys: frozenset[int]) -> Job:
         is_whole = not self.is_known
         entries = {path: self.entries.get(path) for path in (self.entries if is_whole else self.unsent)}
-        guidance = self.guidance if is_whole or not self.is_guidance_sent else None
-        self.unsent, self.is_guidance_sent, self.is_known = set(), True, True
-        return Job(key, entries, guidance, is_whole, open_keys)
+        brief = self.brief if is_whole or not self.is_brief_sent else None
+        self.unsent, self.is_brief_sent, self.is_known = set(), True, True
+        return Job(key, entries, brief, is_whole, open_keys)
 
 
 class Worker:
@@ -74,15 +84,16 @@ class Worker:
         self,
         key: int,
         entries: "dict[str, Entry | None]",
-        guidance: "Guidance | None",
+        brief: Brief | None,
         is_whole: bool,
         receive: Receiver,
-    ) -> None:
+    ) -> bool:
+        """Returns whether there was anything new, and so whether an outcome will follow."""
         with self._changed:
             if is_whole:
                 self._assignments[key] = _Assignment(receive)
             if not (assignment := self._assignments.get(key)):
-                return
+                return False
             for path, entry in entries.items():
                 if entry != assignment.entries.get(path):
                     assignment.unsent.add(path)
@@ -90,11 +101,12 @@ class Worker:
                         del assignment.entries[path]
                     else:
                         assignment.entries[path] = entry
-            if guidance and guidance != assignment.guidance:
-                assignment.guidance, assignment.is_guidance_sent = guidance, False
-            if is_whole or assignment.unsent or not assignment.is_guidance_sent:
+            if brief and brief != assignment.brief:
+                assignment.brief, assignment.is_brief_sent = brief, False
+            if is_whole or assignment.unsent or not assignment.is_brief_sent:
                 self._waiting[key] = None
                 self._changed.notify()
+            return key in self._waiting
 
     def forget(self, key: int) -> None:
         with self._changed:

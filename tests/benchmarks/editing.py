@@ -5,6 +5,7 @@ Nothing in FOLDER is changed, unless tach is compared: that needs the file to be
 """
 
 import argparse
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -23,16 +24,16 @@ def timed(action):
 
 
 def start_up(root, path, cache):
-    """Seconds to the first lens, and to all three."""
+    """Seconds to the first lens, which may be a remembered one, and to the end of the first analysis."""
     start = time.perf_counter()
     editor = Editor(root, env={"XDG_CACHE_HOME": cache})
     editor.open(path)
     moments = []
-    for lenses in (1, 3):
-        while True:
-            seen = refreshes(editor)
-            if len(editor.lenses(path)) >= lenses:
-                break
+    for is_reached in (
+        lambda: editor.lenses(path),
+        lambda: editor.ask("archline/file", uri=editor.uri(path)),
+    ):
+        while (seen := refreshes(editor)) >= 0 and not is_reached():
             editor.until(lambda seen=seen: refreshes(editor) > seen, 600)
         moments.append(time.perf_counter() - start)
     return editor, *moments
@@ -154,19 +155,21 @@ def measure(root, path, statement, edits=0, tach=None):
     """Prints the figures of one project."""
     text, statement = (root / path).read_text("utf-8"), statement + "\n"
     with tempfile.TemporaryDirectory() as cache:
-        for name in ("first ever start", "later start"):
+        for name in ("very first", "cold", "warm"):
+            if name == "cold":  # The compiled kernels stay, and what is known of the project goes.
+                shutil.rmtree(f"{cache}/archline/lenses", ignore_errors=True)
             editor, first, full = start_up(root, path, cache)
-            print(f"  {name}: first lens {first:.2f} s, all three {full:.2f} s")
             wait_until_idle(editor)
-            if name == "first ever start":
-                print(f"  peak memory on that start: {megabytes(editor, 'VmHWM'):.0f} MB")
+            peak = megabytes(editor, "VmHWM")
+            print(f"  {name} start: first lens {first:.2f} s, all three current {full:.2f} s, {peak:.0f} MB")
+            if name != "warm":
                 editor.__exit__()
         with editor:
             diagnostic, lens = measure_edits(editor, path, text, statement)
             print(f"  edit to diagnostic {diagnostic * 1000:.1f} ms, to refreshed lens {lens * 1000:.0f} ms")
             hover, lens = measure_requests(editor, path, text, statement)
             print(
-                f"  beside a busy worker, 99th percentile: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms"
+                f"  99th percentile with a busy worker: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms"
             )
             wait_until_idle(editor)
             others = measure_other_requests(editor, path)
@@ -178,7 +181,7 @@ def measure(root, path, statement, edits=0, tach=None):
             print(f"  processor time in 3 idle seconds: {processor_seconds(editor) - before:.2f} s")
             if edits:
                 early, late = measure_growth(editor, path, text, statement, edits)
-                print(f"  memory after {edits // 10:,} edits {early:.0f} MB, after {edits:,} {late:.0f} MB")
+                print(f"  after {edits // 10:,} edits {early:.0f} MB, after {edits:,} {late:.0f} MB")
     if tach:
         theirs = measure_tach(root, path, text, statement, tach)
         print(f"  tach server, save to diagnostic {theirs * 1000:.0f} ms: {theirs / diagnostic:.0f}x")

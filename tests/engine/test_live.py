@@ -7,6 +7,7 @@ import pytest
 
 from archline.engine.live import LiveProject
 from archline.engine.project import Project
+from archline.engine.units import LiveOutline
 from archline.workspace.memos import TrackingMemos
 from tests.support import SHOP, commit, git, state, write
 
@@ -73,7 +74,7 @@ def findings(project):
 def test_equals_a_cold_run_after_every_step(tmp_path, seed):
     rng, root, buffers = random.Random(seed), commit(write(tmp_path.resolve(), SHOP)), {}
     project = LiveProject(root, {})
-    shown, outline = findings(project), {}
+    shown, outline = findings(project), None
     for _ in range(40):
         affected = take_random_step(rng, root, project, buffers)
         cold = LiveProject(root, {file: text for file, text in buffers.items() if text is not None})
@@ -83,10 +84,8 @@ def test_equals_a_cold_run_after_every_step(tmp_path, seed):
             shown[path] = project.review.findings(path) if path in project.codebase.edges else ()
         assert {path: found for path, found in shown.items() if found} == findings(cold)
         entries, _, is_whole = project.take_changes()
-        outline = {
-            path: entry for path, entry in (entries if is_whole else outline | entries).items() if entry
-        }
-        assert outline == cold.take_changes()[0]
+        outline = LiveOutline() if is_whole else outline
+        assert vars(outline.update(entries)) == vars(LiveOutline().update(cold.take_changes()[0]))
 
 
 def test_half_typed_imports_leave_nothing_behind(tmp_path):

@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 
 from tests.support import SCRIPTS
 
-PATIENCE = 15
+PATIENCE = 90  # Seconds. The very first start of a large project compiles kernels.
 CAPABILITIES = {
     "window": {"workDoneProgress": True},
     "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},

@@ -5,10 +5,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from archline.engine.outline import Entry, graph_of, leaders_of
 from archline.graph.indexed import Graph, from_rows
 from archline.structure.layers.layering import Layering
 
 Value = TypeVar("Value")
+_MOST_PATCHES = 100
 
 
 class Units:
@@ -30,6 +32,30 @@ class Units:
 
     def layering(self, found: Layering) -> Layering:
         return Layering(self.each(found.height), self.each(found.level), self.each(found.layer), found.levels)
+
+
+class LiveOutline:
+    """An outline that is told of changes. Where only a few files' edges changed, its graph is patched."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, Entry] = {}
+        self._graph = graph_of({})
+        self._leaders: dict[str, str] = {}
+
+    def update(self, changes: Mapping[str, Entry | None]) -> Units:
+        patches = {}
+        for path, entry in changes.items():
+            before = self._entries.pop(path, None)
+            if entry:
+                self._entries[path] = entry
+                if before and before[::2] == entry[::2]:
+                    patches[path] = entry[1]
+        if len(patches) == len(changes) <= _MOST_PATCHES:
+            for path, targets in patches.items():
+                self._graph = self._graph.with_edges(path, targets)
+        else:
+            self._graph, self._leaders = graph_of(self._entries), leaders_of(self._entries)
+        return Units(self._graph, self._leaders)
 
 
 def _merged(graph: Graph, leaders: Mapping[str, str]) -> Graph:

@@ -39,6 +39,7 @@ class Import(Struct, frozen=True, gc=False, array_like=True):
     column: int
     end_line: int
     end_column: int
+    is_call: bool = False  # Such as `import_module("a")`, which other tools' rules do not see.
 
 
 class Comment(Struct, frozen=True, gc=False, array_like=True):
@@ -76,16 +77,20 @@ shared_edge = cache(Edge)
 
 def edges_of(source: str, links: Iterable[Link]) -> dict[str, Edge]:
     """One edge for each other file that the links reach."""
-    by_target: dict[str, list[Link]] = {}
+    edges: dict[str, Edge] = {}
+    firsts: dict[str, Link] = {}
+    names: dict[str, set[str]] = {}  # Only for the few targets with several links.
     for link in links:
-        if link.target is not None and link.target != source:
-            by_target.setdefault(link.target, []).append(link)
-    return {target: _merged(group) for target, group in by_target.items()}
-
-
-def _merged(links: list[Link]) -> Edge:
-    if len(links) == 1:
-        only = links[0]
-        return shared_edge(only.site.kind, only.uses or len(only.names) or 1)
-    names = {name for link in links for name in link.names or ("",)}
-    return shared_edge(max(link.site.kind for link in links), sum(link.uses for link in links) or len(names))
+        if (target := link.target) is None:
+            continue
+        if target not in edges:
+            firsts[target] = link
+            edges[target] = shared_edge(link.site.kind, link.uses or len(set(link.names)) or 1)
+            continue
+        if target not in names:
+            names[target] = set(firsts[target].names or ("",))
+        names[target].update(link.names or ("",))
+        weight = edges[target].weight + link.uses if link.uses else len(names[target])
+        edges[target] = shared_edge(max(edges[target].kind, link.site.kind), weight)
+    edges.pop(source, None)
+    return edges

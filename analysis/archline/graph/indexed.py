@@ -1,13 +1,15 @@
 """A graph as flat arrays, which is what kernels read and what crosses between processes."""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.imports import Edges, Kind, Role
+from archline.graph.imports import Edges, Kind, Role, Targets
 
 Row = tuple[str, str, float, int]  # Source, target, weight and kind.
 
@@ -40,6 +42,22 @@ class Graph(Struct, frozen=True):
             targets=array("i", compress(self.targets, kept)),
             weights=array("d", compress(self.weights, kept)),
             kinds=bytes(compress(self.kinds, kept)),
+        )
+
+    def with_edges(self, source: str, targets: Targets) -> "Graph":
+        """With other edges from one node. All ends must be nodes already."""
+        node, row = bisect_left(self.nodes, source), sorted(targets.items())
+        start, end = bisect_left(self.sources, node), bisect_right(self.sources, node)
+
+        def spliced(values: "array[Any]", new: list[Any]) -> "array[Any]":
+            return values[:start] + array(values.typecode, new) + values[end:]
+
+        return replace(
+            self,
+            sources=spliced(self.sources, [node] * len(row)),
+            targets=spliced(self.targets, [bisect_left(self.nodes, target) for target, _ in row]),
+            weights=spliced(self.weights, [edge.weight for _, edge in row]),
+            kinds=self.kinds[:start] + bytes(edge.kind for _, edge in row) + self.kinds[end:],
         )
 
     def without_tests(self) -> "Graph":

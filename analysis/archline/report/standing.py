@@ -26,6 +26,10 @@ def layer_title(standing: Standing) -> str:
     return f"{printable(standing.layer)} layer, level {standing.level} of {standing.levels}{mark}"
 
 
+def lens_titles(standing: Standing) -> dict[str, str]:
+    return {"cluster": cluster_title(standing), "layer": layer_title(standing)}
+
+
 def dependents_title(importers: int, standing: Standing | None) -> str:
     title = f"used by {importers} file{'' if importers == 1 else 's'}"
     if standing and standing.top_percent and standing.top_percent <= _CENTRAL_ENOUGH:

@@ -77,3 +77,6 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | 
         return Reading(reader_of(path).scan(path, text), None, digest)
     except Unreadable as reason:
         return Reading(None, str(reason), digest)
+    except Exception as error:
+        # One file must not cost the user all the others.
+        return Reading(None, f"met a fault in Archline's reader: {error!r}", digest)

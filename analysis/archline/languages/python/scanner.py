@@ -68,10 +68,9 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
             top_level = start
         if flag_alias:
             flag_aliases.add(flag_alias)
+        end = width if height else column + width
         for module, names, _ in parts:
-            imports.append(
-                Import(module, names, kind, line, column, line + height, width if height else column + width)
-            )
+            imports.append(Import(module, names, kind, line, column, line + height, end, not is_statement))
     if path.endswith(".pyi"):
         imports = [replace(site, kind=Kind.TYPE) for site in imports]
     return imports, clauses
