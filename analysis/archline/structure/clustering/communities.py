@@ -56,10 +56,10 @@ def _damped(edges: Sequence[Tie]) -> Iterator[Tie]:
             yield one, other, sqrt(weight / strengths[one] / strengths[other])
 
 
-def _name_ties(spelt: Sequence[Sequence[str]]) -> Iterator[Tie]:
+def _name_ties(spelt: Sequence[list[str]]) -> Iterator[Tie]:
     """A word says less the more files have it."""
     bearers = defaultdict(list)
-    for node in sorted(range(len(spelt)), key=spelt.__getitem__):
+    for node in sorted(range(len(spelt)), key=lambda node: spelt[node]):
         for word in spelt[node]:
             bearers[word].append(node)
     for word, nodes in bearers.items():

@@ -46,15 +46,13 @@ class Interior:
         return maximise_mq(self._network, seed=seed, sweeps=min(max(sweeps, _FEWEST_SWEEPS), _MOST_SWEEPS))
 
     def search_around(self, earlier: "Interior", groups: Mapping[str, str]) -> list[int]:
-        """Start from the groups that the earlier files had, and move files only near the edges that differ."""
+        """Start from the earlier groups, and move files only near the edges that differ."""
         start = [
             groups[path] if path in earlier.searched and groups[path] != earlier.subsystems[path] else None
             for path in self.searched
         ]
         ends = {end for edge in set(self.edges) ^ set(earlier.edges) for end in edge[:2]}
-        return improve_mq(
-            self._network, start, map(self.searched.__getitem__, ends & self.searched.keys()), sweeps=0
-        )
+        return improve_mq(self._network, start, map(self.searched.__getitem__, ends & self.searched.keys()))
 
     def named(self, labels: Sequence[int], dotted: bool, leads: Mapping[str, str]) -> dict[str, str]:
         """The group of every file. A group is called after its lead, which is its best connected file.

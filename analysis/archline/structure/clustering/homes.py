@@ -15,7 +15,6 @@ from archline.structure.clustering.folders import FolderTree, home_of
 from archline.structure.clustering.naming import count_words, name_community
 from archline.structure.clustering.places import (
     are_dotted,
-    folders_of,
     header_hosts,
     is_entry,
     place_of,
@@ -38,7 +37,7 @@ class Homes:
         self._places = [place_of(node, self.dotted) for node in graph.nodes]
         product = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
         hosts = self._hosts = header_hosts(graph.without_tests(), self._places)
-        self._folders = folders_of(product, self._places, hosts)
+        self._folders = {node: parent(self._places[node]) for node in product if node not in hosts}
         edges = [(hosts.get(a, a), hosts.get(b, b), weight) for a, b, weight in census.edges]
         self._edges = [edge for edge in edges if edge[0] != edge[1]]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, parent
@@ -20,7 +20,12 @@ def are_dotted(nodes: Sequence[str]) -> bool:
     if any("/" in node or "\\" in node for node in nodes):
         return False
     endings = Counter(node.rpartition(".")[2] for node in nodes if "." in node)
-    return endings.total() - sum(count for _, count in endings.most_common(3)) > len(nodes) / 2
+    extensions = [
+        count
+        for ending, count in endings.most_common(3)
+        if (ending.islower() and len(ending) <= 4) or count > len(nodes) / 2
+    ]
+    return endings.total() - sum(extensions) > len(nodes) / 2
 
 
 def place_of(node: str, dotted: bool) -> str:
@@ -58,12 +63,3 @@ def header_hosts(graph: Graph, places: Sequence[str]) -> dict[int, int]:
         and basename(places[source]) == basename(places[target])
         and graph.nodes[source].endswith(_SOURCES)
     }
-
-
-def folders_of(nodes: Sequence[int], places: Sequence[str], hosts: Mapping[int, int]) -> dict[int, str]:
-    """The folder of each node that has no host. A folder mostly of another's headers counts as that one."""
-    folders = {node: parent(places[node]) for node in nodes}
-    sizes = Counter(folders.values())
-    pairs = Counter((folders[header], folders[source]) for header, source in hosts.items())
-    twins = {ours: theirs for (ours, theirs), count in pairs.items() if 2 * count > sizes[ours]}
-    return {node: twins.get(folder, folder) for node, folder in folders.items() if node not in hosts}

@@ -1,0 +1,53 @@
+"""Made-up projects whose subsystems are plain to see."""
+
+from collections import defaultdict
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from archline.graph.imports import Kind, Role
+from archline.graph.indexed import from_rows
+from archline.settings.model import SpecialFiles
+from archline.structure.clustering.subsystems import find_subsystems
+
+NAMES = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "yew"]
+
+
+def graph_of(edges, lone=()):
+    """A file with `test` in its path is a test."""
+    graph = from_rows(((*edge[:2], edge[2] if len(edge) > 2 else 1, Kind.RUNTIME) for edge in edges), lone)
+    return replace(graph, roles=bytes(Role.TEST if "test" in node else Role.SOURCE for node in graph.nodes))
+
+
+def ring(folder, count=6):
+    files = [f"{folder}/{name}.py" for name in NAMES[:count]]
+    return list(zip(files, files[1:] + files[:1], strict=True))
+
+
+def clique(*stems):
+    return list(combinations([f"app/{stem}.py" for stem in stems], 2))
+
+
+def cluster(edges, lone=(), previous=None, **corrections):
+    return find_subsystems(graph_of(edges, lone), SpecialFiles(**corrections), previous=previous)
+
+
+def by_path(found):
+    return dict(zip(found.graph.nodes, found.subsystems, strict=True))
+
+
+def members(found, names=None):
+    files = defaultdict(set)
+    for path, name in zip(found.graph.nodes, names or found.subsystems, strict=True):
+        files[name].add(path)
+    return dict(files)
+
+
+SHOP = [*ring("shop/web"), *ring("shop/orders"), *ring("shop/db"), ("shop/web/elm.py", "shop/orders/elm.py")]
+FLAT = [
+    *clique("parser", "lexer", "grammar", "syntax"),
+    *clique("mail_queue", "mail_sender", "mail_format", "smtp"),
+    *clique("invoice", "ledger", "payment", "refund"),
+    ("app/syntax.py", "app/parser.py"),
+    ("app/invoice.py", "app/smtp.py"),
+]

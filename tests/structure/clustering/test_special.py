@@ -1,0 +1,44 @@
+from archline.settings.model import SpecialFiles
+from archline.structure.clustering.special import find_special, find_torn
+from tests.structure.clustering.projects import FLAT, SHOP, by_path, cluster, graph_of
+
+FILES = graph_of(SHOP).nodes
+HUBS = [
+    *SHOP,
+    *(("shop/main.py", path) for path in FILES),
+    *((path, "shop/text.py") for path in FILES[:6]),
+]
+
+
+def special(edges, **corrections):
+    graph = graph_of(edges)
+    return {
+        graph.nodes[node]: kind for node, kind in find_special(graph, SpecialFiles(**corrections)).items()
+    }
+
+
+def test_hubs_and_libraries_are_proposed():
+    assert special(HUBS) == {"shop/main.py": "omnipresent", "shop/text.py": "library"}
+
+
+def test_tests_and_self_loops_do_not_count():
+    tests = [(f"tests/test_{number}.py", FILES[0]) for number in range(30)]
+    assert special([*HUBS, *tests, ("shop/text.py", "shop/text.py")]) == special(HUBS)
+
+
+def test_settings_add_and_remove_by_path_or_pattern():
+    found = special(HUBS, ordinary=("shop/main.py",), omnipresent=("shop/text.py",), libraries=("*/db/e*",))
+    assert found == {"shop/text.py": "omnipresent", "shop/db/elm.py": "library"}
+
+
+def test_the_edges_of_a_special_file_do_not_shape_the_others():
+    heavy = [("app/glue.py", f"app/{stem}.py", 500) for stem in ("lexer", "smtp", "ledger")]
+    plain = by_path(cluster(FLAT))
+    assert len({by_path(cluster(FLAT + heavy))[target] for _, target, _ in heavy}) == 1
+    found = by_path(cluster(FLAT + heavy, omnipresent=("app/glue.py",)))
+    assert all((found[a] == found[b]) == (plain[a] == plain[b]) for a in plain for b in plain)
+
+
+def test_a_file_is_torn_between_the_clusters_that_share_its_strongest_tie():
+    graph = graph_of([("m", "a", 2), ("b", "m", 1), ("m", "b", 1), ("m", "c", 1)])
+    assert find_torn(graph, ["A", "B", "C", "A"]) == {3: ("A", "B")}
