@@ -37,7 +37,7 @@ async function ignore(
 ): Promise<void> {
   const answer = await vscode.window.showInputBox({
     title: "Why is this import all right?",
-    prompt: "The reason goes into a comment beside it.",
+    prompt: "The reason goes into a comment in the file.",
     validateInput: (text) => (text.trim() ? undefined : "Give a reason for the next reader."),
   });
   if (answer === undefined) return;

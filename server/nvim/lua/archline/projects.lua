@@ -12,6 +12,7 @@ M.source_filetypes = {
   'java',
   'c',
   'cpp',
+  'tpp', -- What Neovim takes a C++ template file for.
 }
 M.settings_filetypes = { 'toml', 'dosini', 'cfg', 'conf' }
 

@@ -1,0 +1,238 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from archline.languages.registry import SUFFIXES
+from archline.settings.reading import BASELINE_NAME, SETTINGS_NAMES
+from tests.browser import find_program
+from tests.editors.machine import programs, recording_server, script, started
+from tests.editors.neovim import INSTALLED, neovim
+from tests.support import REPOSITORY, commit, write
+
+ROWS = "shop/db/rows.py"
+UPWARD = "from shop.web import pages"
+ENABLE = "vim.lsp.enable('archline')"
+LENSES = "layer, level"
+
+
+@pytest.fixture(params=["11", "12"])
+def program(request):
+    return find_program(f"ARCHLINE_NVIM_{request.param}")
+
+
+@pytest.fixture
+def start(program, shop, tmp_path):
+    with ExitStack() as stack:
+
+        def start(*files, init="", install=INSTALLED, having=("archline-server",)):
+            path = programs(tmp_path / "bin", *having)
+            text = "\n".join([install, init, ENABLE])
+            return stack.enter_context(neovim(program, tmp_path / "home", path, shop, text, *files))
+
+        yield start
+
+
+def with_finding(editor):
+    editor.see(LENSES)
+    editor.keys(f"2Go{UPWARD}<Esc>")
+    return editor.findings(1)[0]
+
+
+def test_an_unsaved_upward_import_is_underlined_and_moves_the_lenses(start, shop):
+    editor = start(ROWS)
+    rows = editor.see(LENSES)
+    assert rows[0].count("|") == 2 and "used by 2 files" in rows[0]
+    assert rows[1] == '"""Rows of a table."""'
+
+    finding = with_finding(editor)
+    assert (finding["code"], finding["lnum"], finding["source"]) == ("upward-import", 2, "archline")
+    assert UPWARD not in (shop / ROWS).read_text()
+    editor.command("Archline findings")
+    assert editor.quickfix("New findings") == [(ROWS, 3)]
+
+    editor.command("cclose | split shop/web/pages.py")
+    editor.see("used by 1 file")
+    editor.keys("<C-w>pu")
+    editor.findings(0)
+    editor.wait("not screen():find('used by 1 file')")
+
+
+def test_the_lenses_stay_above_the_first_line(start, shop):
+    write(shop, {ROWS: (shop / ROWS).read_text() + "\n" * 200})
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.keys("G")
+    editor.wait("not screen():find(...)", LENSES)
+    editor.keys("gg")
+    editor.see(LENSES)
+    editor.keys("O# First<Esc>")
+    editor.wait("screen():find('^[^\\n]*used by[^\\n]*\\n# First')")
+
+
+def test_lens_commands_fill_the_quickfix_list(start):
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.lua("vim.ui.select = function(choices, _, choose) choose(choices[#choices]) end")
+    editor.lua("vim.lsp.codelens.run()")
+    assert editor.quickfix("imported by") == [("shop/orders/basket.py", 1), ("shop/orders/tax.py", 1)]
+
+    for subcommand, title in [("layer", "layer, level"), ("cluster", "files, the most central")]:
+        editor.lua("vim.cmd.cclose() vim.fn.setqflist({}, 'f')")
+        editor.command(f"Archline {subcommand}")
+        assert (ROWS, 1) in editor.quickfix(title)
+
+
+def test_hover_summary_outline_and_map(start, shop):
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.keys("2G$K")
+    editor.see("shop/db/session.py")
+    editor.keys("G:Archline<CR>")
+    editor.see("Subsystem: ")
+
+    editor.keys("gg:Archline outline<CR>")
+    editor.wait("vim.bo.filetype == 'archline'")
+    layers = editor.lua("return vim.fn.matchbufline('%', '^\\\\S.*', 1, '$')")
+    assert (layers[0]["text"], layers[-1]["text"]) == ("upper layer", "lower layer")
+    assert editor.lua("return vim.fn.getline('.')").strip() == ROWS
+    editor.keys("/pages<CR><CR>")
+    editor.wait("vim.fn.expand('%:.') == 'shop/web/pages.py'")
+
+    editor.lua("vim.ui.open = function(page) _G.opened = page end")
+    editor.command("Archline map")
+    page = Path(editor.wait("opened"))
+    assert "basket.py" in page.read_text() and not page.is_relative_to(shop)
+    page.unlink()
+
+
+def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop):
+    editor = start(ROWS)
+    with_finding(editor)
+    editor.command("Archline ignore 100% of %1 | needed")
+    editor.findings(0)
+    comment = "# archline: ignore[upward-import] 100% of %1 | needed"
+    assert editor.lua("return vim.fn.getline(3, 4)") == [comment, UPWARD]
+
+    editor.command("3delete")
+    editor.findings(1)
+    editor.command("Archline baseline")
+    editor.findings(0)
+    assert "shop/web/pages.py" in (shop / BASELINE_NAME).read_text()
+
+
+def test_options_hide_lenses_and_findings(start):
+    options = "{ lenses = { 'dependents' }, disable = { 'upward-import' } }"
+    editor = start(ROWS, init=f"vim.lsp.config('archline', {{ settings = {{ archline = {options} }} }})")
+    editor.lua("vim.fn.append(2, ...)", UPWARD)
+    editor.command("split shop/web/pages.py")
+    editor.see("used by 1 file")
+    assert "|" not in editor.lua("return screen()")
+    assert "upward-import" not in json.dumps(editor.lua("return vim.diagnostic.get()"))
+
+
+def test_a_mistake_in_the_settings_is_underlined_as_it_is_typed(start, shop):
+    editor = start(write(shop, {"archline.toml": "exclude = []\n"}) / "archline.toml")
+    editor.keys("oexclud = []<Esc>")
+    [finding] = editor.findings(1)
+    assert (finding["code"], finding["lnum"]) == ("invalid-config", 1)
+
+
+def test_one_server_attaches_to_every_language_and_settings_file_and_nothing_else(start, shop):
+    wanted = [*(f"shop/file{suffix}" for suffix in SUFFIXES), *sorted(SETTINGS_NAMES), BASELINE_NAME]
+    unwanted = ["Cargo.toml", "notes.md", "node_modules/a/index.js", "lib/site-packages/a.py"]
+    editor = start(ROWS)
+    editor.see(LENSES)
+    for name in unwanted + wanted:
+        editor.command(f"edit {name}")
+        if name in wanted:
+            editor.wait("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
+    attached = "return vim.tbl_map(vim.fn.bufname, vim.tbl_keys(vim.lsp.get_clients()[1].attached_buffers))"
+    assert set(editor.lua(attached)) == {ROWS, *wanted}
+    assert editor.lua("return #vim.lsp.get_clients()") == 1
+
+
+def test_the_root_is_the_nearest_folder_with_rules_or_else_the_repository(start, shop, tmp_path):
+    write(shop, {"api/pyproject.toml": "[tool.archline]\n", "web/package.json": "{}"})
+    write(tmp_path, {"loose/package.json": "{}"})
+    editor = start(having=())
+    root = "vim.cmd.edit(...) return require('archline.projects').root(0)"
+    assert editor.lua(root, "api/a/b.py") == str(shop / "api")
+    assert editor.lua(root, "web/a.ts") == str(shop)
+    assert editor.lua(root, str(tmp_path / "loose/src/a.ts")) == str(tmp_path / "loose")
+    assert editor.lua(root, str(tmp_path / "stray.py")) is None
+
+
+def test_a_crashed_server_is_replaced(start, tmp_path):
+    server = recording_server(tmp_path / "bin" / "archline-server")
+    editor = start(ROWS)
+    editor.see(LENSES)
+    os.kill(started(server)[0], signal.SIGKILL)
+    editor.wait("#vim.lsp.get_clients({ id = 2 }) == 1")
+    assert with_finding(editor)["code"] == "upward-import"
+
+    editor.command("Archline restart")
+    editor.wait("#vim.lsp.get_clients({ id = 3 }) == 1 and #vim.lsp.get_clients() == 1")
+    editor.see(LENSES)
+    editor.findings(1)
+    assert len(started(server)) == 3
+
+
+def test_a_server_that_keeps_crashing_is_given_up_until_a_restart(start, tmp_path):
+    server = tmp_path / "bin" / "archline-server"
+    editor = start(ROWS, having=[script(server, f'echo $$ >> "{server}.pids"', "exit 3").name])
+    editor.hear("keeps crashing")
+    assert len(started(server)) == 4
+    recording_server(server)
+    editor.command("Archline restart")
+    editor.see(LENSES)
+
+
+def test_without_a_server_it_says_how_to_get_one(start):
+    editor = start(ROWS, having=())
+    assert editor.hear("no server was found")[0].count("pip install") == 1
+    editor.command("Archline layer")
+    editor.hear(":checkhealth archline")
+    editor.command("Archline nonsense")
+    editor.hear('no subcommand "nonsense"')
+    editor.command("checkhealth archline")
+    editor.see("No server was found")
+
+
+def test_health_completion_and_help(start, tmp_path):
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.command("checkhealth archline")
+    report = "\n".join(editor.see("is running in"))
+    assert "ERROR" not in report and "WARNING" not in report
+
+    assert editor.lua("return vim.fn.getcompletion('Archline l', 'cmdline')") == ["layer", "log"]
+    editor.command("help :Archline")
+    page = "\n".join(editor.lua("return vim.fn.getline(1, '$')")).replace("[", "")
+    for name in editor.lua("return vim.fn.getcompletion('Archline ', 'cmdline')"):
+        assert f":Archline {name}" in page
+
+    # Plugin managers make tags only for a `doc` at the root, so ours are committed.
+    doc = REPOSITORY / "server/nvim/doc"
+    editor.command(f"helptags {shutil.copytree(doc, tmp_path / 'doc')}")
+    assert (tmp_path / "doc/tags").read_text() == (doc / "tags").read_text()
+
+
+@pytest.mark.parametrize("program", ["12"], indirect=True)
+def test_vim_pack_and_uv_are_enough(start, tmp_path):
+    plugin = tmp_path / "archline"
+    for name in ("analysis", "server", "lsp", "plugin"):
+        shutil.copytree(REPOSITORY / name, plugin / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(REPOSITORY / name, plugin)
+    install = f"vim.pack.add({{ '{commit(plugin).as_uri()}' }}, {{ confirm = false }})"
+    editor = start(ROWS, install=install, having=("uv", "python3"))
+    editor.hear("setting up the server with uv")
+    editor.see(LENSES)
+    checkout = editor.lua("return vim.pack.get()[1].path")
+    assert subprocess.check_output(["git", "status", "--short"], cwd=checkout) == b""

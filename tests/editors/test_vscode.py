@@ -1,0 +1,218 @@
+import json
+import os
+import re
+import signal
+import socket
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import PATIENCE_SECONDS, chromium, find_program
+from tests.editors.machine import programs, recording_server, script, started
+from tests.editors.vscode import code_server, package, window
+from tests.support import commit, write
+
+ROWS = "shop/db/rows.py"
+UPWARD = "from shop.web import pages"
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def vsix(browser, tmp_path_factory):
+    find_program("ARCHLINE_CODE_SERVER", "code-server")
+    return package(tmp_path_factory.mktemp("vsix"))
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("profile")
+
+
+@pytest.fixture(scope="module")
+def address(home, vsix):
+    """VS Code on a machine that has uv and no Archline."""
+    with code_server(home, vsix, [programs(home / "bin", "uv", "python3")]) as address:
+        yield address
+
+
+@pytest.fixture
+def start(browser, address, shop):
+    with ExitStack() as stack:
+        yield lambda file=ROWS: stack.enter_context(window(browser, address, shop, file))
+
+
+def environments(home):
+    return list(home.glob("data/User/globalStorage/archline.archline/server-*"))
+
+
+def configure(project, **settings):
+    write(project, {".vscode/settings.json": json.dumps({f"archline.{k}": v for k, v in settings.items()})})
+
+
+def with_finding(code):
+    expect(code.lenses).to_have_count(3)
+    code.insert_line(3, UPWARD)
+    expect(code.warnings).to_have_count(1)
+
+
+def test_installing_the_extension_is_enough_for_lenses_lists_and_hovers(start, home):
+    code = start()
+    expect(code.lenses).to_have_text(
+        [re.compile("files?"), re.compile("layer, level"), re.compile("used by 2 files")]
+    )
+    expect(code.status).to_contain_text(" layer")
+    [environment] = environments(home)
+    assert "uv = " in (environment / "pyvenv.cfg").read_text()
+    assert list(environment.glob("lib/*/site-packages/archline/cli/__pycache__/main.*.pyc"))
+
+    code.go_to(2, 25)
+    code.show_hover()
+    expect(code.hover).to_contain_text("shop/db/session.py")
+
+    code.page.keyboard.press("Escape")
+    code.lenses.last.click()
+    expect(code.choices).to_contain_text(["shop/orders/basket.py", "shop/orders/tax.py"])
+    code.choices.last.click()
+    expect(code.tab).to_contain_text("tax.py")
+    expect(code.lenses.last).to_contain_text("used by 2 files")
+
+    code.run("Archline: List This File's Layer")
+    expect(code.choices.filter(has_text="shop/orders/tax.py")).to_have_count(1)
+
+
+def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop):
+    code = start()
+    with_finding(code)
+    assert UPWARD not in (shop / ROWS).read_text()
+    code.go_to(3, 22)
+    code.show_hover()
+    expect(code.hover).to_contain_text("upward-import")
+
+    code.quick_fix("with a reason")
+    code.input.fill("costs $& more")
+    code.page.keyboard.press("Enter")
+    expect(code.text).to_contain_text("# archline: ignore[upward-import] costs $& more")
+    expect(code.warnings).to_have_count(0)
+
+    code.page.keyboard.press("Control+Z")
+    expect(code.warnings).to_have_count(1)
+    code.quick_fix("to the baseline")
+    expect(code.warnings).to_have_count(0)
+    assert "shop/web/pages.py" in (shop / "archline.baseline").read_text()
+
+
+def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop):
+    code = start()
+    expect(code.lenses).to_have_count(3)
+    code.page.get_by_role("tab", name="Archline").click()
+    layers = code.tree.filter(has_text="layer")
+    expect(layers).to_contain_text(["upper layer", "lower layer"])
+    expect(code.tree.filter(has_text="rows.py")).to_have_attribute("aria-selected", "true")
+
+    odd = "$(bug) <b>&.ts"
+    write(shop, {f"shop/db/{odd}": "export const a = 1;\n", "shop/db/b.ts": f'import "./{odd}";\n'})
+    code.open("shop/db/b.ts")
+    expect(code.lenses).to_have_count(3)
+    code.run("Archline: List This File's Subsystem")
+    code.choices.filter(has_text=f"shop/db/{odd}").click()
+    expect(code.tree.filter(has_text=odd)).to_have_attribute("aria-selected", "true")
+    expect(code.lenses.last).to_contain_text("used by 1 file")
+
+    code.tree.filter(has_text=odd).click()
+    expect(code.tab).to_contain_text(odd)
+
+
+def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
+    code = start(commit(write(shop, {"archline.toml": "exclude = []\n\n"})) / "archline.toml")
+    code.insert_line(2, "source-r = []")
+    expect(code.page.locator(".squiggly-error")).to_have_count(1)
+    code.go_to(2, 9)
+    code.page.keyboard.press("Control+Space")
+    code.page.locator(".suggest-widget .monaco-list-row", has_text="source-roots").click()
+    expect(code.page.locator(".squiggly-error")).to_have_count(0)
+    code.go_to(1, 3)
+    code.show_hover()
+    expect(code.hover).to_contain_text("leave out")
+
+
+def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(start, shop, tmp_path):
+    server = recording_server(tmp_path / "server")
+    configure(shop, serverPath=str(server))
+    code = start()
+    expect(code.lenses).to_have_count(3)
+    os.kill(started(server)[0], signal.SIGKILL)
+    code.insert_line(3, UPWARD)
+    expect(code.warnings).to_have_count(1)
+    assert len(started(server)) == 2
+
+    script(server, "echo 'Out of cheese' >&2", "exit 3")
+    code.run("Archline: Restart Server")
+    expect(code.notices).to_have_text([re.compile("keeps crashing.*Out of cheese")])
+    recording_server(server)
+    code.page.get_by_role("button", name="Try Again").click()
+    expect(code.lenses).to_have_count(3)
+    expect(code.warnings).to_have_count(1)
+
+    configure(shop, serverPath=str(server), lenses=["layer"], disable=["upward-import"])
+    expect(code.lenses).to_have_count(1)
+    expect(code.warnings).to_have_count(0)
+    assert len(started(server)) == 3
+
+    configure(shop, serverPath="missing/server")
+    expect(code.notices).to_contain_text(["no such program"])
+    code.run("Archline: Show Log")
+    expect(code.page.locator(".output-view")).to_contain_text("no such program")
+
+
+def test_a_bare_python_will_do_and_an_untrusted_workspace_runs_nothing(browser, vsix, shop, tmp_path):
+    named = [
+        recording_server(shop / name)
+        for name in ("named", ".venv/bin/archline-server", "bin/archline-server", "bin/uv", "bin/git")
+    ]
+    configure(shop, serverPath="./named")
+    home, tools = tmp_path / "home", programs(tmp_path / "bin")
+    with (
+        code_server(home, vsix, [tools, shop / "bin"], trusting=False) as address,
+        window(browser, address, shop, ROWS) as code,
+    ):
+        expect(code.notices).to_contain_text(["It needs uv, or Python 3.11"])
+        assert environments(home) == []
+
+        programs(tools, "python3")
+        code.page.get_by_role("button", name="Try Again").click()
+        expect(code.notices).to_contain_text(["Setting up Archline's server"])
+        expect(code.notices.filter(has_text="Setting up")).to_have_count(
+            0, timeout=5 * PATIENCE_SECONDS * 1000
+        )
+        expect(code.lenses).to_have_count(3)
+        assert len(environments(home)) == 1
+        assert not any(map(started, named))
+
+        code.run("Workspaces: Manage Workspace Trust")
+        code.page.get_by_role("button", name="Trust", exact=False).filter(
+            has_text=re.compile("^Trust")
+        ).first.click()
+        code.run("Archline: Show Log")
+        expect(code.page.locator(".output-view")).to_contain_text("my shop/named")
+
+
+def test_offline_the_set_up_says_what_is_wrong(browser, vsix, shop, tmp_path):
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))  # It never listens.
+        index = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        variables = {"PIP_INDEX_URL": index, "PIP_EXTRA_INDEX_URL": "", "PIP_FIND_LINKS": ""}
+        home, tools = tmp_path / "home", programs(tmp_path / "bin", "python3")
+        with (
+            code_server(home, vsix, [tools], variables=variables) as address,
+            window(browser, address, shop, ROWS) as code,
+        ):
+            expect(code.notices).to_contain_text(["index cannot be reached"])
+            assert environments(home) == []

@@ -1,0 +1,152 @@
+"""Drives real VS Code: code-server, in Chromium."""
+
+import fcntl
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import threading
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from tests.browser import PATIENCE_SECONDS, find_program, new_page
+from tests.support import REPOSITORY, write
+
+EXTENSION = REPOSITORY / "vscode-extension"
+_QUIET = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "editor.quickSuggestions": {"other": "off"},
+    "editor.suggestOnTriggerCharacters": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+_OFFLINE = [
+    "--disable-telemetry",
+    "--disable-update-check",
+    "--disable-getting-started-override",
+    "--disable-proxy",
+]
+
+
+def package(folder):
+    """Builds the extension as a user does, and gives a copy of the .vsix in the folder."""
+    npm = find_program("ARCHLINE_NPM", "npm")
+    with open(EXTENSION / "package.json") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel test runs share the build's folders.
+        if not (EXTENSION / "node_modules").exists():
+            subprocess.run([npm, "ci"], cwd=EXTENSION, check=True)
+        subprocess.run([npm, "run", "package"], cwd=EXTENSION, check=True)
+        return Path(shutil.copy(EXTENSION / "archline.vsix", folder))
+
+
+@contextmanager
+def code_server(home, vsix, path, settings=None, trusting=True, variables=None):
+    """A clean profile in `home` that has only our extension. Gives its address."""
+    program = Path(find_program("ARCHLINE_CODE_SERVER", "code-server"))
+    write(home, {"data/User/settings.json": json.dumps(_QUIET | (settings or {}))})
+    environment = os.environ | {
+        "PATH": os.pathsep.join(map(str, [program.parent, *path])),  # It needs its own Node.js.
+        "VSCODE_CLI": "1",  # Or it takes the PATH of a login shell.
+        "XDG_DATA_HOME": str(home),
+        "EXTENSIONS_GALLERY": "{}",
+        **(variables or {}),
+    }
+    command = [program, "--config", home / "config.yaml", "--user-data-dir", home / "data"]
+    command += ["--extensions-dir", home / "extensions"]
+    subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", *_OFFLINE]
+    command += ["--disable-workspace-trust"] * trusting
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, text=True, process_group=0
+    ) as process:
+        address = Future()
+        reader = threading.Thread(target=_read_address, args=(process.stdout, address), daemon=True)
+        reader.start()
+        try:
+            yield address.result(PATIENCE_SECONDS)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def _read_address(output, address):
+    for line in output:
+        if found := re.search(r"listening on http://([\d.:]+)", line):
+            address.set_result(found[1])
+    if not address.done():
+        address.set_exception(RuntimeError("code-server ended before it listened"))
+
+
+@contextmanager
+def window(browser, address, project, file, **options):
+    payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(project / file))}"]])
+    page = new_page(browser, **options)
+    try:
+        page.goto(f"http://{address}/?folder={quote(str(project))}&payload={quote(payload)}")
+        page.locator(".editor-instance .view-line").first.wait_for()
+        yield Window(page)
+    finally:
+        page.close()
+
+
+class Window:
+    def __init__(self, page):
+        self.page = page
+        self.lenses = page.locator(".codelens-decoration a:visible")
+        self.warnings = page.locator(".squiggly-warning")
+        self.hover = page.locator(".monaco-hover:visible")
+        self.choices = page.locator(".quick-input-list .monaco-list-row:visible")
+        self.input = page.locator(".quick-input-box input")
+        self.notices = page.locator(".notifications-toasts .notification-list-item-message")
+        self.status = page.locator("[id='archline.archline.archline.status']")
+        self.tab = page.locator(".editor-group-container.active .tab.active")
+        self.text = page.locator(".editor-instance .view-lines").first
+        self.tree = page.locator(".part.sidebar").get_by_role("treeitem")
+        self.map = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    def _ask(self, query):
+        self.page.keyboard.press("F1")
+        self.input.fill(query)
+
+    def run(self, command):
+        self._ask(f">{command}")
+        self.choices.filter(has_text=command).first.click()
+
+    def open(self, path):
+        self._ask(path)
+        self.choices.filter(has_text=Path(path).name).first.click()
+        self.tab.filter(has_text=Path(path).name).wait_for()
+
+    def go_to(self, line, column=1):
+        self._ask(f":{line}:{column}")
+        self.choices.filter(has_text=f"line {line}").wait_for()
+        self.page.keyboard.press("Enter")
+        self.page.locator(".statusbar").get_by_text(f"Ln {line}, Col {column}").wait_for()
+
+    def insert_line(self, line, text):
+        """As a paste, which nothing completes or indents."""
+        self.go_to(line)
+        self.page.keyboard.press("Enter")
+        self.page.keyboard.press("ArrowUp")
+        self.page.keyboard.insert_text(text)
+
+    def show_hover(self):
+        self.page.keyboard.press("Control+K")
+        self.page.keyboard.press("Control+I")
+
+    def quick_fix(self, title):
+        self.page.keyboard.press("Control+.")
+        row = self.page.locator(".action-widget .monaco-list-row", has_text=title)
+        row.wait_for()
+        # A veil keeps the mouse off the menu until it moves.
+        row.hover(force=True)
+        row.click()
