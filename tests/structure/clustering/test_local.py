@@ -1,7 +1,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from archline.settings.model import SpecialFiles
 from archline.structure.clustering.special import find_torn
+from archline.structure.clustering.subsystems import find_subsystems
 from tests.structure.clustering.projects import FLAT, SHOP, by_path, clique, cluster, graph_of, members, ring
 
 
@@ -48,6 +51,16 @@ def test_names_outlast_a_full_search():
     found = cluster(grown, previous=first)
     assert found.plan is not first.plan
     assert by_path(found)["app/lexer.py"] == "parser"
+
+
+def test_a_test_that_becomes_a_source_starts_to_count():
+    edges = [*SHOP, ("shop/testing/kit.py", "shop/db/elm.py"), ("shop/testing/kit.py", "shop/web/elm.py")]
+    first = cluster(edges)
+    graph = replace(first.graph, roles=bytes(len(first.graph.nodes)))
+    found = find_subsystems(graph, SpecialFiles(), previous=first)
+    assert by_path(found)["shop/testing/kit.py"] == "testing"
+    assert found.torn == find_torn(graph, found.subsystems) != first.torn
+    assert shown(cluster(edges, previous=found)) == shown(first)
 
 
 def test_other_settings_bring_on_a_full_search():

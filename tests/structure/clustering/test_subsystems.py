@@ -2,6 +2,7 @@ import os
 import pickle
 import subprocess
 import sys
+from itertools import combinations
 
 import pytest
 
@@ -58,6 +59,15 @@ def test_the_entry_file_of_a_container_is_no_subsystem():
         ["shop/plugins/__init__.py", "shop/main.py"],
     )
     assert by_path(found)["shop/plugins/__init__.py"] == "shop"
+
+
+def test_a_package_opened_from_inside_has_the_same_subsystems():
+    edges = [*SHOP, *ring("shop/plugins/mail"), *ring("shop/plugins/chat")]
+    lone = ["shop/plugins/__init__.py", "shop/main.py"]
+    inside = cluster([(a[5:], b[5:]) for a, b in edges], [path[5:] for path in lone])
+    assert [name.replace("top level", "shop") for name in inside.subsystems] == [
+        *cluster(edges, lone).subsystems
+    ]
 
 
 def test_a_flat_folder_is_divided_and_named_by_a_shared_word_or_a_hub():
@@ -132,6 +142,27 @@ def test_dotted_names_and_backslashes_read_as_paths(spell):
 def test_a_test_joins_what_it_tests_and_changes_nothing_else(path, imports, expected):
     found = by_path(cluster([*SHOP, *((path, target) for target in imports)], [path, "shop/main.py"]))
     assert found == by_path(cluster(SHOP, ["shop/main.py"])) | {path: expected}
+
+
+def test_a_build_module_is_one_tree_of_sources_tests_and_strays():
+    edges = [
+        edge
+        for module in ("cart", "till", "bank")
+        for package in ("api", "store")
+        for edge in ring(f"{module}/src/main/java/org/{module}/{package}")
+    ]
+    test, stray = "cart/src/test/java/org/cart/store/X.py", "cart/src/main/java/org/cart/Main.py"
+    found = by_path(cluster(edges, [test, stray, "cart/src/module/module-info.java"]))
+    assert found[test] == "cart/store"
+    assert found[stray] == found["cart/src/module/module-info.java"] == "cart"
+
+
+def test_a_crowded_folder_beside_others_is_divided_too():
+    topics = ["audio", "video", "print", "image"]
+    files = [f"x/media/{topic}_{name}.py" for topic in topics for name in NAMES]
+    edges = [pair for start in range(0, 48, 12) for pair in combinations(files[start : start + 12], 2)]
+    found = cluster([*edges, *(edge for name in NAMES[:5] for edge in ring(f"x/{name}", 12))])
+    assert set(found.subsystems) == {*NAMES[:5], *(f"media/{topic}" for topic in topics)}
 
 
 def test_groups_are_the_mq_clusters_inside_a_subsystem():

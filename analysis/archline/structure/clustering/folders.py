@@ -16,6 +16,9 @@ HOLD = 0.5  # The most that a folder can hold each file by. One with over this s
 FULL_CORE = 0.05  # The share of own files, times entanglement squared, at which it holds that firmly.
 NAME_COST = 0.05  # In files, for each bit that it takes to name a part.
 SMALLEST = 5  # Files. Smaller subfolders are no reason to open a folder.
+STRAYS = 2
+CROWDED = 1 / 3  # The share of the project above which a folder's own files are divided,
+FEWEST, FEWEST_IN_TRUNK = 40, 8  # if there are so many.
 LARGE = 1000  # Files. Beyond this, subsystems grow only with the square root of the project.
 
 
@@ -70,9 +73,9 @@ class FolderTree:
         size = self.sizes[folder]
         parts = [self.sizes[child] for child in self.children[folder] if self.sizes[child] >= SMALLEST]
         parts.append(size - sum(parts))
-        count = sum(map(bool, parts))
-        if count < 2:
+        if sum(part >= SMALLEST for part in parts) < 2:
             return 0.0
+        count = sum(map(bool, parts))
         parted = (size * size - sum(part * part for part in parts)) / self.scale
         core = self._cores.get(folder, 0) / size * self.entanglement(folder) ** 2
         held = HOLD * min(1.0, core / FULL_CORE) * (size - max(parts))
@@ -85,12 +88,28 @@ class FolderTree:
             worth[folder] = self.gain(folder) + sum(max(worth[child], 0) for child in self.children[folder])
         opened = {""}
         for folder in reversed(self._upwards):
-            if parent(folder) in opened and (worth[folder] > 0 or self.is_trunk(folder)):
+            if parent(folder) in opened and (
+                worth[folder] > 0 or self.is_trunk(folder) or self.is_crowded(folder)
+            ):
                 opened.add(folder)
         return frozenset(opened)
 
     def is_trunk(self, folder: str) -> bool:
         return not folder or self.sizes[folder] > max(self.scale / 2, 1)
+
+    def is_crowded(self, folder: str) -> bool:
+        """Whether the folder's own files are too many for one subsystem."""
+        count = self.own.get(folder, 0)
+        return count > CROWDED * self.scale and count >= (
+            FEWEST_IN_TRUNK if self.is_trunk(folder) else FEWEST
+        )
+
+    def heart(self, folder: str) -> str:
+        """The deepest folder that holds all but a stray file or two of this one."""
+        fewest = max(self.sizes[folder] - STRAYS, 0.9 * self.sizes[folder], 1)
+        while deeper := [child for child in self.children[folder] if self.sizes[child] >= fewest]:
+            folder = deeper[0]
+        return folder
 
 
 def home_of(folder: str, opened: Container[str]) -> str:

@@ -23,11 +23,8 @@ from archline.structure.clustering.places import (
 from archline.structure.clustering.placing import majority, pull
 from archline.structure.clustering.special import Census
 
-CROWDED = 1 / 3  # The share of the project above which the own files of a trunk folder are searched.
-FEWEST_TO_DIVIDE = 8
-SMALLEST = 3
-TINY = 1
-COMMON = "common"
+SMALLEST = 3  # Files in a community.
+COMMON = "common"  # What is left over when the files have no folder to be called by.
 
 
 class Homes:
@@ -48,7 +45,7 @@ class Homes:
             own[folder].append(node)
         self.of_folder = {folder: self._home(folder) for folder in own}
         self.of_node: dict[int, str] = {}
-        self.crowded = frozenset(filter(self._is_crowded, own))
+        self.crowded = frozenset(filter(self.tree.is_crowded, own))
         for folder in sorted(own):
             self._settle(folder, own[folder])
         self.of_node.update({header: self.of_node[source] for header, source in hosts.items()})
@@ -78,19 +75,13 @@ class Homes:
         return node not in self._special or is_within(self._folders[other], self._folders[node])
 
     def _home(self, folder: str) -> str:
-        """A tiny folder stays with its parent's own files, unless the parent is too wide to mean much."""
+        """A folder of one file stays with its parent's own files, and strays with the folder's heart."""
         home = home_of(folder, self.opened)
-        is_tiny = self.tree.sizes[home] <= TINY and not self.tree.is_trunk(parent(home))
-        return parent(home) if is_tiny else home
-
-    def _is_crowded(self, folder: str) -> bool:
-        count = self.tree.own[folder]
-        return (
-            folder in self.opened
-            and self.tree.is_trunk(folder)
-            and count >= FEWEST_TO_DIVIDE
-            and count > CROWDED * self.tree.scale
-        )
+        if self.tree.sizes[home] <= 1 and not self.tree.is_trunk(parent(home)):
+            home = parent(home)
+        if home in self.opened and not self.tree.is_trunk(home):
+            return home_of(self.tree.heart(home), self.opened)
+        return home
 
     def _settle(self, folder: str, nodes: Sequence[int]) -> None:
         """Give a home to the folder's own files. The folders above have theirs."""
@@ -99,16 +90,17 @@ class Homes:
             parts = self._divide(folder, nodes)
             if parts and not folder:
                 self.of_folder[folder] = COMMON
-        elif folder in self.opened and all(is_entry(self._places[node]) for node in nodes):
-            # A container's `__init__.py` is no subsystem.
-            above = (
-                self.of_folder[above] for above in ancestors(folder) if above and above in self.of_folder
-            )
-            self.of_folder[folder] = next(above, folder)
-        elif folder in self.opened:
+        elif folder in self.opened and self.of_folder[folder] == folder:
             parts = find_families({node: title_of(self._places[node]) for node in nodes})
+            if all(is_entry(self._places[node]) for node in nodes):
+                self.of_folder[folder] = self._home_above(folder)
         for node in nodes:
             self.of_node[node] = join(folder, parts[node]) if node in parts else self.of_folder[folder]
+
+    def _home_above(self, folder: str) -> str:
+        """A container's `__init__.py` is no subsystem, though that of the project's own package may be."""
+        holders = (above for above in ancestors(folder) if above or not self.tree.is_trunk(folder))
+        return next((self.of_folder[above] for above in holders if above in self.of_folder), folder)
 
     def _divide(self, folder: str, nodes: Sequence[int]) -> dict[int, str]:
         """The name of each file's community, if it has one. A folder that is all of a piece gives none."""

@@ -29,7 +29,11 @@ class Revision:
         self._olds = None if before.nodes == graph.nodes else list(map(before.index().get, graph.nodes))
         self._edges = changed_edges(before, graph)
         self._recast = _recast(before, graph)
-        touched = self._recast.union(*self._edges, *(_around(side, self._recast) for side in (before, graph)))
+        # The edges of a file that became a test, or ceased to be one, count differently with no change.
+        stayed = [
+            path for path in self._recast if None not in (number_of(before, path), number_of(graph, path))
+        ]
+        touched = self._recast.union(*self._edges, _around(before, stayed), _around(graph, stayed))
         self._users = users_of(graph, numbers_of(graph, touched))
 
     def subsystems(self, earlier: Sequence[str]) -> tuple[str, ...]:
@@ -67,7 +71,7 @@ class Revision:
         self, earlier: Mapping[int, tuple[str, ...]], were: Sequence[str], subsystems: Sequence[str]
     ) -> dict[int, tuple[str, ...]]:
         graph, torn = self._graph, {}
-        beside_moved = numbers_of(graph, _around(graph, self._moved(were, subsystems)))
+        beside_moved = numbers_of(graph, _around(graph, self._moved(were, subsystems) - self._recast))
         for node, users in (self._users | users_of(graph, beside_moved)).items():
             ties: defaultdict[str, float] = defaultdict(float)
             for other, weight in () if graph.roles[node] == Role.TEST else users + uses_of(graph, node):

@@ -10,8 +10,9 @@ from archline.structure.clustering.places import singular, words
 TOP_LEVEL = "top level"
 
 # Folders that a language or a build tool asks for. Nobody calls a subsystem by one.
-_SCAFFOLDING = frozenset({"apps", "com", "io", "java", "lib", "libs", "main", "net", "org", "packages"})
-_LONGEST_PAIR = 28
+_DOMAINS = frozenset({"com", "org"})
+_SCAFFOLDING = _DOMAINS | {"apps", "io", "java", "lib", "libs", "main", "net", "packages"}
+_LONGEST_PAIR = 40
 
 
 def name_homes(homes: Set[str], divided: Container[str], tree: FolderTree) -> dict[str, str]:
@@ -26,10 +27,10 @@ def name_homes(homes: Set[str], divided: Container[str], tree: FolderTree) -> di
         for home, left in choices.items():
             rivals[left.pop(0) if left else first_free([home or TOP_LEVEL], taken)].append(home)
         for name, wanting in rivals.items():
-            # The one with no longer name to turn to keeps the short one.
-            stuck = [home for home in wanting if not choices[home]]
-            if name not in taken and (len(wanting) == 1 or stuck):
-                winner = (stuck or wanting)[0]
+            # The one nearest the top keeps the short name.
+            winner, *others = sorted(wanting, key=lambda home: len(choices[home]))
+            is_tied = others and 0 < len(choices[winner]) == len(choices[others[0]])
+            if name not in taken and not is_tied:
                 names[winner] = name
                 taken.add(name)
                 del choices[winner]
@@ -39,27 +40,24 @@ def name_homes(homes: Set[str], divided: Container[str], tree: FolderTree) -> di
 def _choices(home: str, forks: Container[str], divided: Container[str], tree: FolderTree) -> list[str]:
     """Ever longer names. A step is a run of folders with no fork, such as `main/java/org/shop`."""
     stops = [home, *filter(forks.__contains__, ancestors(home))]
-    steps = [_step(stop, above) for stop, above in zip(stops, [*stops[1:], None], strict=True) if stop]
+    steps = [_step(stop, above, tree) for stop, above in zip(stops, [*stops[1:], None], strict=True) if stop]
     if not steps:
         return [TOP_LEVEL]
     names = ["/".join(reversed(steps[:count])) for count in range(1, len(steps) + 1)]
-    if len(steps) > 1 and tree.is_trunk(stops[len(steps) - 1]):
-        names.pop()
-    tells = (
-        len(names) > 1
-        and (stops[1] in divided or not tree.is_trunk(stops[1]))
-        and steps[1] not in _SCAFFOLDING
-    )
+    # A parent that holds most of the project tells nothing, unless it lies deeper and this is a part of it.
+    is_inner_part = len(steps) > 2 and stops[1] in divided
+    tells = len(steps) > 1 and (is_inner_part or not tree.is_trunk(stops[1])) and steps[1] not in _SCAFFOLDING
     if tells and steps[1] != steps[0] and len(names[1]) <= _LONGEST_PAIR:
         return names[1:]
     return names
 
 
-def _step(folder: str, fork: str | None) -> str:
+def _step(folder: str, fork: str | None, tree: FolderTree) -> str:
     if fork is None:
         return basename(folder)
     first = folder.removeprefix(fork).lstrip("/").partition("/")[0]
-    return basename(folder) if first in _SCAFFOLDING else first
+    is_bare = first in _SCAFFOLDING or basename(fork) in _DOMAINS
+    return basename(tree.heart(folder)) if is_bare else first
 
 
 def name_community(titles: Sequence[str], everywhere: Mapping[str, int], taken: Container[str]) -> str:

@@ -9,6 +9,7 @@ from archline.graph.paths import basename, parent
 
 # These sort files by kind, not by purpose: `net/src` and `net/include` are one folder.
 _LAYOUT = frozenset({"src", "include", "inc", "", ".", ".."})
+_SOURCE_SET = re.compile(r"(?<![^/])src/(?:main|test)/(?:java\d*|kotlin|scala)/")
 _ENTRIES = frozenset({"__init__", "index", "package-info", "module-info"})
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _SOURCES = (".c", ".cc", ".cpp", ".cxx")
@@ -30,7 +31,7 @@ def are_dotted(nodes: Sequence[str]) -> bool:
 
 def place_of(node: str, dotted: bool) -> str:
     """The node as a path, with no extension and no layout folders."""
-    *folders, name = node.split(".") if dotted else node.replace("\\", "/").split("/")
+    *folders, name = node.split(".") if dotted else _SOURCE_SET.sub("", node.replace("\\", "/")).split("/")
     stem = name.rpartition(".")[0].removesuffix(".d") or name or "unnamed"
     return "/".join([*(folder for folder in folders if folder not in _LAYOUT), stem])
 

@@ -61,4 +61,5 @@ def namesake(place: str, of_place: Mapping[str, str]) -> str | None:
 
 def mirrored(place: str, by_last_step: Mapping[str, str]) -> str | None:
     """The subsystem that one of a test's folders is named after."""
-    return next(filter(None, map(by_last_step.get, reversed(parent(place).split("/")))), None)
+    folders = [folder for folder in reversed(parent(place).split("/")) if not _TEST_MARK.fullmatch(folder)]
+    return next(filter(None, map(by_last_step.get, folders)), None)

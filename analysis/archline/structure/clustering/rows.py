@@ -6,6 +6,7 @@ from itertools import compress
 
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
+from archline.structure.kernels import ints
 
 Row = list[tuple[int, float]]
 
@@ -44,12 +45,25 @@ def users_of(graph: Graph, nodes: Collection[int]) -> dict[int, Row]:
 def changed_edges(before: Graph, after: Graph) -> set[tuple[str, str]]:
     """The edges that were added, removed or given another weight."""
     if before.nodes != after.nodes:
-        return {row[:2] for row in set(before.rows()) ^ set(after.rows())}
+        nodes = tuple(sorted([*before.nodes, *set(after.nodes).difference(before.nodes)]))
+        before, after = _among(before, nodes), _among(after, nodes)
     return {
         (after.nodes[source], after.nodes[target])
         for source in _changed_sources(before, after, 0, len(after.nodes))
         for target, _ in set(uses_of(before, source)) ^ set(uses_of(after, source))
     }
+
+
+def _among(graph: Graph, nodes: tuple[str, ...]) -> Graph:
+    """The same edges, numbered among more nodes."""
+    if graph.nodes == nodes:
+        return graph
+    numbers = list(compress(range(len(nodes)), map(set(graph.nodes).__contains__, nodes)))
+    roles = bytearray(len(nodes))
+    for number, role in zip(numbers, graph.roles, strict=True):
+        roles[number] = role
+    sources, targets = (ints([numbers[end] for end in ends]) for ends in (graph.sources, graph.targets))
+    return Graph(nodes, bytes(roles), sources, targets, graph.weights, graph.kinds)
 
 
 def _changed_sources(before: Graph, after: Graph, first: int, end: int) -> Iterator[int]:
