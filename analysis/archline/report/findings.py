@@ -92,9 +92,13 @@ def _topic(finding: Finding) -> str:
     return first + stop.strip() if finding.contract or finding.chain else finding.message
 
 
-def _rows(findings: Iterable[Finding]) -> Iterator[str]:
+def _rows(findings: Sequence[Finding]) -> Iterator[str]:
     """The imports, then once the chain that they share."""
-    for (label, steps), group in _grouped(findings, _explanation).items():
+    groups = _grouped(findings, _explanation)
+    # That siblings lead back to each other needs showing only once.
+    if findings[0].code in ("upward-import", "sibling-cycle"):
+        groups = {next(iter(groups)): list(findings)}
+    for (label, steps), group in groups.items():
         for each in group:
             is_import = each.target and each.code != "misplaced-file"
             yield from _row("    ", each.span, each.target if is_import else None)

@@ -1,70 +1,126 @@
 """Judges `acyclic` rules: the children of a package or folder form no cycle."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from archline.rules.findings import Hop
-from archline.rules.judging import BASELINED, NEW, OLD, Docket, RuleJudge, Ruling, whole
+from archline.rules.judging import COMMENTED, NEW, OLD, Docket, RuleJudge, Ruling, whole
 from archline.rules.units import Unit
 from archline.settings import declared as rules
 from archline.settings.loaded import Declared
-from archline.structure.feedback import Arc, closing_arcs, feedback_arcs, successors_of, tangles
+from archline.structure.feedback import Arc, closing_arcs, feedback_arcs, tangles
 from archline.structure.paths import reaches, shortest_path
+
+
+class _Bundle:
+    """The edges from one child to another."""
+
+    def __init__(self) -> None:
+        self.hops: dict[Hop, int] = {}
+        self.counts = [0] * (COMMENTED + 1)  # By standing.
+        self._first: Hop | None = None
+
+    def put(self, hop: Hop, standing: int | None) -> None:
+        if hop in self.hops:
+            self.counts[self.hops.pop(hop)] -= 1
+        if standing is not None:
+            self.hops[hop] = standing
+            self.counts[standing] += 1
+        if self._first and hop <= self._first:
+            self._first = None
+
+    def first(self) -> Hop:
+        self._first = self._first or min(self.hops)
+        return self._first
+
+
+class _Verdict(NamedTuple):
+    tangled: dict[Arc, Hop]  # The arcs on cycles, each with the edge that stands for it in chains.
+    cut: set[Arc]  # Those whose old edges are blamed.
+    refused: set[Arc]  # Those whose new edges are.
+    sound: set[Arc]  # Those with edges that are neither blamed nor excused. They form no cycle.
 
 
 class _Family:
     """The children of one unit, and the edges between them."""
 
     def __init__(self) -> None:
-        self.hops: dict[Arc, dict[Hop, int]] = {}
+        self._bundles: dict[Arc, _Bundle] = {}
         self._successors: dict[str, set[str]] = defaultdict(set)
         self._predecessors: dict[str, set[str]] = defaultdict(set)
-        self._tangled: set[Arc] = set()
-        self.blamed: dict[Hop, Arc] = {}
-        self._ways: list[dict[str, list[str]]] = []
+        self._verdict = _Verdict({}, set(), set(), set())
+        self._ways: dict[Arc, list[str]] = {}
 
-    def set(self, arc: Arc, hop: Hop, standing: int | None) -> None:
-        if standing is not None:
-            self.hops.setdefault(arc, {})[hop] = standing
+    def put(self, arc: Arc, hop: Hop, standing: int | None) -> None:
+        if arc not in self._bundles:
+            self._bundles[arc] = _Bundle()
             self._successors[arc[0]].add(arc[1])
             self._predecessors[arc[1]].add(arc[0])
-            return
-        del self.hops[arc][hop]
-        if not self.hops[arc]:
-            del self.hops[arc]
+        self._bundles[arc].put(hop, standing)
+        if not self._bundles[arc].hops:
+            del self._bundles[arc]
             self._successors[arc[0]].remove(arc[1])
             self._predecessors[arc[1]].remove(arc[0])
 
     def is_on_cycle(self, arc: Arc) -> bool:
         """Was it when the family was last judged, or is it now?"""
         steps = self._successors.__getitem__, self._predecessors.__getitem__
-        return arc in self._tangled or (arc in self.hops and reaches(arc[1], arc[0], *steps))
+        return arc in self._verdict.tangled or (arc in self._bundles and reaches(arc[1], arc[0], *steps))
 
-    def judge(self) -> None:
-        """Cut the old cycles as lightly as can be, then refuse the new edges that close one."""
-        tangled = sorted(arc for tangle in tangles(dict.fromkeys(self.hops, 1)) for arc in tangle)
+    def judge(self) -> set[str]:
+        """Cut the old cycles as lightly as can be, then refuse the new edges that close one.
+
+        Returns the files that were or are blamed, if anything changed.
+        """
+        bundles = self._bundles
+        tangled = sorted(arc for tangle in tangles(dict.fromkeys(bundles, 1)) for arc in tangle)
         old, new = (
-            {arc: count for arc in tangled if (count := list(self.hops[arc].values()).count(standing))}
-            for standing in (OLD, NEW)
+            {arc: count for arc in tangled if (count := bundles[arc].counts[each])} for each in (OLD, NEW)
         )
         cut = feedback_arcs(old)
         kept = [arc for arc in old if arc not in cut]
         offered = sorted((arc for arc in new if arc in cut or arc not in old), key=lambda arc: -new[arc])
         refused = set(closing_arcs(kept, offered))
-        self._tangled = set(tangled)
-        self._ways = [successors_of(sorted({*kept, *offered} - refused)), successors_of(tangled)]
-        self.blamed = {
-            hop: arc
-            for arc in tangled
-            for hop, standing in self.hops[arc].items()
-            if standing >= BASELINED or arc in (cut if standing == OLD else refused)
-        }
+        verdict = _Verdict(
+            {arc: bundles[arc].first() for arc in tangled}, cut, refused, {*kept, *offered} - refused
+        )
+        if verdict == self._verdict:
+            return set()
+        before = self.culprits()
+        self._verdict, self._ways = verdict, {}
+        return before | self.culprits()
 
-    def way_back(self, arc: Arc) -> list[str]:
-        """The children from the arc's target round to its source, over unblamed edges if there are any."""
-        ways = (shortest_path(arc[1], arc[0], defaultdict(list, way).__getitem__) for way in self._ways)
-        return next(filter(None, ways))
+    def blames(self, arc: Arc, standing: int) -> bool:
+        verdict = self._verdict
+        return arc in (
+            verdict.cut if standing == OLD else verdict.refused if standing == NEW else verdict.tangled
+        )
+
+    def culprits(self) -> set[str]:
+        found: set[str] = set()
+        for arc in self._verdict.tangled.keys() & self._bundles.keys():
+            bundle = self._bundles[arc]
+            if blamed := [
+                each for each, count in enumerate(bundle.counts) if count and self.blames(arc, each)
+            ]:
+                found.update(hop[0] for hop, standing in bundle.hops.items() if standing in blamed)
+        return found
+
+    def way_back(self, arc: Arc) -> tuple[list[str], tuple[Hop, ...]]:
+        """The children from the arc's target round to its source, by sound arcs if it can, and the edges."""
+        tangled = self._verdict.tangled
+
+        def search(arcs: Container[Arc]) -> list[str]:
+            def steps(node: str) -> list[str]:
+                return sorted(other for other in self._successors[node] if (node, other) in arcs)
+
+            return shortest_path(arc[1], arc[0], steps) or []
+
+        if arc not in self._ways:
+            self._ways[arc] = search(self._verdict.sound) or search(tangled)
+        return self._ways[arc], tuple(tangled[step] for step in pairwise(self._ways[arc]))
 
 
 class AcyclicJudge(RuleJudge):
@@ -107,7 +163,7 @@ class AcyclicJudge(RuleJudge):
         self._edges[path], changed = edges, []
         for target in before.keys() | edges.keys():
             if before.get(target) != edges.get(target) and (fork := self._fork(path, target)):
-                fork[0].set(fork[1], (path, target), edges.get(target))
+                fork[0].put(fork[1], (path, target), edges.get(target))
                 changed.append(fork)
         return changed
 
@@ -115,22 +171,18 @@ class AcyclicJudge(RuleJudge):
         affected = super().update(touched)
         changed = [fork for path in touched if path in self._forks for fork in self._refresh(path)]
         for family in {family for family, arc in changed if family.is_on_cycle(arc)}:
-            affected.update(source for source, _ in family.blamed)
-            family.judge()
-            affected.update(source for source, _ in family.blamed)
+            affected |= family.judge()
         return affected
 
     def suspects(self) -> Iterable[str]:
-        return {source for family in self._families.values() for source, _ in family.blamed}
+        return {path for family in self._families.values() for path in family.culprits()}
 
     def rulings(self, path: str) -> Iterator[Ruling]:
-        for unit in self._forks.get(path, ()):
-            family = self._families[unit]
-            for target, standing in self._edges[path].items() if family.blamed else ():
-                if arc := family.blamed.get((path, target)):
-                    way = family.way_back(arc)
-                    chain = tuple(min(family.hops[step]) for step in pairwise(way))
-                    message = f"{arc[0]} may not import {arc[1]}, which leads back to it."
-                    message += f" The cycle is {' -> '.join([arc[0], *way])}."
-                    breach = self.breach((path, target), message, self.is_known(standing), chain)
-                    yield Ruling(breach, whole(self.imports(path)[target]))
+        for target, standing in self._edges.get(path, {}).items():
+            fork = self._fork(path, target)
+            if fork and fork[0].blames(arc := fork[1], standing):
+                way, chain = fork[0].way_back(arc)
+                message = f"{arc[0]} may not import {arc[1]}, which leads back to it."
+                message += f" The cycle is {' -> '.join([arc[0], *way])}."
+                breach = self.breach((path, target), message, self.is_known(standing), chain)
+                yield Ruling(breach, whole(self.imports(path)[target]))

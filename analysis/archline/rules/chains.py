@@ -31,6 +31,7 @@ class ChainJudge(RuleJudge):
         self._is_indirect = is_indirect
         self._corridors: list[Corridor] = []
         self._holders: dict[str, list[int]] = {}  # For each file, the corridors that hold its edges.
+        self._goals: dict[str, list[int]] = {}  # When searching backwards, those that start from it.
 
     def start(self) -> None:
         importers = self._importers if len(self._groups) > _FEW_CONTAINERS else None
@@ -40,6 +41,8 @@ class ChainJudge(RuleJudge):
         for number, corridor in enumerate(self._corridors):
             for path in corridor.edges:
                 self._holders.setdefault(path, []).append(number)
+            for path in corridor.goals() if importers else ():
+                self._goals.setdefault(path, []).append(number)
         self._guess_new_links()
 
     def _headline(self, number: int, source: str, target: str) -> str:
@@ -67,8 +70,14 @@ class ChainJudge(RuleJudge):
 
     def _refresh(self, paths: list[str]) -> set[str]:
         affected: set[str] = set()
-        for number, corridor in enumerate(self._corridors if paths else ()):
-            for path in corridor.update(paths):
+        numbers: Iterable[int] = range(len(self._corridors) if paths else 0)
+        if len(self._corridors) > _FEW_CONTAINERS:
+            near = {*paths, *(target for path in paths for target in self._edges(path))}
+            numbers = {
+                n for path in near for each in (self._holders, self._goals) for n in each.get(path, ())
+            }
+        for number in numbers:
+            for path in self._corridors[number].update(paths):
                 affected.add(path)
                 if number not in (holders := self._holders.setdefault(path, [])):
                     holders[:] = sorted([*holders, number])

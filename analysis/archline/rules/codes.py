@@ -70,7 +70,7 @@ CODES = {
         "Delete it.",
     ),
     "invalid-config": Code(
-        "The settings have a mistake",
+        "The settings need a look",
         "A pattern matches no file, or the settings contradict themselves. As a hint, it names an option of "
         "another tool that is not applied, or a fault in a manifest such as `tsconfig.json`.",
         "Correct the line. A pattern in round brackets may match nothing.",

@@ -17,6 +17,8 @@ A link that a comment excuses ends the forbidden bits in every lane.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from operator import or_
 
 from archline.rules.findings import Hop
 from archline.rules.judging import BASELINED, COMMENTED, NEW, OLD
@@ -24,6 +26,9 @@ from archline.rules.spread import Spread
 from archline.structure.paths import trace
 
 RECORDED = 4  # Added to a standing: the baseline has this edge as the end of a chain.
+# When more files than this lead to the targets, so does the shared core, and with it nearly every file.
+MOST_BEHIND = 200
+_NO_EDGES: Mapping[str, int] = {}
 
 Standings = Callable[[str], Mapping[str, int]]
 Importers = Callable[[str], Iterable[str]]
@@ -41,6 +46,7 @@ class Corridor:
         importers: Importers | None = None,
     ) -> None:
         self.targets, self.forbidden = targets, forbidden
+        self._banned = reduce(or_, set(forbidden.values()), 0)
         self._standings, self._is_indirect, self._importers = standings, is_indirect, importers
         self._width = width = max((*targets.values(), *forbidden.values(), 1)).bit_length()
         self._lanes = 1 | 1 << width | 1 << 2 * width  # Multiplying by this copies bits into every lane.
@@ -50,19 +56,26 @@ class Corridor:
         self._along |= {standing + RECORDED: lanes for standing, lanes in self._along.items()}
         self._against = {OLD: -1, BASELINED: fresh | whole}
         self._against_last = {OLD: -1, OLD + RECORDED: open_ | whole}
-        self._ahead, self._behind = Spread(), Spread()  # The forbidden bits, and the targets' bits.
         self._given: dict[str, int] = {}
+        self._begin()
 
+    def _begin(self) -> None:
+        self._ahead, self._behind = Spread(), Spread()  # The forbidden bits, and the targets' bits.
         self.edges: dict[str, Mapping[str, int]] = {}
         self._users: dict[str, set[str]] = defaultdict(set)  # The held edges into each file between.
         self._between: set[str] = set()  # It never shrinks, as more files change no answer.
         self._tails: dict[tuple[str, int], list[str]] = {}
         self._readers: dict[tuple[str, int], set[str]] = defaultdict(set)  # The files shown each tail.
         self._with_heads: set[str] = set()
-        if importers:
-            self.update({path for node, bits in targets.items() if bits for path in importers(node)})
+        if self._importers:
+            self.update({path for node in self.goals() for path in self._importers(node)})
         else:
-            self.update(path for path, bits in forbidden.items() if bits)
+            self.edges = {path: _NO_EDGES for path, bits in self.forbidden.items() if bits}
+            self.update(self.edges)
+
+    def goals(self) -> list[str]:
+        """The members that some other member must not reach."""
+        return [node for node, bits in self.targets.items() if bits & self._banned]
 
     def update(self, touched: Iterable[str]) -> set[str]:
         """Catch up with these files' edges. Returns the files whose verdicts or chains may differ."""
@@ -84,10 +97,16 @@ class Corridor:
             if not self._importers:
                 entered = [node for node in edges if node not in self.targets and node not in self._between]
                 self._between.update(entered)
+                self.edges.update(dict.fromkeys(entered, _NO_EDGES))
                 waiting.update(entered)
+                changed.update(entered)
             elif path not in self.targets and path not in self._between:
                 self._between.add(path)
                 waiting.update(self._importers(path))
+                if len(self._between) > MOST_BEHIND:
+                    held, self._importers = set(self.edges), None
+                    self._begin()
+                    return held.union(self.edges)
         if not changed:
             return changed
         behind = self._behind.settle()
@@ -105,7 +124,11 @@ class Corridor:
         if not self._importers:
             return self._standings(path) if path in self.targets or path in self._between else {}
         edges = self._standings(path).items()
-        return {node: standing for node, standing in edges if node in self._between or self.targets.get(node)}
+        return {
+            node: standing
+            for node, standing in edges
+            if node in self._between or self.targets.get(node, 0) & self._banned
+        }
 
     def _connect(self, source: str, target: str, standing: int | None) -> None:
         along = 0 if standing is None else self._along[standing]

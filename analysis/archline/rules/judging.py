@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase, Reference
-from archline.graph.imports import Kind, Link
+from archline.graph.imports import Kind, Link, Role
 from archline.rules.baseline import Entry
 from archline.rules.comments import Ignore, are_covered
 from archline.rules.findings import Breach, Hop, Severity
@@ -107,6 +107,7 @@ class RuleJudge:
         self.declared, self.docket = declared, docket
         self.name = declared.rule.name
         self.units = docket.units(declared.scope)
+        self._is_foreign = declared.scope != Scope()
         self._links = docket.codebase.links
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
         self._external = [parse_pattern(text) for text in external]
@@ -162,7 +163,10 @@ class RuleJudge:
                 yield self.problem(arrow, message, severity, "unused-ignore")
 
     def _uses(self, path: str, exception: _Exception) -> bool:
-        return any(link.site.kind in self._kinds and exception.matches(link) for link in self._links[path])
+        return any(
+            link.site.kind in self._kinds and exception.matches(link)
+            for link in self._written(self._links[path])
+        )
 
     def problem(self, words: str, message: str, severity: Severity, code: str = "invalid-config") -> Problem:
         places = (self.declared.place, *self.declared.more_places)
@@ -187,10 +191,13 @@ class RuleJudge:
     def imports(self, path: str) -> dict[str, list[Link]]:
         """The file's imports that the rule sees, by target. An external target is its module's name."""
         projects, kinds = self.units.projects, self._kinds
-        project = projects.get(path)
-        if project is None:
+        # tach can import a stub, but does not read one.
+        project = None if self.declared.scope.roots and path.endswith(".pyi") else projects.get(path)
+        if project is None or (
+            not self.declared.rule.tests and self.docket.codebase.roles[path] == Role.TEST
+        ):
             return {}
-        links: Iterable[Link] = self._links[path]
+        links = self._written(self._links[path])
         for exception in self._exceptions_of.get(path, ()):
             links = [link for link in links if not exception.matches(link)]
         found: dict[str, list[Link]] = {}
@@ -208,6 +215,10 @@ class RuleJudge:
                 found.setdefault(link.module, []).append(link)
         return found
 
+    def _written(self, links: Sequence[Link]) -> Sequence[Link]:
+        """Other tools see only import statements, and teams rely on that."""
+        return [link for link in links if not link.site.is_call] if self._is_foreign else links
+
     def package(self, module: str) -> str | None:
         """The first of the rule's external patterns that covers a module."""
         if module not in self._packages:
@@ -222,7 +233,7 @@ class RuleJudge:
         if reference is None or earlier is None:
             return set()
         found = set()
-        for link in reference.codebase.links[earlier]:
+        for link in self._written(reference.codebase.links[earlier]):
             if link.site.kind in self._kinds:
                 target = reference.renames.get(link.target or "", link.target or "")
                 target = target if target in self.units.projects else link.module

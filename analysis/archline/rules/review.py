@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from archline.errors import did_you_mean
 from archline.graph.codebase import Change, Codebase, Reference
@@ -10,13 +11,16 @@ from archline.graph.imports import Import, Kind, Link
 from archline.rules.baseline import CHAIN_END, Baseline, Entry
 from archline.rules.codes import CODES, INFERRED, NOT_ON_IMPORTS
 from archline.rules.comments import Ignore, are_covered, ignores_in
-from archline.rules.findings import Finding, Hop, Judge, Severity, Span, Step
+from archline.rules.findings import Finding, Hop, Severity, Span, Step
 from archline.rules.following import Follower
 from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling, whole
 from archline.rules.units import owners
 from archline.settings import declared as rules
 from archline.settings.loaded import Declared, Loaded, Scope
 from archline.settings.patterns import parse_pattern
+
+if TYPE_CHECKING:
+    from archline.rules.inferred import InferredJudge
 
 
 def _judge_of(declared: Declared, docket: Docket) -> RuleJudge:
@@ -63,7 +67,7 @@ class Review:
         self._commented: dict[str, set[Hop]] = {}
         self._read_comments(codebase.comments)
         self._open_docket()
-        self._inferred: Judge | None = None  # Made when first asked for, as is each declared judge.
+        self._inferred: InferredJudge | None = None  # Made when first asked for, as is each declared judge.
         self._findings: dict[str, tuple[Finding, ...]] = {}
         self._quoted: dict[str, set[str]] = defaultdict(set)  # The files whose chains show each file.
         self._flagged: set[str] = set()
@@ -100,7 +104,7 @@ class Review:
             has_changed |= hops != before
         return has_changed
 
-    def _inferred_judge(self) -> Judge | None:
+    def _inferred_judge(self) -> "InferredJudge | None":
         if self._inferred is None and self.infers:
             from archline.rules.inferred import InferredJudge
 
@@ -108,6 +112,12 @@ class Review:
             excused = frozenset(accepted.union(*self._commented.values()))
             self._inferred = InferredJudge(self._codebase, self._reference, excused, self._upward_kinds)
         return self._inferred
+
+    def prepare(self) -> None:
+        """Do now the work that the first edit would otherwise wait for."""
+        self.problems()
+        if inferred := self._inferred_judge():
+            inferred.prepare()
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
@@ -177,7 +187,8 @@ class Review:
             spans = list(sites.values()) if ruling.sites else [Span(path)]
             chain = tuple([self._step(path, hop) for hop in breach.chain]) if spans else ()
             severity = "hint" if breach.known else ruling.severity
-            for span in spans if breach.contract else spans[:1]:
+            # Each import of a banned file is wrong in itself, but a chain or cycle is one fault.
+            for span in spans if breach.contract and not breach.chain else spans[:1]:
                 target = breach.target or None
                 yield Finding(
                     breach.code, severity, span, breach.message, target, breach.contract, chain, breach.known

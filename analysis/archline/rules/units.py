@@ -139,7 +139,7 @@ def _projects(modules: Mapping[str, str], scope: Scope) -> dict[str, str]:
     return {
         path: roots[root]
         for path in modules
-        if path.endswith(".py")
+        if path.endswith((".py", ".pyi"))
         and (root := next(filter(roots.__contains__, ancestors(path)), None)) is not None
     }
 

@@ -26,6 +26,7 @@ class BaseRule(Section, frozen=True, kw_only=True, tag_field="type"):
     kinds: Annotated[tuple[KindName, ...], Filled, Meta(description="The kinds of import that count.")] = (
         ALL_KINDS
     )
+    tests: Annotated[bool, Meta(description="Whether the imports of test files count.")] = True
     ignore: Annotated[
         tuple[str, ...], Meta(description="Imports that the rule does not see, as `importer -> imported`.")
     ] = ()

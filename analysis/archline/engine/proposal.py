@@ -1,0 +1,149 @@
+"""Turns the inferred order of the main folders into layer rules that the code keeps today."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from archline.graph.codebase import Codebase
+from archline.graph.imports import Kind, Role
+from archline.graph.paths import ancestors, basename, join, parent
+from archline.rules.findings import Hop
+from archline.settings.declared import KindName, Layers
+from archline.structure.feedback import Arc, feedback_arcs, tiers
+from archline.structure.siblings import is_entry, sibling_graphs
+
+_MOST_RULES = 4
+_LEAST_SHARE = 0.15  # Of the product's files, for a folder to get a rule beside the largest one's.
+_MOST_PARTS = 40
+_MOST_EXCEPTIONS = 15
+_MOST_LISTED = 2  # More upward edges between two parts than this make one exception.
+
+Hops = Mapping[Arc, list[Hop]]  # The edges behind each arc between two parts of a folder.
+
+# A name with one of these cannot be written in a layer or an exception.
+_UNWRITABLE = re.compile(r"[|:*?\\]|->|^\s|\s$|[\ud800-\udfff]")
+
+
+def propose(codebase: Codebase) -> list[Layers]:
+    """A rule for each large folder whose parts have an order."""
+    product = {path for path, role in codebase.roles.items() if role != Role.TEST}
+    sizes = Counter(folder for path in product for folder in ancestors(path))
+    edges = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items() if b in product}
+    graphs = sibling_graphs(sorted(hop for hop, kind in edges.items() if kind > Kind.TYPE))
+    rules: list[Layers] = []
+    for folder in sorted((name.rstrip("/") for name in graphs), key=lambda name: (-sizes[name], name)):
+        if len(rules) == _MOST_RULES or (rules and sizes[folder] < _LEAST_SHARE * len(product)):
+            break
+        hops = _between_parts(graphs[f"{folder}/" if folder else ""])
+        parts = Counter(part for arc, behind in hops.items() for part in arc for _ in behind)
+        if (rules and len(parts) > 3 * _MOST_PARTS) or _UNWRITABLE.search(folder):
+            continue
+        main = {part for part, _ in parts.most_common(_MOST_PARTS)}
+        hops = {arc: behind for arc, behind in hops.items() if main.issuperset(arc)}
+        if rule := _rule(codebase, folder, hops, edges):
+            rules.append(rule)
+    return rules
+
+
+def _between_parts(graph: Hops) -> Hops:
+    """Rules know `ui.c`, `ui.h` and `ui/` as one part. The file that stands for the folder is none."""
+    hops: dict[Arc, list[Hop]] = {}
+    for arc, behind in graph.items():
+        here, there = (
+            basename(end[:-1]) if end[-1] == "/" else basename(end).rpartition(".")[0] for end in arc
+        )
+        if here != there and not any(map(is_entry, arc)) and not any(map(_UNWRITABLE.search, (here, there))):
+            hops.setdefault((here, there), []).extend(behind)
+    return hops
+
+
+def _rule(codebase: Codebase, folder: str, hops: Hops, edges: Mapping[Hop, Kind]) -> Layers | None:
+    kinds: tuple[KindName, ...] = ("runtime", "deferred")
+    if _length(hops, levels := _levels(hops)) > _MOST_EXCEPTIONS:
+        # Imports inside functions are how tangled code gets by, so the order shows best without them.
+        at_load = {arc: [hop for hop in behind if edges[hop] == Kind.RUNTIME] for arc, behind in hops.items()}
+        kinds, hops = ("runtime",), {arc: behind for arc, behind in at_load.items() if behind}
+        levels = _levels(hops)
+    while _length(hops, levels) > _MOST_EXCEPTIONS:
+        levels = min(_mergers(hops, levels), key=partial(_cost, hops, levels))
+    heights = sorted(set(levels.values()), reverse=True)
+    if len(heights) < 2:
+        return None
+    names = _Names(codebase, folder, levels)
+    rows = (sorted(part for part in levels if levels[part] == height) for height in heights)
+    return Layers(
+        name=f"Layers of {names.package or folder or 'the project'}",
+        containers=(names.package or _as_path(f"{folder}/"),),
+        layers=tuple(" : ".join(f"./{part}" if _is_odd(part) else part for part in row) for row in rows),
+        kinds=kinds,
+        indirect=False,
+        tests=False,
+        ignore=tuple(sorted(line for arc in _upward(hops, levels) for line in names.arrows(arc, hops[arc]))),
+    )
+
+
+class _Names:
+    """Names things as modules inside a Python package, and elsewhere as paths."""
+
+    def __init__(self, codebase: Codebase, folder: str, parts: Iterable[str]) -> None:
+        self._modules, self._folder = codebase.modules, folder
+        package = self._modules.get(f"{folder}/__init__.py", "")
+        namesakes = [path for path, name in self._modules.items() if name == package and path.endswith(".py")]
+        self.package = package if len(namesakes) == 1 and all(map(str.isidentifier, parts)) else ""
+
+    def arrows(self, arc: Arc, hops: list[Hop]) -> list[str]:
+        """The exceptions for an arc: its edges if they are few, else the two parts."""
+        if _is_listed(hops):
+            return [" -> ".join(map(self._file, hop)) for hop in hops]
+        parts = (
+            f"{self.package}.{part}" if self.package else _as_path(join(self._folder, part)) for part in arc
+        )
+        return [" -> ".join(parts)]
+
+    def _file(self, path: str) -> str:
+        exact = "=" if basename(path).startswith("__init__.py") else ""
+        if self.package and self._modules[path].startswith(f"{self.package}."):
+            return exact + self._modules[path]
+        return exact + _as_path(parent(path) if exact else path)
+
+
+def _is_odd(name: str) -> bool:
+    """Would a pattern read it as more than a name?"""
+    return name.startswith(("(", "=", ".", "/")) or ".." in name
+
+
+def _as_path(path: str) -> str:
+    return f"./{path.lstrip('/')}" if _is_odd(path) or "/" not in path else path
+
+
+def _is_listed(hops: list[Hop]) -> bool:
+    return len(hops) <= _MOST_LISTED and not any(_UNWRITABLE.search(path) for hop in hops for path in hop)
+
+
+def _levels(hops: Hops) -> dict[str, int]:
+    weights = {arc: len(behind) for arc, behind in hops.items()}
+    return tiers(weights.keys() - feedback_arcs(weights))
+
+
+def _upward(hops: Hops, levels: Mapping[str, int]) -> list[Arc]:
+    return [(here, there) for here, there in hops if levels[here] < levels[there]]
+
+
+def _length(hops: Hops, levels: Mapping[str, int]) -> int:
+    """The number of exceptions that these levels need."""
+    return sum(len(hops[arc]) if _is_listed(hops[arc]) else 1 for arc in _upward(hops, levels))
+
+
+def _mergers(hops: Hops, levels: Mapping[str, int]) -> Iterator[dict[str, int]]:
+    """Each way to make one level of all those that an upward import spans."""
+    for low, high in sorted({(levels[here], levels[there]) for here, there in _upward(hops, levels)}):
+        yield {part: low if low <= level <= high else level for part, level in levels.items()}
+
+
+def _cost(hops: Hops, levels: Mapping[str, int], merged: Mapping[str, int]) -> float:
+    """The pairs of parts that lose their order, for each exception too many that is saved."""
+    before, after = (
+        sum(size * size for size in Counter(each.values()).values()) for each in (levels, merged)
+    )
+    return (after - before) / (_length(hops, levels) - max(_length(hops, merged), _MOST_EXCEPTIONS))

@@ -1,0 +1,32 @@
+"""Checks tiny projects in this process."""
+
+import re
+
+from archline.engine.adopting import updated_baseline
+from archline.engine.project import Project
+from archline.rules.baseline import write_baseline
+from tests.support import write
+
+
+def found(root, since=None):
+    """Each finding that is not known, as `path:line code`."""
+    return [f"{each.span.path}:{each.span.line + 1} {each.code}" for each in Project(root, since).findings()]
+
+
+def check(root, files, since=None):
+    """Write the files. Their findings must be exactly those that a line announces with `expect: CODE`."""
+    write(root, files)
+    expected = [
+        f"{path.relative_to(root).as_posix()}:{number} {code}"
+        for path in root.rglob("*")
+        if path.is_file() and ".git" not in path.parts
+        for number, line in enumerate(path.read_text("utf-8").split("\n"), 1)
+        for code in re.findall(r"expect: ([a-z-]+)", line)
+    ]
+    assert sorted(found(root, since)) == sorted(expected)
+    return Project(root, since).findings()
+
+
+def accept(root):
+    write_baseline(root, updated_baseline(Project(root)).text())
+    assert not [each for each in Project(root).findings() if each.target]
