@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from archline.graph.files.graphs import read_graph
+from archline.engine.inputs import Input
 from archline.graph.paths import basename, parent
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering import folders
@@ -37,8 +37,13 @@ def scores(graph, labels, truth):
     return compare(found, truth).similarity.mojofm, adjusted_rand(found, truth)
 
 
-def homes(graph):
-    """The subsystems alone, without the cost of their names and groups."""
+def default(graph):
+    return find_subsystems(graph, SpecialFiles()).subsystems
+
+
+def flattened(graph):
+    """The subsystems that are found when every file is put in one folder, and none is known as a test."""
+    graph = replace(graph, nodes=tuple(map(basename, graph.nodes)), roles=bytes(len(graph.nodes)))
     census = Census(graph)
     found = Homes(graph, census, census.special(SpecialFiles()), seed=0).of_node
     return [found[node] for node in range(len(graph.nodes))]
@@ -50,7 +55,7 @@ def left_out(systems):
     for values in product(*GRID.values()):
         with patch.multiple(folders, **dict(zip(GRID, values, strict=True))):
             trials.append(
-                {name: scores(graph, homes(graph), truth) for name, (graph, truth) in systems.items()}
+                {name: scores(graph, default(graph), truth) for name, (graph, truth) in systems.items()}
             )
     return {
         name: max(trials, key=lambda trial: sum(sum(trial[other]) for other in systems if other != name))[
@@ -65,15 +70,15 @@ def main():
     parser.add_argument("folder", type=Path, help="holds NAME/graph.mdg and NAME/truth.tsv")
     systems = {
         file.parent.name: (
-            read_graph(file.with_name("graph.mdg")),
+            Input(file.with_name("graph.mdg")).followed(),
             dict(line.split("\t") for line in file.read_text(encoding="utf-8-sig").splitlines()),
         )
         for file in sorted(parser.parse_args().folder.glob("*/truth.tsv"))
     }
     methods = {
-        "default": lambda graph: find_subsystems(graph, SpecialFiles()).subsystems,
+        "default": default,
         "leaf folders": lambda graph: map(parent, graph.nodes),
-        "folders hidden": lambda graph: homes(replace(graph, nodes=tuple(map(basename, graph.nodes)))),
+        "folders hidden": flattened,
     }
     columns = {
         title: {name: scores(graph, method(graph), truth) for name, (graph, truth) in systems.items()}

@@ -144,6 +144,11 @@ def test_a_test_joins_what_it_tests_and_changes_nothing_else(path, imports, expe
     assert found == by_path(cluster(SHOP, ["shop/main.py"])) | {path: expected}
 
 
+def test_a_special_file_draws_only_the_test_that_is_named_after_it():
+    edges = [*SHOP, ("tests/test_elm.py", "shop/db/elm.py"), ("tests/test_x.py", "shop/db/elm.py")]
+    assert cluster(edges, omnipresent=("shop/db/elm.py",)).subsystems[-2:] == ("db", "tests")
+
+
 def test_a_build_module_is_one_tree_of_sources_tests_and_strays():
     edges = [
         edge

@@ -40,17 +40,19 @@ def pull(weight: float, degree: int) -> float:
     return sqrt(weight / (degree + 1))
 
 
-def tested(place: str, imports: Iterable[tuple[str, str, float]]) -> str | None:
-    """The subsystem that a test is about, from the place, subsystem and pull of each file that it imports."""
-    spelt = set(words(place))
+def tested(place: str, imports: Iterable[tuple[str, str, float, bool]]) -> str | None:
+    """The subsystem that a test is about. An import is a place, its subsystem, its pull and if it is special.
 
-    def is_named(name: str) -> bool:
-        return spelt.issuperset(words(name) or [""])
-
-    return strongest(
-        (subsystem, force * NAMESAKE ** (is_named(title_of(target)) + is_named(basename(subsystem))))
-        for target, subsystem, force in imports
-    )
+    Every test needs the special files, so these count only if the test is named after them.
+    """
+    spelt, ties = set(words(place)), []
+    for target, subsystem, force, is_special in imports:
+        matches = sum(
+            spelt.issuperset(words(name) or [""]) for name in (title_of(target), basename(subsystem))
+        )
+        if not is_special or spelt.issuperset(words(basename(target))):
+            ties.append((subsystem, force * NAMESAKE**matches))
+    return strongest(ties)
 
 
 def namesake(place: str, of_place: Mapping[str, str]) -> str | None:

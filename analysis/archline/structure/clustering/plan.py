@@ -62,7 +62,9 @@ class Plan(Struct, frozen=True):
         if named := namesake(place, self.of_place) or mirrored(place, self.by_last_step):
             return named
         pulls = self._pulls(graph, uses_of(graph, node))
-        imports = [(place_of(path, self.dotted), subsystem, force) for path, subsystem, force in pulls]
+        imports = [
+            (place_of(path, self.dotted), name, force, path in self.special) for path, name, force in pulls
+        ]
         return tested(place, imports) or TESTS
 
     def _pulls(self, graph: Graph, row: Row) -> list[tuple[str, str, float]]:
