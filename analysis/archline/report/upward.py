@@ -1,0 +1,50 @@
+"""The imports that a map marks as wrong."""
+
+from collections.abc import Callable, Iterable
+
+from archline.engine.architecture import Architecture
+from archline.graph.imports import Kind, Role
+from archline.rules.findings import Finding
+from archline.structure.siblings import fork, is_entry
+
+Pair = tuple[int, int]  # The nodes at the ends of an edge.
+Shown = Callable[[str], str | None]
+
+
+def reported(architecture: Architecture, findings: Iterable[Finding], shown: Shown | None) -> dict[Pair, str]:
+    """The edges that have a finding, each with its code and message."""
+    node, shown = architecture.node, shown or str
+    wrong: dict[Pair, str] = {}
+    for finding in findings:
+        source, target = node(shown(finding.span.path) or ""), node(shown(finding.target or "") or "")
+        if source is not None and target is not None:
+            wrong.setdefault((source, target), f"{finding.code}: {finding.message}")
+    return wrong
+
+
+def against_order(architecture: Architecture, edges: Iterable[tuple[int, int, int]]) -> dict[Pair, str]:
+    """An estimate of the findings, from each edge's source, target and kind, for when there is no review.
+
+    It spares what the rules spare: type-only imports, files that are not sources, and a folder's entry file.
+    """
+    paths, roles = architecture.graph.nodes, architecture.graph.roles
+    if architecture.declared_layers:
+        places = [architecture.declared_layers.get(path) for path in paths]
+        return {
+            (source, target): ""
+            for source, target, kind in edges
+            if (here := places[source]) and (there := places[target])
+            if there[1] > here[1] and there[2] == here[2] and kind != Kind.TYPE
+        }
+    heights = [height or 0.0 for height in architecture.layering.height]
+    return {
+        (source, target): ""
+        for source, target, kind in edges
+        if heights[target] > heights[source]
+        if kind != Kind.TYPE and roles[source] == Role.SOURCE and not _is_entry(paths[source], paths[target])
+    }
+
+
+def _is_entry(source: str, target: str) -> bool:
+    """Is either end the entry file of the folder that holds both?"""
+    return any(map(is_entry, {source, target}.intersection(fork(source, target)[1])))

@@ -1,0 +1,30 @@
+// What `map_data` in report/page.py sends. A file is named by its position in `files.path`.
+
+export type Special = "omnipresent" | "library";
+
+export interface MapData {
+  name: string;
+  /** `wrong` is what `archline check` reports, and not an estimate. */
+  checked: boolean;
+  /** There are so few subsystems that the overview should show files. */
+  flat: boolean;
+  /** The levels, from the top down. Neighbours with one label are one layer. */
+  shelves: { label: string; level: number | null }[];
+  /** The shelf of each subsystem, the most prominent first. */
+  parts: number[];
+  subsystems: string[];
+  groups: string[];
+  /** The lists of names that imports take. */
+  phrases: string[];
+  /** Columns. A test has -1 for its part and its shelf. */
+  files: { path: string[] } & Record<"subsystem" | "group" | "part" | "shelf" | "height", number[]>;
+  /** The files that are imported, the most central first. */
+  central: number[];
+  special: [file: number, kind: Special][];
+  /** Columns, sorted by source. For a graph file, `line` and `phrase` are empty. */
+  imports: Record<"source" | "target" | "kind" | "line" | "phrase", number[]>;
+  /** The message is "code: sentence", or empty for an estimate. */
+  wrong: [source: number, target: number, message: string][];
+}
+
+export const KIND_NOTES = ["", "type-only", "deferred", ""];

@@ -1,0 +1,202 @@
+// The boxes and arrows.
+
+import { isLink, restingLinks, selectedLinks, type Selection } from "./arrows";
+import { fitted, replace, svg } from "./dom";
+import { centreOf, layOut, MARGIN, type Band, type Box, type Layout } from "./layout";
+import type { Link, Model, Thing } from "./model";
+import { HEAD, routesOf, type Route } from "./routes";
+import { anchorOf, type Scene } from "./scene";
+import { outlineOf } from "./shapes";
+import { clamp, counted, figure, groupBy, least, sum } from "./util";
+import { describeLink, hueOf, type Actions, type Marks, type View } from "./view";
+import type { Viewport } from "./viewport";
+
+const HOVER_DELAY = 220; // Milliseconds. A pointer that only passes over boxes should not flash them.
+
+export class Diagram implements View {
+  private model!: Model;
+  private scene!: Scene;
+  private layout!: Layout;
+  private marks!: Marks;
+  private readonly arrows = svg("g");
+  private readonly elements = new Map<Thing, SVGGElement>();
+  private hoverTimer = 0;
+  private isPreviewing = false;
+
+  constructor(
+    private readonly viewport: Viewport,
+    private readonly actions: Actions,
+  ) {}
+
+  draw(model: Model, scene: Scene, isNew: boolean): void {
+    const [width, height] = this.viewport.size;
+    [this.model, this.scene, this.layout] = [model, scene, layOut(scene, width, height)];
+    // A picture that nearly fits is better seen whole.
+    const scale =
+      this.layout.height > height && this.layout.height < height / 0.8 ? height / this.layout.height : 1;
+    if (scale < 1) this.layout = layOut(scene, width / scale, height / scale);
+    const wrong = groupBy(scene.links, (link) => link.from);
+    this.elements.clear();
+    const root = svg(
+      "g",
+      { class: "diagram" },
+      this.layout.bands.map((band) => this.band(band)),
+      this.arrows,
+      this.layout.bands.map((band) => this.bandLabel(band)),
+      [...this.layout.boxes.values()].map((box) =>
+        this.box(
+          box,
+          sum(wrong.get(box.thing) ?? [], (l) => l.wrong),
+        ),
+      ),
+    );
+    replace(this.viewport.element, root);
+    this.viewport.onMove = (transform) => root.setAttribute("transform", transform.toString());
+    const fitting = scale < 1 ? Math.min(width / this.layout.width, 1) : 1;
+    this.viewport.hold(this.layout.width, this.layout.height, isNew ? fitting : undefined);
+  }
+
+  mark(marks: Marks): string {
+    clearTimeout(this.hoverTimer);
+    [this.marks, this.isPreviewing] = [marks, false];
+    return this.light(marks.selection);
+  }
+
+  scrollTo(selection: Selection): void {
+    const box = this.boxOf(selection);
+    if (box) this.viewport.reveal(box);
+  }
+
+  step(selection: Selection | undefined, across: number, down: number): Selection | undefined {
+    const { lines } = this.layout;
+    const box = selection && this.boxOf(selection);
+    if (!box) return lines[0]?.boxes[0]?.thing;
+    if (down) {
+      const distance = (other: Box) => Math.abs(centreOf(other)[0] - centreOf(box)[0]);
+      return least(lines[box.line + down]?.boxes ?? [], distance)?.thing;
+    }
+    const all = lines.flatMap((line) => line.boxes);
+    return all[all.indexOf(box) + across]?.thing;
+  }
+
+  private boxOf(selection: Selection): Box | undefined {
+    return this.layout.boxes.get(anchorOf(this.scene, isLink(selection) ? selection.from : selection)!);
+  }
+
+  private light(selection: Selection | undefined): string {
+    const { scene, marks } = this;
+    const chosen = selection && !isLink(selection) ? anchorOf(scene, selection) : undefined;
+    const own = selection && selectedLinks(scene, selection);
+    const isLit = Boolean(chosen || own?.all.length);
+    const links = isLit ? own!.drawn : restingLinks(scene, marks.density);
+    const related = new Set(own?.all.flatMap((link) => [link.from, link.to]));
+    const active = marks.active && scene.owners.get(marks.active);
+    for (const [thing, element] of this.elements) {
+      element.classList.toggle("selected", thing === chosen);
+      element.classList.toggle("faded", isLit && thing !== chosen && !related.has(thing));
+      element.classList.toggle("active", thing === active);
+    }
+    const wayOf = (link: Link) => (!isLit ? "" : link.to === chosen ? "lit in" : "lit out");
+    replace(
+      this.arrows,
+      routesOf(this.layout, links).map((route) => this.arrow(route, wayOf(route.link))),
+    );
+
+    const total = isLit ? own!.all.length : scene.links.length;
+    if (links.length === total) return "";
+    const hint = isLit ? "Every box that is not faded has one." : "Select a box to see its own.";
+    return `${figure(links.length)} of ${counted(total, "arrow")} drawn. ${hint}`;
+  }
+
+  private hover(thing: Thing | undefined): void {
+    clearTimeout(this.hoverTimer);
+    if (this.marks.selection || (!thing && !this.isPreviewing)) return;
+    this.hoverTimer = setTimeout(() => {
+      this.isPreviewing = Boolean(thing);
+      this.light(thing);
+    }, HOVER_DELAY);
+  }
+
+  private band({ rows, top, bottom }: Band): SVGElement {
+    const [first, width] = [rows[0]!.row, this.layout.width - 2 * MARGIN];
+    return svg(
+      "g",
+      { class: `band ${first.kind}`, "--hue": hueOf(this.model, first, this.scene) },
+      svg("rect", { x: MARGIN, y: top, width, height: bottom - top, rx: 10 }),
+      rows.map(({ row, top: y, bottom: end }, at) => [
+        at > 0 && svg("path", { d: `M${MARGIN} ${y}h${width}` }),
+        Boolean(row.level) &&
+          svg(
+            "text",
+            { class: "level", x: MARGIN + 11, y: (y + end) / 2 + 4 },
+            String(row.level),
+            svg("title", {}, `Level ${row.level}`),
+          ),
+      ]),
+    );
+  }
+
+  private bandLabel({ rows, top }: Band): SVGElement {
+    const { row } = rows[0]!;
+    const label = fitted(
+      row.kind === "layer" ? `${row.label} layer` : row.label,
+      "600 11.5px",
+      this.layout.width - 60,
+    );
+    const hue = hueOf(this.model, row, this.scene);
+    return svg("text", { class: `band-label ${row.kind}`, "--hue": hue, x: MARGIN + 10, y: top + 16 }, label);
+  }
+
+  private box({ thing, row, title, caption, x, y, width, height }: Box, wrong: number): SVGElement {
+    const shape = (thing.kind === "file" && thing.files[0]!.special) || thing.kind;
+    const name = thing.kind === "file" ? thing.files[0]!.path : thing.label;
+    const badge = `▲${figure(wrong)}`;
+    const badgeWidth = 10 + 6 * badge.length;
+    const element = svg(
+      "g",
+      {
+        class: `box ${shape} in-${row.kind}`,
+        "data-name": name,
+        "--hue": hueOf(this.model, row, this.scene),
+        transform: `translate(${x} ${y})`,
+        role: "button",
+        click: () => this.actions.select(thing),
+        dblclick: () => this.actions.open(thing),
+        mouseenter: () => this.hover(thing),
+        mouseleave: () => this.hover(undefined),
+      },
+      svg("title", {}, name, wrong > 0 && `, with ${counted(wrong, `${this.model.term} import`)}`),
+      outlineOf(shape, width, height),
+      svg("text", { class: "title", x: width / 2, y: height / 2 + (caption ? -2 : 4) }, title),
+      caption && svg("text", { class: "caption", x: width / 2, y: height / 2 + 11 }, caption),
+      wrong > 0 &&
+        svg(
+          "g",
+          { class: "badge", transform: `translate(${width - badgeWidth + 6} -8)` },
+          svg("rect", { width: badgeWidth, height: 14, rx: 7 }),
+          svg("text", { x: badgeWidth / 2, y: 10.5 }, badge),
+        ),
+      svg("circle", { class: "here", cx: 1, cy: 1, r: 5 }),
+    );
+    this.elements.set(thing, element);
+    return element;
+  }
+
+  private arrow({ link, path, tip: [x, y], isHeadUp }: Route, way: string): SVGElement {
+    const weight = clamp(1 + Math.log2(link.wrong || link.edges.length) * 0.3, 1, 3);
+    const [half, back] = [2.6 + weight / 2, isHeadUp ? HEAD + 1 : -HEAD - 1];
+    return svg(
+      "g",
+      {
+        class: `arrow ${link.wrong ? "wrong" : ""} ${way}`,
+        "data-from": link.from.label,
+        "data-to": link.to.label,
+        click: () => this.actions.select(link),
+      },
+      svg("title", {}, describeLink(this.model, link)),
+      svg("path", { class: "reach", d: path }),
+      svg("path", { class: "shaft", d: path, "stroke-width": weight }),
+      svg("path", { class: "head", d: `M${x} ${y}l${half} ${back}h${-2 * half}z` }),
+    );
+  }
+}

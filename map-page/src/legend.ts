@@ -1,0 +1,71 @@
+// How to read and work the view that is showing.
+
+import { html, svg, type Child } from "./dom";
+import { editor } from "./host";
+import type { Model } from "./model";
+import type { Scene } from "./scene";
+import { peak } from "./shapes";
+import { arrowIcon, icon, shapeIcon } from "./widgets";
+
+export function legend(model: Model, scene: Scene, isMatrix: boolean): HTMLElement {
+  const wrong = model.data.checked ? "that archline check reports" : "that go against the layers";
+  const keys = isMatrix ? matrixKeys(wrong) : diagramKeys(scene, wrong);
+  return html(
+    "section",
+    { class: "legend" },
+    html("h3", {}, "How to read it"),
+    keys.map((key) => key && html("p", {}, key[0], html("span", {}, key[1]))),
+  );
+}
+
+type Key = [Child, string] | false;
+
+function matrixKeys(wrong: string): Key[] {
+  return [
+    [
+      icon(svg("path", { class: "cell shade-2", d: "M5 -1h16v16h-16z" })),
+      "Imports from the row to the column",
+    ],
+    [icon(svg("path", { class: "cell wrong", d: peak(5, -1, 16) })), `Imports ${wrong}`],
+  ];
+}
+
+function diagramKeys(scene: Scene, wrong: string): Key[] {
+  const things = [...scene.things.values()];
+  const has = (special: string) => things.some((t) => t.kind === "file" && t.files[0]!.special === special);
+  const hasSubsystems = !scene.opened && things.some((thing) => thing.kind === "subsystem");
+  return [
+    hasSubsystems && [shapeIcon("subsystem"), "A subsystem, sized by its files. Double-click to open it."],
+    [arrowIcon(""), "Imports. Code builds on what is below it."],
+    scene.links.some((link) => link.wrong) && [
+      arrowIcon("wrong"),
+      `Imports ${wrong}. ▲ counts those from a box.`,
+    ],
+    has("omnipresent") && [shapeIcon("omnipresent"), "Omnipresent: tied to much of the project"],
+    has("library") && [shapeIcon("library"), "Library: much used, and uses nothing"],
+    things.some((thing) => thing.members) && [
+      shapeIcon("fold"),
+      "More than there is room for. It opens too.",
+    ],
+    Boolean(editor) && [
+      icon(svg("circle", { class: "here shown", cx: 13, cy: 7, r: 5 })),
+      "The file in the editor",
+    ],
+  ];
+}
+
+export function shortcuts(): HTMLElement {
+  const keys = [
+    ["← ↑ → ↓", "move"],
+    ["Enter", "open"],
+    ["Esc", "back"],
+    ["/", "search"],
+    ["M", "matrix"],
+    ["+ − 0", "zoom"],
+  ];
+  return html(
+    "p",
+    { class: "shortcuts" },
+    keys.map(([key, does]) => html("span", {}, html("kbd", {}, key), ` ${does}`)),
+  );
+}

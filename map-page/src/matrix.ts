@@ -1,0 +1,255 @@
+// The dependency matrix. A row imports the columns, and both run from the top layer down.
+
+import { pointer } from "d3-selection";
+import { isLink, type Selection } from "./arrows";
+import { fitted, replace, svg, textWidth } from "./dom";
+import { runsOf } from "./layout";
+import type { Link, Model, Thing } from "./model";
+import { anchorOf, nameIn, type Row, type Scene } from "./scene";
+import { peak } from "./shapes";
+import { clamp, printable, sum } from "./util";
+import { describeLink, hueOf, type Actions, type Marks, type View } from "./view";
+import type { Viewport } from "./viewport";
+
+type Cell = [row: number, column: number];
+
+const FONT = "400 11.5px";
+const STRIP = 24; // For the names of the layers.
+const SLANT = 55; // Degrees.
+const SINE = Math.sin((SLANT * Math.PI) / 180);
+
+export class Matrix implements View {
+  private model!: Model;
+  private scene!: Scene;
+  private things: Thing[] = [];
+  private links = new Map<number, Link>();
+  private labels: SVGElement[][] = []; // Of the rows, then of the columns.
+  private size = 0;
+  private left = 0;
+  private top = 0;
+  private readonly guides = svg("g", { class: "guides" });
+  private readonly cursor = svg("g");
+
+  constructor(
+    private readonly viewport: Viewport,
+    private readonly actions: Actions,
+  ) {}
+
+  draw(model: Model, scene: Scene, isNew: boolean): void {
+    const rows = scene.rows.filter((row) => row.kind !== "apart" && row.kind !== "tests");
+    [this.model, this.scene, this.things] = [model, scene, rows.flatMap((row) => row.things)];
+    const [width, height] = this.viewport.size;
+    const widest = clamp(width * 0.25, 90, 170);
+    const names = rows.flatMap((row) => row.things.map((t) => fitted(nameIn(scene, row, t), FONT, widest)));
+    const longest = Math.max(70, ...names.map((name) => textWidth(name, FONT)));
+    [this.left, this.top] = [STRIP + longest + 16, longest * SINE + 22];
+    const overhang = longest * 0.45;
+    const room = Math.min(width - this.left - overhang, Math.max(height - this.top - 12, names.length * 18));
+    this.size = Math.floor(clamp(room / names.length, 15, 40));
+    this.links = new Map(scene.links.map((link) => [this.keyOf(this.cellOf(link)!), link]));
+    this.labels = [this.rowLabels(names), this.columnLabels(names)];
+
+    const side = this.size * names.length;
+    const cover = (across: number, down: number) =>
+      svg("rect", { class: "cover", width: across, height: down });
+    const body = this.body(rows, side);
+    const rowHeads = svg("g", {}, cover(this.left, this.top + side), this.strips(rows), this.labels[0]);
+    const columnHeads = svg("g", {}, cover(this.left + side + overhang, this.top), this.labels[1]);
+    const corner = svg(
+      "g",
+      { class: "corner" },
+      cover(this.left - 2, this.top),
+      svg("text", { x: this.left - 10, y: this.top - 26 }, "imported →"),
+      svg("text", { x: this.left - 10, y: this.top - 10 }, "importer ↓"),
+    );
+    replace(this.viewport.element, svg("g", { class: "matrix" }, body, rowHeads, columnHeads, corner));
+    // The names stay in sight as the cells scroll.
+    this.viewport.onMove = ({ x, y, k }) => {
+      const place = (part: Element, across: number, down: number) =>
+        part.setAttribute("transform", `translate(${across} ${down}) scale(${k})`);
+      place(body, x + this.left * k, y + this.top * k);
+      place(rowHeads, Math.max(x, 0), y);
+      place(columnHeads, x, Math.max(y, 0));
+      place(corner, Math.max(x, 0), Math.max(y, 0));
+    };
+    this.viewport.hold(this.left + side + overhang, this.top + side + 12, isNew ? 1 : undefined);
+  }
+
+  mark({ selection, active }: Marks): string {
+    const cell = selection && this.cellOf(selection);
+    const owner = active && this.scene.owners.get(active);
+    this.labels.forEach((labels, axis) =>
+      labels.forEach((label, at) => {
+        label.classList.toggle("selected", at === cell?.[axis]);
+        label.classList.toggle("active", this.things[at] === owner);
+      }),
+    );
+    replace(
+      this.cursor,
+      cell && [this.crossAt(cell), svg("rect", { class: "cursor", ...this.areaOf(cell) })],
+    );
+    return "Each row imports the columns. Cells left of the diagonal go up the layers.";
+  }
+
+  scrollTo(selection: Selection): void {
+    const cell = this.cellOf(selection);
+    if (!cell) return;
+    const area = this.areaOf(cell);
+    this.viewport.reveal({ ...area, x: area.x + this.left, y: area.y + this.top }, this.left, this.top);
+  }
+
+  /** Empty cells are passed over. */
+  step(selection: Selection | undefined, across: number, down: number): Selection | undefined {
+    let cell = selection && this.cellOf(selection);
+    if (!cell) return this.things[0];
+    do cell = [cell[0] + down, cell[1] + across];
+    while (cell.every((at) => this.things[at]) && !this.contentOf(cell));
+    return this.contentOf(cell);
+  }
+
+  private cellOf(selection: Selection): Cell | undefined {
+    const ends = isLink(selection) ? [selection.from, selection.to] : [selection, selection];
+    const [row, column] = ends.map((end) => this.things.indexOf(anchorOf(this.scene, end)!));
+    return row! < 0 || column! < 0 ? undefined : [row!, column!];
+  }
+
+  private keyOf([row, column]: Cell): number {
+    return row * this.things.length + column;
+  }
+
+  private contentOf(cell: Cell): Selection | undefined {
+    if (!cell.every((at) => this.things[at])) return undefined;
+    return cell[0] === cell[1] ? this.things[cell[0]] : this.links.get(this.keyOf(cell));
+  }
+
+  private areaOf([row, column]: Cell) {
+    return { x: column * this.size, y: row * this.size, width: this.size, height: this.size };
+  }
+
+  private crossAt(cell: Cell): SVGElement {
+    const [{ x, y }, size, side] = [this.areaOf(cell), this.size, this.size * this.things.length];
+    return svg("path", { class: "cross", d: `M0 ${y}h${side}v${size}H0zM${x} 0h${size}v${side}H${x}z` });
+  }
+
+  private body(rows: Row[], side: number): SVGElement {
+    const { size } = this;
+    const tip = svg("title");
+    const under = (event: MouseEvent) =>
+      pointer(event, body)
+        .map((at) => Math.floor(at / size))
+        .reverse() as Cell;
+    const heaviest = Math.max(2, ...this.scene.links.map((link) => link.edges.length));
+    const body: SVGGElement = svg(
+      "g",
+      {
+        class: "cells",
+        "--size": `${Math.min(12, size * 0.56)}px`,
+        click: (event) => {
+          event.stopPropagation();
+          this.actions.select(this.contentOf(under(event)));
+        },
+        dblclick: (event) => {
+          const content = this.contentOf(under(event));
+          if (content && !isLink(content)) this.actions.open(content);
+        },
+        mousemove: (event) => {
+          const content = this.contentOf(under(event));
+          replace(this.guides, this.crossAt(under(event)));
+          tip.textContent = content
+            ? printable(isLink(content) ? describeLink(this.model, content) : content.label)
+            : "";
+        },
+        mouseleave: () => replace(this.guides),
+      },
+      tip,
+      svg("rect", { class: "ground", width: side, height: side }),
+      svg("path", { class: "upward-side", d: `M0 0L${side} ${side}H0z` }),
+      this.spans(rows).map(({ row, start, length }) =>
+        svg("rect", {
+          class: `block ${row.kind}`,
+          "--hue": hueOf(this.model, row, this.scene),
+          x: start,
+          y: start,
+          width: length,
+          height: length,
+        }),
+      ),
+      svg("path", {
+        class: "grid",
+        d: this.things.map((_, at) => `M0 ${at * size}H${side}M${at * size} 0V${side}`).join(""),
+      }),
+      svg("path", { class: "diagonal", d: `M0 0L${side} ${side}` }),
+      this.guides,
+      this.scene.links.map((link) => this.cell(link, heaviest)),
+      this.cursor,
+    );
+    return body;
+  }
+
+  private cell(link: Link, heaviest: number): SVGElement[] {
+    const { x, y } = this.areaOf(this.cellOf(link)!);
+    const [size, count] = [this.size - 2, link.wrong || link.edges.length];
+    const shade = Math.round((3 * Math.log(count)) / Math.log(heaviest));
+    const [kind, ends] = [
+      link.wrong ? "wrong" : `shade-${shade}`,
+      { "data-from": link.from.label, "data-to": link.to.label },
+    ];
+    const text = count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
+    const d = link.wrong ? peak(x + 1, y + 1, size) : `M${x + 1} ${y + 1}h${size}v${size}h${-size}z`;
+    const place = { x: x + this.size / 2, y: y + this.size * (link.wrong ? 0.62 : 0.52) };
+    return [
+      svg("path", { class: `cell ${kind}`, d, ...ends }),
+      svg("text", { class: `${kind} ${text.length > 2 ? "long" : ""}`, ...place }, text),
+    ];
+  }
+
+  /** Where each layer starts along the diagonal, and how far it goes. */
+  private spans(rows: Row[]) {
+    return runsOf(rows).map((run) => ({
+      row: run[0]!,
+      start: this.things.indexOf(run[0]!.things[0]!) * this.size,
+      length: sum(run, (row) => row.things.length) * this.size,
+    }));
+  }
+
+  private strips(rows: Row[]): SVGElement[] {
+    return this.spans(rows).map(({ row, start, length }) => {
+      const transform = `translate(${STRIP - 6} ${this.top + start + length / 2}) rotate(-90)`;
+      return svg(
+        "g",
+        { class: `band ${row.kind}`, "--hue": hueOf(this.model, row, this.scene) },
+        svg("title", {}, row.label),
+        svg("rect", { x: 4, y: this.top + start + 1, width: STRIP - 4, height: length - 2, rx: 5 }),
+        length > 36 &&
+          svg(
+            "text",
+            { class: `band-label ${row.kind}`, transform },
+            fitted(row.label, "600 11.5px", length - 6),
+          ),
+      );
+    });
+  }
+
+  private rowLabels(names: string[]): SVGElement[] {
+    return names.map((name, at) =>
+      this.label(name, at, `translate(${this.left - 8} ${this.top + (at + 0.5) * this.size})`, "row"),
+    );
+  }
+
+  private columnLabels(names: string[]): SVGElement[] {
+    const transform = (at: number) =>
+      `translate(${this.left + (at + 0.5) * this.size} ${this.top - 7}) rotate(${-SLANT})`;
+    return names.map((name, at) => this.label(name, at, transform(at), "column"));
+  }
+
+  private label(name: string, at: number, transform: string, axis: string): SVGElement {
+    const thing = this.things[at]!;
+    const [click, dblclick] = [() => this.actions.select(thing), () => this.actions.open(thing)];
+    return svg(
+      "text",
+      { class: `name ${axis}`, transform, click, dblclick },
+      name,
+      svg("title", {}, thing.label),
+    );
+  }
+}

@@ -1,0 +1,175 @@
+// Chooses what one view shows: a readable number of things, in rows from the top down.
+
+import { isWrong, linksOf, middleHeight } from "./model";
+import type { File, Link, Model, Thing } from "./model";
+import { ordered } from "./order";
+import { commonFolder, counted, descending, figure, groupBy, sum } from "./util";
+
+export interface Row {
+  /** Neighbouring rows with one label are drawn as one band. */
+  label: string;
+  /** `outside` holds the neighbours of what was opened. The files in `apart` also belong to other things. */
+  kind: "layer" | "group" | "outside" | "tests" | "apart";
+  level?: number | null;
+  things: Thing[];
+}
+
+export interface Scene {
+  opened: Thing | undefined;
+  rows: Row[];
+  things: Map<string, Thing>;
+  owners: Map<File, Thing>;
+  links: Link[];
+  /** The folder that the names of its files start from. */
+  folder: string;
+}
+
+/** How many things have room, and the ids of those that must be shown regardless. */
+export interface Room {
+  things: number;
+  pinned: ReadonlySet<string>;
+}
+
+const SMALLEST_FOLD = 3;
+const MOST_GROUPS = 7;
+
+export function overview(model: Model, room: Room): Scene {
+  const { flat, shelves, parts } = model.data;
+  const product = model.files.filter((file) => file.part);
+  const things = flat ? prominent(model, product) : model.parts;
+  const shelved = groupBy(things.keys(), (at) => (flat ? things[at]!.files[0]!.shelf : parts[at]));
+  const rows = shelves.flatMap((shelf, number): Row[] => {
+    const own = shelved.get(number)?.map((at) => things[at]!);
+    return own ? [{ ...shelf, kind: "layer", things: own }] : [];
+  });
+  const special = product.filter((file) => file.special && !flat);
+  const apart = descending(special, (file) => file.importers.length).map((file) => model.thingOf(file));
+  return sceneOf(undefined, [
+    ...folded(rows, things, room),
+    ...folded([{ label: "Used all over", kind: "apart", things: apart }], apart, share(room, 0.2)),
+  ]);
+}
+
+export function inside(model: Model, opened: Thing, room: Room): Scene {
+  const things = opened.members ?? prominent(model, opened.files);
+  const rows: Row[] = opened.members ? [{ label: opened.label, kind: "group", things }] : groupRows(things);
+  const tests = opened.members ? [] : model.testsOf(opened).map((file) => model.thingOf(file));
+  const [above, below] = neighbours(opened);
+  const outside = (label: string, others: Thing[]) =>
+    folded([{ label, kind: "outside", things: others }], others, share(room, 0.1));
+  return sceneOf(opened, [
+    ...outside("Subsystems above", above),
+    ...folded(rows, things, share(room, opened.members ? 1.5 : 1)),
+    ...outside("Subsystems below", below),
+    ...folded([{ label: "Its tests", kind: "tests", things: tests }], tests, share(room, 0.06)),
+  ]);
+}
+
+/** The thing in the scene that is this one, or that holds it. */
+export function anchorOf(scene: Scene, thing: Thing): Thing | undefined {
+  return thing === scene.opened
+    ? undefined
+    : (scene.things.get(thing.id) ?? scene.owners.get(thing.files[0]!));
+}
+
+export function nameIn(scene: Scene, row: Row, thing: Thing): string {
+  const isOwnFile = thing.kind === "file" && (row.kind === "layer" || row.kind === "group");
+  return isOwnFile ? thing.files[0]!.path.slice(scene.folder.length) : thing.label;
+}
+
+function share(room: Room, part: number): Room {
+  return { ...room, things: Math.round(room.things * part) };
+}
+
+function prominent(model: Model, files: File[]): Thing[] {
+  const weight = (file: File) =>
+    file.importers.length + file.imports.length + (file.special || file.imports.some(isWrong) ? 100 : 0);
+  return descending(files, weight).map((file) => model.thingOf(file));
+}
+
+/** A row for each of the larger groups, and one for the rest. */
+function groupRows(things: Thing[]): Row[] {
+  const groups = groupBy(things, (thing) => thing.files[0]!.group);
+  const named = descending(groups.keys(), (name) => groups.get(name)!.length)
+    .filter((name) => groups.get(name)!.length > 2)
+    .slice(0, MOST_GROUPS);
+  const labelOf = ({ files }: Thing) =>
+    named.includes(files[0]!.group) ? files[0]!.group : named.length ? "Other files" : "Files";
+  const rows = [...groupBy(things, labelOf)].map(([label, own]): Row => ({
+    label,
+    kind: "group",
+    things: own,
+  }));
+  const wholes = new Map(rows.map((row) => [foldOf(row, row.things), row]));
+  const owners = ownersOf([...wholes.keys()]);
+  const links = [...wholes.keys()].flatMap((whole) => linksOf(whole, "out", (file) => owners.get(file)));
+  return ordered([...wholes.keys()], links).map((whole) => wholes.get(whole)!);
+}
+
+/** The subsystems that it has imports with: those that mostly use it, and those that it mostly uses. */
+function neighbours(opened: Thing): [Thing[], Thing[]] {
+  const own = new Set(opened.files);
+  const partOf = (file: File) => (own.has(file) ? undefined : file.part);
+  const links = [...linksOf(opened, "out", partOf), ...linksOf(opened, "in", partOf)];
+  const byOther = groupBy(links, (link) => (link.from === opened ? link.to : link.from));
+  const sides: [Thing[], Thing[]] = [[], []];
+  const weight = (link: Link) => link.edges.length + 5 * link.wrong;
+  for (const [other, between] of descending(byOther, ([, each]) => sum(each, weight))) {
+    const pull = sum(
+      between,
+      (link) => (link.from === opened ? 1 : -1) * (link.edges.length - 3 * link.wrong),
+    );
+    const rest = other.files.filter((file) => !own.has(file));
+    const remainder = { ...other, id: `rest:${other.id}`, label: `the rest of ${other.label}`, files: rest };
+    sides[+(pull > 0)]!.push(rest.length < other.files.length ? remainder : other);
+  }
+  return sides;
+}
+
+/** Keeps the first of the ranked things, and a few in every row. The rest of each row become one fold. */
+function folded(rows: Row[], ranked: Thing[], room: Room): Row[] {
+  const assured = Math.floor(room.things / rows.length / 2);
+  const kept = new Set(rows.flatMap((row) => row.things.slice(0, assured)));
+  for (const thing of ranked) if (kept.size < room.things) kept.add(thing);
+  return rows
+    .filter((row) => row.things.length)
+    .map((row) => {
+      const sides = groupBy(row.things, (thing) => kept.has(thing) || room.pinned.has(thing.id));
+      const rest = sides.get(false) ?? [];
+      return rest.length < SMALLEST_FOLD
+        ? row
+        : { ...row, things: [...(sides.get(true) ?? []), foldOf(row, rest)] };
+    });
+}
+
+function foldOf(row: Row, members: Thing[]): Thing {
+  const files = members.flatMap((member) => member.files);
+  const id = `fold:${row.kind}:${row.label}:${row.level ?? ""}`;
+  const folder = members[0]!.kind === "file" ? "" : commonFolder(files).split("/").slice(1).at(-2);
+  const label = folder
+    ? `${figure(members.length)} more in ${folder}/`
+    : counted(members.length, members[0]!.kind === "file" ? "more file" : "more subsystem");
+  return { id, kind: "fold", label, files, height: middleHeight(files), members };
+}
+
+function ownersOf(things: Thing[]): Map<File, Thing> {
+  const owners = new Map<File, Thing>();
+  for (const thing of things) for (const file of thing.files) owners.set(file, thing);
+  return owners;
+}
+
+function sceneOf(opened: Thing | undefined, rows: Row[]): Scene {
+  const thingsIn = (...kinds: Row["kind"][]) =>
+    rows.filter((row) => kinds.includes(row.kind)).flatMap((row) => row.things);
+  const owners = ownersOf(thingsIn("layer", "group", "outside", "tests"));
+  const [inner, outer] = [thingsIn("layer", "group"), new Set(thingsIn("outside"))];
+  const outerOwner = (file: File) => (outer.has(owners.get(file)!) ? owners.get(file) : undefined);
+  const links = inner.flatMap((thing) => [
+    ...linksOf(thing, "out", (file) => (file.part ? owners.get(file) : undefined)),
+    ...(outer.size ? linksOf(thing, "in", outerOwner) : []),
+  ]);
+  for (const row of rows)
+    if (row.kind === "layer" || row.kind === "group") row.things = ordered(row.things, links);
+  const things = new Map(rows.flatMap((row) => row.things.map((thing) => [thing.id, thing])));
+  return { opened, rows, things, owners, links, folder: commonFolder(inner.flatMap((thing) => thing.files)) };
+}
