@@ -101,7 +101,10 @@ def test_hover_summary_outline_and_map(start, shop):
     layers = editor.lua("return vim.fn.matchbufline('%', '^\\\\S.*', 1, '$')")
     assert (layers[0]["text"], layers[-1]["text"]) == ("upper layer", "lower layer")
     assert editor.lua("return vim.fn.getline('.')").strip() == ROWS
-    editor.keys("/pages<CR><CR>")
+    assert f"    {ROWS}" not in editor.lua("return screen()")
+    editor.keys("<CR>")
+    editor.see(f"    {ROWS}")
+    editor.keys("/pages<CR>zv<CR>")
     editor.wait("vim.fn.expand('%:.') == 'shop/web/pages.py'")
 
     editor.lua("vim.ui.open = function(page) _G.opened = page end")

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 from contextlib import ExitStack
@@ -110,28 +111,31 @@ def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop)
 
 
 def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop):
+    odd = "$(bug) <b>&.ts"
+    write(shop, {odd: 'import "./b";\n', "b.ts": "export {};\n"})
     code = start()
     expect(code.lenses).to_have_count(3)
     code.page.get_by_role("tab", name="Archline").click()
     layers = code.tree.filter(has_text="layer")
     expect(layers).to_contain_text(["upper layer", "lower layer"])
-    expect(code.tree.filter(has_text="rows.py")).to_have_attribute("aria-selected", "true")
+    selected = code.tree.and_(code.page.locator("[aria-selected=true]"))
+    selected.click()  # The subsystem of the active file.
+    code.open("shop/web/pages.py")
+    code.tree.filter(has_text="rows.py").click()
+    expect(code.tab).to_contain_text("rows.py")
 
-    odd = "$(bug) <b>&.ts"
-    write(shop, {f"shop/db/{odd}": "export const a = 1;\n", "shop/db/b.ts": f'import "./{odd}";\n'})
-    code.open("shop/db/b.ts")
-    expect(code.lenses).to_have_count(3)
-    code.run("Archline: List This File's Subsystem")
-    code.choices.filter(has_text=f"shop/db/{odd}").click()
-    expect(code.tree.filter(has_text=odd)).to_have_attribute("aria-selected", "true")
-    expect(code.lenses.last).to_contain_text("used by 1 file")
+    write(shop, {"tests/test_rows.py": "import shop.db.rows\n"})
+    expect(code.tree.last).to_have_text(re.compile(r"^tests\s*1 file$"))
 
-    code.tree.filter(has_text=odd).click()
+    code.open("b.ts")
+    code.lenses.filter(has_text="used by 1 file").click()
+    code.choices.filter(has_text=odd).click()
     expect(code.tab).to_contain_text(odd)
 
 
 def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     code = start(commit(write(shop, {"archline.toml": "exclude = []\n\n"})) / "archline.toml")
+    expect(code.status).to_be_visible()
     code.insert_line(2, "source-r = []")
     expect(code.page.locator(".squiggly-error")).to_have_count(1)
     code.go_to(2, 9)
@@ -153,6 +157,10 @@ def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(st
     expect(code.warnings).to_have_count(1)
     assert len(started(server)) == 2
 
+    script(server, "echo 'Hanging' >&2", "while read -r line; do :; done")
+    code.run("Archline: Restart Server")
+    code.run("Archline: Show Log")
+    expect(code.log).to_contain_text("Hanging")
     script(server, "echo 'Out of cheese' >&2", "exit 3")
     code.run("Archline: Restart Server")
     expect(code.notices).to_have_text([re.compile("keeps crashing.*Out of cheese")])
@@ -168,8 +176,18 @@ def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(st
 
     configure(shop, serverPath="missing/server")
     expect(code.notices).to_contain_text(["no such program"])
-    code.run("Archline: Show Log")
-    expect(code.page.locator(".output-view")).to_contain_text("no such program")
+
+
+def test_a_damaged_environment_is_set_up_afresh(start, home):
+    code = start()
+    expect(code.lenses).to_have_count(3)
+    [environment] = environments(home)
+    [library] = environment.glob("lib/*/site-packages/pygls")
+    shutil.rmtree(library)
+    code.run("Archline: Restart Server")
+    expect(code.notices).to_contain_text(["No module named 'pygls'"])
+    code.page.get_by_role("button", name="Try Again").click()
+    expect(code.lenses).to_have_count(3)
 
 
 def test_a_bare_python_will_do_and_an_untrusted_workspace_runs_nothing(browser, vsix, shop, tmp_path):
@@ -201,14 +219,14 @@ def test_a_bare_python_will_do_and_an_untrusted_workspace_runs_nothing(browser, 
             has_text=re.compile("^Trust")
         ).first.click()
         code.run("Archline: Show Log")
-        expect(code.page.locator(".output-view")).to_contain_text("my shop/named")
+        expect(code.log).to_contain_text("my shop/named")
 
 
 def test_offline_the_set_up_says_what_is_wrong(browser, vsix, shop, tmp_path):
     with socket.socket() as refusing:
         refusing.bind(("127.0.0.1", 0))  # It never listens.
         index = f"http://127.0.0.1:{refusing.getsockname()[1]}"
-        variables = {"PIP_INDEX_URL": index, "PIP_EXTRA_INDEX_URL": "", "PIP_FIND_LINKS": ""}
+        variables = {"PIP_INDEX_URL": index, "PIP_EXTRA_INDEX_URL": "", "PIP_CONFIG_FILE": os.devnull}
         home, tools = tmp_path / "home", programs(tmp_path / "bin", "python3")
         with (
             code_server(home, vsix, [tools], variables=variables) as address,

@@ -107,6 +107,7 @@ class Window:
         self.choices = page.locator(".quick-input-list .monaco-list-row:visible")
         self.input = page.locator(".quick-input-box input")
         self.notices = page.locator(".notifications-toasts .notification-list-item-message")
+        self.log = page.locator(".output-view")
         self.status = page.locator("[id='archline.archline.archline.status']")
         self.tab = page.locator(".editor-group-container.active .tab.active")
         self.text = page.locator(".editor-instance .view-lines").first

@@ -1,6 +1,6 @@
 // A private Python environment for the server that the extension carries.
 
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { mkdtemp, readdir, rm, stat, utimes, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import { inEnvironment, type Programs } from "./programs";
@@ -33,6 +33,10 @@ export class Environments {
     );
     if (found) await utimes(found, new Date(), new Date());
     return found && inEnvironment(found, "python");
+  }
+
+  discard(python: string): void {
+    rmSync(path.join(python, "..", "..", READY), { force: true });
   }
 
   async removeUnused(): Promise<void> {

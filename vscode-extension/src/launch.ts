@@ -12,12 +12,17 @@ import { workspaceFolders } from "./workspace";
 
 const SERVER = "archline-server";
 
+export interface Launch extends Executable {
+  /** Has the private environment set up afresh next time. */
+  discard?: () => void;
+}
+
 /** A failure throws an error whose message is for the user. */
 export async function chooseServer(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
   signal: AbortSignal,
-): Promise<Executable> {
+): Promise<Launch> {
   const storage = context.globalStorageUri.fsPath;
   await mkdir(storage, { recursive: true });
   const untrusted = vscode.workspace.isTrusted ? [] : workspaceFolders();
@@ -35,6 +40,7 @@ export async function chooseServer(
   return {
     command: python,
     args: ["-I", "-c", "from archline_server.main import main; main()"],
+    discard: () => environments.discard(python),
     options: programs.options,
   };
 }

@@ -2,9 +2,11 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { isInside } from "./paths";
 import type { Server } from "./server";
 import { coalesced } from "./tasks";
-import { activeFile, openFile } from "./workspace";
+import { withoutLinks } from "./text";
+import { activeFile, openFile, workspaceFolders } from "./workspace";
 
 export function registerMap(server: Server): vscode.Disposable {
   let view: MapView | undefined;
@@ -87,10 +89,17 @@ class MapView {
       this.focus();
     } else if (message?.type === "open" && typeof message.path === "string" && this.root) {
       const line = Number.isInteger(message.line) ? Math.max(Number(message.line), 1) : 1;
-      const beside =
-        this.column && this.column !== this.panel.viewColumn ? this.column : vscode.ViewColumn.Beside;
-      await openFile(vscode.Uri.joinPath(this.root, message.path), line - 1, beside);
+      await this.open(vscode.Uri.joinPath(this.root, message.path), line - 1);
     }
+  }
+
+  private async open(file: vscode.Uri, line: number): Promise<void> {
+    if (!isInside(file.fsPath, workspaceFolders())) {
+      void vscode.window.showWarningMessage(withoutLinks(`${file.fsPath} is outside the workspace.`));
+      return;
+    }
+    const isFree = this.column && this.column !== this.panel.viewColumn;
+    await openFile(file, line, isFree ? this.column : vscode.ViewColumn.Beside);
   }
 }
 

@@ -31,6 +31,7 @@ export function registerOutline(server: Server): vscode.Disposable[] {
   let roots: Node[] = [];
   let byFile = new Map<string, Node>();
   let shown = "";
+  const opened = new Set<string | undefined>();
   const changed = new vscode.EventEmitter<void>();
   const view = vscode.window.createTreeView<Node>("archline.outline", {
     showCollapseAll: true,
@@ -43,7 +44,9 @@ export function registerOutline(server: Server): vscode.Disposable[] {
   });
 
   const follow = async () => {
-    const node = byFile.get(activeFile()?.toString() ?? "");
+    const file = byFile.get(activeFile()?.toString() ?? "");
+    // A subsystem that is closed stays so, or its files would push the layers out of sight.
+    const node = opened.has(file?.parent?.id) ? file : file?.parent;
     // It fails if the tree is replaced meanwhile, and then there is nothing to do.
     if (node && view.visible) await view.reveal(node).then(undefined, () => {});
   };
@@ -54,18 +57,20 @@ export function registerOutline(server: Server): vscode.Disposable[] {
     if (text === shown) return;
     const first = !roots.length;
     [shown, byFile] = [text, new Map()];
-    const folders = outline.filter((folder) => folder.layers.length);
+    // Folders below one settings file are one project.
+    const folders = [...new Map(outline.map((folder) => [folder.uri, folder])).values()];
     roots = folders.flatMap((folder) => {
       const layers = layerNodes(folder, byFile);
       return folders.length > 1 ? group([folder.uri], folder.name, "root-folder", Expanded, layers) : layers;
     });
-    view.message = roots.length ? "Each layer builds on those below it." : undefined;
     changed.fire();
     if (first) await follow();
   });
   return [
     view,
     server.onDidChange(update),
+    view.onDidExpandElement(({ element }) => opened.add(element.id)),
+    view.onDidCollapseElement(({ element }) => opened.delete(element.id)),
     view.onDidChangeVisibility(() => update().then(follow)),
     vscode.window.onDidChangeActiveTextEditor(follow),
   ];

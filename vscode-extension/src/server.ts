@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import files from "./files.json";
-import { chooseServer } from "./launch";
+import { chooseServer, type Launch } from "./launch";
 import type { Requests } from "./protocol";
 import { coalesced } from "./tasks";
 import { messageOf, withoutLinks } from "./text";
@@ -32,6 +32,7 @@ export class Server {
   private client: QuietClient | undefined;
   private crashes: number[] = [];
   private lastWords = "";
+  private discard: Launch["discard"];
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -41,6 +42,12 @@ export class Server {
 
   restart(): Promise<void> {
     this.crashes = [];
+    // One that hangs while it starts would hold up its replacement.
+    const starting = this.state === "starting" && this.client?.serverProcess;
+    if (starting) {
+      this.client = undefined;
+      starting.kill();
+    }
     return this.replace();
   }
 
@@ -73,7 +80,7 @@ export class Server {
   private async start(): Promise<void> {
     if (this.closing.signal.aborted || !workspaceFolders().length) return this.enter("stopped");
     this.enter("starting");
-    let executable: lsp.Executable;
+    let executable: Launch;
     try {
       executable = await chooseServer(this.context, this.log, this.closing.signal);
     } catch (error) {
@@ -81,6 +88,7 @@ export class Server {
     }
     this.log.info(`Starting ${executable.command}`);
     this.lastWords = "";
+    this.discard = executable.discard;
     const client = (this.client = this.createClient(executable));
     // A server that dies while it starts can leave `start` unsettled.
     const ended = new Promise<void>((resolve) => {
@@ -145,6 +153,7 @@ export class Server {
     void this.stop();
     this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_MINUTES * 60_000), Date.now()];
     if (this.crashes.length < MOST_CRASHES) return void this.replace();
+    if (this.state === "starting") this.discard?.(); // It cannot even start, so it may be damaged.
     this.giveUp(
       `Archline's server keeps crashing, and was not started again. ${this.lastWords.slice(0, 300)}`,
     );

@@ -5,6 +5,7 @@
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace('archline.lenses')
+vim.api.nvim_set_hl(0, 'ArchlineLens', { link = 'Comment', default = true })
 local native = vim.lsp.codelens.is_enabled -- From 0.12.
 
 --- A line above the first is hidden until the window is scrolled up to it.
@@ -28,7 +29,7 @@ local function draw(buffer, lenses)
   end
   local chunks = {}
   for _, lens in ipairs(lenses) do
-    vim.list_extend(chunks, { { '  |  ', 'LspCodeLensSeparator' }, { lens.command.title, 'LspCodeLens' } })
+    vim.list_extend(chunks, { { '  |  ', 'LspCodeLensSeparator' }, { lens.command.title, 'ArchlineLens' } })
   end
   vim.api.nvim_buf_set_extmark(buffer, namespace, 0, 0, {
     id = 1,

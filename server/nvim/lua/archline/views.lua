@@ -55,13 +55,13 @@ function M.outline()
     vim.cmd([[syntax match Title /^\S.*/ | syntax match Comment /(\d\+ files\=)$/]])
     for line, file in pairs(files) do
       if file == vim.fs.normalize(current) then
-        vim.cmd.normal({ line .. 'Gzv', bang = true })
+        vim.cmd.normal({ line .. 'Gzz', bang = true }) -- Still folded, so that the layers stay in sight.
       end
     end
     vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = buffer })
     vim.keymap.set('n', '<CR>', function()
       local file = files[vim.fn.line('.')]
-      if not file then
+      if not file or vim.fn.foldclosed('.') > 0 then
         return vim.cmd('silent! normal! za')
       end
       if vim.fn.win_gotoid(origin) == 0 then
