@@ -134,7 +134,7 @@ def measure_growth(editor, path, text, statement, edits):
 
 
 def measure_tach(root, path, text, statement, settings):
-    (root / "tach.toml").write_text(settings.read_text())
+    (root / "tach.toml").write_text(settings)
     try:
         with Editor(root, command=[SCRIPTS / "tach", "server"]) as peer:
             peer.open(path)
@@ -195,7 +195,13 @@ def main():
     parser.add_argument("--edits", type=int, default=0, help="also follow the memory over this many edits")
     parser.add_argument("--tach", type=Path, help="settings under which tach rejects the statement")
     given = parser.parse_args()
-    measure(given.folder.resolve(), given.file, given.statement, given.edits, given.tach)
+    measure(
+        given.folder.resolve(),
+        given.file,
+        given.statement,
+        given.edits,
+        given.tach and given.tach.read_text(),
+    )
 
 
 if __name__ == "__main__":

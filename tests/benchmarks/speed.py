@@ -1,0 +1,164 @@
+"""Every command and request, beside its peer: python -m tests.benchmarks.speed WORK [FOLDER ...]
+
+Python projects are downloaded into WORK. Each FOLDER, in any language, is copied there and timed too.
+Run it on a quiet machine, with byte code compiled, as it is after `pip install`.
+"""
+
+import argparse
+import os
+import posixpath
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from archline.engine.inputs import Input
+from archline.engine.live import LiveProject
+from archline.graph.imports import Role
+from archline.languages.registry import language_of
+from tests.benchmarks import editing
+from tests.support import SCRIPTS, commit
+
+# No work on speed has looked at the last two.
+RELEASES = {
+    "aiohttp": "3.12.15",
+    "django": "5.2.7",
+    "homeassistant": "2025.10.1",
+    "sqlalchemy": "2.0.43",
+    "ansible-core": "2.19.2",
+}
+TENFOLD = "homeassistant-x10"
+EDITS = {"homeassistant": ("homeassistant/util/ulid.py", "import homeassistant.components.hue.bridge")}
+TACH = """layers = ["high", "low"]
+modules = [{path = "homeassistant.components", layer = "high"}, {path = "homeassistant.util", layer = "low"}]
+"""
+
+
+def download(name, folder):
+    wheel = ["--only-binary=:all:", "--python-version=3.13", f"{name}=={RELEASES[name]}"]
+    subprocess.run(["uv", "pip", "install", "-q", "--no-deps", "--target", folder, *wheel], check=True)
+    for extra in (*folder.glob("*.dist-info"), folder / "bin"):
+        shutil.rmtree(extra, ignore_errors=True)
+
+
+def multiply(original, folder):
+    """Ten copies, each a package of its own."""
+    for file in original.rglob("*.py"):
+        text = file.read_text("utf-8")
+        for name in ["homeassistant", *(f"copy{number}" for number in range(9))]:
+            copy = folder / name / file.relative_to(original / "homeassistant")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(text.replace("homeassistant", name), "utf-8")
+
+
+def prepare(work, name, folders):
+    root = work / name
+    if not (root / ".git").exists():
+        if name in folders:
+            shutil.copytree(folders[name], root, ignore=shutil.ignore_patterns(".git", "node_modules"))
+        elif name == TENFOLD:
+            multiply(prepare(work, "homeassistant", folders), root)
+        else:
+            download(name, root)
+        commit(root)
+    return root
+
+
+def statement_for(project, source, target):
+    way = posixpath.relpath(target, posixpath.dirname(source) or ".")
+    module = project.codebase.modules[target]
+    forms = {"Python": f"import {module}", "Java": f"class Added {{ {module} field; }}"}
+    is_script = "Script" in language_of(source).name
+    return forms.get(language_of(source).name, f"import './{way}';" if is_script else f'#include "{way}"')
+
+
+def find_upward_edit(root):
+    """A much used file, and an import of a high one that earns it a warning."""
+    architecture, project = Input(root).architecture(), LiveProject(root, {})
+    files = [
+        each
+        for each in map(architecture.standing, range(len(architecture.graph.nodes)))
+        if each.role == Role.SOURCE
+    ]
+    low = sorted(files, key=lambda each: -each.centrality["eigenvector"])[:10]
+    high = sorted((each for each in files if each.centrality["out_degree"]), key=lambda each: -each.height)[
+        :10
+    ]
+    for source, target in ((a.path, b.path) for a in low for b in high):
+        if language_of(source) is language_of(target):
+            statement = statement_for(project, source, target)
+            project.edit(root / source, (root / source).read_text("utf-8") + statement)
+            if any(finding.severity == "warning" for finding in project.review.findings(source)):
+                return source, statement
+            project.edit(root / source, None)
+    raise SystemExit(f"found no upward import to add in {root}")
+
+
+def seconds(command, root, env=None):
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=root, env=os.environ | (env or {}), capture_output=True)
+    assert done.returncode in (0, 1), done.stderr
+    return time.perf_counter() - start
+
+
+def compare_with_ruff(root, runs):
+    ours = [SCRIPTS / "archline", "graph", "--format", "json"]
+    ruff = [SCRIPTS / "ruff", "analyze", "graph", "--isolated", "--preview", "--target-version", "py314"]
+    pairs = [(seconds(ours, root), seconds(ruff, root)) for _ in range(runs)]
+    our_time, their_time = map(median, zip(*pairs, strict=True))
+    print(f"  graph {our_time:.3f} s, ruff analyze graph {their_time:.3f} s: {their_time / our_time:.2f}x")
+
+
+def time_commands(root, path, runs):
+    archline = SCRIPTS / "archline"
+    with tempfile.TemporaryDirectory() as scratch:
+        cache, clusters = {"XDG_CACHE_HOME": scratch}, f"{scratch}/clusters.json"
+        print(f"  very first map {seconds([archline, 'map'], root, cache):.2f} s")
+        commands = {
+            "graph": ["graph", "--format", "json"],
+            "map": ["map"],
+            "map html": ["map", "--format", "html"],
+            "check": ["check"],
+            "check --since": ["check", "--since", "HEAD"],
+            "explain": ["explain", path],
+            "why": ["why", ".", path],
+            "cuts": ["cuts"],
+            "cluster": ["cluster", "--format", "json", "--output", clusters],
+            "layers": ["layers"],
+            "compare": ["compare", clusters, "folders"],
+            "stability": ["stability", "--runs", "2"],
+            "diff": ["diff", "HEAD"],
+            "init": ["init", "--print"],
+        }
+        for name, words in commands.items():
+            times = [seconds([archline, *words], root, cache) for _ in range(runs)]
+            print(f"  {name} {median(times):.2f} s", end="", flush=True)
+        print()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("folders", type=Path, nargs="*")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="time just these projects")
+    parser.add_argument("--part", choices=("commands", "server"), help="time just this")
+    parser.add_argument("--runs", type=int, default=3)
+    given = parser.parse_args()
+    folders = {folder.resolve().name: folder for folder in given.folders}
+    for name in given.only or [*RELEASES, TENFOLD, *folders]:
+        root = prepare(given.work.resolve(), name, folders)
+        path, statement = EDITS.get(name.removesuffix("-x10")) or find_upward_edit(root)
+        print(f"{name}: {len(Input(root).edges()):,} files; {path} gains `{statement}`", flush=True)
+        if given.part != "server":
+            if name not in folders:
+                compare_with_ruff(root, 3 if name == TENFOLD else 9)
+            time_commands(root, path, 1 if name == TENFOLD else given.runs)
+        if given.part != "commands":
+            is_main = name == "homeassistant"
+            editing.measure(root, path, statement, 10_000 if is_main else 0, TACH if is_main else None)
+
+
+if __name__ == "__main__":
+    main()
