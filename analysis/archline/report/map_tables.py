@@ -3,14 +3,30 @@
 from archline.engine.architecture import Architecture
 from archline.graph.paths import parent
 from archline.report.centrality import Table, file_table, group_table
+from archline.report.stack import stack_of
 from archline.report.standing import standing_document
 
 GROUPINGS = ("file", "folder", "cluster", "layer")
 
 
-def map_document(architecture: Architecture) -> dict[str, object]:
-    nodes = range(len(architecture.graph.nodes))
-    return {"files": [standing_document(architecture.standing(node)) for node in nodes]}
+def map_document(architecture: Architecture, name: str) -> dict[str, object]:
+    stack, nodes = stack_of(architecture), range(len(architecture.graph.nodes))
+    subsystems = [
+        {
+            "name": part.name,
+            "layer": stack.shelves[part.shelf].layer,
+            "level": stack.shelves[part.shelf].level,
+            "files": len(part.nodes),
+            "used_by": part.users,
+        }
+        for part in sorted(stack.parts, key=lambda part: part.shelf)
+    ]
+    return {
+        "name": name,
+        "sampled": architecture.centrality.sampled,
+        "subsystems": subsystems,
+        "files": [standing_document(architecture.standing(node)) for node in nodes],
+    }
 
 
 def centrality_table(architecture: Architecture, by: str, normalise: bool) -> Table:

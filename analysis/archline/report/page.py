@@ -12,7 +12,7 @@ import msgspec
 from archline.engine.architecture import Architecture
 from archline.graph.codebase import Codebase
 from archline.report.stack import most_central, stack_of
-from archline.report.upward import Shown, against_order, reported
+from archline.report.upward import Shown, against_order, reported, wrong_term
 from archline.rules.findings import Finding
 
 Value = TypeVar("Value", bound=Hashable)
@@ -44,6 +44,7 @@ def map_data(
     return {
         "name": name,
         "checked": is_checked,
+        "term": wrong_term(wrong),
         "flat": stack.says_little(),
         "shelves": [
             {"label": stack.label(number), "level": None if stack.has_declared_layers() else shelf.level}
@@ -59,6 +60,7 @@ def map_data(
             "group": groups,
             "part": stack.part_of,
             "shelf": stack.shelf_of,
+            "users": list(map(int, architecture.centrality.in_degree)),
             "height": [round((height or 0) * 100_000) for height in architecture.layering.height],
         },
         "central": most_central(architecture, range(len(graph.nodes))),

@@ -69,8 +69,12 @@ def stack_of(architecture: Architecture, of_files: bool = False) -> Stack:
         parts.append(Part(name, shelf_of[middle], nodes, heights[middle], users[number]))
 
     # Size alone would pass over a small core, and use alone over the applications at the top.
-    largest, most_used = max(map(len, members.values()), default=1), max(users.values(), default=1)
-    parts.sort(key=lambda part: -sqrt(len(part.nodes) / largest) - sqrt(part.users / most_used))
+    # Files with no edge, such as translations, say little about a part's weight.
+    degree = architecture.centrality.degree
+    sizes = [sum([1 if degree[node] else 0.1 for node in part.nodes]) for part in parts]
+    largest, most_used = max(sizes, default=1), max(users.values(), default=1)
+    weights = [sqrt(size / largest) + sqrt(users[at] / most_used) for at, size in enumerate(sizes)]
+    parts = [parts[at] for at in sorted(range(len(parts)), key=lambda at: -weights[at])]
     return Stack(shelves, parts, shelf_of, _owners((part.nodes for part in parts), len(graph.nodes)))
 
 

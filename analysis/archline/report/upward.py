@@ -1,6 +1,6 @@
 """The imports that a map marks as wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from archline.engine.architecture import Architecture
 from archline.graph.imports import Kind, Role
@@ -9,6 +9,8 @@ from archline.structure.siblings import fork, is_entry
 
 Pair = tuple[int, int]  # The nodes at the ends of an edge.
 Shown = Callable[[str], str | None]
+
+_OF_ORDER = ("", "upward-import", "import-cycle", "layer-violation", "sibling-cycle")
 
 
 def reported(architecture: Architecture, findings: Iterable[Finding], shown: Shown | None) -> dict[Pair, str]:
@@ -43,6 +45,11 @@ def against_order(architecture: Architecture, edges: Iterable[tuple[int, int, in
         if heights[target] > heights[source]
         if kind != Kind.TYPE and roles[source] == Role.SOURCE and not _is_entry(paths[source], paths[target])
     }
+
+
+def wrong_term(wrong: Mapping[Pair, str]) -> str:
+    is_of_order = all(message.partition(":")[0] in _OF_ORDER for message in wrong.values())
+    return "upward" if is_of_order else "rule-breaking"
 
 
 def _is_entry(source: str, target: str) -> bool:

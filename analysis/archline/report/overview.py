@@ -1,0 +1,44 @@
+"""What the text map and the diagrams say about the imports between the parts of a stack."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from archline.engine.architecture import Architecture
+from archline.report.columns import counted
+from archline.report.stack import Part, Stack, common_folder, stack_of
+from archline.report.upward import Pair, wrong_term
+
+
+class Overview(Struct, frozen=True):
+    """Pairs are of the stack's parts, and the counts are of direct edges between files."""
+
+    architecture: Architecture
+    stack: Stack
+    of_files: bool  # Each part is one file.
+    sound: Mapping[Pair, int]
+    wrong: Mapping[Pair, int]
+    wrong_in_all: int  # With those inside a part.
+    term: str  # What to call a wrong import.
+
+    def fold_label(self, parts: Sequence[Part]) -> str:
+        """The name of several parts that have no room of their own."""
+        folder = "" if self.of_files else common_folder(self.architecture, parts)
+        if folder.count("/") > 1:
+            return f"{len(parts):,} more in {folder.split('/')[-2]}/"
+        return counted(len(parts), "more file" if self.of_files else "more subsystem")
+
+
+def overview_of(architecture: Architecture, edges: Iterable[Pair], wrong: Mapping[Pair, str]) -> Overview:
+    stack = stack_of(architecture)
+    of_files = stack.says_little()
+    if of_files:
+        stack = stack_of(architecture, of_files=True)
+    part = stack.part_of
+
+    def tally(pairs: Iterable[Pair]) -> Counter[Pair]:
+        return Counter((part[a], part[b]) for a, b in pairs if 0 <= part[a] != part[b] >= 0)
+
+    sound = tally(edge for edge in edges if edge not in wrong)
+    return Overview(architecture, stack, of_files, sound, tally(sorted(wrong)), len(wrong), wrong_term(wrong))
