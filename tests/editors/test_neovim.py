@@ -101,9 +101,9 @@ def test_hover_summary_outline_and_map(start, shop):
     layers = editor.lua("return vim.fn.matchbufline('%', '^\\\\S.*', 1, '$')")
     assert (layers[0]["text"], layers[-1]["text"]) == ("upper layer", "lower layer")
     assert editor.lua("return vim.fn.getline('.')").strip() == ROWS
-    assert f"    {ROWS}" not in editor.lua("return screen()")
+    assert editor.lua("return vim.fn.foldclosed('.') > 0")
     editor.keys("<CR>")
-    editor.see(f"    {ROWS}")
+    editor.wait("screen():find('\\n    shop/db/rows.py', 1, true)")
     editor.keys("/pages<CR>zv<CR>")
     editor.wait("vim.fn.expand('%:.') == 'shop/web/pages.py'")
 
@@ -188,9 +188,12 @@ def test_a_crashed_server_is_replaced(start, tmp_path):
 
 def test_a_server_that_keeps_crashing_is_given_up_until_a_restart(start, tmp_path):
     server = tmp_path / "bin" / "archline-server"
-    editor = start(ROWS, having=[script(server, f'echo $$ >> "{server}.pids"', "exit 3").name])
+    script(server, f'echo $$ >> "{server}.pids"', "echo 'Out of cheese' >&2", "exit 3")
+    editor = start(ROWS)
     editor.hear("keeps crashing")
     assert len(started(server)) == 4
+    editor.command("Archline log")
+    editor.see("Out of cheese")
     recording_server(server)
     editor.command("Archline restart")
     editor.see(LENSES)

@@ -47,7 +47,7 @@ def address(home, vsix):
 @pytest.fixture
 def start(browser, address, shop):
     with ExitStack() as stack:
-        yield lambda file=ROWS: stack.enter_context(window(browser, address, shop, file))
+        yield lambda file=ROWS, folder=shop: stack.enter_context(window(browser, address, folder, file))
 
 
 def environments(home):
@@ -133,6 +133,31 @@ def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop)
     expect(code.tab).to_contain_text(odd)
 
 
+def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
+    code = start()
+    expect(code.status).to_contain_text(" layer")
+    code.status.click()
+    expect(code.map.locator("button.import[data-path='shop/orders/tax.py']")).to_be_visible()
+    expect(code.map.locator(".arrow.wrong")).to_have_count(0)
+
+    code.text.click()
+    code.insert_line(3, UPWARD)
+    expect(code.map.locator(".arrow.wrong").first).to_be_attached()
+
+    code.open("shop/orders/tax.py")
+    code.map.locator("button.import[data-path='shop/web/pages.py']").click()
+    expect(code.tab).to_contain_text("pages.py")
+    expect(code.page.locator(".statusbar")).to_contain_text("Ln 2, Col 1")
+    expect(code.page.locator(".editor-group-container")).to_have_count(2)
+
+
+def test_the_map_opens_no_file_outside_the_workspace(start, shop):
+    code = start("rows.py", commit(write(shop, {"archline.toml": ""})) / "shop/db")
+    code.run("Archline: Show Map")
+    code.map.locator("button.import[data-path='shop/orders/tax.py']").click()
+    expect(code.notices).to_contain_text(["tax.py is outside the workspace"])
+
+
 def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     code = start(commit(write(shop, {"archline.toml": "exclude = []\n\n"})) / "archline.toml")
     expect(code.status).to_be_visible()
@@ -145,6 +170,21 @@ def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     code.go_to(1, 3)
     code.show_hover()
     expect(code.hover).to_contain_text("leave out")
+
+
+def test_completion_follows_the_type_of_a_rule_in_pyproject(start, shop):
+    text = '[project]\nname = "shop"\n[[tool.archline.rules]]\ntype = "forbidden"\n\n'
+    code = start(write(shop, {"pyproject.toml": text}) / "pyproject.toml")
+    expect(code.status).to_be_visible()
+    offered = code.page.locator(".suggest-widget .monaco-list-row:visible")
+    code.go_to(5)
+    code.page.keyboard.press("Control+Space")
+    expect(offered).to_contain_text(["external", "from", "reason"])
+    expect(offered.filter(has_text="containers")).to_have_count(0)
+    code.page.keyboard.press("Escape")
+    code.go_to(4, 9)
+    code.page.keyboard.press("Control+Space")
+    expect(offered).to_contain_text(["forbidden", "layers"])
 
 
 def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(start, shop, tmp_path):

@@ -23,6 +23,7 @@ _QUIET = {
     "editor.quickSuggestions": {"other": "off"},
     "editor.suggestOnTriggerCharacters": False,
     "extensions.ignoreRecommendations": True,
+    "files.associations": {"*.ts": "plaintext"},  # Or VS Code starts TypeScript, which downloads typings.
     "files.autoSave": "off",
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
