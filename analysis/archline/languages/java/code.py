@@ -36,8 +36,6 @@ class CodeWalker:
     Each handler notes the uses in its node, and returns the chain of the node's type if it has one.
     """
 
-    handlers: ClassVar[dict[str, Callable[[Any, Node], str | None]]]
-
     def __init__(self) -> None:
         self.scope = ""
         self.uses: Uses = {}
@@ -71,7 +69,7 @@ class CodeWalker:
             self.walk(node)
 
     def use(self, chain: str, first: Node, last: Node) -> str:
-        if len(chain) > _LONGEST_CHAIN:
+        if not 0 < len(chain) <= _LONGEST_CHAIN:
             return ""
         if seen := self.uses.get((self.scope, chain)):
             seen[0] += 1
@@ -302,7 +300,7 @@ class CodeWalker:
     def nothing(self, node: Node) -> None:
         pass
 
-    handlers = {
+    handlers: ClassVar[dict[str, Callable[[Any, Node], str | None]]] = {
         "type_identifier": type_name,
         "scoped_type_identifier": type_name,
         "generic_type": first_part,

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from archline.languages.java import model
 from archline.languages.java.model import MemberRow
-from archline.languages.java.types import Type, is_inherited, lineage_of, summary_of, type_names
+from archline.languages.java.types import Type, is_inherited, lineage_of, type_names
 from archline.languages.protocol import View
 
 
@@ -18,7 +18,7 @@ class Member(Struct, frozen=True, gc=False):
 
 def members_of(view: View, path: str) -> dict[tuple[str, str], list[MemberRow]]:
     table: dict[tuple[str, str], list[MemberRow]] = {}
-    for row in summary_of(view, path)[1]:
+    for row in model.summary_of(view, path)[1]:
         table.setdefault(row[:2], []).append(row)
     return table
 
@@ -36,7 +36,7 @@ def member_of(view: View, type_: Type, step: str) -> Member | None:
                 continue
             # An override comes before the method that it hides.
             signature = tuple(chain.rpartition(":")[2] for chain in parameters)
-            if not count or int(count) == len(parameters):
+            if not count or (int(count) == len(parameters) and not flags & model.VARARGS):
                 found.setdefault(signature, _member(view, owner, row))
             elif flags & model.VARARGS and int(count) >= len(parameters) - 1:
                 spread.setdefault(signature, _member(view, owner, row))

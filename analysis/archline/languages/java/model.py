@@ -14,7 +14,9 @@ joined by dots. With a local `Shop shop`, the expression `shop.owner().name` is 
 The empty chain is a type that cannot be in the workspace, or is not known.
 """
 
-from typing import Final
+from typing import Final, cast
+
+from archline.languages.protocol import View
 
 # The `Facts.imports` of a file are its import statements, whose `names` are empty, and then its uses.
 # A use is the first occurrence of a chain in a type, with the `names` (inner name of that type, count).
@@ -32,12 +34,16 @@ MemberRow = tuple[str, str, int, str, tuple[str, ...]]
 Summary = tuple[tuple[str, tuple[Statement, ...], tuple[TypeRow, ...]], tuple[MemberRow, ...]]
 
 
+def summary_of(view: View, path: str) -> Summary:
+    return cast(Summary | None, view.summary(path)) or (("", (), ()), ())
+
+
 def qualified(package: str, name: str) -> str:
     return f"{package}.{name}" if package else name
 
 
 def type_key(name: str) -> str:
-    """The key under which a file provides a top-level type."""
+    """The key under which a file provides a top-level type, by its simple name."""
     return f"java type {name}"
 
 

@@ -1,11 +1,10 @@
 """Which of the files that declare a type is the one on another file's class path."""
 
 import re
-from os.path import commonprefix
 
 from msgspec import Struct
 
-from archline.graph.paths import ancestors, join, parent
+from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.java import LANGUAGE, model
 from archline.languages.protocol import View
 
@@ -36,16 +35,28 @@ def source_root(path: str, package: str) -> str:
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
 
 
+def package_of(view: View, path: str) -> str:
+    return model.summary_of(view, path)[0][0]
+
+
+def declarers_of(view: View, name: str) -> dict[str, list[str]]:
+    """The files with a top-level type of this name, by package, so one lookup serves all wildcards."""
+    found: dict[str, list[str]] = {}
+    for path in view.providers(model.type_key(name)):
+        found.setdefault(view.memo(package_of, path), []).append(path)
+    return found
+
+
 def choose(view: View, root: str, package: str, name: str) -> Choice | None:
     """The file of a top-level type, as seen from a source root."""
     home = view.memo(_home, root)
     ranked = []
-    for path in view.providers(model.type_key(model.qualified(package, name))):
+    for path in view.memo(declarers_of, name).get(package, ()):
         other_root = source_root(path, package)
         other = view.memo(_home, other_root)
         if other.module == home.module and other.is_test and not home.is_test:
             continue
-        shared = len(commonprefix([root.split("/"), other_root.split("/")]))
+        shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
         distance = -2 if other_root == root else _distance(view, home, other)
         ranked.append(((distance, other.is_test, -shared, not f"/{path}".endswith(f"/{name}.java")), path))
     if not ranked:

@@ -9,6 +9,7 @@ from archline.graph.imports import Import, Kind
 from archline.languages.java import model
 from archline.languages.java.code import CodeWalker, Uses, array_of, parts, word
 from archline.languages.java.header import read_header
+from archline.languages.java.mending import mended
 from archline.languages.java.model import MemberRow, Summary, TypeRow
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
@@ -40,6 +41,8 @@ _recent: dict[str, _Members] = {}
 def scan(path: str, text: str) -> Facts:
     header = read_header(path, text)
     source = Source(grammar("tree_sitter_java"), path, header.text)
+    if source.root.has_error and (whole := mended(header.text)) != header.text:
+        source = Source(grammar("tree_sitter_java"), path, whole)
     walker = _Walker(source.data, _recent.pop(path, {}))
     walker.walk_all(source.root.named_children)
     _recent[path] = walker.scanned
@@ -49,7 +52,7 @@ def scan(path: str, text: str) -> Facts:
     types, stem = walker.types, PurePosixPath(path).stem
     if source.root.has_error and all(name != stem for name, _, _ in types):
         types.append((stem, 0, ()))  # So that its users keep their edges while its heading is broken.
-    top_level = {model.qualified(header.package, name) for name, _, _ in types if "/" not in name}
+    top_level = {name for name, _, _ in types if "/" not in name}
     summary: Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
     return Facts(
         header.sites + _sites(source, walker.uses),

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 from msgspec import Struct
 
 from archline.languages.java import model
-from archline.languages.java.modules import Choice, choose, source_root
+from archline.languages.java.modules import Choice, choose, declarers_of, package_of, source_root
 from archline.languages.protocol import View
 
 Type = tuple[str, str]  # A path, and an inner name.
@@ -35,22 +34,14 @@ class Outline(Struct, frozen=True):
     types: dict[str, tuple[int, tuple[str, ...]]]  # Flags and supertypes, by inner name.
 
 
-def summary_of(view: View, path: str) -> model.Summary:
-    return cast(model.Summary | None, view.summary(path)) or (("", (), ()), ())
-
-
 def outline_of(view: View, path: str) -> Outline:
-    package, statements, types = summary_of(view, path)[0]
+    package, statements, types = model.summary_of(view, path)[0]
     singles: dict[str, list[int]] = {}
     for number, (name, _) in enumerate(statements):
         singles.setdefault(name.rpartition(".")[2], []).append(number)
     wildcards = tuple(singles.pop("*", ()))
     declared = {name: (flags, supertypes) for name, flags, supertypes in types}
     return Outline(package, source_root(path, package), statements, singles, wildcards, declared)
-
-
-def package_of(view: View, path: str) -> str:
-    return view.memo(outline_of, path).package
 
 
 def has_package(view: View, package: str) -> bool:
@@ -76,7 +67,9 @@ class TypeNames:
         while scope:
             if f"{scope}/{name}" in types:
                 return (self.path, f"{scope}/{name}"), NO_IMPORT
-            if any(types[scope][1]) and (inherited := self.member_type((self.path, scope), name)):
+            if any(types.get(scope, (0, ()))[1]) and (
+                inherited := self.member_type((self.path, scope), name)
+            ):
                 return inherited, NO_IMPORT
             scope = scope.rpartition("/")[0]
         if name not in self._imported:
@@ -115,7 +108,7 @@ class TypeNames:
         return (choice.path, name) if choice and choice.path else None
 
     def choice(self, package: str, name: str) -> Choice | None:
-        if not self.view.providers(model.type_key(model.qualified(package, name))):
+        if package not in self.view.memo(declarers_of, name):
             return None
         return self.view.memo(choose, self.outline.root, package, name)
 
@@ -144,9 +137,10 @@ class TypeNames:
 
     def _on_demand(self, name: str) -> tuple[Type | None, int]:
         far: tuple[Type | None, int] = None, NO_IMPORT
+        packages = self.view.memo(declarers_of, name)
         for number in self.outline.wildcards:
             holder = self.outline.statements[number][0].removesuffix(".*")
-            if choice := self.choice(holder, name):
+            if choice := holder in packages and self.choice(holder, name):
                 found = (choice.path, name) if choice.path else None
             else:
                 outer = self.canonical(holder)

@@ -1,0 +1,79 @@
+"""Blanks the stray quotes and brackets of half-typed code, after which a parser would misread everything."""
+
+import re
+
+from archline.languages.java.header import COMMENT
+
+_TOKEN = re.compile(
+    rf'''{COMMENT} | """(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")? | '(?:[^'\\\n]|\\[^\n][0-9A-Fa-f]{{0,4}})'
+    | "(?:[^"\\\n]++|\\.?)*+(?P<closed>")? | [{{}}()]''',
+    re.VERBOSE,
+)
+_INDENT = re.compile(r"[ \t]{0,200}")
+_LONGEST_LINE = 1000
+
+Bracket = tuple[int, str]  # Its offset, and itself.
+
+
+def mended(text: str) -> str:
+    """Every character keeps its place."""
+    strays: list[tuple[int, int]] = []
+    brackets: list[Bracket] = []
+    for token in _TOKEN.finditer(text):
+        first = token[0][0]
+        if first in "{}()":
+            brackets.append((token.start(), first))
+        elif first == '"' and not token["closed"] and not token[0].startswith('"""'):
+            strays.append(token.span())
+    stray_braces = set(_stray_braces(text, [bracket for bracket in brackets if bracket[1] in "{}"]))
+    stray_parentheses = _stray_parentheses([each for each in brackets if each[0] not in stray_braces])
+    strays += [(offset, offset + 1) for offset in (*stray_braces, *stray_parentheses)]
+    pieces, copied = [], 0
+    for start, end in sorted(strays):
+        pieces += text[copied:start], " " * (end - start)
+        copied = end
+    return "".join([*pieces, text[copied:]])
+
+
+def _stray_braces(text: str, braces: list[Bracket]) -> list[int]:
+    """The count tells how many are too many, and the indentation tells which."""
+    surplus = sum(1 if brace == "{" else -1 for _, brace in braces)
+    strays: list[int] = []
+    opened: list[tuple[int, int]] = []  # The offset, and the indentation of its line.
+    for offset, brace in braces:
+        if not surplus:
+            break
+        line = text.rfind("\n", max(0, offset - _LONGEST_LINE), offset) + 1
+        indent = len(_INDENT.findall(text, line, line + 200)[0])
+        if brace == "{":
+            opened.append((offset, indent))
+            continue
+        is_out_of_line = bool(opened) and offset == line + indent and indent != opened[-1][1]
+        around = opened[-2][1] if len(opened) > 1 else -1
+        if surplus > 0 and is_out_of_line and indent == around:
+            strays.append(opened.pop()[0])
+            surplus -= 1
+        elif surplus < 0 and (not opened or (is_out_of_line and not around < indent < opened[-1][1])):
+            strays.append(offset)
+            surplus += 1
+            continue
+        del opened[-1:]
+    return strays
+
+
+def _stray_parentheses(brackets: list[Bracket]) -> list[int]:
+    """Those that have no partner inside the same braces."""
+    strays: list[int] = []
+    blocks: list[list[int]] = [[]]
+    for offset, bracket in brackets:
+        if bracket == "(":
+            blocks[-1].append(offset)
+        elif bracket == "{":
+            blocks.append([])
+        elif bracket == ")" and blocks[-1]:
+            blocks[-1].pop()
+        elif bracket == ")":
+            strays.append(offset)
+        elif len(blocks) > 1:
+            strays += blocks.pop()
+    return strays
