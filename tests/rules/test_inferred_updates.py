@@ -91,5 +91,5 @@ def test_deleting_imports_from_a_passing_codebase_makes_no_finding(seed):
 def test_without_a_reference_the_breaches_leave_every_folder_acyclic(seed):
     edges = random_edges(random.Random(seed), [path for path in FILES if not is_entry(path)], 80)
     blamed = new_hops(judge_of(codebase_of(edges)))
-    rest = [hop for hop, kind in edges.items() if kind != Kind.TYPE and hop not in blamed]
+    rest = [hop for hop, kind in edges.items() if kind == Kind.RUNTIME and hop not in blamed]
     assert all(nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in sibling_graphs(rest).values())

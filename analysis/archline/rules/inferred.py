@@ -8,7 +8,8 @@ from archline.graph.imports import Edges, Kind, Role, Targets
 from archline.languages.registry import language_of
 from archline.rules.findings import Breach, Hop
 from archline.rules.inference.cycles import NewCycles
-from archline.rules.inference.folder import Bundle, Folder
+from archline.rules.inference.folder import Folder
+from archline.rules.inference.precedent import Bundle
 from archline.rules.inference.wording import cycle_breach, upward_breach
 from archline.structure.feedback import Arc, feedback_arcs
 from archline.structure.paths import shortest_path
@@ -86,6 +87,7 @@ class _Verdicts:
     ) -> None:
         self._codebase, self._reference, self._baselined, self._kinds = codebase, reference, baselined, kinds
         self._before: Edges = reference.edges if reference else {}
+        self._file_kinds = kinds & {Kind.RUNTIME}
         self._roles = dict(codebase.roles)
         self._folders: dict[str, Folder] = {}
         self._new: set[Hop] = set()  # The new edges that may be blamed.
@@ -183,8 +185,13 @@ class _Verdicts:
         if place is None:
             return None
         folder = self._folder(place[0])
-        folder.put(place[1], hop, old if old in self._kinds else None, new if new in self._kinds else None)
+        kinds = self._ordered_kinds(hop, place[1])
+        folder.put(place[1], hop, old if old in kinds else None, new if new in kinds else None)
         return folder
+
+    def _ordered_kinds(self, hop: Hop, arc: Arc) -> frozenset[Kind]:
+        """Between two files of one folder, deferring an import is the accepted cure for a cycle."""
+        return self._file_kinds if hop == arc else self._kinds
 
     @cached_property
     def _old_tests(self) -> set[str]:
@@ -203,7 +210,8 @@ class _Verdicts:
         for source, targets in self._before.items():
             for target, edge in targets.items():
                 hop = source, target
-                if self._shaped(hop, edge.kind) and (place := _place(source, target)):
+                place = self._shaped(hop, edge.kind) and _place(source, target)
+                if place and edge.kind in self._ordered_kinds(hop, place[1]):
                     graphs.setdefault(place[0], {}).setdefault(place[1], {})[hop] = edge.kind
         return graphs
 
@@ -216,8 +224,7 @@ class _Verdicts:
         place = _place(*hop) if hop in self._new else None
         if place is None:
             return False
-        folder, arc = self._folders[place[0]], place[1]
-        return folder.points_up(arc) and hop in folder.new[arc]
+        return self._folders[place[0]].points_up(place[1], hop)
 
     def _breach(self, hop: Hop) -> Breach | None:
         source, target = hop
@@ -230,7 +237,7 @@ class _Verdicts:
         if kind not in self._kinds:
             return self._known_cycle(hop) if kind == Kind.RUNTIME else None
         place = _place(source, target)
-        if place is None:
+        if place is None or kind not in self._ordered_kinds(hop, place[1]):
             return None
         folder, arc = self._folder(place[0]), place[1]
         if known:

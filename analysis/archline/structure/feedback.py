@@ -43,7 +43,7 @@ def feedback_arcs(arcs: Arcs) -> set[Arc]:
     return {arc for tangle in tangles(arcs) for arc in _untangle(tuple(tangle.items()))}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _untangle(tangle: tuple[tuple[Arc, int], ...]) -> frozenset[Arc]:
     nodes = sorted({node for arc, _ in tangle for node in arc})
     number = {node: position for position, node in enumerate(nodes)}

@@ -6,11 +6,20 @@ A sibling is named by its whole path, which for a subfolder ends in `/`. So does
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from archline.structure.feedback import Arc
+from archline.structure.feedback import Arc, Arcs
 
 Hop = tuple[str, str]  # An edge between files.
 
-_ENTRY_STEMS = ("__init__", "index")
+_ENTRIES = frozenset(
+    {"__init__.py", "__init__.pyi", "index.d.ts"}
+    | {f"index.{suffix}" for suffix in ("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")}
+)
+# What these names nearly always mean. They settle only what the imports leave in doubt.
+_CONVENTIONS = {
+    **dict.fromkeys(("base", "common", "compat", "config", "constants", "core", "errors", "exceptions"), -1),
+    **dict.fromkeys(("helpers", "settings", "shared", "types", "util", "utils"), -1),
+    **dict.fromkeys(("app", "cli", "examples", "gui", "main", "scripts", "server", "ui", "views", "web"), 1),
+}
 
 
 def folder_of(sibling: str) -> str:
@@ -30,7 +39,19 @@ def is_folder(sibling: str) -> bool:
 
 def is_entry(sibling: str) -> bool:
     """Is this the file that stands for its folder, such as `__init__.py` or `index.ts`?"""
-    return sibling.rpartition("/")[2].partition(".")[0] in _ENTRY_STEMS
+    return sibling.rpartition("/")[2] in _ENTRIES
+
+
+def convention(sibling: str) -> int:
+    """-1 for a name that usually stands at the bottom, 1 for one at the top, and otherwise 0."""
+    name = sibling.removesuffix("/").rpartition("/")[2].partition(".")[0]
+    return _CONVENTIONS.get(name.strip("_").lower(), 0)
+
+
+def with_conventions(arcs: Arcs) -> dict[Arc, int]:
+    """Each end of an arc adds a quarter to its weight if its name agrees with it, or takes one away."""
+    lean = {node: convention(node) for node in {node for arc in arcs for node in arc}}
+    return {(a, b): weight * (4 + lean[a] - lean[b]) for (a, b), weight in arcs.items()}
 
 
 def fork(source: str, target: str) -> tuple[str, Arc]:

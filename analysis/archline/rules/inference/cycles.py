@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from archline.structure.feedback import Arc, closing_arcs, feedback_arcs, successors_of
 from archline.structure.paths import components, reaches
+from archline.structure.siblings import with_conventions
 
 # Past this many changes, one search for components costs less than asking about each arc.
 _MANY_CHANGES = 32
@@ -61,6 +62,11 @@ class NewCycles:
             if nodes[1:] and not seeds.isdisjoint(nodes):
                 affected |= self._examine(frozenset(nodes))
         return affected
+
+    def blamed_with(self, arc: Arc) -> set[Arc]:
+        """The blamed arcs of the tangle that holds this arc, if one does."""
+        tangle = self._tangles.get(arc[0])
+        return tangle.blamed if tangle and arc[1] in tangle.nodes else set()
 
     def remaining(self, node: str) -> list[str]:
         """The successors in the node's own tangle, without those by a blamed arc."""
@@ -121,4 +127,4 @@ def _with_ties_broken(old: list[Arc], new: dict[Arc, int]) -> dict[Arc, int]:
         volume[source] += weight
         volume[target] += weight
     share = {node: 1000 * outward[node] // volume[node] for node in volume}
-    return {(a, b): weight * _FINE + share[a] - share[b] for (a, b), weight in new.items()}
+    return {(a, b): weight * _FINE + share[a] - share[b] for (a, b), weight in with_conventions(new).items()}

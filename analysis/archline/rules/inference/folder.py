@@ -5,17 +5,10 @@ from itertools import chain, pairwise
 
 from archline.graph.imports import Kind
 from archline.rules.inference.cycles import NewCycles
-from archline.rules.inference.precedent import STRENGTH, Precedent
+from archline.rules.inference.precedent import Bundle, Precedent, Rows, weight_of
 from archline.structure.feedback import Arc
 from archline.structure.paths import widest_path
 from archline.structure.siblings import Hop
-
-Bundle = dict[Hop, Kind]  # The edges behind one arc.
-_Rows = dict[str, dict[str, int]]
-
-
-def _weight(bundle: Bundle) -> int:
-    return sum(map(STRENGTH.__getitem__, bundle.values()))
 
 
 class Folder:
@@ -24,19 +17,21 @@ class Folder:
     def __init__(self, reference: dict[Arc, Bundle]) -> None:
         self.old = reference  # From here on, only the edges that still exist.
         self.new: dict[Arc, Bundle] = {}
-        self.precedent = Precedent({arc: _weight(bundle) for arc, bundle in reference.items()})
-        self._standing: _Rows = {}  # What remains of the order.
-        self._added: _Rows = {}  # New arcs that the order has nothing against.
+        self.precedent = Precedent(reference)
+        self._order: Rows = {}  # What remains of the order.
+        self._added: Rows = {}  # New arcs that the order has nothing against.
         self._users: dict[str, set[str]] = {}  # Both of those, reversed.
         self._suspects: set[Arc] = set()  # New arcs that point up, unless their way back has gone.
         self._against: dict[Arc, tuple[str, ...]] = {}  # Those that do, each with its way back.
+        self._resting_on: dict[Arc, set[Arc]] = {}  # The suspects whose first way back takes an arc.
+        self._shaken: set[Arc] = set()  # Those for which that way no longer serves.
         self._cycles = NewCycles(self)
         self._pending: set[Arc] = set()
         for arc, weight in self.precedent.arcs.items():
             self._link(arc, 0 if arc in self.precedent.cut else weight, 0)
 
     def successors(self, node: str) -> Iterable[str]:
-        return chain(self._standing.get(node, ()), self._added.get(node, ()))
+        return chain(self._order.get(node, ()), self._added.get(node, ()))
 
     def predecessors(self, node: str) -> Iterable[str]:
         return self._users.get(node, ())
@@ -56,24 +51,25 @@ class Folder:
     def settle(self) -> set[Hop]:
         """Judge what has changed. Returns the new edges whose verdict or evidence may differ."""
         changed, self._pending = self._pending, set()
-        relinked = [arc for arc in changed if self._file(arc)]
-        affected = self._cycles.update(relinked)
-        for arc in self._suspects:
-            before, way_back = self._against.get(arc), self._confirm(arc)
+        affected = self._cycles.update([arc for arc in changed if self._file(arc)])
+        affected.update(*map(self._cycles.blamed_with, changed))
+        touched = changed.union(*(self._resting_on.get(arc, ()) for arc in changed))
+        if not self.precedent.arcs.keys().isdisjoint(changed):
+            touched |= self._shaken
+        for arc in touched & self._suspects:
+            way_back = self._confirm(arc)
             if way_back is None:
                 self._against.pop(arc, None)
             else:
                 self._against[arc] = way_back
-            if way_back != before or arc in changed or not changed.isdisjoint(pairwise(way_back or ())):
-                affected.add(arc)
-        # The evidence for a blamed arc may be any edge of its tangle, and there are few of them.
-        return {hop for arc in affected | self._cycles.blamed for hop in self.new.get(arc, ())}
+            affected.add(arc)
+        return {hop for arc in affected for hop in self.new.get(arc, ())}
 
-    def points_up(self, arc: Arc) -> bool:
-        return arc in self._against or arc in self._cycles.blamed
-
-    def upward(self) -> Iterable[Hop]:
-        return (hop for arc in chain(self._against, self._cycles.blamed) for hop in self.new[arc])
+    def points_up(self, arc: Arc, hop: Hop) -> bool:
+        kind = self.new.get(arc, {}).get(hop)
+        if kind and arc in self._against:
+            return not self.precedent.is_customary(arc[0], hop[1], kind)
+        return kind is not None and arc in self._cycles.blamed
 
     def way_back(self, arc: Arc) -> tuple[str, ...]:
         """The widest path of siblings that runs against the arc, or nothing."""
@@ -86,7 +82,7 @@ class Folder:
         return self.old.get(arc, {}) if arc[1] in self._below(arc[0]) else self.new[arc]
 
     def _below(self, sibling: str) -> dict[str, int]:
-        return self._standing.get(sibling, {})
+        return self._order.get(sibling, {})
 
     def _accepted(self, sibling: str) -> dict[str, int]:
         added = self._added.get(sibling, {})
@@ -96,35 +92,39 @@ class Folder:
 
     def _file(self, arc: Arc) -> bool:
         """Put an arc where it now belongs. Returns whether that may change any cycle."""
-        standing = 0 if arc in self.precedent.cut else _weight(self.old.get(arc, {}))
+        kept = 0 if arc in self.precedent.cut else weight_of(self.old.get(arc, {}))
         added = 0
         self._suspects.discard(arc)
-        if arc in self.new and not standing:
+        if arc in self.new and not kept:
             opinion = self.precedent.opinion(arc)
             if opinion.needed or opinion.lopsided:
                 self._suspects.add(arc)
+                for step in pairwise(opinion.way_back):
+                    self._resting_on.setdefault(step, set()).add(arc)
             elif not opinion.way_back:
-                added = _weight(self.new[arc])
+                added = weight_of(self.new[arc])
         if arc not in self._suspects:
             self._against.pop(arc, None)
         before = arc[1] in self._below(arc[0]), self.novelty(arc)
-        self._link(arc, standing, added)
-        return before != (standing > 0, added)
+        self._link(arc, kept, added)
+        return before != (kept > 0, added)
 
-    def _link(self, arc: Arc, standing: int, added: int) -> None:
+    def _link(self, arc: Arc, kept: int, added: int) -> None:
         source, target = arc
-        for rows, weight in ((self._standing, standing), (self._added, added)):
+        for rows, weight in ((self._order, kept), (self._added, added)):
             if weight:
                 rows.setdefault(source, {})[target] = weight
             elif source in rows:
                 rows[source].pop(target, None)
         users = self._users.setdefault(target, set())
-        (users.add if standing or added else users.discard)(source)
+        (users.add if kept or added else users.discard)(source)
 
     def _confirm(self, arc: Arc) -> tuple[str, ...] | None:
         """A suspect's way back, if enough of it is left: turning a dependency round is no offence."""
         opinion = self.precedent.opinion(arc)
         if all(self._below(a).get(b, 0) >= opinion.needed for a, b in pairwise(opinion.way_back)):
+            self._shaken.discard(arc)
             return opinion.way_back
+        self._shaken.add(arc)
         width, path = widest_path(arc[1], arc[0], self._below)
         return tuple(path) if width >= opinion.needed else None

@@ -1,18 +1,27 @@
 """What the reference says about the order of one folder's children."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from archline.graph.imports import Kind
-from archline.structure.feedback import Arc, Arcs, feedback_arcs
+from archline.structure.feedback import Arc, feedback_arcs
 from archline.structure.paths import widest_path
+from archline.structure.siblings import Hop, is_folder, with_conventions
+from archline.structure.standing import Standing, standings
+
+Bundle = dict[Hop, Kind]  # The edges behind one arc.
+Rows = dict[str, dict[str, int]]  # For each sibling, the weights of the arcs that leave it.
 
 # A deferred import is often a known way round a cycle, so it says less about the order.
-STRENGTH = {Kind.RUNTIME: 4, Kind.DEFERRED: 1, Kind.TYPE: 1}
+_STRENGTH = {Kind.RUNTIME: 4, Kind.DEFERRED: 1, Kind.TYPE: 1}
+_MARGIN = 2  # A way back must be over this many times as wide as the arc that it condemns.
+_CUSTOM = 3  # When this many files of a sibling import one file, the next to do so is not at fault.
 
-Widths = Callable[[str], Mapping[str, int]]
+
+def weight_of(bundle: Bundle) -> int:
+    return sum(map(_STRENGTH.__getitem__, bundle.values()))
 
 
 class Opinion(Struct, frozen=True):
@@ -20,27 +29,36 @@ class Opinion(Struct, frozen=True):
 
     way_back: tuple[str, ...] = ()  # The widest path from the arc's target to its source.
     needed: int = 0  # The arc points up for as long as a way back is this wide. 0 if it does not.
-    lopsided: bool = False  # No path joins the two, but the source stands far below the target.
+    lopsided: bool = False  # No path joins the two, but by every measure the source is the lower.
 
 
 class Precedent:
     """The sibling graph of the reference, and its order: that graph less a minimum feedback arc set."""
 
-    def __init__(self, arcs: Arcs) -> None:
-        self.arcs = arcs
-        self.cut = feedback_arcs(arcs)
-        self._order: dict[str, dict[str, int]] = {}
-        self._out: Counter[str] = Counter()
-        self._in: Counter[str] = Counter()
-        for (source, target), weight in arcs.items():
-            self._out[source] += weight
-            self._in[target] += weight
+    def __init__(self, bundles: Mapping[Arc, Bundle]) -> None:
+        self.arcs = {arc: weight_of(bundle) for arc, bundle in bundles.items()}
+        self.cut = feedback_arcs(with_conventions(self.arcs))
+        self.standings = standings(self.arcs.keys() - self.cut)
+        self._all: Rows = {}
+        self._order: Rows = {}
+        self._inflow: Counter[str] = Counter()
+        for (source, target), weight in self.arcs.items():
+            self._inflow[target] += weight
+            self._all.setdefault(source, {})[target] = weight
             if (source, target) not in self.cut:
                 self._order.setdefault(source, {})[target] = weight
+        self._exceptions = Counter(
+            (arc[0], target, weaker)
+            for arc in self.cut
+            for (_, target), kind in bundles[arc].items()
+            for weaker in Kind
+            if weaker <= kind
+        )
         self._opinions: dict[Arc, Opinion] = {}
 
-    def below(self, sibling: str) -> Mapping[str, int]:
-        return self._order.get(sibling, {})
+    def is_customary(self, sibling: str, target: str, kind: Kind) -> bool:
+        """Is this file one that the sibling already makes an exception for, such as a module of errors?"""
+        return self._exceptions[sibling, target, kind] >= _CUSTOM
 
     def opinion(self, arc: Arc) -> Opinion:
         if arc not in self._opinions:
@@ -48,8 +66,25 @@ class Precedent:
         return self._opinions[arc]
 
     def _consider(self, source: str, target: str) -> Opinion:
-        if target in self.below(source) or not self._in[source]:
+        lower, upper = self.standings.get(source, Standing()), self.standings.get(target, Standing())
+        if not lower.above or not upper.below or target in self._order.get(source, ()):
             return Opinion()
-        width, way_back = widest_path(target, source, self.below)
-        needed = max(STRENGTH[Kind.RUNTIME], 2 * self.arcs.get((source, target), 0))
-        return Opinion(tuple(way_back), needed if width >= needed else 0)
+        width, way_back = widest_path(target, source, lambda node: self._order.get(node, {}))
+        if not way_back:
+            # Between single files, any new import is too likely to be the first of its kind.
+            folders = is_folder(source) and is_folder(target)
+            return Opinion(lopsided=folders and lower.above > upper.above and lower.below <= upper.below)
+        needed = max(_STRENGTH[Kind.RUNTIME], _MARGIN * self.arcs.get((source, target), 0) + 1)
+        convincing = width >= needed and not self._is_toss_up(source, target, width)
+        return Opinion(tuple(way_back), needed if convincing else 0)
+
+    def _is_toss_up(self, source: str, target: str, width: int) -> bool:
+        """In a tangle the order may be an accident of the cut. It is, if nothing else speaks for it."""
+        return (
+            self._outward(source) >= self._outward(target)
+            and widest_path(source, target, lambda node: self._all.get(node, {}))[0] >= width
+        )
+
+    def _outward(self, sibling: str) -> float:
+        outflow = sum(self._all.get(sibling, {}).values())
+        return outflow / (outflow + self._inflow[sibling])

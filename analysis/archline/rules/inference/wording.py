@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from archline.graph.imports import Kind
 from archline.rules.findings import Breach
-from archline.rules.inference.folder import Bundle, Folder
+from archline.rules.inference.folder import Folder
+from archline.rules.inference.precedent import Bundle
 from archline.structure.feedback import Arc
 from archline.structure.siblings import Hop, folder_of, is_folder
 
@@ -24,17 +25,30 @@ def cycle_breach(path: Sequence[str], known: bool) -> Breach:
 
 def upward_breach(hop: Hop, kind: Kind, arc: Arc, folder: Folder, known: bool) -> Breach:
     way_back = folder.way_back(arc)
+    if not way_back:
+        return Breach(UPWARD, *hop, _lopsided(arc, folder), known=known)
     bundles = [folder.behind(step) for step in pairwise(way_back)]
     kinds = {kind, *(other for bundle in bundles for other in bundle.values())}
     # Between single files, the order is nothing more than the cycle.
-    if way_back and kinds == {Kind.RUNTIME} and not any(map(is_folder, way_back)):
+    if kinds == {Kind.RUNTIME} and not any(map(is_folder, way_back)):
         return cycle_breach(way_back, known)
     parent = folder_of(arc[0])
     names = [sibling.removeprefix(parent) for sibling in way_back]
     count = min(map(len, bundles))
     evidence = "1 import goes" if count == 1 else f"{count:,} imports go"
-    message = f"{arc[0]} is below {arc[1]}: {evidence} the other way{_through(names[1:-1])}."
+    alike = len(folder.old.get(arc, ())) + len(folder.new.get(arc, ()))
+    doubt = f", against {alike:,} this way" if alike > 1 else ""
+    message = f"{arc[0]} is below {arc[1]}: {evidence} the other way{_through(names[1:-1])}{doubt}."
     return Breach(UPWARD, *hop, message, _chain(hop, bundles), known=known)
+
+
+def _lopsided(arc: Arc, folder: Folder) -> str:
+    lower, upper = (folder.precedent.standings[sibling].above for sibling in arc)
+    users = "1 sibling builds" if lower == 1 else f"{lower:,} siblings build"
+    return (
+        f"{arc[0]} seems to be below {arc[1]}: neither used the other until now, "
+        f"but {users} on the first and {f'{upper:,}' if upper else 'none'} on the second."
+    )
 
 
 def _through(names: Sequence[str]) -> str:

@@ -1,0 +1,104 @@
+"""Cuts the nested order into a few levels, between whole folders wherever it can."""
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from archline.structure.layers.ordering import Order
+from archline.structure.paths import components
+from archline.structure.siblings import is_folder
+
+MOST_LEVELS = 7
+_ENOUGH_LEVELS = 3
+_LEAST_SHARE = 0.02  # Of the files and edges. A lighter level joins its neighbour.
+_TRACK_SHARE = 0.15  # Of a folder's files. A part this large, with no edge to the rest, has its own levels.
+_MOST_DEPTH = 40
+
+Band = list[str]  # Files and whole folders.
+
+
+class Leveller:
+    """`sizes` counts the files in each file or folder, and `volumes` adds the ends of their edges."""
+
+    def __init__(
+        self, orders: Mapping[str, Order], sizes: Mapping[str, int], volumes: Mapping[str, int]
+    ) -> None:
+        self._orders, self._sizes, self._volumes = orders, sizes, volumes
+
+    def levels(self) -> list[Band]:
+        """From the bottom up."""
+        return self._folder("", self._sizes[""], 0)
+
+    def _folder(self, folder: str, whole: int, depth: int) -> list[Band]:
+        order = self._orders[folder]
+        tracks = self._tracks(order, _TRACK_SHARE * whole)
+        if len(tracks) == 1:
+            return self._track(order, tracks[0], whole, depth)
+        stacks = [self._track(order, track, self._size(track), depth) for track in tracks]
+        merged: list[Band] = [[] for _ in range(max(map(len, stacks)))]
+        for stack in stacks:
+            for number, band in enumerate(stack):
+                merged[(2 * number + 1) * len(merged) // (2 * len(stack))] += band
+        return merged
+
+    def _tracks(self, order: Order, least: float) -> list[Band]:
+        """The unconnected parts of a folder, such as a front end and a back end. Small ones join the largest."""
+        linked = {node: list(order.uses.get(node, ())) for node in order.scores}
+        for node, used in order.uses.items():
+            for other in used:
+                linked[other].append(node)
+        largest, *others = sorted(components(linked, linked.__getitem__), key=lambda part: -self._size(part))
+        tracks = [largest]
+        for part in others:
+            if self._size(part) >= least and any(map(is_folder, part)):
+                tracks.append(part)
+            else:
+                largest += part
+        return tracks
+
+    def _track(self, order: Order, siblings: Band, whole: int, depth: int) -> list[Band]:
+        """A child is opened, and has levels inside it, if it is most of the project."""
+        siblings = sorted(siblings, key=lambda node: (order.scores[node], node))
+        bands = self._few(_bands(order, siblings))
+        largest = max(siblings, key=self._sizes.__getitem__)
+        share = 0.8 if len(bands) >= _ENOUGH_LEVELS else 0.5
+        if is_folder(largest) and self._sizes[largest] > share * whole and depth < _MOST_DEPTH:
+            at = siblings.index(largest)
+            inside = self._folder(largest, whole, depth + 1)
+            beside = [node for node in siblings if node not in order.uses and node != largest]
+            inside[len(inside) // 2] += beside
+            under, over = (
+                [n for n in side if n in order.uses] for side in (siblings[:at], siblings[at + 1 :])
+            )
+            bands = self._few([*_bands(order, under), *inside, *_bands(order, over)])
+        return bands
+
+    def _few(self, bands: list[Band]) -> list[Band]:
+        """Join the lightest band to its lighter neighbour, until they are few and none is slight."""
+        volumes = [sum(map(self._volumes.__getitem__, band)) for band in bands]
+        while len(bands) > MOST_LEVELS or min(volumes) < _LEAST_SHARE * sum(volumes):
+            lightest = volumes.index(min(volumes))
+            pairs = [at for at in (lightest - 1, lightest) if 0 <= at < len(bands) - 1]
+            at = min(pairs, key=lambda at: volumes[at] + volumes[at + 1])
+            bands[at : at + 2] = [bands[at] + bands[at + 1]]
+            volumes[at : at + 2] = [volumes[at] + volumes[at + 1]]
+        return bands
+
+    def _size(self, band: Band) -> int:
+        return sum(map(self._sizes.__getitem__, band))
+
+
+def _bands(order: Order, siblings: Band) -> list[Band]:
+    """Cut at fixed scores, so that an edit moves only the siblings whose own score it changes."""
+
+    def slot(node: str) -> int:
+        return min(int((order.scores[node] + 1) / 2 * MOST_LEVELS), MOST_LEVELS - 1)
+
+    bands: list[Band] = []
+    for _, group in groupby(siblings, slot):
+        band = list(group)
+        # A band that uses nothing in the one before it stands beside that one, not on it.
+        if bands and set(bands[-1]).isdisjoint(used for node in band for used in order.uses.get(node, ())):
+            bands[-1] += band
+        else:
+            bands.append(band)
+    return bands
