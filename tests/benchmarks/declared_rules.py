@@ -124,9 +124,7 @@ def main(folder):
         print("Same verdicts:", our_verdicts(root) == import_linter_verdicts(root))
         ours, theirs = cold_run(root, "archline", "check"), cold_run(root, "lint-imports", "--no-cache")
         for label, mine, other in zip(("wall", "processor"), ours, theirs, strict=True):
-            print(
-                f"{label:9}  archline {mine:.2f} s  lint-imports {other:.2f} s  {other / mine:.1f} times as fast"
-            )
+            print(f"{label:9}  archline {mine:.2f} s  lint-imports {other:.2f} s  ratio {other / mine:.1f}")
         (root / "archline.toml").write_text(WIDE_RULES)
         print("\nMilliseconds for each edit: median / 95th percentile")
         for name, edits in edit_costs(root).items():

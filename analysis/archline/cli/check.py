@@ -77,8 +77,11 @@ def _write(arguments: Namespace, project: Project, findings: list[Finding]) -> N
         return
     rules = [each.rule for each in project.loaded.rules]
     files = sum(is_within(path, project.scope) for path in project.codebase.edges)
-    known = sum(is_within(entry.source, project.scope) for entry in findings_in(project.review.accepted))
-    summary = report.summary(findings, files, len(rules), known, arguments.since)
+    entries = (
+        entry for entry in findings_in(project.review.accepted) if is_within(entry.source, project.scope)
+    )
+    accepted = [entry.is_in(project.codebase) for entry in entries]
+    summary = report.summary(findings, files, len(rules), accepted, arguments.since)
     if arguments.format == "text":
         lines = report.findings_text(findings, {rule.name: rule.reason for rule in rules}, arguments.all)
         is_old_code = any(each.target and each.severity != "hint" for each in findings)

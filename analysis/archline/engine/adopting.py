@@ -10,14 +10,14 @@ from archline.rules.review import Review
 
 def updated_baseline(project: Project) -> Baseline:
     """One that accepts every present finding under the project's folder, and no former one."""
-    review, edges = project.review, project.codebase.edges
+    review = project.review
     disabled = project.loaded.settings.disable
 
     def is_unjudged(entry: Entry) -> bool:
         if project.shown(entry.source) is None or (project.scope and entry.code == CHAIN_END):
             return True
         is_off = entry.code in disabled or (entry.code in INFERRED and not review.infers)
-        return is_off and entry.target in edges.get(entry.source, ())
+        return is_off and entry.is_in(project.codebase)
 
     def findings_of(review: Review, paths: set[str]) -> list[Finding]:
         return [each for path in paths if project.shown(path) is not None for each in review.findings(path)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from archline.graph.codebase import Codebase
@@ -15,6 +15,7 @@ from archline.structure.siblings import is_entry, sibling_graphs
 
 _MOST_RULES = 4
 _LEAST_SHARE = 0.15  # Of the product's files, for a folder to get a rule beside the largest one's.
+_LEAST_FILES = 10
 _MOST_PARTS = 40
 _MOST_EXCEPTIONS = 15
 _MOST_LISTED = 2  # More upward edges between two parts than this make one exception.
@@ -29,11 +30,13 @@ def propose(codebase: Codebase) -> list[Layers]:
     """A rule for each large folder whose parts have an order."""
     product = {path for path, role in codebase.roles.items() if role != Role.TEST}
     sizes = Counter(folder for path in product for folder in ancestors(path))
-    edges = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items() if b in product}
+    edges = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items()}
     graphs = sibling_graphs(sorted(hop for hop, kind in edges.items() if kind > Kind.TYPE))
     rules: list[Layers] = []
     for folder in sorted((name.rstrip("/") for name in graphs), key=lambda name: (-sizes[name], name)):
-        if len(rules) == _MOST_RULES or (rules and sizes[folder] < _LEAST_SHARE * len(product)):
+        if len(rules) == _MOST_RULES or (
+            rules and sizes[folder] < max(_LEAST_FILES, _LEAST_SHARE * len(product))
+        ):
             break
         hops = _between_parts(graphs[f"{folder}/" if folder else ""])
         parts = Counter(part for arc, behind in hops.items() for part in arc for _ in behind)
@@ -53,7 +56,11 @@ def _between_parts(graph: Hops) -> Hops:
         here, there = (
             basename(end[:-1]) if end[-1] == "/" else basename(end).rpartition(".")[0] for end in arc
         )
-        if here != there and not any(map(is_entry, arc)) and not any(map(_UNWRITABLE.search, (here, there))):
+        if (
+            here != there
+            and not any(map(is_entry, (here, there)))
+            and not any(map(_UNWRITABLE.search, (here, there)))
+        ):
             hops.setdefault((here, there), []).extend(behind)
     return hops
 
@@ -70,7 +77,7 @@ def _rule(codebase: Codebase, folder: str, hops: Hops, edges: Mapping[Hop, Kind]
     heights = sorted(set(levels.values()), reverse=True)
     if len(heights) < 2:
         return None
-    names = _Names(codebase, folder, levels)
+    names = _Names(codebase, folder, hops)
     rows = (sorted(part for part in levels if levels[part] == height) for height in heights)
     return Layers(
         name=f"Layers of {names.package or folder or 'the project'}",
@@ -86,11 +93,15 @@ def _rule(codebase: Codebase, folder: str, hops: Hops, edges: Mapping[Hop, Kind]
 class _Names:
     """Names things as modules inside a Python package, and elsewhere as paths."""
 
-    def __init__(self, codebase: Codebase, folder: str, parts: Iterable[str]) -> None:
+    def __init__(self, codebase: Codebase, folder: str, hops: Hops) -> None:
         self._modules, self._folder = codebase.modules, folder
         package = self._modules.get(f"{folder}/__init__.py", "")
         namesakes = [path for path, name in self._modules.items() if name == package and path.endswith(".py")]
-        self.package = package if len(namesakes) == 1 and all(map(str.isidentifier, parts)) else ""
+        files = {path for behind in hops.values() for hop in behind for path in hop}
+        # A package can hold scripts in other languages, and projects of their own.
+        is_plain = all(self._modules[path] == _dotted(package, path[len(folder) :]) for path in files)
+        is_named = all(part.isidentifier() for arc in hops for part in arc)
+        self.package = package if len(namesakes) == 1 and is_plain and is_named else ""
 
     def arrows(self, arc: Arc, hops: list[Hop]) -> list[str]:
         """The exceptions for an arc: its edges if they are few, else the two parts."""
@@ -103,9 +114,13 @@ class _Names:
 
     def _file(self, path: str) -> str:
         exact = "=" if basename(path).startswith("__init__.py") else ""
-        if self.package and self._modules[path].startswith(f"{self.package}."):
+        if self.package:
             return exact + self._modules[path]
         return exact + _as_path(parent(path) if exact else path)
+
+
+def _dotted(package: str, below: str) -> str:
+    return package + below.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
 def _is_odd(name: str) -> bool:

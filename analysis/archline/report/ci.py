@@ -56,8 +56,8 @@ def _result(finding: Finding, prefix: str) -> dict[str, object]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Square brackets would start a link."""
-    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+    """A name such as `[a](b)` must not become a link."""
+    return {"text": text.replace("[", "\\[").replace("]", "\\]") if "](" in text else text}
 
 
 def _location(span: Span, prefix: str) -> dict[str, object]:

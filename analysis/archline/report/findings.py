@@ -124,9 +124,13 @@ def _row(start: str, span: Span, target: str | None) -> Iterator[str]:
         yield f"{line} -> {target}" if target else line
 
 
-def summary(findings: Sequence[Finding], files: int, rules: int, known: int, since: str | None) -> str:
+def summary(
+    findings: Sequence[Finding], files: int, rules: int, accepted: Sequence[bool], since: str | None
+) -> str:
+    """`accepted` says of each entry in the baseline whether its import is still there."""
+    known, gone = accepted.count(True), accepted.count(False)
     failing = [each for each in findings if each.severity != "hint"]
-    noun = "new finding" if since or known else "finding"
+    noun = "new finding" if since or accepted else "finding"
     said = (
         f"{counted(len(failing), noun)} in {len({each.span.path for each in failing}):,} of"
         if failing
@@ -135,12 +139,14 @@ def summary(findings: Sequence[Finding], files: int, rules: int, known: int, sin
     said = f"{said or f'No {noun}s in'} {counted(files, 'file')}{f' since {since}' if since else ''}."
     broken = {each.contract for each in failing if each.contract}
     if broken:
-        said += f" {len(broken)} of {counted(rules, 'rule')} broken."
+        kept = f", {rules - len(broken)} kept" if rules > len(broken) else ""
+        said += f" {counted(len(broken), 'rule')} broken{kept}."
     elif rules and all(each.code != "invalid-config" for each in failing):
         said += f" {counted(rules, 'rule')} kept."
     if known:
         said += f" The baseline accepts {known:,}."
-    return printable(said)
+    advice = f"\nRun `archline check --update-baseline` to drop {counted(gone, 'mended import')}."
+    return printable(said) + (advice if gone else "")
 
 
 ADOPTION = """

@@ -114,7 +114,7 @@ def findings_page() -> str:
     lines = ["# Findings", "", _GENERATED.format(source="`rules/codes.py`"), ""]
     lines += wrapped(
         "Errors and warnings fail `archline check`, and hints do not. To accept a finding, see "
-        "[Adopting Archline](adopting.md). To turn a code off, list it in [`disable`](settings.md#top-level).",
+        "[Adopting Archline](adopting.md). To turn a code off, list it in [`disable`](settings.md).",
         "",
     )
     for name, code in CODES.items():

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from archline.errors import ArchlineError
+from archline.graph.codebase import Codebase
 from archline.settings.reading import BASELINE_NAME
 
 __all__ = ["BASELINE_NAME", "CHAIN_END", "Baseline", "Entry", "parse_baseline", "write_baseline"]
@@ -33,6 +34,13 @@ class Entry(Struct, frozen=True, order=True):
     target: str  # A path, the name of an external module, or "" for a finding on a whole file.
     code: str
     contract: str = ""
+
+    def is_in(self, codebase: Codebase) -> bool:
+        """Is its import, or its file, still there?"""
+        links = codebase.links.get(self.source)
+        if links is None or not self.target or self.target in codebase.edges[self.source]:
+            return links is not None
+        return any(link.module == self.target for link in links)
 
 
 class Baseline(Struct, frozen=True):

@@ -19,6 +19,9 @@ class Ignore(Struct, frozen=True):
     names: tuple[str, ...] = ()  # For tach: the ends of the names that it excuses. With none, all.
     has_reason: bool = True
 
+    def may_be_for(self, codes: Iterable[str]) -> bool:
+        return not self.is_tach and (not self.codes or any(code in self.codes for code in codes))
+
     def is_on(self, link: Link) -> bool:
         return link.site.line <= self.line <= link.site.end_line
 

@@ -82,7 +82,9 @@ class DependenciesJudge(RuleJudge):
         if target.utility or there in self._named(source.depends_on or ()):
             return _APPROVED
         if there in self._named(source.deprecated):
-            return _Verdict("undeclared-dependency", f"That {here} depends on {there} is deprecated.", "hint")
+            return _Verdict(
+                "undeclared-dependency", f"{here} imports {there}, a deprecated dependency.", "hint"
+            )
         if source.depends_on is None:
             return _Verdict()
         return _Verdict("undeclared-dependency", f"{here} does not list {there} as a dependency.")

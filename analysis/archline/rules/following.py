@@ -34,23 +34,29 @@ def _features(codebase: Codebase, path: str) -> Iterator[str]:
 
 
 def _sketch(codebase: Codebase, path: str) -> Sketch:
+    return frozenset(sorted(set(map(_hash, set(_features(codebase, path)))))[:_SKETCH_SIZE])
+
+
+def _hash(feature: str) -> int:
     # The multiplication mixes the bits, as a checksum of like texts is too regular.
-    features = set(_features(codebase, path))
-    hashes = {crc32(feature.encode(errors="replace")) * 0x9E3779B1 >> 16 & 0xFFFF for feature in features}
-    return frozenset(sorted(hashes)[:_SKETCH_SIZE])
+    return crc32(feature.encode(errors="replace")) * 0x9E3779B1 >> 16 & 0xFFFF
 
 
 def _parsed(sketch: str) -> Sketch:
     return frozenset(int(sketch[at : at + 4], 16) for at in range(0, len(sketch), 4))
 
 
-def _likeness(first: Sketch, second: Sketch) -> float:
-    """An estimate of the share of their features that two files have in common."""
-    common = first & second
+def _likeness(stored: Sketch, present: Sketch, outdated: Sketch = frozenset()) -> float:
+    """An estimate of the share of their features that two files have in common.
+
+    An outdated feature names a file that is gone too, so any one unknown feature may be its new form.
+    """
+    common = stored & present
     if not common:
         return 0.0
-    sample = sorted(first | second)[:_SKETCH_SIZE]
-    return len(common.intersection(sample)) / len(sample)
+    sample = frozenset(sorted(stored | present)[:_SKETCH_SIZE])
+    renamed = min(len(sample & outdated - present), len(sample - stored))
+    return (len(common & sample) + renamed) / (len(sample) - renamed)
 
 
 def _unplaced(links: Iterable[Link]) -> list[tuple[str | None, str, tuple[str, ...]]]:
@@ -96,6 +102,9 @@ class Follower:
         gone = self._named - files.keys()
         self._renamed = {path: renames[path] for path in gone if path in renames}
         self._lost = {path: _parsed(sketches[path]) for path in gone - renames.keys() if path in sketches}
+        self._outdated = frozenset(
+            _hash(way + _stem(path)) for path in gone & sketches.keys() for way in "<>"
+        )
         self._sketches: dict[str, Sketch] = {}
         self._links = dict(self._codebase.links) if self._lost else {}
         self._leads = [e for e in self._baseline.entries if e.source in self._lost or e.target in self._lost]
@@ -136,7 +145,7 @@ class Follower:
             if path not in taken and not self._coexisted(lost, path):
                 if path not in self._sketches:
                     self._sketches[path] = _sketch(self._codebase, path)
-                likeness = _likeness(self._lost[lost], self._sketches[path])
+                likeness = _likeness(self._lost[lost], self._sketches[path], self._outdated)
                 if likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE):
                     shared = len(set(lost.split("/")) & set(path.split("/")))
                     doubts = (path in self._named) + (basename(lost) != basename(path))

@@ -13,7 +13,7 @@ from archline.rules.comments import Ignore, are_covered
 from archline.rules.findings import Breach, Hop, Severity
 from archline.rules.units import Unit, Units
 from archline.settings.loaded import Declared, Place, Scope
-from archline.settings.patterns import Pattern, parse_arrow, parse_pattern
+from archline.settings.patterns import parse_arrow, parse_pattern
 
 # The standing of an edge under one rule.
 OLD, NEW, BASELINED, COMMENTED = range(4)
@@ -87,15 +87,10 @@ class _Exception:
         self.users: set[str] | None = None  # The files whose imports it matches, once they are asked for.
         self._projects = units.projects
 
-    def matches(self, link: Link) -> bool:
+    def matches(self, link: Link, separator: str) -> bool:
         if link.target in self._projects:
             return link.target in self.targets
-        return not link.unresolved and self._outside.covers(link.module)
-
-    @cached_property
-    def _outside(self) -> Pattern:
-        """An external package is always taken whole."""
-        return parse_pattern(self.imported.text)
+        return not link.unresolved and self.imported.covers(link.module, separator)
 
 
 class RuleJudge:
@@ -111,7 +106,7 @@ class RuleJudge:
         self._links = docket.codebase.links
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
         self._external = [parse_pattern(text) for text in external]
-        self._packages: dict[str, str | None] = {}
+        self._packages: dict[tuple[str, str], bool] = {}
         self._mistakes: list[Problem] = []
         self._exceptions = [_Exception(text, self.units) for text in declared.rule.ignore]
         self._exceptions_of: dict[str, list[_Exception]] = {}
@@ -164,7 +159,7 @@ class RuleJudge:
 
     def _uses(self, path: str, exception: _Exception) -> bool:
         return any(
-            link.site.kind in self._kinds and exception.matches(link)
+            link.site.kind in self._kinds and exception.matches(link, _separator(path))
             for link in self._written(self._links[path])
         )
 
@@ -199,7 +194,7 @@ class RuleJudge:
             return {}
         links = self._written(self._links[path])
         for exception in self._exceptions_of.get(path, ()):
-            links = [link for link in links if not exception.matches(link)]
+            links = [link for link in links if not exception.matches(link, _separator(path))]
         found: dict[str, list[Link]] = {}
         for link in links:
             target = link.target
@@ -210,7 +205,7 @@ class RuleJudge:
                 self._external
                 and link.site.kind in kinds
                 and not link.unresolved
-                and self.package(link.module)
+                and self._is_named(link.module, _separator(path))
             ):
                 found.setdefault(link.module, []).append(link)
         return found
@@ -219,13 +214,13 @@ class RuleJudge:
         """Other tools see only import statements, and teams rely on that."""
         return [link for link in links if not link.site.is_call] if self._is_foreign else links
 
-    def package(self, module: str) -> str | None:
-        """The first of the rule's external patterns that covers a module."""
-        if module not in self._packages:
+    def _is_named(self, module: str, separator: str) -> bool:
+        """Is it one of the rule's external packages?"""
+        if (module, separator) not in self._packages:
             is_own = f"{module}.".startswith(tuple(f"{name}." for name in self.declared.scope.packages))
-            covering = (each.text for each in self._external if not is_own and each.covers(module))
-            self._packages[module] = next(covering, None)
-        return self._packages[module]
+            is_covered = any(each.covers(module, separator) for each in self._external)
+            self._packages[module, separator] = is_covered and not is_own
+        return self._packages[module, separator]
 
     def earlier_imports(self, path: str) -> set[tuple[str, str]]:
         """The targets that the file had in the reference, each with "" and with every name taken."""
@@ -271,6 +266,11 @@ class RuleJudge:
     def _citation(self) -> str:
         reason = " ".join(self.declared.rule.reason.split()).removesuffix(".")
         return f"Rule {self.name!r}: {reason}." if reason else f"Rule {self.name!r}."
+
+
+def _separator(importer: str) -> str:
+    """What divides the names of external modules. `lodash.merge` is no part of `lodash`."""
+    return "." if importer.endswith((".py", ".pyi", ".java")) else "/"
 
 
 def whole(links: Iterable[Link]) -> tuple[tuple[Link, str], ...]:

@@ -104,8 +104,11 @@ class Review:
             has_changed |= hops != before
         return has_changed
 
-    def _inferred_judge(self) -> "InferredJudge | None":
-        if self._inferred is None and self.infers:
+    def _inferred_judge(self, path: str = "") -> "InferredJudge | None":
+        """When findings are not inferred, it is needed only to tell whether a file's comments are stale."""
+        if not self.infers and not any(ignore.may_be_for(INFERRED) for ignore in self._ignores.get(path, ())):
+            return None
+        if self._inferred is None:
             from archline.rules.inferred import InferredJudge
 
             accepted = {(e.source, e.target) for e in self._follower.entries if e.code in INFERRED}
@@ -123,18 +126,18 @@ class Review:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
         affected = set(change.touched)
         has_moved = self._follower.update(change)
-        if self._read_comments(change.touched) or has_moved:
+        starts_over = self._read_comments(change.touched) or has_moved
+        if starts_over:
             self._inferred = None
         elif self._inferred:
             affected |= self._inferred.update(change)
-        starts_over = self.infers and self._inferred is None
         if change.reshaped or has_moved:
             self._open_docket()
             starts_over |= bool(self._loaded.rules)
         elif "_judges" in vars(self):
             for judge in self._judges:
                 affected |= judge.update(change.touched)
-        if starts_over:
+        if starts_over or (self.infers and self._inferred is None):
             # Of the files that were asked about, return only those that differ. They can be thousands.
             before, self._findings = self._findings, {}
             affected.update(path for path, found in before.items() if self.findings(path) != found)
@@ -184,6 +187,8 @@ class Review:
                 used.update(covering[:1])
                 if not covering:
                     sites[link.site] = _span(path, link.site)
+            if not breach.contract and not self.infers:
+                continue
             spans = list(sites.values()) if ruling.sites else [Span(path)]
             chain = tuple([self._step(path, hop) for hop in breach.chain]) if spans else ()
             severity = "hint" if breach.known else ruling.severity
@@ -198,7 +203,7 @@ class Review:
 
     def _rulings(self, path: str) -> list[Ruling]:
         rulings = [ruling for judge in self._judges for ruling in judge.rulings(path)]
-        inferred = self._inferred_judge()
+        inferred = self._inferred_judge(path)
         for breach in inferred.breaches(path) if inferred else ():
             if any(ruling.breach.target == breach.target for ruling in rulings):
                 continue
@@ -246,11 +251,9 @@ class Review:
         """Not if the comment may be for a finding that this review does not look for."""
         if any(code in self._disabled or code in NOT_ON_IMPORTS for code in ignore.codes):
             return False
-        links = [link for link in self._codebase.links[path] if ignore.is_on(link)]
-        if ignore.is_tach:
-            return all(link.target for link in links)  # Others are for `tach check-external`.
-        may_be_inferred = not ignore.codes or any(code in INFERRED for code in ignore.codes)
-        return self.infers or not may_be_inferred or not any(link.target for link in links)
+        # On an external import, tach's comment is for `tach check-external`.
+        links = (link for link in self._codebase.links[path] if ignore.is_on(link))
+        return not ignore.is_tach or all(link.target for link in links)
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""

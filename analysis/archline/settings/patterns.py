@@ -18,18 +18,18 @@ class Pattern(Struct, frozen=True):
     is_optional: bool  # It may match nothing.
     is_exact: bool  # It leaves out what lies below a match.
 
-    def covers(self, name: str) -> bool:
-        """Does it match a dotted or slashed name, or, unless it is exact, the start of one?"""
-        parts = name.split("/" if self.is_path or "/" in name else ".")
+    def covers(self, name: str, separator: str) -> bool:
+        """Does it match the name of an external module, or the start of it?"""
+        parts = name.split(separator)
         reached = {0}
-        for segment in self.segments:
+        for segment in self.text.split(separator):
             if segment == "**":
                 reached = set(range(min(reached) + 1, len(parts) + 1))
             else:
                 reached = {at + 1 for at in reached if at < len(parts) and fits(parts[at], segment)}
             if not reached:
                 return False
-        return not self.is_exact or len(parts) in reached
+        return True
 
 
 def is_wild(segment: str) -> bool:

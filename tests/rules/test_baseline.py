@@ -1,0 +1,141 @@
+"""The baseline's format, and how its entries follow the code."""
+
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from archline.engine.adopting import updated_baseline
+from archline.engine.project import Project
+from archline.errors import ArchlineError
+from archline.rules.baseline import Baseline, Entry, parse_baseline, write_baseline
+from archline.rules.fixes import add_to_baseline
+from tests.rules.projects import accept, found
+from tests.support import SHOP, commit, git, write
+
+LAYERS = '[[rules]]\ntype = "layers"\nname = "Core"\nlayers = ["shop.web", "shop.orders", "shop.db"]\n'
+SESSION, STYLE = "shop/db/session.py", "shop/web/style.py"
+BAD = "import os\nfrom shop.web.style import COLOUR\n"
+
+
+@pytest.fixture(params=["", LAYERS], ids=["inferred", "declared"])
+def shop(request, tmp_path):
+    write(tmp_path, {**SHOP, "archline.toml": request.param, SESSION: BAD})
+    assert len(found(tmp_path)) == 1
+    accept(tmp_path)
+    return tmp_path
+
+
+def rename(root, *pairs):
+    """Move files or folders, and mend the imports."""
+    for old, new in pairs:
+        (root / old).rename(root / new)
+        before, after = (path.removesuffix(".py").replace("/", ".") for path in (old, new))
+        for file in [*root.rglob("*.py"), root / "archline.toml"]:
+            text = file.read_text().replace(before, after)
+            file.write_text(text.replace(*(" import ".join(name.rsplit(".", 1)) for name in (before, after))))
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [(SESSION, "shop/db/pool.py")],
+        [(STYLE, "shop/web/theme.py")],
+        [("shop/db", "shop/storage")],
+        [("shop/db", "shop/storage"), ("shop/web", "shop/site")],
+        [(SESSION, "shop/db/pool.py"), (STYLE, "shop/web/theme.py")],
+        [("shop", "store")],
+    ],
+)
+def test_an_entry_follows_a_rename_without_history(shop, pairs):
+    rename(shop, *pairs)
+    assert found(shop) == []
+    assert found(commit(shop), since="HEAD") == []
+    (entry,) = updated_baseline(Project(shop)).entries
+    assert (shop / entry.source).exists() and (shop / entry.target).exists()
+
+
+def test_a_deleted_files_entry_does_not_pass_to_another_file(shop):
+    write(shop, {SESSION: None, "shop/db/rows.py": "from shop.web.style import COLOUR\n"})
+    assert [each.split()[0] for each in found(shop)] == ["shop/db/rows.py:1"]
+
+
+def test_a_copy_of_an_accepted_file_is_new(shop):
+    assert [each.split()[0] for each in found(write(shop, {"shop/db/copy.py": BAD}))] == ["shop/db/copy.py:2"]
+
+
+def test_known_findings_are_hints_and_updating_twice_changes_nothing(shop):
+    (known,) = Project(write(shop, {SESSION: "\n\n" + BAD})).review.findings(SESSION)
+    assert (known.known, known.severity, known.span.line) == (True, "hint", 3)
+    assert updated_baseline(Project(shop)).text() == (shop / "archline.baseline").read_text()
+    assert updated_baseline(Project(write(shop, {SESSION: ""}))).entries == frozenset()
+
+
+def test_updating_a_subfolder_accepts_nothing_outside_it(shop):
+    write(shop, {"shop/orders/tax.py": "import shop.web.style\n"})
+    assert {entry.source for entry in updated_baseline(Project(shop / "shop/web")).entries} == {SESSION}
+
+
+def test_an_accepted_chain_gets_no_new_end_and_no_new_start(tmp_path):
+    chain = {SESSION: "import shop.text\n", "shop/text.py": "import shop.web.style\n"}
+    write(tmp_path, {**SHOP, **chain, "archline.toml": LAYERS})
+    project = Project(tmp_path)
+    add_to_baseline(tmp_path, project.review, project.findings()[0])
+    assert found(tmp_path) == []
+    write(tmp_path, {"shop/text.py": "import shop.web.style\nimport shop.web.pages\n"})
+    assert found(tmp_path) == ["shop/text.py:2 layer-violation"]
+    write(tmp_path, {**chain, "shop/orders/tax.py": "import shop.text\n"})
+    assert found(tmp_path) == ["shop/orders/tax.py:1 layer-violation"]
+
+
+def test_two_branches_baselines_merge(tmp_path):
+    write(tmp_path, {**SHOP, "archline.toml": LAYERS, ".gitattributes": "archline.baseline merge=union\n"})
+    accept(tmp_path)
+    git(commit(tmp_path), "branch", "other")
+    for branch, path in (("other", SESSION), ("main", "shop/orders/tax.py")):
+        git(tmp_path, "switch", branch)
+        accept(write(tmp_path, {path: BAD}))
+        commit(tmp_path)
+    git(tmp_path, "merge", "other", "--no-edit")
+    assert found(tmp_path) == []
+
+
+@given(st.frozensets(st.builds(Entry, st.text(), st.text(), st.just("import-cycle"), st.text()), max_size=4))
+def test_any_name_survives_the_format(entries):
+    baseline = Baseline(entries, {entry.source: "00ff" for entry in entries}, exists=True)
+    assert parse_baseline(baseline.text()) == baseline
+    assert parse_baseline("\ufeff" + baseline.text().replace("\n", " \r\n\r\n")) == baseline
+
+
+@given(st.lists(st.sampled_from(["format 1", "\n", " ", "->", "~", '"', "\\", "a.py", "00ff", "code", "#"])))
+def test_any_text_is_read_or_refused_with_its_line(pieces):
+    try:
+        assert parse_baseline("format 1\n" + "".join(pieces)).exists
+    except ArchlineError as error:
+        assert error.line
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("format 1\nwhat\n<<<<<<< HEAD\n", "archline.baseline:3: The baseline has conflict markers"),
+        ("# note\nformat 2\nanything", "archline.baseline:2: The baseline has the newer format 2"),
+        ("a.py -> b.py import-cycle", "archline.baseline:1: A baseline starts with"),
+        ("format 1\na.py b.py", "archline.baseline:2: Expected"),
+    ],
+)
+def test_a_bad_baseline_is_named_as_such(text, message):
+    with pytest.raises(ArchlineError, match=message):
+        parse_baseline(text)
+
+
+def test_an_interrupted_write_leaves_the_old_baseline_whole(tmp_path, monkeypatch):
+    def interrupt(descriptor):
+        raise KeyboardInterrupt
+
+    write_baseline(tmp_path, "old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_baseline(tmp_path, "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"archline.baseline": "old"}
