@@ -19,9 +19,9 @@ SESSION = "shop/db/session.py"
         "# archline: ignore\nimport shop.web.style\n",
         "# archline: ignore[layer-violation]\n# archline: ignore[misplaced-file]\nimport shop.web.style\n",
         "from shop.web.style import (\n    COLOUR,  # archline: ignore[layer-violation]\n)\n",
-        "import os  # archline: ignore  expect: unused-ignore\nimport shop.web.style  # expect: layer-violation\n",
-        "import shop.web.style  # archline: ignore[sibling-cycle] expect: layer-violation expect: unused-ignore\n",
-        "import shop.web.style  # expect: layer-violation # tach-ignore\nimport shop.web.style  # archline: ignore\n",
+        "import os  # archline: ignore expect: unused-ignore\nimport shop.web  # expect: layer-violation\n",
+        "import shop.web  # archline: ignore[sibling-cycle] expect: layer-violation expect: unused-ignore\n",
+        "import shop.web  # expect: layer-violation # tach-ignore\nimport shop.web  # archline: ignore\n",
         "text = '# archline: ignore'\nimport shop.web.style  # expect: layer-violation\n",
     ],
 )

@@ -66,7 +66,7 @@ def test_a_chain_sits_on_its_new_link(shop, new):
 def test_kinds_and_tests_can_be_left_out(shop):
     files = {
         "archline.toml": LAYERS + 'kinds = ["runtime"]\ntests = false',
-        "shop/db/session.py": "def f():\n    import shop.web.style\nimport shop.web.style  # expect: layer-violation",
+        "shop/db/session.py": "def f():\n    import shop.web\nimport shop.web  # expect: layer-violation",
         "shop/db/test_rows.py": "import shop.web.style\n",
     }
     check(shop, files)
@@ -102,7 +102,8 @@ def test_layers_of_paths_hold_in_other_languages(tmp_path):
 
 
 def test_java_packages_and_external_packages(tmp_path):
-    body = 'from = ["com.acme.domain", "web/"]\nto = ["com.acme.ui"]\nexternal = ["java.sql", "@aws-sdk/*", "lodash"]'
+    body = 'from = ["com.acme.domain", "web/"]\nto = ["com.acme.ui"]\n'
+    body += 'external = ["java.sql", "@aws-sdk/*", "lodash"]'
     write(tmp_path, rule("forbidden", body))
     check(
         tmp_path,

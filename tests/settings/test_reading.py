@@ -62,7 +62,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, name, text):
 
 
 def test_without_settings_no_reader_is_imported(tmp_path):
-    script = "import sys, pathlib, archline.settings.reading as r; r.load_settings(pathlib.Path()); print(*sys.modules)"
+    script = "import sys, pathlib, archline.settings.reading as r; r.load_settings(pathlib.Path())"
+    script += "; print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
@@ -131,7 +132,8 @@ def test_a_mistake_is_named_with_its_line(tmp_path, name, text, line, reason):
 
 
 def test_what_is_not_supported_is_named(tmp_path):
-    custom = "[importlinter]\nroot_package = shop\ncontract_types = mine: a.B\n[importlinter:contract:a]\nname = A\ntype = mine"
+    custom = "[importlinter]\nroot_package = shop\ncontract_types = mine: a.B\n"
+    custom += "[importlinter:contract:a]\nname = A\ntype = mine"
     tach = "include_string_imports = true\n" + TACH + "[[interfaces]]\nexpose = []\ndata_types = 'primitive'"
     findings = Project(write(tmp_path, {**SHOP, ".importlinter": custom, "tach.toml": tach})).findings()
     assert [(each.span.path, each.span.line + 1, each.severity) for each in findings] == [
@@ -168,7 +170,8 @@ SAMPLES = {
     + "depends_on = [{ path = 'a.**' }]\nlayer = 'a'\n",
     "archline.toml": RULE
     + "type = 'layers'\nlayers = ['(a) | b/*', { name = 'c', modules = ['=c'] }]\n[subsystems]\na = ['b']\n",
-    "pyproject.toml": "[tool.importlinter]\nroot_package = 'a'\ncontracts = [{ name = 'a', type = 'acyclic_siblings', ancestors = ['a'] }]\n",
+    "pyproject.toml": "[tool.importlinter]\nroot_package = 'a'\n"
+    "contracts = [{ name = 'a', type = 'acyclic_siblings', ancestors = ['a'] }]\n",
 }
 PIECES = st.sampled_from([*"[]{}()=,.'\"\n #*|:/\\%\0", "", "->", "1", "true", "**", "[]", "{}"])
 
