@@ -14,9 +14,10 @@ from pathlib import Path
 
 from tests.support import edges
 
-# The types that belong to the language, which only `java.base` has edges to. Compiled code refers to most where
-# the source does not: for `+` on strings, lambdas, `assert`, enums, records, boxing, `finally`, for-each loops
-# and the implicit superclass. It is the other way round with the annotations, which the compiler erases.
+# The types that belong to the language, which only `java.base` has edges to. Compiled code refers to most
+# where the source does not: for `+` on strings, lambdas, `assert`, enums, records, boxing, `finally`, for-
+# each loops and the implicit superclass. It is the other way round with the annotations, which the compiler
+# erases.
 BUILT_IN = re.compile(
     r"java/lang/(invoke/(Method\w+|CallSite|\w+[fF]actory|TypeDescriptor)|runtime/\w+|annotation/Annotation"
     r"|Object|String|StringBuilder|Class|Throwable|AssertionError|NoSuchFieldError|Enum|Record|Integer|Long"

@@ -38,7 +38,8 @@ class Header(Struct, frozen=True):
 
 
 def read_header(path: str, text: str) -> Header:
-    package, statements, sites, pieces = "", [], [], []
+    package, statements, sites = "", [], []
+    pieces: list[str] = []
     copied = counted = line = line_start = last = 0
     # Only there can annotations, which may hold braces, come before the statements.
     is_package_info = path.endswith("package-info.java")
@@ -60,9 +61,9 @@ def read_header(path: str, text: str) -> Header:
                 line += text.count("\n", counted, offset)
                 line_start = max(line_start, text.rfind("\n", counted, offset) + 1)
                 counted = offset
-                span += [line, offset - line_start]
+                span.append((line, offset - line_start))
             statements.append((name, bool(token["static"])))
-            sites.append(Import(name, (), Kind.RUNTIME, *span))
+            sites.append(Import(name, (), Kind.RUNTIME, *span[0], *span[1]))
     generated = _GENERATED.search(text[:last].lower()) or _ANNOTATED.search(text)
     mended = "".join([*pieces, text[copied:]])
     return Header(package, tuple(statements), tuple(sites), mended, bool(generated))

@@ -28,7 +28,6 @@ def member_of(view: View, type_: Type, step: str) -> Member | None:
     name, bracket, count = step.partition("(")
     lineage = (type_,) if name == "new" else view.memo(lineage_of, type_)
     found: dict[tuple[str, ...], Member] = {}
-    spread: dict[tuple[str, ...], Member] = {}
     for owner in lineage:
         for row in view.memo(members_of, owner[0]).get((owner[1], name + bracket), ()):
             flags, parameters = row[2], row[4]
@@ -36,11 +35,10 @@ def member_of(view: View, type_: Type, step: str) -> Member | None:
                 continue
             # An override comes before the method that it hides.
             signature = tuple(chain.rpartition(":")[2] for chain in parameters)
-            if not count or (int(count) == len(parameters) and not flags & model.VARARGS):
+            spare = int(count) - len(parameters) if count else 0
+            if not spare or (flags & model.VARARGS and spare >= -1):
                 found.setdefault(signature, _member(view, owner, row))
-            elif flags & model.VARARGS and int(count) >= len(parameters) - 1:
-                spread.setdefault(signature, _member(view, owner, row))
-    return _common(list((found or spread).values()))
+    return _common(list(found.values()))
 
 
 def _member(view: View, owner: Type, row: MemberRow) -> Member:

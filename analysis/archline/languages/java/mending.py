@@ -28,7 +28,8 @@ def mended(text: str) -> str:
     stray_braces = set(_stray_braces(text, [bracket for bracket in brackets if bracket[1] in "{}"]))
     stray_parentheses = _stray_parentheses([each for each in brackets if each[0] not in stray_braces])
     strays += [(offset, offset + 1) for offset in (*stray_braces, *stray_parentheses)]
-    pieces, copied = [], 0
+    pieces: list[str] = []
+    copied = 0
     for start, end in sorted(strays):
         pieces += text[copied:start], " " * (end - start)
         copied = end

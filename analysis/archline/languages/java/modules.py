@@ -4,12 +4,15 @@ import re
 
 from msgspec import Struct
 
-from archline.graph.paths import ancestors, is_within, join, parent
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.java import LANGUAGE, model
 from archline.languages.protocol import View
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
+_LATER_RELEASE = re.compile(r"/java\d+$")
 _TEST_SET = re.compile(r"^test|Test|^it$|-test")
+# A manifest in a source set is test data or a template, and may be broken on purpose.
+_FIXTURE = re.compile(r"(?:^|/)src/(?:main|test|it)/")
 _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
@@ -58,7 +61,8 @@ def choose(view: View, root: str, package: str, name: str) -> Choice | None:
             continue
         shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
         distance = -2 if other_root == root else _distance(view, home, other)
-        ranked.append(((distance, other.is_test, -shared, not f"/{path}".endswith(f"/{name}.java")), path))
+        is_stand_in = bool(_LATER_RELEASE.search(other_root)) or basename(path) != f"{name}.java"
+        ranked.append(((distance, other.is_test, -shared, is_stand_in), path))
     if not ranked:
         return None
     ranked.sort()
@@ -102,7 +106,8 @@ def _maven_needs(view: View, module: str) -> tuple[str, ...]:
 def _artifacts(view: View) -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
     for path in view.named("pom.xml"):
-        folders.setdefault(view.memo(_pom, path)[0], []).append(parent(path))
+        if not _FIXTURE.search(path):
+            folders.setdefault(view.memo(_pom, path)[0], []).append(parent(path))
     return folders
 
 

@@ -33,7 +33,7 @@ class _Scanned(Struct, frozen=True, gc=False):
 
 
 # An edit changes one member, so those of the last few files are kept, by their surroundings and text.
-_Members = dict[tuple[object, bytes], _Scanned]
+_Members = dict[tuple[str, bytes], _Scanned]
 _KEPT_FILES = 4
 _recent: dict[str, _Members] = {}
 
@@ -150,7 +150,8 @@ class _Walker(CodeWalker):
         mark = self.mark()
         self._type_parameters(node)
         name, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
-        result, parameters, flags = "", (), self._flags(node)
+        result, flags = "", self._flags(node)
+        parameters: tuple[str, ...] = ()
         rest = []
         for child in parts(node):
             if child == kind:
@@ -214,7 +215,7 @@ class _Walker(CodeWalker):
         self._implicit_members(declaration)
         # The members of a local class are kept with the member that holds it.
         is_kept = not any(part.isdigit() for part in inner.split("/"))
-        surroundings = (inner, declaration.type, *self.bound.items()) if is_kept else None
+        surroundings = f"{inner} {declaration.type} {self.bound}" if is_kept else ""
         for member in members:
             if surroundings and member.type not in _TYPES and not member.has_error:
                 self._recall(member, surroundings)
@@ -247,7 +248,7 @@ class _Walker(CodeWalker):
                 self.members += (scope, name, model.PRIVATE, chain, ()), (scope, f"{name}(", 0, chain, ())
             self.unbind(mark)
 
-    def _recall(self, member: Node, surroundings: object) -> None:
+    def _recall(self, member: Node, surroundings: str) -> None:
         start = member.start_byte
         key = (surroundings, self._data[start : member.end_byte])
         scanned = self._earlier.get(key)

@@ -1,7 +1,6 @@
 """Finds the type that a name means, by the scoping rules of the language."""
 
 from collections.abc import Callable
-from functools import partial
 
 from msgspec import Struct
 
@@ -159,7 +158,7 @@ class TypeNames:
 
 
 def type_names(view: View, path: str) -> TypeNames:
-    return TypeNames(view, path, partial(view.memo, _member_type))
+    return TypeNames(view, path, lambda owner, name: view.memo(_member_type, owner, name))
 
 
 def supertypes_of(view: View, type_: Type) -> tuple[Type | None, ...]:
@@ -192,7 +191,7 @@ def supertypes_of(view: View, type_: Type) -> tuple[Type | None, ...]:
 
 def lineage_of(view: View, type_: Type) -> tuple[Type, ...]:
     """A type and its ancestors in the workspace, with superclasses before interfaces."""
-    return _lineage(type_, partial(view.memo, supertypes_of))
+    return _lineage(type_, lambda each: view.memo(supertypes_of, each))
 
 
 def _lineage(type_: Type, supertypes: Supertypes) -> tuple[Type, ...]:
