@@ -168,9 +168,7 @@ def measure(root, path, statement, edits=0, tach=None):
             diagnostic, lens = measure_edits(editor, path, text, statement)
             print(f"  edit to diagnostic {diagnostic * 1000:.1f} ms, to refreshed lens {lens * 1000:.0f} ms")
             hover, lens = measure_requests(editor, path, text, statement)
-            print(
-                f"  99th percentile with a busy worker: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms"
-            )
+            print(f"  busy worker, 99th percentile: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms")
             wait_until_idle(editor)
             others = measure_other_requests(editor, path)
             print("  " + ", ".join(f"{name} {seconds * 1000:.1f} ms" for name, seconds in others.items()))
