@@ -9,7 +9,7 @@ from archline.engine.project import Project
 from tests.support import SCRIPTS
 
 
-def _run(root, *command):
+def run_peer(root, *command):
     environment = os.environ | {"COLUMNS": "1000", "PYTHONPATH": str(root / "src")}
     command = [SCRIPTS / command[0], *command[1:]]
     return subprocess.run(command, cwd=root, env=environment, capture_output=True, encoding="utf-8")
@@ -17,7 +17,7 @@ def _run(root, *command):
 
 def import_linter_verdicts(root):
     """Whether each contract is kept, by name."""
-    done = _run(root, "lint-imports", "--no-cache")
+    done = run_peer(root, "lint-imports", "--no-cache")
     verdicts = re.findall(r"(?m)^(.+) (KEPT|BROKEN)\b", done.stdout)
     assert verdicts, done.stdout + done.stderr
     return {name: verdict == "KEPT" for name, verdict in verdicts}
@@ -35,7 +35,7 @@ def our_verdicts(root):
 
 def tach_errors(root):
     """The file and the first line of each import statement that `tach check` rejects."""
-    done = _run(root, "tach", "check", "--output", "json")
+    done = run_peer(root, "tach", "check", "--output", "json")
     diagnostics = json.loads(done.stdout)
     assert isinstance(diagnostics, list), diagnostics
     located = (each["Located"] for each in diagnostics if "Located" in each)

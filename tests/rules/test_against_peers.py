@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, tach_errors
+from archline.engine.project import Project
+from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, run_peer, tach_errors
 from tests.support import write
 
 PACKAGES = [f"app.{top}{inner}" for top in "abcd" for inner in ("", ".x", ".y")]
@@ -196,3 +197,30 @@ def test_domains_and_source_roots_get_the_verdict_of_tach(tmp_path):
     billing = "services/api/billing"
     expected = {(f"{billing}/__init__.py", 2), (f"{billing}/__init__.py", 4), (f"{billing}/tax.py", 3)}
     assert our_tach_errors(tmp_path) == tach_errors(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("importer", "imported", "passes"),
+    [
+        ({"path": "p.g.*", "depends_on": ["p.c"]}, {}, True),
+        ({"paths": ["p.g.x", "p.g.y"], "depends_on": ["p.c"]}, {}, False),
+        ({"path": "p.g.x", "depends_on": ["p.**"]}, {}, True),
+        ({"path": "p.g.y", "depends_on": ["p.*"]}, {}, False),
+        ({"path": "p.ignoring", "depends_on": ["p.c"]}, {}, False),
+        ({"path": "p.g.x", "depends_on": ["p.c"]}, {"utility": True}, False),
+        ({"path": "p.g.x", "depends_on": ["p.c"], "layer": "top"}, {"layer": "low"}, False),
+        ({"path": "p.g.x", "depends_on": ["p.c"]}, {"visibility": ["p.*"]}, True),
+        ({"path": "p.g.x", "depends_on": ["p.c"]}, {"visibility": ["p.g"]}, False),
+    ],
+)
+def test_exact_lists_and_visibility_get_the_verdict_of_tach(tmp_path, importer, imported, passes):
+    settings = {"exact": True, "layers": ["top", "low"], "modules": [importer, {"path": "p.c", **imported}]}
+    code = {
+        "p/c.py": "",
+        "p/g/x.py": "import p.c",
+        "p/g/y.py": "",
+        "p/ignoring.py": "import p.c  # tach-ignore",
+    }
+    write(tmp_path, {**code, "p/__init__.py": "", "p/g/__init__.py": "", "tach.toml": toml(settings)})
+    ours = all(each.severity == "hint" for each in Project(tmp_path).findings())
+    assert ours == (run_peer(tmp_path, "tach", "check").returncode == 0) == passes

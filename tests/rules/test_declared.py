@@ -181,7 +181,7 @@ def test_lists_of_dependencies_are_held_to_the_imports_and_to_each_other(shop):
         ("hint", "shop.web imports shop.orders, a deprecated dependency. Rule 'R'."),
         ("error", "shop.web lists shop.orders, which is not visible to it."),
         ("error", "The lists of shop.db, shop.orders, shop.web form a cycle."),
-        ("warning", "shop.db lists shop.web, but does not import it."),
+        ("warning", "shop.db lists shop.web, but no import needs that."),
     ]
 
 
@@ -208,6 +208,7 @@ def test_stale_exceptions_and_unknown_codes_are_placed(shop):
         'ignore = [\n"(shop.db -> shop.orders)",\n"shop.db -> shop.web",  # expect: unused-ignore\n]\n'
     )
     settings += '[subsystems]\nShop = ["shop.gone"]  # expect: invalid-config\n'
+    settings += '[special]\nlibraries = [\n"shop/db/*",\n"shop/db/row.py",  # expect: invalid-config\n]'
     assert "Did you mean 'import-cycle'?" in check(shop, {"archline.toml": settings})[0].message
 
 
@@ -264,4 +265,15 @@ def test_import_linter_sees_only_statements_in_its_own_packages(tmp_path):
         import acme.shop.web
         === src/tools.py
         """,
+    )
+
+
+def test_a_missing_root_package_is_named_first(shop):
+    contract = (
+        "[importlinter]\nroot_package = shops\n[importlinter:1]\nname = A\ntype = layers\nlayers = shops.db"
+    )
+    first, _ = Project(write(shop, {".importlinter": contract})).problems()
+    assert (first.span.line, first.message) == (
+        1,
+        "The root package 'shops' has no files here. Did you mean 'shop'?",
     )

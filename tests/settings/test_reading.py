@@ -116,6 +116,7 @@ def test_without_settings_no_reader_is_imported(tmp_path):
         (".importlinter", CONTRACT + "exhaustive = yes", 9, "should be false or true"),
         (".importlinter", CONTRACT + "containers = a*", 9, "a whole part"),
         (".importlinter", CONTRACT + "shop.util", 9, "are indented"),
+        (".importlinter", CONTRACT.replace("= A", "="), 4, "'name' cannot be empty."),
         (".importlinter", CONTRACT + "name = B", 9, "given twice"),
         ("tach.toml", TACH + "depend_on = []", 3, "Did you mean 'depends_on'?"),
         ("tach.toml", "layers = ['core']\n" + TACH + "layer = 'cor'", 4, "Did you mean 'core'?"),

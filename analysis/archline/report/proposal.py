@@ -20,7 +20,7 @@ def proposal_toml(rules: Sequence[Layers]) -> str:
 def _lines(rule: Layers) -> Iterator[str]:
     yield from ("[[rules]]", 'type = "layers"', f"name = {_value(rule.name)}")
     yield f"containers = {_value(rule.containers)}"
-    yield from ("layers = [", *map(_item, rule.layers), "]")
+    yield from ("layers = [", *(_item(str(layer)) for layer in rule.layers), "]")
     yield f"kinds = {_value(rule.kinds)}"
     yield from (f"indirect = {_value(rule.indirect)}", f"tests = {_value(rule.tests)}")
     if rule.ignore:

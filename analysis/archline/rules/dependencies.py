@@ -24,7 +24,12 @@ class _Verdict(NamedTuple):
     is_approved: bool = False  # Allowed by a layer or a list, and not for the lack of one.
 
 
-_APPROVED = _Verdict(is_approved=True)
+_LISTED = _Verdict(is_approved=True)
+_FREE = _Verdict(message="It needs no entry in a list.", is_approved=True)
+
+
+def _is_literal(text: str) -> bool:
+    return not is_wild(text) and not parse_pattern(text).is_optional
 
 
 class DependenciesJudge(RuleJudge):
@@ -76,11 +81,13 @@ class DependenciesJudge(RuleJudge):
             if closed := [layer for layer in layers[start + 1 : end] if layer in self._rule.closed_layers]:
                 return _Verdict("layer-violation", f"{ban} past the closed layer {closed[0]}.")
             if target.utility or not self._rule.explicit:
-                return _APPROVED
+                return _FREE
         if there in self._named(source.cannot_depend_on):
             return _Verdict("forbidden-import", f"{here} may not import {there}.")
-        if target.utility or there in self._named(source.depends_on or ()):
-            return _APPROVED
+        if target.utility:
+            return _FREE
+        if there in self._named(source.depends_on or ()):
+            return _LISTED
         if there in self._named(source.deprecated):
             return _Verdict(
                 "undeclared-dependency", f"{here} imports {there}, a deprecated dependency.", "hint"
@@ -144,7 +151,14 @@ class DependenciesJudge(RuleJudge):
         return ".".join(filter(None, (below, "*" if link.site.names == ("*",) else name)))
 
     def _uses_of(self, path: str) -> set[tuple[str, str]]:
-        return {(here, there) for here, there, _, _ in self._crossings(path)}
+        """The pairs of modules for which the file needs an entry in a list."""
+        ignores = self.docket.ignores.get(path, ())
+        return {
+            (here, there)
+            for here, there, _, links in self._crossings(path)
+            if self._verdict(here, there) != _FREE
+            and not all(any(each.covers("undeclared-dependency", link) for each in ignores) for link in links)
+        }
 
     def update(self, touched: Iterable[str]) -> set[str]:
         for path in touched:
@@ -172,9 +186,28 @@ class DependenciesJudge(RuleJudge):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self._contradictions
-        for here, there in self._listed if self._rule.exact else ():
-            if not self._counts[here, there] and not self._modules[here].unchecked:
-                yield self._on_entry(here, there, f"{here} lists {there}, but does not import it.", "warning")
+        for here, written, modules in self._entries if self._rule.exact else ():
+            if not any(self._counts[here, there] for there in modules):
+                yield self._on_entry(
+                    here, written, f"{here} lists {written}, but no import needs that.", "warning"
+                )
+
+    @cached_property
+    def _entries(self) -> list[tuple[str, str, frozenset[str]]]:
+        """Each entry of a list, with the modules that it names. A list's wildcards count as one entry.
+
+        A list that a wildcard gives to many modules has none, as each of them needs only a part.
+        """
+        found = []
+        for here, module in self._modules.items():
+            if here == UNCLAIMED or here in self._named(tuple(filter(_is_literal, module.paths))):
+                texts = (*(module.depends_on or ()), *module.deprecated)
+                groups: list[tuple[str, ...]] = [(text,) for text in texts if _is_literal(text)]
+                groups.append(tuple(text for text in texts if not _is_literal(text)))
+                found += [
+                    (here, parse_pattern(group[0]).text, self._named(group)) for group in groups if group
+                ]
+        return found
 
     @cached_property
     def _listed(self) -> list[tuple[str, str]]:
@@ -182,9 +215,9 @@ class DependenciesJudge(RuleJudge):
         return sorted(
             (here, there)
             for here, module in self._modules.items()
-            for text in (*(module.depends_on or ()), *module.deprecated)
-            if not is_wild(text)
-            for there in self._named((text,)) or (text,)
+            for there in self._named(
+                tuple(filter(_is_literal, (*(module.depends_on or ()), *module.deprecated)))
+            )
         )
 
     @cached_property

@@ -14,6 +14,7 @@ from archline.rules.comments import Ignore, are_covered, ignores_in
 from archline.rules.findings import Finding, Hop, Severity, Span, Step
 from archline.rules.following import Follower
 from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling, whole
+from archline.rules.problems import as_finding, settled_problems
 from archline.rules.units import owners
 from archline.settings import declared as rules
 from archline.settings.loaded import Declared, Loaded, Scope
@@ -261,37 +262,13 @@ class Review:
             *self._settled_problems,
             *(problem for judge in self._judges for problem in judge.problems()),
         ]
-        found = []
-        for problem in problems:
-            place, words = problem.place, problem.words
-            if problem.code not in self._disabled or problem.severity == "error":
-                rest = place.text[place.offset : place.offset + 200].partition("\n")[0]
-                line, column = place.line - 1, place.column
-                end = column + len(words if words and place.text.startswith(words, place.offset) else rest)
-                span = Span(place.path.relative_to(self._loaded.root).as_posix(), line, column, line, end)
-                found.append(Finding(problem.code, problem.severity, span, problem.message))
-        return tuple(sorted(set(found), key=lambda finding: (finding.span, finding.message)))
+        shown = (each for each in problems if each.code not in self._disabled or each.severity == "error")
+        found = {as_finding(problem, self._loaded.root) for problem in shown}
+        return tuple(sorted(found, key=lambda finding: (finding.span, finding.message)))
 
     @cached_property
     def _settled_problems(self) -> list[Problem]:
-        """Those that no edit to an import can change."""
-        found = [
-            Problem("invalid-config", "hint", each.place, "", each.message) for each in self._loaded.notices
-        ]
-        if (place := self._loaded.place) is None:
-            return found
-        for code in self._disabled - CODES.keys():
-            message = f"No finding has the code {code!r}.{did_you_mean(code, CODES)}"
-            found.append(Problem("invalid-config", "error", place.of(code), code, message))
-        units = self._docket.units(Scope())
-        for name, texts in self._loaded.settings.subsystems.items():
-            for pattern in map(parse_pattern, texts):
-                if not pattern.is_optional and not units.find(pattern):
-                    message = f"In the subsystem {name!r}, {pattern.text!r} matches no file."
-                    message += units.suggestion(pattern)
-                    at = place.of("subsystems").of(pattern.text)
-                    found.append(Problem("invalid-config", "error", at, pattern.text, message))
-        return found
+        return list(settled_problems(self._loaded, self._docket))
 
     def declared_layers(self) -> Mapping[str, DeclaredLayer]:
         """Each file's layer, by the first rule that gives it one. It changes only when files come or go."""

@@ -138,9 +138,7 @@ class Dependencies(BaseRule, frozen=True, tag="dependencies"):
     ] = ()
     closed_layers: Annotated[tuple[str, ...], Meta(description="The layers that no import may skip.")] = ()
     explicit: Annotated[bool, Meta(description="Whether lower layers must be listed too.")] = False
-    exact: Annotated[bool, Meta(description="Whether a listed module that is not imported is reported.")] = (
-        False
-    )
+    exact: Annotated[bool, Meta(description="Whether an entry that no import needs is reported.")] = False
     acyclic: Annotated[bool, Meta(description="Whether the lists may form no cycle.")] = False
     unclaimed: Annotated[
         bool, Meta(description="Whether the files outside all modules are checked, as the module `<root>`.")

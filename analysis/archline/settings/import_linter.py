@@ -50,7 +50,10 @@ class _Options:
         return tuple(line for item in items if (line := str(item).strip()))
 
     def text(self, key: str, required: bool = False) -> str:
-        return " ".join(" ".join(self.lines(key, required)).split())
+        text = " ".join(" ".join(self.lines(key, required)).split())
+        if required and not text:
+            raise self.place.of(key).error(f"{key!r} cannot be empty.")
+        return text
 
     def choice(self, key: str, *choices: str) -> str:
         """The first choice is the default."""
@@ -82,7 +85,7 @@ def _check_expression(name: str) -> None:
 
 def translate(file: Place, prefix: Keys, table: Any) -> Translation:
     session, *contracts = _ini_sections(file) if table is None else _toml_sections(file, prefix, table)
-    packages = session.lines("root_packages") or session.lines("root_package", required=True)
+    packages = session.lines("root_packages") or (session.text("root_package", required=True),)
     check_syntax(session.place, packages)
     kinds = declared.ALL_KINDS[:2] if session.flag("exclude_type_checking_imports") else declared.ALL_KINDS
     session.flag("include_external_packages")  # We always know them.

@@ -156,7 +156,7 @@ def _modules(place: Place, part: _Part, package: str) -> Iterator[declared.Modul
             module.layer,
             module.utility,
             module.unchecked,
-            None if module.visibility is None else patterns(module.visibility),
+            None if module.visibility is None else patterns(map(_across_dots, module.visibility)),
         )
 
 
@@ -173,6 +173,12 @@ def _absolute(name: str, package: str) -> str:
     if name.startswith("//") or not package:
         return declared.UNCLAIMED if name == "." else name.removeprefix("//")
     return package if name == "<domain_root>" else f"{package}.{name}"
+
+
+def _across_dots(glob: str) -> str:
+    """In `visibility`, a `*` matches dots too."""
+    spanning = re.sub(r"(?<![^.])\*+(?![^.])", "*.**", glob)
+    return f"{spanning}.**" if spanning.endswith("*") and not spanning.endswith("**") else spanning
 
 
 def _variants(glob: str) -> list[str]:
