@@ -11,7 +11,7 @@ import type { File, Thing } from "./model";
 import { Panel } from "./panel";
 import type { Scene } from "./scene";
 import { search } from "./search";
-import { printable } from "./util";
+import { clamp, printable } from "./util";
 import { describeLink, type Actions, type View } from "./view";
 import { Viewport } from "./viewport";
 
@@ -77,7 +77,7 @@ export class App implements Actions {
       html(
         "main",
         {},
-        canvas,
+        html("div", { class: "stage" }, canvas, this.viewport.bars),
         html("footer", {}, this.status, this.density, html("div", { class: "joined" }, zoom)),
       ),
       this.panel.element,
@@ -90,7 +90,8 @@ export class App implements Actions {
     addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
     const resize = () => {
       this.viewport.measure();
-      this.explorer.resize(this.viewport.size[0] < 640 ? 28 : 56);
+      const [width, height] = this.viewport.size;
+      this.explorer.resize(clamp(8 * Math.round((width * height) / 130_000), 24, 80));
       this.render();
     };
     resize();

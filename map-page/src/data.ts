@@ -6,6 +6,8 @@ export interface MapData {
   name: string;
   /** `wrong` is what `archline check` reports, and not an estimate. */
   checked: boolean;
+  /** What to call a wrong import. */
+  term: string;
   /** There are so few subsystems that the overview should show files. */
   flat: boolean;
   /** The levels, from the top down. Neighbours with one label are one layer. */
@@ -16,14 +18,14 @@ export interface MapData {
   groups: string[];
   /** The lists of names that imports take. */
   phrases: string[];
-  /** Columns. A test has -1 for its part and its shelf. */
-  files: { path: string[] } & Record<"subsystem" | "group" | "part" | "shelf" | "height", number[]>;
+  /** Columns. A test has -1 for its part and its shelf. `users` counts through re-exports. */
+  files: { path: string[] } & Record<"subsystem" | "group" | "part" | "shelf" | "height" | "users", number[]>;
   /** The files that are imported, the most central first. */
   central: number[];
   special: [file: number, kind: Special][];
   /** Columns, sorted by source. For a graph file, `line` and `phrase` are empty. */
   imports: Record<"source" | "target" | "kind" | "line" | "phrase", number[]>;
-  /** The message is "code: sentence", or empty for an estimate. */
+  /** The message is "code: sentence", or empty for an estimate. Unless `checked`, the others are new. */
   wrong: [source: number, target: number, message: string][];
 }
 

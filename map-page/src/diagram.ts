@@ -1,16 +1,20 @@
 // The boxes and arrows.
 
 import { isLink, restingLinks, selectedLinks, type Selection } from "./arrows";
-import { fitted, replace, svg } from "./dom";
-import { centreOf, layOut, MARGIN, type Band, type Box, type Layout } from "./layout";
+import { fitted, replace, svg, type Child } from "./dom";
+import { bandLabel, centreOf, LABEL_FONT, layOut, MARGIN, type Band, type Box, type Layout } from "./layout";
 import type { Link, Model, Thing } from "./model";
 import { HEAD, routesOf, type Route } from "./routes";
 import { anchorOf, type Scene } from "./scene";
 import { outlineOf } from "./shapes";
-import { clamp, counted, figure, groupBy, least, sum } from "./util";
+import { counted, figure, groupBy, least } from "./util";
 import { describeLink, hueOf, type Actions, type Marks, type View } from "./view";
+import { arrowIcon } from "./widgets";
 import type { Viewport } from "./viewport";
 
+const SCALES = [1, 0.94, 0.88, 0.82, 0.76];
+const FEW_BOXES = 14;
+const SCROLLING_SCALE = 0.9;
 const HOVER_DELAY = 220; // Milliseconds. A pointer that only passes over boxes should not flash them.
 
 export class Diagram implements View {
@@ -30,12 +34,16 @@ export class Diagram implements View {
 
   draw(model: Model, scene: Scene, isNew: boolean): void {
     const [width, height] = this.viewport.size;
-    [this.model, this.scene, this.layout] = [model, scene, layOut(scene, width, height)];
     // A picture that nearly fits is better seen whole.
+    const at = (scale: number) => (this.layout = layOut(scene, width / scale, height / scale));
     const scale =
-      this.layout.height > height && this.layout.height < height / 0.8 ? height / this.layout.height : 1;
-    if (scale < 1) this.layout = layOut(scene, width / scale, height / scale);
-    const wrong = groupBy(scene.links, (link) => link.from);
+      [...(scene.things.size <= FEW_BOXES && width > 700 ? [1.25] : []), ...SCALES].find(
+        (each) => at(each).height * each <= height + MARGIN,
+      ) ?? SCROLLING_SCALE;
+    [this.model, this.scene] = [model, scene];
+    if (scale === SCROLLING_SCALE) at(scale);
+    const wrong = groupBy(model.wrong, (edge) => scene.owners.get(edge.source));
+    const badgeOf = ({ thing, row }: Box) => (row.kind === "outside" ? 0 : (wrong.get(thing)?.length ?? 0));
     this.elements.clear();
     const root = svg(
       "g",
@@ -43,20 +51,14 @@ export class Diagram implements View {
       this.layout.bands.map((band) => this.band(band)),
       this.arrows,
       this.layout.bands.map((band) => this.bandLabel(band)),
-      [...this.layout.boxes.values()].map((box) =>
-        this.box(
-          box,
-          sum(wrong.get(box.thing) ?? [], (l) => l.wrong),
-        ),
-      ),
+      [...this.layout.boxes.values()].map((box) => this.box(box, badgeOf(box))),
     );
     replace(this.viewport.element, root);
     this.viewport.onMove = (transform) => root.setAttribute("transform", transform.toString());
-    const fitting = scale < 1 ? Math.min(width / this.layout.width, 1) : 1;
-    this.viewport.hold(this.layout.width, this.layout.height, isNew ? fitting : undefined);
+    this.viewport.hold(this.layout.width, this.layout.height, isNew ? scale : undefined);
   }
 
-  mark(marks: Marks): string {
+  mark(marks: Marks): Child {
     clearTimeout(this.hoverTimer);
     [this.marks, this.isPreviewing] = [marks, false];
     return this.light(marks.selection);
@@ -83,7 +85,7 @@ export class Diagram implements View {
     return this.layout.boxes.get(anchorOf(this.scene, isLink(selection) ? selection.from : selection)!);
   }
 
-  private light(selection: Selection | undefined): string {
+  private light(selection: Selection | undefined): Child {
     const { scene, marks } = this;
     const chosen = selection && !isLink(selection) ? anchorOf(scene, selection) : undefined;
     const own = selection && selectedLinks(scene, selection);
@@ -91,9 +93,11 @@ export class Diagram implements View {
     const links = isLit ? own!.drawn : restingLinks(scene, marks.density);
     const related = new Set(own?.all.flatMap((link) => [link.from, link.to]));
     const active = marks.active && scene.owners.get(marks.active);
+    // The editor's file is selected nearly all the time, and must not put out the rest of the map.
+    const fades = isLit && selection !== (marks.active && this.model.thingOf(marks.active));
     for (const [thing, element] of this.elements) {
       element.classList.toggle("selected", thing === chosen);
-      element.classList.toggle("faded", isLit && thing !== chosen && !related.has(thing));
+      element.classList.toggle("faded", fades && thing !== chosen && !related.has(thing));
       element.classList.toggle("active", thing === active);
     }
     const wayOf = (link: Link) => (!isLit ? "" : link.to === chosen ? "lit in" : "lit out");
@@ -103,9 +107,9 @@ export class Diagram implements View {
     );
 
     const total = isLit ? own!.all.length : scene.links.length;
-    if (links.length === total) return "";
-    const hint = isLit ? "Every box that is not faded has one." : "Select a box to see its own.";
-    return `${figure(links.length)} of ${counted(total, "arrow")} drawn. ${hint}`;
+    const share = links.length < total && `${figure(links.length)} of ${counted(total, "arrow")} drawn. `;
+    if (!chosen) return share && [share, "Select a box to see its own."];
+    return [share, arrowIcon("out"), "it imports", arrowIcon("in"), "imports it"];
   }
 
   private hover(thing: Thing | undefined): void {
@@ -138,11 +142,7 @@ export class Diagram implements View {
 
   private bandLabel({ rows, top }: Band): SVGElement {
     const { row } = rows[0]!;
-    const label = fitted(
-      row.kind === "layer" ? `${row.label} layer` : row.label,
-      "600 11.5px",
-      this.layout.width - 60,
-    );
+    const label = fitted(bandLabel(row), LABEL_FONT, this.layout.width - 60);
     const hue = hueOf(this.model, row, this.scene);
     return svg("text", { class: `band-label ${row.kind}`, "--hue": hue, x: MARGIN + 10, y: top + 16 }, label);
   }
@@ -165,14 +165,14 @@ export class Diagram implements View {
         mouseenter: () => this.hover(thing),
         mouseleave: () => this.hover(undefined),
       },
-      svg("title", {}, name, wrong > 0 && `, with ${counted(wrong, `${this.model.term} import`)}`),
+      svg("title", {}, name, wrong > 0 && `, with ${counted(wrong, `${this.model.data.term} import`)}`),
       outlineOf(shape, width, height),
       svg("text", { class: "title", x: width / 2, y: height / 2 + (caption ? -2 : 4) }, title),
       caption && svg("text", { class: "caption", x: width / 2, y: height / 2 + 11 }, caption),
       wrong > 0 &&
         svg(
           "g",
-          { class: "badge", transform: `translate(${width - badgeWidth + 6} -8)` },
+          { class: "badge", transform: `translate(${width - badgeWidth + 6} -10)` },
           svg("rect", { width: badgeWidth, height: 14, rx: 7 }),
           svg("text", { x: badgeWidth / 2, y: 10.5 }, badge),
         ),
@@ -183,7 +183,10 @@ export class Diagram implements View {
   }
 
   private arrow({ link, path, tip: [x, y], isHeadUp }: Route, way: string): SVGElement {
-    const weight = clamp(1 + Math.log2(link.wrong || link.edges.length) * 0.3, 1, 3);
+    const weight = Math.min(
+      2.4,
+      (link.wrong ? 1.5 : 1.1) + Math.log2(link.wrong || link.edges.length) * 0.18,
+    );
     const [half, back] = [2.6 + weight / 2, isHeadUp ? HEAD + 1 : -HEAD - 1];
     return svg(
       "g",

@@ -42,14 +42,15 @@ export interface Layout {
 }
 
 export const MARGIN = 12;
+export const LABEL_FONT = "600 11.5px";
 const TITLE_FONT = "600 12.5px";
 const FILE_FONT = "400 12px";
 const CAPTION_FONT = "400 10.5px";
 const GUTTER = 34;
 const GAP = 16;
-const WIDEST_GAP = 44;
+const WIDEST_GAP = 70;
 const BAND_HEAD = 24;
-const BAND_FOOT = 12;
+const BAND_FOOT = 11;
 const BAND_GAP = 6;
 const LINE_PITCH = 80; // About what a line of boxes takes, with the space for its arrows.
 
@@ -62,7 +63,7 @@ export function layOut(scene: Scene, width: number, height: number): Layout {
   for (const row of scene.rows) {
     const boxes = new Map(row.things.map((thing) => [thing, sized(scene, row, thing, largest, inner)]));
     const isStacked = row.kind === "layer" || row.kind === "group";
-    const most = Math.max(depth, row.kind === "group" ? Math.round(Math.sqrt(boxes.size) * 0.8) : 1);
+    const most = Math.max(depth, row.kind === "group" ? Math.round(Math.sqrt(boxes.size) * 0.6) : 1);
     const lines = (isStacked ? tiers(row.things, scene.links, most) : [row.things])
       .flatMap((tier) =>
         wrapped(
@@ -75,9 +76,13 @@ export function layOut(scene: Scene, width: number, height: number): Layout {
     linesOf.set(row, lines);
     layout.lines.push(...lines);
   }
-  stack(layout, linesOf, height);
   untangle(layout, scene);
+  stack(layout, linesOf, height);
   return layout;
+}
+
+export function bandLabel({ kind, label }: Row): string {
+  return kind === "layer" ? `${label} layer` : label;
 }
 
 export function centreOf(box: Rectangle): [number, number] {
@@ -89,17 +94,21 @@ function sized(scene: Scene, row: Row, thing: Thing, largest: number, room: numb
   const file = thing.files[0]!;
   const name = nameIn(scene, row, thing);
   let caption = counted(thing.files.length, "file");
-  if (isFile) caption = row.kind === "layer" ? `in ${file.subsystem}` : "";
+  if (isFile)
+    caption =
+      row.kind === "layer" && file.part!.files.length < scene.owners.size ? `in ${file.subsystem}` : "";
   else if (thing.members?.[0]!.kind === "file" || row.kind === "outside") caption = "";
   const font = isFile ? FILE_FONT : TITLE_FONT;
   const padding = isFile && file.special ? 30 : 20;
-  const widest = Math.min(room - padding, 210);
+  const widest = Math.min(room - padding, 240);
   const [title, subtitle] = [fitted(name, font, widest), fitted(caption, CAPTION_FONT, widest)];
   // Area follows the number of files, down to the size that the label needs.
-  const scale = caption && !isFile ? Math.min(1.1, Math.sqrt(thing.files.length / Math.max(largest, 12))) : 0;
+  const scale = caption && !isFile ? Math.min(1, Math.sqrt(thing.files.length / Math.max(largest, 12))) : 0;
   const needed = Math.max(textWidth(title, font), textWidth(subtitle, CAPTION_FONT)) + padding;
-  const width = Math.ceil(Math.max(needed, Math.min(room, 190 * scale)));
-  const height = caption ? Math.round(Math.max(36, 20 + 44 * scale)) : 26;
+  const width = Math.ceil(Math.max(needed, Math.min(190, room / 3.5) * scale));
+  const height = caption
+    ? Math.round(Math.max(36, 20 + Math.min(44, room / 16, 320 / scene.rows.length) * scale))
+    : 26;
   return { thing, row, title, caption: subtitle, x: 0, y: 0, width, height, line: 0 };
 }
 
@@ -124,14 +133,24 @@ function wrapped(boxes: Box[], room: number): Box[][] {
 /** Sets every vertical position. Spare height goes between the lines, where the arrows bend. */
 function stack(layout: Layout, linesOf: Map<Row, Line[]>, room: number): void {
   const tallest = (line: Line) => Math.max(...line.boxes.map((box) => box.height));
+  // A band's label needs a line of its own only if a box would cover it.
+  const headOf = ([row]: Row[]) => {
+    const end = MARGIN + 24 + textWidth(bandLabel(row!), LABEL_FONT);
+    return linesOf.get(row!)![0]!.boxes[0]!.x > end ? BAND_FOOT : BAND_HEAD;
+  };
   const bands = runsOf([...linesOf.keys()]);
-  const fixed = sum(layout.lines, tallest) + bands.length * (BAND_HEAD + BAND_FOOT + BAND_GAP) + 2 * MARGIN;
+  const fixed =
+    sum(layout.lines, tallest) +
+    sum(bands, headOf) +
+    bands.length * (BAND_FOOT + BAND_GAP - 26) +
+    26 +
+    2 * MARGIN;
   const space = clamp((room - fixed) / layout.lines.length, 26, 52);
   const inset = (space - 26) / 2;
   let y = MARGIN;
   for (const rows of bands) {
     const band: Band = { rows: [], top: y, bottom: 0 };
-    y += BAND_HEAD + inset;
+    y += headOf(rows) + inset;
     for (const row of rows) {
       const top = y - space / 2;
       for (const line of linesOf.get(row)!) {

@@ -27,6 +27,10 @@ function matrixKeys(wrong: string): Key[] {
       "Imports from the row to the column",
     ],
     [icon(svg("path", { class: "cell wrong", d: peak(5, -1, 16) })), `Imports ${wrong}`],
+    [
+      undefined,
+      "A blue cell left of the diagonal goes up, but is let pass: an import of types, say, or one through a package's entry file.",
+    ],
   ];
 }
 

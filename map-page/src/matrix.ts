@@ -3,7 +3,7 @@
 import { pointer } from "d3-selection";
 import { isLink, type Selection } from "./arrows";
 import { fitted, replace, svg, textWidth } from "./dom";
-import { runsOf } from "./layout";
+import { LABEL_FONT, runsOf } from "./layout";
 import type { Link, Model, Thing } from "./model";
 import { anchorOf, nameIn, type Row, type Scene } from "./scene";
 import { peak } from "./shapes";
@@ -44,8 +44,12 @@ export class Matrix implements View {
     const longest = Math.max(70, ...names.map((name) => textWidth(name, FONT)));
     [this.left, this.top] = [STRIP + longest + 16, longest * SINE + 22];
     const overhang = longest * 0.45;
-    const room = Math.min(width - this.left - overhang, Math.max(height - this.top - 12, names.length * 18));
-    this.size = Math.floor(clamp(room / names.length, 15, 40));
+    const [across, down] = [width - this.left - overhang, height - this.top - 12].map(
+      (room) => room / names.length,
+    );
+    // It is seen whole if the numbers can still be read, and otherwise scrolls.
+    const whole = Math.min(across!, down!, 40);
+    this.size = whole >= 13.5 ? whole : clamp(across!, 16, 22);
     this.links = new Map(scene.links.map((link) => [this.keyOf(this.cellOf(link)!), link]));
     this.labels = [this.rowLabels(names), this.columnLabels(names)];
 
@@ -88,7 +92,7 @@ export class Matrix implements View {
       this.cursor,
       cell && [this.crossAt(cell), svg("rect", { class: "cursor", ...this.areaOf(cell) })],
     );
-    return "Each row imports the columns. Cells left of the diagonal go up the layers.";
+    return "Rows import columns. Left of the diagonal is upward.";
   }
 
   scrollTo(selection: Selection): void {
@@ -143,7 +147,7 @@ export class Matrix implements View {
       "g",
       {
         class: "cells",
-        "--size": `${Math.min(12, size * 0.56)}px`,
+        "--size": `${clamp(size * 0.54, 8.5, 12)}px`,
         click: (event) => {
           event.stopPropagation();
           this.actions.select(this.contentOf(under(event)));
@@ -188,14 +192,14 @@ export class Matrix implements View {
 
   private cell(link: Link, heaviest: number): SVGElement[] {
     const { x, y } = this.areaOf(this.cellOf(link)!);
-    const [size, count] = [this.size - 2, link.wrong || link.edges.length];
+    const [size, count] = [this.size - 1, link.wrong || link.edges.length];
     const shade = Math.round((3 * Math.log(count)) / Math.log(heaviest));
     const [kind, ends] = [
       link.wrong ? "wrong" : `shade-${shade}`,
       { "data-from": link.from.label, "data-to": link.to.label },
     ];
     const text = count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
-    const d = link.wrong ? peak(x + 1, y + 1, size) : `M${x + 1} ${y + 1}h${size}v${size}h${-size}z`;
+    const d = link.wrong ? peak(x + 0.5, y + 0.5, size) : `M${x + 0.5} ${y + 0.5}h${size}v${size}h${-size}z`;
     const place = { x: x + this.size / 2, y: y + this.size * (link.wrong ? 0.62 : 0.52) };
     return [
       svg("path", { class: `cell ${kind}`, d, ...ends }),
@@ -224,7 +228,7 @@ export class Matrix implements View {
           svg(
             "text",
             { class: `band-label ${row.kind}`, transform },
-            fitted(row.label, "600 11.5px", length - 6),
+            fitted(row.label, LABEL_FONT, length - 6),
           ),
       );
     });

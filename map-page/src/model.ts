@@ -10,6 +10,7 @@ export interface File {
   part: Thing | undefined; // A test has none.
   shelf: number;
   height: number;
+  users: number; // Through re-exports too, and without tests.
   rank: number; // From 1, by centrality. Infinity if nothing imports it.
   special: Special | undefined;
   imports: Edge[];
@@ -22,6 +23,7 @@ export interface Edge {
   target: File;
   rows: number[]; // In the columns of `MapData.imports`.
   wrong: string | undefined;
+  isNew: boolean; // A finding that the editor's reference does not have.
 }
 
 /** A subsystem, a file, or a fold of those that have no room of their own. Its id outlives the data. */
@@ -47,8 +49,6 @@ export class Model {
   readonly parts: Thing[];
   readonly central: File[];
   readonly wrong: Edge[] = [];
-  /** What to call a wrong import. */
-  readonly term: string;
   private readonly things = new Map<string, Thing>();
   private readonly paths = new Map<string, File>();
 
@@ -60,8 +60,6 @@ export class Model {
     for (const [number, kind] of data.special) this.files[number]!.special = kind;
     this.parts = this.findParts();
     this.connect();
-    const isUpward = (edge: Edge) => /^(upward-import|layer-violation|$)/.test(edge.wrong!);
-    this.term = this.wrong.every(isUpward) ? "upward" : "forbidden";
   }
 
   file(path: string): File | undefined {
@@ -121,14 +119,15 @@ export class Model {
       const latest = target.importers.at(-1);
       if (latest?.source === source) latest.rows.push(row);
       else if (source !== target) {
-        const edge = { source, target, rows: [row], wrong: undefined };
+        const edge = { source, target, rows: [row], wrong: undefined, isNew: false };
         source.imports.push(edge);
         target.importers.push(edge);
       }
     }
     for (const [source, target, message] of this.data.wrong) {
       const edge = this.files[source]!.imports.find((each) => each.target === this.files[target]);
-      if (edge) this.wrong.push(Object.assign(edge, { wrong: message }));
+      if (edge)
+        this.wrong.push(Object.assign(edge, { wrong: message, isNew: !this.data.checked && message !== "" }));
     }
   }
 }
@@ -141,6 +140,7 @@ function filesOf({ files, subsystems, groups }: MapData): File[] {
     part: undefined,
     shelf: files.shelf[number]!,
     height: files.height[number]!,
+    users: files.users[number]!,
     rank: Infinity,
     special: undefined,
     imports: [],
@@ -154,6 +154,11 @@ export function middleHeight(files: File[]): number {
 
 export function isWrong(edge: Edge): boolean {
   return edge.wrong !== undefined;
+}
+
+/** Orders wrong links: one with a new finding comes before any number of old ones. */
+export function gravity(link: Link): number {
+  return link.wrong && link.wrong + (link.edges.some((edge) => edge.isNew) ? 1e6 : 0);
 }
 
 export function linkOf(from: Thing, to: Thing, edges: Edge[]): Link {

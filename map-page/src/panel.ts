@@ -5,7 +5,7 @@ import { KIND_NOTES } from "./data";
 import { html, replace, type Child } from "./dom";
 import { editor } from "./host";
 import { legend, shortcuts } from "./legend";
-import { isWrong, linkOf, linksOf } from "./model";
+import { gravity, isWrong, linkOf, linksOf } from "./model";
 import type { Edge, File, Link, Model, Thing } from "./model";
 import type { Scene } from "./scene";
 import { commonFolder, counted, descending, figure, groupBy, sum } from "./util";
@@ -21,6 +21,7 @@ export class Panel {
   readonly element = html("aside", { "aria-label": "Details" });
   private model!: Model;
   private subject = "";
+  private lastMessage: string | undefined; // A run of imports with one message shows it once.
   private readonly lengths = new Map<string, number>();
 
   constructor(
@@ -59,7 +60,7 @@ export class Panel {
     const focused = buttons().indexOf(document.activeElement as HTMLButtonElement);
     const top = isSame ? this.element.scrollTop : 0;
     if (!isSame) this.lengths.clear();
-    this.subject = subject;
+    [this.subject, this.lastMessage] = [subject, undefined];
     replace(this.element, content());
     this.element.scrollTop = top;
     if (focused >= 0) buttons()[isSame ? focused : 0]?.focus({ preventScroll: true });
@@ -78,10 +79,12 @@ export class Panel {
     const { data, files, parts, central, wrong } = this.model;
     const product = sum(parts, (part) => part.files.length);
     const subsystems = counted(new Set(parts.map((part) => part.label)).size, "subsystem");
+    const fresh = wrong.filter((edge) => edge.isNew);
     const tests = files.length > product ? `, and ${counted(files.length - product, "test")}` : "";
     return [
       html("h2", {}, data.name),
       html("p", { class: "facts" }, `${counted(product, "file")} in ${subsystems}${tests}`),
+      this.list(counted(fresh.length, "new finding"), fresh, 5, (edge) => this.edge(edge, "both")),
       key,
       this.list("Most central files", central, 6, (file) => this.fileEntry(file)),
       this.wrongSection(wrong),
@@ -135,6 +138,8 @@ export class Panel {
         ` · ${file.part ? this.placeOf(file.shelf) : "a test"}`,
         percent <= 25 && ` · top ${percent}% central`,
       ),
+      file.users > file.importers.length &&
+        html("p", { class: "facts" }, `With re-exports, ${counted(file.users, "file")} use it.`),
       file.special && html("p", { class: "facts" }, SPECIAL_NOTES[file.special]),
       this.list(`It imports ${counted(file.imports.length, "file")}`, wrongFirst(file.imports), 8, (edge) =>
         this.edge(edge, "target"),
@@ -151,12 +156,12 @@ export class Panel {
   private link({ from, to, edges, wrong }: Link): Child {
     const end = (thing: Thing) =>
       html("button", { class: "link", click: () => this.actions.select(thing) }, thing.label);
-    const sides = groupBy(edges, isWrong);
+    const sides = groupBy(wrongFirst(edges), isWrong);
     const render = (edge: Edge) => this.edge(edge, "both");
     return [
       this.heading([end(from), " → ", end(to)]),
       !edges.length && html("p", { class: "facts" }, "No imports are left."),
-      this.list(counted(wrong, `${this.model.term} import`), sides.get(true) ?? [], 30, render),
+      this.list(counted(wrong, `${this.model.data.term} import`), sides.get(true) ?? [], 30, render),
       this.list(
         counted(edges.length - wrong, wrong ? "other import" : "import"),
         sides.get(false) ?? [],
@@ -199,12 +204,10 @@ export class Panel {
         .join("\0"),
     );
     const links = [...pairs.values()].map((own) => linkOf(...endsOf(own[0]!), own));
-    const title = counted(edges.length, `${this.model.term} import`);
-    return this.list(
-      title,
-      descending(links, (link) => link.wrong),
-      5,
-      (link) => this.linkEntry(link, `${link.from.label} → ${link.to.label}`),
+    const { checked, term } = this.model.data;
+    const title = `${checked || edges.length < 10 ? "" : "About "}${counted(edges.length, `${term} import`)}`;
+    return this.list(title, descending(links, gravity), 5, (link) =>
+      this.linkEntry(link, `${link.from.label} → ${link.to.label}`),
     );
   }
 
@@ -214,7 +217,11 @@ export class Panel {
   }
 
   private fileEntry(file: File, folder = ""): Child {
-    const note = `used by ${figure(file.importers.length)}`;
+    const direct = file.importers.length;
+    const note = [
+      `used by ${figure(direct)}`,
+      file.users > direct && html("span", { title: "With re-exports" }, ` (${figure(file.users)})`),
+    ];
     return entry(pathLabel(file.path.slice(folder.length)), note, () =>
       this.actions.reveal(this.model.thingOf(file)),
     );
@@ -230,7 +237,8 @@ export class Panel {
   /** Each statement behind an edge. A click opens it in the editor, or else goes to the file that is named. */
   private edge(edge: Edge, named: "source" | "target" | "both"): Child {
     const { imports, phrases } = this.model.data;
-    const [code, message] = edge.wrong?.split(/: (.*)/s) ?? [];
+    const [code, message] = edge.wrong === this.lastMessage ? [] : (edge.wrong?.split(/: (.*)/s) ?? []);
+    this.lastMessage = edge.wrong;
     const statements = [...groupBy(edge.rows, (row) => imports.line[row] ?? 0)].map(([line, rows]) => {
       const other = this.model.thingOf(named === "target" ? edge.target : edge.source);
       const names = rows
@@ -262,5 +270,5 @@ export class Panel {
 }
 
 function wrongFirst(edges: Edge[]): Edge[] {
-  return descending(edges, (edge) => (isWrong(edge) ? 2 : edge.source.part ? 1 : 0));
+  return descending(edges, (edge) => (isWrong(edge) ? 2 + +edge.isNew : edge.source.part ? 1 : 0));
 }

@@ -31,7 +31,7 @@ export interface Room {
 }
 
 const SMALLEST_FOLD = 3;
-const MOST_GROUPS = 7;
+const MOST_GROUPS = 6;
 
 export function overview(model: Model, room: Room): Scene {
   const { flat, shelves, parts } = model.data;
@@ -45,14 +45,17 @@ export function overview(model: Model, room: Room): Scene {
   const special = product.filter((file) => file.special && !flat);
   const apart = descending(special, (file) => file.importers.length).map((file) => model.thingOf(file));
   return sceneOf(undefined, [
-    ...folded(rows, things, room),
-    ...folded([{ label: "Used all over", kind: "apart", things: apart }], apart, share(room, 0.2)),
+    // Once folds are needed, a few more of the many would only push the foundations out of sight.
+    ...folded(rows, things, share(room, things.length > 1.15 * room.things ? 0.6 : 1.15)),
+    ...folded([{ label: "Used all over", kind: "apart", things: apart }], apart, share(room, 0.08)),
   ]);
 }
 
 export function inside(model: Model, opened: Thing, room: Room): Scene {
   const things = opened.members ?? prominent(model, opened.files);
-  const rows: Row[] = opened.members ? [{ label: opened.label, kind: "group", things }] : groupRows(things);
+  const rows: Row[] = opened.members
+    ? [{ label: opened.label, kind: "group", things }]
+    : groupRows(things, Math.min(MOST_GROUPS, room.things / 8));
   const tests = opened.members ? [] : model.testsOf(opened).map((file) => model.thingOf(file));
   const [above, below] = neighbours(opened);
   const outside = (label: string, others: Thing[]) =>
@@ -88,13 +91,17 @@ function prominent(model: Model, files: File[]): Thing[] {
 }
 
 /** A row for each of the larger groups, and one for the rest. */
-function groupRows(things: Thing[]): Row[] {
+function groupRows(things: Thing[], most: number): Row[] {
   const groups = groupBy(things, (thing) => thing.files[0]!.group);
   const named = descending(groups.keys(), (name) => groups.get(name)!.length)
     .filter((name) => groups.get(name)!.length > 2)
-    .slice(0, MOST_GROUPS);
+    .slice(0, groups.size > 1 ? most : 0);
   const labelOf = ({ files }: Thing) =>
-    named.includes(files[0]!.group) ? files[0]!.group : named.length ? "Other files" : "Files";
+    named.includes(files[0]!.group)
+      ? `Group: ${files[0]!.group.replace(`${files[0]!.subsystem}: `, "")}`
+      : named.length
+        ? "Other files"
+        : "Files";
   const rows = [...groupBy(things, labelOf)].map(([label, own]): Row => ({
     label,
     kind: "group",

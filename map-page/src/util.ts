@@ -58,8 +58,7 @@ export function commonFolder(files: readonly { path: string }[]): string {
   return folder;
 }
 
-/** The file's name, with its folder if the name alone says nothing. */
+/** The file's name, with its folder. */
 export function shortName(path: string): string {
-  const steps = path.split("/");
-  return steps.slice(/^(__init__|index|base|main|utils?)\./.test(steps.at(-1)!) ? -2 : -1).join("/");
+  return path.split("/").slice(-2).join("/");
 }

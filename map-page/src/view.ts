@@ -1,6 +1,7 @@
 // What the diagram and the matrix have in common.
 
 import type { Density, Selection } from "./arrows";
+import type { Child } from "./dom";
 import type { File, Link, Model, Thing } from "./model";
 import type { Row, Scene } from "./scene";
 import { counted, figure } from "./util";
@@ -24,14 +25,14 @@ export interface View {
   /** With `isNew`, the scene is of another place, and the zoom starts afresh. */
   draw(model: Model, scene: Scene, isNew: boolean): void;
   /** Returns a line that says what is shown. */
-  mark(marks: Marks): string;
+  mark(marks: Marks): Child;
   scrollTo(selection: Selection): void;
   /** What an arrow key leads to. */
   step(selection: Selection | undefined, across: number, down: number): Selection | undefined;
 }
 
 export function describeLink(model: Model, { from, to, edges, wrong }: Link): string {
-  const note = wrong ? `, ${wrong < edges.length ? `${figure(wrong)} ` : ""}${model.term}` : "";
+  const note = wrong ? `, ${wrong < edges.length ? `${figure(wrong)} ` : ""}${model.data.term}` : "";
   return `${from.label} → ${to.label}: ${counted(edges.length, "import")}${note}`;
 }
 

@@ -2,7 +2,7 @@
 
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from "d3-zoom";
-import { svg } from "./dom";
+import { html, svg } from "./dom";
 import type { Rectangle } from "./layout";
 import { clamp } from "./util";
 
@@ -10,6 +10,8 @@ const LINE_PIXELS = 30;
 
 export class Viewport {
   readonly element = svg("svg", { class: "canvas", tabindex: 0, role: "application" });
+  /** Thin bars that show, as a scroll bar would, that there is more out of sight. */
+  readonly bars = [html("div", { class: "bar across" }), html("div", { class: "bar down" })];
   onMove: (transform: ZoomTransform) => void = () => {};
   private readonly target = select(this.element);
   private readonly zoom = zoom<SVGSVGElement, unknown>()
@@ -20,7 +22,7 @@ export class Viewport {
     .wheelDelta(
       (event: WheelEvent) => -clamp(event.deltaY * (event.deltaMode ? LINE_PIXELS : 1), -25, 25) / 100,
     )
-    .on("zoom", (event: { transform: ZoomTransform }) => this.onMove(event.transform));
+    .on("zoom", (event: { transform: ZoomTransform }) => this.moved(event.transform));
   size: [width: number, height: number] = [800, 600];
 
   constructor() {
@@ -60,6 +62,16 @@ export class Viewport {
     const across = shift(area.x + x / k, area.width, left, this.size[0] / k - 24);
     const down = shift(area.y + y / k, area.height, top, this.size[1] / k - 24);
     if (across || down) this.target.call(this.zoom.translateBy, across, down);
+  }
+
+  private moved(transform: ZoomTransform): void {
+    this.onMove(transform);
+    this.bars.forEach((bar, axis) => {
+      const whole = this.zoom.translateExtent()[1][axis]! * transform.k;
+      bar.hidden = whole <= this.size[axis]! + 16;
+      bar.style.setProperty("--start", `${(-100 * (axis ? transform.y : transform.x)) / whole}%`);
+      bar.style.setProperty("--length", `${(100 * this.size[axis]!) / whole}%`);
+    });
   }
 
   private scroll(event: WheelEvent): void {

@@ -90,7 +90,7 @@ def _overview(loaded: Input, architecture: Architecture) -> Overview:
         wrong = reported(architecture, loaded.project.findings(), loaded.project.shown)
     else:
         wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
-    return overview_of(architecture, zip(graph.sources, graph.targets, strict=True), wrong)
+    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
 
 
 def _is_terminal(arguments: Namespace) -> bool:

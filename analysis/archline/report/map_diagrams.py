@@ -10,26 +10,27 @@ from msgspec import Struct
 from archline.graph.files.text import dot_quote
 from archline.report.columns import counted, printable
 from archline.report.overview import Overview
-from archline.report.stack import files_in
+from archline.report.stack import Part, Stack
 from archline.report.upward import Pair
 
-_MOST_BOXES = 18
+_MOST_BOXES = 16
 _MOST_ON_A_LEVEL = 4  # Unless every part has room.
-_MOST_WRONG = 4
+_MOST_LINKS_OUT = 3  # Likewise.
+_MOST_WRONG = 3
+_FEW_LEVELS = 4  # With more, links within a level would make the picture too tall.
 _RED = "#d0302b"
 _GREY = "#8a919c"
 
 
-class _Box(Struct, frozen=True):
-    name: str
-    caption: str
-    shelf: int
-    is_fold: bool
+class _Layer(Struct, frozen=True):
+    label: str  # Empty if it would only repeat the name of its one box.
+    boxes: Sequence[int]
+    note: str  # Counts the parts that have no box.
 
 
 class _Picture(Struct, frozen=True):
-    boxes: Sequence[_Box]  # From the top down. Pairs are positions in this.
-    layers: Sequence[tuple[str, Sequence[int]]]
+    boxes: Sequence[Sequence[str]]  # The lines of each, from the top down. Pairs are positions in this.
+    layers: Sequence[_Layer]
     sound: Sequence[Pair]
     wrong: Mapping[Pair, int]
     struts: Sequence[Pair]  # Unseen links that keep each level above the next.
@@ -38,12 +39,15 @@ class _Picture(Struct, frozen=True):
 def map_mermaid(overview: Overview) -> str:
     picture = _picture(overview)
     lines = ["flowchart TB"]
-    for number, (label, members) in enumerate(picture.layers):
-        lines.append(f'  subgraph layer{number}["{_mermaid_text(label)}"]')
-        for at in members:
-            box = picture.boxes[at]
-            text = "<br>".join(map(_mermaid_text, filter(None, (box.name, box.caption))))
-            lines.append(f'    n{at}[["{text}"]]' if box.is_fold else f'    n{at}("{text}")')
+    for number, layer in enumerate(picture.layers):
+        boxes = [f'n{at}("{"<br>".join(map(_mermaid_text, picture.boxes[at]))}")' for at in layer.boxes]
+        if not layer.label:
+            lines.append(f"  {boxes[0]}")
+            continue
+        lines += [f'  subgraph layer{number}["{_mermaid_text(layer.label)}"]', *(f"    {b}" for b in boxes)]
+        if layer.note:
+            lines.append(f'    rest{number}["{_mermaid_text(layer.note)}"]')
+            lines.append(f"    style rest{number} fill:none,stroke:{_GREY},stroke-dasharray:3")
         lines += ["  end", f"  style layer{number} fill:{_GREY}1a,stroke:none"]
     lines += [f"  n{a} --> n{b}" for a, b in picture.sound]
     lines += [f"  n{a} ~~~ n{b}" for a, b in picture.struts]
@@ -58,19 +62,21 @@ def map_mermaid(overview: Overview) -> str:
 def map_dot(overview: Overview, name: str) -> str:
     picture = _picture(overview)
     lines = [
-        f"digraph {dot_quote(printable(name))} {{",
+        f"digraph {_dot_text(name)} {{",
         '  graph [fontname="Helvetica", labeljust=l, newrank=true, ranksep=0.35];',
         '  node [fontname="Helvetica", fontsize=11, shape=box, style="rounded,filled", fillcolor=white];',
         f'  edge [fontname="Helvetica", fontsize=10, color="{_GREY}", arrowsize=0.7];',
     ]
-    for number, (label, members) in enumerate(picture.layers):
-        lines.append(f"  subgraph cluster_{number} {{")
-        lines.append(f'    label={dot_quote(printable(label))}; style="rounded,filled"; color="#eef1f5";')
-        for at in members:
-            box = picture.boxes[at]
-            text = dot_quote("\n".join(map(printable, filter(None, (box.name, box.caption)))))
-            lines.append(f"    n{at} [label={text}{', peripheries=2' * box.is_fold}];")
-        lines.append("  }")
+    for number, layer in enumerate(picture.layers):
+        boxes = [f"n{at} [label={_dot_text(*picture.boxes[at])}];" for at in layer.boxes]
+        if not layer.label:
+            lines.append(f"  {boxes[0]}")
+            continue
+        if layer.note:
+            boxes.append(f'rest{number} [label={_dot_text(layer.note)}, style="rounded,dashed"];')
+            boxes.append(f"{{ rank=same; n{layer.boxes[0]}; rest{number}; }}")
+        heading = f'label={_dot_text(layer.label)}; style="rounded,filled"; color="#eef1f5";'
+        lines += [f"  subgraph cluster_{number} {{", *(f"    {line}" for line in (heading, *boxes)), "  }"]
     lines += [f"  n{a} -> n{b};" for a, b in picture.sound]
     lines += [f"  n{a} -> n{b} [style=invis, weight=0];" for a, b in picture.struts]
     style = f'style=dashed, color="{_RED}", fontcolor="{_RED}", constraint=false'
@@ -80,6 +86,10 @@ def map_dot(overview: Overview, name: str) -> str:
     return "\n".join([*lines, "}"])
 
 
+def _dot_text(*lines: str) -> str:
+    return dot_quote("\n".join(map(printable, lines)))
+
+
 def _mermaid_text(text: str) -> str:
     """Mermaid reads markup, Markdown and directives even in quotes, so all but plain text is encoded."""
     unsafe = r"[^\w ,./-]|(?<![^\W_])_|_(?![^\W_])|^[ -]|(?<=\d)\.|(?<=www)\.|(?<=direction) "
@@ -87,51 +97,55 @@ def _mermaid_text(text: str) -> str:
 
 
 def _picture(overview: Overview) -> _Picture:
-    boxes, box_of = _boxes(overview)
+    parts = overview.stack.parts
+    box_of = {number: at for at, number in enumerate(_chosen(overview.stack))}
+    shelves = [parts[number].shelf for number in box_of]
 
-    def between_boxes(counts: Mapping[Pair, int]) -> Counter[Pair]:
-        merged: Counter[Pair] = Counter()
-        for (a, b), count in sorted(counts.items()):
-            if box_of[a] != box_of[b]:
-                merged[box_of[a], box_of[b]] += count
-        return merged
+    def heaviest(counts: Mapping[Pair, int]) -> list[tuple[Pair, int]]:
+        shown = [((box_of[a], box_of[b]), n) for (a, b), n in counts.items() if a in box_of and b in box_of]
+        return sorted(shown, key=lambda link: (-link[1], link[0]))
 
-    wrong = dict(between_boxes(overview.wrong).most_common(_MOST_WRONG))
-    downward = [(a, b) for (a, b), _ in between_boxes(overview.sound).most_common() if a < b]
-    # A fold imports nearly everything and is imported by it, so links between named boxes come first.
-    downward.sort(key=lambda pair: boxes[pair[1]].is_fold)
-    strongest = [pair for at in range(len(boxes)) for pair in [p for p in downward if p[0] == at][:3]]
-    sound = [pair for pair in _reduced(strongest) if pair not in wrong]
-    runs = groupby(range(len(boxes)), key=lambda at: overview.stack.label(boxes[at].shelf))
-    layers = [(label, list(run)) for label, run in runs]
-    return _Picture(boxes, layers, sound, wrong, sorted(set(_struts(boxes, sound)).difference(sound)))
+    wrong = dict(heaviest(overview.wrong)[:_MOST_WRONG])
+    is_partial = len(box_of) < len(parts)
+    is_tall = is_partial and len(set(shelves)) > _FEW_LEVELS
+    downward: dict[int, list[Pair]] = {}
+    for (a, b), _ in heaviest(overview.sound):
+        if a < b and not (is_tall and shelves[a] == shelves[b]):
+            downward.setdefault(a, []).append((a, b))
+    most = _MOST_LINKS_OUT if is_partial else None
+    sound = _reduced([pair for own in downward.values() for pair in own[:most] if pair not in wrong])
+    boxes = [_lines_of(overview, parts[number]) for number in box_of]
+    struts = sorted(set(_struts(shelves, sound)).difference(sound))
+    return _Picture(boxes, list(_layers(overview, box_of)), sound, wrong, struts)
 
 
-def _boxes(overview: Overview) -> tuple[list[_Box], dict[int, int]]:
-    """The most prominent parts, a fold for the rest of each level, and the box of each part."""
-    parts, subsystems = overview.stack.parts, overview.architecture.subsystems
-    shelves: dict[int, list[int]] = {}
-    for number, part in enumerate(parts):
-        shelves.setdefault(part.shelf, []).append(number)
-    kept = set(range(len(parts)))
+def _chosen(stack: Stack) -> list[int]:
+    """The parts that get a box, from the top down: each level's first, then the most prominent."""
+    parts, taken = stack.parts, Counter[int]()
+    places = []
+    for part in parts:
+        places.append(taken[part.shelf])
+        taken[part.shelf] += 1
+    numbers = sorted(range(len(parts)), key=lambda number: places[number] > 0)
     if len(parts) > _MOST_BOXES:
-        firsts = [own[0] for own in shelves.values()]
-        others = sorted(number for own in shelves.values() for number in own[1 : _MOST_ON_A_LEVEL - 1])
-        kept = {*firsts, *others[: max(0, _MOST_BOXES - 2 * len(firsts))]}
-    boxes: list[_Box] = []
-    box_of = {}
-    for shelf, own in sorted(shelves.items()):
-        rest = [number for number in own if number not in kept]
-        named = sorted((n for n in own if n in kept), key=lambda n: -parts[n].height)
-        for numbers in filter(None, [rest, *([number] for number in named)]):
-            members = [parts[number] for number in numbers]
-            name = overview.fold_label(members) if members[1:] else members[0].name
-            caption = counted(files_in(members), "file")
-            if overview.of_files:
-                caption = "" if members[1:] else f"in {subsystems[members[0].nodes[0]]}"
-            box_of |= dict.fromkeys(numbers, len(boxes))
-            boxes.append(_Box(name, caption, shelf, len(members) > 1))
-    return boxes, box_of
+        numbers = [number for number in numbers if places[number] < _MOST_ON_A_LEVEL]
+    kept = numbers[: max(_MOST_BOXES, len(taken))]
+    return sorted(kept, key=lambda number: (parts[number].shelf, -parts[number].height))
+
+
+def _lines_of(overview: Overview, part: Part) -> list[str]:
+    return [part.name] if overview.of_files else [part.name, counted(len(part.nodes), "file")]
+
+
+def _layers(overview: Overview, box_of: Mapping[int, int]) -> Iterator[_Layer]:
+    parts, label_of = overview.stack.parts, overview.stack.label
+    for label, run in groupby(box_of, key=lambda number: label_of(parts[number].shelf)):
+        numbers = list(run)
+        shelves = {parts[number].shelf for number in numbers}
+        rest = [part for number, part in enumerate(parts) if part.shelf in shelves and number not in box_of]
+        is_echo = not rest and not numbers[1:] and label.rpartition(".")[2] == parts[numbers[0]].name
+        note = f"and {overview.fold_label(rest)}" if rest else ""
+        yield _Layer("" if is_echo else label, [box_of[number] for number in numbers], note)
 
 
 def _reduced(downward: Sequence[Pair]) -> list[Pair]:
@@ -145,8 +159,8 @@ def _reduced(downward: Sequence[Pair]) -> list[Pair]:
     return sorted(kept)
 
 
-def _struts(boxes: Sequence[_Box], sound: Sequence[Pair]) -> Iterator[Pair]:
-    levels = [list(run) for _, run in groupby(range(len(boxes)), key=lambda at: boxes[at].shelf)]
+def _struts(shelves: Sequence[int], sound: Sequence[Pair]) -> Iterator[Pair]:
+    levels = [list(run) for _, run in groupby(range(len(shelves)), key=shelves.__getitem__)]
     for above, below in pairwise(levels):
         lowest = [a for a in above if not any((a, other) in sound for other in above)]
         highest = [b for b in below if not any((other, b) in sound for other in below)]

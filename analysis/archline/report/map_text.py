@@ -180,16 +180,18 @@ def _start_worth(overview: Overview, node: int) -> float:
 
 
 def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> list[str]:
-    architecture = overview.architecture
-    table = [["most central files", "used by", "", "subsystem", "layer"]]
+    table = [["most central files", "used by", "with re-exports", "subsystem", "layer", ""]]
     for node in nodes:
-        standing = architecture.standing(node)
-        users = counted(int(standing.centrality["in_degree"]), "file")
-        table.append([standing.path, users, standing.special or "", standing.subsystem, standing.layer or ""])
-    has_special = any(row[2] for row in table)
-    order = (0, 1, 2) if screen.columns < _NARROW else (0, 1, 3, 4, 2)
-    rows = [[row[at] for at in order if at != 2 or has_special] for row in table]
-    return _table(rows, (1,), screen) if nodes else []
+        standing, direct = overview.architecture.standing(node), overview.importers.get(node, 0)
+        followed = standing.centrality["in_degree"]
+        users = counted(direct, "file"), f"{followed:,.0f}" * (followed > direct)
+        table.append(
+            [standing.path, *users, standing.subsystem, standing.layer or "", standing.special or ""]
+        )
+    wanted = (0, 1, 5) if screen.columns < _NARROW else range(6)
+    columns = [at for at in wanted if any(row[at] for row in table[1:])]
+    right = [place for place, at in enumerate(columns) if at in (1, 2)]
+    return _table([[row[at] for at in columns] for row in table], right, screen) if nodes else []
 
 
 def _table(rows: Sequence[Sequence[str]], right: Sequence[int], screen: Screen) -> list[str]:

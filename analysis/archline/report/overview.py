@@ -19,6 +19,7 @@ class Overview(Struct, frozen=True):
     of_files: bool  # Each part is one file.
     sound: Mapping[Pair, int]
     wrong: Mapping[Pair, int]
+    importers: Mapping[int, int]  # Of each node, as a lens counts them.
     wrong_in_all: int  # With those inside a part.
     term: str  # What to call a wrong import.
 
@@ -30,7 +31,7 @@ class Overview(Struct, frozen=True):
         return counted(len(parts), "more file" if self.of_files else "more subsystem")
 
 
-def overview_of(architecture: Architecture, edges: Iterable[Pair], wrong: Mapping[Pair, str]) -> Overview:
+def overview_of(architecture: Architecture, edges: Sequence[Pair], wrong: Mapping[Pair, str]) -> Overview:
     stack = stack_of(architecture)
     of_files = stack.says_little()
     if of_files:
@@ -41,4 +42,7 @@ def overview_of(architecture: Architecture, edges: Iterable[Pair], wrong: Mappin
         return Counter((part[a], part[b]) for a, b in pairs if 0 <= part[a] != part[b] >= 0)
 
     sound = tally(edge for edge in edges if edge not in wrong)
-    return Overview(architecture, stack, of_files, sound, tally(sorted(wrong)), len(wrong), wrong_term(wrong))
+    importers = Counter(target for source, target in edges if source != target)
+    return Overview(
+        architecture, stack, of_files, sound, tally(sorted(wrong)), importers, len(wrong), wrong_term(wrong)
+    )

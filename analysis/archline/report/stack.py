@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import merge
 from math import sqrt
-from os.path import commonprefix
 
 from msgspec import Struct
 
 from archline.engine.architecture import Architecture
+from archline.structure.siblings import fork
 
 _FEW_FILES = 30
 
@@ -41,7 +41,7 @@ class Stack(Struct, frozen=True):
     def label(self, shelf: int) -> str:
         found = self.shelves[shelf]
         is_odd_one = not found.is_declared and self.has_declared_layers()
-        return f"{found.layer} (inferred)" if is_odd_one else found.layer
+        return f"inferred {found.layer}" if is_odd_one else found.layer
 
     def has_declared_layers(self) -> bool:
         return any(shelf.is_declared for shelf in self.shelves)
@@ -85,8 +85,8 @@ def files_in(parts: Iterable[Part]) -> int:
 def common_folder(architecture: Architecture, parts: Iterable[Part]) -> str:
     """The deepest folder that holds all their files, ending in `/`, or "" for the root."""
     paths = architecture.graph.nodes
-    prefix = commonprefix([paths[part.nodes[end]] for part in parts for end in (0, -1)])
-    return prefix[: prefix.rfind("/") + 1]
+    ends = [paths[part.nodes[end]] for part in parts for end in (0, -1)]
+    return fork(min(ends), max(ends))[0]
 
 
 def most_central(architecture: Architecture, nodes: Iterable[int]) -> list[int]:

@@ -25,10 +25,7 @@ def reported(architecture: Architecture, findings: Iterable[Finding], shown: Sho
 
 
 def against_order(architecture: Architecture, edges: Iterable[tuple[int, int, int]]) -> dict[Pair, str]:
-    """An estimate of the findings, from each edge's source, target and kind, for when there is no review.
-
-    It spares what the rules spare: type-only imports, files that are not sources, and a folder's entry file.
-    """
+    """An estimate of the findings, from each edge's source, target and kind, for when there is no review."""
     paths, roles = architecture.graph.nodes, architecture.graph.roles
     if architecture.declared_layers:
         places = [architecture.declared_layers.get(path) for path in paths]
@@ -43,7 +40,7 @@ def against_order(architecture: Architecture, edges: Iterable[tuple[int, int, in
         (source, target): ""
         for source, target, kind in edges
         if heights[target] > heights[source]
-        if kind != Kind.TYPE and roles[source] == Role.SOURCE and not _is_entry(paths[source], paths[target])
+        if roles[source] == Role.SOURCE and not _is_spared(paths[source], paths[target], kind)
     }
 
 
@@ -52,6 +49,7 @@ def wrong_term(wrong: Mapping[Pair, str]) -> str:
     return "upward" if is_of_order else "rule-breaking"
 
 
-def _is_entry(source: str, target: str) -> bool:
-    """Is either end the entry file of the folder that holds both?"""
-    return any(map(is_entry, {source, target}.intersection(fork(source, target)[1])))
+def _is_spared(source: str, target: str, kind: int) -> bool:
+    """As by the rules: types, a folder's entry file, and a deferred import within one folder."""
+    files = {source, target}.intersection(fork(source, target)[1])
+    return kind == Kind.TYPE or any(map(is_entry, files)) or (kind == Kind.DEFERRED and len(files) == 2)

@@ -1,0 +1,72 @@
+"""Projects for the tests of the map, and what it makes of them."""
+
+from itertools import pairwise
+
+from archline.engine.inputs import Input
+from archline.graph.files.tables import csv_text
+from archline.report.overview import overview_of
+from archline.report.page import map_data
+from archline.report.upward import reported
+from tests.support import SHOP, write
+
+LAYERS = """
+[importlinter]
+root_package = shop
+[importlinter:contract:layers]
+name = Tiers
+type = layers
+layers =
+    shop.web
+    shop.orders
+    shop.db
+"""
+DECLARED = SHOP | {".importlinter": LAYERS}
+BROKEN = DECLARED | {"shop/db/session.py": "import os\n\nfrom shop.web.style import COLOUR\n"}
+
+HOSTILE = [
+    '"><img src=x onerror=alert(1)>',
+    "</script><script>alert(2)</script><!--",
+    "%%{init: {}}%% `a` **b** $$c$$ fa:fa-car",
+    "a\\N &amp; #35; \x1b[31m\u202e",
+    "__proto__",
+    "end",
+]
+
+
+def plugins(count):
+    """A small core, and many alike folders above it."""
+    files = {
+        "app/core/base.py": "",
+        "app/core/events.py": "from app.core import base\n",
+        "app/core/state.py": "from app.core import base, events\n",
+    }
+    for number in range(count):
+        folder = f"app/plugins/p{number:03}"
+        files[f"{folder}/__init__.py"] = "from . import device, sensor\n"
+        files[f"{folder}/sensor.py"] = "from . import device, const\nfrom app.core import state\n"
+        files[f"{folder}/device.py"] = "from . import const\nfrom app.core import base\n"
+        files[f"{folder}/const.py"] = ""
+    return files
+
+
+def graph_file(folder, edges):
+    return write(folder, {"graph.csv": csv_text([("source", "target"), *edges])}) / "graph.csv"
+
+
+def chain(names):
+    return list(pairwise(names))
+
+
+def overview(path):
+    loaded = Input(path)
+    architecture, graph = loaded.architecture(), loaded.direct()
+    wrong = reported(architecture, loaded.project.findings(), None) if loaded.project else {}
+    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
+
+
+def data_of(path, is_checked=True):
+    loaded = Input(path)
+    if (project := loaded.project) is None:
+        return map_data(loaded.architecture(), None, loaded.name)
+    findings = project.findings()
+    return map_data(loaded.architecture(), project.codebase, "demo", project.shown, findings, is_checked)

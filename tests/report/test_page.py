@@ -1,0 +1,55 @@
+import json
+
+from archline.engine.inputs import Input
+from archline.report.page import map_data
+from tests.report.maps import BROKEN, chain, data_of, graph_file
+from tests.support import SHOP, write
+
+
+def imports_in(data):
+    paths, imports = data["files"]["path"], data["imports"]
+    rows = zip(imports["source"], imports["line"], imports["target"], imports["phrase"], strict=True)
+    return {(paths[a], line, paths[b], data["phrases"][phrase]) for a, line, b, phrase in rows}
+
+
+def wrong_in(data):
+    paths = data["files"]["path"]
+    return [(paths[a], paths[b], message.partition(":")[0]) for a, b, message in data["wrong"]]
+
+
+def test_the_data_is_plain_and_holds_each_import(tmp_path):
+    data = data_of(write(tmp_path, BROKEN))
+    assert json.loads(json.dumps(data)) == data
+    assert ("shop/db/session.py", 3, "shop/web/style.py", "COLOUR") in imports_in(data)
+    assert data["imports"]["source"] == sorted(data["imports"]["source"])
+    assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "layer-violation")]
+
+
+def test_a_folder_below_the_settings_has_its_own_paths(tmp_path):
+    data = data_of(write(tmp_path, BROKEN) / "shop")
+    assert ("db/session.py", 3, "web/style.py", "COLOUR") in imports_in(data)
+    assert wrong_in(data) == [("db/session.py", "web/style.py", "layer-violation")]
+
+
+def test_without_a_review_the_order_decides_and_types_are_spared(tmp_path):
+    typed = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.orders.tax\n"
+    loaded = Input(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
+    data = map_data(loaded.architecture(), loaded.project.codebase, "demo")
+    assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "")]
+
+
+def test_a_cycle_in_a_graph_file_has_one_edge_that_goes_up(tmp_path):
+    data = data_of(graph_file(tmp_path, chain("abca")))
+    assert len(data["imports"]["source"]) == 3
+    assert len(data["wrong"]) == 1
+
+
+def test_the_codebase_may_be_newer_than_the_architecture(tmp_path):
+    architecture = Input(write(tmp_path, SHOP)).architecture()
+    write(tmp_path, {"shop/orders/tax.py": None, "shop/new.py": "", "shop/web/style.py": "import shop.new"})
+    data = map_data(architecture, Input(tmp_path).project.codebase, "demo")
+    assert {source for source, *_ in imports_in(data)} == {
+        "shop/web/pages.py",
+        "shop/orders/basket.py",
+        "shop/db/rows.py",
+    }
