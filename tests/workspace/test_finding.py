@@ -25,6 +25,10 @@ RULES = [
     "*/",
     "[ab].py",
     "y/x",
+    "**/x/**/b.py",
+    "x/**/y/**/*.*y",
+    "**/*/**/x/",
+    "*[!b]*p*",
 ]
 LINES = st.lists(st.tuples(st.sampled_from(["", "!"]), st.sampled_from(RULES)).map("".join), max_size=4)
 
@@ -97,3 +101,10 @@ def test_tests_are_told_from_the_product(tmp_path):
     tests = {path for path in roles if roles[path] == Role.TEST}
     assert tests == {"app/test_main.py", "tests/helpers.py", "tests/unit/test_a.py"}
     assert roles["app/_vendor/six.py"] == Role.VENDORED
+
+
+def test_rules_with_many_wildcards_are_got_through(tmp_path):
+    kept = ["a" * 200 + ".py", "a/" * 60 + "c.py"]
+    rules = ["*a" * 30 + "*b.py", "**/a/" * 20 + "**/b.py"]
+    write(tmp_path, dict.fromkeys([*kept, "a" * 200 + "b.py", "a/" * 60 + "b.py"], ""))
+    assert sorted(Finder(write(tmp_path, {".gitignore": "\n".join(rules)})).walk()) == sorted(kept)

@@ -4,6 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+# Pieces of pathspec's regexes: `*`, `**/` after a name or at the start, and what stands between two of them.
+_STAR = re.escape("[^/]*")
+_FOLDERS = re.compile(r"(\(\?:/\.\+\)\?|\(\?:\.\+/\)\?)")
+_BETWEEN_STARS = re.compile(rf"{_STAR}((?:\\[^/]|\[\^?+\]?+[^\]/]*+\]|[^\\\[/(])*+)(?={_STAR})")
+_LONGEST_RULE = 4096
+
 
 class IgnoreRules:
     """Judges a path by itself. The caller must not ask about anything inside an ignored folder."""
@@ -38,7 +44,7 @@ class _FirstMatch:
 
 def _translate(line: str) -> tuple[str, bool, bool] | None:
     """A rule's regex, whether it looks at the base name alone, and whether it ignores or restores."""
-    if not line.strip() or line.startswith("#"):
+    if not line.strip() or line.startswith("#") or len(line) > _LONGEST_RULE:
         return None
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
@@ -48,8 +54,8 @@ def _translate(line: str) -> tuple[str, bool, bool] | None:
         regex, ignores = GitIgnoreSpecPattern.pattern_to_regex(line)
         if not isinstance(regex, str):
             return None
-        regex = regex.replace("(?P<ps_d>/)", "/")
-        if "[" in line:
+        regex = _without_backtracking(regex.replace("(?P<ps_d>/)", "/"))
+        if "[" in line or "(" in line:
             re.compile(regex)
     except (ValueError, re.error):
         return None  # Git passes over a malformed rule too.
@@ -57,3 +63,13 @@ def _translate(line: str) -> tuple[str, bool, bool] | None:
         regex = ".+/" if "/" in regex else ".+"
     on_name = "/" not in line.rstrip().rstrip("/")
     return regex.removeprefix("^(?:.+/)?") if on_name else regex, on_name, bool(ignores)
+
+
+def _without_backtracking(regex: str) -> str:
+    """What stands between two wildcards may as well match at its first chance. Trying every other
+    would take time that grows exponentially with their number."""
+    regex = _BETWEEN_STARS.sub(r"(?>[^/]*?\1)", regex)
+    start, *pieces = _FOLDERS.split(regex)
+    for wildcard, between in zip(pieces[:-2:2], pieces[1:-2:2], strict=True):
+        start += f"(?>{wildcard.replace('.+', '.+?')}?{between}(?=/))"
+    return start + "".join(pieces[-2:])

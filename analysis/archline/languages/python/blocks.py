@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _KEYWORD = r"(?:def|class|if|elif|else|try|except|finally|for|while|with|match|case)\b"
 _CONDITION = re.compile(r"(?:[^:#]|\#[^\n]{0,200}+){1,400}+(?=:)")
-_INDENT = re.compile(r"[ \t\f]*+")
+_INDENT = re.compile(r"[ \t\f]{0,1000}+")  # Bounded, as it is read again for each statement on its line.
 _FLAGS = frozenset({"TYPE_CHECKING", "MYPY"})
 
 
@@ -89,7 +89,7 @@ class Blocks:
         self._open.append((indent, kind, rest))
 
     def _value(self, condition: str) -> bool | None:
-        if condition in (" TYPE_CHECKING", " False"):
+        if condition in (" TYPE_CHECKING", " False", " 0"):
             return False
         if "TYPE_CHECKING" in condition or "MYPY" in condition or any(a in condition for a in self._aliases):
             return _value_at_run_time(condition, _FLAGS.union(self._aliases))

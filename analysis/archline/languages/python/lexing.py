@@ -12,6 +12,7 @@ _TEMPLATE_PREFIX = re.compile(_AFTER_TEMPLATE_PREFIX)
 _MARK = re.compile(r"""\\[^{}]|\{\{|\"\"\"|'''|["'{}\n]""")
 _DEEPEST_NESTING = 20
 _LONGEST_FIELD = 2000
+_MOST_BROKEN = 10  # Each broken template is read twice, so after these all are read as plain strings.
 
 
 def _ordinary_string(quote: str) -> str:
@@ -35,24 +36,28 @@ def finder(leads: str, ahead: str, wanted: str) -> re.Pattern[str]:
 
 def find(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """The matches that hold a group, from a `start` that is outside any string."""
+    broken = 0
     while start < end:
         resume, start = start, end
         for match in pattern.finditer(text, resume, end):
             if (group := match.lastgroup) == "quote":
-                start = _unusual_string_end(text, match.end() - 1)
+                opening = match.end() - 1
+                closing = _string_end(text, opening, end, _DEEPEST_NESTING) if broken < _MOST_BROKEN else None
+                start, broken = closing or _plain_string_end(text, opening), broken + (not closing)
                 break
             if group:
                 yield match
 
 
-def _unusual_string_end(text: str, start: int) -> int:
+def _plain_string_end(text: str, start: int) -> int:
     """Where to go on. A string that never closes costs its first line, and no more."""
     return _string_end(text, start, len(text), 0) or text.find("\n", start) % (len(text) + 1)
 
 
 def _string_end(text: str, start: int, limit: int, nesting: int) -> int | None:
+    """None if it is broken. Fields are followed to a depth of `nesting`."""
     quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
-    has_fields = nesting < _DEEPEST_NESTING and bool(_TEMPLATE_PREFIX.match(text, start + 1))
+    has_fields = nesting and _TEMPLATE_PREFIX.match(text, start + 1)
     position = start + len(quote)
     while mark := _MARK.search(text, position, limit):
         if mark[0].startswith(quote):
@@ -61,9 +66,9 @@ def _string_end(text: str, start: int, limit: int, nesting: int) -> int | None:
             return None
         position = mark.end()
         if mark[0] == "{" and has_fields:
-            field_end = _field_end(text, position, min(limit, position + _LONGEST_FIELD), nesting + 1)
-            # After a broken field, the rest is read as a plain string.
-            position, has_fields = field_end or position, field_end is not None
+            if not (end := _field_end(text, position, min(limit, position + _LONGEST_FIELD), nesting - 1)):
+                return None
+            position = end
     return None
 
 

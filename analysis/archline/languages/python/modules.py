@@ -1,11 +1,19 @@
 """Finds the file behind a module's name, as the import system would."""
 
+import re
 import sys
 from typing import NamedTuple
 
-from archline.graph.paths import ancestors, join
+from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.protocol import View
-from archline.languages.python.roots import home, is_certain_root, is_package, other_projects, search_path
+from archline.languages.python import LANGUAGE
+from archline.languages.python.roots import (
+    home,
+    installed_roots,
+    is_certain_root,
+    possible_roots,
+    search_path,
+)
 
 # Those of every Python that a project may be written for, so that the answer is the same on all of them.
 _STANDARD = sys.stdlib_module_names | {
@@ -15,8 +23,10 @@ _STANDARD = sys.stdlib_module_names | {
 }
 # Built in or frozen, and so found before any file.
 _UNSHADOWABLE = frozenset(
-    {"abc", "builtins", "codecs", "io", "itertools", "os", "site", "stat", "sys", "time"}
+    {"__main__", "abc", "atexit", "builtins", "codecs", "encodings", "errno", "gc", "io", "itertools"}
+    | {"marshal", "os", "posix", "posixpath", "runpy", "site", "stat", "sys", "time", "zipimport"}
 )
+_DEFINITION = re.compile(r"(?m)^(?:(?:async[ \t]+)?def|class|type)[ \t]+(\w+)|^(\w+)[ \t]*[:=]")
 
 
 class Module(NamedTuple):
@@ -37,9 +47,7 @@ def scope(view: View, folder: str, is_script: bool) -> Scope:
     roots, own = view.memo(search_path, folder), view.memo(home, folder)
     if is_script and own in (None, folder):
         return Scope(tuple(dict.fromkeys((own or "", *roots))), own or "")
-    if is_script and not view.memo(is_package, folder):
-        return Scope((*roots, folder), None)
-    return Scope(roots, None)
+    return Scope((folder, *roots) if is_script else roots, None)
 
 
 def package_name(view: View, folder: str) -> str:
@@ -67,27 +75,60 @@ def absolute(view: View, within: Scope, name: str) -> Module:
     start = view.memo(_top_level, within, top)
     if start is None:
         return Module(name)
-    found = _descend(view, start, rest, name)
     # A mere folder is no proof that the package is ours: `docker/` does not hold `docker.errors`.
-    return found._replace(missing=False) if found.missing and not start.file and "." not in rest else found
+    if rest and not start.file and not view.memo(submodule, start.folders, rest.partition(".")[0]):
+        return Module(name)
+    return _descend(view, start, rest, name)
+
+
+def by_evidence(view: View, name: str, names: tuple[str, ...]) -> Module | None:
+    """For a name that is on no known path: the one module elsewhere that has all which is asked of it."""
+    top, _, rest = name.partition(".")
+    found = []
+    for root in () if top in _STANDARD else view.memo(possible_roots, top):
+        if start := submodule(view, (root,), top):
+            module = _descend(view, start, rest, name)
+            has_names = bool(names) and all(_offers(view, module, each) for each in names)
+            if has_names or (rest and module.file):
+                found.append(module)
+    return found[0] if len(found) == 1 else None
+
+
+def _offers(view: View, module: Module, name: str) -> bool:
+    if submodule(view, module.folders, name):
+        return True
+    return module.file is not None and name in view.memo(defined_names, module.file)
+
+
+def defined_names(view: View, path: str) -> frozenset[str]:
+    """These are seldom needed, so they are read on demand and not by the scanner."""
+    return frozenset(keyword or assigned for keyword, assigned in _DEFINITION.findall(view.text(path) or ""))
 
 
 def submodule(view: View, folders: tuple[str, ...], name: str) -> Module | None:
     """A package beats a module, a source beats its stub, and any file beats a namespace."""
-    portions = []
-    for folder in folders:
+    portions: tuple[str, ...] = ()
+    for at, folder in enumerate(folders):
         path = join(folder, name)
         if is_folder := view.is_folder(path):
-            portions.append(path)
+            portions += (path,)
         if is_folder and view.is_file(init := f"{path}/__init__.py"):
-            return Module(name, init, (path,))
+            others = folders[:at] + folders[at + 1 :]
+            return Module(name, init, (path, *_extensions(view, init, others, name)))
         if view.is_file(file := f"{path}.py"):
             return Module(name, file)
         if is_folder and view.is_file(init := f"{path}/__init__.pyi"):
             return Module(name, init, (path,))
         if view.is_file(file := f"{path}.pyi"):
             return Module(name, file)
-    return Module(name, None, tuple(portions)) if portions else None
+    return Module(name, None, portions) if portions else None
+
+
+def _extensions(view: View, init: str, roots: tuple[str, ...], name: str) -> list[str]:
+    """The package's other folders, if it is a namespace in the style of `pkgutil` or `pkg_resources`."""
+    folders = [path for root in roots if view.is_folder(path := join(root, name))]
+    text = (folders and view.text(init)) or ""
+    return folders if "extend_path" in text or "declare_namespace" in text else []
 
 
 def _init(view: View, folder: str) -> str | None:
@@ -112,10 +153,10 @@ def _top_level(view: View, within: Scope, top: str) -> Module | None:
         roots = tuple(r for r in within.roots if r == within.script_folder or is_certain_root(view, r))
         shadow = submodule(view, roots, top)
         return shadow if shadow and shadow.file else None
+    others = tuple(root for root in view.memo(installed_roots, top) if root not in within.roots)
     near = submodule(view, within.roots, top)
     if near and near.file:
-        return near
-    others = [root for root in view.memo(other_projects, top) if root not in within.roots]
+        return _meant(view, near, near.file, within.roots + others) if near.folders else near
     far = [module for root in others if (module := submodule(view, (root,), top))]
     regular = [module for module in far if module.file]
     portions = tuple(
@@ -127,6 +168,22 @@ def _top_level(view: View, within: Scope, top: str) -> Module | None:
         # Projects that share a name are never guessed between, but each may hold part of a namespace.
         return Module(top, None, (*portions, *_unshared(view, regular)))
     return Module(top, None, portions) if portions else None
+
+
+def _meant(view: View, package: Module, init: str, roots: tuple[str, ...]) -> Module:
+    """The nearest package, unless it only stands in the way of another of its name."""
+    name, folder = package.name, package.folders[0]
+    root = parent(folder)
+    # A project's folder with a stray `__init__.py`, or tests that mirror the package which they test.
+    is_wrapper = any(view.is_file(f"{folder}/{marker}") for marker in ("pyproject.toml", "manage.py"))
+    is_mirror = basename(root) in LANGUAGE.test_folders and any(
+        child.startswith("test_") for child in view.children(folder)
+    )
+    others = tuple(each for each in roots if each != root)
+    rivals = (folder, f"{folder}/src") if is_wrapper else others if is_mirror else ()
+    if (rival := submodule(view, rivals, name)) and rival.file:
+        return rival._replace(folders=(*rival.folders, folder))
+    return package._replace(folders=(folder, *_extensions(view, init, others, name)))
 
 
 def _unshared(view: View, packages: list[Module]) -> tuple[str, ...]:

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import cast
 
 from archline.graph.imports import Import, Link
-from archline.graph.paths import parent
+from archline.graph.paths import basename, parent
 from archline.languages.protocol import Facts, View
-from archline.languages.python import modules
-from archline.languages.python.roots import home, is_package, namespace_key
+from archline.languages.python import LANGUAGE, modules
+from archline.languages.python.roots import home, is_package, member_key
 from archline.languages.python.scanner import Clause, scan_comments, scan_imports
 
 # A link without its place in the text: module, target, names, and whether it is unresolved.
@@ -19,35 +19,48 @@ Lead = tuple[str, str | None, tuple[str, ...], bool]
 _GENERATED = re.compile(
     r"(?im)^(?:#|\"\"\").*(?:@generated|do not edit|(?:auto-?|automatically )generated (?:file|by))"
 )
-_DEFINITION = re.compile(r"(?m)^(?:(?:async[ \t]+)?def|class|type)[ \t]+(\w+)|^(\w+)[ \t]*[:=]")
+_TEST = re.compile(LANGUAGE.test_files)
+_RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
 _INIT = ("__init__.py", "__init__.pyi")
 
 
 def scan(path: str, text: str) -> Facts:
     imports, clauses = scan_imports(path, text)
-    written = "\n" + "\n".join([site.module for site in imports])
     head = text[:300].lower()
     return Facts(
         tuple(imports),
         tuple(scan_comments(text)),
-        tuple([key for name, key in _namespace_signs(parent(path)) if name in written]),
+        _package_signs(parent(path), imports),
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
         ("generated" in head or "do not edit" in head) and bool(_GENERATED.search(head)),
     )
 
 
+def _package_signs(folder: str, imports: list[Import]) -> tuple[str, ...]:
+    """The keys that show a folder around the file, or one beside a file at the top, to be a package."""
+    written = "\n" + "\n".join([site.module for site in imports])
+    keys = [key for sign, key in _signs_around(folder) if sign in written]
+    own = basename(folder)
+    for site in imports if f"\n{own}" in written else ():
+        top, _, rest = site.module.partition(".")
+        if top and own in (top, ""):
+            members = (rest.partition(".")[0],) if rest else site.names
+            keys += (member_key(folder or top, name) for name in members)
+    return tuple(keys)
+
+
 @lru_cache(64)
-def _namespace_signs(folder: str) -> list[tuple[str, str]]:
+def _signs_around(folder: str) -> list[tuple[str, str]]:
     parts = folder.split("/")
-    return [
-        (f"\n{outer}.{inner}", namespace_key("/".join(parts[:end])))
-        for end, (outer, inner) in enumerate(pairwise(parts), 2)
+    return [("\n.", member_key(folder))] + [
+        (f"\n{outer}.{inner}", member_key("/".join(parts[:end]), inner))
+        for end, (outer, inner) in enumerate(pairwise(parts), 1)
     ]
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     folder, memo = parent(path), view.memo
-    within = memo(modules.scope, folder, _may_be_script(view, folder, facts.imports))
+    within = memo(modules.scope, folder, _may_be_script(view, path, facts.imports))
     return tuple(
         [
             Link(site, *lead)
@@ -57,12 +70,19 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     )
 
 
-def _may_be_script(view: View, folder: str, imports: tuple[Import, ...]) -> bool:
-    """A script has its own folder on the path. A file that imports its folder as a package is none."""
-    if folder and view.memo(is_package, folder) and view.memo(home, folder) is not None:
+def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
+    """Is its own folder on the path? In a namespace package, only for a test or a file made to be run."""
+    folder = parent(path)
+    own = view.memo(home, folder)
+    if folder and view.memo(is_package, folder) and own is not None:
         return False
-    packages = {"", *folder.split("/"), view.root.rpartition("/")[2]}
-    return not any(site.module.partition(".")[0] in packages for site in imports)
+    tops = {site.module.partition(".")[0] for site in imports}
+    if own in (None, folder):
+        return tops.isdisjoint({"", *folder.split("/"), basename(view.root)})
+    is_in_question = "" not in tops and any(
+        view.memo(modules.submodule, (folder,), top) for top in sorted(tops)
+    )
+    return is_in_question and bool(_TEST.search(basename(path)) or _RUNS.search(view.text(path) or ""))
 
 
 def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[str, ...]) -> tuple[Lead, ...]:
@@ -73,6 +93,8 @@ def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[st
         name, file, folders, missing = view.memo(modules.absolute, start, written)
     if names == ("*",):
         names = ()
+    if not (file or missing or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
+        name, file, folders, _ = modules.by_evidence(view, name, names) or (name, file, folders, missing)
     if not folders or not names:
         return ((name, file, names, missing),)
     leads: list[Lead] = []
@@ -85,6 +107,10 @@ def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[st
     if attributes:
         leads.append((name, file, tuple(attributes), file is None and isinstance(start, str)))
     return tuple(leads)
+
+
+def _holds_any(view: View, folders: tuple[str, ...], names: tuple[str, ...]) -> bool:
+    return not names or any(view.memo(modules.submodule, folders, name) for name in names)
 
 
 def module_name(view: View, path: str) -> str:
@@ -108,7 +134,7 @@ def _origin(view: View, path: str, name: str) -> str | None:
         seen.add(step)
         named = file if is_certain else named
         if not file.endswith(_INIT):
-            if is_certain or wanted in view.memo(_defined_names, file):
+            if is_certain or wanted in view.memo(modules.defined_names, file):
                 return file
             continue
         explicit, starred = view.memo(_passed_on, file)
@@ -116,7 +142,7 @@ def _origin(view: View, path: str, name: str) -> str | None:
             if not source[1]:
                 return source[0]
             waiting = [(*source, True)]
-        elif (starred or not is_certain) and wanted in view.memo(_defined_names, file):
+        elif (starred or not is_certain) and wanted in view.memo(modules.defined_names, file):
             return file
         else:
             waiting += [(target, wanted, False) for target in starred]
@@ -142,11 +168,6 @@ def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
             _, target, taken, _ = _leads(view, start, written, (name,))[0]
             if target:
                 yield alias, target, name if taken else ""
-
-
-def _defined_names(view: View, path: str) -> frozenset[str]:
-    """Only a star import needs these, so they are read on demand and not by the scanner."""
-    return frozenset(keyword or assigned for keyword, assigned in _DEFINITION.findall(view.text(path) or ""))
 
 
 def unit(view: View, path: str) -> str:

@@ -1,33 +1,26 @@
 """Works out the folders that would be on `sys.path`, from the layout and the manifests."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from archline.graph.paths import ancestors, join, normalised, parent
+from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.python import LANGUAGE
+from archline.languages.python.manifests import declared_roots
 
-_MARKERS = (*LANGUAGE.manifests, "setup.py")
+_INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")
+_MARKERS = (*_INSTALLABLE, "requirements.txt", "Pipfile", "manage.py")
 _CONVENTIONAL = ("src", "lib", "python")
-# Where `pyproject.toml` names roots, below `tool`. A step into a list goes into each of its items.
-_DECLARED_ROOTS = (
-    ("setuptools", "package-dir", ""),
-    ("setuptools", "packages", "find", "where"),
-    ("poetry", "packages", "from"),
-    ("pdm", "build", "package-dir"),
-    ("maturin", "python-source"),
-    ("uv", "build-backend", "module-root"),
-    ("hatch", "build", "sources"),
-    ("hatch", "build", "targets", "wheel", "sources"),
-    ("pytest", "pythonpath"),
-    ("pytest", "ini_options", "pythonpath"),
+# Code in these is not there to be imported from elsewhere.
+_APART = frozenset(
+    {*LANGUAGE.test_folders, *LANGUAGE.vendored_folders}
+    | {"build", "dist", "doc", "docs", "example", "examples", "fixtures", "samples", "templates"}
 )
-_DECLARED_PACKAGES = ("hatch", "build", "targets", "wheel", "packages")
 
 
-def namespace_key(folder: str) -> str:
-    """Provided by a file that imports this folder by its last two names, so the first is a package."""
-    return f"python:{folder}"
+def member_key(folder: str, name: str = "") -> str:
+    """Provided by a file that imports this member as the folder's, which shows the folder to be a package.
+
+    A relative import provides the key with no name.
+    """
+    return f"python:{folder}/{name}"
 
 
 def is_package(view: View, folder: str) -> bool:
@@ -39,7 +32,7 @@ def home(view: View, folder: str) -> str | None:
     upwards = (folder, *ancestors(folder))
     if configured := [above for above in upwards if above in view.source_roots]:
         return configured[0]
-    root, below = folder, ""
+    root = folder
     for above in upwards:
         if view.memo(is_package, above):
             if not above:
@@ -49,10 +42,14 @@ def home(view: View, folder: str) -> str | None:
             return above
         elif view.memo(_is_project, above):
             break
-        elif above and below and view.providers(namespace_key(below)):
+        elif above and view.memo(_is_namespace, above):
             root = parent(above)
-        below = above
     return root
+
+
+def _is_namespace(view: View, folder: str) -> bool:
+    names = ("", *(child.removesuffix(".py") for child in view.children(folder)))
+    return any(view.providers(member_key(folder, name)) for name in names)
 
 
 def search_path(view: View, folder: str) -> tuple[str, ...]:
@@ -73,22 +70,52 @@ def is_certain_root(view: View, folder: str) -> bool:
     )
 
 
-def other_projects(view: View, name: str) -> tuple[str, ...]:
-    """The roots, anywhere in the workspace, that hold this top-level name."""
-    return view.memo(_top_level_names).get(name, ())
+def installed_roots(view: View, name: str) -> tuple[str, ...]:
+    """The roots from which installing one of the workspace's projects would give this top-level name."""
+    return view.memo(_installed_names).get(name, ())
 
 
-def _top_level_names(view: View) -> dict[str, tuple[str, ...]]:
-    projects = sorted({parent(path) for marker in _MARKERS for path in view.named(marker)})
-    # A project among the tests is a fixture, which nothing else can import.
-    projects = [project for project in projects if set(project.split("/")).isdisjoint(LANGUAGE.test_folders)]
-    roots = (root for project in projects for root in (project, *view.memo(_inner_roots, project)))
-    holders: dict[str, list[str]] = {}
-    for root in dict.fromkeys(roots):
-        if not view.memo(is_package, root):
-            for name in {child.removesuffix(".py") for child in view.children(root)}:
-                holders.setdefault(name, []).append(root)
+def _installed_names(view: View) -> dict[str, tuple[str, ...]]:
+    holders: dict[str, dict[str, None]] = {}
+    for project in sorted({parent(path) for marker in _INSTALLABLE for path in view.named(marker)}):
+        own_name = basename(project).replace("-", "_")
+        for root in (project, *view.memo(_inner_roots, project)):
+            if root == project and view.memo(is_package, root):
+                continue
+            for child in view.children(root):
+                name = child.removesuffix(".py")
+                # Beside a manifest, most modules are scripts. Among tests, most projects are fixtures.
+                is_script = root == project and name not in (child, own_name)
+                is_fixture = _is_apart(project) and not name.startswith(own_name.partition("_")[0])
+                if not is_script and not is_fixture and name not in LANGUAGE.test_folders:
+                    holders.setdefault(name, {})[root] = None
     return {name: tuple(roots) for name, roots in holders.items()}
+
+
+def possible_roots(view: View, name: str) -> tuple[str, ...]:
+    """The folders that hold this name, and that may be put on the path in ways which we cannot see."""
+    return view.memo(_possible_names).get(name, ())
+
+
+def _possible_names(view: View) -> dict[str, tuple[str, ...]]:
+    markers = [path for marker in _MARKERS if marker != "setup.py" for path in view.named(marker)]
+    open_folders = {"", *map(parent, markers)}
+    open_folders |= {inner for project in open_folders for inner in view.memo(_inner_roots, project)}
+    open_folders |= {join(parent(path), "apps") for path in view.named("manage.py")}
+    members = {
+        join(root, child.removesuffix(".py")) for root in open_folders for child in view.children(root)
+    }
+    packages = set(map(parent, view.named("__init__.py")))
+    members |= {package for package in packages if package and parent(package) not in packages}
+    holders: dict[str, list[str]] = {}
+    for member in sorted(members):
+        if not _is_apart(member):
+            holders.setdefault(basename(member), []).append(parent(member))
+    return {name: tuple(roots) for name, roots in holders.items()}
+
+
+def _is_apart(path: str) -> bool:
+    return not _APART.isdisjoint(path.split("/"))
 
 
 def _is_project(view: View, folder: str) -> bool:
@@ -98,7 +125,7 @@ def _is_project(view: View, folder: str) -> bool:
 def _is_named_root(view: View, folder: str) -> bool:
     if folder.rpartition("/")[2] == "src":
         return True
-    return any(folder in view.memo(_declared_roots, above) for above in ancestors(folder))
+    return any(folder in view.memo(declared_roots, above) for above in ancestors(folder))
 
 
 def _inner_roots(view: View, folder: str) -> tuple[str, ...]:
@@ -108,30 +135,4 @@ def _inner_roots(view: View, folder: str) -> tuple[str, ...]:
         for name in _CONVENTIONAL
         if view.is_folder(root := join(folder, name)) and (name == "src" or not view.memo(is_package, root))
     )
-    return (*view.memo(_declared_roots, folder), *conventional)
-
-
-def _declared_roots(view: View, folder: str) -> tuple[str, ...]:
-    manifest = join(folder, "pyproject.toml")
-    if not view.is_file(manifest):
-        return ()
-    import tomllib
-
-    try:
-        tool = tomllib.loads(view.text(manifest) or "").get("tool")
-    except tomllib.TOMLDecodeError:
-        return ()  # Reading the settings reports it, and the layout still serves.
-    named = [name for steps in _DECLARED_ROOTS for name in _strings(tool, steps)]
-    named += [f"{package}/.." for package in _strings(tool, _DECLARED_PACKAGES)]
-    roots = (normalised(join(folder, name)) for name in named)
-    return tuple(dict.fromkeys(root for root in roots if root and root != folder))
-
-
-def _strings(value: Any, steps: tuple[str, ...]) -> Iterator[str]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _strings(item, steps)
-    elif steps and isinstance(value, dict):
-        yield from _strings(value.get(steps[0]), steps[1:])
-    elif not steps and isinstance(value, str):
-        yield value
+    return (*view.memo(declared_roots, folder), *conventional)

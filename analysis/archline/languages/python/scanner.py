@@ -18,18 +18,27 @@ Clause = tuple[str, tuple[str, ...], tuple[str, ...]]
 
 _GAP = r"(?:[ \t\f]|\\\n)*+"
 _ON_ONE_LINE = r"(?:[^\n;#\\()'\":]++|\\\n)*+"
-_IN_BRACKETS = r"\((?:[^#()'\":=]++|\#[^\n]*+)*+\)"
+_UP_TO_BRACKET = r"(?:[^#()'\":=]++|\#[^\n]*+)*+\)"
+_IN_BRACKETS = rf"\({_UP_TO_BRACKET}"
 _STATEMENT = rf"(?:from|import|lazy)\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?"
 _STATEMENTS = finder(
     r"\n;:", rf"{_GAP}(?:from|import|lazy)\b", rf".{_GAP}(?P<statement>{_STATEMENT})(?={_GAP}(?:[\n;#]|\Z))"
 )
-_REST_OF_STATEMENT = re.compile(rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+")
+# The word may also stand in a comment among the names, so this goes on to any bracket that is left open.
+_REST_OF_STATEMENT = re.compile(
+    rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+(?:{_UP_TO_BRACKET}[^\n]*+)?"
+)
 _NOISE = re.compile(r"\#[^\n]*+|\\\n|[()]")
 _FROM = re.compile(r"from\b([\s.]*+)(?:(?!import\b)(\w++(?:\s*+\.\s*+\w++)*+))?\s*+import\b(.*)", re.DOTALL)
-_CALLED = r"(?:(?<=\Wimport_module\()|(?<=\W__import__\())"
+_IMPORTERS = ("import_module", "__import__")
+_IMPORTER_ALIAS = re.compile(r"import_module[ \t]++as[ \t]++(\w{1,80}+)\b")
+_IN_LAMBDA = re.compile(r"\blambda\b[^:\n]*+:[\w.( ]*+\Z")
+_LEVEL = re.compile(r"[^\n]{0,200}?(?:level ?= ?[1-9]|, ?[1-9]\))")
+_NEARBY, _RECURRING = 120, 200  # Characters.
+_OWN_NAMES = r"__package__|__spec__\.parent|__name__"
 _LITERAL_ARGUMENTS = (
     r"""\s*+(?:name\s*+=\s*+)?["'](?P<name>[\w.]++)["']\s*+"""
-    r"""(?:,\s*+(?:package\s*+=\s*+)?(?:["'](?P<package>[\w.]++)["']|(?P<own>__package__|__name__))\s*+)?"""
+    rf"""(?:,\s*+(?:package\s*+=\s*+)?(?:["'](?P<package>[\w.]++)["']|(?P<own>{_OWN_NAMES}))\s*+)?"""
     r"(?P<close>[,)])"
 )
 
@@ -41,8 +50,10 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
         return [], []
     text = "\n" + text  # Now every line follows a line end.
     found = find(_STATEMENTS, text, 0, _end_of_imports(text, last))
-    if text.find("import_module(", 0, last + 14) >= 0 or text.find("__import__(", 0, last + 9) >= 0:
-        found = merge(found, find(_calls(), text, 0, len(text)), key=re.Match.end)
+    functions: tuple[str, ...] = ()
+    if text.find("import_module", 0, last + 13) >= 0 or text.find("__import__(", 0, last + 9) >= 0:
+        functions = (*_IMPORTERS, *_IMPORTER_ALIAS.findall(text)[:1])
+        found = merge(found, find(_calls(functions), text, 0, len(text)), key=re.Match.end)
     imports: list[Import] = []
     clauses: list[Clause] = []
     flag_aliases: set[str] = set()
@@ -51,10 +62,11 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
     for match in found:
         if is_statement := match.lastgroup == "statement":
             start = match.start("statement")
-            parts, kind, height, width, flag_alias = _parse(match["statement"])
+            parse = _parse_recurring if len(statement := match["statement"]) < _RECURRING else _parse
+            parts, kind, height, width, flag_alias = parse(statement)
             clauses += parts
         else:
-            start, parts, kind, height, width, flag_alias = *_parse_call(path, match), None
+            start, parts, kind, height, width, flag_alias = *_parse_call(path, match, functions), None
         if not parts:
             continue
         if newlines := text.count("\n", counted, start):
@@ -93,9 +105,10 @@ def _comments() -> re.Pattern[str]:
     return finder("#", rf"[^\n]*?(?:{DIRECTIVE.pattern})", r"(?P<comment>\#[^\n]*+)")
 
 
-@cache
-def _calls() -> re.Pattern[str]:
-    return finder("(", _CALLED, rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
+@lru_cache(16)
+def _calls(functions: tuple[str, ...]) -> re.Pattern[str]:
+    called = "|".join(rf"(?<=\W{function}\()" for function in functions)
+    return finder("(", f"(?:{called})", rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
 
 
 def _end_of_imports(text: str, last: int) -> int:
@@ -120,8 +133,6 @@ def _extent(source: str) -> tuple[int, int]:
     return source.count("\n"), len(source) - source.rfind("\n") - 1
 
 
-# The same statements recur all over a project.
-@lru_cache(1 << 15)
 def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | None]:
     """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
     code = _NOISE.sub(" ", statement) if "(" in statement or "\\" in statement else statement
@@ -131,6 +142,10 @@ def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | No
     if "TYPE_CHECKING" in code and clauses:
         alias = dict(zip(*clauses[0][1:], strict=True)).get("TYPE_CHECKING")
     return clauses, Kind.DEFERRED if is_lazy else Kind.RUNTIME, *_extent(statement.rstrip()), alias
+
+
+# Short statements recur all over a project. Each keystroke in a long one would leave a copy of it here.
+_parse_recurring = lru_cache(1 << 15)(_parse)
 
 
 def _clauses(code: str) -> tuple[Clause, ...]:
@@ -159,10 +174,12 @@ def _items(listing: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return (), ()
 
 
-def _parse_call(path: str, match: re.Match[str]) -> tuple[int, tuple[Clause, ...], Kind, int, int]:
+def _parse_call(
+    path: str, match: re.Match[str], functions: tuple[str, ...]
+) -> tuple[int, tuple[Clause, ...], Kind, int, int]:
     """The start of a call that imports a literal name, and then as for a statement."""
     text, name = match.string, match["name"]
-    function = "import_module" if text.endswith("import_module", 0, match.start("open")) else "__import__"
+    function = max((each for each in functions if text.endswith(each, 0, match.start("open"))), key=len)
     start = match.start("open") - len(function)
     rest = name.lstrip(".")
     if level := len(name) - len(rest):
@@ -172,5 +189,8 @@ def _parse_call(path: str, match: re.Match[str]) -> tuple[int, tuple[Clause, ...
             name = name[1:] if level > 1 else ""  # Relative to the module itself, not to its package.
         elif not match["own"]:
             name = ""
+    elif function == "__import__" and match["close"] == "," and _LEVEL.match(text, match.end()):
+        name = ""  # Relative to whichever globals it is given.
     clauses: tuple[Clause, ...] = ((name, (), ()),) if name else ()
-    return start, clauses, Kind.RUNTIME, *_extent(text[start : match.end()])
+    kind = Kind.DEFERRED if _IN_LAMBDA.search(text, max(start - _NEARBY, 0), start) else Kind.RUNTIME
+    return start, clauses, kind, *_extent(text[start : match.end()])

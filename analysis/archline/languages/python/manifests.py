@@ -1,0 +1,80 @@
+"""The roots that a project's manifests name."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from archline.graph.paths import join, normalised
+from archline.languages.protocol import View
+
+# Where `pyproject.toml` names roots, below `tool`. A step into a list goes into each of its items.
+_ROOTS = (
+    ("setuptools", "package-dir", ""),
+    ("setuptools", "packages", "find", "where"),
+    ("poetry", "packages", "from"),
+    ("pdm", "build", "package-dir"),
+    ("maturin", "python-source"),
+    ("uv", "build-backend", "module-root"),
+    ("hatch", "build", "sources"),
+    ("hatch", "build", "targets", "wheel", "sources"),
+    ("pytest", "pythonpath"),
+    ("pytest", "ini_options", "pythonpath"),
+    ("tach", "source_roots"),
+    ("pyright", "extraPaths"),
+    ("mypy", "mypy_path"),
+)
+_PACKAGES = ("hatch", "build", "targets", "wheel", "packages")
+_PACKAGE_DIR = re.compile(r"""package_dir\s*+=\s*+\{\s*+(?:""|'')\s*+:\s*+["']([\w./-]++)["']""")
+
+
+def declared_roots(view: View, folder: str) -> tuple[str, ...]:
+    names = (
+        name
+        for manifest, read in _READERS.items()
+        if view.is_file(path := join(folder, manifest))
+        for name in read(view.text(path) or "")
+    )
+    roots = (normalised(join(folder, name)) for name in names)
+    return tuple(dict.fromkeys(root for root in roots if root and root != folder))
+
+
+def _in_pyproject(text: str) -> list[str]:
+    import tomllib
+
+    try:
+        tool = tomllib.loads(text).get("tool")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return []  # Reading the settings reports it, and the layout still serves.
+    named = [name for steps in _ROOTS for name in _strings(tool, steps)]
+    return named + [f"{package}/.." for package in _strings(tool, _PACKAGES)]
+
+
+def _strings(value: Any, steps: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _strings(item, steps)
+    elif steps and isinstance(value, dict):
+        yield from _strings(value.get(steps[0]), steps[1:])
+    elif not steps and isinstance(value, str):
+        yield value
+
+
+def _in_ini(text: str) -> list[str]:
+    import configparser
+
+    ini = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        ini.read_string(text)
+    except configparser.Error:
+        return []
+    mapped = [line.strip() for line in ini.get("options", "package_dir", fallback="").splitlines()]
+    paths = (ini.get(section, "pythonpath", fallback="") for section in ("pytest", "tool:pytest"))
+    return [*(line[1:].strip() for line in mapped if line.startswith("=")), *" ".join(paths).split()]
+
+
+_READERS = {
+    "pyproject.toml": _in_pyproject,
+    "setup.cfg": _in_ini,
+    "pytest.ini": _in_ini,
+    "setup.py": _PACKAGE_DIR.findall,
+}
