@@ -30,6 +30,8 @@ class Client:
         self.documents: dict[str, Document] = {}  # By URI.
         self.open_files: dict[Path, Document] = {}
         self._tokens = count()
+        self._publishers: dict[str, object] = {}  # By URI, whose diagnostics the editor holds.
+        self._publishing = threading.Lock()
 
     @property
     def encoding(self) -> str:
@@ -56,6 +58,17 @@ class Client:
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(kind, message))
+
+    def publish(self, publisher: object, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+        """When a file passes from one workspace folder to another, neither wipes out the other's."""
+        with self._publishing:
+            if diagnostics:
+                self._publishers[uri] = publisher
+            elif self._publishers.get(uri) is publisher:
+                del self._publishers[uri]
+            else:
+                return
+            self.server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
 
     def announce_change(self, folder_uri: str) -> None:
         if self.capability("workspace.code_lens.refresh_support"):

@@ -51,7 +51,8 @@ class Publisher:
         self, project: LiveProject, architecture: Architecture | None, is_judged_anew: bool
     ) -> None:
         self.publish_problems(project, architecture)
-        files = [*self._client.open_files, *self._sent]
+        # No relative path leads to another drive.
+        files = [file for file in [*self._client.open_files, *self._sent] if file.drive == project.root.drive]
         paths = dict.fromkeys(Path(os.path.relpath(file, project.root)).as_posix() for file in files)
         self.publish(project, architecture, paths)
         if is_judged_anew:
@@ -59,7 +60,7 @@ class Publisher:
 
     def clear(self) -> None:
         for uri, _ in self._sent.values():
-            self._client.server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+            self._client.publish(self, uri, [])
         self._sent = {}
 
     def _findings(
@@ -82,17 +83,16 @@ class Publisher:
         uri = self._uri_of(file)
         if (uri, shown) == (old_uri, old):
             return
-        send = self._client.server.text_document_publish_diagnostics
         if old and old_uri != uri:
-            send(types.PublishDiagnosticsParams(old_uri, []))
+            self._client.publish(self, old_uri, [])
         if not shown:
             del self._sent[file]
-            send(types.PublishDiagnosticsParams(uri, []))
+            self._client.publish(self, uri, [])
             return
         self._sent[file] = uri, shown
         document = self._client.open_files.get(file)
         text = document.text if document else Text(project.text_of(file) or "", self._client.encoding)
-        send(types.PublishDiagnosticsParams(uri, [self._diagnostic(project, text, *each) for each in shown]))
+        self._client.publish(self, uri, [self._diagnostic(project, text, *each) for each in shown])
 
     def _diagnostic(
         self, project: LiveProject, text: Text, finding: Finding, message: str

@@ -23,7 +23,7 @@ class Disk:
         self._wake, self._warn = wake, warn
         self._lock = threading.Lock()
         self._paths: set[str] = set()
-        self._git_folders: dict[Path, list[Path]] = {}
+        self._git_folders: dict[tuple[Path, bool], list[Path]] = {}  # By folder, and whether it has a `.git`.
         self._watcher: Watcher | None = None
         self._has_failed = self._is_root_missing = False
         self._looked = time.time()  # Whatever changed before this has been taken.
@@ -67,9 +67,11 @@ class Disk:
         """Watch the project as it now is, and note what happened after `since` where nothing watched."""
         finder, root = project.workspace.finder, project.root
         self._is_root_missing = not root.is_dir()
-        repositories = [root / folder for folder in {"", *finder.repositories}]
+        repositories = [
+            (root / folder, folder in finder.repositories) for folder in {"", *finder.repositories}
+        ]
         self._git_folders = {
-            each: self._git_folders.get(each) or git.state_folders(each) for each in repositories
+            each: self._git_folders.get(each) or git.state_folders(each[0]) for each in repositories
         }
         if self._has_failed:
             return

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import count
+from math import inf
 from pathlib import Path
 
 from lsprotocol import types
@@ -27,9 +28,17 @@ from archline_server.workers import Brief, Outcome, Worker
 
 _WORTH_WARMING = 600  # Files. For fewer, the worker never needs its compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
+_SECONDS_OF_PROBATION = 60
 _LONGEST_WAIT = 120
 _keys = count()
 _log = logging.getLogger(__name__)
+
+
+def _collect_everything() -> None:
+    """Loaded workspaces are frozen, to keep other collections short. This frees those that were replaced."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 class Session:
@@ -59,7 +68,10 @@ class Session:
         self._loading = ExitStack()
         self._recalled: Titles = {}
         self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
-        self._needs_publishing = self._is_closed = False
+        self._failed_at = -inf
+        self._needs_publishing = self._is_closed = self._has_worker_failed = False
+        self._loads = self._settled_loads = 0
+        self._is_judged_anew = False
 
     def start(self) -> None:
         self._wanted.set()
@@ -121,16 +133,17 @@ class Session:
             if self._failure and self.project is None:
                 time.sleep(_SECONDS_BETWEEN_TRIES)
         with self._busy, self._loading:
-            self.project = None
+            self.project, self.codebase = None, Codebase()
             self._disk.stop()
             self._worker.forget(self._key)
             self.publisher.clear()
+        _collect_everything()
 
     def _catch_up(self) -> None:
         started = time.time()
         files, has_git_moved = self._disk.take(self.project) if self.project else (set(), False)
         with self._busy:
-            is_reshaped = self.project is None or any(language_of(file.name) is None for file in files)
+            is_reshaped = any(language_of(file.name) is None or file.is_dir() for file in files)
             project = self.project or self._load()
             self._take_edits()
             if files or has_git_moved:
@@ -139,14 +152,29 @@ class Session:
                 try:
                     self._tasks.pop(0)(project)
                 except ArchlineError as error:
-                    self._client.tell(f"Archline: {error}", types.MessageType.Error)
+                    self._tell_error(f"Archline: {error}")
             while self._outcomes:
                 self._take_outcome(project, self._outcomes.pop(0))
             if self._needs_publishing:
                 self._needs_publishing = False
                 self._show(None)
-        if is_reshaped:
+            is_loaded = self._settle(project)
+        if is_reshaped or is_loaded:
             self._disk.follow(project, started)
+
+    def _settle(self, project: LiveProject) -> bool:
+        """Get ready for the next keystroke. Returns whether the files were read anew since the last call."""
+        is_loaded, self._settled_loads = self._settled_loads != self._loads, self._loads
+        if self._is_judged_anew:
+            self._is_judged_anew = False
+            project.review.prepare()
+            if not is_loaded:
+                gc.collect()
+            elif self._loads > 1:
+                _collect_everything()
+            else:
+                gc.freeze()
+        return is_loaded
 
     def _load(self) -> LiveProject:
         self._loading.close()
@@ -163,15 +191,12 @@ class Session:
         report(1, 1)
         self.project = project
         self._show(None)
-        project.review.prepare()
-        # What was just loaded lives on, and no collection should go through it again.
-        gc.freeze()
         return project
 
     def _take_edits(self) -> None:
         while self._edits and self.project:
-            file = next(iter(self._edits))
-            affected = self.project.edit(file, self._edits.pop(file))
+            file, text = self._edits.popitem()  # In one step, as the other thread may be adding to them.
+            affected = self.project.edit(file, text)
             path = self.project.path_of(file)
             self._show(affected if affected is None or path is None else [path, *sorted(affected - {path})])
 
@@ -181,6 +206,7 @@ class Session:
         if affected is not None:
             self.publisher.publish(project, self.architecture, affected)
         entries, guidance, is_whole = project.take_changes()
+        self._loads += is_whole
         has_new_edges, project.has_new_edges, will_answer = project.has_new_edges, False, False
         if entries or guidance or is_whole:
             lenses = project.loaded.settings.lenses
@@ -188,7 +214,7 @@ class Session:
             will_answer = self._worker.submit(self._key, entries, brief, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
-            self.codebase = project.codebase
+            self.codebase, self._is_judged_anew = project.codebase, True
             self.publisher.publish_all(project, self.architecture, is_judged_anew=True)
             self._client.announce_change(self.uri)
         else:
@@ -202,8 +228,10 @@ class Session:
 
     def _take_outcome(self, project: LiveProject, outcome: Outcome | None) -> None:
         self._loading.close()
+        had_failed, self._has_worker_failed = self._has_worker_failed, outcome is None
         if outcome is None:
-            self._client.tell("Archline could not find the structure; see its log.", types.MessageType.Error)
+            if not had_failed:
+                self._tell_error("Archline could not find the structure; see its log.")
             return
         self.architecture, self._recalled = outcome.architecture, {}
         self._client.announce_change(self.uri)
@@ -211,14 +239,17 @@ class Session:
         self.publisher.publish_all(project, self.architecture, is_judged_anew=False)
 
     def _guarded(self, step: Callable[[], None]) -> None:
-        """After a fault the project's state is in doubt, so it is loaded anew."""
+        """After a fault the state is in doubt, so the project is loaded anew: at once, unless it recurs."""
         try:
             step()
         except BrokenPipeError:
             self._is_closed = True
         except Exception as error:
             _log.exception("Failed in %s", self.folder)
-            was_working = self.architecture is not None
+            failed_before, self._failed_at = self._failed_at, time.monotonic()
+            was_working = (
+                self.architecture is not None and self._failed_at - failed_before > _SECONDS_OF_PROBATION
+            )
             self.project, self.architecture, self._recalled = None, None, {}
             self._worker.forget(self._key)
             self._loading.close()
@@ -226,5 +257,8 @@ class Session:
             if was_working:
                 self._wanted.set()
             elif reason != self._failure:
-                self._client.tell(f"Archline cannot analyse {self.folder}: {reason}", types.MessageType.Error)
+                self._tell_error(f"Archline cannot analyse {self.folder}: {reason}")
             self._failure = None if was_working else reason
+
+    def _tell_error(self, message: str) -> None:
+        self._client.tell(message, types.MessageType.Error)

@@ -32,9 +32,8 @@ class Sessions:
 
     def change(self, added: list[str], removed: list[str]) -> None:
         gone = set(map(file_of, removed))
-        for session in self.all:
-            session.close() if session.folder in gone else session.republish()
-        kept = [session for session in self.all if session.folder not in gone]
+        before = self.all
+        kept = [session for session in before if session.folder not in gone]
         folders = {folder: uri for uri in added if (folder := file_of(uri))}
         new = [
             Session(self._client, self._worker, folder, uri, self.owner)
@@ -42,6 +41,8 @@ class Sessions:
             if all(session.folder != folder for session in kept)
         ]
         self.all = sorted([*kept, *new], key=lambda session: -len(session.folder.parts))
+        for session in before:
+            session.republish() if session in kept else session.close()
         for session in new:
             session.start()
 

@@ -126,7 +126,7 @@ class Worker:
             try:
                 outcome = self._exchange(job)
                 failures = 0
-            except (OSError, EOFError, pickle.UnpicklingError):
+            except Exception:  # Bytes that are cut short or garbled can make pickle raise anything.
                 outcome, failures = None, failures + 1
                 self._replace(job if failures < _MOST_ATTEMPTS else None)
             if job and (outcome or failures >= _MOST_ATTEMPTS):
@@ -139,7 +139,7 @@ class Worker:
         return pickle.load(self._process.stdout) if job else None
 
     def _replace(self, to_retry: Job | None) -> None:
-        with suppress(OSError), self._process:
+        with suppress(OSError, ValueError), self._process:
             self._process.kill()
         _log.warning("The worker ended with status %s, and is being replaced.", self._process.poll())
         with suppress(OSError):

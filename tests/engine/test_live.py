@@ -131,3 +131,15 @@ def test_a_submodule_has_its_own_reference(tmp_path):
     write(root, {"inner/shop/db/session.py": "import shop.web.style"})
     for project in (Project(root, since="HEAD"), LiveProject(root, {})):
         assert [finding.span.path for finding in project.findings()] == ["inner/shop/db/session.py"]
+
+
+@pytest.mark.parametrize("is_open_before", [True, False])
+def test_an_open_file_is_renamed_without_git(tmp_path, is_open_before):
+    root, text = write(tmp_path.resolve(), SHOP), SHOP["shop/db/rows.py"]
+    old, new = root / "shop/db/rows.py", root / "shop/db/records.py"
+    project = LiveProject(root, {old: text} if is_open_before else {})
+    old.rename(new)
+    project.edit(new, text)
+    project.edit(old, None)
+    project.refresh([old, new])
+    assert project.reference.renames == {"shop/db/rows.py": "shop/db/records.py"}

@@ -273,3 +273,44 @@ def test_opening_a_repository_runs_none_of_its_code(shop, tmp_path):
         editor.expect(ROWS, BLAMED)
     assert archline_json("check", "--since", "HEAD", cwd=shop)["findings"]
     assert not mark.exists()
+
+
+def test_git_is_set_up_slowly_after_the_start(tmp_path):
+    root = write(tmp_path.resolve() / "shop", SHOP)
+    with Editor(root) as editor:
+        editor.ready(ROWS)
+        (root / ".git").mkdir()
+        write(root, {ROWS: WITH_UPWARD})
+        editor.expect(ROWS, BLAMED)
+        git(root, "init")
+        commit(root)
+        editor.expect(ROWS)
+
+
+def test_a_folder_with_the_name_of_a_source_is_watched(watching, shop):
+    write(shop, {"chart.js/one.py": ""})
+    watching.ready("chart.js/one.py")
+    write(shop, {"chart.js/two.py": ""})
+    watching.ready("chart.js/two.py")
+
+
+def test_a_fault_that_persists_is_told_once_and_not_retried_for_ever(shop):
+    script = """if True:
+        from archline.engine.live import LiveProject
+        LiveProject.set_fault = lambda self, topic, fault: 1 / (topic != "method")
+        from archline_server.main import main
+        main()
+    """
+    with Editor(shop, command=[sys.executable, "-c", script]) as editor:
+        (told,) = editor.until(lambda: editor.sent("window/showMessage"))
+        assert "ZeroDivisionError" in told["message"]
+        assert len(editor.sent("window/workDoneProgress/create")) == 2
+
+
+def test_diagnostics_survive_a_nested_folder_that_comes_and_goes(editor, shop):
+    editor.change(ROWS, WITH_UPWARD)
+    inner = [{"uri": editor.uri("shop"), "name": "inner"}]
+    for added, removed, folders in ((inner, [], 2), ([], inner, 1)):
+        editor.tell("workspace/didChangeWorkspaceFolders", event={"added": added, "removed": removed})
+        editor.eventually(lambda: len(editor.ask("archline/outline") or ()), folders)
+        editor.expect(ROWS, BLAMED)

@@ -106,6 +106,8 @@ def blobs(folder: Path, names: Collection[bytes]) -> dict[bytes, bytes]:
 
 def state_folders(folder: Path) -> list[Path]:
     """Where HEAD and the refs are kept. In a worktree these are two places."""
+    if (folder / ".git").is_dir():
+        return [(folder / ".git").resolve()]  # Git would disown one that `git init` is still filling.
     try:
         listed = _answer(folder, "rev-parse", "--git-dir", "--git-common-dir") or ""
     except GitError:

@@ -7,7 +7,7 @@ from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
 from archline.graph.paths import ancestors, join
 from archline.workspace import git
-from archline.workspace.reading import Content, text_of
+from archline.workspace.reading import Content, digest_of, text_of
 from archline.workspace.renames import Renames
 from archline.workspace.workspace import Workspace
 
@@ -41,6 +41,9 @@ class History:
         with workspace.rewound(self._earlier):
             self._codebase = workspace.codebase
         self._digests = dict(workspace.digests)
+        # An editor's text that no commit covers could not be found again.
+        unsaved = [path for path, digest in self._digests.items() if not digest and path not in self._earlier]
+        self._unsaved = {path: workspace.text(path) for path in unsaved}
         self._renames = Renames({})
         self._newcomers: set[str] = set()
         self.reference = Reference(self._codebase, {}, self._codebase.edges)
@@ -68,10 +71,16 @@ class History:
         self.reference = Reference(self._codebase, renames, _renamed(self._codebase, renames))
         return True
 
+    def _present_digest(self, path: str) -> bytes | None:
+        return self._workspace.digests[path] or digest_of(
+            (self._workspace.text(path) or "").encode(errors="replace")
+        )
+
     def _texts(self, paths: set[str]) -> dict[str, str]:
         """Earlier texts: from a file that still has the same bytes, else from git."""
+        self._earlier.update({path: self._unsaved[path] for path in paths & self._unsaved.keys()})
         if unread := {path: self._digests.get(path) for path in paths - self._earlier.keys()}:
-            holders = {digest: path for path, digest in self._workspace.digests.items() if digest}
+            holders = {self._present_digest(path): path for path in self._newcomers}
             for path, digest in unread.items():
                 if digest in holders and digest:
                     self._earlier[path] = self._workspace.text(holders[digest])
