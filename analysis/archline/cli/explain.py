@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from archline.cli.loading import add_root, load_around
+from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
 from archline.engine.chains import files_named
 from archline.engine.explanation import explain
@@ -23,7 +23,8 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError(
             f"{arguments.file} is a folder: name a file, or try `archline map {arguments.file}`"
         )
-    architecture = loaded.architecture()
+    with progress_bar("Analysing") as progress:
+        architecture = loaded.architecture(progress=progress)
     node = architecture.node(project.shown(path) or "")
     if node is None:
         raise ArchlineError(f"{path} is outside {project.folder}")

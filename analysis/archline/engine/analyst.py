@@ -19,6 +19,9 @@ from archline.structure.layers.layering import Layering
 from archline.structure.layers.methods import assign_layers
 from archline.structure.layers.nested import structure_layers
 from archline.structure.misplaced import misplaced_files
+from archline.workspace.scanners import Progress
+
+_STAGES = 4
 
 
 class Analyst:
@@ -30,10 +33,15 @@ class Analyst:
         # Why the chosen layer method could not be used in the last run. `structure` then stood in.
         self.fault: ArchlineError | None = None
 
-    def analyse(self, units: Units, guidance: Guidance) -> Architecture:
-        graph = units.files
+    def analyse(self, units: Units, guidance: Guidance, progress: Progress | None = None) -> Architecture:
+        graph, reach = units.files, progress or (lambda done, total: None)
+        reach(0, _STAGES)
         centrality = centralities(graph)
+        reach(1, _STAGES)
         clustering = self.cluster(units, guidance)
+        reach(2, _STAGES)
+        layering = self._layers(units.graph, centrality if units.graph is graph else None, guidance)
+        reach(3, _STAGES)
         product = (
             v for v, role in zip(centrality.eigenvector, graph.roles, strict=True) if role != Role.TEST
         )
@@ -45,7 +53,7 @@ class Analyst:
             clustering.groups,
             clustering.special,
             clustering.torn,
-            units.layering(self._layers(units.graph, centrality if units.graph is graph else None, guidance)),
+            units.layering(layering),
             guidance.layers,
             centrality,
             floats(sorted(product)),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -24,8 +25,9 @@ class Hop(Struct, frozen=True):
 def files_named(project: Project, name: str) -> list[str]:
     """A path from the working folder or from the root, a module, or the end of just one path."""
     codebase = project.codebase
-    for path in (os.path.relpath(Path(name).resolve(), project.root), os.path.normpath(name)):
-        path = Path(path).as_posix()
+    file = Path(name).resolve()
+    inside = [file.relative_to(project.root)] if file.is_relative_to(project.root) else []
+    for path in map(Path.as_posix, (*inside, Path(os.path.normpath(name)))):
         if path in project.workspace.skipped:
             raise ArchlineError(f"{path} was skipped, as it {project.workspace.skipped[path]}")
         if found := [file for file in codebase.edges if is_within(file, "" if path == "." else path)]:
@@ -40,10 +42,12 @@ def files_named(project: Project, name: str) -> list[str]:
             raise ArchlineError(
                 f"{name!r} could be any of {len(found)} files, such as {' or '.join(sorted(found)[:3])}"
             )
-    namesakes = [file for file in codebase.edges if basename(file) == basename(name)]
-    hint = did_you_mean(name, namesakes, 3) or did_you_mean(
-        name, [*codebase.edges, *codebase.modules.values()], 3
-    )
+    nearest = get_close_matches(basename(name), set(map(basename, codebase.edges)), n=1, cutoff=0.8)
+    namesakes = sorted(file for file in codebase.edges if basename(file) in nearest)
+    hint = did_you_mean(name, namesakes, 3)
+    if namesakes and not hint:
+        hint = f" Did you mean {' or '.join(map(repr, namesakes[:3]))}?"
+    hint = hint or did_you_mean(name, [*codebase.edges, *codebase.modules.values()], 3)
     raise ArchlineError(f"no analysed file is called {name!r}.{hint}")
 
 

@@ -76,10 +76,10 @@ class Input:
         units = self.units()
         return units.files, Analyst(seed).cluster(units, self.guidance())
 
-    def architecture(self, seed: int = 0) -> "Architecture":
+    def architecture(self, seed: int = 0, progress: Progress | None = None) -> "Architecture":
         from archline.engine.analyst import Analyst
 
-        return self._analysed(Analyst(seed))
+        return self._analysed(Analyst(seed), progress)
 
     def architectures(self, seed: int = 0) -> "tuple[Architecture, Architecture]":
         """Those of the reference and of the present. The second is searched from the first."""
@@ -91,8 +91,8 @@ class Input:
             earlier = self._analysed(analyst)
         return earlier, self._analysed(analyst)
 
-    def _analysed(self, analyst: "Analyst") -> "Architecture":
-        architecture = analyst.analyse(self.units(), self.guidance())
+    def _analysed(self, analyst: "Analyst", progress: Progress | None = None) -> "Architecture":
+        architecture = analyst.analyse(self.units(), self.guidance(), progress)
         if analyst.fault:
             raise analyst.fault
         return architecture

@@ -62,7 +62,7 @@ def import_fact(kind: Kind, weight: int, source: Standing | None, target: Standi
     return "Import", f"{text}."
 
 
-def explanation_text(explanation: Explanation, width: int = 96) -> str:
+def explanation_text(explanation: Explanation, width: int = 80) -> str:
     from textwrap import wrap
 
     lines = [printable(explanation.standing.path), ""]
@@ -112,21 +112,21 @@ def explanation_document(explanation: Explanation) -> dict[str, object]:
 def _subsystem(explanation: Explanation) -> str:
     standing, neighbours = explanation.standing, dict(explanation.neighbours)
     text = f"{standing.subsystem} ({counted(standing.subsystem_size, 'file')})"
-    if standing.group and standing.group != standing.subsystem:
-        text += f", group {standing.group}"
     reasons = []
     if alike := neighbours.get(standing.subsystem):
         reasons.append(f"{_share(alike, sum(neighbours.values()))} that it uses or is used by")
     if explanation.folder_mates_alike:
         reasons.append(f"{_share(explanation.folder_mates_alike, explanation.folder_mates)} beside it")
-    text += f". It holds {', and '.join(reasons)}." if reasons else "."
+    text += f", along with {', and '.join(reasons)}." if reasons else "."
+    if standing.group and standing.group != standing.subsystem:
+        text += f" Its group is {standing.group}."
     if standing.special:
-        why = (
-            "is tied to much of the project"
-            if standing.special != "library"
-            else "is much used and uses nothing"
+        is_library = standing.special == "library"
+        text += (
+            " It is a library: much used, using nothing."
+            if is_library
+            else " It is omnipresent: tied to much of the project."
         )
-        text += f" As this file {why} ({standing.special}), it was placed after the search."
     if others := [name for name in standing.torn if name != standing.subsystem]:
         text += f" It is tied just as strongly to {' and '.join(others[:3])}."
     return text
@@ -145,31 +145,30 @@ def _layer(explanation: Explanation) -> str:
     text = f"{standing.layer}, level {standing.level} of {standing.levels}"
     if standing.is_declared:
         return f"{text}, as declared."
-    sides = []
+    text += "."
     if explanation.uses:
-        odd = f", though {explanation.uses_above:,} of them higher" if explanation.uses_above else ""
-        sides.append(f"builds on {_files_in(explanation.uses)}{odd}")
+        text += f" It builds on {_files_in(explanation.uses, explanation.uses_above, 'higher')}."
     if explanation.users:
-        odd = f", though {explanation.users_below:,} of them lower" if explanation.users_below else ""
-        sides.append(f"supports {_files_in(explanation.users)}{odd}")
-    return (
-        f"{text}. It {'; it '.join(sides) or 'has no dependencies either way, so it goes with its folder'}."
-    )
+        text += f" It supports {_files_in(explanation.users, explanation.users_below, 'lower')}."
+    if not explanation.uses and not explanation.users:
+        text += " With no dependencies either way, it goes with its folder."
+    return text
 
 
-def _files_in(tally: Tally) -> str:
+def _files_in(tally: Tally, contrary: int, way: str) -> str:
     names = [name for name, _ in tally[:2]]
     where = " and ".join(names) if len(tally) <= 2 else f"{', '.join(names)} and others"
-    return f"{counted(sum(count for _, count in tally), 'file')} in {where}"
+    exceptions = f" ({contrary:,} {'stands' if contrary == 1 else 'stand'} {way})" if contrary else ""
+    return f"{counted(sum(count for _, count in tally), 'file')} in {where}{exceptions}"
 
 
 def _centrality(explanation: Explanation) -> str:
     standing, measures = explanation.standing, explanation.standing.centrality
-    text = f"imported by {counted(explanation.importers, 'file')}"
+    text = f"imported by {counted(explanation.importers, 'file') if explanation.importers else 'no file'}"
     if standing.role == Role.TEST:
         return f"{text}."
     if measures["in_degree"] > explanation.importers:
-        text += f" ({measures['in_degree']:,.0f} through re-exports)"
+        text += f" ({measures['in_degree']:,.0f} counting re-exports)"
     if standing.top_percent:
         text += f", top {standing.top_percent}%"
     return (
@@ -190,4 +189,4 @@ def _reach(rings: Sequence[Ring]) -> str:
 
 def _listed(tally: Tally, most: int) -> str:
     shown = [f"{name} {count:,}" for name, count in tally[:most]]
-    return ", ".join(shown) + f", {len(tally) - most} more" * (len(tally) > most)
+    return ", ".join(shown) + f" and {len(tally) - most} more" * (len(tally) > most)
