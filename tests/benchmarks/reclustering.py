@@ -15,6 +15,7 @@ from archline.structure.clustering.homes import Homes
 from archline.structure.clustering.network import mq
 from archline.structure.clustering.special import Census
 from archline.structure.clustering.subsystems import find_subsystems
+from archline.structure.similarity import compare
 from tests.benchmarks.datasets import graphs_in
 
 
@@ -42,10 +43,16 @@ def differing(ours, theirs):
     return sum(map(str.__ne__, ours, theirs))
 
 
+def distance(ours, theirs):
+    """In MoJo's moves and joins, which no change of name affects."""
+    a, b = (dict(zip(found.graph.nodes, found.subsystems, strict=True)) for found in (ours, theirs))
+    return compare(a, b).similarity.mojo
+
+
 def cut_worth(found):
     """The objective of the subsystems: the gains of the folders that are opened, on the present graph."""
     census = Census(found.graph)
-    tree = Homes(found.graph, census, census.special(SpecialFiles()), seed=0).tree
+    tree = Homes(found.graph, census, SpecialFiles(), seed=0).tree
     return sum(map(tree.gain, sorted(found.plan.opened)))
 
 
@@ -63,6 +70,7 @@ def group_mq(found, special):
 
 def replay(graph, edits, seed):
     rng, (found, _) = random.Random(seed), timed(graph)
+    first = found
     times, moves, regroupings, restored = [], [], [], 0
     for _ in range(edits):
         after, spent = timed(edited(found.graph, found.subsystems, rng), found)
@@ -78,9 +86,9 @@ def replay(graph, edits, seed):
     print(f"  full {1000 * full:.0f} ms CPU; local {1000 * local:.2f} ms, 1/{full / local:.0f} of it")
     print(f"  most files that an edit gave another subsystem {max(moves)}, another group {max(regroupings)}")
     print(f"  edits whose undoing restored everything {restored} of {edits}")
-    print(f"  files that a fresh run puts elsewhere {differing(found.subsystems, fresh.subsystems)}")
+    print(f"  MoJo from a fresh run {distance(found, fresh)}, from the start {distance(found, first)}")
     print(f"  worth of the cut {cut_worth(found):.1f}, fresh {cut_worth(fresh):.1f}")
-    print(f"  MQ of the groups {ours:.1f}, fresh {theirs:.1f}")
+    print(f"  MQ of the groups {ours:.1f}, fresh {theirs:.1f}: {100 * (ours / theirs - 1):+.2f}%")
 
 
 def main():

@@ -7,17 +7,22 @@ from math import comb
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
+from zlib import crc32
 
 from msgspec.structs import replace
 
 from archline.engine.inputs import Input
+from archline.graph.imports import Role
+from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering import folders
 from archline.structure.clustering.homes import Homes
 from archline.structure.clustering.special import Census
 from archline.structure.clustering.subsystems import find_subsystems
-from archline.structure.similarity import compare
+from archline.structure.entries import is_entry
+from archline.structure.similarity import compare, restricted
+from tests.benchmarks.datasets import graphs_in
 
 GRID = {"HOLD": (0.4, 0.5, 0.6), "FULL_CORE": (0.025, 0.05, 0.1), "NAME_COST": (0.0, 0.05, 0.15)}
 
@@ -43,10 +48,24 @@ def default(graph):
 
 def flattened(graph):
     """The subsystems that are found when every file is put in one folder, and none is known as a test."""
-    graph = replace(graph, nodes=tuple(map(basename, graph.nodes)), roles=bytes(len(graph.nodes)))
-    census = Census(graph)
-    found = Homes(graph, census, census.special(SpecialFiles()), seed=0).of_node
-    return [found[node] for node in range(len(graph.nodes))]
+    # Files are renumbered, as their order would give the folders away.
+    order = sorted(graph.nodes, key=lambda path: (basename(path), crc32(path.encode())))
+    numbers = {path: f"{number:09}" for number, path in enumerate(order)}
+    rows = ((numbers[a], numbers[b], weight, kind) for a, b, weight, kind in graph.rows())
+    flat = replace(from_rows(rows, numbers.values()), nodes=tuple(map(basename, order)))
+    found = Homes(flat, Census(flat), SpecialFiles(), seed=0).of_node
+    return [found[int(numbers[path])] for path in graph.nodes]
+
+
+def recovered(folder):
+    """Mean scores without folders against the subsystems found with them, in projects of 40 to 900 files."""
+    found = []
+    for _, graph in graphs_in(folder):
+        product = (path for path, role in zip(graph.nodes, graph.roles, strict=True) if role != Role.TEST)
+        graph = restricted(graph, {path for path in product if not is_entry(path)})
+        if 40 <= len(graph.nodes) <= 900:
+            found.append(scores(graph, flattened(graph), dict(zip(graph.nodes, default(graph), strict=True))))
+    return len(found), *map(mean, zip(*found, strict=True))
 
 
 def left_out(systems):
@@ -68,12 +87,14 @@ def left_out(systems):
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME/graph.mdg and NAME/truth.tsv")
+    parser.add_argument("--others", type=Path, help="holds NAME/graph.tsv, of projects without labels")
+    arguments = parser.parse_args()
     systems = {
         file.parent.name: (
             Input(file.with_name("graph.mdg")).followed(),
             dict(line.split("\t") for line in file.read_text(encoding="utf-8-sig").splitlines()),
         )
-        for file in sorted(parser.parse_args().folder.glob("*/truth.tsv"))
+        for file in sorted(arguments.folder.glob("*/truth.tsv"))
     }
     methods = {
         "default": default,
@@ -90,6 +111,8 @@ def main():
         column["mean"] = tuple(map(mean, zip(*column.values(), strict=True)))
     for name in [*systems, "mean"]:
         print(f"{name:14}", *("{:7.1f} /{:6.1f}".format(*column[name]) for column in columns.values()))
+    if arguments.others:
+        print("folders hidden, {} other projects: {:.1f} / {:.1f}".format(*recovered(arguments.others)))
 
 
 if __name__ == "__main__":

@@ -16,9 +16,10 @@ from msgspec import Struct
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, is_within, join, parent
+from archline.structure.entries import FOLDER_STEMS
 
 # These stand for their folder, so they are at home by definition.
-_FOLDER_FILES = frozenset({"__init__", "__main__", "index", "package-info", "module-info"})
+_FOLDER_FILES = FOLDER_STEMS | {"__main__"}
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
 
 # A tie that this many files have says nothing, and to skip it keeps the cost linear.

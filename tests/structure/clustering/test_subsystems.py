@@ -88,6 +88,19 @@ def test_names_alone_divide_a_flat_folder_without_edges():
     assert cluster([], files).subsystems == ("audio",) * 6 + ("video",) * 6
 
 
+def test_files_that_use_the_same_files_belong_together_without_an_edge_between_them():
+    kinds = {"db": NAMES[::2], "web": NAMES[1::2]}
+    edges = [(f"app/{name}.py", f"app/{kind}/elm.py") for kind, names in kinds.items() for name in names]
+    found = members(cluster(edges)).values()
+    assert all({f"app/{name}.py" for name in names} in found for names in kinds.values())
+
+
+def test_a_long_row_of_plugins_is_not_cut_up_by_the_alphabet():
+    plugins = [f"app/{one}{other}.py" for one, other in combinations(NAMES[:10], 2)]
+    found = by_path(cluster([*FLAT, *((plugin, "app/host.py") for plugin in plugins)]))
+    assert len({*map(found.get, plugins)}) == 1
+
+
 def test_a_flat_folder_that_is_all_of_a_piece_stays_whole():
     assert set(cluster(clique(*NAMES)).subsystems) == {"app"}
 

@@ -1,7 +1,7 @@
-"""Divides files that share one folder, by their edges and by the words in their names."""
+"""Divides files that share one folder, by their edges, their neighbours and the words in their names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from math import log, sqrt
 from random import Random
 
@@ -13,25 +13,37 @@ Rows = list[dict[int, float]]
 
 # Plain modularity, at 1, joins parts that people keep apart. A folder has all of this from 40 files on.
 RESOLUTION = 2
-FIRST_WORD = 3  # `parser_utils` has more in common with `parser` than with `string_utils`.
 FEWEST_IN_FAMILY = 5
-_NAMESAKES = 4  # A file is tied to this many others for each word, which keeps the ties linear in number.
+FAINT = 0.2  # Plain modularity below which a folder is all of a piece.
+_STARTS = 4  # The best of several searches depends less on chance than one does.
 _NEGLIGIBLE = 1e-9
 
 
-def find_communities(titles: Sequence[str], edges: Sequence[Tie], seed: int) -> list[int]:
-    """A community for each file, by modularity. Names count for as much as the edges bear them out."""
-    spelt = [list(dict.fromkeys(map(singular, words(title)))) for title in titles]
-    borne_out = sum(not set(spelt[one]).isdisjoint(spelt[other]) for one, other, _ in edges)
-    trust = (borne_out + 1) / (len(edges) + 1)
-    rows: Rows = [defaultdict(float) for _ in titles]
-    for ties, share in (list(_damped(edges)), 1.0), (list(_name_ties(spelt)), trust):
-        tied = len({end for tie in ties for end in tie[:2]})
-        unit = share * tied / (sum(weight for *_, weight in ties) or 1)
-        for one, other, weight in ties:
-            rows[one][other] += weight * unit
-            rows[other][one] += weight * unit
-    return _louvain(rows, Random(seed))
+def find_communities(titles: Mapping[int, str], edges: Sequence[Tie], seed: int) -> dict[int, int]:
+    """A community for each of these nodes, by modularity. `edges` are those of the whole project.
+
+    Two plugins seldom import each other, but they use the same files, and the same files use them.
+    So neighbours in common count as much as edges do. Names count for as much as the edges bear them out.
+    """
+    number = {node: place for place, node in enumerate(titles)}
+    spelt = [list(dict.fromkeys(map(singular, words(title)))) for title in titles.values()]
+    inner = [(number[a], number[b], weight) for a, b, weight in edges if a in number and b in number]
+    neighbours: list[dict[tuple[str, int], None]] = [{} for _ in number]
+    for source, target, weight in edges:
+        for node, neighbour in (source, ("uses", target)), (target, ("serves", source)):
+            if weight and node in number:
+                neighbours[number[node]][neighbour] = None
+    borne_out = sum(not set(spelt[one]).isdisjoint(spelt[other]) for one, other, _ in inner)
+    rows: Rows = [defaultdict(float) for _ in number]
+    _add(rows, list(_damped(inner)), 1.0, len(number))
+    _add(rows, list(_by_traits(neighbours, len(rows))), 1.0, len(number))
+    _add(rows, list(_by_traits(spelt, len(rows))), (borne_out + 1) / (len(inner) + 1), len(number))
+
+    random, resolution = Random(seed), min(RESOLUTION, max(1, len(number) / 20))
+    found = (_louvain(rows, resolution, random) for _ in range(_STARTS))
+    labels = max(found, key=lambda labels: _modularity(rows, labels, resolution))
+    is_faint = _modularity(rows, labels, 1) < FAINT
+    return {node: 0 if is_faint else labels[place] for node, place in number.items()}
 
 
 def find_families(titles: Mapping[int, str]) -> dict[int, str]:
@@ -56,26 +68,40 @@ def _damped(edges: Sequence[Tie]) -> Iterator[Tie]:
             yield one, other, sqrt(weight / strengths[one] / strengths[other])
 
 
-def _name_ties(spelt: Sequence[list[str]]) -> Iterator[Tie]:
-    """A word says less the more files have it."""
+def _by_traits(traits: Sequence[Collection[Hashable]], first: int) -> Iterator[Tie]:
+    """Ties from files to their traits, which are nodes from `first` on. A common trait says less.
+
+    Ties between the files themselves would grow with the square of their number.
+    """
     bearers = defaultdict(list)
-    for node in sorted(range(len(spelt)), key=lambda node: spelt[node]):
-        for word in spelt[node]:
-            bearers[word].append(node)
-    for word, nodes in bearers.items():
-        reach = min(_NAMESAKES, len(nodes) - 1)
-        rarity = log(len(spelt) / len(nodes))
-        for position, one in enumerate(nodes if rarity else ()):
-            for step in range(1, reach + 1):
-                other = nodes[(position + step) % len(nodes)]
-                lead = FIRST_WORD if spelt[one][0] == word == spelt[other][0] else 1
-                yield one, other, lead * rarity / reach / sqrt(len(spelt[one]) * len(spelt[other]))
+    for node, row in enumerate(traits):
+        for trait in row:
+            bearers[trait].append(node)
+    for hub, nodes in enumerate((nodes for nodes in bearers.values() if 1 < len(nodes) < len(traits)), first):
+        for node in nodes:
+            yield node, hub, log(len(traits) / len(nodes)) / len(traits[node])
 
 
-def _louvain(rows: Rows, random: Random) -> list[int]:
-    """Move files, then whole communities, until nothing gains, and then files once more."""
+def _add(rows: Rows, ties: Sequence[Tie], share: float, files: int) -> None:
+    """Add one kind of evidence. It weighs its share for each file that it says anything about."""
+    ends = {end for tie in ties for end in tie[:2]}
+    rows += [defaultdict(float) for _ in range(len(rows), max(ends, default=-1) + 1)]
+    unit = share * sum(end < files for end in ends) / (sum(weight for *_, weight in ties) or 1)
+    for one, other, weight in ties:
+        rows[one][other] += weight * unit
+        rows[other][one] += weight * unit
+
+
+def _modularity(rows: Rows, labels: Sequence[int], resolution: float) -> float:
+    outer, volumes = _collapsed(rows, [sum(row.values()) for row in rows], labels)
+    whole = sum(volumes) or 1
+    crossing = sum(sum(row.values()) for row in outer)
+    return 1 - crossing / whole - resolution * sum((volume / whole) ** 2 for volume in volumes)
+
+
+def _louvain(rows: Rows, resolution: float, random: Random) -> list[int]:
+    """Move nodes, then whole communities, until nothing gains, and then nodes once more."""
     volumes = [sum(row.values()) for row in rows]
-    resolution = min(RESOLUTION, max(1, len(rows) / 20))
     labels = list(range(len(rows)))
     level, sizes = rows, volumes
     while True:

@@ -5,11 +5,12 @@ A community is called as if it were a subfolder, so it joins a real subfolder of
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import ancestors, basename, is_within, join, parent
+from archline.settings.model import SpecialFiles
 from archline.structure.clustering.communities import Tie, find_communities, find_families
 from archline.structure.clustering.folders import FolderTree, home_of
 from archline.structure.clustering.naming import count_words, name_community
@@ -21,16 +22,18 @@ from archline.structure.clustering.places import (
     title_of,
 )
 from archline.structure.clustering.placing import majority, pull
-from archline.structure.clustering.special import Census
+from archline.structure.clustering.special import Census, is_listed
 
 SMALLEST = 3  # Files in a community.
 COMMON = "common"  # What is left over when the files have no folder to be called by.
 
 
 class Homes:
-    def __init__(self, graph: Graph, census: Census, special: Container[int], seed: int) -> None:
+    def __init__(self, graph: Graph, census: Census, corrections: SpecialFiles, seed: int) -> None:
         self.dotted = are_dotted(graph.nodes)
-        self._degrees, self._special, self._seed = census.degrees, special, seed
+        self._degrees, self.special, self._seed = census.degrees, census.special(corrections), seed
+        listed = corrections.omnipresent + corrections.libraries
+        self._muted = {node for node in self.special if is_listed(graph.nodes[node], listed)}
         self._places = [place_of(node, self.dotted) for node in graph.nodes]
         product = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
         hosts = self._hosts = header_hosts(graph.without_tests(), self._places)
@@ -72,7 +75,7 @@ class Homes:
 
     def _counts(self, node: int, other: int) -> bool:
         """A special file can show that its own folder is all of a piece, and nothing else."""
-        return node not in self._special or is_within(self._folders[other], self._folders[node])
+        return node not in self.special or is_within(self._folders[other], self._folders[node])
 
     def _home(self, folder: str) -> str:
         """A folder of one file stays with its parent's own files, and strays with the folder's heart."""
@@ -106,14 +109,12 @@ class Homes:
         """The name of each file's community, if it has one. A folder that is all of a piece gives none."""
         titles = {node: title_of(self._places[node]) for node in nodes}
         edges = [edge for edge in self._edges if edge[0] in titles and edge[1] in titles]
-        searched = [node for node in nodes if node not in self._special]
-        number = {node: position for position, node in enumerate(searched)}
-        inner = [(number[a], number[b], weight) for a, b, weight in edges if a in number and b in number]
-        labels = find_communities([titles[node] for node in searched], inner, self._seed)
-        sizes = Counter(labels + [labels[number[node]] for node in self._hosts.values() if node in number])
-        found = {
-            node: str(label) for node, label in zip(searched, labels, strict=True) if sizes[label] >= SMALLEST
-        }
+        searched = {node: title for node, title in titles.items() if node not in self.special}
+        # Sharing a special neighbour still says a little, unless the settings call that file noise.
+        evidence = [edge for edge in self._edges if self._muted.isdisjoint(edge[:2])]
+        labels = find_communities(searched, evidence, self._seed)
+        sizes = Counter(labels[node] for node in (*labels, *self._hosts.values()) if node in labels)
+        found = {node: str(labels[node]) for node in searched if sizes[labels[node]] >= SMALLEST}
         if len(set(found.values())) < 2 or len(found) < len(searched) / 2:
             return {}
         found |= self._followers(found, edges)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, parent
+from archline.structure.entries import FOLDER_STEMS
 
 # These sort files by kind, not by purpose: `net/src` and `net/include` are one folder.
 _LAYOUT = frozenset({"src", "include", "inc", "", ".", ".."})
 _SOURCE_SET = re.compile(r"(?<![^/])src/(?:main|test)/(?:java\d*|kotlin|scala)/")
-_ENTRIES = frozenset({"__init__", "index", "package-info", "module-info"})
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _SOURCES = (".c", ".cc", ".cpp", ".cxx")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
@@ -29,6 +29,13 @@ def are_dotted(nodes: Sequence[str]) -> bool:
     return endings.total() - sum(extensions) > len(nodes) / 2
 
 
+def folders_of(nodes: Sequence[str]) -> dict[str, str]:
+    """The folder or package that holds each node, as the names spell it."""
+    if are_dotted(nodes):
+        return {node: node.rpartition(".")[0] for node in nodes}
+    return {node: parent(node.replace("\\", "/")) for node in nodes}
+
+
 def place_of(node: str, dotted: bool) -> str:
     """The node as a path, with no extension and no layout folders."""
     *folders, name = node.split(".") if dotted else _SOURCE_SET.sub("", node.replace("\\", "/")).split("/")
@@ -38,7 +45,7 @@ def place_of(node: str, dotted: bool) -> str:
 
 def is_entry(place: str) -> bool:
     """Whether the file stands for its folder."""
-    return basename(place) in _ENTRIES
+    return basename(place) in FOLDER_STEMS
 
 
 def title_of(place: str) -> str:

@@ -79,8 +79,7 @@ class Plan(Struct, frozen=True):
 def draw_plan(graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mapping[str, str]) -> Plan:
     """`earlier` has the subsystems that files had, whose names are kept where they still fit."""
     census = Census(graph)
-    special = census.special(corrections)
-    homes = Homes(graph, census, special, seed)
+    homes = Homes(graph, census, corrections, seed)
     names = name_homes({*homes.of_node.values(), *homes.of_folder.values()}, homes.crowded, homes.tree)
     found = {graph.nodes[node]: names[home] for node, home in sorted(homes.of_node.items())}
     kept = kept_names(found, {path: earlier[path] for path in found if path in earlier})
@@ -98,7 +97,7 @@ def draw_plan(graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mappi
         {home_of(folder, homes.opened): names[home] for folder, home in homes.of_folder.items()},
         {place: names[home] for place, home in homes.loose_places()},
         {basename(name): name for name in narrow if steps[basename(name)] == 1},
-        {graph.nodes[node]: kind for node, kind in special.items()},
+        {graph.nodes[node]: kind for node, kind in homes.special.items()},
         {graph.nodes[node]: census.degrees[node] for node in homes.of_node},
         subsystems,
     )

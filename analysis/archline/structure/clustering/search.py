@@ -18,7 +18,7 @@ from archline.structure.kernels import Ints, floats, ints
 
 METHODS = ("rebuild", "anneal", "hill-climb")
 DEFAULT_SWEEPS = 1000
-LOCAL_SWEEPS = 10
+LOCAL_SWEEPS = 30
 
 _UNLIMITED = 1 << 40
 _CLIMB_SWEEPS = 100  # About what a whole climb takes, apart from picking each step.

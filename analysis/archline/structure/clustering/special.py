@@ -7,6 +7,7 @@ from math import isclose, sqrt
 from typing import TypeVar
 
 from archline.graph.indexed import Graph
+from archline.graph.paths import is_within
 from archline.settings.model import SpecialFiles
 
 OMNIPRESENT = "omnipresent"
@@ -48,6 +49,13 @@ class Census:
         }
 
 
+def is_listed(path: str, patterns: Sequence[str]) -> bool:
+    """Whether a pattern is the file's path, a folder above it, or a shell pattern that matches it."""
+    return any(
+        is_within(path, pattern.rstrip("/") or "/") or fnmatchcase(path, pattern) for pattern in patterns
+    )
+
+
 def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFiles) -> str | None:
     """Why the file is special, if it is."""
     for patterns, kind in (
@@ -55,7 +63,7 @@ def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFi
         (corrections.libraries, LIBRARY),
         (corrections.omnipresent, OMNIPRESENT),
     ):
-        if patterns and any(path == pattern or fnmatchcase(path, pattern) for pattern in patterns):
+        if patterns and is_listed(path, patterns):
             return kind
     if not uses and users >= max(FEWEST_USERS, bar / FAR_ABOVE):
         return LIBRARY
