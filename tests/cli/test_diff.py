@@ -49,6 +49,11 @@ def test_a_file_that_moves_to_another_subsystem(root):
     assert found["similarity"]["mojo"] == 1
 
 
+def test_a_new_subsystem_is_named(root):
+    write(root, {"shop/mail/queue.py": "", "archline.toml": NAMED + 'mail = ["shop/mail"]\n'})
+    assert "\nSubsystems\n  mail is new\n" in archline("diff", "main", root).stdout
+
+
 def test_paths_are_relative_to_the_folder_asked_about(root):
     write(root, UPWARD)
     assert "  db/session.py:2 -> web/pages.py\n" in archline("diff", "main", root / "shop").stdout

@@ -51,3 +51,20 @@ def test_a_file_that_the_search_moves_brings_no_new_dependency():
 def test_a_file_that_its_author_moves_does():
     found = between(state("a>b"), state("a>x", "a cxd", "axcd"), b="x")
     assert [(each.source, each.target) for each in found.new_dependencies] == [("A", "C")]
+
+
+def test_a_renamed_subsystem_keeps_its_files_and_dependencies():
+    found = between(state("a>c d>b"), state("x>c d>y", "xy cd", "xycd"), a="x", b="y")
+    assert found.renamed_subsystems == {"A": "X"}
+    assert found.new_dependencies == found.removed_dependencies == found.changed_subsystem == ()
+    assert found.added_subsystems == found.removed_subsystems == ()
+
+
+def test_a_subsystem_that_joins_another_is_gone_and_not_renamed():
+    found = between(state("", "abc d"), state("", "dabc e", "abcde"))
+    assert (found.added_subsystems, found.removed_subsystems, found.renamed_subsystems) == (
+        ("E",),
+        ("A",),
+        {},
+    )
+    assert len(found.changed_subsystem) == 3

@@ -69,6 +69,7 @@ def _no_line(source: str, target: str) -> None:
 
 def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[Section]:
     sections = {
+        "Subsystems": _subsystems(difference, quote),
         "New dependencies between subsystems": [
             _dependency(found, quote, line_of, "now both ways") for found in difference.new_dependencies
         ],
@@ -83,6 +84,15 @@ def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bo
     for title, items in sections.items():
         if items:
             yield title, items if in_full else _shortened(items)
+
+
+def _subsystems(difference: Difference, quote: Quote) -> list[Item]:
+    lines = [
+        *(f"{quote(name)} is new" for name in difference.added_subsystems),
+        *(f"{quote(name)} is gone" for name in difference.removed_subsystems),
+        *(f"{quote(old)} is now {quote(new)}" for old, new in difference.renamed_subsystems.items()),
+    ]
+    return [(line, []) for line in lines]
 
 
 def _shortened(items: list[Item]) -> list[Item]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph
+from archline.structure.clustering.naming import kept_names
 from archline.structure.feedback import successors_of
 from archline.structure.paths import components, shortest_path
 from archline.structure.similarity import Similarity, compare
@@ -52,6 +54,9 @@ class Difference(Struct, frozen=True):
     added_files: tuple[str, ...]
     removed_files: tuple[str, ...]
     renamed_files: Mapping[str, str]
+    added_subsystems: tuple[str, ...]
+    removed_subsystems: tuple[str, ...]
+    renamed_subsystems: Mapping[str, str]
     added_imports: int
     removed_imports: int
     new_dependencies: tuple[Dependency, ...]
@@ -69,6 +74,11 @@ def difference(earlier: State, later: State, renames: Mapping[str, str], graph: 
         old: new for old, new in renames.items() if old in earlier.subsystems and new in later.subsystems
     }
     earlier = _renamed(earlier, renames)
+    new_names = _new_names(earlier.subsystems, later.subsystems)
+    earlier = replace(
+        earlier, subsystems={path: new_names.get(name, name) for path, name in earlier.subsystems.items()}
+    )
+    were, are = set(earlier.subsystems.values()), set(later.subsystems.values())
     # A file that the search alone moved has the same imports as ever, and they are no news.
     relocated = set(renames.values())
     homes = {
@@ -80,6 +90,9 @@ def difference(earlier: State, later: State, renames: Mapping[str, str], graph: 
         added_files=tuple(sorted(later.subsystems.keys() - earlier.subsystems.keys())),
         removed_files=tuple(sorted(earlier.subsystems.keys() - later.subsystems.keys())),
         renamed_files=dict(sorted(renames.items())),
+        added_subsystems=tuple(sorted(are - were)),
+        removed_subsystems=tuple(sorted(were - are)),
+        renamed_subsystems=new_names,
         added_imports=len(later.edges.keys() - earlier.edges.keys()),
         removed_imports=len(earlier.edges.keys() - later.edges.keys()),
         new_dependencies=tuple(after[pair] for pair in sorted(after.keys() - before.keys())),
@@ -98,6 +111,14 @@ def _renamed(state: State, renames: Mapping[str, str]) -> State:
         {renames.get(path, path): name for path, name in state.subsystems.items()},
         {renames.get(path, path): name for path, name in state.layers.items()},
     )
+
+
+def _new_names(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
+    """A name that has gone lives on in a new one, if the two share most of the files that stayed."""
+    stayed = before.keys() & after.keys()
+    heirs = kept_names({path: after[path] for path in stayed}, {path: before[path] for path in stayed})
+    both = {*before.values()} & {*after.values()}
+    return dict(sorted((old, new) for new, old in heirs.items() if both.isdisjoint((old, new))))
 
 
 def _dependencies(edges: Mapping[Pair, Kind], subsystems: Mapping[str, str]) -> dict[Pair, Dependency]:
