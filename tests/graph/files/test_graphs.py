@@ -153,6 +153,16 @@ def test_networkx_reads_ours_and_we_read_its(read, format, parse):
     assert read(format, "\n".join(getattr(networkx, f"generate_{format}")(theirs))) == RICH
 
 
+@pytest.mark.parametrize("format", ["csv", "tsv", "gml", "graphml", "json"])
+def test_a_misspelt_kind_is_not_taken_for_another_tool_s(read, format):
+    text = write_graph(RICH, format)
+    assert read(format, text.replace("deferred", "extends")) == read(
+        format, text.replace("deferred", "runtime")
+    )
+    with pytest.raises(ArchlineError, match="the kind 'defered' is unknown; did you mean 'deferred'"):
+        read(format, text.replace("deferred", "defered"))
+
+
 def test_no_cell_is_a_formula():
     cells = {cell for row in csv.reader(io.StringIO(write_graph(RICH, "csv"))) for cell in row}
     assert {"'=1+1", "'@s/p", "''=lone"} <= cells

@@ -101,7 +101,7 @@ def _parse_table(text: str) -> Graph:
         line = record[0]
         source, target, weight, kind = tables.picked(record, columns, len(headings))
         if source and target:
-            rows.append((source, target, parse_weight(weight, line), parse_kind(kind)))
+            rows.append((source, target, parse_weight(weight, line), parse_kind(kind, line)))
         elif source and not weight:
             lone.append(source)
         else:
@@ -134,7 +134,9 @@ def _parse_json(text: str) -> Graph:
     rows: list[Row] = []
     for edge in document.edges:
         try:
-            rows.append((edge.source, edge.target, checked_weight(edge.weight, None), parse_kind(edge.kind)))
+            rows.append(
+                (edge.source, edge.target, checked_weight(edge.weight, None), parse_kind(edge.kind, None))
+            )
         except Malformed as error:
             raise Malformed(f"from {shown(edge.source)} to {shown(edge.target)}, {error}") from error
     return from_rows(rows, document.files)

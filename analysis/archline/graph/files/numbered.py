@@ -49,4 +49,4 @@ def _row(edge: Element, names: Mapping[str, str]) -> Row:
         return names[key]
 
     weight, line = edge.first("weight", "value")
-    return end("source"), end("target"), parse_weight(weight.strip(), line), parse_kind(edge.first("kind")[0])
+    return end("source"), end("target"), parse_weight(weight.strip(), line), parse_kind(*edge.first("kind"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ LIGHTEST = 1e-15
 # The last is the fence around text that was copied from Markdown.
 COMMENTS = ("#", "//", "```")
 
-_KINDS = {kind.label: kind for kind in Kind}
+_KINDS = {kind.label: kind for kind in Kind} | {"type-only": Kind.TYPE}
 _NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 
 
@@ -81,9 +82,19 @@ def checked_weight(weight: float, line: int | None) -> float:
     return weight
 
 
-def parse_kind(text: str) -> Kind:
+def parse_kind(text: str, line: int | None) -> Kind:
     """Other tools have kinds of their own, such as `call` or `extends`. Those are needed at run time."""
-    return _KINDS.get(text.strip().lower(), Kind.RUNTIME)
+    word = text.strip().lower()
+    if word and word not in _KINDS and (meant := _nearly(word)):
+        raise Malformed(f"the kind {shown(text)} is unknown; did you mean {_KINDS[meant].label!r}?", line)
+    return _KINDS.get(word, Kind.RUNTIME)
+
+
+@lru_cache(maxsize=256)
+def _nearly(word: str) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:20], _KINDS, n=1, cutoff=0.75)), None)
 
 
 def plain_number(weight: float) -> int | float:
