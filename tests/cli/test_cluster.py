@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import SHOP, archline, archline_json, write
+from tests.support import SHOP, archline, archline_json, commit, write
 
 TRIANGLES = "a b\nb c\nc a\nd e\ne f\nf d\nc d\nlone\n"
 
@@ -59,8 +59,20 @@ def test_a_senseless_budget_is_refused(graph, option):
     assert f"argument {option[0]}: expected a" in done.stderr
 
 
+def test_to_name_a_method_is_to_ask_for_mq(graph):
+    assert archline_json("cluster", graph, "--method", "hill-climb")["objective"] == "mq"
+
+
 def test_an_option_without_effect_is_pointed_out(graph):
-    assert (
-        "--method has no effect without --objective mq"
-        in archline("cluster", graph, "--method", "anneal").stderr
+    done = archline("cluster", graph, "--objective", "subsystems", "--method", "anneal")
+    assert "--method has no effect without --objective mq" in done.stderr
+
+
+def test_special_files_are_named_from_the_settings_whichever_folder_is_asked_about(tmp_path):
+    inside = commit(
+        write(tmp_path, {**SHOP, "archline.toml": '[special]\nlibraries = ["shop/web/style.py"]\n'})
     )
+    inside /= "shop"
+    assert archline_json("cluster", inside, "--objective", "mq")["special"]["web/style.py"] == "library"
+    assert "web/style.py" in archline_json("stability", inside, "--runs", 2)["special"]
+    assert "web/style.py" in archline_json("compare", inside, "folders", "--drop-special")["dropped"]

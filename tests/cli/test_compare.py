@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import archline, archline_json, write
+from tests.support import SHOP, archline, archline_json, write
 
 FILES = {
     "a.csv": "ui/page,front\nui/form,front\ndb/rows,front\ndb/query,back\ndb/pool,back\nold,back\n",
@@ -56,3 +56,18 @@ def test_what_cannot_be_compared_is_refused(root, arguments, message):
     done = archline("compare", *arguments.split(), cwd=root)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_side_may_be_a_project_which_then_gives_the_dependencies_too(tmp_path):
+    root = write(tmp_path, SHOP)
+    archline("cluster", root, "--format", "json", "-o", root / "saved.json")
+    found = archline_json("compare", root, root / "saved.json")
+    assert (found["mojo"], found["common"], found["edgesim"]) == (0, len(SHOP), 100)
+
+
+@pytest.mark.parametrize("separator", ["/", ".", "\\"])
+def test_folders_are_read_from_names_of_any_style(tmp_path, separator):
+    names = [("db", "Table"), ("db", "Query"), ("web", "Page"), ("web", "Form")]
+    lines = [f"contain {folder} {separator.join(('shop', folder, name))}\n" for folder, name in names]
+    found = archline_json("compare", write(tmp_path, {"a.rsf": "".join(lines)}) / "a.rsf", "folders")
+    assert (found["mojo"], found["clusters"]) == (0, [2, 2])

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
+from archline.cli.waiting import working
 from archline.engine.inputs import Input
 from archline.graph.files.labels import LABEL_FORMATS, write_labels
 from archline.report.clusters import Clusters, by_path, clusters_text
@@ -17,7 +18,7 @@ _MOST_SWEEPS = 1_000_000_000
 
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
-    add_search(parser, "subsystems", METHODS[0])
+    add_search(parser, "subsystems, or mq with --method or --sweeps", METHODS[0])
     effort = parser.add_mutually_exclusive_group()
     effort.add_argument("--seconds", type=_seconds, metavar="S", help="give the MQ search this long")
     effort.add_argument(
@@ -33,7 +34,6 @@ def add_search(parser: ArgumentParser, objective: str, method: str) -> None:
     parser.add_argument(
         "--objective",
         choices=("subsystems", "mq"),
-        default=objective,
         help=f"what a maintainer would draw, or plain MQ over every file (default: {objective})",
     )
     parser.add_argument("--method", choices=METHODS, help=f"the MQ search (default: {method})")
@@ -65,8 +65,14 @@ def warn_of_unused(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    # Only the MQ search has methods and sweeps, so to name one is to ask for it.
+    arguments.objective = arguments.objective or (
+        "mq" if arguments.method or arguments.sweeps else "subsystems"
+    )
     warn_of_unused(arguments)
-    found = _clusters(load(arguments.input), arguments)
+    loaded = load(arguments.input)
+    with working("Clustering"):
+        found = _clusters(loaded, arguments)
     if arguments.format == "json":
         emit_json(arguments, found)
     elif arguments.format == "text":
@@ -84,5 +90,5 @@ def _clusters(loaded: Input, arguments: Namespace) -> Clusters:
     method = arguments.method or METHODS[0]
     labels = mq_clusters(graph, method, arguments.seed, arguments.sweeps, arguments.seconds)
     return by_path(
-        graph, labels, None, find_special(graph, loaded.settings.special), find_torn(graph, labels)
+        graph, labels, None, find_special(graph, loaded.guidance().special), find_torn(graph, labels)
     )

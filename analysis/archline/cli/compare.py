@@ -1,17 +1,20 @@
 """`archline compare`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from archline.cli.loading import load
 from archline.cli.options import add_output, emit, emit_json, warn
+from archline.cli.waiting import working
+from archline.engine.inputs import Input
 from archline.errors import ArchlineError
 from archline.graph.files.labels import read_labels
 from archline.graph.files.text import shown
 from archline.graph.indexed import Graph
-from archline.graph.paths import parent
 from archline.report.comparison import comparison_json, comparison_text
+from archline.structure.clustering.places import folders_of
 from archline.structure.clustering.special import find_special
 from archline.structure.similarity import compare
 
@@ -21,9 +24,8 @@ Labels = Mapping[str, str]
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "a", metavar="A", help=f"a .rsf, .sil, .json, .csv or .tsv file, or the word {_FOLDERS}"
-    )
+    kinds = "a .rsf, .sil, .json, .csv or .tsv file, a project's folder"
+    parser.add_argument("a", metavar="A", help=f"{kinds}, or the word {_FOLDERS}")
     parser.add_argument("b", metavar="B", help="the same, as the reference")
     parser.add_argument(
         "--graph", type=Path, metavar="INPUT", help="a folder or a graph file, for EdgeSim and MeCl"
@@ -37,17 +39,20 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.graph is None and (arguments.drop_special or arguments.isomorphic):
+    projects = [Path(name) for name in (arguments.a, arguments.b) if _is_project(name)]
+    source = arguments.graph or next(reversed(projects), None)
+    if source is None and (arguments.drop_special or arguments.isomorphic):
         raise ArchlineError("--drop-special and --isomorphic need the dependencies: add --graph INPUT")
-    a, b = _sides(arguments.a, arguments.b)
+    opened = cache(load)
+    a, b = _sides((arguments.a, arguments.b), opened)
     common = a.keys() & b.keys()
     graph, dropped = None, []
-    if arguments.graph is not None:
-        loaded = load(arguments.graph)
+    if source is not None:
+        loaded = opened(source)
         graph = loaded.followed()
-        _check_coverage(graph, common, str(arguments.graph))
+        _check_coverage(graph, common, str(source))
         if arguments.drop_special:
-            special = {graph.nodes[node] for node in find_special(graph, loaded.settings.special)}
+            special = {graph.nodes[node] for node in find_special(graph, loaded.guidance().special)}
             a, b = ({path: side[path] for path in side if path not in special} for side in (a, b))
             dropped = sorted(special & common)
     comparison = compare(a, b, graph, arguments.isomorphic)
@@ -58,12 +63,26 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _sides(*names: str) -> tuple[Labels, Labels]:
-    read = {name: read_labels(Path(name)) for name in names if name != _FOLDERS}
+def _is_project(name: str) -> bool:
+    return name != _FOLDERS and Path(name).is_dir()
+
+
+def _subsystems(loaded: Input) -> Labels:
+    with working("Clustering"):
+        graph, found = loaded.clustering()
+    return dict(zip(graph.nodes, found.subsystems, strict=True))
+
+
+def _sides(names: Sequence[str], opened: Callable[[Path], Input]) -> tuple[Labels, Labels]:
+    read = {
+        name: _subsystems(opened(Path(name))) if _is_project(name) else read_labels(Path(name))
+        for name in names
+        if name != _FOLDERS
+    }
     if not read:
         raise ArchlineError(f"only one side can be `{_FOLDERS}`")
-    other = next(iter(read.values()))
-    a, b = (read[name] if name in read else {path: parent(path) or "." for path in other} for name in names)
+    folders = {path: folder or "." for path, folder in folders_of([*next(iter(read.values()))]).items()}
+    a, b = (read.get(name, folders) for name in names)
     if (a or b) and a.keys().isdisjoint(b):
         samples = (f"{name} has {shown(min(side)) if side else 'none'}" for name, side in read.items())
         raise ArchlineError(f"the two have no file in common: {', and '.join(samples)}")

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from archline.cli.cluster import add_search, warn_of_unused, whole_number
-from archline.cli.loading import load, progress_bar
+from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json
+from archline.cli.waiting import working
 from archline.graph.indexed import Graph
 from archline.report.stability import stability_text
 from archline.structure.clustering.search import mq_clusters
@@ -32,9 +33,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    arguments.objective = arguments.objective or "mq"
     warn_of_unused(arguments)
     loaded = load(arguments.input)
-    graph, corrections = loaded.followed(), loaded.settings.special
+    graph, corrections = loaded.followed(), loaded.guidance().special
     search = (arguments.method or _PAPERS_METHOD) if arguments.objective == "mq" else arguments.objective
 
     def cluster(among: Graph, seed: int) -> Sequence[str]:
@@ -43,7 +45,7 @@ def run(arguments: Namespace) -> int:
         return find_subsystems(among, corrections, seed).subsystems
 
     special = [graph.nodes[node] for node in find_special(graph, corrections)]
-    with progress_bar("Comparing runs") as progress:
+    with working("Clustering and comparing") as progress:
         found = study(
             graph, special, cluster, range(arguments.seed, arguments.seed + arguments.runs), progress
         )

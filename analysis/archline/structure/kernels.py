@@ -37,6 +37,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _forced: ContextVar[bool | None] = ContextVar("forced", default=None)
 _steps_asked: Counter[Kernel] = Counter()
+_unsaved: list[Path] = []  # The cache folder that is being filled just now, if one is.
 _loaded: dict[tuple[Kernel, object], Kernel] = {}
 
 
@@ -73,6 +74,11 @@ def compiling(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _forced.reset(token)
+
+
+def is_compiling() -> bool:
+    """Whether a kernel that the cache lacks is being compiled, which takes seconds. Any thread may ask."""
+    return bool(_unsaved)
 
 
 @cache
@@ -192,9 +198,11 @@ def _cache_in(folder: Path) -> Iterator[None]:
     # Given a folder that it cannot write to, numba would write beside our source.
     TemporaryFile(dir=folder).close()
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    _unsaved[:] = [] if seal.exists() else [folder]
     try:
         yield
     finally:
         numba.config.CACHE_DIR = before
+        _unsaved.clear()
     if not seal.exists() or seal.read_bytes() != checksum():
         seal.write_bytes(checksum())
