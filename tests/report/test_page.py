@@ -1,7 +1,7 @@
 import json
 
 from archline.engine.inputs import Input
-from archline.report.page import map_data
+from archline.report.page import map_data, page_html
 from tests.report.maps import BROKEN, chain, data_of, graph_file
 from tests.support import SHOP, write
 
@@ -36,6 +36,11 @@ def test_without_a_review_the_order_decides_and_types_are_spared(tmp_path):
     loaded = Input(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
     data = map_data(loaded.architecture(), loaded.project.codebase, "demo")
     assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "")]
+
+
+def test_a_folder_whose_name_is_not_text(tmp_path):
+    architecture = Input(write(tmp_path, SHOP)).architecture()
+    assert '"name":"caf\\\\udce9"' in page_html(map_data(architecture, None, "caf\udce9"))
 
 
 def test_a_cycle_in_a_graph_file_has_one_edge_that_goes_up(tmp_path):

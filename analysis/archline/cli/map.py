@@ -36,8 +36,7 @@ def run(arguments: Namespace) -> int:
         )
     loaded = load(arguments.input)
     with progress_bar("Analysing") as progress:
-        progress(0, 1)
-        architecture = loaded.architecture(arguments.seed)
+        architecture = loaded.architecture(arguments.seed, progress)
     if is_table:
         _emit_table(arguments, architecture)
     elif arguments.format == "json":

@@ -1,8 +1,11 @@
 """The map as data: the JSON document, and the table of centralities."""
 
+from collections.abc import Sequence
+
 from archline.engine.architecture import Architecture
 from archline.graph.paths import parent
 from archline.report.centrality import Table, file_table, group_table
+from archline.report.columns import printable
 from archline.report.stack import stack_of
 from archline.report.standing import standing_document
 
@@ -22,7 +25,7 @@ def map_document(architecture: Architecture, name: str) -> dict[str, object]:
         for part in sorted(stack.parts, key=lambda part: part.shelf)
     ]
     return {
-        "name": name,
+        "name": printable(name),
         "sampled": architecture.centrality.sampled,
         "subsystems": subsystems,
         "files": [standing_document(architecture.standing(node)) for node in nodes],
@@ -37,7 +40,7 @@ def centrality_table(architecture: Architecture, by: str, normalise: bool) -> Ta
         return group_table(graph, [parent(path) or "." for path in graph.nodes], by, normalise)
     if by != "file":
         return group_table(graph, layers if by == "layer" else architecture.subsystems, by, normalise)
-    extra = {
+    extra: dict[str, Sequence[object]] = {
         "layer": layers,
         "level": [level for _, level, _ in places],
         "height": architecture.layering.height,

@@ -38,7 +38,7 @@ class Screen(Struct, frozen=True):
 
 def map_text(overview: Overview, name: str, gaps: Gaps | None, screen: Screen) -> str:
     """`gaps` is None for a graph file."""
-    head = screen.wrapped(_headline(overview, _cut(name, _LONGEST_NAME)), _BOLD)
+    head = screen.wrapped(_headline(overview, _cut(name, _LONGEST_NAME), screen.columns), _BOLD)
     foot = _foot(overview, gaps, screen)
     room = screen.lines - len(head) - len(foot) - 2
     central = most_central(overview.architecture, range(len(overview.stack.part_of)))
@@ -54,7 +54,7 @@ def map_text(overview: Overview, name: str, gaps: Gaps | None, screen: Screen) -
     return "\n\n".join("\n".join(block) for block in (head, stack, *tables, foot) if block)
 
 
-def _headline(overview: Overview, name: str) -> str:
+def _headline(overview: Overview, name: str, width: int) -> str:
     stack, subsystems = overview.stack, overview.architecture.subsystems
     if not stack.parts:
         return f"{name}: only tests, and tests have no layers"
@@ -62,8 +62,9 @@ def _headline(overview: Overview, name: str) -> str:
     text = f"{name}: {counted(files_in(stack.parts), 'file')} in {counted(count, 'subsystem')}"
     if len(stack.shelves) == 1:
         return text
-    declared = "declared layer" if stack.has_declared_layers() else "level"
-    return f"{text}. Each {declared} builds on those below it."
+    level = "declared layer" if stack.has_declared_layers() else "level"
+    how = f"Each {level} builds on those below it." if overview.sound else "None builds on another."
+    return f"{text}. {how}" if len(text) + len(how) + 2 <= width else text
 
 
 def _stack(overview: Overview, room: int, screen: Screen) -> list[str]:
@@ -170,7 +171,7 @@ def _main_parts(overview: Overview, rows: int, screen: Screen) -> list[str]:
             names.pop()
         users = counted(part.users, "other") if part.users else "none"
         table.append([part.name, f"{len(part.nodes):,}", users, path, ", ".join(names)])
-    return _table([row[:4] for row in table] if screen.columns < _NARROW else table, (1, 2), screen)
+    return _table(table, range(4 if screen.columns < _NARROW else 5), (1, 2), screen)
 
 
 def _start_worth(overview: Overview, node: int) -> float:
@@ -188,14 +189,17 @@ def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> 
         table.append(
             [standing.path, *users, standing.subsystem, standing.layer or "", standing.special or ""]
         )
-    wanted = (0, 1, 5) if screen.columns < _NARROW else range(6)
+    wanted = (0, 1, 2, 4, 5) if len(overview.architecture.sizes) == 1 else range(6)
+    return _table(table, (0, 1, 5) if screen.columns < _NARROW else wanted, (1, 2), screen) if nodes else []
+
+
+def _table(
+    table: Sequence[Sequence[str]], wanted: Sequence[int], right: Sequence[int], screen: Screen
+) -> list[str]:
+    """The wanted columns that are not empty. The widest are narrowed until it fits."""
     columns = [at for at in wanted if any(row[at] for row in table[1:])]
-    right = [place for place, at in enumerate(columns) if at in (1, 2)]
-    return _table([[row[at] for at in columns] for row in table], right, screen) if nodes else []
-
-
-def _table(rows: Sequence[Sequence[str]], right: Sequence[int], screen: Screen) -> list[str]:
-    """The widest columns are narrowed until it fits."""
+    rows = [[row[at] for at in columns] for row in table]
+    right = [place for place, at in enumerate(columns) if at in right]
     widths = [
         min(screen.columns, max(len(printable(cell)) for cell in own)) for own in zip(*rows, strict=True)
     ]

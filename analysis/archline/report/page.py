@@ -11,6 +11,7 @@ import msgspec
 
 from archline.engine.architecture import Architecture
 from archline.graph.codebase import Codebase
+from archline.report.columns import printable
 from archline.report.stack import most_central, stack_of
 from archline.report.upward import Shown, against_order, reported, wrong_term
 from archline.rules.findings import Finding
@@ -42,7 +43,7 @@ def map_data(
     subsystems, subsystem_names = _numbered(architecture.subsystems)
     groups, group_names = _numbered(architecture.groups)
     return {
-        "name": name,
+        "name": printable(name),
         "checked": is_checked,
         "term": wrong_term(wrong),
         "flat": stack.says_little(),
