@@ -29,6 +29,7 @@ RULES = [
     "x/**/y/**/*.*y",
     "**/*/**/x/",
     "*[!b]*p*",
+    "x[!b]*",
 ]
 LINES = st.lists(st.tuples(st.sampled_from(["", "!"]), st.sampled_from(RULES)).map("".join), max_size=4)
 

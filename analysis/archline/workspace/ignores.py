@@ -8,6 +8,7 @@ from functools import cache
 _STAR = re.escape("[^/]*")
 _FOLDERS = re.compile(r"(\(\?:/\.\+\)\?|\(\?:\.\+/\)\?)")
 _BETWEEN_STARS = re.compile(rf"{_STAR}((?:\\[^/]|\[\^?+\]?+[^\]/]*+\]|[^\\\[/(])*+)(?={_STAR})")
+_NEGATED = re.compile(r"(?<!\\)\[\^(?!/\])")  # `[!x]`, which must not match a `/`.
 _LONGEST_RULE = 4096
 
 
@@ -35,7 +36,9 @@ class IgnoreRules:
 class _FirstMatch:
     def __init__(self, regexes: dict[int, str]) -> None:
         self._numbers = [0, *regexes]
-        self._match = re.compile("|".join(f"({regex})" for regex in regexes.values()) or "(?!)").fullmatch
+        # An empty group at the end tells which matched. Groups around them would cost quadratic time.
+        choices = "|".join(rf"{regex}\Z()" for regex in regexes.values())
+        self._match = re.compile(choices or "(?!)").match
 
     def __call__(self, text: str) -> int:
         match = self._match(text)
@@ -55,7 +58,8 @@ def _translate(line: str) -> tuple[str, bool, bool] | None:
         if not isinstance(regex, str):
             return None
         regex = _without_backtracking(regex.replace("(?P<ps_d>/)", "/"))
-        if "[" in line or "(" in line:
+        if "[" in line:
+            regex = _NEGATED.sub(r"(?!/)\g<0>", regex)
             re.compile(regex)
     except (ValueError, re.error):
         return None  # Git passes over a malformed rule too.

@@ -1,7 +1,9 @@
 """The files of a workspace as languages see them."""
 
+import os
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from archline.graph.paths import ancestors, basename, join
@@ -139,6 +141,12 @@ class WorkspaceView(WritableFiles):
     if TYPE_CHECKING:
 
         def memo(self, query: Callable[[Any, *Arguments], Answer], *arguments: *Arguments) -> Answer: ...
+
+    def installed(self, path: str) -> str | None:
+        if not os.path.islink(link := f"{self.root}/{path}"):
+            return None
+        real = Path(os.path.realpath(link))
+        return "/".join(real.relative_to(self.root).parts) if real.is_relative_to(self.root) else None
 
     def complain(self, path: str, message: str, line: int = 1) -> None:
         self.memos.complain((path, line, message))

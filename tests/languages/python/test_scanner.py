@@ -191,3 +191,20 @@ def test_a_comment_among_the_names_may_speak_of_imports():
 @pytest.mark.parametrize("piece", ['f"{', 'f"{"', 'f"""{', 'f"{f"{', 'f"""{"""\n', 'f"{\n'])
 def test_thousands_of_broken_templates_are_got_through(piece):
     assert found(f"import a\n{piece * 5000}\nimport b")[0] == ("a", "runtime")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f():\n  x = [a\nfor a in b]\n  import a",
+        "def f():\n  x = (1\nif a\nelse 2)\n  import a",
+        "def f():\n  pass\nif g(1,\n  2):\n  import a",
+        "if version[:2] > (3, 9) and name != 'a:b' and TYPE_CHECKING:\n  import a",
+    ],
+)
+def test_brackets_and_colons_do_not_confuse_the_blocks(text):
+    assert list(scan("a.py", text).imports) == imports_by_ast(text)
+
+
+def test_a_call_belongs_to_the_line_on_which_its_statement_starts():
+    assert found("def f():\n  pass\nregister(\n  import_module('a'))") == [("a", "runtime")]

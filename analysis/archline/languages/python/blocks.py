@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     import ast
 
 _KEYWORD = r"(?:def|class|if|elif|else|try|except|finally|for|while|with|match|case)\b"
-_CONDITION = re.compile(r"(?:[^:#]|\#[^\n]{0,200}+){1,400}+(?=:)")
+_CONDITION = re.compile(
+    r"""(?:\[[^\[\]\n]{0,80}+\]|"[^"\n]{0,80}+"|'[^'\n]{0,80}+'|[^:#]|\#[^\n]{0,200}+){1,400}+(?=:)"""
+)
+_LONGEST_HEADER = 400
 _INDENT = re.compile(r"[ \t\f]{0,1000}+")  # Bounded, as it is read again for each statement on its line.
 _FLAGS = frozenset({"TYPE_CHECKING", "MYPY"})
 
@@ -40,7 +43,7 @@ class Blocks:
         # For each open block: its indent, its kind, and the kind of an `else` after it.
         self._open: list[tuple[int, Kind, Kind]] = []
 
-    def kind_at(self, position: int, line_start: int, top_level: int) -> Kind:
+    def kind_at(self, position: int, line_start: int, top_level: int, is_statement: bool) -> Kind:
         """`top_level` is an earlier place that is in no block. Positions must not go back."""
         text = self._text
         if top_level > self._position:
@@ -48,7 +51,7 @@ class Blocks:
         for header in find(_headers(), text, self._position, position):
             self._enter(header)
         self._position = position
-        if text[position - 1] not in " \t\f\n" or not _INDENT.fullmatch(text, line_start, position):
+        if not (is_statement and _INDENT.fullmatch(text, line_start, position)):
             line_start = self._logical_line(max(self._header_line, top_level), position)
         if line_start != self._header_line:
             self._leave(_width(text, line_start))
@@ -75,8 +78,10 @@ class Blocks:
         return otherwise
 
     def _enter(self, header: re.Match[str]) -> None:
-        self._header_line = header.start("indent")
         indent, word = len(header["indent"].rpartition("\f")[2]), header["word"]
+        if word in ("for", "if", "else") and self._would_end_a_kind(indent) and not _is_header(header):
+            return
+        self._header_line = header.start("indent")
         otherwise = self._leave(indent)
         outer = self._open[-1][1] if self._open else Kind.RUNTIME
         kind = rest = min(outer, otherwise) if word in ("elif", "else") else outer
@@ -88,12 +93,28 @@ class Blocks:
             rest = Kind.TYPE if value is True else rest
         self._open.append((indent, kind, rest))
 
+    def _would_end_a_kind(self, indent: int) -> bool:
+        for depth, kind, _ in reversed(self._open):
+            if depth < indent:
+                return kind != self._open[-1][1]
+        return bool(self._open) and self._open[-1][1] != Kind.RUNTIME
+
     def _value(self, condition: str) -> bool | None:
         if condition in (" TYPE_CHECKING", " False", " 0"):
             return False
         if "TYPE_CHECKING" in condition or "MYPY" in condition or any(a in condition for a in self._aliases):
             return _value_at_run_time(condition, _FLAGS.union(self._aliases))
         return None
+
+
+def _is_header(word: re.Match[str]) -> bool:
+    """A line inside brackets may start with the same word, at any indent."""
+    text, depth = word.string, 0
+    for mark in find(_brackets(), text, word.end(), word.end() + _LONGEST_HEADER):
+        depth += (mark["mark"] in "([{") - (mark["mark"] in ")]}")
+        if depth < 0 or (not depth and mark["mark"] == "\n"):
+            return not depth and ":" in text[word.end() : mark.end()]
+    return True
 
 
 def _width(text: str, line_start: int) -> int:

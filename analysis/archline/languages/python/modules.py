@@ -4,7 +4,7 @@ import re
 import sys
 from typing import NamedTuple
 
-from archline.graph.paths import ancestors, basename, join, parent
+from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.python import LANGUAGE
 from archline.languages.python.roots import (
@@ -59,13 +59,13 @@ def package_name(view: View, folder: str) -> str:
 
 def relative(view: View, folder: str, written: str) -> Module:
     rest = written.lstrip(".")
-    bases = (folder, *ancestors(folder))
-    level = len(written) - len(rest)
-    if level > len(bases):
-        return Module(written, missing=True)
-    base = bases[level - 1]
+    base = folder
+    for _ in range(len(written) - len(rest) - 1):
+        if not base:
+            return Module(written, missing=True)
+        base = parent(base)
     name = ".".join(filter(None, (view.memo(package_name, base), rest)))
-    return _descend(view, Module(name, _init(view, base), (base,)), rest, name)
+    return _descend(view, Module(name, view.memo(_init, base), (base,)), rest, name)
 
 
 def absolute(view: View, within: Scope, name: str) -> Module:

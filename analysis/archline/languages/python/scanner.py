@@ -75,7 +75,7 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
         counted, column = start, start - line_start
         if column or not is_statement or text[start - 2] == "\\":
             blocks = blocks or Blocks(text, flag_aliases)
-            kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level))
+            kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level, is_statement))
         else:
             top_level = start
         if flag_alias:
