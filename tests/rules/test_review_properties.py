@@ -95,6 +95,9 @@ def snapshot(workspace):
 
 
 def everything(review, paths):
+    for path in paths:
+        new = tuple(each for each in review.findings(path) if not each.known)
+        assert review.findings(path, with_known=False) == new
     return {path: review.findings(path) for path in paths}, set(review.flagged()), review.problems()
 
 

@@ -69,7 +69,7 @@ class Review:
         self._read_comments(codebase.comments)
         self._open_docket()
         self._inferred: InferredJudge | None = None  # Made when first asked for, as is each declared judge.
-        self._findings: dict[str, tuple[Finding, ...]] = {}
+        self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}
         self._quoted: dict[str, set[str]] = defaultdict(set)  # The files whose chains show each file.
         self._flagged: set[str] = set()
         self._unsure: set[str] | None = None  # The files to look at before `_flagged` is right.
@@ -126,6 +126,7 @@ class Review:
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
         affected = set(change.touched)
+        vars(self).pop("_inferred_flagged", None)
         has_moved = self._follower.update(change)
         starts_over = self._read_comments(change.touched) or has_moved
         if starts_over:
@@ -141,42 +142,47 @@ class Review:
         if starts_over or (self.infers and self._inferred is None):
             # Of the files that were asked about, return only those that differ. They can be thousands.
             before, self._findings = self._findings, {}
-            affected.update(path for path, found in before.items() if self.findings(path) != found)
-            affected.update(self._suspects() - before.keys())
+            affected.update(asked[0] for asked, found in before.items() if self.findings(*asked) != found)
+            affected.update(self._suspects() - {path for path, _ in before})
         for path in change.touched:
             affected.update(self._quoted.pop(path, ()))
         for path in affected:
-            self._findings.pop(path, None)
+            self._findings.pop((path, True), None)
+            self._findings.pop((path, False), None)
         if self._unsure is not None:
             self._unsure |= affected
         return affected
 
-    def _suspects(self) -> set[str]:
+    @cached_property
+    def _inferred_flagged(self) -> set[str]:
         inferred = self._inferred_judge()
-        found = {*self._ignores, *(inferred.flagged() if inferred else ())}
-        return found.union(*(judge.suspects() for judge in self._judges))
+        return set(inferred.flagged() if inferred else ())
+
+    def _suspects(self) -> set[str]:
+        return self._inferred_flagged.union(self._ignores, *(judge.suspects() for judge in self._judges))
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
         for path in self._suspects() if self._unsure is None else self._unsure:
-            is_flagged = any(not finding.known for finding in self.findings(path))
-            (self._flagged.add if is_flagged else self._flagged.discard)(path)
+            (self._flagged.add if self.findings(path, with_known=False) else self._flagged.discard)(path)
         self._unsure = set()
         return frozenset(self._flagged)
 
-    def findings(self, path: str) -> tuple[Finding, ...]:
-        """Those in a file, new and known, in the order of the text."""
-        if path not in self._findings:
-            found = list(self._place(path)) if path in self._codebase.edges else []
+    def findings(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
+        """Those in a file, in the order of the text. The known ones can be many, and slow to explain."""
+        if (path, with_known) not in self._findings:
+            found = list(self._place(path, with_known)) if path in self._codebase.edges else []
             found.sort(
                 key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
             )
-            self._findings[path] = tuple(each for each in found if each.code not in self._disabled)
-        return self._findings[path]
+            self._findings[path, with_known] = tuple(
+                each for each in found if each.code not in self._disabled
+            )
+        return self._findings[path, with_known]
 
-    def _place(self, path: str) -> Iterator[Finding]:
+    def _place(self, path: str, with_known: bool) -> Iterator[Finding]:
         ignores, used = self._ignores.get(path, ()), set()
-        for ruling in self._rulings(path):
+        for ruling in self._rulings(path, with_known or bool(ignores)):
             breach, sites = ruling.breach, {}
             for link, name in ruling.sites:
                 covering = [
@@ -188,7 +194,7 @@ class Review:
                 used.update(covering[:1])
                 if not covering:
                     sites[link.site] = _span(path, link.site)
-            if not breach.contract and not self.infers:
+            if not (breach.contract or self.infers) or (breach.known and not with_known):
                 continue
             spans = list(sites.values()) if ruling.sites else [Span(path)]
             chain = tuple([self._step(path, hop) for hop in breach.chain]) if spans else ()
@@ -202,9 +208,9 @@ class Review:
         for ignore in ignores:
             yield from self._faults_of(path, ignore, ignore in used)
 
-    def _rulings(self, path: str) -> list[Ruling]:
+    def _rulings(self, path: str, with_known: bool) -> list[Ruling]:
         rulings = [ruling for judge in self._judges for ruling in judge.rulings(path)]
-        inferred = self._inferred_judge(path)
+        inferred = self._inferred_judge(path) if with_known or path in self._inferred_flagged else None
         for breach in inferred.breaches(path) if inferred else ():
             if any(ruling.breach.target == breach.target for ruling in rulings):
                 continue
