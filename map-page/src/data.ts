@@ -25,8 +25,8 @@ export interface MapData {
   special: [file: number, kind: Special][];
   /** Columns, sorted by source. For a graph file, `line` and `phrase` are empty. */
   imports: Record<"source" | "target" | "kind" | "line" | "phrase", number[]>;
-  /** The message is "code: sentence", or empty for an estimate. Unless `checked`, the others are new. */
-  wrong: [source: number, target: number, message: string][];
+  /** The message is "code: sentence", or empty for an estimate. */
+  wrong: [source: number, target: number, message: string, isNew: boolean][];
 }
 
 export const KIND_NOTES = ["", "type-only", "deferred", ""];

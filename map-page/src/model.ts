@@ -1,6 +1,7 @@
 // The project as objects: files, the edges between them, and the things that a box can stand for.
 
 import type { MapData, Special } from "./data";
+import { editor } from "./host";
 import { descending, groupBy, shortName, sum } from "./util";
 
 export interface File {
@@ -23,7 +24,7 @@ export interface Edge {
   target: File;
   rows: number[]; // In the columns of `MapData.imports`.
   wrong: string | undefined;
-  isNew: boolean; // A finding that the editor's reference does not have.
+  isNew: boolean; // Only an editor has a reference to be new against.
 }
 
 /** A subsystem, a file, or a fold of those that have no room of their own. Its id outlives the data. */
@@ -124,10 +125,9 @@ export class Model {
         target.importers.push(edge);
       }
     }
-    for (const [source, target, message] of this.data.wrong) {
+    for (const [source, target, message, isNew] of this.data.wrong) {
       const edge = this.files[source]!.imports.find((each) => each.target === this.files[target]);
-      if (edge)
-        this.wrong.push(Object.assign(edge, { wrong: message, isNew: !this.data.checked && message !== "" }));
+      if (edge) this.wrong.push(Object.assign(edge, { wrong: message, isNew: isNew && Boolean(editor) }));
     }
   }
 }

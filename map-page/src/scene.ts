@@ -47,7 +47,7 @@ export function overview(model: Model, room: Room): Scene {
   return sceneOf(undefined, [
     // Once folds are needed, a few more of the many would only push the foundations out of sight.
     ...folded(rows, things, share(room, things.length > 1.15 * room.things ? 0.6 : 1.15)),
-    ...folded([{ label: "Used all over", kind: "apart", things: apart }], apart, share(room, 0.08)),
+    ...folded([{ label: "Used all over", kind: "apart", things: apart }], apart, share(room, 0.095)),
   ]);
 }
 

@@ -1,5 +1,7 @@
 import json
 
+from msgspec.structs import replace
+
 from archline.engine.inputs import Input
 from archline.report.page import map_data, page_html
 from tests.report.maps import BROKEN, chain, data_of, graph_file
@@ -14,7 +16,7 @@ def imports_in(data):
 
 def wrong_in(data):
     paths = data["files"]["path"]
-    return [(paths[a], paths[b], message.partition(":")[0]) for a, b, message in data["wrong"]]
+    return [(paths[a], paths[b], message.partition(":")[0]) for a, b, message, _ in data["wrong"]]
 
 
 def test_the_data_is_plain_and_holds_each_import(tmp_path):
@@ -23,6 +25,15 @@ def test_the_data_is_plain_and_holds_each_import(tmp_path):
     assert ("shop/db/session.py", 3, "shop/web/style.py", "COLOUR") in imports_in(data)
     assert data["imports"]["source"] == sorted(data["imports"]["source"])
     assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "layer-violation")]
+
+
+def test_a_known_finding_is_marked_but_is_not_new(tmp_path):
+    loaded = Input(write(tmp_path, BROKEN))
+    (finding,) = loaded.project.findings()
+    for known in (True, False):
+        findings = [replace(finding, known=known)]
+        data = map_data(loaded.architecture(), loaded.project.codebase, "demo", None, findings, True)
+        assert [is_new for *_, is_new in data["wrong"]] == [not known]
 
 
 def test_a_folder_below_the_settings_has_its_own_paths(tmp_path):

@@ -195,7 +195,7 @@ def test_in_the_editor_it_follows_updates_and_opens(show, data):
     tell(page, type="focus", path="shop/db/session.py")
     expect(page.locator(".box.active")).to_have_attribute("data-name", "db")
     expect(page.locator(".faded, .canvas .wrong")).to_have_count(0)
-    tell(page, type="map", map=data["broken"] | {"checked": False})
+    tell(page, type="map", map=data["broken"])
     expect(page.locator(".canvas .arrow.wrong")).to_have_count(1)
     press(page, "Escape")
     expect(page.locator("aside")).to_contain_text("1 new finding")

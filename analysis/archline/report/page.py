@@ -1,7 +1,7 @@
 """The interactive map: its data, and the page that draws it. The page's source is in map-page/."""
 
 from base64 import b64encode
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -26,17 +26,19 @@ def map_data(
     codebase: Codebase | None,
     name: str,
     shown: Shown | None = None,
-    findings: Iterable[Finding] = (),
+    findings: Sequence[Finding] = (),
     is_checked: bool = False,
 ) -> object:
     """What the page draws, as map-page/src/data.ts describes it.
 
     `shown` turns the paths of the codebase and the findings into those of the architecture.
     Unless `is_checked` says that the findings are all there are, the imports that go up are marked too.
+    In an editor, the findings that are not known stand out as new.
     """
     graph, stack = architecture.graph, stack_of(architecture)
     imports, phrases = _imports(architecture, codebase, shown)
     wrong = reported(architecture, findings, shown)
+    new = reported(architecture, (finding for finding in findings if not finding.known), shown)
     if not is_checked:
         edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
         wrong = against_order(architecture, edges) | wrong
@@ -67,7 +69,7 @@ def map_data(
         "central": most_central(architecture, range(len(graph.nodes))),
         "special": [[node, kind] for node, kind in sorted(architecture.special.items())],
         "imports": imports,
-        "wrong": [[*pair, message] for pair, message in sorted(wrong.items())],
+        "wrong": [[*pair, message, pair in new] for pair, message in sorted(wrong.items())],
     }
 
 
