@@ -56,6 +56,9 @@ class View(Protocol):
     def real(self, path: str) -> str:
         """The path with symbolic links followed. Lookups and the targets of links get this unasked."""
 
+    def installed(self, path: str) -> str | None:
+        """Where a link below `node_modules` leads, if that is in the workspace. Such links go unwatched."""
+
     def is_folder(self, path: str) -> bool:
         """Is there such a file anywhere below?"""
 

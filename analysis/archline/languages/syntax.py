@@ -40,7 +40,20 @@ class Source:
     @cached_property
     def root(self) -> Node:
         """The syntax tree, parsed on first use."""
-        return _parse(self._language, self._path, self.data).root_node
+        tree, is_from_earlier = self._quick_tree
+        # Recovery from errors depends on the earlier tree, and results must not depend on history.
+        return (
+            Parser(self._language).parse(self.data) if is_from_earlier and self.has_error else tree
+        ).root_node
+
+    @property
+    def has_error(self) -> bool:
+        """After an edit, this is cheaper to learn than the tree that holds the error."""
+        return self._quick_tree[0].root_node.has_error
+
+    @cached_property
+    def _quick_tree(self) -> tuple[Tree, bool]:
+        return _parse(self._language, self._path, self.data)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -83,21 +96,20 @@ class Source:
         return tuple(comments)
 
 
-def _parse(language: Language, path: str, data: bytes) -> Tree:
+def _parse(language: Language, path: str, data: bytes) -> tuple[Tree, bool]:
+    """The tree, and whether an earlier one was used."""
     if data.count(b"/*", max(0, data.rfind(b"*/"))) > _MOST_OPEN_COMMENTS:
         raise Unreadable(f"opens over {_MOST_OPEN_COMMENTS:,} comments that it never closes")
     parser = Parser(language)
     key = (language, path)
     earlier = _recent.get(key)
     tree = parser.parse(data, _edited(*earlier, data)) if earlier else parser.parse(data)
-    if tree.root_node.has_error:
-        # Recovery from errors depends on the earlier tree, and results must not depend on history.
-        return parser.parse(data) if earlier else tree
-    _recent.pop(key, None)
-    _recent[key] = (data, tree)
-    for oldest in list(_recent)[:-_KEPT_TREES]:
-        _recent.pop(oldest, None)
-    return tree
+    if not tree.root_node.has_error:
+        _recent.pop(key, None)
+        _recent[key] = (data, tree)
+        for oldest in list(_recent)[:-_KEPT_TREES]:
+            _recent.pop(oldest, None)
+    return tree, earlier is not None
 
 
 def _edited(old: bytes, tree: Tree, new: bytes) -> Tree:

@@ -21,6 +21,8 @@ LIBRARY = {
         public class Base implements Limits {
             protected Till spare;
             protected int lib;
+            public static final int READ = 1 + Integer.getInteger("n"), FIXED = (int) 'a' + MOST;
+            public static final String CALL = "f(null)";
             public interface Node {}
             private static class Secret {}
         }""",
@@ -32,6 +34,8 @@ LIBRARY = {
     "lib/Pair.java": "package lib; public record Pair(Till left, int right) {}",
     "more/Hidden.java": "package more; public class Hidden {}",
     "more/Own.java": "package more; public class Own {}",
+    "more/Door.java": "package more; public class Door { public static void open(int n) {} }",
+    "more/Lid.java": "package more; public class Lid { public static void open(String s) {} }",
     "app/Own.java": "package app; class Own { static int n; }",
     "app/Node.java": "package app; class Node {}",
     "app/Secret.java": "package app; class Secret {}",
@@ -103,6 +107,17 @@ USES = {
         "lib/Colour",
     ),
     "inherited constant": ("class Main { int n = lib.Shop.MOST; }", "lib/Limits lib/Shop"),
+    "constant expression": ("class Main { int n = lib.Shop.FIXED; }", "lib/Base lib/Shop"),
+    "constant text": ("class Main { String s = lib.Shop.CALL; }", "lib/Base lib/Shop"),
+    "computed field is no constant": ("class Main { int n = lib.Shop.READ; }", "lib/Shop"),
+    "overloads from two static imports": (
+        'import static more.Door.open; import static more.Lid.open; class Main { { open(1); open("a"); } }',
+        "more/Door more/Lid",
+    ),
+    "static overloads of another arity": (
+        "import static more.Door.*; import static lib.Shop.*; class Main { { open(1); } }",
+        "more/Door",
+    ),
     "result of a call": ("class Main { { lib.Shop.open().till().ring(); } }", "lib/Shop lib/Till"),
     "var and arrays": ("class Main { { var s = new lib.Shop(); s.tills[0].ring(); } }", "lib/Shop lib/Till"),
     "inherited field": ("class Main extends lib.Base { { spare.ring(); } }", "lib/Base lib/Till"),

@@ -191,7 +191,6 @@ def test_aliases_that_frameworks_generate(tmp_path):
         {"lerna.json": {"packages": ["libs/*"]}},
         {"app/package.json": {"dependencies": {"kit": "file:../libs/kit"}}},
         {"app/package.json": {"dependencies": {"kit": "workspace:../libs/kit"}}},
-        {"node_modules/kit/package.json": {"name": "kit", "version": "2.0.0", "main": "main.js"}},
     ],
 )
 def test_each_way_to_link_a_package(tmp_path, linking):
@@ -203,6 +202,28 @@ def test_each_way_to_link_a_package(tmp_path, linking):
     }
     expected = ["libs/kit/main.js", "libs/kit/deep.js", "?kit/gone"]
     assert leads(project(tmp_path, files | linking), "app/a.ts") == expected
+
+
+def test_a_link_in_node_modules_needs_no_manifest(tmp_path):
+    root = tmp_path / "root"
+    files = {
+        "tsconfig.json": {"extends": "@my/config/base.json"},
+        "config/base.json": options(paths={"~/*": ["../src/*"]}),
+        "libs/kit/package.json": {"name": "another", "main": "main.js"},
+        "a.ts": ["@my/kit", "app/b", "~/b", "store", "outside"],
+        **empty("libs/kit/main.js", "src/b.ts", "node_modules/.pnpm/store/index.js", "../outside/index.js"),
+    }
+    (root / "node_modules/@my").mkdir(parents=True)
+    links = {"@my/kit": "../../libs/kit", "@my/config": "../../config", "app": "../src"}
+    for name, target in (links | {"store": ".pnpm/store", "outside": "../../outside"}).items():
+        (root / "node_modules" / name).symlink_to(target)
+    expected = ["libs/kit/main.js", "src/b.ts", "src/b.ts", "+store", "+outside"]
+    assert leads(project(root, files), "a.ts") == expected
+
+
+def test_types_for_old_compilers_are_passed_over(tmp_path):
+    versions = {"<4": {"*": ["old/*"]}, "*": {"*": ["new/*"]}}
+    assert kit(tmp_path, {"typesVersions": versions}, "old/a.ts new/a.ts", "kit/a") == ["new/a.ts"]
 
 
 @pytest.mark.parametrize(
@@ -385,8 +406,45 @@ def test_a_circle_of_configurations_keeps_their_options(tmp_path):
             {"emitDecoratorMetadata": True},
             "runtime",
         ),
+        (
+            "import { A } from './b'\nexport @D() class C { constructor(a: A) {} }",
+            {"emitDecoratorMetadata": True},
+            "runtime",
+        ),
     ],
 )
 def test_an_import_that_the_compiler_erases_is_a_type_edge(tmp_path, text, given, kind):
     workspace = project(tmp_path, {"a.tsx": text, "b.ts": "", "tsconfig.json": options(**given)})
     assert edges(workspace) == {("a.tsx", "b.ts", kind)}
+
+
+DECLARED = {
+    "b.ts": "export * from './c'; export { Shape as Form } from './c'; export { Far } from 'library'",
+    "c.ts": "export interface Shape {}\nexport class Box {}\nexport type Both = 1\nexport const Both = 1",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "kind"),
+    [
+        ("a.ts", "import { Shape, Form } from './b'", "type"),
+        ("a.ts", "export { Shape } from './b'", "type"),
+        ("a.ts", "import { Shape } from './b'\nconst a = f(b as Shape", "type"),
+        ("a.vue", "<script lang='ts'>import { Shape } from './b'; let a: Shape</script>", "type"),
+        ("a.ts", "export { Shape, Box } from './b'", "runtime"),
+        ("a.ts", "export { Both } from './b'", "runtime"),
+        ("a.ts", "export { Far } from './b'", "runtime"),
+        ("a.ts", "export * from './b'", "runtime"),
+        ("kept/a.ts", "import { Shape } from '../b'", "runtime"),
+    ],
+)
+def test_a_name_that_is_declared_as_a_type_is_one_however_it_is_used(tmp_path, path, text, kind):
+    files = DECLARED | {path: text, "kept/tsconfig.json": options(verbatimModuleSyntax=True)}
+    assert (path, "b.ts", kind) in edges(project(tmp_path, files))
+
+
+def test_the_kind_follows_a_change_of_the_declaration(tmp_path):
+    workspace = open_workspace(write(tmp_path, DECLARED | {"a.ts": "export { Form } from './b'"}), live=True)
+    assert ("a.ts", "b.ts", "type") in edges(workspace)
+    workspace.edit("c.ts", "export class Shape {}")
+    assert ("a.ts", "b.ts", "runtime") in edges(workspace)

@@ -176,7 +176,17 @@ const b = <A>c; import('y')
 
 
 @pytest.mark.parametrize(
-    "before", ["<template><p/></template>", "<template>\n<p/>\n</template>\n  ", "<template>\n"]
+    "before",
+    [
+        "<template><p/></template>",
+        "<template>\n<p/>\n</template>\n  ",
+        "<template>\n",
+        "<template>\n<template v-if='a > b'>\n</template>\n",
+        "<template><p>\n</p></template> ",
+        "<template src='./a.html' />",
+        "  <template><template #a/><template #b></template>\n<script>import 'inner'</script></template>",
+        "<i18n>{'a': '<script>import \"text\"</script>'}</i18n>",
+    ],
 )
 def test_a_script_is_found_however_the_template_before_it_ends(before):
     assert found(f"{before}<script>import 'x'</script>", "a.vue") == ["x runtime"]
@@ -189,8 +199,9 @@ def test_svelte_scripts():
 <svelte:head><script src="/analytics.js"></script></svelte:head>
 <script type="application/ld+json">import 'data'</script>
 {#await import('z') then z}<p>It's here</p>{/await}
+<button onclick={() => import('w')}>import('prose')</button>
 """
-    assert found(text, "a.svelte") == ["x runtime", "y runtime default", "z deferred"]
+    assert found(text, "a.svelte") == ["x runtime", "y runtime default", "z deferred", "w deferred"]
 
 
 def test_minified_bundles_are_refused_and_long_data_is_not():

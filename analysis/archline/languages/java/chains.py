@@ -1,5 +1,7 @@
 """Works out the types that the chains of one file use."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -58,23 +60,29 @@ class Chains:
             scope = scope.rpartition("/")[0]
         outline = self.names.outline
         singles = outline.singles.get(step.partition("(")[0], ())
-        for number in (*singles, *outline.wildcards):
-            imported, is_static = outline.statements[number]
+        return self._imported(singles, step) or self._imported(outline.wildcards, step)
+
+    def _imported(self, numbers: Iterable[int], step: str) -> Meaning | None:
+        """The member that these imports give. Overloads from several classes are a use of each."""
+        found: list[Meaning] = []
+        owners: dict[Type, Type] = {}  # Each class that declares one, and the class that is imported.
+        hiding = None
+        for number in numbers:
+            imported, is_static = self.names.outline.statements[number]
             if not is_static:
                 continue
             holder = self.names.canonical(imported.rpartition(".")[0])
             member = holder and self._view.memo(member_of, holder, step)
-            if (
-                holder
-                and member
-                and member.flags & model.STATIC
-                and self.names.is_visible(member.flags, member.owner)
-            ):
-                return self._reached(member, (holder,), number)
-            if singles and number == singles[-1] and not self.names.canonical(imported):
+            if holder and member and member.flags & model.STATIC:
+                if self.names.is_visible(member.flags, member.owner):
+                    found.append(self._reached(member, (holder,), number))
+                    owners.setdefault(member.owner, holder)
+            elif not imported.endswith("*") and not self.names.canonical(imported):
                 # The member is a library's, or is generated. It hides those of the wildcards all the same.
-                return Meaning(used=(holder,), statement=number) if holder else _NOTHING
-        return None
+                hiding = Meaning(used=(holder,), statement=number) if holder else _NOTHING
+        if len(owners) > 1:
+            return Meaning(used=tuple(owners.values()), statement=found[0].statement)
+        return found[0] if found else hiding
 
     def _next(self, before: Meaning, step: str) -> Meaning:
         mark, owner = step[:1], before.type

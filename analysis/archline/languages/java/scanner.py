@@ -1,5 +1,6 @@
 """Finds what a Java file declares and what it uses."""
 
+import re
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -21,6 +22,8 @@ _FIELDS = ("field_declaration", "constant_declaration")
 _METHODS = ("method_declaration", "constructor_declaration", "annotation_type_element_declaration")
 _BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
+# A value with a call, an element or a null outside its strings is no constant.
+_COMPUTED = re.compile(rb"""(?:"(?:[^"\\]|\\.)*+"|'\\?.'|(?!\w\(|\[|\bnull\b)[^"])*+.""", re.DOTALL)
 
 
 class _Scanned(Struct, frozen=True, gc=False):
@@ -41,7 +44,7 @@ _recent: dict[str, _Members] = {}
 def scan(path: str, text: str) -> Facts:
     header = read_header(path, text)
     source = Source(grammar("tree_sitter_java"), path, header.text)
-    if source.root.has_error and (whole := mended(header.text)) != header.text:
+    if source.has_error and (whole := mended(header.text)) != header.text:
         source = Source(grammar("tree_sitter_java"), path, whole)
     walker = _Walker(source.data, _recent.pop(path, {}))
     walker.walk_all(source.root.named_children)
@@ -50,7 +53,7 @@ def scan(path: str, text: str) -> Facts:
         _recent.pop(oldest, None)
 
     types, stem = walker.types, PurePosixPath(path).stem
-    if source.root.has_error and all(name != stem for name, _, _ in types):
+    if source.has_error and all(name != stem for name, _, _ in types):
         types.append((stem, 0, ()))  # So that its users keep their edges while its heading is broken.
     top_level = {name for name, _, _ in types if "/" not in name}
     summary: Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
@@ -141,7 +144,7 @@ class _Walker(CodeWalker):
                 chain = self.walk(child) or chain
                 continue
             name, value = word(child.child_by_field_name("name")), child.child_by_field_name("value")
-            is_constant = is_copied and value is not None and value.type != "method_invocation"
+            is_constant = is_copied and value is not None and not _COMPUTED.match(value.text or b"")
             own = array_of(chain, child.child_by_field_name("dimensions"))
             self.members.append((self.scope, name, flags | (model.CONSTANT if is_constant else 0), own, ()))
             self.walk(value)

@@ -10,11 +10,22 @@ from archline.languages.typescript.summary import ANYTHING, EVERYTHING, as_summa
 
 class _Exports(Struct, frozen=True):
     declared: frozenset[str]
+    types: frozenset[str]
     named: dict[str, tuple[str | None, str]]  # By alias: the file, if it is ours, and the name there.
     stars: tuple[str, ...]
 
 
 def origin(view: View, path: str, name: str) -> str:
+    return _definition(view, path, name)[0]
+
+
+def is_type(view: View, path: str, name: str) -> bool:
+    """Is a name taken from this file known to be an interface or a type alias, and no value?"""
+    path, name = _definition(view, path, name)
+    return name in view.memo(_exports, path).types
+
+
+def _definition(view: View, path: str, name: str) -> tuple[str, str]:
     """Where the search ends in a circle or outside the workspace, the last file known to have the name."""
     waiting, seen = [(path, name)], set()
     while waiting:
@@ -25,12 +36,12 @@ def origin(view: View, path: str, name: str) -> str:
         if name == EVERYTHING or name in (exports := view.memo(_exports, path)).declared:
             break
         if name in exports.named:
-            target, name = exports.named[name]
-            waiting += [(target, name)] if target else []
+            target, name_there = exports.named[name]
+            waiting += [(target, name_there)] if target else []
         elif exports.stars:
             homes = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
             waiting += [(home, name) for home in reversed(homes) if home]
-    return path
+    return path, name
 
 
 def _exports(view: View, path: str) -> _Exports:
@@ -43,7 +54,7 @@ def _exports(view: View, path: str) -> _Exports:
             named[alias] = target, name
         if alias in (EVERYTHING, ANYTHING) and target:
             stars.append(target)
-    return _Exports(frozenset(summary.declared), named, tuple(stars))
+    return _Exports(frozenset(summary.declared), frozenset(summary.types), named, tuple(stars))
 
 
 def _starred(view: View, path: str) -> dict[str, list[str]]:

@@ -39,6 +39,8 @@ def load(view: View, folder: str) -> Package:
     exports, workspaces = content.get("exports"), content.get("workspaces")
     if exports is not None and not any(key.startswith(".") for key in table(exports)):
         exports = {".": exports}
+    versions = table(content.get("typesVersions"))
+    current = (paths for compilers, paths in versions.items() if "<" not in compilers)
     return Package(
         name="".join(strings(content.get("name"))),
         version="".join(strings(content.get("version"))),
@@ -46,7 +48,7 @@ def load(view: View, folder: str) -> Package:
         entries=tuple(entry for field in _ENTRIES for entry in strings(content.get(field))),
         exports=_routes(exports),
         imports=_routes(content.get("imports")),
-        typed_paths=_routes(next(iter(table(content.get("typesVersions")).values()), None)),
+        typed_paths=_routes(next(current, None)),
         dependencies={
             name: str(wanted) for field in _DEPENDENCIES for name, wanted in table(content.get(field)).items()
         },
@@ -108,8 +110,9 @@ def requirement(view: View, folder: str, name: str) -> tuple[str, str] | None:
 
 
 def installation_folders(view: View, folder: str, name: str) -> list[str]:
+    """Where Node looks for a package, nearest first, with links followed."""
     places = (located(view, above, f"node_modules/{name}") for above in (folder, *ancestors(folder)))
-    return [place for place in places if place]
+    return [place if (real := view.installed(place)) is None else real for place in places if place]
 
 
 def find(view: View, folder: str, name: str) -> str | None:
@@ -130,7 +133,7 @@ def find(view: View, folder: str, name: str) -> str | None:
                 return home
     if wanted.startswith("workspace:") and len(namesakes) == 1:
         return namesakes[0]  # The list of workspaces lies above the folder that was opened.
-    return next((home for home in namesakes if _is_installed(view, folder, name, home)), None)
+    return next(filter(view.is_folder, installation_folders(view, folder, name)), None)  # Linked by hand.
 
 
 def _namesakes(view: View, name: str) -> list[str]:
@@ -168,11 +171,3 @@ def _satisfies(version: str, wanted: str) -> bool:
     """False where the registry's copy is plainly meant: under an alias, or of another major version."""
     asked, held = _ONE_MAJOR.fullmatch(wanted), _ONE_MAJOR.fullmatch(version)
     return asked[1] == held[1] if asked and held else not wanted.startswith(("npm:", "git", "http"))
-
-
-def _is_installed(view: View, folder: str, name: str, home: str) -> bool:
-    """Has it been linked by hand? Then its manifest shows through `node_modules`."""
-    manifest = view.text(join(home, MANIFEST))
-    return any(
-        view.text(join(place, MANIFEST)) == manifest for place in installation_folders(view, folder, name)
-    )

@@ -29,7 +29,6 @@ _FRAMEWORKS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "@vue/cli-service": {"@": ("src",)},
 }
-_NO_CONFIG = Config()
 
 
 class Lead(Struct, frozen=True, gc=False):
@@ -80,7 +79,7 @@ def follow(
 
 
 def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) -> Lead | None:
-    config = view.memo(tsconfig.load, configs[0]) if configs else _NO_CONFIG
+    config = view.memo(tsconfig.load, configs[0]) if configs else tsconfig.DEFAULTS
     places = [path]
     if roots := [root for root in config.root_dirs if is_within(path, root)]:
         rest = path[len(max(roots, key=len)) :].lstrip("/")
@@ -93,7 +92,7 @@ def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) 
 
 
 def _named(view: View, importer: Importer, specifier: str, is_required: bool) -> Lead | None:
-    configs = [view.memo(tsconfig.load, path) for path in importer.configs] or [_NO_CONFIG]
+    configs = [view.memo(tsconfig.load, path) for path in importer.configs] or [tsconfig.DEFAULTS]
     expected: list[str] = []  # Where an alias says that it is.
     for config in configs:
         match = best_key(config.paths, specifier)

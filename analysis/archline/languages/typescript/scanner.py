@@ -23,7 +23,7 @@ _JSDOC_TAG = re.compile(
     rb"@(?:(?P<import>import\b)|(?!example|link|see)\w++\s*+\{)[^@]*+(?:(?<=[\"'])@[^@]*+)*+"
 )
 _JSDOC_MARGIN = re.compile(rb"(?m)^[ \t]*+\*(?!/|\s*+as\b)")
-_DECORATOR = re.compile(rb"(?m)^[ \t]*+@[A-Za-z_]")
+_DECORATOR = re.compile(rb"(?m)^[ \t]*+(?:export (?:default )?)?@[A-Za-z_]")
 _GENERATED = re.compile(
     r"(?im)^\s*+(?://|/?\*|<!--).*(?:@generated|do not edit|auto-?generated|automatically generated)"
 )
@@ -37,7 +37,7 @@ def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
     if suffix not in _TYPESCRIPT and _is_minified(path, text):
         raise Unreadable(MINIFIED)
-    component = Component(text) if suffix in (".vue", ".svelte") else None
+    component = Component(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
     dialect = component.suffix if component else suffix
     source = Source(_grammar(dialect), path, component.code if component else text)
     scanner = _Scanner(source, dialect in _TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME)
@@ -124,9 +124,13 @@ class _Scanner:
 
     def summary(self) -> Summary:
         passed_on = [each for each in self._exported if each.name in self._imported]
+        forwards = (*self._forwards, *[(each.alias, *self._imported[each.name]) for each in passed_on])
+        declared = {each.alias for each in self._exported if each.name not in self._imported}
+        values = [each.alias for each in self._exported if not each.is_type]
         return Summary(
-            tuple(sorted({each.alias for each in self._exported if each.name not in self._imported})),
-            (*self._forwards, *[(each.alias, *self._imported[each.name]) for each in passed_on]),
+            tuple(sorted(declared)),
+            tuple(sorted(declared.difference(values, [alias for alias, _, _ in forwards]))),
+            forwards,
             tuple(self._required),
             tuple(self._erased),
             tuple(self._decorated),
@@ -189,7 +193,8 @@ class _Scanner:
         if match["default"]:
             self._exported.append(Binding(unquoted(match["value"] or b""), "default"))
         elif match["keyword"]:
-            self._exported += [Binding(name, name) for name in self._declared(token, match)]
+            is_type = match["keyword"] in (b"interface", b"type")
+            self._exported += [Binding(name, name, is_type) for name in self._declared(token, match)]
         return None
 
     def _declared(self, token: Node, match: re.Match[bytes]) -> Iterator[str]:

@@ -11,12 +11,11 @@ ANYTHING = "="
 
 class Summary(NamedTuple):
     declared: tuple[str, ...] = ()  # The names that the file defines and exports.
+    types: tuple[str, ...] = ()  # Those among them that are only interfaces or type aliases.
     forwards: tuple[tuple[str, str, str], ...] = ()  # Re-exports: alias, specifier, and the name there.
     # Indices into the imports.
     required: tuple[int, ...] = ()  # Written with `require`.
-    erased: tuple[
-        int, ...
-    ] = ()  # Of types only, though not by `import type`: `verbatimModuleSyntax` keeps them.
+    erased: tuple[int, ...] = ()  # Of types only, though not written as `import type`.
     decorated: tuple[int, ...] = ()  # Those among the erased that `emitDecoratorMetadata` may keep.
 
 

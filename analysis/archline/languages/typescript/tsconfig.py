@@ -59,6 +59,9 @@ class Config(Struct, frozen=True):
         return _covers(self.include, file) and not _covers(self.exclude, file)
 
 
+DEFAULTS = Config()
+
+
 def _covers(patterns: tuple[str, ...], file: str) -> bool:
     """A pattern that names a folder covers all below it."""
     return any(
