@@ -40,7 +40,8 @@ vim.o.termguicolors, vim.o.number, vim.o.swapfile, vim.o.winborder = true, true,
 vim.lsp.enable('archline')
 -- A message names the layers only once the analysis has ended.
 vim.keymap.set('n', '<F2>', function()
-  vim.wait({PATIENCE_SECONDS * 1000}, function() return vim.inspect(vim.diagnostic.get(0)):find('layer%)') end)
+  local function ended() return vim.inspect(vim.diagnostic.get(0)):find('layer%)') ~= nil end
+  vim.wait({PATIENCE_SECONDS * 1000}, ended)
   vim.diagnostic.open_float({{ header = '' }})
 end)
 """

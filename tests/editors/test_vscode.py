@@ -159,7 +159,9 @@ def test_the_map_opens_no_file_outside_the_workspace(start, shop):
 
 
 def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
-    code = start(commit(write(shop, {"archline.toml": "exclude = []\n\n"})) / "archline.toml")
+    project = '[project]\nname = "shop"\n[[tool.archline.rules]]\ntype = "forbidden"\n\n'
+    commit(write(shop, {"archline.toml": "exclude = []\n\n", "pyproject.toml": project}))
+    code = start("archline.toml")
     expect(code.status).to_be_visible()
     code.insert_line(2, "source-r = []")
     expect(code.page.locator(".squiggly-error")).to_have_count(1)
@@ -171,11 +173,7 @@ def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     code.show_hover()
     expect(code.hover).to_contain_text("leave out")
 
-
-def test_completion_follows_the_type_of_a_rule_in_pyproject(start, shop):
-    text = '[project]\nname = "shop"\n[[tool.archline.rules]]\ntype = "forbidden"\n\n'
-    code = start(write(shop, {"pyproject.toml": text}) / "pyproject.toml")
-    expect(code.status).to_be_visible()
+    code.open("pyproject.toml")
     offered = code.page.locator(".suggest-widget .monaco-list-row:visible")
     code.go_to(5)
     code.page.keyboard.press("Control+Space")

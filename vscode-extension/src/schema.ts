@@ -2,7 +2,7 @@
 
 export interface Schema {
   $ref?: string;
-  $defs?: Record<string, Schema>;
+  definitions?: Record<string, Schema>;
   anyOf?: Schema[];
   items?: Schema;
   properties?: Record<string, Schema>;
@@ -42,6 +42,10 @@ export function keysAt(root: Schema, lines: string[], line: number, prefix: stri
 /** A schema and all that it can stand for, with an array standing for its items. */
 function forms(root: Schema, schema: Schema | undefined): Schema[] {
   if (!schema) return [];
-  const inner = [root.$defs?.[schema.$ref?.split("/").at(-1) ?? ""], schema.items, ...(schema.anyOf ?? [])];
+  const inner = [
+    root.definitions?.[schema.$ref?.split("/").at(-1) ?? ""],
+    schema.items,
+    ...(schema.anyOf ?? []),
+  ];
   return [schema, ...inner.flatMap((each) => forms(root, each))];
 }

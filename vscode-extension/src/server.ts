@@ -1,6 +1,7 @@
 // Keeps one server running.
 
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import files from "./files.json";
@@ -32,6 +33,7 @@ export class Server {
   private client: QuietClient | undefined;
   private crashes: number[] = [];
   private lastWords = "";
+  private silence: Promise<unknown> = Promise.resolve(); // Settles when all that the server wrote has been read.
   private discard: Launch["discard"];
 
   constructor(
@@ -104,7 +106,7 @@ export class Server {
       },
       (error) => {
         this.lastWords ||= messageOf(error);
-        this.crashed(client);
+        void this.crashed(client);
       },
     );
     await Promise.race([started, ended]);
@@ -118,7 +120,9 @@ export class Server {
 
   private createClient(executable: lsp.Executable): QuietClient {
     const record = (input: NodeJS.ReadableStream) => {
-      createInterface({ input }).on("line", (line) => {
+      const lines = createInterface({ input });
+      this.silence = new Promise((resolve) => lines.on("close", resolve));
+      lines.on("line", (line) => {
         this.lastWords = line.trim() || this.lastWords;
         this.log.info(line);
       });
@@ -148,12 +152,14 @@ export class Server {
     return client;
   }
 
-  private crashed(client: QuietClient): void {
+  private async crashed(client: QuietClient): Promise<void> {
     if (client !== this.client) return;
     void this.stop();
     this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_MINUTES * 60_000), Date.now()];
     if (this.crashes.length < MOST_CRASHES) return void this.replace();
     if (this.state === "starting") this.discard?.(); // It cannot even start, so it may be damaged.
+    await Promise.race([this.silence, setTimeout(2000)]);
+    if (!this.crashes.length) return; // The user restarted it meanwhile.
     this.giveUp(
       `Archline's server keeps crashing, and was not started again. ${this.lastWords.slice(0, 300)}`,
     );
