@@ -178,3 +178,14 @@ def test_one_import_makes_at_most_one_finding_for_each_rule(tmp_path, seed):
             ] * len(in_ci)
             count += len(typed)
     assert count
+
+
+def test_a_renamed_file_is_recognised_and_lost_as_its_imports_change(tmp_path):
+    bad, others = "import app.web.a\n", "import os, re, sys\n"
+    files = {"app/web/a.py": "", "app/db/a.py": bad + others, "app/__init__.py": "", "archline.toml": RULES}
+    baseline = stored_baseline(write(tmp_path, files))
+    workspace = open_workspace(write(tmp_path, {"app/db/a.py": None, "app/db/b.py": others}), live=True)
+    review = Review(workspace.codebase, load_settings(tmp_path), None, baseline, False)
+    for text, is_known in ((bad + others, True), (bad + "import json\n", False), (others + bad, True)):
+        review.update(workspace.edit("app/db/b.py", text))
+        assert {each.known for each in review.findings("app/db/b.py")} == {is_known}

@@ -78,7 +78,9 @@ class Follower:
         """Catch up. Returns whether the entries changed."""
         if change.reshaped:
             self._survey()
-        elif not self._lost or not [path for path in change.touched if self._forget(path)]:
+        elif not self._lost or not any(
+            map(self._may_matter, set[str]().union(*map(self._forget, change.touched)))
+        ):
             return False
         return self._follow()
 
@@ -106,6 +108,7 @@ class Follower:
             _hash(way + _stem(path)) for path in gone & sketches.keys() for way in "<>"
         )
         self._sketches: dict[str, Sketch] = {}
+        self._considered: set[str] = set()  # The files that stand, or stood, where a lost one would.
         self._links = dict(self._codebase.links) if self._lost else {}
         self._leads = [e for e in self._baseline.entries if e.source in self._lost or e.target in self._lost]
         self._nearby: dict[str, list[str]] = {}  # Files by base name, and by folder.
@@ -113,14 +116,27 @@ class Follower:
             self._nearby.setdefault(basename(path), []).append(path)
             self._nearby.setdefault(parent(path) + "/", []).append(path)
 
-    def _forget(self, path: str) -> bool:
-        """Drop the sketches that an edit has changed, and say whether it changed any."""
+    def _forget(self, path: str) -> set[str]:
+        """Drop the sketches that an edit has changed. Returns those of files that could be lost ones."""
         before, self._links[path] = self._links[path], self._codebase.links[path]
-        earlier, present = set(_unplaced(before)), set(_unplaced(self._links[path]))
-        for target, _, _ in earlier ^ present:
-            self._sketches.pop(target or path, None)
-            self._sketches.pop(path, None)
-        return earlier != present
+        edited = set(_unplaced(before)) ^ set(_unplaced(self._links[path]))
+        changed = {end for target, _, _ in edited for end in (path, target or path)}
+        for end in changed:
+            self._sketches.pop(end, None)
+        ends = {self._moves.get(end, end) for entry in self._leads for end in (entry.source, entry.target)}
+        if not changed.isdisjoint(ends):
+            self._considered |= changed - ends
+        return changed & self._considered
+
+    def _may_matter(self, path: str) -> bool:
+        return path in self._moves.values() or any(self._resemblance(lost, path) for lost in self._lost)
+
+    def _resemblance(self, lost: str, path: str) -> float:
+        """The likeness of the two, or 0 if it is too little for them to be one file."""
+        if path not in self._sketches:
+            self._sketches[path] = _sketch(self._codebase, path)
+        likeness = _likeness(self._lost[lost], self._sketches[path], self._outdated)
+        return likeness if likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE) else 0
 
     def _follow(self) -> bool:
         moves = dict(self._renamed)
@@ -140,16 +156,17 @@ class Follower:
         """Pair lost paths with the files most like them, one to one."""
         taken = set(moves.values())
         pairs = {pair for entry in self._leads for pair in self._candidates(entry, moves)}
+        self._considered.update(path for _, path in pairs)
         ranked = []
         for lost, path in pairs:
-            if path not in taken and not self._coexisted(lost, path):
-                if path not in self._sketches:
-                    self._sketches[path] = _sketch(self._codebase, path)
-                likeness = _likeness(self._lost[lost], self._sketches[path], self._outdated)
-                if likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE):
-                    shared = len(set(lost.split("/")) & set(path.split("/")))
-                    doubts = (path in self._named) + (basename(lost) != basename(path))
-                    ranked.append((-likeness, doubts, -shared, lost, path))
+            if (
+                path not in taken
+                and not self._coexisted(lost, path)
+                and (likeness := self._resemblance(lost, path))
+            ):
+                shared = len(set(lost.split("/")) & set(path.split("/")))
+                doubts = (path in self._named) + (basename(lost) != basename(path))
+                ranked.append((-likeness, doubts, -shared, lost, path))
         found: dict[str, str] = {}
         for *_, lost, path in sorted(ranked):
             if lost not in found and path not in taken:

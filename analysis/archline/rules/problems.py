@@ -1,16 +1,14 @@
 """Findings in the settings that depend on which files there are, and not on their imports."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from pathlib import Path
-
-from msgspec.structs import asdict
 
 from archline.errors import did_you_mean
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span
 from archline.rules.judging import Docket, Problem
 from archline.settings.loaded import Loaded, Place, Scope
+from archline.settings.model import SpecialFiles
 from archline.settings.patterns import parse_pattern
 
 
@@ -36,12 +34,11 @@ def settled_problems(loaded: Loaded, docket: Docket) -> Iterator[Problem]:
             if not pattern.is_optional and not units.find(pattern):
                 message = f"In the subsystem {name!r}, {pattern.text!r} matches no file."
                 yield _mistake(place.of("subsystems"), pattern.text, message + units.suggestion(pattern))
-    for key, globs in asdict(settings.special).items():
-        for glob in globs:
-            if glob not in files and not any(fnmatchcase(path, glob) for path in files):
-                yield _mistake(
-                    place.of(key), glob, f"In {key!r}, {glob!r} matches no file.{did_you_mean(glob, files)}"
-                )
+    if settings.special != SpecialFiles():
+        from archline.structure.clustering.special import unmatched
+
+        for key, glob, message in unmatched(settings.special, files):
+            yield _mistake(place.of(key), glob, message)
 
 
 def _mistake(after: Place, words: str, message: str) -> Problem:

@@ -12,7 +12,7 @@ Tool = Literal["import-linter", "tach"]
 
 
 class SpecialFiles(Section, frozen=True):
-    """Corrections to the files that are kept out of the search for subsystems."""
+    """Corrects which files stay out of the search for subsystems, by path, folder or shell pattern."""
 
     omnipresent: Annotated[tuple[str, ...], Meta(description="Files to treat as omnipresent.")] = ()
     libraries: Annotated[tuple[str, ...], Meta(description="Files to treat as libraries.")] = ()
