@@ -8,7 +8,7 @@ from statistics import mean
 from archline.engine.project import Project
 from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
-from archline.structure.siblings import is_entry
+from archline.structure.entries import is_entry
 from tests.benchmarks.datasets import ranked_projects
 from tests.benchmarks.layer_methods import judged
 from tests.rules.graphs import DEFAULT_KINDS, codebase_of, codes_on_adding, edit, judge_of, reference_to

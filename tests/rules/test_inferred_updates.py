@@ -7,7 +7,8 @@ import pytest
 
 from archline.graph.codebase import Change
 from archline.graph.imports import Kind, Role
-from archline.structure.siblings import is_entry, sibling_graphs
+from archline.structure.entries import is_entry
+from archline.structure.siblings import sibling_graphs
 from tests.rules.graphs import DEFAULT_KINDS, codebase_of, edit, judge_of, reference_to
 
 FOLDERS = ("", "web/", "b/", "b/c/", "b/utils/", "e/", "f/")

@@ -9,8 +9,9 @@ from archline.engine.project import Project
 from archline.errors import ArchlineError, did_you_mean
 from archline.graph.imports import Kind
 from archline.structure.cuts import untangle
+from archline.structure.entries import is_entry
 from archline.structure.feedback import Arc
-from archline.structure.siblings import folders_above, is_entry, sibling_graphs
+from archline.structure.siblings import folders_above, sibling_graphs
 
 
 class Cut(Struct, frozen=True):

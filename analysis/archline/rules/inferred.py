@@ -11,9 +11,10 @@ from archline.rules.inference.cycles import NewCycles
 from archline.rules.inference.folder import Folder
 from archline.rules.inference.precedent import Bundle
 from archline.rules.inference.wording import cycle_breach, upward_breach
+from archline.structure.entries import is_entry
 from archline.structure.feedback import Arc, feedback_arcs
 from archline.structure.paths import shortest_path
-from archline.structure.siblings import folder_of, fork, is_entry
+from archline.structure.siblings import folder_of, fork
 
 _NOTHING: Targets = {}
 
@@ -92,10 +93,10 @@ class _Verdicts:
         self._folders: dict[str, Folder] = {}
         self._new: set[Hop] = set()  # The new edges that may be blamed.
         self._upward: set[Hop] = set()
-        self._cycles = NewCycles(self)
+        self._cycles = NewCycles(self, patience=32)
         # Every cycle of files is also one of siblings, so only old or exempt edges can hide one.
         self._seeks_cycles = reference is not None or Kind.RUNTIME not in kinds
-        self._hinted: set[str] = set()  # The files last asked about whose known breaches rest on others.
+        self._hinted: set[str] = set()  # The files whose known cycles were last worked out.
         edges = codebase.edges
         self.update({path: self._before.get(path, _NOTHING) for path in edges.keys() | self._before.keys()})
 
@@ -114,16 +115,19 @@ class _Verdicts:
         changed = list(self._differences(edges_before))
         if not changed:
             return set()
-        stirred = {self._record(hop) for hop in changed}
-        rejudged = {hop for folder in stirred if folder for hop in folder.settle()}
-        upward = {hop for hop in rejudged.union(changed) if self._points_up(hop)}
+        hinted, self._hinted = self._hinted, set()
+        rejudged: set[Hop] = set()
+        for folder in filter(None, set(map(self._record, changed))):
+            rejudged |= folder.settle()
+            hinted |= folder.hinted
+            folder.hinted.clear()
+        upward = set(filter(self._points_up, rejudged))
         turned = [hop for hop in rejudged if (hop in upward) != (hop in self._upward)]
         self._upward.difference_update(changed, rejudged)
         self._upward |= upward
         if self._seeks_cycles and (self._new or self._cycles.blamed):
             rejudged |= self._cycles.update([*changed, *turned])
-        hinted, self._hinted = self._hinted, set()
-        return hinted | {source for source, _ in rejudged.union(changed)}
+        return hinted | {source for source, _ in rejudged} | {source for source, _ in changed}
 
     def flagged(self) -> list[str]:
         return sorted({source for source, _ in self._upward | self._cycles.blamed})
@@ -164,7 +168,9 @@ class _Verdicts:
     def _differences(self, edges_before: Edges) -> Iterator[Hop]:
         for source, before in edges_before.items():
             now = self._codebase.edges.get(source, _NOTHING)
-            if now is not before and now != before:
+            if not before:
+                yield from ((source, target) for target in now)
+            elif now is not before and now != before:
                 yield from ((source, t) for t in now.keys() | before.keys() if now.get(t) != before.get(t))
 
     def _record(self, hop: Hop) -> Folder | None:
@@ -243,10 +249,10 @@ class _Verdicts:
         if known:
             if arc not in folder.precedent.cut and hop not in self._baselined:
                 return None
-            self._hinted.add(source)
+            folder.hinted.add(source)
             if not folder.way_back(arc):
                 return None
-        return upward_breach(hop, kind, arc, folder, known)
+        return upward_breach(hop, arc, folder, known)
 
     @cached_property
     def _old_cycle_cuts(self) -> set[Hop]:

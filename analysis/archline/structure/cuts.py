@@ -6,9 +6,10 @@ from itertools import pairwise
 from msgspec import Struct
 
 from archline.graph.imports import Kind
+from archline.structure.entries import is_entry
 from archline.structure.feedback import EXACT_NODES, Arc, Arcs, feedback_arcs, successors_of, tangles
 from archline.structure.paths import shortest_path
-from archline.structure.siblings import Hop, is_entry
+from archline.structure.siblings import Hop
 
 # The limits of the exact search count work and not time, so that every machine gives the same answer.
 MOST_PROVED_ARCS = 600

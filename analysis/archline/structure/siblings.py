@@ -10,10 +10,9 @@ from archline.structure.feedback import Arc, Arcs
 
 Hop = tuple[str, str]  # An edge between files.
 
-_ENTRIES = frozenset(
-    {"__init__.py", "__init__.pyi", "index.d.ts"}
-    | {f"index.{suffix}" for suffix in ("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")}
-)
+# Using many files shows more dependence than using one file many times, as code below often does.
+# So a file that a sibling imports n times weighs n to this power.
+REPEATS = 0.25
 # What these names nearly always mean. They settle only what the imports leave in doubt.
 _CONVENTIONS = {
     **dict.fromkeys(("base", "common", "compat", "config", "constants", "core", "errors", "exceptions"), -1),
@@ -35,11 +34,6 @@ def folders_above(sibling: str) -> Iterator[str]:
 
 def is_folder(sibling: str) -> bool:
     return sibling.endswith("/")
-
-
-def is_entry(sibling: str) -> bool:
-    """Is this the file that stands for its folder, such as `__init__.py` or `index.ts`?"""
-    return sibling.rpartition("/")[2] in _ENTRIES
 
 
 def convention(sibling: str) -> int:

@@ -15,7 +15,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 def hint_for(text: str, links: Sequence[Link], exports: bool) -> str | None:
     """A remark on the imports behind one edge. `exports` if the file's names are there for others to take."""
     tree = _parse(text, "exec")
-    names = _bound_names(tree, links) if tree else set()
+    names = _bound_names(tree, links) if tree else set[str]()
     if tree is None or not names or "*" in names:
         return None
     uses = {name: set[str]() for name in names}

@@ -10,8 +10,6 @@ from archline.structure.feedback import Arc, closing_arcs, feedback_arcs, succes
 from archline.structure.paths import components, reaches
 from archline.structure.siblings import with_conventions
 
-# Past this many changes, one search for components costs less than asking about each arc.
-_MANY_CHANGES = 32
 # Weights are scaled by this, to leave room for a term that only breaks ties.
 _FINE = 1 << 20
 
@@ -38,8 +36,10 @@ class _Tangle(Struct, frozen=True):
 class NewCycles:
     """Without the arcs in `blamed`, no cycle holds a new arc."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, patience: int) -> None:
         self._network = network
+        # Past this many changes, one search for components costs less than asking about each arc.
+        self._patience = patience
         self._tangles: dict[str, _Tangle] = {}
         self.blamed: set[Arc] = set()
 
@@ -53,7 +53,7 @@ class NewCycles:
             if tangle and target in tangle.nodes:
                 affected |= self._forget(tangle)
                 seeds.update((source,), (start for start, _ in tangle.new))
-            elif len(changed) > _MANY_CHANGES or (
+            elif len(changed) > self._patience or (
                 target in network.successors(source)
                 and reaches(target, source, network.successors, network.predecessors)
             ):

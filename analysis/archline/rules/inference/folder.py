@@ -1,14 +1,17 @@
 """Judges the arcs between the children of one folder, as they change."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
 from archline.graph.imports import Kind
 from archline.rules.inference.cycles import NewCycles
-from archline.rules.inference.precedent import Bundle, Precedent, Rows, weight_of
+from archline.rules.inference.precedent import Bundle, Precedent, Rows, breadth_of, weight_of
 from archline.structure.feedback import Arc
 from archline.structure.paths import widest_path
 from archline.structure.siblings import Hop
+
+_SAMPLE = 32
 
 
 class Folder:
@@ -25,8 +28,11 @@ class Folder:
         self._against: dict[Arc, tuple[str, ...]] = {}  # Those that do, each with its way back.
         self._resting_on: dict[Arc, set[Arc]] = {}  # The suspects whose first way back takes an arc.
         self._shaken: set[Arc] = set()  # Those for which that way no longer serves.
-        self._cycles = NewCycles(self)
+        self._cycles = NewCycles(self, patience=2)
         self._pending: set[Arc] = set()
+        self._worn: set[Arc] = set()  # Those of them whose old edges changed.
+        self._sorted: dict[Arc, list[Hop]] = {}
+        self.hinted: set[str] = set()  # The files whose known breaches were last worked out from all this.
         for arc, weight in self.precedent.arcs.items():
             self._link(arc, 0 if arc in self.precedent.cut else weight, 0)
 
@@ -37,10 +43,12 @@ class Folder:
         return self._users.get(node, ())
 
     def novelty(self, arc: Arc) -> int:
-        return self._added.get(arc[0], {}).get(arc[1], 0)
+        return breadth_of(self.new[arc]) if arc[1] in self._added.get(arc[0], ()) else 0
 
     def put(self, arc: Arc, hop: Hop, old: Kind | None, new: Kind | None) -> None:
         """Record that an edge is now old, new or neither. Call `settle` after the last."""
+        if old or hop in self.old.get(arc, ()):
+            self._worn.add(arc)
         for bundles, kind in ((self.old, old), (self.new, new)):
             if kind:
                 bundles.setdefault(arc, {})[hop] = kind
@@ -54,8 +62,9 @@ class Folder:
         affected = self._cycles.update([arc for arc in changed if self._file(arc)])
         affected.update(*map(self._cycles.blamed_with, changed))
         touched = changed.union(*(self._resting_on.get(arc, ()) for arc in changed))
-        if not self.precedent.arcs.keys().isdisjoint(changed):
+        if self._worn:
             touched |= self._shaken
+            self._worn = set()
         for arc in touched & self._suspects:
             way_back = self._confirm(arc)
             if way_back is None:
@@ -81,6 +90,16 @@ class Folder:
         """The edges that make an arc of the order."""
         return self.old.get(arc, {}) if arc[1] in self._below(arc[0]) else self.new[arc]
 
+    def sample(self, arc: Arc, near: str) -> Bundle:
+        """A few of those edges, for there may be thousands. They start at or near the file given."""
+        bundle = self.behind(arc)
+        if len(bundle) <= _SAMPLE:
+            return bundle
+        if arc not in self._sorted:
+            self._sorted[arc] = sorted(bundle)
+        start = min(bisect_left(self._sorted[arc], (near, "")), len(bundle) - _SAMPLE)
+        return {hop: bundle[hop] for hop in self._sorted[arc][start : start + _SAMPLE]}
+
     def _below(self, sibling: str) -> dict[str, int]:
         return self._order.get(sibling, {})
 
@@ -92,7 +111,12 @@ class Folder:
 
     def _file(self, arc: Arc) -> bool:
         """Put an arc where it now belongs. Returns whether that may change any cycle."""
-        kept = 0 if arc in self.precedent.cut else weight_of(self.old.get(arc, {}))
+        before = kept = self._below(arc[0]).get(arc[1], 0)
+        was_added = arc[1] in self._added.get(arc[0], ())
+        if arc in self._worn and arc not in self.precedent.cut:
+            kept = weight_of(self.old.get(arc, {}))
+        if arc in self._worn or not kept:
+            self._sorted.pop(arc, None)
         added = 0
         self._suspects.discard(arc)
         if arc in self.new and not kept:
@@ -105,9 +129,8 @@ class Folder:
                 added = weight_of(self.new[arc])
         if arc not in self._suspects:
             self._against.pop(arc, None)
-        before = arc[1] in self._below(arc[0]), self.novelty(arc)
         self._link(arc, kept, added)
-        return before != (kept > 0, added)
+        return was_added or added > 0 or (before > 0) != (kept > 0)
 
     def _link(self, arc: Arc, kept: int, added: int) -> None:
         source, target = arc

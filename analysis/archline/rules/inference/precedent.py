@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from operator import itemgetter
 
 from msgspec import Struct
 
 from archline.graph.imports import Kind
-from archline.structure.feedback import Arc, feedback_arcs
+from archline.structure.feedback import Arc, feedback_arcs, tangles
 from archline.structure.paths import widest_path
-from archline.structure.siblings import Hop, is_folder, with_conventions
+from archline.structure.siblings import REPEATS, Hop, convention, is_folder, with_conventions
 from archline.structure.standing import Standing, standings
 
 Bundle = dict[Hop, Kind]  # The edges behind one arc.
@@ -17,11 +18,19 @@ Rows = dict[str, dict[str, int]]  # For each sibling, the weights of the arcs th
 # A deferred import is often a known way round a cycle, so it says less about the order.
 _STRENGTH = {Kind.RUNTIME: 4, Kind.DEFERRED: 1, Kind.TYPE: 1}
 _MARGIN = 2  # A way back must be over this many times as wide as the arc that it condemns.
+_FOOTING = 0.1
 _CUSTOM = 3  # When this many files of a sibling import one file, the next to do so is not at fault.
 
 
 def weight_of(bundle: Bundle) -> int:
     return sum(map(_STRENGTH.__getitem__, bundle.values()))
+
+
+def breadth_of(bundle: Bundle) -> int:
+    """The weight by which a tangle is ordered. The layers use the same."""
+    strongest = {target: kind for (_, target), kind in sorted(bundle.items(), key=itemgetter(1))}
+    uses = Counter(map(itemgetter(1), bundle))
+    return sum(round(25 * _STRENGTH[strongest[target]] * count**REPEATS) for target, count in uses.items())
 
 
 class Opinion(Struct, frozen=True):
@@ -32,12 +41,18 @@ class Opinion(Struct, frozen=True):
     lopsided: bool = False  # No path joins the two, but by every measure the source is the lower.
 
 
+def _outranks(name: str, upper: Standing, lower: Standing) -> bool:
+    return convention(name) >= 0 and upper.above < lower.above and upper.below >= lower.below
+
+
 class Precedent:
     """The sibling graph of the reference, and its order: that graph less a minimum feedback arc set."""
 
     def __init__(self, bundles: Mapping[Arc, Bundle]) -> None:
         self.arcs = {arc: weight_of(bundle) for arc, bundle in bundles.items()}
-        self.cut = feedback_arcs(with_conventions(self.arcs))
+        self._counts = {arc: len(bundle) for arc, bundle in bundles.items()}
+        tangled = {arc: breadth_of(bundles[arc]) for tangle in tangles(self.arcs) for arc in tangle}
+        self.cut = feedback_arcs(with_conventions(tangled))
         self.standings = standings(self.arcs.keys() - self.cut)
         self._all: Rows = {}
         self._order: Rows = {}
@@ -66,17 +81,27 @@ class Precedent:
         return self._opinions[arc]
 
     def _consider(self, source: str, target: str) -> Opinion:
-        lower, upper = self.standings.get(source, Standing()), self.standings.get(target, Standing())
-        if not lower.above or not upper.below or target in self._order.get(source, ()):
+        if (
+            source not in self.standings
+            or target not in self.standings
+            or target in self._order.get(source, ())
+        ):
+            return Opinion()
+        lower, upper = self.standings[source], self.standings[target]
+        if not lower.above:
             return Opinion()
         width, way_back = widest_path(target, source, lambda node: self._order.get(node, {}))
         if not way_back:
-            # Between single files, any new import is too likely to be the first of its kind.
-            folders = is_folder(source) and is_folder(target)
-            return Opinion(lopsided=folders and lower.above > upper.above and lower.below <= upper.below)
-        needed = max(_STRENGTH[Kind.RUNTIME], _MARGIN * self.arcs.get((source, target), 0) + 1)
+            return Opinion(lopsided=self._is_footing(source) and _outranks(target, upper, lower))
+        runtime, arc = _STRENGTH[Kind.RUNTIME], (source, target)
+        needed = max(runtime, _MARGIN * self.arcs.get(arc, 0) + 1, runtime * self._counts.get(arc, 0) + 1)
         convincing = width >= needed and not self._is_toss_up(source, target, width)
         return Opinion(tuple(way_back), needed if convincing else 0)
+
+    def _is_footing(self, sibling: str) -> bool:
+        """Is this a folder on which a fair part of its siblings build?"""
+        least = max(2, _FOOTING * len(self.standings))
+        return is_folder(sibling) and self.standings[sibling].above >= least
 
     def _is_toss_up(self, source: str, target: str, width: int) -> bool:
         """In a tangle the order may be an accident of the cut. It is, if nothing else speaks for it."""

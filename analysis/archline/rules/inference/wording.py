@@ -23,31 +23,36 @@ def cycle_breach(path: Sequence[str], known: bool) -> Breach:
     return Breach(CYCLE, source, target, message, tuple(pairwise(path)), known=known)
 
 
-def upward_breach(hop: Hop, kind: Kind, arc: Arc, folder: Folder, known: bool) -> Breach:
+def upward_breach(hop: Hop, arc: Arc, folder: Folder, known: bool) -> Breach:
     way_back = folder.way_back(arc)
     if not way_back:
         return Breach(UPWARD, *hop, _lopsided(arc, folder), known=known)
-    bundles = [folder.behind(step) for step in pairwise(way_back)]
-    kinds = {kind, *(other for bundle in bundles for other in bundle.values())}
     # Between single files, the order is nothing more than the cycle.
-    if kinds == {Kind.RUNTIME} and not any(map(is_folder, way_back)):
+    if not any(map(is_folder, way_back)):
         return cycle_breach(way_back, known)
     parent = folder_of(arc[0])
     names = [sibling.removeprefix(parent) for sibling in way_back]
-    count = min(map(len, bundles))
+    count = min(len(folder.behind(step)) for step in pairwise(way_back))
     evidence = "1 import goes" if count == 1 else f"{count:,} imports go"
-    alike = len(folder.old.get(arc, ())) + len(folder.new.get(arc, ()))
-    doubt = f", against {alike:,} this way" if alike > 1 else ""
+    doubt = _this_way([*folder.old.get(arc, {}).values(), *folder.new.get(arc, {}).values()])
     message = f"{arc[0]} is below {arc[1]}: {evidence} the other way{_through(names[1:-1])}{doubt}."
-    return Breach(UPWARD, *hop, message, _chain(hop, bundles), known=known)
+    samples = [folder.sample(step, hop[1]) for step in pairwise(way_back)]
+    return Breach(UPWARD, *hop, message, _chain(hop, samples), known=known)
+
+
+def _this_way(kinds: Sequence[Kind]) -> str:
+    deferred = kinds.count(Kind.DEFERRED)
+    aside = (
+        "" if not deferred else " (all deferred)" if deferred == len(kinds) else f" ({deferred:,} deferred)"
+    )
+    return f", against {len(kinds):,} this way{aside}" if kinds[1:] else ""
 
 
 def _lopsided(arc: Arc, folder: Folder) -> str:
     lower, upper = (folder.precedent.standings[sibling].above for sibling in arc)
-    users = "1 sibling builds" if lower == 1 else f"{lower:,} siblings build"
     return (
         f"{arc[0]} seems to be below {arc[1]}: neither used the other until now, "
-        f"but {users} on the first and {f'{upper:,}' if upper else 'none'} on the second."
+        f"but {lower:,} siblings build on the first and {f'{upper:,}' if upper else 'none'} on the second."
     )
 
 

@@ -41,7 +41,7 @@ class Leveller:
         return merged
 
     def _tracks(self, order: Order, least: float) -> list[Band]:
-        """The unconnected parts of a folder, such as a front end and a back end. Small ones join the largest."""
+        """Unconnected parts, such as a front end and a back end. Small ones join the largest."""
         linked = {node: list(order.uses.get(node, ())) for node in order.scores}
         for node, used in order.uses.items():
             for other in used:

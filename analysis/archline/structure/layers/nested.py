@@ -11,12 +11,10 @@ from archline.graph.indexed import Graph
 from archline.structure.layers.layering import LAYERS, Layering
 from archline.structure.layers.levels import Leveller
 from archline.structure.layers.ordering import Order, order_siblings
-from archline.structure.siblings import folder_of
+from archline.structure.siblings import REPEATS, folder_of
 
 # Imports are often deferred, or kept for types, just because they run against the order.
 _STRENGTH = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
-# Using many files shows more dependence than using one file many times, as code below often does.
-_REPEATS = 0.25
 
 Numbers = NDArray[np.int64]
 # A folder's children, their sizes, their leans and their arcs.
@@ -97,7 +95,7 @@ def _arcs(tree: _Tree, here: Numbers, there: Numbers, targets: Numbers, kinds: N
     for kind in sorted(Kind):
         strengths[use[kinds == kind]] = _STRENGTH[kind]
     pairs, arc = np.unique(here[sample] * count + there[sample], return_inverse=True)
-    weights = np.bincount(arc, np.rint(strengths * repeats**_REPEATS), len(pairs)).astype(np.int64)
+    weights = np.bincount(arc, np.rint(strengths * repeats**REPEATS), len(pairs)).astype(np.int64)
     rows = np.column_stack((parents[pairs // count], pairs // count, pairs % count, weights))
     return rows[np.argsort(rows[:, 0], kind="stable")]
 

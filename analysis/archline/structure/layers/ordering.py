@@ -5,11 +5,13 @@ from math import isqrt
 
 from msgspec import Struct
 
+from archline.structure.entries import is_entry
 from archline.structure.feedback import Arcs, feedback_arcs, successors_of
-from archline.structure.siblings import convention, is_entry, with_conventions
+from archline.structure.siblings import convention, with_conventions
 from archline.structure.standing import standings
 
 _DOUBT = 2  # Draws the score of a sibling with few relations towards the middle.
+_OUTSIDE = 6  # What the rest of the project adds, on the side where it has a sibling's only relations.
 _GAP = 1e-6  # The least that a sibling stands above one that it uses.
 
 
@@ -33,7 +35,9 @@ def order_siblings(sizes: Mapping[str, int], leans: Mapping[str, int], arcs: Arc
     uses = successors_of(kept)
     scores = {name: _alone(leans[name], convention(name)) for name in sizes}
     for node, standing in standings(kept, lambda node: isqrt(sizes[node])).items():
-        balance = (standing.below - standing.above) / (standing.below + standing.above + _DOUBT)
+        below = standing.below + _OUTSIDE * (leans[node] > 0 and not standing.above)
+        above = standing.above + _OUTSIDE * (leans[node] < 0 and not standing.below)
+        balance = (below - above) / (below + above + _DOUBT)
         least = max(map(scores.__getitem__, uses[node]), default=-1) + _GAP
         scores[node] = max(least, balance + scores[node] * _GAP)
     scores |= {entry: _entry_score(entry, arcs) for entry in entries}
@@ -42,7 +46,7 @@ def order_siblings(sizes: Mapping[str, int], leans: Mapping[str, int], arcs: Arc
 
 def _alone(lean: int, named: int) -> float:
     """The score of a sibling that has no edge with another. For the rest, this only breaks ties."""
-    return 0.75 * lean or 0.5 * named
+    return lean * _OUTSIDE / (_OUTSIDE + _DOUBT) or 0.5 * named
 
 
 def _entry_score(entry: str, arcs: Arcs) -> float:

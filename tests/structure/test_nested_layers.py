@@ -1,0 +1,58 @@
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from archline.graph.imports import Kind, Role
+from archline.graph.indexed import from_rows
+from archline.structure.layers.layering import LAYERS
+from archline.structure.layers.nested import structure_layers
+
+
+def graph_of(pairs, lone=()):
+    return from_rows([(a, b, 1, Kind.RUNTIME) for a, b in pairs], lone)
+
+
+def levels_of(pairs):
+    graph = graph_of(pairs)
+    return dict(zip(graph.nodes, structure_layers(graph).level, strict=True))
+
+
+def test_levels_fall_between_folders():
+    found = levels_of([("s/a/x", "s/a/y"), ("s/a/y", "s/b/x"), ("s/b/x", "s/b/y"), ("s/b/y", "s/c/x")])
+    assert found == {"s/a/x": 3, "s/a/y": 3, "s/b/x": 2, "s/b/y": 2, "s/c/x": 1}
+
+
+def test_unconnected_projects_stand_side_by_side():
+    found = levels_of(
+        [(f"{top}/{a}/x", f"{top}/{b}/x") for top in ("front", "back") for a, b in ("ab", "bc")]
+    )
+    assert [found[f"{top}/{name}/x"] for top in ("front", "back") for name in "abc"] == [3, 2, 1] * 2
+
+
+def test_using_many_files_outweighs_using_one_many_times():
+    found = levels_of([(f"a/{n}", "b/0") for n in range(6)] + [(f"b/{n}", f"a/{n}") for n in range(4)])
+    assert found["a/0"] < found["b/0"]
+
+
+def test_tests_have_no_layer_and_shape_none():
+    graph = graph_of([("a/x", "b/x"), ("b/t", "a/x"), ("b/t", "a/y")])
+    found = structure_layers(replace(graph, roles=bytes(Role.TEST * (n == "b/t") for n in graph.nodes)))
+    assert found.layer == ("upper", "upper", None, "lower")
+    assert structure_layers(graph_of([])).levels == 0
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_heights_levels_and_layers_agree_whatever_the_names(seed):
+    rng = random.Random(seed)
+    names = ["".join(rng.choices("ab/", k=rng.randint(0, 6))) for _ in range(40)]
+    graph = graph_of([rng.choices(names, k=2) for _ in range(rng.randint(0, 90))], names)
+    found = structure_layers(graph)
+    heights, levels, layers = zip(
+        *sorted(zip(found.height, found.level, found.layer, strict=True)), strict=True
+    )
+    assert 0 < heights[0] <= heights[-1] < 1
+    assert list(levels) == sorted(levels)
+    assert set(levels) == set(range(1, found.levels + 1))
+    assert list(layers) == sorted(layers, key=LAYERS.index)
+    assert structure_layers(graph) == found
