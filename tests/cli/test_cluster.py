@@ -76,3 +76,17 @@ def test_special_files_are_named_from_the_settings_whichever_folder_is_asked_abo
     assert archline_json("cluster", inside, "--objective", "mq")["special"]["web/style.py"] == "library"
     assert "web/style.py" in archline_json("stability", inside, "--runs", 2)["special"]
     assert "web/style.py" in archline_json("compare", inside, "folders", "--drop-special")["dropped"]
+
+
+def test_a_misspelt_special_file_is_an_error_with_the_nearest_name(tmp_path):
+    settings = '[special]\nordinary = ["shop/db"]\nlibraries = ["shop/web/stlye.py"]\n'
+    done = archline("cluster", write(tmp_path, {**SHOP, "archline.toml": settings}))
+    assert done.returncode == 2
+    assert "archline.toml:3: In 'libraries', 'shop/web/stlye.py' matches no file." in done.stderr
+    assert "shop/web/style.py" in done.stderr
+
+
+def test_beside_a_graph_file_it_is_a_warning(graph):
+    write(graph.parent, {"archline.toml": '[special]\nlibraries = ["loner"]\n'})
+    done = archline("cluster", graph)
+    assert (done.returncode, "'loner' matches no file" in done.stderr) == (0, True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from archline.cli.loading import load
+from archline.cli.cluster import load_checked
 from archline.cli.options import add_output, emit, emit_json, warn
 from archline.cli.waiting import working
 from archline.engine.inputs import Input
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
     source = arguments.graph or next(reversed(projects), None)
     if source is None and (arguments.drop_special or arguments.isomorphic):
         raise ArchlineError("--drop-special and --isomorphic need the dependencies: add --graph INPUT")
-    opened = cache(load)
+    opened = cache(load_checked)
     a, b = _sides((arguments.a, arguments.b), opened)
     common = a.keys() & b.keys()
     graph, dropped = None, []

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from archline.cli.cluster import add_search, warn_of_unused, whole_number
-from archline.cli.loading import load
+from archline.cli.cluster import add_search, load_checked, warn_of_unused, whole_number
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.cli.waiting import working
 from archline.graph.indexed import Graph
@@ -35,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     arguments.objective = arguments.objective or "mq"
     warn_of_unused(arguments)
-    loaded = load(arguments.input)
+    loaded = load_checked(arguments.input)
     graph, corrections = loaded.followed(), loaded.guidance().special
     search = (arguments.method or _PAPERS_METHOD) if arguments.objective == "mq" else arguments.objective
 

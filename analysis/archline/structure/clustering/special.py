@@ -1,11 +1,14 @@
 """The files that blur a decomposition, after section 4 of Mitchell and Mancoridis (2001)."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from math import isclose, sqrt
 from typing import TypeVar
 
+from msgspec.structs import asdict
+
+from archline.errors import did_you_mean
 from archline.graph.indexed import Graph
 from archline.graph.paths import is_within
 from archline.settings.model import SpecialFiles
@@ -54,6 +57,14 @@ def is_listed(path: str, patterns: Sequence[str]) -> bool:
     return any(
         is_within(path, pattern.rstrip("/") or "/") or fnmatchcase(path, pattern) for pattern in patterns
     )
+
+
+def unmatched(corrections: SpecialFiles, files: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """Each pattern that matches no file, after its key and before what to say of it."""
+    for key, patterns in asdict(corrections).items():
+        for pattern in patterns:
+            if pattern not in files and not any(is_listed(path, (pattern,)) for path in files):
+                yield key, pattern, f"In {key!r}, {pattern!r} matches no file.{did_you_mean(pattern, files)}"
 
 
 def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFiles) -> str | None:
