@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from archline.engine.architecture import Architecture
 from archline.graph.imports import Kind, Role
 from archline.rules.findings import Finding
-from archline.structure.siblings import fork, is_entry
+from archline.structure.entries import is_entry
+from archline.structure.siblings import fork
 
 Pair = tuple[int, int]  # The nodes at the ends of an edge.
 Shown = Callable[[str], str | None]
