@@ -26,6 +26,13 @@ def test_a_new_file_in_a_flat_folder_follows_its_imports():
     assert by_path(cluster([*FLAT, ("app/new.py", "app/lexer.py")], previous=empty))["app/new.py"] == "parser"
 
 
+def test_special_files_do_not_draw_a_new_file_to_their_own_subsystem():
+    basics = "app/errors.py", "app/log.py"
+    first = cluster(FLAT, basics, libraries=basics)
+    edges = [*FLAT, *(("app/new.py", path) for path in (*basics, "app/lexer.py"))]
+    assert by_path(cluster(edges, previous=first, libraries=basics))["app/new.py"] == "parser"
+
+
 def test_a_file_in_a_flat_folder_moves_only_when_most_of_its_ties_do():
     first = cluster(FLAT)
     one = cluster([*FLAT, ("app/refund.py", "app/lexer.py")], previous=first)

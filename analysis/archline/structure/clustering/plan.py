@@ -50,8 +50,9 @@ class Plan(Struct, frozen=True):
         return first_free([name, home or name], set(self.subsystems.values()))
 
     def by_ties(self, graph: Graph, row: Row) -> str | None:
-        """The subsystem that has most of a file's ties, if one has."""
-        return majority((subsystem, force) for _, subsystem, force in self._pulls(graph, row))
+        """The subsystem that has most of a file's ties, if one has. All files have ties to special ones."""
+        pulls = self._pulls(graph, row)
+        return majority((subsystem, force) for path, subsystem, force in pulls if path not in self.special)
 
     def of_test(self, graph: Graph, node: int) -> str:
         """The subsystem whose folder the test is in, or else the one that it imports or is named after."""
