@@ -33,3 +33,9 @@ def test_why_gives_every_shortest_chain_with_its_lines(shop):
 def test_why_says_when_only_the_other_way_is_open(shop):
     said = archline("why", "shop/db", "shop/web", cwd=shop).stdout
     assert said == "shop/db does not reach shop/web. But shop/web reaches shop/db.\n"
+
+
+def test_a_misspelt_base_name_gets_the_nearest_paths(tmp_path):
+    done = archline("explain", "bakset.py", cwd=write(tmp_path, SHOP))
+    assert done.returncode == 2
+    assert "Did you mean 'shop/orders/basket.py'?" in done.stderr

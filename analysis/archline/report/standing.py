@@ -74,7 +74,7 @@ def explanation_text(explanation: Explanation, width: int = 80) -> str:
     reach = explanation.reach
     if not reach:
         return "\n".join([*lines, "", "No other file uses it, so a change here reaches nothing else."])
-    rows = [(str(ring.distance), f"{ring.files:,}", _listed(ring.subsystems, 4)) for ring in reach]
+    rows = [(str(ring.distance), f"{ring.files:,}", _listed(ring.subsystems, 3)) for ring in reach]
     table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
     total = counted(sum(ring.files for ring in reach), "file")
     return "\n".join([*lines, "", f"A change here can reach {total}:", *(f"  {row}" for row in table)])
@@ -181,7 +181,7 @@ def _centrality(explanation: Explanation) -> str:
 def _reach(rings: Sequence[Ring]) -> str:
     steps = ("{} directly ({})", "{} at the next step ({})")
     told = [
-        step.format(counted(r.files, "file"), _listed(r.subsystems, 3))
+        step.format(counted(r.files, "file"), _listed(r.subsystems, 2))
         for step, r in zip(steps, rings, strict=False)
     ]
     return f"{', and '.join(told) or 'no other file'}."
@@ -189,4 +189,5 @@ def _reach(rings: Sequence[Ring]) -> str:
 
 def _listed(tally: Tally, most: int) -> str:
     shown = [f"{name} {count:,}" for name, count in tally[:most]]
-    return ", ".join(shown) + f" and {len(tally) - most} more" * (len(tally) > most)
+    rest = sum(count for _, count in tally[most:])
+    return ", ".join(shown) + f", elsewhere {rest:,}" * bool(rest)

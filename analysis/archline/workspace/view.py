@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from archline.graph.paths import ancestors, basename, join
+from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
 from archline.workspace.memos import Key, Memos, TrackingMemos
 from archline.workspace.reading import Reading
@@ -21,11 +21,13 @@ class Files:
         self._children: dict[str, set[str]] = {}
 
     def real(self, path: str) -> str:
-        """The path with a symbolic link in it followed."""
-        for link in (path, *ancestors(path)) if self._aliases else ():
-            if link in self._aliases:
-                return join(self._aliases[link], path[len(link) + 1 :])
-        return path
+        """The path with the symbolic links in it followed."""
+        if not self._aliases:
+            return path
+        real = ""
+        for name in path.split("/"):
+            real = self._aliases.get(step := join(real, name), step)
+        return real
 
     def facts(self, path: str) -> Facts | None:
         return self._facts.get(path)

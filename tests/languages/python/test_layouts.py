@@ -184,6 +184,27 @@ LAYOUTS = {
         === run.py
         import __main__, errno
     """,
+    "a relative import cannot leave its top package": """
+        === util.py
+        === shop/__init__.py
+        === shop/cart.py
+        from .. import util
+    """,
+    "the workspace is a namespace package": """
+        === util.py
+        === main.py
+        from .shop import cart  # -> shop/cart.py
+        === shop/cart.py
+        from .. import util  # -> util.py
+    """,
+    "a backend with no __init__ at all": """
+        === backend/requirements.txt
+        === backend/app/rows.py
+        === backend/app/main.py
+        from app.rows import Row  # -> backend/app/rows.py
+        === tests/test_a.py
+        from app import main  # -> backend/app/main.py
+    """,
     "stubs for other people's packages": """
         === typings/yaml/__init__.pyi
         def load(): ...

@@ -125,3 +125,11 @@ def test_a_linked_package_resolves_to_its_real_files(tmp_path):
     write(tmp_path, {"app/run.py": "import common.util", "elsewhere/lib2/util.py": ""})
     (tmp_path / "app/common").symlink_to("../elsewhere/lib2")
     assert edges(tmp_path) == {("app/run.py", "elsewhere/lib2/util.py", "runtime")}
+
+
+def test_a_path_may_pass_through_several_links(tmp_path):
+    write(tmp_path, {"run.py": "import one.sub.c\nimport loop.x", "other/c.py": "", "code/a.py": ""})
+    for link, target in {"one": "code", "code/sub": "../other", "loop": "loop/deeper"}.items():
+        (tmp_path / link).symlink_to(target)
+    assert edges(tmp_path) == {("run.py", "other/c.py", "runtime")}
+    assert not open_workspace(tmp_path).dependencies.view.is_file("loop/x.py")

@@ -1,7 +1,7 @@
 """The roots that a project's manifests name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from archline.graph.paths import join, normalised
@@ -72,7 +72,7 @@ def _in_ini(text: str) -> list[str]:
     return [*(line[1:].strip() for line in mapped if line.startswith("=")), *" ".join(paths).split()]
 
 
-_READERS = {
+_READERS: dict[str, Callable[[str], list[str]]] = {
     "pyproject.toml": _in_pyproject,
     "setup.cfg": _in_ini,
     "pytest.ini": _in_ini,

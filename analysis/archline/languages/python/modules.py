@@ -11,6 +11,7 @@ from archline.languages.python.roots import (
     home,
     installed_roots,
     is_certain_root,
+    is_outside_packages,
     possible_roots,
     search_path,
 )
@@ -61,9 +62,8 @@ def relative(view: View, folder: str, written: str) -> Module:
     rest = written.lstrip(".")
     base = folder
     for _ in range(len(written) - len(rest) - 1):
-        if not base:
+        if not base or view.memo(is_outside_packages, base := parent(base)):
             return Module(written, missing=True)
-        base = parent(base)
     name = ".".join(filter(None, (view.memo(package_name, base), rest)))
     return _descend(view, Module(name, view.memo(_init, base), (base,)), rest, name)
 

@@ -52,6 +52,12 @@ def _is_namespace(view: View, folder: str) -> bool:
     return any(view.providers(member_key(folder, name)) for name in names)
 
 
+def is_outside_packages(view: View, folder: str) -> bool:
+    """Is it the top of a project, which no relative import can climb to?"""
+    is_top = (not folder or view.memo(_is_project, folder)) and view.memo(home, folder) == folder
+    return is_top and not view.providers(member_key(folder))
+
+
 def search_path(view: View, folder: str) -> tuple[str, ...]:
     """Where to look for an absolute import made in this folder, nearest first."""
     own = view.memo(home, folder) or ""

@@ -15,7 +15,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 def hint_for(text: str, links: Sequence[Link], exports: bool) -> str | None:
     """A remark on the imports behind one edge. `exports` if the file's names are there for others to take."""
     tree = _parse(text, "exec")
-    names = _bound_names(tree, links) if tree else set[str]()
+    names: set[str] = _bound_names(tree, links) if tree else set()
     if tree is None or not names or "*" in names:
         return None
     uses = {name: set[str]() for name in names}
@@ -44,7 +44,7 @@ def _parse(text: str, mode: str) -> ast.AST | None:
 
 
 def _bound_names(tree: ast.AST, links: Sequence[Link]) -> set[str]:
-    names = set()
+    names: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for link in links:
