@@ -83,7 +83,7 @@ class Analyst:
 
 
 def warm_kernels() -> None:
-    """Load the compiled kernels by running them on a small graph. The one for sampled centralities is left."""
+    """Load the compiled kernels by running them on a small graph. That for sampling is left out."""
     names = [f"{folder}/{number}.py" for folder in "abc" for number in range(6)]
     rows = [(a, b, 1.0, Kind.RUNTIME) for at, a in enumerate(names) for b in names[at + 1 : at + 3]]
     with compiling():
