@@ -69,7 +69,9 @@ class Publisher:
         if not self._owns(file):
             return ()
         is_open = file in self._client.open_files
-        found = list(project.review.findings(path)) if path in project.codebase.edges else []
+        found = (
+            list(project.review.findings(path, with_known=is_open)) if path in project.codebase.edges else []
+        )
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced([architecture.misplaced[path]])
         found = [finding for finding in found if is_open or not finding.known] + self._problems.get(path, [])

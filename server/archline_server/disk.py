@@ -55,6 +55,8 @@ class Disk:
         has_git_moved = any(
             path == state or path.parts[len(state.parts)] in _GIT_STATE for path, state in in_git.items()
         )
+        if any(path == state / "info/exclude" for path, state in in_git.items()):
+            noted.add(project.root)
         steering = project.steering_files() if noted else set()
         relevant = {
             path
@@ -100,7 +102,7 @@ class Disk:
                 plan[folder] = False
         for states in self._git_folders.values():
             for state in states:
-                plan |= {state: False, state / "refs": True, state / "reftable": False}
+                plan |= {state: False, state / "refs": True, state / "reftable": False, state / "info": False}
         return plan
 
     def _unwatched_changes(self, project: LiveProject, since: float) -> list[Path]:

@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import count
 from math import inf
@@ -18,7 +17,6 @@ from archline.engine.live import Affected, LiveProject
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.languages.registry import language_of
-from archline.rules.findings import Finding
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
 from archline_server.disk import POLL_SECONDS, Disk
@@ -29,7 +27,6 @@ from archline_server.workers import Brief, Outcome, Worker
 _WORTH_WARMING = 600  # Files. For fewer, the worker never needs its compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
-_LONGEST_WAIT = 120
 _keys = count()
 _log = logging.getLogger(__name__)
 
@@ -109,12 +106,6 @@ class Session:
         """Run a task where it has the project to itself. The user is told if it cannot be done."""
         self._tasks.append(task)
         self._wanted.set()
-
-    def snapshot(self) -> tuple[Codebase, list[Finding]]:
-        """The files and their new findings, for a thread that needs them to hold still."""
-        taken: Future[tuple[Codebase, list[Finding]]] = Future()
-        self.later(lambda project: taken.set_result((project.codebase.copy(), project.findings())))
-        return taken.result(_LONGEST_WAIT)
 
     def republish(self) -> None:
         self._needs_publishing = True

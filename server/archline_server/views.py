@@ -1,11 +1,21 @@
 """What richer clients ask for: a file's summary, the outline and the map."""
 
 from collections import defaultdict
+from concurrent.futures import Future
 from statistics import fmean
 
+from archline.engine.live import LiveProject
+from archline.graph.codebase import Codebase
+from archline.rules.findings import Finding
 from archline_server.hovers import own_section, render
 from archline_server.session import Session
 from archline_server.sessions import Located
+
+_Still = tuple[Codebase, list[Finding], bool]
+_LONGEST_WAIT = 120  # Seconds.
+_MOST_FILES_CHECKED = (
+    2500  # Above this, listing the old findings would hold up edits. The map estimates them.
+)
 
 
 def file_summary(file: Located) -> dict[str, object] | None:
@@ -49,6 +59,16 @@ def map_view(session: Session, with_page: bool) -> dict[str, object] | None:
     architecture, project = session.architecture, session.project
     if architecture is None or project is None:
         return None
-    codebase, findings = session.snapshot()
-    data = map_data(architecture, codebase, session.folder.name, findings=findings)
+    taken: Future[_Still] = Future()
+    session.later(lambda project: taken.set_result(_still(project)))
+    codebase, findings, is_checked = taken.result(_LONGEST_WAIT)
+    data = map_data(architecture, codebase, session.folder.name, findings=findings, is_checked=is_checked)
     return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}
+
+
+def _still(project: LiveProject) -> _Still:
+    """The files, their findings, and whether the old ones are among those."""
+    codebase = project.codebase.copy()
+    if len(codebase.edges) > _MOST_FILES_CHECKED:
+        return codebase, project.findings(), False
+    return codebase, [finding for path in codebase.edges for finding in project.review.findings(path)], True

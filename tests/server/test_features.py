@@ -129,6 +129,8 @@ def test_settings_and_ignores_on_disk_change_what_is_read(editor, shop):
     editor.eventually(lambda: any(title.startswith("used by 1 file") for title in editor.lenses(ROWS)))
     write(shop, {".gitignore": "basket.py"})
     editor.eventually(lambda: "used by 0 files" in editor.lenses(ROWS))
+    write(shop, {".git/info/exclude": "style.py"})
+    editor.eventually(lambda: editor.lenses("shop/web/style.py"), [])
 
 
 def test_a_person_can_turn_off_lenses_and_findings(editor):

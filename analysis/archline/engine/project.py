@@ -76,7 +76,8 @@ class Project:
 
     def findings(self) -> list[Finding]:
         """The findings that are not known, then the problems with the set-up. Paths are from the root."""
-        found = (finding for path in sorted(self.review.flagged()) for finding in self.review.findings(path))
+        flagged = sorted(self.review.flagged())
+        found = (finding for path in flagged for finding in self.review.findings(path, with_known=False))
         return [*(finding for finding in found if not finding.known), *self.problems()]
 
     def problems(self) -> list[Finding]:
