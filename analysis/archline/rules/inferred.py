@@ -1,7 +1,7 @@
 """Finds `upward-import` and `import-cycle`, which need no settings. See docs/warnings.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Edges, Kind, Role, Targets
@@ -33,7 +33,7 @@ class InferredJudge:
         kinds: frozenset[Kind],
     ) -> None:
         self._codebase = codebase
-        self._begin = lambda: _Verdicts(codebase, reference, baselined, kinds)
+        self._begin = partial(_Verdicts, codebase, reference, baselined, kinds)
 
     @cached_property
     def _verdicts(self) -> "_Verdicts":

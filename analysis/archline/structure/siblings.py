@@ -11,7 +11,8 @@ from archline.structure.feedback import Arc, Arcs
 Hop = tuple[str, str]  # An edge between files.
 
 # Using many files shows more dependence than using one file many times, as code below often does.
-# So a file that a sibling imports n times weighs n to this power.
+# So a file that a sibling imports n times weighs n to this power. That is for a file in a subfolder:
+# one that is itself a sibling can be used in no broader way, and weighs n.
 REPEATS = 0.25
 # What these names nearly always mean. They settle only what the imports leave in doubt.
 _CONVENTIONS = {

@@ -43,7 +43,7 @@ class Folder:
         return self._users.get(node, ())
 
     def novelty(self, arc: Arc) -> int:
-        return breadth_of(self.new[arc]) if arc[1] in self._added.get(arc[0], ()) else 0
+        return breadth_of(arc, self.new[arc]) if arc[1] in self._added.get(arc[0], ()) else 0
 
     def put(self, arc: Arc, hop: Hop, old: Kind | None, new: Kind | None) -> None:
         """Record that an edge is now old, new or neither. Call `settle` after the last."""

@@ -26,11 +26,12 @@ def weight_of(bundle: Bundle) -> int:
     return sum(map(_STRENGTH.__getitem__, bundle.values()))
 
 
-def breadth_of(bundle: Bundle) -> int:
+def breadth_of(arc: Arc, bundle: Bundle) -> int:
     """The weight by which a tangle is ordered. The layers use the same."""
     strongest = {target: kind for (_, target), kind in sorted(bundle.items(), key=itemgetter(1))}
+    power = REPEATS if is_folder(arc[1]) else 1
     uses = Counter(map(itemgetter(1), bundle))
-    return sum(round(25 * _STRENGTH[strongest[target]] * count**REPEATS) for target, count in uses.items())
+    return sum(round(25 * _STRENGTH[strongest[target]] * count**power) for target, count in uses.items())
 
 
 class Opinion(Struct, frozen=True):
@@ -51,7 +52,7 @@ class Precedent:
     def __init__(self, bundles: Mapping[Arc, Bundle]) -> None:
         self.arcs = {arc: weight_of(bundle) for arc, bundle in bundles.items()}
         self._counts = {arc: len(bundle) for arc, bundle in bundles.items()}
-        tangled = {arc: breadth_of(bundles[arc]) for tangle in tangles(self.arcs) for arc in tangle}
+        tangled = {arc: breadth_of(arc, bundles[arc]) for tangle in tangles(self.arcs) for arc in tangle}
         self.cut = feedback_arcs(with_conventions(tangled))
         self.standings = standings(self.arcs.keys() - self.cut)
         self._all: Rows = {}

@@ -95,7 +95,8 @@ def _arcs(tree: _Tree, here: Numbers, there: Numbers, targets: Numbers, kinds: N
     for kind in sorted(Kind):
         strengths[use[kinds == kind]] = _STRENGTH[kind]
     pairs, arc = np.unique(here[sample] * count + there[sample], return_inverse=True)
-    weights = np.bincount(arc, np.rint(strengths * repeats**REPEATS), len(pairs)).astype(np.int64)
+    powers = np.where(there[sample] == targets[sample], 1, REPEATS)
+    weights = np.bincount(arc, np.rint(strengths * repeats**powers), len(pairs)).astype(np.int64)
     rows = np.column_stack((parents[pairs // count], pairs // count, pairs % count, weights))
     return rows[np.argsort(rows[:, 0], kind="stable")]
 
