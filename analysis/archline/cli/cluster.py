@@ -2,17 +2,14 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
-from pathlib import Path
 
-from archline.cli.loading import load
+from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.cli.waiting import working
 from archline.engine.inputs import Input
-from archline.errors import ArchlineError
 from archline.graph.files.labels import LABEL_FORMATS, write_labels
 from archline.report.clusters import Clusters, by_path, clusters_text
 from archline.structure.clustering.search import DEFAULT_SWEEPS, METHODS, mq_clusters
-from archline.structure.clustering.special import find_special, find_torn, unmatched
+from archline.structure.clustering.special import find_special, find_torn
 
 _LONGEST_SEARCH = 86_400
 _MOST_SWEEPS = 1_000_000_000
@@ -66,21 +63,6 @@ def warn_of_unused(arguments: Namespace) -> None:
             warn(f"--{option} has no effect without --objective mq")
 
 
-def load_checked(path: Path) -> Input:
-    """Open the input, and see that no correction of the special files is misspelt."""
-    loaded = load(path)
-    project, corrections = loaded.project, loaded.settings.special
-    if project is None:
-        # The settings above a graph file may be about other files.
-        for *_, message in unmatched(corrections, loaded.followed().nodes):
-            warn(message)
-    elif settings := project.loaded.place:
-        for key, pattern, message in unmatched(corrections, project.codebase.edges):
-            place = settings.of(key).of(pattern)
-            raise ArchlineError(message, str(place.path), place.line)
-    return loaded
-
-
 def run(arguments: Namespace) -> int:
     # Only the MQ search has methods and sweeps, so to name one is to ask for it.
     arguments.objective = arguments.objective or (
@@ -88,7 +70,7 @@ def run(arguments: Namespace) -> int:
     )
     warn_of_unused(arguments)
     loaded = load_checked(arguments.input)
-    with working("Clustering"):
+    with progress_bar("Clustering"):
         found = _clusters(loaded, arguments)
     if arguments.format == "json":
         emit_json(arguments, found)

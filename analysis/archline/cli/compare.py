@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from archline.cli.cluster import load_checked
+from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_output, emit, emit_json, warn
-from archline.cli.waiting import working
 from archline.engine.inputs import Input
 from archline.errors import ArchlineError
 from archline.graph.files.labels import read_labels
@@ -68,7 +67,7 @@ def _is_project(name: str) -> bool:
 
 
 def _subsystems(loaded: Input) -> Labels:
-    with working("Clustering"):
+    with progress_bar("Clustering"):
         graph, found = loaded.clustering()
     return dict(zip(graph.nodes, found.subsystems, strict=True))
 

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from archline.cli.cluster import add_common
-from archline.cli.loading import load
+from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
-from archline.cli.waiting import working
 from archline.engine.states import changes_in
 from archline.errors import ArchlineError
 from archline.graph.paths import join
@@ -29,7 +28,7 @@ def run(arguments: Namespace) -> int:
         links = project.codebase.links_between(join(project.scope, source), join(project.scope, target))
         return max(links, key=lambda link: link.site.kind).site.line + 1
 
-    with working("Comparing"):
+    with progress_bar("Comparing"):
         found = changes_in(loaded, arguments.seed)
     if arguments.format == "json":
         emit_json(arguments, found)

@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from archline.cli.loading import add_root, load_around
+from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
-from archline.cli.waiting import working
 from archline.engine.chains import files_named
 from archline.engine.explanation import explain
 from archline.errors import ArchlineError
@@ -24,7 +23,7 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError(
             f"{arguments.file} is a folder: name a file, or try `archline map {arguments.file}`"
         )
-    with working("Analysing") as progress:
+    with progress_bar("Analysing") as progress:
         architecture = loaded.architecture(progress=progress)
     node = architecture.node(project.shown(path) or "")
     if node is None:

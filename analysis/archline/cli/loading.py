@@ -1,12 +1,10 @@
 """Opens a command's input, and tells the user how that goes."""
 
 import sys
-import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from archline.cli.options import warn
 from archline.engine.inputs import Input
@@ -16,32 +14,48 @@ from archline.settings.reading import load_settings
 from archline.workspace.finding import enclosing_repository
 from archline.workspace.scanners import Progress
 
-_PATIENCE = 0.4  # Seconds. Shorter work shows no bar, and does not pay for importing one.
+_PATIENCE = 0.7  # Seconds. Shorter work shows no bar, and does not pay for importing one.
+_TICK = 0.1
+_COMPILING = "Compiling, for this first run only"
 _MOST_LISTED = 3
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """Gives a function to call with the steps done and the steps in all. It draws on a terminal only."""
-    started, is_terminal = time.monotonic(), sys.stderr.isatty()
-    bar: Any = None
+    """Gives a function to call with the steps done and the steps in all, if those are known.
+
+    It draws on a terminal only, and from a thread, since compiled code cannot report.
+    """
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from threading import Event, Thread
+
+    finished, share = Event(), 0.0
 
     def advance(done: int, total: int) -> None:
-        nonlocal bar
-        if bar is None and is_terminal and time.monotonic() - started > _PATIENCE:
-            from tqdm import tqdm
+        nonlocal share
+        share = done / max(total, 1)
 
-            layout = "{desc} {bar} {n_fmt}/{total_fmt}"
-            bar = tqdm(desc=label, total=total, initial=done, leave=False, ncols=60, bar_format=layout)
-        if bar is not None:
-            bar.n = done
-            bar.refresh()
+    def draw() -> None:
+        if finished.wait(_PATIENCE):
+            return
+        from tqdm import tqdm
 
+        from archline.structure.kernels import is_compiling
+
+        with tqdm(desc=label, total=1, leave=False, ncols=70, bar_format="{desc} {bar} {elapsed}") as bar:
+            while not finished.wait(_TICK):
+                bar.n = share
+                bar.set_description_str(_COMPILING if is_compiling() else label)
+
+    thread = Thread(target=draw, daemon=True)
+    thread.start()
     try:
         yield advance
     finally:
-        if bar is not None:
-            bar.close()
+        finished.set()
+        thread.join()
 
 
 def load(path: Path, since: str | None = None) -> Input:
@@ -49,6 +63,23 @@ def load(path: Path, since: str | None = None) -> Input:
         loaded = Input(path, progress, since)
     if loaded.project:
         warn_of_gaps(loaded.project)
+    return loaded
+
+
+def load_checked(path: Path) -> Input:
+    """Open the input, and see that no correction of the special files is misspelt."""
+    from archline.structure.clustering.special import unmatched
+
+    loaded = load(path)
+    project, corrections = loaded.project, loaded.settings.special
+    if project is None:
+        # The settings above a graph file may be about other files.
+        for *_, message in unmatched(corrections, loaded.followed().nodes):
+            warn(message)
+    elif settings := project.loaded.place:
+        for key, pattern, message in unmatched(corrections, project.codebase.edges):
+            place = settings.of(key).of(pattern)
+            raise ArchlineError(message, str(place.path), place.line)
     return loaded
 
 
@@ -75,7 +106,7 @@ def load_around(name: str, root: Path | None) -> tuple[Input, Project]:
             root = enclosing_repository(here) or load_settings(here).root
         else:
             root = enclosing_repository(file) or _outside_packages(file if file.is_dir() else file.parent)
-    loaded = load(root)
+    loaded = load_checked(root)
     if loaded.project is None:
         raise ArchlineError(f"{root} is not a folder")
     return loaded, loaded.project

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from archline.cli.loading import load, progress_bar
+from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
 from archline.engine.architecture import Architecture
 from archline.engine.inputs import Input
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError(
             f"--by and --normalised give a table, as text, csv or json, not {arguments.format}"
         )
-    loaded = load(arguments.input)
+    loaded = load_checked(arguments.input)
     with progress_bar("Analysing") as progress:
         architecture = loaded.architecture(arguments.seed, progress)
     if is_table:

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from archline.cli.cluster import add_search, load_checked, warn_of_unused, whole_number
+from archline.cli.cluster import add_search, warn_of_unused, whole_number
+from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
-from archline.cli.waiting import working
 from archline.graph.indexed import Graph
 from archline.report.stability import stability_text
 from archline.structure.clustering.search import mq_clusters
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
         return find_subsystems(among, corrections, seed).subsystems
 
     special = [graph.nodes[node] for node in find_special(graph, corrections)]
-    with working("Clustering and comparing") as progress:
+    with progress_bar("Clustering and comparing") as progress:
         found = study(
             graph, special, cluster, range(arguments.seed, arguments.seed + arguments.runs), progress
         )

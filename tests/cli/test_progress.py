@@ -8,15 +8,16 @@ import pytest
 from archline.structure.kernels import can_compile
 from tests.support import write
 
-pty = pytest.importorskip("pty")
+pty, termios = map(pytest.importorskip, ("pty", "termios"))
 
 # With no patience, the line is drawn however fast the machine is.
-COMMAND = "from archline.cli import main, waiting; waiting._PATIENCE = 0; waiting._TICK = 0.02; main.main()"
+COMMAND = "from archline.cli import loading, main; loading._PATIENCE = 0; loading._TICK = 0.02; main.main()"
 
 
 def on_a_terminal(*words, cache):
     """The result, and what the terminal is sent."""
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
     command = [sys.executable, "-c", COMMAND, *map(str, words)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=environment) as process:
@@ -35,7 +36,7 @@ def test_only_the_first_run_says_that_it_compiles_and_the_line_is_wiped(tmp_path
     result, first = on_a_terminal(*words, cache=tmp_path)
     _, second = on_a_terminal(*words, cache=tmp_path)
     assert result.startswith("3 files in ")
-    assert "\rCompiling the search" in first
-    assert "\rClustering: " in second
+    assert "\rCompiling, for this first run" in first
+    assert "\rClustering " in second
     assert "Compiling" not in second
     assert second.endswith("   \r")
