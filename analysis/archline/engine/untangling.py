@@ -13,6 +13,8 @@ from archline.structure.entries import is_entry
 from archline.structure.feedback import Arc
 from archline.structure.siblings import folders_above, sibling_graphs
 
+_MOST_HINTS = 150  # Each needs its file parsed, so only the cheapest cuts of a long list get one.
+
 
 class Cut(Struct, frozen=True):
     source: str
@@ -50,11 +52,13 @@ def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind]) -> Cuts:
         folder = min(sizes, key=lambda name: (name.count("/"), -sizes[name]), default="")
     siblings = graphs.get(folder, {})
     found = untangle(siblings, edges)
+    cheapest = [hop for hops in sorted(found.cuts.values(), key=len) for hop in hops]
+    hinted = set(cheapest[:_MOST_HINTS])
     cuts = [
         Cut(*hop, lines, edges[hop].label, hint, arc, len(siblings.get((arc[1], arc[0]), ())))
         for arc, hops in found.cuts.items()
         for hop in hops
-        for lines, hint in [_in_text(loaded.project, *hop, kinds)]
+        for lines, hint in [_in_text(loaded.project, *hop, kinds, hop in hinted)]
     ]
     inside = (node[len(folder) :].partition("/")[0] for node in graph.nodes if node.startswith(folder))
     children = sum(not is_entry(name) for name in set(inside))
@@ -80,7 +84,7 @@ def _folder_named(name: str, folders: set[str]) -> str:
 
 
 def _in_text(
-    project: Project | None, source: str, target: str, kinds: frozenset[Kind]
+    project: Project | None, source: str, target: str, kinds: frozenset[Kind], with_hint: bool
 ) -> tuple[list[int], str | None]:
     """The lines of the imports that have to go, and a hint on how."""
     if project is None:
@@ -88,7 +92,7 @@ def _in_text(
     source, target = posixpath.join(project.scope, source), posixpath.join(project.scope, target)
     links = [link for link in project.codebase.links_between(source, target) if link.site.kind in kinds]
     hint = None
-    if source.endswith((".py", ".pyi")) and (text := project.workspace.text(source)):
+    if with_hint and source.endswith((".py", ".pyi")) and (text := project.workspace.text(source)):
         from archline.languages.python.usage import hint_for
 
         hint = hint_for(text, links, exports=is_entry(source))

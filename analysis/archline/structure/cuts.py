@@ -26,7 +26,7 @@ class Untangling(Struct, frozen=True):
 
 
 def untangle(siblings: Mapping[Arc, list[Hop]], kinds: Mapping[Hop, Kind], prove: bool = True) -> Untangling:
-    """`siblings` is one folder's graph. Of equally few edges, those that run least often are cut."""
+    """`siblings` is one folder's graph. Of equally few edges, those that run least often are preferred."""
     # The entry file is the folder itself, and not one of its children.
     arcs = {arc: hops for arc, hops in siblings.items() if not any(map(is_entry, arc))}
     cut: set[Arc] = set()
@@ -36,8 +36,11 @@ def untangle(siblings: Mapping[Arc, list[Hop]], kinds: Mapping[Hop, Kind], prove
         per_edge = sum(effort.values()) + 1
         weights = {arc: len(arcs[arc]) * per_edge + effort[arc] for arc in tangle}
         size = len(successors_of(tangle))
-        proved = _proved(weights) if prove and size > EXACT_NODES else None
-        cut |= feedback_arcs(weights) if proved is None else proved
+        counts = {arc: len(arcs[arc]) for arc in tangle}
+        # Plain counts are far quicker to prove, so the search's answer, which minds the kinds, wins a tie.
+        searched = feedback_arcs(weights)
+        proved = _proved(counts) if prove and size > EXACT_NODES else None
+        cut |= min(searched, proved or searched, key=lambda chosen: sum(map(counts.__getitem__, chosen)))
         tangled += size
         exact &= size <= EXACT_NODES or proved is not None
     return Untangling({arc: sorted(arcs[arc]) for arc in sorted(cut)}, tangled, exact)

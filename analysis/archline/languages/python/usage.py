@@ -19,7 +19,7 @@ def hint_for(text: str, links: Sequence[Link], exports: bool) -> str | None:
     if tree is None or not names or "*" in names:
         return None
     uses = {name: set[str]() for name in names}
-    for dotted, place in _uses(tree):
+    for dotted, place in set(_uses(tree)):
         for name in names:
             if dotted == name or dotted.startswith(f"{name}."):
                 uses[name].add(place)
@@ -45,7 +45,9 @@ def _parse(text: str, mode: str) -> ast.AST | None:
 
 def _bound_names(tree: ast.AST, links: Sequence[Link]) -> set[str]:
     names: set[str] = set()
-    for node in ast.walk(tree):
+    statements = [tree]
+    for node in statements:
+        statements += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
         if isinstance(node, ast.Import | ast.ImportFrom):
             for link in links:
                 if node.lineno <= link.site.line + 1 <= (node.end_lineno or node.lineno):
