@@ -103,7 +103,7 @@ def test_layers_of_paths_hold_in_other_languages(tmp_path):
 
 def test_java_packages_and_external_packages(tmp_path):
     body = 'from = ["com.acme.domain", "web/"]\nto = ["com.acme.ui"]\n'
-    body += 'external = ["java.sql", "@aws-sdk/*", "lodash"]'
+    body += 'external = ["java.sql", "@aws-sdk/*", "lodash", "node:fs", "rxjs/internal"]'
     write(tmp_path, rule("forbidden", body))
     check(
         tmp_path,
@@ -120,6 +120,10 @@ def test_java_packages_and_external_packages(tmp_path):
         === web/main.ts
         import "@aws-sdk/client-s3"; // expect: forbidden-import
         import "lodash/fp"; // expect: forbidden-import
+        import "node:fs/promises"; // expect: forbidden-import
+        import "fs"; // expect: forbidden-import
+        import "rxjs/internal/util"; // expect: forbidden-import
+        import "rxjs";
         import "lodash-es";
         import "lodash.merge";
         """,

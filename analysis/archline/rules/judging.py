@@ -105,7 +105,7 @@ class RuleJudge:
         self._is_foreign = declared.scope != Scope()
         self._links = docket.codebase.links
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
-        self._external = [parse_pattern(text) for text in external]
+        self._external = [parse_pattern(text.removeprefix("node:")) for text in external]
         self._packages: dict[tuple[str, str], bool] = {}
         self._mistakes: list[Problem] = []
         self._exceptions = [_Exception(text, self.units) for text in declared.rule.ignore]

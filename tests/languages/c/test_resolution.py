@@ -39,7 +39,9 @@ def database(top, flags, file="src/main.c"):
         ("<shop/cart.h>", "include/shop/cart.h"),
         ('"cart.h"', "include/shop/cart.h"),
         ('"time.h"', "compat/time.h"),
-        ('"hop/cart.h"', "unresolved"),
+        ('"hop/cart.h"', "outside"),
+        ('"shop/gone.h"', "unresolved"),
+        ('"../gone.h"', "unresolved"),
         ('"twin.h"', "unresolved"),
         ("<near.h>", "unresolved"),
         ('"gone.h"', "unresolved"),
@@ -49,6 +51,7 @@ def database(top, flags, file="src/main.c"):
         ("<vector>", "outside"),
         ("<zlib.h>", "outside"),
         ('"stdio.h"', "outside"),
+        ('"Windows.h"', "outside"),
         ('"table.def"', "outside"),
     ],
 )

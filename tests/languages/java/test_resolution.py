@@ -292,6 +292,7 @@ BROKEN_LINES = [
     "shop.",
     "call(",
     "if (ready) {",
+    "run(x -> { add(new int[] {1",
     "}",
     'String s = "open',
     "Map<",

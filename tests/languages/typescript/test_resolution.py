@@ -56,12 +56,12 @@ def options(**given):
         ("./X", "x.ts", "?X"),
         ("../outside", "outside.ts", "+../outside"),
         ("@/x", "x.ts", "?@/x"),
-        ("lodash/fp", "lodash.ts", "+lodash"),
-        ("@scope/name/deep", "x.ts", "+@scope/name"),
-        ("bootstrap/dist/all.css", "x.ts", "+bootstrap"),
-        ("node:fs/promises", "fs.ts", "+fs"),
+        ("lodash/fp", "lodash.ts", "+lodash/fp"),
+        ("@scope/name/deep", "x.ts", "+@scope/name/deep"),
+        ("bootstrap/dist/all.css", "x.ts", "+bootstrap/dist/all.css"),
+        ("node:fs/promises", "fs.ts", "+fs/promises"),
         ("virtual:routes", "x.ts", "+virtual:routes"),
-        ("./node_modules/a/b.js", "x.ts", "+a"),
+        ("./node_modules/a/b.js", "x.ts", "+a/b.js"),
     ],
 )
 def test_a_specifier_with_no_configuration(tmp_path, specifier, present, expected):
@@ -176,7 +176,7 @@ def test_aliases_that_frameworks_generate(tmp_path):
         **empty("kit/src/lib/index.ts", "kit/src/lib/Card.svelte", "nuxt/app/b.ts", "nuxt/c.ts"),
     }
     workspace = project(tmp_path, files)
-    expected = ["kit/src/lib/index.ts", "kit/src/lib/Card.svelte", "+$app", "?$lib/gone"]
+    expected = ["kit/src/lib/index.ts", "kit/src/lib/Card.svelte", "+$app/stores", "?$lib/gone"]
     assert leads(workspace, "kit/src/routes/+page.ts") == expected
     assert leads(workspace, "nuxt/app/a.ts") == ["nuxt/app/b.ts", "nuxt/c.ts"]
     assert not workspace.complaints()
@@ -448,3 +448,16 @@ def test_the_kind_follows_a_change_of_the_declaration(tmp_path):
     assert ("a.ts", "b.ts", "type") in edges(workspace)
     workspace.edit("c.ts", "export class Shape {}")
     assert ("a.ts", "b.ts", "runtime") in edges(workspace)
+
+
+@pytest.mark.parametrize("typed", ["if (a) {", "f(", "if (a) { f(b, ["])
+def test_a_stray_bracket_does_not_turn_a_type_into_a_value(tmp_path, typed):
+    text = f"""import {{ Box }} from './c'
+export class A {{
+  first() {{
+    {typed}
+    return 1;
+  }}
+  protected second(box: Box, size: number = 0): void {{}}
+}}"""
+    assert ("a.ts", "c.ts", "type") in edges(project(tmp_path, DECLARED | {"a.ts": text}))

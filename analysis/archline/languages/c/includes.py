@@ -89,7 +89,19 @@ def _by_suffix(view: View, path: str, name: str, quoted: bool) -> Outcome:
     matches = [match for match in view.memo(_ending_in, name) if match != path]
     if len(matches) == 1:
         return Outcome(matches[0])
-    return _UNRESOLVED if matches or (quoted and not system) else _OUTSIDE
+    is_missed = quoted and not system and not view.memo(_is_library, name.rpartition("/")[0])
+    return _UNRESOLVED if matches or is_missed else _OUTSIDE
+
+
+def folder_key(name: str) -> str:
+    """The key that a file provides for each folder in its path."""
+    return f"c folder {name}"
+
+
+def _is_library(view: View, folder: str) -> bool:
+    """Many projects quote a library's headers, as in `"gtest/gtest.h"`. They have no folder of that name."""
+    first = folder.partition("/")[0]
+    return first not in ("", ".", "..") and not view.providers(folder_key(first))
 
 
 def _ending_in(view: View, name: str) -> tuple[str, ...]:

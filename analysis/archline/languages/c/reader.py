@@ -4,14 +4,16 @@ import posixpath
 import re
 from typing import cast
 
+from msgspec.structs import replace
+
 from archline.graph.imports import Link
 from archline.languages.c import HEADERS, LANGUAGE, SOURCES, scanner
-from archline.languages.c.includes import header_name, locate
+from archline.languages.c.includes import folder_key, header_name, locate
 from archline.languages.protocol import Facts, View
 
 
 def scan(path: str, text: str) -> Facts:
-    return scanner.scan(text)
+    return replace(scanner.scan(text), provides=tuple(map(folder_key, sorted(set(path.split("/")[:-1])))))
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:

@@ -16,4 +16,4 @@ _FOLDERS = ("arpa/", "asm/", "bits/", "linux/", "mach/", "machine/", "netinet/",
 
 def is_system_header(name: str) -> bool:
     # The headers of the C++ library have no suffix.
-    return name in _NAMES or name.startswith(_FOLDERS) or "." not in name
+    return name.lower() in _NAMES or name.startswith(_FOLDERS) or "." not in name

@@ -6,11 +6,12 @@ from archline.languages.java.header import COMMENT
 
 _TOKEN = re.compile(
     rf'''{COMMENT} | """(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")? | '(?:[^'\\\n]|\\[^\n][0-9A-Fa-f]{{0,4}})'
-    | "(?:[^"\\\n]++|\\.?)*+(?P<closed>")? | [{{}}()]''',
+    | "(?:[^"\\\n]++|\\.?)*+(?P<closed>")? | \{{ | \}} | \( | \)''',
     re.VERBOSE,
 )
 _INDENT = re.compile(r"[ \t]{0,200}")
 _LONGEST_LINE = 1000
+_MOST_STRAYS_AT_ONCE = 8
 
 Bracket = tuple[int, str]  # Its offset, and itself.
 
@@ -51,9 +52,11 @@ def _stray_braces(text: str, braces: list[Bracket]) -> list[int]:
             continue
         is_out_of_line = bool(opened) and offset == line + indent and indent != opened[-1][1]
         around = opened[-2][1] if len(opened) > 1 else -1
-        if surplus > 0 and is_out_of_line and indent == around:
-            strays.append(opened.pop()[0])
-            surplus -= 1
+        if surplus > 0 and is_out_of_line:
+            outwards = [each for _, each in opened[: -min(surplus, _MOST_STRAYS_AT_ONCE) - 2 : -1]]
+            for _ in range(outwards.index(indent) if indent in outwards else 0):
+                strays.append(opened.pop()[0])
+                surplus -= 1
         elif surplus < 0 and (not opened or (is_out_of_line and not around < indent < opened[-1][1])):
             strays.append(offset)
             surplus += 1

@@ -10,5 +10,5 @@ LANGUAGE = Language(
     manifests=("package.json", "tsconfig.json", "jsconfig.json", "pnpm-workspace.yaml", "lerna.json"),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
     test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
-    vendored_folders=("vendor", "vendored", "third_party", "bower_components", "jspm_packages"),
+    vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
 )

@@ -39,6 +39,7 @@ _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
 _DEEPEST = 100  # Only a chain of operators goes deeper, and to follow each to its end would be quadratic.
 _MOST_USES_TRACED = 2000
+_LIKE_A_TYPE = re.compile(rb"(?:(?<=[\w?)]: )|(?<=\w[:<])|(?<= \| ))[\w$]++(?![(.])")
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
 
 
@@ -144,4 +145,8 @@ def _is_in_type(source: Source, token: Node) -> bool:
     around = ancestors(source, token)
     if around[0].type == "export_specifier":
         return any(child.type == "type" for node in around[:3:2] for child in node.children)
-    return kind_within(around) is Kind.TYPE
+    if kind_within(around) is Kind.TYPE:
+        return True
+    # After a stray bracket, the parser takes signatures for calls. That must not make a value of a type.
+    is_misread = any(node.has_error for node in around[:3])
+    return is_misread and _LIKE_A_TYPE.match(source.data, token.start_byte) is not None

@@ -87,7 +87,7 @@ def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) 
     if found := _first_module(view, places, config, is_folder) or _first_source(view, places):
         return found
     if "node_modules/" in path:
-        return Lead(packages.split(path.rpartition("node_modules/")[2])[0])
+        return Lead(path.rpartition("node_modules/")[2])
     return _missing(view, path, places)
 
 
@@ -134,14 +134,14 @@ def _in_package(
             return found or _missing(view, specifier, [*expected, *_located(view, importer.home, written)])
         specifier = written[0]
     if _URL.match(specifier):
-        return Lead(packages.split(specifier[5:])[0] if specifier.startswith("node:") else specifier)
+        return Lead(specifier.removeprefix("node:"))
     name, subpath = packages.split(specifier)
     if (home := packages.find(view, importer.home, name)) is not None:
         found = _exported(view, home, subpath, conditions, config)
         written = packages.targets(view.memo(packages.load, home).exports, subpath, None)
         return found or _missing(view, specifier, list(_located(view, home, [*written, subpath])))
     if packages.requirement(view, importer.home, name) or (_PACKAGE.match(specifier) and not expected):
-        return Lead(name)
+        return Lead(specifier)
     return _missing(view, specifier, expected)
 
 
