@@ -83,3 +83,10 @@ def test_old_violations_are_known_and_a_settled_exception_may_be_repeated():
     before = " ".join([*(f"a/{n}>b/{n}" for n in range(20)), *(f"b/u{n}>a/errors" for n in range(3))])
     assert [found.source for found in breaches(before, "", known=True)] == ["b/u0", "b/u1", "b/u2"]
     assert [found.target for found in breaches(before, "b/v>a/errors b/v>a/0")] == ["a/0"]
+
+
+def test_a_near_tie_is_not_worded_as_a_verdict():
+    found = breaches("a/1>b/1 a/2>b/2 a/3>b/3 b/4>a/4 b/5>a/5", "", known=True)
+    assert {breach.message for breach in found} == {
+        "b/ and a/ depend on each other: 3 imports go the other way, against 2 this way."
+    }

@@ -34,8 +34,10 @@ def upward_breach(hop: Hop, arc: Arc, folder: Folder, known: bool) -> Breach:
     names = [sibling.removeprefix(parent) for sibling in way_back]
     count = min(len(folder.behind(step)) for step in pairwise(way_back))
     evidence = "1 import goes" if count == 1 else f"{count:,} imports go"
-    doubt = _this_way([*folder.old.get(arc, {}).values(), *folder.new.get(arc, {}).values()])
-    message = f"{arc[0]} is below {arc[1]}: {evidence} the other way{_through(names[1:-1])}{doubt}."
+    alike = [*folder.old.get(arc, {}).values(), *folder.new.get(arc, {}).values()]
+    is_close = len(alike) > 1 and count < 2 * len(alike)
+    claim = f"{arc[0]} and {arc[1]} depend on each other" if is_close else f"{arc[0]} is below {arc[1]}"
+    message = f"{claim}: {evidence} the other way{_through(names[1:-1])}{_this_way(alike)}."
     samples = [folder.sample(step, hop[1]) for step in pairwise(way_back)]
     return Breach(UPWARD, *hop, message, _chain(hop, samples), known=known)
 
