@@ -198,11 +198,10 @@ class Session:
             self.publisher.publish(project, self.architecture, affected)
         entries, guidance, is_whole = project.take_changes()
         self._loads += is_whole
-        has_new_edges, project.has_new_edges, will_answer = project.has_new_edges, False, False
         if entries or guidance or is_whole:
             lenses = project.loaded.settings.lenses
             brief = Brief(guidance, self.folder, project.scope, lenses) if guidance else None
-            will_answer = self._worker.submit(self._key, entries, brief, is_whole, self._receive)
+            self._worker.submit(self._key, entries, brief, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
             self.codebase, self._is_judged_anew = project.codebase, True
@@ -210,8 +209,6 @@ class Session:
             self._client.announce_change(self.uri)
         else:
             self.publisher.publish_problems(project, self.architecture)
-            if has_new_edges and not will_answer:
-                self._client.announce_change(self.uri)
 
     def _receive(self, outcome: Outcome | None) -> None:
         self._outcomes.append(outcome)

@@ -87,13 +87,12 @@ class Worker:
         brief: Brief | None,
         is_whole: bool,
         receive: Receiver,
-    ) -> bool:
-        """Returns whether there was anything new, and so whether an outcome will follow."""
+    ) -> None:
         with self._changed:
             if is_whole:
                 self._assignments[key] = _Assignment(receive)
             if not (assignment := self._assignments.get(key)):
-                return False
+                return
             for path, entry in entries.items():
                 if entry != assignment.entries.get(path):
                     assignment.unsent.add(path)
@@ -106,7 +105,6 @@ class Worker:
             if is_whole or assignment.unsent or not assignment.is_brief_sent:
                 self._waiting[key] = None
                 self._changed.notify()
-            return key in self._waiting
 
     def forget(self, key: int) -> None:
         with self._changed:

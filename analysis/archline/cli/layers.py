@@ -75,7 +75,9 @@ def _assigned(
     # The default method needs no centralities, and a large project would load numba for them.
     centrality = None if inference.method == "structure" else centralities(graph)
     layering = (
-        assign_layers(graph, centrality, inference, training) if centrality else structure_layers(graph)
+        assign_layers(graph, centrality, inference, training)
+        if centrality
+        else structure_layers(units.direct)
     )
     evaluation = evaluate(graph, centrality, layering, inference, training, truth)
     for labels in filter(None, (training, truth)):

@@ -10,7 +10,7 @@ from archline.engine.reach import users_of
 from archline.engine.units import Units
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind, Role
-from archline.graph.indexed import Graph, from_rows
+from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
 from archline.structure.centrality import Centrality, centralities
 from archline.structure.clustering.subsystems import Clustering, find_subsystems
@@ -40,7 +40,7 @@ class Analyst:
         reach(1, _STAGES)
         clustering = self.cluster(units, guidance)
         reach(2, _STAGES)
-        layering = self._layers(units.graph, centrality if units.graph is graph else None, guidance)
+        layering = self._layers(units, centrality, guidance)
         reach(3, _STAGES)
         product = (
             v for v, role in zip(centrality.eigenvector, graph.roles, strict=True) if role != Role.TEST
@@ -71,15 +71,15 @@ class Analyst:
         groups, special = units.each(found.groups), units.some(found.special)
         return replace(found, subsystems=subsystems, groups=groups, special=special, torn=torn)
 
-    def _layers(self, graph: Graph, centrality: Centrality | None, guidance: Guidance) -> Layering:
+    def _layers(self, units: Units, of_files: Centrality, guidance: Guidance) -> Layering:
         self.fault = None
         if guidance.inference.method != "structure":
             try:
-                measures = centrality or centralities(graph)
-                return assign_layers(graph, measures, guidance.inference, guidance.training)
+                measures = of_files if units.graph is units.files else centralities(units.graph)
+                return assign_layers(units.graph, measures, guidance.inference, guidance.training)
             except ArchlineError as error:
                 self.fault = error
-        return structure_layers(graph)
+        return structure_layers(units.direct)
 
 
 def warm_kernels() -> None:

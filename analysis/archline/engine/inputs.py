@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from archline.engine.outline import graph_of, leaders_of, outline_of
+from archline.engine.outline import Entry, Outline, graph_of, outline_of
 from archline.engine.project import Project
 from archline.errors import ArchlineError
 from archline.graph.imports import Edges, Targets
@@ -52,12 +52,12 @@ class Input:
 
     def followed(self) -> Graph:
         """With re-exports followed to the files that define them."""
-        return self._graph_and_leaders()[0]
+        return self._graph or graph_of(self._outline())
 
     def units(self) -> "Units":
-        from archline.engine.units import Units
+        from archline.engine.units import LiveOutline, Units
 
-        return Units(*self._graph_and_leaders())
+        return Units(self._graph, {}) if self._graph else LiveOutline().update(self._outline())
 
     def guidance(self) -> "Guidance":
         from archline.engine.guidance import guidance_for
@@ -97,17 +97,18 @@ class Input:
             raise analyst.fault
         return architecture
 
-    def _graph_and_leaders(self) -> tuple[Graph, dict[str, str]]:
-        if self.project is None:
-            assert self._graph is not None
-            return self._graph, {}
+    def _outline(self) -> Outline:
+        assert self.project is not None
         shown = self.project.shown
         outline = outline_of(self.project.workspace.dependencies, filter(shown, self.project.codebase.edges))
-        if self.project.scope:
-            outline = {
-                shown(p) or "": (r, self._shown(to), shown(u) or "") for p, (r, to, u) in outline.items()
-            }
-        return graph_of(outline), leaders_of(outline)
+        if not self.project.scope:
+            return outline
+        return {
+            shown(path) or "": Entry(
+                e.role, shown(e.unit) or "", self._shown(e.direct), self._shown(e.followed)
+            )
+            for path, e in outline.items()
+        }
 
     def _shown(self, targets: Targets) -> Targets:
         assert self.project is not None

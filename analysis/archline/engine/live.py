@@ -30,7 +30,6 @@ class LiveProject(Project):
         self._buffers, self._progress = buffers, progress
         self._faults: dict[str, ArchlineError] = {}
         self._is_untold = self._is_guidance_stale = True
-        self.has_new_edges = False  # Whoever acts on this clears it.
         self._load(self._read_settings() or Loaded(Settings(), folder))
 
     def path_of(self, file: Path) -> str | None:
@@ -109,7 +108,6 @@ class LiveProject(Project):
     def _follow(self, change: Change, paths: Iterable[str]) -> Affected:
         assert self.history is not None
         self._is_guidance_stale |= change.reshaped
-        self.has_new_edges |= bool(change.edges_before)
         if self.history.update(change.touched.union(paths), change.reshaped):
             return self._judge_anew()
         return self.review.update(change)

@@ -14,11 +14,16 @@ _MOST_PATCHES = 100
 
 
 class Units:
-    """`graph` has one node for each unit. The methods give each file the result of its unit."""
+    """`graph` and `direct` have one node for each unit. The methods give each file the result of its unit.
 
-    def __init__(self, files: Graph, leaders: Mapping[str, str]) -> None:
+    `files` and `graph` follow re-exports. Layers are found on `direct`, as findings are, so that a lens
+    and a warning never disagree about which way is up.
+    """
+
+    def __init__(self, files: Graph, leaders: Mapping[str, str], direct: Graph | None = None) -> None:
         self.files = files
-        self.graph = _merged(files, leaders) if leaders else files
+        self.graph = _merged(files, leaders)
+        self.direct = self.graph if direct is None or direct == files else _merged(direct, leaders)
         number = self.graph.index() if leaders else {}
         self._nodes = [number[leaders.get(node, node)] for node in files.nodes] if leaders else None
 
@@ -39,7 +44,7 @@ class LiveOutline:
 
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
-        self._graph = graph_of({})
+        self._followed = self._direct = graph_of({})
         self._leaders: dict[str, str] = {}
 
     def update(self, changes: Mapping[str, Entry | None]) -> Units:
@@ -48,17 +53,21 @@ class LiveOutline:
             before = self._entries.pop(path, None)
             if entry:
                 self._entries[path] = entry
-                if before and before[::2] == entry[::2]:
-                    patches[path] = entry[1]
+                if before and (before.role, before.unit) == (entry.role, entry.unit):
+                    patches[path] = entry
         if len(patches) == len(changes) <= _MOST_PATCHES:
-            for path, targets in patches.items():
-                self._graph = self._graph.with_edges(path, targets)
+            for path, entry in patches.items():
+                self._followed = self._followed.with_edges(path, entry.followed)
+                self._direct = self._direct.with_edges(path, entry.direct)
         else:
-            self._graph, self._leaders = graph_of(self._entries), leaders_of(self._entries)
-        return Units(self._graph, self._leaders)
+            self._followed, self._direct = graph_of(self._entries), graph_of(self._entries, is_direct=True)
+            self._leaders = leaders_of(self._entries)
+        return Units(self._followed, self._leaders, self._direct)
 
 
 def _merged(graph: Graph, leaders: Mapping[str, str]) -> Graph:
+    if not leaders:
+        return graph
     rows = ((leaders.get(a, a), leaders.get(b, b), weight, kind) for a, b, weight, kind in graph.rows())
     kept = {node: role for node, role in zip(graph.nodes, graph.roles, strict=True) if node not in leaders}
     return replace(from_rows((row for row in rows if row[0] != row[1]), kept), roles=bytes(kept.values()))

@@ -22,9 +22,7 @@ class Dependencies:
     def __init__(self, view: WorkspaceView) -> None:
         self.view = view
         self.codebase = Codebase()
-        self.restructured: set[str] = (
-            set()
-        )  # Files whose role or followed form may differ. The reader clears it.
+        self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
         self._roles = Roles()
 
     def update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
@@ -54,7 +52,7 @@ class Dependencies:
             if codebase.roles.get(path) is not (role := self._roles.of(path)):
                 codebase.roles[path] = role
                 reshaped.add(path)
-        self.restructured |= reshaped
+        self.restructured.update(reshaped, edges_before)
         return Change(frozenset(touched | reshaped), edges_before, bool(reshaped))
 
     def followed(self, path: str) -> Followed:
