@@ -1,7 +1,7 @@
 """Finds the files to analyse."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from archline.errors import ArchlineError
@@ -38,14 +38,16 @@ class Finder:
         """Each folder met, and whether it was entered."""
         return {folder: rules is not None for folder, rules in self._rules.items()}
 
-    def walk(self, top: str = "") -> list[str]:
-        """The wanted files below a folder, as they are now."""
+    def walk(self, top: str = "", on_found: Callable[[int], None] | None = None) -> list[str]:
+        """The wanted files below a folder, as they are now. `on_found` is told their number so far."""
         self._forget(top)
         inherited = self._inherited(top)
         found: list[str] = []
         waiting = [(top, inherited)] if inherited is not None else []
         while waiting:
             waiting += self._list(*waiting.pop(), found)
+            if on_found:
+                on_found(len(found))
             if len(found) > MOST_FILES:
                 raise ArchlineError(f"{self._root} has over {MOST_FILES:,} source files; open a part of it")
         return found

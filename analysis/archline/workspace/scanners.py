@@ -7,108 +7,159 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from itertools import islice
+from typing import IO, Any
 
+from msgspec.structs import astuple
+
+from archline.graph.imports import Import
+from archline.languages.protocol import Facts
 from archline.workspace.reading import Reading, digest_of, read_file, scan
-
-if TYPE_CHECKING:
-    from threading import Thread
 
 Progress = Callable[[int, int], None]  # Files done, and in all.
 Readings = dict[str, Reading | None]
+Batch = Sequence[str]
 _BATCH = 48
 _SECONDS_FOR_A_HELPER = 0.15  # Of work that is left. It takes a third of that to start.
+_FILES_FOR_A_HELPER = 2500  # As much work, in the quickest language.
 _MOST_HELPERS = 7
 
 
-def scan_files(root: str, paths: Sequence[str], with_digests: bool, progress: Progress | None) -> Readings:
-    readings: Readings = dict.fromkeys(paths)
-    batches = deque(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH))
-    helpers: list[_Helper] = []
-    quickest, done = float("inf"), 0
-    while batch := _take(batches.popleft):
-        if progress:
-            progress(max(len(paths) - (len(batches) + 1) * _BATCH, 0), len(paths))
-        started = time.perf_counter()
-        readings.update(_scan_batch(root, batch, with_digests))
-        took, done = time.perf_counter() - started, done + 1
-        # The first batch also pays for importing a reader, so two must agree that the work is long.
-        wanted = min(int(min(took, quickest) * len(batches) / _SECONDS_FOR_A_HELPER), _spare_processors())
-        quickest = took
-        if done > 1:
-            helpers += [_Helper(root, with_digests, batches, readings) for _ in range(wanted - len(helpers))]
-    for helper in helpers:
-        for batch in helper.finish():
-            readings.update(_scan_batch(root, batch, with_digests))
-    return readings
+class Scanners:
+    """For one job. This process takes batches from the front of a queue, and helpers from the back."""
+
+    def __init__(self, root: str, with_digests: bool) -> None:
+        self._job = root, with_digests
+        self._batches: deque[Batch] = deque()
+        self._readings: Readings = {}
+        self._helpers: list[_Helper] = []
+        count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._most_helpers = min(count - 1, _MOST_HELPERS)
+
+    def expect(self, files: int) -> None:
+        """Told how a walk is going, it starts helpers before they are needed."""
+        if files >= _FILES_FOR_A_HELPER // 2:
+            self._hire(1 + files // _FILES_FOR_A_HELPER)
+
+    def scan(self, paths: Sequence[str], progress: Progress | None) -> Readings:
+        readings, batches = self._readings, self._batches
+        readings.update(dict.fromkeys(paths))
+        batches.extend(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH))
+        took_before = 0.0
+        self._release()
+        while batch := _take(batches.popleft):
+            if progress:
+                progress(max(len(paths) - (len(batches) + 1) * _BATCH, 0), len(paths))
+            started = time.perf_counter()
+            readings.update(_scan_batch(*self._job, batch))
+            took = time.perf_counter() - started
+            # A batch may also pay for importing a reader, so two must agree that the work is long.
+            if self._hire(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_HELPER)):
+                self._release()
+            took_before = took
+        for helper in self._helpers:
+            for batch in helper.finish():
+                readings.update(_scan_batch(*self._job, batch))
+        return readings
+
+    def _hire(self, wanted: int) -> bool:
+        missing = min(wanted, self._most_helpers) - len(self._helpers)
+        for _ in range(missing):
+            self._helpers.append(_Helper(self._job, self._batches, self._readings))
+        return missing > 0
+
+    def _release(self) -> None:
+        for helper in self._helpers:
+            helper.may_begin.set()
 
 
-def _scan_batch(root: str, paths: Sequence[str], with_digests: bool) -> Readings:
+class _Helper:
+    """A process, and the thread that feeds it."""
+
+    def __init__(self, job: tuple[str, bool], batches: deque[Batch], readings: Readings) -> None:
+        from threading import Event, Thread
+
+        self.may_begin = Event()
+        self._job, self._batches, self._readings = job, batches, readings
+        self._owed: deque[Batch] = deque()
+        self._is_ready = False
+        self._thread = Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def finish(self) -> deque[Batch]:
+        """The batches that it took and did not return."""
+        if self._is_ready:
+            self._thread.join()
+        return self._owed
+
+    def _run(self) -> None:
+        import pickle
+
+        from archline.workspace.processes import start_module
+
+        with suppress(OSError, EOFError, pickle.UnpicklingError), start_module(__name__) as process:
+            assert process.stdin and process.stdout
+            try:
+                self._feed(process.stdin, process.stdout)
+            finally:
+                process.kill()
+
+    def _feed(self, requests: IO[bytes], output: IO[bytes]) -> None:
+        import pickle
+
+        # One stream for all the batches keeps the strings that they share shared.
+        replies = pickle.Unpickler(output)
+        replies.load()
+        self._is_ready = True
+        self.may_begin.wait(timeout=60)  # The walk may have failed.
+        while True:
+            # With three in hand it never waits for us. Many more could fill both pipes.
+            while len(self._owed) < 3 and (batch := _take(self._batches.pop)):
+                self._owed.append(batch)
+                pickle.dump((*self._job, batch), requests)
+                requests.flush()
+            if not self._owed:
+                return
+            self._readings.update(zip(self._owed[0], _unpacked(*replies.load()), strict=True))
+            self._owed.popleft()
+
+
+def _scan_batch(root: str, with_digests: bool, paths: Batch) -> Readings:
     contents = ((path, read_file(f"{root}/{path}")) for path in paths)
     return {
         path: scan(path, content, digest_of(content) if with_digests else None) for path, content in contents
     }
 
 
-def _take(pop: Callable[[], Sequence[str]]) -> Sequence[str]:
+def _take(pop: Callable[[], Batch]) -> Batch:
     try:
         return pop()
     except IndexError:
         return ()
 
 
-def _spare_processors() -> int:
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(count - 1, _MOST_HELPERS)
+def _packed(readings: Readings) -> tuple[list[Any], list[Any]]:
+    """The imports go as columns, which pickle several times as fast as objects."""
+    imports: list[Import] = []
+    rest: list[Any] = []
+    for reading in readings.values():
+        if reading and reading.facts:
+            imports += reading.facts.imports
+            rest.append((len(reading.facts.imports), astuple(reading.facts)[1:], reading.digest))
+        else:
+            rest.append(reading)
+    return list(zip(*map(astuple, imports), strict=True)), rest
 
 
-class _Helper:
-    """A process, and the thread that feeds it from the far end of the queue."""
-
-    def __init__(
-        self, root: str, with_digests: bool, batches: deque[Sequence[str]], readings: Readings
-    ) -> None:
-        import threading
-
-        self._owed: deque[Sequence[str]] = deque()
-        self._is_ready = False
-        self._thread: Thread = threading.Thread(
-            target=self._feed, args=(root, with_digests, batches, readings), daemon=True
-        )
-        self._thread.start()
-
-    def finish(self) -> deque[Sequence[str]]:
-        """The batches that it took and did not return."""
-        if self._is_ready:
-            self._thread.join()
-        return self._owed
-
-    def _feed(self, root: str, with_digests: bool, batches: deque[Sequence[str]], readings: Readings) -> None:
-        import pickle
-
-        from archline.workspace.processes import start_module
-
-        try:
-            process = start_module(__name__)
-            assert process.stdin and process.stdout
-            # One stream for all the batches keeps the strings that they share shared.
-            replies = pickle.Unpickler(process.stdout)
-            replies.load()
-            self._is_ready = True
-            while True:
-                # With two in hand it never waits for us. More could fill both pipes.
-                while len(self._owed) < 2 and (batch := _take(batches.pop)):
-                    self._owed.append(batch)
-                    pickle.dump((root, batch, with_digests), process.stdin)
-                    process.stdin.flush()
-                if not self._owed:
-                    break
-                readings.update(replies.load())
-                self._owed.popleft()
-            process.kill()
-            process.wait()
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return
+def _unpacked(columns: list[Any], rest: list[Any]) -> list[Reading | None]:
+    imports = map(Import, *columns) if columns else iter(())
+    return [
+        Reading(Facts(tuple(islice(imports, each[0])), *each[1]), None, each[2])
+        if type(each) is tuple
+        else each
+        for each in rest
+    ]
 
 
 def _serve() -> None:
@@ -124,7 +175,7 @@ def _serve() -> None:
         replies.dump(None)
         while True:
             output.flush()
-            replies.dump(_scan_batch(*pickle.load(requests)))
+            replies.dump(_packed(_scan_batch(*pickle.load(requests))))
     finally:
         # Whatever went wrong, the parent meets it too when it scans the batch itself.
         os._exit(0)

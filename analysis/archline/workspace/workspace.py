@@ -13,7 +13,7 @@ from archline.workspace.dependencies import Dependencies
 from archline.workspace.finding import STEERING_NAMES, Finder
 from archline.workspace.memos import Complaint, TrackingMemos
 from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
-from archline.workspace.scanners import Progress, scan_files
+from archline.workspace.scanners import Progress, Scanners
 from archline.workspace.view import Files, WorkspaceView
 
 
@@ -36,13 +36,14 @@ class Workspace:
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
         self._overlay: dict[str, Content] = dict(buffers or {})
-        paths = {*self.finder.walk(), *filter(self.finder.admits, self._overlay)}
+        scanners = Scanners(str(root), with_digests=is_live)
+        paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
         self._aliases = dict(self.finder.aliases)
         roots = tuple(folder for given in settings.source_roots if (folder := normalised(given)) is not None)
         view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
         self.dependencies = Dependencies(view)
         buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
-        self._update(scan_files(str(root), sorted(paths), is_live, progress) | buffered)
+        self._update(scanners.scan(sorted(paths), progress) | buffered)
 
     @property
     def codebase(self) -> Codebase:
