@@ -37,7 +37,7 @@ modules = [{path = "homeassistant.components", layer = "high"}, {path = "homeass
 
 
 def download(name, folder):
-    wheel = ["--only-binary=:all:", "--python-version=3.13", f"{name}=={RELEASES[name]}"]
+    wheel = ["--only-binary=:all:", "--python-version=3.13.2", f"{name}=={RELEASES[name]}"]
     subprocess.run(["uv", "pip", "install", "-q", "--no-deps", "--target", folder, *wheel], check=True)
     for extra in (*folder.glob("*.dist-info"), folder / "bin"):
         shutil.rmtree(extra, ignore_errors=True)

@@ -107,7 +107,7 @@ class Reader(Protocol):
         """The file whose cluster and layer this one shares, such as a header's source. Often itself."""
 
 
-class Language(Struct, frozen=True):
+class Language(Struct, frozen=True, cache_hash=True):
     """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
 
     name: str

@@ -83,6 +83,8 @@ class Finder:
         inner = []
         is_filtered = bool(rules or self._excluded)
         for name, entry in entries.items():
+            if not name.endswith(SUFFIXES) and entry.is_file(follow_symlinks=False) and name not in MANIFESTS:
+                continue
             if entry.is_dir(follow_symlinks=False):
                 if self._admits_folder(rules, prefix + name):
                     inner.append((prefix + name, rules))

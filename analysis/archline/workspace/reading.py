@@ -70,7 +70,7 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | 
         if len(content) > LARGEST_SOURCE:
             raise Unreadable(f"is larger than {LARGEST_SOURCE >> 20} MB")
         text = text_of(content)
-        if "\0" in text[:8000]:
+        if text.find("\0", 0, 8000) >= 0:
             raise Unreadable("is binary, or is text in UTF-16; save it as UTF-8")
         if not path.isprintable():
             raise Unreadable("has a name that is not printable text")

@@ -4,6 +4,8 @@ import re
 import sys
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.python import LANGUAGE
@@ -37,7 +39,7 @@ class Module(NamedTuple):
     missing: bool = False  # Its top-level package is ours, and it is not there.
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True, cache_hash=True):
     """All that decides where an absolute import leads. Most of a project shares one."""
 
     roots: tuple[str, ...]
@@ -81,11 +83,15 @@ def absolute(view: View, within: Scope, name: str) -> Module:
     return _descend(view, start, rest, name)
 
 
+def is_standard(name: str) -> bool:
+    return name.partition(".")[0] in _STANDARD
+
+
 def by_evidence(view: View, name: str, names: tuple[str, ...]) -> Module | None:
     """For a name that is on no known path: the one module elsewhere that has all which is asked of it."""
     top, _, rest = name.partition(".")
     found = []
-    for root in () if top in _STANDARD else view.memo(possible_roots, top):
+    for root in view.memo(possible_roots, top):
         if start := submodule(view, (root,), top):
             module = _descend(view, start, rest, name)
             has_names = bool(names) and all(_offers(view, module, each) for each in names)

@@ -29,7 +29,7 @@ def scan(path: str, text: str) -> Facts:
     head = text[:300].lower()
     return Facts(
         tuple(imports),
-        tuple(scan_comments(text)),
+        scan_comments(text),
         _package_signs(parent(path), imports),
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
         ("generated" in head or "do not edit" in head) and bool(_GENERATED.search(head)),
@@ -61,13 +61,16 @@ def _signs_around(folder: str) -> list[tuple[str, str]]:
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     folder, memo = parent(path), view.memo
     within = memo(modules.scope, folder, _may_be_script(view, path, facts.imports))
-    return tuple(
-        [
-            Link(site, *lead)
-            for site in facts.imports
-            for lead in memo(_leads, folder if site.module[0] == "." else within, site.module, site.names)
-        ]
-    )
+    links = []
+    for site in facts.imports:
+        written, names = site.module, site.names
+        start = folder if written[0] == "." else within
+        module, is_final = memo(_module, start, written)
+        if is_final:
+            links.append(Link(site, module[0], module[1], () if "*" in names else names, module[3]))
+        else:
+            links += [Link(site, *lead) for lead in memo(_leads, start, written, names)]
+    return tuple(links)
 
 
 def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
@@ -85,15 +88,23 @@ def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
     return is_in_question and bool(_TEST.search(basename(path)) or _RUNS.search(view.text(path) or ""))
 
 
-def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[str, ...]) -> tuple[Lead, ...]:
-    """`start` is the folder of a relative import, or the scope of an absolute one."""
+def _module(view: View, start: str | modules.Scope, written: str) -> tuple[modules.Module, bool]:
+    """The module, and whether the import leads there whatever names it takes, as most do.
+
+    `start` is the folder of a relative import, or the scope of an absolute one.
+    """
     if isinstance(start, str):
-        name, file, folders, missing = view.memo(modules.relative, start, written)
+        module = modules.relative(view, start, written)
     else:
-        name, file, folders, missing = view.memo(modules.absolute, start, written)
+        module = modules.absolute(view, start, written)
+    return module, not module.folders and bool(module.file or module.missing or modules.is_standard(written))
+
+
+def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[str, ...]) -> tuple[Lead, ...]:
+    (name, file, folders, missing), is_final = view.memo(_module, start, written)
     if names == ("*",):
         names = ()
-    if not (file or missing or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
+    if not (is_final or file or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
         name, file, folders, _ = modules.by_evidence(view, name, names) or (name, file, folders, missing)
     if not folders or not names:
         return ((name, file, names, missing),)

@@ -1,7 +1,6 @@
 """Reads the imports of a Python file."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from heapq import merge
 from sys import intern
@@ -61,23 +60,22 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
     line, line_start, counted, top_level = -1, 0, 0, 0
     for match in found:
         if is_statement := match.lastgroup == "statement":
-            start = match.start("statement")
-            parse = _parse_recurring if len(statement := match["statement"]) < _RECURRING else _parse
-            parts, kind, height, width, flag_alias = parse(statement)
+            start, stop = match.span("statement")
+            parse = _parse_recurring if stop - start < _RECURRING else _parse
+            parts, kind, height, width, flag_alias = parse(text[start:stop])
             clauses += parts
         else:
             start, parts, kind, height, width, flag_alias = *_parse_call(path, match, functions), None
         if not parts:
             continue
-        if newlines := text.count("\n", counted, start):
-            line += newlines
-            line_start = start if text[start - 1] == "\n" else text.rfind("\n", counted, start) + 1
-        counted, column = start, start - line_start
-        if column or not is_statement or text[start - 2] == "\\":
+        line += text.count("\n", counted, start)
+        if is_statement and text[start - 1] == "\n" and text[start - 2] != "\\":
+            top_level = line_start = start
+        else:
+            line_start = text.rfind("\n", counted, start) + 1 or line_start
             blocks = blocks or Blocks(text, flag_aliases)
             kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level, is_statement))
-        else:
-            top_level = start
+        counted, column = start, start - line_start
         if flag_alias:
             flag_aliases.add(flag_alias)
         end = width if height else column + width
@@ -88,16 +86,17 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
     return imports, clauses
 
 
-def scan_comments(text: str) -> Iterator[Comment]:
+def scan_comments(text: str) -> tuple[Comment, ...]:
     if "ignore" not in text or not ("archline:" in text or "tach-ignore" in text):
-        return
+        return ()
     text = "\n" + text
-    line, counted = -1, 0
+    comments, line, counted = [], -1, 0
     for match in find(_comments(), text, 0, len(text)):
         start = match.start("comment")
         line, counted = line + text.count("\n", counted, start), start
         before = text[text.rfind("\n", 0, start) + 1 : start]
-        yield Comment(match["comment"], line, len(before), not before.strip())
+        comments.append(Comment(match["comment"], line, len(before), not before.strip()))
+    return tuple(comments)
 
 
 @cache
