@@ -36,6 +36,11 @@ export class App implements Actions {
 
   private readonly trail = html("nav", { "aria-label": "Where you are" });
   private readonly status = html("span", { class: "status" });
+  private readonly showAll = html(
+    "button",
+    { class: "link", click: () => this.select(undefined) },
+    "Show all",
+  );
   private readonly spoken = html("span", { class: "spoken", "aria-live": "polite" });
   private readonly tabs = new Map<View, HTMLElement>([
     [this.diagram, html("button", { click: () => this.switchTo(this.diagram) }, "Map")],
@@ -50,7 +55,7 @@ export class App implements Actions {
   });
   private readonly density = html(
     "select",
-    { "aria-label": "Arrows", change: () => this.select(undefined) },
+    { "aria-label": "Arrows", change: () => this.render() },
     html("option", { value: "main" }, "Main arrows"),
     html("option", { value: "wrong" }, "Red arrows"),
     html("option", { value: "all" }, "All arrows"),
@@ -78,7 +83,7 @@ export class App implements Actions {
         "main",
         {},
         html("div", { class: "stage" }, canvas, this.viewport.bars),
-        html("footer", {}, this.status, this.density, html("div", { class: "joined" }, zoom)),
+        html("footer", {}, this.status, this.showAll, this.density, html("div", { class: "joined" }, zoom)),
       ),
       this.panel.element,
       this.spoken,
@@ -169,6 +174,8 @@ export class App implements Actions {
     }
     const marks = { selection, active: model.file(this.activePath), density: this.density.value as Density };
     const status = view.mark(marks);
+    this.showAll.hidden = !selection || view === this.matrix;
+    this.density.hidden = Boolean(selection) || view === this.matrix;
     replace(this.status, scene.rows.length ? status : "There are only tests here, and tests have no layers.");
     if (selection && scrolls) view.scrollTo(selection);
     if (scrolls)
@@ -188,7 +195,6 @@ export class App implements Actions {
     });
     replace(this.trail, steps);
     for (const [view, tab] of this.tabs) tab.setAttribute("aria-pressed", String(view === this.view));
-    this.density.hidden = this.view === this.matrix;
   }
 
   private showPanel(): void {

@@ -14,6 +14,7 @@ export interface MapData {
   shelves: { label: string; level: number | null }[];
   /** The shelf of each subsystem, the most prominent first. */
   parts: number[];
+  partNames: string[];
   subsystems: string[];
   groups: string[];
   /** The lists of names that imports take. */

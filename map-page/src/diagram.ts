@@ -1,7 +1,7 @@
 // The boxes and arrows.
 
 import { isLink, restingLinks, selectedLinks, type Selection } from "./arrows";
-import { fitted, replace, svg, type Child } from "./dom";
+import { fitted, html, replace, svg, type Child } from "./dom";
 import { bandLabel, centreOf, LABEL_FONT, layOut, MARGIN, type Band, type Box, type Layout } from "./layout";
 import type { Link, Model, Thing } from "./model";
 import { HEAD, routesOf, type Route } from "./routes";
@@ -109,7 +109,10 @@ export class Diagram implements View {
     const total = isLit ? own!.all.length : scene.links.length;
     const share = links.length < total && `${figure(links.length)} of ${counted(total, "arrow")} drawn. `;
     if (!chosen) return share && [share, "Select a box to see its own."];
-    return [share, arrowIcon("out"), "it imports", arrowIcon("in"), "imports it"];
+    // A file's arrows start at its subsystem's box, so the line must say whose they are.
+    const name = fitted((selection as Thing).label, LABEL_FONT, 170);
+    const key = [html("b", {}, name), arrowIcon("out"), "imports", arrowIcon("in"), "is imported by"];
+    return [key, share && ` · ${share}`];
   }
 
   private hover(thing: Thing | undefined): void {

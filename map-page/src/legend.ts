@@ -41,6 +41,10 @@ function diagramKeys(scene: Scene, wrong: string): Key[] {
   return [
     hasSubsystems && [shapeIcon("subsystem"), "A subsystem, sized by its files. Double-click to open it."],
     [arrowIcon(""), "Imports. Code builds on what is below it."],
+    scene.rows.some((row) => row.level) && [
+      icon(svg("text", { class: "level", x: 13, y: 11 }, "1")),
+      "A level, counted from the bottom",
+    ],
     scene.links.some((link) => link.wrong) && [
       arrowIcon("wrong"),
       `Imports ${wrong}. ▲ counts those from a box.`,

@@ -88,18 +88,18 @@ export class Model {
 
   /** The subsystem in which a file is shown. Tests can have a subsystem to themselves, and then there is none. */
   homeOf(file: File): Thing | undefined {
-    return file.part ?? this.parts.find((part) => part.label === file.subsystem);
+    return file.part ?? this.parts.find((part) => part.files[0]!.subsystem === file.subsystem);
   }
 
   testsOf(part: Thing): File[] {
-    return this.files.filter((file) => !file.part && file.subsystem === part.label);
+    return this.files.filter((file) => !file.part && file.subsystem === part.files[0]!.subsystem);
   }
 
   private findParts(): Thing[] {
     const numbers = groupBy(this.files.keys(), (number) => this.data.files.part[number]);
     return this.data.parts.map((shelf, number) => {
       const files = numbers.get(number)!.map((each) => this.files[each]!);
-      const label = files[0]!.subsystem;
+      const label = this.data.partNames[number]!;
       const { label: layer, level } = this.data.shelves[shelf]!;
       // A subsystem that spans declared layers has a part in each.
       let id = `subsystem:${label}${level === null ? `\n${layer}` : ""}`;

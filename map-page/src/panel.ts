@@ -34,8 +34,9 @@ export class Panel {
     if (selection && isLink(selection)) {
       return this.fill(`${selection.from.id} ${selection.to.id}`, () => this.link(selection));
     }
-    if (selection) return this.fill(selection.id, () => this.thing(selection, true));
     const key = legend(model, scene, isMatrix);
+    // An editor opens the page with its file selected, so the legend cannot wait until nothing is.
+    if (selection) return this.fill(selection.id, () => [this.thing(selection, true), editor && key]);
     const { opened } = scene;
     this.fill(`in ${opened?.id}`, () => [
       opened ? this.thing(opened, false, key) : this.project(key),
@@ -78,7 +79,7 @@ export class Panel {
   private project(key: Child): Child {
     const { data, files, parts, central, wrong } = this.model;
     const product = sum(parts, (part) => part.files.length);
-    const subsystems = counted(new Set(parts.map((part) => part.label)).size, "subsystem");
+    const subsystems = counted(new Set(parts.map((part) => part.files[0]!.subsystem)).size, "subsystem");
     const fresh = wrong.filter((edge) => edge.isNew);
     const tests = files.length > product ? `, and ${counted(files.length - product, "test")}` : "";
     return [
@@ -98,6 +99,7 @@ export class Panel {
     const partOf = (file: File) => (own.has(file) ? undefined : file.part);
     const shelf = this.model.data.parts[this.model.parts.indexOf(thing)];
     const folder = commonFolder(files);
+    const tests = members ? 0 : this.model.testsOf(thing).length;
     const named = members?.toSorted((a, b) => (a.label < b.label ? -1 : 1));
     const ranked = members ? [] : descending(files, (file) => -Math.min(file.rank, 1e9));
     const toOthers = (title: string, way: "out" | "in") =>
@@ -109,7 +111,13 @@ export class Panel {
         thing.label,
         canOpen && html("button", { class: "open", click: () => this.actions.open(thing) }, "Open"),
       ),
-      html("p", { class: "facts" }, counted(files.length, "file"), folder && ` in ${folder}`),
+      html(
+        "p",
+        { class: "facts" },
+        counted(files.length, "file"),
+        folder && ` in ${folder}`,
+        tests > 0 && `, and ${counted(tests, "test")}`,
+      ),
       shelf !== undefined && html("p", { class: "facts" }, this.placeOf(shelf)),
       key,
       this.list("It holds", named ?? [], 12, (member) => this.thingEntry(member)),

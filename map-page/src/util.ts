@@ -58,7 +58,8 @@ export function commonFolder(files: readonly { path: string }[]): string {
   return folder;
 }
 
-/** The file's name, with its folder. */
+/** The file's name, with its folder, and with one more if that is `src`, as many are. */
 export function shortName(path: string): string {
-  return path.split("/").slice(-2).join("/");
+  const steps = path.split("/");
+  return steps.slice(steps.at(-2) === "src" ? -3 : -2).join("/");
 }

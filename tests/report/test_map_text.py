@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -56,6 +58,52 @@ def test_declared_layers_keep_their_names_and_order(kinds):
     declared = [line.split()[0] for line in stack_in(text) if line.startswith("shop.")]
     assert declared == ["shop.web", "shop.orders", "shop.db"]
     assert "1 upward import: " in text
+
+
+def test_declared_layers_stay_together_and_those_side_by_side_share_a_row(tmp_path):
+    files = """
+        === archline.toml
+        [[rules]]
+        type = "layers"
+        name = "Tiers"
+        containers = ["app"]
+        layers = ["web", "store", "errors | units"]
+        === app/__init__.py
+        === app/errors.py
+        === app/units.py
+        === app/web/pages.py
+        from app.store import rows
+        from app.web import style
+        === app/web/style.py
+        === app/store/rows.py
+        from app import errors, units
+        from app.store import session
+        === app/store/session.py
+        === tools/seed.py
+        from app.store import rows
+        from tools import sample
+        === tools/sample.py
+        from app import units
+    """
+    text = text_of(overview(write(tmp_path, files)))
+    rows = [line for line in stack_in(text) if not line.startswith(" ")]
+    labels = [row.partition("  ")[0] for row in rows]
+    start = labels.index("web")
+    assert labels[start : start + 3] == ["web", "store", "errors | units"]
+    assert "tools" in "".join(rows[:start])
+    assert {"app/errors.py", "app/units.py"} <= set(rows[start + 2].split())
+    assert "Inferred (3 files): in no declared layer." in text
+
+
+def test_a_long_path_loses_whole_folders(tmp_path):
+    folder = "core/src/main/java/org/example/" + "deeply/" * 12
+    names = [f"{folder}model/{name}.java" for name in ("Order", "Item", "Money")]
+    text = text_of(overview(graph_file(tmp_path, chain(names))))
+    assert re.search(r"(?m)^core/…/(deeply/)*model/Money.java ", text)
+
+
+def test_upward_imports_inside_subsystems_are_not_blamed_on_a_pair(kinds):
+    assert "9 upward imports, mostly inside a subsystem." in text_of(replace(kinds[1], wrong_in_all=9))
 
 
 def test_many_alike_subsystems_are_counted_and_the_core_is_shown(kinds):

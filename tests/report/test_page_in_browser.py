@@ -195,9 +195,11 @@ def test_in_the_editor_it_follows_updates_and_opens(show, data):
     tell(page, type="focus", path="shop/db/session.py")
     expect(page.locator(".box.active")).to_have_attribute("data-name", "db")
     expect(page.locator(".faded, .canvas .wrong")).to_have_count(0)
+    expect(page.locator(".status")).to_contain_text("db/session.py")
+    expect(page.locator("aside")).to_contain_text("How to read it")
     tell(page, type="map", map=data["broken"])
     expect(page.locator(".canvas .arrow.wrong")).to_have_count(1)
-    press(page, "Escape")
+    page.get_by_role("button", name="Show all").click()
     expect(page.locator("aside")).to_contain_text("1 new finding")
     page.locator(".import.wrong").click()
     assert page.evaluate("sent") == [

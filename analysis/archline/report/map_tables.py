@@ -16,8 +16,8 @@ def map_document(architecture: Architecture, name: str) -> dict[str, object]:
     stack, nodes = stack_of(architecture), range(len(architecture.graph.nodes))
     subsystems = [
         {
-            "name": part.name,
-            "layer": stack.shelves[part.shelf].layer,
+            "name": architecture.subsystems[part.nodes[0]],
+            "layer": architecture.layer_of(part.middle)[0],
             "level": stack.shelves[part.shelf].level,
             "files": len(part.nodes),
             "used_by": part.users,

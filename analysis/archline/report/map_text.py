@@ -79,8 +79,9 @@ def _stack(overview: Overview, room: int, screen: Screen) -> list[str]:
     has_levels = not stack.has_declared_layers()
     labels = [_cut(stack.label(shelf), min(_LONGEST_LAYER, screen.columns // 4)) for shelf in kept]
     levels = [f" {stack.shelves[shelf].level}" * has_levels for shelf in kept]
+    heading = "layer  level" if has_levels and screen.columns >= _NARROW else "layer"
     label_width = max(len("layer"), *map(len, labels))
-    indent = label_width + max(map(len, levels)) + 2
+    indent = max(label_width + max(map(len, levels)), len(heading)) + 2
     width = screen.columns - indent
     folder = common_folder(overview.architecture, stack.parts) if overview.of_files else ""
     entries = [[_entry(overview, part, folder, width) for part in shelves[shelf]] for shelf in kept]
@@ -91,14 +92,13 @@ def _stack(overview: Overview, room: int, screen: Screen) -> list[str]:
     what = "subsystems and their sizes in files, main ones first"
     if overview.of_files or width < len(what):
         what = f"files in {folder}" if folder else "files" if overview.of_files else "subsystems and sizes"
-    lines = [screen.paint(f"{'layer':{indent}}{_cut(what, width)}", _FAINT)]
+    lines = [screen.paint(f"{heading:{indent}}{_cut(what, width)}", _FAINT)]
     layers = [label for label, _ in groupby(labels)]
     for at, shelf in enumerate(kept):
         is_first = not at or labels[at - 1] != labels[at]
         colour = _LAYER_COLOURS[(2 * layers.index(labels[at]) + 1) * 3 // (2 * len(layers))]
-        margin = screen.paint(
-            f"{labels[at] * is_first:{label_width}}{levels[at]:{indent - label_width}}", colour
-        )
+        margin = f"{labels[at] * is_first:{label_width}}{levels[at]:>{indent - label_width - 2}}  "
+        margin = screen.paint(margin, colour)
         for line in _shelf(overview, shelves[shelf], entries[at], width, allowed[at]):
             lines.append(margin + "  ".join(name + screen.paint(note, _FAINT) for name, note in line))
             margin = " " * indent
@@ -111,8 +111,12 @@ Entry = tuple[str, str]  # A name, and a fainter note that follows it.
 
 
 def _entry(overview: Overview, part: Part, folder: str, width: int) -> Entry:
-    note = "" if overview.of_files else f" {len(part.nodes):,}"
+    note = "" if overview.of_files or _is_one_file(overview, part) else f" {len(part.nodes):,}"
     return _cut(part.name.removeprefix(folder), min(_LONGEST_NAME, width // 2)), note
+
+
+def _is_one_file(overview: Overview, part: Part) -> bool:
+    return part.name != overview.architecture.subsystems[part.nodes[0]]
 
 
 def _length(line: Sequence[Entry]) -> int:
@@ -161,16 +165,21 @@ def _main_parts(overview: Overview, rows: int, screen: Screen) -> list[str]:
         above, below = stack.parts[user], stack.parts[used]
         if below.name != above.name and below.shelf >= above.shelf:
             uses.setdefault(user, Counter())[below.name] += count
-    table = [["main subsystems", "files", "used by", "start at", "builds on"]]
+    table = [["main subsystems", "files", "used by", "start at"]]
+    lists = [["builds on"]]
     for number in sorted(range(len(stack.parts))[:rows], key=lambda number: stack.parts[number].shelf):
         part = stack.parts[number]
         start = max(part.nodes, key=lambda node: _start_worth(overview, node))
         path = architecture.graph.nodes[start].removeprefix(common_folder(architecture, [part]))
-        names = [name for name, _ in uses.get(number, Counter()).most_common(3)]
-        while names[1:] and len(", ".join(names)) > screen.columns // 3:
-            names.pop()
+        lists.append([name for name, _ in uses.get(number, Counter()).most_common(3)])
         users = counted(part.users, "other") if part.users else "none"
-        table.append([part.name, f"{len(part.nodes):,}", users, path, ", ".join(names)])
+        table.append([part.name, f"{len(part.nodes):,}", users, path])
+    # A list gives way by whole names, and before any other column does.
+    room = screen.columns - max(map(len, aligned(table, (1, 2)))) - 2
+    for row, names in zip(table, lists, strict=True):
+        while names[1:] and len(", ".join(names)) > room:
+            names.pop()
+        row.append(", ".join(names))
     return _table(table, range(4 if screen.columns < _NARROW else 5), (1, 2), screen)
 
 
@@ -181,7 +190,7 @@ def _start_worth(overview: Overview, node: int) -> float:
 
 
 def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> list[str]:
-    table = [["most central files", "used by", "with re-exports", "subsystem", "layer", ""]]
+    table = [["most central files", "used by", "with re-exports", "subsystem", "layer", "kind"]]
     for node in nodes:
         standing, direct = overview.architecture.standing(node), overview.importers.get(node, 0)
         followed = standing.centrality["in_degree"]
@@ -215,6 +224,9 @@ def _wrong_imports(overview: Overview, can_check: bool, width: int) -> str:
         return ""
     parts, total = overview.stack.parts, counted(overview.wrong_in_all, f"{overview.term} import")
     hint = " See `archline check`." * can_check
+    within = overview.wrong_in_all - sum(overview.wrong.values())
+    if not overview.of_files and 2 * within > overview.wrong_in_all:
+        return f"{total}, {'mostly ' * bool(overview.wrong)}inside a subsystem.{hint}"
     for length in range(min(3, len(overview.wrong)), 0, -1):
         pairs = Counter(overview.wrong).most_common(length)
         lead = ":" if sum(count for _, count in pairs) == overview.wrong_in_all else ", led by"
@@ -227,22 +239,41 @@ def _wrong_imports(overview: Overview, can_check: bool, width: int) -> str:
 def _foot(overview: Overview, gaps: Gaps | None, screen: Screen) -> list[str]:
     architecture = overview.architecture
     lines = screen.wrapped(_wrong_imports(overview, gaps is not None, screen.columns), _RED)
-    special = Counter(architecture.special.values())
+    if screen.columns >= _NARROW:
+        lines += screen.wrapped(_terms(overview), _FAINT)
     counts = [
-        (special["omnipresent"], "omnipresent file"),
-        (special["library"], "library file"),
         (architecture.graph.roles.count(Role.TEST), "test"),
         (len(gaps.skipped) if gaps else 0, "skipped file"),
         (len(gaps.unresolved) if gaps else 0, "unresolved import"),
     ]
     if told := ", ".join(counted(*each) for each in counts if each[0]):
         has_gaps = gaps and (gaps.skipped or gaps.unresolved)
-        lines += screen.wrapped(told + (" (`archline graph --gaps`)." if has_gaps else "."), _FAINT)
+        hint = " See `archline graph --gaps`." if has_gaps else ""
+        lines += screen.wrapped(f"Left out: {told}.{hint}", _FAINT)
     lines += screen.wrapped(sampling_note(architecture.centrality) or "", _FAINT)
     return lines + screen.wrapped("To explore it in a browser, add: --format html -o map.html", _FAINT)
 
 
+def _terms(overview: Overview) -> str:
+    """What a newcomer cannot guess."""
+    stack, special = overview.stack, Counter(overview.architecture.special.values())
+    inferred = [part for part in stack.parts if not stack.shelves[part.shelf].is_declared]
+    terms = [
+        ("Inferred", "in no declared layer", files_in(inferred) * stack.has_declared_layers()),
+        ("Omnipresent", "tied to much of the project", special["omnipresent"]),
+        ("Library", "much used, uses nothing", special["library"]),
+    ]
+    return " ".join(f"{term} ({counted(n, 'file')}): {meaning}." for term, meaning, n in terms if n)
+
+
 def _cut(text: str, width: int) -> str:
-    """Cut in the middle, as both ends of a path matter."""
-    text, head = printable(text), (width - 1) // 3
-    return text if len(text) <= width else f"{text[:head]}…{text[len(text) - (width - 1 - head) :]}"
+    """Both ends of a path matter, so its middle folders go first, and then the middle of what is left."""
+    if len(text := printable(text)) <= width:
+        return text
+    first, *rest = text.split("/")
+    shorter = [f"{first}/…/{'/'.join(rest[at:])}" for at in range(1, len(rest))]
+    if rest and 2 * len(rest[-1]) > width:
+        shorter.append(f"…/{rest[-1]}")
+    head = (width - 1) // 3
+    fitting = (each for each in shorter if len(each) <= width)
+    return next(fitting, f"{text[:head]}…{text[len(text) - (width - 1 - head) :]}")

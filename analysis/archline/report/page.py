@@ -54,6 +54,7 @@ def map_data(
             for number, shelf in enumerate(stack.shelves)
         ],
         "parts": [part.shelf for part in stack.parts],
+        "partNames": [part.name for part in stack.parts],
         "subsystems": subsystem_names,
         "groups": group_names,
         "phrases": [", ".join(names) for names in phrases],

@@ -3,18 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import merge
+from itertools import accumulate
 from math import sqrt
 
 from msgspec import Struct
 
-from archline.engine.architecture import Architecture
+from archline.engine.architecture import Architecture, DeclaredLayer
 from archline.structure.siblings import fork
 
 _FEW_FILES = 30
 
 
 class Shelf(Struct, frozen=True):
-    """One level of the inferred layers, or one declared layer."""
+    """One level of the inferred layers, or of the declared ones. Layers side by side are named `a | b`."""
 
     layer: str
     level: int
@@ -25,7 +26,8 @@ class Shelf(Struct, frozen=True):
 class Part(Struct, frozen=True):
     """A subsystem without its tests. One that spans declared layers has a part in each."""
 
-    name: str
+    name: str  # The subsystem's, or the file's if it is all that its subsystem has in this layer.
+    middle: int  # The node of its middle file, by height.
     shelf: int  # That of its middle file.
     nodes: Sequence[int]
     height: float
@@ -55,18 +57,21 @@ def stack_of(architecture: Architecture, of_files: bool = False) -> Stack:
     """With `of_files`, each file is a part of its own."""
     graph, heights = architecture.graph, [height or 0.0 for height in architecture.layering.height]
     shelves, shelf_of = _shelves(architecture, heights)
-    members: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    members: defaultdict[tuple[str, DeclaredLayer | None], list[int]] = defaultdict(list)
     for node, name in enumerate(graph.nodes if of_files else architecture.subsystems):
-        if (shelf := shelf_of[node]) >= 0:
-            members[name, shelf if shelves[shelf].is_declared else -1].append(node)
+        if shelf_of[node] >= 0:
+            members[name, architecture.declared_layers.get(graph.nodes[node])].append(node)
 
     owner = _owners(members.values(), len(graph.nodes)).__getitem__
     pairs = set(zip(map(owner, graph.sources), map(owner, graph.targets), strict=True))
     users = Counter(used for user, used in pairs if 0 <= user != used >= 0)
+    pieces = Counter(name for name, _ in members)
     parts = []
     for number, ((name, _), nodes) in enumerate(members.items()):
+        if pieces[name] > 1 and len(nodes) == 1:
+            name = "/".join(graph.nodes[nodes[0]].split("/")[-2:])
         middle = sorted(nodes, key=heights.__getitem__)[len(nodes) // 2]
-        parts.append(Part(name, shelf_of[middle], nodes, heights[middle], users[number]))
+        parts.append(Part(name, middle, shelf_of[middle], nodes, heights[middle], users[number]))
 
     # Size alone would pass over a small core, and use alone over the applications at the top.
     # Files with no edge, such as translations, say little about a part's weight.
@@ -104,15 +109,38 @@ def _owners(members: Iterable[Sequence[int]], size: int) -> list[int]:
 
 
 def _shelves(architecture: Architecture, heights: Sequence[float]) -> tuple[list[Shelf], list[int]]:
-    members: defaultdict[Shelf, list[int]] = defaultdict(list)
+    levels: defaultdict[tuple[int, int, bool], dict[int, str]] = defaultdict(dict)
     for node, path in enumerate(architecture.graph.nodes):
-        layer, level, levels = architecture.layer_of(node)
+        layer, level, count = architecture.layer_of(node)
         if layer is not None:
-            members[Shelf(layer, level or 0, levels, path in architecture.declared_layers)].append(node)
-    # Each rule's layers keep their order, as do the inferred ones. Height decides how they interleave.
-    orders: defaultdict[tuple[bool, int], list[Shelf]] = defaultdict(list)
-    for shelf in sorted(members, key=lambda shelf: -shelf.level):
-        orders[shelf.is_declared, shelf.levels].append(shelf)
+            levels[level or 0, count, path in architecture.declared_layers][node] = layer
+    members = {Shelf(" | ".join(sorted(set(own.values()))), *key): list(own) for key, own in levels.items()}
+    from_top = sorted(members, key=lambda shelf: -shelf.level)
+    # Each rule's layers keep their order, and height decides how the rules interleave.
+    rules: defaultdict[int, list[Shelf]] = defaultdict(list)
+    for shelf in from_top:
+        if shelf.is_declared:
+            rules[shelf.levels].append(shelf)
     depth = {shelf: -sum(map(heights.__getitem__, nodes)) / len(nodes) for shelf, nodes in members.items()}
-    shelves = list(merge(*orders.values(), key=depth.__getitem__))
+    declared = list(merge(*rules.values(), key=depth.__getitem__))
+    inferred = [shelf for shelf in from_top if not shelf.is_declared]
+    above = _number_above(architecture, [members[shelf] for shelf in inferred]) if declared else 0
+    shelves = [*inferred[:above], *declared, *inferred[above:]]
     return shelves, _owners(map(members.__getitem__, shelves), len(heights))
+
+
+def _number_above(architecture: Architecture, inferred: Sequence[Sequence[int]]) -> int:
+    """How many inferred levels go above the declared layers, so that the fewest imports point up."""
+    graph = architecture.graph
+    owner = _owners(inferred, len(graph.nodes))
+    is_declared = [
+        layer is not None and at < 0 for layer, at in zip(architecture.layering.layer, owner, strict=True)
+    ]
+    lift = [0] * len(inferred)
+    for source, target in zip(graph.sources, graph.targets, strict=True):
+        if owner[source] >= 0 and is_declared[target]:
+            lift[owner[source]] += 1
+        elif owner[target] >= 0 and is_declared[source]:
+            lift[owner[target]] -= 1
+    gains = list(accumulate(lift, initial=0))
+    return gains.index(max(gains))
