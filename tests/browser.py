@@ -5,10 +5,11 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 # Long, because a wait ends as soon as its condition holds, and the machine may be busy.
 PATIENCE_SECONDS = int(os.environ.get("ARCHLINE_PATIENCE_SECONDS", 120))
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 def missing(reason):

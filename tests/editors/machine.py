@@ -1,4 +1,4 @@
-"""What a test's editor can find on its PATH."""
+"""What a test's editor can find on its PATH, and in its variables."""
 
 import os
 import shutil
@@ -28,6 +28,12 @@ def programs(folder, *wanted):
         if (target := _uv() if name == "uv" else found[name]) and not (folder / name).exists():
             (folder / name).symlink_to(target)
     return folder
+
+
+def inherited():
+    """Our variables, without those by which a test run would change how an editor sets up its server."""
+    ours = ("UV_COMPILE_BYTECODE", "UV_PROJECT_ENVIRONMENT", "VIRTUAL_ENV")
+    return {name: value for name, value in os.environ.items() if name not in ours}
 
 
 def script(path, *lines):

@@ -1,12 +1,12 @@
 """Drives a real, headless Neovim."""
 
 import json
-import os
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests.browser import PATIENCE_SECONDS
+from tests.editors.machine import inherited
 from tests.support import REPOSITORY, write
 
 # All that a plugin manager does.
@@ -59,7 +59,7 @@ class Neovim:
 def environment(home, path):
     """Neovim keeps its files below `home`. The cache stays where it is, since uv shares it."""
     kinds = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
-    return os.environ | kinds | {"PATH": str(path), "NVIM_APPNAME": "archline-test"}
+    return inherited() | kinds | {"PATH": str(path), "NVIM_APPNAME": "archline-test"}
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -7,6 +6,7 @@ import pytest
 
 from archline.report.columns import printable
 from archline.report.map_diagrams import map_dot, map_mermaid
+from tests.browser import find_program
 from tests.report.maps import BROKEN, HOSTILE, chain, graph_file, overview, plugins
 from tests.support import write
 
@@ -50,9 +50,9 @@ def test_names_stay_text_in_mermaid(hostile):
     assert {re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) for label in labels} == names
 
 
-@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 def test_graphviz_shows_names_as_they_are(hostile):
     found, names = hostile
-    done = subprocess.run(["dot", "-Tsvg"], input=map_dot(found, '"').encode(), capture_output=True)
+    dot = find_program("ARCHLINE_DOT", "dot")
+    done = subprocess.run([dot, "-Tsvg"], input=map_dot(found, '"').encode(), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert names <= {text.text for text in ElementTree.fromstring(done.stdout).findall(".//{*}text")}
