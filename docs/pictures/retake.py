@@ -69,12 +69,12 @@ def vscode(browser, scratch, project, scene):
         code.page.set_viewport_size({"width": 1400, "height": 860})
         code.run("View: Close Primary Side Bar")
         code.run("Archline: Show Map")
-        code.map.locator(".box.active").first.wait_for()
+        code.web_view.locator(".box.active").first.wait_for()
         code.run("View: Toggle Maximize Editor Group")
         code.page.wait_for_function("document.querySelector('iframe.webview').clientWidth > 1200")
-        code.map.locator("svg.canvas").press("Escape")  # A selection dims the rest.
-        code.map.locator("svg.canvas").blur()
-        code.map.locator("button.open").wait_for(state="detached")
+        code.web_view.locator("svg.canvas").press("Escape")  # A selection dims the rest.
+        code.web_view.locator("svg.canvas").blur()
+        code.web_view.locator("button.open").wait_for(state="detached")
         code.page.mouse.move(700, 850)
         save(code.page, scene.output / "map.png")
 

@@ -17,8 +17,6 @@ from tests.support import commit, write
 ROWS = "shop/db/rows.py"
 UPWARD = "from shop.web import pages"
 
-expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-
 
 @pytest.fixture(scope="module")
 def browser():
@@ -95,8 +93,11 @@ def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop)
     assert UPWARD not in (shop / ROWS).read_text()
     code.go_to(3, 22)
     code.show_hover()
-    expect(code.hover).to_contain_text("upward-import")
+    code.hover.get_by_role("link", name="upward-import").click()
+    expect(code.web_view.get_by_role("heading", name="upward-import")).to_be_visible()
 
+    code.page.locator(".tab", has_text="rows.py").click()
+    code.go_to(3, 22)
     code.quick_fix("with a reason")
     code.input.fill("costs $& more")
     code.page.keyboard.press("Enter")
@@ -113,6 +114,7 @@ def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop)
 def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop):
     odd = "$(bug) <b>&.ts"
     write(shop, {odd: 'import "./b";\n', "b.ts": "export {};\n"})
+    write(shop, {"archline.toml": '[subsystems]\n"$(zap) <i>" = ["*.ts"]\n'})
     code = start()
     expect(code.lenses).to_have_count(3)
     code.page.get_by_role("tab", name="Archline").click()
@@ -131,21 +133,23 @@ def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop)
     code.lenses.filter(has_text="used by 1 file").click()
     code.choices.filter(has_text=odd).click()
     expect(code.tab).to_contain_text(odd)
+    for place in (code.lenses.first, code.status, selected):
+        expect(place).to_contain_text("$(zap) <i>")
 
 
 def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     code = start()
     expect(code.status).to_contain_text(" layer")
     code.status.click()
-    expect(code.map.locator("button.import[data-path='shop/orders/tax.py']")).to_be_visible()
-    expect(code.map.locator(".arrow.wrong")).to_have_count(0)
+    expect(code.web_view.locator("button.import[data-path='shop/orders/tax.py']")).to_be_visible()
+    expect(code.web_view.locator(".arrow.wrong")).to_have_count(0)
 
     code.text.click()
     code.insert_line(3, UPWARD)
-    expect(code.map.locator(".arrow.wrong").first).to_be_attached()
+    expect(code.web_view.locator(".arrow.wrong").first).to_be_attached()
 
     code.open("shop/orders/tax.py")
-    code.map.locator("button.import[data-path='shop/web/pages.py']").click()
+    code.web_view.locator("button.import[data-path='shop/web/pages.py']").click()
     expect(code.tab).to_contain_text("pages.py")
     expect(code.page.locator(".statusbar")).to_contain_text("Ln 2, Col 1")
     expect(code.page.locator(".editor-group-container")).to_have_count(2)
@@ -154,7 +158,7 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
 def test_the_map_opens_no_file_outside_the_workspace(start, shop):
     code = start("rows.py", commit(write(shop, {"archline.toml": ""})) / "shop/db")
     code.run("Archline: Show Map")
-    code.map.locator("button.import[data-path='shop/orders/tax.py']").click()
+    code.web_view.locator("button.import[data-path='shop/orders/tax.py']").click()
     expect(code.notices).to_contain_text(["tax.py is outside the workspace"])
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tests.browser import PATIENCE_SECONDS, find_program, new_page
+from tests.editors.machine import inherited
 from tests.support import REPOSITORY, write
 
 EXTENSION = REPOSITORY / "vscode-extension"
@@ -54,7 +55,7 @@ def code_server(home, vsix, path, settings=None, trusting=True, variables=None):
     """A clean profile in `home` that has only our extension. Gives its address."""
     program = Path(find_program("ARCHLINE_CODE_SERVER", "code-server"))
     write(home, {"data/User/settings.json": json.dumps(_QUIET | (settings or {}))})
-    environment = os.environ | {
+    environment = inherited() | {
         "PATH": os.pathsep.join(map(str, [program.parent, *path])),  # It needs its own Node.js.
         "VSCODE_CLI": "1",  # Or it takes the PATH of a login shell.
         "XDG_DATA_HOME": str(home),
@@ -113,7 +114,7 @@ class Window:
         self.tab = page.locator(".editor-group-container.active .tab.active")
         self.text = page.locator(".editor-instance .view-lines").first
         self.tree = page.locator(".part.sidebar").get_by_role("treeitem")
-        self.map = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.web_view = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def _ask(self, query):
         self.page.keyboard.press("F1")

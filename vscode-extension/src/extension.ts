@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { registerListCommands, showLists } from "./lists";
+import { registerListCommands, showLensesAsText, showLists } from "./lists";
 import { registerMap } from "./map";
 import { registerOutline } from "./outline";
 import { askForReasons, registerReasonCommand } from "./reasons";
@@ -14,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context, log, {
     executeCommand: showLists,
     provideCodeActions: askForReasons,
+    provideCodeLenses: showLensesAsText,
   }));
   context.subscriptions.push(
     log,

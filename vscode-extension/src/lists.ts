@@ -1,10 +1,16 @@
-// The list that a click on a lens opens.
+// The lenses, and the list that a click on one opens.
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { LIST_COMMANDS, type Listing } from "./protocol";
 import { withoutIcons, withoutLinks } from "./text";
 import { activeFile, openFile } from "./workspace";
+
+export const showLensesAsText: Middleware["provideCodeLenses"] = async (document, token, next) => {
+  const lenses = await next(document, token);
+  for (const { command } of lenses ?? []) if (command) command.title = withoutIcons(command.title);
+  return lenses;
+};
 
 export const showLists: Middleware["executeCommand"] = async (command, args, next) => {
   const result: unknown = await next(command, args);

@@ -1,6 +1,6 @@
 // VS Code reads markup in places that look like plain text. File names must stay text there.
 
-/** For lists and the status bar, where `$(name)` draws an icon. */
+/** For lenses, lists and the status bar, where `$(name)` draws an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll(/\$\([\w~-]+\)/g, "\\$&");
 }
