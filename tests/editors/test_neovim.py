@@ -129,6 +129,25 @@ def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop
     assert "shop/web/pages.py" in (shop / BASELINE_NAME).read_text()
 
 
+def test_the_projects_commands_work_from_any_buffer(start):
+    editor = start(ROWS)
+    with_finding(editor)
+    editor.command("new")
+    editor.command("Archline findings")
+    assert editor.quickfix("New findings") == [(ROWS, 3)]
+    editor.lua("vim.ui.open = function(page) _G.opened = page end")
+    editor.command("Archline map")
+    Path(editor.wait("opened")).unlink()
+    editor.command("Archline outline")
+    editor.see("upper layer")
+
+
+def test_a_project_on_the_python_path_is_not_run(start, shop):
+    write(shop, {"sitecustomize.py": "open(__file__ + '.ran', 'w').close()\n"})
+    start(ROWS, init=f"vim.env.PYTHONPATH = {json.dumps(str(shop))}").see(LENSES)
+    assert not list(shop.glob("*.ran"))
+
+
 def test_options_hide_lenses_and_findings(start):
     options = "{ lenses = { 'dependents' }, disable = { 'upward-import' } }"
     editor = start(ROWS, init=f"vim.lsp.config('archline', {{ settings = {{ archline = {options} }} }})")
@@ -148,7 +167,7 @@ def test_a_mistake_in_the_settings_is_underlined_as_it_is_typed(start, shop):
 
 def test_one_server_attaches_to_every_language_and_settings_file_and_nothing_else(start, shop):
     wanted = [*(f"shop/file{suffix}" for suffix in SUFFIXES), *sorted(SETTINGS_NAMES), BASELINE_NAME]
-    unwanted = ["Cargo.toml", "notes.md", "node_modules/a/index.js", "lib/site-packages/a.py"]
+    unwanted = ["Cargo.toml", "ci.yml", "notes.md", "node_modules/a/index.js", "lib/site-packages/a.py"]
     editor = start(ROWS)
     editor.see(LENSES)
     for name in unwanted + wanted:
@@ -202,7 +221,7 @@ def test_a_server_that_keeps_crashing_is_given_up_until_a_restart(start, tmp_pat
 def test_without_a_server_it_says_how_to_get_one(start):
     editor = start(ROWS, having=())
     assert editor.hear("no server was found")[0].count("pip install") == 1
-    editor.command("Archline layer")
+    editor.command("Archline findings")
     editor.hear(":checkhealth archline")
     editor.command("Archline nonsense")
     editor.hear('no subcommand "nonsense"')

@@ -1,5 +1,6 @@
 -- Fills the quickfix list.
 local ask = require('archline.requests').ask
+local when_analysed = require('archline.requests').when_analysed
 local say = require('archline').say
 
 local M = {}
@@ -31,10 +32,12 @@ end
 
 --- The findings of the whole project, without the hints.
 function M.findings()
-  local findings = vim.tbl_filter(function(diagnostic)
-    return diagnostic.source == 'archline'
-  end, vim.diagnostic.get(nil, { severity = { min = vim.diagnostic.severity.WARN } }))
-  show(#findings == 0 and 'no new findings.' or 'New findings', vim.diagnostic.toqflist(findings))
+  when_analysed(function() -- Or an empty list would pass for a clean project.
+    local findings = vim.tbl_filter(function(diagnostic)
+      return diagnostic.source == 'archline'
+    end, vim.diagnostic.get(nil, { severity = { min = vim.diagnostic.severity.WARN } }))
+    show(#findings == 0 and 'no new findings.' or 'New findings', vim.diagnostic.toqflist(findings))
+  end)
 end
 
 return M

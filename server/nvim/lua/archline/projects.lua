@@ -14,7 +14,7 @@ M.source_filetypes = {
   'cpp',
   'tpp', -- What Neovim takes a C++ template file for.
 }
-M.settings_filetypes = { 'toml', 'dosini', 'cfg', 'conf' }
+M.settings_filetypes = { 'toml', 'yaml', 'dosini', 'cfg', 'conf' }
 
 -- For each settings file, the patterns of which one shows that it holds a project's rules.
 local SETTINGS = {
@@ -23,6 +23,7 @@ local SETTINGS = {
   ['.importlinter'] = { '' },
   ['importlinter.toml'] = { '' },
   ['tach.toml'] = { '' },
+  ['tach.yml'] = {},
   ['tach.domain.toml'] = {},
   ['pyproject.toml'] = { '%[tool%.archline', '%[tool%.importlinter', '%[tool%.tach' },
   ['setup.cfg'] = { '%[importlinter%]' },

@@ -25,9 +25,10 @@ function M.command()
 end
 
 function M.start(dispatchers)
-  local command, variables = assert(M.command()), nil
+  -- PYTHONPATH could put a project's modules in place of the server's.
+  local command, variables = assert(M.command()), { PYTHONPATH = '' }
   if #command > 1 then
-    variables = { UV_PROJECT_ENVIRONMENT = environment }
+    variables.UV_PROJECT_ENVIRONMENT = environment
     if not vim.uv.fs_stat(environment) then
       say('setting up the server with uv. This happens once.')
     end

@@ -1,5 +1,6 @@
 -- What is shown outside the quickfix list: a file's summary, the outline and the map.
 local ask = require('archline.requests').ask
+local when_analysed = require('archline.requests').when_analysed
 local say = require('archline').say
 
 local M = {}
@@ -39,7 +40,7 @@ end
 
 function M.outline()
   local origin, current = vim.api.nvim_get_current_win(), vim.api.nvim_buf_get_name(0)
-  ask('archline/outline', vim.empty_dict, function(folders)
+  when_analysed(function(folders)
     local lines, files = outline_lines(folders)
     local buffer = vim.api.nvim_create_buf(false, true)
     vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines)
@@ -74,15 +75,16 @@ function M.outline()
 end
 
 function M.map()
-  ask('archline/map', function(uri)
-    return { uri = uri, page = true }
+  ask('archline/map', function()
+    return { page = true }
   end, function(reply)
     local folder = vim.fs.joinpath(vim.fn.stdpath('cache'), 'archline')
     local page = vim.fs.joinpath(folder, ('map-%s.html'):format(vim.fn.sha256(reply.uri):sub(1, 8)))
     vim.fn.mkdir(folder, 'p')
     vim.fn.writefile(vim.split(reply.html, '\n'), page)
     local _, failure = vim.ui.open(page)
-    say(failure and 'open ' .. page .. ' in a browser.' or 'the map is opening in your browser.')
+    -- With its path, as a machine without a screen opens nothing and reports no failure.
+    say((failure and 'open %s in a browser.' or 'opening %s'):format(vim.fn.fnamemodify(page, ':~')))
   end)
 end
 
