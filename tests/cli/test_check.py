@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 
 import pytest
 
@@ -63,7 +64,10 @@ def test_a_subfolder_shows_its_own_findings_under_its_own_paths(tmp_path, archli
 
 
 def test_sarif_and_annotations_start_from_the_repository_and_keep_names_as_text(tmp_path, archline):
-    files = {"archline.toml": LAYERS + 'reason = "100% [a](b)"', "shop/db/a, b.py": "import shop.web"}
+    files = {
+        "archline.toml": LAYERS + r'reason = "\u001b 100% {0} \\[a](b)"',
+        "shop/db/a, b.py": "import shop.web",
+    }
     folder = write(tmp_path / "my app", SHOP | files)
     commit(tmp_path)
     (report,) = json.loads(archline("check", folder, "--format", "sarif")[1])["runs"]
@@ -71,13 +75,14 @@ def test_sarif_and_annotations_start_from_the_repository_and_keep_names_as_text(
     assert (
         report["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "layer-violation"
     )
-    assert result["message"]["text"].endswith(r"\[a\](b).")
+    assert result["message"]["text"].endswith(r"{{0}} \\\[a\](b).")
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20app/shop/db/a%2C%20b.py", "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 16},
     }
     line = archline("check", folder, "--format", "github")[1].split("\n")[0]
     assert line.startswith("::error file=my app/shop/db/a%2C b.py,line=1,") and "100%25" in line
+    assert line.isprintable()
 
 
 def test_the_baseline_is_reported_as_it_changes(tmp_path, archline):
@@ -156,3 +161,18 @@ def test_init_displaces_no_settings(tmp_path, archline, name, text, folder):
     assert archline("init", tmp_path / folder)[0] == 2
     assert "[[rules]]" in archline("init", tmp_path / folder, "--print")[1]
     assert git(tmp_path, "status", "--short") == ""
+
+
+def test_init_writes_to_another_file_but_never_over_one(tmp_path, archline):
+    output = write(tmp_path, {**SHOP, "archline.toml": ""}) / "draft.toml"
+    assert archline("init", tmp_path, "--output", output)[0] == 0
+    assert output.read_text() == archline("init", tmp_path, "--print")[1]
+    assert archline("init", tmp_path, "--output", tmp_path / "archline.toml")[0] == 2
+    assert (tmp_path / "archline.toml").read_text() == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+def test_every_format_can_name_a_file_that_is_not_named_in_utf8(tmp_path, archline, form):
+    status, said, _ = archline("check", write(tmp_path, SHOP | {"caf\udce9.py": ""}), "--format", form)
+    assert status == 0 and "caf" in said

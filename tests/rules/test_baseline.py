@@ -56,6 +56,12 @@ def test_an_entry_follows_a_rename_without_history(shop, pairs):
     assert (shop / entry.source).exists() and (shop / entry.target).exists()
 
 
+def test_an_entry_follows_a_renamed_file_that_has_lost_most_of_its_imports(shop):
+    accept(write(shop, {SESSION: BAD + "import abc, csv, io, json, re, sys\n"}))
+    rename(write(shop, {SESSION: BAD}), (SESSION, "shop/db/pool.py"))
+    assert found(shop) == []
+
+
 def test_a_deleted_files_entry_does_not_pass_to_another_file(shop):
     write(shop, {SESSION: None, "shop/db/rows.py": "from shop.web.style import COLOUR\n"})
     assert [each.split()[0] for each in found(shop)] == ["shop/db/rows.py:1"]

@@ -22,6 +22,9 @@ SESSION = "shop/db/session.py"
         "import os  # archline: ignore expect: unused-ignore\nimport shop.web  # expect: layer-violation\n",
         "import shop.web  # archline: ignore[sibling-cycle] expect: layer-violation expect: unused-ignore\n",
         "import shop.web  # expect: layer-violation # tach-ignore\nimport shop.web  # archline: ignore\n",
+        "import shop.web  # archline: ignore(sibling-cycle) expect: layer-violation expect: unused-ignore\n",
+        "import shop.web  # archline: ignore (for now)\n",
+        "import shop.web  # archline: ignore[layer-violation, upwards] expect: unused-ignore\n",
         "text = '# archline: ignore'\nimport shop.web.style  # expect: layer-violation\n",
     ],
 )
@@ -55,9 +58,13 @@ def test_a_misspelt_code_is_corrected(tmp_path):
 
 
 def test_tach_holds_its_comments_to_its_own_levels(tmp_path):
-    settings = '[[modules]]\npath = "shop.*"\n[rules]\nrequire_ignore_directive_reasons = "error"\n'
+    settings = (
+        '[[modules]]\npath = "shop.*"\nlayer = "all"\n[rules]\nrequire_ignore_directive_reasons = "error"\n'
+    )
     text = "import shop.web  # tach-ignore(old)\nimport requests  # tach-ignore\n"
-    findings = Project(write(tmp_path, {**SHOP, "tach.toml": settings, SESSION: text})).findings()
+    findings = Project(
+        write(tmp_path, {**SHOP, "tach.toml": 'layers = ["all"]\n' + settings, SESSION: text})
+    ).findings()
     assert [(each.span.line, each.severity) for each in findings] == [(0, "hint"), (1, "warning")]
 
 

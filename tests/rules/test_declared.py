@@ -237,7 +237,8 @@ def test_beside_rules_only_new_imports_earn_inferred_findings(shop):
 
 
 def test_an_import_that_the_layers_allow_is_not_called_upward(shop):
-    commit(write(shop, rule("layers", 'layers = ["shop.db : shop.orders : shop.web"]')))
+    layers = 'layers = ["shop.db : shop.orders : shop.web", "shop.text"]'
+    commit(write(shop, rule("layers", layers) | {"shop/text.py": ""}))
     assert found(write(shop, {"shop/db/session.py": "import shop.web.style\n"}), since="HEAD") == []
 
 

@@ -1,16 +1,18 @@
 """What holds of any project, rules and edits."""
 
 import random
+import re
 
 import pytest
 
+from archline.engine.project import Project
 from archline.graph.codebase import Reference
 from archline.rules import corridor
 from archline.rules.baseline import Baseline, parse_baseline
 from archline.rules.review import Review
 from archline.settings.reading import load_settings
 from tests.rules.projects import accept
-from tests.support import open_workspace, write
+from tests.support import commit, open_workspace, write
 
 GROUPS = [f"g{number}" for number in range(10)]
 MODULES = [
@@ -189,3 +191,26 @@ def test_a_renamed_file_is_recognised_and_lost_as_its_imports_change(tmp_path):
     for text, is_known in ((bad + others, True), (bad + "import json\n", False), (others + bad, True)):
         review.update(workspace.edit("app/db/b.py", text))
         assert {each.known for each in review.findings("app/db/b.py")} == {is_known}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_renaming_files_and_deleting_imports_makes_nothing_new_since_a_commit(tmp_path, seed):
+    rng = random.Random(seed)
+    lines = random_project(tmp_path, rng, with_comments=False)
+    names = {module: module for module in MODULES}
+
+    def save():
+        for module, name in names.items():
+            text = re.sub(r"app\.\S+", lambda match: names[match[0]], "".join(lines[module]))
+            write(tmp_path, {path_of(name): text + "".join(f"X{n} = {numbers[module]}\n" for n in range(9))})
+
+    numbers = {module: number for number, module in enumerate(MODULES)}
+    save()
+    commit(tmp_path)
+    # The rules name the modules `a` and `b`, and a renamed one would leave them.
+    for module in rng.sample([each for each in MODULES if each.endswith("_c")], 3):
+        (tmp_path / path_of(module)).unlink()
+        names[module] += "_renamed"
+        del lines[pick(rng)][:1]
+        save()
+        assert [each for each in Project(tmp_path, "main").findings() if each.target] == []

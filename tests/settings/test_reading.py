@@ -80,6 +80,13 @@ def test_without_settings_no_reader_is_imported(tmp_path):
         ("archline.toml", "exclude = [\n'a',\n2]", 3, "Expected a string, but found a whole number"),
         ("archline.toml", "a = 1\nb = [", 2, "Invalid TOML"),
         ("archline.toml", "a = " + "[" * 5000, 1, "nested too deeply"),
+        ("archline.toml", "\n" + "a." * 500_000 + "a = 1", 2, "nested too deeply"),
+        ("archline.toml", "a = {" + "'a'." * 400_000 + "a = 1}", 1, "nested too deeply"),
+        ("archline.toml", "exclude = []\n[tool.archline]", 2, "Unknown key 'tool'"),
+        ("archline.toml", "[inference]\ndisable = []", 2, "Move it up"),
+        ("archline.toml", RULE + "type = 'layers'\nlayers = ['a']\nexempt = ['b']", 5, "does nothing"),
+        ("archline.toml", RULE + "type = 'dependencies'\nmodules = [{paths = ['<root>']}]", 4, "unclaimed"),
+        (".importlinter", CONTRACT + "a" + " " * 1_000_000 + "b", 9, "are indented"),
         ("archline.toml", "#" * (MOST_CHARACTERS + 1), None, "at most 2,000,000 characters"),
         ("archline.toml", b"# caf\xe9", None, "not UTF-8"),
         ("archline.toml", "[inference]\nmethod = 'tre'", 2, "'method' cannot be 'tre'. Did you mean 'tree'?"),
@@ -135,7 +142,8 @@ def test_a_mistake_is_named_with_its_line(tmp_path, name, text, line, reason):
 def test_what_is_not_supported_is_named(tmp_path):
     custom = "[importlinter]\nroot_package = shop\ncontract_types = mine: a.B\n"
     custom += "[importlinter:contract:a]\nname = A\ntype = mine"
-    tach = "include_string_imports = true\n" + TACH + "[[interfaces]]\nexpose = []\ndata_types = 'primitive'"
+    tach = "include_string_imports = true\n" + TACH.replace("db", "*")
+    tach += "[[interfaces]]\nexpose = ['.*']\ndata_types = 'primitive'"
     findings = Project(write(tmp_path, {**SHOP, ".importlinter": custom, "tach.toml": tach})).findings()
     assert [(each.span.path, each.span.line + 1, each.severity) for each in findings] == [
         (".importlinter", 6, "hint"),

@@ -17,14 +17,18 @@ from archline.settings.reading import OWN_NAME
 
 def configure(parser: ArgumentParser) -> None:
     add_input(parser, "a folder")
-    parser.add_argument("--print", action="store_true", help="print the rules, and write no file")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--print", action="store_true", help="print the rules, and write no file")
+    where.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help=f"write this new file, not {OWN_NAME}"
+    )
 
 
 def run(arguments: Namespace) -> int:
     with progress_bar("Reading") as progress:
         project = Project(arguments.input, None, progress)
     warn_of_gaps(project)
-    if not arguments.print:
+    if not arguments.print and not arguments.output:
         _refuse_to_displace(project)
     rules = propose(project.codebase)
     if not rules:
@@ -33,7 +37,7 @@ def run(arguments: Namespace) -> int:
     if arguments.print:
         sys.stdout.buffer.write(text.encode())
         return 0
-    path = Path(arguments.input, OWN_NAME)
+    path = arguments.output or Path(arguments.input, OWN_NAME)
     try:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
@@ -43,7 +47,8 @@ def run(arguments: Namespace) -> int:
     for rule in rules:
         exceptions = f", {counted(len(rule.ignore), 'exception')}" if rule.ignore else ""
         lines.append(f"  {rule.name}: {counted(len(rule.layers), 'layer')}{exceptions}")
-    lines.append("Read it over, then run `archline check`.")
+    step = "run `archline check`" if path.name == OWN_NAME else f"add the rules to {OWN_NAME}"
+    lines.append(f"Read it over, then {step}.")
     sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
     return 0
 

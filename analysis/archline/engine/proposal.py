@@ -10,6 +10,7 @@ from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.rules.findings import Hop
 from archline.settings.declared import KindName, Layers
+from archline.structure.entries import FOLDER_STEMS
 from archline.structure.feedback import Arc, feedback_arcs, tiers
 from archline.structure.siblings import sibling_graphs
 
@@ -19,7 +20,6 @@ _LEAST_FILES = 10
 _MOST_PARTS = 40
 _MOST_EXCEPTIONS = 15
 _MOST_LISTED = 2  # More upward edges between two parts than this make one exception.
-_ENTRIES = {"__init__", "index"}
 
 Hops = Mapping[Arc, list[Hop]]  # The edges behind each arc between two parts of a folder.
 
@@ -57,7 +57,11 @@ def _between_parts(graph: Hops) -> Hops:
         here, there = (
             basename(end[:-1]) if end[-1] == "/" else basename(end).rpartition(".")[0] for end in arc
         )
-        if here != there and not {here, there} & _ENTRIES and not any(map(_UNWRITABLE.search, (here, there))):
+        if (
+            here != there
+            and not {here, there} & FOLDER_STEMS
+            and not any(map(_UNWRITABLE.search, (here, there)))
+        ):
             hops.setdefault((here, there), []).extend(behind)
     return hops
 

@@ -1,10 +1,12 @@
 """Findings for continuous integration: SARIF 2.1.0, and the workflow commands of GitHub Actions."""
 
+import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from urllib.parse import quote
 
 from archline.graph.paths import join, normalised
+from archline.report.columns import printable
 from archline.report.findings import place
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span
@@ -56,8 +58,9 @@ def _result(finding: Finding, prefix: str) -> dict[str, object]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """A name such as `[a](b)` must not become a link."""
-    return {"text": text.replace("[", "\\[").replace("]", "\\]") if "](" in text else text}
+    """A name such as `[a](b)` must not become a link, nor `{0}` a placeholder."""
+    text = re.sub(r"[][\\]", r"\\\g<0>", text) if "](" in text else text
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _location(span: Span, prefix: str) -> dict[str, object]:
@@ -89,7 +92,7 @@ def github(findings: Iterable[Finding], prefix: str) -> list[str]:
             for key, value in properties.items()
         )
         steps = (f"{place(step.span)} imports {step.target}" for step in finding.chain)
-        text = _escaped("\n".join([finding.message, *steps]))
+        text = _escaped("\n".join(map(printable, [finding.message, *steps])))
         lines.append(f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{text}")
     return lines
 

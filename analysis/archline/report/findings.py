@@ -23,7 +23,7 @@ def findings_json(findings: Iterable[Finding]) -> dict[str, object]:
             {
                 "code": each.code,
                 "severity": each.severity,
-                "path": each.span.path,
+                "path": each.span.path.encode(errors="backslashreplace").decode(),  # It may not be UTF-8.
                 "line": each.span.line + 1,
                 "column": each.span.column + 1,
                 "target": each.target,

@@ -145,6 +145,9 @@ class AcyclicJudge(RuleJudge):
         self._families: dict[Unit, _Family] = defaultdict(_Family)
         self._edges: dict[str, dict[str, int]] = {}
 
+    def why_idle(self) -> str | None:
+        return None if any(map(self.reads, self._forks)) else "nothing that it names has two children"
+
     def start(self) -> None:
         for path in self._forks:
             self._refresh(path)

@@ -1,7 +1,9 @@
 """Judges the rules that follow chains of imports: layers, independence and bans."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 
 from archline.graph.imports import Role
 from archline.rules.baseline import CHAIN_END
@@ -11,7 +13,7 @@ from archline.rules.judging import BASELINED, NEW, DeclaredLayer, Docket, RuleJu
 from archline.rules.units import Unit, owners
 from archline.settings import declared as rules
 from archline.settings.loaded import Declared
-from archline.settings.patterns import parse_layer
+from archline.settings.patterns import is_wild, parse_layer
 
 # Most files lead to a shared core, and few lead to any one container. Past this many, search backwards.
 _FEW_CONTAINERS = 8
@@ -32,6 +34,13 @@ class ChainJudge(RuleJudge):
         self._corridors: list[Corridor] = []
         self._holders: dict[str, list[int]] = {}  # For each file, the corridors that hold its edges.
         self._goals: dict[str, list[int]] = {}  # When searching backwards, those that start from it.
+
+    def why_idle(self) -> str | None:
+        for targets, forbidden in self._groups:
+            present = reduce(or_, set(targets.values()), 1 if self._external else 0)
+            if any(bits & present and self.reads(path) for path, bits in forbidden.items()):
+                return None
+        return "no file that it reads has another that it may not import"
 
     def start(self) -> None:
         importers = self._importers if len(self._groups) > _FEW_CONTAINERS else None
@@ -199,10 +208,16 @@ class LayersJudge(ChainJudge):
         self._homes: list[dict[str, Unit]] = []
         self._ranks: dict[Unit, DeclaredLayer] = {}
         self._strays: dict[str, Unit] = {}
+        self._is_exhaustive = rule.exhaustive
+        literal = [[text for text in layer.modules if not is_wild(text)] for layer in layers]
+        wild = [[text for text in layer.modules if is_wild(text)] for layer in layers]
         for container in self.find(rule.containers) if rule.containers else [None]:
             ranks = []
+            listed = [self.find(texts, container) for texts in literal]
+            taken = {unit.name for units in listed for unit in units}  # A name counts before a wildcard.
             for depth, layer in enumerate(layers):
-                units = self.find(layer.modules, container)
+                matched = [unit for unit in self.find(wild[depth], container) if unit.name not in taken]
+                units = listed[depth] + matched
                 ranks.append(
                     ([[unit] for unit in units] if layer.independent else [units], layer.independent)
                 )
@@ -236,6 +251,9 @@ class LayersJudge(ChainJudge):
         if lower.name.endswith(here) and upper.name.endswith(there):
             return f"{lower.name} may not import {upper.name}, which is a higher layer."
         return f"{lower.name} (layer {here}) may not import {upper.name} (layer {there}), which is higher."
+
+    def why_idle(self) -> str | None:
+        return None if self._is_exhaustive else super().why_idle()
 
     def suspects(self) -> Iterable[str]:
         return [*super().suspects(), *self._strays]

@@ -71,8 +71,8 @@ CODES = {
     ),
     "invalid-config": Code(
         "The settings need a look",
-        "A pattern matches no file, or the settings contradict themselves. As a hint, it names an option of "
-        "another tool that is not applied, or a fault in a manifest such as `tsconfig.json`.",
+        "A pattern matches no file, or the settings contradict themselves. As a hint, it names a rule that "
+        "checks nothing, settings that are not applied, or a fault in a manifest such as `tsconfig.json`.",
         "Correct the line. A pattern in round brackets may match nothing.",
     ),
     "skipped-file": Code(

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Comment, Link
 
-_OURS = re.compile(r"(?:#|//|\*|<!--)[ \t]*archline:[ \t]*ignore\b(?!-)[ \t]*(?:\[([^\]]*)]?)?")
+_OURS = re.compile(r"(?:#|//|\*|<!--)[ \t]*archline:[ \t]*ignore\b(?!-)(?:(?:[ \t]*\[|\()([^\])]*))?")
 _TACH = re.compile(r"# *tach-ignore(?:\(([^)]{0,500}+)\))?((?:\s++[\w.]++)*+)\s*+$")
 
 

@@ -1,19 +1,22 @@
 """Judges `dependencies` rules: each module directly imports only what it lists, through interfaces."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from archline.errors import did_you_mean
 from archline.graph.imports import Link
 from archline.rules.findings import Severity
-from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling
+from archline.rules.judging import DeclaredLayer, Docket, RuleJudge, Ruling
+from archline.rules.problems import Problem
 from archline.rules.units import Unit, owners
 from archline.settings import declared as rules
 from archline.settings.declared import UNCLAIMED
 from archline.settings.loaded import Declared
-from archline.settings.patterns import is_wild, parse_pattern
+from archline.settings.patterns import interface_expression, is_wild, parse_pattern
 from archline.structure.feedback import tangles
 
 
@@ -30,6 +33,10 @@ _FREE = _Verdict(message="It needs no entry in a list.", is_approved=True)
 
 def _is_literal(text: str) -> bool:
     return not is_wild(text) and not parse_pattern(text).is_optional
+
+
+def _fits(expression: str, name: str) -> bool:
+    return bool(interface_expression(expression).search(name))
 
 
 class DependenciesJudge(RuleJudge):
@@ -54,12 +61,37 @@ class DependenciesJudge(RuleJudge):
         self._exposed = cache(self._find_exposed)
         self._used: dict[str, set[tuple[str, str]]] = {}  # The pairs of modules that each file joins.
         self._counts = Counter[tuple[str, str]]()
-        # A list may name a module that is not declared, but not one that does not exist.
-        lists = (
-            each for module in rule.modules for each in (*(module.depends_on or ()), *module.cannot_depend_on)
-        )
+        self._check_interfaces()
         if not declared.tolerates_missing:
-            self.find(dict.fromkeys(text for text in lists if text != UNCLAIMED))
+            self._check_lists()
+
+    def _check_lists(self) -> None:
+        """An entry names files that exist. One that bans them names a module, as only modules are judged."""
+        modules = self._rule.modules
+        banned = dict.fromkeys(text for module in modules for text in module.cannot_depend_on)
+        lists = ((*(each.depends_on or ()), *each.deprecated, *(each.visible_to or ())) for each in modules)
+        for text in banned | dict.fromkeys(text for texts in lists for text in texts):
+            if text == UNCLAIMED or not self.find([text]) or text not in banned:
+                continue
+            if self._modules.keys().isdisjoint(self._named((text,))):
+                self.note(text, "is none of its modules, so nothing would stop an import of it")
+
+    def _check_interfaces(self) -> None:
+        names = tuple(self._modules)
+        for interface in self._rule.interfaces:
+            strays = [text for text in interface.modules if not any(_fits(text, name) for name in names)]
+            strays += [text for text in interface.visible_to or () if text not in self._modules]
+            for text in strays:
+                self.note(text, "is none of its modules", suggestion=partial(did_you_mean, text, names))
+
+    def why_idle(self) -> str | None:
+        if len(self._modules) < 2:
+            return "it has fewer than two modules"
+        limits = (
+            each.depends_on is not None or each.cannot_depend_on or each.deprecated or each.layer
+            for each in self._modules.values()
+        )
+        return None if self._rule.interfaces or any(limits) else "no module has a list or a layer"
 
     def start(self) -> None:
         if self._rule.exact:
@@ -68,8 +100,16 @@ class DependenciesJudge(RuleJudge):
 
     def _find_named(self, texts: tuple[str, ...]) -> frozenset[str]:
         """The modules that a list names. It does not take in the modules below those."""
-        found = {unit.name for text in texts for unit in self.units.find(parse_pattern(text))}
-        return frozenset(found | {UNCLAIMED}.intersection(texts))
+        units = (unit for text in texts for unit in self.units.find(parse_pattern(text)))
+        return frozenset({*map(self._name_of, units)} | {UNCLAIMED}.intersection(texts))
+
+    def _name_of(self, unit: Unit) -> str:
+        """`shop/db` and `shop.db` are one module, whichever way it was declared."""
+        if unit.name not in self._units and (files := unit.files()):
+            module = self._units.get(self._homes.get(min(files, key=len), ""))
+            if module and module.is_path != unit.is_path and set(module.files()) == set(files):
+                return module.name
+        return unit.name
 
     def _decide(self, here: str, there: str) -> _Verdict:
         source, target, layers = self._modules[here], self._modules[there], self._rule.layers
@@ -96,16 +136,16 @@ class DependenciesJudge(RuleJudge):
             return _Verdict()
         return _Verdict("undeclared-dependency", f"{here} does not list {there} as a dependency.")
 
-    def _find_exposed(self, here: str, there: str) -> list[re.Pattern[str]] | None:
+    def _find_exposed(self, here: str, there: str) -> list[str] | None:
         """What the one module may take from the other. None if no interface limits it."""
         interfaces = [
             interface
             for interface in self._rule.interfaces
-            if any(re.search(f"^{name}$", there) for name in interface.modules)
+            if any(_fits(name, there) for name in interface.modules)
             and (interface.visible_to is None or here in interface.visible_to)
         ]
         chosen = [interface for interface in interfaces if interface.exclusive][:1] or interfaces
-        return [re.compile(f"^{name}$") for each in chosen for name in each.expose] if chosen else None
+        return [name for each in chosen for name in each.expose] if chosen else None
 
     def _crossings(self, path: str) -> Iterator[tuple[str, str, str, list[Link]]]:
         """The file's edges into other modules: both modules, the target, and the imports."""
@@ -128,7 +168,7 @@ class DependenciesJudge(RuleJudge):
                 yield Ruling(breach, tuple(sites), verdict.severity)
             for link, name in sites if exposed is not None else ():
                 member = self._member(there, target, link, name)
-                if member and not any(pattern.search(member) for pattern in exposed or ()):
+                if member and not any(_fits(expression, member) for expression in exposed or ()):
                     known = self._was_accepted(path, target, "protected-import", name)
                     message = f"{member} is not in the interface of {there}."
                     yield Ruling(
@@ -235,7 +275,4 @@ class DependenciesJudge(RuleJudge):
         return found
 
     def _on_entry(self, here: str, there: str, message: str, severity: Severity = "error") -> Problem:
-        module = self.problem(here, message, severity)
-        heading = re.search(rf"""\bpaths?\s*=[^=]*?["']{re.escape(here)}["']""", module.place.text)
-        place = module.place.at(heading.start()) if heading else module.place
-        return Problem(module.code, severity, place.of(there), there, message)
+        return replace(self.problem(there, message, severity), module=here)

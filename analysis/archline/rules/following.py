@@ -59,6 +59,12 @@ def _likeness(stored: Sketch, present: Sketch, outdated: Sketch = frozenset()) -
     return (len(common & sample) + renamed) / (len(sample) - renamed)
 
 
+def _has_only_lost(stored: Sketch, present: Sketch, outdated: Sketch) -> bool:
+    """Could deleting imports and renaming files have made the one of the other?"""
+    sample = frozenset(sorted(stored | present)[:_SKETCH_SIZE])
+    return len(sample - stored) <= len(sample & stored & outdated - present)
+
+
 def _unplaced(links: Iterable[Link]) -> list[tuple[str | None, str, tuple[str, ...]]]:
     return [(link.target, link.module, link.names) for link in links]
 
@@ -135,8 +141,12 @@ class Follower:
         """The likeness of the two, or 0 if it is too little for them to be one file."""
         if path not in self._sketches:
             self._sketches[path] = _sketch(self._codebase, path)
-        likeness = _likeness(self._lost[lost], self._sketches[path], self._outdated)
-        return likeness if likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE) else 0
+        sketches = self._lost[lost], self._sketches[path], self._outdated
+        likeness = _likeness(*sketches)
+        is_alike = likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE)
+        # A file that the baseline names was there all along, so it takes more to pass for a lost one.
+        is_remnant = path not in self._named and _has_only_lost(*sketches)
+        return likeness if is_alike or is_remnant else 0
 
     def _follow(self) -> bool:
         moves = dict(self._renamed)

@@ -32,6 +32,13 @@ class ProtectedJudge(GuardJudge):
         names = [unit.name for unit in importers]
         self._who = ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"])
 
+    def why_idle(self) -> str | None:
+        barred = (path for path in self.units.projects if path not in self._allowed and self.reads(path))
+        guarded = [self._insiders[home] for home in set(self._homes.values())]
+        if any(self._external or any(path not in inside for inside in guarded) for path in barred):
+            return None
+        return "every file that it reads may import all that it protects"
+
     def _objection(self, source: str, target: str) -> str | None:
         home = self._homes.get(target)
         if source in self._allowed or (
@@ -54,6 +61,9 @@ class PrivateJudge(GuardJudge):
         }
         self._homes = owners(self._parents)
         self._insiders = {parent: set(parent.files()) for parent in set(self._parents.values())}
+
+    def why_idle(self) -> str | None:
+        return None  # It is a convention, which holds from the first private module on.
 
     def _objection(self, source: str, target: str) -> str | None:
         home = self._homes.get(target)

@@ -1,19 +1,21 @@
 """What the judges of all declared rules share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Kind, Link, Role
 from archline.rules.baseline import Entry
 from archline.rules.comments import Ignore, are_covered
 from archline.rules.findings import Breach, Hop, Severity
+from archline.rules.problems import Problem
 from archline.rules.units import Unit, Units
-from archline.settings.loaded import Declared, Place, Scope
-from archline.settings.patterns import parse_arrow, parse_pattern
+from archline.settings.loaded import Declared, Scope
+from archline.settings.patterns import is_wild, parse_arrow, parse_pattern
 
 # The standing of an edge under one rule.
 OLD, NEW, BASELINED, COMMENTED = range(4)
@@ -25,16 +27,6 @@ class Ruling(Struct, frozen=True):
     breach: Breach
     sites: tuple[tuple[Link, str], ...]  # Each with the name at fault, or "" for all that it takes.
     severity: Severity = "error"
-
-
-class Problem(Struct, frozen=True):
-    """A finding in the settings."""
-
-    code: str
-    severity: Severity
-    place: Place
-    words: str  # What is written there.
-    message: str
 
 
 class DeclaredLayer(NamedTuple):
@@ -107,12 +99,27 @@ class RuleJudge:
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
         self._external = [parse_pattern(text.removeprefix("node:")) for text in external]
         self._packages: dict[tuple[str, str], bool] = {}
-        self._mistakes: list[Problem] = []
+        self.mistakes: list[Problem] = []
+        self._check_external()
         self._exceptions = [_Exception(text, self.units) for text in declared.rule.ignore]
         self._exceptions_of: dict[str, list[_Exception]] = {}
         for exception in self._exceptions:
             for path in exception.sources:
                 self._exceptions_of.setdefault(path, []).append(exception)
+
+    def _check_external(self) -> None:
+        """A banned package is rightly imported nowhere, so only a name that can never match is a mistake."""
+        for pattern in self._external:
+            if "," in pattern.text or " " in pattern.text:
+                self.note(pattern.text, "is no name of a package. Give each name an entry", self._is_foreign)
+            elif not (self._is_foreign or pattern.is_path or is_wild(pattern.text)) and any(
+                unit.own and not unit.is_path for unit in self.units.find(pattern)
+            ):
+                self.note(pattern.text, "is a module of the project, and so never external", is_hint=True)
+
+    def why_idle(self) -> str | None:
+        """Why no import that the present files could have would break the rule."""
+        raise NotImplementedError
 
     def start(self) -> None:
         """Look at the imports. Until then, the judge knows only which files its rule names."""
@@ -145,7 +152,7 @@ class RuleJudge:
         return set()
 
     def problems(self) -> Iterator[Problem]:
-        yield from self._mistakes
+        yield from self.mistakes
         for exception in self._exceptions:
             if exception.is_optional:
                 continue
@@ -164,9 +171,15 @@ class RuleJudge:
         )
 
     def problem(self, words: str, message: str, severity: Severity, code: str = "invalid-config") -> Problem:
-        places = (self.declared.place, *self.declared.more_places)
-        found = (at for place in places if (at := place.of(words)) is not place)
-        return Problem(code, severity, next(found, places[0]), words, message)
+        return Problem(code, severity, (self.declared.place, *self.declared.more_places), words, message)
+
+    def note(
+        self, words: str, fault: str, is_hint: bool = False, suggestion: Callable[[], str] | None = None
+    ) -> None:
+        """Note a mistake in the rule."""
+        severity: Severity = "hint" if is_hint or self.declared.tolerates_missing else "error"
+        problem = self.problem(words, f"In the rule {self.name!r}, {words!r} {fault}.", severity)
+        self.mistakes.append(replace(problem, suggestion=suggestion))
 
     def find(self, texts: Iterable[str], container: Unit | None = None) -> list[Unit]:
         """The units that the patterns name. One that names none is noted as a mistake."""
@@ -176,22 +189,23 @@ class RuleJudge:
             found += units
             if not units and not pattern.is_optional:
                 where = f" in {container.name}" if container else ""
-                # Each suggestion compares every name, and one slip can repeat in every container.
-                hint = self.units.suggestion(pattern, container) if len(self._mistakes) < 10 else ""
-                message = f"In the rule {self.name!r}, {pattern.text!r} matches no file{where}.{hint}"
-                severity: Severity = "hint" if self.declared.tolerates_missing else "error"
-                self._mistakes.append(self.problem(pattern.text, message, severity))
+                suggestion = partial(self.units.suggestion, pattern, container)
+                self.note(pattern.text, f"matches no file{where}", suggestion=suggestion)
         return list({unit.name: unit for unit in found}.values())
+
+    def reads(self, path: str) -> bool:
+        """Does the rule see the file's imports?"""
+        # tach can import a stub, but does not read one.
+        if path not in self.units.projects or (self.declared.scope.roots and path.endswith(".pyi")):
+            return False
+        return self.declared.rule.tests or self.docket.codebase.roles[path] != Role.TEST
 
     def imports(self, path: str) -> dict[str, list[Link]]:
         """The file's imports that the rule sees, by target. An external target is its module's name."""
-        projects, kinds = self.units.projects, self._kinds
-        # tach can import a stub, but does not read one.
-        project = None if self.declared.scope.roots and path.endswith(".pyi") else projects.get(path)
-        if project is None or (
-            not self.declared.rule.tests and self.docket.codebase.roles[path] == Role.TEST
-        ):
+        if not self.reads(path):
             return {}
+        projects, kinds = self.units.projects, self._kinds
+        project = projects[path]
         links = self._written(self._links[path])
         for exception in self._exceptions_of.get(path, ()):
             links = [link for link in links if not exception.matches(link, _separator(path))]

@@ -5,43 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from archline.errors import did_you_mean
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Import, Kind, Link
 from archline.rules.baseline import CHAIN_END, Baseline, Entry
-from archline.rules.codes import CODES, INFERRED, NOT_ON_IMPORTS
+from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
 from archline.rules.comments import Ignore, are_covered, ignores_in
-from archline.rules.findings import Finding, Hop, Severity, Span, Step
+from archline.rules.findings import Finding, Hop, Span, Step
 from archline.rules.following import Follower
-from archline.rules.judging import DeclaredLayer, Docket, Problem, RuleJudge, Ruling, whole
-from archline.rules.problems import as_finding, settled_problems
-from archline.rules.units import owners
-from archline.settings import declared as rules
-from archline.settings.loaded import Declared, Loaded, Scope
-from archline.settings.patterns import parse_pattern
+from archline.rules.judging import DeclaredLayer, Docket, Ruling, whole
+from archline.rules.rulebook import Rulebook
+from archline.rules.stale import comment_faults
+from archline.settings.loaded import Loaded
 
 if TYPE_CHECKING:
     from archline.rules.inferred import InferredJudge
-
-
-def _judge_of(declared: Declared, docket: Docket) -> RuleJudge:
-    from archline.rules import acyclic, chains, dependencies, guards
-
-    match rule := declared.rule:
-        case rules.Layers():
-            return chains.LayersJudge(declared, docket, rule)
-        case rules.Forbidden():
-            return chains.ForbiddenJudge(declared, docket, rule)
-        case rules.Independent():
-            return chains.IndependentJudge(declared, docket, rule)
-        case rules.Protected():
-            return guards.ProtectedJudge(declared, docket, rule)
-        case rules.Private():
-            return guards.PrivateJudge(declared, docket, rule)
-        case rules.Acyclic():
-            return acyclic.AcyclicJudge(declared, docket, rule)
-        case rules.Dependencies():
-            return dependencies.DependenciesJudge(declared, docket, rule)
 
 
 class Review:
@@ -67,25 +44,17 @@ class Review:
         self._ignores: dict[str, list[Ignore]] = {}
         self._commented: dict[str, set[Hop]] = {}
         self._read_comments(codebase.comments)
-        self._open_docket()
+        self._rulebook = self._open_rulebook()
         self._inferred: InferredJudge | None = None  # Made when first asked for, as is each declared judge.
         self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}
         self._quoted: dict[str, set[str]] = defaultdict(set)  # The files whose chains show each file.
         self._flagged: set[str] = set()
         self._unsure: set[str] | None = None  # The files to look at before `_flagged` is right.
 
-    def _open_docket(self) -> None:
+    def _open_rulebook(self) -> Rulebook:
         entries = self._follower.entries if self._baseline.exists else None
-        self._docket = Docket(self._codebase, self._reference, self._excuse_reference, entries, self._ignores)
-        for name in ("_judges", "_subsystems", "_layers", "_settled_problems"):
-            vars(self).pop(name, None)
-
-    @cached_property
-    def _judges(self) -> list[RuleJudge]:
-        judges = [_judge_of(declared, self._docket) for declared in self._loaded.rules]
-        for judge in judges:
-            judge.start()
-        return judges
+        docket = Docket(self._codebase, self._reference, self._excuse_reference, entries, self._ignores)
+        return Rulebook(self._loaded, docket)
 
     def _read_comments(self, paths: Iterable[str]) -> bool:
         """Returns whether the edges that comments take out of the inferred order have changed."""
@@ -134,11 +103,10 @@ class Review:
         elif self._inferred:
             affected |= self._inferred.update(change)
         if change.reshaped or has_moved:
-            self._open_docket()
+            self._rulebook = self._open_rulebook()
             starts_over |= bool(self._loaded.rules)
-        elif "_judges" in vars(self):
-            for judge in self._judges:
-                affected |= judge.update(change.touched)
+        else:
+            affected |= self._rulebook.update(change.touched)
         if starts_over or (self.infers and self._inferred is None):
             # Of the files that were asked about, return only those that differ. They can be thousands.
             before, self._findings = self._findings, {}
@@ -159,7 +127,9 @@ class Review:
         return set(inferred.flagged() if inferred else ())
 
     def _suspects(self) -> set[str]:
-        return self._inferred_flagged.union(self._ignores, *(judge.suspects() for judge in self._judges))
+        return self._inferred_flagged.union(
+            self._ignores, *(judge.suspects() for judge in self._rulebook.judges)
+        )
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
@@ -206,15 +176,17 @@ class Review:
                     breach.code, severity, span, breach.message, target, breach.contract, chain, breach.known
                 )
         for ignore in ignores:
-            yield from self._faults_of(path, ignore, ignore in used)
+            yield from comment_faults(path, ignore, ignore in used, self._loaded, self._rulebook.docket)
 
     def _rulings(self, path: str, with_known: bool) -> list[Ruling]:
-        rulings = [ruling for judge in self._judges for ruling in judge.rulings(path)]
+        rulings = [ruling for judge in self._rulebook.judges for ruling in judge.rulings(path)]
         inferred = self._inferred_judge(path) if with_known or path in self._inferred_flagged else None
         for breach in inferred.breaches(path) if inferred else ():
             if any(ruling.breach.target == breach.target for ruling in rulings):
                 continue
-            if breach.code == "upward-import" and any(j.approves(path, breach.target) for j in self._judges):
+            if breach.code == "upward-import" and any(
+                j.approves(path, breach.target) for j in self._rulebook.judges
+            ):
                 continue
             rulings.append(
                 Ruling(breach, whole(self._inferred_links(breach.code, path, breach.target)), "warning")
@@ -233,74 +205,16 @@ class Review:
         links = (link for link in self._codebase.links[source] if target in (link.target, link.module))
         return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
 
-    def _faults_of(self, path: str, ignore: Ignore, is_used: bool) -> Iterator[Finding]:
-        comment, levels = ignore.comment, self._loaded.tach_comments
-        end = comment.column + len(comment.text.partition("\n")[0])
-        span = Span(path, comment.line, comment.column, comment.line, end)
-        level = "error"
-        if ignore.is_tach and levels:
-            level = levels.unused
-            if not ignore.has_reason and levels.without_reason != "off":
-                message = "This comment gives no reason, which tach's settings require."
-                yield Finding("unused-ignore", _severity(levels.without_reason), span, message)
-        if is_used or level == "off" or not self._can_tell_stale(path, ignore):
-            return
-        # What the reference already had is still reported, but fails nothing.
-        if self._reference and self._excuse_reference and (earlier := self._docket.earlier_path(path)):
-            texts = [each.text for each in self._reference.codebase.comments.get(earlier, ())]
-            level = "warn" if comment.text in texts else level
-        message = "This comment excuses nothing."
-        if unknown := [code for code in ignore.codes if code not in CODES]:
-            message = f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
-        yield Finding("unused-ignore", _severity(level), span, message)
-
-    def _can_tell_stale(self, path: str, ignore: Ignore) -> bool:
-        """Not if the comment may be for a finding that this review does not look for."""
-        if any(code in self._disabled or code in NOT_ON_IMPORTS for code in ignore.codes):
-            return False
-        # On an external import, tach's comment is for `tach check-external`.
-        links = (link for link in self._codebase.links[path] if ignore.is_on(link))
-        return not ignore.is_tach or all(link.target for link in links)
-
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
-        problems = [
-            *self._settled_problems,
-            *(problem for judge in self._judges for problem in judge.problems()),
-        ]
-        shown = (each for each in problems if each.code not in self._disabled or each.severity == "error")
-        found = {as_finding(problem, self._loaded.root) for problem in shown}
-        return tuple(sorted(found, key=lambda finding: (finding.span, finding.message)))
-
-    @cached_property
-    def _settled_problems(self) -> list[Problem]:
-        return list(settled_problems(self._loaded, self._docket))
+        return self._rulebook.problems()
 
     def declared_layers(self) -> Mapping[str, DeclaredLayer]:
-        """Each file's layer, by the first rule that gives it one. It changes only when files come or go."""
-        return self._layers
-
-    @cached_property
-    def _layers(self) -> dict[str, DeclaredLayer]:
-        layered = [
-            each for each in self._loaded.rules if isinstance(each.rule, rules.Layers | rules.Dependencies)
-        ]
-        judges = (_judge_of(each, self._docket) for each in reversed(layered))
-        return {path: layer for judge in judges for path, layer in judge.layers().items()}
+        """It changes only when files come or go, and looks at no import."""
+        return self._rulebook.layers
 
     def declared_subsystems(self) -> Mapping[str, str]:
-        """Each file's named subsystem, by its nearest pattern. It changes only when files come or go."""
-        return self._subsystems
-
-    @cached_property
-    def _subsystems(self) -> dict[str, str]:
-        names = {
-            unit: name
-            for name, texts in self._loaded.settings.subsystems.items()
-            for text in texts
-            for unit in self._docket.units(Scope()).find(parse_pattern(text))
-        }
-        return {path: names[unit] for path, unit in owners(names).items()}
+        return self._rulebook.subsystems
 
     @property
     def accepted(self) -> frozenset[Entry]:
@@ -314,7 +228,7 @@ class Review:
             for each in findings
             if each.code not in NOT_ON_IMPORTS
         }
-        for judge in self._judges:
+        for judge in self._rulebook.judges:
             hops = [(entry.source, entry.target) for entry in entries if entry.contract == judge.name]
             ends = judge.chain_ends(hops) - set(hops)
             entries.update(Entry(*hop, CHAIN_END, judge.name) for hop in ends)
@@ -323,7 +237,3 @@ class Review:
 
 def _span(path: str, site: Import) -> Span:
     return Span(path, site.line, site.column, site.end_line, site.end_column)
-
-
-def _severity(level: str) -> Severity:
-    return "warning" if level == "error" else "hint"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from archline.errors import did_you_mean
 from archline.settings import declared
 from archline.settings.loaded import Place
-from archline.settings.patterns import parse_arrow, parse_layer, parse_pattern
+from archline.settings.patterns import interface_expression, parse_arrow, parse_layer, parse_pattern
 
 
 def check_syntax(place: Place, texts: Iterable[str], parse: Callable[[str], object] = parse_pattern) -> None:
@@ -32,6 +32,18 @@ def check_rule(rule: declared.Rule, place: Place) -> None:
         raise place.error(f"The rule {rule.name!r} forbids nothing. Give it 'to' or 'external'.")
     elif isinstance(rule, declared.Protected) and not (rule.modules or rule.external):
         raise place.error(f"The rule {rule.name!r} protects nothing. Give it 'modules' or 'external'.")
+
+
+def check_options(rule: declared.Rule, place: Place) -> None:
+    """Our own rules have no option that does nothing. The other tools let those pass."""
+    if isinstance(rule, declared.Layers) and rule.exempt and not rule.exhaustive:
+        raise place.of("exempt").error("'exempt' does nothing without 'exhaustive = true'.")
+    if (
+        isinstance(rule, declared.Dependencies)
+        and not rule.unclaimed
+        and declared.UNCLAIMED in _patterns(rule)
+    ):
+        raise place.of(declared.UNCLAIMED).error("'<root>' is no module without 'unclaimed = true'.")
 
 
 def _patterns(rule: declared.Rule) -> Iterator[str]:
@@ -69,4 +81,4 @@ def _check_dependencies(rule: declared.Dependencies, place: Place) -> None:
         if layer is not None and layer not in rule.layers:
             raise place.of(layer).error(f"Unknown layer {layer!r}.{did_you_mean(layer, rule.layers)}")
     for interface in rule.interfaces:
-        check_syntax(place, (*interface.expose, *interface.modules), lambda text: re.compile(f"^{text}$"))
+        check_syntax(place, (*interface.expose, *interface.modules), interface_expression)

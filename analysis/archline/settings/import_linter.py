@@ -92,6 +92,7 @@ def translate(file: Place, prefix: Keys, table: Any) -> Translation:
     custom = {line.partition(":")[0].strip() for line in session.lines("contract_types")}
     session.asked |= {"contracts", "root_package"}
     notices = [Notice(*unknown) for unknown in session.unknown()]
+    notices += _stray_sections(file) if table is None else ()
     if not contracts:
         notices.append(Notice(session.place, "These import-linter settings hold no contract."))
     rules = []
@@ -211,7 +212,8 @@ def _toml_sections(file: Place, prefix: Keys, table: Any) -> Iterator[_Options]:
 def _ini_sections(file: Place) -> Iterator[_Options]:
     parser = configparser.ConfigParser(interpolation=None)
     try:
-        parser.read_string(file.text)
+        # The parser takes quadratic time over a run of blanks.
+        parser.read_string(re.sub(r"(?<=\S)[^\S\n]{2,}", " ", file.text))
     except configparser.Error as error:
         raise _ini_error(file, error) from None
     if "importlinter" not in parser:
@@ -220,6 +222,14 @@ def _ini_sections(file: Place) -> Iterator[_Options]:
     for name in ("importlinter", *(name for name in parser if name.startswith("importlinter:"))):
         values = {key: value.replace("%%", "%").split("\n") for key, value in parser[name].items()}
         yield _Options(values, file.at(starts.get(name, 0)))
+
+
+def _stray_sections(file: Place) -> Iterator[Notice]:
+    for header in re.finditer(
+        r"(?im)^\[(?!(?-i:importlinter[]:]))(?: ?import.?lint|.*\bcontract:)", file.text
+    ):
+        message = "This section is not read. A contract starts with [importlinter:contract:ID]."
+        yield Notice(file.at(header.start()), message)
 
 
 def _ini_error(file: Place, error: configparser.Error) -> ArchlineError:

@@ -91,3 +91,4 @@ class Loaded(Struct, frozen=True):
     notices: tuple[Notice, ...] = ()
     place: Place | None = None  # The start of our own settings.
     tach_comments: TachComments | None = None
+    own_source_roots: tuple[str, ...] = ()  # Those of the other tools are added to them in `settings`.

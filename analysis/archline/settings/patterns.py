@@ -1,6 +1,8 @@
 """The small language in which rules name files. A mistake in it raises `ValueError`."""
 
+import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -87,3 +89,9 @@ def parse_arrow(written: str) -> tuple[Pattern, Pattern, bool]:
     if len(ends) != 2 or not all(map(str.strip, ends)):
         raise ValueError(f"'{text}' should have the form 'importer -> imported'.")
     return parse_pattern(ends[0]), parse_pattern(ends[1]), is_optional
+
+
+@lru_cache(10_000)
+def interface_expression(written: str) -> re.Pattern[str]:
+    """It is anchored as tach anchors it, so `a|b` is a name that starts with `a` or ends with `b`."""
+    return re.compile(f"^{written}$")

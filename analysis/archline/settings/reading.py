@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from archline.errors import ArchlineError
-from archline.settings.loaded import Declared, Loaded, Place, Translation
+from archline.settings.loaded import Declared, Loaded, Notice, Place, Translation
 from archline.settings.model import Settings
 
 __all__ = ["BASELINE_NAME", "OWN_NAME", "SETTINGS_NAMES", "Loaded", "Read", "load_settings", "read_file"]
@@ -28,7 +28,14 @@ _CANDIDATES = {
     "importlinter": ("setup.cfg", ".importlinter", _PROJECT, "importlinter.toml"),
     "tach": ("tach.toml", _PROJECT),
 }
-SETTINGS_NAMES = frozenset(name for names in _CANDIDATES.values() for name in names) | {TACH_DOMAIN_NAME}
+# Files that show that a tool is used, though none of its candidates holds its settings.
+_UNREAD = (
+    ("import-linter", "importlinter", ".importlinter", ", as it has no [importlinter] section"),
+    ("tach", "tach", "tach.yml", ". `tach check` turns it into tach.toml"),
+)
+SETTINGS_NAMES = frozenset(
+    [*(name for names in _CANDIDATES.values() for name in names), TACH_DOMAIN_NAME, "tach.yml"]
+)
 
 
 def read_file(path: Path) -> str | None:
@@ -89,7 +96,9 @@ class _Search:
             from archline.settings.tables import parse_toml
 
             table = parse_toml(file)
-            if isinstance(tools := table.get("tool"), dict) and tool in tools:
+            # In a file of our own, keys beside that table must not be passed over.
+            is_mixed = name == OWN_NAME and table.keys() != {"tool"}
+            if isinstance(tools := table.get("tool"), dict) and tool in tools and not is_mixed:
                 return file, ("tool", tool), tools[tool]
             if name != _PROJECT:
                 return file, (), table
@@ -109,13 +118,28 @@ def _load_from(folder: Path, search: _Search) -> Loaded | None:
         from archline.settings import tach
 
         translations.append(tach.translate(*found, search.open))
+    if notices := tuple(_passed_over(folder, loaded, search)):
+        translations.append(Translation((), notices))
     for translation in translations:
         loaded = _joined(loaded, translation)
     return replace(loaded, files=tuple(search.files)) if own or translations else None
 
 
+def _passed_over(folder: Path, own: Loaded, search: _Search) -> Iterator[Notice]:
+    """Settings that someone has written, but that are not read."""
+    project, wanted = search.open(folder / _PROJECT), own.settings.other_tools
+    if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
+        if not header[1]:
+            yield Notice(project.at(header.start()), "This is not read. The table is named 'tool.archline'.")
+        elif own.place and own.place.path != project.path:
+            yield Notice(project.at(header.start()), f"This is not read, as {OWN_NAME} comes first.")
+    for tool, key, name, reason in _UNREAD:
+        if tool in wanted and (file := search.open(folder / name)) and not search.section(folder, key):
+            yield Notice(file, f"This file is not read{reason}.")
+
+
 def _load_own(folder: Path, file: Place, prefix: tuple[str, ...], table: Any) -> Loaded:
-    from archline.settings.checking import check_rule, check_syntax
+    from archline.settings.checking import check_options, check_rule, check_syntax
     from archline.settings.tables import convert, locate
 
     if isinstance(table, dict):
@@ -129,8 +153,10 @@ def _load_own(folder: Path, file: Place, prefix: tuple[str, ...], table: Any) ->
         if rule.name in rules:
             raise place.of(rule.name).error(f"Another rule is already named {rule.name!r}.")
         check_rule(rule, place)
+        check_options(rule, place)
         rules[rule.name] = Declared(rule, place)
-    return Loaded(settings, folder, rules=tuple(rules.values()), place=locate(file, prefix))
+    place, roots = locate(file, prefix), settings.source_roots
+    return Loaded(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
 
 
 def _joined(loaded: Loaded, other: Translation) -> Loaded:

@@ -19,6 +19,10 @@ _TOKEN = re.compile(
     r"""|[\[\]{}=,.\n]|[^\s\[\]{}=,.\#"']+""",
     re.DOTALL,
 )
+# The parser takes quadratic time over the parts of one key.
+_DEEP_KEY = re.compile(
+    r"""(?m)(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){100}"""
+)
 _TYPE_NAMES = {
     "str": "a string",
     "int": "a whole number",
@@ -30,6 +34,8 @@ _TYPE_NAMES = {
 
 
 def parse_toml(file: Place) -> dict[str, Any]:
+    if deep := _DEEP_KEY.search(file.text):
+        raise file.at(deep.start()).error("This is nested too deeply.")
     try:
         return tomllib.loads(file.text)
     except RecursionError:
@@ -107,7 +113,10 @@ def convert(file: Place, prefix: Keys, table: Any, shape: type[Value]) -> Value:
     key = next((key for key in reversed((*prefix, *keys)) if isinstance(key, str)), "")
     if found := re.fullmatch(r"(?s)Object contains unknown field `(.*)`", problem):
         keys = (*keys, found[1])
-        reason = f"Unknown key {found[1]!r}." + (did_you_mean(found[1], names) or _listed("keys", names))
+        advice = did_you_mean(found[1], names) or _listed("keys", names)
+        if found[1] in _choices(inspect.type_info(shape), table, ())[0]:
+            advice = " Here it is part of the table above it. Move it up, before that table's header."
+        reason = f"Unknown key {found[1]!r}.{advice}"
     elif found := re.fullmatch(r"Object missing required field `(.*)`", problem):
         reason = f"The key {found[1]!r} is missing."
     elif found := re.fullmatch(r"(?s)Invalid (?:enum )?value '?(.*?)'?", problem):

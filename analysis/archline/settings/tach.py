@@ -238,9 +238,8 @@ def _source_roots(place: Place, written: Names) -> tuple[str, ...]:
             roots.append("" if root == "." else root)
             continue
         try:
-            roots += sorted(
-                path.relative_to(folder).as_posix() for path in folder.glob(root) if path.is_dir()
-            )
+            found = [path.relative_to(folder).as_posix() for path in folder.glob(root) if path.is_dir()]
+            roots += sorted(found) or [root]  # With no root at all, every file would be in scope.
         except ValueError as error:
             raise place.of(root).error(f"{error}.") from None
     return tuple(dict.fromkeys(roots))
