@@ -92,7 +92,6 @@ export function centreOf(box: Rectangle): [number, number] {
 function sized(scene: Scene, row: Row, thing: Thing, largest: number, room: number): Box {
   const isFile = thing.kind === "file";
   const file = thing.files[0]!;
-  const name = nameIn(scene, row, thing);
   let caption = counted(thing.files.length, "file");
   if (isFile)
     caption =
@@ -101,6 +100,10 @@ function sized(scene: Scene, row: Row, thing: Thing, largest: number, room: numb
   const font = isFile ? FILE_FONT : TITLE_FONT;
   const padding = isFile && file.special ? 30 : 20;
   const widest = Math.min(room - padding, 240);
+  const whole = nameIn(scene, row, thing);
+  // A file's folders give way before its name does.
+  const isLong = isFile && whole.includes("/") && textWidth(whole, font) > widest;
+  const name = isLong ? `…${whole.slice(whole.lastIndexOf("/"))}` : whole;
   const [title, subtitle] = [fitted(name, font, widest), fitted(caption, CAPTION_FONT, widest)];
   // Area follows the number of files, down to the size that the label needs.
   const scale = caption && !isFile ? Math.min(1, Math.sqrt(thing.files.length / Math.max(largest, 12))) : 0;

@@ -8,8 +8,8 @@ import { legend, shortcuts } from "./legend";
 import { gravity, isWrong, linkOf, linksOf } from "./model";
 import type { Edge, File, Link, Model, Thing } from "./model";
 import type { Scene } from "./scene";
-import { commonFolder, counted, descending, figure, groupBy, sum } from "./util";
-import type { Actions } from "./view";
+import { commonFolder, counted, descending, figure, groupBy, printable, sum } from "./util";
+import { describeLink, type Actions } from "./view";
 import { entry, pathLabel, section, wrongCount } from "./widgets";
 
 const SPECIAL_NOTES = {
@@ -221,7 +221,8 @@ export class Panel {
 
   private linkEntry(link: Link, name: string): Child {
     const note = [wrongCount(link.wrong), link.edges.length > link.wrong && ` ${figure(link.edges.length)}`];
-    return entry(name, note, () => this.actions.select(link));
+    const button = entry(name, note, () => this.actions.select(link));
+    return Object.assign(button, { title: printable(describeLink(this.model, link)) });
   }
 
   private fileEntry(file: File, folder = ""): Child {

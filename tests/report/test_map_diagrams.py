@@ -37,6 +37,12 @@ def test_a_large_project_stays_small(tmp_path):
     assert len(mermaid.splitlines()) < 60
 
 
+def test_a_lone_part_without_a_box_is_named(tmp_path):
+    found = overview(write(tmp_path, plugins(3)))
+    [first, *_] = found.stack.parts
+    assert found.fold_label([first]) == first.name
+
+
 @pytest.fixture
 def hostile(tmp_path):
     found = overview(graph_file(tmp_path, chain(HOSTILE)))

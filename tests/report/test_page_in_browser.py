@@ -159,6 +159,12 @@ def test_special_files_stand_apart_in_their_own_shape(show, data):
     expect(page.locator("aside")).to_contain_text("It is imported by 152 files")
 
 
+def test_a_long_path_gives_up_its_folders_first(show, tmp_path):
+    names = ["main.py", "a_folder_with_a_long_name/and_another/ThePartThatMatters.py"]
+    page = show(data_of(graph_file(tmp_path, chain(names))))
+    expect(box(page, names[1]).locator(".title")).to_have_text("…/ThePartThatMatters.py")
+
+
 def test_hostile_names_stay_text(show, tmp_path):
     names = [f"{folder}/{name}" for folder in HOSTILE for name in HOSTILE[:3]]
     found = data_of(graph_file(tmp_path, chain([*names, names[0]]))) | {"name": HOSTILE[1]}

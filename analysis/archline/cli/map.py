@@ -23,7 +23,7 @@ _SMALLEST = Screen(columns=44, lines=22)
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
     add_output(parser, *_PICTURES, "csv")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed the search (default: 0)")
     parser.add_argument("--by", choices=GROUPINGS, help="show the table of centralities, with a row for each")
     parser.add_argument("--normalised", action="store_true", help="scale that table's values from 0 to 1")
 

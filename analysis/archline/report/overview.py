@@ -25,6 +25,8 @@ class Overview(Struct, frozen=True):
 
     def fold_label(self, parts: Sequence[Part]) -> str:
         """The name of several parts that have no room of their own."""
+        if len(parts) == 1:
+            return parts[0].name
         folder = "" if self.of_files else common_folder(self.architecture, parts)
         if folder.count("/") > 1:
             return f"{len(parts):,} more in {folder.split('/')[-2]}/"
