@@ -153,6 +153,12 @@ def test_what_is_not_supported_is_named(tmp_path):
     assert findings[0].message.startswith("The contract 'A' is not checked")
 
 
+def test_only_the_first_of_countless_unknown_options_are_named(tmp_path):
+    options = "".join(f"option{number} = 1\n" for number in range(50_000))
+    loaded = load_settings(write(tmp_path, {".importlinter": CONTRACT.replace("\n", "\n" + options, 1)}))
+    assert [notice.place.line for notice in loaded.notices] == list(range(2, 52))
+
+
 def test_keys_are_located_in_every_form_of_toml():
     text = '''a = """
     [[r]] # "

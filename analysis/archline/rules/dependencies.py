@@ -79,7 +79,8 @@ class DependenciesJudge(RuleJudge):
     def _check_interfaces(self) -> None:
         names = tuple(self._modules)
         for interface in self._rule.interfaces:
-            strays = [text for text in interface.modules if not any(_fits(text, name) for name in names)]
+            expressions = (text for text in interface.modules if text not in self._modules)
+            strays = [text for text in expressions if not any(_fits(text, name) for name in names)]
             strays += [text for text in interface.visible_to or () if text not in self._modules]
             for text in strays:
                 self.note(text, "is none of its modules", suggestion=partial(did_you_mean, text, names))

@@ -3,6 +3,7 @@
 import configparser
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from os.path import exists, isdir
 from typing import Any, TypedDict
 
@@ -13,6 +14,7 @@ from archline.settings.loaded import Declared, Notice, Place, Scope, Translation
 from archline.settings.patterns import parse_arrow
 from archline.settings.tables import Keys, locate
 
+_MOST_UNKNOWN = 50  # Each is searched for in the text.
 _RENAMED = {
     "ignore_imports": "ignored_imports",
     "unmatched_ignore_imports_alerting": "unmatched_ignored_imports_alerting",
@@ -91,7 +93,7 @@ def translate(file: Place, prefix: Keys, table: Any) -> Translation:
     session.flag("include_external_packages")  # We always know them.
     custom = {line.partition(":")[0].strip() for line in session.lines("contract_types")}
     session.asked |= {"contracts", "root_package"}
-    notices = [Notice(*unknown) for unknown in session.unknown()]
+    notices = [Notice(*unknown) for unknown in islice(session.unknown(), _MOST_UNKNOWN)]
     notices += _stray_sections(file) if table is None else ()
     if not contracts:
         notices.append(Notice(session.place, "These import-linter settings hold no contract."))
