@@ -3,7 +3,7 @@ import json
 import pytest
 
 from archline.cli.main import run
-from tests.support import SHOP, write
+from tests.support import SHOP, archline_json, write
 
 LABELS = "file,layer\nshop/db,lower\nshop/orders,middle\nshop/web,upper\n"
 CONTRACT = """
@@ -132,3 +132,22 @@ def test_a_header_shares_the_layer_of_its_source(layers, tmp_path):
         file["path"]: file["height"] for file in json.loads(layers("c", "--format", "json")[1])["files"]
     }
     assert height["b.h"] < height["a.h"] == height["a.c"] < height["main.c"]
+
+
+def test_levels_and_warnings_agree_where_re_exports_would_turn_the_order_round(tmp_path):
+    write(
+        tmp_path,
+        {
+            "app/__init__.py": "",
+            "app/one/__init__.py": "".join(f"from .part{n} import Part{n}\n" for n in range(4)),
+            **{f"app/one/part{n}.py": f"class Part{n}: ...\n" for n in range(4)},
+            "app/one/user.py": "import app.two.a\nimport app.two.b\n",
+            "app/two/a.py": "from app.one import Part0, Part1, Part2, Part3\n",
+            "app/two/b.py": "",
+        },
+    )
+    (finding,) = archline_json("check", tmp_path)["findings"]
+    assert finding["path"] == "app/two/a.py"
+    for command in ("layers", "map"):
+        level = {file["path"]: file["level"] for file in archline_json(command, tmp_path)["files"]}
+        assert level[finding["path"]] < level[finding["target"]]

@@ -30,6 +30,29 @@ def test_unconnected_projects_stand_side_by_side():
     assert [found[f"{top}/{name}/x"] for top in ("front", "back") for name in "abc"] == [3, 2, 1] * 2
 
 
+def test_the_packages_of_a_monorepo_have_levels_beside_more_files_of_examples():
+    packages = [(f"packages/{a}/{n}", f"packages/{b}/{n}") for a, b in ("ab", "bc") for n in range(3)]
+    found = levels_of(packages + [(f"examples/{n}", "packages/a/0") for n in range(9)])
+    assert [found[path] for path in ("packages/c/0", "packages/b/0", "packages/a/0", "examples/0")] == [
+        1,
+        2,
+        3,
+        4,
+    ]
+
+
+def test_samples_are_no_foundation_for_the_folder_beside_them():
+    sources = [(f"src/a/{n}", target) for n in range(9) for target in (f"src/b/{n}", "include/api")]
+    found = levels_of([*sources, ("docs/sample", "include/api")])
+    assert found["include/api"] < found["src/b/0"] < found["docs/sample"]
+
+
+def test_a_vendored_library_stays_below_in_spite_of_its_hooks():
+    graph = graph_of([("deps/a", "src/a"), ("deps/b", "src/b"), ("src/a", "deps/b")])
+    found = structure_layers(replace(graph, roles=bytes([Role.VENDORED] * 2 + [Role.SOURCE] * 2)))
+    assert found.level == (1, 1, 2, 2)
+
+
 def test_using_many_files_outweighs_using_one_many_times():
     found = levels_of([(f"a/{n}", "b/0") for n in range(6)] + [(f"b/{n}", f"a/{n}") for n in range(4)])
     assert found["a/0"] < found["b/0"]

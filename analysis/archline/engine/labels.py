@@ -22,9 +22,8 @@ from archline.structure.layers.examples import (
     Label,
     Training,
     seen_from,
-    third,
 )
-from archline.structure.layers.layering import LAYERS
+from archline.structure.layers.layering import LAYERS, third
 from archline.structure.layers.methods import FROM_RULES, no_labels
 
 _TIERS = {

@@ -47,11 +47,6 @@ class Example(Struct, frozen=True, gc=False):
     features: Features
 
 
-def third(rank: int, ranks: int) -> int:
-    """The tier of one of several ranks, which count from 0: the third that its midpoint is in."""
-    return (6 * rank + 3) // (2 * ranks)
-
-
 def features_of(graph: Graph, centrality: Centrality) -> dict[str, Features]:
     """The features of each file that is not a test."""
     columns = (getattr(centrality, name) for name in Features.__struct_fields__)

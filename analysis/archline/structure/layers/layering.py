@@ -15,3 +15,8 @@ class Layering(Struct, frozen=True):
     level: tuple[int | None, ...]  # From 1, at the bottom, to `levels`.
     layer: tuple[str | None, ...]  # One of `LAYERS`.
     levels: int
+
+
+def third(rank: int, ranks: int) -> int:
+    """The index in `LAYERS` of one of several ranks, counted from 0: the third that holds its midpoint."""
+    return (6 * rank + 3) // (2 * ranks)

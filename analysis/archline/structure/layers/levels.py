@@ -11,6 +11,7 @@ MOST_LEVELS = 7
 _ENOUGH_LEVELS = 3
 _LEAST_SHARE = 0.02  # Of the files and edges. A lighter level joins its neighbour.
 _TRACK_SHARE = 0.15  # Of a folder's files. A part this large, with no edge to the rest, has its own levels.
+_PACKAGES_SHARE = 0.25  # Of the files. With this many in its subfolders, a folder can make up for few levels.
 _MOST_DEPTH = 40
 
 Band = list[str]  # Files and whole folders.
@@ -56,21 +57,30 @@ class Leveller:
         return tracks
 
     def _track(self, order: Order, siblings: Band, whole: int, depth: int) -> list[Band]:
-        """A child is opened, and has levels inside it, if it is most of the project."""
         siblings = sorted(siblings, key=lambda node: (order.scores[node], node))
         bands = self._few(_bands(order, siblings))
-        largest = max(siblings, key=self._sizes.__getitem__)
-        share = 0.8 if len(bands) >= _ENOUGH_LEVELS else 0.5
-        if is_folder(largest) and self._sizes[largest] > share * whole and depth < _MOST_DEPTH:
-            at = siblings.index(largest)
-            inside = self._folder(largest, whole, depth + 1)
-            beside = [node for node in siblings if node not in order.uses and node != largest]
-            inside[len(inside) // 2] += beside
-            under, over = (
-                [n for n in side if n in order.uses] for side in (siblings[:at], siblings[at + 1 :])
-            )
-            bands = self._few([*_bands(order, under), *inside, *_bands(order, over)])
-        return bands
+        used = {node for user in siblings for node in order.uses.get(user, ())}
+        opened = self._to_open(siblings, used, whole, len(bands)) if depth < _MOST_DEPTH else None
+        if opened is None:
+            return bands
+        inside = self._folder(opened, whole, depth + 1)
+        inside[len(inside) // 2] += [node for node in siblings if node not in order.uses and node != opened]
+        # What nothing builds on, such as a folder of samples, is no foundation for the opened one.
+        under = [node for node in siblings[: siblings.index(opened)] if node in used]
+        placed = {opened, *under}
+        over = [node for node in siblings if node in order.uses and node not in placed]
+        return self._few([*_bands(order, under), *inside, *_bands(order, over)])
+
+    def _to_open(self, siblings: Band, used: set[str], whole: int, levels: int) -> str | None:
+        """The folder that has levels inside it: most of the project, or the packages of a monorepo."""
+        folders = sorted(filter(is_folder, siblings), key=lambda node: -self._sizes[node])
+        if folders and self._sizes[folders[0]] > (0.8 if levels >= _ENOUGH_LEVELS else 0.5) * whole:
+            return folders[0]
+        for folder in folders if levels < _ENOUGH_LEVELS else ():
+            nested = self._size([node for node in self._orders[folder].scores if is_folder(node)])
+            if folder in used and nested > _PACKAGES_SHARE * whole:
+                return folder
+        return None
 
     def _few(self, bands: list[Band]) -> list[Band]:
         """Join the lightest band to its lighter neighbour, until they are few and none is slight."""

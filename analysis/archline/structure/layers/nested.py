@@ -1,25 +1,24 @@
 """The `structure` method: order the children of each folder, and nest the orders."""
 
+from collections import defaultdict
 from functools import lru_cache
-from itertools import pairwise
-
-import numpy as np
-from numpy.typing import NDArray
+from operator import sub
 
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import Graph
-from archline.structure.layers.layering import LAYERS, Layering
+from archline.structure.feedback import Arc, Arcs
+from archline.structure.layers.layering import LAYERS, Layering, third
 from archline.structure.layers.levels import Leveller
 from archline.structure.layers.ordering import Order, order_siblings
 from archline.structure.siblings import REPEATS, folder_of
 
 # Imports are often deferred, or kept for types, just because they run against the order.
-_STRENGTH = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
+_STRENGTH: dict[int, int] = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
 
-Numbers = NDArray[np.int64]
-# A folder's children, their sizes, their leans and their arcs.
-_Problem = tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...], bytes]
-_solved: dict[_Problem, Order] = {}  # Those of the last graph, which the next is likely to repeat.
+# For two siblings and a file in the second, the kinds of the edges from the first to that file.
+_Uses = dict[tuple[int, int, int], list[int]]
+_Problem = tuple[dict[str, int], dict[str, int], Arcs]  # The sizes, leans and arcs of a folder's children.
+_solved: dict[str, tuple[_Problem, Order]] = {}  # The last graph's folders, which the next mostly repeats.
 
 
 class _Tree:
@@ -56,71 +55,58 @@ def structure_layers(graph: Graph) -> Layering:
     if not tree.sizes[""]:
         nothing = (None,) * len(graph.nodes)
         return Layering(nothing, nothing, nothing, 0)
-    of_node = np.array(tree.of_node)
-    sources, targets = of_node[np.asarray(graph.sources)], of_node[np.asarray(graph.targets)]
-    counted = (sources > 0) & (targets > 0) & (sources != targets)
-    sources, targets, kinds = (
-        sources[counted],
-        targets[counted],
-        np.frombuffer(graph.kinds, np.uint8)[counted],
-    )
-    here, there, leans = _forks(tree, sources, targets)
-    orders = _orders(tree, leans, _arcs(tree, here, there, targets, kinds.astype(np.int64)))
-    ends = np.bincount(np.concatenate((sources, targets, of_node[of_node > 0])), minlength=len(tree.names))
-    bands = Leveller(orders, tree.sizes, tree.summed(ends.tolist())).levels()
-    return _layering(tree, orders, bands)
+    uses, leans, volumes = _walk(tree, graph)
+    orders = _orders(tree, leans, _arcs(tree, uses))
+    return _layering(tree, orders, Leveller(orders, tree.sizes, tree.summed(volumes)).levels())
 
 
-def _forks(tree: _Tree, sources: Numbers, targets: Numbers) -> tuple[Numbers, Numbers, dict[str, int]]:
-    """The two siblings that each edge joins, and the lean of every file and folder."""
-    parents = np.array(tree.parents)
-    here, there = sources.copy(), targets.copy()
-    leaves, enters = np.zeros((2, len(parents)), np.int64)
-    # Of two nodes under different parents, the later parent cannot hold the other node.
-    while len(apart := np.flatnonzero(parents[here] != parents[there])):
-        first, second = parents[here[apart]], parents[there[apart]]
-        for ends, crosses, rising in ((here, leaves, first > second), (there, enters, second > first)):
-            crosses[ends[apart[rising]]] = 1
-            ends[apart[rising]] = parents[ends[apart[rising]]]
-    return here, there, dict(zip(tree.names, (leaves - enters).tolist(), strict=True))
+def _walk(tree: _Tree, graph: Graph) -> tuple[_Uses, dict[str, int], list[int]]:
+    """Follow each edge up to the two siblings that it joins. Also gives the leans, and the files' volumes."""
+    parents, of_node, roles, vendored = tree.parents, tree.of_node, graph.roles, int(Role.VENDORED)
+    uses: _Uses = defaultdict(list)
+    leaves, enters = [0] * len(parents), [0] * len(parents)
+    volumes = [int(name not in tree.children) for name in tree.names]
+    for source, target, kind in zip(graph.sources, graph.targets, graph.kinds, strict=True):
+        here, there = of_node[source], of_node[target]
+        # A hook patched into another's library does not put that above the project.
+        if not here or not there or here == there or roles[source] == vendored != roles[target]:
+            continue
+        volumes[here] += 1
+        volumes[there] += 1
+        # Of two nodes under different parents, the later parent cannot hold the other node.
+        while parents[here] != parents[there]:
+            if parents[here] > parents[there]:
+                leaves[here], here = 1, parents[here]
+            else:
+                enters[there], there = 1, parents[there]
+        uses[here, there, of_node[target]].append(kind)
+    return uses, dict(zip(tree.names, map(sub, leaves, enters), strict=True)), volumes
 
 
-def _arcs(tree: _Tree, here: Numbers, there: Numbers, targets: Numbers, kinds: Numbers) -> Numbers:
-    """A row for each arc between siblings: their folder, the two of them, and its weight. Rows are sorted."""
-    parents, count = np.array(tree.parents), len(tree.names)
-    _, sample, use, repeats = np.unique(
-        here * count + targets, return_index=True, return_inverse=True, return_counts=True
-    )
-    strengths = np.zeros(len(sample))
-    for kind in sorted(Kind):
-        strengths[use[kinds == kind]] = _STRENGTH[kind]
-    pairs, arc = np.unique(here[sample] * count + there[sample], return_inverse=True)
-    powers = np.where(there[sample] == targets[sample], 1, REPEATS)
-    weights = np.bincount(arc, np.rint(strengths * repeats**powers), len(pairs)).astype(np.int64)
-    rows = np.column_stack((parents[pairs // count], pairs // count, pairs % count, weights))
-    return rows[np.argsort(rows[:, 0], kind="stable")]
+def _arcs(tree: _Tree, uses: _Uses) -> dict[str, dict[Arc, int]]:
+    """For each folder, the weights of the arcs between its children."""
+    names, parents = tree.names, tree.parents
+    graphs: dict[str, dict[Arc, int]] = {folder: {} for folder in tree.children}
+    for (here, there, target), kinds in uses.items():
+        arcs, arc = graphs[names[parents[here]]], (names[here], names[there])
+        repeats = len(kinds) if there == target else len(kinds) ** REPEATS
+        arcs[arc] = arcs.get(arc, 0) + round(_STRENGTH[max(kinds)] * repeats)
+    return graphs
 
 
-def _orders(tree: _Tree, leans: dict[str, int], rows: Numbers) -> dict[str, Order]:
-    place = np.zeros(len(tree.names), np.int64)  # Among its siblings, which new files elsewhere leave alone.
-    place[[tree.number[name] for names in tree.children.values() for name in names]] = [
-        at for names in tree.children.values() for at in range(len(names))
-    ]
-    local = np.column_stack((place[rows[:, 1]], place[rows[:, 2]], rows[:, 3]))
-    spans = list(pairwise(np.searchsorted(rows[:, 0], np.arange(len(tree.names) + 1)).tolist()))
-    orders, solved = {}, {}
+def _orders(tree: _Tree, leans: dict[str, int], graphs: dict[str, dict[Arc, int]]) -> dict[str, Order]:
+    solved = {}
     for folder, names in tree.children.items():
-        arcs = local[slice(*spans[tree.number[folder]])]
-        sizes, leaning = tuple(map(tree.sizes.__getitem__, names)), tuple(map(leans.__getitem__, names))
-        problem = tuple(names), sizes, leaning, arcs.tobytes()
-        orders[folder] = solved[problem] = _solved.get(problem) or order_siblings(
-            dict(zip(names, sizes, strict=True)),
-            leans,
-            {(names[a], names[b]): weight for a, b, weight in arcs.tolist()},
+        problem = (
+            {name: tree.sizes[name] for name in names},
+            {name: leans[name] for name in names},
+            graphs[folder],
         )
+        last = _solved.get(folder)
+        solved[folder] = last if last and last[0] == problem else (problem, order_siblings(*problem))
     _solved.clear()
     _solved.update(solved)
-    return orders
+    return {folder: order for folder, (_, order) in solved.items()}
 
 
 def _layering(tree: _Tree, orders: dict[str, Order], bands: list[list[str]]) -> Layering:
@@ -139,7 +125,7 @@ def _layering(tree: _Tree, orders: dict[str, Order], bands: list[list[str]]) -> 
         ranks = {key: rank for rank, key in enumerate(sorted({keys[at] for at in files}))}
         for at in files:
             heights[at] = (below + (ranks[keys[at]] + 0.5) / len(ranks)) / len(bands)
-    layers = [LAYERS[(6 * level + 3) // (2 * len(bands))] for level in range(len(bands))]
+    layers = [LAYERS[third(level, len(bands))] for level in range(len(bands))]
     return Layering(
         tuple([heights[at] if at else None for at in tree.of_node]),
         tuple([levels[at] if at else None for at in tree.of_node]),
