@@ -37,3 +37,9 @@ def test_the_text_and_a_misspelt_folder(tmp_path):
     refused = archline("cuts", tmp_path, "--within", "app/wbe")
     assert refused.returncode == 2
     assert "Did you mean 'app/web'" in refused.stderr
+
+
+def test_a_tangle_that_only_tests_make_says_how_to_leave_them_out(tmp_path):
+    write(tmp_path, TANGLE | {"app/db/test_rows.py": IMPORT})
+    assert "Tests hold 1 of them. --no-tests" in archline("cuts", tmp_path).stdout
+    assert archline("cuts", tmp_path, "--no-tests").stdout.startswith("Nothing to cut")

@@ -16,11 +16,12 @@ def configure(parser: ArgumentParser) -> None:
         help="whose children to untangle (default: the outermost tangled folder)",
     )
     add_kinds(parser, "runtime,deferred")
+    parser.add_argument("--no-tests", action="store_true", help="leave out imports in tests, and of tests")
     add_output(parser)
 
 
 def run(arguments: Namespace) -> int:
-    found = cuts_of(load(arguments.input), arguments.within, arguments.kinds)
+    found = cuts_of(load(arguments.input), arguments.within, arguments.kinds, not arguments.no_tests)
     if arguments.format == "json":
         emit_json(arguments, found)
     else:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from archline.engine.inputs import Input
 from archline.engine.project import Project
 from archline.errors import ArchlineError, did_you_mean
-from archline.graph.imports import Kind
+from archline.graph.imports import Kind, Role
 from archline.structure.cuts import untangle
 from archline.structure.entries import is_entry
 from archline.structure.feedback import Arc
@@ -33,11 +33,12 @@ class Cuts(Struct, frozen=True):
     exact: bool
     cuts: list[Cut]
     elsewhere: dict[str, int]  # The other tangled folders, and about how many cuts each needs.
+    in_tests: int  # How many of the cuts are imports in tests.
 
 
-def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind]) -> Cuts:
+def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind], with_tests: bool = True) -> Cuts:
     """With no folder named, those of the outermost one that is tangled."""
-    graph = loaded.direct()
+    graph = loaded.direct() if with_tests else loaded.direct().without_tests()
     edges = {(a, b): Kind(kind) for a, b, _, kind in graph.rows() if kind in kinds and a != b}
     graphs = sibling_graphs(edges)
     folders = {folder for node in graph.nodes for folder in folders_above(node)}
@@ -63,7 +64,9 @@ def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind]) -> Cuts:
     inside = (node[len(folder) :].partition("/")[0] for node in graph.nodes if node.startswith(folder))
     children = sum(not is_entry(name) for name in set(inside))
     elsewhere = {name: sizes[name] for name in sorted(sizes, key=lambda name: -sizes[name]) if name != folder}
-    return Cuts(folder, children, found.tangled, found.exact, cuts, elsewhere)
+    roles = dict(zip(graph.nodes, graph.roles, strict=True))
+    in_tests = sum(roles[cut.source] == Role.TEST for cut in cuts)
+    return Cuts(folder, children, found.tangled, found.exact, cuts, elsewhere, in_tests)
 
 
 def _folder_named(name: str, folders: set[str]) -> str:

@@ -27,6 +27,7 @@ def _summary(found: Cuts) -> list[str]:
     return [
         f"Cycles join {found.tangled:,} of the {found.children:,} children of {folder}.",
         f"Removing {counted(len(found.cuts), 'import')} untangles it. {proof}",
+        *([f"Tests hold {found.in_tests:,} of them. --no-tests leaves tests out."] if found.in_tests else []),
     ]
 
 
