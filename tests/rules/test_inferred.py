@@ -44,6 +44,9 @@ def test_the_chain_starts_at_the_imported_file_among_many():
         pytest.param("a/x.py>b/x.py", "a/x.py!b/x.py b/x.py>a/x.py", id="turned round"),
         pytest.param("a/x.py~b/x.py", "b/x.py>a/x.py", id="against a deferred import"),
         pytest.param("p/a.py>p/b.py", "p/b.py~p/a.py", id="a cycle of files, deferred"),
+        pytest.param("p/plugins/a.py>p/hub.py", "p/hub.py~p/plugins/a.py", id="a registry, deferred"),
+        pytest.param(f"{SHOP} web/a.py>ids/a.py", "db/a.py>ids/a.py", id="a folder that imports nothing"),
+        pytest.param(f"{SHOP} x/a.py>db/a.py web/a.py>clock.py", "db/a.py>clock.py", id="a utility"),
         pytest.param("p/__init__.py>p/a.py", "p/a.py>p/__init__.py", id="from its package"),
         pytest.param("p/q/a.ts>p/index.ts", "p/index.ts>p/q/a.ts", id="a re-export"),
         pytest.param("p/A.java>p/B.java", "p/B.java>p/A.java", id="a harmless cycle"),
@@ -88,5 +91,22 @@ def test_old_violations_are_known_and_a_settled_exception_may_be_repeated():
 def test_a_near_tie_is_not_worded_as_a_verdict():
     found = breaches("a/1>b/1 a/2>b/2 a/3>b/3 b/4>a/4 b/5>a/5", "", known=True)
     assert {breach.message for breach in found} == {
-        "b/ and a/ depend on each other: 3 imports go the other way, against 2 this way."
+        "b/ and a/ depend on each other: 2 imports go this way, and 3 the other."
     }
+
+
+def test_more_new_imports_do_not_make_a_settled_order_a_tie():
+    found = breaches(SHOP, "db/a.py>cart/a.py db/b.py>cart/b.py")
+    assert {breach.message for breach in found} == {"db/ is below cart/: 2 imports go the other way."}
+    (found,) = breaches(f"{SHOP} db/c.py~cart/c.py", "db/a.py>cart/a.py")
+    assert found.message.endswith("against 1 this way until now (all deferred).")
+
+
+def test_a_deferred_import_between_folders_can_point_up():
+    assert [found.code for found in breaches(SHOP, "db/a.py~web/a.py")] == ["upward-import"]
+
+
+def test_hooks_in_a_vendored_library_do_not_put_it_above_the_project():
+    hooks = "deps/a.c>src/a.h deps/b.c>src/b.h"
+    assert breaches(hooks, "src/c.c>deps/a.h")
+    assert not breaches(hooks, "src/c.c>deps/a.h", dict.fromkeys(("deps/a.c", "deps/b.c"), Role.VENDORED))

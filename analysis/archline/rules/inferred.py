@@ -10,7 +10,8 @@ from archline.rules.findings import Breach, Hop
 from archline.rules.inference.cycles import NewCycles
 from archline.rules.inference.folder import Folder
 from archline.rules.inference.precedent import Bundle
-from archline.rules.inference.wording import cycle_breach, upward_breach
+from archline.rules.inference.unready import UnreadyNames
+from archline.rules.inference.wording import cycle_breach, unready_breach, upward_breach
 from archline.structure.entries import is_entry
 from archline.structure.feedback import Arc, feedback_arcs
 from archline.structure.paths import shortest_path
@@ -49,7 +50,7 @@ class InferredJudge:
         if change.reshaped and not self._verdicts.follow_roles():
             del self._verdicts
             return {*change.edges_before, *self._codebase.edges}
-        return self._verdicts.update(change.edges_before)
+        return self._verdicts.update(change.edges_before, change.touched)
 
     def breaches(self, path: str) -> Sequence[Breach]:
         return self._verdicts.breaches(path)
@@ -94,11 +95,14 @@ class _Verdicts:
         self._new: set[Hop] = set()  # The new edges that may be blamed.
         self._upward: set[Hop] = set()
         self._cycles = NewCycles(self, patience=32)
+        self._unready = UnreadyNames(codebase)
+        for hop in baselined:
+            self._unready.watch(hop, is_wanted=True)
         # Every cycle of files is also one of siblings, so only old or exempt edges can hide one.
         self._seeks_cycles = reference is not None or Kind.RUNTIME not in kinds
         self._hinted: set[str] = set()  # The files whose known cycles were last worked out.
-        edges = codebase.edges
-        self.update({path: self._before.get(path, _NOTHING) for path in edges.keys() | self._before.keys()})
+        paths = codebase.edges.keys() | self._before.keys()
+        self.update({path: self._before.get(path, _NOTHING) for path in paths}, paths)
 
     def prepare(self) -> None:
         for name in list(self._old_graphs):
@@ -111,10 +115,11 @@ class _Verdicts:
         self._roles = dict(roles)
         return roles == earlier or all(earlier.get(path, role) == role for path, role in roles.items())
 
-    def update(self, edges_before: Edges) -> set[str]:
+    def update(self, edges_before: Edges, touched: Iterable[str]) -> set[str]:
         changed = list(self._differences(edges_before))
-        if not changed:
-            return set()
+        return (self._judge(changed) if changed else set()) | self._unready.update(touched)
+
+    def _judge(self, changed: list[Hop]) -> set[str]:
         hinted, self._hinted = self._hinted, set()
         rejudged: set[Hop] = set()
         for folder in filter(None, set(map(self._record, changed))):
@@ -130,7 +135,8 @@ class _Verdicts:
         return hinted | {source for source, _ in rejudged} | {source for source, _ in changed}
 
     def flagged(self) -> list[str]:
-        return sorted({source for source, _ in self._upward | self._cycles.blamed})
+        blamed = self._upward | self._cycles.blamed | (self._unready.hops() & self._new)
+        return sorted({source for source, _ in blamed})
 
     def breaches(self, path: str) -> list[Breach]:
         if self._codebase.roles.get(path) != Role.SOURCE:
@@ -189,6 +195,7 @@ class _Verdicts:
                 self._new.add(hop)
         place = _place(source, target)
         if place is None:
+            self._unready.watch(hop, hop in self._new or hop in self._baselined)
             return None
         folder = self._folder(place[0])
         kinds = self._ordered_kinds(hop, place[1])
@@ -196,18 +203,30 @@ class _Verdicts:
         return folder
 
     def _ordered_kinds(self, hop: Hop, arc: Arc) -> frozenset[Kind]:
-        """Between two files of one folder, deferring an import is the accepted cure for a cycle."""
-        return self._file_kinds if hop == arc else self._kinds
+        """Within a file's own folder, deferring an import is the accepted cure for a cycle.
+
+        That takes in the subfolders, as when a registry loads the plug-ins that import it.
+        """
+        return self._file_kinds if hop[0] == arc[0] else self._kinds
 
     @cached_property
     def _old_tests(self) -> set[str]:
+        return self._files_that_were(Role.TEST)
+
+    @cached_property
+    def _old_vendored(self) -> set[str]:
+        return self._files_that_were(Role.VENDORED)
+
+    def _files_that_were(self, wanted: Role) -> set[str]:
         if self._reference is None:
             return set()
         renames, roles = self._reference.renames, self._reference.codebase.roles
-        return {renames.get(path, path) for path, role in roles.items() if role == Role.TEST}
+        return {renames.get(path, path) for path, role in roles.items() if role == wanted}
 
     def _shaped(self, hop: Hop, kind: Kind) -> bool:
         """Did this edge of the reference count towards its order?"""
+        if hop[0] in self._old_vendored and hop[1] not in self._old_vendored:
+            return False  # A hook patched into another's library does not put that above the project.
         return kind in self._kinds and self._old_tests.isdisjoint(hop) and hop not in self._baselined
 
     @cached_property
@@ -237,6 +256,8 @@ class _Verdicts:
         if hop in self._cycles.blamed:
             return cycle_breach(shortest_path(target, source, self._cycles.remaining) or (), known=False)
         known = hop not in self._new
+        if unready := self._unready.get(hop):
+            return unready_breach(unready, known)
         if not (known or hop in self._upward) or self._codebase.roles[target] == Role.TEST:
             return None
         kind = self._codebase.edges[source][target].kind

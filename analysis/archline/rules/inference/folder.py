@@ -80,6 +80,10 @@ class Folder:
             return not self.precedent.is_customary(arc[0], hop[1], kind)
         return kind is not None and arc in self._cycles.blamed
 
+    def goes_against_order(self, arc: Arc) -> bool:
+        """If so, the reference has settled which sibling is the lower, however many imports are added."""
+        return arc in self._against
+
     def way_back(self, arc: Arc) -> tuple[str, ...]:
         """The widest path of siblings that runs against the arc, or nothing."""
         if arc in self._against:

@@ -18,7 +18,8 @@ Rows = dict[str, dict[str, int]]  # For each sibling, the weights of the arcs th
 # A deferred import is often a known way round a cycle, so it says less about the order.
 _STRENGTH = {Kind.RUNTIME: 4, Kind.DEFERRED: 1, Kind.TYPE: 1}
 _MARGIN = 2  # A way back must be over this many times as wide as the arc that it condemns.
-_FOOTING = 0.1
+_FOOTING = 0.1  # The share of its siblings that must build on a folder for it to be plainly low.
+_FIRM_FOOTING = 3  # How many must, to put it below a folder that builds on nothing.
 _CUSTOM = 3  # When this many files of a sibling import one file, the next to do so is not at fault.
 
 
@@ -43,7 +44,11 @@ class Opinion(Struct, frozen=True):
 
 
 def _outranks(name: str, upper: Standing, lower: Standing) -> bool:
-    return convention(name) >= 0 and upper.above < lower.above and upper.below >= lower.below
+    # What imports no sibling is likely a utility, however few have used it so far.
+    is_utility = not upper.below and (not is_folder(name) or lower.above < _FIRM_FOOTING)
+    return (
+        convention(name) >= 0 and not is_utility and upper.above < lower.above and upper.below >= lower.below
+    )
 
 
 class Precedent:

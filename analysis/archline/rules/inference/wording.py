@@ -7,6 +7,7 @@ from archline.graph.imports import Kind
 from archline.rules.findings import Breach
 from archline.rules.inference.folder import Folder
 from archline.rules.inference.precedent import Bundle
+from archline.rules.inference.unready import Unready
 from archline.structure.feedback import Arc
 from archline.structure.siblings import Hop, folder_of, is_folder
 
@@ -23,6 +24,13 @@ def cycle_breach(path: Sequence[str], known: bool) -> Breach:
     return Breach(CYCLE, source, target, message, tuple(pairwise(path)), known=known)
 
 
+def unready_breach(unready: Unready, known: bool) -> Breach:
+    entry, *between, source = unready.path
+    through = _through([file.removeprefix(folder_of(entry)) for file in between])
+    message = f"This import fails: {entry} has no {unready.name} yet when it loads this file{through}."
+    return Breach(CYCLE, source, entry, message, tuple(pairwise(unready.path)), known=known)
+
+
 def upward_breach(hop: Hop, arc: Arc, folder: Folder, known: bool) -> Breach:
     way_back = folder.way_back(arc)
     if not way_back:
@@ -30,24 +38,36 @@ def upward_breach(hop: Hop, arc: Arc, folder: Folder, known: bool) -> Breach:
     # Between single files, the order is nothing more than the cycle.
     if not any(map(is_folder, way_back)):
         return cycle_breach(way_back, known)
-    parent = folder_of(arc[0])
-    names = [sibling.removeprefix(parent) for sibling in way_back]
-    count = min(len(folder.behind(step)) for step in pairwise(way_back))
-    evidence = "1 import goes" if count == 1 else f"{count:,} imports go"
-    alike = [*folder.old.get(arc, {}).values(), *folder.new.get(arc, {}).values()]
-    is_close = len(alike) > 1 and count < 2 * len(alike)
-    claim = f"{arc[0]} and {arc[1]} depend on each other" if is_close else f"{arc[0]} is below {arc[1]}"
-    message = f"{claim}: {evidence} the other way{_through(names[1:-1])}{_this_way(alike)}."
     samples = [folder.sample(step, hop[1]) for step in pairwise(way_back)]
-    return Breach(UPWARD, *hop, message, _chain(hop, samples), known=known)
+    return Breach(UPWARD, *hop, _against(arc, way_back, folder), _chain(hop, samples), known=known)
 
 
-def _this_way(kinds: Sequence[Kind]) -> str:
-    deferred = kinds.count(Kind.DEFERRED)
-    aside = (
-        "" if not deferred else " (all deferred)" if deferred == len(kinds) else f" ({deferred:,} deferred)"
+def _against(arc: Arc, way_back: Sequence[str], folder: Folder) -> str:
+    through = _through([sibling.removeprefix(folder_of(arc[0])) for sibling in way_back[1:-1]])
+    count = min(len(folder.behind(step)) for step in pairwise(way_back))
+    verdict = f"{arc[0]} is below {arc[1]}: {_go(count)} the other way{through}"
+    kinds = list(folder.old.get(arc, {}).values())
+    if kinds and folder.goes_against_order(arc):
+        return f"{verdict}, against {len(kinds):,} this way until now{_deferred(kinds)}."
+    kinds += folder.new.get(arc, {}).values()
+    if len(kinds) == 1 or folder.goes_against_order(arc):
+        return f"{verdict}."
+    if count >= 2 * len(kinds):
+        return f"{verdict}, against {len(kinds):,} this way{_deferred(kinds)}."
+    return (
+        f"{arc[0]} and {arc[1]} depend on each other: {_go(len(kinds))} this way{_deferred(kinds)}, "
+        f"and {count:,} the other{through}."
     )
-    return f", against {len(kinds):,} this way{aside}" if kinds[1:] else ""
+
+
+def _go(imports: int) -> str:
+    return "1 import goes" if imports == 1 else f"{imports:,} imports go"
+
+
+def _deferred(kinds: Sequence[Kind]) -> str:
+    if not (deferred := kinds.count(Kind.DEFERRED)):
+        return ""
+    return " (all deferred)" if deferred == len(kinds) else f" ({deferred:,} deferred)"
 
 
 def _lopsided(arc: Arc, folder: Folder) -> str:
