@@ -60,8 +60,7 @@ def vscode(browser, scratch, project, scene):
         code.warnings.wait_for(state="attached")
         code.run("Notifications: Clear All Notifications")
         code.go_to(scene.line, len(scene.text) - 1)
-        code.show_hover()
-        code.hover.get_by_text("Quick Fix").wait_for()
+        code.see_hover("Quick Fix")
         pull_down(code.page, code.hover.bounding_box())
         save(code.page, scene.output / "vscode.png")
 

@@ -8,16 +8,20 @@ import shutil
 import signal
 import subprocess
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
+
+from playwright.sync_api import TimeoutError as TimedOut
 
 from tests.browser import PATIENCE_SECONDS, find_program, new_page
 from tests.editors.machine import inherited
 from tests.support import REPOSITORY, write
 
 EXTENSION = REPOSITORY / "vscode-extension"
+_ATTEMPT_SECONDS = 10
 _QUIET = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
@@ -100,6 +104,24 @@ def window(browser, address, project, file, **options):
         page.close()
 
 
+def _retried(gesture):
+    """VS Code closes a pop-up whenever something else takes the focus, and then a user opens it again."""
+
+    def attempt(self, *arguments):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.page.set_default_timeout(_ATTEMPT_SECONDS * 1000)
+        try:
+            while time.monotonic() < deadline:
+                with suppress(TimedOut):
+                    return gesture(self, *arguments)
+                self.page.keyboard.press("Escape")
+        finally:
+            self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        raise AssertionError(f"{gesture.__name__}{arguments} never worked")
+
+    return attempt
+
+
 class Window:
     def __init__(self, page):
         self.page = page
@@ -107,6 +129,7 @@ class Window:
         self.warnings = page.locator(".squiggly-warning")
         self.hover = page.locator(".monaco-hover:visible")
         self.choices = page.locator(".quick-input-list .monaco-list-row:visible")
+        self.suggestions = page.locator(".suggest-widget .monaco-list-row:visible")
         self.input = page.locator(".quick-input-box input")
         self.notices = page.locator(".notifications-toasts .notification-list-item-message")
         self.log = page.locator(".output-view")
@@ -116,23 +139,21 @@ class Window:
         self.tree = page.locator(".part.sidebar").get_by_role("treeitem")
         self.web_view = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
-    def _ask(self, query):
+    @_retried
+    def _choose(self, query, choice):
         self.page.keyboard.press("F1")
         self.input.fill(query)
+        self.choices.filter(has_text=choice).first.click()
 
     def run(self, command):
-        self._ask(f">{command}")
-        self.choices.filter(has_text=command).first.click()
+        self._choose(f">{command}", command)
 
     def open(self, path):
-        self._ask(path)
-        self.choices.filter(has_text=Path(path).name).first.click()
+        self._choose(path, Path(path).name)
         self.tab.filter(has_text=Path(path).name).wait_for()
 
     def go_to(self, line, column=1):
-        self._ask(f":{line}:{column}")
-        self.choices.filter(has_text=f"line {line}").wait_for()
-        self.page.keyboard.press("Enter")
+        self._choose(f":{line}:{column}", f"line {line}")
         self.page.locator(".statusbar").get_by_text(f"Ln {line}, Col {column}").wait_for()
 
     def insert_line(self, line, text):
@@ -142,10 +163,18 @@ class Window:
         self.page.keyboard.press("ArrowUp")
         self.page.keyboard.insert_text(text)
 
-    def show_hover(self):
+    @_retried
+    def see_hover(self, text):
         self.page.keyboard.press("Control+K")
         self.page.keyboard.press("Control+I")
+        self.hover.filter(has_text=text).wait_for()
 
+    @_retried
+    def see_suggestion(self, text):
+        self.page.keyboard.press("Control+Space")
+        self.suggestions.filter(has_text=text).first.wait_for()
+
+    @_retried
     def quick_fix(self, title):
         self.page.keyboard.press("Control+.")
         row = self.page.locator(".action-widget .monaco-list-row", has_text=title)
