@@ -56,10 +56,12 @@ def listing(file: Located, lens: str) -> Listing | None:
         return None
     if lens == "cluster":
         nodes = [node for node, name in enumerate(architecture.subsystems) if name == own.subsystem]
-        members = _most_central_first(architecture, nodes)
+        members = sorted(_most_central_first(architecture, nodes), key=lambda each: each.layer is None)
+        tests = len(members) - own.subsystem_size
+        size = counted(own.subsystem_size, "file") + f" and {counted(tests, 'test')}" * (tests > 0)
         items = [_item(file, each.path, 0, layer_title(each)) for each in members]
         return {
-            "title": f"{own.subsystem}: {counted(len(items), 'file')}, the most central first",
+            "title": f"{own.subsystem}: {size}, the most central first",
             "items": items,
         }
     peers = _most_central_first(architecture, architecture.on_level_of(own))

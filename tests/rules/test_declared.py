@@ -282,3 +282,10 @@ def test_a_missing_root_package_is_named_first(shop):
         1,
         "The root package 'shops' has no files here. Did you mean 'shop'?",
     )
+
+
+def test_an_interface_that_repeats_a_repeat_is_still_judged(shop):
+    body = 'modules = [{ paths = ["shop.*"] }]\n'
+    body += 'interfaces = [{ modules = ["shop.db"], expose = ["rows.Row", "(.*)*(.*)*x"] }]'
+    write(shop, rule("dependencies", body))
+    check(shop, {"shop/orders/tax.py": f"from shop.db.rows import {'long' * 20}  # expect: protected-import"})

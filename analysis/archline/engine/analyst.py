@@ -1,6 +1,8 @@
 """Works out an architecture. The command calls this directly, and the server in its worker."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -49,7 +51,7 @@ class Analyst:
             graph,
             users_of(graph),
             clustering.subsystems,
-            dict(Counter(clustering.subsystems)),
+            _sizes(clustering.subsystems, graph.roles),
             clustering.groups,
             clustering.special,
             clustering.torn,
@@ -80,6 +82,12 @@ class Analyst:
             except ArchlineError as error:
                 self.fault = error
         return structure_layers(units.direct)
+
+
+def _sizes(subsystems: Sequence[str], roles: bytes) -> dict[str, int]:
+    """As on the map, tests count only in a subsystem that has nothing else."""
+    product = Counter(compress(subsystems, map(Role.TEST.__ne__, roles)))
+    return {**Counter(subsystems), **product}
 
 
 def warm_kernels() -> None:

@@ -41,7 +41,7 @@ class Architecture(Struct, frozen=True):
     graph: Graph
     users: Users
     subsystems: tuple[str, ...]
-    sizes: Mapping[str, int]  # Of the subsystems.
+    sizes: Mapping[str, int]  # Of the subsystems, without their tests.
     groups: tuple[str, ...]
     special: Mapping[int, str]
     torn: Mapping[int, tuple[str, ...]]

@@ -29,6 +29,8 @@ class LiveProject(Project):
         self.folder = folder
         self._buffers, self._progress = buffers, progress
         self._faults: dict[str, ArchlineError] = {}
+        self._refused: list[Finding] = []  # The mistakes for which the last good settings are kept.
+        self._is_worth_retrying = False
         self._is_untold = self._is_guidance_stale = True
         self._load(self._read_settings() or Loaded(Settings(), folder))
 
@@ -86,7 +88,7 @@ class LiveProject(Project):
             self._faults[topic] = fault
 
     def problems(self) -> list[Finding]:
-        return [*map(self._as_finding, self._faults.values()), *super().problems()]
+        return [*map(self._as_finding, self._faults.values()), *self._refused, *super().problems()]
 
     def _as_finding(self, fault: ArchlineError) -> Finding:
         files = [file for file in self.loaded.files if file.exists()]
@@ -108,6 +110,7 @@ class LiveProject(Project):
     def _follow(self, change: Change, paths: Iterable[str]) -> Affected:
         assert self.history is not None
         self._is_guidance_stale |= change.reshaped
+        self._is_worth_retrying |= change.reshaped and bool(self._refused)
         if self.history.update(change.touched.union(paths), change.reshaped):
             return self._judge_anew()
         return self.review.update(change)
@@ -135,16 +138,27 @@ class LiveProject(Project):
         """Read the settings and the baseline again if they may have changed. Returns whether they may."""
         labels = self.loaded.settings.inference.labels
         names = {*SETTINGS_NAMES, BASELINE_NAME, Path(labels or BASELINE_NAME).name}
-        if not any(file.name in names or self.root.parts[: len(file.parts)] == file.parts for file in files):
+        is_named = any(
+            file.name in names or self.root.parts[: len(file.parts)] == file.parts for file in files
+        )
+        if not is_named and not self._is_worth_retrying:
             return False
+        self._refused, self._is_worth_retrying = [], False
         before, after = self.loaded, self._read_settings() or self.loaded
         if _what_is_read(before) != _what_is_read(after):
             self._load(after)
         else:
+            were_good = bool(before.rules) and not self._mistakes()
             self.loaded = after
             self._read_baseline()
             self._judge_anew()
+            if were_good and (mistakes := self._mistakes()):
+                self.loaded, self._refused = before, mistakes
+                self._judge_anew()
         return True
+
+    def _mistakes(self) -> list[Finding]:
+        return [problem for problem in self.review.problems() if problem.severity == "error"]
 
     def _read_settings(self) -> Loaded | None:
         try:

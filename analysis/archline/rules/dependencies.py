@@ -36,7 +36,7 @@ def _is_literal(text: str) -> bool:
 
 
 def _fits(expression: str, name: str) -> bool:
-    return bool(interface_expression(expression).search(name))
+    return bool(interface_expression(expression)(name))
 
 
 class DependenciesJudge(RuleJudge):

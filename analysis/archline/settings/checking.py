@@ -1,6 +1,5 @@
 """Finds the mistakes in a rule that its types do not show, and that need no look at the code."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from archline.errors import did_you_mean
@@ -15,8 +14,6 @@ def check_syntax(place: Place, texts: Iterable[str], parse: Callable[[str], obje
             parse(text)
         except ValueError as error:
             raise place.of(text).error(str(error)) from None
-        except (re.error, RecursionError, OverflowError) as error:
-            raise place.of(text).error(f"{text!r} is no regular expression: {error}.") from None
 
 
 def check_rule(rule: declared.Rule, place: Place) -> None:

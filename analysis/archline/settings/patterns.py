@@ -1,6 +1,6 @@
 """The small language in which rules name files. A mistake in it raises `ValueError`."""
 
-import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -92,6 +92,15 @@ def parse_arrow(written: str) -> tuple[Pattern, Pattern, bool]:
 
 
 @lru_cache(10_000)
-def interface_expression(written: str) -> re.Pattern[str]:
-    """It is anchored as tach anchors it, so `a|b` is a name that starts with `a` or ends with `b`."""
-    return re.compile(f"^{written}$")
+def interface_expression(written: str) -> Callable[[str], object]:
+    """Its search. It is anchored as in tach, so `a|b` is a name that starts with `a` or ends with `b`."""
+    import re2  # Like tach's engine and unlike `re`, it takes linear time on any expression.
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        search: Callable[[str], object] = re2.compile(f"^{written}$", options).search
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
+        raise ValueError(f"{written!r} is no regular expression: {reason}.") from None
+    return search
