@@ -24,7 +24,7 @@ from archline_server.documents import uri_of
 from archline_server.remembered import Titles, recall
 from archline_server.workers import Brief, Outcome, Worker
 
-_WORTH_WARMING = 600  # Files. For fewer, the worker never needs its compiled kernels.
+_WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
 _keys = count()

@@ -136,7 +136,7 @@ def measure_growth(editor, path, text, statement, edits):
 def measure_tach(root, path, text, statement, settings):
     (root / "tach.toml").write_text(settings)
     try:
-        with Editor(root, command=[SCRIPTS / "tach", "server"]) as peer:
+        with Editor(root, command=[SCRIPTS / "tach", "server"], quiet=True) as peer:
             peer.open(path)
 
             def save(new):

@@ -25,12 +25,15 @@ CAPABILITIES = {
 
 
 class Editor:
-    def __init__(self, root, *more_roots, capabilities=CAPABILITIES, command=None, env=None, **start):
+    def __init__(
+        self, root, *more_roots, capabilities=CAPABILITIES, command=None, env=None, quiet=False, **start
+    ):
         self.root = root
         self.process = subprocess.Popen(
             command or [SCRIPTS / "archline-server", "--stdio"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
             cwd=root,
             env=os.environ | (env or {}),
         )
@@ -123,7 +126,7 @@ class Editor:
     def warnings(self, path):
         """The line and the code of each error and warning."""
         return [
-            (d["range"]["start"]["line"], d["code"]) for d in self.diagnostics(path) if d["severity"] <= 2
+            (d["range"]["start"]["line"], d.get("code")) for d in self.diagnostics(path) if d["severity"] <= 2
         ]
 
     def expect(self, path, *warnings):

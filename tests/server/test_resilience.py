@@ -176,7 +176,7 @@ def test_a_killed_worker_is_replaced(watching, shop):
 
 
 def test_an_unusable_cache_and_two_servers_beside_a_command(shop, tmp_path):
-    write(shop, many(700))
+    write(shop, many(2600))
     (tmp_path / "cache").write_text("not a folder")
     with Editor(shop, env={"XDG_CACHE_HOME": str(tmp_path / "cache")}) as first, Editor(shop) as second:
         write(shop, {ROWS: WITH_UPWARD})
