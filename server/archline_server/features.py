@@ -144,7 +144,8 @@ def _commands(server: LanguageServer, client: Client, sessions: Sessions) -> Non
         return show
 
     for lens, command in lenses.COMMANDS.items():
-        server.command(command)(shower(lens))
+        # A list can hold most of a project, and must not hold up a keystroke.
+        server.thread()(server.command(command)(shower(lens)))
 
     @server.command(actions.ADD_TO_BASELINE)
     def add_to_baseline(uri: str, code: str, line: int) -> None:

@@ -82,7 +82,8 @@ def find_upward_edit(root):
         for each in map(architecture.standing, range(len(architecture.graph.nodes)))
         if each.role == Role.SOURCE
     ]
-    low = sorted(files, key=lambda each: -each.centrality["eigenvector"])[:10]
+    best = {each.subsystem: each for each in sorted(files, key=lambda each: each.centrality["eigenvector"])}
+    low = sorted(best.values(), key=lambda each: -each.centrality["eigenvector"])[:20]
     high = sorted((each for each in files if each.centrality["out_degree"]), key=lambda each: -each.height)[
         :10
     ]
