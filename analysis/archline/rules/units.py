@@ -162,7 +162,7 @@ def _in_packages(modules: Mapping[str, str], packages: tuple[str, ...]) -> Itera
         )
         for folder, paths in folders.items():
             if chosen in (None, homes[folder]) and _is_entered(modules, homes[folder], folder):
-                yield from (path for path in paths if basename(path).count(".") == 1)
+                yield from (path for path in paths if path.count(".", len(folder)) == 1)
 
 
 def _home(folder: str, module: str, path: str, package: str) -> str:

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from msgspec.structs import astuple
 
@@ -19,19 +19,32 @@ from archline.workspace.reading import Reading, digest_of, read_file, scan
 
 Progress = Callable[[int, int], None]  # Files done, and in all.
 Readings = dict[str, Reading | None]
-Batch = Sequence[str]
-_BATCH = 48
+_BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads.
+_SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_HELPER = 0.15  # Of work that is left. It takes a third of that to start.
 _FILES_FOR_A_HELPER = 2500  # As much work, in the quickest language.
 _MOST_HELPERS = 7
+
+
+class _Job(NamedTuple):
+    root: str
+    with_digests: bool
+    paths: list[str]
+
+    def scan(self, batch: slice) -> Readings:
+        contents = ((path, read_file(f"{self.root}/{path}")) for path in self.paths[batch])
+        return {
+            path: scan(path, content, digest_of(content) if self.with_digests else None)
+            for path, content in contents
+        }
 
 
 class Scanners:
     """For one job. This process takes batches from the front of a queue, and helpers from the back."""
 
     def __init__(self, root: str, with_digests: bool) -> None:
-        self._job = root, with_digests
-        self._batches: deque[Batch] = deque()
+        self._job = _Job(root, with_digests, [])
+        self._batches: deque[slice] = deque()
         self._readings: Readings = {}
         self._helpers: list[_Helper] = []
         count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -45,14 +58,16 @@ class Scanners:
     def scan(self, paths: Sequence[str], progress: Progress | None) -> Readings:
         readings, batches = self._readings, self._batches
         readings.update(dict.fromkeys(paths))
-        batches.extend(paths[at : at + _BATCH] for at in range(0, len(paths), _BATCH))
+        self._job.paths.extend(paths)
+        size = min(max(len(paths) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
+        batches.extend(slice(at, at + size) for at in range(0, len(paths), size))
         took_before = 0.0
         self._release()
         while batch := _take(batches.popleft):
             if progress:
-                progress(max(len(paths) - (len(batches) + 1) * _BATCH, 0), len(paths))
+                progress(max(len(paths) - (len(batches) + 1) * size, 0), len(paths))
             started = time.perf_counter()
-            readings.update(_scan_batch(*self._job, batch))
+            readings.update(self._job.scan(batch))
             took = time.perf_counter() - started
             # A batch may also pay for importing a reader, so two must agree that the work is long.
             if self._hire(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_HELPER)):
@@ -60,7 +75,7 @@ class Scanners:
             took_before = took
         for helper in self._helpers:
             for batch in helper.finish():
-                readings.update(_scan_batch(*self._job, batch))
+                readings.update(self._job.scan(batch))
         return readings
 
     def _hire(self, wanted: int) -> bool:
@@ -77,17 +92,17 @@ class Scanners:
 class _Helper:
     """A process, and the thread that feeds it."""
 
-    def __init__(self, job: tuple[str, bool], batches: deque[Batch], readings: Readings) -> None:
+    def __init__(self, job: _Job, batches: deque[slice], readings: Readings) -> None:
         from threading import Event, Thread
 
         self.may_begin = Event()
         self._job, self._batches, self._readings = job, batches, readings
-        self._owed: deque[Batch] = deque()
+        self._owed: deque[slice] = deque()
         self._is_ready = False
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def finish(self) -> deque[Batch]:
+    def finish(self) -> deque[slice]:
         """The batches that it took and did not return."""
         if self._is_ready:
             self._thread.join()
@@ -113,30 +128,27 @@ class _Helper:
         replies.load()
         self._is_ready = True
         self.may_begin.wait(timeout=60)  # The walk may have failed.
+        # The paths go now, while it only reads. Later, long requests could block both ends.
+        pickle.dump(tuple(self._job), requests)
         while True:
-            # With three in hand it never waits for us. Many more could fill both pipes.
-            while len(self._owed) < 3 and (batch := _take(self._batches.pop)):
+            # With two in hand it never waits for us.
+            while len(self._owed) < 2 and (batch := _take(self._batches.pop)):
                 self._owed.append(batch)
-                pickle.dump((*self._job, batch), requests)
+                pickle.dump(batch, requests)
                 requests.flush()
             if not self._owed:
                 return
-            self._readings.update(zip(self._owed[0], _unpacked(*replies.load()), strict=True))
+            self._readings.update(
+                zip(self._job.paths[self._owed[0]], _unpacked(*replies.load()), strict=True)
+            )
             self._owed.popleft()
 
 
-def _scan_batch(root: str, with_digests: bool, paths: Batch) -> Readings:
-    contents = ((path, read_file(f"{root}/{path}")) for path in paths)
-    return {
-        path: scan(path, content, digest_of(content) if with_digests else None) for path, content in contents
-    }
-
-
-def _take(pop: Callable[[], Batch]) -> Batch:
+def _take(pop: Callable[[], slice]) -> slice | None:
     try:
         return pop()
     except IndexError:
-        return ()
+        return None
 
 
 def _packed(readings: Readings) -> tuple[list[Any], list[Any]]:
@@ -173,9 +185,11 @@ def _serve() -> None:
     replies = pickle.Pickler(output, protocol=3)
     try:
         replies.dump(None)
+        output.flush()
+        job = _Job(*pickle.load(requests))
         while True:
+            replies.dump(_packed(job.scan(pickle.load(requests))))
             output.flush()
-            replies.dump(_packed(_scan_batch(*pickle.load(requests))))
     finally:
         # Whatever went wrong, the parent meets it too when it scans the batch itself.
         os._exit(0)

@@ -68,8 +68,9 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
         module, is_final = memo(_module, start, written)
         if is_final:
             links.append(Link(site, module[0], module[1], () if "*" in names else names, module[3]))
-        else:
-            links += [Link(site, *lead) for lead in memo(_leads, start, written, names)]
+            continue
+        for name, target, taken, is_missing in memo(_leads, start, written, names):
+            links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 
 

@@ -27,7 +27,7 @@ _STATEMENTS = finder(
 _REST_OF_STATEMENT = re.compile(
     rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+(?:{_UP_TO_BRACKET}[^\n]*+)?"
 )
-_NOISE = re.compile(r"\#[^\n]*+|\\\n|[()]")
+_NOISE = re.compile(r"\#[^\n]*+|\\\n")
 _FROM = re.compile(r"from\b([\s.]*+)(?:(?!import\b)(\w++(?:\s*+\.\s*+\w++)*+))?\s*+import\b(.*)", re.DOTALL)
 _IMPORTERS = ("import_module", "__import__")
 _IMPORTER_ALIAS = re.compile(r"import_module[ \t]++as[ \t]++(\w{1,80}+)\b")
@@ -87,7 +87,8 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
 
 
 def scan_comments(text: str) -> tuple[Comment, ...]:
-    if "ignore" not in text or not ("archline:" in text or "tach-ignore" in text):
+    # The cheapest searches go first, as they settle nearly every file.
+    if text.find("ignore", text.find("#")) < 0 or not ("archline:" in text or "tach-ignore" in text):
         return ()
     text = "\n" + text
     comments, line, counted = [], -1, 0
@@ -134,13 +135,19 @@ def _extent(source: str) -> tuple[int, int]:
 
 def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | None]:
     """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
-    code = _NOISE.sub(" ", statement) if "(" in statement or "\\" in statement else statement
-    is_lazy = code.startswith("lazy")
-    clauses = _clauses(code[4:].lstrip() if is_lazy else code)
-    alias = None
+    code = statement
+    if "#" in code or "\\" in code:
+        code = _NOISE.sub(" ", code)
+    if "(" in code:
+        code = code.replace("(", " ").replace(")", " ")
+    kind, alias = Kind.RUNTIME, None
+    if code[0] == "l":
+        code, kind = code.removeprefix("lazy").lstrip(), Kind.DEFERRED
+    clauses = _clauses(code)
     if "TYPE_CHECKING" in code and clauses:
         alias = dict(zip(*clauses[0][1:], strict=True)).get("TYPE_CHECKING")
-    return clauses, Kind.DEFERRED if is_lazy else Kind.RUNTIME, *_extent(statement.rstrip()), alias
+    height, width = _extent(statement.rstrip())
+    return clauses, kind, height, width, alias
 
 
 # Short statements recur all over a project. Each keystroke in a long one would leave a copy of it here.
@@ -149,8 +156,9 @@ _parse_recurring = lru_cache(1 << 15)(_parse)
 
 def _clauses(code: str) -> tuple[Clause, ...]:
     if match := _FROM.match(code):
-        module = "".join(f"{match[1]}{match[2] or ''}".split())
-        names, aliases = _items(match[3])
+        dots, name, listing = match.groups("")
+        module = "".join((dots + name).split())
+        names, aliases = _items(listing)
         if module and names and (names == ("*",) or all(map(str.isidentifier, names))):
             return ((intern(module), names, aliases),)
     elif code.startswith("import") and code[6:7].isspace():
