@@ -1,12 +1,13 @@
 import os
 from contextlib import suppress
+from shutil import copytree
 
 import psutil
 import pytest
 
 from archline.workspace.reading import digest_of, read_file, scan
 from archline.workspace.scanners import Scanners
-from tests.support import write
+from tests.support import REPOSITORY, open_workspace, state, write
 
 pytestmark = pytest.mark.skipif(
     not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2,
@@ -42,3 +43,12 @@ def test_helpers_give_what_one_process_would(tmp_path, is_killed):
     assert scanners.scan(paths, hold_back) == {
         p: scan(p, content, digest_of(content)) for p, content in contents.items()
     }
+
+
+@pytest.mark.parametrize("content", [b"", b"\0"], ids=["all readable", "one skipped"])
+def test_resolving_during_the_scan_changes_nothing(tmp_path, monkeypatch, content):
+    root = copytree(REPOSITORY / "tests/cases", tmp_path / "cases")
+    write(root, {"a/__init__.py": "", "a/first.py": "import a.last", "a/last.py": content})
+    expected = state(open_workspace(root))
+    monkeypatch.setattr("archline.workspace.scanners._FILES_FOR_A_HELPER", 2)
+    assert state(open_workspace(root)) == expected

@@ -64,17 +64,17 @@ class Dependencies:
         if not isinstance(memos, TrackingMemos):
             return set()
         for path in gone:
-            for query in (_resolved, _followed):
+            for query in (resolved, _followed):
                 memos.release(query, path)
         changed = memos.settle(stale)
         self.restructured.update(path for query, path in changed if query is _followed)
-        return {path for query, path in changed if query is _resolved}
+        return {path for query, path in changed if query is resolved}
 
     def _relink(
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
     ) -> None:
         codebase = self.codebase
-        module, links = self.view.memo(_resolved, path)
+        module, links, after = self.view.memo(resolved, path)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module
             reshaped.add(path)
@@ -82,7 +82,7 @@ class Dependencies:
             return
         codebase.links[path] = links
         touched.add(path)
-        before, after = codebase.edges.get(path), edges_of(path, links)
+        before = codebase.edges.get(path)
         if before != after:
             edges_before[path] = before or {}
             codebase.set_edges(path, after)
@@ -96,19 +96,20 @@ class Dependencies:
         self._roles.remove(path)
 
 
-def _resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...]]:
+def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets]:
+    """A file's module name, links and edges."""
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
     links = reader.resolve(view, path, facts)
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
-    return reader.module_name(view, path), links
+    return reader.module_name(view, path), links, edges_of(path, links)
 
 
 def _followed(view: WorkspaceView, path: str) -> Followed:
     reader = reader_of(path)
     links: list[Link] = []
-    for link in view.memo(_resolved, path)[1]:
+    for link in view.memo(resolved, path)[1]:
         if link.target is not None:
             links += _to_origins(view, link, link.target) if link.names else (link,)
     return edges_of(path, links), view.real(reader.unit(view, path))

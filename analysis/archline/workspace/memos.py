@@ -14,8 +14,12 @@ class Memos:
     """For a single run, in which nothing changes."""
 
     def __init__(self, view: object) -> None:
-        self.ask: Callable[..., Any] = cache(lambda query, *arguments: query(view, *arguments))
+        self.ask = cache(lambda query, *arguments: query(view, *arguments))
         self._complaints: set[Complaint] = set()
+
+    def forget(self) -> None:
+        self.ask.cache_clear()
+        self._complaints.clear()
 
     def complain(self, complaint: Complaint) -> None:
         self._complaints.add(complaint)

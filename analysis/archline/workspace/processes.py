@@ -18,6 +18,7 @@ def start_module(name: str) -> "Popen[bytes]":
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         stdin=PIPE,
         stdout=PIPE,
+        bufsize=1 << 16,  # Each read must win the interpreter back from a busy thread.
         # Ctrl-C is for the parent. The child ends when its input closes.
         start_new_session=True,
     )

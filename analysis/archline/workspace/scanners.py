@@ -45,7 +45,7 @@ class Scanners:
     def __init__(self, root: str, with_digests: bool) -> None:
         self._job = _Job(root, with_digests, [])
         self._batches: deque[slice] = deque()
-        self._readings: Readings = {}
+        self._scanned: deque[Readings] = deque()
         self._helpers: list[_Helper] = []
         count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._most_helpers = min(count - 1, _MOST_HELPERS)
@@ -55,33 +55,45 @@ class Scanners:
         if files >= _FILES_FOR_A_HELPER // 2:
             self._hire(1 + files // _FILES_FOR_A_HELPER)
 
-    def scan(self, paths: Sequence[str], progress: Progress | None) -> Readings:
-        readings, batches = self._readings, self._batches
-        readings.update(dict.fromkeys(paths))
+    def scan(
+        self,
+        paths: Sequence[str],
+        progress: Progress | None,
+        meanwhile: Callable[[Readings], None] | None = None,
+    ) -> Readings:
+        """While there are helpers, `meanwhile` is given each batch, and goes before our own scanning."""
+        readings: Readings = dict.fromkeys(paths)
+        batches, scanned = self._batches, self._scanned
         self._job.paths.extend(paths)
         size = min(max(len(paths) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
         batches.extend(slice(at, at + size) for at in range(0, len(paths), size))
         took_before = 0.0
         self._release()
-        while batch := _take(batches.popleft):
+        while batches:
             if progress:
-                progress(max(len(paths) - (len(batches) + 1) * size, 0), len(paths))
-            started = time.perf_counter()
-            readings.update(self._job.scan(batch))
-            took = time.perf_counter() - started
-            # A batch may also pay for importing a reader, so two must agree that the work is long.
-            if self._hire(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_HELPER)):
-                self._release()
-            took_before = took
+                progress(max(len(paths) - len(batches) * size, 0), len(paths))
+            if scanned:
+                readings.update(done := scanned.popleft())
+                if meanwhile and self._helpers:
+                    meanwhile(done)
+            elif batch := _take(batches.popleft):
+                started = time.perf_counter()
+                scanned.append(self._job.scan(batch))
+                took = time.perf_counter() - started
+                # A batch may also pay for importing a reader, so two must agree that the work is long.
+                if self._hire(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_HELPER)):
+                    self._release()
+                took_before = took
         for helper in self._helpers:
-            for batch in helper.finish():
-                readings.update(self._job.scan(batch))
+            scanned.extend(map(self._job.scan, helper.finish()))
+        for done in scanned:
+            readings.update(done)
         return readings
 
     def _hire(self, wanted: int) -> bool:
         missing = min(wanted, self._most_helpers) - len(self._helpers)
         for _ in range(missing):
-            self._helpers.append(_Helper(self._job, self._batches, self._readings))
+            self._helpers.append(_Helper(self._job, self._batches, self._scanned))
         return missing > 0
 
     def _release(self) -> None:
@@ -92,11 +104,11 @@ class Scanners:
 class _Helper:
     """A process, and the thread that feeds it."""
 
-    def __init__(self, job: _Job, batches: deque[slice], readings: Readings) -> None:
+    def __init__(self, job: _Job, batches: deque[slice], scanned: deque[Readings]) -> None:
         from threading import Event, Thread
 
         self.may_begin = Event()
-        self._job, self._batches, self._readings = job, batches, readings
+        self._job, self._batches, self._scanned = job, batches, scanned
         self._owed: deque[slice] = deque()
         self._is_ready = False
         self._thread = Thread(target=self._run, daemon=True)
@@ -138,9 +150,8 @@ class _Helper:
                 requests.flush()
             if not self._owed:
                 return
-            self._readings.update(
-                zip(self._job.paths[self._owed[0]], _unpacked(*replies.load()), strict=True)
-            )
+            paths = self._job.paths[self._owed[0]]
+            self._scanned.append(dict(zip(paths, _unpacked(*replies.load()), strict=True)))
             self._owed.popleft()
 
 

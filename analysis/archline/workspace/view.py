@@ -1,7 +1,7 @@
 """The files of a workspace as languages see them."""
 
 import os
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -90,6 +90,12 @@ class WritableFiles(Files):
             for key in set(old).symmetric_difference(new):
                 _enter(self._by_key, key, path, key in new)
                 stale.append((Files.providers, key))
+
+    def presume(self, paths: Iterable[str]) -> None:
+        """Take these files to be there, before anything has been asked. Their facts come later."""
+        self._facts = dict.fromkeys(paths)
+        for path in self._facts:
+            self._place(path, True, [])
 
     def _place(self, path: str, is_there: bool, stale: list[Key]) -> None:
         while path:

@@ -10,8 +10,9 @@ from archline.graph.paths import ancestors, basename, normalised, parent
 from archline.languages.protocol import MINIFIED
 from archline.settings.model import Settings
 from archline.workspace.dependencies import Dependencies
+from archline.workspace.early import EarlyResolution
 from archline.workspace.finding import STEERING_NAMES, Finder
-from archline.workspace.memos import Complaint, TrackingMemos
+from archline.workspace.memos import Complaint, Memos, TrackingMemos
 from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
 from archline.workspace.scanners import Progress, Scanners
 from archline.workspace.view import Files, WorkspaceView
@@ -43,7 +44,11 @@ class Workspace:
         view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
         self.dependencies = Dependencies(view)
         buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
-        self._update(scanners.scan(sorted(paths), progress) | buffered)
+        early = EarlyResolution(view, view.memos, paths) if isinstance(view.memos, Memos) else None
+        readings = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
+        if early:
+            early.finish(readings)
+        self._update(readings | buffered)
 
     @property
     def codebase(self) -> Codebase:
