@@ -23,8 +23,8 @@ def main() -> None:
         print("archline-server", VERSION)
         return
     requests, replies = private_stdio()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _: os._exit(128 + number))
+    # A handler in Python could miss a signal that comes just before a blocking read. Nothing needs saving.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Few objects here form cycles, and a full collection would stall a keystroke.
     gc.set_threshold(200_000, 20, 100)
     # Requests must get their turn quickly while a thread is loading.

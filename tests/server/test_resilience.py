@@ -224,7 +224,7 @@ def test_every_request_gets_an_answer(editor):
         (lambda editor: editor.process.stdin.close(), 1),
         (lambda editor: editor.send({"method": "exit"}), 1),
         (lambda editor: editor.send(b'{"jsonrpc": "2.0", "method": "x"}', length=9), 2),
-        (lambda editor: editor.process.terminate(), 143),
+        (lambda editor: editor.process.terminate(), -signal.SIGTERM),
         (lambda editor: editor.process.kill(), -9),
     ],
     ids=["closed input", "exit", "wrong length", "terminated", "killed"],
