@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from archline.engine.live import LiveProject
+from archline.graph.paths import is_below
 from archline.workspace import git
 from archline_server.watching import Plan, Watcher, changed_since, plan_for
 
@@ -51,7 +52,7 @@ class Disk:
         if self._is_root_missing and project.root.exists():
             noted.add(project.root)
         states = {folder for folders in self._git_folders.values() for folder in folders}
-        in_git = {path: state for path in noted for state in states if _is_below(path, state)}
+        in_git = {path: state for path in noted for state in states if is_below(path, state)}
         has_git_moved = any(
             path == state or path.parts[len(state.parts)] in _GIT_STATE for path, state in in_git.items()
         )
@@ -61,7 +62,7 @@ class Disk:
         relevant = {
             path
             for path in noted
-            if _is_below(path, project.root) or path in steering or path in project.root.parents
+            if is_below(path, project.root) or path in steering or path in project.root.parents
         }
         return relevant - (in_git.keys() - states), has_git_moved
 
@@ -123,7 +124,3 @@ class Disk:
                 "On Linux, raise fs.inotify.max_user_watches and max_user_instances."
             )
             self._wake()
-
-
-def _is_below(path: Path, folder: Path) -> bool:
-    return path.parts[: len(folder.parts)] == folder.parts

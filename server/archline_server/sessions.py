@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archline.engine.live import LiveProject
+from archline.graph.paths import is_below
 from archline_server.client import Client
 from archline_server.documents import file_of
 from archline_server.session import Session
@@ -48,9 +49,9 @@ class Sessions:
 
     def owner(self, file: Path) -> Session | None:
         """The innermost folder around it. Failing that, one whose settings lie above it."""
-        sessions, parts = self.all, file.parts
+        sessions = self.all
         for session in sessions:
-            if parts[: len(session.folder.parts)] == session.folder.parts:
+            if is_below(file, session.folder):
                 return session
         return next((session for session in sessions if session.folder.is_relative_to(file.parent)), None)
 

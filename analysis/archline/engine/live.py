@@ -9,6 +9,7 @@ from archline.engine.outline import Entry, outline_of
 from archline.engine.project import Project
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change
+from archline.graph.paths import is_below
 from archline.rules.baseline import BASELINE_NAME, parse_baseline
 from archline.rules.findings import Finding, Span
 from archline.rules.review import Review
@@ -35,8 +36,7 @@ class LiveProject(Project):
         self._load(self._read_settings() or Loaded(Settings(), folder))
 
     def path_of(self, file: Path) -> str | None:
-        root, name = self.root.parts, file.parts
-        return "/".join(name[len(root) :]) if name[: len(root)] == root else None
+        return "/".join(file.parts[len(self.root.parts) :]) if is_below(file, self.root) else None
 
     def steering_files(self) -> set[Path]:
         """The files, other than sources, whose changes matter. They need not exist."""
@@ -138,9 +138,7 @@ class LiveProject(Project):
         """Read the settings and the baseline again if they may have changed. Returns whether they may."""
         labels = self.loaded.settings.inference.labels
         names = {*SETTINGS_NAMES, BASELINE_NAME, Path(labels or BASELINE_NAME).name}
-        is_named = any(
-            file.name in names or self.root.parts[: len(file.parts)] == file.parts for file in files
-        )
+        is_named = any(file.name in names or is_below(self.root, file) for file in files)
         if not is_named and not self._is_worth_retrying:
             return False
         self._refused, self._is_worth_retrying = [], False

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from pathlib import PurePath
 
 
 def parent(path: str) -> str:
@@ -25,6 +26,11 @@ def ancestors(path: str) -> Iterator[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def is_below(file: PurePath, folder: PurePath) -> bool:
+    """As `is_within`, for absolute paths. `is_relative_to` is too slow for a burst of file events."""
+    return file.parts[: len(folder.parts)] == folder.parts
 
 
 def normalised(path: str) -> str | None:

@@ -1,11 +1,8 @@
 """Findings: first as breaches on edges, then placed in the text."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal, Protocol
+from typing import Literal
 
 from msgspec import Struct
-
-from archline.graph.codebase import Change
 
 Severity = Literal["error", "warning", "hint"]
 Hop = tuple[str, str]
@@ -21,19 +18,6 @@ class Breach(Struct, frozen=True):
     chain: tuple[Hop, ...] = ()  # The other edges that show why.
     contract: str | None = None
     known: bool = False  # The reference or the baseline already had it.
-
-
-class Judge(Protocol):
-    """Keeps the breaches of a codebase equal to those of a cold run, at a cost that follows the change."""
-
-    def update(self, change: Change) -> set[str]:
-        """Catch up with a change already made. Returns the files whose breaches may now differ."""
-
-    def breaches(self, path: str) -> Sequence[Breach]:
-        """Those on the file's imports, new and known."""
-
-    def flagged(self) -> Iterable[str]:
-        """The files that have a new breach."""
 
 
 class Span(Struct, frozen=True, order=True):

@@ -37,7 +37,7 @@ def read_graph(path: Path) -> Graph:
 
 
 def write_graph(graph: Graph, format: str) -> str:
-    """The graph in one of `GRAPH_FORMATS`. A name that the format cannot hold is an error."""
+    """The graph in one of the formats of `_WRITERS`. A name that the format cannot hold is an error."""
     return _WRITERS[format](graph)
 
 
@@ -177,4 +177,3 @@ _WRITERS: dict[str, Callable[[Graph], str]] = {
     "dot": _dot_text,
 }
 GRAPH_SUFFIXES = tuple(_PARSERS)
-GRAPH_FORMATS = tuple(_WRITERS)
