@@ -74,7 +74,7 @@ def edges(root_or_workspace):
 def state(workspace):
     """All that a workspace knows, for comparing one that was updated with one that was just opened."""
     codebase = workspace.codebase
-    followed = {path: workspace.dependencies.followed(path) for path in codebase.edges}
+    followed = {path: workspace.resolver.followed(path) for path in codebase.edges}
     comments = {path: found for path, found in codebase.comments.items() if found}
     importers = {path: found for path, found in codebase.importers.items() if found}
     tables = codebase.edges, codebase.links, codebase.modules, codebase.roles, comments, importers

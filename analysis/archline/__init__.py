@@ -1,3 +1,3 @@
 """See the architecture of your code while you edit it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

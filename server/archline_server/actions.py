@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
-from archline.engine.live import LiveProject
-from archline.rules.baseline import BASELINE_NAME
+from archline.api.live import LiveProject
+from archline.api.quick_fixes import add_to_baseline, can_baseline, ignore_edit
 from archline.rules.findings import Finding
-from archline.rules.fixes import add_to_baseline, can_baseline, ignore_edit
+from archline.rules.suppression.baseline import BASELINE_NAME
 from archline_server.documents import Document
 from archline_server.sessions import Located
 
@@ -32,9 +32,9 @@ def actions(file: Located, document: Document, params: types.CodeActionParams) -
 
 def accept(file: Located, code: str, line: int) -> None:
     def add(project: LiveProject) -> None:
-        for finding in project.review.findings(file.path):
+        for finding in project.checker.findings(file.path):
             if (finding.code, finding.span.line) == (code, line) and can_baseline(finding):
-                add_to_baseline(project.root, project.review, finding)
+                add_to_baseline(project.root, project.checker, finding)
         file.session.note(project.root / BASELINE_NAME)
 
     file.session.later(add)

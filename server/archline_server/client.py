@@ -12,7 +12,7 @@ import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from archline.workspace.scanners import Progress
+from archline.workspace.parallel_scan import Progress
 from archline_server.documents import Document
 
 

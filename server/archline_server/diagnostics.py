@@ -6,13 +6,13 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from archline.engine.architecture import Architecture
-from archline.engine.live import LiveProject
-from archline.report.standing import place
+from archline.api.analysis.architecture import Architecture
+from archline.api.live import LiveProject
+from archline.report.file_summary import place
 from archline.rules.findings import Finding, Step
 from archline_server.client import Client
 from archline_server.documents import Text
-from archline_server.pages import rule_page
+from archline_server.finding_pages import rule_page
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -56,7 +56,7 @@ class Publisher:
         paths = dict.fromkeys(Path(os.path.relpath(file, project.root)).as_posix() for file in files)
         self.publish(project, architecture, paths)
         if is_judged_anew:
-            self.publish(project, architecture, sorted(set(project.review.flagged()).difference(paths)))
+            self.publish(project, architecture, sorted(set(project.checker.flagged()).difference(paths)))
 
     def clear(self) -> None:
         for uri, _ in self._sent.values():
@@ -70,7 +70,7 @@ class Publisher:
             return ()
         is_open = file in self._client.open_files
         found = (
-            list(project.review.findings(path, with_known=is_open)) if path in project.codebase.edges else []
+            list(project.checker.findings(path, with_known=is_open)) if path in project.codebase.edges else []
         )
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced([architecture.misplaced[path]])
@@ -128,7 +128,7 @@ def _message(finding: Finding, architecture: Architecture | None) -> str:
     """With the subsystem and the layer at both ends, once the worker has found them."""
     if architecture is None or finding.target is None or finding.code == "misplaced-file":
         return finding.message
-    source, target = map(architecture.standing_of, (finding.span.path, finding.target))
+    source, target = map(architecture.position_of, (finding.span.path, finding.target))
     if source is None or target is None:
         return finding.message
     start, end = place(source), place(target)

@@ -18,7 +18,7 @@ from archline_server import actions, hovers, lenses, views
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
 from archline_server.sessions import Sessions
-from archline_server.workers import Worker
+from archline_server.worker_client import Worker
 
 
 class _Protocol(LanguageServerProtocol):

@@ -4,11 +4,11 @@ import re
 
 from lsprotocol import types
 
-from archline.engine.architecture import Architecture
-from archline.engine.explanation import explain
+from archline.api.analysis.architecture import Architecture
+from archline.api.queries.explain import explain
 from archline.graph.imports import Import, Kind
 from archline.report.columns import printable
-from archline.report.standing import Fact, facts, import_fact
+from archline.report.file_summary import Fact, facts, import_fact
 from archline.rules.findings import Span
 from archline_server.documents import Text
 from archline_server.sessions import Located
@@ -61,9 +61,9 @@ def render(sections: list[Section], as_markdown: bool) -> str:
 
 
 def _import(file: Located, architecture: Architecture, target: str, kind: Kind) -> Section:
-    source, standing = architecture.standing_of(file.path), architecture.standing_of(target)
+    source, position = architecture.position_of(file.path), architecture.position_of(target)
     edge = file.session.codebase.edges.get(file.path, {}).get(target)
-    return target, [import_fact(kind, edge.weight if edge else 1, source, standing), *_facts(file, target)]
+    return target, [import_fact(kind, edge.weight if edge else 1, source, position), *_facts(file, target)]
 
 
 def _facts(file: Located, path: str) -> list[Fact]:

@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from lsprotocol import types
 
-from archline.engine.architecture import Architecture, Standing
+from archline.api.analysis.architecture import Architecture, FilePosition
 from archline.report.columns import counted
-from archline.report.standing import dependents_title, layer_title, lens_titles
+from archline.report.file_summary import dependents_title, layer_title, lens_titles
 from archline_server.sessions import Located
 
 COMMANDS = {
@@ -34,9 +34,9 @@ class Listing(TypedDict):
 def lenses(file: Located) -> dict[str, str]:
     """The count of importers is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
-    standing = architecture.standing_of(file.path) if architecture else None
-    titles = lens_titles(standing) if standing else file.session.recalled(file.project.root / file.path)
-    titles = titles | {"dependents": dependents_title(file.importers, standing)}
+    position = architecture.position_of(file.path) if architecture else None
+    titles = lens_titles(position) if position else file.session.recalled(file.project.root / file.path)
+    titles = titles | {"dependents": dependents_title(file.importers, position)}
     return {lens: title for lens, title in titles.items() if lens in file.project.loaded.settings.lenses}
 
 
@@ -52,7 +52,7 @@ def listing(file: Located, lens: str) -> Listing | None:
     if lens == "dependents":
         return _dependents(file)
     architecture = file.session.architecture
-    if architecture is None or (own := architecture.standing_of(file.path)) is None:
+    if architecture is None or (own := architecture.position_of(file.path)) is None:
         return None
     if lens == "cluster":
         nodes = [node for node, name in enumerate(architecture.subsystems) if name == own.subsystem]
@@ -87,9 +87,9 @@ def _dependents(file: Located) -> Listing:
     return {"title": f"{file.path} is imported by {counted(len(items), 'file')}", "items": items}
 
 
-def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[Standing]:
+def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[FilePosition]:
     nodes.sort(key=architecture.centrality.eigenvector.__getitem__, reverse=True)
-    return list(map(architecture.standing, nodes))
+    return list(map(architecture.position, nodes))
 
 
 def _item(file: Located, path: str, line: int, detail: str) -> Item:

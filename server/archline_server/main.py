@@ -7,7 +7,7 @@ import signal
 import sys
 
 from archline.workspace.processes import private_stdio
-from archline_server.workers import Worker
+from archline_server.worker_client import Worker
 
 
 def main() -> None:

@@ -12,17 +12,17 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from archline.engine.architecture import Architecture
-from archline.engine.live import Affected, LiveProject
+from archline.api.analysis.architecture import Architecture
+from archline.api.live import Affected, LiveProject
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.languages.registry import language_of
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
-from archline_server.disk import POLL_SECONDS, Disk
+from archline_server.disk_changes import POLL_SECONDS, Disk
 from archline_server.documents import uri_of
-from archline_server.remembered import Titles, recall
-from archline_server.workers import Brief, Outcome, Worker
+from archline_server.lens_cache import Titles, recall
+from archline_server.worker_client import Brief, Outcome, Worker
 
 _WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
@@ -158,7 +158,7 @@ class Session:
         is_loaded, self._settled_loads = self._settled_loads != self._loads, self._loads
         if self._is_judged_anew:
             self._is_judged_anew = False
-            project.review.prepare()
+            project.checker.prepare()
             if not is_loaded:
                 gc.collect()
             elif self._loads > 1:
@@ -196,11 +196,11 @@ class Session:
         assert project is not None
         if affected is not None:
             self.publisher.publish(project, self.architecture, affected)
-        entries, guidance, is_whole = project.take_changes()
+        entries, options, is_whole = project.take_changes()
         self._loads += is_whole
-        if entries or guidance or is_whole:
+        if entries or options or is_whole:
             lenses = project.loaded.settings.lenses
-            brief = Brief(guidance, self.folder, project.scope, lenses) if guidance else None
+            brief = Brief(options, self.folder, project.scope, lenses) if options else None
             self._worker.submit(self._key, entries, brief, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)

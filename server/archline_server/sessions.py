@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from archline.engine.live import LiveProject
+from archline.api.live import LiveProject
 from archline.graph.paths import is_below
 from archline_server.client import Client
 from archline_server.documents import file_of
 from archline_server.session import Session
-from archline_server.workers import Worker
+from archline_server.worker_client import Worker
 
 
 class Located(NamedTuple):

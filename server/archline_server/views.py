@@ -4,7 +4,7 @@ from collections import defaultdict
 from concurrent.futures import Future
 from statistics import fmean
 
-from archline.engine.live import LiveProject
+from archline.api.live import LiveProject
 from archline.graph.codebase import Codebase
 from archline.rules.findings import Finding
 from archline_server.hovers import own_section, render
@@ -20,14 +20,14 @@ _MOST_FILES_CHECKED = (
 
 def file_summary(file: Located) -> dict[str, object] | None:
     architecture = file.session.architecture
-    if architecture is None or (standing := architecture.standing_of(file.path)) is None:
+    if architecture is None or (position := architecture.position_of(file.path)) is None:
         return None
     return {
         "path": file.path,
-        "subsystem": standing.subsystem,
-        "layer": standing.layer,
-        "level": standing.level,
-        "levels": standing.levels,
+        "subsystem": position.subsystem,
+        "layer": position.layer,
+        "level": position.level,
+        "levels": position.levels,
         "dependents": file.importers,
         "summary": render(own_section(file), as_markdown=False),
     }
@@ -54,7 +54,7 @@ def outline(session: Session) -> dict[str, object] | None:
 
 
 def map_view(session: Session, with_page: bool) -> dict[str, object] | None:
-    from archline.report.page import map_data, page_html
+    from archline.report.map.page import map_data, page_html
 
     architecture, project = session.architecture, session.project
     if architecture is None or project is None:
@@ -71,4 +71,4 @@ def _still(project: LiveProject) -> _Still:
     codebase = project.codebase.copy()
     if len(codebase.edges) > _MOST_FILES_CHECKED:
         return codebase, project.findings(), False
-    return codebase, [finding for path in codebase.edges for finding in project.review.findings(path)], True
+    return codebase, [finding for path in codebase.edges for finding in project.checker.findings(path)], True

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from archline.graph.files.graphs import read_graph
-from archline.graph.files.labels import read_labels
+from archline.graph.formats.graphs import read_graph
+from archline.graph.formats.labels import read_labels
 from archline.graph.indexed import from_rows
 from archline.workspace.roles import roles_by_name
 

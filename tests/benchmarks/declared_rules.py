@@ -18,8 +18,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from archline.graph.codebase import Reference
-from archline.rules.baseline import Baseline
-from archline.rules.review import Review
+from archline.rules.checker import Checker
+from archline.rules.suppression.baseline import Baseline
 from archline.settings.model import Settings
 from archline.settings.reading import load_settings
 from tests.rules.peers import import_linter_verdicts, our_verdicts
@@ -92,13 +92,13 @@ def edit_costs(root):
     reference = Reference(earlier, {}, earlier.edges)
     quiet = Settings(disable=("upward-import", "import-cycle"))
     reviews = {
-        each.rule.name: Review(
+        each.rule.name: Checker(
             codebase, replace(loaded, settings=quiet, rules=(each,)), reference, Baseline(), False
         )
         for each in loaded.rules
     }
-    for review in reviews.values():
-        review.prepare()
+    for checker in reviews.values():
+        checker.prepare()
     paths = sorted(codebase.edges)
     core = [path for path in paths if "/components/" not in path]
     costs = {name: {"move": [], "add": [], "delete": []} for name in reviews}
@@ -107,10 +107,10 @@ def edit_costs(root):
         added = f"\n{text}import {codebase.modules[rng.choice(rng.choice([paths, core]))]}\n"
         for edit, content in (("move", "\n" + text), ("add", added), ("delete", None)):
             change = workspace.edit(path, content)
-            for name, review in reviews.items():
+            for name, checker in reviews.items():
                 started = time.process_time()
-                review.update(change)
-                review.findings(path)
+                checker.update(change)
+                checker.findings(path)
                 costs[name][edit].append(1000 * (time.process_time() - started))
     return costs
 

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import median, quantiles
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
 from archline.graph.indexed import from_edges
@@ -32,19 +32,21 @@ def multiplied(original, copies):
 
 def judge_edit(judge, change):
     for path in judge.update(change) & change.touched:
-        judge.breaches(path)
+        judge.violations(path)
 
 
 def edits(codebase, branch, rng):
     """The reference lacks `branch` of the project's edges. Each edit adds an import that another file has."""
-    hops = [(source, target) for source, targets in codebase.edges.items() for target in targets]
+    file_edges = [(source, target) for source, targets in codebase.edges.items() for target in targets]
     earlier = codebase.copy()
-    edit(earlier, dict.fromkeys(rng.sample(hops, min(branch, len(hops) // 2))))
+    edit(earlier, dict.fromkeys(rng.sample(file_edges, min(branch, len(file_edges) // 2))))
     judge = judge_of(codebase, reference_to(earlier))
     ready = timed(judge.prepare)
     gc.freeze()
     times = []
-    for (source, _), (other, target) in zip(rng.choices(hops, k=500), rng.choices(hops, k=500), strict=True):
+    for (source, _), (other, target) in zip(
+        rng.choices(file_edges, k=500), rng.choices(file_edges, k=500), strict=True
+    ):
         target = source.partition("/")[0] + "/" + rng.choice((other, target)).partition("/")[2]
         if target != source and target not in codebase.edges[source]:
             times += [

@@ -10,8 +10,8 @@ from archline.graph.imports import Kind
 from archline.settings.model import LayerInference, LayerMethod
 from archline.structure.centrality import centralities
 from archline.structure.layers.evaluation import scored_pairs
-from archline.structure.layers.examples import Label, Training, features_of
 from archline.structure.layers.layering import LAYERS, third
+from archline.structure.layers.learned.examples import Label, Training, features_of
 from archline.structure.layers.methods import assign_layers
 from tests.benchmarks.datasets import ranked_projects
 

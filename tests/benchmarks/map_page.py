@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from archline.engine.inputs import Input
-from archline.report.page import map_data, page_html
+from archline.api.snapshot import Input
+from archline.report.map.page import map_data, page_html
 from tests.browser import chromium, new_page
 
 ROUNDS = 5

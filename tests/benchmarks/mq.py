@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from archline.graph.files.graphs import read_graph
-from archline.structure.clustering.network import mq, network_of
-from archline.structure.clustering.search import METHODS, maximise_mq, warm
+from archline.graph.formats.graphs import read_graph
+from archline.structure.clustering.mq.network import mq, network_of
+from archline.structure.clustering.mq.search import METHODS, maximise_mq, warm
 
 TOLERANCE = 1e-4
 

@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from archline.engine.project import Project
-from archline.rules.units import Units
+from archline.api.project import Project
+from archline.rules.module_tree import Units
 from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, tach_errors
 
 ROUNDS = 4

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.homes import Homes
-from archline.structure.clustering.network import mq
-from archline.structure.clustering.special import Census
-from archline.structure.clustering.subsystems import find_subsystems
+from archline.structure.clustering.mq.network import mq
+from archline.structure.clustering.subsystems.assign import Homes
+from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.special import Census
 from archline.structure.similarity import compare
 from tests.benchmarks.datasets import graphs_in
 

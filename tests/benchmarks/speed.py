@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from archline.engine.inputs import Input
-from archline.engine.live import LiveProject
+from archline.api.live import LiveProject
+from archline.api.snapshot import Input
 from archline.graph.imports import Role
 from archline.languages.registry import language_of
 from tests.benchmarks import editing
@@ -91,7 +91,7 @@ def find_upward_edit(root):
         if language_of(source) is language_of(target):
             statement = statement_for(project, source, target)
             project.edit(root / source, (root / source).read_text("utf-8") + statement)
-            if any(finding.severity == "warning" for finding in project.review.findings(source)):
+            if any(finding.severity == "warning" for finding in project.checker.findings(source)):
                 return source, statement
             project.edit(root / source, None)
     raise SystemExit(f"found no upward import to add in {root}")

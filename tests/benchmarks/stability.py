@@ -4,10 +4,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import mean
 
-from archline.graph.files.graphs import read_graph
+from archline.graph.formats.graphs import read_graph
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.search import METHODS, mq_clusters
-from archline.structure.clustering.special import find_special
+from archline.structure.clustering.mq.search import METHODS, mq_clusters
+from archline.structure.clustering.subsystems.special import find_special
 from archline.structure.stability import MEASURES, study
 
 SYSTEMS = ("compiler", "bison", "incl", "rcs", "boxer", "grappa", "ispell", "cia", "mtunis", "linux")

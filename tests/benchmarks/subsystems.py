@@ -11,16 +11,16 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from archline.engine.inputs import Input
+from archline.api.snapshot import Input
 from archline.graph.imports import Role
 from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
+from archline.languages.file_names import is_entry
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering import folders
-from archline.structure.clustering.homes import Homes
-from archline.structure.clustering.special import Census
-from archline.structure.clustering.subsystems import find_subsystems
-from archline.structure.entries import is_entry
+from archline.structure.clustering.subsystems import folder_cut as folders
+from archline.structure.clustering.subsystems.assign import Homes
+from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.special import Census
 from archline.structure.similarity import compare, restricted
 from tests.benchmarks.datasets import graphs_in
 

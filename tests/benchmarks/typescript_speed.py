@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from archline.engine.live import LiveProject
+from archline.api.live import LiveProject
 from tests.benchmarks.typescript_accuracy import copy_sources
 from tests.support import SCRIPTS
 
@@ -60,7 +60,7 @@ def time_edits(root):
             text = "\n".join([*lines[: middle + 1], typed.format(count), *lines[middle + 1 :]])
             start = time.process_time()
             for path in project.edit(file, text) or ():
-                project.review.findings(path)
+                project.checker.findings(path)
             times.append(time.process_time() - start)
         print(f"    {label}: {1000 * median(times):.1f} ms")
 

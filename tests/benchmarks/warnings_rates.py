@@ -5,10 +5,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import mean
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
-from archline.structure.entries import is_entry
+from archline.languages.file_names import is_entry
 from tests.benchmarks.datasets import ranked_projects
 from tests.benchmarks.layer_methods import judged
 from tests.rules.graphs import DEFAULT_KINDS, codebase_of, codes_on_adding, edit, judge_of, reference_to
@@ -36,19 +36,21 @@ def injected(codebase, ranks, tries):
 
 def retyped(codebase, ranks, tries):
     """The share of the project's own lawful imports that are called upward when taken out and typed again."""
-    hops = [
+    file_edges = [
         (a, b)
         for a in sorted(ranks)
         for b, edge in codebase.edges[a].items()
         if edge.kind == Kind.RUNTIME and ranks[a] >= ranks.get(b, ranks[a] + 1)
     ]
 
-    def is_blamed(hop):
+    def is_blamed(file_edge):
         without = codebase.copy()
-        edit(without, {hop: None})
-        return "upward-import" in codes_on_adding(judge_of(without, reference_to(without)), without, hop)
+        edit(without, {file_edge: None})
+        return "upward-import" in codes_on_adding(
+            judge_of(without, reference_to(without)), without, file_edge
+        )
 
-    return mean(map(is_blamed, some(hops, tries)))
+    return mean(map(is_blamed, some(file_edges, tries)))
 
 
 def declared(folder, tries):
@@ -73,9 +75,11 @@ def released(earlier, later):
         if after.roles[source] == Role.SOURCE
         for target, edge in targets.items()
     )
-    found = [breach for path in judge.flagged() for breach in judge.breaches(path) if not breach.known]
-    for breach in some(found, 10):
-        print(f"  {breach.source} -> {breach.target}\n    {breach.message}")
+    found = [
+        violation for path in judge.flagged() for violation in judge.violations(path) if not violation.known
+    ]
+    for violation in some(found, 10):
+        print(f"  {violation.source} -> {violation.target}\n    {violation.message}")
     print(f"{later.name}: {len(found)} findings on {gained} new imports ({len(found) / gained:.1%})")
 
 

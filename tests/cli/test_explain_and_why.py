@@ -24,7 +24,9 @@ def test_an_unknown_file_gets_the_nearest_names(shop):
 def test_why_gives_every_shortest_chain_with_its_lines(shop):
     found = archline_json("why", "shop/web", "shop.db.session", cwd=shop)
     assert found["total"] == 2
-    assert [[(hop["source"], hop["line"]) for hop in chain] for chain in found["chains"]] == [
+    assert [
+        [(file_edge["source"], file_edge["line"]) for file_edge in chain] for chain in found["chains"]
+    ] == [
         [("shop/web/pages.py", 1), ("shop/orders/basket.py", 1), ("shop/db/rows.py", 2)],
         [("shop/web/pages.py", 2), ("shop/orders/tax.py", 1), ("shop/db/rows.py", 2)],
     ]

@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from archline.engine.inputs import Input
-from archline.graph.files.tables import csv_text
-from archline.report.overview import overview_of
-from archline.report.page import map_data
-from archline.report.upward import reported
+from archline.api.snapshot import Input
+from archline.graph.formats.tables import csv_text
+from archline.report.map.marked_imports import reported
+from archline.report.map.overview import overview_of
+from archline.report.map.page import map_data
 from tests.support import SHOP, write
 
 LAYERS = """

@@ -1,11 +1,11 @@
 from msgspec.structs import replace
 
-from archline.engine.labels import read_layer_labels
+from archline.api.analysis.layer_labels import read_layer_labels
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.report.centrality import file_table, group_table, table_csv, table_json, table_text
 from archline.structure.centrality import centralities
-from archline.structure.layers.examples import Features, Label
+from archline.structure.layers.learned.examples import Features, Label
 
 PAIRS = [("=a", "b"), ("b", "c\x1b"), ("t", "b")]
 GRAPH = replace(from_rows((*pair, 1.0, Kind.RUNTIME) for pair in PAIRS), roles=bytes([0, 0, 0, Role.TEST]))

@@ -2,8 +2,8 @@ import json
 
 from msgspec.structs import replace
 
-from archline.engine.inputs import Input
-from archline.report.page import map_data, page_html
+from archline.api.snapshot import Input
+from archline.report.map.page import map_data, page_html
 from tests.report.maps import BROKEN, chain, data_of, graph_file
 from tests.support import SHOP, write
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from archline.report.columns import printable
-from archline.report.page import page_html
+from archline.report.map.page import page_html
 from tests.browser import chromium, new_page
 from tests.report.maps import BROKEN, DECLARED, HOSTILE, chain, data_of, graph_file, plugins
 from tests.support import write
@@ -25,26 +25,26 @@ def data(tmp_path_factory):
 @pytest.fixture
 def show(browser, tmp_path):
     """Opens a page. Any error, breach of its policy, dialog or further request fails the test."""
-    pages, mishaps = [], []
+    pages, skipped_files = [], []
 
     def opened(map_data, in_editor=False, **options):
         file = write(tmp_path, {"map.html": page_html(map_data)}) / "map.html"
         page = new_page(browser, **options)
         pages.append(page)
         for event in ("pageerror", "console"):
-            page.on(event, lambda mishap: mishaps.append(str(mishap)))
-        page.on("dialog", lambda dialog: (mishaps.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url == file.as_uri() or mishaps.append(request.url))
+            page.on(event, lambda mishap: skipped_files.append(str(mishap)))
+        page.on("dialog", lambda dialog: (skipped_files.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url == file.as_uri() or skipped_files.append(request.url))
         if in_editor:
             page.add_init_script(EDITOR)
         page.goto(file.as_uri())
-        page.mishaps = mishaps
+        page.skipped_files = skipped_files
         return page
 
     yield opened
     for page in pages:
         page.close()
-    assert not mishaps
+    assert not skipped_files
 
 
 def box(page, name):
@@ -184,7 +184,7 @@ def test_the_policy_stops_any_other_script(show, data):
     with page.expect_console_message():
         page.evaluate(add)
     assert page.evaluate("window.ran") is None
-    assert "Content Security Policy" in page.mishaps.pop()
+    assert "Content Security Policy" in page.skipped_files.pop()
 
 
 def test_themes(show, data):

@@ -2,7 +2,7 @@
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Edge, Kind, Role
-from archline.rules.inferred import InferredJudge
+from archline.rules.inferred.checker import InferredChecker
 
 DEFAULT_KINDS = frozenset({Kind.RUNTIME, Kind.DEFERRED})
 
@@ -10,7 +10,7 @@ DEFAULT_KINDS = frozenset({Kind.RUNTIME, Kind.DEFERRED})
 def codebase_of(edges, roles=None):
     """`edges` maps (source, target) to a kind. `roles` may name more files."""
     codebase = Codebase()
-    codebase.roles = {path: Role.SOURCE for hop in edges for path in hop} | (roles or {})
+    codebase.roles = {path: Role.SOURCE for file_edge in edges for path in file_edge} | (roles or {})
     codebase.edges = {path: {} for path in codebase.roles}
     for (source, target), kind in edges.items():
         codebase.edges[source][target] = Edge(kind, 1)
@@ -23,7 +23,7 @@ def reference_to(codebase):
 
 
 def judge_of(codebase, reference=None, baselined=(), kinds=DEFAULT_KINDS):
-    return InferredJudge(codebase, reference, frozenset(baselined), frozenset(kinds))
+    return InferredChecker(codebase, reference, frozenset(baselined), frozenset(kinds))
 
 
 def edit(codebase, edges):
@@ -35,12 +35,14 @@ def edit(codebase, edges):
     return Change(frozenset(before), before, reshaped=False)
 
 
-def codes_on_adding(judge, codebase, hop, kind=Kind.RUNTIME):
+def codes_on_adding(judge, codebase, file_edge, kind=Kind.RUNTIME):
     """The codes that one new edge earns. It is taken out again."""
-    judge.update(edit(codebase, {hop: kind}))
-    flagged = hop[0] in judge.flagged()
+    judge.update(edit(codebase, {file_edge: kind}))
+    flagged = file_edge[0] in judge.flagged()
     codes = (
-        {breach.code for breach in judge.breaches(hop[0]) if breach.target == hop[1]} if flagged else set()
+        {violation.code for violation in judge.violations(file_edge[0]) if violation.target == file_edge[1]}
+        if flagged
+        else set()
     )
-    judge.update(edit(codebase, {hop: None}))
+    judge.update(edit(codebase, {file_edge: None}))
     return codes

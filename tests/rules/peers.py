@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from tests.support import SCRIPTS
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from archline.engine.adopting import updated_baseline
-from archline.engine.project import Project
-from archline.rules.baseline import write_baseline
+from archline.api.project import Project
+from archline.api.queries.baseline import updated_baseline
+from archline.rules.suppression.baseline import write_baseline
 from tests.support import write
 
 

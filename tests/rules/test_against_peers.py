@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, run_peer, tach_errors
 from tests.support import write
 

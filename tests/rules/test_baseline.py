@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archline.engine.adopting import updated_baseline
-from archline.engine.project import Project
+from archline.api.project import Project
+from archline.api.queries.baseline import updated_baseline
+from archline.api.quick_fixes import add_to_baseline
 from archline.errors import ArchlineError
-from archline.rules.baseline import Baseline, Entry, parse_baseline, write_baseline
-from archline.rules.fixes import add_to_baseline
+from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline, write_baseline
 from tests.rules.projects import accept, found
 from tests.support import SHOP, commit, git, write
 
@@ -72,7 +72,7 @@ def test_a_copy_of_an_accepted_file_is_new(shop):
 
 
 def test_known_findings_are_hints_and_updating_twice_changes_nothing(shop):
-    (known,) = Project(write(shop, {SESSION: "\n\n" + BAD})).review.findings(SESSION)
+    (known,) = Project(write(shop, {SESSION: "\n\n" + BAD})).checker.findings(SESSION)
     assert (known.known, known.severity, known.span.line) == (True, "hint", 3)
     assert updated_baseline(Project(shop)).text() == (shop / "archline.baseline").read_text()
     assert updated_baseline(Project(write(shop, {SESSION: ""}))).entries == frozenset()
@@ -87,7 +87,7 @@ def test_an_accepted_chain_gets_no_new_end_and_no_new_start(tmp_path):
     chain = {SESSION: "import shop.text\n", "shop/text.py": "import shop.web.style\n"}
     write(tmp_path, {**SHOP, **chain, "archline.toml": LAYERS})
     project = Project(tmp_path)
-    add_to_baseline(tmp_path, project.review, project.findings()[0])
+    add_to_baseline(tmp_path, project.checker, project.findings()[0])
     assert found(tmp_path) == []
     write(tmp_path, {"shop/text.py": "import shop.web.style\nimport shop.web.pages\n"})
     assert found(tmp_path) == ["shop/text.py:2 layer-violation"]
@@ -107,7 +107,11 @@ def test_two_branches_baselines_merge(tmp_path):
     assert found(tmp_path) == []
 
 
-@given(st.frozensets(st.builds(Entry, st.text(), st.text(), st.just("import-cycle"), st.text()), max_size=4))
+@given(
+    st.frozensets(
+        st.builds(BaselineEntry, st.text(), st.text(), st.just("import-cycle"), st.text()), max_size=4
+    )
+)
 def test_any_name_survives_the_format(entries):
     baseline = Baseline(entries, {entry.source: "00ff" for entry in entries}, exists=True)
     assert parse_baseline(baseline.text()) == baseline

@@ -2,8 +2,8 @@
 
 import pytest
 
-from archline.engine.project import Project
-from archline.rules.fixes import ignore_edit
+from archline.api.project import Project
+from archline.api.quick_fixes import ignore_edit
 from tests.rules.projects import check, found
 from tests.support import SHOP, commit, write
 

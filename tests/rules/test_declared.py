@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from tests.rules.projects import check, found
 from tests.support import SHOP, commit, write
 
@@ -219,10 +219,10 @@ def test_stale_exceptions_and_unknown_codes_are_placed(shop):
 def test_declared_layers_and_subsystems_go_to_the_nearest_pattern(shop):
     layers = 'layers = [{ name = "top", modules = ["shop"] }, "shop.db"]\n'
     subsystems = '[subsystems]\nData = ["shop/db/rows.py"]\nRest = ["shop.db"]'
-    review = Project(write(shop, rule("layers", layers + subsystems))).review
-    assert review.declared_layers()["shop/web/pages.py"] == ("top", 2, 2)
-    assert review.declared_layers()["shop/db/rows.py"] == ("shop.db", 1, 2)
-    assert review.declared_subsystems() == {
+    checker = Project(write(shop, rule("layers", layers + subsystems))).checker
+    assert checker.declared_layers()["shop/web/pages.py"] == ("top", 2, 2)
+    assert checker.declared_layers()["shop/db/rows.py"] == ("shop.db", 1, 2)
+    assert checker.declared_subsystems() == {
         "shop/db/rows.py": "Data",
         "shop/db/session.py": "Rest",
         "shop/db/__init__.py": "Rest",

@@ -7,11 +7,11 @@ import jsonschema
 import pytest
 import yaml
 
+from archline.api.project import Project
 from archline.cli.main import _parser, run
-from archline.engine.project import Project
-from archline.report.reference import generated_files, schema
+from archline.report.reference_pages import generated_files, schema
 from archline.settings.reading import load_settings
-from archline.settings.tables import parse_toml
+from archline.settings.toml import parse_toml
 from tests.support import REPOSITORY, SHOP, write
 
 BLOCK = re.compile(r'(?ms)^```(\w+)(?: title="(.+?)")?\n(.*?)^```$')
@@ -52,7 +52,7 @@ def test_the_examples_run_as_shown(page, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize(("path", "text"), generated_files().items(), ids=list(generated_files()))
 def test_generated_files_are_current(path, text):
-    assert (REPOSITORY / path).read_text("utf-8") == text, "run python -m archline.report.reference"
+    assert (REPOSITORY / path).read_text("utf-8") == text, "run python -m archline.report.reference_pages"
 
 
 @pytest.mark.parametrize(

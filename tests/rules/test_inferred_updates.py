@@ -7,8 +7,8 @@ import pytest
 
 from archline.graph.codebase import Change
 from archline.graph.imports import Kind, Role
-from archline.structure.entries import is_entry
-from archline.structure.siblings import sibling_graphs
+from archline.languages.file_names import is_entry
+from archline.structure.order.sibling_graph import sibling_graphs
 from tests.rules.graphs import DEFAULT_KINDS, codebase_of, edit, judge_of, reference_to
 
 FOLDERS = ("", "web/", "b/", "b/c/", "b/utils/", "e/", "f/")
@@ -26,19 +26,21 @@ def random_codebase(rng):
     return codebase_of(random_edges(rng, files, rng.randint(0, 70)), roles)
 
 
-def hops_of(codebase):
+def file_edges_of(codebase):
     return sorted((source, target) for source, targets in codebase.edges.items() for target in targets)
 
 
 def random_change(rng, codebase):
-    hops, files, dice = hops_of(codebase), sorted(codebase.edges), rng.random()
-    if dice < 0.5 or not hops:
+    file_edges, files, dice = file_edges_of(codebase), sorted(codebase.edges), rng.random()
+    if dice < 0.5 or not file_edges:
         return edit(codebase, random_edges(rng, files, rng.choice((1, 1, 1, 3, 40))))
     if dice < 0.85:
-        return edit(codebase, dict.fromkeys(rng.choices(hops, k=rng.choice((1, 1, 8)))))
+        return edit(codebase, dict.fromkeys(rng.choices(file_edges, k=rng.choice((1, 1, 8)))))
     path, before = rng.choice(FILES), {}
     if path in files and len(files) > 3 and dice < 0.96:
-        before = edit(codebase, dict.fromkeys(hop for hop in hops if path in hop)).edges_before
+        before = edit(
+            codebase, dict.fromkeys(file_edge for file_edge in file_edges if path in file_edge)
+        ).edges_before
         codebase.set_edges(path, None)
         del codebase.roles[path]
     else:
@@ -47,8 +49,8 @@ def random_change(rng, codebase):
     return Change(frozenset({path}), before, reshaped=True)
 
 
-def new_hops(judge):
-    return {(path, b.target) for path in judge.flagged() for b in judge.breaches(path) if not b.known}
+def new_file_edges(judge):
+    return {(path, b.target) for path in judge.flagged() for b in judge.violations(path) if not b.known}
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -56,19 +58,23 @@ def test_updates_give_the_breaches_of_a_fresh_judge(seed):
     rng = random.Random(seed)
     codebase = random_codebase(rng)
     reference = reference_to(codebase) if seed % 4 else None
-    baselined = [hop for hop in [*hops_of(codebase), *random_edges(rng, FILES, 50)] if rng.random() < 0.1]
+    baselined = [
+        file_edge
+        for file_edge in [*file_edges_of(codebase), *random_edges(rng, FILES, 50)]
+        if rng.random() < 0.1
+    ]
     kinds = rng.choice((DEFAULT_KINDS, DEFAULT_KINDS, (), (Kind.RUNTIME,), tuple(Kind)))
     judge = judge_of(codebase, reference, baselined, kinds)
-    shown = {path: judge.breaches(path) for path in FILES}
+    shown = {path: judge.violations(path) for path in FILES}
     for _ in range(20):
-        shown |= {path: judge.breaches(path) for path in judge.update(random_change(rng, codebase))}
+        shown |= {path: judge.violations(path) for path in judge.update(random_change(rng, codebase))}
         fresh = judge_of(codebase, reference, baselined, kinds)
-        assert shown == {path: fresh.breaches(path) for path in FILES}
+        assert shown == {path: fresh.violations(path) for path in FILES}
         assert set(judge.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}
-        for path, breaches in shown.items():
-            assert len({breach.target for breach in breaches}) == len(breaches)
-            assert not breaches or codebase.roles[path] == Role.SOURCE
-            assert all(b in codebase.edges[a] for breach in breaches for a, b in breach.chain)
+        for path, violations in shown.items():
+            assert len({violation.target for violation in violations}) == len(violations)
+            assert not violations or codebase.roles[path] == Role.SOURCE
+            assert all(b in codebase.edges[a] for violation in violations for a, b in violation.chain)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -77,20 +83,22 @@ def test_deleting_imports_from_a_passing_codebase_makes_no_finding(seed):
     codebase = random_codebase(rng)
     reference = reference_to(codebase) if seed % 2 else None
     edit(codebase, random_edges(rng, sorted(codebase.edges), 20))
-    baselined = () if reference else new_hops(judge_of(codebase))
+    baselined = () if reference else new_file_edges(judge_of(codebase))
     judge = judge_of(codebase, reference, baselined)
-    while blamed := new_hops(judge):
+    while blamed := new_file_edges(judge):
         assert reference, "the baseline should excuse everything"
         judge.update(edit(codebase, dict.fromkeys(blamed)))
-    hops = hops_of(codebase)
-    for hop in rng.sample(hops, len(hops)):
-        judge.update(edit(codebase, {hop: None}))
-        assert not new_hops(judge)
+    file_edges = file_edges_of(codebase)
+    for file_edge in rng.sample(file_edges, len(file_edges)):
+        judge.update(edit(codebase, {file_edge: None}))
+        assert not new_file_edges(judge)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_without_a_reference_the_breaches_leave_every_folder_acyclic(seed):
     edges = random_edges(random.Random(seed), [path for path in FILES if not is_entry(path)], 80)
-    blamed = new_hops(judge_of(codebase_of(edges)))
-    rest = [hop for hop, kind in edges.items() if kind == Kind.RUNTIME and hop not in blamed]
+    blamed = new_file_edges(judge_of(codebase_of(edges)))
+    rest = [
+        file_edge for file_edge, kind in edges.items() if kind == Kind.RUNTIME and file_edge not in blamed
+    ]
     assert all(nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in sibling_graphs(rest).values())

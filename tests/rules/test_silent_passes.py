@@ -2,8 +2,8 @@
 
 import pytest
 
-from archline.engine.project import Project
-from archline.rules.problems import MOST_PROBLEMS
+from archline.api.project import Project
+from archline.rules.settings_problems import MOST_PROBLEMS
 from tests.rules.projects import found
 from tests.support import SHOP, write
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from archline.errors import ArchlineError
-from archline.settings.loaded import Place
+from archline.settings.loaded import Location
 from archline.settings.reading import MOST_CHARACTERS, load_settings
-from archline.settings.tables import locate
+from archline.settings.toml import locate
 from tests.support import SHOP, write
 
 RULE = '[[rules]]\nname = "R"\n'
@@ -67,7 +67,7 @@ def test_without_settings_no_reader_is_imported(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    assert {"tomllib", "configparser", "archline.settings.tables"}.isdisjoint(done.stdout.split())
+    assert {"tomllib", "configparser", "archline.settings.toml"}.isdisjoint(done.stdout.split())
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_keys_are_located_in_every_form_of_toml():
     '''
     assert tomllib.loads(text)
     lines = {("b", "c"): 4, ("r", 0, "m", 0, "x", 1, "w", 1): 8, ("r", 1): 9, ("r", 1, "m", 1, "x"): 12}
-    assert {keys: locate(Place(Path(), text), keys).line for keys in lines} == lines
+    assert {keys: locate(Location(Path(), text), keys).line for keys in lines} == lines
 
 
 SAMPLES = {

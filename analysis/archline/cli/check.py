@@ -5,16 +5,16 @@ from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
 
+from archline.api.project import Project
 from archline.cli.loading import progress_bar, warn_of_gaps
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.engine.project import Project
 from archline.errors import ArchlineError
 from archline.graph.paths import is_within
 from archline.report import findings as report
 from archline.report.columns import counted
-from archline.rules.baseline import BASELINE_NAME, findings_in, write_baseline
 from archline.rules.findings import Finding, Span, Step
-from archline.workspace.finding import enclosing_repository
+from archline.rules.suppression.baseline import BASELINE_NAME, findings_in, write_baseline
+from archline.workspace.discovery import enclosing_repository
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with progress_bar("Reading") as progress:
         project = Project(arguments.input, arguments.since, progress)
-    mistakes = [each for each in project.review.problems() if each.severity == "error"]
+    mistakes = [each for each in project.checker.problems() if each.severity == "error"]
     if arguments.update_baseline:
         return _update_baseline(arguments, project, mistakes)
     found = [*project.findings(), *(project.misplaced() if arguments.misplaced else ())]
@@ -78,7 +78,7 @@ def _write(arguments: Namespace, project: Project, findings: list[Finding]) -> N
     rules = [each.rule for each in project.loaded.rules]
     files = sum(is_within(path, project.scope) for path in project.codebase.edges)
     entries = (
-        entry for entry in findings_in(project.review.accepted) if is_within(entry.source, project.scope)
+        entry for entry in findings_in(project.checker.accepted) if is_within(entry.source, project.scope)
     )
     accepted = [entry.is_in(project.codebase) for entry in entries]
     summary = report.summary(findings, files, len(rules), accepted, arguments.since)
@@ -101,14 +101,14 @@ def _write(arguments: Namespace, project: Project, findings: list[Finding]) -> N
 
 
 def _update_baseline(arguments: Namespace, project: Project, mistakes: list[Finding]) -> int:
-    from archline.engine.adopting import updated_baseline
+    from archline.api.queries.baseline import updated_baseline
 
     if mistakes:
         raise _as_error(mistakes[0], project)
     warn_of_gaps(project)
     baseline = updated_baseline(project)
     write_baseline(project.root, baseline.text())
-    before, after = findings_in(project.review.accepted), findings_in(baseline.entries)
+    before, after = findings_in(project.checker.accepted), findings_in(baseline.entries)
     changes = (
         f" ({len(after - before):,} added, {len(before - after):,} removed)"
         if project.baseline.exists

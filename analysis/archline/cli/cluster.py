@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 
+from archline.api.snapshot import Input
 from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.engine.inputs import Input
-from archline.graph.files.labels import LABEL_FORMATS, write_labels
-from archline.report.clusters import Clusters, by_path, clusters_text
-from archline.structure.clustering.search import DEFAULT_SWEEPS, METHODS, mq_clusters
-from archline.structure.clustering.special import find_special, find_torn
+from archline.graph.formats.labels import LABEL_FORMATS, write_labels
+from archline.report.cluster import Clusters, by_path, clusters_text
+from archline.structure.clustering.mq.search import DEFAULT_SWEEPS, METHODS, mq_clusters
+from archline.structure.clustering.subsystems.special import find_isomorphic, find_special
 
 _LONGEST_SEARCH = 86_400
 _MOST_SWEEPS = 1_000_000_000
@@ -84,10 +84,10 @@ def run(arguments: Namespace) -> int:
 def _clusters(loaded: Input, arguments: Namespace) -> Clusters:
     if arguments.objective == "subsystems":
         graph, found = loaded.clustering(arguments.seed)
-        return by_path(graph, found.subsystems, found.groups, found.special, found.torn)
+        return by_path(graph, found.subsystems, found.groups, found.special, found.isomorphic)
     graph = loaded.followed()
     method = arguments.method or METHODS[0]
     labels = mq_clusters(graph, method, arguments.seed, arguments.sweeps, arguments.seconds)
     return by_path(
-        graph, labels, None, find_special(graph, loaded.guidance().special), find_torn(graph, labels)
+        graph, labels, None, find_special(graph, loaded.options().special), find_isomorphic(graph, labels)
     )

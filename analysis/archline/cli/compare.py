@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from archline.api.snapshot import Input
 from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_output, emit, emit_json, warn
-from archline.engine.inputs import Input
 from archline.errors import ArchlineError
-from archline.graph.files.labels import read_labels
-from archline.graph.files.text import shown
+from archline.graph.formats.labels import read_labels
+from archline.graph.formats.text import shown
 from archline.graph.indexed import Graph
-from archline.report.comparison import comparison_json, comparison_text
-from archline.structure.clustering.places import folders_of
-from archline.structure.clustering.special import find_special
+from archline.report.compare import comparison_json, comparison_text
+from archline.structure.clustering.subsystems.node_names import folders_of
+from archline.structure.clustering.subsystems.special import find_special
 from archline.structure.similarity import compare
 
 _FOLDERS = "folders"
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
         graph = loaded.followed()
         _check_coverage(graph, common, str(source))
         if arguments.drop_special:
-            special = {graph.nodes[node] for node in find_special(graph, loaded.guidance().special)}
+            special = {graph.nodes[node] for node in find_special(graph, loaded.options().special)}
             a, b = ({path: side[path] for path in side if path not in special} for side in (a, b))
             dropped = sorted(special & common)
     comparison = compare(a, b, graph, arguments.isomorphic)

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from archline.api.queries.cuts import cuts_of
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_kinds, add_output, emit, emit_json
-from archline.engine.untangling import cuts_of
 from archline.report.cuts import cuts_text
 
 

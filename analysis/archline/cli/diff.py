@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from archline.api.queries.diff import changes_in
 from archline.cli.cluster import add_common
 from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
-from archline.engine.states import changes_in
 from archline.errors import ArchlineError
 from archline.graph.paths import join
-from archline.report.difference import difference_markdown, difference_text
+from archline.report.diff import difference_markdown, difference_text
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from archline.api.queries.explain import explain
+from archline.api.queries.why import files_named
 from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
-from archline.engine.chains import files_named
-from archline.engine.explanation import explain
 from archline.errors import ArchlineError
-from archline.report.standing import explanation_document, explanation_text
+from archline.report.file_summary import explanation_document, explanation_text
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.format == "json" and edges is not None:
         emit_json(arguments, report.edges_document(edges))
     else:
-        from archline.graph.files.graphs import write_graph
+        from archline.graph.formats.graphs import write_graph
 
         emit(arguments, write_graph(loaded.direct(), arguments.format))
     return 0

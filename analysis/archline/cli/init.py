@@ -5,13 +5,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from archline.api.project import Project
+from archline.api.queries.init import propose
 from archline.cli.loading import progress_bar, warn_of_gaps
 from archline.cli.options import add_input
-from archline.engine.project import Project
-from archline.engine.proposal import propose
 from archline.errors import ArchlineError
 from archline.report.columns import counted, printable
-from archline.report.proposal import proposal_toml
+from archline.report.init import proposal_toml
 from archline.settings.reading import OWN_NAME
 
 

@@ -7,22 +7,22 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from archline.api.analysis.graphs import AnalysisGraphs
+from archline.api.analysis.layer_labels import read_layer_labels, read_training
+from archline.api.snapshot import Input
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.engine.inputs import Input
-from archline.engine.labels import read_layer_labels, read_training
-from archline.engine.units import Units
 from archline.errors import ArchlineError
-from archline.graph.files.labels import write_labels
+from archline.graph.formats.labels import write_labels
 from archline.graph.indexed import Graph
 from archline.report.centrality import sampling_note
 from archline.report.layers import evaluation_text, layers_json, layers_text
 from archline.settings.model import LayerInference, LayerMethod
 from archline.structure.centrality import centralities
-from archline.structure.layers.classifiers import CLASSIFIERS
 from archline.structure.layers.evaluation import Evaluation, evaluate
-from archline.structure.layers.examples import Training, is_upside_down, stands_alone, unknown_items
 from archline.structure.layers.layering import Layering
+from archline.structure.layers.learned.classifiers import CLASSIFIERS
+from archline.structure.layers.learned.examples import Training, is_upside_down, stands_alone, unknown_items
 from archline.structure.layers.methods import FROM_RULES, assign_layers
 from archline.structure.layers.nested import structure_layers
 
@@ -49,14 +49,14 @@ def run(arguments: Namespace) -> int:
     loaded = load(arguments.input)
     inference = _inference(arguments, loaded)
     training = given or read_training(loaded.root, inference, loaded.project.scope if loaded.project else "")
-    units = loaded.units()
-    layering, evaluation = _assigned(units, inference, training, truth)
+    graphs = loaded.graphs()
+    layering, evaluation = _assigned(graphs, inference, training, truth)
 
-    graph = units.files
+    graph = graphs.files
     scores = evaluation_text(evaluation, truth or training) if evaluation else None
     if arguments.format == "json":
         # Whoever names a method or labels wants to see what is inferred.
-        declared = {} if arguments.method or arguments.labels or truth else loaded.guidance().layers
+        declared = {} if arguments.method or arguments.labels or truth else loaded.options().layers
         emit_json(arguments, layers_json(graph, layering, declared, inference.method, evaluation))
     elif arguments.format == "text":
         emit(arguments, "\n\n".join(filter(None, (layers_text(graph, layering, inference.method), scores))))
@@ -69,23 +69,23 @@ def run(arguments: Namespace) -> int:
 
 
 def _assigned(
-    units: Units, inference: LayerInference, training: Training | None, truth: Training | None
+    graphs: AnalysisGraphs, inference: LayerInference, training: Training | None, truth: Training | None
 ) -> tuple[Layering, Evaluation | None]:
-    graph = units.graph
+    graph = graphs.graph
     # The default method needs no centralities, and a large project would load numba for them.
     centrality = None if inference.method == "structure" else centralities(graph)
     layering = (
         assign_layers(graph, centrality, inference, training)
         if centrality
-        else structure_layers(units.direct)
+        else structure_layers(graphs.direct)
     )
     evaluation = evaluate(graph, centrality, layering, inference, training, truth)
     for labels in filter(None, (training, truth)):
         if not centrality or not stands_alone(labels):
-            _warn_of_doubts(units.files, labels)
+            _warn_of_doubts(graphs.files, labels)
     if centrality and (note := sampling_note(centrality)):
         warn(note)
-    return units.layering(layering), evaluation
+    return graphs.layering(layering), evaluation
 
 
 def _inference(arguments: Namespace, loaded: Input) -> LayerInference:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from archline.api.project import Project
+from archline.api.snapshot import Input
 from archline.cli.options import warn
-from archline.engine.inputs import Input
-from archline.engine.project import Project
 from archline.errors import ArchlineError
 from archline.settings.reading import load_settings
-from archline.workspace.finding import enclosing_repository
-from archline.workspace.scanners import Progress
+from archline.workspace.discovery import enclosing_repository
+from archline.workspace.parallel_scan import Progress
 
 _PATIENCE = 0.7  # Seconds. Shorter work shows no bar, and does not pay for importing one.
 _TICK = 0.1
@@ -68,7 +68,7 @@ def load(path: Path, since: str | None = None) -> Input:
 
 def load_checked(path: Path) -> Input:
     """Open the input, and see that no correction of the special files is misspelt."""
-    from archline.structure.clustering.special import unmatched
+    from archline.structure.clustering.subsystems.special import unmatched
 
     loaded = load(path)
     project, corrections = loaded.project, loaded.settings.special
@@ -85,7 +85,7 @@ def load_checked(path: Path) -> Input:
 
 def warn_of_gaps(project: Project) -> None:
     """What was not analysed must never pass in silence."""
-    skipped = project.workspace.mishaps()
+    skipped = project.workspace.skipped_files()
     for path, reason in skipped[:_MOST_LISTED]:
         warn(f"skipped {path}: it {reason}")
     if len(skipped) > _MOST_LISTED:

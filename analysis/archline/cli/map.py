@@ -4,17 +4,17 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from archline.api.analysis.architecture import Architecture
+from archline.api.snapshot import Input
 from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.engine.architecture import Architecture
-from archline.engine.inputs import Input
 from archline.errors import ArchlineError
 from archline.report.centrality import sampling_note, table_csv, table_json, table_text
 from archline.report.graph import gaps_of
-from archline.report.map_tables import GROUPINGS, centrality_table, map_document
-from archline.report.map_text import Screen, map_text
-from archline.report.overview import Overview, overview_of
-from archline.report.upward import against_order, reported
+from archline.report.map.marked_imports import against_order, reported
+from archline.report.map.overview import Overview, overview_of
+from archline.report.map.tables import GROUPINGS, centrality_table, map_document
+from archline.report.map.text import Screen, map_text
 
 _PICTURES = ("html", "mermaid", "dot")
 _SMALLEST = Screen(columns=44, lines=22)
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
         gaps = gaps_of(loaded.project) if loaded.project else None
         emit(arguments, map_text(_overview(loaded, architecture), loaded.name, gaps, _screen(arguments)))
     else:
-        from archline.report.map_diagrams import map_dot, map_mermaid
+        from archline.report.map.diagrams import map_dot, map_mermaid
 
         overview = _overview(loaded, architecture)
         emit(
@@ -75,7 +75,7 @@ def _warn_of_sampling(note: str | None) -> None:
 
 
 def _page(loaded: Input, architecture: Architecture) -> str:
-    from archline.report.page import map_data, page_html
+    from archline.report.map.page import map_data, page_html
 
     if (project := loaded.project) is None:
         return page_html(map_data(architecture, None, loaded.name))

@@ -8,9 +8,9 @@ from archline.cli.loading import load_checked, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.graph.indexed import Graph
 from archline.report.stability import stability_text
-from archline.structure.clustering.search import mq_clusters
-from archline.structure.clustering.special import find_special
-from archline.structure.clustering.subsystems import find_subsystems
+from archline.structure.clustering.mq.search import mq_clusters
+from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.special import find_special
 from archline.structure.stability import study
 
 _PAPERS_METHOD = "hill-climb"
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> int:
     arguments.objective = arguments.objective or "mq"
     warn_of_unused(arguments)
     loaded = load_checked(arguments.input)
-    graph, corrections = loaded.followed(), loaded.guidance().special
+    graph, corrections = loaded.followed(), loaded.options().special
     search = (arguments.method or _PAPERS_METHOD) if arguments.objective == "mq" else arguments.objective
 
     def cluster(among: Graph, seed: int) -> Sequence[str]:

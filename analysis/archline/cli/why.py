@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from archline.api.queries.why import files_named, shortest_chains
 from archline.cli.loading import add_root, load_around
 from archline.cli.options import add_kinds, add_output, emit, emit_json
-from archline.engine.chains import files_named, shortest_chains
 from archline.errors import ArchlineError
-from archline.report.chains import chains_text
+from archline.report.why import chains_text
 
 
 def configure(parser: ArgumentParser) -> None:

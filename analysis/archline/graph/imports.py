@@ -69,6 +69,7 @@ class Edge(Struct, frozen=True, gc=False):
     weight: int
 
 
+FileEdge = tuple[str, str]  # The importing file and the imported one.
 Targets = Mapping[str, Edge]
 Edges = Mapping[str, Targets]
 

@@ -2,8 +2,9 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,23 @@ from msgspec.structs import replace
 from archline.graph.imports import Edges, Kind, Role, Targets
 
 Row = tuple[str, str, float, int]  # Source, target, weight and kind.
+
+
+class Predecessors(Struct, frozen=True):
+    """A graph's edges reversed: those into a node come from `sources[starts[node] : starts[node + 1]]`."""
+
+    starts: Sequence[int]
+    sources: Sequence[int]
+
+    def of(self, node: int) -> Sequence[int]:
+        return self.sources[self.starts[node] : self.starts[node + 1]]
+
+    def by_distance(self, node: int) -> Iterator[set[int]]:
+        """The nodes that reach this one in one step, then in two, and so on."""
+        seen, farthest = {node}, {node}
+        while farthest := set().union(*map(self.of, farthest)) - seen:
+            seen |= farthest
+            yield farthest
 
 
 class Graph(Struct, frozen=True):
@@ -29,6 +47,21 @@ class Graph(Struct, frozen=True):
 
     def index(self) -> dict[str, int]:
         return {node: number for number, node in enumerate(self.nodes)}
+
+    def node(self, path: str) -> int | None:
+        """The number of the node with this name, if there is one."""
+        node = bisect_left(self.nodes, path)
+        return node if self.nodes[node : node + 1] == (path,) else None
+
+    def successors(self, node: int) -> Sequence[int]:
+        return self.targets[bisect_left(self.sources, node) : bisect_right(self.sources, node)]
+
+    def predecessors(self) -> "Predecessors":
+        """Those of every node at once, as finding one node's takes a pass over all the edges."""
+        counts = Counter(self.targets)
+        by_target = sorted(range(len(self.targets)), key=self.targets.__getitem__)
+        starts = accumulate(map(counts.__getitem__, range(len(self.nodes))), initial=0)
+        return Predecessors(array("i", starts), array("i", map(self.sources.__getitem__, by_target)))
 
     def rows(self) -> Iterator[Row]:
         name = self.nodes.__getitem__

@@ -119,4 +119,14 @@ class Language(Struct, frozen=True, cache_hash=True):
     test_folders: tuple[str, ...]
     vendored_folders: tuple[str, ...]
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
-    harmless_cycles: bool = False  # Whether `import-cycle` is off by default.
+    harmless_cycles: bool = False  # Whether files may import each other in a circle, and still load.
+    manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
+    module_separator: str = "/"  # What divides the parts of a module's name.
+    entry_files: tuple[str, ...] = ()  # The base names of the files that an import of their folder reaches.
+    folder_files: tuple[str, ...] = ()  # Those of files that describe their folder, and cannot be imported.
+    # The stems of files that are named after no subject, and so must stay in their folder.
+    fixed_stems: tuple[str, ...] = ()
+    layout_folders: tuple[str, ...] = ()  # They sort files by kind and not by purpose, as `include` does.
+    source_sets: str | None = None  # A pattern for a run of such folders, as in `src/main/java/`.
+    header_suffixes: tuple[str, ...] = ()  # A header goes with the implementation of the same name.
+    implementation_suffixes: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from archline.graph.files.tables import csv_text
+from archline.graph.formats.tables import csv_text
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.report.columns import aligned

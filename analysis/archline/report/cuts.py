@@ -1,8 +1,8 @@
 """The text of `archline cuts`."""
 
-from archline.engine.untangling import Cut, Cuts
+from archline.api.queries.cuts import Cut, Cuts
+from archline.graph.feedback_arcs import Arc
 from archline.report.columns import aligned, counted, printable
-from archline.structure.feedback import Arc
 
 _MOST_ELSEWHERE = 8
 _WIDTH = 100

@@ -108,10 +108,10 @@ def _rows(findings: Sequence[Finding]) -> Iterator[str]:
 
 def _explanation(finding: Finding) -> tuple[str, tuple[Step, ...]]:
     """The chain of an indirect breach holds the import itself. Any other chain leads back to it."""
-    hops = [(step.span.path, step.target) for step in finding.chain]
-    if (finding.span.path, finding.target) not in hops:
+    file_edges = [(step.span.path, step.target) for step in finding.chain]
+    if (finding.span.path, finding.target) not in file_edges:
         return "back:", finding.chain
-    if hops[0] == (finding.span.path, finding.target):
+    if file_edges[0] == (finding.span.path, finding.target):
         return "then:", finding.chain[1:]
     return "chain:", finding.chain
 

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from archline.engine.project import Project
+from archline.api.project import Project
 from archline.graph.imports import Edges, Kind
 from archline.graph.indexed import Graph
 from archline.report.columns import counted, printable

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from archline.engine.architecture import DeclaredLayer
+from archline.api.analysis.architecture import DeclaredLayer
 from archline.graph.indexed import Graph
 from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, largest_parts
 from archline.structure.layers.evaluation import Evaluation
-from archline.structure.layers.examples import Training
 from archline.structure.layers.layering import LAYERS, Layering
+from archline.structure.layers.learned.examples import Training
 
 _LINES_PER_LEVEL = 3
 

@@ -4,18 +4,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from archline.graph.imports import FileEdge
+
 Severity = Literal["error", "warning", "hint"]
-Hop = tuple[str, str]
 
 
-class Breach(Struct, frozen=True):
+class Violation(Struct, frozen=True):
     """A verdict on an edge. It holds no position, so moving a line never changes it."""
 
     code: str
     source: str
     target: str  # A path, or the name of an external module.
     message: str
-    chain: tuple[Hop, ...] = ()  # The other edges that show why.
+    chain: tuple[FileEdge, ...] = ()  # The other edges that show why.
     contract: str | None = None
     known: bool = False  # The reference or the baseline already had it.
 

@@ -8,11 +8,11 @@ from os.path import exists, isdir
 from typing import Any, TypedDict
 
 from archline.errors import ArchlineError, did_you_mean
-from archline.settings import declared
-from archline.settings.checking import check_rule, check_syntax
-from archline.settings.loaded import Declared, Notice, Place, Scope, Translation
+from archline.settings import rules as declared
+from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, Translation
 from archline.settings.patterns import parse_arrow
-from archline.settings.tables import Keys, locate
+from archline.settings.toml import Keys, locate
+from archline.settings.validation import check_rule, check_syntax
 
 _MOST_UNKNOWN = 50  # Each is searched for in the text.
 _RENAMED = {
@@ -31,7 +31,7 @@ class _Common(TypedDict):
 class _Options:
     """One section. It notes which keys were asked for, so that the others can be named."""
 
-    def __init__(self, values: Any, place: Place) -> None:
+    def __init__(self, values: Any, place: Location) -> None:
         if not isinstance(values, dict):
             raise place.error("Expected a table of options.")
         self.values: dict[str, Any] = {_RENAMED.get(key, str(key)): value for key, value in values.items()}
@@ -74,7 +74,7 @@ class _Options:
         marked = (f"={name}" if exact else name for name in names)
         return tuple(f"({name})" if "*" in name else name for name in marked)
 
-    def unknown(self) -> Iterator[tuple[Place, str]]:
+    def unknown(self) -> Iterator[tuple[Location, str]]:
         for key in self.values:
             if key not in self.asked:
                 yield self.place.of(key), f"Unknown option {key!r}.{did_you_mean(key, sorted(self.asked))}"
@@ -85,7 +85,7 @@ def _check_expression(name: str) -> None:
         raise ValueError(f"In '{name}', a wildcard can only stand for a whole part of the name.")
 
 
-def translate(file: Place, prefix: Keys, table: Any) -> Translation:
+def translate(file: Location, prefix: Keys, table: Any) -> Translation:
     session, *contracts = _ini_sections(file) if table is None else _toml_sections(file, prefix, table)
     packages = session.lines("root_packages") or (session.text("root_package", required=True),)
     check_syntax(session.place, packages)
@@ -116,7 +116,7 @@ def translate(file: Place, prefix: Keys, table: Any) -> Translation:
 
 def _declared(
     contract: _Options, name: str, kind: str, kinds: tuple[declared.KindName, ...], packages: tuple[str, ...]
-) -> Declared:
+) -> DeclaredRule:
     alerting = contract.choice("unmatched_ignored_imports_alerting", "error", "warn", "none")
     ignore = _arrows(contract, "ignored_imports", may_be_unmatched=alerting == "none")
     if kind == "forbidden":
@@ -126,7 +126,7 @@ def _declared(
     for place, message in contract.unknown():
         raise place.error(message)
     check_rule(rule, contract.place)
-    return Declared(rule, contract.place, Scope(packages), tolerates_stale=alerting == "warn")
+    return DeclaredRule(rule, contract.place, RuleScope(packages), tolerates_stale=alerting == "warn")
 
 
 def _arrows(contract: _Options, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
@@ -204,14 +204,14 @@ _TYPES: dict[str, Callable[[_Options, _Common, tuple[str, ...]], declared.Rule]]
 }
 
 
-def _toml_sections(file: Place, prefix: Keys, table: Any) -> Iterator[_Options]:
+def _toml_sections(file: Location, prefix: Keys, table: Any) -> Iterator[_Options]:
     yield _Options(table, locate(file, prefix))
     contracts = table.get("contracts", [])
     for number, contract in enumerate(contracts if isinstance(contracts, list) else [None]):
         yield _Options(contract, locate(file, (*prefix, "contracts", number)))
 
 
-def _ini_sections(file: Place) -> Iterator[_Options]:
+def _ini_sections(file: Location) -> Iterator[_Options]:
     parser = configparser.ConfigParser(interpolation=None)
     try:
         # The parser takes quadratic time over a run of blanks.
@@ -226,7 +226,7 @@ def _ini_sections(file: Place) -> Iterator[_Options]:
         yield _Options(values, file.at(starts.get(name, 0)))
 
 
-def _stray_sections(file: Place) -> Iterator[Notice]:
+def _stray_sections(file: Location) -> Iterator[Notice]:
     for header in re.finditer(
         r"(?im)^\[(?!(?-i:importlinter[]:]))(?: ?import.?lint|.*\bcontract:)", file.text
     ):
@@ -234,7 +234,7 @@ def _stray_sections(file: Place) -> Iterator[Notice]:
         yield Notice(file.at(header.start()), message)
 
 
-def _ini_error(file: Place, error: configparser.Error) -> ArchlineError:
+def _ini_error(file: Location, error: configparser.Error) -> ArchlineError:
     if isinstance(error, configparser.DuplicateOptionError):
         return ArchlineError(f"The option {error.option!r} is given twice.", str(file.path), error.lineno)
     if isinstance(error, configparser.DuplicateSectionError):
@@ -244,7 +244,7 @@ def _ini_error(file: Place, error: configparser.Error) -> ArchlineError:
     return ArchlineError(reason, str(file.path), line)
 
 
-def _source_roots(file: Place, packages: tuple[str, ...]) -> tuple[str, ...]:
+def _source_roots(file: Location, packages: tuple[str, ...]) -> tuple[str, ...]:
     """The roots that the layout alone would not show: those of namespace packages, and odd ones."""
     roots = {}
     for package in packages:

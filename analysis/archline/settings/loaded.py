@@ -7,11 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from archline.errors import ArchlineError
-from archline.settings.declared import Rule
 from archline.settings.model import Settings
+from archline.settings.rules import Rule
 
 
-class Place(Struct, frozen=True):
+class Location(Struct, frozen=True):
     """A point in a settings file."""
 
     path: Path  # Absolute.
@@ -27,10 +27,10 @@ class Place(Struct, frozen=True):
     def column(self) -> int:
         return self.offset - self.text.rfind("\n", 0, self.offset) - 1
 
-    def at(self, offset: int) -> "Place":
-        return Place(self.path, self.text, offset)
+    def at(self, offset: int) -> "Location":
+        return Location(self.path, self.text, offset)
 
-    def of(self, words: str) -> "Place":
+    def of(self, words: str) -> "Location":
         """Where the words next stand whole, outside comments. Failing that, this place."""
         spaced = r"[ \t]*".join(map(re.escape, words.split()))
         search = re.compile(rf"(?m)^[ \t]*[#;].*|(?<![\w./*-])({spaced})(?![\w./*-])")
@@ -41,20 +41,20 @@ class Place(Struct, frozen=True):
         return ArchlineError(reason, str(self.path), self.line)
 
 
-class Scope(Struct, frozen=True):
+class RuleScope(Struct, frozen=True):
     """The files that another tool would look at. With neither field, it holds every file."""
 
     packages: tuple[str, ...] = ()  # The root packages of import-linter.
     roots: tuple[tuple[str, str], ...] = ()  # The source roots of tach, each with its project's folder.
 
 
-class Declared(Struct, frozen=True):
+class DeclaredRule(Struct, frozen=True):
     """A rule, whichever tool it was written for."""
 
     rule: Rule
-    place: Place
-    scope: Scope = Scope()
-    more_places: tuple[Place, ...] = ()  # Other files that add to it.
+    place: Location
+    scope: RuleScope = RuleScope()
+    more_places: tuple[Location, ...] = ()  # Other files that add to it.
     tolerates_missing: bool = False  # A pattern that matches nothing is then only a hint.
     tolerates_stale: bool = False  # Likewise an entry of `ignore`.
 
@@ -62,7 +62,7 @@ class Declared(Struct, frozen=True):
 class Notice(Struct, frozen=True):
     """Names an option of another tool that is not applied."""
 
-    place: Place
+    place: Location
     message: str
 
 
@@ -76,19 +76,19 @@ class TachComments(Struct, frozen=True):
 class Translation(Struct, frozen=True):
     """What the settings of another tool amount to."""
 
-    rules: tuple[Declared, ...]
+    rules: tuple[DeclaredRule, ...]
     notices: tuple[Notice, ...] = ()
     source_roots: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     tach_comments: TachComments | None = None
 
 
-class Loaded(Struct, frozen=True):
+class LoadedSettings(Struct, frozen=True):
     settings: Settings
     root: Path  # The folder that paths in the settings are relative to.
     files: tuple[Path, ...] = ()  # Every path that was looked for, found or not.
-    rules: tuple[Declared, ...] = ()  # Our own, then those of other tools.
+    rules: tuple[DeclaredRule, ...] = ()  # Our own, then those of other tools.
     notices: tuple[Notice, ...] = ()
-    place: Place | None = None  # The start of our own settings.
+    place: Location | None = None  # The start of our own settings.
     tach_comments: TachComments | None = None
     own_source_roots: tuple[str, ...] = ()  # Those of the other tools are added to them in `settings`.

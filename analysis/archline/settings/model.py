@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from archline.settings.declared import KindName, Patterns, Rule, Section
+from archline.settings.rules import KindName, Patterns, Rule, Section
 
 LayerMethod = Literal["structure", "rules", "tree", "knn", "svm"]
 Lens = Literal["cluster", "layer", "dependents"]

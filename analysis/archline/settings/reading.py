@@ -9,10 +9,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from archline.errors import ArchlineError
-from archline.settings.loaded import Declared, Loaded, Notice, Place, Translation
+from archline.settings.loaded import DeclaredRule, LoadedSettings, Location, Notice, Translation
 from archline.settings.model import Settings
 
-__all__ = ["BASELINE_NAME", "OWN_NAME", "SETTINGS_NAMES", "Loaded", "Read", "load_settings", "read_file"]
+__all__ = [
+    "BASELINE_NAME",
+    "OWN_NAME",
+    "SETTINGS_NAMES",
+    "LoadedSettings",
+    "Read",
+    "load_settings",
+    "read_file",
+]
 
 Read = Callable[[Path], str | None]
 
@@ -50,7 +58,7 @@ def read_file(path: Path) -> str | None:
         raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
 
 
-def load_settings(folder: Path, read: Read = read_file) -> Loaded:
+def load_settings(folder: Path, read: Read = read_file) -> LoadedSettings:
     """The settings in the folder or the nearest parent that has any, up to the repository's root.
 
     Without settings, the root is the nearest folder that has a baseline, or else the folder itself.
@@ -65,7 +73,7 @@ def load_settings(folder: Path, read: Read = read_file) -> Loaded:
             root = above
         if os.path.exists(above / ".git"):
             break
-    return Loaded(Settings(), root or folder, tuple(search.files))
+    return LoadedSettings(Settings(), root or folder, tuple(search.files))
 
 
 class _Search:
@@ -73,17 +81,17 @@ class _Search:
 
     def __init__(self, read: Read) -> None:
         self._read = read
-        self.files: dict[Path, Place | None] = {}
+        self.files: dict[Path, Location | None] = {}
 
-    def open(self, path: Path) -> Place | None:
+    def open(self, path: Path) -> Location | None:
         if path not in self.files:
             text = self._read(path)
             if text and len(text) > MOST_CHARACTERS:
                 raise ArchlineError(f"Settings have at most {MOST_CHARACTERS:,} characters.", str(path))
-            self.files[path] = None if text is None else Place(path, text.replace("\r\n", "\n"))
+            self.files[path] = None if text is None else Location(path, text.replace("\r\n", "\n"))
         return self.files[path]
 
-    def section(self, folder: Path, tool: str) -> tuple[Place, tuple[str, ...], Any] | None:
+    def section(self, folder: Path, tool: str) -> tuple[Location, tuple[str, ...], Any] | None:
         """The tool's file, the keys of its table there, and that table. An INI file gives no table."""
         for name in _CANDIDATES[tool]:
             file = self.open(folder / name)
@@ -93,7 +101,7 @@ class _Search:
                 if re.search(r"(?m)^[ \t]*\[importlinter]", file.text):
                     return file, (), None
                 continue
-            from archline.settings.tables import parse_toml
+            from archline.settings.toml import parse_toml
 
             table = parse_toml(file)
             # In a file of our own, keys beside that table must not be passed over.
@@ -105,9 +113,9 @@ class _Search:
         return None
 
 
-def _load_from(folder: Path, search: _Search) -> Loaded | None:
+def _load_from(folder: Path, search: _Search) -> LoadedSettings | None:
     own = search.section(folder, "archline")
-    loaded = _load_own(folder, *own) if own else Loaded(Settings(), folder)
+    loaded = _load_own(folder, *own) if own else LoadedSettings(Settings(), folder)
     wanted = loaded.settings.other_tools
     translations = []
     if "import-linter" in wanted and (found := search.section(folder, "importlinter")):
@@ -125,7 +133,7 @@ def _load_from(folder: Path, search: _Search) -> Loaded | None:
     return replace(loaded, files=tuple(search.files)) if own or translations else None
 
 
-def _passed_over(folder: Path, own: Loaded, search: _Search) -> Iterator[Notice]:
+def _passed_over(folder: Path, own: LoadedSettings, search: _Search) -> Iterator[Notice]:
     """Settings that someone has written, but that are not read."""
     project, wanted = search.open(folder / _PROJECT), own.settings.other_tools
     if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
@@ -138,28 +146,28 @@ def _passed_over(folder: Path, own: Loaded, search: _Search) -> Iterator[Notice]
             yield Notice(file, f"This file is not read{reason}.")
 
 
-def _load_own(folder: Path, file: Place, prefix: tuple[str, ...], table: Any) -> Loaded:
-    from archline.settings.checking import check_options, check_rule, check_syntax
-    from archline.settings.tables import convert, locate
+def _load_own(folder: Path, file: Location, prefix: tuple[str, ...], table: Any) -> LoadedSettings:
+    from archline.settings.toml import convert, locate
+    from archline.settings.validation import check_options, check_rule, check_syntax
 
     if isinstance(table, dict):
         table.pop("$schema", None)
     settings = convert(file, prefix, table, Settings)
     for name, patterns in settings.subsystems.items():
         check_syntax(locate(file, (*prefix, "subsystems", name)), patterns)
-    rules: dict[str, Declared] = {}
+    rules: dict[str, DeclaredRule] = {}
     for number, rule in enumerate(settings.rules):
         place = locate(file, (*prefix, "rules", number))
         if rule.name in rules:
             raise place.of(rule.name).error(f"Another rule is already named {rule.name!r}.")
         check_rule(rule, place)
         check_options(rule, place)
-        rules[rule.name] = Declared(rule, place)
+        rules[rule.name] = DeclaredRule(rule, place)
     place, roots = locate(file, prefix), settings.source_roots
-    return Loaded(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
+    return LoadedSettings(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
 
 
-def _joined(loaded: Loaded, other: Translation) -> Loaded:
+def _joined(loaded: LoadedSettings, other: Translation) -> LoadedSettings:
     settings = replace(
         loaded.settings,
         source_roots=tuple(dict.fromkeys(loaded.settings.source_roots + other.source_roots)),

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from archline.settings import declared
-from archline.settings.checking import check_rule, check_syntax
-from archline.settings.loaded import Declared, Notice, Place, Scope, TachComments, Translation
-from archline.settings.tables import Keys, convert, locate, parse_toml
+from archline.settings import rules as declared
+from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, TachComments, Translation
+from archline.settings.toml import Keys, convert, locate, parse_toml
+from archline.settings.validation import check_rule, check_syntax
 
 RULE_NAME = "tach"
 DOMAIN_NAME = "tach.domain.toml"
@@ -94,12 +94,12 @@ class _Project(_Part, frozen=True):
 
 
 def translate(
-    file: Place, prefix: Keys, table: Any, open_file: Callable[[Path], Place | None]
+    file: Location, prefix: Keys, table: Any, open_file: Callable[[Path], Location | None]
 ) -> Translation:
     project, place = convert(file, prefix, table, _Project), locate(file, prefix)
     folder = file.path.parent
     roots = _source_roots(place, project.source_roots)
-    parts: list[tuple[Place, _Part, str]] = [(place, project, "")]
+    parts: list[tuple[Location, _Part, str]] = [(place, project, "")]
     for path, package in _domains(folder, roots, project.exclude):
         if domain := open_file(path):
             parts.append((domain, convert(domain, (), parse_toml(domain), _Domain), package))
@@ -122,10 +122,10 @@ def translate(
     )
     check_rule(rule, place)
     _check_root(project, rule, place)
-    scope = Scope(roots=tuple((root, _project_of(folder, root)) for root in roots))
+    scope = RuleScope(roots=tuple((root, _project_of(folder, root)) for root in roots))
     domains = tuple(part[0] for part in parts[1:])
     return Translation(
-        (Declared(rule, place, scope, domains, tolerates_missing=True),),
+        (DeclaredRule(rule, place, scope, domains, tolerates_missing=True),),
         tuple(notice for at, part, _ in parts for notice in _notices(at, part)),
         tuple(root or "." for root in roots),
         project.exclude,
@@ -133,7 +133,7 @@ def translate(
     )
 
 
-def _modules(place: Place, part: _Part, package: str) -> Iterator[declared.Module]:
+def _modules(place: Location, part: _Part, package: str) -> Iterator[declared.Module]:
     def patterns(names: Iterable[str | _Dependency]) -> Names:
         written = [name if isinstance(name, str) else name.path for name in names]
         check_syntax(place, written, _variants)
@@ -198,7 +198,7 @@ def _variants(glob: str) -> list[str]:
     return [f"({name})" for name in names if name]
 
 
-def _check_root(project: _Project, rule: declared.Dependencies, place: Place) -> None:
+def _check_root(project: _Project, rule: declared.Dependencies, place: Location) -> None:
     for module in rule.modules:
         named = [*(module.depends_on or ()), *(module.paths if project.root_module == "forbid" else ())]
         if declared.UNCLAIMED in named and project.root_module in ("forbid", "dependenciesonly"):
@@ -206,7 +206,7 @@ def _check_root(project: _Project, rule: declared.Dependencies, place: Place) ->
             raise place.of(declared.UNCLAIMED).error(reason)
 
 
-def _notices(place: Place, part: _Part) -> Iterator[Notice]:
+def _notices(place: Location, part: _Part) -> Iterator[Notice]:
     modules = (*part.modules, *([part.root] if isinstance(part, _Domain) and part.root else []))
     external = "Use a 'forbidden' or 'protected' rule with 'external'."
     unsupported = [
@@ -228,7 +228,7 @@ def _notices(place: Place, part: _Part) -> Iterator[Notice]:
             yield Notice(place.of(key), f"tach's {key!r} is not supported. {effect}")
 
 
-def _source_roots(place: Place, written: Names) -> tuple[str, ...]:
+def _source_roots(place: Location, written: Names) -> tuple[str, ...]:
     folder, roots = place.path.parent, []
     for root in written:
         root = os.path.normpath(root).replace(os.sep, "/")

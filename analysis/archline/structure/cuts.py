@@ -5,11 +5,10 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from archline.graph.imports import Kind
-from archline.structure.entries import is_entry
-from archline.structure.feedback import EXACT_NODES, Arc, Arcs, feedback_arcs, successors_of, tangles
-from archline.structure.paths import shortest_path
-from archline.structure.siblings import Hop
+from archline.graph.algorithms import shortest_path
+from archline.graph.feedback_arcs import EXACT_NODES, Arc, Arcs, feedback_arcs, successors_of, tangles
+from archline.graph.imports import FileEdge, Kind
+from archline.languages.file_names import is_entry
 
 # The limits of the exact search count work and not time, so that every machine gives the same answer.
 MOST_PROVED_ARCS = 600
@@ -20,19 +19,21 @@ _MOST_BRANCHES = 200
 class Untangling(Struct, frozen=True):
     """How to untangle one folder."""
 
-    cuts: dict[Arc, list[Hop]]  # For each arc between children that must go, the edges behind it.
+    cuts: dict[Arc, list[FileEdge]]  # For each arc between children that must go, the edges behind it.
     tangled: int  # How many children lie on a cycle.
     exact: bool  # No fewer edges would do.
 
 
-def untangle(siblings: Mapping[Arc, list[Hop]], kinds: Mapping[Hop, Kind], prove: bool = True) -> Untangling:
+def untangle(
+    siblings: Mapping[Arc, list[FileEdge]], kinds: Mapping[FileEdge, Kind], prove: bool = True
+) -> Untangling:
     """`siblings` is one folder's graph. Of equally few edges, those that run least often are preferred."""
     # The entry file is the folder itself, and not one of its children.
-    arcs = {arc: hops for arc, hops in siblings.items() if not any(map(is_entry, arc))}
+    arcs = {arc: file_edges for arc, file_edges in siblings.items() if not any(map(is_entry, arc))}
     cut: set[Arc] = set()
     tangled, exact = 0, True
     for tangle in tangles(dict.fromkeys(arcs, 1)):
-        effort = {arc: sum(kinds[hop] - Kind.TYPE for hop in arcs[arc]) for arc in tangle}
+        effort = {arc: sum(kinds[file_edge] - Kind.TYPE for file_edge in arcs[arc]) for arc in tangle}
         per_edge = sum(effort.values()) + 1
         weights = {arc: len(arcs[arc]) * per_edge + effort[arc] for arc in tangle}
         size = len(successors_of(tangle))

@@ -6,14 +6,12 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.imports import Kind
+from archline.graph.algorithms import components, shortest_path
+from archline.graph.feedback_arcs import successors_of
+from archline.graph.imports import FileEdge, Kind
 from archline.graph.indexed import Graph
-from archline.structure.clustering.naming import kept_names
-from archline.structure.feedback import successors_of
-from archline.structure.paths import components, shortest_path
+from archline.structure.clustering.subsystems.naming import kept_names
 from archline.structure.similarity import Similarity, compare
-
-Pair = tuple[str, str]
 
 # Each search for a cycle may walk the whole tangle.
 MOST_CYCLES = 200
@@ -22,7 +20,7 @@ MOST_CYCLES = 200
 class State(Struct, frozen=True):
     """One side, under the paths of its time."""
 
-    edges: Mapping[Pair, Kind]  # Direct edges.
+    edges: Mapping[FileEdge, Kind]  # Direct edges.
     subsystems: Mapping[str, str]
     layers: Mapping[str, str]
 
@@ -32,7 +30,7 @@ class Dependency(Struct, frozen=True):
 
     source: str
     target: str
-    imports: tuple[Pair, ...]
+    imports: tuple[FileEdge, ...]
     type_only: bool
     mutual: bool  # The target depends on the source too.
 
@@ -121,8 +119,10 @@ def _new_names(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str,
     return dict(sorted((old, new) for new, old in heirs.items() if both.isdisjoint((old, new))))
 
 
-def _dependencies(edges: Mapping[Pair, Kind], subsystems: Mapping[str, str]) -> dict[Pair, Dependency]:
-    behind: dict[Pair, list[Pair]] = {}
+def _dependencies(
+    edges: Mapping[FileEdge, Kind], subsystems: Mapping[str, str]
+) -> dict[FileEdge, Dependency]:
+    behind: dict[FileEdge, list[FileEdge]] = {}
     for source, target in edges:
         if subsystems[source] != subsystems[target]:
             behind.setdefault((subsystems[source], subsystems[target]), []).append((source, target))
@@ -147,7 +147,7 @@ def _cycles_only_in(state: State, other: State) -> Cycles:
     within = successors_of(cyclic)
     closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME]
     chains: list[tuple[str, ...]] = []
-    shown: set[Pair] = set()
+    shown: set[FileEdge] = set()
     for source, target in closing:
         if (source, target) not in shown and len(chains) < MOST_CYCLES:
             chains.append((source, *(shortest_path(target, source, within.__getitem__) or ())))

@@ -16,7 +16,7 @@ from msgspec import Struct
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, is_within, join, parent
-from archline.structure.entries import FOLDER_STEMS
+from archline.languages.file_names import FOLDER_STEMS
 
 # These stand for their folder, so they are at home by definition.
 _FOLDER_FILES = FOLDER_STEMS | {"__main__"}

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph, from_rows
-from archline.structure.clustering.special import find_torn
+from archline.structure.clustering.subsystems.special import find_isomorphic
 from archline.structure.kernels import ints
 
 
@@ -102,8 +102,8 @@ def restricted(graph: Graph, files: Collection[str]) -> Graph:
 
 
 def decompose(graph: Graph, labels: Sequence[str], isomorphic: bool = False) -> Decomposition:
-    torn = find_torn(graph, labels) if isomorphic else {}
-    homes = {node: frozenset((labels[node], *clusters)) for node, clusters in torn.items()}
+    tied = find_isomorphic(graph, labels) if isomorphic else {}
+    homes = {node: frozenset((labels[node], *clusters)) for node, clusters in tied.items()}
     ends = list(enumerate(zip(graph.sources, graph.targets, strict=True)))
     inner = frozenset(edge for edge, (source, target) in ends if labels[source] == labels[target])
     plain = Decomposition(labels, homes, inner, inner)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
-from archline.workspace.memos import Key, Memos, TrackingMemos
+from archline.workspace.query_cache import Key, QueryCache, TrackingQueryCache
 from archline.workspace.reading import Reading
 
 
@@ -135,11 +135,13 @@ class WorkspaceView(WritableFiles):
         super().__init__(read_text, aliases)
         self.root, self.source_roots = root, source_roots
         self.has_links = bool(aliases)
-        self.memos: Memos | TrackingMemos = TrackingMemos(self) if is_live else Memos(self)
-        vars(self)["memo"] = self.memos.ask
+        self.cache: QueryCache | TrackingQueryCache = (
+            TrackingQueryCache(self) if is_live else QueryCache(self)
+        )
+        vars(self)["memo"] = self.cache.ask
         by_path = (Files.facts, Files.is_file, Files.is_folder, Files.children, Files.summary, Files.text)
         for lookup in (*by_path, Files.named, Files.providers):
-            answer = partial(self.memos.ask, lookup) if is_live else getattr(self, lookup.__name__)
+            answer = partial(self.cache.ask, lookup) if is_live else getattr(self, lookup.__name__)
             setattr(
                 self,
                 lookup.__name__,
@@ -157,7 +159,7 @@ class WorkspaceView(WritableFiles):
         return "/".join(real.relative_to(self.root).parts) if real.is_relative_to(self.root) else None
 
     def complain(self, path: str, message: str, line: int = 1) -> None:
-        self.memos.complain((path, line, message))
+        self.cache.complain((path, line, message))
 
     def _through_links(self, lookup: Callable[[str], object]) -> Callable[[str], object]:
         return lambda path: lookup(self.real(path))

@@ -9,12 +9,12 @@ from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, normalised, parent
 from archline.languages.protocol import MINIFIED
 from archline.settings.model import Settings
-from archline.workspace.dependencies import Dependencies
-from archline.workspace.early import EarlyResolution
-from archline.workspace.finding import STEERING_NAMES, Finder
-from archline.workspace.memos import Complaint, Memos, TrackingMemos
+from archline.workspace.discovery import STEERING_NAMES, Finder
+from archline.workspace.early_resolution import EarlyResolution
+from archline.workspace.parallel_scan import ParallelScan, Progress
+from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
-from archline.workspace.scanners import Progress, Scanners
+from archline.workspace.resolver import Resolver
 from archline.workspace.view import Files, WorkspaceView
 
 
@@ -37,14 +37,14 @@ class Workspace:
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
         self._overlay: dict[str, Content] = dict(buffers or {})
-        scanners = Scanners(str(root), with_digests=is_live)
+        scanners = ParallelScan(str(root), with_digests=is_live)
         paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
         self._aliases = dict(self.finder.aliases)
         roots = tuple(folder for given in settings.source_roots if (folder := normalised(given)) is not None)
         view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
-        self.dependencies = Dependencies(view)
+        self.resolver = Resolver(view)
         buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
-        early = EarlyResolution(view, view.memos, paths) if isinstance(view.memos, Memos) else None
+        early = EarlyResolution(view, view.cache, paths) if isinstance(view.cache, QueryCache) else None
         readings = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
         if early:
             early.finish(readings)
@@ -52,20 +52,20 @@ class Workspace:
 
     @property
     def codebase(self) -> Codebase:
-        return self.dependencies.codebase
+        return self.resolver.codebase
 
     @property
     def skipped(self) -> dict[str, str]:
         """The files and folders that could not be analysed, and why."""
         return self._skipped | self.finder.unlisted
 
-    def mishaps(self) -> list[tuple[str, str]]:
+    def skipped_files(self) -> list[tuple[str, str]]:
         """What was skipped, where a user would want to be told."""
         return sorted(item for item in self.skipped.items() if item[1] != MINIFIED)
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""
-        return self.dependencies.view.memos.complaints()
+        return self.resolver.view.cache.complaints()
 
     def text(self, path: str) -> str | None:
         content = self._content(path, LARGEST_MANIFEST) if normalised(path) else None
@@ -73,8 +73,8 @@ class Workspace:
 
     def consulted(self) -> list[str]:
         """The files whose text resolution has asked for, there or not."""
-        memos = self.dependencies.view.memos
-        return memos.arguments_of(Files.text) if isinstance(memos, TrackingMemos) else []
+        cache = self.resolver.view.cache
+        return cache.arguments_of(Files.text) if isinstance(cache, TrackingQueryCache) else []
 
     def edit(self, path: str, text: str | None) -> Change:
         """Lay an editor's text over a file, or with None, take it away."""
@@ -111,20 +111,18 @@ class Workspace:
     @contextmanager
     def rewound(self, contents: Mapping[str, Content]) -> Iterator[None]:
         """Inside, these files hold these contents. The cost follows their number."""
-        dependencies, present, overlay = self.dependencies, self.codebase, self._overlay
-        view = dependencies.view
+        resolver, present, overlay = self.resolver, self.codebase, self._overlay
+        view = resolver.view
         restored = {p: Reading(Files.facts(view, p)) if Files.is_file(view, p) else None for p in contents}
         try:
-            dependencies.codebase, self._overlay = present.copy(), overlay | dict(contents)
-            dependencies.update(
-                {p: scan(p, c) for p, c in contents.items() if self.finder.admits(p)}, contents
-            )
+            resolver.codebase, self._overlay = present.copy(), overlay | dict(contents)
+            resolver.update({p: scan(p, c) for p, c in contents.items() if self.finder.admits(p)}, contents)
             yield
         finally:
             # The way back is made on a copy, so that both codebases stay as their holders know them.
-            dependencies.codebase, self._overlay = self.codebase.copy(), overlay
-            dependencies.update(restored, contents)
-            dependencies.codebase = present
+            resolver.codebase, self._overlay = self.codebase.copy(), overlay
+            resolver.update(restored, contents)
+            resolver.codebase = present
 
     def _content(self, path: str, *limit: int) -> Content:
         return self._overlay[path] if path in self._overlay else read_file(f"{self.root}/{path}", *limit)
@@ -144,4 +142,4 @@ class Workspace:
             self.digests[path] = reading.digest
             if reading.skipped:
                 self._skipped[path] = reading.skipped
-        return self.dependencies.update(readings, other_texts)
+        return self.resolver.update(readings, other_texts)

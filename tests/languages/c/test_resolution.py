@@ -117,7 +117,7 @@ def test_a_header_and_its_source_are_one_unit(tmp_path):
         "unix/port.c": "#include <port.h>",
         "win/port.c": "#include <port.h>",
     }
-    followed = open_workspace(write(tmp_path, files)).dependencies.followed
+    followed = open_workspace(write(tmp_path, files)).resolver.followed
     shared = {path: unit for path in files if (unit := followed(path)[1]) != path}
     assert shared == {"a/near.h": "a/near.cpp", "a/near.inl": "a/near.cpp", "include/far.h": "src/far.c"}
 

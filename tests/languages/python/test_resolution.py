@@ -117,7 +117,7 @@ def test_re_exports_are_followed_to_the_defining_file(tmp_path):
     )
     workspace = open_workspace(tmp_path)
     assert set(workspace.codebase.edges["run.py"]) == {"lib/__init__.py"}
-    followed, _ = workspace.dependencies.followed("run.py")
+    followed, _ = workspace.resolver.followed("run.py")
     assert set(followed) == {"lib/inner/deep.py", "lib/stars.py", "lib/__init__.py", "lib/inner/__init__.py"}
 
 
@@ -132,4 +132,4 @@ def test_a_path_may_pass_through_several_links(tmp_path):
     for link, target in {"one": "code", "code/sub": "../other", "loop": "loop/deeper"}.items():
         (tmp_path / link).symlink_to(target)
     assert edges(tmp_path) == {("run.py", "other/c.py", "runtime")}
-    assert not open_workspace(tmp_path).dependencies.view.is_file("loop/x.py")
+    assert not open_workspace(tmp_path).resolver.view.is_file("loop/x.py")

@@ -58,10 +58,10 @@ exports.tool = require('./tool')
 )
 def test_a_name_is_followed_to_the_file_that_defines_it(tmp_path, names, barrel, expected):
     write(write(tmp_path, LIBRARY), {"user.ts": f"import {{ {names} }} from '{barrel}'"})
-    targets, _ = open_workspace(tmp_path).dependencies.followed("user.ts")
+    targets, _ = open_workspace(tmp_path).resolver.followed("user.ts")
     assert {target: edge.weight for target, edge in targets.items()} == {expected: names.count(",") + 1}
 
 
 def test_a_declaration_file_is_one_unit_with_its_implementation(tmp_path):
     workspace = open_workspace(write(tmp_path, dict.fromkeys(["a.d.ts", "a.js", "b.d.mts", "b.js"], "")))
-    assert [workspace.dependencies.followed(path)[1] for path in ("a.d.ts", "b.d.mts")] == ["a.js", "b.d.mts"]
+    assert [workspace.resolver.followed(path)[1] for path in ("a.d.ts", "b.d.mts")] == ["a.js", "b.d.mts"]

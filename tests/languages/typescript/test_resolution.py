@@ -355,7 +355,7 @@ def test_symbolic_links_lead_to_the_real_file(tmp_path):
 def test_a_broken_manifest_is_reported_and_the_rest_resolves(tmp_path, files, place, words):
     workspace = project(tmp_path, files | {"a.ts": ["./b", "k"], "b.ts": ""})
     assert leads(workspace, "a.ts") == ["b.ts", "+k"]
-    [(path, line, message)] = workspace.dependencies.view.memos.complaints()
+    [(path, line, message)] = workspace.resolver.view.cache.complaints()
     assert (path, line) == place
     assert words in message
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.subsystems import find_subsystems
+from archline.structure.clustering.subsystems.search import find_subsystems
 
 NAMES = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "yew"]
 

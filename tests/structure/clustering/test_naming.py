@@ -1,6 +1,6 @@
 import pytest
 
-from archline.structure.clustering.places import words
+from archline.structure.clustering.subsystems.node_names import words
 from tests.structure.clustering.projects import cluster, ring
 
 

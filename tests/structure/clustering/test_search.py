@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from archline.graph.indexed import from_rows
 from archline.structure import kernels
-from archline.structure.clustering.moves import best_move, empty_cluster, move, quality, singletons
-from archline.structure.clustering.network import mq, network_of
-from archline.structure.clustering.search import METHODS, improve_mq, maximise_mq, mq_clusters, numbered
+from archline.structure.clustering.mq.network import mq, network_of
+from archline.structure.clustering.mq.partition import best_move, empty_cluster, move, quality, singletons
+from archline.structure.clustering.mq.search import METHODS, improve_mq, maximise_mq, mq_clusters, numbered
 
 needs_numba = pytest.mark.skipif(not kernels.can_compile(), reason="numba has no wheel for this platform")
 

@@ -1,5 +1,5 @@
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.special import find_special, find_torn
+from archline.structure.clustering.subsystems.special import find_isomorphic, find_special
 from tests.structure.clustering.projects import FLAT, SHOP, by_path, cluster, graph_of, ring
 
 FILES = graph_of(SHOP).nodes
@@ -41,7 +41,7 @@ def test_the_edges_of_a_special_file_do_not_shape_the_others():
 
 def test_a_file_is_torn_between_the_clusters_that_share_its_strongest_tie():
     graph = graph_of([("m", "a", 2), ("b", "m", 1), ("m", "b", 1), ("m", "c", 1)])
-    assert find_torn(graph, ["A", "B", "C", "A"]) == {3: ("A", "B")}
+    assert find_isomorphic(graph, ["A", "B", "C", "A"]) == {3: ("A", "B")}
 
 
 def test_settings_can_name_a_folder():

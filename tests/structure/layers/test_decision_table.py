@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archline.settings.model import Thresholds
-from archline.structure.layers.decision_table import Limits, limits_for, primary_tiers, tier_by_rules
-from archline.structure.layers.examples import LOWER, MIDDLE, UPPER, Features
+from archline.structure.layers.learned.decision_table import Limits, limits_for, primary_tiers, tier_by_rules
+from archline.structure.layers.learned.examples import LOWER, MIDDLE, UPPER, Features
 
 # The paper's values for HealthWatcher and for ConStore.
 HEALTH = Limits(

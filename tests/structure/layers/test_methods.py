@@ -10,9 +10,10 @@ from archline.graph.indexed import from_rows
 from archline.settings.model import LayerInference, Thresholds
 from archline.structure.centrality import centralities
 from archline.structure.layers import evaluation
-from archline.structure.layers.classifiers import CLASSIFIERS, classify
 from archline.structure.layers.evaluation import evaluate, scored_pairs
-from archline.structure.layers.examples import (
+from archline.structure.layers.layering import LAYERS
+from archline.structure.layers.learned.classifiers import CLASSIFIERS, classify
+from archline.structure.layers.learned.examples import (
     LOWER,
     MIDDLE,
     UPPER,
@@ -22,7 +23,6 @@ from archline.structure.layers.examples import (
     labelled_files,
     seen_from,
 )
-from archline.structure.layers.layering import LAYERS
 from archline.structure.layers.methods import assign_layers
 
 FOLDERS = {"db": LOWER, "logic": MIDDLE, "web": UPPER}

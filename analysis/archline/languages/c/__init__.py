@@ -17,4 +17,7 @@ LANGUAGE = Language(
     test_folders=("test", "tests", "unittest", "unittests"),
     vendored_folders=("third_party", "third-party", "thirdparty", "3rdparty", "vendor", "deps", "extern"),
     harmless_cycles=True,
+    layout_folders=("src", "include", "inc"),
+    header_suffixes=HEADERS,
+    implementation_suffixes=SOURCES,
 )

@@ -13,4 +13,7 @@ LANGUAGE = Language(
     vendored_folders=("third_party",),
     product_folders=("src/main",),
     harmless_cycles=True,
+    module_separator=".",
+    folder_files=("package-info.java", "module-info.java"),
+    source_sets=r"src/(?:main|test)/(?:java\d*|kotlin|scala)/",
 )

@@ -8,7 +8,7 @@ from msgspec import Struct
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename
 from archline.languages.java import model, scanner
-from archline.languages.java.chains import Chains
+from archline.languages.java.expressions import Chains
 from archline.languages.java.modules import package_of
 from archline.languages.java.types import NO_IMPORT, TypeNames, has_package
 from archline.languages.protocol import Facts, View

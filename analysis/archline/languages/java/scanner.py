@@ -9,8 +9,8 @@ from tree_sitter import Node
 from archline.graph.imports import Import, Kind
 from archline.languages.java import model
 from archline.languages.java.code import CodeWalker, Uses, array_of, parts, word
+from archline.languages.java.error_recovery import mended
 from archline.languages.java.header import read_header
-from archline.languages.java.mending import mended
 from archline.languages.java.model import MemberRow, Summary, TypeRow
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar

@@ -11,4 +11,8 @@ LANGUAGE = Language(
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
+    module_separator=".",
+    entry_files=("__init__.py", "__init__.pyi"),
+    fixed_stems=("__main__",),
+    layout_folders=("src",),
 )

@@ -11,4 +11,8 @@ LANGUAGE = Language(
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
     test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
+    entry_files=tuple(
+        f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
+    ),
+    layout_folders=("src",),
 )

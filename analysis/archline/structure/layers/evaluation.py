@@ -7,9 +7,10 @@ from msgspec import Struct
 from archline.graph.indexed import Graph
 from archline.settings.model import LayerInference
 from archline.structure.centrality import Centrality
-from archline.structure.layers.classifiers import CLASSIFIERS, classify, dealt
-from archline.structure.layers.decision_table import limits_for, tier_by_rules
-from archline.structure.layers.examples import (
+from archline.structure.layers.layering import LAYERS, Layering
+from archline.structure.layers.learned.classifiers import CLASSIFIERS, classify, dealt
+from archline.structure.layers.learned.decision_table import limits_for, tier_by_rules
+from archline.structure.layers.learned.examples import (
     Example,
     Training,
     check_two_layers,
@@ -18,7 +19,6 @@ from archline.structure.layers.examples import (
     labelled_files,
     stands_alone,
 )
-from archline.structure.layers.layering import LAYERS, Layering
 from archline.structure.layers.methods import training_examples
 
 _FOLDS = 5

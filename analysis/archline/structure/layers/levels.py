@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from archline.structure.layers.ordering import Order
-from archline.structure.paths import components
-from archline.structure.siblings import is_folder
+from archline.graph.algorithms import components
+from archline.structure.order.folder_order import Order
+from archline.structure.order.sibling_graph import is_folder
 
 MOST_LEVELS = 7
 _ENOUGH_LEVELS = 3

@@ -6,9 +6,10 @@ from archline.errors import ArchlineError
 from archline.graph.indexed import Graph
 from archline.settings.model import LayerInference, Thresholds
 from archline.structure.centrality import Centrality
-from archline.structure.layers.classifiers import check_enough, classify
-from archline.structure.layers.decision_table import limits_for, tier_by_rules
-from archline.structure.layers.examples import (
+from archline.structure.layers.layering import LAYERS, Layering
+from archline.structure.layers.learned.classifiers import check_enough, classify
+from archline.structure.layers.learned.decision_table import limits_for, tier_by_rules
+from archline.structure.layers.learned.examples import (
     Example,
     Features,
     Training,
@@ -17,7 +18,6 @@ from archline.structure.layers.examples import (
     labelled_files,
     stands_alone,
 )
-from archline.structure.layers.layering import LAYERS, Layering
 from archline.structure.layers.nested import structure_layers
 
 # In place of a labels file, this trains a classifier on the output of the rules.

@@ -4,13 +4,13 @@ from collections import defaultdict
 from functools import lru_cache
 from operator import sub
 
+from archline.graph.feedback_arcs import Arc, Arcs
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import Graph
-from archline.structure.feedback import Arc, Arcs
 from archline.structure.layers.layering import LAYERS, Layering, third
 from archline.structure.layers.levels import Leveller
-from archline.structure.layers.ordering import Order, order_siblings
-from archline.structure.siblings import REPEATS, folder_of
+from archline.structure.order.folder_order import Order, order_siblings
+from archline.structure.order.sibling_graph import REPEATS, folder_of
 
 # Imports are often deferred, or kept for types, just because they run against the order.
 _STRENGTH: dict[int, int] = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}

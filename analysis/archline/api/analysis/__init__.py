@@ -1,0 +1,1 @@
+"""Works out the architecture: subsystems, layers and centralities, from a project's files."""

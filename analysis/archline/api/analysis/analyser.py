@@ -1,0 +1,101 @@
+"""Works out an architecture. The command calls this directly, and the server in its worker."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+
+from msgspec.structs import replace
+
+from archline.api.analysis.architecture import Architecture
+from archline.api.analysis.graphs import AnalysisGraphs
+from archline.api.analysis.options import AnalysisOptions
+from archline.errors import ArchlineError
+from archline.graph.imports import Kind, Role
+from archline.graph.indexed import from_rows
+from archline.settings.model import SpecialFiles
+from archline.structure.centrality import Centrality, centralities
+from archline.structure.clustering.subsystems.search import Clustering, find_subsystems
+from archline.structure.kernels import compiling, floats
+from archline.structure.layers.layering import Layering
+from archline.structure.layers.methods import assign_layers
+from archline.structure.layers.nested import structure_layers
+from archline.structure.misplaced import misplaced_files
+from archline.workspace.parallel_scan import Progress
+
+_STAGES = 4
+
+
+class Analyser:
+    """Remembers its last clustering, so that the next is searched only around what has changed."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._previous: tuple[SpecialFiles, Clustering] | None = None
+        # Why the chosen layer method could not be used in the last run. `structure` then stood in.
+        self.fault: ArchlineError | None = None
+
+    def analyse(
+        self, graphs: AnalysisGraphs, options: AnalysisOptions, progress: Progress | None = None
+    ) -> Architecture:
+        graph, reach = graphs.files, progress or (lambda done, total: None)
+        reach(0, _STAGES)
+        centrality = centralities(graph)
+        reach(1, _STAGES)
+        clustering = self.cluster(graphs, options)
+        reach(2, _STAGES)
+        layering = self._layers(graphs, centrality, options)
+        reach(3, _STAGES)
+        product = (
+            v for v, role in zip(centrality.eigenvector, graph.roles, strict=True) if role != Role.TEST
+        )
+        return Architecture(
+            graph,
+            graph.predecessors(),
+            clustering.subsystems,
+            _sizes(clustering.subsystems, graph.roles),
+            clustering.groups,
+            clustering.special,
+            clustering.isomorphic,
+            graphs.layering(layering),
+            options.layers,
+            centrality,
+            floats(sorted(product)),
+            {found.path: found for found in misplaced_files(graph)},
+        )
+
+    def cluster(self, graphs: AnalysisGraphs, options: AnalysisOptions) -> Clustering:
+        previous = self._previous[1] if self._previous and self._previous[0] == options.special else None
+        found = find_subsystems(graphs.graph, options.special, self._seed, previous)
+        self._previous = options.special, found
+        subsystems = graphs.each(found.subsystems)
+        if options.subsystems:
+            subsystems = tuple(map(options.subsystems.get, graphs.files.nodes, subsystems))
+        isomorphic = {
+            node: names for node, names in graphs.some(found.isomorphic).items() if subsystems[node] in names
+        }
+        groups, special = graphs.each(found.groups), graphs.some(found.special)
+        return replace(found, subsystems=subsystems, groups=groups, special=special, isomorphic=isomorphic)
+
+    def _layers(self, graphs: AnalysisGraphs, of_files: Centrality, options: AnalysisOptions) -> Layering:
+        self.fault = None
+        if options.inference.method != "structure":
+            try:
+                measures = of_files if graphs.graph is graphs.files else centralities(graphs.graph)
+                return assign_layers(graphs.graph, measures, options.inference, options.training)
+            except ArchlineError as error:
+                self.fault = error
+        return structure_layers(graphs.direct)
+
+
+def _sizes(subsystems: Sequence[str], roles: bytes) -> dict[str, int]:
+    """As on the map, tests count only in a subsystem that has nothing else."""
+    product = Counter(compress(subsystems, map(Role.TEST.__ne__, roles)))
+    return {**Counter(subsystems), **product}
+
+
+def warm_kernels() -> None:
+    """Load the compiled kernels by running them on a small graph. That for sampling is left out."""
+    names = [f"{folder}/{number}.py" for folder in "abc" for number in range(6)]
+    rows = [(a, b, 1.0, Kind.RUNTIME) for at, a in enumerate(names) for b in names[at + 1 : at + 3]]
+    with compiling():
+        Analyser().analyse(AnalysisGraphs(from_rows(rows), {}), AnalysisOptions())

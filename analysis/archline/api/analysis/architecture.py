@@ -1,0 +1,93 @@
+"""Where every file stands: its subsystem, its layer and its centrality."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+from msgspec import Struct
+
+from archline.graph.imports import Role
+from archline.graph.indexed import Graph, Predecessors
+from archline.structure.centrality import Centrality
+from archline.structure.layers.layering import Layering
+from archline.structure.misplaced import Misplacement
+
+DeclaredLayer = tuple[str, int, int]  # Its name, its level, and the number of levels in its rule.
+
+
+class FilePosition(Struct, frozen=True):
+    """One file's place. A test has no layer, level or height."""
+
+    path: str
+    role: Role
+    subsystem: str
+    subsystem_size: int
+    group: str
+    special: str | None  # "omnipresent" or "library".
+    isomorphic: tuple[str, ...]  # The subsystems to which an isomorphic file is tied equally.
+    layer: str | None
+    is_declared: bool  # Then the level is the layer's place in its rule.
+    level: int | None
+    levels: int
+    height: float | None
+    centrality: Mapping[str, float]
+    top_percent: int | None  # By eigenvector. None for a file that only tests import, or nothing.
+
+
+class Architecture(Struct, frozen=True):
+    """Sequences have an entry for each node of the graph, whose edges follow re-exports."""
+
+    graph: Graph
+    users: Predecessors
+    subsystems: tuple[str, ...]
+    sizes: Mapping[str, int]  # Of the subsystems, without their tests.
+    groups: tuple[str, ...]
+    special: Mapping[int, str]
+    isomorphic: Mapping[int, tuple[str, ...]]
+    layering: Layering
+    declared_layers: Mapping[str, DeclaredLayer]
+    centrality: Centrality
+    ranking: Sequence[float]  # The eigenvectors of the files that are not tests, ascending.
+    misplaced: Mapping[str, Misplacement]
+
+    def node(self, path: str) -> int | None:
+        return self.graph.node(path)
+
+    def position_of(self, path: str) -> FilePosition | None:
+        node = self.node(path)
+        return None if node is None else self.position(node)
+
+    def position(self, node: int) -> FilePosition:
+        path, role, layering = self.graph.nodes[node], Role(self.graph.roles[node]), self.layering
+        layer, level, levels = self.layer_of(node)
+        return FilePosition(
+            path,
+            role,
+            self.subsystems[node],
+            self.sizes[self.subsystems[node]],
+            self.groups[node],
+            self.special.get(node),
+            self.isomorphic.get(node, ()),
+            layer,
+            layer is not None and path in self.declared_layers,
+            level,
+            levels,
+            layering.height[node],
+            self.centrality.of(node),
+            self._top_percent(node),
+        )
+
+    def layer_of(self, node: int) -> tuple[str | None, int | None, int]:
+        """Its layer, its level and the number of levels: declared if they are, and else inferred."""
+        inferred = self.layering.layer[node], self.layering.level[node], self.layering.levels
+        return (inferred[0] and self.declared_layers.get(self.graph.nodes[node])) or inferred
+
+    def on_level_of(self, position: FilePosition) -> list[int]:
+        wanted = position.layer, position.level, position.levels
+        return [node for node in range(len(self.graph.nodes)) if self.layer_of(node) == wanted]
+
+    def _top_percent(self, node: int) -> int | None:
+        if not self.centrality.in_degree[node]:
+            return None
+        as_central = len(self.ranking) - bisect_left(self.ranking, self.centrality.eigenvector[node])
+        return ceil(100 * as_central / len(self.ranking))

@@ -1,0 +1,102 @@
+"""The cuts of one folder, with the lines to change."""
+
+import posixpath
+
+from msgspec import Struct
+
+from archline.api.project import Project
+from archline.api.snapshot import Input
+from archline.errors import ArchlineError, did_you_mean
+from archline.graph.feedback_arcs import Arc
+from archline.graph.imports import Kind, Role
+from archline.languages.file_names import is_entry
+from archline.structure.cuts import untangle
+from archline.structure.order.sibling_graph import folders_above, sibling_graphs
+
+_MOST_HINTS = 150  # Each needs its file parsed, so only the cheapest cuts of a long list get one.
+
+
+class Cut(Struct, frozen=True):
+    source: str
+    target: str
+    lines: list[int]  # Counted from 1. A graph file has none.
+    kind: str
+    hint: str | None
+    between: Arc  # The children of the folder that the edge joins.
+    opposed: int  # How many edges run straight from the second to the first.
+
+
+class Cuts(Struct, frozen=True):
+    folder: str
+    children: int
+    tangled: int
+    exact: bool
+    cuts: list[Cut]
+    elsewhere: dict[str, int]  # The other tangled folders, and about how many cuts each needs.
+    in_tests: int  # How many of the cuts are imports in tests.
+
+
+def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind], with_tests: bool = True) -> Cuts:
+    """With no folder named, those of the outermost one that is tangled."""
+    graph = loaded.direct() if with_tests else loaded.direct().without_tests()
+    edges = {(a, b): Kind(kind) for a, b, _, kind in graph.rows() if kind in kinds and a != b}
+    graphs = sibling_graphs(edges)
+    folders = {folder for node in graph.nodes for folder in folders_above(node)}
+    folder = "" if within is None else _folder_named(within, folders)
+    sizes = {
+        name: size
+        for name, siblings in sorted(graphs.items())
+        if name.startswith(folder)
+        and (size := sum(map(len, untangle(siblings, edges, prove=False).cuts.values())))
+    }
+    if within is None:
+        folder = min(sizes, key=lambda name: (name.count("/"), -sizes[name]), default="")
+    siblings = graphs.get(folder, {})
+    found = untangle(siblings, edges)
+    cheapest = [file_edge for file_edges in sorted(found.cuts.values(), key=len) for file_edge in file_edges]
+    hinted = set(cheapest[:_MOST_HINTS])
+    cuts = [
+        Cut(*file_edge, lines, edges[file_edge].label, hint, arc, len(siblings.get((arc[1], arc[0]), ())))
+        for arc, file_edges in found.cuts.items()
+        for file_edge in file_edges
+        for lines, hint in [_in_text(loaded.project, *file_edge, kinds, file_edge in hinted)]
+    ]
+    inside = (node[len(folder) :].partition("/")[0] for node in graph.nodes if node.startswith(folder))
+    children = sum(not is_entry(name) for name in set(inside))
+    elsewhere = {name: sizes[name] for name in sorted(sizes, key=lambda name: -sizes[name]) if name != folder}
+    roles = dict(zip(graph.nodes, graph.roles, strict=True))
+    in_tests = sum(roles[cut.source] == Role.TEST for cut in cuts)
+    return Cuts(folder, children, found.tangled, found.exact, cuts, elsewhere, in_tests)
+
+
+def _folder_named(name: str, folders: set[str]) -> str:
+    """A path from the input, or the end of just one, with `/` or as a dotted module."""
+    path = posixpath.normpath(name.replace("\\", "/"))
+    if path == ".":
+        return ""
+    for spelling in (f"{path}/", f"{path.replace('.', '/')}/"):
+        if spelling in folders:
+            return spelling
+        endings = sorted(folder for folder in folders if folder.endswith(f"/{spelling}"))
+        if len(endings) == 1:
+            return endings[0]
+        if endings:
+            raise ArchlineError(f"{name!r} could be {endings[0]} or {endings[1]}: give more of its path")
+    nearest = did_you_mean(path, sorted(folder[:-1] for folder in folders if folder), 3)
+    raise ArchlineError(f"no folder of analysed files is called {name!r}.{nearest}")
+
+
+def _in_text(
+    project: Project | None, source: str, target: str, kinds: frozenset[Kind], with_hint: bool
+) -> tuple[list[int], str | None]:
+    """The lines of the imports that have to go, and a hint on how."""
+    if project is None:
+        return [], None
+    source, target = posixpath.join(project.scope, source), posixpath.join(project.scope, target)
+    links = [link for link in project.codebase.links_between(source, target) if link.site.kind in kinds]
+    hint = None
+    if with_hint and source.endswith((".py", ".pyi")) and (text := project.workspace.text(source)):
+        from archline.languages.python.usage import hint_for
+
+        hint = hint_for(text, links, exports=is_entry(source))
+    return sorted({link.site.line + 1 for link in links}), hint

@@ -1,0 +1,193 @@
+"""Words for where a file stands. Lenses, hovers and `archline explain` share them."""
+
+from collections.abc import Sequence
+
+from archline.api.analysis.architecture import FilePosition
+from archline.api.project import misplacement
+from archline.api.queries.explain import Explanation, Ring, Tally
+from archline.graph.imports import Kind, Role
+from archline.report.columns import aligned, counted, printable
+
+Fact = tuple[str, str]  # A heading, and what is to be said under it.
+_CENTRAL_ENOUGH = 25  # Below the top quarter, a rank is noise on a lens.
+
+
+def cluster_title(position: FilePosition) -> str:
+    marks = [counted(position.subsystem_size, "file")]
+    if position.special:
+        marks.append(f"this one is {'a library' if position.special == 'library' else position.special}")
+    return f"{printable(position.subsystem)} ({', '.join(marks)})"
+
+
+def layer_title(position: FilePosition) -> str:
+    if position.layer is None:
+        return "test"
+    mark = f", {position.role.name.lower()}" if position.role != Role.SOURCE else ""
+    return f"{printable(position.layer)} layer, level {position.level} of {position.levels}{mark}"
+
+
+def lens_titles(position: FilePosition) -> dict[str, str]:
+    return {"cluster": cluster_title(position), "layer": layer_title(position)}
+
+
+def dependents_title(importers: int, position: FilePosition | None) -> str:
+    title = f"used by {importers} file{'' if importers == 1 else 's'}"
+    if position and position.top_percent and position.top_percent <= _CENTRAL_ENOUGH:
+        return f"{title}, top {position.top_percent}% central"
+    return title
+
+
+def place(position: FilePosition) -> str:
+    """The subsystem and the layer, for use inside a sentence."""
+    return f"{position.subsystem} ({f'{position.layer} layer' if position.layer else 'test'})"
+
+
+def facts(explanation: Explanation) -> list[Fact]:
+    """A few lines that are legible with no markup."""
+    told = [
+        ("Subsystem", _subsystem(explanation)),
+        ("Layer", _layer(explanation)),
+        ("Centrality", _centrality(explanation)),
+        ("A change reaches", _reach(explanation.reach[:2])),
+    ]
+    return [*told, ("Folder", misplacement(explanation.misplaced))] if explanation.misplaced else told
+
+
+def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: FilePosition | None) -> Fact:
+    text = f"{'type-only' if kind == Kind.TYPE else kind.label}, weight {weight}"
+    if source and target and source.level and target.level and source.is_declared == target.is_declared:
+        rise = target.level - source.level
+        way = f"{counted(abs(rise), 'level')} {'up' if rise > 0 else 'down'}" if rise else "on the same level"
+        text += f", {way}, {'within' if source.subsystem == target.subsystem else 'to'} {place(target)}"
+    return "Import", f"{text}."
+
+
+def explanation_text(explanation: Explanation, width: int = 80) -> str:
+    from textwrap import wrap
+
+    lines = [printable(explanation.position.path), ""]
+    for heading, text in facts(explanation):
+        if heading != "A change reaches":
+            lines += wrap(
+                printable(text), width, initial_indent=f"  {heading:12}", subsequent_indent=" " * 14
+            )
+    reach = explanation.reach
+    if not reach:
+        return "\n".join([*lines, "", "No other file uses it, so a change here reaches nothing else."])
+    rows = [(str(ring.distance), f"{ring.files:,}", _listed(ring.subsystems, 3)) for ring in reach]
+    table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
+    total = counted(sum(ring.files for ring in reach), "file")
+    return "\n".join([*lines, "", f"A change here can reach {total}:", *(f"  {row}" for row in table)])
+
+
+def position_document(position: FilePosition) -> dict[str, object]:
+    """A file's entry in JSON."""
+    return {
+        "path": position.path,
+        "cluster": position.subsystem,
+        "group": position.group,
+        "special": position.special,
+        "torn": position.isomorphic,
+        "role": position.role.name.lower(),
+        "layer": position.layer,
+        "level": position.level,
+        "height": position.height,
+        "centrality": position.centrality,
+    }
+
+
+def explanation_document(explanation: Explanation) -> dict[str, object]:
+    return position_document(explanation.position) | {
+        "importers": explanation.importers,
+        "uses": dict(explanation.uses),
+        "users": dict(explanation.users),
+        "reach": [
+            {"distance": ring.distance, "files": ring.files, "subsystems": dict(ring.subsystems)}
+            for ring in explanation.reach
+        ],
+        "misplaced": explanation.misplaced,
+    }
+
+
+def _subsystem(explanation: Explanation) -> str:
+    position, neighbours = explanation.position, dict(explanation.neighbours)
+    text = f"{position.subsystem} ({counted(position.subsystem_size, 'file')})"
+    reasons = []
+    if alike := neighbours.get(position.subsystem):
+        reasons.append(f"{_share(alike, sum(neighbours.values()))} that it uses or is used by")
+    if explanation.folder_mates_alike:
+        reasons.append(f"{_share(explanation.folder_mates_alike, explanation.folder_mates)} beside it")
+    text += f", along with {', and '.join(reasons)}." if reasons else "."
+    if position.group and position.group != position.subsystem:
+        text += f" Its group is {position.group}."
+    if position.special:
+        is_library = position.special == "library"
+        text += (
+            " It is a library: much used, using nothing."
+            if is_library
+            else " It is omnipresent: tied to much of the project."
+        )
+    if others := [name for name in position.isomorphic if name != position.subsystem]:
+        text += f" It is tied just as strongly to {' and '.join(others[:3])}."
+    return text
+
+
+def _share(part: int, whole: int) -> str:
+    if part == whole:
+        return "the one file" if whole == 1 else "both files" if whole == 2 else f"all {whole:,} files"
+    return f"{part:,} of the {whole:,} files"
+
+
+def _layer(explanation: Explanation) -> str:
+    position = explanation.position
+    if position.layer is None:
+        return "none, as it is a test."
+    text = f"{position.layer}, level {position.level} of {position.levels}"
+    if position.is_declared:
+        return f"{text}, as declared."
+    text += "."
+    if explanation.uses:
+        text += f" It builds on {_files_in(explanation.uses, explanation.uses_above, 'higher')}."
+    if explanation.users:
+        text += f" It supports {_files_in(explanation.users, explanation.users_below, 'lower')}."
+    if not explanation.uses and not explanation.users:
+        text += " With no dependencies either way, it goes with its folder."
+    return text
+
+
+def _files_in(tally: Tally, contrary: int, way: str) -> str:
+    names = [name for name, _ in tally[:2]]
+    where = " and ".join(names) if len(tally) <= 2 else f"{', '.join(names)} and others"
+    exceptions = f" ({contrary:,} {'stands' if contrary == 1 else 'stand'} {way})" if contrary else ""
+    return f"{counted(sum(count for _, count in tally), 'file')} in {where}{exceptions}"
+
+
+def _centrality(explanation: Explanation) -> str:
+    position, measures = explanation.position, explanation.position.centrality
+    text = f"imported by {counted(explanation.importers, 'file') if explanation.importers else 'no file'}"
+    if position.role == Role.TEST:
+        return f"{text}."
+    if measures["in_degree"] > explanation.importers:
+        text += f" ({measures['in_degree']:,.0f} counting re-exports)"
+    if position.top_percent:
+        text += f", top {position.top_percent}%"
+    return (
+        f"{text}. In-degree {measures['in_degree']:,.0f}, out-degree {measures['out_degree']:,.0f}, "
+        f"closeness {measures['closeness']:.2f}, betweenness {measures['betweenness']:,.0f}, "
+        f"eigenvector {measures['eigenvector']:.3f}."
+    )
+
+
+def _reach(rings: Sequence[Ring]) -> str:
+    steps = ("{} directly ({})", "{} at the next step ({})")
+    told = [
+        step.format(counted(r.files, "file"), _listed(r.subsystems, 2))
+        for step, r in zip(steps, rings, strict=False)
+    ]
+    return f"{', and '.join(told) or 'no other file'}."
+
+
+def _listed(tally: Tally, most: int) -> str:
+    shown = [f"{name} {count:,}" for name, count in tally[:most]]
+    rest = sum(count for _, count in tally[most:])
+    return ", ".join(shown) + f", elsewhere {rest:,}" * bool(rest)

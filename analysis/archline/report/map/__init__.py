@@ -1,0 +1,1 @@
+"""The map, as text, tables, diagrams and a page."""

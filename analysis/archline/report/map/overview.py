@@ -1,0 +1,52 @@
+"""What the text map and the diagrams say about the imports between the parts of a stack."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from archline.api.analysis.architecture import Architecture
+from archline.api.analysis.stack import Part, Stack, common_folder, stack_of
+from archline.report.columns import counted
+from archline.report.map.marked_imports import NodePair, wrong_term
+
+
+class Overview(Struct, frozen=True):
+    """Pairs are of the stack's parts, and the counts are of direct edges between files."""
+
+    architecture: Architecture
+    stack: Stack
+    of_files: bool  # Each part is one file.
+    sound: Mapping[NodePair, int]
+    wrong: Mapping[NodePair, int]
+    importers: Mapping[int, int]  # Of each node, as a lens counts them.
+    wrong_in_all: int  # With those inside a part.
+    term: str  # What to call a wrong import.
+
+    def fold_label(self, parts: Sequence[Part]) -> str:
+        """The name of several parts that have no room of their own."""
+        if len(parts) == 1:
+            return parts[0].name
+        folder = "" if self.of_files else common_folder(self.architecture, parts)
+        if folder.count("/") > 1:
+            return f"{len(parts):,} more in {folder.split('/')[-2]}/"
+        return counted(len(parts), "more file" if self.of_files else "more subsystem")
+
+
+def overview_of(
+    architecture: Architecture, edges: Sequence[NodePair], wrong: Mapping[NodePair, str]
+) -> Overview:
+    stack = stack_of(architecture)
+    of_files = stack.says_little()
+    if of_files:
+        stack = stack_of(architecture, of_files=True)
+    part = stack.part_of
+
+    def tally(pairs: Iterable[NodePair]) -> Counter[NodePair]:
+        return Counter((part[a], part[b]) for a, b in pairs if 0 <= part[a] != part[b] >= 0)
+
+    sound = tally(edge for edge in edges if edge not in wrong)
+    importers = Counter(target for source, target in edges if source != target)
+    return Overview(
+        architecture, stack, of_files, sound, tally(sorted(wrong)), importers, len(wrong), wrong_term(wrong)
+    )

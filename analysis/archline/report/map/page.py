@@ -1,0 +1,138 @@
+"""The interactive map: its data, and the page that draws it. The page's source is in map-page/."""
+
+from base64 import b64encode
+from collections.abc import Hashable, Sequence
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from archline.api.analysis.architecture import Architecture
+from archline.api.analysis.stack import most_central, stack_of
+from archline.graph.codebase import Codebase
+from archline.report.columns import printable
+from archline.report.map.marked_imports import Shown, against_order, reported, wrong_term
+from archline.rules.findings import Finding
+
+Value = TypeVar("Value", bound=Hashable)
+
+_BUNDLE = Path(__file__).parent.with_name("bundle")
+
+
+def map_data(
+    architecture: Architecture,
+    codebase: Codebase | None,
+    name: str,
+    shown: Shown | None = None,
+    findings: Sequence[Finding] = (),
+    is_checked: bool = False,
+) -> object:
+    """What the page draws, as map-page/src/data.ts describes it.
+
+    `shown` turns the paths of the codebase and the findings into those of the architecture.
+    Unless `is_checked` says that the findings are all there are, the imports that go up are marked too.
+    In an editor, the findings that are not known stand out as new.
+    """
+    graph, stack = architecture.graph, stack_of(architecture)
+    imports, phrases = _imports(architecture, codebase, shown)
+    wrong = reported(architecture, findings, shown)
+    new = reported(architecture, (finding for finding in findings if not finding.known), shown)
+    if not is_checked:
+        edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
+        wrong = against_order(architecture, edges) | wrong
+    subsystems, subsystem_names = _numbered(architecture.subsystems)
+    groups, group_names = _numbered(architecture.groups)
+    return {
+        "name": printable(name),
+        "checked": is_checked,
+        "term": wrong_term(wrong),
+        "flat": stack.says_little(),
+        "shelves": [
+            {"label": stack.label(number), "level": None if stack.has_declared_layers() else shelf.level}
+            for number, shelf in enumerate(stack.shelves)
+        ],
+        "parts": [part.shelf for part in stack.parts],
+        "partNames": [part.name for part in stack.parts],
+        "subsystems": subsystem_names,
+        "groups": group_names,
+        "phrases": [", ".join(names) for names in phrases],
+        "files": {
+            "path": list(graph.nodes),
+            "subsystem": subsystems,
+            "group": groups,
+            "part": stack.part_of,
+            "shelf": stack.shelf_of,
+            "users": list(map(int, architecture.centrality.in_degree)),
+            "height": [round((height or 0) * 100_000) for height in architecture.layering.height],
+        },
+        "central": most_central(architecture, range(len(graph.nodes))),
+        "special": [[node, kind] for node, kind in sorted(architecture.special.items())],
+        "imports": imports,
+        "wrong": [[*pair, message, pair in new] for pair, message in sorted(wrong.items())],
+    }
+
+
+def page_html(data: object) -> str:
+    """One file that loads nothing, and runs only its own script."""
+    # With no "<" in it, no name can end the element or open a comment.
+    text = msgspec.json.encode(data).decode().replace("<", "\\u003c")
+    head, script = _frame()
+    return f'{head}<script type="application/json" id="map-data">{text}</script>\n{script}'
+
+
+@cache
+def _frame() -> tuple[str, str]:
+    script, style = ((_BUNDLE / name).read_text(encoding="utf-8") for name in ("map.js", "map.css"))
+    policy = (
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    head = (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>Archline map</title>\n<style>{style}</style>\n</head>\n<body>\n"
+        "<noscript>This map is drawn by a script, and scripts are turned off.</noscript>\n"
+    )
+    return head, f"<script>{script}</script>\n</body>\n</html>\n"
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def _numbered(values: Sequence[Value]) -> tuple[list[int], list[Value]]:
+    """Each value's number, and the distinct values."""
+    numbers: dict[Value, int] = {}
+    return [numbers.setdefault(value, len(numbers)) for value in values], list(numbers)
+
+
+def _imports(
+    architecture: Architecture, codebase: Codebase | None, shown: Shown | None
+) -> tuple[dict[str, list[int]], list[tuple[str, ...]]]:
+    """The columns of the imports, in the order of their files, and the lists of names that they take."""
+    graph = architecture.graph
+    if codebase is None:
+        ends = {"source": list(graph.sources), "target": list(graph.targets)}
+        return ends | {"kind": list(graph.kinds), "line": [], "phrase": []}, []
+    # The architecture may be a moment older than the codebase, so either can lack a file.
+    nodes: dict[str, int] = graph.index()
+    if shown:
+        known = sorted((nodes[inside], path) for path in codebase.links if (inside := shown(path)) in nodes)
+        nodes = {path: node for node, path in known}
+    links, sources = [], []
+    for path, node in nodes.items():
+        own = [link for link in codebase.links.get(path, ()) if link.target in nodes]
+        links += own
+        sources += [node] * len(own)
+    phrases, distinct = _numbered([link.names for link in links])
+    columns = {
+        "source": sources,
+        "target": [nodes[link.target or ""] for link in links],
+        "kind": list(bytes([link.site.kind for link in links])),
+        "line": [link.site.line + 1 for link in links],
+        "phrase": phrases,
+    }
+    return columns, distinct

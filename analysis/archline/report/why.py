@@ -1,0 +1,24 @@
+"""Chains of imports, one line for each step."""
+
+from archline.api.queries.why import ImportStep
+from archline.report.columns import aligned, counted
+
+
+def chains_text(start: str, end: str, chains: list[list[ImportStep]], total: int) -> str:
+    steps = len(chains[0])
+    how = "directly" if steps == 1 else f"in {steps} steps"
+    lines = [f"{start} reaches {end} {how}" + f", in {total:,} ways" * (total > 1) + "."]
+    rows = aligned(
+        (
+            f"{file_edge.source}:{file_edge.line}",
+            "->",
+            file_edge.target + f" ({file_edge.kind})" * (file_edge.kind != "runtime"),
+        )
+        for chain in chains
+        for file_edge in chain
+    )
+    for at, row in enumerate(rows):
+        lines += [""] * (at == 0 or (steps > 1 and at % steps == 0)) + [f"  {row}"]
+    if total > len(chains):
+        lines += ["", f"{counted(total - len(chains), 'more chain')} as short; `--most N` shows more."]
+    return "\n".join(lines)

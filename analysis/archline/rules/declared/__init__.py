@@ -1,0 +1,1 @@
+"""Checks the rules that a team declares. Each type of rule has a module."""

@@ -1,1 +1,0 @@
-"""The parts of `rules.inferred`, which judges imports when no rule is declared."""

@@ -1,0 +1,1 @@
+"""The findings that need no settings: `upward-import` and `import-cycle`."""

@@ -1,0 +1,1 @@
+"""The ways to accept a finding: ignore comments and the baseline."""

@@ -1,0 +1,1 @@
+"""The search for the partition with the highest modularisation quality (MQ)."""

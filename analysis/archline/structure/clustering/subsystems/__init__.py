@@ -1,0 +1,1 @@
+"""The subsystems that a maintainer would draw."""

@@ -1,0 +1,184 @@
+"""Finds the files to analyse."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from archline.errors import ArchlineError
+from archline.graph.paths import ancestors, basename, is_within, join, parent
+from archline.languages.registry import MANIFESTS, SUFFIXES
+from archline.workspace.gitignore import IgnoreRules
+
+MOST_FILES = 500_000
+DEEPEST_FOLDER = 100
+_NEVER_OURS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+# A change to one of these can change which of its neighbours are found.
+STEERING_NAMES = (".gitignore", ".git", *_ENVIRONMENT_MARKERS)
+
+Rules = tuple[IgnoreRules, ...]  # The strongest first.
+
+
+def is_wanted(name: str) -> bool:
+    return name.endswith(SUFFIXES) or name in MANIFESTS
+
+
+class Finder:
+    """Leaves out what `.gitignore` and the settings exclude, hidden folders, and installed packages."""
+
+    def __init__(self, root: Path, exclude: Iterable[str] = ()) -> None:
+        self._root = root
+        self._excluded = IgnoreRules(exclude) if exclude else None
+        self._rules: dict[str, Rules | None] = {}  # For each folder met. None if it is left out.
+        self.repositories: set[str] = set()  # Folders with a `.git` of their own.
+        self.aliases: dict[str, str] = {}  # Symbolic links, and where in the workspace they lead.
+        self.unlisted: dict[str, str] = {}  # Folders that could not be read, and why.
+
+    def folders(self) -> dict[str, bool]:
+        """Each folder met, and whether it was entered."""
+        return {folder: rules is not None for folder, rules in self._rules.items()}
+
+    def walk(self, top: str = "", on_found: Callable[[int], None] | None = None) -> list[str]:
+        """The wanted files below a folder, as they are now. `on_found` is told their number so far."""
+        self._forget(top)
+        inherited = self._inherited(top)
+        found: list[str] = []
+        waiting = [(top, inherited)] if inherited is not None else []
+        while waiting:
+            waiting += self._list(*waiting.pop(), found)
+            if on_found:
+                on_found(len(found))
+            if len(found) > MOST_FILES:
+                raise ArchlineError(f"{self._root} has over {MOST_FILES:,} source files; open a part of it")
+        return found
+
+    def admits(self, path: str) -> bool:
+        """Would a walk find this file, if it were there?"""
+        name = basename(path)
+        rules = self._rules_of(parent(path)) if is_wanted(name) else None
+        return rules is not None and path not in self.aliases and not self._ignores(rules, path, name)
+
+    def has_met(self, folder: str) -> bool:
+        return folder in self._rules or folder in self.unlisted
+
+    def alias_of(self, path: str) -> str | None:
+        """Where a symbolic link leads, if that is in the workspace. One that leads out is read as a file."""
+        if not os.path.islink(self._root / path) or self._rules_of(parent(path)) is None:
+            return None
+        real = Path(os.path.realpath(self._root / path))
+        return "/".join(real.relative_to(self._root).parts) if real.is_relative_to(self._root) else None
+
+    def _list(self, folder: str, inherited: Rules, found: list[str]) -> list[tuple[str, Rules]]:
+        prefix = folder and folder + "/"
+        try:
+            with os.scandir(f"{self._root}/{folder}") as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                self.unlisted[folder] = f"cannot be listed: {error.strerror}"
+            return []
+        rules = self._rules[folder] = self._enter(folder, inherited, entries.keys() & STEERING_NAMES)
+        if rules is None:
+            return []
+        inner = []
+        is_filtered = bool(rules or self._excluded)
+        for name, entry in entries.items():
+            if not name.endswith(SUFFIXES) and entry.is_file(follow_symlinks=False) and name not in MANIFESTS:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if self._admits_folder(rules, prefix + name):
+                    inner.append((prefix + name, rules))
+                else:
+                    self._rules[prefix + name] = None
+            elif entry.is_symlink() and (real := self.alias_of(prefix + name)) is not None:
+                self.aliases[prefix + name] = real
+            elif name.endswith(SUFFIXES) or name in MANIFESTS:
+                path = prefix + name
+                if not (is_filtered and self._ignores(rules, path, name)):
+                    found.append(path)
+        return inner
+
+    def _enter(self, folder: str, inherited: Rules, steering: set[str]) -> Rules | None:
+        if not steering:
+            return inherited
+        if folder and not steering.isdisjoint(_ENVIRONMENT_MARKERS):
+            return None
+        strip = len(folder) + 1 if folder else 0
+        if ".git" in steering:
+            self.repositories.add(folder)
+            inherited = _read_rules(self._root / folder / ".git/info/exclude", strip)
+        return _read_rules(self._root / folder / ".gitignore", strip) + inherited
+
+    def _rules_of(self, folder: str) -> Rules | None:
+        if folder not in self._rules:
+            inherited = self._inherited(folder)
+            if inherited is None:
+                return None
+            steering = {name for name in STEERING_NAMES if os.path.lexists(self._root / folder / name)}
+            self._rules[folder] = self._enter(folder, inherited, steering)
+        return self._rules[folder]
+
+    def _inherited(self, folder: str) -> Rules | None:
+        if not folder:
+            return _rules_from_above(self._root)
+        if folder.count("/") > DEEPEST_FOLDER or os.path.islink(self._root / folder):
+            return None
+        rules = self._rules_of(parent(folder))
+        return rules if rules is not None and self._admits_folder(rules, folder) else None
+
+    def _admits_folder(self, rules: Rules, folder: str) -> bool:
+        name = basename(folder)
+        if name[0] == "." or name in _NEVER_OURS or self._ignores(rules, folder + "/", name + "/"):
+            return False
+        if folder.count("/") >= DEEPEST_FOLDER:
+            self.unlisted[folder] = f"is nested over {DEEPEST_FOLDER} folders deep"
+            return False
+        return True
+
+    def _ignores(self, rules: Rules, path: str, name: str) -> bool:
+        return bool(self._excluded and self._excluded.verdict(path, name)) or _any_ignores(rules, path, name)
+
+    def _forget(self, top: str) -> None:
+        if top and not self.has_met(top):
+            return
+        for table in (self._rules, self.aliases, self.unlisted):
+            for path in [path for path in table if is_within(path, top)]:
+                del table[path]
+        self.repositories = {folder for folder in self.repositories if not is_within(folder, top)}
+
+
+def _any_ignores(rules: Rules, path: str, name: str) -> bool:
+    for each in rules:
+        if (verdict := each.verdict(path, name)) is not None:
+            return verdict
+    return False
+
+
+def _read_rules(file: Path, strip: int = 0, prefix: str = "") -> Rules:
+    try:
+        lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
+    except OSError:
+        return ()
+    return (IgnoreRules(lines, strip, prefix),) if lines else ()
+
+
+def enclosing_repository(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+
+
+def _rules_from_above(root: Path) -> Rules:
+    """Those of an enclosing repository. A folder that it ignores was opened on purpose, and gets none."""
+    top = enclosing_repository(root)
+    if top is None or top == root:
+        return ()
+    path = root.relative_to(top).as_posix()
+    files = [(folder, join(folder, ".gitignore")) for folder in ancestors(path)] + [("", ".git/info/exclude")]
+    rules: Rules = ()
+    for folder, file in files:
+        way_down = path[len(folder) :].lstrip("/")
+        steps = [step for step in (way_down, *ancestors(way_down)) if step]
+        unshifted = _read_rules(top / file)
+        if any(_any_ignores(unshifted, step + "/", basename(step) + "/") for step in steps):
+            return ()
+        rules += _read_rules(top / file, prefix=way_down + "/")
+    return rules

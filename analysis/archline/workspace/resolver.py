@@ -1,0 +1,126 @@
+"""Keeps a codebase in step with the readings of its files."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from archline.graph.codebase import Change, Codebase
+from archline.graph.imports import Link, Targets, edges_of
+from archline.languages.registry import reader_of
+from archline.workspace.query_cache import Key, TrackingQueryCache
+from archline.workspace.reading import Reading
+from archline.workspace.roles import Roles
+from archline.workspace.view import Files, WorkspaceView
+
+# A file's edges with re-exports followed, and the file whose cluster and layer it shares.
+Followed = tuple[Targets, str]
+
+
+class Resolver:
+    """A cold run is one update that adds every file, so the two cannot differ in logic."""
+
+    def __init__(self, view: WorkspaceView) -> None:
+        self.view = view
+        self.codebase = Codebase()
+        self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
+        self._roles = Roles()
+
+    def update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
+        """`other_texts` are changed files that are not analysed, but that resolution may have read."""
+        view, codebase = self.view, self.codebase
+        stale: list[Key] = [(Files.text, path) for path in other_texts]
+        gone, scanned = [], {}
+        for path, reading in readings.items():
+            view.put(path, reading, stale)
+            if reading and reading.facts:
+                scanned[path] = reading.facts
+                self._roles.add(path, reading.facts.generated)
+            elif path in codebase.edges:
+                gone.append(path)
+        woken = self._settle(stale, gone)
+        edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
+        for path in gone:
+            self._remove(path)
+        touched, reshaped = set(gone), set(gone)
+        for path in [*scanned, *sorted(woken.difference(scanned))]:
+            self._relink(path, touched, edges_before, reshaped)
+        for path, facts in scanned.items():
+            if codebase.comments.get(path, ()) != facts.comments:
+                touched.add(path)
+                codebase.comments[path] = facts.comments
+        for path in (*self._roles.settle(), *scanned):
+            if codebase.roles.get(path) is not (role := self._roles.of(path)):
+                codebase.roles[path] = role
+                reshaped.add(path)
+        self.restructured.update(reshaped, edges_before)
+        return Change(frozenset(touched | reshaped), edges_before, bool(reshaped))
+
+    def followed(self, path: str) -> Followed:
+        return self.view.memo(_followed, path)
+
+    def _settle(self, stale: list[Key], gone: list[str]) -> set[str]:
+        """The files, among those that were there before, that now resolve differently."""
+        cache = self.view.cache
+        if not isinstance(cache, TrackingQueryCache):
+            return set()
+        for path in gone:
+            for query in (resolved, _followed):
+                cache.release(query, path)
+        changed = cache.settle(stale)
+        self.restructured.update(path for query, path in changed if query is _followed)
+        return {path for query, path in changed if query is resolved}
+
+    def _relink(
+        self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
+    ) -> None:
+        codebase = self.codebase
+        module, links, after = self.view.memo(resolved, path)
+        if codebase.modules.get(path) != module:
+            codebase.modules[path] = module
+            reshaped.add(path)
+        if codebase.links.get(path) == links:
+            return
+        codebase.links[path] = links
+        touched.add(path)
+        before = codebase.edges.get(path)
+        if before != after:
+            edges_before[path] = before or {}
+            codebase.set_edges(path, after)
+            self._roles.set_targets(path, after)
+
+    def _remove(self, path: str) -> None:
+        codebase = self.codebase
+        codebase.set_edges(path, None)
+        del codebase.links[path], codebase.modules[path], codebase.roles[path]
+        codebase.comments.pop(path, None)
+        self._roles.remove(path)
+
+
+def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets]:
+    """A file's module name, links and edges."""
+    reader, facts = reader_of(path), view.facts(path)
+    assert facts is not None
+    links = reader.resolve(view, path, facts)
+    if view.has_links:
+        links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
+    return reader.module_name(view, path), links, edges_of(path, links)
+
+
+def _followed(view: WorkspaceView, path: str) -> Followed:
+    reader = reader_of(path)
+    links: list[Link] = []
+    for link in view.memo(resolved, path)[1]:
+        if link.target is not None:
+            links += _to_origins(view, link, link.target) if link.names else (link,)
+    return edges_of(path, links), view.real(reader.unit(view, path))
+
+
+def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:
+    origin = reader_of(target).origin
+    origins = [origin(view, target, name) for name in link.names]
+    if origins.count(target) == len(origins):
+        return [link]
+    return [
+        Link(link.site, link.module, view.real(at), (name,))
+        for name, at in zip(link.names, origins, strict=True)
+    ]

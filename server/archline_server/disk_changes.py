@@ -1,0 +1,126 @@
+"""Collects the changes on disk that one project must catch up with."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from archline.api.live import LiveProject
+from archline.graph.paths import is_below
+from archline.workspace import git
+from archline_server.file_watcher import Plan, Watcher, changed_since, plan_for
+
+POLL_SECONDS = 2.0
+_QUIET_SECONDS = 0.02
+_LONGEST_BURST = 1.0
+_GIT_STATE = ("HEAD", "packed-refs", "refs", "reftable")
+
+
+class Disk:
+    """Watches where it can, and polls where it cannot."""
+
+    def __init__(self, wake: Callable[[], None], warn: Callable[[str], None]) -> None:
+        self._wake, self._warn = wake, warn
+        self._lock = threading.Lock()
+        self._paths: set[str] = set()
+        self._git_folders: dict[tuple[Path, bool], list[Path]] = {}  # By folder, and whether it has a `.git`.
+        self._watcher: Watcher | None = None
+        self._has_failed = self._is_root_missing = False
+        self._looked = time.time()  # Whatever changed before this has been taken.
+
+    @property
+    def is_polling(self) -> bool:
+        return self._has_failed or self._is_root_missing
+
+    def note(self, path: str) -> None:
+        with self._lock:
+            self._paths.add(path)
+        self._wake()
+
+    def take(self, project: LiveProject) -> tuple[set[Path], bool]:
+        """The files and folders that changed, and whether git's state may have."""
+        # One checkout or one save is many events, and a state half-way through would only mislead.
+        deadline, seen = time.monotonic() + _LONGEST_BURST, 0
+        while seen != (seen := len(self._paths)) and time.monotonic() < deadline:
+            time.sleep(_QUIET_SECONDS)
+        earlier, self._looked = self._looked, time.time()
+        with self._lock:
+            noted, self._paths = set(map(Path, self._paths)), set()
+        if self.is_polling:
+            noted.update(self._unwatched_changes(project, earlier))
+        if self._is_root_missing and project.root.exists():
+            noted.add(project.root)
+        states = {folder for folders in self._git_folders.values() for folder in folders}
+        in_git = {path: state for path in noted for state in states if is_below(path, state)}
+        has_git_moved = any(
+            path == state or path.parts[len(state.parts)] in _GIT_STATE for path, state in in_git.items()
+        )
+        if any(path == state / "info/exclude" for path, state in in_git.items()):
+            noted.add(project.root)
+        steering = project.steering_files() if noted else set()
+        relevant = {
+            path
+            for path in noted
+            if is_below(path, project.root) or path in steering or path in project.root.parents
+        }
+        return relevant - (in_git.keys() - states), has_git_moved
+
+    def follow(self, project: LiveProject, since: float) -> None:
+        """Watch the project as it now is, and note what happened after `since` where nothing watched."""
+        finder, root = project.workspace.finder, project.root
+        self._is_root_missing = not root.is_dir()
+        repositories = [
+            (root / folder, folder in finder.repositories) for folder in {"", *finder.repositories}
+        ]
+        self._git_folders = {
+            each: self._git_folders.get(each) or git.state_folders(each[0]) for each in repositories
+        }
+        if self._has_failed:
+            return
+        try:
+            self._watcher = self._watcher or Watcher(self.note, self._fail)
+        except OSError:
+            self._fail()
+            return
+        if self._watcher.follow(self._plan(project)):
+            for path in self._unwatched_changes(project, since):
+                self.note(str(path))
+
+    def stop(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+            self._watcher = None
+
+    def _plan(self, project: LiveProject) -> Plan:
+        plan = plan_for(project.root, project.workspace.finder.folders())
+        # The root's own parent is what tells of the root being moved or deleted.
+        others = {project.root.parent, *(file.parent for file in project.steering_files())}
+        for folder in others:
+            while not folder.is_dir() and folder != folder.parent:
+                folder = folder.parent
+            if not any(plan.get(above) for above in (folder, *folder.parents)):
+                plan[folder] = False
+        for states in self._git_folders.values():
+            for state in states:
+                plan |= {state: False, state / "refs": True, state / "reftable": False, state / "info": False}
+        return plan
+
+    def _unwatched_changes(self, project: LiveProject, since: float) -> list[Path]:
+        folders = [folder for folder, is_entered in project.workspace.finder.folders().items() if is_entered]
+        paths = [f"{project.root}/{path}" for path in (*folders, *project.workspace.digests)]
+        paths += map(str, project.steering_files())
+        paths += [f"{folder}/.gitignore" for folder in paths[: len(folders)]]
+        for state in {state for states in self._git_folders.values() for state in states}:
+            paths += [str(state), *(folder for folder, _, _ in os.walk(state / "refs"))]
+        missing = [] if project.root.is_dir() or not project.workspace.digests else [project.root]
+        return changed_since(since, paths) + missing
+
+    def _fail(self) -> None:
+        if not self._has_failed:
+            self._has_failed = True
+            self._warn(
+                f"Archline cannot watch every folder, so it looks for changes every {POLL_SECONDS:.0f} s. "
+                "On Linux, raise fs.inotify.max_user_watches and max_user_instances."
+            )
+            self._wake()

@@ -1,0 +1,43 @@
+"""The cluster and layer lenses of the last visit, which stand in while a large project loads."""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from archline import VERSION
+from archline.api.analysis.architecture import Architecture
+from archline.caches import cache_folder
+from archline.report.file_summary import lens_titles
+
+Titles = dict[str, dict[str, str]]  # By path from the folder, then by lens.
+
+
+def _file(folder: Path) -> Path:
+    return cache_folder() / "lenses" / sha256(os.fsencode(f"{VERSION} {folder}")).hexdigest()[:24]
+
+
+def remember(folder: Path, scope: str, architecture: Architecture, lenses: tuple[str, ...]) -> None:
+    prefix = scope and scope + "/"
+    titles = {
+        path.removeprefix(prefix): {
+            k: v for k, v in lens_titles(architecture.position(node)).items() if k in lenses
+        }
+        for node, path in enumerate(architecture.graph.nodes)
+        if path.startswith(prefix)
+    }
+    data = msgspec.msgpack.encode(titles)
+    with suppress(OSError):
+        _file(folder).parent.mkdir(parents=True, exist_ok=True)
+        # The checksum also covers a write that is cut short, or that races with another server's.
+        _file(folder).write_bytes(sha256(data).digest() + data)
+
+
+def recall(folder: Path) -> Titles:
+    with suppress(OSError, msgspec.DecodeError):
+        data = _file(folder).read_bytes()
+        if sha256(data[32:]).digest() == data[:32]:
+            return msgspec.msgpack.decode(data[32:], type=Titles)
+    return {}
