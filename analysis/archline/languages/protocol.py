@@ -1,7 +1,7 @@
 """What a language provides, and what it may look at."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Protocol, TypeVar, TypeVarTuple
 
 from msgspec import Struct
@@ -106,6 +106,9 @@ class Reader(Protocol):
     def unit(self, view: View, path: str) -> str:
         """The file whose cluster and layer this one shares, such as a header's source. Often itself."""
 
+    def cut_hint(self, path: str, text: str, links: Sequence[Link]) -> str | None:
+        """A remark that helps to remove the imports behind one edge, such as "used only in annotations"."""
+
 
 class Language(Struct, frozen=True, cache_hash=True):
     """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
@@ -130,3 +133,5 @@ class Language(Struct, frozen=True, cache_hash=True):
     source_sets: str | None = None  # A pattern for a run of such folders, as in `src/main/java/`.
     header_suffixes: tuple[str, ...] = ()  # A header goes with the implementation of the same name.
     implementation_suffixes: tuple[str, ...] = ()
+    package_markers: tuple[str, ...] = ()  # Files that make their folder's name a part of module names.
+    archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which the `archive` module reads.

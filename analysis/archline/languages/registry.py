@@ -2,13 +2,18 @@
 
 from functools import cache
 from importlib import import_module
-from typing import cast
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from archline.languages import c, java, python, typescript
 from archline.languages.protocol import Language, Reader
 
+if TYPE_CHECKING:
+    from archline.graph.indexed import Graph
+
 LANGUAGES = (python.LANGUAGE, typescript.LANGUAGE, java.LANGUAGE, c.LANGUAGE)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+_BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
 MANIFESTS = frozenset(name for language in LANGUAGES for name in language.manifests)
 
@@ -24,3 +29,14 @@ def reader_of(source: str) -> Reader:
 @cache
 def _reader(suffix: str) -> Reader:
     return cast(Reader, import_module(f"{_BY_SUFFIX[suffix].package}.reader"))
+
+
+def is_archive(path: Path) -> bool:
+    """Does the name end like that of an archive of compiled code, such as `.jar`?"""
+    return path.suffix.lower() in _BY_ARCHIVE_SUFFIX
+
+
+def read_archive(path: Path) -> "Graph":
+    """The dependency graph of the code in a file for which `is_archive` holds."""
+    module = import_module(f"{_BY_ARCHIVE_SUFFIX[path.suffix.lower()].package}.archive")
+    return cast("Graph", module.read_archive(path))

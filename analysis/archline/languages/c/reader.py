@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import cast
 
 from msgspec.structs import replace
@@ -62,3 +63,7 @@ def _is_aside(path: str) -> bool:
 def _included_by(view: View, source: str) -> frozenset[str | None]:
     includes = cast(tuple[tuple[str, tuple[str, ...]], ...], view.summary(source) or ())
     return frozenset(locate(view, source, written, bool(names)).target for written, names in includes)
+
+
+def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
+    return None

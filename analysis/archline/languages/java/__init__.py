@@ -16,4 +16,5 @@ LANGUAGE = Language(
     module_separator=".",
     folder_files=("package-info.java", "module-info.java"),
     source_sets=r"src/(?:main|test)/(?:java\d*|kotlin|scala)/",
+    archive_suffixes=(".jar", ".war", ".ear"),
 )

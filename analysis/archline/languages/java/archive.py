@@ -8,9 +8,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph, from_rows
+from archline.languages.java import LANGUAGE
 from archline.languages.java.classfile import CompiledClass, Damaged, read_class
 
-SUFFIXES = (".jar", ".war", ".ear")
+SUFFIXES = LANGUAGE.archive_suffixes
 LARGEST_ARCHIVE = 2 << 30
 LARGEST_CLASS = 16 << 20
 LARGEST_TOTAL = 1 << 30

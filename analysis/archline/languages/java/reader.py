@@ -1,7 +1,7 @@
 """The reader of Java. An edge is a type that is used."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -96,3 +96,7 @@ def origin(view: View, path: str, name: str) -> str:
 
 def unit(view: View, path: str) -> str:
     return path
+
+
+def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
+    return None

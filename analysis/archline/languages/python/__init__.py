@@ -13,6 +13,7 @@ LANGUAGE = Language(
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
     module_separator=".",
     entry_files=("__init__.py", "__init__.pyi"),
+    package_markers=("__init__.py",),
     fixed_stems=("__main__",),
     layout_folders=("src",),
 )

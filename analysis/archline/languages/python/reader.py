@@ -1,7 +1,7 @@
 """Python behind the language protocol."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import cast
@@ -21,7 +21,7 @@ _GENERATED = re.compile(
 )
 _TEST = re.compile(LANGUAGE.test_files)
 _RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
-_INIT = ("__init__.py", "__init__.pyi")
+_INIT = LANGUAGE.entry_files
 
 
 def scan(path: str, text: str) -> Facts:
@@ -184,3 +184,9 @@ def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
 
 def unit(view: View, path: str) -> str:
     return path[:-1] if path.endswith(".pyi") and view.is_file(path[:-1]) else path
+
+
+def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
+    from archline.languages.python.usage import hint_for
+
+    return hint_for(text, links, exports=basename(path) in LANGUAGE.entry_files)

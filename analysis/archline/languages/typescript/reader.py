@@ -1,5 +1,7 @@
 """TypeScript and JavaScript behind the language protocol."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from archline.graph.imports import Import, Kind, Link
@@ -12,7 +14,7 @@ from archline.languages.typescript.resolution import follow, importer_of
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.summary import as_summary
 
-__all__ = ["module_name", "origin", "resolve", "scan", "unit"]
+__all__ = ["cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
@@ -39,3 +41,7 @@ def _takes_only_types(view: View, site: Import, target: str | None) -> bool:
 
 def module_name(view: View, path: str) -> str:
     return path
+
+
+def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
+    return None
