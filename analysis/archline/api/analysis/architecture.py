@@ -9,10 +9,9 @@ from msgspec import Struct
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph, Predecessors
 from archline.structure.centrality import Centrality
+from archline.structure.layers.layering import DeclaredLayer as DeclaredLayer
 from archline.structure.layers.layering import Layering
 from archline.structure.misplaced import Misplacement
-
-DeclaredLayer = tuple[str, int, int]  # Its name, its level, and the number of levels in its rule.
 
 
 class FilePosition(Struct, frozen=True):

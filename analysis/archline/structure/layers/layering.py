@@ -1,8 +1,18 @@
 """The layers of a graph's nodes, whichever method found them."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 LAYERS = ("lower", "middle", "upper")
+
+
+class DeclaredLayer(NamedTuple):
+    """A file's layer in a rule that the settings declare."""
+
+    name: str
+    level: int  # From 1, at the bottom.
+    levels: int  # How many its rule has.
 
 
 class Layering(Struct, frozen=True):
