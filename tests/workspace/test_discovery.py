@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -109,3 +111,22 @@ def test_rules_with_many_wildcards_are_got_through(tmp_path):
     rules = ["*a" * 30 + "*b.py", "**/a/" * 20 + "**/b.py"]
     write(tmp_path, dict.fromkeys([*kept, "a" * 200 + "b.py", "a/" * 60 + "b.py"], ""))
     assert sorted(Finder(write(tmp_path, {".gitignore": "\n".join(rules)})).walk()) == sorted(kept)
+
+
+def test_manifests_are_found_by_a_suffix_that_a_language_declares(tmp_path):
+    # The registry reads the languages once, so a changed one needs a process of its own.
+    program = """if True:
+        import sys
+        from pathlib import Path
+        from msgspec.structs import replace
+        from archline.languages import c
+        c.LANGUAGE = replace(c.LANGUAGE, manifest_suffixes=(".vcxproj",))
+        from archline.workspace.discovery import Finder
+        from archline.workspace.reading import scan
+        finder = Finder(Path(sys.argv[1]))
+        print(sorted(finder.walk()), finder.admits("new.vcxproj"), scan("app/shop.vcxproj", b"").facts)
+    """
+    write(tmp_path, {"app/shop.vcxproj": "", "app/a.c": "", "old.vcxproj": "", ".gitignore": "old.*"})
+    printed = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+    assert printed == "['app/a.c', 'app/shop.vcxproj'] True None\n"
+    assert Finder(tmp_path).walk() == ["app/a.c"]

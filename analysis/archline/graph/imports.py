@@ -1,6 +1,6 @@
 """Imports as they are written, and the edges that they make."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from enum import IntEnum
 from functools import cache
 
@@ -33,13 +33,14 @@ class Import(Struct, frozen=True, gc=False, array_like=True):
     """One import as written. Positions count from 0, in code points, and the end is exclusive."""
 
     module: str
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # The names that it takes from the module, if it lists any.
     kind: Kind
     line: int
     column: int
     end_line: int
     end_column: int
     is_call: bool = False  # Such as `import_module("a")`, which other tools' rules do not see.
+    extra: Hashable = None  # Whatever else a language's scanner must tell its own resolver.
 
 
 class Comment(Struct, frozen=True, gc=False, array_like=True):

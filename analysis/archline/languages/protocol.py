@@ -113,25 +113,30 @@ class Reader(Protocol):
 class Language(Struct, frozen=True, cache_hash=True):
     """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
 
-    name: str
-    package: str
-    suffixes: tuple[str, ...]
+    name: str  # As users see it.
+    package: str  # The Python package that holds its `reader` module.
+    suffixes: tuple[str, ...]  # Of its source files, each with one dot.
     comment: str  # What starts a line comment.
-    manifests: tuple[str, ...]  # The base names of the files that steer resolution.
-    test_files: str  # A pattern that is searched for in base names.
-    test_folders: tuple[str, ...]
-    vendored_folders: tuple[str, ...]
+    manifests: tuple[str, ...]  # The base names of the files that configure resolution, such as `pom.xml`.
+    test_files: str  # A regular expression that is found in the base names of tests.
+    test_folders: tuple[str, ...]  # The names of folders that hold tests.
+    vendored_folders: tuple[str, ...]  # The names of folders that hold copies of other projects.
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
-    harmless_cycles: bool = False  # Whether files may import each other in a circle, and still load.
+    harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
+    archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     module_separator: str = "/"  # What divides the parts of a module's name.
-    entry_files: tuple[str, ...] = ()  # The base names of the files that an import of their folder reaches.
-    folder_files: tuple[str, ...] = ()  # Those of files that describe their folder, and cannot be imported.
-    # The stems of files that are named after no subject, and so must stay in their folder.
-    fixed_stems: tuple[str, ...] = ()
-    layout_folders: tuple[str, ...] = ()  # They sort files by kind and not by purpose, as `include` does.
-    source_sets: str | None = None  # A pattern for a run of such folders, as in `src/main/java/`.
-    header_suffixes: tuple[str, ...] = ()  # A header goes with the implementation of the same name.
+
+    # Base names with a special meaning.
+    entry_files: tuple[str, ...] = ()  # An import of their folder reaches them, as with `index.ts`.
+    package_markers: tuple[str, ...] = ()  # They make their folder's name a part of module names.
+    folder_files: tuple[str, ...] = ()  # They describe their folder, as `package-info.java` does.
+    fixed_stems: tuple[str, ...] = ()  # Less the suffix. They work only where they are, as `__main__` does.
+
+    # Folders that sort files by kind, and so say nothing of what the files are for.
+    layout_folders: tuple[str, ...] = ()  # Single names, such as `src` or `include`.
+    source_sets: str | None = None  # A regular expression for a run of them, such as `src/main/java/`.
+
+    # A header belongs with the implementation file that has the same stem.
+    header_suffixes: tuple[str, ...] = ()
     implementation_suffixes: tuple[str, ...] = ()
-    package_markers: tuple[str, ...] = ()  # Files that make their folder's name a part of module names.
-    archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which the `archive` module reads.

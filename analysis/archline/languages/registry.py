@@ -16,9 +16,11 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 _BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
 MANIFESTS = frozenset(name for language in LANGUAGES for name in language.manifests)
+MANIFEST_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.manifest_suffixes)
 
 
 def language_of(path: str) -> Language | None:
+    """The language of a source file. None for any other file, a manifest too."""
     return _BY_SUFFIX.get(path[path.rfind(".") :])
 
 

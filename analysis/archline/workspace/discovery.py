@@ -6,11 +6,12 @@ from pathlib import Path
 
 from archline.errors import ArchlineError
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.registry import MANIFESTS, SUFFIXES
+from archline.languages.registry import MANIFEST_SUFFIXES, MANIFESTS, SUFFIXES
 from archline.workspace.gitignore import IgnoreRules
 
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
+_WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
 _NEVER_OURS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # A change to one of these can change which of its neighbours are found.
@@ -19,15 +20,17 @@ STEERING_NAMES = (".gitignore", ".git", *_ENVIRONMENT_MARKERS)
 Rules = tuple[IgnoreRules, ...]  # The strongest first.
 
 
-def is_wanted(name: str) -> bool:
-    return name.endswith(SUFFIXES) or name in MANIFESTS
+def _is_wanted(name: str) -> bool:
+    """Is this the base name of a source file or a manifest?"""
+    return name.endswith(_WANTED_SUFFIXES) or name in MANIFESTS
 
 
 class Finder:
     """Leaves out what `.gitignore` and the settings exclude, hidden folders, and installed packages."""
 
-    def __init__(self, root: Path, exclude: Iterable[str] = ()) -> None:
-        self._root = root
+    def __init__(self, root: Path, exclude: Iterable[str] = (), ignore_case: bool = False) -> None:
+        """`ignore_case` is git's `core.ignorecase`. It applies to git's files, and not to `exclude`."""
+        self._root, self._ignore_case = root, ignore_case
         self._excluded = IgnoreRules(exclude) if exclude else None
         self._rules: dict[str, Rules | None] = {}  # For each folder met. None if it is left out.
         self.repositories: set[str] = set()  # Folders with a `.git` of their own.
@@ -55,7 +58,7 @@ class Finder:
     def admits(self, path: str) -> bool:
         """Would a walk find this file, if it were there?"""
         name = basename(path)
-        rules = self._rules_of(parent(path)) if is_wanted(name) else None
+        rules = self._rules_of(parent(path)) if _is_wanted(name) else None
         return rules is not None and path not in self.aliases and not self._ignores(rules, path, name)
 
     def has_met(self, folder: str) -> bool:
@@ -83,7 +86,9 @@ class Finder:
         inner = []
         is_filtered = bool(rules or self._excluded)
         for name, entry in entries.items():
-            if not name.endswith(SUFFIXES) and entry.is_file(follow_symlinks=False) and name not in MANIFESTS:
+            # This is `_is_wanted`, written out because a call for each entry would slow the walk.
+            is_wanted = name.endswith(_WANTED_SUFFIXES) or name in MANIFESTS
+            if not is_wanted and entry.is_file(follow_symlinks=False):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 if self._admits_folder(rules, prefix + name):
@@ -92,7 +97,7 @@ class Finder:
                     self._rules[prefix + name] = None
             elif entry.is_symlink() and (real := self.alias_of(prefix + name)) is not None:
                 self.aliases[prefix + name] = real
-            elif name.endswith(SUFFIXES) or name in MANIFESTS:
+            elif is_wanted:
                 path = prefix + name
                 if not (is_filtered and self._ignores(rules, path, name)):
                     found.append(path)
@@ -106,8 +111,8 @@ class Finder:
         strip = len(folder) + 1 if folder else 0
         if ".git" in steering:
             self.repositories.add(folder)
-            inherited = _read_rules(self._root / folder / ".git/info/exclude", strip)
-        return _read_rules(self._root / folder / ".gitignore", strip) + inherited
+            inherited = _read_rules(self._root / folder / ".git/info/exclude", self._ignore_case, strip)
+        return _read_rules(self._root / folder / ".gitignore", self._ignore_case, strip) + inherited
 
     def _rules_of(self, folder: str) -> Rules | None:
         if folder not in self._rules:
@@ -120,7 +125,7 @@ class Finder:
 
     def _inherited(self, folder: str) -> Rules | None:
         if not folder:
-            return _rules_from_above(self._root)
+            return _rules_from_above(self._root, self._ignore_case)
         if folder.count("/") > DEEPEST_FOLDER or os.path.islink(self._root / folder):
             return None
         rules = self._rules_of(parent(folder))
@@ -154,19 +159,20 @@ def _any_ignores(rules: Rules, path: str, name: str) -> bool:
     return False
 
 
-def _read_rules(file: Path, strip: int = 0, prefix: str = "") -> Rules:
+def _read_rules(file: Path, ignore_case: bool, strip: int = 0, prefix: str = "") -> Rules:
     try:
-        lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
+        text = file.read_bytes().decode("utf-8-sig", "surrogateescape") if file.is_file() else ""
     except OSError:
         return ()
-    return (IgnoreRules(lines, strip, prefix),) if lines else ()
+    lines = (line.removesuffix("\r") for line in text.split("\n"))
+    return (IgnoreRules(lines, strip, prefix, ignore_case),) if text else ()
 
 
 def enclosing_repository(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
 
 
-def _rules_from_above(root: Path) -> Rules:
+def _rules_from_above(root: Path, ignore_case: bool) -> Rules:
     """Those of an enclosing repository. A folder that it ignores was opened on purpose, and gets none."""
     top = enclosing_repository(root)
     if top is None or top == root:
@@ -177,8 +183,8 @@ def _rules_from_above(root: Path) -> Rules:
     for folder, file in files:
         way_down = path[len(folder) :].lstrip("/")
         steps = [step for step in (way_down, *ancestors(way_down)) if step]
-        unshifted = _read_rules(top / file)
+        unshifted = _read_rules(top / file, ignore_case)
         if any(_any_ignores(unshifted, step + "/", basename(step) + "/") for step in steps):
             return ()
-        rules += _read_rules(top / file, prefix=way_down + "/")
+        rules += _read_rules(top / file, ignore_case, prefix=way_down + "/")
     return rules

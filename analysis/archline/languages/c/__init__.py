@@ -2,15 +2,15 @@
 
 from archline.languages.protocol import Language
 
-SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
-HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
+_IMPLEMENTATIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
 # The bodies of inline functions and templates, which a header includes.
-INLINES = (".inl", ".ipp", ".tcc", ".tpp")
+_INLINES = (".inl", ".ipp", ".tcc", ".tpp")
 
 LANGUAGE = Language(
     name="C and C++",
     package=__name__,
-    suffixes=SOURCES + HEADERS + INLINES,
+    suffixes=_IMPLEMENTATIONS + _HEADERS + _INLINES,
     comment="//",
     manifests=("compile_commands.json",),
     test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
@@ -18,6 +18,6 @@ LANGUAGE = Language(
     vendored_folders=("third_party", "third-party", "thirdparty", "3rdparty", "vendor", "deps", "extern"),
     harmless_cycles=True,
     layout_folders=("src", "include", "inc"),
-    header_suffixes=HEADERS,
-    implementation_suffixes=SOURCES,
+    header_suffixes=_HEADERS,
+    implementation_suffixes=_IMPLEMENTATIONS,
 )

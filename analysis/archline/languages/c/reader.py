@@ -8,7 +8,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from archline.graph.imports import Link
-from archline.languages.c import HEADERS, LANGUAGE, SOURCES, scanner
+from archline.languages.c import LANGUAGE, scanner
 from archline.languages.c.includes import folder_key, header_name, locate
 from archline.languages.protocol import Facts, View
 
@@ -20,7 +20,7 @@ def scan(path: str, text: str) -> Facts:
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     links = []
     for site in facts.imports:
-        outcome = locate(view, path, site.module, bool(site.names))
+        outcome = locate(view, path, site.module, bool(site.extra))
         module = outcome.target or header_name(site.module)
         links.append(Link(site, module, outcome.target, unresolved=outcome.unresolved))
     return tuple(links)
@@ -36,15 +36,16 @@ def origin(view: View, path: str, name: str) -> str:
 
 def unit(view: View, path: str) -> str:
     """The source file of a header's name: the one beside it, or else the only one that includes it."""
+    headers, sources = LANGUAGE.header_suffixes, LANGUAGE.implementation_suffixes
     stem, suffix = posixpath.splitext(path)
-    if suffix in SOURCES:
+    if suffix in sources:
         return path
-    if beside := next((stem + other for other in SOURCES if view.is_file(stem + other)), None):
+    if beside := next((stem + other for other in sources if view.is_file(stem + other)), None):
         return beside
-    if suffix not in HEADERS:
-        header = next((stem + other for other in HEADERS if view.is_file(stem + other)), None)
+    if suffix not in headers:
+        header = next((stem + other for other in headers if view.is_file(stem + other)), None)
         return unit(view, header) if header else path
-    namesakes = [source for other in SOURCES for source in view.named(posixpath.basename(stem) + other)]
+    namesakes = [source for other in sources for source in view.named(posixpath.basename(stem) + other)]
     owners = [
         source
         for source in namesakes
@@ -61,8 +62,8 @@ def _is_aside(path: str) -> bool:
 
 
 def _included_by(view: View, source: str) -> frozenset[str | None]:
-    includes = cast(tuple[tuple[str, tuple[str, ...]], ...], view.summary(source) or ())
-    return frozenset(locate(view, source, written, bool(names)).target for written, names in includes)
+    includes = cast(tuple[tuple[str, bool], ...], view.summary(source) or ())
+    return frozenset(locate(view, source, written, is_next).target for written, is_next in includes)
 
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:

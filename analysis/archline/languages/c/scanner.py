@@ -38,7 +38,10 @@ _BANNER_LENGTH = 2000
 
 
 def scan(text: str) -> Facts:
-    """An import's module is the operand as written: `"a.h"`, `<a.h>`, or the name of an unknown macro."""
+    """An import's module is the operand as written: `"a.h"`, `<a.h>`, or the name of an unknown macro.
+
+    Its `extra` is true for `#include_next`.
+    """
     imports: list[Import] = []
     comments: list[Comment] = []
     macros: dict[str, list[str]] = {}
@@ -62,10 +65,9 @@ def scan(text: str) -> Facts:
                 macros[macro[1]] = [*macros.get(macro[1], ())[-7:], macro[2]]
             elif word in ("include", "include_next", "import") and (operand := _OPERAND.match(text, rest)):
                 span = (*cursor.move(start), *cursor.move(operand.end()))
-                names = ("next",) if word == "include_next" else ()
                 for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
-                    imports.append(Import(written, names, Kind.RUNTIME, *span))
-    written_imports = tuple(sorted({(found.module, found.names) for found in imports}))
+                    imports.append(Import(written, (), Kind.RUNTIME, *span, extra=word == "include_next"))
+    written_imports = tuple(sorted({(found.module, bool(found.extra)) for found in imports}))
     return Facts(tuple(imports), tuple(comments), summary=written_imports, generated=generated)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from msgspec import Struct
 
@@ -34,7 +35,8 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     targets: dict[str, _Target] = {}
     outside: dict[str, Import] = {}
     for site in facts.imports[count:]:
-        meaning = chains.meaning(site.names[0], site.module)
+        scope, occurrences = cast(tuple[str, int], site.extra)
+        meaning = chains.meaning(scope, site.module)
         statement, counted = meaning.statement, []
         for file, name in meaning.used:
             if file != path:
@@ -44,7 +46,7 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
                     target.statements.setdefault(statement, {})[name] = None
                 if file not in counted:
                     counted.append(file)
-                    target.uses += int(site.names[1])
+                    target.uses += occurrences
             statement = NO_IMPORT
         # `a.B` in an expression is more often a field of a variable that a library's class hands down.
         if meaning.package.count(".") > (site.module[0] == "?") and _FULL_NAME.fullmatch(meaning.package):

@@ -72,7 +72,7 @@ def _sites(source: Source, uses: Uses) -> tuple[Import, ...]:
         line, column = source.position(start)
         written = source.data[start:end].decode(errors="replace")
         last = source.position(end) if "\n" in written else (line, column + len(written))
-        sites.append(Import(chain, (scope, str(count)), Kind.RUNTIME, line, column, *last))
+        sites.append(Import(chain, (), Kind.RUNTIME, line, column, *last, extra=(scope, count)))
     return tuple(sites)
 
 
