@@ -15,7 +15,16 @@ from archline.settings.toml import parse_toml
 from tests.support import REPOSITORY, SHOP, write
 
 BLOCK = re.compile(r'(?ms)^```(\w+)(?: title="(.+?)")?\n(.*?)^```$')
-PAGES = ["rules.md", "adopting.md", "ci.md", "other-tools.md"]
+PAGES = [
+    "warnings.md",
+    "subsystems.md",
+    "rules.md",
+    "adopting.md",
+    "ci.md",
+    "rule-reference.md",
+    "baseline.md",
+    "other-tools.md",
+]
 
 
 def transcript(commands, root, capsys):

@@ -23,9 +23,29 @@ Settings go in `archline.toml`, or under `[tool.archline]` in `pyproject.toml`, 
 `[[tool.archline.rules]]`. Archline looks in the folder that it is given, then in each parent up to the
 repository's root, and takes the first that has any. Paths start from that folder.
 
-An unknown key is an error. [Declared rules](rules.md) explains rules and patterns with examples. For
+An unknown key is an error. [Rules](rules.md) explains rules and patterns with examples. For
 completion in a TOML editor, use [the JSON Schema](../analysis/archline/settings/archline.schema.json).
 """
+_FINDINGS_INTRODUCTION = """\
+Errors and warnings fail `archline check`, and hints do not. To accept a finding, use a
+[comment](adopting.md#ignore-comments) or a [baseline](adopting.md#the-baseline). To turn a code off, list it
+under [`disable`](settings.md#top-level). An error in the settings cannot be turned off.
+"""
+# These links are not in the codes' own texts, which editors and SARIF viewers show far from the manual.
+_FURTHER_READING = {
+    "import-cycle": "[Warnings](warnings.md)",
+    "upward-import": "[Warnings](warnings.md)",
+    "misplaced-file": "[when a file gets the hint](methods/misplaced-files.md)",
+    "layer-violation": "[`layers` rules](rules.md#layers)",
+    "forbidden-import": "[`forbidden` rules](rules.md#other-rules)",
+    "independence-violation": "[`independent` rules](rule-reference.md#independent-protected-and-private)",
+    "protected-import": "[`protected` rules](rule-reference.md#independent-protected-and-private)",
+    "sibling-cycle": "[`acyclic` rules](rule-reference.md#acyclic)",
+    "undeclared-dependency": "[`dependencies` rules](rule-reference.md#dependencies)",
+    "unused-ignore": "[ignore comments](adopting.md#ignore-comments), [exceptions](rules.md#exceptions)",
+    "invalid-config": "[Settings](settings.md), [patterns](rules.md#patterns)",
+    "skipped-file": "[which files are skipped](files.md#skipped-and-limits)",
+}
 _TYPE_WORDS = {"integer": "whole number", "boolean": "`true`, `false`"}
 
 
@@ -112,14 +132,10 @@ def _described(value: Schema, definitions: Schema) -> str:
 
 def findings_page() -> str:
     lines = ["# Findings", "", _GENERATED.format(source="`rules/codes.py`"), ""]
-    lines += wrapped(
-        "Errors and warnings fail `archline check`, and hints do not. To accept a finding, see "
-        "[Adopting Archline](adopting.md). To turn a code off, list it in [`disable`](settings.md).",
-        "",
-    )
+    lines += _FINDINGS_INTRODUCTION.splitlines()
     for name, code in CODES.items():
         lines += ["", f"## {name}", "", *wrapped(f"**{code.title}.** {code.explanation}", "")]
-        lines += ["", *wrapped(code.remedy, "")]
+        lines += ["", *wrapped(f"**What to do:** {code.remedy}", ""), "", f"More: {_FURTHER_READING[name]}."]
     return "\n".join(lines) + "\n"
 
 

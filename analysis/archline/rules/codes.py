@@ -12,73 +12,82 @@ class Code(Struct, frozen=True):
 CODES = {
     "import-cycle": Code(
         "An import closes a cycle of files",
-        "The imported file leads back to this one through imports that run at load time, so what works "
-        "depends on which is loaded first. The finding sits on the import to cut. It is off for Java and C, "
-        "where such cycles are harmless.",
-        "Move what both files need into a third, or import it only for type checking.",
+        "The imported file imports this one back as it loads, directly or through others, so what works "
+        "depends on which is loaded first. The finding is on the import to cut. Java, C and C++ are exempt.",
+        "Move what both files need into a third. Or import it inside the function that uses it, or only for "
+        "type checking.",
     ),
     "upward-import": Code(
         "An import goes against the inferred order",
-        "The files and subfolders of each folder have an order, inferred from how they already import each "
-        "other, and this import points up it. Type-only imports are exempt unless `inference.kinds` lists "
-        "them. So is an import that a declared rule allows.",
-        "Move the imported code down, or have the upper part pass it in. Or declare other layers.",
+        "A lower part of the project imports a higher one. Archline infers which is lower from the way your "
+        "folders and files already import each other.",
+        "Move the imported code down, or have the higher part pass it in. If the import is right, add the "
+        "comment `archline: ignore[upward-import]` with a reason, or declare your own layers in a rule.",
     ),
     "misplaced-file": Code(
         "A file belongs with another folder",
-        "The file is tied far more closely to another folder than to its own. This is a hint, and never "
-        "fails `archline check`.",
-        "Move the file, or leave it where it is.",
+        "The file is tied far more closely to another folder than to its own. This is a hint, shown in the "
+        "editor and by `archline check --misplaced`. It can be wrong about a file that a framework finds by "
+        "its place, such as a plug-in.",
+        "Move the file to the folder that the message names, or leave it where it is.",
     ),
     "layer-violation": Code(
         "An import breaks the declared layers",
-        "A layer imports a higher one or an independent sibling, directly or through a chain, or skips a "
-        "closed layer. An exhaustive rule also reports whatever is in no layer.",
-        "Remove any link of the chain, or move the imported code to a lower layer.",
+        "A layer imports a higher one, or an independent one beside it, directly or through a chain of "
+        "imports. The same code marks an import that skips a closed layer, and a module that an "
+        "`exhaustive` rule finds in no layer.",
+        "Remove any import of the chain, or move the imported code to a lower layer. If a module is in no "
+        "layer, add it to one.",
     ),
     "forbidden-import": Code(
         "An import is forbidden",
-        "A `forbidden` rule or `cannot-depend-on` bans this import, or the chain that it is part of.",
-        "Remove any link of the chain. The rule's reason may name what to use instead.",
+        "A `forbidden` rule or a `cannot-depend-on` list bans this import, or a chain of imports that it is "
+        "part of.",
+        "Remove any import of the chain. The rule's reason may say what to use instead.",
     ),
     "independence-violation": Code(
         "Independent modules import each other",
-        "One module of an `independent` rule imports another, directly or through a chain.",
-        "Move what they share into a module below both.",
+        "An `independent` rule says that these modules may not import each other. One does, directly or "
+        "through a chain of imports.",
+        "Move what they share into a module that both may import.",
     ),
     "protected-import": Code(
         "An import reaches into a protected module",
-        "The imported module is guarded by a `protected` or `private` rule, or the name is in no interface "
-        "of its module.",
-        "Go through the module's public interface, or add this importer to the rule.",
+        "A `protected` or `private` rule does not let this file import the module, or the imported name is "
+        "not in the module's declared interface.",
+        "Use the module's public interface, or change the rule to allow this importer.",
     ),
     "sibling-cycle": Code(
         "Siblings form a cycle",
-        "The children of a package or folder under an `acyclic` rule import each other in a circle. The "
-        "finding sits on the new import, or else on the fewest imports whose removal breaks the circle.",
-        "Remove the import, or those of any other step of the circle.",
+        "The files and subfolders of a folder import each other in a circle, which an `acyclic` rule "
+        "forbids. The finding is on the new import, or else on the fewest imports whose removal breaks the "
+        "circle.",
+        "Remove this import, or the imports of any other step in the circle.",
     ),
     "undeclared-dependency": Code(
         "A module imports one that it does not list",
-        "The imported module is not in the importer's `depends-on`. Importing a deprecated one is a hint.",
-        "Remove the import, or list the module.",
+        "A `dependencies` rule lists what each module may import, and the imported module is not on this "
+        "one's list. If it is listed as `deprecated`, this is only a hint.",
+        "Remove the import, or add the module to `depends-on`.",
     ),
     "unused-ignore": Code(
         "An exception excuses nothing",
-        "An ignore comment covers no finding, or an entry of a rule's `ignore` matches no import. Left in "
-        "place, it would hide the next mistake.",
-        "Delete it.",
+        "An ignore comment covers no finding or names an unknown code, or an entry in a rule's `ignore` "
+        "matches no import. Left in place, it would hide the next mistake. With `--since`, a comment that "
+        "was already there is only a hint.",
+        "Delete it, or correct its code.",
     ),
     "invalid-config": Code(
         "The settings need a look",
-        "A pattern matches no file, or the settings contradict themselves. As a hint, it names a rule that "
-        "checks nothing, settings that are not applied, or a fault in a manifest such as `tsconfig.json`.",
-        "Correct the line. A pattern in round brackets may match nothing.",
+        "As an error, a pattern matches no file or the settings contradict themselves. As a hint, a rule "
+        "checks nothing, a setting is not applied, or a manifest such as `tsconfig.json` has a fault.",
+        "Correct the line. If a rule's pattern may rightly match nothing, put it in round brackets.",
     ),
     "skipped-file": Code(
         "A file was not analysed",
-        "The file could not be read, so its imports are missing from every result. This is a hint.",
-        "Repair the file, or list it in `exclude`.",
+        "The file is unreadable, binary, too large or otherwise cannot be analysed, so its imports are "
+        "missing from every result. This is a hint.",
+        "Fix the cause that the message names, or list the file under `exclude` in the settings.",
     ),
 }
 
