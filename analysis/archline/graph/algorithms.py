@@ -1,4 +1,7 @@
-"""Walks over any directed graph, given as a function from a node to its neighbours."""
+"""Walks over any directed graph, given as a function from a node to its neighbours.
+
+`check` and every edit use these. They cannot wait for networkx to load, or for a copy of the graph.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from heapq import heappop, heappush
@@ -9,37 +12,37 @@ Neighbours = Callable[[Node], Iterable[Node]]
 
 
 def components(starts: Iterable[Node], successors: Neighbours[Node]) -> list[list[Node]]:
-    """The strong components that the starts reach, each after all those that it leads to.
+    """The strongly connected components that the starts reach, each after all those that it leads to.
 
-    This is Tarjan's algorithm. Importing networkx for it takes longer than most checks do.
+    This is Tarjan's algorithm, without recursion. A node's number is its position on the stack.
     """
     found: list[list[Node]] = []
-    low: dict[Node, float] = {}
-    waiting: list[Node] = []
+    low: dict[Node, float] = {}  # The lowest number that a node reaches, or infinity once it is done.
+    stack: list[Node] = []
     for start in starts:
         if start in low:
             continue
         low[start] = 0
-        waiting.append(start)
-        trail = [(start, 0, iter(successors(start)))]
-        while trail:
-            node, number, rest = trail[-1]
+        stack.append(start)
+        frames = [(start, 0, iter(successors(start)))]
+        while frames:
+            node, number, rest = frames[-1]
             for other in rest:
                 if other not in low:
-                    low[other] = len(waiting)
-                    trail.append((other, len(waiting), iter(successors(other))))
-                    waiting.append(other)
+                    low[other] = len(stack)
+                    frames.append((other, len(stack), iter(successors(other))))
+                    stack.append(other)
                     break
                 if low[other] < low[node]:
                     low[node] = low[other]
             else:
-                trail.pop()
+                frames.pop()
                 if low[node] == number:
-                    found.append(waiting[number:])
+                    found.append(stack[number:])
                     low.update(dict.fromkeys(found[-1], float("inf")))
-                    del waiting[number:]
-                elif low[node] < low[trail[-1][0]]:
-                    low[trail[-1][0]] = low[node]
+                    del stack[number:]
+                elif low[node] < low[frames[-1][0]]:
+                    low[frames[-1][0]] = low[node]
     return found
 
 
@@ -73,35 +76,35 @@ def reaches(start: Node, end: Node, successors: Neighbours[Node], predecessors: 
         ([iter(predecessors(end))], predecessors, behind, ahead),
     )
     while True:
-        for trail, neighbours, seen, goal in sides:
-            if not trail:
+        for frames, neighbours, seen, goal in sides:
+            if not frames:
                 return False
-            node = next(trail[-1], None)
+            node = next(frames[-1], None)
             if node is None:
-                trail.pop()
+                frames.pop()
             elif node in goal:
                 return True
             elif node not in seen:
                 seen.add(node)
-                trail.append(iter(neighbours(node)))
+                frames.append(iter(neighbours(node)))
 
 
-def widest_path(start: str, end: str, arcs: Callable[[str], Mapping[str, int]]) -> tuple[int, list[str]]:
-    """The greatest width of a path, which is that of its lightest arc, and a shortest path that has it."""
+def widest_path(start: str, end: str, edges: Callable[[str], Mapping[str, int]]) -> tuple[int, list[str]]:
+    """The greatest width of a path, which is that of its lightest edge, and a shortest path that has it."""
     widths: dict[str, float] = {start: float("inf")}
     queue = [(-widths[start], start)]
     while queue:
-        narrowness, node = heappop(queue)
+        negated_width, node = heappop(queue)
         if node == end:
             break
-        if -narrowness == widths[node]:
-            for other, weight in arcs(node).items():
-                width = min(weight, -narrowness)
+        if -negated_width == widths[node]:
+            for other, weight in edges(node).items():
+                width = min(weight, -negated_width)
                 if width > widths.get(other, 0):
                     widths[other] = width
                     heappush(queue, (-width, other))
     if end not in widths:
         return 0, []
-    most = int(widths[end])
-    path = shortest_path(start, end, lambda node: sorted(n for n, w in arcs(node).items() if w >= most))
-    return most, path or []
+    greatest = int(widths[end])
+    path = shortest_path(start, end, lambda node: sorted(n for n, w in edges(node).items() if w >= greatest))
+    return greatest, path or []

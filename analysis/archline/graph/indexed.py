@@ -1,10 +1,11 @@
 """A graph as flat arrays, which is what kernels read and what crosses between processes."""
 
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress
+from operator import eq, ne
 from typing import Any
 
 from msgspec import Struct
@@ -12,14 +13,14 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Edges, Kind, Role, Targets
 
-Row = tuple[str, str, float, int]  # Source, target, weight and kind.
+Row = tuple[str, str, float, int]  # An edge as a table lists it: source, target, weight and kind.
 
 
 class Predecessors(Struct, frozen=True):
     """A graph's edges reversed: those into a node come from `sources[starts[node] : starts[node + 1]]`."""
 
-    starts: Sequence[int]
-    sources: Sequence[int]
+    starts: "array[int]"
+    sources: "array[int]"
 
     def of(self, node: int) -> Sequence[int]:
         return self.sources[self.starts[node] : self.starts[node + 1]]
@@ -53,8 +54,20 @@ class Graph(Struct, frozen=True):
         node = bisect_left(self.nodes, path)
         return node if self.nodes[node : node + 1] == (path,) else None
 
+    def numbers(self, paths: Iterable[str]) -> list[int]:
+        """The sorted numbers of those of the paths that are nodes."""
+        return sorted(node for node in map(self.node, paths) if node is not None)
+
+    def edge_span(self, first: int, end: int) -> slice:
+        """Where the edges from the nodes in `range(first, end)` lie in the arrays."""
+        return slice(bisect_left(self.sources, first), bisect_left(self.sources, end))
+
+    def edge_starts(self) -> "array[int]":
+        """Where each node's edges start in the arrays, and then where the last node's end."""
+        return array("i", [bisect_left(self.sources, node) for node in range(len(self.nodes) + 1)])
+
     def successors(self, node: int) -> Sequence[int]:
-        return self.targets[bisect_left(self.sources, node) : bisect_right(self.sources, node)]
+        return self.targets[self.edge_span(node, node + 1)]
 
     def predecessors(self) -> "Predecessors":
         """Those of every node at once, as finding one node's takes a pass over all the edges."""
@@ -79,28 +92,31 @@ class Graph(Struct, frozen=True):
 
     def with_edges(self, source: str, targets: Targets) -> "Graph":
         """With other edges from one node. All ends must be nodes already."""
-        node, row = bisect_left(self.nodes, source), sorted(targets.items())
-        start, end = bisect_left(self.sources, node), bisect_right(self.sources, node)
+        node, edges = bisect_left(self.nodes, source), sorted(targets.items())
+        span = self.edge_span(node, node + 1)
 
         def spliced(values: "array[Any]", new: list[Any]) -> "array[Any]":
-            return values[:start] + array(values.typecode, new) + values[end:]
+            return values[: span.start] + array(values.typecode, new) + values[span.stop :]
 
         return replace(
             self,
-            sources=spliced(self.sources, [node] * len(row)),
-            targets=spliced(self.targets, [bisect_left(self.nodes, target) for target, _ in row]),
-            weights=spliced(self.weights, [edge.weight for _, edge in row]),
-            kinds=self.kinds[:start] + bytes(edge.kind for _, edge in row) + self.kinds[end:],
+            sources=spliced(self.sources, [node] * len(edges)),
+            targets=spliced(self.targets, [bisect_left(self.nodes, target) for target, _ in edges]),
+            weights=spliced(self.weights, [edge.weight for _, edge in edges]),
+            kinds=self.kinds[: span.start] + bytes(edge.kind for _, edge in edges) + self.kinds[span.stop :],
         )
 
     def without_tests(self) -> "Graph":
         """The same nodes, with every test isolated."""
         if Role.TEST not in self.roles:
             return self
-        product = [role != Role.TEST for role in self.roles]
-        return self.keeping(
-            [product[a] and product[b] for a, b in zip(self.sources, self.targets, strict=True)]
-        )
+        kept = [role != Role.TEST for role in self.roles]
+        return self.keeping([kept[a] and kept[b] for a, b in zip(self.sources, self.targets, strict=True)])
+
+    def without_self_loops(self) -> "Graph":
+        if not any(map(eq, self.sources, self.targets)):
+            return self
+        return self.keeping(list(map(ne, self.sources, self.targets)))
 
 
 def from_edges(edges: Edges, roles: Mapping[str, Role]) -> Graph:
@@ -118,7 +134,10 @@ def from_edges(edges: Edges, roles: Mapping[str, Role]) -> Graph:
 
 
 def from_rows(rows: Iterable[Row], lone: Iterable[str] = ()) -> Graph:
-    """A graph of sources. Repeated pairs add their weights and keep the strongest kind."""
+    """Repeated pairs add their weights and keep the strongest kind. `lone` are nodes that need no edge.
+
+    Every node has the role of a source file.
+    """
     merged: dict[tuple[str, str], tuple[float, int]] = {}
     for source, target, weight, kind in rows:
         total, strongest = merged.get((source, target), (0.0, Kind.TYPE))

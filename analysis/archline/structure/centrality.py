@@ -1,10 +1,9 @@
 """The centralities of Thakre and Kiwelekar, as their Figure 1 computes them. Edges are unweighted."""
 
 from array import array
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from operator import add, eq, ne, sub
+from operator import add, sub
 from zlib import crc32
 
 from msgspec import Struct
@@ -13,8 +12,8 @@ from msgspec.structs import replace
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import Graph, from_rows
 from archline.structure.centrality_kernels import (
-    Neighbours,
-    Paths,
+    Adjacency,
+    PathMeasures,
     Scratch,
     iterate_eigenvector,
     sample_distances,
@@ -27,7 +26,7 @@ MEASURES = ("in_degree", "out_degree", "degree", "closeness", "betweenness", "ei
 ALWAYS_EXACT = 2000  # Files.
 # In a larger graph, a sample of sources is walked until the edges have been read this many times over.
 _SAMPLE_PASSES = 200
-# The rest follow if the whole job then promises to stay within either bound. So the cost is linear.
+# The other sources are walked too if the sample predicts no more passes, or edges read, than these.
 _EXACT_PASSES = 800
 _EXACT_READS = 100_000_000
 _DISTANCES_SAMPLED = 96
@@ -54,18 +53,16 @@ class Centrality(Struct, frozen=True):
 
 def centralities(graph: Graph) -> Centrality:
     """The raw measures of each file."""
-    graph = graph.without_tests()
-    if any(map(eq, graph.sources, graph.targets)):
-        graph = graph.keeping(list(map(ne, graph.sources, graph.targets)))
+    graph = graph.without_tests().without_self_loops()
     count = len(graph.nodes)
-    members = ints(node for node, role in enumerate(graph.roles) if role != Role.TEST)
-    out = _neighbours(graph.sources, graph.targets, count)
+    counted = ints(node for node, role in enumerate(graph.roles) if role != Role.TEST)
+    out = Adjacency(graph.edge_starts(), graph.targets)
     out_degree = ints(map(sub, out.starts[1:], out.starts))
-    in_degree = _tally(graph.targets, count)
-    paths, sampled = _shortest_paths(graph, members, out)
+    in_degree = _occurrences(graph.targets, count)
+    paths, sampled = _shortest_paths(graph, counted, out)
     eigenvector = floats(count)
     steps = 50 * (len(graph.targets) + 4 * count)
-    run(iterate_eigenvector, members, out, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
+    run(iterate_eigenvector, counted, out, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
     return Centrality(
         in_degree,
         out_degree,
@@ -74,8 +71,8 @@ def centralities(graph: Graph) -> Centrality:
         paths.betweenness,
         eigenvector,
         reach=paths.reach,
-        size=len(members),
-        greatest_degree=len(members) - 1,
+        size=len(counted),
+        greatest_degree=len(counted) - 1,
         sampled=sampled,
     )
 
@@ -125,47 +122,44 @@ def group_centralities(graph: Graph, labels: Sequence[str | None]) -> tuple[tupl
     )
 
 
-def _neighbours(sorted_sources: Sequence[int], targets: "array[int]", count: int) -> Neighbours:
-    return Neighbours(ints([bisect_left(sorted_sources, node) for node in range(count + 1)]), targets)
-
-
-def _tally(nodes: Sequence[int], count: int) -> "array[int]":
-    tally = ints(count)
+def _occurrences(nodes: Sequence[int], count: int) -> "array[int]":
+    counts = ints(count)
     for node, times in Counter(nodes).items():
-        tally[node] = times
-    return tally
+        counts[node] = times
+    return counts
 
 
-def _shortest_paths(graph: Graph, members: "array[int]", out: Neighbours) -> tuple[Paths, float | None]:
+def _shortest_paths(graph: Graph, counted: "array[int]", out: Adjacency) -> tuple[PathMeasures, float | None]:
+    """The measures, and the share of the sources that was walked if they are only estimates."""
     count, edges = len(graph.nodes), len(graph.targets)
-    if len(members) > ALWAYS_EXACT:
-        members = _shuffled(members, graph.nodes)
-    sources = ints([node for node in members if out.starts[node] < out.starts[node + 1]])
-    paths = Paths(floats(count), floats(count), floats(count))
+    if len(counted) > ALWAYS_EXACT:
+        counted = _shuffled(counted, graph.nodes)
+    sources = ints([node for node in counted if out.starts[node] < out.starts[node + 1]])
+    paths = PathMeasures(floats(count), floats(count), floats(count))
     scratch = Scratch(ints(count), ints(count), floats(count), floats(count), ints(edges), ints(edges))
     # A file of a real project reaches well under half of its edges.
     steps = len(sources) * edges / 2
     done = run(walk_sources, sources, _SAMPLE_PASSES * edges, out, paths, scratch, steps=steps)
     expected = _SAMPLE_PASSES * edges * len(sources) / max(done, 1)
-    if len(members) <= ALWAYS_EXACT or expected <= max(_EXACT_PASSES * edges, _EXACT_READS):
+    if len(counted) <= ALWAYS_EXACT or expected <= max(_EXACT_PASSES * edges, _EXACT_READS):
         run(walk_sources, sources[done:], len(sources) * edges, out, paths, scratch, steps=0)
         return paths, None
     betweenness = floats(value * len(sources) / done for value in paths.betweenness)
-    estimates = Paths(floats(count), floats(count), betweenness)
-    by_target = sorted(range(edges), key=graph.targets.__getitem__)
-    into = _neighbours(sorted(graph.targets), ints(map(graph.sources.__getitem__, by_target)), count)
+    estimates = PathMeasures(floats(count), floats(count), betweenness)
+    predecessors = graph.predecessors()
+    into = Adjacency(predecessors.starts, predecessors.sources)
     work = scratch.queue, scratch.depth, ints(count)
-    run(sample_distances, members, _DISTANCES_SAMPLED, into, *work, estimates, steps=steps)
+    run(sample_distances, counted, _DISTANCES_SAMPLED, into, *work, estimates, steps=steps)
     for node in sources[:done]:
         estimates.reach[node], estimates.closeness[node] = paths.reach[node], paths.closeness[node]
     return estimates, done / len(sources)
 
 
-def _shuffled(members: Sequence[int], names: Sequence[str]) -> "array[int]":
+def _shuffled(counted: Sequence[int], names: Sequence[str]) -> "array[int]":
     """Ordered by a hash of the name, so that a new file leaves the rest of a sample as it was."""
 
     def scrambled(node: int) -> int:
         # Checksums of similar names are related, and the multiplication hides that.
         return crc32(names[node].encode(errors="replace")) * 0x9E3779B1 & 0xFFFFFFFF
 
-    return ints(sorted(members, key=scrambled))
+    return ints(sorted(counted, key=scrambled))

@@ -5,15 +5,15 @@ from typing import NamedTuple
 from archline.structure.kernels import Floats, Ints
 
 
-class Neighbours(NamedTuple):
-    """Those of node `n` are `ends[starts[n]:starts[n + 1]]`."""
+class Adjacency(NamedTuple):
+    """The neighbours of node `n` are `ends[starts[n]:starts[n + 1]]`."""
 
     starts: Ints
     ends: Ints
 
 
-class Paths(NamedTuple):
-    """What is found out about each node."""
+class PathMeasures(NamedTuple):
+    """What the shortest paths say of each node."""
 
     reach: Floats  # The number of other nodes that it reaches.
     closeness: Floats
@@ -25,52 +25,53 @@ class Scratch(NamedTuple):
 
     queue: Ints
     depth: Ints  # The distance plus 1, so that 0 means unseen.
-    routes: Floats
+    path_counts: Floats  # The number of shortest paths from the source.
     share: Floats
+    # The two ends of each edge that lies on a shortest path.
     tails: Ints
     heads: Ints
 
 
-def walk_from(source: int, out: Neighbours, paths: Paths, scratch: Scratch) -> int:
+def walk_from(source: int, out: Adjacency, paths: PathMeasures, scratch: Scratch) -> int:
     """One round of Brandes's algorithm, which costs only what the source reaches. Gives the edges read."""
     starts, ends = out
-    queue, depth, routes, share, tails, heads = scratch
-    queue[0], depth[source], routes[source] = source, 1, 1.0
+    queue, depth, path_counts, share, tails, heads = scratch
+    queue[0], depth[source], path_counts[source] = source, 1, 1.0
     seen, done, steps, distances, read = 1, 0, 0, 0, 0
     while done < seen:
         node = queue[done]
         done += 1
-        below, ways = depth[node] + 1, routes[node]
+        below, paths_here = depth[node] + 1, path_counts[node]
         read += starts[node + 1] - starts[node]
         for edge in range(starts[node], starts[node + 1]):
             target = ends[edge]
             if depth[target] == 0:
-                depth[target], routes[target], queue[seen] = below, 0.0, target
+                depth[target], path_counts[target], queue[seen] = below, 0.0, target
                 seen += 1
                 distances += below - 1
             if depth[target] == below:
-                routes[target] += ways
+                path_counts[target] += paths_here
                 tails[steps], heads[steps] = node, target
                 steps += 1
     for position in range(seen):
         node = queue[position]
         share[node] = 0.0
-        routes[node] = 1.0 / routes[node]
-    # Only the edges on shortest paths are read again. `share` is Brandes's dependency per route.
+        path_counts[node] = 1.0 / path_counts[node]
+    # Only the edges on shortest paths are read again. `share` is Brandes's dependency per path.
     for step in range(steps - 1, -1, -1):
-        share[tails[step]] += share[heads[step]] + routes[heads[step]]
+        share[tails[step]] += share[heads[step]] + path_counts[heads[step]]
     depth[source] = 0
     for position in range(1, seen):
         node = queue[position]
         depth[node] = 0
-        if routes[node] > 0:  # Else it has more shortest paths than a float can count.
-            paths.betweenness[node] += share[node] / routes[node]
+        if path_counts[node] > 0:  # Else it has more shortest paths than a float can count.
+            paths.betweenness[node] += share[node] / path_counts[node]
     paths.reach[source] = seen - 1.0
     paths.closeness[source] = (seen - 1.0) / max(distances, 1)
     return read
 
 
-def walk_sources(sources: Ints, budget: int, out: Neighbours, paths: Paths, scratch: Scratch) -> int:
+def walk_sources(sources: Ints, budget: int, out: Adjacency, paths: PathMeasures, scratch: Scratch) -> int:
     """Walks from each source in turn until `budget` edges are read. Gives the number of sources done."""
     for done in range(len(sources)):
         if budget <= 0:
@@ -80,7 +81,7 @@ def walk_sources(sources: Ints, budget: int, out: Neighbours, paths: Paths, scra
 
 
 def sample_distances(
-    shuffled: Ints, wanted: int, into: Neighbours, queue: Ints, depth: Ints, found: Ints, paths: Paths
+    shuffled: Ints, wanted: int, into: Adjacency, queue: Ints, depth: Ints, found: Ints, paths: PathMeasures
 ) -> None:
     """Estimates each node's reach and closeness from the first `wanted` of `shuffled` that it reaches.
 
@@ -117,25 +118,25 @@ def sample_distances(
             paths.closeness[node] = paths.reach[node] / max(paths.closeness[node], 1.0)
 
 
-def iterate_eigenvector(members: Ints, out: Neighbours, scores: Floats, fresh: Floats, rounds: int) -> None:
-    """Each member's next score is the sum of its importers' scores and the mean score."""
+def iterate_eigenvector(counted: Ints, out: Adjacency, scores: Floats, fresh: Floats, rounds: int) -> None:
+    """Each counted node's next score is the sum of its importers' scores and the mean score."""
     starts, ends = out
-    for node in members:
+    for node in counted:
         scores[node] = 1.0
     for _ in range(rounds):
         total = 0.0
-        for node in members:
+        for node in counted:
             total += scores[node]
         # Keeping a node's own score changes no eigenvector, and stops cycles from oscillating.
-        for node in members:
-            fresh[node] = scores[node] + total / len(members)
-        for node in members:
+        for node in counted:
+            fresh[node] = scores[node] + total / len(counted)
+        for node in counted:
             for edge in range(starts[node], starts[node + 1]):
                 fresh[ends[edge]] += scores[node]
         highest, change = 0.0, 0.0
-        for node in members:
+        for node in counted:
             highest = max(highest, fresh[node])
-        for node in members:
+        for node in counted:
             change = max(change, abs(fresh[node] / highest - scores[node]))
             scores[node] = fresh[node] / highest
         if change < 1e-9:
