@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from archline.graph.formats.numbered import Element, assemble
+from archline.graph.formats.elements import Element, assemble
 from archline.graph.formats.text import Malformed, check_names, plain_number, shown
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph

@@ -1,9 +1,9 @@
-"""GraphML, read with expat so that each fault has its line."""
+"""GraphML, read with expat so that each fault has its line, which networkx cannot give."""
 
 from html import escape
 from xml.parsers import expat
 
-from archline.graph.formats.numbered import Element, assemble
+from archline.graph.formats.elements import Element, assemble
 from archline.graph.formats.text import Malformed, check_names, plain_number, shown
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph, from_rows
@@ -15,16 +15,16 @@ _HEAD = """\
   <key id="kind" for="edge" attr.name="kind" attr.type="string"/>
   <graph edgedefault="directed">
 """
-_ENDS = ("id", "source", "target")
+_ID_ATTRIBUTES = ("id", "source", "target")
 
 
-class _Reader:
+class _GraphmlParser:
     def __init__(self) -> None:
         self.found: dict[str, list[Element]] = {"node": [], "edge": []}
         self.keys: dict[str, dict[str, str]] = {}
         self.defaults: dict[str, dict[str, tuple[str, int]]] = {"node": {}, "edge": {}}
-        self.opened: list[tuple[str, dict[str, str], int, list[str]]] = []  # Each with its line and text.
-        self.owners: list[Element] = []
+        self.opened: list[tuple[str, dict[str, str], int, list[str]]] = []  # Tag, attributes, line and text.
+        self.owners: list[Element] = []  # The nodes and edges among those.
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
@@ -44,8 +44,8 @@ class _Reader:
         if tag == "key":
             self.keys[attributes.get("id", "")] = attributes
         elif tag in self.found:
-            ends = {key: (attributes[key], line) for key in _ENDS if key in attributes}
-            self.owners.append(Element(line, self.defaults[tag] | ends))
+            ids = {key: (attributes[key], line) for key in _ID_ATTRIBUTES if key in attributes}
+            self.owners.append(Element(line, self.defaults[tag] | ids))
             self.found[tag].append(self.owners[-1])
 
     def end(self, _: str) -> None:
@@ -58,7 +58,7 @@ class _Reader:
             if (name := self.name(key.get("id", ""))) in ("weight", "kind") and key.get("for") != "node":
                 self.defaults["edge"][name] = value
         elif tag == "data" and self.opened[-1][0] in self.found:
-            if (name := self.name(attributes.get("key", ""))) not in _ENDS:
+            if (name := self.name(attributes.get("key", ""))) not in _ID_ATTRIBUTES:
                 self.owners[-1].values[name] = value
         elif tag == "NodeLabel" and self.owners:  # Where yEd keeps a name.
             self.owners[-1].values.setdefault("label", value)
@@ -70,7 +70,7 @@ class _Reader:
 def parse_graphml(text: str) -> Graph:
     if not text.strip():
         return from_rows(())
-    reader = _Reader()
+    reader = _GraphmlParser()
     # XML allows nothing before its declaration, so blank lines there move behind it.
     body = text.lstrip()
     try:

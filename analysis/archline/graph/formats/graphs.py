@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from archline.graph.formats import tables
-from archline.graph.formats.documents import parse_json
 from archline.graph.formats.gml import gml_text, parse_gml
 from archline.graph.formats.graphml import graphml_text, parse_graphml
+from archline.graph.formats.own_json import parse_json
 from archline.graph.formats.rsf import CONTAINMENT, rsf_text, rsf_tuples
 from archline.graph.formats.text import (
     Malformed,

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from archline.graph.formats import tables
-from archline.graph.formats.documents import parse_json
+from archline.graph.formats.own_json import parse_json
 from archline.graph.formats.rsf import CONTAINMENT, rsf_text, rsf_tuples
 from archline.graph.formats.text import Malformed, check_names, content_lines, read, shown
 

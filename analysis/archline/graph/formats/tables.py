@@ -8,13 +8,14 @@ from itertools import islice
 
 from archline.graph.formats.text import COMMENTS, Malformed, shown
 
-Record = tuple[int, list[str]]  # A line number and its cells. Empty cells at the end go, but for the second.
+Record = tuple[int, list[str]]  # A line number and its cells, less any empty last ones after the second.
 
 # Cells are trimmed when they are read, and `# ` starts a comment.
 UNFIT_NAME = r"\A#?\s|\s\Z|\n"
 _MOST_TITLE_ROWS = 20
 
-# A spreadsheet would run these as formulas. Leading apostrophes count, so that ours can be told apart.
+# A spreadsheet would run these as formulas. We put an apostrophe in front, and another if one is there
+# already, so that reading can always take one away.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -59,7 +60,7 @@ def below_header(text: str, *needed: Collection[str]) -> tuple[list[str], Iterat
             for _, cells in islice(rows, _MOST_TITLE_ROWS):
                 headings = [" ".join(cell.lower().replace("_", " ").lstrip("#").split()) for cell in cells]
                 if all(column(headings, names) is not None for names in needed):
-                    # Files that were joined repeat it.
+                    # Files that were concatenated repeat the header.
                     return headings, (row for row in rows if row[1] != cells and _is_data(row))
         except Malformed:
             continue
@@ -82,7 +83,7 @@ def _delimiters(text: str) -> list[str]:
 
 
 def column(headings: Sequence[str], names: Iterable[str]) -> int | None:
-    """Where the earliest of the names stands."""
+    """The position of the first of the names that is a heading."""
     return next((headings.index(name) for name in names if name in headings), None)
 
 
@@ -93,4 +94,4 @@ def picked(record: Record, columns: Iterable[int | None], width: int) -> list[st
         raise Malformed(f"expected at most {width} cells, found {len(cells)}", line)
     if len(cells) == 1 and re.search(r"[\s,;]", cells[0]):
         raise Malformed(f"{shown(cells[0])} is not divided into cells as the other lines are", line)
-    return [cells[place] if place is not None and place < len(cells) else "" for place in columns]
+    return [cells[position] if position is not None and position < len(cells) else "" for position in columns]
