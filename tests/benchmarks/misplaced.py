@@ -1,4 +1,4 @@
-"""Moves single files into a wrong folder, and counts how many `misplaced-file` sends home."""
+"""Moves single files into a wrong folder, and counts how many `misplaced-file` sends back."""
 
 import random
 import time
@@ -15,23 +15,23 @@ from tests.benchmarks.datasets import graphs_in
 
 
 def trial(graph, moves, nearby=False, seed=0):
-    """The shares of moved files that are sent home, and that are sent to another wrong folder."""
+    """The shares of moved files that are sent back, and that are sent to another wrong folder."""
     rng, taken = random.Random(seed), set(graph.nodes)
     sources = [node for node, role in enumerate(graph.roles) if role == Role.SOURCE]
     folders = sorted({parent(graph.nodes[node]) for node in sources})
     movable = [node for node in sources if is_movable(graph.nodes[node])]
     outcomes = []
     for node in rng.sample(movable, min(moves, len(movable))):
-        home, name = parent(graph.nodes[node]), basename(graph.nodes[node])
-        wrong = [folder for folder in folders if folder != home and join(folder, name) not in taken]
+        origin, name = parent(graph.nodes[node]), basename(graph.nodes[node])
+        wrong = [folder for folder in folders if folder != origin and join(folder, name) not in taken]
         if nearby:
-            wrong = [f for f in wrong if parent(f) in (home, parent(home)) or f == parent(home)]
+            wrong = [f for f in wrong if parent(f) in (origin, parent(origin)) or f == parent(origin)]
         if wrong:
             path = join(rng.choice(wrong), name)
             # The hint does not depend on the order of the nodes, so a move is only a new name.
             moved = replace(graph, nodes=(*graph.nodes[:node], path, *graph.nodes[node + 1 :]))
             advice = [hint.folder for hint in misplaced_files(moved) if hint.path == path]
-            outcomes.append((advice == [home], advice not in ([], [home])))
+            outcomes.append((advice == [origin], advice not in ([], [origin])))
     return tuple(map(mean, zip(*outcomes, strict=True))) if outcomes else None
 
 
@@ -47,7 +47,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
-    print(f"{'project':28}{'files':>7}{'home':>7}{'astray':>8}{'flagged':>9}{'CPU ms':>8}")
+    print(f"{'project':28}{'files':>7}{'back':>7}{'astray':>8}{'flagged':>9}{'CPU ms':>8}")
     results = []
     for name, graph in (project for folder in arguments.folders for project in graphs_in(folder)):
         started = time.process_time()
@@ -56,10 +56,10 @@ def main():
         sources = graph.roles.count(Role.SOURCE)
         if outcome := trial(graph, arguments.moves, arguments.nearby, arguments.seed):
             results.append((*outcome, len(hints) / sources))
-            home, astray, flagged = results[-1]
-            print(f"{name:28}{sources:7}{home:7.0%}{astray:8.0%}{flagged:9.1%}{spent:8.0f}", flush=True)
-    home, astray, flagged = zip(*results, strict=True)
-    print(f"{f'mean of {len(results)}':35}{mean(home):7.1%}{mean(astray):8.1%}{mean(flagged):9.2%}")
+            back, astray, flagged = results[-1]
+            print(f"{name:28}{sources:7}{back:7.0%}{astray:8.0%}{flagged:9.1%}{spent:8.0f}", flush=True)
+    back, astray, flagged = zip(*results, strict=True)
+    print(f"{f'mean of {len(results)}':35}{mean(back):7.1%}{mean(astray):8.1%}{mean(flagged):9.2%}")
     print(f"most flagged {max(flagged):.1%}; over 2% in {sum(share > 0.02 for share in flagged)}")
 
 

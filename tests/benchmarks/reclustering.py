@@ -12,9 +12,9 @@ from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering.mq.network import mq
-from archline.structure.clustering.subsystems.assign import Homes
+from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.search import find_subsystems
-from archline.structure.clustering.subsystems.special import Census
+from archline.structure.clustering.subsystems.special import Degrees
 from archline.structure.similarity import compare
 from tests.benchmarks.datasets import graphs_in
 
@@ -51,9 +51,9 @@ def distance(ours, theirs):
 
 def cut_worth(found):
     """The objective of the subsystems: the gains of the folders that are opened, on the present graph."""
-    census = Census(found.graph)
-    tree = Homes(found.graph, census, SpecialFiles(), seed=0).tree
-    return sum(map(tree.gain, sorted(found.plan.opened)))
+    degrees = Degrees(found.graph)
+    tree = SubsystemFolders(found.graph, degrees, SpecialFiles(), seed=0).tree
+    return sum(map(tree.gain, sorted(found.full_search.opened)))
 
 
 def group_mq(found, special):

@@ -18,9 +18,9 @@ from archline.graph.paths import basename, parent
 from archline.languages.file_names import is_entry
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering.subsystems import folder_cut as folders
-from archline.structure.clustering.subsystems.assign import Homes
+from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.search import find_subsystems
-from archline.structure.clustering.subsystems.special import Census
+from archline.structure.clustering.subsystems.special import Degrees
 from archline.structure.similarity import compare, restricted
 from tests.benchmarks.datasets import graphs_in
 
@@ -53,7 +53,7 @@ def flattened(graph):
     numbers = {path: f"{number:09}" for number, path in enumerate(order)}
     rows = ((numbers[a], numbers[b], weight, kind) for a, b, weight, kind in graph.rows())
     flat = replace(from_rows(rows, numbers.values()), nodes=tuple(map(basename, order)))
-    found = Homes(flat, Census(flat), SpecialFiles(), seed=0).of_node
+    found = SubsystemFolders(flat, Degrees(flat), SpecialFiles(), seed=0).of_node
     return [found[int(numbers[path])] for path in graph.nodes]
 
 

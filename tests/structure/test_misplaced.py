@@ -50,7 +50,7 @@ def test_a_like_name_is_given_as_a_reason():
 @pytest.mark.parametrize(
     "path",
     [
-        "billing/tax.py",  # At home.
+        "billing/tax.py",  # Where it belongs.
         "mail/__init__.py",
         "mail/index.ts",
         "mail/tax.h",  # `billing` holds no headers.

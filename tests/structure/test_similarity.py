@@ -79,11 +79,19 @@ def test_isomorphic_membership_follows_its_definition_and_never_hurts(a, b, edge
     graph = from_rows(graph_of(edges).rows(), NODES)
     plain, lenient = (compare(a, b, graph, isomorphic).similarity for isomorphic in (False, True))
     theirs = decompose(graph, [b[node] for node in NODES], isomorphic=True)
-    homes = {node: set(theirs.clusters_of(number)) for number, node in enumerate(NODES)}
-    kept = [bool(homes[x] & homes[y]) for x, y in combinations(NODES, 2) if a[x] == a[y]]
-    cut = sum(a[x] == a[y] and not homes[x] & homes[y] for x, y in edges)
+    clusters = {node: set(theirs.clusters_of(number)) for number, node in enumerate(NODES)}
+    kept = [bool(clusters[x] & clusters[y]) for x, y in combinations(NODES, 2) if a[x] == a[y]]
+    cut = sum(a[x] == a[y] and not clusters[x] & clusters[y] for x, y in edges)
     assert lenient.precision == pytest.approx(100 * sum(kept) / len(kept))
     assert lenient.mecl == pytest.approx(100 - 100 * cut / max(len(edges), 1))
     for name, value in asdict(lenient).items():
         before = getattr(plain, name)
         assert value <= before if name in ("mojo", "mojo_reverse") else value >= before
+
+
+def test_a_long_chain_of_overlapping_clusters_is_matched():
+    # Every cluster of A has two equally good matches, and the last one's choice shifts all the others'.
+    length = 3000
+    a = {str(file): str(file // 2) for file in range(2 * length)} | {"x": "last", "y": "last"}
+    b = {str(file): str((file + 1) // 2) for file in range(2 * length)} | {"x": "0", "y": "1"}
+    assert compare(a, b).similarity.mojo == length + 1

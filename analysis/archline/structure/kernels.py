@@ -37,7 +37,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _forced: ContextVar[bool | None] = ContextVar("forced", default=None)
 _steps_asked: Counter[Kernel] = Counter()
-_unsaved: list[Path] = []  # The cache folder that is being filled just now, if one is.
+_being_compiled: list[Path] = []  # The cache folder that is being filled just now, if one is.
 _loaded: dict[tuple[Kernel, object], Kernel] = {}
 
 
@@ -52,7 +52,7 @@ def floats(content: int | Iterable[float]) -> "array[float]":
 
 
 def run(kernel: Callable[..., Result], *arguments: object, steps: float) -> Result:
-    """Call the kernel. `steps` is a rough count of its inner-loop turns, which picks the faster way.
+    """Call the kernel. `steps` is a rough count of its inner-loop turns, which decides whether to compile.
 
     Steps add up over calls, so many small jobs are compiled in the end, and a loaded kernel stays in use.
     """
@@ -68,7 +68,7 @@ def run(kernel: Callable[..., Result], *arguments: object, steps: float) -> Resu
 
 @contextmanager
 def compiling(wanted: bool = True) -> Iterator[None]:
-    """Choose the way for every job inside. A tiny job run so warms its kernels ahead of need."""
+    """Force every job inside to be compiled, or not. Compiling a tiny job loads its kernel ahead of need."""
     token = _forced.set(wanted)
     try:
         yield
@@ -78,7 +78,7 @@ def compiling(wanted: bool = True) -> Iterator[None]:
 
 def is_compiling() -> bool:
     """Whether a kernel that the cache lacks is being compiled, which takes seconds. Any thread may ask."""
-    return bool(_unsaved)
+    return bool(_being_compiled)
 
 
 @cache
@@ -191,18 +191,18 @@ def _cache_in(folder: Path) -> Iterator[None]:
     def checksum() -> bytes:
         return _digest(file.read_bytes() for file in sorted(folder.rglob("*.nb[ic]"))).encode()
 
-    seal = folder / "checksum"
-    if folder.exists() and not (seal.exists() and seal.read_bytes() == checksum()):
+    checksum_file = folder / "checksum"
+    if folder.exists() and not (checksum_file.exists() and checksum_file.read_bytes() == checksum()):
         shutil.rmtree(folder)
     folder.mkdir(parents=True, exist_ok=True)
     # Given a folder that it cannot write to, numba would write beside our source.
     TemporaryFile(dir=folder).close()
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    _unsaved[:] = [] if seal.exists() else [folder]
+    _being_compiled[:] = [] if checksum_file.exists() else [folder]
     try:
         yield
     finally:
         numba.config.CACHE_DIR = before
-        _unsaved.clear()
-    if not seal.exists() or seal.read_bytes() != checksum():
-        seal.write_bytes(checksum())
+        _being_compiled.clear()
+    if not checksum_file.exists() or checksum_file.read_bytes() != checksum():
+        checksum_file.write_bytes(checksum())

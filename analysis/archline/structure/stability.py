@@ -18,6 +18,8 @@ BINS = 11  # Tens of percent, and 100 alone.
 
 
 class Spread(Struct, frozen=True):
+    """How one measure is distributed over the pairs of runs."""
+
     mean: float
     deviation: float
     least: float
@@ -26,6 +28,8 @@ class Spread(Struct, frozen=True):
 
 
 class Condition(Struct, frozen=True):
+    """The results with or without special files, and with or without allowing for isomorphic ones."""
+
     special_removed: bool
     isomorphic: bool
     measures: Mapping[str, Spread]
@@ -54,18 +58,18 @@ def study(
     def advance(steps: int) -> None:
         nonlocal done
         done += steps
-        # Half of the bar is for the runs, and half for the comparisons.
+        # Half of the progress bar is for the runs, and half for the comparisons.
         progress(done, 8 * len(seeds) * pairs)
 
     conditions = []
-    for removed, among in enumerate((graph, restricted(graph, {*graph.nodes}.difference(special)))):
+    for removed, studied in enumerate((graph, restricted(graph, {*graph.nodes}.difference(special)))):
         runs = []
         for seed in seeds:
-            runs.append(cluster(among, seed))
+            runs.append(cluster(studied, seed))
             advance(2 * pairs)
         for isomorphic in (False, True):
-            decompositions = [decompose(among, labels, isomorphic) for labels in runs]
-            measures, drift = _compared(among, decompositions, lambda: advance(len(seeds)))
+            decompositions = [decompose(studied, labels, isomorphic) for labels in runs]
+            measures, drift = _compared(studied, decompositions, lambda: advance(len(seeds)))
             conditions.append(Condition(bool(removed), isomorphic, measures, drift))
     return Study(len(seeds), pairs, len(graph.nodes), tuple(sorted(special)), tuple(conditions))
 
@@ -76,12 +80,12 @@ def _compared(
     scores = []
     moves: Counter[str] = Counter()
     for a, b in combinations(runs, 2):
-        found, way = measure(a, b, graph.weights)
+        found, script = measure(a, b, graph.weights)
         # Which run of a pair comes first is chance, so each measure is one that has no direction.
         scores.append(
             ((found.precision + found.recall) / 2, found.mojo_quality, found.edgesim, found.mecl_min)
         )
-        moves.update(graph.nodes[node] for node in way.moved)
+        moves.update(graph.nodes[node] for node in script.moved)
         tick()
     spreads = dict(zip(MEASURES, map(_spread, zip(*scores, strict=True)), strict=True))
     ranked = sorted(moves, key=lambda path: (-moves[path], path))

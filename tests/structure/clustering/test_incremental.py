@@ -15,7 +15,7 @@ def shown(found):
 def test_a_new_file_joins_its_folder_and_a_new_folder_is_a_new_subsystem():
     first = cluster(SHOP)
     found = cluster(SHOP, ["shop/db/deep/new.py", "shop/mail/new.py"], first)
-    assert found.plan is first.plan
+    assert found.full_search is first.full_search
     assert by_path(found) == by_path(first) | {"shop/db/deep/new.py": "db", "shop/mail/new.py": "mail"}
 
 
@@ -33,7 +33,7 @@ def test_special_files_do_not_draw_a_new_file_to_their_own_subsystem():
     assert by_path(cluster(edges, previous=first, libraries=basics))["app/new.py"] == "parser"
 
 
-def test_a_file_in_a_flat_folder_moves_only_when_most_of_its_ties_do():
+def test_a_file_in_a_flat_folder_moves_only_when_most_of_its_edges_do():
     first = cluster(FLAT)
     one = cluster([*FLAT, ("app/refund.py", "app/lexer.py")], previous=first)
     assert one.subsystems == first.subsystems
@@ -56,7 +56,7 @@ def test_names_outlast_a_full_search():
     ]
     assert "parser" not in cluster(grown).subsystems
     found = cluster(grown, previous=first)
-    assert found.plan is not first.plan
+    assert found.full_search is not first.full_search
     assert by_path(found)["app/lexer.py"] == "parser"
 
 
@@ -101,7 +101,7 @@ EDGES = st.lists(st.tuples(PATHS, PATHS, st.sampled_from([0, 1, 3, 1e-300, 1e300
 
 @settings(max_examples=150)
 @given(EDGES, st.lists(PATHS, max_size=20))
-def test_any_graph_gives_every_node_a_home_that_a_local_run_keeps(edges, lone):
+def test_any_graph_gives_every_node_a_subsystem_that_an_update_keeps(edges, lone):
     first = cluster(edges, lone)
     assert all(first.subsystems) and all(first.groups)
     after = cluster(edges[1:], first.graph.nodes, first)

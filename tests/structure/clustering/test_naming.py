@@ -1,6 +1,6 @@
 import pytest
 
-from archline.structure.clustering.subsystems.node_names import words
+from archline.structure.clustering.subsystems.node_names import logical_path, words
 from tests.structure.clustering.projects import cluster, ring
 
 
@@ -25,3 +25,18 @@ def test_names_are_short_and_distinct(names):
 
 def test_words_are_split_in_any_style():
     assert words("XMLHttpRequest2_cache-größe") == ["xml", "http", "request", "cache", "größe"]
+
+
+@pytest.mark.parametrize(
+    ("node", "expected"),
+    [
+        ("net/src/tcp.c", "net/tcp"),
+        ("net/include/tcp.h", "net/tcp"),
+        ("cart/src/main/java/org/Cart.java", "cart/org/Cart"),
+        ("mysrc/main/java/Cart.java", "mysrc/main/java/Cart"),
+        ("types\\cart.d.ts", "types/cart"),
+        ("src/cart.unknown", "cart"),
+    ],
+)
+def test_a_logical_path_has_no_suffix_and_no_layout_folder_of_any_language(node, expected):
+    assert logical_path(node, dotted=False) == expected

@@ -39,7 +39,7 @@ def test_the_edges_of_a_special_file_do_not_shape_the_others():
     assert all((found[a] == found[b]) == (plain[a] == plain[b]) for a in plain for b in plain)
 
 
-def test_a_file_is_torn_between_the_clusters_that_share_its_strongest_tie():
+def test_a_file_is_isomorphic_between_the_clusters_that_share_its_greatest_weight():
     graph = graph_of([("m", "a", 2), ("b", "m", 1), ("m", "b", 1), ("m", "c", 1)])
     assert find_isomorphic(graph, ["A", "B", "C", "A"]) == {3: ("A", "B")}
 

@@ -1,29 +1,29 @@
 """Kernels that move one node at a time. Each takes a partition in `labels`, and leaves its result there."""
 
-from archline.structure.clustering.mq.network import Network
+from archline.structure.clustering.mq.network import MqNetwork
 from archline.structure.clustering.mq.partition import (
     NONE,
     WORK,
     Partition,
-    adopt,
     best_move,
+    load_labels,
     move,
     quality,
-    record,
+    save_labels,
     sweep_work,
 )
 from archline.structure.kernels import Floats, Ints
 
-# A cluster is worth at most 1 in any graph, so these need no scaling.
+# Annealing temperatures. A cluster adds at most 1 to MQ in any graph, so they need no scaling.
 HOT = 0.03
 COLD = 0.0003
 
-UNKNOWN = -1.0
+UNKNOWN = -1.0  # A gain that must be worked out again.
 
 
-def hill_climb(network: Network, partition: Partition, labels: Ints, sweeps: int, gains: Floats) -> float:
+def hill_climb(network: MqNetwork, partition: Partition, labels: Ints, sweeps: int, gains: Floats) -> float:
     """Steepest ascent: make the one best move of all, until none gains or the sweeps' work is spent."""
-    adopt(network, partition, labels)
+    load_labels(network, partition, labels)
     for node in range(len(labels)):
         gains[node] = UNKNOWN
     end = partition.counters[WORK] + float(sweeps) * sweep_work(network)
@@ -37,15 +37,15 @@ def hill_climb(network: Network, partition: Partition, labels: Ints, sweeps: int
         partition.counters[WORK] += len(labels) // 8  # Comparing gains is far cheaper than finding them.
         if gains[mover] == 0:
             break
-        home, target = partition.cluster[mover], best_move(network, partition, mover, 0.0)[0]
+        current, target = partition.cluster[mover], best_move(network, partition, mover, 0.0)[0]
         move(network, partition, mover, target)
-        _forget_near(network, partition, home, gains)
-        _forget_near(network, partition, target, gains)
-    record(partition, labels)
+        _invalidate_gains(network, partition, current, gains)
+        _invalidate_gains(network, partition, target, gains)
+    save_labels(partition, labels)
     return quality(partition)
 
 
-def _forget_near(network: Network, partition: Partition, cluster: int, gains: Floats) -> None:
+def _invalidate_gains(network: MqNetwork, partition: Partition, cluster: int, gains: Floats) -> None:
     """A change to a cluster alters the gains of its members and their neighbours, and no others."""
     member = partition.first[cluster]
     while member != NONE:
@@ -55,26 +55,26 @@ def _forget_near(network: Network, partition: Partition, cluster: int, gains: Fl
         member = partition.after[member]
 
 
-def anneal(network: Network, partition: Partition, labels: Ints, sweeps: int) -> float:
-    adopt(network, partition, labels)
+def anneal(network: MqNetwork, partition: Partition, labels: Ints, sweeps: int) -> float:
+    load_labels(network, partition, labels)
     cool(network, partition, HOT, COLD, sweeps)
     descend(network, partition, sweeps)
-    record(partition, labels)
+    save_labels(partition, labels)
     return quality(partition)
 
 
-def cool(network: Network, partition: Partition, hot: float, cold: float, sweeps: int) -> None:
+def cool(network: MqNetwork, partition: Partition, hot: float, cold: float, sweeps: int) -> None:
     for done in range(sweeps):
         sweep(network, partition, hot * (cold / hot) ** ((done + 0.5) / sweeps))
 
 
-def descend(network: Network, partition: Partition, most_sweeps: int) -> None:
+def descend(network: MqNetwork, partition: Partition, most_sweeps: int) -> None:
     for _ in range(most_sweeps):
         if not sweep(network, partition, 0.0):
             break
 
 
-def sweep(network: Network, partition: Partition, temperature: float) -> bool:
+def sweep(network: MqNetwork, partition: Partition, temperature: float) -> bool:
     """Offer each node a move, and say whether any took it."""
     moved = False
     for node in range(len(partition.cluster)):

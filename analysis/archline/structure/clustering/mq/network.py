@@ -11,50 +11,58 @@ from archline.structure.kernels import Floats, Ints, floats, ints
 _EXACT = 2.0**50
 
 
-class Network(NamedTuple):
+class MqNetwork(NamedTuple):
     """Weights are whole numbers, so that running sums never drift. MQ does not depend on their scale."""
 
     starts: Ints  # The edges of node i run from starts[i] to starts[i + 1].
     neighbours: Ints
     weights: Floats
-    loops: Floats
+    loops: Floats  # The weight of the self loop at each node.
     volumes: Floats  # The weight of all the edge ends at a node.
 
 
-def network(size: int, sources: Iterable[int], targets: Iterable[int], weights: Iterable[float]) -> Network:
+def network(size: int, sources: Iterable[int], targets: Iterable[int], weights: Iterable[float]) -> MqNetwork:
     """Repeated and two-way edges add."""
-    rows: list[dict[int, float]] = [{} for _ in range(size)]
+    adjacency: list[dict[int, float]] = [{} for _ in range(size)]
     loops = [0.0] * size
-    for source, target, weight in zip(sources, targets, _whole(list(weights)), strict=True):
+    for source, target, weight in zip(sources, targets, _whole_numbers(list(weights)), strict=True):
         if source == target:
             loops[source] += weight
         elif weight:
-            rows[source][target] = rows[target][source] = rows[source].get(target, 0.0) + weight
-    return _packed(rows, loops, [sum(row.values()) + 2 * loop for row, loop in zip(rows, loops, strict=True)])
+            adjacency[source][target] = adjacency[target][source] = (
+                adjacency[source].get(target, 0.0) + weight
+            )
+    return _packed(
+        adjacency,
+        loops,
+        [sum(edges.values()) + 2 * loop for edges, loop in zip(adjacency, loops, strict=True)],
+    )
 
 
-def network_of(graph: Graph) -> Network:
+def network_of(graph: Graph) -> MqNetwork:
     return network(len(graph.nodes), graph.sources, graph.targets, graph.weights)
 
 
-def with_leaves_folded(whole: Network) -> tuple[Network, list[int]]:
+def with_leaves_folded(whole: MqNetwork) -> tuple[MqNetwork, list[int]]:
     """Join each node whose only edge leads to one neighbour with it, and say which node each became.
 
     A leaf brings an inner edge and no outer one, so some best partition has it beside its neighbour.
     """
-    hosts = list(range(len(whole.loops)))
+    anchors = list(range(len(whole.loops)))
     for node, start in enumerate(whole.starts[:-1]):
         if whole.starts[node + 1] == start + 1 and whole.weights[start] == whole.volumes[node]:
-            hosts[node] = hosts[whole.neighbours[start]]
-    kept = {node: number for number, node in enumerate(sorted(set(hosts)))}
-    owners = [kept[host] for host in hosts]
+            anchors[node] = anchors[whole.neighbours[start]]
+    kept = {node: number for number, node in enumerate(sorted(set(anchors)))}
+    owners = [kept[anchor] for anchor in anchors]
     loops, volumes = [whole.loops[node] for node in kept], [whole.volumes[node] for node in kept]
     for node, owner in enumerate(owners):
         if node not in kept:
             loops[owner] += whole.volumes[node]
             volumes[owner] += whole.volumes[node]
-    rows = [{kept[other]: weight for other, weight in _edges(whole, node) if other in kept} for node in kept]
-    return _packed(rows, loops, volumes), owners
+    adjacency = [
+        {kept[other]: weight for other, weight in _edges(whole, node) if other in kept} for node in kept
+    ]
+    return _packed(adjacency, loops, volumes), owners
 
 
 def mq(graph: Graph, labels: Sequence[Hashable]) -> float:
@@ -69,23 +77,24 @@ def mq(graph: Graph, labels: Sequence[Hashable]) -> float:
     return sum((2 * inner[label] / volume[label] for label in inner if inner[label]), 0.0)
 
 
-def _whole(weights: list[float]) -> list[float]:
+def _whole_numbers(weights: list[float]) -> list[float]:
+    """The weights as they are, or else scaled up and rounded."""
     total = sum(weights)
     if total <= _EXACT and not any(weight % 1 for weight in weights):
         return weights
     return [weight and max(1.0, weight / total * _EXACT // 1) for weight in weights]
 
 
-def _edges(of: Network, node: int) -> Iterable[tuple[int, float]]:
-    span = slice(of.starts[node], of.starts[node + 1])
-    return zip(of.neighbours[span], of.weights[span], strict=True)
+def _edges(whole: MqNetwork, node: int) -> Iterable[tuple[int, float]]:
+    span = slice(whole.starts[node], whole.starts[node + 1])
+    return zip(whole.neighbours[span], whole.weights[span], strict=True)
 
 
-def _packed(rows: list[dict[int, float]], loops: Iterable[float], volumes: Iterable[float]) -> Network:
-    return Network(
-        ints(accumulate(map(len, rows), initial=0)),
-        ints(chain.from_iterable(rows)),
-        floats(chain.from_iterable(row.values() for row in rows)),
+def _packed(adjacency: list[dict[int, float]], loops: Iterable[float], volumes: Iterable[float]) -> MqNetwork:
+    return MqNetwork(
+        ints(accumulate(map(len, adjacency), initial=0)),
+        ints(chain.from_iterable(adjacency)),
+        floats(chain.from_iterable(edges.values() for edges in adjacency)),
         floats(loops),
         floats(volumes),
     )

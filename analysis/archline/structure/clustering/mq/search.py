@@ -11,7 +11,7 @@ from random import Random
 from archline.graph.indexed import Graph
 from archline.structure import kernels
 from archline.structure.clustering.mq.hill_climb import anneal, hill_climb
-from archline.structure.clustering.mq.network import Network, network, network_of, with_leaves_folded
+from archline.structure.clustering.mq.network import MqNetwork, network, network_of, with_leaves_folded
 from archline.structure.clustering.mq.partition import NEGLIGIBLE, WORK, singletons, sweep_work, work_at
 from archline.structure.clustering.mq.perturbation import blank_trial, rebuild
 from archline.structure.kernels import Ints, floats, ints
@@ -27,7 +27,7 @@ _PATIENCE = 100  # Rounds without a gain, after which the rest of a time budget 
 
 
 def maximise_mq(
-    whole: Network,
+    whole: MqNetwork,
     *,
     method: str = "rebuild",
     seed: int = 0,
@@ -35,7 +35,7 @@ def maximise_mq(
     seconds: float | None = None,
     clock: Callable[[], float] = time.perf_counter,
 ) -> list[int]:
-    """One run of so many sweeps, or the best of as many as fit in the time. A climb runs to its summit."""
+    """One run of so many sweeps, or the best of as many as fit in the time. A climb runs to its end."""
     if not whole.neighbours:
         return list(range(len(whole.loops)))
     if seconds is not None:
@@ -73,7 +73,7 @@ def mq_clusters(
 
 
 def improve_mq(
-    whole: Network,
+    whole: MqNetwork,
     start: Sequence[Hashable | None],
     around: Iterable[int],
     *,
@@ -82,11 +82,11 @@ def improve_mq(
 ) -> list[int]:
     """Change `start` only where that gains, spreading from the nodes given. None starts a node alone."""
     labels = ints(numbered(object() if label is None else label for label in start))
-    spots = ints(sorted(set(around)))
-    if spots:
+    focus = ints(sorted(set(around)))
+    if focus:
         partition = singletons(whole, Random(seed).getrandbits(32))
-        arguments = whole, partition, labels, sweeps, blank_trial(len(labels)), spots, True
-        kernels.run(rebuild, *arguments, steps=sweep_work(whole) + work_at(whole, spots) * sweeps)
+        arguments = whole, partition, labels, sweeps, blank_trial(len(labels)), focus, True
+        kernels.run(rebuild, *arguments, steps=sweep_work(whole) + work_at(whole, focus) * sweeps)
     return numbered(labels)
 
 
@@ -97,37 +97,38 @@ def warm(method: str = "rebuild") -> None:
 
 
 def numbered(labels: Iterable[Hashable]) -> list[int]:
+    """The same partition, with its clusters numbered from 0 in order of appearance."""
     numbers: dict[Hashable, int] = {}
     return [numbers.setdefault(label, len(numbers)) for label in labels]
 
 
-def _round(of: Network, method: str, random: Random, sweeps: int) -> tuple[float, Ints, float]:
+def _round(searched: MqNetwork, method: str, random: Random, sweeps: int) -> tuple[float, Ints, float]:
     """One run from the start: its MQ, its partition, and the sweeps that it took."""
-    size = len(of.loops)
-    partition = singletons(of, random.getrandbits(32))
+    size = len(searched.loops)
+    partition = singletons(searched, random.getrandbits(32))
     labels = ints(range(size))
-    steps = sweep_work(of) * sweeps
+    steps = sweep_work(searched) * sweeps
     if method == "rebuild":
         extras = blank_trial(size), ints(range(size)), False
-        score = kernels.run(rebuild, of, partition, labels, sweeps, *extras, steps=steps)
+        score = kernels.run(rebuild, searched, partition, labels, sweeps, *extras, steps=steps)
     elif method == "anneal":
-        score = kernels.run(anneal, of, partition, labels, sweeps, steps=steps)
+        score = kernels.run(anneal, searched, partition, labels, sweeps, steps=steps)
     else:
         labels = ints(random.choices(range(size), k=size))
-        steps = min(steps, sweep_work(of) * _CLIMB_SWEEPS + size * size)
-        score = kernels.run(hill_climb, of, partition, labels, sweeps, floats(size), steps=steps)
-    return score, labels, partition.counters[WORK] / sweep_work(of)
+        steps = min(steps, sweep_work(searched) * _CLIMB_SWEEPS + size * size)
+        score = kernels.run(hill_climb, searched, partition, labels, sweeps, floats(size), steps=steps)
+    return score, labels, partition.counters[WORK] / sweep_work(searched)
 
 
-def _best_in_time(of: Network, method: str, random: Random, time_left: Callable[[], float]) -> Ints:
+def _best_in_time(searched: MqNetwork, method: str, random: Random, time_left: Callable[[], float]) -> Ints:
     """A short round measures the pace. A small graph gains more from fresh starts than long rounds."""
-    longest = _UNLIMITED if method == "hill-climb" else max(DEFAULT_SWEEPS // 2, len(of.loops) * 8)
+    longest = _UNLIMITED if method == "hill-climb" else max(DEFAULT_SWEEPS // 2, len(searched.loops) * 8)
     best, fruitless = -1.0, 0
     best_labels: Ints = ints(0)
     sweeps = _PROBE_SWEEPS
     while sweeps >= _PROBE_SWEEPS and fruitless < _PATIENCE:
         before = time_left()
-        score, labels, taken = _round(of, method, random, sweeps)
+        score, labels, taken = _round(searched, method, random, sweeps)
         after = time_left()
         fruitless += 1
         if score > best + NEGLIGIBLE:

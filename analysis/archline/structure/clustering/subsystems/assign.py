@@ -1,7 +1,8 @@
-"""The full search: a home for every file but the tests.
+"""Gives a subsystem folder to every file but the tests.
 
-A home is a path. It is a closed folder, the own files of an opened one, or a community of those files.
-A community is called as if it were a subfolder, so it joins a real subfolder of the same name.
+A subsystem folder is the path that a subsystem is known by until it is named. It stands for a closed
+folder, for the own files of an opened one, or for a community of those files. A community has the path of
+a subfolder, so it joins a real subfolder of the same name.
 """
 
 from collections import Counter, defaultdict
@@ -11,128 +12,145 @@ from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.subsystems.folder_cut import FolderTree, home_of
-from archline.structure.clustering.subsystems.louvain import Tie, find_communities, find_families
+from archline.structure.clustering.subsystems.communities import find_communities, shared_prefixes
+from archline.structure.clustering.subsystems.folder_cut import FolderTree, folder_at_cut
 from archline.structure.clustering.subsystems.naming import count_words, name_community
+from archline.structure.clustering.subsystems.neighbours import WeightedEdge
 from archline.structure.clustering.subsystems.node_names import (
     are_dotted,
-    header_hosts,
-    is_entry,
-    place_of,
-    title_of,
+    header_implementations,
+    logical_path,
+    short_name,
+    stands_for_folder,
 )
-from archline.structure.clustering.subsystems.special import Census, is_listed
-from archline.structure.clustering.subsystems.test_files import majority, pull
+from archline.structure.clustering.subsystems.special import Degrees, is_listed
+from archline.structure.clustering.subsystems.voting import majority, vote_weight
 
-SMALLEST = 3  # Files in a community.
-COMMON = "common"  # What is left over when the files have no folder to be called by.
+SMALLEST_COMMUNITY = 3  # Files.
+COMMON = "common"  # For the files at the root that fit no community, as they have no folder to be called by.
 
 
-class Homes:
-    def __init__(self, graph: Graph, census: Census, corrections: SpecialFiles, seed: int) -> None:
+class SubsystemFolders:
+    """`of_node` has each file's subsystem folder, and `of_folder` the default for each folder's files."""
+
+    def __init__(self, graph: Graph, degrees: Degrees, corrections: SpecialFiles, seed: int) -> None:
         self.dotted = are_dotted(graph.nodes)
-        self._degrees, self.special, self._seed = census.degrees, census.special(corrections), seed
+        self._degrees, self.special, self._seed = degrees.total, degrees.special(corrections), seed
         listed = corrections.omnipresent + corrections.libraries
-        self._muted = {node for node in self.special if is_listed(graph.nodes[node], listed)}
-        self._places = [place_of(node, self.dotted) for node in graph.nodes]
-        product = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
-        hosts = self._hosts = header_hosts(graph.without_tests(), self._places)
-        self._folders = {node: parent(self._places[node]) for node in product if node not in hosts}
-        edges = [(hosts.get(a, a), hosts.get(b, b), weight) for a, b, weight in census.edges]
+        self._listed_special = {node for node in self.special if is_listed(graph.nodes[node], listed)}
+        self._paths = [logical_path(node, self.dotted) for node in graph.nodes]
+        non_tests = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
+        # A header counts as a part of its implementation, which takes over its edges.
+        owners = self._implementations = header_implementations(graph.without_tests(), self._paths)
+        self._folders = {node: parent(self._paths[node]) for node in non_tests if node not in owners}
+        edges = [(owners.get(a, a), owners.get(b, b), weight) for a, b, weight in degrees.edges]
         self._edges = [edge for edge in edges if edge[0] != edge[1]]
 
         self.tree = self._tree()
         self.opened = self.tree.best_cut()
-        own = defaultdict(list)
+        own_files = defaultdict(list)
         for node, folder in self._folders.items():
-            own[folder].append(node)
-        self.of_folder = {folder: self._home(folder) for folder in own}
+            own_files[folder].append(node)
+        self.of_folder = {folder: self._default_for(folder) for folder in own_files}
         self.of_node: dict[int, str] = {}
-        self.crowded = frozenset(filter(self.tree.is_crowded, own))
-        for folder in sorted(own):
-            self._settle(folder, own[folder])
-        self.of_node.update({header: self.of_node[source] for header, source in hosts.items()})
+        self.crowded = frozenset(filter(self.tree.is_crowded, own_files))
+        for folder in sorted(own_files):
+            self._assign(folder, own_files[folder])
+        self.of_node.update({header: self.of_node[owner] for header, owner in owners.items()})
 
-    def loose_places(self) -> Iterator[tuple[str, str]]:
-        """The place and home of each own file of an opened folder."""
+    def in_opened_folders(self) -> Iterator[tuple[str, str]]:
+        """The logical path and subsystem folder of each own file of an opened folder."""
         for node, folder in self._folders.items():
             if folder in self.opened:
-                yield self._places[node], self.of_node[node]
+                yield self._paths[node], self.of_node[node]
 
     def _tree(self) -> FolderTree:
-        files, cores = dict.fromkeys(self._folders.values(), 0), Counter[str]()
+        files, core_files = dict.fromkeys(self._folders.values(), 0), Counter[str]()
         for node, folder in self._folders.items():
-            is_plain = not is_entry(self._places[node])
+            is_core = not stands_for_folder(self._paths[node])
             # An entry file with no edges is most often empty.
-            files[folder] += is_plain or node in self._degrees
-            cores[folder] += is_plain
-        links = Counter(
+            files[folder] += is_core or node in self._degrees
+            core_files[folder] += is_core
+        edges = Counter(
             (self._folders[one], self._folders[other])
             for one, other, _ in self._edges
-            if self._counts(one, other) and self._counts(other, one)
+            if self._is_evidence(one, other) and self._is_evidence(other, one)
         )
-        return FolderTree(files, cores, links)
+        return FolderTree(files, core_files, edges)
 
-    def _counts(self, node: int, other: int) -> bool:
-        """A special file can show that its own folder is all of a piece, and nothing else."""
-        return node not in self.special or is_within(self._folders[other], self._folders[node])
+    def _is_evidence(self, node: int, neighbour: int) -> bool:
+        """A special file's edges count only inside its own folder, where they show that it holds together."""
+        return node not in self.special or is_within(self._folders[neighbour], self._folders[node])
 
-    def _home(self, folder: str) -> str:
-        """A folder of one file stays with its parent's own files, and strays with the folder's heart."""
-        home = home_of(folder, self.opened)
-        if self.tree.sizes[home] <= 1 and not self.tree.is_trunk(parent(home)):
-            home = parent(home)
-        if home in self.opened and not self.tree.is_trunk(home):
-            return home_of(self.tree.heart(home), self.opened)
-        return home
+    def _default_for(self, folder: str) -> str:
+        """Where the cut puts the folder's files, with two exceptions that avoid tiny subsystems.
 
-    def _settle(self, folder: str, nodes: Sequence[int]) -> None:
-        """Give a home to the folder's own files. The folders above have theirs."""
+        A folder of one file joins its parent's own files. A stray file or two in an opened folder join
+        the subfolder that holds all the rest.
+        """
+        chosen = folder_at_cut(folder, self.opened)
+        if self.tree.sizes[chosen] <= 1 and not self.tree.is_dominant(parent(chosen)):
+            chosen = parent(chosen)
+        if chosen in self.opened and not self.tree.is_dominant(chosen):
+            return folder_at_cut(self.tree.bulk_of(chosen), self.opened)
+        return chosen
+
+    def _assign(self, folder: str, nodes: Sequence[int]) -> None:
+        """Give a subsystem folder to the folder's own files. The folders above must have been done."""
         parts: Mapping[int, str] = {}
         if folder in self.crowded:
             parts = self._divide(folder, nodes)
             if parts and not folder:
                 self.of_folder[folder] = COMMON
         elif folder in self.opened and self.of_folder[folder] == folder:
-            parts = find_families({node: title_of(self._places[node]) for node in nodes})
-            if all(is_entry(self._places[node]) for node in nodes):
-                self.of_folder[folder] = self._home_above(folder)
+            parts = shared_prefixes({node: short_name(self._paths[node]) for node in nodes})
+            if all(stands_for_folder(self._paths[node]) for node in nodes):
+                self.of_folder[folder] = self._inherited(folder)
         for node in nodes:
             self.of_node[node] = join(folder, parts[node]) if node in parts else self.of_folder[folder]
 
-    def _home_above(self, folder: str) -> str:
-        """A container's `__init__.py` is no subsystem, though that of the project's own package may be."""
-        holders = (above for above in ancestors(folder) if above or not self.tree.is_trunk(folder))
+    def _inherited(self, folder: str) -> str:
+        """An entry file alone is no subsystem, so it joins the nearest own files above it.
+
+        That of the project's main package does not join the files at the root, which are mostly scripts.
+        """
+        holders = (above for above in ancestors(folder) if above or not self.tree.is_dominant(folder))
         return next((self.of_folder[above] for above in holders if above in self.of_folder), folder)
 
     def _divide(self, folder: str, nodes: Sequence[int]) -> dict[int, str]:
-        """The name of each file's community, if it has one. A folder that is all of a piece gives none."""
-        titles = {node: title_of(self._places[node]) for node in nodes}
-        edges = [edge for edge in self._edges if edge[0] in titles and edge[1] in titles]
-        searched = {node: title for node, title in titles.items() if node not in self.special}
-        # Sharing a special neighbour still says a little, unless the settings call that file noise.
-        evidence = [edge for edge in self._edges if self._muted.isdisjoint(edge[:2])]
+        """The name of each file's community, if it has one. A folder with no clear division gives none."""
+        names = {node: short_name(self._paths[node]) for node in nodes}
+        searched = {node: name for node, name in names.items() if node not in self.special}
+        # Sharing a special neighbour still says a little, unless the settings list that file as special.
+        evidence = [edge for edge in self._edges if self._listed_special.isdisjoint(edge[:2])]
         labels = find_communities(searched, evidence, self._seed)
-        sizes = Counter(labels[node] for node in (*labels, *self._hosts.values()) if node in labels)
-        found = {node: str(labels[node]) for node in searched if sizes[labels[node]] >= SMALLEST}
+        # An implementation counts twice, as its header will join it.
+        sizes = Counter(labels[node] for node in (*labels, *self._implementations.values()) if node in labels)
+        found = {node: str(labels[node]) for node in searched if sizes[labels[node]] >= SMALLEST_COMMUNITY}
         if len(set(found.values())) < 2 or len(found) < len(searched) / 2:
             return {}
-        found |= self._followers(found, edges)
-        members = defaultdict(list)
-        for node in sorted(found, key=lambda node: (is_entry(self._places[node]), -self._degrees[node])):
-            members[found[node]].append(titles[node])
-        everywhere, names, taken = count_words(titles.values()), {}, {COMMON, basename(folder)}
-        for label in sorted(members, key=lambda label: -len(members[label])):
-            names[label] = name_community(members[label], everywhere, taken)
-            taken.add(names[label])
-        namesakes = {node: title for node, title in titles.items() if title in names.values()}
-        return namesakes | {node: names[label] for node, label in found.items()}
+        inner = [edge for edge in self._edges if edge[0] in names and edge[1] in names]
+        return self._named(folder, found | self._adopted(found, inner), names)
 
-    def _followers(self, found: Mapping[int, str], edges: Sequence[Tie]) -> dict[int, str]:
-        """The files outside every community that mostly serve one. The others serve all, or none."""
-        ties = defaultdict(list)
+    def _adopted(self, found: Mapping[int, str], edges: Sequence[WeightedEdge]) -> dict[int, str]:
+        """The community of each file that is in none, where most of its neighbours' votes go to one."""
+        votes = defaultdict(list)
         for one, other, weight in edges:
             for node, neighbour in (one, other), (other, one):
                 if node not in found and neighbour in found:
-                    ties[node].append((found[neighbour], pull(weight, self._degrees[neighbour])))
-        return {node: label for node, row in ties.items() if (label := majority(row))}
+                    votes[node].append((found[neighbour], vote_weight(weight, self._degrees[neighbour])))
+        return {node: label for node, cast in votes.items() if (label := majority(cast))}
+
+    def _named(self, folder: str, labels: Mapping[int, str], names: Mapping[int, str]) -> dict[int, str]:
+        """Names in place of the labels. A file in no community joins one that has its own name."""
+        members = defaultdict(list)
+        for node in sorted(
+            labels, key=lambda node: (stands_for_folder(self._paths[node]), -self._degrees[node])
+        ):
+            members[labels[node]].append(names[node])
+        in_folder, communities, taken = count_words(names.values()), {}, {COMMON, basename(folder)}
+        for label in sorted(members, key=lambda label: -len(members[label])):
+            communities[label] = name_community(members[label], in_folder, taken)
+            taken.add(communities[label])
+        namesakes = {node: name for node, name in names.items() if name in communities.values()}
+        return namesakes | {node: communities[label] for node, label in labels.items()}

@@ -5,79 +5,81 @@ from collections.abc import Container, Iterable, Mapping, Sequence, Set
 
 from archline.graph.paths import ancestors, basename, parent
 from archline.structure.clustering.subsystems.folder_cut import FolderTree
-from archline.structure.clustering.subsystems.node_names import singular, words
+from archline.structure.clustering.subsystems.node_names import distinct_words, singular, words
 
 TOP_LEVEL = "top level"
 
-# Folders that a language or a build tool asks for. Nobody calls a subsystem by one.
-_DOMAINS = frozenset({"com", "org"})
-_SCAFFOLDING = _DOMAINS | {"apps", "io", "java", "lib", "libs", "main", "net", "packages"}
-_LONGEST_PAIR = 40
+_DOMAINS = frozenset({"com", "org"})  # The folder below one of these is named after a company.
+# Folders that are there by convention. Nobody calls a subsystem by one.
+_GENERIC_FOLDERS = _DOMAINS | {"apps", "io", "java", "lib", "libs", "main", "net", "packages"}
+_LONGEST_TWO_PART_NAME = 40
 
 
-def name_homes(homes: Set[str], divided: Container[str], tree: FolderTree) -> dict[str, str]:
-    """Call each folder by its last step or two, and by more where two would be alike."""
-    ways = Counter(map(parent, {stop for home in homes for stop in (home, *ancestors(home))} - {""}))
-    forks = {folder for folder, count in ways.items() if count + (folder in homes) > 1}
-    choices = {home: _choices(home, forks, divided, tree) for home in sorted(homes)}
+def name_subsystems(folders: Set[str], crowded: Container[str], tree: FolderTree) -> dict[str, str]:
+    """Call each subsystem folder by the last part or two of its path, and by more where two would clash."""
+    paths = {path for folder in folders for path in (folder, *ancestors(folder))} - {""}
+    # A fork is a folder at which the paths to two or more subsystems part.
+    forks = {path for path, count in Counter(map(parent, paths)).items() if count + (path in folders) > 1}
+    candidates = {folder: _candidates(folder, forks, crowded, tree) for folder in sorted(folders)}
     names: dict[str, str] = {}
     taken: set[str] = set()
-    while choices:
-        rivals = defaultdict(list)
-        for home, left in choices.items():
-            rivals[left.pop(0) if left else first_free([home or TOP_LEVEL], taken)].append(home)
-        for name, wanting in rivals.items():
-            # The one nearest the top keeps the short name.
-            winner, *others = sorted(wanting, key=lambda home: len(choices[home]))
-            is_tied = others and 0 < len(choices[winner]) == len(choices[others[0]])
-            if name not in taken and not is_tied:
+    while candidates:
+        claims = defaultdict(list)
+        for folder, left in candidates.items():
+            claims[left.pop(0) if left else first_free([folder or TOP_LEVEL], taken)].append(folder)
+        for name, claimants in claims.items():
+            # The one nearest the top keeps the short name. If two are as near, both try a longer one.
+            winner, *others = sorted(claimants, key=lambda folder: len(candidates[folder]))
+            is_draw = others and 0 < len(candidates[winner]) == len(candidates[others[0]])
+            if name not in taken and not is_draw:
                 names[winner] = name
                 taken.add(name)
-                del choices[winner]
+                del candidates[winner]
     return names
 
 
-def _choices(home: str, forks: Container[str], divided: Container[str], tree: FolderTree) -> list[str]:
-    """Ever longer names. A step is a run of folders with no fork, such as `main/java/org/shop`."""
-    stops = [home, *filter(forks.__contains__, ancestors(home))]
-    steps = [_step(stop, above, tree) for stop, above in zip(stops, [*stops[1:], None], strict=True) if stop]
-    if not steps:
+def _candidates(folder: str, forks: Container[str], crowded: Container[str], tree: FolderTree) -> list[str]:
+    """Ever longer names. Each run of folders with no fork, such as `main/java/org/shop`, gives one part."""
+    ends = [folder, *filter(forks.__contains__, ancestors(folder))]
+    parts = [_name_of_run(end, fork, tree) for end, fork in zip(ends, [*ends[1:], None], strict=True) if end]
+    if not parts:
         return [TOP_LEVEL]
-    names = ["/".join(reversed(steps[:count])) for count in range(1, len(steps) + 1)]
-    # A parent that holds most of the project tells nothing, unless it lies deeper and this is a part of it.
-    is_inner_part = len(steps) > 2 and stops[1] in divided
-    tells = len(steps) > 1 and (is_inner_part or not tree.is_trunk(stops[1])) and steps[1] not in _SCAFFOLDING
-    if tells and steps[1] != steps[0] and len(names[1]) <= _LONGEST_PAIR:
-        return names[1:]
-    return names
+    names = ["/".join(reversed(parts[:count])) for count in range(1, len(parts) + 1)]
+    if len(parts) == 1 or parts[1] in _GENERIC_FOLDERS or parts[1] == parts[0]:
+        return names
+    # A parent that holds most of the project adds nothing to a name, unless it is a crowded inner folder.
+    parent_helps = not tree.is_dominant(ends[1]) or (len(parts) > 2 and ends[1] in crowded)
+    return names[1:] if parent_helps and len(names[1]) <= _LONGEST_TWO_PART_NAME else names
 
 
-def _step(folder: str, fork: str | None, tree: FolderTree) -> str:
+def _name_of_run(end: str, fork: str | None, tree: FolderTree) -> str:
+    """One word for the folders that lead from a fork down to `end`: the first, unless that is generic."""
     if fork is None:
-        return basename(folder)
-    first = folder.removeprefix(fork).lstrip("/").partition("/")[0]
-    is_bare = first in _SCAFFOLDING or basename(fork) in _DOMAINS
-    return basename(tree.heart(folder)) if is_bare else first
+        return basename(end)
+    first = end.removeprefix(fork).lstrip("/").partition("/")[0]
+    is_generic = first in _GENERIC_FOLDERS or basename(fork) in _DOMAINS
+    return basename(tree.bulk_of(end)) if is_generic else first
 
 
-def name_community(titles: Sequence[str], everywhere: Mapping[str, int], taken: Container[str]) -> str:
-    """The word that marks these files out, or else the first file's name. Give the best connected first.
+def name_community(names: Sequence[str], in_folder: Mapping[str, int], taken: Container[str]) -> str:
+    """The word that marks these files out, or else the first file's name.
 
-    `everywhere` counts the files of the whole folder that have each word.
+    `names` are their short names, the best connected first. `in_folder` counts the files of the whole
+    folder that have each word.
     """
-    ours = count_words(titles)
-    marks = [
+    distinctive = [
         word
-        for word, count in ours.most_common()
-        if len(word) > 2 and count >= max(2, len(titles) / 3) and count > everywhere[word] / 2
+        for word, count in count_words(names).most_common()
+        if len(word) > 2 and count >= max(2, len(names) / 3) and count > in_folder[word] / 2
     ]
-    spelling = {singular(word): word for title in reversed(titles) for word in words(title)}
-    plain = [title.strip("_") or title for title in titles]
-    return first_free([*map(spelling.__getitem__, marks), *plain], taken)
+    spelling = {singular(word): word for name in reversed(names) for word in words(name)}
+    plain = [name.strip("_") or name for name in names]
+    return first_free([*map(spelling.__getitem__, distinctive), *plain], taken)
 
 
-def count_words(titles: Iterable[str]) -> Counter[str]:
-    return Counter(word for title in titles for word in dict.fromkeys(map(singular, words(title))))
+def count_words(names: Iterable[str]) -> Counter[str]:
+    """How many of the names have each word."""
+    return Counter(word for name in names for word in distinct_words(name))
 
 
 def first_free(names: Sequence[str], taken: Container[str]) -> str:

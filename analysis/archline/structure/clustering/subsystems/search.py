@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from archline.graph.indexed import Graph
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.rows import numbers_of
-from archline.structure.clustering.subsystems.incremental import Revision
-from archline.structure.clustering.subsystems.plan import Plan, draw_plan
+from archline.structure.clustering.subsystems.full_search import FullSearch, search_afresh
+from archline.structure.clustering.subsystems.incremental import IncrementalUpdate
 from archline.structure.clustering.subsystems.special import find_isomorphic
 
 OUTGROWN = 0.2  # A full search is due when this share of the files has come or gone since the last.
@@ -20,9 +19,9 @@ class Clustering(Struct, frozen=True):
     subsystems: tuple[str, ...]
     groups: tuple[str, ...]
     special: Mapping[int, str]  # "omnipresent" or "library".
-    isomorphic: Mapping[int, tuple[str, ...]]  # The subsystems that an isomorphic node is tied to equally.
+    isomorphic: Mapping[int, tuple[str, ...]]  # The subsystems that an isomorphic node fits equally.
     graph: Graph
-    plan: Plan
+    full_search: FullSearch
 
 
 def find_subsystems(
@@ -31,30 +30,30 @@ def find_subsystems(
     """With `previous`, which may be of other nodes, only files near the changes can move."""
     earlier: dict[str, str] = {}
     if previous is not None:
-        if previous.plan.corrections == special and not _is_outgrown(previous, graph):
-            return _revised(previous, graph)
+        if previous.full_search.corrections == special and not _is_outgrown(previous, graph):
+            return _updated(previous, graph)
         earlier = dict(zip(previous.graph.nodes, previous.subsystems, strict=True))
-    plan = draw_plan(graph, special, seed, earlier)
-    subsystems = tuple(map(plan.subsystems.__getitem__, graph.nodes))
-    groups = tuple(map(plan.groups.__getitem__, graph.nodes))
-    kinds = {node: plan.special[graph.nodes[node]] for node in numbers_of(graph, plan.special)}
-    return Clustering(subsystems, groups, kinds, find_isomorphic(graph, subsystems), graph, plan)
+    full_search = search_afresh(graph, special, seed, earlier)
+    subsystems = tuple(map(full_search.subsystems.__getitem__, graph.nodes))
+    groups = tuple(map(full_search.groups.__getitem__, graph.nodes))
+    kinds = {node: full_search.special[graph.nodes[node]] for node in graph.numbers(full_search.special)}
+    return Clustering(subsystems, groups, kinds, find_isomorphic(graph, subsystems), graph, full_search)
 
 
 def _is_outgrown(previous: Clustering, graph: Graph) -> bool:
     """Edges alone never bring on a full search, which could move any file."""
-    planned = previous.plan.subsystems.keys()
-    return graph.nodes != previous.graph.nodes and len(planned ^ graph.nodes) > OUTGROWN * len(planned)
+    searched = previous.full_search.subsystems.keys()
+    return graph.nodes != previous.graph.nodes and len(searched ^ graph.nodes) > OUTGROWN * len(searched)
 
 
-def _revised(previous: Clustering, graph: Graph) -> Clustering:
-    revision = Revision(previous.plan, previous.graph, graph)
-    subsystems = revision.subsystems(previous.subsystems)
+def _updated(previous: Clustering, graph: Graph) -> Clustering:
+    update = IncrementalUpdate(previous.full_search, previous.graph, graph)
+    subsystems = update.subsystems(previous.subsystems)
     return Clustering(
         subsystems,
-        revision.groups(previous.groups, previous.subsystems, subsystems),
-        revision.special(previous.special),
-        revision.isomorphic(previous.isomorphic, previous.subsystems, subsystems),
+        update.groups(previous.groups, previous.subsystems, subsystems),
+        update.special(previous.special),
+        update.isomorphic(previous.isomorphic, previous.subsystems, subsystems),
         graph,
-        previous.plan,
+        previous.full_search,
     )

@@ -1,4 +1,8 @@
-"""The files that blur a decomposition, after section 4 of Mitchell and Mancoridis (2001)."""
+"""The files that blur a decomposition, after section 4 of Mitchell and Mancoridis (2001).
+
+An omnipresent file has far more edges than most. A library file is used by many and uses none.
+Both are called special. The settings can correct the choice.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -16,40 +20,38 @@ from archline.settings.model import SpecialFiles
 OMNIPRESENT = "omnipresent"
 LIBRARY = "library"
 
-FAR_ABOVE = 3  # Times the mean degree.
-FEWEST_USERS = 3
+OMNIPRESENT_FACTOR = 3  # Times the mean degree.
+FEWEST_LIBRARY_USERS = 3
 
-Label = TypeVar("Label", int, str)
+Cluster = TypeVar("Cluster", int, str)
 
 
 def find_special(graph: Graph, corrections: SpecialFiles) -> dict[int, str]:
     """The omnipresent and library nodes, as proposed and then corrected. Tests are not counted."""
-    return Census(graph).special(corrections)
+    return Degrees(graph).special(corrections)
 
 
-class Census:
-    """How many other files each node uses and is used by, and how many edges make one omnipresent."""
+class Degrees:
+    """Each node's degree, less tests and self loops, and the number above which it is omnipresent."""
 
     def __init__(self, graph: Graph) -> None:
         self._nodes = graph.nodes
-        product = graph.without_tests()
-        self.edges = [
-            edge
-            for edge in zip(product.sources, product.targets, product.weights, strict=True)
-            if edge[0] != edge[1]
-        ]
-        self._uses = Counter(edge[0] for edge in self.edges)
-        self._users = Counter(edge[1] for edge in self.edges)
-        self.degrees = self._uses + self._users
-        # In a large project, a hub of one corner is far above the mean too, but it is not everywhere.
-        self.bar = max(FAR_ABOVE * self.degrees.total() / (len(self.degrees) or 1), sqrt(len(self.degrees)))
+        counted = graph.without_tests().without_self_loops()
+        self.edges = list(zip(counted.sources, counted.targets, counted.weights, strict=True))
+        self._out = Counter(counted.sources)
+        self._in = Counter(counted.targets)
+        self.total = self._out + self._in
+        # In a large project, a hub of one corner is far above the mean too, so the bound grows with the size.
+        self.omnipresent_degree = max(
+            OMNIPRESENT_FACTOR * 2 * len(self.edges) / (len(self.total) or 1), sqrt(len(self.total))
+        )
 
     def special(self, corrections: SpecialFiles) -> dict[int, str]:
-        return {
-            node: kind
+        kinds = (
+            special_kind(path, self._in[node], self._out[node], self.omnipresent_degree, corrections)
             for node, path in enumerate(self._nodes)
-            if (kind := kind_of(path, self._users[node], self._uses[node], self.bar, corrections))
-        }
+        )
+        return {node: kind for node, kind in enumerate(kinds) if kind}
 
 
 def is_listed(path: str, patterns: Sequence[str]) -> bool:
@@ -60,14 +62,16 @@ def is_listed(path: str, patterns: Sequence[str]) -> bool:
 
 
 def unmatched(corrections: SpecialFiles, files: Collection[str]) -> Iterator[tuple[str, str, str]]:
-    """Each pattern that matches no file, after its key and before what to say of it."""
+    """For each pattern that matches no file: its key in the settings, the pattern, and a message."""
     for key, patterns in asdict(corrections).items():
         for pattern in patterns:
             if pattern not in files and not any(is_listed(path, (pattern,)) for path in files):
                 yield key, pattern, f"In {key!r}, {pattern!r} matches no file.{did_you_mean(pattern, files)}"
 
 
-def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFiles) -> str | None:
+def special_kind(
+    path: str, in_degree: int, out_degree: int, omnipresent_degree: float, corrections: SpecialFiles
+) -> str | None:
     """Why the file is special, if it is."""
     for patterns, kind in (
         (corrections.ordinary, None),
@@ -76,24 +80,31 @@ def kind_of(path: str, users: int, uses: int, bar: float, corrections: SpecialFi
     ):
         if patterns and is_listed(path, patterns):
             return kind
-    if not uses and users >= max(FEWEST_USERS, bar / FAR_ABOVE):
+    if not out_degree and in_degree >= max(FEWEST_LIBRARY_USERS, omnipresent_degree / OMNIPRESENT_FACTOR):
         return LIBRARY
-    return OMNIPRESENT if users + uses > bar else None
+    return OMNIPRESENT if in_degree + out_degree > omnipresent_degree else None
 
 
-def find_isomorphic(graph: Graph, clusters: Sequence[Label]) -> dict[int, tuple[Label, ...]]:
-    """The isomorphic nodes, each with the clusters that it is tied to equally. `clusters` is per node."""
-    product = graph.without_tests()
-    ties: list[dict[Label, float]] = [{} for _ in graph.nodes]
-    for source, target, weight in zip(product.sources, product.targets, product.weights, strict=True):
+def find_isomorphic(graph: Graph, clusters: Sequence[Cluster]) -> dict[int, tuple[Cluster, ...]]:
+    """The nodes whose edges weigh the same to two or more clusters, and no more to any other.
+
+    Each comes with those clusters. `clusters` has one for each node.
+    """
+    counted = graph.without_tests()
+    weights: list[dict[Cluster, float]] = [{} for _ in graph.nodes]
+    for source, target, weight in zip(counted.sources, counted.targets, counted.weights, strict=True):
         if source != target:
-            ties[source][clusters[target]] = ties[source].get(clusters[target], 0) + weight
-            ties[target][clusters[source]] = ties[target].get(clusters[source], 0) + weight
-    return {node: isomorphic for node, row in enumerate(ties) if (isomorphic := isomorphic_between(row))}
+            weights[source][clusters[target]] = weights[source].get(clusters[target], 0) + weight
+            weights[target][clusters[source]] = weights[target].get(clusters[source], 0) + weight
+    return {
+        node: isomorphic
+        for node, to_clusters in enumerate(weights)
+        if (isomorphic := isomorphic_between(to_clusters))
+    }
 
 
-def isomorphic_between(ties: Mapping[Label, float]) -> tuple[Label, ...]:
-    """The clusters that share a node's strongest tie, or none if one has it alone."""
-    strongest = max(ties.values(), default=0)
-    equal = sorted(cluster for cluster, weight in ties.items() if weight and isclose(weight, strongest))
+def isomorphic_between(weights: Mapping[Cluster, float]) -> tuple[Cluster, ...]:
+    """Given a node's weight to each cluster, those that share the greatest, or none if one has it alone."""
+    greatest = max(weights.values(), default=0)
+    equal = sorted(cluster for cluster, weight in weights.items() if weight and isclose(weight, greatest))
     return tuple(equal) if len(equal) > 1 else ()
