@@ -11,7 +11,7 @@ from tests.support import REPOSITORY, open_workspace, state, write
 
 pytestmark = pytest.mark.skipif(
     not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2,
-    reason="helpers need a second processor",
+    reason="workers need a second processor",
 )
 TEXTS = {
     ".py": "import a  # archline: ignore[x]\ndef f():\n    from . import b, c\n",
@@ -22,7 +22,7 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("is_killed", [False, True])
-def test_helpers_give_what_one_process_would(tmp_path, is_killed):
+def test_workers_give_what_one_process_would(tmp_path, is_killed):
     files = {f"f{number}{suffix}": text for number in range(150) for suffix, text in TEXTS.items()}
     paths = [*sorted(files), "pyproject.toml", "vanished.py"]
     write(tmp_path, files | {"pyproject.toml": ""})
@@ -30,14 +30,14 @@ def test_helpers_give_what_one_process_would(tmp_path, is_killed):
     scanners.expect(5000)
 
     def hold_back(done, total):
-        # Until a helper has taken work, so that the result is not ours alone.
+        # Until a worker has taken work, so that the result is not ours alone.
         while not done and not any(
-            helper._owed or not helper._thread.is_alive() for helper in scanners._helpers
+            worker._pending or not worker._thread.is_alive() for worker in scanners._workers
         ):
             os.sched_yield()
-        for helper in set(psutil.Process().children()) - others if is_killed and not done else ():
+        for worker in set(psutil.Process().children()) - others if is_killed and not done else ():
             with suppress(psutil.NoSuchProcess):
-                helper.kill()
+                worker.kill()
 
     contents = {path: read_file(f"{tmp_path}/{path}") for path in paths}
     assert scanners.scan(paths, hold_back) == {
@@ -50,5 +50,5 @@ def test_resolving_during_the_scan_changes_nothing(tmp_path, monkeypatch, conten
     root = copytree(REPOSITORY / "tests/cases", tmp_path / "cases")
     write(root, {"a/__init__.py": "", "a/first.py": "import a.last", "a/last.py": content})
     expected = state(open_workspace(root))
-    monkeypatch.setattr("archline.workspace.parallel_scan._FILES_FOR_A_HELPER", 2)
+    monkeypatch.setattr("archline.workspace.parallel_scan._FILES_FOR_A_WORKER", 2)
     assert state(open_workspace(root)) == expected

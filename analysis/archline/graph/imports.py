@@ -20,7 +20,7 @@ class Kind(IntEnum):
 
 
 class Role(IntEnum):
-    """What a file is to its project. Only sources earn inferred findings, and tests shape nothing."""
+    """What a file is to its project. Only sources get inferred findings, and tests affect no structure."""
 
     SOURCE = 0
     TEST = 1
@@ -28,7 +28,7 @@ class Role(IntEnum):
     VENDORED = 3
 
 
-# These values hold no cycles, and a large workspace has millions: `gc=False` spares the collector.
+# A large workspace has millions of these values. They form no reference cycles, so `gc=False` is safe.
 class Import(Struct, frozen=True, gc=False, array_like=True):
     """One import as written. Positions count from 0, in code points, and the end is exclusive."""
 
@@ -44,7 +44,7 @@ class Import(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Comment(Struct, frozen=True, gc=False, array_like=True):
-    """A comment that may speak to us, with its markers. `alone` if no code precedes it on its line."""
+    """A directive, such as `# archline: ignore`, as written. `alone` if no code precedes it on its line."""
 
     text: str
     line: int
@@ -60,7 +60,7 @@ class Link(Struct, frozen=True, gc=False):
     target: str | None  # None outside the workspace, or when unresolved.
     names: tuple[str, ...] = ()  # The names taken from the target.
     unresolved: bool = False  # It should be in the workspace, and is not.
-    uses: int = 0  # For languages whose weights count uses and not names.
+    uses: int = 0  # How often the target is used, where that is the edge's weight (Java). Else 0.
 
 
 class Edge(Struct, frozen=True, gc=False):
@@ -74,7 +74,7 @@ FileEdge = tuple[str, str]  # The importing file and the imported one.
 Targets = Mapping[str, Edge]
 Edges = Mapping[str, Targets]
 
-shared_edge = cache(Edge)
+shared_edge = cache(Edge)  # Few edges differ, so equal ones share an object.
 
 
 def edges_of(source: str, links: Iterable[Link]) -> dict[str, Edge]:

@@ -8,7 +8,7 @@ from archline.languages.registry import LANGUAGES, language_of
 _ENTRY_FILES = frozenset(name for language in LANGUAGES for name in language.entry_files)
 _PACKAGE_MARKERS = tuple(name for language in LANGUAGES for name in language.package_markers)
 
-# Names, less any suffix, that say nothing of a file but its folder.
+# Stems such as `index` and `__init__`. A file with one is better known by the name of its folder.
 FOLDER_STEMS = frozenset(
     name.partition(".")[0]
     for language in LANGUAGES

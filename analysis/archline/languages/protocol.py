@@ -1,4 +1,8 @@
-"""What a language provides, and what it may look at."""
+"""What each language provides (`Language` and `Reader`), and what it may look at (`View`).
+
+A reader works in two steps. *Scanning* turns the text of one file into its `Facts`. *Resolving* turns the
+imports among those into links to other files.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Sequence
@@ -11,7 +15,7 @@ from archline.graph.imports import Comment, Import, Link
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
 
-# Scanners keep only the comments in which this is found.
+# What makes a comment a directive to Archline. Scanners keep no other comments.
 DIRECTIVE = re.compile("archline:|tach-ignore")
 
 
@@ -23,7 +27,7 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     # The keys under which `View.providers` lists this file, such as the types that it declares.
     provides: tuple[str, ...] = ()
     # Whatever else the language needs, as nested tuples of strings and numbers. It holds no
-    # positions, so that an edit which only moves text wakes no other file.
+    # positions, so that an edit which only moves text makes no other file resolve again.
     summary: Hashable = None
     generated: bool = False
 
@@ -32,19 +36,19 @@ class Unreadable(Exception):
     """Raised by a scanner to have its file skipped and listed. The message completes "it ..."."""
 
 
-# The one reason for skipping that surprises nobody. It is listed, and earns no warning.
+# A file that is skipped for this reason is listed, but gets no warning, as nobody expects it to be read.
 MINIFIED = "is a minified bundle"
 
 
 class View(Protocol):
     """The workspace as resolution sees it. Paths are relative and normalised, and "" is the root.
 
-    Every lookup is recorded, misses too, and whatever asked is run again when its answer changes.
+    Every lookup is recorded, misses too, and the query that made it runs again when its answer changes.
     """
 
     @property
     def root(self) -> str:
-        """The absolute path of the workspace, with `/`. It is for reading settings, never for opening."""
+        """The absolute path of the workspace, with `/`. It is for comparing paths, not opening files."""
 
     @property
     def source_roots(self) -> tuple[str, ...]:
@@ -54,19 +58,19 @@ class View(Protocol):
         """Is this a source file, or a language's manifest?"""
 
     def real(self, path: str) -> str:
-        """The path with symbolic links followed. Lookups and the targets of links get this unasked."""
+        """The path with symbolic links followed. Other lookups follow them by themselves."""
 
     def installed(self, path: str) -> str | None:
-        """Where a link below `node_modules` leads, if that is in the workspace. Such links go unwatched."""
+        """Where a symbolic link below `node_modules` leads, if in the workspace. It is not watched."""
 
     def is_folder(self, path: str) -> bool:
-        """Is there such a file anywhere below?"""
+        """Is there a source file or a manifest anywhere below this path?"""
 
     def children(self, folder: str) -> tuple[str, ...]:
-        """The sorted names of such files and folders directly inside."""
+        """The sorted names of the source files, manifests and folders of them that are directly inside."""
 
     def named(self, name: str) -> tuple[str, ...]:
-        """The sorted paths of those files that have this base name."""
+        """The sorted paths of the source files and manifests that have this base name."""
 
     def providers(self, key: str) -> tuple[str, ...]:
         """The sorted paths of the files whose facts provide this key."""
@@ -80,12 +84,12 @@ class View(Protocol):
     def memo(self, query: Callable[["View", *Arguments], Answer], *arguments: *Arguments) -> Answer:
         """`query(view, *arguments)`, computed once and kept current.
 
-        Its askers run again only if the answer changes. Arguments are hashable, answers compare by
-        value, and a query never asks for itself, even through others.
+        The queries that asked for it run again only if its answer changes. Arguments must be hashable,
+        answers must compare by value, and a query must never ask for itself, even through others.
         """
 
     def complain(self, path: str, message: str, line: int = 1) -> None:
-        """Report a fault in a manifest, for as long as the running query keeps doing so."""
+        """Report a fault in a manifest. The report lasts until the running query runs again without it."""
 
 
 class Reader(Protocol):
@@ -104,7 +108,7 @@ class Reader(Protocol):
         """The file that defines a name taken from `path`, through any re-exports."""
 
     def unit(self, view: View, path: str) -> str:
-        """The file whose cluster and layer this one shares, such as a header's source. Often itself."""
+        """The file whose subsystem and layer this one shares, such as a header's source. Often itself."""
 
     def cut_hint(self, path: str, text: str, links: Sequence[Link]) -> str | None:
         """A remark that helps to remove the imports behind one edge, such as "used only in annotations"."""

@@ -31,7 +31,7 @@ class Source:
     """A file's text as tree-sitter sees it. Offsets count the bytes of `data`."""
 
     def __init__(self, language: Language, path: str, text: str) -> None:
-        # An editor's buffer may hold a lone surrogate. Its stand-in is one code point too.
+        # An editor's buffer may hold a lone surrogate. Its replacement is one code point too.
         self.data = text.encode(errors="replace")
         self._language = language
         self._path = path
@@ -48,11 +48,12 @@ class Source:
 
     @property
     def has_error(self) -> bool:
-        """After an edit, this is cheaper to learn than the tree that holds the error."""
+        """Does the text have a syntax error? After an edit, this is cheaper than asking `root`."""
         return self._quick_tree[0].root_node.has_error
 
     @cached_property
     def _quick_tree(self) -> tuple[Tree, bool]:
+        """A tree that may be parsed incrementally from an earlier one, and whether it was."""
         return _parse(self._language, self._path, self.data)
 
     @cached_property
@@ -78,11 +79,11 @@ class Source:
         return line, column
 
     def span(self, node: Node) -> tuple[int, int, int, int]:
-        """The last four fields of an `Import`."""
+        """The line, column, end line and end column, as an `Import` has them."""
         return (*self.position(node.start_byte), *self.position(node.end_byte))
 
     def directives(self, types: Container[str] = _COMMENTS) -> tuple[Comment, ...]:
-        """The comments that speak to us. A file without such words is not even parsed."""
+        """The comments that hold a directive. A file without a directive's words is not even parsed."""
         comments = []
         offset = 0
         while match := _DIRECTIVE.search(self.data, offset):
@@ -113,7 +114,7 @@ def _parse(language: Language, path: str, data: bytes) -> tuple[Tree, bool]:
 
 
 def _edited(old: bytes, tree: Tree, new: bytes) -> Tree:
-    """A copy of the old text's tree, told of the one stretch outside which the texts agree."""
+    """A copy of the old text's tree, marked with the one range in which the new text differs."""
     shortest = min(len(old), len(new))
     start = _greatest(shortest, lambda size: old[:size] == new[:size])
     tail = _greatest(shortest - start, lambda size: old.endswith(new[len(new) - size :]))

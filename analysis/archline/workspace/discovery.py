@@ -1,4 +1,4 @@
-"""Finds the files to analyse."""
+"""Finds the source files and manifests to analyse."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -12,12 +12,12 @@ from archline.workspace.gitignore import IgnoreRules
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
 _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
-_NEVER_OURS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
+_INSTALLED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-# A change to one of these can change which of its neighbours are found.
+# A change to a file or folder of one of these names can change what is found in its folder.
 STEERING_NAMES = (".gitignore", ".git", *_ENVIRONMENT_MARKERS)
 
-Rules = tuple[IgnoreRules, ...]  # The strongest first.
+_IgnoreStack = tuple[IgnoreRules, ...]  # In order of precedence: that of the deepest folder first.
 
 
 def _is_wanted(name: str) -> bool:
@@ -32,7 +32,7 @@ class Finder:
         """`ignore_case` is git's `core.ignorecase`. It applies to git's files, and not to `exclude`."""
         self._root, self._ignore_case = root, ignore_case
         self._excluded = IgnoreRules(exclude) if exclude else None
-        self._rules: dict[str, Rules | None] = {}  # For each folder met. None if it is left out.
+        self._rules: dict[str, _IgnoreStack | None] = {}  # For each folder met. None if it is left out.
         self.repositories: set[str] = set()  # Folders with a `.git` of their own.
         self.aliases: dict[str, str] = {}  # Symbolic links, and where in the workspace they lead.
         self.unlisted: dict[str, str] = {}  # Folders that could not be read, and why.
@@ -62,6 +62,7 @@ class Finder:
         return rules is not None and path not in self.aliases and not self._ignores(rules, path, name)
 
     def has_met(self, folder: str) -> bool:
+        """Has a walk or a question reached this folder, whether or not it was entered?"""
         return folder in self._rules or folder in self.unlisted
 
     def alias_of(self, path: str) -> str | None:
@@ -71,7 +72,8 @@ class Finder:
         real = Path(os.path.realpath(self._root / path))
         return "/".join(real.relative_to(self._root).parts) if real.is_relative_to(self._root) else None
 
-    def _list(self, folder: str, inherited: Rules, found: list[str]) -> list[tuple[str, Rules]]:
+    def _list(self, folder: str, inherited: _IgnoreStack, found: list[str]) -> list[tuple[str, _IgnoreStack]]:
+        """Add a folder's wanted files to `found`, and return the subfolders to enter, with their rules."""
         prefix = folder and folder + "/"
         try:
             with os.scandir(f"{self._root}/{folder}") as listing:
@@ -103,27 +105,29 @@ class Finder:
                     found.append(path)
         return inner
 
-    def _enter(self, folder: str, inherited: Rules, steering: set[str]) -> Rules | None:
-        if not steering:
+    def _enter(self, folder: str, inherited: _IgnoreStack, control_files: set[str]) -> _IgnoreStack | None:
+        """The rules in force inside a folder, given its `control_files`. None for a virtual environment."""
+        if not control_files:
             return inherited
-        if folder and not steering.isdisjoint(_ENVIRONMENT_MARKERS):
+        if folder and not control_files.isdisjoint(_ENVIRONMENT_MARKERS):
             return None
         strip = len(folder) + 1 if folder else 0
-        if ".git" in steering:
+        if ".git" in control_files:
             self.repositories.add(folder)
             inherited = _read_rules(self._root / folder / ".git/info/exclude", self._ignore_case, strip)
         return _read_rules(self._root / folder / ".gitignore", self._ignore_case, strip) + inherited
 
-    def _rules_of(self, folder: str) -> Rules | None:
+    def _rules_of(self, folder: str) -> _IgnoreStack | None:
         if folder not in self._rules:
             inherited = self._inherited(folder)
             if inherited is None:
                 return None
-            steering = {name for name in STEERING_NAMES if os.path.lexists(self._root / folder / name)}
-            self._rules[folder] = self._enter(folder, inherited, steering)
+            control_files = {name for name in STEERING_NAMES if os.path.lexists(self._root / folder / name)}
+            self._rules[folder] = self._enter(folder, inherited, control_files)
         return self._rules[folder]
 
-    def _inherited(self, folder: str) -> Rules | None:
+    def _inherited(self, folder: str) -> _IgnoreStack | None:
+        """The rules that a folder takes from those above it, or None if they leave it out."""
         if not folder:
             return _rules_from_above(self._root, self._ignore_case)
         if folder.count("/") > DEEPEST_FOLDER or os.path.islink(self._root / folder):
@@ -131,16 +135,16 @@ class Finder:
         rules = self._rules_of(parent(folder))
         return rules if rules is not None and self._admits_folder(rules, folder) else None
 
-    def _admits_folder(self, rules: Rules, folder: str) -> bool:
+    def _admits_folder(self, rules: _IgnoreStack, folder: str) -> bool:
         name = basename(folder)
-        if name[0] == "." or name in _NEVER_OURS or self._ignores(rules, folder + "/", name + "/"):
+        if name[0] == "." or name in _INSTALLED_FOLDERS or self._ignores(rules, folder + "/", name + "/"):
             return False
         if folder.count("/") >= DEEPEST_FOLDER:
             self.unlisted[folder] = f"is nested over {DEEPEST_FOLDER} folders deep"
             return False
         return True
 
-    def _ignores(self, rules: Rules, path: str, name: str) -> bool:
+    def _ignores(self, rules: _IgnoreStack, path: str, name: str) -> bool:
         return bool(self._excluded and self._excluded.verdict(path, name)) or _any_ignores(rules, path, name)
 
     def _forget(self, top: str) -> None:
@@ -152,14 +156,14 @@ class Finder:
         self.repositories = {folder for folder in self.repositories if not is_within(folder, top)}
 
 
-def _any_ignores(rules: Rules, path: str, name: str) -> bool:
+def _any_ignores(rules: _IgnoreStack, path: str, name: str) -> bool:
     for each in rules:
         if (verdict := each.verdict(path, name)) is not None:
             return verdict
     return False
 
 
-def _read_rules(file: Path, ignore_case: bool, strip: int = 0, prefix: str = "") -> Rules:
+def _read_rules(file: Path, ignore_case: bool, strip: int = 0, prefix: str = "") -> _IgnoreStack:
     try:
         text = file.read_bytes().decode("utf-8-sig", "surrogateescape") if file.is_file() else ""
     except OSError:
@@ -172,19 +176,22 @@ def enclosing_repository(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
 
 
-def _rules_from_above(root: Path, ignore_case: bool) -> Rules:
-    """Those of an enclosing repository. A folder that it ignores was opened on purpose, and gets none."""
+def _rules_from_above(root: Path, ignore_case: bool) -> _IgnoreStack:
+    """The ignore rules of a repository around the root, from the folders above it.
+
+    If they ignore the root itself, it was opened on purpose, and none apply.
+    """
     top = enclosing_repository(root)
     if top is None or top == root:
         return ()
     path = root.relative_to(top).as_posix()
     files = [(folder, join(folder, ".gitignore")) for folder in ancestors(path)] + [("", ".git/info/exclude")]
-    rules: Rules = ()
+    rules: _IgnoreStack = ()
     for folder, file in files:
         way_down = path[len(folder) :].lstrip("/")
         steps = [step for step in (way_down, *ancestors(way_down)) if step]
-        unshifted = _read_rules(top / file, ignore_case)
-        if any(_any_ignores(unshifted, step + "/", basename(step) + "/") for step in steps):
+        own_rules = _read_rules(top / file, ignore_case)
+        if any(_any_ignores(own_rules, step + "/", basename(step) + "/") for step in steps):
             return ()
         rules += _read_rules(top / file, ignore_case, prefix=way_down + "/")
     return rules

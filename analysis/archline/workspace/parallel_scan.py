@@ -1,6 +1,7 @@
-"""Scans many files, on several processors if it turns out to be worth starting them.
+"""Scans many files, in several processes if there is enough work to repay starting them.
 
-Run as a program, this module is one such helper. A helper that is late or dies only costs time.
+Run as a program, this module is one such worker process. One that is late or dies only costs time, because
+the main process then scans its files.
 """
 
 import os
@@ -21,12 +22,12 @@ Progress = Callable[[int, int], None]  # Files done, and in all.
 Readings = dict[str, Reading | None]
 _BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads.
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
-_SECONDS_FOR_A_HELPER = 0.15  # Of work that is left. It takes a third of that to start.
-_FILES_FOR_A_HELPER = 2500  # As much work, in the quickest language.
-_MOST_HELPERS = 7
+_SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
+_FILES_FOR_A_WORKER = 2500  # The same amount of work, in the language that is quickest to scan.
+_MOST_WORKERS = 7
 
 
-class _Job(NamedTuple):
+class _ScanJob(NamedTuple):
     root: str
     with_digests: bool
     paths: list[str]
@@ -40,20 +41,20 @@ class _Job(NamedTuple):
 
 
 class ParallelScan:
-    """For one job. This process takes batches from the front of a queue, and helpers from the back."""
+    """For one scan. This process takes batches from the front of a queue, and workers from the back."""
 
     def __init__(self, root: str, with_digests: bool) -> None:
-        self._job = _Job(root, with_digests, [])
+        self._job = _ScanJob(root, with_digests, [])
         self._batches: deque[slice] = deque()
         self._scanned: deque[Readings] = deque()
-        self._helpers: list[_Helper] = []
+        self._workers: list[_ScanWorker] = []
         count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._most_helpers = min(count - 1, _MOST_HELPERS)
+        self._most_workers = min(count - 1, _MOST_WORKERS)
 
     def expect(self, files: int) -> None:
-        """Told how a walk is going, it starts helpers before they are needed."""
-        if files >= _FILES_FOR_A_HELPER // 2:
-            self._hire(1 + files // _FILES_FOR_A_HELPER)
+        """Given the number of files that a walk has found so far, start workers before they are needed."""
+        if files >= _FILES_FOR_A_WORKER // 2:
+            self._start_workers(1 + files // _FILES_FOR_A_WORKER)
 
     def scan(
         self,
@@ -61,64 +62,65 @@ class ParallelScan:
         progress: Progress | None,
         meanwhile: Callable[[Readings], None] | None = None,
     ) -> Readings:
-        """While there are helpers, `meanwhile` is given each batch, and goes before our own scanning."""
+        """While workers run, `meanwhile` is given each scanned batch, before this process scans another."""
         readings: Readings = dict.fromkeys(paths)
         batches, scanned = self._batches, self._scanned
         self._job.paths.extend(paths)
         size = min(max(len(paths) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
         batches.extend(slice(at, at + size) for at in range(0, len(paths), size))
         took_before = 0.0
-        self._release()
+        self._let_workers_begin()
         while batches:
             if progress:
                 progress(max(len(paths) - len(batches) * size, 0), len(paths))
             if scanned:
                 readings.update(done := scanned.popleft())
-                if meanwhile and self._helpers:
+                if meanwhile and self._workers:
                     meanwhile(done)
             elif batch := _take(batches.popleft):
                 started = time.perf_counter()
                 scanned.append(self._job.scan(batch))
                 took = time.perf_counter() - started
-                # A batch may also pay for importing a reader, so two must agree that the work is long.
-                if self._hire(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_HELPER)):
-                    self._release()
+                # One batch may be slow because it imported a reader, so the quicker of two is used.
+                if self._start_workers(int(min(took, took_before) * len(batches) / _SECONDS_FOR_A_WORKER)):
+                    self._let_workers_begin()
                 took_before = took
-        for helper in self._helpers:
-            scanned.extend(map(self._job.scan, helper.finish()))
+        for worker in self._workers:
+            scanned.extend(map(self._job.scan, worker.finish()))
         for done in scanned:
             readings.update(done)
         return readings
 
-    def _hire(self, wanted: int) -> bool:
-        missing = min(wanted, self._most_helpers) - len(self._helpers)
+    def _start_workers(self, wanted: int) -> bool:
+        """Start workers until there are this many, or the most allowed. Returns whether any was started."""
+        missing = min(wanted, self._most_workers) - len(self._workers)
         for _ in range(missing):
-            self._helpers.append(_Helper(self._job, self._batches, self._scanned))
+            self._workers.append(_ScanWorker(self._job, self._batches, self._scanned))
         return missing > 0
 
-    def _release(self) -> None:
-        for helper in self._helpers:
-            helper.may_begin.set()
+    def _let_workers_begin(self) -> None:
+        for worker in self._workers:
+            worker.may_begin.set()
 
 
-class _Helper:
-    """A process, and the thread that feeds it."""
+class _ScanWorker:
+    """A worker process, and the thread that sends it batches and collects its results."""
 
-    def __init__(self, job: _Job, batches: deque[slice], scanned: deque[Readings]) -> None:
+    def __init__(self, job: _ScanJob, batches: deque[slice], scanned: deque[Readings]) -> None:
         from threading import Event, Thread
 
         self.may_begin = Event()
         self._job, self._batches, self._scanned = job, batches, scanned
-        self._owed: deque[slice] = deque()
+        self._pending: deque[slice] = deque()
         self._is_ready = False
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def finish(self) -> deque[slice]:
-        """The batches that it took and did not return."""
+        """Wait for the worker, and return the batches that it took and did not scan."""
         if self._is_ready:
             self._thread.join()
-        return self._owed
+        return self._pending
 
     def _run(self) -> None:
         import pickle
@@ -140,19 +142,19 @@ class _Helper:
         replies.load()
         self._is_ready = True
         self.may_begin.wait(timeout=60)  # The walk may have failed.
-        # The paths go now, while it only reads. Later, long requests could block both ends.
+        # Send all paths now, while the worker only reads. Once it writes too, a long request could deadlock.
         pickle.dump(tuple(self._job), requests)
         while True:
-            # With two in hand it never waits for us.
-            while len(self._owed) < 2 and (batch := _take(self._batches.pop)):
-                self._owed.append(batch)
+            # With a second batch queued, the worker never waits for this thread.
+            while len(self._pending) < 2 and (batch := _take(self._batches.pop)):
+                self._pending.append(batch)
                 pickle.dump(batch, requests)
                 requests.flush()
-            if not self._owed:
+            if not self._pending:
                 return
-            paths = self._job.paths[self._owed[0]]
+            paths = self._job.paths[self._pending[0]]
             self._scanned.append(dict(zip(paths, _unpacked(*replies.load()), strict=True)))
-            self._owed.popleft()
+            self._pending.popleft()
 
 
 def _take(pop: Callable[[], slice]) -> slice | None:
@@ -163,7 +165,7 @@ def _take(pop: Callable[[], slice]) -> slice | None:
 
 
 def _packed(readings: Readings) -> tuple[list[Any], list[Any]]:
-    """The imports go as columns, which pickle several times as fast as objects."""
+    """Results in the form in which a worker sends them. Imports go as columns, which pickle much faster."""
     imports: list[Import] = []
     rest: list[Any] = []
     for reading in readings.values():
@@ -197,7 +199,7 @@ def _serve() -> None:
     try:
         replies.dump(None)
         output.flush()
-        job = _Job(*pickle.load(requests))
+        job = _ScanJob(*pickle.load(requests))
         while True:
             replies.dump(_packed(job.scan(pickle.load(requests))))
             output.flush()

@@ -1,4 +1,4 @@
-"""Remembers the answers of queries. The tracking form also keeps them current."""
+"""Caches the answers of queries: the functions that resolvers pass to `View.memo`."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -28,19 +28,22 @@ class QueryCache:
         return sorted(self._complaints)
 
 
-class _Node:
+class _CachedQuery:
+    """One query with its arguments and answer, the queries that it read, and those that read it."""
+
     __slots__ = ("answer", "changed", "checked", "inputs", "is_held", "key", "readers")
 
     def __init__(self, key: Key) -> None:
         self.key = key
         self.answer: Any = _MISSING
-        self.inputs: tuple[_Node, ...] = ()
+        self.inputs: tuple[_CachedQuery, ...] = ()
         # Most nodes have one reader, and an empty set is larger than all the rest of a node.
-        self.readers: set[_Node] | _Node | None = None
+        self.readers: set[_CachedQuery] | _CachedQuery | None = None
         self.is_held = False
-        self.changed = self.checked = 0  # Revisions.
+        # The revisions in which the answer last changed, and was last known to be current.
+        self.changed = self.checked = 0
 
-    def add_reader(self, reader: "_Node") -> None:
+    def add_reader(self, reader: "_CachedQuery") -> None:
         if self.readers is None:
             self.readers = reader
         elif isinstance(self.readers, set):
@@ -48,7 +51,7 @@ class _Node:
         elif self.readers is not reader:
             self.readers = {self.readers, reader}
 
-    def remove_reader(self, reader: "_Node") -> None:
+    def remove_reader(self, reader: "_CachedQuery") -> None:
         if isinstance(self.readers, set):
             self.readers.discard(reader)
         elif self.readers is reader:
@@ -56,36 +59,36 @@ class _Node:
 
 
 class TrackingQueryCache:
-    """Records what each query asked. A change runs again just the queries whose inputs now differ.
+    """Records what each query reads, so that a change reruns only the queries whose inputs now differ.
 
-    An answer that is asked for from outside any query is held until it is released. Any other lasts as
-    long as something reads it, so half-typed imports leave nothing behind.
+    An answer that is asked for from outside any query is *held* until it is released. Any other lasts only
+    as long as some query reads it, so half-typed imports leave nothing behind.
     """
 
     def __init__(self, view: object) -> None:
         self._view = view
-        self._nodes: dict[Key, _Node] = {}
-        self._running: _Node | None = None
-        self._asked: list[_Node] = []
+        self._nodes: dict[Key, _CachedQuery] = {}
+        self._running: _CachedQuery | None = None
+        self._read_so_far: list[_CachedQuery] = []
         self._revision = 0
-        self._is_settling = False
-        self._woken: list[_Node] = []
-        self._unread: list[_Node] = []
+        self._is_updating = False
+        self._to_update: list[_CachedQuery] = []
+        self._maybe_unread: list[_CachedQuery] = []
         self._changed: list[Key] = []
-        self._complaints_by_node: dict[_Node, list[Complaint]] = {}
+        self._complaints_by_node: dict[_CachedQuery, list[Complaint]] = {}
 
     def ask(self, *key: Any) -> Any:
         node = self._nodes.get(key)
         if node is None:
-            node = _Node(key)
+            node = _CachedQuery(key)
             self._run(node)
             self._nodes[key] = node
-        elif self._is_settling:
-            self._verify(node)
+        elif self._is_updating:
+            self._rerun_if_stale(node)
         if self._running is None:
             node.is_held = True
         else:
-            self._asked.append(node)
+            self._read_so_far.append(node)
         return node.answer
 
     def __len__(self) -> int:
@@ -94,25 +97,29 @@ class TrackingQueryCache:
     def release(self, *key: Any) -> None:
         if node := self._nodes.get(key):
             node.is_held = False
-            self._unread.append(node)
+            self._maybe_unread.append(node)
 
     def arguments_of(self, query: Query) -> list[Any]:
+        """The first argument of each cached call of this query."""
         return [key[1] for key in self._nodes if key[0] is query]
 
     def settle(self, stale: Iterable[Key]) -> list[Key]:
-        """Run again these queries, which read state that changed. Returns the held ones that differ."""
-        self._sweep()
+        """Rerun these queries, which read state that has changed, and all that this affects.
+
+        Returns the held queries whose answers are now different.
+        """
+        self._drop_unread()
         self._revision += 1
-        self._is_settling, self._changed = True, []
+        self._is_updating, self._changed = True, []
         try:
             for key in stale:
                 if (node := self._nodes.get(key)) and node.checked != self._revision:
                     self._run(node)
-            while self._woken:
-                self._wake(self._woken.pop())
+            while self._to_update:
+                self._update(self._to_update.pop())
         finally:
-            self._is_settling = False
-        self._sweep()
+            self._is_updating = False
+        self._drop_unread()
         return self._changed
 
     def complain(self, complaint: Complaint) -> None:
@@ -122,40 +129,41 @@ class TrackingQueryCache:
     def complaints(self) -> list[Complaint]:
         return sorted({each for made in self._complaints_by_node.values() for each in made})
 
-    def _wake(self, node: _Node) -> None:
+    def _update(self, node: _CachedQuery) -> None:
+        """Bring a query up to date. If it raises and is not held, drop it, and have its readers rerun."""
         try:
-            self._verify(node)
+            self._rerun_if_stale(node)
         except Exception:
-            # Its arguments may speak of a file that is gone, and then its readers will not ask again.
-            # If they do, the fault comes back, and at last reaches a held query.
+            # Its arguments may name a file that is gone, and then its readers will not ask for it again.
+            # If they do, the exception is raised again, until it reaches a held query.
             if node.is_held:
                 raise
             self._nodes.pop(node.key, None)
             self._set_inputs(node, ())
-            self._announce(node)
+            self._mark_changed(node)
 
-    def _verify(self, node: _Node) -> None:
-        """Inputs go first, in the order in which they were read, so no query sees a stale answer."""
+    def _rerun_if_stale(self, node: _CachedQuery) -> None:
+        """Rerun a query if an input has changed. Inputs are updated first, in the order of reading."""
         if node.checked == self._revision:
             return
         for each in node.inputs:
             if each.checked != self._revision:
-                self._wake(each)
+                self._update(each)
             if each.changed == self._revision:
                 self._run(node)
                 return
         node.checked = self._revision
 
-    def _run(self, node: _Node) -> None:
+    def _run(self, node: _CachedQuery) -> None:
         if self._complaints_by_node:
             self._complaints_by_node.pop(node, None)
-        outer = self._running, self._asked
-        asked: list[_Node] = []
-        self._running, self._asked = node, asked
+        outer = self._running, self._read_so_far
+        asked: list[_CachedQuery] = []
+        self._running, self._read_so_far = node, asked
         try:
             answer = node.key[0](self._view, *node.key[1:])
         finally:
-            self._running, self._asked = outer
+            self._running, self._read_so_far = outer
         node.checked = self._revision
         if asked or node.inputs:
             self._set_inputs(node, tuple(dict.fromkeys(asked)))
@@ -164,30 +172,32 @@ class TrackingQueryCache:
             node.answer = answer
         elif earlier != answer:
             node.answer = answer
-            self._announce(node)
+            self._mark_changed(node)
 
-    def _announce(self, node: _Node) -> None:
+    def _mark_changed(self, node: _CachedQuery) -> None:
+        """Note that the answer has changed, and queue its readers to be updated."""
         node.changed = node.checked = self._revision
         if isinstance(node.readers, set):
-            self._woken += node.readers
+            self._to_update += node.readers
         elif node.readers:
-            self._woken.append(node.readers)
+            self._to_update.append(node.readers)
         if node.is_held:
             self._changed.append(node.key)
 
-    def _set_inputs(self, node: _Node, inputs: tuple[_Node, ...]) -> None:
+    def _set_inputs(self, node: _CachedQuery, inputs: tuple[_CachedQuery, ...]) -> None:
         if inputs == node.inputs:
             return
         for each in node.inputs:
             each.remove_reader(node)
         for each in inputs:
             each.add_reader(node)
-        self._unread += node.inputs
+        self._maybe_unread += node.inputs
         node.inputs = inputs
 
-    def _sweep(self) -> None:
-        while self._unread:
-            node = self._unread.pop()
+    def _drop_unread(self) -> None:
+        """Drop the queries that are neither held nor read any longer."""
+        while self._maybe_unread:
+            node = self._maybe_unread.pop()
             if not node.readers and not node.is_held:
                 if self._nodes.get(node.key) is node:
                     del self._nodes[node.key]

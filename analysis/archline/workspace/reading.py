@@ -1,4 +1,4 @@
-"""From a file's bytes to its facts."""
+"""Reads one file, and has its language scan it. A file that cannot be scanned is skipped with a reason."""
 
 import os
 import stat
@@ -18,11 +18,11 @@ Content = bytes | str | Unreadable | None
 
 
 class Reading(Struct, frozen=True, gc=False):
-    """A source has facts, a skipped file has a reason, and a manifest has neither."""
+    """The result of scanning a file. A source has facts, a skipped file a reason, and a manifest neither."""
 
     facts: Facts | None = None
     skipped: str | None = None
-    digest: bytes | None = None  # What git would call the bytes.
+    digest: bytes | None = None  # Git's object name for the file's bytes.
 
 
 def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
@@ -44,6 +44,7 @@ def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
 
 
 def text_of(content: bytes | str) -> str:
+    """The text as scanners want it: with only `\\n` line ends, and no byte order mark."""
     text = content if isinstance(content, str) else content.decode(errors="replace")
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -60,6 +61,7 @@ def digest_of(content: Content) -> bytes | None:
 
 
 def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | None:
+    """None if there is no such file. This never raises."""
     if content is None:
         return None
     if language_of(path) is None:

@@ -4,7 +4,7 @@ from tests.languages.typescript.projects import options, project
 from tests.support import edges, open_workspace, write
 
 
-def leads(workspace, path):
+def targets_of(workspace, path):
     """For each link its target, or its module marked as external (`+`) or unresolved (`?`)."""
     return [
         link.target or ("?" if link.unresolved else "+") + link.module
@@ -49,7 +49,9 @@ def empty(*paths):
     ],
 )
 def test_a_specifier_with_no_configuration(tmp_path, specifier, present, expected):
-    assert leads(project(tmp_path, {"a.ts": [specifier], **empty(*present.split())}), "a.ts") == [expected]
+    assert targets_of(project(tmp_path, {"a.ts": [specifier], **empty(*present.split())}), "a.ts") == [
+        expected
+    ]
 
 
 def test_assets_are_neither_edges_nor_unresolved(tmp_path):
@@ -63,7 +65,7 @@ def test_assets_are_neither_edges_nor_unresolved(tmp_path):
         "@/logo.PNG",
     ]
     files = {"a.ts": imports, "package.json": {}, **empty("data.json", "b.ts", "x.odd", "a.module.css.d.ts")}
-    assert leads(project(tmp_path, files), "a.ts") == []
+    assert targets_of(project(tmp_path, files), "a.ts") == []
 
 
 def test_paths_take_the_longest_prefix_and_try_each_target(tmp_path):
@@ -74,7 +76,7 @@ def test_paths_take_the_longest_prefix_and_try_each_target(tmp_path):
         **empty("src/all/b.ts", "src/all/ui/b.ts", "src/kit/b.ts"),
     }
     expected = ["src/all/b.ts", "src/kit/b.ts", "src/kit/b.ts", "?@/none", "+react"]
-    assert leads(project(tmp_path, files), "a.ts") == expected
+    assert targets_of(project(tmp_path, files), "a.ts") == expected
 
 
 def test_inherited_options_are_relative_to_the_file_that_sets_them(tmp_path):
@@ -86,7 +88,7 @@ def test_inherited_options_are_relative_to_the_file_that_sets_them(tmp_path):
         "app/src/a.ts": ["~/b", "own/c", "./d", "lost"],
         **empty("lib/b.ts", "app/src/c.ts", "made/d.ts", "config/x.ts"),
     }
-    assert leads(project(tmp_path, files), "app/src/a.ts") == [
+    assert targets_of(project(tmp_path, files), "app/src/a.ts") == [
         "lib/b.ts",
         "app/src/c.ts",
         "made/d.ts",
@@ -105,7 +107,7 @@ def test_extending_a_package(tmp_path, home, written):
         "app/a.ts": ["b"],
         "app/src/b.ts": "",
     }
-    assert leads(project(tmp_path, files), "app/a.ts") == ["app/src/b.ts"]
+    assert targets_of(project(tmp_path, files), "app/a.ts") == ["app/src/b.ts"]
 
 
 def test_the_configuration_that_includes_a_file_speaks_for_it(tmp_path):
@@ -136,18 +138,21 @@ def test_a_file_that_its_nearest_configuration_leaves_out_still_reads_that_first
         "app/test/a.ts": ["x", "y"],
         **empty("far.ts", "app/near.ts"),
     }
-    assert leads(project(tmp_path, files), "app/test/a.ts") == ["app/near.ts", "far.ts"]
+    assert targets_of(project(tmp_path, files), "app/test/a.ts") == ["app/near.ts", "far.ts"]
 
 
 def test_only_a_built_file_is_traced_to_a_source(tmp_path):
     files = {"tsconfig.json": options(baseUrl="."), "a.ts": ["./dist/b.js", "./lib/b", "types"]}
     workspace = project(tmp_path, files | empty("src/b.ts", "src/index.ts", "lib/c.ts"))
-    assert leads(workspace, "a.ts") == ["src/b.ts", "?lib/b", "+types"]
+    assert targets_of(workspace, "a.ts") == ["src/b.ts", "?lib/b", "+types"]
 
 
 def test_module_suffixes(tmp_path):
     files = {"tsconfig.json": options(moduleSuffixes=[".ios", ""]), "a.ts": ["./b", "./c"]}
-    assert leads(project(tmp_path, files | empty("b.ts", "b.ios.ts", "c.ts")), "a.ts") == ["b.ios.ts", "c.ts"]
+    assert targets_of(project(tmp_path, files | empty("b.ts", "b.ios.ts", "c.ts")), "a.ts") == [
+        "b.ios.ts",
+        "c.ts",
+    ]
 
 
 def test_aliases_that_frameworks_generate(tmp_path):
@@ -161,8 +166,8 @@ def test_aliases_that_frameworks_generate(tmp_path):
     }
     workspace = project(tmp_path, files)
     expected = ["kit/src/lib/index.ts", "kit/src/lib/Card.svelte", "+$app/stores", "?$lib/gone"]
-    assert leads(workspace, "kit/src/routes/+page.ts") == expected
-    assert leads(workspace, "nuxt/app/a.ts") == ["nuxt/app/b.ts", "nuxt/c.ts"]
+    assert targets_of(workspace, "kit/src/routes/+page.ts") == expected
+    assert targets_of(workspace, "nuxt/app/a.ts") == ["nuxt/app/b.ts", "nuxt/c.ts"]
     assert not workspace.complaints()
 
 
@@ -185,7 +190,7 @@ def test_each_way_to_link_a_package(tmp_path, linking):
         **empty("libs/kit/main.js", "libs/kit/deep.js", "fixtures/kit/index.js"),
     }
     expected = ["libs/kit/main.js", "libs/kit/deep.js", "?kit/gone"]
-    assert leads(project(tmp_path, files | linking), "app/a.ts") == expected
+    assert targets_of(project(tmp_path, files | linking), "app/a.ts") == expected
 
 
 def test_a_link_in_node_modules_needs_no_manifest(tmp_path):
@@ -202,7 +207,7 @@ def test_a_link_in_node_modules_needs_no_manifest(tmp_path):
     for name, target in (links | {"store": ".pnpm/store", "outside": "../../outside"}).items():
         (root / "node_modules" / name).symlink_to(target)
     expected = ["libs/kit/main.js", "src/b.ts", "src/b.ts", "+store", "+outside"]
-    assert leads(project(root, files), "a.ts") == expected
+    assert targets_of(project(root, files), "a.ts") == expected
 
 
 def test_types_for_old_compilers_are_passed_over(tmp_path):
@@ -226,7 +231,7 @@ def test_a_namesake_is_not_always_the_package(tmp_path, workspaces, wanted, expe
         "kit/index.js": "",
         "a.ts": ["kit"],
     }
-    assert leads(project(tmp_path, files), "a.ts") == [expected]
+    assert targets_of(project(tmp_path, files), "a.ts") == [expected]
 
 
 def kit(root, manifest, present, specifier="kit", more=None):
@@ -237,7 +242,7 @@ def kit(root, manifest, present, specifier="kit", more=None):
         "a.ts": [specifier],
         **empty(*(f"kit/{path}" for path in present.split())),
     }
-    return [each.removeprefix("kit/") for each in leads(project(root, files | (more or {})), "a.ts")]
+    return [each.removeprefix("kit/") for each in targets_of(project(root, files | (more or {})), "a.ts")]
 
 
 @pytest.mark.parametrize(
@@ -302,7 +307,7 @@ def test_conditions_follow_the_importer(tmp_path):
     workspace = project(tmp_path, files)
     importers = ("a.js", "web/a.ts", "node/a.ts", "node/a.mts", "mine/a.ts")
     expected = [["old.js", "new.js"], ["web.js"], ["old.js"], ["new.js"], ["mine.js"]]
-    assert [leads(workspace, path) for path in importers] == expected
+    assert [targets_of(workspace, path) for path in importers] == expected
 
 
 def test_imports_in_the_manifest(tmp_path):
@@ -312,12 +317,12 @@ def test_imports_in_the_manifest(tmp_path):
         "a.ts": ["#db/rows", "#fetch", "#gone"],
         "src/db/rows.ts": "",
     }
-    assert leads(project(tmp_path, files), "a.ts") == ["src/db/rows.ts", "+undici", "?#gone"]
+    assert targets_of(project(tmp_path, files), "a.ts") == ["src/db/rows.ts", "+undici", "?#gone"]
 
 
 def test_a_folder_with_a_manifest_has_its_entry(tmp_path):
     files = {"a.js": ["./b"], "b/package.json": {"main": "./main"}, **empty("b/main.js", "b/index.js")}
-    assert leads(project(tmp_path, files), "a.js") == ["b/main.js"]
+    assert targets_of(project(tmp_path, files), "a.js") == ["b/main.js"]
 
 
 def test_symbolic_links_lead_to_the_real_file(tmp_path):
@@ -329,7 +334,7 @@ def test_symbolic_links_lead_to_the_real_file(tmp_path):
     (tmp_path / "app/c.ts").symlink_to("../lib/d.ts")
     workspace = open_workspace(tmp_path)
     assert [link.module for link in workspace.codebase.links["app/a.ts"]] == ["lib/b.ts", "lib/d.ts"]
-    assert leads(workspace, "app/a.ts") == ["lib/b.ts", "lib/d.ts"]
+    assert targets_of(workspace, "app/a.ts") == ["lib/b.ts", "lib/d.ts"]
 
 
 @pytest.mark.parametrize(
@@ -354,7 +359,7 @@ def test_symbolic_links_lead_to_the_real_file(tmp_path):
 )
 def test_a_broken_manifest_is_reported_and_the_rest_resolves(tmp_path, files, place, words):
     workspace = project(tmp_path, files | {"a.ts": ["./b", "k"], "b.ts": ""})
-    assert leads(workspace, "a.ts") == ["b.ts", "+k"]
+    assert targets_of(workspace, "a.ts") == ["b.ts", "+k"]
     [(path, line, message)] = workspace.resolver.view.cache.complaints()
     assert (path, line) == place
     assert words in message
@@ -365,4 +370,4 @@ def test_a_circle_of_configurations_keeps_their_options(tmp_path):
         "tsconfig.json": {"extends": "./b"},
         "b.json": {"extends": "./tsconfig", **options(baseUrl="src")},
     }
-    assert leads(project(tmp_path, files | {"a.ts": ["c"], "src/c.ts": ""}), "a.ts") == ["src/c.ts"]
+    assert targets_of(project(tmp_path, files | {"a.ts": ["c"], "src/c.ts": ""}), "a.ts") == ["src/c.ts"]

@@ -20,9 +20,9 @@ def scan(path: str, text: str) -> Facts:
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     links = []
     for site in facts.imports:
-        outcome = locate(view, path, site.module, bool(site.extra))
-        module = outcome.target or header_name(site.module)
-        links.append(Link(site, module, outcome.target, unresolved=outcome.unresolved))
+        found = locate(view, path, site.module, bool(site.extra))
+        module = found.target or header_name(site.module)
+        links.append(Link(site, module, found.target, unresolved=found.unresolved))
     return tuple(links)
 
 
@@ -35,7 +35,7 @@ def origin(view: View, path: str, name: str) -> str:
 
 
 def unit(view: View, path: str) -> str:
-    """The source file of a header's name: the one beside it, or else the only one that includes it."""
+    """A header's implementation: the file of its stem beside it, or else the only one that includes it."""
     headers, sources = LANGUAGE.header_suffixes, LANGUAGE.implementation_suffixes
     stem, suffix = posixpath.splitext(path)
     if suffix in sources:
@@ -49,16 +49,17 @@ def unit(view: View, path: str) -> str:
     owners = [
         source
         for source in namesakes
-        if _is_aside(source) == _is_aside(path) and path in view.memo(_included_by, source)
+        if _is_test_or_example(source) == _is_test_or_example(path)
+        and path in view.memo(_included_by, source)
     ]
     return owners[0] if len(owners) == 1 else path
 
 
-def _is_aside(path: str) -> bool:
+def _is_test_or_example(path: str) -> bool:
     """Tests and examples are often named after the header that they try out."""
     *folders, name = path.split("/")
-    asides = {*LANGUAGE.test_folders, "example", "examples", "samples", "bench", "benchmarks", "fuzz"}
-    return bool(asides.intersection(folders) or re.search(LANGUAGE.test_files, name))
+    folder_names = {*LANGUAGE.test_folders, "example", "examples", "samples", "bench", "benchmarks", "fuzz"}
+    return bool(folder_names.intersection(folders) or re.search(LANGUAGE.test_files, name))
 
 
 def _included_by(view: View, source: str) -> frozenset[str | None]:

@@ -45,7 +45,7 @@ def scan(text: str) -> Facts:
     imports: list[Import] = []
     comments: list[Comment] = []
     macros: dict[str, list[str]] = {}
-    branches = _Branches()
+    conditionals = _Conditionals()
     cursor = _Cursor(text)
     generated = False
     for start, end, alone in _commands_and_comments(text):
@@ -58,8 +58,8 @@ def scan(text: str) -> Facts:
             word, rest = command[1], command.end()
             if word.startswith(("if", "el", "endif")):
                 constant = _CONSTANT.match(text, rest) if word in ("if", "elif") else None
-                branches.follow(word, constant[1] if constant else "")
-            elif branches.dead:
+                conditionals.follow(word, constant[1] if constant else "")
+            elif conditionals.dead:
                 continue
             elif word == "define" and (macro := _FILE_MACRO.match(text, rest)):
                 macros[macro[1]] = [*macros.get(macro[1], ())[-7:], macro[2]]
@@ -90,12 +90,12 @@ def _commands_and_comments(text: str) -> Iterator[tuple[int, int, bool]]:
         offset = end
 
 
-class _Branches:
+class _Conditionals:
     """Follows conditionals just far enough to know the code that `#if 0` or `#if 1` rules out."""
 
     def __init__(self) -> None:
         self.dead = False
-        # For each open conditional: whether it stands in dead code, and whether a branch was certain.
+        # For each open conditional: whether it is in dead code, and whether a branch is known to be taken.
         self._open: list[tuple[bool, bool]] = []
 
     def follow(self, word: str, constant: str) -> None:
@@ -103,12 +103,12 @@ class _Branches:
             self._open.append((self.dead, False))
         if not self._open:
             return
-        buried, settled = self._open.pop()
+        is_in_dead_code, is_decided = self._open.pop()
         if word == "endif":
-            self.dead = buried
+            self.dead = is_in_dead_code
         else:
-            self.dead = buried or settled or constant == "0"
-            self._open.append((buried, settled or constant == "1"))
+            self.dead = is_in_dead_code or is_decided or constant == "0"
+            self._open.append((is_in_dead_code, is_decided or constant == "1"))
 
 
 class _Cursor:

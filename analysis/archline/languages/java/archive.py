@@ -9,7 +9,7 @@ from archline.errors import ArchlineError
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph, from_rows
 from archline.languages.java import LANGUAGE
-from archline.languages.java.classfile import CompiledClass, Damaged, read_class
+from archline.languages.java.classfile import CompiledClass, DamagedClass, read_class
 
 SUFFIXES = LANGUAGE.archive_suffixes
 LARGEST_ARCHIVE = 2 << 30
@@ -59,7 +59,7 @@ def _classes(path: Path) -> Iterator[CompiledClass]:
                     data = stream.read(entry.file_size)
                 try:
                     yield read_class(data)
-                except Damaged:
+                except DamagedClass:
                     raise ArchlineError(f"{entry.filename!r} is not a whole class file", str(path)) from None
     except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError) as error:
         raise ArchlineError(f"is damaged, or is not a zip archive ({error})", str(path)) from None

@@ -35,7 +35,7 @@ _SIGNATURE_PART = re.compile(r"[^;<>:()\[^*+-]++:|L([^;<.]++)|T[^;]++;|\.[^;<.]+
 _SIGNATURE_STARTS = ("(", "[", "<", "L")
 
 
-class Damaged(Exception):
+class DamagedClass(Exception):
     pass
 
 
@@ -47,11 +47,11 @@ class CompiledClass(Struct, frozen=True):
 
 def read_class(data: bytes) -> CompiledClass:
     if not data.startswith(b"\xca\xfe\xba\xbe"):
-        raise Damaged
+        raise DamagedClass
     try:
         return _read(data)
     except (error, IndexError, KeyError):
-        raise Damaged from None
+        raise DamagedClass from None
 
 
 def _read(data: bytes) -> CompiledClass:
@@ -104,12 +104,12 @@ def _attributes(data: bytes, offset: int, texts: dict[int, str]) -> tuple[dict[s
         starts[texts[name]] = offset + 6
         offset += 6 + length
     if offset > len(data):
-        raise Damaged
+        raise DamagedClass
     return starts, offset
 
 
 def _outer(data: bytes, attributes: dict[str, int], own: int) -> int:
-    """A `$` may be part of a top-level name, so the class's own word is taken for where it was declared."""
+    """The pool index of the enclosing class, or 0. The name cannot tell, as any name may hold a `$`."""
     if start := attributes.get("EnclosingMethod"):
         return int(unpack_from(">H", data, start)[0])
     if start := attributes.get("InnerClasses"):

@@ -1,4 +1,4 @@
-"""Blanks the stray quotes and brackets of half-typed code, after which a parser would misread everything."""
+"""Blanks out the unmatched quotes and brackets of half-typed code, which would derail the parser."""
 
 import re
 
@@ -13,11 +13,11 @@ _INDENT = re.compile(r"[ \t]{0,200}")
 _LONGEST_LINE = 1000
 _MOST_STRAYS_AT_ONCE = 8
 
-Bracket = tuple[int, str]  # Its offset, and itself.
+Bracket = tuple[int, str]  # Its offset and its character.
 
 
-def mended(text: str) -> str:
-    """Every character keeps its place."""
+def without_strays(text: str) -> str:
+    """The text with spaces in place of unclosed strings and unmatched brackets, so no position moves."""
     strays: list[tuple[int, int]] = []
     brackets: list[Bracket] = []
     for token in _TOKEN.finditer(text):
@@ -38,7 +38,7 @@ def mended(text: str) -> str:
 
 
 def _stray_braces(text: str, braces: list[Bracket]) -> list[int]:
-    """The count tells how many are too many, and the indentation tells which."""
+    """The offsets of unmatched braces. Counting tells how many there are, and indentation tells which."""
     surplus = sum(1 if brace == "{" else -1 for _, brace in braces)
     strays: list[int] = []
     opened: list[tuple[int, int]] = []  # The offset, and the indentation of its line.
@@ -66,7 +66,7 @@ def _stray_braces(text: str, braces: list[Bracket]) -> list[int]:
 
 
 def _stray_parentheses(brackets: list[Bracket]) -> list[int]:
-    """Those that have no partner inside the same braces."""
+    """The offsets of parentheses that have no partner within the same pair of braces."""
     strays: list[int] = []
     blocks: list[list[int]] = [[]]
     for offset, bracket in brackets:

@@ -8,7 +8,7 @@ import re
 from msgspec import Struct
 
 from archline.graph.imports import Import, Kind
-from archline.languages.java.model import Statement
+from archline.languages.java.summary import ImportStatement
 
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _GAP = rf"(?:\s++|{COMMENT})*+"
@@ -29,19 +29,19 @@ _GENERATED = re.compile(
 _ANNOTATED = re.compile(r"\n@(?:[\w.]+\.)?Generated\b")
 
 
-class Header(Struct, frozen=True):
+class FileHeader(Struct, frozen=True):
     package: str
-    statements: tuple[Statement, ...]
+    statements: tuple[ImportStatement, ...]
     sites: tuple[Import, ...]
     text: str  # The whole file, with blanks for broken statements.
     generated: bool
 
 
-def read_header(path: str, text: str) -> Header:
+def read_header(path: str, text: str) -> FileHeader:
     package, statements, sites = "", [], []
     pieces: list[str] = []
     copied = counted = line = line_start = last = 0
-    # Only there can annotations, which may hold braces, come before the statements.
+    # In any other file, the first brace ends the header. Here it may belong to an annotation.
     is_package_info = path.endswith("package-info.java")
     for token in _TOKEN.finditer(text):
         if token[0] == "{" and not is_package_info:
@@ -65,5 +65,5 @@ def read_header(path: str, text: str) -> Header:
             statements.append((name, bool(token["static"])))
             sites.append(Import(name, (), Kind.RUNTIME, *span[0], *span[1]))
     generated = _GENERATED.search(text[:last].lower()) or _ANNOTATED.search(text)
-    mended = "".join([*pieces, text[copied:]])
-    return Header(package, tuple(statements), tuple(sites), mended, bool(generated))
+    blanked = "".join([*pieces, text[copied:]])
+    return FileHeader(package, tuple(statements), tuple(sites), blanked, bool(generated))

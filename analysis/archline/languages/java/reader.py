@@ -1,4 +1,4 @@
-"""The reader of Java. An edge is a type that is used."""
+"""The reader of Java. A file depends on the types that it uses, whether or not it imports them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,17 +8,19 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename
-from archline.languages.java import model, scanner
-from archline.languages.java.expressions import Chains
-from archline.languages.java.modules import package_of
-from archline.languages.java.types import NO_IMPORT, TypeNames, has_package
+from archline.languages.java import scanner, summary
+from archline.languages.java.class_path import package_of
+from archline.languages.java.expressions import AccessResolver
+from archline.languages.java.type_names import NO_IMPORT, TypeNames, has_package
 from archline.languages.protocol import Facts, View
 
-# Where a library's package ends and its type begins, only the custom of capitals can tell.
+# In a library's name, only the convention of capitals tells where the package ends and the type begins.
 _FULL_NAME = re.compile(r"((?:[a-z_][\w$]*+\.)++)([A-Z][\w$]*+)")
 
 
-class _Target(Struct, gc=False):
+class _UsedFile(Struct, gc=False):
+    """How the file being resolved uses another. Dictionaries of None are ordered sets of inner names."""
+
     first: Import
     names: dict[str, None]
     statements: dict[int, dict[str, None]]  # The names that each import gave.
@@ -30,17 +32,17 @@ def scan(path: str, text: str) -> Facts:
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
-    chains = Chains(view, path)
-    count = len(chains.names.outline.statements)
-    targets: dict[str, _Target] = {}
-    outside: dict[str, Import] = {}
+    resolver = AccessResolver(view, path)
+    count = len(resolver.names.file_scope.statements)
+    targets: dict[str, _UsedFile] = {}
+    external: dict[str, Import] = {}
     for site in facts.imports[count:]:
         scope, occurrences = cast(tuple[str, int], site.extra)
-        meaning = chains.meaning(scope, site.module)
-        statement, counted = meaning.statement, []
-        for file, name in meaning.used:
+        resolved = resolver.resolve(scope, site.module)
+        statement, counted = resolved.statement, []
+        for file, name in resolved.used:
             if file != path:
-                target = targets.get(file) or targets.setdefault(file, _Target(site, {}, {}))
+                target = targets.get(file) or targets.setdefault(file, _UsedFile(site, {}, {}))
                 target.names[name] = None
                 if statement != NO_IMPORT:
                     target.statements.setdefault(statement, {})[name] = None
@@ -48,48 +50,51 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
                     counted.append(file)
                     target.uses += occurrences
             statement = NO_IMPORT
-        # `a.B` in an expression is more often a field of a variable that a library's class hands down.
-        if meaning.package.count(".") > (site.module[0] == "?") and _FULL_NAME.fullmatch(meaning.package):
-            outside.setdefault(meaning.package, site)
+        # In an expression, `a.B` is seldom a package's type. More often `a` is a field inherited from a
+        # library's class. So an expression needs at least `a.b.C`.
+        if resolved.package.count(".") > (site.module[0] == "?") and _FULL_NAME.fullmatch(resolved.package):
+            external.setdefault(resolved.package, site)
     links = [link for file, target in targets.items() for link in _links(view, facts, file, target)]
-    links += [_outside(chains.names, _shown(site, name), name) for name, site in outside.items()]
-    links += _other_imports(chains.names, facts.imports[:count])
+    links += [
+        _external_link(resolver.names, _public_site(site, name), name) for name, site in external.items()
+    ]
+    links += _external_imports(resolver.names, facts.imports[:count])
     return tuple(sorted(links, key=lambda link: (link.site.line, link.site.column)))
 
 
-def _links(view: View, facts: Facts, file: str, target: _Target) -> Iterator[Link]:
-    """One for each import through which the file is used, else one at the first use."""
+def _links(view: View, facts: Facts, file: str, target: _UsedFile) -> Iterator[Link]:
+    """A link for each import through which the file is used, or else one at its first use."""
     package, uses = view.memo(package_of, file), target.uses
     for number, inner_names in sorted(target.statements.items()) or [(NO_IMPORT, target.names)]:
         names = tuple(name.replace("/", ".") for name in inner_names)
-        module = model.qualified(package, names[0].partition(".")[0])
-        site = _shown(target.first, module) if number == NO_IMPORT else facts.imports[number]
+        module = summary.qualified(package, names[0].partition(".")[0])
+        site = _public_site(target.first, module) if number == NO_IMPORT else facts.imports[number]
         yield Link(site, module, file, names, uses=uses)
         uses = 0
 
 
-def _shown(site: Import, module: str) -> Import:
-    """A use under the name of its type, since chains mean nothing to others."""
+def _public_site(site: Import, module: str) -> Import:
+    """A use, with its type's name in place of its access path, which means nothing outside this package."""
     return Import(module, (), site.kind, site.line, site.column, site.end_line, site.end_column)
 
 
-def _other_imports(names: TypeNames, sites: tuple[Import, ...]) -> Iterator[Link]:
-    """The imports of what is not in the workspace. Whether a library's types are used cannot be known."""
-    for site, (imported, is_static) in zip(sites, names.outline.statements, strict=True):
+def _external_imports(names: TypeNames, sites: tuple[Import, ...]) -> Iterator[Link]:
+    """The links of imports from outside the workspace. They count even if unused, as we cannot tell."""
+    for site, (imported, is_static) in zip(sites, names.file_scope.statements, strict=True):
         is_wildcard = imported.endswith(".*")
         name = imported.rpartition(".")[0] if is_static or is_wildcard else imported
         if not names.canonical(name) and not (is_wildcard and names.view.memo(has_package, name)):
-            yield _outside(names, site, name)
+            yield _external_link(names, site, name)
 
 
-def _outside(names: TypeNames, site: Import, name: str) -> Link:
-    """It is unresolved if its package is ours."""
+def _external_link(names: TypeNames, site: Import, name: str) -> Link:
+    """A link to a type that was not found. It is unresolved if its package is in the workspace."""
     full = _FULL_NAME.match(name)
     return Link(site, name, None, unresolved=bool(full and names.view.memo(has_package, full[1][:-1])))
 
 
 def module_name(view: View, path: str) -> str:
-    return model.qualified(view.memo(package_of, path), basename(path).removesuffix(".java"))
+    return summary.qualified(view.memo(package_of, path), basename(path).removesuffix(".java"))
 
 
 def origin(view: View, path: str, name: str) -> str:

@@ -7,11 +7,11 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from archline.graph.imports import Import, Kind
-from archline.languages.java import model
-from archline.languages.java.code import CodeWalker, Uses, array_of, parts, word
-from archline.languages.java.error_recovery import mended
+from archline.languages.java import summary
+from archline.languages.java.code_walker import AccessUses, CodeWalker, array_of, node_text, parts
+from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
-from archline.languages.java.model import MemberRow, Summary, TypeRow
+from archline.languages.java.summary import JavaSummary, MemberRow, TypeRow
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
 
@@ -26,77 +26,78 @@ _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"}
 _COMPUTED = re.compile(rb"""(?:"(?:[^"\\]|\\.)*+"|'\\?.'|(?!\w\(|\[|\bnull\b)[^"])*+.""", re.DOTALL)
 
 
-class _Scanned(Struct, frozen=True, gc=False):
-    """What one member of a class gave. Offsets count from its start."""
+class _ScannedMember(Struct, frozen=True, gc=False):
+    """The result of scanning one member of a class. Offsets count from the member's start."""
 
-    uses: Uses
+    uses: AccessUses
     types: list[TypeRow]
     members: list[MemberRow]
-    locals_before: int
+    locals_before: int  # How many local classes came before it, which decides the numbers of its own.
 
 
-# An edit changes one member, so those of the last few files are kept, by their surroundings and text.
-_Members = dict[tuple[str, bytes], _Scanned]
-_KEPT_FILES = 4
-_recent: dict[str, _Members] = {}
+# An edit usually changes one member of a class, so the scanned members of the last few files are cached.
+# The key is a member's surroundings (its class, and the local names in force) and its text.
+_MemberCache = dict[tuple[str, bytes], _ScannedMember]
+_CACHED_FILES = 4
+_recent: dict[str, _MemberCache] = {}
 
 
 def scan(path: str, text: str) -> Facts:
     header = read_header(path, text)
     source = Source(grammar("tree_sitter_java"), path, header.text)
-    if source.has_error and (whole := mended(header.text)) != header.text:
-        source = Source(grammar("tree_sitter_java"), path, whole)
-    walker = _Walker(source.data, _recent.pop(path, {}))
+    if source.has_error and (recovered := without_strays(header.text)) != header.text:
+        source = Source(grammar("tree_sitter_java"), path, recovered)
+    walker = _DeclarationWalker(source.data, _recent.pop(path, {}))
     walker.walk_all(source.root.named_children)
     _recent[path] = walker.scanned
-    for oldest in list(_recent)[:-_KEPT_FILES]:
+    for oldest in list(_recent)[:-_CACHED_FILES]:
         _recent.pop(oldest, None)
 
     types, stem = walker.types, PurePosixPath(path).stem
     if source.has_error and all(name != stem for name, _, _ in types):
-        types.append((stem, 0, ()))  # So that its users keep their edges while its heading is broken.
+        types.append((stem, 0, ()))  # Its users keep their edges while its declaration is half typed.
     top_level = {name for name, _, _ in types if "/" not in name}
-    summary: Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
+    file_summary: JavaSummary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
     return Facts(
         header.sites + _sites(source, walker.uses),
         source.directives(),
-        (model.package_key(header.package), *map(model.type_key, sorted(top_level))),
-        summary,
+        (summary.package_key(header.package), *map(summary.type_key, sorted(top_level))),
+        file_summary,
         header.generated,
     )
 
 
-def _sites(source: Source, uses: Uses) -> tuple[Import, ...]:
+def _sites(source: Source, uses: AccessUses) -> tuple[Import, ...]:
     sites = []
-    for (scope, chain), (count, start, end) in sorted(uses.items(), key=lambda use: use[1][1]):
+    for (scope, access_path), (count, start, end) in sorted(uses.items(), key=lambda use: use[1][1]):
         line, column = source.position(start)
         written = source.data[start:end].decode(errors="replace")
         last = source.position(end) if "\n" in written else (line, column + len(written))
-        sites.append(Import(chain, (), Kind.RUNTIME, line, column, *last, extra=(scope, count)))
+        sites.append(Import(access_path, (), Kind.RUNTIME, line, column, *last, extra=(scope, count)))
     return tuple(sites)
 
 
-class _Walker(CodeWalker):
-    """Adds declarations to the walk."""
+class _DeclarationWalker(CodeWalker):
+    """Also records the types and members that are declared."""
 
-    def __init__(self, data: bytes, earlier: _Members) -> None:
+    def __init__(self, data: bytes, earlier: _MemberCache) -> None:
         super().__init__()
         self.types: list[TypeRow] = []
         self.members: list[MemberRow] = []
-        self.scanned: _Members = {}
+        self.scanned: _MemberCache = {}
         self._data, self._earlier = data, earlier
         self._locals = 0  # How many local and anonymous classes have been numbered.
         self._in_interface = False
 
     def type_declaration(self, node: Node) -> None:
-        name, holder = word(node.child_by_field_name("name")), node.parent
+        name, holder = node_text(node.child_by_field_name("name")), node.parent
         is_local = holder is not None and holder.type in _BLOCKS
         inner = self._local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
         if is_local:
             self.bind(f":{name}", f"={inner}")
         mark = self.mark()
         self._type_parameters(node)
-        flags, superclass, interfaces = self._flags(node) | model.STATIC, "", []
+        flags, superclass, interfaces = self._flags(node) | summary.STATIC, "", []
         for child in parts(node):
             if child.type == "superclass":
                 superclass = self.last_part(child)
@@ -115,38 +116,44 @@ class _Walker(CodeWalker):
         body = children.pop() if children and children[-1].type == "class_body" else None
         others = [self.walk(child) for child in children if child not in (kind, arguments)]
         if kind is None or node.children[0].type == "new":
-            chain = self.walk(kind)
+            access_path = self.walk(kind)
         else:
             name, *type_arguments = parts(kind) or [kind]
             self.walk_all(type_arguments)
-            chain = others[0] and self.use(f"{others[0]}.:{word(name)}", name, name) if others else ""
+            access_path = (
+                others[0] and self.use(f"{others[0]}.:{node_text(name)}", name, name) if others else ""
+            )
         step = self.arguments(node)
-        if chain and kind:
-            self.use(f"{chain}.new{step}", kind, kind)
+        if access_path and kind:
+            self.use(f"{access_path}.new{step}", kind, kind)
         # The supertypes of a class are looked up among types alone, never through an expression.
-        return self._anonymous(node, body, chain if node.children[0].type == "new" else "") if body else chain
+        return (
+            self._anonymous(node, body, access_path if node.children[0].type == "new" else "")
+            if body
+            else access_path
+        )
 
     def enum_constant(self, node: Node) -> None:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        self.members.append((self.scope, word(name), model.STATIC, f"={self.scope}", ()))
+        self.members.append((self.scope, node_text(name), summary.STATIC, f"={self.scope}", ()))
         self.walk_all(child for child in parts(node) if child not in (name, body))
         if body:
             self._anonymous(node, body, f"={self.scope}")
 
     def field(self, node: Node) -> None:
         kind = node.child_by_field_name("type")
-        flags, chain = self._flags(node), ""
+        flags, access_path = self._flags(node), ""
         is_final = self._in_interface or "final" in _modifiers(node)
         is_copied = is_final and kind is not None and (kind.type in _PRIMITIVES or kind.text == b"String")
-        flags |= model.STATIC if self._in_interface else 0
+        flags |= summary.STATIC if self._in_interface else 0
         for child in parts(node):
             if child.type != "variable_declarator":
-                chain = self.walk(child) or chain
+                access_path = self.walk(child) or access_path
                 continue
-            name, value = word(child.child_by_field_name("name")), child.child_by_field_name("value")
+            name, value = node_text(child.child_by_field_name("name")), child.child_by_field_name("value")
             is_constant = is_copied and value is not None and not _COMPUTED.match(value.text or b"")
-            own = array_of(chain, child.child_by_field_name("dimensions"))
-            self.members.append((self.scope, name, flags | (model.CONSTANT if is_constant else 0), own, ()))
+            own = array_of(access_path, child.child_by_field_name("dimensions"))
+            self.members.append((self.scope, name, flags | (summary.CONSTANT if is_constant else 0), own, ()))
             self.walk(value)
 
     def method(self, node: Node) -> None:
@@ -165,20 +172,26 @@ class _Walker(CodeWalker):
             elif child != name and child.type != "type_parameters":
                 rest.append(child)
         if node.type != "compact_constructor_declaration":
-            self.members.append((self.scope, f"{word(name)}(" if kind else "new(", flags, result, parameters))
+            self.members.append(
+                (self.scope, f"{node_text(name)}(" if kind else "new(", flags, result, parameters)
+            )
         self.walk_all(rest)
         self.unbind(mark)
 
     def _parameters(self, node: Node) -> tuple[tuple[str, ...], int]:
-        """Their types, and the flag for a variable number."""
+        """The access paths of their types, and `VARARGS` if the last takes any number."""
         given = [(each.type, self.walk(each)) for each in parts(node)]
-        chains = tuple(chain for kind, chain in given if kind in ("formal_parameter", "spread_parameter"))
-        return chains, model.VARARGS if given and given[-1][0] == "spread_parameter" else 0
+        access_paths = tuple(
+            access_path for kind, access_path in given if kind in ("formal_parameter", "spread_parameter")
+        )
+        return access_paths, summary.VARARGS if given and given[-1][0] == "spread_parameter" else 0
 
     def _type_parameters(self, node: Node) -> None:
-        """Each stands for its first bound, as in compiled code."""
+        """Bind each type parameter to its first bound, as erasure does."""
         declared = [parts(each) for each in parts(node.child_by_field_name("type_parameters"))]
-        names = [next((f":{word(p)}" for p in each if p.type == "type_identifier"), "") for each in declared]
+        names = [
+            next((f":{node_text(p)}" for p in each if p.type == "type_identifier"), "") for each in declared
+        ]
         for name in names:
             self.bind(name, "")
         for name, each in zip(names, declared, strict=True):
@@ -190,11 +203,11 @@ class _Walker(CodeWalker):
 
     def _flags(self, node: Node) -> int:
         modifiers = _modifiers(node)
-        flags = model.STATIC if "static" in modifiers else 0
+        flags = summary.STATIC if "static" in modifiers else 0
         if "private" in modifiers:
-            return flags | model.PRIVATE
+            return flags | summary.PRIVATE
         is_open = self._in_interface or "public" in modifiers or "protected" in modifiers
-        return flags if is_open else flags | model.PACKAGE
+        return flags if is_open else flags | summary.PACKAGE
 
     def _local_name(self) -> str:
         self._locals += 1
@@ -202,7 +215,7 @@ class _Walker(CodeWalker):
 
     def _anonymous(self, node: Node, body: Node, supertype: str) -> str:
         inner = self._local_name()
-        self.types.append((inner, model.PRIVATE, (supertype,)))
+        self.types.append((inner, summary.PRIVATE, (supertype,)))
         self._body(node, body, inner)
         return f"={inner}"
 
@@ -214,14 +227,14 @@ class _Walker(CodeWalker):
         if members and members[-1].type == "enum_body_declarations":
             members += parts(members.pop())
         if self.bound:
-            self._uncover(members)
+            self._hide_shadowed_locals(members)
         self._implicit_members(declaration)
-        # The members of a local class are kept with the member that holds it.
-        is_kept = not any(part.isdigit() for part in inner.split("/"))
-        surroundings = f"{inner} {declaration.type} {self.bound}" if is_kept else ""
+        # The members of a local class are cached as part of the member that holds the class.
+        is_cached = not any(part.isdigit() for part in inner.split("/"))
+        surroundings = f"{inner} {declaration.type} {self.bound}" if is_cached else ""
         for member in members:
             if surroundings and member.type not in _TYPES and not member.has_error:
-                self._recall(member, surroundings)
+                self._cached_member(member, surroundings)
             else:
                 before = self.mark()
                 self.walk(member)
@@ -229,29 +242,34 @@ class _Walker(CodeWalker):
         self.unbind(mark)
         self.scope, self._in_interface = outer
 
-    def _uncover(self, members: list[Node]) -> None:
-        """A class's own fields and types hide the local names around it."""
+    def _hide_shadowed_locals(self, members: list[Node]) -> None:
+        """Hide the local names around a class that its own fields and types shadow."""
         for member in members:
             if member.type in _TYPES:
-                self.bind(f":{word(member.child_by_field_name('name'))}", None)
+                self.bind(f":{node_text(member.child_by_field_name('name'))}", None)
             elif member.type in _FIELDS:
                 for declarator in member.children_by_field_name("declarator"):
-                    self.bind(word(declarator.child_by_field_name("name")), None)
+                    self.bind(node_text(declarator.child_by_field_name("name")), None)
 
     def _implicit_members(self, declaration: Node) -> None:
+        """Record the members that the compiler adds to an enum or a record."""
         scope = self.scope
         if declaration.type == "enum_declaration":
-            self.members.append((scope, "values(", model.STATIC, f"={scope}.]", ()))
-            self.members.append((scope, "valueOf(", model.STATIC, f"={scope}", ("",)))
+            self.members.append((scope, "values(", summary.STATIC, f"={scope}.]", ()))
+            self.members.append((scope, "valueOf(", summary.STATIC, f"={scope}", ("",)))
         elif components := declaration.child_by_field_name("parameters"):
             mark = self.mark()
-            chains, varargs = self._parameters(components)
-            self.members.append((scope, "new(", varargs, "", chains))
-            for name, chain in self.bound_since(mark):
-                self.members += (scope, name, model.PRIVATE, chain, ()), (scope, f"{name}(", 0, chain, ())
+            access_paths, varargs = self._parameters(components)
+            self.members.append((scope, "new(", varargs, "", access_paths))
+            for name, access_path in self.bound_since(mark):
+                self.members += (
+                    (scope, name, summary.PRIVATE, access_path, ()),
+                    (scope, f"{name}(", 0, access_path, ()),
+                )
             self.unbind(mark)
 
-    def _recall(self, member: Node, surroundings: str) -> None:
+    def _cached_member(self, member: Node, surroundings: str) -> None:
+        """Record a member, reusing the last scan of the file if the member is unchanged."""
         start = member.start_byte
         key = (surroundings, self._data[start : member.end_byte])
         scanned = self._earlier.get(key)
@@ -268,9 +286,9 @@ class _Walker(CodeWalker):
             else:
                 uses[use] = [count, start + first, start + last]
 
-    def _scan_member(self, member: Node) -> _Scanned:
+    def _scan_member(self, member: Node) -> _ScannedMember:
         outer = self.uses, self.types, self.members, self._locals
-        scanned = _Scanned({}, [], [], self._locals)
+        scanned = _ScannedMember({}, [], [], self._locals)
         self.uses, self.types, self.members = scanned.uses, scanned.types, scanned.members
         mark, start = self.mark(), member.start_byte
         self.walk(member)

@@ -1,4 +1,4 @@
-"""The kind that an import takes from the blocks around it."""
+"""Works out whether an import is inside a function or an `if TYPE_CHECKING`, which decides its kind."""
 
 import re
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from archline.graph.imports import Kind
-from archline.languages.python.lexing import find, finder
+from archline.languages.python.lexing import find, search_pattern
 
 if TYPE_CHECKING:
     import ast
@@ -22,16 +22,18 @@ _FLAGS = frozenset({"TYPE_CHECKING", "MYPY"})
 
 @cache
 def _headers() -> re.Pattern[str]:
-    lead = r"(?:async[ \t]++)?"
-    return finder(r"\n", rf"[ \t\f]*+{lead}{_KEYWORD}", rf"\n(?P<indent>[ \t\f]*+){lead}(?P<word>{_KEYWORD})")
+    prefix = r"(?:async[ \t]++)?"
+    return search_pattern(
+        r"\n", rf"[ \t\f]*+{prefix}{_KEYWORD}", rf"\n(?P<indent>[ \t\f]*+){prefix}(?P<word>{_KEYWORD})"
+    )
 
 
 @cache
 def _brackets() -> re.Pattern[str]:
-    return finder(r"\n()\[\]{}", "", r"(?P<mark>[\n()\[\]{}])")
+    return search_pattern(r"\n()\[\]{}", "", r"(?P<mark>[\n()\[\]{}])")
 
 
-class Blocks:
+class BlockTracker:
     """Follows the block headers of a text, but only as far as it is asked to."""
 
     def __init__(self, text: str, flag_aliases: Collection[str]) -> None:
@@ -44,7 +46,10 @@ class Blocks:
         self._open: list[tuple[int, Kind, Kind]] = []
 
     def kind_at(self, position: int, line_start: int, top_level: int, is_statement: bool) -> Kind:
-        """`top_level` is an earlier place that is in no block. Positions must not go back."""
+        """The kind of an import at this position. Each call must have a later position than the last.
+
+        `top_level` is an earlier position that is known to be outside all blocks.
+        """
         text = self._text
         if top_level > self._position:
             self._position, self._open = top_level, []
@@ -94,12 +99,14 @@ class Blocks:
         self._open.append((indent, kind, rest))
 
     def _would_end_a_kind(self, indent: int) -> bool:
+        """Would a line at this indent close a block, and so change the kind?"""
         for depth, kind, _ in reversed(self._open):
             if depth < indent:
                 return kind != self._open[-1][1]
         return bool(self._open) and self._open[-1][1] != Kind.RUNTIME
 
     def _value(self, condition: str) -> bool | None:
+        """The value of a condition at run time, or None if it is not known."""
         if condition in (" TYPE_CHECKING", " False", " 0"):
             return False
         if "TYPE_CHECKING" in condition or "MYPY" in condition or any(a in condition for a in self._aliases):
@@ -108,7 +115,7 @@ class Blocks:
 
 
 def _is_header(word: re.Match[str]) -> bool:
-    """A line inside brackets may start with the same word, at any indent."""
+    """Does this keyword open a block? In a comprehension or a conditional expression it does not."""
     text, depth = word.string, 0
     for mark in find(_brackets(), text, word.end(), word.end() + _LONGEST_HEADER):
         depth += (mark["mark"] in "([{") - (mark["mark"] in ")]}")
@@ -124,7 +131,7 @@ def _width(text: str, line_start: int) -> int:
 
 @lru_cache(256)
 def _value_at_run_time(condition: str, flags: frozenset[str]) -> bool | None:
-    """What a condition comes to when the flags are false, or None if that does not settle it."""
+    """The value of a condition when flags such as `TYPE_CHECKING` are false, if that decides it."""
     import ast
 
     try:

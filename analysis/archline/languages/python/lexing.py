@@ -12,11 +12,11 @@ _TEMPLATE_PREFIX = re.compile(_AFTER_TEMPLATE_PREFIX)
 _MARK = re.compile(r"""\\[^{}]|\{\{|\"\"\"|'''|["'{}\n]""")
 _DEEPEST_NESTING = 20
 _LONGEST_FIELD = 2000
-_MOST_BROKEN = 10  # Each broken template is read twice, so after these all are read as plain strings.
+_MOST_BROKEN = 10  # A broken f-string is read twice. After this many, all are read as plain strings.
 
 
 def _ordinary_string(quote: str) -> str:
-    """Strings that end where they seem to: any but a template with its own quote inside a field."""
+    """A pattern for any string but an f-string or t-string that has its own quote inside a field."""
     q = quote
     field = rf"\{{\{{|\{{[^{{}}{q}\n]*+\}}"
     template = rf"{q}{q}(?:[^{q}\\{{]++|\\[^{{]?|{field}|{q}(?!{q}{q}))*+{q}{q}{q}"
@@ -25,17 +25,20 @@ def _ordinary_string(quote: str) -> str:
     return rf"{q}(?:(?!{_AFTER_TEMPLATE_PREFIX})(?:{plain})|{_AFTER_TEMPLATE_PREFIX}(?:{template}))"
 
 
-def finder(leads: str, ahead: str, wanted: str) -> re.Pattern[str]:
-    """A pattern for `find`. It stops at one of the characters `leads` if `ahead` follows, and there tries
-    `wanted`, which starts with that character."""
+def search_pattern(starts: str, ahead: str, wanted: str) -> re.Pattern[str]:
+    """A pattern for `find`, which skips strings, comments and other code.
+
+    It stops at any of the characters `starts` if the pattern `ahead` follows. There it tries the pattern
+    `wanted`, which begins with that character and must hold a named group.
+    """
     strings = "|".join(map(_ordinary_string, "\"'"))
-    comment = rf"\#(?!{ahead})[^\n]*+" if leads == "#" else rf"[{leads}](?!{ahead})|\#[^\n]*+"
-    passed = rf"""(?:[^"'\#\\{leads}]++|{comment}|{strings}|\\.?)*+"""
-    return re.compile(rf"""{passed}(?:{wanted}|(?P<quote>["'])|.|\Z)""", re.DOTALL)
+    comment = rf"\#(?!{ahead})[^\n]*+" if starts == "#" else rf"[{starts}](?!{ahead})|\#[^\n]*+"
+    skipped = rf"""(?:[^"'\#\\{starts}]++|{comment}|{strings}|\\.?)*+"""
+    return re.compile(rf"""{skipped}(?:{wanted}|(?P<quote>["'])|.|\Z)""", re.DOTALL)
 
 
 def find(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """The matches that hold a group, from a `start` that is outside any string."""
+    """The matches of a `search_pattern`, from a `start` that is outside any string."""
     broken = 0
     while start < end:
         resume, start = start, end
@@ -50,12 +53,12 @@ def find(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[
 
 
 def _plain_string_end(text: str, start: int) -> int:
-    """Where to go on. A string that never closes costs its first line, and no more."""
+    """The end of a string, read without its fields. One that is never closed ends with its line."""
     return _string_end(text, start, len(text), 0) or text.find("\n", start) % (len(text) + 1)
 
 
 def _string_end(text: str, start: int, limit: int, nesting: int) -> int | None:
-    """None if it is broken. Fields are followed to a depth of `nesting`."""
+    """The end of a string, or None if it is broken. Fields are followed to a depth of `nesting`."""
     quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
     has_fields = nesting and _TEMPLATE_PREFIX.match(text, start + 1)
     position = start + len(quote)

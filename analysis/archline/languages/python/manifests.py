@@ -1,4 +1,4 @@
-"""The roots that a project's manifests name."""
+"""Reads the import roots that a project's manifests declare."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,7 +30,7 @@ _PACKAGE_DIR = re.compile(r"""package_dir\s*+=\s*+\{\s*+(?:""|'')\s*+:\s*+["']([
 def declared_roots(view: View, folder: str) -> tuple[str, ...]:
     names = (
         name
-        for manifest, read in _READERS.items()
+        for manifest, read in _PARSERS.items()
         if view.is_file(path := join(folder, manifest))
         for name in read(view.text(path) or "")
     )
@@ -72,7 +72,7 @@ def _in_ini(text: str) -> list[str]:
     return [*(line[1:].strip() for line in mapped if line.startswith("=")), *" ".join(paths).split()]
 
 
-_READERS: dict[str, Callable[[str], list[str]]] = {
+_PARSERS: dict[str, Callable[[str], list[str]]] = {
     "pyproject.toml": _in_pyproject,
     "setup.cfg": _in_ini,
     "pytest.ini": _in_ini,

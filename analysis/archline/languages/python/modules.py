@@ -10,7 +10,7 @@ from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.python import LANGUAGE
 from archline.languages.python.roots import (
-    home,
+    import_root,
     installed_roots,
     is_certain_root,
     is_outside_packages,
@@ -18,7 +18,7 @@ from archline.languages.python.roots import (
     search_path,
 )
 
-# Those of every Python that a project may be written for, so that the answer is the same on all of them.
+# The standard library of every supported Python, so that results do not depend on the one that runs us.
 _STANDARD = sys.stdlib_module_names | {
     *("annotationlib", "compression", "profiling", "aifc", "asynchat", "asyncore", "audioop", "cgi", "cgitb"),
     *("chunk", "crypt", "distutils", "imghdr", "imp", "lib2to3", "mailcap", "msilib", "nis", "nntplib"),
@@ -32,54 +32,55 @@ _UNSHADOWABLE = frozenset(
 _DEFINITION = re.compile(r"(?m)^(?:(?:async[ \t]+)?def|class|type)[ \t]+(\w+)|^(\w+)[ \t]*[:=]")
 
 
-class Module(NamedTuple):
+class PythonModule(NamedTuple):
     name: str
     file: str | None = None  # None for a namespace package, too.
     folders: tuple[str, ...] = ()  # Where its submodules are.
-    missing: bool = False  # Its top-level package is ours, and it is not there.
+    missing: bool = False  # Its top-level package is in the workspace, but the module is not.
 
 
-class Scope(Struct, frozen=True, cache_hash=True):
-    """All that decides where an absolute import leads. Most of a project shares one."""
+class SearchScope(Struct, frozen=True, cache_hash=True):
+    """All that decides where an absolute import leads. Most files of a project share one."""
 
     roots: tuple[str, ...]
     script_folder: str | None
 
 
-def scope(view: View, folder: str, is_script: bool) -> Scope:
-    roots, own = view.memo(search_path, folder), view.memo(home, folder)
+def search_scope(view: View, folder: str, is_script: bool) -> SearchScope:
+    """`is_script` if the importing file may be run directly, which puts its folder on `sys.path`."""
+    roots, own = view.memo(search_path, folder), view.memo(import_root, folder)
     if is_script and own in (None, folder):
-        return Scope(tuple(dict.fromkeys((own or "", *roots))), own or "")
-    return Scope((folder, *roots) if is_script else roots, None)
+        return SearchScope(tuple(dict.fromkeys((own or "", *roots))), own or "")
+    return SearchScope((folder, *roots) if is_script else roots, None)
 
 
 def package_name(view: View, folder: str) -> str:
-    root = view.memo(home, folder)
+    root = view.memo(import_root, folder)
     if root is None:
         return join(view.root.rpartition("/")[2], folder).replace("/", ".")
     return folder[len(root) :].strip("/").replace("/", ".")
 
 
-def relative(view: View, folder: str, written: str) -> Module:
+def relative(view: View, folder: str, written: str) -> PythonModule:
     rest = written.lstrip(".")
     base = folder
     for _ in range(len(written) - len(rest) - 1):
         if not base or view.memo(is_outside_packages, base := parent(base)):
-            return Module(written, missing=True)
+            return PythonModule(written, missing=True)
     name = ".".join(filter(None, (view.memo(package_name, base), rest)))
-    return _descend(view, Module(name, view.memo(_init, base), (base,)), rest, name)
+    return _descend(view, PythonModule(name, view.memo(_init, base), (base,)), rest, name)
 
 
-def absolute(view: View, within: Scope, name: str) -> Module:
+def absolute(view: View, within: SearchScope, name: str) -> PythonModule:
     top, _, rest = name.partition(".")
     if inside := _inside_root_package(view, name):
         return inside
     start = view.memo(_top_level, within, top)
     if start is None:
-        return Module(name)
-    # A mere folder is no proof that the package is ours: `docker/` does not hold `docker.errors`.
+        return PythonModule(name)
+    # A folder alone does not prove that a package is local: `docker/` does not hold `docker.errors`.
     if rest and not start.file and not view.memo(submodule, start.folders, rest.partition(".")[0]):
-        return Module(name)
+        return PythonModule(name)
     return _descend(view, start, rest, name)
 
 
@@ -87,20 +88,20 @@ def is_standard(name: str) -> bool:
     return name.partition(".")[0] in _STANDARD
 
 
-def by_evidence(view: View, name: str, names: tuple[str, ...]) -> Module | None:
-    """For a name that is on no known path: the one module elsewhere that has all which is asked of it."""
+def only_match_elsewhere(view: View, name: str, names: tuple[str, ...]) -> PythonModule | None:
+    """For a name on no known root: the only module elsewhere that has everything the import asks for."""
     top, _, rest = name.partition(".")
     found = []
     for root in view.memo(possible_roots, top):
         if start := submodule(view, (root,), top):
             module = _descend(view, start, rest, name)
-            has_names = bool(names) and all(_offers(view, module, each) for each in names)
+            has_names = bool(names) and all(_has_name(view, module, each) for each in names)
             if has_names or (rest and module.file):
                 found.append(module)
     return found[0] if len(found) == 1 else None
 
 
-def _offers(view: View, module: Module, name: str) -> bool:
+def _has_name(view: View, module: PythonModule, name: str) -> bool:
     if submodule(view, module.folders, name):
         return True
     return module.file is not None and name in view.memo(defined_names, module.file)
@@ -111,7 +112,7 @@ def defined_names(view: View, path: str) -> frozenset[str]:
     return frozenset(keyword or assigned for keyword, assigned in _DEFINITION.findall(view.text(path) or ""))
 
 
-def submodule(view: View, folders: tuple[str, ...], name: str) -> Module | None:
+def submodule(view: View, folders: tuple[str, ...], name: str) -> PythonModule | None:
     """A package beats a module, a source beats its stub, and any file beats a namespace."""
     portions: tuple[str, ...] = ()
     for at, folder in enumerate(folders):
@@ -120,14 +121,14 @@ def submodule(view: View, folders: tuple[str, ...], name: str) -> Module | None:
             portions += (path,)
         if is_folder and view.is_file(init := f"{path}/__init__.py"):
             others = folders[:at] + folders[at + 1 :]
-            return Module(name, init, (path, *_extensions(view, init, others, name)))
+            return PythonModule(name, init, (path, *_extensions(view, init, others, name)))
         if view.is_file(file := f"{path}.py"):
-            return Module(name, file)
+            return PythonModule(name, file)
         if is_folder and view.is_file(init := f"{path}/__init__.pyi"):
-            return Module(name, init, (path,))
+            return PythonModule(name, init, (path,))
         if view.is_file(file := f"{path}.pyi"):
-            return Module(name, file)
-    return Module(name, None, portions) if portions else None
+            return PythonModule(name, file)
+    return PythonModule(name, None, portions) if portions else None
 
 
 def _extensions(view: View, init: str, roots: tuple[str, ...], name: str) -> list[str]:
@@ -143,16 +144,17 @@ def _init(view: View, folder: str) -> str | None:
     )
 
 
-def _descend(view: View, module: Module, rest: str, name: str) -> Module:
+def _descend(view: View, module: PythonModule, rest: str, name: str) -> PythonModule:
+    """The submodule at the dotted path `rest`, under the full name `name`."""
     for part in rest.split(".") if rest else ():
         inner = view.memo(submodule, module.folders, part)
         if inner is None:
-            return Module(name, missing=True)
+            return PythonModule(name, missing=True)
         module = inner
-    return Module(name, module.file, module.folders)
+    return PythonModule(name, module.file, module.folders)
 
 
-def _top_level(view: View, within: Scope, top: str) -> Module | None:
+def _top_level(view: View, within: SearchScope, top: str) -> PythonModule | None:
     if top in _UNSHADOWABLE:
         return None
     if top in _STANDARD:
@@ -162,7 +164,7 @@ def _top_level(view: View, within: Scope, top: str) -> Module | None:
     others = tuple(root for root in view.memo(installed_roots, top) if root not in within.roots)
     near = submodule(view, within.roots, top)
     if near and near.file:
-        return _meant(view, near, near.file, within.roots + others) if near.folders else near
+        return _intended_package(view, near, near.file, within.roots + others) if near.folders else near
     far = [module for root in others if (module := submodule(view, (root,), top))]
     regular = [module for module in far if module.file]
     portions = tuple(
@@ -171,13 +173,13 @@ def _top_level(view: View, within: Scope, top: str) -> Module | None:
     if len(regular) == 1:
         return regular[0]._replace(folders=(*regular[0].folders, *portions))
     if regular:
-        # Projects that share a name are never guessed between, but each may hold part of a namespace.
-        return Module(top, None, (*portions, *_unshared(view, regular)))
-    return Module(top, None, portions) if portions else None
+        # Several projects have this package. We pick none, but each may hold a part of one namespace.
+        return PythonModule(top, None, (*portions, *_disjoint_folders(view, regular)))
+    return PythonModule(top, None, portions) if portions else None
 
 
-def _meant(view: View, package: Module, init: str, roots: tuple[str, ...]) -> Module:
-    """The nearest package, unless it only stands in the way of another of its name."""
+def _intended_package(view: View, package: PythonModule, init: str, roots: tuple[str, ...]) -> PythonModule:
+    """The nearest package, unless it is likely to be hiding the real package of that name."""
     name, folder = package.name, package.folders[0]
     root = parent(folder)
     # A project's folder with a stray `__init__.py`, or tests that mirror the package which they test.
@@ -192,21 +194,21 @@ def _meant(view: View, package: Module, init: str, roots: tuple[str, ...]) -> Mo
     return package._replace(folders=(folder, *_extensions(view, init, others, name)))
 
 
-def _unshared(view: View, packages: list[Module]) -> tuple[str, ...]:
+def _disjoint_folders(view: View, packages: list[PythonModule]) -> tuple[str, ...]:
     """The packages' folders, if no submodule is in two of them."""
     folders = tuple(folder for package in packages for folder in package.folders)
     names = [name for folder in folders for name in view.children(folder) if not name.startswith("__init__.")]
     return folders if len(names) == len(set(names)) else ()
 
 
-def _inside_root_package(view: View, name: str) -> Module | None:
-    """When the workspace is itself a package, its own name ends the path to it."""
-    if view.memo(home, "") is not None:
+def _inside_root_package(view: View, name: str) -> PythonModule | None:
+    """When the workspace is itself a package: the module whose name starts with that of the package."""
+    if view.memo(import_root, "") is not None:
         return None
     parts = name.split(".")
     for count in range(len(parts), 0, -1):
         if view.root.endswith("/" + "/".join(parts[:count])):
-            found = _descend(view, Module(name, _init(view, ""), ("",)), ".".join(parts[count:]), name)
+            found = _descend(view, PythonModule(name, _init(view, ""), ("",)), ".".join(parts[count:]), name)
             # A repository named after the package inside it may have a stray `__init__.py`.
             return None if count == 1 and _init(view, parts[0]) else found
     return None

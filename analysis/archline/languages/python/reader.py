@@ -1,4 +1,4 @@
-"""Python behind the language protocol."""
+"""The reader of Python."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,11 @@ from archline.graph.imports import Import, Link
 from archline.graph.paths import basename, parent
 from archline.languages.protocol import Facts, View
 from archline.languages.python import LANGUAGE, modules
-from archline.languages.python.roots import home, is_package, member_key
-from archline.languages.python.scanner import Clause, scan_comments, scan_imports
+from archline.languages.python.roots import import_root, is_package, member_key
+from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
 
-# A link without its place in the text: module, target, names, and whether it is unresolved.
-Lead = tuple[str, str | None, tuple[str, ...], bool]
+# A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
+_ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
 
 _GENERATED = re.compile(
     r"(?im)^(?:#|\"\"\").*(?:@generated|do not edit|(?:auto-?|automatically )generated (?:file|by))"
@@ -30,16 +30,19 @@ def scan(path: str, text: str) -> Facts:
     return Facts(
         tuple(imports),
         scan_comments(text),
-        _package_signs(parent(path), imports),
+        _package_evidence(parent(path), imports),
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
         ("generated" in head or "do not edit" in head) and bool(_GENERATED.search(head)),
     )
 
 
-def _package_signs(folder: str, imports: list[Import]) -> tuple[str, ...]:
-    """The keys that show a folder around the file, or one beside a file at the top, to be a package."""
+def _package_evidence(folder: str, imports: list[Import]) -> tuple[str, ...]:
+    """The `member_key`s that this file's imports provide, as evidence of namespace packages.
+
+    They speak of the folders around the file. For a file at the top, they speak of the folders beside it.
+    """
     written = "\n" + "\n".join([site.module for site in imports])
-    keys = [key for sign, key in _signs_around(folder) if sign in written]
+    keys = [key for prefix, key in _evidence_around(folder) if prefix in written]
     own = basename(folder)
     for site in imports if f"\n{own}" in written else ():
         top, _, rest = site.module.partition(".")
@@ -50,7 +53,8 @@ def _package_signs(folder: str, imports: list[Import]) -> tuple[str, ...]:
 
 
 @lru_cache(64)
-def _signs_around(folder: str) -> list[tuple[str, str]]:
+def _evidence_around(folder: str) -> list[tuple[str, str]]:
+    """For each package that the folder may be in: the start of an import that shows it, and its key."""
     parts = folder.split("/")
     return [("\n.", member_key(folder))] + [
         (f"\n{outer}.{inner}", member_key("/".join(parts[:end]), inner))
@@ -60,7 +64,7 @@ def _signs_around(folder: str) -> list[tuple[str, str]]:
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     folder, memo = parent(path), view.memo
-    within = memo(modules.scope, folder, _may_be_script(view, path, facts.imports))
+    within = memo(modules.search_scope, folder, _may_be_script(view, path, facts.imports))
     links = []
     for site in facts.imports:
         written, names = site.module, site.names
@@ -69,15 +73,15 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
         if is_final:
             links.append(Link(site, module[0], module[1], () if "*" in names else names, module[3]))
             continue
-        for name, target, taken, is_missing in memo(_leads, start, written, names):
+        for name, target, taken, is_missing in memo(_targets, start, written, names):
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 
 
 def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
-    """Is its own folder on the path? In a namespace package, only for a test or a file made to be run."""
+    """Is the file's own folder on `sys.path`? In a namespace package, only for a test or a runnable file."""
     folder = parent(path)
-    own = view.memo(home, folder)
+    own = view.memo(import_root, folder)
     if folder and view.memo(is_package, folder) and own is not None:
         return False
     tops = {site.module.partition(".")[0] for site in imports}
@@ -89,7 +93,7 @@ def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
     return is_in_question and bool(_TEST.search(basename(path)) or _RUNS.search(view.text(path) or ""))
 
 
-def _module(view: View, start: str | modules.Scope, written: str) -> tuple[modules.Module, bool]:
+def _module(view: View, start: str | modules.SearchScope, written: str) -> tuple[modules.PythonModule, bool]:
     """The module, and whether the import leads there whatever names it takes, as most do.
 
     `start` is the folder of a relative import, or the scope of an absolute one.
@@ -101,24 +105,32 @@ def _module(view: View, start: str | modules.Scope, written: str) -> tuple[modul
     return module, not module.folders and bool(module.file or module.missing or modules.is_standard(written))
 
 
-def _leads(view: View, start: str | modules.Scope, written: str, names: tuple[str, ...]) -> tuple[Lead, ...]:
+def _targets(
+    view: View, start: str | modules.SearchScope, written: str, names: tuple[str, ...]
+) -> tuple[_ImportTarget, ...]:
+    """Where an import leads when that depends on its names, each of which may be a submodule."""
     (name, file, folders, missing), is_final = view.memo(_module, start, written)
     if names == ("*",):
         names = ()
     if not (is_final or file or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
-        name, file, folders, _ = modules.by_evidence(view, name, names) or (name, file, folders, missing)
+        name, file, folders, _ = modules.only_match_elsewhere(view, name, names) or (
+            name,
+            file,
+            folders,
+            missing,
+        )
     if not folders or not names:
         return ((name, file, names, missing),)
-    leads: list[Lead] = []
+    targets: list[_ImportTarget] = []
     attributes = []
     for each in names:
         if inner := view.memo(modules.submodule, folders, each):
-            leads.append((f"{name}.{each}".lstrip("."), inner.file, (), False))
+            targets.append((f"{name}.{each}".lstrip("."), inner.file, (), False))
         else:
             attributes.append(each)
     if attributes:
-        leads.append((name, file, tuple(attributes), file is None and isinstance(start, str)))
-    return tuple(leads)
+        targets.append((name, file, tuple(attributes), file is None and isinstance(start, str)))
+    return tuple(targets)
 
 
 def _holds_any(view: View, folders: tuple[str, ...], names: tuple[str, ...]) -> bool:
@@ -136,7 +148,7 @@ def origin(view: View, path: str, name: str) -> str:
 
 
 def _origin(view: View, path: str, name: str) -> str | None:
-    """A search through the packages that pass the name on, which may form a cycle."""
+    """Follows a name through the `__init__` files that re-export it, which may form a cycle."""
     named: str | None = None
     waiting, seen = [(path, name, True)], set()
     while waiting:
@@ -149,7 +161,7 @@ def _origin(view: View, path: str, name: str) -> str | None:
             if is_certain or wanted in view.memo(modules.defined_names, file):
                 return file
             continue
-        explicit, starred = view.memo(_passed_on, file)
+        explicit, starred = view.memo(_reexports, file)
         if source := explicit.get(wanted):
             if not source[1]:
                 return source[0]
@@ -161,8 +173,11 @@ def _origin(view: View, path: str, name: str) -> str | None:
     return named
 
 
-def _passed_on(view: View, path: str) -> tuple[dict[str, tuple[str, str]], list[str]]:
-    """What a package imports: each alias with its file and name there ("" for a module), and its stars."""
+def _reexports(view: View, path: str) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    """What an `__init__` file imports: by name, and with `*`.
+
+    The first maps each alias to a file and the name there ("" for a module). The second lists files.
+    """
     explicit, starred = {}, []
     for alias, target, name in _bindings(view, path):
         if alias == "*":
@@ -173,11 +188,12 @@ def _passed_on(view: View, path: str) -> tuple[dict[str, tuple[str, str]], list[
 
 
 def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
+    """The alias, target file and original name of everything that an `__init__` file imports."""
     folder = parent(path)
-    for written, names, aliases in cast(tuple[Clause, ...], view.summary(path) or ()):
-        start = folder if written[0] == "." else view.memo(modules.scope, folder, False)
+    for written, names, aliases in cast(tuple[ImportClause, ...], view.summary(path) or ()):
+        start = folder if written[0] == "." else view.memo(modules.search_scope, folder, False)
         for name, alias in zip(names, aliases, strict=True):
-            _, target, taken, _ = _leads(view, start, written, (name,))[0]
+            _, target, taken, _ = _targets(view, start, written, (name,))[0]
             if target:
                 yield alias, target, name if taken else ""
 

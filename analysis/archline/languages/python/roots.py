@@ -8,17 +8,17 @@ from archline.languages.python.manifests import declared_roots
 _INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")
 _MARKERS = (*_INSTALLABLE, "requirements.txt", "Pipfile", "manage.py")
 _CONVENTIONAL = ("src", "lib", "python")
-# Code in these is not there to be imported from elsewhere.
-_APART = frozenset(
+# Code in these folders is not meant to be imported from elsewhere.
+_NOT_IMPORTED_FOLDERS = frozenset(
     {*LANGUAGE.test_folders, *LANGUAGE.vendored_folders}
     | {"build", "dist", "doc", "docs", "example", "examples", "fixtures", "samples", "templates"}
 )
 
 
 def member_key(folder: str, name: str = "") -> str:
-    """Provided by a file that imports this member as the folder's, which shows the folder to be a package.
+    """The key that a file provides if it imports `name` as a member of this folder.
 
-    A relative import provides the key with no name.
+    That is evidence that the folder is a namespace package. A relative import provides the key with no name.
     """
     return f"python:{folder}/{name}"
 
@@ -27,8 +27,8 @@ def is_package(view: View, folder: str) -> bool:
     return view.is_file(join(folder, "__init__.py")) or view.is_file(join(folder, "__init__.pyi"))
 
 
-def home(view: View, folder: str) -> str | None:
-    """The root from which a folder's modules take their names. None if it lies above the workspace."""
+def import_root(view: View, folder: str) -> str | None:
+    """The import root from which a folder's modules take their names. None if it is above the workspace."""
     upwards = (folder, *ancestors(folder))
     if configured := [above for above in upwards if above in view.source_roots]:
         return configured[0]
@@ -48,19 +48,20 @@ def home(view: View, folder: str) -> str | None:
 
 
 def _is_namespace(view: View, folder: str) -> bool:
+    """Does any file import from this folder as from a package?"""
     names = ("", *(child.removesuffix(".py") for child in view.children(folder)))
     return any(view.providers(member_key(folder, name)) for name in names)
 
 
 def is_outside_packages(view: View, folder: str) -> bool:
     """Is it the top of a project, which no relative import can climb to?"""
-    is_top = (not folder or view.memo(_is_project, folder)) and view.memo(home, folder) == folder
+    is_top = (not folder or view.memo(_is_project, folder)) and view.memo(import_root, folder) == folder
     return is_top and not view.providers(member_key(folder))
 
 
 def search_path(view: View, folder: str) -> tuple[str, ...]:
     """Where to look for an absolute import made in this folder, nearest first."""
-    own = view.memo(home, folder) or ""
+    own = view.memo(import_root, folder) or ""
     roots = [own] if own in view.source_roots else []
     roots += view.source_roots
     for above in (own, *ancestors(own)):
@@ -70,7 +71,7 @@ def search_path(view: View, folder: str) -> tuple[str, ...]:
 
 
 def is_certain_root(view: View, folder: str) -> bool:
-    """Is it surely on the path, and so able to shadow the standard library?"""
+    """Is this folder surely on `sys.path`, and so able to shadow the standard library?"""
     return (
         folder in ("", *view.source_roots) or view.memo(_is_project, folder) or _is_named_root(view, folder)
     )
@@ -92,7 +93,7 @@ def _installed_names(view: View) -> dict[str, tuple[str, ...]]:
                 name = child.removesuffix(".py")
                 # Beside a manifest, most modules are scripts. Among tests, most projects are fixtures.
                 is_script = root == project and name not in (child, own_name)
-                is_fixture = _is_apart(project) and not name.startswith(own_name.partition("_")[0])
+                is_fixture = _is_not_imported(project) and not name.startswith(own_name.partition("_")[0])
                 if not is_script and not is_fixture and name not in LANGUAGE.test_folders:
                     holders.setdefault(name, {})[root] = None
     return {name: tuple(roots) for name, roots in holders.items()}
@@ -115,13 +116,13 @@ def _possible_names(view: View) -> dict[str, tuple[str, ...]]:
     members |= {package for package in packages if package and parent(package) not in packages}
     holders: dict[str, list[str]] = {}
     for member in sorted(members):
-        if not _is_apart(member):
+        if not _is_not_imported(member):
             holders.setdefault(basename(member), []).append(parent(member))
     return {name: tuple(roots) for name, roots in holders.items()}
 
 
-def _is_apart(path: str) -> bool:
-    return not _APART.isdisjoint(path.split("/"))
+def _is_not_imported(path: str) -> bool:
+    return not _NOT_IMPORTED_FOLDERS.isdisjoint(path.split("/"))
 
 
 def _is_project(view: View, folder: str) -> bool:
@@ -129,13 +130,15 @@ def _is_project(view: View, folder: str) -> bool:
 
 
 def _is_named_root(view: View, folder: str) -> bool:
+    """Is the folder called `src`, or does a manifest declare it as a root?"""
     if folder.rpartition("/")[2] == "src":
         return True
     return any(folder in view.memo(declared_roots, above) for above in ancestors(folder))
 
 
 def _inner_roots(view: View, folder: str) -> tuple[str, ...]:
-    # `src/__init__.py` is a common slip, and leaves `src` a root all the same.
+    """The import roots directly inside a project, whether declared or conventional."""
+    # `src/__init__.py` is a common mistake, so `src` counts as a root even with one.
     conventional = (
         root
         for name in _CONVENTIONAL

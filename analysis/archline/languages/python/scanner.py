@@ -9,21 +9,21 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Comment, Import, Kind
 from archline.languages.protocol import DIRECTIVE
-from archline.languages.python.blocks import Blocks
-from archline.languages.python.lexing import find, finder
+from archline.languages.python.blocks import BlockTracker
+from archline.languages.python.lexing import find, search_pattern
 
 # A module, the names taken from it, and what each of those is called here.
-Clause = tuple[str, tuple[str, ...], tuple[str, ...]]
+ImportClause = tuple[str, tuple[str, ...], tuple[str, ...]]
 
 _GAP = r"(?:[ \t\f]|\\\n)*+"
 _ON_ONE_LINE = r"(?:[^\n;#\\()'\":]++|\\\n)*+"
 _UP_TO_BRACKET = r"(?:[^#()'\":=]++|\#[^\n]*+)*+\)"
 _IN_BRACKETS = rf"\({_UP_TO_BRACKET}"
 _STATEMENT = rf"(?:from|import|lazy)\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?"
-_STATEMENTS = finder(
+_STATEMENTS = search_pattern(
     r"\n;:", rf"{_GAP}(?:from|import|lazy)\b", rf".{_GAP}(?P<statement>{_STATEMENT})(?={_GAP}(?:[\n;#]|\Z))"
 )
-# The word may also stand in a comment among the names, so this goes on to any bracket that is left open.
+# "import" may also be a word in a comment inside `from a import (...)`, so this reads on to such a `)`.
 _REST_OF_STATEMENT = re.compile(
     rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+(?:{_UP_TO_BRACKET}[^\n]*+)?"
 )
@@ -42,7 +42,7 @@ _LITERAL_ARGUMENTS = (
 )
 
 
-def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
+def scan_imports(path: str, text: str) -> tuple[list[Import], list[ImportClause]]:
     """The imports in order, and the clauses of the statements among them."""
     last = text.rfind("import") + 1
     if not last:
@@ -54,7 +54,7 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
         functions = (*_IMPORTERS, *_IMPORTER_ALIAS.findall(text)[:1])
         found = merge(found, find(_calls(functions), text, 0, len(text)), key=re.Match.end)
     imports: list[Import] = []
-    clauses: list[Clause] = []
+    clauses: list[ImportClause] = []
     flag_aliases: set[str] = set()
     blocks = None
     line, line_start, counted, top_level = -1, 0, 0, 0
@@ -73,8 +73,10 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[Clause]]:
             top_level = line_start = start
         else:
             line_start = text.rfind("\n", counted, start) + 1 or line_start
-            blocks = blocks or Blocks(text, flag_aliases)
-            kind = min(kind, blocks.kind_at(_after_lead(text, start), line_start, top_level, is_statement))
+            blocks = blocks or BlockTracker(text, flag_aliases)
+            kind = min(
+                kind, blocks.kind_at(_after_separator(text, start), line_start, top_level, is_statement)
+            )
         counted, column = start, start - line_start
         if flag_alias:
             flag_aliases.add(flag_alias)
@@ -102,17 +104,17 @@ def scan_comments(text: str) -> tuple[Comment, ...]:
 
 @cache
 def _comments() -> re.Pattern[str]:
-    return finder("#", rf"[^\n]*?(?:{DIRECTIVE.pattern})", r"(?P<comment>\#[^\n]*+)")
+    return search_pattern("#", rf"[^\n]*?(?:{DIRECTIVE.pattern})", r"(?P<comment>\#[^\n]*+)")
 
 
 @lru_cache(16)
 def _calls(functions: tuple[str, ...]) -> re.Pattern[str]:
     called = "|".join(rf"(?<=\W{function}\()" for function in functions)
-    return finder("(", f"(?:{called})", rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
+    return search_pattern("(", f"(?:{called})", rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
 
 
 def _end_of_imports(text: str, last: int) -> int:
-    """A place past the last import statement. In most files that spares nearly all of the text."""
+    """A position after the last import statement. In most files, nearly all of the text lies beyond it."""
     position = last + 6
     while (position := text.rfind("import", 0, position)) >= 0:
         if rest := _REST_OF_STATEMENT.match(text, position):
@@ -120,8 +122,8 @@ def _end_of_imports(text: str, last: int) -> int:
     return 0
 
 
-def _after_lead(text: str, start: int) -> int:
-    """Back from a statement over blanks and continuations, to just after a `:` or `;` if one leads it."""
+def _after_separator(text: str, start: int) -> int:
+    """The position just after the `:` or `;` that precedes a statement on its line, or else its start."""
     position = start
     while text[position - 1] in " \t\f" or text.startswith("\\\n", position - 2):
         position -= 2 if text[position - 1] == "\n" else 1
@@ -129,11 +131,11 @@ def _after_lead(text: str, start: int) -> int:
 
 
 def _extent(source: str) -> tuple[int, int]:
-    """The line ends in a piece of text, and the length of its last line."""
+    """The number of line ends in a piece of text, and the length of its last line."""
     return source.count("\n"), len(source) - source.rfind("\n") - 1
 
 
-def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | None]:
+def _parse(statement: str) -> tuple[tuple[ImportClause, ...], Kind, int, int, str | None]:
     """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
     code = statement
     if "#" in code or "\\" in code:
@@ -150,11 +152,11 @@ def _parse(statement: str) -> tuple[tuple[Clause, ...], Kind, int, int, str | No
     return clauses, kind, height, width, alias
 
 
-# Short statements recur all over a project. Each keystroke in a long one would leave a copy of it here.
+# Short statements recur all over a project. Long ones are not cached, as each keystroke would add a copy.
 _parse_recurring = lru_cache(1 << 15)(_parse)
 
 
-def _clauses(code: str) -> tuple[Clause, ...]:
+def _clauses(code: str) -> tuple[ImportClause, ...]:
     if match := _FROM.match(code):
         dots, name, listing = match.groups("")
         module = "".join((dots + name).split())
@@ -183,8 +185,8 @@ def _items(listing: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def _parse_call(
     path: str, match: re.Match[str], functions: tuple[str, ...]
-) -> tuple[int, tuple[Clause, ...], Kind, int, int]:
-    """The start of a call that imports a literal name, and then as for a statement."""
+) -> tuple[int, tuple[ImportClause, ...], Kind, int, int]:
+    """For a call such as `import_module("a")`: its start, clauses, kind and extent."""
     text, name = match.string, match["name"]
     function = max((each for each in functions if text.endswith(each, 0, match.start("open"))), key=len)
     start = match.start("open") - len(function)
@@ -198,6 +200,6 @@ def _parse_call(
             name = ""
     elif function == "__import__" and match["close"] == "," and _LEVEL.match(text, match.end()):
         name = ""  # Relative to whichever globals it is given.
-    clauses: tuple[Clause, ...] = ((name, (), ()),) if name else ()
+    clauses: tuple[ImportClause, ...] = ((name, (), ()),) if name else ()
     kind = Kind.DEFERRED if _IN_LAMBDA.search(text, max(start - _NEARBY, 0), start) else Kind.RUNTIME
     return start, clauses, kind, *_extent(text[start : match.end()])

@@ -1,4 +1,4 @@
-"""Where a file uses the names that an import gives it, which suggests how to do without the import."""
+"""Finds where a file uses the names that an import gives it, to suggest how to remove the import."""
 
 import ast
 import warnings
@@ -9,11 +9,11 @@ from archline.graph.imports import Kind, Link
 _ANNOTATION = "<annotation>"
 _TOP = ""
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+_FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def hint_for(text: str, links: Sequence[Link], exports: bool) -> str | None:
-    """A remark on the imports behind one edge. `exports` if the file's names are there for others to take."""
+    """A remark on the imports behind one edge. `exports` if the file may import names to pass them on."""
     tree = _parse(text, "exec")
     names: set[str] = _bound_names(tree, links) if tree else set()
     if tree is None or not names or "*" in names:
@@ -75,7 +75,7 @@ def _uses(tree: ast.AST) -> Iterator[tuple[str, str]]:
                 where = place
                 if field in ("annotation", "returns"):
                     where = _ANNOTATION
-                elif field == "body" and place == _TOP and isinstance(node, Function):
+                elif field == "body" and place == _TOP and isinstance(node, _FunctionNode):
                     where = prefix + node.name
                 children = value if isinstance(value, list) else [value]
                 pending += [(child, where, inner) for child in children if isinstance(child, ast.AST)]

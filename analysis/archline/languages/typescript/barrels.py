@@ -1,18 +1,18 @@
-"""Follows a name through re-exports, to the file that defines it."""
+"""Follows a name through barrels (files of re-exports) to the file that defines it."""
 
 from msgspec import Struct
 
 from archline.graph.paths import parent
 from archline.languages.protocol import View
-from archline.languages.typescript.resolution import follow, importer_of
+from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.summary import ANYTHING, EVERYTHING, as_summary
 
 
 class _Exports(Struct, frozen=True):
     declared: frozenset[str]
     types: frozenset[str]
-    named: dict[str, tuple[str | None, str]]  # By alias: the file, if it is ours, and the name there.
-    stars: tuple[str, ...]
+    named: dict[str, tuple[str | None, str]]  # Re-exports by alias: the file, and the name there.
+    stars: tuple[str, ...]  # The files of `export * from`.
 
 
 def origin(view: View, path: str, name: str) -> str:
@@ -26,7 +26,10 @@ def is_type(view: View, path: str, name: str) -> bool:
 
 
 def _definition(view: View, path: str, name: str) -> tuple[str, str]:
-    """Where the search ends in a circle or outside the workspace, the last file known to have the name."""
+    """The file that defines a name, and its name there.
+
+    If the re-exports form a cycle or leave the workspace, it is the last file known to have the name.
+    """
     waiting, seen = [(path, name)], set()
     while waiting:
         if (step := waiting.pop()) in seen:
@@ -39,17 +42,17 @@ def _definition(view: View, path: str, name: str) -> tuple[str, str]:
             target, name_there = exports.named[name]
             waiting += [(target, name_there)] if target else []
         elif exports.stars:
-            homes = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
-            waiting += [(home, name) for home in reversed(homes) if home]
+            exporters = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
+            waiting += [(exporter, name) for exporter in reversed(exporters) if exporter]
     return path, name
 
 
 def _exports(view: View, path: str) -> _Exports:
     summary = as_summary(view.summary(path))
     named, stars = {}, []
-    for alias, specifier, name in summary.forwards:
-        lead = follow(view, view.memo(importer_of, path), parent(path), specifier)
-        target = view.real(lead.target) if lead and lead.target else None
+    for alias, specifier, name in summary.reexports:
+        resolved = resolve_specifier(view, view.memo(importer_of, path), parent(path), specifier)
+        target = view.real(resolved.target) if resolved and resolved.target else None
         if alias != EVERYTHING:
             named[alias] = target, name
         if alias in (EVERYTHING, ANYTHING) and target:
@@ -59,14 +62,14 @@ def _exports(view: View, path: str) -> _Exports:
 
 def _starred(view: View, path: str) -> dict[str, list[str]]:
     """Each name that `export *` brings, however indirectly, and the files that name it, nearest first."""
-    homes: dict[str, list[str]] = {}
+    exporters: dict[str, list[str]] = {}
     files, seen = [path], {path}
     for file in files:
         exports = view.memo(_exports, file)
         if file != path:
             for name in (*exports.declared, *exports.named):
-                homes.setdefault(name, []).append(file)
+                exporters.setdefault(name, []).append(file)
         files += [star for star in exports.stars if star not in seen]
         seen.update(exports.stars)
-    homes.pop("default", None)
-    return homes
+    exporters.pop("default", None)
+    return exporters

@@ -1,4 +1,4 @@
-"""The scripts of a Vue or Svelte component, as one text in which each keeps its place."""
+"""Extracts the scripts of a Vue or Svelte component, keeping their lines and columns."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _COMMENT = r"<!--(?:.*?-->|.*)"
 _ATTRIBUTES = r"""(?:[^<>"']++|"[^"]*+"|'[^']*+')*+"""
 _SCRIPT = rf"<script\b(?P<attributes>{_ATTRIBUTES})>(?:(?<=/>)|(?P<script>.*?)(?:</script\s*+>|\Z))"
-# A Vue file is a row of blocks. Only a template holds elements, and the others hold plain text.
+# A Vue file is a sequence of blocks. Only a template holds elements, and the others hold plain text.
 _VUE = re.compile(rf"{_COMMENT}|{_SCRIPT}|<(?P<block>[a-z][\w-]*+){_ATTRIBUTES}>(?<!/>)", re.DOTALL)
 _TEMPLATE = re.compile(rf"{_COMMENT}|</template\s*+>|<template(?![\w-]){_ATTRIBUTES}>(?<!/>)", re.DOTALL)
 _SCRIPT_LINE = re.compile(r"(?m)^(?=<script\b)|\Z")
@@ -21,8 +21,11 @@ _ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|src|type)\s*+=\s*+["']?([^"'\s]*+)"
 _SCRIPT_TYPES = ("module", "script", "jsx", "babel", "ts")
 
 
-class Component:
-    """`code` has blanks for the markup, `suffix` names its language, and `sources` are `<script src>`."""
+class ComponentScripts:
+    """`code` is the text with its markup blanked, and `suffix` is that of the language of its scripts.
+
+    `sources` are the values of `<script src>`.
+    """
 
     def __init__(self, text: str, is_vue: bool) -> None:
         self.suffix = ".js"
@@ -77,6 +80,6 @@ def _end_of_block(text: str, name: str, start: int) -> int:
 
 
 def _blanked(markup: str) -> str:
-    """As many lines, and as long a last line. The semicolon keeps two scripts from running together."""
+    """Blanks that end at the same line and column. A semicolon keeps two scripts from running together."""
     width = len(markup) - markup.rfind("\n") - 1
     return "\n" * markup.count("\n") + ";"[:width].ljust(width)

@@ -1,4 +1,4 @@
-"""Reads the JSON and YAML files that steer resolution. A fault is reported, and the file reads as empty."""
+"""Reads the JSON and YAML files that configure resolution. A broken one is reported, and reads as empty."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import Any
 
 from archline.languages.protocol import View
 
-Table = dict[str, Any]
+JsonObject = dict[str, Any]
 
 LARGEST = 4 << 20
 _POSITION = re.compile(r"near (\d+)")
@@ -15,7 +15,7 @@ _ONLY_COMMENTS = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _ALTERNATIVES = re.compile(r"\{([^{}]*+)\}")
 
 
-def read_json(view: View, path: str) -> Table:
+def read_json(view: View, path: str) -> JsonObject:
     """Comments and trailing commas are allowed."""
     text = _text(view, path)
     if _ONLY_COMMENTS.fullmatch(text):
@@ -23,7 +23,7 @@ def read_json(view: View, path: str) -> Table:
     import pyjson5
 
     try:
-        return _table(view, path, pyjson5.decode(text, 64))
+        return _checked_object(view, path, pyjson5.decode(text, 64))
     except pyjson5.Json5DecoderException as error:
         near = _POSITION.search(error.message or "")
         line = text.count("\n", 0, max(0, int(near[1]) - 1)) + 1 if near else 1
@@ -37,13 +37,13 @@ def read_json(view: View, path: str) -> Table:
         return {}
 
 
-def read_yaml(view: View, path: str) -> Table:
+def read_yaml(view: View, path: str) -> JsonObject:
     if not (text := _text(view, path)):
         return {}
     import yaml
 
     try:
-        return _table(view, path, yaml.load(text, yaml.BaseLoader) or {})
+        return _checked_object(view, path, yaml.load(text, yaml.BaseLoader) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         view.complain(path, f"is not valid YAML: {error.problem}", line)
@@ -63,10 +63,10 @@ def _text(view: View, path: str) -> str:
     return ""
 
 
-def _table(view: View, path: str, content: object) -> Table:
+def _checked_object(view: View, path: str, content: object) -> JsonObject:
     if not isinstance(content, dict):
         view.complain(path, "should hold an object")
-    return table(content)
+    return as_object(content)
 
 
 def line_of(view: View, path: str, word: str) -> int:
@@ -75,7 +75,8 @@ def line_of(view: View, path: str, word: str) -> int:
     return text.count("\n", 0, max(0, text.find(f'"{word}"'))) + 1
 
 
-def table(value: object) -> Table:
+def as_object(value: object) -> JsonObject:
+    """The value if it is a JSON object, or else an empty one."""
     return value if isinstance(value, dict) else {}
 
 
@@ -85,7 +86,7 @@ def strings(value: object) -> tuple[str, ...]:
 
 
 def best_key(keys: Iterable[str], name: str) -> tuple[str, str] | None:
-    """Of the keys in `paths`, `exports` or `imports`, the one that decides, and what its `*` stands for."""
+    """The key of `paths`, `exports` or `imports` that best matches a name, and what its `*` stands for."""
     best, best_rank = None, (-1, -1)
     for key in keys:
         prefix, star, suffix = key.partition("*")
@@ -99,7 +100,7 @@ def best_key(keys: Iterable[str], name: str) -> tuple[str, str] | None:
 
 
 def matches(pattern: str, path: str) -> bool:
-    """`**` stands for any folders. Square brackets are plain, as routes such as `[id]` need."""
+    """Does a glob match the path? Square brackets are literal, as routes such as `[id]` need."""
     parts = path.split("/")
     reached = {0}  # How many parts the pattern so far can account for.
     for step in pattern.replace("[", "[[]").split("/"):

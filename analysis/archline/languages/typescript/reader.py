@@ -1,4 +1,4 @@
-"""TypeScript and JavaScript behind the language protocol."""
+"""The reader of TypeScript and JavaScript."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,8 @@ from archline.graph.paths import parent
 from archline.languages.protocol import Facts, View
 from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
-from archline.languages.typescript.files import implementation as unit
-from archline.languages.typescript.resolution import follow, importer_of
+from archline.languages.typescript.file_lookup import implementation as unit
+from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.summary import as_summary
 
@@ -24,16 +24,21 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     erased = set(summary.erased).difference(summary.decorated if config.decorator_metadata else ())
     links = []
     for index, site in enumerate(facts.imports):
-        if lead := follow(view, importer, folder, site.module, index in required):
-            if not config.keeps_imports and (index in erased or _takes_only_types(view, site, lead.target)):
+        if resolved := resolve_specifier(view, importer, folder, site.module, index in required):
+            if not config.keeps_imports and (
+                index in erased or _takes_only_types(view, site, resolved.target)
+            ):
                 site = replace(site, kind=Kind.TYPE)
-            module = view.real(lead.module) if lead.target else lead.module
-            links.append(Link(site, module, lead.target, site.names, lead.unresolved))
+            module = view.real(resolved.module) if resolved.target else resolved.module
+            links.append(Link(site, module, resolved.target, site.names, resolved.unresolved))
     return tuple(links)
 
 
 def _takes_only_types(view: View, site: Import, target: str | None) -> bool:
-    """The declarations tell what uses cannot: in a re-export, in markup, or while the code is half typed."""
+    """Does the target declare all the names as types?
+
+    The scanner cannot tell that from their uses in a re-export, in markup, or in half-typed code.
+    """
     if site.kind is not Kind.RUNTIME or not site.names or target is None:
         return False
     return all(view.memo(is_type, view.real(target), name) for name in site.names)

@@ -1,4 +1,4 @@
-"""Where a specifier leads, by the rules of the compiler, Node and the package managers."""
+"""Resolves a specifier, by the rules of the compiler, Node and the package managers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,17 +7,17 @@ from msgspec import Struct
 
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import files, outputs, packages, tsconfig
-from archline.languages.typescript.files import located
+from archline.languages.typescript import build_outputs, file_lookup, packages, tsconfig
+from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import best_key
-from archline.languages.typescript.tsconfig import Config
+from archline.languages.typescript.tsconfig import TsConfig
 
 _RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
 _FOLDER_ONLY = re.compile(r"(?:^|/)\.{0,2}$")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b")
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
-# The aliases that a framework writes into a configuration of its own making, by the package that brings it.
+# The aliases that frameworks put in a generated `tsconfig.json`, by the name of the framework's package.
 _FRAMEWORKS: dict[str, dict[str, tuple[str, ...]]] = {
     "@sveltejs/kit": {"$lib": ("src/lib",)},
     "nuxt": {
@@ -31,24 +31,24 @@ _FRAMEWORKS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-class Lead(Struct, frozen=True, gc=False):
-    """A link without its place in the text."""
+class ResolvedSpecifier(Struct, frozen=True, gc=False):
+    """A `Link` less its position and names, so that files can share it."""
 
     module: str
     target: str | None = None
     unresolved: bool = False
 
 
-class Importer(Struct, frozen=True, gc=False):
+class ImportingFile(Struct, frozen=True, gc=False):
     """All that resolution needs to know of an importing file, so that many files share each answer."""
 
-    home: str  # The folder of its package, or the root.
+    package_folder: str  # The root, if it is in no package.
     configs: tuple[str, ...]
     is_commonjs: bool
 
 
-def importer_of(view: View, path: str) -> Importer:
-    home = next(iter(view.memo(packages.enclosing, parent(path))), "")
+def importer_of(view: View, path: str) -> ImportingFile:
+    package_folder = next(iter(view.memo(packages.enclosing, parent(path))), "")
     configs = tsconfig.configs_for(view, path)
     is_commonjs = path.endswith((".cts", ".cjs"))
     if (
@@ -56,29 +56,30 @@ def importer_of(view: View, path: str) -> Importer:
         and not path.endswith((".mts", ".mjs"))
         and _follows_node(view.memo(tsconfig.load, configs[0]))
     ):
-        is_commonjs = is_commonjs or not view.memo(packages.load, home).is_module
-    return Importer(home, configs, is_commonjs)
+        is_commonjs = is_commonjs or not view.memo(packages.load, package_folder).is_module
+    return ImportingFile(package_folder, configs, is_commonjs)
 
 
-def _follows_node(config: Config) -> bool:
+def _follows_node(config: TsConfig) -> bool:
     return config.resolution in ("node16", "nodenext")
 
 
-def follow(
-    view: View, importer: Importer, folder: str, written: str, is_required: bool = False
-) -> Lead | None:
-    """None for an asset of the project's own, which is no module."""
-    specifier, _, query = written.rpartition("!")[2].partition("?")  # Without a bundler's additions.
+def resolve_specifier(
+    view: View, importer: ImportingFile, folder: str, written: str, is_required: bool = False
+) -> ResolvedSpecifier | None:
+    """Resolve what is written in a file of this folder. None for an asset, such as a style sheet."""
+    # Bundlers allow `loader!` before a specifier, and `?query` after it.
+    specifier, _, query = written.rpartition("!")[2].partition("?")
     if not specifier or (query and _AS_ASSET.search(query)):
         return None
     if not _RELATIVE.match(specifier):
-        return view.memo(_named, importer, specifier, is_required or importer.is_commonjs)
-    if (path := located(view, folder, specifier)) is None:
-        return None if files.is_asset(specifier) else Lead(specifier)
+        return view.memo(_non_relative, importer, specifier, is_required or importer.is_commonjs)
+    if (path := workspace_path(view, folder, specifier)) is None:
+        return None if file_lookup.is_asset(specifier) else ResolvedSpecifier(specifier)
     return view.memo(_relative, importer.configs[:1], path, bool(_FOLDER_ONLY.search(specifier)))
 
 
-def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) -> Lead | None:
+def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) -> ResolvedSpecifier | None:
     config = view.memo(tsconfig.load, configs[0]) if configs else tsconfig.DEFAULTS
     places = [path]
     if roots := [root for root in config.root_dirs if is_within(path, root)]:
@@ -87,22 +88,31 @@ def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) 
     if found := _first_module(view, places, config, is_folder) or _first_source(view, places):
         return found
     if "node_modules/" in path:
-        return Lead(path.rpartition("node_modules/")[2])
+        return ResolvedSpecifier(path.rpartition("node_modules/")[2])
     return _missing(view, path, places)
 
 
-def _named(view: View, importer: Importer, specifier: str, is_required: bool) -> Lead | None:
+def _non_relative(
+    view: View, importer: ImportingFile, specifier: str, is_required: bool
+) -> ResolvedSpecifier | None:
+    """Resolve a specifier that is not relative: by `paths`, `baseUrl`, a framework, or as a package."""
     configs = [view.memo(tsconfig.load, path) for path in importer.configs] or [tsconfig.DEFAULTS]
     expected: list[str] = []  # Where an alias says that it is.
     for config in configs:
         match = best_key(config.paths, specifier)
         if match:
             places = list(
-                _located(view, "", (each.replace("*", match[1], 1) for each in config.paths[match[0]]))
+                _workspace_paths(
+                    view, "", (each.replace("*", match[1], 1) for each in config.paths[match[0]])
+                )
             )
             expected += [each for each in places if match[0] != "*" and "node_modules" not in each]
         else:
-            places = list(_located(view, config.base_url, [specifier])) if config.base_url is not None else []
+            places = (
+                list(_workspace_paths(view, config.base_url, [specifier]))
+                if config.base_url is not None
+                else []
+            )
         if found := _first_module(view, places, config):
             return found
     places = list(_by_framework(view, importer, specifier))
@@ -111,127 +121,177 @@ def _named(view: View, importer: Importer, specifier: str, is_required: bool) ->
     return _in_package(view, importer, configs[0], specifier, is_required, expected + places)
 
 
-def _by_framework(view: View, importer: Importer, specifier: str) -> Iterator[str]:
+def _by_framework(view: View, importer: ImportingFile, specifier: str) -> Iterator[str]:
     alias, _, rest = specifier.partition("/")
     for framework, aliases in _FRAMEWORKS.items():
-        # Nothing else is called `$lib`, so that needs no proof.
-        if alias in aliases and (alias == "$lib" or packages.requirement(view, importer.home, framework)):
-            yield from _located(view, importer.home, (join(each, rest) for each in aliases[alias]))
-    if specifier.startswith("/"):  # An absolute path, or one from the root that a development server has.
-        yield from _located(view, importer.home, (specifier, specifier[1:]))
+        # Only SvelteKit uses `$lib`, so it need not be among the dependencies.
+        if alias in aliases and (
+            alias == "$lib" or packages.requirement(view, importer.package_folder, framework)
+        ):
+            yield from _workspace_paths(
+                view, importer.package_folder, (join(each, rest) for each in aliases[alias])
+            )
+    if specifier.startswith("/"):  # An absolute path, or one from the root of a development server.
+        yield from _workspace_paths(view, importer.package_folder, (specifier, specifier[1:]))
 
 
 def _in_package(
-    view: View, importer: Importer, config: Config, specifier: str, is_required: bool, expected: list[str]
-) -> Lead | None:
+    view: View,
+    importer: ImportingFile,
+    config: TsConfig,
+    specifier: str,
+    is_required: bool,
+    expected: list[str],
+) -> ResolvedSpecifier | None:
     conditions = ("types", "require" if is_required else "import", *config.conditions)
     conditions += () if config.resolution == "bundler" else ("node",)
     if specifier.startswith("#"):
-        routes = view.memo(packages.load, importer.home).imports
-        written = packages.targets(routes, specifier, conditions) or packages.targets(routes, specifier, None)
+        subpaths = view.memo(packages.load, importer.package_folder).imports
+        written = packages.targets(subpaths, specifier, conditions) or packages.targets(
+            subpaths, specifier, None
+        )
         if not written or written[0].startswith("."):
-            found = _routed(view, importer.home, routes, specifier, conditions, config)
-            return found or _missing(view, specifier, [*expected, *_located(view, importer.home, written)])
+            found = _through_subpaths(view, importer.package_folder, subpaths, specifier, conditions, config)
+            return found or _missing(
+                view, specifier, [*expected, *_workspace_paths(view, importer.package_folder, written)]
+            )
         specifier = written[0]
     if _URL.match(specifier):
-        return Lead(specifier.removeprefix("node:"))
+        return ResolvedSpecifier(specifier.removeprefix("node:"))
     name, subpath = packages.split(specifier)
-    if (home := packages.find(view, importer.home, name)) is not None:
-        found = _exported(view, home, subpath, conditions, config)
-        written = packages.targets(view.memo(packages.load, home).exports, subpath, None)
-        return found or _missing(view, specifier, list(_located(view, home, [*written, subpath])))
-    if packages.requirement(view, importer.home, name) or (_PACKAGE.match(specifier) and not expected):
-        return Lead(specifier)
+    if (package_folder := packages.find(view, importer.package_folder, name)) is not None:
+        found = _exported(view, package_folder, subpath, conditions, config)
+        written = packages.targets(view.memo(packages.load, package_folder).exports, subpath, None)
+        return found or _missing(
+            view, specifier, list(_workspace_paths(view, package_folder, [*written, subpath]))
+        )
+    if packages.requirement(view, importer.package_folder, name) or (
+        _PACKAGE.match(specifier) and not expected
+    ):
+        return ResolvedSpecifier(specifier)
     return _missing(view, specifier, expected)
 
 
 def _exported(
-    view: View, home: str, subpath: str, conditions: tuple[str, ...], config: Config
-) -> Lead | None:
-    package = view.memo(packages.load, home)
-    found = _routed(view, home, package.exports, subpath, conditions, config)
+    view: View, package_folder: str, subpath: str, conditions: tuple[str, ...], config: TsConfig
+) -> ResolvedSpecifier | None:
+    """Resolve a subpath of a package that is in the workspace."""
+    package = view.memo(packages.load, package_folder)
+    found = _through_subpaths(view, package_folder, package.exports, subpath, conditions, config)
     written = packages.targets(package.exports, subpath, None)
     if package.exports and config.resolution not in ("node", "node10"):  # Those two ignore `exports`.
-        if subpath == "." and written and not all(map(files.is_asset, written)):
-            return _or_main_source(view, home, found)
+        if subpath == "." and written and not all(map(file_lookup.is_asset, written)):
+            return _or_main_source(view, package_folder, found)
         return found
     if found:
         return found
     if subpath == ".":
-        return _or_main_source(view, home, _entry(view, home, package.entries or ["index"], config))
+        return _or_main_source(
+            view, package_folder, _entry(view, package_folder, package.entries or ["index"], config)
+        )
     typed = packages.targets(package.typed_paths, subpath[2:], None)
-    return _entry(view, home, [subpath, *typed, f"src/{subpath}"], config)
+    return _entry(view, package_folder, [subpath, *typed, f"src/{subpath}"], config)
 
 
-def _or_main_source(view: View, home: str, found: Lead | None) -> Lead | None:
-    if found and not outputs.is_built(home, found.module):
+def _or_main_source(
+    view: View, package_folder: str, found: ResolvedSpecifier | None
+) -> ResolvedSpecifier | None:
+    if found and not build_outputs.is_output(package_folder, found.module):
         return found
-    return _lead(outputs.main_source(view, home)) or found
+    return _to_file(build_outputs.main_source(view, package_folder)) or found
 
 
-def _routed(
-    view: View, home: str, routes: packages.Routes, subpath: str, conditions: tuple[str, ...], config: Config
-) -> Lead | None:
-    """Where the conditions that hold lead to nothing, one that a build turns on may, such as `source`."""
-    found = _entry(view, home, packages.targets(routes, subpath, conditions), config)
-    if found and not outputs.is_built(home, found.module):
+def _through_subpaths(
+    view: View,
+    package_folder: str,
+    subpaths: packages.SubpathMap,
+    subpath: str,
+    conditions: tuple[str, ...],
+    config: TsConfig,
+) -> ResolvedSpecifier | None:
+    """Resolve a subpath through `exports` or `imports`.
+
+    If the conditions that hold lead to no source, all are tried, since a build may turn on one such as
+    `source`.
+    """
+    found = _entry(view, package_folder, packages.targets(subpaths, subpath, conditions), config)
+    if found and not build_outputs.is_output(package_folder, found.module):
         return found
-    return _entry(view, home, packages.targets(routes, subpath, None), config) or found
+    return _entry(view, package_folder, packages.targets(subpaths, subpath, None), config) or found
 
 
-def _entry(view: View, home: str, written: Iterable[str], config: Config) -> Lead | None:
+def _entry(
+    view: View, package_folder: str, written: Iterable[str], config: TsConfig
+) -> ResolvedSpecifier | None:
     """The first of a manifest's entries that leads to a source, else to a built or declaration file."""
     found = []
-    for place in _located(view, home, written):
+    for place in _workspace_paths(view, package_folder, written):
         there = _module(view, place, config, False, has_entries=False)
-        if target := outputs.source_of(view, there or place) or there:
-            found.append(files.implementation(view, target))
-    return _lead(
-        min(found, key=lambda each: (outputs.is_built(home, each), files.is_declaration(each)), default=None)
+        if target := build_outputs.source_of(view, there or place) or there:
+            found.append(file_lookup.implementation(view, target))
+    return _to_file(
+        min(
+            found,
+            key=lambda each: (
+                build_outputs.is_output(package_folder, each),
+                file_lookup.is_declaration(each),
+            ),
+            default=None,
+        )
     )
 
 
-def _first_module(view: View, places: list[str], config: Config, is_folder: bool = False) -> Lead | None:
+def _first_module(
+    view: View, places: list[str], config: TsConfig, is_folder: bool = False
+) -> ResolvedSpecifier | None:
     return _first(_module(view, place, config, is_folder) for place in places)
 
 
-def _first_source(view: View, built: list[str]) -> Lead | None:
-    return _first(outputs.source_of(view, place) for place in built)
+def _first_source(view: View, built: list[str]) -> ResolvedSpecifier | None:
+    return _first(build_outputs.source_of(view, place) for place in built)
 
 
-def _first(targets: Iterable[str | None]) -> Lead | None:
-    return _lead(next(filter(None, targets), None))
+def _first(targets: Iterable[str | None]) -> ResolvedSpecifier | None:
+    return _to_file(next(filter(None, targets), None))
 
 
-def _module(view: View, path: str, config: Config, is_folder: bool, has_entries: bool = True) -> str | None:
+def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entries: bool = True) -> str | None:
     """A file, else a folder's entry or index."""
-    if not is_folder and (found := files.source_file(view, path, config.variants)):
+    if not is_folder and (found := file_lookup.source_file(view, path, config.module_suffixes)):
         return found
     if not path or view.is_folder(path):
         if has_entries and view.is_file(join(path, packages.MANIFEST)):
-            home = view.real(path)
-            if entry := _entry(view, home, view.memo(packages.load, home).entries, config):
+            package_folder = view.real(path)
+            if entry := _entry(
+                view, package_folder, view.memo(packages.load, package_folder).entries, config
+            ):
                 return entry.target
         index = join(path, "index")
-        if found := files.source_file(view, index, config.variants) or files.bundled_file(view, index):
+        if found := file_lookup.source_file(view, index, config.module_suffixes) or file_lookup.bundled_file(
+            view, index
+        ):
             return found
-    return None if is_folder else files.bundled_file(view, path)
+    return None if is_folder else file_lookup.bundled_file(view, path)
 
 
-def _missing(view: View, module: str, places: list[str]) -> Lead | None:
-    """Assets are not missed, and nor is what SvelteKit generates."""
-    if files.is_asset(module) or module.endswith(("$types", "$types.js")) or any(map(files.is_asset, places)):
+def _missing(view: View, module: str, places: list[str]) -> ResolvedSpecifier | None:
+    """An unresolved specifier. None if it names an asset, a file that SvelteKit generates, or other data."""
+    if (
+        file_lookup.is_asset(module)
+        or module.endswith(("$types", "$types.js"))
+        or any(map(file_lookup.is_asset, places))
+    ):
         return None
     for place in places:
         others = (place, f"{place}.json", join(place, "index.json"))
         if any(view.text(other) is not None for other in others):
             return None  # It is there, and is not a source that we read.
-    return Lead(module, None, True)
+    return ResolvedSpecifier(module, None, True)
 
 
-def _located(view: View, folder: str, written: Iterable[str]) -> Iterator[str]:
-    return (place for each in written if (place := located(view, folder, each)) is not None)
+def _workspace_paths(view: View, folder: str, written: Iterable[str]) -> Iterator[str]:
+    return (place for each in written if (place := workspace_path(view, folder, each)) is not None)
 
 
-def _lead(target: str | None) -> Lead | None:
-    return Lead(target, target) if target else None
+def _to_file(target: str | None) -> ResolvedSpecifier | None:
+    return ResolvedSpecifier(target, target) if target else None

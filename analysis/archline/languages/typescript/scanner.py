@@ -8,11 +8,11 @@ from tree_sitter import Language, Node
 from archline.graph.imports import Import, Kind
 from archline.languages.protocol import MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source, grammar
-from archline.languages.typescript import context, statements
-from archline.languages.typescript.components import Component
-from archline.languages.typescript.files import is_declaration, suffix_of
+from archline.languages.typescript import statements, tree_queries
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.file_lookup import is_declaration, suffix_of
 from archline.languages.typescript.statements import Binding, bindings, unquoted
-from archline.languages.typescript.summary import ANYTHING, EVERYTHING, Summary
+from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSummary
 
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
@@ -37,12 +37,14 @@ def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
     if suffix not in _TYPESCRIPT and _is_minified(path, text):
         raise Unreadable(MINIFIED)
-    component = Component(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
+    component = ComponentScripts(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
     dialect = component.suffix if component else suffix
     source = Source(_grammar(dialect), path, component.code if component else text)
-    scanner = _Scanner(source, dialect in _TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME)
+    scanner = _ImportScanner(
+        source, dialect in _TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME
+    )
     scanner.read()
-    if suffix in _TYPESCRIPT:  # A component's markup uses its imports too, out of our sight.
+    if suffix in _TYPESCRIPT:  # Not for a component, whose markup may use its imports as values.
         scanner.erase_type_imports()
     for specifier, line, column in component.sources if component else ():
         scanner.imports.append(
@@ -59,14 +61,14 @@ def _grammar(suffix: str) -> Language:
 
 
 def _is_minified(path: str, text: str) -> bool:
-    """Named so, or mostly long lines that are dense with calls, as long data and long markup are not."""
+    """Is it named so, or mostly long lines that are dense with calls? Long data and markup are not."""
     if path.endswith((".min.js", ".min.mjs", ".min.cjs")):
         return True
     long_lines = (line for line in text.split("\n") if len(line) > _MINIFIED_LINE)
     return 2 * sum(len(line) for line in long_lines if 200 * line.count("(") > len(line)) > len(text)
 
 
-class _Scanner:
+class _ImportScanner:
     """Visits each keyword in turn. `ceiling` is the strongest kind that the file's imports can have."""
 
     def __init__(self, source: Source, is_typescript: bool, ceiling: Kind) -> None:
@@ -76,7 +78,7 @@ class _Scanner:
         self._is_typescript = is_typescript
         self._ceiling = ceiling
         self._exported: list[Binding] = []
-        self._forwards: list[tuple[str, str, str]] = []
+        self._reexports: list[tuple[str, str, str]] = []
         self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
         self._erasable: list[tuple[int, list[Binding], range]] = []
         self._augmentations: list[re.Match[bytes]] = []
@@ -87,7 +89,7 @@ class _Scanner:
         self._decorated: list[int] = []
 
     def read(self) -> None:
-        readers: dict[bytes, Callable[[Node, int], int | None]] = {
+        handlers: dict[bytes, Callable[[Node, int], int | None]] = {
             b"import": self._import,
             b"export": self._export,
             b"require": self._require,
@@ -96,15 +98,15 @@ class _Scanner:
         data, offset = self._data, 0
         while keyword := _KEYWORD.search(data, offset):
             start, offset = keyword.span()
-            if context.is_word_byte(data, start - 1) or _is_property(data, start):
+            if tree_queries.is_word_byte(data, start - 1) or _is_property(data, start):
                 continue
             token = self._source.token_at(start)
-            if context.is_prose(self._source, token, start):
+            if tree_queries.is_not_code(self._source, token, start):
                 if token.type == "comment":
                     self._comment(token)
                     offset = max(offset, token.end_byte)
-            elif reader := readers.get(keyword[0]):
-                offset = reader(token, start) or offset
+            elif handler := handlers.get(keyword[0]):
+                offset = handler(token, start) or offset
         # In a module, `declare module` adds to another module. In a script it describes one.
         for match in self._augmentations:
             if self._is_module or match["specifier"][1:2] == b".":
@@ -117,20 +119,22 @@ class _Scanner:
         for index, bound, statement in self._erasable:
             values = [binding.alias for binding in bound if not binding.is_type]
             traced += len(values)
-            if traced <= _MOST_NAMES_TRACED and context.used_as_types_only(self._source, values, statement):
+            if traced <= _MOST_NAMES_TRACED and tree_queries.used_as_types_only(
+                self._source, values, statement
+            ):
                 self._erased.append(index)
                 if has_decorators:
                     self._decorated.append(index)
 
-    def summary(self) -> Summary:
+    def summary(self) -> ModuleSummary:
         passed_on = [each for each in self._exported if each.name in self._imported]
-        forwards = (*self._forwards, *[(each.alias, *self._imported[each.name]) for each in passed_on])
+        reexports = (*self._reexports, *[(each.alias, *self._imported[each.name]) for each in passed_on])
         declared = {each.alias for each in self._exported if each.name not in self._imported}
         values = [each.alias for each in self._exported if not each.is_type]
-        return Summary(
+        return ModuleSummary(
             tuple(sorted(declared)),
-            tuple(sorted(declared.difference(values, [alias for alias, _, _ in forwards]))),
-            forwards,
+            tuple(sorted(declared.difference(values, [alias for alias, _, _ in reexports]))),
+            reexports,
             tuple(self._required),
             tuple(self._erased),
             tuple(self._decorated),
@@ -166,13 +170,13 @@ class _Scanner:
 
     def _is_ambient(self, token: Node, start: int) -> bool:
         """Is this statement inside `declare module`?"""
-        return self._is_indented(start) and context.kind_within(self._around(token)) is Kind.TYPE
+        return self._is_indented(start) and tree_queries.kind_within(self._around(token)) is Kind.TYPE
 
     def _is_indented(self, start: int) -> bool:
         return self._data[start - 1 : start] in (b" ", b"\t")
 
     def _around(self, token: Node) -> list[Node]:
-        return context.ancestors(self._source, token)
+        return tree_queries.ancestors(self._source, token)
 
     def _export(self, token: Node, start: int) -> int | None:
         if not (match := statements.EXPORT.match(self._data, start)):
@@ -180,9 +184,9 @@ class _Scanner:
         self._is_module |= not self._is_indented(start)
         if match["specifier"]:
             specifier, bound = unquoted(match["specifier"]), bindings(match["braces"] or b"")
-            self._forwards += [(binding.alias, specifier, binding.name) for binding in bound]
+            self._reexports += [(binding.alias, specifier, binding.name) for binding in bound]
             if match["star"]:
-                self._forwards.append((unquoted(match["namespace"] or b"*"), specifier, EVERYTHING))
+                self._reexports.append((unquoted(match["namespace"] or b"*"), specifier, EVERYTHING))
             kind = Kind.TYPE if match["modifier"] or self._is_ambient(token, start) else Kind.RUNTIME
             return self._add_statement(specifier, bound, kind, match)
         if self._is_indented(start) and any(node.type.endswith("module") for node in self._around(token)):
@@ -204,13 +208,13 @@ class _Scanner:
             statement = token.parent
             declaration = statement.child_by_field_name("declaration") if statement else None
             for declarator in declaration.named_children if declaration else ():
-                yield from context.names_in(self._source, declarator.child_by_field_name("name"))
+                yield from tree_queries.names_in(self._source, declarator.child_by_field_name("name"))
 
     def _require(self, token: Node, start: int) -> int | None:
         if start < self._shadowed_until:
             return None
         if (end := self._call(token, start)) is None:
-            self._shadowed_until = context.end_of_own_scope(self._source, token)
+            self._shadowed_until = tree_queries.end_of_own_scope(self._source, token)
         return end
 
     def _call(self, token: Node, start: int) -> int | None:
@@ -220,11 +224,11 @@ class _Scanner:
         specifier, around = unquoted(match["specifier"]), self._around(token)
         found = statements.MEMBER.match(data, match.end())
         member = found["member"] if found else None
-        kind = context.kind_within(around)
+        kind = tree_queries.kind_within(around)
         if data.startswith(b"require", start):
             self._required.append(len(self.imports))
             if kind is Kind.RUNTIME:
-                self._forward_required(specifier, member, start, found.end() if found else match.end())
+                self._reexport_required(specifier, member, start, found.end() if found else match.end())
         else:
             member = None if member in _PROMISE_METHODS else member
             # A promise has no other members, so this holds even where the grammar fails.
@@ -232,16 +236,20 @@ class _Scanner:
             kind = Kind.TYPE if is_type else min(kind, Kind.DEFERRED)
         is_whole = data[match.end() : match.end() + 1] not in (b"(", b")")  # Not called, nor passed on.
         names = (
-            (unquoted(member),) if member else context.destructured(self._source, around) if is_whole else ()
+            (unquoted(member),)
+            if member
+            else tree_queries.destructured(self._source, around)
+            if is_whole
+            else ()
         )
         return self._add(specifier, names, kind, *match.span())
 
-    def _forward_required(self, specifier: str, member: bytes | None, start: int, end: int) -> None:
+    def _reexport_required(self, specifier: str, member: bytes | None, start: int, end: int) -> None:
         """Note `module.exports = require(...)` and `exports.name = require(...)`, the barrels of CommonJS."""
         found = _EXPORTED_AS.search(self._data, max(0, start - 100), start)
         if found and self._data[end : end + 1] not in (b"(", b".", b"["):
             alias = unquoted(found["alias"]) if found["alias"] else ANYTHING
-            self._forwards.append((alias, specifier, unquoted(member) if member else EVERYTHING))
+            self._reexports.append((alias, specifier, unquoted(member) if member else EVERYTHING))
 
     def _augmentation(self, token: Node, start: int) -> None:
         if (match := statements.AUGMENTATION.match(self._data, start)) and b"*" not in match["specifier"]:

@@ -1,8 +1,9 @@
-"""The written forms of imports and exports.
+"""Regular expressions for the written forms of imports and exports.
 
-These are patterns, and not queries of the tree, because the grammar lags behind the language: it rejects
-`export type *`, `import defer` and `import("a").B<C>`, and half of some real projects' files hold an error.
-The tree says what is code and what encloses it, and a pattern reads one statement, whatever its neighbours.
+They are used in place of queries of the tree because the grammar lags behind the language: it rejects
+`export type *`, `import defer` and `import("a").B<C>`, and in some real projects it finds an error in half
+of the files. The tree still says what is code and what encloses it. A pattern then reads one statement,
+however broken its neighbours are.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""`tsconfig.json` and `jsconfig.json`: what they say, and which of them speaks for a file."""
+"""Reads `tsconfig.json` and `jsconfig.json`, and finds the one that applies to a file."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,10 +8,17 @@ from msgspec import Struct
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.files import located, suffix_of
-from archline.languages.typescript.manifests import Table, line_of, matches, read_json, strings, table
+from archline.languages.typescript.file_lookup import suffix_of, workspace_path
+from archline.languages.typescript.manifests import (
+    JsonObject,
+    as_object,
+    line_of,
+    matches,
+    read_json,
+    strings,
+)
 
-LONGEST_CHAIN = 30
+_DEEPEST_EXTENDS = 30
 _NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")  # Nx leaves only the last at its root.
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs")
 _OWN_FOLDER = "${configDir}"
@@ -25,16 +32,16 @@ _SHAPES: dict[str, tuple[type | tuple[type, ...], str]] = {
 }
 
 # Each option's value, and the folder of the file that set it.
-_Options = dict[str, tuple[Any, str]]
+_InheritedOptions = dict[str, tuple[Any, str]]
 
 
-class Config(Struct, frozen=True):
+class TsConfig(Struct, frozen=True):
     """A configuration with all that it extends. Every path in it is a workspace path."""
 
     base_url: str | None = None
     paths: dict[str, tuple[str, ...]] = {}
     root_dirs: tuple[str, ...] = ()
-    variants: tuple[str, ...] = ("",)
+    module_suffixes: tuple[str, ...] = ("",)
     conditions: tuple[str, ...] = ()
     resolution: str = ""  # `moduleResolution` in lower case, as given or as `module` implies.
     source_folder: str | None = None
@@ -47,7 +54,7 @@ class Config(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
 
     def reaches(self, folder: str) -> bool:
-        """False if it can own no file there."""
+        """Might it include a file in this folder? A quick test, which errs towards yes."""
         starts = (pattern.replace("?", "*").partition("*")[0] for pattern in (*self.include, *self.files))
         return any(f"{folder}/".startswith(start) or parent(start) == folder for start in starts)
 
@@ -59,7 +66,7 @@ class Config(Struct, frozen=True):
         return _covers(self.include, file) and not _covers(self.exclude, file)
 
 
-DEFAULTS = Config()
+DEFAULTS = TsConfig()
 
 
 def _covers(patterns: tuple[str, ...], file: str) -> bool:
@@ -73,9 +80,9 @@ def _covers(patterns: tuple[str, ...], file: str) -> bool:
 
 
 def configs_for(view: View, file: str) -> tuple[str, ...]:
-    """The nearest configuration or its project that includes the file, and those to fall back on."""
-    claimants, nearest = view.memo(_candidates, parent(file))
-    owner = next((path for path in claimants if view.memo(load, path).owns(file)), None)
+    """The configurations to try for a file, in order: the one that includes it, and the nearest ones."""
+    candidates, nearest = view.memo(_candidates, parent(file))
+    owner = next((path for path in candidates if view.memo(load, path).owns(file)), None)
     if owner is None:
         return nearest
     is_near = is_within(owner, parent(nearest[0])) or owner in view.memo(projects, nearest[0])
@@ -83,11 +90,11 @@ def configs_for(view: View, file: str) -> tuple[str, ...]:
 
 
 def _candidates(view: View, folder: str) -> tuple[list[str], tuple[str, ...]]:
-    """The configurations that may include a folder's files, in the order of their claims, and the nearest."""
+    """The configurations that may include a folder's files, in order of priority, and the nearest ones."""
     found = [path for above in (folder, *ancestors(folder)) for path in view.memo(_configs_in, above)]
-    claimants = [each for path in found for each in view.memo(projects, path)]
-    claimants = [each for each in claimants if view.memo(load, each).reaches(folder)]
-    return claimants, _stand_ins(view, found[0]) if found else ()
+    candidates = [each for path in found for each in view.memo(projects, path)]
+    candidates = [each for each in candidates if view.memo(load, each).reaches(folder)]
+    return candidates, _fallbacks(view, found[0]) if found else ()
 
 
 def _configs_in(view: View, folder: str) -> tuple[str, ...]:
@@ -95,13 +102,16 @@ def _configs_in(view: View, folder: str) -> tuple[str, ...]:
     return tuple(path for path in found if not path.endswith(_NAMES[-1])) or found
 
 
-def _stand_ins(view: View, path: str) -> tuple[str, ...]:
-    """For a file that nothing includes. A solution has no options, so its projects beside it serve too."""
+def _fallbacks(view: View, path: str) -> tuple[str, ...]:
+    """The configurations for a file that none includes: this one, and its references in the same folder.
+
+    Those are needed because a "solution" configuration has references and no options.
+    """
     return (path, *[each for each in view.memo(projects, path)[:-1] if parent(each) == parent(path)])
 
 
 def projects(view: View, path: str) -> tuple[str, ...]:
-    """All that a configuration refers to, and last itself, since those have the first claim on a file."""
+    """All that a configuration refers to, directly or not, and then itself: the order of priority."""
     found, seen = [path], {path}
     for project in found:
         for each in view.memo(_references, project):
@@ -118,23 +128,23 @@ def _references(view: View, path: str) -> tuple[str, ...]:
     listed = view.memo(_content, path).get("references")
     found = []
     for entry in listed if isinstance(listed, list) else ():
-        for written in strings(table(entry).get("path")):
-            if (place := located(view, parent(path), written)) is not None:
+        for written in strings(as_object(entry).get("path")):
+            if (place := workspace_path(view, parent(path), written)) is not None:
                 target = view.real(place if place.endswith(".json") else join(place, _NAMES[0]))
                 if view.text(target) is not None:
                     found.append(target)
     return tuple(found)
 
 
-def _content(view: View, path: str) -> Table:
+def _content(view: View, path: str) -> JsonObject:
     content = read_json(view, path)
-    for key, value in (*content.items(), *table(content.get("compilerOptions")).items()):
+    for key, value in (*content.items(), *as_object(content.get("compilerOptions")).items()):
         if key in _SHAPES and value is not None and not isinstance(value, _SHAPES[key][0]):
             view.complain(path, f'"{key}" should be {_SHAPES[key][1]}', line_of(view, path, key))
     return content
 
 
-def load(view: View, path: str) -> Config:
+def load(view: View, path: str) -> TsConfig:
     options, folder = _inherited(view, (path,), {}), parent(path)
 
     def value(name: str) -> Any:
@@ -143,7 +153,7 @@ def load(view: View, path: str) -> Config:
     def places(written: object, start: str) -> Iterator[str]:
         for each in strings(written):
             is_own = each.startswith(_OWN_FOLDER)
-            place = located(
+            place = workspace_path(
                 view, folder if is_own else start, "." + each[len(_OWN_FOLDER) :] if is_own else each
             )
             if place is not None:
@@ -157,11 +167,11 @@ def load(view: View, path: str) -> Config:
     paths_folder = paths_folder if base_url is None else base_url
     module = str(value("module")).lower()
     implied = "node16" if module.startswith("node") else "node" if module == "commonjs" else ""
-    return Config(
+    return TsConfig(
         base_url=base_url,
-        paths={key: tuple(places(targets, paths_folder)) for key, targets in table(paths).items()},
+        paths={key: tuple(places(targets, paths_folder)) for key, targets in as_object(paths).items()},
         root_dirs=option("rootDirs"),
-        variants=strings(value("moduleSuffixes")) or ("",),
+        module_suffixes=strings(value("moduleSuffixes")) or ("",),
         conditions=strings(value("customConditions")),
         resolution=str(value("moduleResolution") or implied).lower(),
         source_folder=next(iter(option("rootDir")), None),
@@ -178,25 +188,27 @@ def load(view: View, path: str) -> Config:
     )
 
 
-def _inherited(view: View, chain: tuple[str, ...], known: dict[str, _Options]) -> _Options:
-    """The options of the last file in the chain, laid over those of its bases."""
-    path = chain[-1]
+def _inherited(
+    view: View, extending: tuple[str, ...], known: dict[str, _InheritedOptions]
+) -> _InheritedOptions:
+    """The options of the last file, over those of its bases. In `extending`, each file extends the next."""
+    path = extending[-1]
     if path not in known:
         content = view.memo(_content, path)
-        options: _Options = {}
+        options: _InheritedOptions = {}
         for written in strings(content.get("extends")):
             base = view.memo(_base, path, written)
-            if base in chain:
-                circle = " -> ".join((*chain[chain.index(base) :], base))
-                view.complain(path, f'"extends" goes in a circle: {circle}', line_of(view, path, "extends"))
-            elif len(chain) > LONGEST_CHAIN:
+            if base in extending:
+                cycle = " -> ".join((*extending[extending.index(base) :], base))
+                view.complain(path, f'"extends" goes in a circle: {cycle}', line_of(view, path, "extends"))
+            elif len(extending) > _DEEPEST_EXTENDS:
                 view.complain(
-                    path, f'"extends" goes over {LONGEST_CHAIN} files deep', line_of(view, path, "extends")
+                    path, f'"extends" goes over {_DEEPEST_EXTENDS} files deep', line_of(view, path, "extends")
                 )
             elif base:
-                options |= _inherited(view, (*chain, base), known)
-        own: Table = {key: content[key] for key in ("files", "include", "exclude") if key in content}
-        own |= table(content.get("compilerOptions"))
+                options |= _inherited(view, (*extending, base), known)
+        own: JsonObject = {key: content[key] for key in ("files", "include", "exclude") if key in content}
+        own |= as_object(content.get("compilerOptions"))
         known[path] = options | {key: (value, parent(path)) for key, value in own.items()}
     return known[path]
 
@@ -204,7 +216,11 @@ def _inherited(view: View, chain: tuple[str, ...], known: dict[str, _Options]) -
 def _base(view: View, path: str, written: str) -> str | None:
     """The file that `extends` names. It is no fault if that has yet to be installed or generated."""
     is_path = written.startswith(("./", "../", ".\\", "..\\", "/"))
-    places = [located(view, parent(path), written)] if is_path else _in_packages(view, parent(path), written)
+    places = (
+        [workspace_path(view, parent(path), written)]
+        if is_path
+        else _in_packages(view, parent(path), written)
+    )
     for place in places:
         for file in (place, f"{place}.json", join(place, _NAMES[0])) if place is not None else ():
             if view.text(file) is not None:
@@ -218,9 +234,9 @@ def _in_packages(view: View, folder: str, written: str) -> list[str | None]:
     name, subpath = packages.split(written)
     local = packages.find(view, folder, name)
     places = []
-    for home in [local] if local is not None else packages.installation_folders(view, folder, name):
-        package = view.memo(packages.load, home)
+    for package_folder in [local] if local is not None else packages.installation_folders(view, folder, name):
+        package = view.memo(packages.load, package_folder)
         exported = packages.targets(package.exports, subpath, ("require", "types", "node"))
         named = package.tsconfig if subpath == "." else ()
-        places += [located(view, home, each) for each in (*exported, *named, subpath)]
+        places += [workspace_path(view, package_folder, each) for each in (*exported, *named, subpath)]
     return places

@@ -1,4 +1,4 @@
-"""What the syntax tree says about a place in a file."""
+"""Questions that the scanner asks of the syntax tree, such as whether a token is inside a type."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from tree_sitter import Node
 from archline.graph.imports import Kind
 from archline.languages.syntax import Source
 
-_PROSE = frozenset(
+_NOT_CODE = frozenset(
     {"comment", "html_comment", "hash_bang_line", "string_fragment", "regex_pattern", "jsx_text"}
 )
 _TYPES = frozenset(
@@ -37,7 +37,7 @@ _FUNCTIONS = frozenset(
 _FIELDS = frozenset({"field_definition", "public_field_definition"})
 _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
-_DEEPEST = 100  # Only a chain of operators goes deeper, and to follow each to its end would be quadratic.
+_DEEPEST = 100  # Only a long run of operators goes deeper, and following those takes quadratic time.
 _MOST_USES_TRACED = 2000
 _LIKE_A_TYPE = re.compile(rb"(?:(?<=[\w?)]: )|(?<=\w[:<])|(?<= \| ))[\w$]++(?![(.])")
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
@@ -47,9 +47,9 @@ def is_word_byte(data: bytes, offset: int) -> bool:
     return offset >= 0 and _WORD_BYTE.match(data, offset) is not None
 
 
-def is_prose(source: Source, token: Node, offset: int) -> bool:
+def is_not_code(source: Source, token: Node, offset: int) -> bool:
     """Is the offset in a comment, a string or markup? One that is never closed ends with its line."""
-    if token.type not in _PROSE:
+    if token.type not in _NOT_CODE:
         return False
     if token.type == "comment" or source.data[offset - 1 : offset] != b"\n":
         return True
@@ -58,16 +58,17 @@ def is_prose(source: Source, token: Node, offset: int) -> bool:
 
 
 def ancestors(source: Source, token: Node) -> list[Node]:
-    """The nodes around a token, innermost first. Asking each for its parent would start at the root anew."""
-    chain: list[Node] = []
+    """The nodes around a token, innermost first. This descends once, since `Node.parent` is slow."""
+    around: list[Node] = []
     node: Node | None = source.root
-    while node is not None and node != token and len(chain) < _DEEPEST:
-        chain.append(node)
+    while node is not None and node != token and len(around) < _DEEPEST:
+        around.append(node)
         node = node.child_with_descendant(token)
-    return chain[::-1]
+    return around[::-1]
 
 
 def kind_within(around: Iterable[Node]) -> Kind:
+    """The kind of an import that stands inside these nodes."""
     kind = Kind.RUNTIME
     for node in around:
         if node.type in _TYPES:
@@ -82,7 +83,10 @@ def _is_static(field: Node) -> bool:
 
 
 def end_of_own_scope(source: Source, token: Node) -> int:
-    """Where a name that is declared here as a function or a parameter ends, as in a bundle. Else 0."""
+    """If the token declares a function or a parameter, the end of its scope, or else 0.
+
+    Bundles declare a `require` of their own in this way, which is not Node's.
+    """
     match [node for node in ancestors(source, token) if node.type != "required_parameter"]:
         case [holder, block, *_] if holder.type == "function_declaration":
             return block.end_byte

@@ -1,4 +1,4 @@
-"""From a path as it is written to the source file that it names."""
+"""Finds the source file that a written path names, by trying suffixes as the compiler and bundlers do."""
 
 from archline.graph.paths import join, normalised
 from archline.languages.protocol import View
@@ -47,8 +47,8 @@ def stem_of(path: str) -> str:
     return path.removesuffix(suffix_of(path)) if path.endswith(LANGUAGE.suffixes) else path
 
 
-def located(view: View, folder: str, written: str) -> str | None:
-    """The workspace path of what is written in a folder, or None if it lies outside."""
+def workspace_path(view: View, folder: str, written: str) -> str | None:
+    """The workspace path of a path that is written relative to a folder, or None if it lies outside."""
     if not written.isprintable():
         return None
     written = written.replace("\\", "/")
@@ -57,15 +57,15 @@ def located(view: View, folder: str, written: str) -> str | None:
     return None if written.startswith("/") else normalised(join(folder, written))
 
 
-def source_file(view: View, path: str, variants: tuple[str, ...] = ("",)) -> str | None:
-    """The file that the compiler takes a path to name. `variants` are its `moduleSuffixes`."""
+def source_file(view: View, path: str, module_suffixes: tuple[str, ...] = ("",)) -> str | None:
+    """The file that the compiler takes a path to name, given its `moduleSuffixes` option."""
     suffix = suffix_of(path)
     if suffix in LANGUAGE.suffixes:
         suffixes = _STANDS_FOR.get(suffix, (suffix,))
-        if found := _first(view, path.removesuffix(suffix), suffixes, (*variants, "")):
+        if found := _first(view, path.removesuffix(suffix), suffixes, (*module_suffixes, "")):
             return found
     # `theme.css.ts` is code, but `theme.css.d.ts` only describes an asset.
-    return _first(view, path, _COMPILED[:-1] if is_asset(path) else _COMPILED, variants)
+    return _first(view, path, _COMPILED[:-1] if is_asset(path) else _COMPILED, module_suffixes)
 
 
 def bundled_file(view: View, path: str) -> str | None:
@@ -84,9 +84,9 @@ def implementation(view: View, path: str) -> str:
     return _first(view, stem_of(path), suffixes, ("",)) or path
 
 
-def _first(view: View, stem: str, suffixes: tuple[str, ...], variants: tuple[str, ...]) -> str | None:
+def _first(view: View, stem: str, suffixes: tuple[str, ...], module_suffixes: tuple[str, ...]) -> str | None:
     for suffix in suffixes:
-        for variant in variants:
-            if view.is_file(path := stem + variant + suffix):
+        for module_suffix in module_suffixes:
+            if view.is_file(path := stem + module_suffix + suffix):
                 return path
     return None

@@ -1,4 +1,4 @@
-"""Walks Java statements, expressions and types, and notes the chains that they use."""
+"""Walks Java statements, expressions and types, and records their access paths (see `summary.py`)."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
@@ -7,17 +7,18 @@ from tree_sitter import Node
 
 from archline.languages.protocol import Unreadable
 
-DEEPEST = 120
-# A longer chain is a builder's, whose later calls say nothing new.
-_LONGEST_CHAIN = 400
+_DEEPEST_NESTING = 120
+# In characters. Only builders make longer ones, and their later calls use no new types.
+_LONGEST_ACCESS_PATH = 400
 _STEPS = {"method_invocation": "object", "field_access": "object", "array_access": "array"}
 _NAMES = frozenset({"identifier", "type_identifier"})
 _SCOPED_NAMES = frozenset({"scoped_identifier", "scoped_type_identifier"})
 
-Uses = dict[tuple[str, str], list[int]]  # For a scope and a chain: the count, and the bytes of the first.
+# For a scope and an access path: the number of occurrences, and the start and end byte of the first.
+AccessUses = dict[tuple[str, str], list[int]]
 
 
-def word(node: Node | None) -> str:
+def node_text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
 
@@ -26,20 +27,25 @@ def parts(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
 
 
-def array_of(chain: str, dimensions: Node | None) -> str:
-    return chain + ".]" * min(word(dimensions).count("["), 8) if chain and dimensions else chain
+def array_of(access_path: str, dimensions: Node | None) -> str:
+    """The access path of an array of this type, with a dimension for each `[` in the node."""
+    return (
+        access_path + ".]" * min(node_text(dimensions).count("["), 8)
+        if access_path and dimensions
+        else access_path
+    )
 
 
 class CodeWalker:
-    """Resolves what only the text can: local variables, type parameters and local classes.
+    """Resolves what needs no other file: local variables, type parameters and local classes.
 
-    Each handler notes the uses in its node, and returns the chain of the node's type if it has one.
+    Each handler records the uses in its node, and returns the access path of the node's type, if it has one.
     """
 
     def __init__(self) -> None:
         self.scope = ""
-        self.uses: Uses = {}
-        self.bound: dict[str, str] = {}  # Variables by `name`, and types by `:Name`.
+        self.uses: AccessUses = {}
+        self.bound: dict[str, str] = {}  # The access paths of local variables (`name`) and types (`:Name`).
         self._shadowed: list[tuple[str, str | None]] = []
         self._depth = 0
 
@@ -47,13 +53,13 @@ class CodeWalker:
         if node is None:
             return ""
         self._depth += 1
-        if self._depth > DEEPEST:
-            raise Unreadable(f"is nested over {DEEPEST} levels deep")
-        handlers, chain = self.handlers, None
+        if self._depth > _DEEPEST_NESTING:
+            raise Unreadable(f"is nested over {_DEEPEST_NESTING} levels deep")
+        handlers, access_path = self.handlers, None
         if handler := handlers.get(node.type):
-            chain = handler(self, node)
+            access_path = handler(self, node)
         else:
-            # A loop, because long sums and `else if` ladders are deep trees.
+            # A loop, because long sums and `else if` ladders are too deep to recurse into.
             waiting = node.named_children[::-1]
             while waiting:
                 node = waiting.pop()
@@ -62,26 +68,29 @@ class CodeWalker:
                 else:
                     waiting += node.named_children[::-1]
         self._depth -= 1
-        return chain or ""
+        return access_path or ""
 
     def walk_all(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             self.walk(node)
 
-    def use(self, chain: str, first: Node, last: Node) -> str:
-        if not 0 < len(chain) <= _LONGEST_CHAIN:
+    def use(self, access_path: str, first: Node, last: Node) -> str:
+        """Count an occurrence of the access path, which is written from `first` to `last`, and return it."""
+        if not 0 < len(access_path) <= _LONGEST_ACCESS_PATH:
             return ""
-        if seen := self.uses.get((self.scope, chain)):
+        if seen := self.uses.get((self.scope, access_path)):
             seen[0] += 1
         else:
-            self.uses[self.scope, chain] = [1, first.start_byte, last.end_byte]
-        return chain
+            self.uses[self.scope, access_path] = [1, first.start_byte, last.end_byte]
+        return access_path
 
-    def bind(self, name: str, chain: str | None) -> None:
+    def bind(self, name: str, access_path: str | None) -> None:
+        """Give a local name an access path. None hides an outer local of that name."""
         self._shadowed.append((name, self.bound.get(name)))
-        self._set(name, chain)
+        self._set(name, access_path)
 
     def mark(self) -> int:
+        """A point to which `unbind` can restore the local names."""
         return len(self._shadowed)
 
     def bound_since(self, mark: int) -> list[tuple[str, str]]:
@@ -91,17 +100,17 @@ class CodeWalker:
         while len(self._shadowed) > mark:
             self._set(*self._shadowed.pop())
 
-    def _set(self, name: str, chain: str | None) -> None:
-        if chain is None:
+    def _set(self, name: str, access_path: str | None) -> None:
+        if access_path is None:
             self.bound.pop(name, None)
         else:
-            self.bound[name] = chain
+            self.bound[name] = access_path
 
     # Types
 
     def type_name(self, node: Node) -> str:
         if node.type not in _SCOPED_NAMES:
-            step = f":{word(node)}"
+            step = f":{node_text(node)}"
             if step in self.bound:
                 return self.bound[step]
             return "" if step == ":var" else self.use(step, node, node)
@@ -110,18 +119,18 @@ class CodeWalker:
             first, *annotations, name = parts(first)
             self.walk_all(annotations)
             names.append(name)
-        chain = self.type_name(first) if first.type in _NAMES else self.walk(first)
+        access_path = self.type_name(first) if first.type in _NAMES else self.walk(first)
         for name in reversed(names):
-            chain = chain and self.use(f"{chain}.:{word(name)}", first, name)
-        return chain
+            access_path = access_path and self.use(f"{access_path}.:{node_text(name)}", first, name)
+        return access_path
 
     def first_part(self, node: Node) -> str:
-        chains = [self.walk(part) for part in parts(node)]
-        return chains[0] if chains else ""
+        access_paths = [self.walk(part) for part in parts(node)]
+        return access_paths[0] if access_paths else ""
 
     def last_part(self, node: Node) -> str:
-        chains = [self.walk(part) for part in parts(node)]
-        return chains[-1] if chains else ""
+        access_paths = [self.walk(part) for part in parts(node)]
+        return access_paths[-1] if access_paths else ""
 
     def array_type(self, node: Node) -> str:
         return array_of(self.first_part(node), node.child_by_field_name("dimensions"))
@@ -138,13 +147,14 @@ class CodeWalker:
     # Expressions
 
     def variable(self, node: Node) -> str:
-        name = word(node)
+        name = node_text(node)
         return self.bound[name] if name in self.bound else self.use(name, node, node)
 
     def qualifier(self, node: Node) -> str:
+        """The access path of what stands before a dot, which may be a variable, a type or a package."""
         if node.type != "identifier":
             return self.walk(node)
-        name = word(node)
+        name = node_text(node)
         known = self.bound.get(name, self.bound.get(f":{name}"))
         return self.use(f"?{name}", node, node) if known is None else known
 
@@ -155,51 +165,52 @@ class CodeWalker:
         return self.scope and f"={self.scope}.super"
 
     def access(self, node: Node, last_is_qualifier: bool = False) -> str:
-        """A run of calls, fields and indexes, from the inside out."""
+        """A run of calls, field accesses and array indexes, followed from its innermost receiver outwards."""
         spine = []
         inner: Node | None = node
         while inner is not None and (field := _STEPS.get(kind := inner.type)):
             spine.append((inner, kind))
             inner = inner.child_by_field_name(field)
-        chain = None if inner is None else self.qualifier(inner)
+        access_path = None if inner is None else self.qualifier(inner)
         name_start = inner if inner is not None and inner.type == "identifier" else None
         while spine:
             step, kind = spine.pop()
             if kind == "field_access":
                 name = step.child_by_field_name("field") or step
-                text = word(name)
-                if chain and text != "this":
+                text = node_text(name)
+                if access_path and text != "this":
                     mark = "?" if name_start and (spine or last_is_qualifier) else ""
-                    chain = self.use(f"{chain}.{mark}{text}", name_start or name, name)
+                    access_path = self.use(f"{access_path}.{mark}{text}", name_start or name, name)
                 continue
             name_start = None
             if kind == "method_invocation":
-                chain = self._call(step, chain)
+                access_path = self._call(step, access_path)
             else:
                 self.walk(step.child_by_field_name("index"))
-                chain = chain and f"{chain}.["
-        return chain or ""
+                access_path = access_path and f"{access_path}.["
+        return access_path or ""
 
     def _call(self, node: Node, receiver: str | None) -> str:
         """The receiver is None for a call without one."""
         name = node.child_by_field_name("name") or node
         self.walk(node.child_by_field_name("type_arguments"))
-        step = word(name) + self.arguments(node)
+        step = node_text(name) + self.arguments(node)
         if receiver == "":
             return ""
         return self.use(step if receiver is None else f"{receiver}.{step}", name, name)
 
     def arguments(self, call: Node) -> str:
+        """Walk the arguments of a call, and return the end of its step, such as `(2`."""
         given = parts(call.child_by_field_name("arguments"))
         self.walk_all(given)
         return f"({len(given)}"
 
     def method_reference(self, node: Node) -> None:
         owner, *rest = node.children
-        chain = self.access(owner, True) if owner.type == "field_access" else self.qualifier(owner)
+        access_path = self.access(owner, True) if owner.type == "field_access" else self.qualifier(owner)
         self.walk_all(rest[:-1])
-        if chain and rest:
-            self.use(f"{chain}.{word(rest[-1])}(", rest[-1], rest[-1])
+        if access_path and rest:
+            self.use(f"{access_path}.{node_text(rest[-1])}(", rest[-1], rest[-1])
 
     def other_constructor(self, node: Node) -> None:
         """`this(...)` or `super(...)`."""
@@ -227,7 +238,7 @@ class CodeWalker:
 
     def parameter(self, node: Node) -> str:
         """Anything of the form `modifiers Type name`, perhaps with a value."""
-        chain, name = "", None
+        access_path, name = "", None
         value = node.child_by_field_name("value")
         children = parts(node)
         if len(children) == 1:
@@ -236,44 +247,44 @@ class CodeWalker:
             kind = child.type
             if child == value:
                 given = self.walk(value)
-                chain = chain or given
+                access_path = access_path or given
             elif kind == "identifier":
                 name = child
             elif kind == "variable_declarator":
-                name, chain = child.child_by_field_name("name"), chain and f"{chain}.]"
+                name, access_path = child.child_by_field_name("name"), access_path and f"{access_path}.]"
             elif kind == "dimensions":
-                chain = array_of(chain, child)
+                access_path = array_of(access_path, child)
             else:
-                chain = self.walk(child) or chain
-        self.bind(word(name), chain)
-        return chain
+                access_path = self.walk(child) or access_path
+        self.bind(node_text(name), access_path)
+        return access_path
 
     def local_variables(self, node: Node) -> None:
-        chain, is_inferred = "", word(node.child_by_field_name("type")) == "var"
+        access_path, is_inferred = "", node_text(node.child_by_field_name("type")) == "var"
         for child in node.named_children:
             if child.type == "variable_declarator":
-                name = word(child.child_by_field_name("name"))
-                self.bind(name, array_of(chain, child.child_by_field_name("dimensions")))
+                name = node_text(child.child_by_field_name("name"))
+                self.bind(name, array_of(access_path, child.child_by_field_name("dimensions")))
                 given = self.walk(child.child_by_field_name("value"))
                 if is_inferred:
                     self.bind(name, given)
             else:
-                chain = self.walk(child) or chain
+                access_path = self.walk(child) or access_path
 
     def for_each(self, node: Node) -> None:
         mark = self.mark()
         name, value, body = (node.child_by_field_name(field) for field in ("name", "value", "body"))
-        chains = [self.walk(child) for child in parts(node) if child not in (name, value, body)]
+        access_paths = [self.walk(child) for child in parts(node) if child not in (name, value, body)]
         source = self.walk(value)
-        self.bind(word(name), next(filter(None, chains), source and f"{source}.["))
+        self.bind(node_text(name), next(filter(None, access_paths), source and f"{source}.["))
         self.walk(body)
         self.unbind(mark)
 
     def instance_test(self, node: Node) -> None:
         name = node.child_by_field_name("name")
-        chains = [self.walk(child) for child in parts(node) if child != name]
+        access_paths = [self.walk(child) for child in parts(node) if child != name]
         if name:
-            self.bind(word(name), chains[-1])
+            self.bind(node_text(name), access_paths[-1])
 
     def record_pattern(self, node: Node) -> None:
         for child in parts(node):
@@ -287,7 +298,7 @@ class CodeWalker:
         if parameters := node.child_by_field_name("parameters"):
             for each in parts(parameters) or [parameters]:
                 if each.type == "identifier":
-                    self.bind(word(each), "")
+                    self.bind(node_text(each), "")
                 else:
                     self.walk(each)
         self.walk(node.child_by_field_name("body"))

@@ -27,7 +27,7 @@ _DRIVE = re.compile("[A-Za-z]:/")
 
 
 class SearchPath(Struct, frozen=True, order=True):
-    """The folders of one command that lie in the workspace, in order."""
+    """The include folders of one compile command that lie in the workspace, in the order of search."""
 
     quoted: tuple[str, ...]
     angled: tuple[str, ...]
@@ -36,7 +36,7 @@ class SearchPath(Struct, frozen=True, order=True):
 SearchPaths = tuple[SearchPath, ...]
 
 
-class _Command(Struct):
+class _CompileCommand(Struct):
     directory: str
     file: str
     command: str = ""
@@ -64,15 +64,15 @@ def _database_in(view: View, folder: str) -> str | None:
     return None
 
 
-def commands_of(view: View, database: str, path: str) -> SearchPaths:
+def search_paths_of(view: View, database: str, path: str) -> SearchPaths:
     """The search paths of the commands that compile this file, or any file below this folder."""
     return view.memo(_search_paths, database).get(path, ())
 
 
 def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
     commands = _commands(view, database)
-    home = posixpath.dirname(posixpath.join(view.root, database))
-    directories = [_joined(home, command.directory) for command in commands]
+    database_folder = posixpath.dirname(posixpath.join(view.root, database))
+    directories = [_joined(database_folder, command.directory) for command in commands]
     files = [_joined(where, command.file) for where, command in zip(directories, commands, strict=True)]
     root = _root_of_build(view, files)
     found: dict[str, set[SearchPath]] = {}
@@ -92,9 +92,9 @@ def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
     return {path: tuple(sorted(searches)) for path, searches in found.items()}
 
 
-def _commands(view: View, database: str) -> list[_Command]:
+def _commands(view: View, database: str) -> list[_CompileCommand]:
     try:
-        return msgspec.convert(json.loads(view.text(database) or "[]"), list[_Command])
+        return msgspec.convert(json.loads(view.text(database) or "[]"), list[_CompileCommand])
     except json.JSONDecodeError as error:
         view.complain(database, f"This is not JSON ({error.msg}), so it is not used.", error.lineno)
     except (ValueError, RecursionError) as error:
@@ -102,7 +102,7 @@ def _commands(view: View, database: str) -> list[_Command]:
     return []
 
 
-def _include_flags(command: _Command) -> Iterator[tuple[int, str]]:
+def _include_flags(command: _CompileCommand) -> Iterator[tuple[int, str]]:
     words = iter(command.arguments or map(_unquoted, _WORD.findall(command.command)))
     for word in words:
         if flag := _FLAG.match(word):
@@ -114,7 +114,7 @@ def _unquoted(word: str) -> str:
 
 
 def _root_of_build(view: View, files: list[str]) -> str:
-    """What the build called our root. It may have run in a container, or before the folder was moved."""
+    """The workspace's path as the build knew it, which may have been in a container or before a move."""
     root = _joined("/", view.root)
     if any(_inside(root, file) for file in files):
         return root

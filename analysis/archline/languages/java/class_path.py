@@ -1,11 +1,11 @@
-"""Which of the files that declare a type is the one on another file's class path."""
+"""Chooses among files that declare the same type, by the class path that Maven or Gradle would build."""
 
 import re
 
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.java import LANGUAGE, model
+from archline.languages.java import LANGUAGE, summary
 from archline.languages.protocol import View
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
@@ -17,93 +17,100 @@ _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
 )
-_FAR = 1_000_000
+_OFF_CLASS_PATH = 1_000_000
 
 
-class Choice(Struct, frozen=True):
+class DeclaringFile(Struct, frozen=True):
     path: str | None  # None if several files serve equally well.
-    is_near: bool  # The build puts it on the class path, as far as we can read it.
+    is_on_class_path: bool  # As far as the build files tell.
 
 
-class _Home(Struct, frozen=True):
-    module: str
-    source_set: str
+class _SourceSet(Struct, frozen=True):
+    """Where a source root stands in the build, such as the set `test` of the module `core`."""
+
+    module: str  # Its folder.
+    name: str
     is_test: bool
-    is_built: bool  # It has a manifest or the standard layout, so its neighbours are separate modules.
+    has_build: bool  # It has a manifest or the standard layout, so its neighbours are separate modules.
 
 
 def source_root(path: str, package: str) -> str:
+    """The file's folder, less the folders that spell its package."""
     folder = parent(path)
     tail = "/" + package.replace(".", "/")
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
 
 
 def package_of(view: View, path: str) -> str:
-    return model.summary_of(view, path)[0][0]
+    return summary.summary_of(view, path)[0][0]
 
 
 def declarers_of(view: View, name: str) -> dict[str, list[str]]:
     """The files with a top-level type of this name, by package, so one lookup serves all wildcards."""
     found: dict[str, list[str]] = {}
-    for path in view.providers(model.type_key(name)):
+    for path in view.providers(summary.type_key(name)):
         found.setdefault(view.memo(package_of, path), []).append(path)
     return found
 
 
-def choose(view: View, root: str, package: str, name: str) -> Choice | None:
+def declaring_file(view: View, root: str, package: str, name: str) -> DeclaringFile | None:
     """The file of a top-level type, as seen from a source root."""
-    home = view.memo(_home, root)
+    own = view.memo(_source_set, root)
     ranked = []
     for path in view.memo(declarers_of, name).get(package, ()):
         other_root = source_root(path, package)
-        other = view.memo(_home, other_root)
-        if other.module == home.module and other.is_test and not home.is_test:
+        other = view.memo(_source_set, other_root)
+        if other.module == own.module and other.is_test and not own.is_test:
             continue
         shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
-        distance = -2 if other_root == root else _distance(view, home, other)
-        is_stand_in = bool(_LATER_RELEASE.search(other_root)) or basename(path) != f"{name}.java"
-        ranked.append(((distance, other.is_test, -shared, is_stand_in), path))
+        distance = -2 if other_root == root else _distance(view, own, other)
+        is_fallback = bool(_LATER_RELEASE.search(other_root)) or basename(path) != f"{name}.java"
+        ranked.append(((distance, other.is_test, -shared, is_fallback), path))
     if not ranked:
         return None
     ranked.sort()
     (rank, path), is_tied = ranked[0], len(ranked) > 1 and ranked[0][0] == ranked[1][0]
-    return Choice(None if is_tied else path, rank[0] < _FAR or bool(package and not home.is_built))
+    return DeclaringFile(
+        None if is_tied else path, rank[0] < _OFF_CLASS_PATH or bool(package and not own.has_build)
+    )
 
 
-def _distance(view: View, home: _Home, other: _Home) -> int:
-    if other.module == home.module:
-        return -1 if other.source_set == home.source_set else 0
-    if other.is_test and not home.is_test:
-        return _FAR
-    return view.memo(_class_path, home.module).get(other.module, _FAR)
+def _distance(view: View, own: _SourceSet, other: _SourceSet) -> int:
+    """How far along the class path the other source set is. Less is nearer."""
+    if other.module == own.module:
+        return -1 if other.name == own.name else 0
+    if other.is_test and not own.is_test:
+        return _OFF_CLASS_PATH
+    return view.memo(_class_path, own.module).get(other.module, _OFF_CLASS_PATH)
 
 
-def _home(view: View, root: str) -> _Home:
+def _source_set(view: View, root: str) -> _SourceSet:
     if standard := _STANDARD_LAYOUT.match(root):
-        return _Home(standard[1] or "", standard[2], bool(_TEST_SET.search(standard[2])), True)
+        return _SourceSet(standard[1] or "", standard[2], bool(_TEST_SET.search(standard[2])), True)
     for folder in (root, *ancestors(root)):
         if any(view.is_file(join(folder, manifest)) for manifest in LANGUAGE.manifests):
-            return _Home(folder, root, False, True)
-    return _Home(root, root, False, False)
+            return _SourceSet(folder, root, False, True)
+    return _SourceSet(root, root, False, False)
 
 
 def _class_path(view: View, module: str) -> dict[str, int]:
     """The modules that this one depends on, each with the number of steps to it."""
     steps, waiting = {module: 0}, [module]
     for current in waiting:
-        for needed in (*view.memo(_maven_needs, current), *view.memo(_gradle_needs, current)):
+        for needed in (*view.memo(_maven_dependencies, current), *view.memo(_gradle_dependencies, current)):
             if needed not in steps:
                 steps[needed] = steps[current] + 1
                 waiting.append(needed)
     return steps
 
 
-def _maven_needs(view: View, module: str) -> tuple[str, ...]:
+def _maven_dependencies(view: View, module: str) -> tuple[str, ...]:
     _, artifacts = view.memo(_pom, join(module, "pom.xml"))
     return tuple(folder for artifact in artifacts for folder in view.memo(_artifacts).get(artifact, ()))
 
 
 def _artifacts(view: View) -> dict[str, list[str]]:
+    """The folders of the Maven modules, by artifact name."""
     folders: dict[str, list[str]] = {}
     for path in view.named("pom.xml"):
         if not _FIXTURE.search(path):
@@ -112,7 +119,7 @@ def _artifacts(view: View) -> dict[str, list[str]]:
 
 
 def _pom(view: View, path: str) -> tuple[str, tuple[str, ...]]:
-    """Its artifact, and those that it needs. Its parent is one, since it inherits the parent's needs."""
+    """A module's artifact, and those that it depends on. Its parent counts, as it passes its own on."""
     text = view.text(path) if view.is_file(path) else None
     if text is None:
         return "", ()
@@ -136,7 +143,7 @@ def _pom(view: View, path: str) -> tuple[str, tuple[str, ...]]:
     return artifact, tuple(each.text.strip() for each in needed if each.text)
 
 
-def _gradle_needs(view: View, module: str) -> tuple[str, ...]:
+def _gradle_dependencies(view: View, module: str) -> tuple[str, ...]:
     scripts = [join(module, name) for name in ("build.gradle", "build.gradle.kts")]
     text = "\n".join(view.text(script) or "" for script in scripts if view.is_file(script))
     needed = []
