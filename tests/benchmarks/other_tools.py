@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from archline.api.project import Project
-from archline.rules.module_tree import Units
+from archline.rules.module_tree import ModuleTree
 from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, tach_errors
 
 ROUNDS = 4
@@ -40,7 +40,7 @@ def main(checkouts):
         project = Project(checkout)
         for scope in dict.fromkeys(each.scope for each in project.loaded.rules):
             modules = {
-                path: project.codebase.modules[path] for path in Units(project.codebase, scope).projects
+                path: project.codebase.modules[path] for path in ModuleTree(project.codebase, scope).files
             }
             with tempfile.TemporaryDirectory() as scratch:
                 root, rng = Path(scratch).resolve() / "copy", random.Random(0)

@@ -8,7 +8,7 @@ import pytest
 from archline.api.project import Project
 from archline.graph.codebase import Reference
 from archline.rules.checker import Checker
-from archline.rules.declared import indirect_imports as corridor
+from archline.rules.declared import indirect_imports
 from archline.rules.suppression.baseline import Baseline, parse_baseline
 from archline.settings.reading import load_settings
 from tests.rules.projects import accept
@@ -109,7 +109,7 @@ def failing(checker):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_an_updated_review_equals_a_fresh_one(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(corridor, "MOST_BEHIND", 1 + seed % 5)
+    monkeypatch.setattr(indirect_imports, "MOST_BACKWARD_FILES", 1 + seed % 5)
     rng = random.Random(seed)
     lines = random_project(tmp_path, rng)
     baseline = stored_baseline(tmp_path) if seed % 2 else Baseline()

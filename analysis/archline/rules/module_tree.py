@@ -1,117 +1,140 @@
-"""Finds the files that patterns name. A unit is a module or path, with all that lies below it."""
+"""Finds the files that the patterns of rules name.
+
+The files form two trees: one by module name, for patterns such as `shop.*.models`, and one by path,
+for those such as `src/*/ui`. A pattern matches nodes, and a node stands for all the files below it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from archline.errors import did_you_mean
 from archline.graph.codebase import Codebase
-from archline.graph.paths import ancestors, basename, join, parent
+from archline.graph.paths import basename
+from archline.languages.python.tool_scopes import import_linter_files, tach_files
+from archline.languages.registry import LANGUAGES, language_of
 from archline.settings.loaded import RuleScope
-from archline.settings.patterns import Pattern, fits, is_wild
+from archline.settings.patterns import Pattern, has_wildcard, matches_segment
+
+# The names, less the suffix, of the files that are their folder's own module. That is so of an entry file
+# where modules have dotted names. Where they are named by path, an entry file keeps a name of its own.
+PACKAGE_STEMS = frozenset(
+    name.rpartition(".")[0]
+    for language in LANGUAGES
+    if language.module_separator != "/"
+    for name in language.entry_files
+)
 
 
-class Unit:
-    """A node in the tree of module names, or in that of paths. There, `ui.c`, `ui.h` and `ui/` are one."""
+def module_separator(importer: str) -> str:
+    """What divides the module names that a file imports. In JavaScript, `lodash.merge` is not in `lodash`."""
+    language = language_of(importer)
+    return language.module_separator if language else "/"
 
-    __slots__ = ("children", "depth", "is_path", "name", "own")
 
-    def __init__(self, name: str, depth: int, is_path: bool, own: Iterable[str] = ()) -> None:
+class ModuleNode:
+    """A module, package or folder. By path, a file goes by its stem, so it may share a folder's node."""
+
+    __slots__ = ("children", "depth", "is_path", "name", "own_files")
+
+    def __init__(self, name: str, depth: int, is_path: bool, own_files: Iterable[str] = ()) -> None:
         self.name, self.depth, self.is_path = name, depth, is_path
-        self.own = list(own)
-        self.children: dict[str, Unit] = {}
+        self.own_files = list(own_files)  # Without those of its children.
+        self.children: dict[str, ModuleNode] = {}
 
-    def child(self, key: str) -> "Unit":
+    def child(self, key: str) -> "ModuleNode":
+        """The child with this last part of a name. It is added if it is missing."""
         if key not in self.children:
             name = f"{self.name}{'/' if self.is_path else '.'}{key}" if self.depth else key
-            self.children[key] = Unit(name, self.depth + 1, self.is_path)
+            self.children[key] = ModuleNode(name, self.depth + 1, self.is_path)
         return self.children[key]
 
-    def tree(self) -> list["Unit"]:
-        """This unit and all below it."""
-        units = [self]
-        for unit in units:
-            units += unit.children.values()
-        return units
+    def subtree(self) -> list["ModuleNode"]:
+        """This node, and then all below it."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children.values()
+        return nodes
 
     def files(self) -> list[str]:
-        return [path for unit in self.tree() for path in unit.own]
+        return [path for node in self.subtree() for path in node.own_files]
 
-    def find(self, pattern: Pattern, segments: tuple[str, ...]) -> list["Unit"]:
-        """The units below this one that the segments of a pattern lead to, sorted by name."""
-        units = [self]
+    def find(self, pattern: Pattern, segments: tuple[str, ...]) -> list["ModuleNode"]:
+        """The nodes below this one that the segments of a pattern lead to, sorted by name."""
+        nodes = [self]
         for segment in segments:
-            units = list(dict.fromkeys(found for unit in units for found in unit._step(segment)))
-        if pattern.is_exact:
-            units = [Unit(unit.name, unit.depth, unit.is_path, unit.own) for unit in units]
-        return sorted(units, key=lambda unit: unit.name)
+            nodes = list(dict.fromkeys(found for node in nodes for found in node._matching(segment)))
+        if pattern.is_exact:  # Copies without the children.
+            nodes = [ModuleNode(node.name, node.depth, node.is_path, node.own_files) for node in nodes]
+        return sorted(nodes, key=lambda node: node.name)
 
-    def _step(self, segment: str) -> Iterator["Unit"]:
+    def _matching(self, segment: str) -> Iterator["ModuleNode"]:
         if segment == "**":
-            yield from self.tree()[1:]
-        elif is_wild(segment) or (self.is_path and segment not in self.children):
+            yield from self.subtree()[1:]
+        elif has_wildcard(segment) or (self.is_path and segment not in self.children):
             for key, child in self.children.items():
-                if fits(key, segment):
+                if matches_segment(key, segment):
                     yield child
-                elif self.is_path:
-                    named = (path for path in child.own if fits(basename(path), segment))
-                    yield from (Unit(path, child.depth + 1, True, [path]) for path in named)
+                elif self.is_path:  # A segment with a suffix picks single files out of a node.
+                    named = (path for path in child.own_files if matches_segment(basename(path), segment))
+                    yield from (ModuleNode(path, child.depth + 1, True, [path]) for path in named)
         elif segment in self.children:
             yield self.children[segment]
 
 
-class Units:
-    """The files in a scope, by module name and by path."""
+class ModuleTree:
+    """The files in a rule's scope, by module name and by path."""
 
     def __init__(self, codebase: Codebase, scope: RuleScope) -> None:
         self.scope = scope
         self.modules = codebase.modules
-        # Each file's project. No import from one project into another is seen.
-        self.projects = _projects(codebase.modules, scope)
+        # Only tach divides files into projects. It checks no import from one of them into another.
+        self.project_of = _projects(codebase.modules, scope)
+        self.files = self.project_of.keys()
 
     @cached_property
-    def _by_module(self) -> Unit:
-        root = Unit("", 0, is_path=False)
+    def _by_module(self) -> ModuleNode:
+        root = ModuleNode("", 0, is_path=False)
         packages = {"": root}
-        for path in self.projects:
+        for path in self.files:
             if (module := self.modules[path]) != path:
                 package, _, key = module.rpartition(".")
                 if package not in packages:
                     packages[package] = _descend(root, package.split("."))
-                packages[package].child(key).own.append(path)
+                packages[package].child(key).own_files.append(path)
         return root
 
     @cached_property
-    def _by_path(self) -> Unit:
-        root = Unit(".", 0, is_path=True)
+    def _by_path(self) -> ModuleNode:
+        root = ModuleNode(".", 0, is_path=True)
         folders = {"": root}
-        for path in self.projects:
+        for path in self.files:
             folder, _, name = path.rpartition("/")
             if folder not in folders:
                 folders[folder] = _descend(root, folder.split("/"))
             stem = name.rpartition(".")[0]
-            (folders[folder] if stem == "__init__" else folders[folder].child(stem)).own.append(path)
+            (folders[folder] if stem in PACKAGE_STEMS else folders[folder].child(stem)).own_files.append(path)
         return root
 
-    def find(self, pattern: Pattern, container: Unit | None = None) -> list[Unit]:
+    def find(self, pattern: Pattern, container: ModuleNode | None = None) -> list[ModuleNode]:
         """A pattern without `/` names modules. If there are none, it names entries of the top folder."""
         if container and not container.is_path:
             return container.find(pattern, pattern.segments)
         if not container and not pattern.is_path:
             found = self._by_module.find(pattern, pattern.segments)
-            if found or self.scope != RuleScope():
+            if found or self.scope != RuleScope():  # The rules of other tools name only modules.
                 return found
         return (container or self._by_path).find(
             pattern, pattern.segments if pattern.is_path else (pattern.text,)
         )
 
-    def parent_of(self, unit: Unit) -> Unit:
-        root = self._by_path if unit.is_path else self._by_module
-        return _descend(root, unit.name.split("/" if unit.is_path else ".")[:-1])
+    def parent_of(self, node: ModuleNode) -> ModuleNode:
+        root = self._by_path if node.is_path else self._by_module
+        return _descend(root, node.name.split("/" if node.is_path else ".")[:-1])
 
-    def suggestion(self, pattern: Pattern, container: Unit | None = None) -> str:
+    def suggestion(self, pattern: Pattern, container: ModuleNode | None = None) -> str:
+        """A "Did you mean" for a pattern that matches nothing, or "" if no name is close."""
         roots = [container] if container else [self._by_module, self._by_path]
-        start = len(container.name) + 1 if container and container.depth else 0
-        names = [unit.name[start:] for root in roots for unit in root.tree()[1:]]
+        names = [name_within(container, node) for root in roots for node in root.subtree()[1:]]
         # A name that only lacks its start is a likelier slip than any misspelling.
         longer = [name for name in names if name.endswith((f".{pattern.text}", f"/{pattern.text}"))]
         if longer:
@@ -119,66 +142,27 @@ class Units:
         return did_you_mean(pattern.text, (name for name in names if abs(len(name) - len(pattern.text)) < 8))
 
 
-def _descend(unit: Unit, keys: Iterable[str]) -> Unit:
+def _descend(node: ModuleNode, keys: Iterable[str]) -> ModuleNode:
     for key in keys:
-        unit = unit.child(key)
-    return unit
+        node = node.child(key)
+    return node
 
 
-def owners(units: Iterable[Unit]) -> dict[str, Unit]:
-    """Each file's nearest unit. Of two that are equally near, the later."""
-    return {path: unit for unit in sorted(units, key=lambda unit: unit.depth) for path in unit.files()}
+def name_within(container: ModuleNode | None, node: ModuleNode) -> str:
+    """The node's name without that of its container."""
+    return node.name[len(container.name) + 1 :] if container and container.depth else node.name
+
+
+def nearest_nodes(nodes: Iterable[ModuleNode]) -> dict[str, ModuleNode]:
+    """For each file below these nodes, the deepest that holds it. Of two as deep, the later."""
+    return {path: node for node in sorted(nodes, key=lambda node: node.depth) for path in node.files()}
 
 
 def _projects(modules: Mapping[str, str], scope: RuleScope) -> dict[str, str]:
+    """The files in the scope, each with the folder of its project."""
     if scope.packages:
-        return dict.fromkeys(_in_packages(modules, scope.packages), "")
-    if not scope.roots:
-        return dict.fromkeys(modules, "")
-    roots = dict(scope.roots)
-    return {
-        path: roots[root]
-        for path in modules
-        if path.endswith((".py", ".pyi"))
-        and (root := next(filter(roots.__contains__, ancestors(path)), None)) is not None
-    }
-
-
-def _in_packages(modules: Mapping[str, str], packages: tuple[str, ...]) -> Iterator[str]:
-    """The files that import-linter reads. It does not enter a package's folders that lack `__init__.py`."""
-    for package in packages:
-        prefix, tail = f"{package}.", package.replace(".", "/")
-        folders: dict[str, list[str]] = {}
-        for path, module in modules.items():
-            if (module.startswith(prefix) or module == package) and path.endswith(".py"):
-                folders.setdefault(parent(path), []).append(path)
-        homes = {
-            folder: _home(folder, modules[paths[0]], paths[0], package) for folder, paths in folders.items()
-        }
-        # Of several regular packages with this name, Python would find only one.
-        regular = [home for home in set(homes.values()) if join(home, "__init__.py") in modules]
-        chosen = min(
-            regular, key=lambda home: (home not in (tail, f"src/{tail}"), len(home), home), default=None
-        )
-        for folder, paths in folders.items():
-            if chosen in (None, homes[folder]) and _is_entered(modules, homes[folder], folder):
-                yield from (path for path in paths if path.count(".", len(folder)) == 1)
-
-
-def _home(folder: str, module: str, path: str, package: str) -> str:
-    """The folder of the root package that holds a module."""
-    steps = module.count(".") - package.count(".") - (not path.endswith("__init__.py"))
-    for _ in range(steps):
-        folder = parent(folder)
-    return folder
-
-
-def _is_entered(modules: Mapping[str, str], home: str, folder: str) -> bool:
-    is_in_package = join(home, "__init__.py") in modules
-    for name in filter(None, folder[len(home) :].split("/")):
-        home = join(home, name)
-        has_init = f"{home}/__init__.py" in modules
-        if not name.isidentifier() or (is_in_package and not has_init):
-            return False
-        is_in_package = has_init
-    return True
+        return dict.fromkeys(import_linter_files(modules, scope.packages), "")
+    if scope.roots:
+        project_of_root = dict(scope.roots)
+        return {path: project_of_root[root] for path, root in tach_files(modules, project_of_root)}
+    return dict.fromkeys(modules, "")

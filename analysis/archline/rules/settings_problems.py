@@ -1,4 +1,4 @@
-"""Findings in the settings: those that depend only on which files there are, and where each is shown."""
+"""Finds mistakes in the settings by comparing them with the files, and shows each on its line."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,42 +12,48 @@ from archline.errors import did_you_mean
 from archline.graph.paths import is_within, normalised
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Severity, Span
-from archline.rules.module_tree import Units
+from archline.rules.module_tree import ModuleTree
 from archline.settings.loaded import LoadedSettings, Location, RuleScope
 from archline.settings.model import SpecialFiles
 from archline.settings.patterns import parse_pattern
 
-MOST_PROBLEMS = 200  # Placing one searches the settings.
-_MOST_SUGGESTIONS = 10  # Making one compares every name.
-_GRAVEST_FIRST = ("error", "warning", "hint")
+MOST_PROBLEMS = 200  # Finding the line of each takes a search through the settings.
+_MOST_SUGGESTIONS = 10  # Each takes a comparison with every name in the project.
+_WORST_FIRST = ("error", "warning", "hint")
 
 
-class Problem(Struct, frozen=True):
-    """A finding in the settings, before the costly work that only those which are shown need."""
+class SettingsProblem(Struct, frozen=True):
+    """A mistake in the settings. It becomes a `Finding` once its line and its suggestion are worked out.
+
+    Both are slow, and so are left until it is known to be among those that are shown.
+    """
 
     code: str
     severity: Severity
-    places: tuple[Location, ...]  # It is shown after the first of these that the words follow.
-    words: str
+    places: tuple[Location, ...]  # Where to search from. The first place with a match counts.
+    words: str  # The text to search for, and to underline.
     message: str
-    module: str = ""  # The module in whose lists the words stand.
-    suggestion: Callable[[], str] | None = None
+    module: str = ""  # In a `dependencies` rule, the module in whose lists to search.
+    suggestion: Callable[[], str] | None = None  # Makes the "Did you mean" that ends the message.
 
 
-def settled_problems(loaded: LoadedSettings, units_in: Callable[[RuleScope], Units]) -> Iterator[Problem]:
+def problems_outside_rules(
+    loaded: LoadedSettings, tree_of: Callable[[RuleScope], ModuleTree]
+) -> Iterator[SettingsProblem]:
+    """Those in root packages, source roots, subsystems and so on. Each rule's checker finds its own."""
     for notice in loaded.notices:
-        yield Problem("invalid-config", "hint", (notice.place,), "", notice.message)
+        yield SettingsProblem("invalid-config", "hint", (notice.place,), "", notice.message)
     for scope, file in {each.scope: each.place.at(0) for each in loaded.rules}.items():
         for pattern in map(parse_pattern, scope.packages):
-            if not units_in(scope).find(pattern):
+            if not tree_of(scope).find(pattern):
                 message = f"The root package {pattern.text!r} has no files here."
-                suggestion = partial(units_in(RuleScope()).suggestion, pattern)
+                suggestion = partial(tree_of(RuleScope()).suggestion, pattern)
                 yield _mistake(file.of("importlinter"), pattern.text, message, suggestion)
     if loaded.place:
-        yield from _own_problems(loaded, loaded.place, units_in(RuleScope()))
+        yield from _own_problems(loaded, loaded.place, tree_of(RuleScope()))
 
 
-def _own_problems(loaded: LoadedSettings, place: Location, units: Units) -> Iterator[Problem]:
+def _own_problems(loaded: LoadedSettings, place: Location, tree: ModuleTree) -> Iterator[SettingsProblem]:
     settings = loaded.settings
     for code in settings.disable:
         if code not in CODES:
@@ -55,41 +61,45 @@ def _own_problems(loaded: LoadedSettings, place: Location, units: Units) -> Iter
             yield _mistake(place, code, message, partial(did_you_mean, code, tuple(CODES)))
     for root in loaded.own_source_roots:
         folder = normalised(root) or ""
-        if not any(is_within(path, folder) for path in units.projects):
+        if not any(is_within(path, folder) for path in tree.files):
             # It may be generated, and so missing from a fresh checkout.
-            yield Problem("invalid-config", "hint", (place,), root, f"The source root {root!r} has no files.")
+            yield SettingsProblem(
+                "invalid-config", "hint", (place,), root, f"The source root {root!r} has no files."
+            )
     heading = place.of("subsystems")
     for name, texts in settings.subsystems.items():
         for pattern in map(parse_pattern, texts):
-            if not pattern.is_optional and not units.find(pattern):
+            if not pattern.is_optional and not tree.find(pattern):
                 message = f"In the subsystem {name!r}, {pattern.text!r} matches no file."
-                yield _mistake(heading, pattern.text, message, partial(units.suggestion, pattern))
+                yield _mistake(heading, pattern.text, message, partial(tree.suggestion, pattern))
     if settings.special != SpecialFiles():
         from archline.structure.clustering.subsystems.special import unmatched
 
-        for key, glob, message in unmatched(settings.special, units.modules):
+        for key, glob, message in unmatched(settings.special, tree.modules):
             yield _mistake(place.of(key), glob, message)
 
 
 def _mistake(
     after: Location, words: str, message: str, suggestion: Callable[[], str] | None = None
-) -> Problem:
-    return Problem("invalid-config", "error", (after,), words, message, suggestion=suggestion)
+) -> SettingsProblem:
+    return SettingsProblem("invalid-config", "error", (after,), words, message, suggestion=suggestion)
 
 
-def findings_of(problems: Iterable[Problem], placed: Callable[[Problem], Finding]) -> tuple[Finding, ...]:
-    """The gravest of them, in the order of the text."""
-    ranked = sorted(problems, key=lambda problem: _GRAVEST_FIRST.index(problem.severity))
+def findings_of(
+    problems: Iterable[SettingsProblem], to_finding: Callable[[SettingsProblem], Finding]
+) -> tuple[Finding, ...]:
+    """The findings for the most severe of the problems, in the order of the text."""
+    ranked = sorted(problems, key=lambda problem: _WORST_FIRST.index(problem.severity))
     shown = ranked[:_MOST_SUGGESTIONS]
     shown += [replace(each, suggestion=None) for each in ranked[_MOST_SUGGESTIONS:MOST_PROBLEMS]]
     if rest := ranked[MOST_PROBLEMS:]:
         message = f"The settings have {len(rest):,} more problems, which are not listed."
         shown.append(replace(rest[0], message=message, suggestion=None))
-    return tuple(sorted(set(map(placed, shown)), key=lambda finding: (finding.span, finding.message)))
+    return tuple(sorted(set(map(to_finding, shown)), key=lambda finding: (finding.span, finding.message)))
 
 
-def as_finding(root: Path, problem: Problem) -> Finding:
-    """It covers its words if they were found, and else the rest of the line."""
+def as_finding(root: Path, problem: SettingsProblem) -> Finding:
+    """The finding underlines the problem's words if they are found, and else the rest of the line."""
     place, words = _place_of(problem), problem.words
     if not words or not place.text.startswith(words, place.offset):
         words = place.text[place.offset : place.offset + 200].partition("\n")[0]
@@ -99,7 +109,7 @@ def as_finding(root: Path, problem: Problem) -> Finding:
     return Finding(problem.code, problem.severity, span, problem.message + suggestion)
 
 
-def _place_of(problem: Problem) -> Location:
+def _place_of(problem: SettingsProblem) -> Location:
     if not (first := problem.module or problem.words):
         return problem.places[0]
     found = (at for place in problem.places if (at := place.of(first)) is not place)

@@ -1,47 +1,47 @@
-"""Findings on the ignore comments themselves."""
+"""Findings on ignore comments: those that excuse nothing, name an unknown code, or lack a reason."""
 
 from collections.abc import Iterator
 
 from archline.errors import did_you_mean
 from archline.rules.codes import CODES, NOT_ON_IMPORTS
-from archline.rules.declared.base import CheckContext
+from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.comments import Ignore
+from archline.rules.suppression.comments import IgnoreComment
 from archline.settings.loaded import LoadedSettings
 
 
-def comment_faults(
-    path: str, ignore: Ignore, is_used: bool, loaded: LoadedSettings, context: CheckContext
+def findings_on_comment(
+    path: str, ignore: IgnoreComment, is_used: bool, loaded: LoadedSettings, context: CheckContext
 ) -> Iterator[Finding]:
     comment = ignore.comment
     end = comment.column + len(comment.text.partition("\n")[0])
     span = Span(path, comment.line, comment.column, comment.line, end)
     for level, message in _faults(path, ignore, is_used, loaded, context):
         if level != "off":
-            fails = level == "error" and not _was_there(path, ignore, context)
+            fails = level == "error" and not _is_known(path, ignore, context)
             yield Finding("unused-ignore", "warning" if fails else "hint", span, message)
 
 
 def _faults(
-    path: str, ignore: Ignore, is_used: bool, loaded: LoadedSettings, context: CheckContext
+    path: str, ignore: IgnoreComment, is_used: bool, loaded: LoadedSettings, context: CheckContext
 ) -> Iterator[tuple[str, str]]:
-    """Each with its level, in the words of tach."""
-    stale = "This comment excuses nothing."
+    """What is wrong with a comment, as a level and a message. The levels are tach's: error, warn or off."""
+    unused = "This comment excuses nothing."
     if ignore.is_tach and (levels := loaded.tach_comments):
         if not ignore.has_reason:
             yield levels.without_reason, "This comment gives no reason, which tach's settings require."
         # On an external import, the comment is for `tach check-external`.
         if not is_used and all(link.target for link in context.codebase.links[path] if ignore.is_on(link)):
-            yield levels.unused, stale
+            yield levels.unused, unused
     elif unknown := [code for code in ignore.codes if code not in CODES]:
         yield "error", f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
-    # A comment may be for a finding that is not looked for here.
+    # If its code is disabled or is found elsewhere, we cannot tell that the comment is unused.
     elif not is_used and {*loaded.settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes):
-        yield "error", stale
+        yield "error", unused
 
 
-def _was_there(path: str, ignore: Ignore, context: CheckContext) -> bool:
-    """What the reference already had is still reported, but fails nothing."""
+def _is_known(path: str, ignore: IgnoreComment, context: CheckContext) -> bool:
+    """Did the reference have the comment? It is then still reported, but fails nothing."""
     if not (context.reference and context.excuses_reference and (earlier := context.earlier_path(path))):
         return False
     comments = context.reference.codebase.comments.get(earlier, ())

@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 from archline.errors import ArchlineError, did_you_mean
 from archline.settings import rules as declared
 from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, Translation
-from archline.settings.patterns import parse_arrow
+from archline.settings.patterns import parse_import_pattern
 from archline.settings.toml import Keys, locate
 from archline.settings.validation import check_rule, check_syntax
 
@@ -118,22 +118,26 @@ def _declared(
     contract: _Options, name: str, kind: str, kinds: tuple[declared.KindName, ...], packages: tuple[str, ...]
 ) -> DeclaredRule:
     alerting = contract.choice("unmatched_ignored_imports_alerting", "error", "warn", "none")
-    ignore = _arrows(contract, "ignored_imports", may_be_unmatched=alerting == "none")
+    ignore = _import_patterns(contract, "ignored_imports", may_be_unmatched=alerting == "none")
     if kind == "forbidden":
-        ignore += _arrows(contract, "allowed_imports", may_be_unmatched=True)
+        ignore += _import_patterns(contract, "allowed_imports", may_be_unmatched=True)
     common = _Common(name=name, reason=contract.text("broken_contract_guidance"), kinds=kinds, ignore=ignore)
     rule = _TYPES[kind](contract, common, packages)
     for place, message in contract.unknown():
         raise place.error(message)
     check_rule(rule, contract.place)
-    return DeclaredRule(rule, contract.place, RuleScope(packages), tolerates_stale=alerting == "warn")
+    return DeclaredRule(
+        rule, contract.place, RuleScope(packages), tolerates_unused_ignores=alerting == "warn"
+    )
 
 
-def _arrows(contract: _Options, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
+def _import_patterns(contract: _Options, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
     lines = contract.lines(key)
-    check_syntax(contract.place, lines, parse_arrow)
-    exact = (f"={importer.text} -> ={imported.text}" for importer, imported, _ in map(parse_arrow, lines))
-    return tuple(f"({arrow})" if may_be_unmatched else arrow for arrow in exact)
+    check_syntax(contract.place, lines, parse_import_pattern)
+    exact = (
+        f"={importer.text} -> ={imported.text}" for importer, imported, _ in map(parse_import_pattern, lines)
+    )
+    return tuple(f"({pattern})" if may_be_unmatched else pattern for pattern in exact)
 
 
 def _split(patterns: tuple[str, ...], packages: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -56,7 +56,7 @@ class DeclaredRule(Struct, frozen=True):
     scope: RuleScope = RuleScope()
     more_places: tuple[Location, ...] = ()  # Other files that add to it.
     tolerates_missing: bool = False  # A pattern that matches nothing is then only a hint.
-    tolerates_stale: bool = False  # Likewise an entry of `ignore`.
+    tolerates_unused_ignores: bool = False  # Likewise an entry of `ignore`.
 
 
 class Notice(Struct, frozen=True):

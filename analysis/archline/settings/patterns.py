@@ -28,19 +28,21 @@ class Pattern(Struct, frozen=True):
             if segment == "**":
                 reached = set(range(min(reached) + 1, len(parts) + 1))
             else:
-                reached = {at + 1 for at in reached if at < len(parts) and fits(parts[at], segment)}
+                reached = {
+                    at + 1 for at in reached if at < len(parts) and matches_segment(parts[at], segment)
+                }
             if not reached:
                 return False
         return True
 
 
-def is_wild(segment: str) -> bool:
+def has_wildcard(segment: str) -> bool:
     return "*" in segment or "?" in segment
 
 
-def fits(name: str, segment: str) -> bool:
+def matches_segment(name: str, segment: str) -> bool:
     # Square brackets are ordinary in names, as in `app/[id]`.
-    return fnmatchcase(name, segment.replace("[", "[[]")) if is_wild(segment) else name == segment
+    return fnmatchcase(name, segment.replace("[", "[[]")) if has_wildcard(segment) else name == segment
 
 
 def unbracketed(text: str) -> tuple[str, bool]:
@@ -82,7 +84,7 @@ def parse_layer(layer: str | Layer) -> Layer:
     return Layer(name, modules, independent="|" in layer)
 
 
-def parse_arrow(written: str) -> tuple[Pattern, Pattern, bool]:
+def parse_import_pattern(written: str) -> tuple[Pattern, Pattern, bool]:
     """The two ends of `importer -> imported`, and whether it may match no import."""
     text, is_optional = unbracketed(written)
     ends = text.split("->")

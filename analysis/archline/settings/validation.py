@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from archline.errors import did_you_mean
 from archline.settings import rules as declared
 from archline.settings.loaded import Location
-from archline.settings.patterns import interface_expression, parse_arrow, parse_layer, parse_pattern
+from archline.settings.patterns import interface_expression, parse_import_pattern, parse_layer, parse_pattern
 
 
 def check_syntax(
@@ -19,7 +19,7 @@ def check_syntax(
 
 
 def check_rule(rule: declared.Rule, place: Location) -> None:
-    check_syntax(place, rule.ignore, parse_arrow)
+    check_syntax(place, rule.ignore, parse_import_pattern)
     if isinstance(rule, declared.Layers):
         check_syntax(place, (layer for layer in rule.layers if isinstance(layer, str)), parse_layer)
     check_syntax(place, _patterns(rule))

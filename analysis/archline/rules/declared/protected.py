@@ -1,72 +1,55 @@
-"""Judges the rules that say who may import a module directly: `protected` and `private`."""
+"""Checks `protected` rules: only certain files import a module directly."""
 
 from collections.abc import Iterator
 
-from archline.rules.declared.base import CheckContext, RuleChecker, Ruling, whole
-from archline.rules.module_tree import Unit, owners
+from archline.rules.declared.base import RuleChecker, Ruling, whole_imports
+from archline.rules.declared.context import CheckContext
+from archline.rules.module_tree import nearest_nodes
 from archline.settings import rules
 from archline.settings.loaded import DeclaredRule
 
 
-class GuardChecker(RuleChecker):
+class AccessChecker(RuleChecker):
+    """The base of `protected` and `private`, which look at each direct import by itself."""
+
     code = "protected-import"
 
-    def _objection(self, source: str, target: str) -> str | None:
+    def _why_denied(self, source: str, target: str) -> str | None:
+        """The message, if the one file may not import the other."""
         raise NotImplementedError
 
-    def rulings(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Ruling]:
         for target, links in self.imports(path).items():
-            if message := self._objection(path, target):
-                known = self.is_known(self.standings(path)[target])
-                yield Ruling(self.violation((path, target), message, known), whole(links))
+            if message := self._why_denied(path, target):
+                known = self.is_known(self.edge_statuses(path)[target])
+                yield self.violation((path, target), message, known, whole_imports(links))
 
 
-class ProtectedChecker(GuardChecker):
+class ProtectedChecker(AccessChecker):
     def __init__(self, declared: DeclaredRule, context: CheckContext, rule: rules.Protected) -> None:
         super().__init__(declared, context, rule.external)
-        units = self.find(rule.modules)
-        self._homes = owners(units)  # The nearest is the strictest.
-        self._insiders = {unit: set(unit.files()) for unit in units}
+        protected = self.find(rule.modules)
+        # Where protected modules are nested, the innermost lets the fewest files in.
+        self._node_of = nearest_nodes(protected)
+        self._files_in = {node: set(node.files()) for node in protected}
         importers = self.find(rule.importers)
-        self._allowed = owners(importers)
-        names = [unit.name for unit in importers]
-        self._who = ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"])
+        self._allowed = nearest_nodes(importers)
+        names = [node.name for node in importers]
+        self._allowed_names = ", ".join(
+            names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} others"]
+        )
 
-    def why_idle(self) -> str | None:
-        barred = (path for path in self.units.projects if path not in self._allowed and self.reads(path))
-        guarded = [self._insiders[home] for home in set(self._homes.values())]
-        if any(self._external or any(path not in inside for inside in guarded) for path in barred):
+    def why_checks_nothing(self) -> str | None:
+        others = (path for path in self.tree.files if path not in self._allowed and self.reads(path))
+        protected = [self._files_in[node] for node in set(self._node_of.values())]
+        if any(self._external or any(path not in files for files in protected) for path in others):
             return None
         return "every file that it reads may import all that it protects"
 
-    def _objection(self, source: str, target: str) -> str | None:
-        home = self._homes.get(target)
-        if source in self._allowed or (
-            source in self._insiders[home] if home else target in self.units.projects
-        ):
+    def _why_denied(self, source: str, target: str) -> str | None:
+        node = self._node_of.get(target)
+        # A target that is no file of the tree is one of the rule's external packages.
+        is_open = source in self._files_in[node] if node else target in self.tree.files
+        if is_open or source in self._allowed:
             return None
-        name = home.name if home else target
-        return f"{name} may be imported only by {self._who or 'itself'}."
-
-
-class PrivateChecker(GuardChecker):
-    def __init__(self, declared: DeclaredRule, context: CheckContext, rule: rules.Private) -> None:
-        super().__init__(declared, context)
-        self._parents: dict[Unit, Unit] = {
-            child: parent
-            for top in self.find(rule.within)
-            for parent in top.tree()
-            for key, child in parent.children.items()
-            if key.startswith("_") and not (key.startswith("__") and key.endswith("__"))
-        }
-        self._homes = owners(self._parents)
-        self._insiders = {parent: set(parent.files()) for parent in set(self._parents.values())}
-
-    def why_idle(self) -> str | None:
-        return None  # It is a convention, which holds from the first private module on.
-
-    def _objection(self, source: str, target: str) -> str | None:
-        home = self._homes.get(target)
-        if home is None or source in self._insiders[self._parents[home]]:
-            return None
-        return f"{home.name} is private to {self._parents[home].name}."
+        return f"{node.name if node else target} may be imported only by {self._allowed_names or 'itself'}."

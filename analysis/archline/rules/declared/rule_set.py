@@ -1,32 +1,42 @@
-"""The settings applied to one set of files. When files come or go, another rulebook takes over."""
+"""All declared rules, applied to one set of files."""
 
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
 
-from archline.rules.declared.base import CheckContext, DeclaredLayer, RuleChecker
+from archline.rules.declared.base import RuleChecker
+from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Finding
-from archline.rules.module_tree import owners
-from archline.rules.settings_problems import Problem, as_finding, findings_of, settled_problems
+from archline.rules.module_tree import nearest_nodes
+from archline.rules.settings_problems import SettingsProblem, as_finding, findings_of, problems_outside_rules
 from archline.settings import rules
 from archline.settings.loaded import DeclaredRule, LoadedSettings, RuleScope
 from archline.settings.patterns import parse_pattern
+from archline.structure.layers.layering import DeclaredLayer
 
 
-def _judge_of(declared: DeclaredRule, context: CheckContext) -> RuleChecker:
-    from archline.rules.declared import acyclic, chains, dependencies
-    from archline.rules.declared import protected as guards
+def _checker_for(declared: DeclaredRule, context: CheckContext) -> RuleChecker:
+    # Imported here, so that a project without rules does not wait for them.
+    from archline.rules.declared import (
+        acyclic,
+        dependencies,
+        forbidden,
+        independent,
+        layers,
+        private,
+        protected,
+    )
 
     match rule := declared.rule:
         case rules.Layers():
-            return chains.LayersChecker(declared, context, rule)
+            return layers.LayersChecker(declared, context, rule)
         case rules.Forbidden():
-            return chains.ForbiddenChecker(declared, context, rule)
+            return forbidden.ForbiddenChecker(declared, context, rule)
         case rules.Independent():
-            return chains.IndependentChecker(declared, context, rule)
+            return independent.IndependentChecker(declared, context, rule)
         case rules.Protected():
-            return guards.ProtectedChecker(declared, context, rule)
+            return protected.ProtectedChecker(declared, context, rule)
         case rules.Private():
-            return guards.PrivateChecker(declared, context, rule)
+            return private.PrivateChecker(declared, context, rule)
         case rules.Acyclic():
             return acyclic.AcyclicChecker(declared, context, rule)
         case rules.Dependencies():
@@ -34,43 +44,47 @@ def _judge_of(declared: DeclaredRule, context: CheckContext) -> RuleChecker:
 
 
 class RuleSet:
+    """A checker for each rule. It follows edits, and is replaced when files come or go."""
+
     def __init__(self, loaded: LoadedSettings, context: CheckContext) -> None:
         self._loaded, self.context = loaded, context
-        self._judges: list[RuleChecker] | None = None
-        self._placed = cache(partial(as_finding, loaded.root))
+        self._checkers: list[RuleChecker] | None = None
+        self._as_finding = cache(partial(as_finding, loaded.root))
 
     @property
-    def judges(self) -> list[RuleChecker]:
-        """They look at the imports when first asked for."""
-        if self._judges is None:
-            self._judges = [_judge_of(declared, self.context) for declared in self._loaded.rules]
-            for judge in self._judges:
-                judge.start()
-        return self._judges
+    def checkers(self) -> list[RuleChecker]:
+        """They are made, and look at the imports, when first asked for."""
+        if self._checkers is None:
+            self._checkers = [_checker_for(declared, self.context) for declared in self._loaded.rules]
+            for checker in self._checkers:
+                checker.start()
+        return self._checkers
 
     def update(self, touched: frozenset[str]) -> set[str]:
-        """Catch up with edits to these files. Returns the other files whose rulings may differ."""
-        return set[str]().union(*(judge.update(touched) for judge in self._judges or ()))
+        """Catch up with edits to these files. Returns the other files whose violations may differ."""
+        return set[str]().union(*(checker.update(touched) for checker in self._checkers or ()))
 
     def problems(self) -> tuple[Finding, ...]:
-        """The findings in the settings. Those that stop a check cannot be turned off."""
+        """The findings in the settings. `disable` does not turn off those that are errors."""
         disabled = self._loaded.settings.disable
-        problems = [*self._settled, *(problem for judge in self.judges for problem in judge.problems())]
+        problems = [*self._lasting_problems, *(p for checker in self.checkers for p in checker.problems())]
         shown = (each for each in problems if each.code not in disabled or each.severity == "error")
-        return findings_of(shown, self._placed)
+        return findings_of(shown, self._as_finding)
 
     @cached_property
-    def _settled(self) -> list[Problem]:
-        return [*settled_problems(self._loaded, self.context.units), *self._idle_rules()]
+    def _lasting_problems(self) -> list[SettingsProblem]:
+        """Those that depend only on which files there are, and so outlast an edit."""
+        outside = problems_outside_rules(self._loaded, self.context.module_tree)
+        return [*outside, *self._rules_that_check_nothing()]
 
-    def _idle_rules(self) -> Iterator[Problem]:
-        """These are hints, as a rule may be waiting for its second module."""
-        for judge in self.judges:
-            is_off = judge.code in self._loaded.settings.disable
-            reason = f"{judge.code!r} is disabled" if is_off else judge.why_idle()
-            if reason and not any(mistake.severity == "error" for mistake in judge.mistakes):
-                message = f"The rule {judge.name!r} checks nothing: {reason}."
-                yield Problem("invalid-config", "hint", (judge.declared.place,), "", message)
+    def _rules_that_check_nothing(self) -> Iterator[SettingsProblem]:
+        """These are hints, as a rule may be written before the modules that it is meant for."""
+        for checker in self.checkers:
+            is_off = checker.code in self._loaded.settings.disable
+            reason = f"{checker.code!r} is disabled" if is_off else checker.why_checks_nothing()
+            if reason and not any(mistake.severity == "error" for mistake in checker.mistakes):
+                message = f"The rule {checker.name!r} checks nothing: {reason}."
+                yield SettingsProblem("invalid-config", "hint", (checker.declared.place,), "", message)
 
     @cached_property
     def layers(self) -> dict[str, DeclaredLayer]:
@@ -78,16 +92,16 @@ class RuleSet:
         layered = [
             each for each in self._loaded.rules if isinstance(each.rule, rules.Layers | rules.Dependencies)
         ]
-        judges = (_judge_of(each, self.context) for each in reversed(layered))
-        return {path: layer for judge in judges for path, layer in judge.layers().items()}
+        checkers = (_checker_for(each, self.context) for each in reversed(layered))
+        return {path: layer for checker in checkers for path, layer in checker.layers().items()}
 
     @cached_property
     def subsystems(self) -> dict[str, str]:
-        """Each file's named subsystem, by its nearest pattern."""
+        """Each file's declared subsystem. Where several patterns match, the most specific counts."""
         names = {
-            unit: name
+            node: name
             for name, texts in self._loaded.settings.subsystems.items()
             for text in texts
-            for unit in self.context.units(RuleScope()).find(parse_pattern(text))
+            for node in self.context.module_tree(RuleScope()).find(parse_pattern(text))
         }
-        return {path: names[unit] for path, unit in owners(names).items()}
+        return {path: names[node] for path, node in nearest_nodes(names).items()}

@@ -16,7 +16,8 @@ from archline.settings.reading import BASELINE_NAME
 __all__ = ["BASELINE_NAME", "CHAIN_END", "Baseline", "BaselineEntry", "parse_baseline", "write_baseline"]
 
 FORMAT = 1
-# In place of a code: the last link of an accepted chain. With these, a new last link can be told apart.
+# Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
+# accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
 
 _HEADER = f"""\
@@ -25,15 +26,17 @@ format {FORMAT}
 """
 _WORD = r'"(?:[^"\\]|\\.)*+"|[^\s"]++'
 _ENTRY = re.compile(rf"({_WORD})\s++->\s++({_WORD})\s++([a-z-]++)(?:\s++({_WORD}))?")
-_SKETCH = re.compile(rf"({_WORD})\s++~\s*+((?:[0-9a-f]{{4}})*+)")
+_FINGERPRINT = re.compile(rf"({_WORD})\s++~\s*+((?:[0-9a-f]{{4}})*+)")
 _PLAIN = re.compile(r"[\w.@/][\w.@/+:\[\]()$-]*")
 
 
 class BaselineEntry(Struct, frozen=True, order=True):
+    """One accepted finding. It has no line number, so that editing the file does not lose it."""
+
     source: str
     target: str  # A path, the name of an external module, or "" for a finding on a whole file.
     code: str
-    contract: str = ""
+    contract: str = ""  # The name of the declared rule, if there is one.
 
     def is_in(self, codebase: Codebase) -> bool:
         """Is its import, or its file, still there?"""
@@ -51,7 +54,8 @@ class Baseline(Struct, frozen=True):
 
     def text(self) -> str:
         lines = [
-            ((path, ""), f"{_quoted(path)} ~ {sketch}".rstrip()) for path, sketch in self.sketches.items()
+            ((path, ""), f"{_quoted(path)} ~ {fingerprint}".rstrip())
+            for path, fingerprint in self.sketches.items()
         ]
         for entry in self.entries:
             line = f"{_quoted(entry.source)} -> {_quoted(entry.target)} {entry.code}"
@@ -62,6 +66,7 @@ class Baseline(Struct, frozen=True):
 
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
+    """The entries that stand for a finding, which the ends of chains do not."""
     return {entry for entry in entries if entry.code != CHAIN_END}
 
 
@@ -82,7 +87,7 @@ def parse_baseline(text: str | None) -> Baseline:
         raise ArchlineError(reason, BASELINE_NAME, text.count("\n", 0, conflict.start()) + 1)
     numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
     lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
-    entries, sketches = set(), dict[str, str]()
+    entries, fingerprints = set(), dict[str, str]()
     for number, line in lines:
         try:
             if version := re.fullmatch(r"format\s+([1-9][0-9]{0,8})", line):
@@ -94,16 +99,16 @@ def parse_baseline(text: str | None) -> Baseline:
                 raise ValueError(f"A baseline starts with the line 'format {FORMAT}'.")
             elif entry := _ENTRY.fullmatch(line):
                 entries.add(BaselineEntry(*map(_unquoted, entry.groups(""))))
-            elif sketch := _SKETCH.fullmatch(line):
-                path = _unquoted(sketch[1])
-                sketches[path] = max(sketch[2], sketches.get(path, ""))
+            elif fingerprint := _FINGERPRINT.fullmatch(line):
+                path = _unquoted(fingerprint[1])
+                fingerprints[path] = max(fingerprint[2], fingerprints.get(path, ""))
             else:
                 raise ValueError("Expected 'SOURCE -> TARGET CODE', or 'PATH ~ FINGERPRINT'.")
         except json.JSONDecodeError:
             raise ArchlineError("A quoted name is not a valid JSON string.", BASELINE_NAME, number) from None
         except ValueError as error:
             raise ArchlineError(str(error), BASELINE_NAME, number) from None
-    return Baseline(frozenset(entries), sketches, exists=True)
+    return Baseline(frozenset(entries), fingerprints, exists=True)
 
 
 def write_baseline(root: Path, text: str) -> None:

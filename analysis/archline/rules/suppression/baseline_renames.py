@@ -1,7 +1,19 @@
-"""Follows the files that a baseline names to their present paths, with or without history.
+"""Follows the files that a baseline names to their present paths, so that a rename brings back no finding.
 
-A file is known by its features: what it imports, and who takes what from it. Other files count by
-their base names, so a renamed folder changes none. A sketch is the lowest few hashes of the features.
+Where there is a reference, its renames are used. But a baseline can be older than any history at hand, so
+it also stores a *fingerprint* of each file. This is made from the file's *features*: what it imports (`>`),
+and who takes what from it (`<`). Say that `db/rows.py` has `from web.views import render`, and that
+`shop/cart.py` takes `Row` from it. Its features are then
+
+    >views   >.render   <cart   <.Row
+
+Other files count only by their stems, so renaming a folder changes no feature. The fingerprint is the
+lowest 12 hashes of the features. This is a bottom-k MinHash sketch: from two of them, one can estimate the
+share of their features that two files have in common, which is their Jaccard similarity.
+
+A file is *missing* if the baseline names it, it is gone, and the reference knows no new path for it. If
+`db/rows.py` of the entry `db/rows.py -> web/views.py` is missing, the candidates are the files that now
+import `web/views.py`. The most similar of them takes its place, if it is similar enough.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,12 +24,14 @@ from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
 from archline.rules.suppression.baseline import Baseline, BaselineEntry
 
-_SKETCH_SIZE = 12
-_ALIKE = 0.5  # The likeness above which a file under another name is the same file.
-_ALIKE_NAMESAKE = 0.3
-_FRESH = 0.75  # A stored sketch this good is kept, so that the baseline's diffs stay small.
+_FINGERPRINT_SIZE = 12
+# The similarity above which a candidate is the missing file. With the same base name, less will do.
+_SAME_FILE = 0.5
+_SAME_FILE_IF_SAME_NAME = 0.3
+# A stored fingerprint that is still this similar is not rewritten, so that the baseline's diffs stay small.
+_STILL_CURRENT = 0.75
 
-Sketch = frozenset[int]
+Fingerprint = frozenset[int]
 
 
 def _stem(path: str) -> str:
@@ -33,170 +47,195 @@ def _features(codebase: Codebase, path: str) -> Iterator[str]:
         yield from (f"<.{name}" for link in codebase.links_between(importer, path) for name in link.names)
 
 
-def _sketch(codebase: Codebase, path: str) -> Sketch:
-    return frozenset(sorted(set(map(_hash, set(_features(codebase, path)))))[:_SKETCH_SIZE])
-
-
 def _hash(feature: str) -> int:
-    # The multiplication mixes the bits, as a checksum of like texts is too regular.
+    # The multiplication mixes the bits, as the checksums of similar texts are too regular.
     return crc32(feature.encode(errors="replace")) * 0x9E3779B1 >> 16 & 0xFFFF
 
 
-def _parsed(sketch: str) -> Sketch:
-    return frozenset(int(sketch[at : at + 4], 16) for at in range(0, len(sketch), 4))
+def _lowest(hashes: Iterable[int]) -> Fingerprint:
+    return frozenset(sorted(hashes)[:_FINGERPRINT_SIZE])
 
 
-def _likeness(stored: Sketch, present: Sketch, outdated: Sketch = frozenset()) -> float:
+def _fingerprint(codebase: Codebase, path: str) -> Fingerprint:
+    return _lowest(set(map(_hash, set(_features(codebase, path)))))
+
+
+def _as_text(fingerprint: Fingerprint) -> str:
+    return "".join(f"{value:04x}" for value in sorted(fingerprint))
+
+
+def _from_text(text: str) -> Fingerprint:
+    return frozenset(int(text[at : at + 4], 16) for at in range(0, len(text), 4))
+
+
+def _similarity(stored: Fingerprint, present: Fingerprint, outdated: frozenset[int] = frozenset()) -> float:
     """An estimate of the share of their features that two files have in common.
 
-    An outdated feature names a file that is gone too, so any one unknown feature may be its new form.
+    The lowest hashes of both files together are a random sample of all their features. An `outdated`
+    feature names another file that is gone too, and may have been renamed along with this one. So it is
+    paired with any one feature that is new, and the two count as one that the files share.
     """
     common = stored & present
     if not common:
         return 0.0
-    sample = frozenset(sorted(stored | present)[:_SKETCH_SIZE])
+    sample = _lowest(stored | present)
     renamed = min(len(sample & outdated - present), len(sample - stored))
     return (len(common & sample) + renamed) / (len(sample) - renamed)
 
 
-def _has_only_lost(stored: Sketch, present: Sketch, outdated: Sketch) -> bool:
-    """Could deleting imports and renaming files have made the one of the other?"""
-    sample = frozenset(sorted(stored | present)[:_SKETCH_SIZE])
+def _has_gained_nothing(stored: Fingerprint, present: Fingerprint, outdated: frozenset[int]) -> bool:
+    """Could deleting imports and renaming files, and no other change, have led from the one to the other?"""
+    sample = _lowest(stored | present)
     return len(sample - stored) <= len(sample & stored & outdated - present)
 
 
-def _unplaced(links: Iterable[Link]) -> list[tuple[str | None, str, tuple[str, ...]]]:
-    return [(link.target, link.module, link.names) for link in links]
+def _without_positions(links: Iterable[Link]) -> set[tuple[str | None, str, tuple[str, ...]]]:
+    return {(link.target, link.module, link.names) for link in links}
 
 
-class Follower:
-    """Holds the baseline's entries under the present paths."""
+class RenameTracker:
+    """Holds the baseline's entries under the present paths, as `entries`."""
 
     def __init__(self, codebase: Codebase, baseline: Baseline, reference: Reference | None) -> None:
         self._codebase, self._baseline, self._reference = codebase, baseline, reference
-        self._named = {path for entry in baseline.entries for path in (entry.source, entry.target)}
-        self._moves: dict[str, str] = {}
+        self._in_baseline = {path for entry in baseline.entries for path in (entry.source, entry.target)}
+        self._renames: dict[str, str] = {}  # From the path in the baseline to the present one.
         self.entries = baseline.entries
-        self._survey()
-        self._follow()
+        self._find_missing()
+        self._apply_renames()
 
     def update(self, change: Change) -> bool:
-        """Catch up. Returns whether the entries changed."""
+        """Catch up with a change. Returns whether the entries changed."""
         if change.reshaped:
-            self._survey()
-        elif not self._lost or not any(
-            map(self._may_matter, set[str]().union(*map(self._forget, change.touched)))
-        ):
+            self._find_missing()
+            return self._apply_renames()
+        if not self._missing:
             return False
-        return self._follow()
+        changed_candidates = set[str]().union(*map(self._note_edit, change.touched))
+        return any(map(self._may_be_renamed, changed_candidates)) and self._apply_renames()
 
-    def holding(self, entries: Iterable[BaselineEntry]) -> Baseline:
-        """A baseline of these entries, with a sketch of each file that they name."""
+    def baseline_with(self, entries: Iterable[BaselineEntry]) -> Baseline:
+        """A baseline of these entries, with a fingerprint of each file that they name."""
         entries = frozenset(entries)
-        stored = {self._moves.get(path, path): sketch for path, sketch in self._baseline.sketches.items()}
-        sketches = {}
+        stored = {self._renames.get(path, path): text for path, text in self._baseline.sketches.items()}
+        fingerprints = {}
         for path in {path for entry in entries for path in (entry.source, entry.target)}:
             if path in self._codebase.edges:
-                sketch = _sketch(self._codebase, path)
-                if _likeness(sketch, _parsed(stored.get(path, ""))) < _FRESH:
-                    stored[path] = "".join(f"{value:04x}" for value in sorted(sketch))
+                present = _fingerprint(self._codebase, path)
+                if _similarity(present, _from_text(stored.get(path, ""))) < _STILL_CURRENT:
+                    stored[path] = _as_text(present)
             if path in stored:
-                sketches[path] = stored[path]
-        return Baseline(entries, sketches, exists=True)
+                fingerprints[path] = stored[path]
+        return Baseline(entries, fingerprints, exists=True)
 
-    def _survey(self) -> None:
-        files, sketches = self._codebase.edges, self._baseline.sketches
+    def _find_missing(self) -> None:
+        """Start afresh from the files that there now are."""
+        files, stored = self._codebase.edges, self._baseline.sketches
         renames = self._reference.renames if self._reference else {}
-        gone = self._named - files.keys()
-        self._renamed = {path: renames[path] for path in gone if path in renames}
-        self._lost = {path: _parsed(sketches[path]) for path in gone - renames.keys() if path in sketches}
-        self._outdated = frozenset(
-            _hash(way + _stem(path)) for path in gone & sketches.keys() for way in "<>"
+        gone = self._in_baseline - files.keys()
+        self._reference_renames = {path: renames[path] for path in gone if path in renames}
+        self._missing = {path: _from_text(stored[path]) for path in gone - renames.keys() if path in stored}
+        self._entries_of_missing = [
+            e for e in self._baseline.entries if e.source in self._missing or e.target in self._missing
+        ]
+        self._outdated_features = frozenset(
+            _hash(direction + _stem(path)) for path in gone & stored.keys() for direction in "<>"
         )
-        self._sketches: dict[str, Sketch] = {}
-        self._considered: set[str] = set()  # The files that stand, or stood, where a lost one would.
-        self._links = dict(self._codebase.links) if self._lost else {}
-        self._leads = [e for e in self._baseline.entries if e.source in self._lost or e.target in self._lost]
-        self._nearby: dict[str, list[str]] = {}  # Files by base name, and by folder.
-        for path in files if self._lost else ():
-            self._nearby.setdefault(basename(path), []).append(path)
-            self._nearby.setdefault(parent(path) + "/", []).append(path)
+        self._fingerprints: dict[str, Fingerprint] = {}  # Of present files, made when first needed.
+        self._candidates: set[str] = set()  # Every file that is or was a candidate for a missing one.
+        self._last_links = dict(self._codebase.links) if self._missing else {}  # To see what an edit changes.
+        self._by_name_or_folder: dict[str, list[str]] = {}  # A folder's key ends in "/".
+        for path in files if self._missing else ():
+            self._by_name_or_folder.setdefault(basename(path), []).append(path)
+            self._by_name_or_folder.setdefault(parent(path) + "/", []).append(path)
 
-    def _forget(self, path: str) -> set[str]:
-        """Drop the sketches that an edit has changed. Returns those of files that could be lost ones."""
-        before, self._links[path] = self._links[path], self._codebase.links[path]
-        edited = set(_unplaced(before)) ^ set(_unplaced(self._links[path]))
+    def _note_edit(self, path: str) -> set[str]:
+        """Drop the fingerprints that an edit to a file has changed. Returns the candidates among them."""
+        before, self._last_links[path] = self._last_links[path], self._codebase.links[path]
+        edited = _without_positions(before) ^ _without_positions(self._last_links[path])
         changed = {end for target, _, _ in edited for end in (path, target or path)}
         for end in changed:
-            self._sketches.pop(end, None)
-        ends = {self._moves.get(end, end) for entry in self._leads for end in (entry.source, entry.target)}
+            self._fingerprints.pop(end, None)
+        # A new import to or from one end of an entry can make a candidate for its other end.
+        ends = {self._renames.get(end, end) for e in self._entries_of_missing for end in (e.source, e.target)}
         if not changed.isdisjoint(ends):
-            self._considered |= changed - ends
-        return changed & self._considered
+            self._candidates |= changed - ends
+        return changed & self._candidates
 
-    def _may_matter(self, path: str) -> bool:
-        return path in self._moves.values() or any(self._resemblance(lost, path) for lost in self._lost)
+    def _may_be_renamed(self, path: str) -> bool:
+        """Is the file taken for a missing one, or could it now be?"""
+        return path in self._renames.values() or any(self._score(missing, path) for missing in self._missing)
 
-    def _resemblance(self, lost: str, path: str) -> float:
-        """The likeness of the two, or 0 if it is too little for them to be one file."""
-        if path not in self._sketches:
-            self._sketches[path] = _sketch(self._codebase, path)
-        sketches = self._lost[lost], self._sketches[path], self._outdated
-        likeness = _likeness(*sketches)
-        is_alike = likeness > (_ALIKE_NAMESAKE if basename(lost) == basename(path) else _ALIKE)
-        # A file that the baseline names was there all along, so it takes more to pass for a lost one.
-        is_remnant = path not in self._named and _has_only_lost(*sketches)
-        return likeness if is_alike or is_remnant else 0
+    def _score(self, missing: str, path: str) -> float:
+        """The similarity of a missing file and a present one, or 0 if they cannot be the same file."""
+        if path not in self._fingerprints:
+            self._fingerprints[path] = _fingerprint(self._codebase, path)
+        compared = self._missing[missing], self._fingerprints[path], self._outdated_features
+        similarity = _similarity(*compared)
+        if similarity > (_SAME_FILE_IF_SAME_NAME if basename(missing) == basename(path) else _SAME_FILE):
+            return similarity
+        # Deleting imports must never bring back a finding, however little of the file is left. But a file
+        # that the baseline names was there all along, and passes for a missing one only if it is similar.
+        return similarity if path not in self._in_baseline and _has_gained_nothing(*compared) else 0
 
-    def _follow(self) -> bool:
-        moves = dict(self._renamed)
-        # A file that is found may lead to its neighbours.
-        while found := self._matches(moves):
-            moves |= found
-        if moves == self._moves:
+    def _apply_renames(self) -> bool:
+        """Work out the renames, and apply them to the entries. Returns whether they changed."""
+        renames = dict(self._reference_renames)
+        # Once one end of an entry is found, its neighbours are the candidates for the other end.
+        while found := self._match_missing(renames):
+            renames |= found
+        if renames == self._renames:
             return False
-        self._moves = moves
+        self._renames = renames
         self.entries = frozenset(
-            BaselineEntry(moves.get(e.source, e.source), moves.get(e.target, e.target), e.code, e.contract)
+            BaselineEntry(
+                renames.get(e.source, e.source), renames.get(e.target, e.target), e.code, e.contract
+            )
             for e in self._baseline.entries
         )
         return True
 
-    def _matches(self, moves: dict[str, str]) -> dict[str, str]:
-        """Pair lost paths with the files most like them, one to one."""
-        taken = set(moves.values())
-        pairs = {pair for entry in self._leads for pair in self._candidates(entry, moves)}
-        self._considered.update(path for _, path in pairs)
+    def _match_missing(self, renames: dict[str, str]) -> dict[str, str]:
+        """Further renames: missing files paired one to one with candidates, the most similar first."""
+        taken = set(renames.values())
+        pairs = {pair for entry in self._entries_of_missing for pair in self._candidate_pairs(entry, renames)}
+        self._candidates.update(path for _, path in pairs)
         ranked = []
-        for lost, path in pairs:
+        for missing, path in pairs:
             if (
                 path not in taken
-                and not self._coexisted(lost, path)
-                and (likeness := self._resemblance(lost, path))
+                and not self._coexisted(missing, path)
+                and (score := self._score(missing, path))
             ):
-                shared = len(set(lost.split("/")) & set(path.split("/")))
-                doubts = (path in self._named) + (basename(lost) != basename(path))
-                ranked.append((-likeness, doubts, -shared, lost, path))
+                # Ties go to a file that is new to the baseline and has the same name, then to the nearest.
+                doubts = (path in self._in_baseline) + (basename(missing) != basename(path))
+                shared_segments = len(set(missing.split("/")) & set(path.split("/")))
+                ranked.append((-score, doubts, -shared_segments, missing, path))
         found: dict[str, str] = {}
-        for *_, lost, path in sorted(ranked):
-            if lost not in found and path not in taken:
-                found[lost] = path
+        for *_, missing, path in sorted(ranked):
+            if missing not in found and path not in taken:
+                found[missing] = path
                 taken.add(path)
         return found
 
-    def _candidates(self, entry: BaselineEntry, moves: dict[str, str]) -> Iterator[tuple[str, str]]:
-        """The files that could be a lost end of the entry, as they stand where it would."""
+    def _candidate_pairs(self, entry: BaselineEntry, renames: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """Each missing end of the entry, with each file that it could have become.
+
+        Those are the neighbours of the other end. If that is no present file either, they are the files
+        with the missing one's base name, and those in its folder.
+        """
         edges, importers = self._codebase.edges, self._codebase.importers
-        source, target = moves.get(entry.source, entry.source), moves.get(entry.target, entry.target)
-        for lost, other, neighbours in ((source, target, importers), (target, source, edges)):
-            if lost not in self._lost:
+        source, target = renames.get(entry.source, entry.source), renames.get(entry.target, entry.target)
+        for end, other, neighbours in ((source, target, importers), (target, source, edges)):
+            if end not in self._missing:
                 continue
             if other in edges:
-                yield from ((lost, path) for path in neighbours.get(other, ()))
+                yield from ((end, path) for path in neighbours.get(other, ()))
             else:
-                for key in (basename(lost), parent(lost) + "/"):
-                    yield from ((lost, path) for path in self._nearby.get(key, ()))
+                for key in (basename(end), parent(end) + "/"):
+                    yield from ((end, path) for path in self._by_name_or_folder.get(key, ()))
 
-    def _coexisted(self, lost: str, path: str) -> bool:
+    def _coexisted(self, missing: str, path: str) -> bool:
+        """Did the reference have both? Then the one is not the other under a new name."""
         earlier = self._reference.codebase.edges if self._reference else {}
-        return lost in earlier and path in earlier
+        return missing in earlier and path in earlier

@@ -11,7 +11,9 @@ _OURS = re.compile(r"(?:#|//|\*|<!--)[ \t]*archline:[ \t]*ignore\b(?!-)(?:(?:[ \
 _TACH = re.compile(r"# *tach-ignore(?:\(([^)]{0,500}+)\))?((?:\s++[\w.]++)*+)\s*+$")
 
 
-class Ignore(Struct, frozen=True):
+class IgnoreComment(Struct, frozen=True):
+    """An `archline: ignore` or `tach-ignore` comment."""
+
     comment: Comment
     line: int  # The line that it covers.
     codes: tuple[str, ...] = ()  # With none, it excuses any finding.
@@ -35,23 +37,23 @@ class Ignore(Struct, frozen=True):
         return all(each.endswith(self.names) for each in taken)
 
 
-def ignores_in(comments: Sequence[Comment], with_tach: bool) -> list[Ignore]:
-    """A comment after code covers its own line. One that stands alone covers the next, past others."""
+def ignores_in(comments: Sequence[Comment], with_tach: bool) -> list[IgnoreComment]:
+    """A comment after code covers its own line. Those that stand alone cover the line below them all."""
     found = []
-    below: dict[int, int] = {}
+    covered: dict[int, int] = {}  # By the line of each comment that stands alone.
     for comment in reversed(comments):
         line = comment.line
         if comment.alone:
             after = line + comment.text.count("\n") + 1
-            line = below[comment.line] = below.get(after, after)
+            line = covered[comment.line] = covered.get(after, after)
         if ours := _OURS.search(comment.text):
-            found.append(Ignore(comment, line, tuple((ours[1] or "").replace(",", " ").split())))
+            found.append(IgnoreComment(comment, line, tuple((ours[1] or "").replace(",", " ").split())))
         if with_tach and (tach := _TACH.search(comment.text)):
-            found.append(Ignore(comment, line, (), True, tuple(tach[2].split()), bool(tach[1])))
+            found.append(IgnoreComment(comment, line, (), True, tuple(tach[2].split()), bool(tach[1])))
     return found[::-1]
 
 
-def are_covered(ignores: Sequence[Ignore], code: str, links: Iterable[Link]) -> bool:
+def are_covered(ignores: Sequence[IgnoreComment], code: str, links: Iterable[Link]) -> bool:
     """Is each of an edge's imports excused by one of our own comments?"""
     ours = [ignore for ignore in ignores if not ignore.is_tach]
     return all(any(ignore.covers(code, link) for ignore in ours) for link in links)
