@@ -108,7 +108,7 @@ def failing(checker):
 
 
 @pytest.mark.parametrize("seed", range(16))
-def test_an_updated_review_equals_a_fresh_one(tmp_path, monkeypatch, seed):
+def test_an_updated_checker_equals_a_fresh_one(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(indirect_imports, "MOST_BACKWARD_FILES", 1 + seed % 5)
     rng = random.Random(seed)
     lines = random_project(tmp_path, rng)
@@ -141,7 +141,7 @@ def test_an_updated_review_equals_a_fresh_one(tmp_path, monkeypatch, seed):
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("excuse", ["baseline", "reference"])
-def test_deleting_imports_makes_no_new_breach(tmp_path, seed, excuse):
+def test_deleting_imports_makes_no_new_violation(tmp_path, seed, excuse):
     rng = random.Random(seed)
     lines = random_project(tmp_path, rng, with_comments=False)
     (tmp_path / "archline.toml").write_text(RULES.replace("exact = true", "").replace("ignore =", "#"))

@@ -18,7 +18,7 @@ def shop(tmp_path):
     return write(tmp_path, {**SHOP, "archline.toml": LAYERS})
 
 
-def test_a_breach_names_its_ends_its_rule_and_the_reason(shop):
+def test_a_violation_names_its_ends_its_rule_and_the_reason(shop):
     files = {
         "archline.toml": LAYERS + 'reason = "Storage stands alone"',
         "shop/db/session.py": "\nif True:\n    import shop.web.style  # expect: layer-violation\n",
@@ -284,7 +284,7 @@ def test_a_missing_root_package_is_named_first(shop):
     )
 
 
-def test_an_interface_that_repeats_a_repeat_is_still_judged(shop):
+def test_an_interface_that_repeats_a_repeat_is_still_checked(shop):
     body = 'modules = [{ paths = ["shop.*"] }]\n'
     body += 'interfaces = [{ modules = ["shop.db"], expose = ["rows.Row", "(.*)*(.*)*x"] }]'
     write(shop, rule("dependencies", body))

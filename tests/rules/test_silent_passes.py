@@ -113,7 +113,7 @@ def test_settings_that_are_passed_over_get_a_hint(tmp_path, files, path, line):
         ),
     ],
 )
-def test_two_ways_to_name_the_same_files_hide_no_breach(tmp_path, settings, code):
+def test_two_ways_to_name_the_same_files_hide_no_violation(tmp_path, settings, code):
     assert found(write(tmp_path, SHOP | UPWARD | {OWN: settings})) == [f"shop/db/session.py:1 {code}"]
 
 

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class Code(Struct, frozen=True):
+    """What the manual and the editor say about one code."""
+
     title: str
     explanation: str  # Markdown.
     remedy: str
@@ -91,6 +93,7 @@ CODES = {
     ),
 }
 
+# The codes that need no declared rule.
 INFERRED = ("import-cycle", "upward-import")
 # These concern a whole file or the set-up, and so never sit on an import.
 NOT_ON_IMPORTS = ("misplaced-file", "unused-ignore", "invalid-config", "skipped-file")

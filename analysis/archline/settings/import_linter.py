@@ -14,27 +14,32 @@ from archline.settings.patterns import parse_import_pattern
 from archline.settings.toml import Keys, locate
 from archline.settings.validation import check_rule, check_syntax
 
-_MOST_UNKNOWN = 50  # Each is searched for in the text.
-_RENAMED = {
+_MOST_UNKNOWN_OPTIONS = 50  # Finding the line of each takes a search through the file.
+# Options that have two spellings, each with the one that is used here.
+_OPTION_SPELLINGS = {
     "ignore_imports": "ignored_imports",
     "unmatched_ignore_imports_alerting": "unmatched_ignored_imports_alerting",
 }
 
 
-class _Common(TypedDict):
+class _CommonRuleKeys(TypedDict):
+    """The arguments that every type of rule takes."""
+
     name: str
     reason: str
     kinds: tuple[declared.KindName, ...]
     ignore: tuple[str, ...]
 
 
-class _Options:
-    """One section. It notes which keys were asked for, so that the others can be named."""
+class _LinterSection:
+    """The top section, or one contract. It notes the keys that are read, to report the rest as unknown."""
 
     def __init__(self, values: Any, place: Location) -> None:
         if not isinstance(values, dict):
             raise place.error("Expected a table of options.")
-        self.values: dict[str, Any] = {_RENAMED.get(key, str(key)): value for key, value in values.items()}
+        self.values: dict[str, Any] = {
+            _OPTION_SPELLINGS.get(key, str(key)): value for key, value in values.items()
+        }
         self.place = place
         self.asked = {"id"}
 
@@ -68,9 +73,9 @@ class _Options:
         return self.choice(key, *(("true", "false") if default else ("false", "true"))) == "true"
 
     def modules(self, key: str, required: bool = True, exact: bool = False) -> tuple[str, ...]:
-        """As our patterns. A wildcard may match nothing."""
+        """A list of modules, as our patterns. As in import-linter, one with a wildcard may match nothing."""
         names = self.lines(key, required)
-        check_syntax(self.place, names, _check_expression)
+        check_syntax(self.place, names, _check_wildcards)
         marked = (f"={name}" if exact else name for name in names)
         return tuple(f"({name})" if "*" in name else name for name in marked)
 
@@ -80,7 +85,7 @@ class _Options:
                 yield self.place.of(key), f"Unknown option {key!r}.{did_you_mean(key, sorted(self.asked))}"
 
 
-def _check_expression(name: str) -> None:
+def _check_wildcards(name: str) -> None:
     if any("*" in part and part not in ("*", "**") for part in name.split(".")):
         raise ValueError(f"In '{name}', a wildcard can only stand for a whole part of the name.")
 
@@ -90,39 +95,46 @@ def translate(file: Location, prefix: Keys, table: Any) -> Translation:
     packages = session.lines("root_packages") or (session.text("root_package", required=True),)
     check_syntax(session.place, packages)
     kinds = declared.ALL_KINDS[:2] if session.flag("exclude_type_checking_imports") else declared.ALL_KINDS
-    session.flag("include_external_packages")  # We always know them.
+    session.flag("include_external_packages")  # It changes nothing, as we always see external imports.
     custom = {line.partition(":")[0].strip() for line in session.lines("contract_types")}
     session.asked |= {"contracts", "root_package"}
-    notices = [Notice(*unknown) for unknown in islice(session.unknown(), _MOST_UNKNOWN)]
-    notices += _stray_sections(file) if table is None else ()
+    notices = [Notice(*unknown) for unknown in islice(session.unknown(), _MOST_UNKNOWN_OPTIONS)]
+    notices += _misnamed_sections(file) if table is None else ()
     if not contracts:
         notices.append(Notice(session.place, "These import-linter settings hold no contract."))
     rules = []
     for contract in contracts:
-        name, kind = contract.text("name", required=True), contract.text("type", required=True)
-        if kind in custom:
+        name, contract_type = contract.text("name", required=True), contract.text("type", required=True)
+        if contract_type in custom:
             message = (
-                f"The contract {name!r} is not checked: its type {kind!r} is code, which Archline never runs."
+                f"The contract {name!r} is not checked: "
+                f"its type {contract_type!r} is code, which Archline never runs."
             )
-            notices.append(Notice(contract.place.of(kind), message))
-        elif kind in _TYPES:
-            rules.append(_declared(contract, name, kind, kinds, packages))
+            notices.append(Notice(contract.place.of(contract_type), message))
+        elif contract_type in _TRANSLATORS:
+            rules.append(_translate_contract(contract, name, contract_type, kinds, packages))
         else:
-            raise contract.place.of(kind).error(
-                f"Unknown contract type {kind!r}.{did_you_mean(kind, _TYPES)}"
+            raise contract.place.of(contract_type).error(
+                f"Unknown contract type {contract_type!r}.{did_you_mean(contract_type, _TRANSLATORS)}"
             )
     return Translation(tuple(rules), tuple(notices), _source_roots(file, packages))
 
 
-def _declared(
-    contract: _Options, name: str, kind: str, kinds: tuple[declared.KindName, ...], packages: tuple[str, ...]
+def _translate_contract(
+    contract: _LinterSection,
+    name: str,
+    contract_type: str,
+    kinds: tuple[declared.KindName, ...],
+    packages: tuple[str, ...],
 ) -> DeclaredRule:
     alerting = contract.choice("unmatched_ignored_imports_alerting", "error", "warn", "none")
     ignore = _import_patterns(contract, "ignored_imports", may_be_unmatched=alerting == "none")
-    if kind == "forbidden":
+    if contract_type == "forbidden":
         ignore += _import_patterns(contract, "allowed_imports", may_be_unmatched=True)
-    common = _Common(name=name, reason=contract.text("broken_contract_guidance"), kinds=kinds, ignore=ignore)
-    rule = _TYPES[kind](contract, common, packages)
+    common = _CommonRuleKeys(
+        name=name, reason=contract.text("broken_contract_guidance"), kinds=kinds, ignore=ignore
+    )
+    rule = _TRANSLATORS[contract_type](contract, common, packages)
     for place, message in contract.unknown():
         raise place.error(message)
     check_rule(rule, contract.place)
@@ -131,7 +143,8 @@ def _declared(
     )
 
 
-def _import_patterns(contract: _Options, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
+def _import_patterns(contract: _LinterSection, key: str, may_be_unmatched: bool) -> tuple[str, ...]:
+    """Entries for our `ignore`. In import-linter, each end names a module without its descendants."""
     lines = contract.lines(key)
     check_syntax(contract.place, lines, parse_import_pattern)
     exact = (
@@ -140,8 +153,10 @@ def _import_patterns(contract: _Options, key: str, may_be_unmatched: bool) -> tu
     return tuple(f"({pattern})" if may_be_unmatched else pattern for pattern in exact)
 
 
-def _split(patterns: tuple[str, ...], packages: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those that can match inside the root packages, and those that can match outside."""
+def _internal_and_external(
+    patterns: tuple[str, ...], packages: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The patterns that can match inside the root packages, and those that can match outside them."""
     inside, outside = [], []
     for pattern in patterns:
         name = pattern.strip("(=)")
@@ -153,7 +168,7 @@ def _split(patterns: tuple[str, ...], packages: tuple[str, ...]) -> tuple[tuple[
     return tuple(inside), tuple(outside)
 
 
-def _layers(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _layers(contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]) -> declared.Rule:
     return declared.Layers(
         contract.lines("layers", required=True),
         contract.modules("containers", required=False),
@@ -163,34 +178,36 @@ def _layers(contract: _Options, common: _Common, packages: tuple[str, ...]) -> d
     )
 
 
-def _forbidden(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _forbidden(contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]) -> declared.Rule:
     exact = not contract.flag("as_packages", default=True)
     return declared.Forbidden(
         contract.modules("source_modules", exact=exact),
-        *_split(contract.modules("forbidden_modules", exact=exact), packages),
+        *_internal_and_external(contract.modules("forbidden_modules", exact=exact), packages),
         indirect=not contract.flag("allow_indirect_imports"),
         **common,
     )
 
 
-def _independence(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _independence(
+    contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]
+) -> declared.Rule:
     return declared.Independent(contract.modules("modules"), **common)
 
 
-def _protected(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _protected(contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]) -> declared.Rule:
     exact = not contract.flag("as_packages", default=True)
     return declared.Protected(
-        *_split(contract.modules("protected_modules", exact=exact), packages),
+        *_internal_and_external(contract.modules("protected_modules", exact=exact), packages),
         importers=contract.modules("allowed_importers", exact=exact),
         **common,
     )
 
 
-def _private(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _private(contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]) -> declared.Rule:
     return declared.Private(contract.lines("packages_with_private_modules") or packages, **common)
 
 
-def _acyclic(contract: _Options, common: _Common, packages: tuple[str, ...]) -> declared.Rule:
+def _acyclic(contract: _LinterSection, common: _CommonRuleKeys, packages: tuple[str, ...]) -> declared.Rule:
     depth = contract.text("depth") or "10"
     if not re.fullmatch("[0-9]{1,9}", depth):
         raise contract.place.of("depth").error(f"'depth' should be a whole number, not {depth!r}.")
@@ -198,7 +215,7 @@ def _acyclic(contract: _Options, common: _Common, packages: tuple[str, ...]) -> 
     return declared.Acyclic(within, int(depth), skip, **common)
 
 
-_TYPES: dict[str, Callable[[_Options, _Common, tuple[str, ...]], declared.Rule]] = {
+_TRANSLATORS: dict[str, Callable[[_LinterSection, _CommonRuleKeys, tuple[str, ...]], declared.Rule]] = {
     "layers": _layers,
     "forbidden": _forbidden,
     "independence": _independence,
@@ -208,14 +225,14 @@ _TYPES: dict[str, Callable[[_Options, _Common, tuple[str, ...]], declared.Rule]]
 }
 
 
-def _toml_sections(file: Location, prefix: Keys, table: Any) -> Iterator[_Options]:
-    yield _Options(table, locate(file, prefix))
+def _toml_sections(file: Location, prefix: Keys, table: Any) -> Iterator[_LinterSection]:
+    yield _LinterSection(table, locate(file, prefix))
     contracts = table.get("contracts", [])
     for number, contract in enumerate(contracts if isinstance(contracts, list) else [None]):
-        yield _Options(contract, locate(file, (*prefix, "contracts", number)))
+        yield _LinterSection(contract, locate(file, (*prefix, "contracts", number)))
 
 
-def _ini_sections(file: Location) -> Iterator[_Options]:
+def _ini_sections(file: Location) -> Iterator[_LinterSection]:
     parser = configparser.ConfigParser(interpolation=None)
     try:
         # The parser takes quadratic time over a run of blanks.
@@ -227,10 +244,11 @@ def _ini_sections(file: Location) -> Iterator[_Options]:
     starts = {match[1]: match.start() for match in re.finditer(r"(?m)^[ \t]*\[(.+)]", file.text)}
     for name in ("importlinter", *(name for name in parser if name.startswith("importlinter:"))):
         values = {key: value.replace("%%", "%").split("\n") for key, value in parser[name].items()}
-        yield _Options(values, file.at(starts.get(name, 0)))
+        yield _LinterSection(values, file.at(starts.get(name, 0)))
 
 
-def _stray_sections(file: Location) -> Iterator[Notice]:
+def _misnamed_sections(file: Location) -> Iterator[Notice]:
+    """Headers that look meant for import-linter, but that it would skip without a word."""
     for header in re.finditer(
         r"(?im)^\[(?!(?-i:importlinter[]:]))(?: ?import.?lint|.*\bcontract:)", file.text
     ):
@@ -249,7 +267,10 @@ def _ini_error(file: Location, error: configparser.Error) -> ArchlineError:
 
 
 def _source_roots(file: Location, packages: tuple[str, ...]) -> tuple[str, ...]:
-    """The roots that the layout alone would not show: those of namespace packages, and odd ones."""
+    """The source roots that cannot be told from where the `__init__.py` files are.
+
+    Those hold a namespace package, or have an `__init__.py` of their own.
+    """
     roots = {}
     for package in packages:
         top = package.partition(".")[0]

@@ -10,6 +10,10 @@ from archline.errors import ArchlineError
 from archline.settings.model import Settings
 from archline.settings.rules import Rule
 
+TACH_DOMAIN_NAME = "tach.domain.toml"
+
+TachLevel = Literal["error", "warn", "off"]
+
 
 class Location(Struct, frozen=True):
     """A point in a settings file."""
@@ -31,7 +35,7 @@ class Location(Struct, frozen=True):
         return Location(self.path, self.text, offset)
 
     def of(self, words: str) -> "Location":
-        """Where the words next stand whole, outside comments. Failing that, this place."""
+        """The next occurrence of these whole words outside a comment, or this place if there is none."""
         spaced = r"[ \t]*".join(map(re.escape, words.split()))
         search = re.compile(rf"(?m)^[ \t]*[#;].*|(?<![\w./*-])({spaced})(?![\w./*-])")
         found = (match for match in search.finditer(self.text, self.offset) if match[1])
@@ -42,7 +46,7 @@ class Location(Struct, frozen=True):
 
 
 class RuleScope(Struct, frozen=True):
-    """The files that another tool would look at. With neither field, it holds every file."""
+    """Limits a rule of another tool to the files that the tool looks at. If empty, it sets no limit."""
 
     packages: tuple[str, ...] = ()  # The root packages of import-linter.
     roots: tuple[tuple[str, str], ...] = ()  # The source roots of tach, each with its project's folder.
@@ -54,27 +58,27 @@ class DeclaredRule(Struct, frozen=True):
     rule: Rule
     place: Location
     scope: RuleScope = RuleScope()
-    more_places: tuple[Location, ...] = ()  # Other files that add to it.
+    more_places: tuple[Location, ...] = ()  # Other files that add to it: tach's domain files.
     tolerates_missing: bool = False  # A pattern that matches nothing is then only a hint.
-    tolerates_unused_ignores: bool = False  # Likewise an entry of `ignore`.
+    tolerates_unused_ignores: bool = False  # So is an entry of `ignore` that matches no import.
 
 
 class Notice(Struct, frozen=True):
-    """Names an option of another tool that is not applied."""
+    """Tells the user that some part of the settings is not applied."""
 
     place: Location
     message: str
 
 
 class TachComments(Struct, frozen=True):
-    """How `# tach-ignore` comments are held to account."""
+    """How tach's settings report a `# tach-ignore` comment that is unused, or that gives no reason."""
 
-    unused: Literal["error", "warn", "off"] = "warn"
-    without_reason: Literal["error", "warn", "off"] = "off"
+    unused: TachLevel = "warn"
+    without_reason: TachLevel = "off"
 
 
 class Translation(Struct, frozen=True):
-    """What the settings of another tool amount to."""
+    """The settings of another tool, in our terms."""
 
     rules: tuple[DeclaredRule, ...]
     notices: tuple[Notice, ...] = ()
@@ -84,6 +88,8 @@ class Translation(Struct, frozen=True):
 
 
 class LoadedSettings(Struct, frozen=True):
+    """Our own settings, joined with those translated from other tools."""
+
     settings: Settings
     root: Path  # The folder that paths in the settings are relative to.
     files: tuple[Path, ...] = ()  # Every path that was looked for, found or not.
@@ -91,4 +97,4 @@ class LoadedSettings(Struct, frozen=True):
     notices: tuple[Notice, ...] = ()
     place: Location | None = None  # The start of our own settings.
     tach_comments: TachComments | None = None
-    own_source_roots: tuple[str, ...] = ()  # Those of the other tools are added to them in `settings`.
+    own_source_roots: tuple[str, ...] = ()  # `settings.source_roots` also has those of the other tools.

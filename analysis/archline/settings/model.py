@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from archline.settings.rules import KindName, Patterns, Rule, Section
+from archline.settings.rules import KindName, Patterns, Rule, SettingsTable
 
 LayerMethod = Literal["structure", "rules", "tree", "knn", "svm"]
 Lens = Literal["cluster", "layer", "dependents"]
 Tool = Literal["import-linter", "tach"]
 
 
-class SpecialFiles(Section, frozen=True):
+class SpecialFiles(SettingsTable, frozen=True):
     """Corrects which files stay out of the search for subsystems, by path, folder or shell pattern."""
 
     omnipresent: Annotated[tuple[str, ...], Meta(description="Files to treat as omnipresent.")] = ()
@@ -19,7 +19,7 @@ class SpecialFiles(Section, frozen=True):
     ordinary: Annotated[tuple[str, ...], Meta(description="Files never to treat as either.")] = ()
 
 
-class Thresholds(Section, frozen=True):
+class Thresholds(SettingsTable, frozen=True):
     """The thresholds of the `rules` method. Each defaults to a quantile of the project's own values."""
 
     in_lower: Annotated[float | None, Meta(description="An in-degree above this means lower.")] = None
@@ -31,7 +31,7 @@ class Thresholds(Section, frozen=True):
     eigenvector: Annotated[float | None, Meta(description="An eigenvector above this is high.")] = None
 
 
-class LayerInference(Section, frozen=True):
+class LayerInference(SettingsTable, frozen=True):
     """How layers and findings are inferred where no rule speaks."""
 
     method: Annotated[LayerMethod, Meta(description="The method whose layers are shown.")] = "structure"
@@ -51,7 +51,7 @@ class LayerInference(Section, frozen=True):
     thresholds: Thresholds = field(default_factory=Thresholds)
 
 
-class Settings(Section, frozen=True):
+class Settings(SettingsTable, frozen=True):
     """Everything is optional."""
 
     exclude: Annotated[

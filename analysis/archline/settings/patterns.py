@@ -12,18 +12,18 @@ MOST_SEGMENTS = 100
 
 
 class Pattern(Struct, frozen=True):
-    """`shop.*.models` or `src/*/ui`, perhaps in brackets, and perhaps after `=`."""
+    """A module name such as `shop.*.models`, or a path such as `src/*/ui`."""
 
     text: str  # Without the brackets and the `=`.
     segments: tuple[str, ...]
     is_path: bool
-    is_optional: bool  # It may match nothing.
-    is_exact: bool  # It leaves out what lies below a match.
+    is_optional: bool  # Written `(shop.db)`. It may match nothing.
+    is_exact: bool  # Written `=shop.db`. It leaves out what lies below a match.
 
     def covers(self, name: str, separator: str) -> bool:
         """Does it match the name of an external module, or the start of it?"""
         parts = name.split(separator)
-        reached = {0}
+        reached = {0}  # How many parts the segments so far can have matched.
         for segment in self.text.split(separator):
             if segment == "**":
                 reached = set(range(min(reached) + 1, len(parts) + 1))
@@ -73,7 +73,7 @@ def parse_pattern(written: str) -> Pattern:
 
 
 def parse_layer(layer: str | Layer) -> Layer:
-    """The long form of `a | b` or `a : b`."""
+    """A layer as a table, also if it is written as `a`, `a | b` or `a : b`."""
     if isinstance(layer, Layer):
         return layer
     if "|" in layer and ":" in layer:
@@ -95,7 +95,10 @@ def parse_import_pattern(written: str) -> tuple[Pattern, Pattern, bool]:
 
 @lru_cache(10_000)
 def interface_expression(written: str) -> Callable[[str], object]:
-    """Its search. It is anchored as in tach, so `a|b` is a name that starts with `a` or ends with `b`."""
+    """A function that tests a name against a regular expression of an interface.
+
+    It is anchored as in tach, so `a|b` matches a name that starts with `a` or ends with `b`.
+    """
     import re2  # Like tach's engine and unlike `re`, it takes linear time on any expression.
 
     options = re2.Options()

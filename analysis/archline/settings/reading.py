@@ -9,7 +9,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from archline.errors import ArchlineError
-from archline.settings.loaded import DeclaredRule, LoadedSettings, Location, Notice, Translation
+from archline.settings.loaded import (
+    TACH_DOMAIN_NAME,
+    DeclaredRule,
+    LoadedSettings,
+    Location,
+    Notice,
+    Translation,
+)
 from archline.settings.model import Settings
 
 __all__ = [
@@ -17,27 +24,27 @@ __all__ = [
     "OWN_NAME",
     "SETTINGS_NAMES",
     "LoadedSettings",
-    "Read",
+    "ReadText",
     "load_settings",
     "read_file",
 ]
 
-Read = Callable[[Path], str | None]
+ReadText = Callable[[Path], str | None]
 
 OWN_NAME = "archline.toml"
 BASELINE_NAME = "archline.baseline"
-TACH_DOMAIN_NAME = "tach.domain.toml"
 MOST_CHARACTERS = 2_000_000
 
-_PROJECT = "pyproject.toml"
+_PYPROJECT = "pyproject.toml"
 # For each tool, the files that can hold its settings. The first that does wins.
 _CANDIDATES = {
-    "archline": (OWN_NAME, _PROJECT),
-    "importlinter": ("setup.cfg", ".importlinter", _PROJECT, "importlinter.toml"),
-    "tach": ("tach.toml", _PROJECT),
+    "archline": (OWN_NAME, _PYPROJECT),
+    "importlinter": ("setup.cfg", ".importlinter", _PYPROJECT, "importlinter.toml"),
+    "tach": ("tach.toml", _PYPROJECT),
 }
-# Files that show that a tool is used, though none of its candidates holds its settings.
-_UNREAD = (
+# Files that get a notice if their tool has no settings that we can read. Each has the tool's name in
+# `other-tools`, its key in `_CANDIDATES`, the file's name, and the end of the message.
+_UNREAD_FILES = (
     ("import-linter", "importlinter", ".importlinter", ", as it has no [importlinter] section"),
     ("tach", "tach", "tach.yml", ". `tach check` turns it into tach.toml"),
 )
@@ -58,44 +65,44 @@ def read_file(path: Path) -> str | None:
         raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
 
 
-def load_settings(folder: Path, read: Read = read_file) -> LoadedSettings:
+def load_settings(folder: Path, read: ReadText = read_file) -> LoadedSettings:
     """The settings in the folder or the nearest parent that has any, up to the repository's root.
 
     Without settings, the root is the nearest folder that has a baseline, or else the folder itself.
     """
     folder = folder.absolute()
-    search = _Search(read)
+    files = _SettingsFiles(read)
     root = None
     for above in (folder, *folder.parents):
-        if loaded := _load_from(above, search):
+        if loaded := _load_from(above, files):
             return loaded
         if root is None and os.path.isfile(above / BASELINE_NAME):
             root = above
         if os.path.exists(above / ".git"):
             break
-    return LoadedSettings(Settings(), root or folder, tuple(search.files))
+    return LoadedSettings(Settings(), root or folder, tuple(files.opened))
 
 
-class _Search:
+class _SettingsFiles:
     """Reads each file once, and remembers which it looked for."""
 
-    def __init__(self, read: Read) -> None:
+    def __init__(self, read: ReadText) -> None:
         self._read = read
-        self.files: dict[Path, Location | None] = {}
+        self.opened: dict[Path, Location | None] = {}
 
     def open(self, path: Path) -> Location | None:
-        if path not in self.files:
+        if path not in self.opened:
             text = self._read(path)
             if text and len(text) > MOST_CHARACTERS:
                 raise ArchlineError(f"Settings have at most {MOST_CHARACTERS:,} characters.", str(path))
-            self.files[path] = None if text is None else Location(path, text.replace("\r\n", "\n"))
-        return self.files[path]
+            self.opened[path] = None if text is None else Location(path, text.replace("\r\n", "\n"))
+        return self.opened[path]
 
     def section(self, folder: Path, tool: str) -> tuple[Location, tuple[str, ...], Any] | None:
         """The tool's file, the keys of its table there, and that table. An INI file gives no table."""
         for name in _CANDIDATES[tool]:
             file = self.open(folder / name)
-            if file is None or (name == _PROJECT and tool not in file.text):
+            if file is None or (name == _PYPROJECT and tool not in file.text):
                 continue
             if not name.endswith(".toml"):
                 if re.search(r"(?m)^[ \t]*\[importlinter]", file.text):
@@ -104,45 +111,45 @@ class _Search:
             from archline.settings.toml import parse_toml
 
             table = parse_toml(file)
-            # In a file of our own, keys beside that table must not be passed over.
+            # If `archline.toml` has keys beside `tool`, all of it is read, so that none is silently lost.
             is_mixed = name == OWN_NAME and table.keys() != {"tool"}
             if isinstance(tools := table.get("tool"), dict) and tool in tools and not is_mixed:
                 return file, ("tool", tool), tools[tool]
-            if name != _PROJECT:
+            if name != _PYPROJECT:
                 return file, (), table
         return None
 
 
-def _load_from(folder: Path, search: _Search) -> LoadedSettings | None:
-    own = search.section(folder, "archline")
+def _load_from(folder: Path, files: _SettingsFiles) -> LoadedSettings | None:
+    own = files.section(folder, "archline")
     loaded = _load_own(folder, *own) if own else LoadedSettings(Settings(), folder)
     wanted = loaded.settings.other_tools
     translations = []
-    if "import-linter" in wanted and (found := search.section(folder, "importlinter")):
+    if "import-linter" in wanted and (found := files.section(folder, "importlinter")):
         from archline.settings import import_linter
 
         translations.append(import_linter.translate(*found))
-    if "tach" in wanted and (found := search.section(folder, "tach")):
+    if "tach" in wanted and (found := files.section(folder, "tach")):
         from archline.settings import tach
 
-        translations.append(tach.translate(*found, search.open))
-    if notices := tuple(_passed_over(folder, loaded, search)):
+        translations.append(tach.translate(*found, files.open))
+    if notices := tuple(_unread_settings(folder, loaded, files)):
         translations.append(Translation((), notices))
     for translation in translations:
         loaded = _joined(loaded, translation)
-    return replace(loaded, files=tuple(search.files)) if own or translations else None
+    return replace(loaded, files=tuple(files.opened)) if own or translations else None
 
 
-def _passed_over(folder: Path, own: LoadedSettings, search: _Search) -> Iterator[Notice]:
+def _unread_settings(folder: Path, own: LoadedSettings, files: _SettingsFiles) -> Iterator[Notice]:
     """Settings that someone has written, but that are not read."""
-    project, wanted = search.open(folder / _PROJECT), own.settings.other_tools
+    project, wanted = files.open(folder / _PYPROJECT), own.settings.other_tools
     if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
         if not header[1]:
             yield Notice(project.at(header.start()), "This is not read. The table is named 'tool.archline'.")
         elif own.place and own.place.path != project.path:
             yield Notice(project.at(header.start()), f"This is not read, as {OWN_NAME} comes first.")
-    for tool, key, name, reason in _UNREAD:
-        if tool in wanted and (file := search.open(folder / name)) and not search.section(folder, key):
+    for tool, key, name, reason in _UNREAD_FILES:
+        if tool in wanted and (file := files.open(folder / name)) and not files.section(folder, key):
             yield Notice(file, f"This file is not read{reason}.")
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 KindName = Literal["runtime", "deferred", "type"]
 Patterns = tuple[str, ...]
-Filled = Meta(min_length=1)
+NonEmpty = Meta(min_length=1)
 
 ALL_KINDS: tuple[KindName, ...] = ("runtime", "deferred", "type")
 UNCLAIMED = "<root>"  # The module of the files that no other module holds.
@@ -14,16 +14,16 @@ UNCLAIMED = "<root>"  # The module of the files that no other module holds.
 Indirect = Annotated[bool, Meta(description="Whether a chain of imports through other files counts too.")]
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
-    pass
+class SettingsTable(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    """A table of the settings. Its keys are written with hyphens, and an unknown one is an error."""
 
 
-class BaseRule(Section, frozen=True, kw_only=True, tag_field="type"):
+class BaseRule(SettingsTable, frozen=True, kw_only=True, tag_field="type"):
     """Every rule has a `type`, and takes these keys."""
 
-    name: Annotated[str, Filled, Meta(description="Shown in findings, and recorded in the baseline.")]
+    name: Annotated[str, NonEmpty, Meta(description="Shown in findings, and recorded in the baseline.")]
     reason: Annotated[str, Meta(description="Why the rule exists, or what to do instead.")] = ""
-    kinds: Annotated[tuple[KindName, ...], Filled, Meta(description="The kinds of import that count.")] = (
+    kinds: Annotated[tuple[KindName, ...], NonEmpty, Meta(description="The kinds of import that count.")] = (
         ALL_KINDS
     )
     tests: Annotated[bool, Meta(description="Whether the imports of test files count.")] = True
@@ -32,11 +32,11 @@ class BaseRule(Section, frozen=True, kw_only=True, tag_field="type"):
     ] = ()
 
 
-class Layer(Section, frozen=True):
+class Layer(SettingsTable, frozen=True):
     """A layer with a name of its own."""
 
-    name: Annotated[str, Filled, Meta(description="Shown on the lens.")]
-    modules: Annotated[Patterns, Filled, Meta(description="What the layer holds.")]
+    name: Annotated[str, NonEmpty, Meta(description="Shown on the lens.")]
+    modules: Annotated[Patterns, NonEmpty, Meta(description="What the layer holds.")]
     independent: Annotated[bool, Meta(description="Whether those may not import each other.")] = False
 
 
@@ -45,7 +45,7 @@ class Layers(BaseRule, frozen=True, tag="layers"):
 
     layers: Annotated[
         tuple[str | Layer, ...],
-        Filled,
+        NonEmpty,
         Meta(description="Highest first. In `a | b` the two may not import each other; in `a : b` they may."),
     ]
     containers: Annotated[
@@ -61,7 +61,7 @@ class Layers(BaseRule, frozen=True, tag="layers"):
 class Forbidden(BaseRule, frozen=True, tag="forbidden"):
     """Some files do not import others, or certain external packages."""
 
-    sources: Annotated[Patterns, Filled, Meta(description="The importers.")] = field(name="from")
+    sources: Annotated[Patterns, NonEmpty, Meta(description="The importers.")] = field(name="from")
     to: Annotated[Patterns, Meta(description="What they may not import.")] = ()
     external: Annotated[Patterns, Meta(description="The external packages that they may not import.")] = ()
     indirect: Indirect = True
@@ -70,7 +70,7 @@ class Forbidden(BaseRule, frozen=True, tag="forbidden"):
 class Independent(BaseRule, frozen=True, tag="independent"):
     """None of the modules imports another."""
 
-    modules: Annotated[Patterns, Filled, Meta(description="Each match of a wildcard is one module.")]
+    modules: Annotated[Patterns, NonEmpty, Meta(description="Each match of a wildcard is one module.")]
     indirect: Indirect = True
 
 
@@ -85,21 +85,21 @@ class Protected(BaseRule, frozen=True, tag="protected"):
 class Private(BaseRule, frozen=True, tag="private"):
     """A module whose name starts with `_` is imported only from within its parent."""
 
-    within: Annotated[Patterns, Filled, Meta(description="Where private modules are guarded.")]
+    within: Annotated[Patterns, NonEmpty, Meta(description="Where private modules are guarded.")]
 
 
 class Acyclic(BaseRule, frozen=True, tag="acyclic"):
     """The children of a package or folder, each taken with all below it, form no cycle."""
 
-    within: Annotated[Patterns, Filled, Meta(description="The packages or folders to start from.")]
+    within: Annotated[Patterns, NonEmpty, Meta(description="The packages or folders to start from.")]
     depth: Annotated[int, Meta(ge=0, description="How many levels further down are checked too.")] = 10
     skip: Annotated[Patterns, Meta(description="Packages or folders not to descend into.")] = ()
 
 
-class Module(Section, frozen=True):
+class Module(SettingsTable, frozen=True):
     """One or more modules of a `dependencies` rule. A file belongs to the nearest module above it."""
 
-    paths: Annotated[Patterns, Filled, Meta(description="Each match is one module.")]
+    paths: Annotated[Patterns, NonEmpty, Meta(description="Each match is one module.")]
     depends_on: Annotated[
         Patterns | None, Meta(description="The modules that it may import. Without the key, any.")
     ] = None
@@ -113,7 +113,7 @@ class Module(Section, frozen=True):
     ] = None
 
 
-class Interface(Section, frozen=True):
+class Interface(SettingsTable, frozen=True):
     """What other modules may take from a module of a `dependencies` rule."""
 
     expose: Annotated[

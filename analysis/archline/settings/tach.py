@@ -10,32 +10,41 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from archline.settings import rules as declared
-from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, TachComments, Translation
+from archline.settings.loaded import (
+    TACH_DOMAIN_NAME,
+    DeclaredRule,
+    Location,
+    Notice,
+    RuleScope,
+    TachComments,
+    TachLevel,
+    Translation,
+)
 from archline.settings.toml import Keys, convert, locate, parse_toml
 from archline.settings.validation import check_rule, check_syntax
 
 RULE_NAME = "tach"
-DOMAIN_NAME = "tach.domain.toml"
-_MOST_VARIANTS = 256
+_MOST_EXPANSIONS = 256
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 
-Level = Literal["error", "warn", "off"]
 Names = tuple[str, ...]
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+class _TachTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of tach's settings. The subclasses have tach's own keys and defaults."""
 
 
-class _Dependency(_Table, frozen=True):
+class _TachDependency(_TachTable, frozen=True):
     path: str
     deprecated: bool = False
 
 
-class _Module(_Table, frozen=True):
+class _TachModule(_TachTable, frozen=True):
     path: str | None = None
     paths: Names = ()
-    depends_on: tuple[str | _Dependency, ...] | None = None
-    cannot_depend_on: tuple[str | _Dependency, ...] = ()
+    depends_on: tuple[str | _TachDependency, ...] | None = None
+    cannot_depend_on: tuple[str | _TachDependency, ...] = ()
     depends_on_external: Names | None = None
     cannot_depend_on_external: Names | None = None
     layer: str | None = None
@@ -45,7 +54,7 @@ class _Module(_Table, frozen=True):
     unchecked: bool = False
 
 
-class _Interface(_Table, frozen=True):
+class _TachInterface(_TachTable, frozen=True):
     expose: Names
     modules: Names = field(default=(".*",), name="from")
     visibility: Names | None = None
@@ -53,29 +62,35 @@ class _Interface(_Table, frozen=True):
     exclusive: bool = False
 
 
-class _Layer(_Table, frozen=True):
+class _TachLayer(_TachTable, frozen=True):
     name: str
     closed: bool = False
 
 
-class _Levels(_Table, frozen=True):
-    unused_ignore_directives: Level = "warn"
-    require_ignore_directive_reasons: Level = "off"
-    unused_external_dependencies: Level = "error"
-    local_imports: Level = "error"
+class _TachRuleLevels(_TachTable, frozen=True):
+    unused_ignore_directives: TachLevel = "warn"
+    require_ignore_directive_reasons: TachLevel = "off"
+    unused_external_dependencies: TachLevel = "error"
+    local_imports: TachLevel = "error"
 
 
-class _Part(_Table, frozen=True):
-    modules: tuple[_Module, ...] = ()
-    interfaces: tuple[_Interface, ...] = ()
+class _TachFile(_TachTable, frozen=True):
+    """What both kinds of file can declare."""
+
+    modules: tuple[_TachModule, ...] = ()
+    interfaces: tuple[_TachInterface, ...] = ()
 
 
-class _Domain(_Part, frozen=True):
-    root: _Module | None = None
+class _TachDomainFile(_TachFile, frozen=True):
+    """A `tach.domain.toml`, which declares the modules of the package that it lies in."""
+
+    root: _TachModule | None = None
 
 
-class _Project(_Part, frozen=True):
-    layers: tuple[str | _Layer, ...] = ()
+class _TachProjectFile(_TachFile, frozen=True):
+    """A `tach.toml`, or the table `tool.tach`."""
+
+    layers: tuple[str | _TachLayer, ...] = ()
     exclude: Names = ()
     source_roots: Names = (".",)
     exact: bool = False
@@ -85,8 +100,8 @@ class _Project(_Part, frozen=True):
     layers_explicit_depends_on: bool = False
     respect_gitignore: bool | Literal["if_git_repo"] = True
     root_module: Literal["ignore", "allow", "dependenciesonly", "forbid"] = "ignore"
-    rules: _Levels = _Levels()
-    # These steer other commands than `tach check`, but for the plugins.
+    rules: _TachRuleLevels = _TachRuleLevels()
+    # These are accepted and not used. Only `plugins` would affect `tach check`, so it gets a notice.
     cache: Any = None
     external: Any = None
     map: Any = None
@@ -96,14 +111,15 @@ class _Project(_Part, frozen=True):
 def translate(
     file: Location, prefix: Keys, table: Any, open_file: Callable[[Path], Location | None]
 ) -> Translation:
-    project, place = convert(file, prefix, table, _Project), locate(file, prefix)
+    project, place = convert(file, prefix, table, _TachProjectFile), locate(file, prefix)
     folder = file.path.parent
     roots = _source_roots(place, project.source_roots)
-    parts: list[tuple[Location, _Part, str]] = [(place, project, "")]
+    # Each file's place and contents, and the package to which its names are relative.
+    tach_files: list[tuple[Location, _TachFile, str]] = [(place, project, "")]
     for path, package in _domains(folder, roots, project.exclude):
         if domain := open_file(path):
-            parts.append((domain, convert(domain, (), parse_toml(domain), _Domain), package))
-    layers = [_Layer(layer) if isinstance(layer, str) else layer for layer in project.layers]
+            tach_files.append((domain, convert(domain, (), parse_toml(domain), _TachDomainFile), package))
+    layers = [_TachLayer(layer) if isinstance(layer, str) else layer for layer in project.layers]
     dropped = {
         "type": project.ignore_type_checking_imports,
         "deferred": project.rules.local_imports != "error",
@@ -111,8 +127,10 @@ def translate(
     rule = declared.Dependencies(
         name=RULE_NAME,
         kinds=tuple(kind for kind in declared.ALL_KINDS if not dropped.get(kind)),
-        modules=tuple(module for part in parts for module in _modules(*part)),
-        interfaces=tuple(_interface(each, package) for _, part, package in parts for each in part.interfaces),
+        modules=tuple(module for each in tach_files for module in _modules(*each)),
+        interfaces=tuple(
+            _interface(each, package) for _, contents, package in tach_files for each in contents.interfaces
+        ),
         layers=tuple(layer.name for layer in layers),
         closed_layers=tuple(layer.name for layer in layers if layer.closed),
         explicit=project.layers_explicit_depends_on,
@@ -121,31 +139,36 @@ def translate(
         unclaimed=project.root_module != "ignore",
     )
     check_rule(rule, place)
-    _check_root(project, rule, place)
+    _check_root_module(project, rule, place)
     scope = RuleScope(roots=tuple((root, _project_of(folder, root)) for root in roots))
-    domains = tuple(part[0] for part in parts[1:])
+    domains = tuple(at for at, _, _ in tach_files[1:])
     return Translation(
         (DeclaredRule(rule, place, scope, domains, tolerates_missing=True),),
-        tuple(notice for at, part, _ in parts for notice in _notices(at, part)),
+        tuple(notice for at, contents, _ in tach_files for notice in _notices(at, contents)),
         tuple(root or "." for root in roots),
         project.exclude,
         TachComments(project.rules.unused_ignore_directives, project.rules.require_ignore_directive_reasons),
     )
 
 
-def _modules(place: Location, part: _Part, package: str) -> Iterator[declared.Module]:
-    def patterns(names: Iterable[str | _Dependency]) -> Names:
-        written = [name if isinstance(name, str) else name.path for name in names]
-        check_syntax(place, written, _variants)
-        return tuple(variant for name in written for variant in _variants(_absolute(name, package)))
+def _domain_root(contents: _TachFile) -> list[_TachModule]:
+    """The module of a domain's own package, if the file declares one."""
+    return [contents.root] if isinstance(contents, _TachDomainFile) and contents.root else []
 
-    root = [part.root] if isinstance(part, _Domain) and part.root else []
-    for module in (*root, *part.modules):
+
+def _modules(place: Location, contents: _TachFile, package: str) -> Iterator[declared.Module]:
+    def patterns(names: Iterable[str | _TachDependency]) -> Names:
+        written = [name if isinstance(name, str) else name.path for name in names]
+        check_syntax(place, written, _expand_glob)
+        return tuple(pattern for name in written for pattern in _expand_glob(_absolute(name, package)))
+
+    root = _domain_root(contents)
+    for module in (*root, *contents.modules):
         paths = module.paths if module.path is None else (module.path,)
         if not paths and module not in root:
             raise place.of("modules").error("A module needs 'path' or 'paths'.")
         listed = module.depends_on or ()
-        deprecated = [each for each in listed if isinstance(each, _Dependency) and each.deprecated]
+        deprecated = [each for each in listed if isinstance(each, _TachDependency) and each.deprecated]
         yield declared.Module(
             patterns(paths or ["<domain_root>"]),
             None
@@ -156,11 +179,11 @@ def _modules(place: Location, part: _Part, package: str) -> Iterator[declared.Mo
             module.layer,
             module.utility,
             module.unchecked,
-            None if module.visibility is None else patterns(map(_across_dots, module.visibility)),
+            None if module.visibility is None else patterns(map(_visibility_glob, module.visibility)),
         )
 
 
-def _interface(interface: _Interface, package: str) -> declared.Interface:
+def _interface(interface: _TachInterface, package: str) -> declared.Interface:
     def absolute(names: Names) -> Names:
         return tuple(_absolute(name, package) for name in names)
 
@@ -175,13 +198,13 @@ def _absolute(name: str, package: str) -> str:
     return package if name == "<domain_root>" else f"{package}.{name}"
 
 
-def _across_dots(glob: str) -> str:
-    """In `visibility`, a `*` matches dots too."""
+def _visibility_glob(glob: str) -> str:
+    """An ordinary glob for one in `visibility`, where a `*` matches dots too."""
     spanning = re.sub(r"(?<![^.])\*+(?![^.])", "*.**", glob)
     return f"{spanning}.**" if spanning.endswith("*") and not spanning.endswith("**") else spanning
 
 
-def _variants(glob: str) -> list[str]:
+def _expand_glob(glob: str) -> list[str]:
     """Our patterns for one of tach's, in which `{a,b}` is either and `**` can stand for nothing."""
     if not re.search(r"[*?{\[]", glob):
         return [glob]
@@ -192,13 +215,13 @@ def _variants(glob: str) -> list[str]:
         choices.append(
             piece[1:-1].split(",") if piece[:1] == "{" else ["**", ""] if piece == "**" else [piece]
         )
-        if (count := count * len(choices[-1])) > _MOST_VARIANTS:
-            raise ValueError(f"'{glob}' stands for more than {_MOST_VARIANTS} patterns.")
+        if (count := count * len(choices[-1])) > _MOST_EXPANSIONS:
+            raise ValueError(f"'{glob}' stands for more than {_MOST_EXPANSIONS} patterns.")
     names = (".".join(filter(None, "".join(pieces).split("."))) for pieces in product(*choices))
     return [f"({name})" for name in names if name]
 
 
-def _check_root(project: _Project, rule: declared.Dependencies, place: Location) -> None:
+def _check_root_module(project: _TachProjectFile, rule: declared.Dependencies, place: Location) -> None:
     for module in rule.modules:
         named = [*(module.depends_on or ()), *(module.paths if project.root_module == "forbid" else ())]
         if declared.UNCLAIMED in named and project.root_module in ("forbid", "dependenciesonly"):
@@ -206,22 +229,27 @@ def _check_root(project: _Project, rule: declared.Dependencies, place: Location)
             raise place.of(declared.UNCLAIMED).error(reason)
 
 
-def _notices(place: Location, part: _Part) -> Iterator[Notice]:
-    modules = (*part.modules, *([part.root] if isinstance(part, _Domain) and part.root else []))
+def _notices(place: Location, contents: _TachFile) -> Iterator[Notice]:
+    """One for each option that is used here, and that we do not support."""
+    modules = (*contents.modules, *_domain_root(contents))
     external = "Use a 'forbidden' or 'protected' rule with 'external'."
     unsupported = [
-        ("data_types", any(each.data_types != "all" for each in part.interfaces), "Only names are checked."),
+        (
+            "data_types",
+            any(each.data_types != "all" for each in contents.interfaces),
+            "Only names are checked.",
+        ),
         ("strict", any(each.strict for each in modules), "Declare an interface instead."),
         ("depends_on_external", any(each.depends_on_external is not None for each in modules), external),
         ("cannot_depend_on_external", any(each.cannot_depend_on_external for each in modules), external),
     ]
-    if isinstance(part, _Project):
+    if isinstance(contents, _TachProjectFile):
         local = "Imports in functions go unchecked, and those in 'if', 'try' and classes are errors."
         unsupported += [
-            ("include_string_imports", part.include_string_imports, "Strings make no dependency."),
-            ("respect_gitignore", part.respect_gitignore is False, "Ignored files are left out."),
-            ("plugins", bool(part.plugins), "Only imports make dependencies."),
-            ("local_imports", part.rules.local_imports != "error", local),
+            ("include_string_imports", contents.include_string_imports, "Strings make no dependency."),
+            ("respect_gitignore", contents.respect_gitignore is False, "Ignored files are left out."),
+            ("plugins", bool(contents.plugins), "Only imports make dependencies."),
+            ("local_imports", contents.rules.local_imports != "error", local),
         ]
     for key, is_used, effect in unsupported:
         if is_used:
@@ -229,6 +257,7 @@ def _notices(place: Location, part: _Part) -> Iterator[Notice]:
 
 
 def _source_roots(place: Location, written: Names) -> tuple[str, ...]:
+    """The folders that `source_roots` names, with its globs expanded."""
     folder, roots = place.path.parent, []
     for root in written:
         root = os.path.normpath(root).replace(os.sep, "/")
@@ -246,13 +275,10 @@ def _source_roots(place: Location, written: Names) -> tuple[str, ...]:
 
 
 def _project_of(folder: Path, root: str) -> str:
-    """tach checks no import from one distribution into another."""
+    """The folder of the project that holds a source root. tach checks no import between projects."""
     while root and not any(os.path.isfile(folder / root / name) for name in _PROJECT_FILES):
         root = root.rpartition("/")[0]
     return root
-
-
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
 
 
 def _domains(folder: Path, roots: Names, exclude: Names) -> Iterator[tuple[Path, str]]:
@@ -264,15 +290,12 @@ def _domains(folder: Path, roots: Names, exclude: Names) -> Iterator[tuple[Path,
             folders[:] = [
                 name
                 for name in folders
-                if name.isidentifier() and name not in _SKIPPED and not is_environment
+                if name.isidentifier() and name not in _SKIPPED_FOLDERS and not is_environment
             ]
-            if DOMAIN_NAME in files:
-                found[Path(above, DOMAIN_NAME)] = ".".join(Path(above).relative_to(folder / root).parts)
+            if TACH_DOMAIN_NAME in files:
+                found[Path(above, TACH_DOMAIN_NAME)] = ".".join(Path(above).relative_to(folder / root).parts)
     if found:
         from pathspec import GitIgnoreSpec
 
         excluded = GitIgnoreSpec.from_lines(exclude).match_file
         yield from sorted(item for item in found.items() if not excluded(item[0].relative_to(folder)))
-
-
-_SKIPPED = ("node_modules", "__pycache__")

@@ -11,7 +11,7 @@ from msgspec import inspect
 from archline.errors import ArchlineError, did_you_mean
 from archline.settings.loaded import Location
 
-Keys = tuple[str | int, ...]
+Keys = tuple[str | int, ...]  # The keys and list indexes that lead from the top of a file to a value.
 Value = TypeVar("Value")
 
 _TOKEN = re.compile(
@@ -61,14 +61,16 @@ def locate(file: Location, keys: Keys) -> Location:
 def _offsets(text: str) -> dict[Keys, int]:
     """The start of every key and list item in valid TOML. The parser keeps no positions."""
     offsets: dict[Keys, int] = {}
-    latest: dict[Keys, int] = {}  # The index reached in each list.
-    nests: list[tuple[str, Keys]] = []  # The open brackets of a value.
+    last_index: dict[Keys, int] = {}  # The index reached in each list.
+    brackets: list[tuple[str, Keys]] = []  # The open brackets of a value.
     table: Keys = ()
     keys: Keys = ()
+    # What comes next: a "key", a "value", an "item" of a list, the rest of a "table" or "list" header,
+    # or the "rest" of something that has been noted.
     state = "key"
     for match in _TOKEN.finditer(text):
         token, start = match[0], match.start()
-        if token[0] == "#" or token == "." or (token == "\n" and nests):
+        if token[0] == "#" or token == "." or (token == "\n" and brackets):
             continue
         if token == "\n":
             state, keys = "key", table
@@ -76,34 +78,34 @@ def _offsets(text: str) -> dict[Keys, int]:
             state, keys = "list" if text.startswith("[[", start) else "table", ()
         elif state in ("table", "list") and token == "]":
             if state == "list":
-                latest[keys] = latest.get(keys, -1) + 1
-                keys = (*keys, latest[keys])
+                last_index[keys] = last_index.get(keys, -1) + 1
+                keys = (*keys, last_index[keys])
                 offsets[keys] = text.rfind("[[", 0, start)
             state, table = "rest", keys
         elif token in ("]", "}"):
-            state, nests = "rest", nests[:-1]
+            state, brackets = "rest", brackets[:-1]
         elif token == ",":
-            state, keys = "item" if nests[-1][0] == "[" else "key", nests[-1][1]
+            state, keys = "item" if brackets[-1][0] == "[" else "key", brackets[-1][1]
         elif token == "=":
             state = "value"
         elif state in ("key", "table", "list"):
             if token != "[":
-                above = (*keys, latest[keys]) if keys in latest else keys
+                above = (*keys, last_index[keys]) if keys in last_index else keys
                 keys = (*above, token.strip("\"'"))
                 offsets.setdefault(keys, start)
         elif state != "rest":
             if state == "item":
-                latest[keys] = latest.get(keys, -1) + 1
-                keys = (*keys, latest[keys])
+                last_index[keys] = last_index.get(keys, -1) + 1
+                keys = (*keys, last_index[keys])
                 offsets[keys] = start
             state = {"[": "item", "{": "key"}.get(token, "rest")
             if state != "rest":
-                nests.append((token, keys))
+                brackets.append((token, keys))
     return offsets
 
 
 def convert(file: Location, prefix: Keys, table: Any, shape: type[Value]) -> Value:
-    """The table at `prefix` as a typed value."""
+    """The table at `prefix` as a typed value. An error of msgspec is reworded, and given its line."""
     try:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:

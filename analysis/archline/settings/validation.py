@@ -11,6 +11,7 @@ from archline.settings.patterns import interface_expression, parse_import_patter
 def check_syntax(
     place: Location, texts: Iterable[str], parse: Callable[[str], object] = parse_pattern
 ) -> None:
+    """Raise an error, on its line, for the first text that `parse` rejects."""
     for text in texts:
         try:
             parse(text)
@@ -34,7 +35,7 @@ def check_rule(rule: declared.Rule, place: Location) -> None:
 
 
 def check_options(rule: declared.Rule, place: Location) -> None:
-    """Our own rules have no option that does nothing. The other tools let those pass."""
+    """Reject an option that has no effect. This is for our own rules only, as other tools allow those."""
     if isinstance(rule, declared.Layers) and rule.exempt and not rule.exhaustive:
         raise place.of("exempt").error("'exempt' does nothing without 'exhaustive = true'.")
     if (

@@ -52,7 +52,7 @@ class RuleChecker:
         self._external_matches: dict[tuple[str, str], bool] = {}
         self.mistakes: list[SettingsProblem] = []  # In the text of the rule.
         self._check_external()
-        self._ignored = IgnoredImports(declared.rule.ignore, self.tree, self._counted_links)
+        self._ignored = IgnoredImports(declared.rule.ignore, self.tree)
 
     # What each type of rule may define.
 
@@ -65,7 +65,7 @@ class RuleChecker:
 
     def update(self, touched: Iterable[str]) -> set[str]:
         """Catch up with edits to these files. Returns the other files whose violations may differ."""
-        self._ignored.update(touched)
+        self._ignored.update(touched, self._counted_links)
         return set()
 
     def candidate_files(self) -> Iterable[str]:
@@ -91,7 +91,7 @@ class RuleChecker:
     def problems(self) -> Iterator[SettingsProblem]:
         yield from self.mistakes
         severity: Severity = "hint" if self.declared.tolerates_unused_ignores else "warning"
-        for entry in self._ignored.unused():
+        for entry in self._ignored.unused(self._counted_links):
             message = f"The rule {self.name!r} ignores '{entry}', which matches no import."
             yield self.problem(entry, message, severity, "unused-ignore")
 

@@ -6,6 +6,8 @@ from archline.graph.imports import Link
 from archline.rules.module_tree import ModuleTree, module_separator
 from archline.settings.patterns import parse_import_pattern
 
+LinksOf = Callable[[str], Iterable[Link]]  # A file's imports that the rule would see without `ignore`.
+
 
 class _IgnoreEntry:
     def __init__(self, written: str, tree: ModuleTree) -> None:
@@ -20,17 +22,14 @@ class _IgnoreEntry:
             return link.target in self.targets
         return not link.unresolved and self.imported.covers(link.module, module_separator(source))
 
+    def matches_any(self, source: str, links_of: LinksOf) -> bool:
+        return any(self.matches(source, link) for link in links_of(source))
+
 
 class IgnoredImports:
     """Filters a file's imports, and keeps track of the entries that match none."""
 
-    def __init__(
-        self,
-        entries: Iterable[str],
-        tree: ModuleTree,
-        links_of: Callable[[str], Iterable[Link]],  # The imports that the rule would see without `ignore`.
-    ) -> None:
-        self._links_of = links_of
+    def __init__(self, entries: Iterable[str], tree: ModuleTree) -> None:
         self._entries = [_IgnoreEntry(written, tree) for written in entries]
         self._by_source: dict[str, list[_IgnoreEntry]] = {}
         for entry in self._entries:
@@ -46,21 +45,19 @@ class IgnoredImports:
     def covers(self, source: str, target: str) -> bool:
         return any(target in entry.targets for entry in self._by_source.get(source, ()))
 
-    def update(self, touched: Iterable[str]) -> None:
+    def update(self, touched: Iterable[str], links_of: LinksOf) -> None:
         for path in touched:
             for entry in self._by_source.get(path, ()):
                 if entry.used_by is not None:
-                    (entry.used_by.add if self._uses(path, entry) else entry.used_by.discard)(path)
+                    is_used = entry.matches_any(path, links_of)
+                    (entry.used_by.add if is_used else entry.used_by.discard)(path)
 
-    def unused(self) -> Iterator[str]:
+    def unused(self, links_of: LinksOf) -> Iterator[str]:
         """The text of each entry that matches no import, and is not marked as optional."""
         for entry in self._entries:
             if entry.is_optional:
                 continue
             if entry.used_by is None:
-                entry.used_by = {path for path in entry.sources if self._uses(path, entry)}
+                entry.used_by = {path for path in entry.sources if entry.matches_any(path, links_of)}
             if not entry.used_by:
                 yield f"{entry.importer.text} -> {entry.imported.text}"
-
-    def _uses(self, path: str, entry: _IgnoreEntry) -> bool:
-        return any(entry.matches(path, link) for link in self._links_of(path))
