@@ -1,3 +1,47 @@
-"""See the architecture of your code while you edit it."""
+"""See the architecture of your code while you edit it. docs/api.md describes this Python API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from archline.api.baseline import update_baseline as update_baseline
+    from archline.api.comparing import compare as compare
+    from archline.api.project import Project as Project
+    from archline.api.project import open_project as open_project
+    from archline.api.project import read_graph as read_graph
+    from archline.api.project import read_snapshot as read_snapshot
+    from archline.api.results import *  # noqa: F403
+    from archline.api.snapshot import GraphSnapshot as GraphSnapshot
+    from archline.api.snapshot import Snapshot as Snapshot
+    from archline.errors import ArchlineError as ArchlineError
+    from archline.errors import ArchlineWarning as ArchlineWarning
+    from archline.structure.difference import Difference as Difference
+    from archline.structure.stability import Study as Study
 
 VERSION = "0.2.0"
+
+# Every command and helper process imports this package, so a name is loaded only when it is asked for.
+_EXPORTS = {
+    "api.project": "open_project read_snapshot read_graph Project",
+    "api.snapshot": "Snapshot GraphSnapshot",
+    "api.baseline": "update_baseline",
+    "api.comparing": "compare",
+    "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport
+        Clusters ComparisonReport Cut Cuts DependencyGraph Explanation FileCentrality FileLayer FileSummary
+        Finding Gaps GraphEdge GroupCentrality LayerAssignment Reach SkippedFile Step SubsystemSummary
+        UnresolvedImport""",
+    "errors": "ArchlineError ArchlineWarning",
+    "structure.difference": "Difference",
+    "structure.stability": "Study",
+}
+_MODULES = {name: f"archline.{module}" for module, names in _EXPORTS.items() for name in names.split()}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'archline' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return ["VERSION", *_MODULES]

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The one error and the one warning that users are meant to see."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,10 @@ class ArchlineError(Exception):
         self.reason = reason
         self.path = path
         self.line = line  # Counts from 1.
+
+
+class ArchlineWarning(UserWarning):
+    """The job was done, but some of its input looks wrong."""
 
 
 def did_you_mean(name: str, known: Iterable[str], most: int = 1) -> str:

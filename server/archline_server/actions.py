@@ -4,8 +4,7 @@ from lsprotocol import types
 
 from archline.api.live import LiveProject
 from archline.api.quick_fixes import add_to_baseline, can_baseline, ignore_edit
-from archline.rules.findings import Finding
-from archline.rules.suppression.baseline import BASELINE_NAME
+from archline.api.results import Finding
 from archline_server.documents import Document
 from archline_server.sessions import Located
 
@@ -32,10 +31,9 @@ def actions(file: Located, document: Document, params: types.CodeActionParams) -
 
 def accept(file: Located, code: str, line: int) -> None:
     def add(project: LiveProject) -> None:
-        for finding in project.checker.findings(file.path):
+        for finding in project.findings_in(file.path):
             if (finding.code, finding.span.line) == (code, line) and can_baseline(finding):
-                add_to_baseline(project.root, project.checker, finding)
-        file.session.note(project.root / BASELINE_NAME)
+                file.session.note(add_to_baseline(project, finding))
 
     file.session.later(add)
 

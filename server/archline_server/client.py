@@ -12,7 +12,7 @@ import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from archline.workspace.parallel_scan import Progress
+from archline.api.project import Progress
 from archline_server.documents import Document
 
 

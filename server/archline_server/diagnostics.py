@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.live import LiveProject
+from archline.api.results import Finding, Step
 from archline.report.file_summary import place
-from archline.rules.findings import Finding, Step
 from archline_server.client import Client
 from archline_server.documents import Text
 from archline_server.finding_pages import rule_page
@@ -48,15 +48,15 @@ class Publisher:
         self.publish(project, architecture, changed)
 
     def publish_all(
-        self, project: LiveProject, architecture: Architecture | None, is_judged_anew: bool
+        self, project: LiveProject, architecture: Architecture | None, is_checked_anew: bool
     ) -> None:
         self.publish_problems(project, architecture)
         # No relative path leads to another drive.
         files = [file for file in [*self._client.open_files, *self._sent] if file.drive == project.root.drive]
         paths = dict.fromkeys(Path(os.path.relpath(file, project.root)).as_posix() for file in files)
         self.publish(project, architecture, paths)
-        if is_judged_anew:
-            self.publish(project, architecture, sorted(set(project.checker.flagged()).difference(paths)))
+        if is_checked_anew:
+            self.publish(project, architecture, sorted(set(project.flagged()).difference(paths)))
 
     def clear(self) -> None:
         for uri, _ in self._sent.values():
@@ -69,11 +69,9 @@ class Publisher:
         if not self._owns(file):
             return ()
         is_open = file in self._client.open_files
-        found = (
-            list(project.checker.findings(path, with_known=is_open)) if path in project.codebase.edges else []
-        )
+        found = list(project.findings_in(path, with_known=is_open))
         if is_open and architecture and path in architecture.misplaced:
-            found += project.misplaced([architecture.misplaced[path]])
+            found += project.misplaced(architecture.misplaced[path])
         found = [finding for finding in found if is_open or not finding.known] + self._problems.get(path, [])
         hidden = self._client.options.disable
         return tuple((each, _message(each, architecture)) for each in found if each.code not in hidden)

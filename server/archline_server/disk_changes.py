@@ -7,8 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from archline.api.live import LiveProject
-from archline.graph.paths import is_below
-from archline.workspace import git
+from archline.api.system import is_below
 from archline_server.file_watcher import Plan, Watcher, changed_since, plan_for
 
 POLL_SECONDS = 2.0
@@ -17,14 +16,14 @@ _LONGEST_BURST = 1.0
 _GIT_STATE = ("HEAD", "packed-refs", "refs", "reftable")
 
 
-class Disk:
+class DiskChanges:
     """Watches where it can, and polls where it cannot."""
 
     def __init__(self, wake: Callable[[], None], warn: Callable[[str], None]) -> None:
         self._wake, self._warn = wake, warn
         self._lock = threading.Lock()
         self._paths: set[str] = set()
-        self._git_folders: dict[tuple[Path, bool], list[Path]] = {}  # By folder, and whether it has a `.git`.
+        self._git_folders: set[Path] = set()
         self._watcher: Watcher | None = None
         self._has_failed = self._is_root_missing = False
         self._looked = time.time()  # Whatever changed before this has been taken.
@@ -51,31 +50,25 @@ class Disk:
             noted.update(self._unwatched_changes(project, earlier))
         if self._is_root_missing and project.root.exists():
             noted.add(project.root)
-        states = {folder for folders in self._git_folders.values() for folder in folders}
+        states = self._git_folders
         in_git = {path: state for path in noted for state in states if is_below(path, state)}
         has_git_moved = any(
             path == state or path.parts[len(state.parts)] in _GIT_STATE for path, state in in_git.items()
         )
         if any(path == state / "info/exclude" for path, state in in_git.items()):
             noted.add(project.root)
-        steering = project.steering_files() if noted else set()
+        configuration = project.configuration_files() if noted else set()
         relevant = {
             path
             for path in noted
-            if is_below(path, project.root) or path in steering or path in project.root.parents
+            if is_below(path, project.root) or path in configuration or path in project.root.parents
         }
         return relevant - (in_git.keys() - states), has_git_moved
 
     def follow(self, project: LiveProject, since: float) -> None:
         """Watch the project as it now is, and note what happened after `since` where nothing watched."""
-        finder, root = project.workspace.finder, project.root
-        self._is_root_missing = not root.is_dir()
-        repositories = [
-            (root / folder, folder in finder.repositories) for folder in {"", *finder.repositories}
-        ]
-        self._git_folders = {
-            each: self._git_folders.get(each) or git.state_folders(each[0]) for each in repositories
-        }
+        self._is_root_missing = not project.root.is_dir()
+        self._git_folders = project.git_folders()
         if self._has_failed:
             return
         try:
@@ -93,27 +86,26 @@ class Disk:
             self._watcher = None
 
     def _plan(self, project: LiveProject) -> Plan:
-        plan = plan_for(project.root, project.workspace.finder.folders())
+        plan = plan_for(project.root, project.folders())
         # The root's own parent is what tells of the root being moved or deleted.
-        others = {project.root.parent, *(file.parent for file in project.steering_files())}
+        others = {project.root.parent, *(file.parent for file in project.configuration_files())}
         for folder in others:
             while not folder.is_dir() and folder != folder.parent:
                 folder = folder.parent
             if not any(plan.get(above) for above in (folder, *folder.parents)):
                 plan[folder] = False
-        for states in self._git_folders.values():
-            for state in states:
-                plan |= {state: False, state / "refs": True, state / "reftable": False, state / "info": False}
+        for state in self._git_folders:
+            plan |= {state: False, state / "refs": True, state / "reftable": False, state / "info": False}
         return plan
 
     def _unwatched_changes(self, project: LiveProject, since: float) -> list[Path]:
-        folders = [folder for folder, is_entered in project.workspace.finder.folders().items() if is_entered]
-        paths = [f"{project.root}/{path}" for path in (*folders, *project.workspace.digests)]
-        paths += map(str, project.steering_files())
+        folders = [folder for folder, is_entered in project.folders().items() if is_entered]
+        paths = [f"{project.root}/{path}" for path in (*folders, *project.paths())]
+        paths += map(str, project.configuration_files())
         paths += [f"{folder}/.gitignore" for folder in paths[: len(folders)]]
-        for state in {state for states in self._git_folders.values() for state in states}:
+        for state in self._git_folders:
             paths += [str(state), *(folder for folder, _, _ in os.walk(state / "refs"))]
-        missing = [] if project.root.is_dir() or not project.workspace.digests else [project.root]
+        missing = [] if project.root.is_dir() or not project.paths() else [project.root]
         return changed_since(since, paths) + missing
 
     def _fail(self) -> None:

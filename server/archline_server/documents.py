@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from archline.rules.findings import Span
+from archline.api.results import Span
 
 # Unlike `str.splitlines`, the protocol ends a line at these alone.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")

@@ -115,7 +115,9 @@ def _answers(server: LanguageServer, client: Client, sessions: Sessions) -> None
         if file is None:
             return None
         text = (
-            document.text if document else Text(file.project.workspace.text(file.path) or "", client.encoding)
+            document.text
+            if document
+            else Text(file.project.text_of(file.project.root / file.path) or "", client.encoding)
         )
         formats = client.capability("text_document.hover.content_format") or ()
         return hovers.hover(file, text, params.position, types.MarkupKind.Markdown in formats)

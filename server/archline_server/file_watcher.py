@@ -12,7 +12,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from archline.graph.paths import ancestors, parent
+from archline.api.system import ancestors, parent
 
 MOST_WATCHES = 100  # Each costs a thread.
 _MANY_FOLDERS = 50

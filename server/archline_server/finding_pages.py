@@ -3,17 +3,17 @@
 from functools import cache
 
 from archline import VERSION
-from archline.caches import cache_folder
-from archline.rules.codes import CODES
+from archline.api.system import cache_folder
+from archline.report.findings import code_page
 
 
 @cache
 def rule_page(code: str) -> str | None:
     """Its URI, or None where nothing can be written."""
-    about, page = CODES[code], cache_folder() / "findings" / VERSION / f"{code}.md"
+    page = cache_folder() / "findings" / VERSION / f"{code}.md"
     try:
         page.parent.mkdir(parents=True, exist_ok=True)
-        page.write_text(f"# {code}\n\n**{about.title}.** {about.explanation}\n\n{about.remedy}\n", "utf-8")
+        page.write_text(code_page(code), "utf-8")
     except OSError:
         return None
     return page.as_uri()

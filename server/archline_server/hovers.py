@@ -5,11 +5,11 @@ import re
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
+from archline.api.live import Import, Kind
 from archline.api.queries.explain import explain
-from archline.graph.imports import Import, Kind
+from archline.api.results import Span
 from archline.report.columns import printable
 from archline.report.file_summary import Fact, facts, import_fact
-from archline.rules.findings import Span
 from archline_server.documents import Text
 from archline_server.sessions import Located
 

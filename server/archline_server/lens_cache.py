@@ -9,7 +9,7 @@ import msgspec
 
 from archline import VERSION
 from archline.api.analysis.architecture import Architecture
-from archline.caches import cache_folder
+from archline.api.system import cache_folder
 from archline.report.file_summary import lens_titles
 
 Titles = dict[str, dict[str, str]]  # By path from the folder, then by lens.

@@ -37,7 +37,7 @@ def lenses(file: Located) -> dict[str, str]:
     position = architecture.position_of(file.path) if architecture else None
     titles = lens_titles(position) if position else file.session.recalled(file.project.root / file.path)
     titles = titles | {"dependents": dependents_title(file.importers, position)}
-    return {lens: title for lens, title in titles.items() if lens in file.project.loaded.settings.lenses}
+    return {lens: title for lens, title in titles.items() if lens in file.project.lenses}
 
 
 def as_code_lenses(titles: dict[str, str], uri: str, wanted: Collection[str]) -> list[types.CodeLens]:

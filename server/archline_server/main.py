@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from archline.workspace.processes import private_stdio
+from archline.api.system import private_stdio
 from archline_server.worker_client import Worker
 
 

@@ -13,13 +13,11 @@ from pathlib import Path
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live import Affected, LiveProject
+from archline.api.live import Affected, Codebase, LiveProject, is_source
 from archline.errors import ArchlineError
-from archline.graph.codebase import Codebase
-from archline.languages.registry import language_of
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
-from archline_server.disk_changes import POLL_SECONDS, Disk
+from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_of
 from archline_server.lens_cache import Titles, recall
 from archline_server.worker_client import Brief, Outcome, Worker
@@ -61,14 +59,16 @@ class Session:
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._outcomes: list[Outcome | None] = []
-        self._disk = Disk(self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning))
+        self._disk = DiskChanges(
+            self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning)
+        )
         self._loading = ExitStack()
         self._recalled: Titles = {}
         self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
         self._failed_at = -inf
         self._needs_publishing = self._is_closed = self._has_worker_failed = False
         self._loads = self._settled_loads = 0
-        self._is_judged_anew = False
+        self._is_checked_anew = False
 
     def start(self) -> None:
         self._wanted.set()
@@ -90,7 +90,7 @@ class Session:
     def edit(self, file: Path, text: str | None) -> None:
         """The file's text in the editor, or None when it is closed."""
         self._edits[file] = text
-        if self.project and language_of(file.name) and self._busy.acquire(blocking=False):
+        if self.project and is_source(file) and self._busy.acquire(blocking=False):
             try:
                 self._guarded(self._take_edits)
             finally:
@@ -134,7 +134,7 @@ class Session:
         started = time.time()
         files, has_git_moved = self._disk.take(self.project) if self.project else (set(), False)
         with self._busy:
-            is_reshaped = any(language_of(file.name) is None or file.is_dir() for file in files)
+            is_reshaped = any(not is_source(file) or file.is_dir() for file in files)
             project = self.project or self._load()
             self._take_edits()
             if files or has_git_moved:
@@ -156,9 +156,9 @@ class Session:
     def _settle(self, project: LiveProject) -> bool:
         """Get ready for the next keystroke. Returns whether the files were read anew since the last call."""
         is_loaded, self._settled_loads = self._settled_loads != self._loads, self._loads
-        if self._is_judged_anew:
-            self._is_judged_anew = False
-            project.checker.prepare()
+        if self._is_checked_anew:
+            self._is_checked_anew = False
+            project.prepare()
             if not is_loaded:
                 gc.collect()
             elif self._loads > 1:
@@ -199,13 +199,13 @@ class Session:
         entries, options, is_whole = project.take_changes()
         self._loads += is_whole
         if entries or options or is_whole:
-            lenses = project.loaded.settings.lenses
-            brief = Brief(options, self.folder, project.scope, lenses) if options else None
+            lenses = project.lenses
+            brief = Brief(options, self.folder, project.scope.folder, lenses) if options else None
             self._worker.submit(self._key, entries, brief, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
-            self.codebase, self._is_judged_anew = project.codebase, True
-            self.publisher.publish_all(project, self.architecture, is_judged_anew=True)
+            self.codebase, self._is_checked_anew = project.codebase, True
+            self.publisher.publish_all(project, self.architecture, is_checked_anew=True)
             self._client.announce_change(self.uri)
         else:
             self.publisher.publish_problems(project, self.architecture)
@@ -224,7 +224,7 @@ class Session:
         self.architecture, self._recalled = outcome.architecture, {}
         self._client.announce_change(self.uri)
         project.set_fault("method", ArchlineError(*outcome.fault) if outcome.fault else None)
-        self.publisher.publish_all(project, self.architecture, is_judged_anew=False)
+        self.publisher.publish_all(project, self.architecture, is_checked_anew=False)
 
     def _guarded(self, step: Callable[[], None]) -> None:
         """After a fault the state is in doubt, so the project is loaded anew: at once, unless it recurs."""

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archline.api.live import LiveProject
-from archline.graph.paths import is_below
+from archline.api.system import is_below
 from archline_server.client import Client
 from archline_server.documents import file_of
 from archline_server.session import Session

@@ -4,9 +4,8 @@ from collections import defaultdict
 from concurrent.futures import Future
 from statistics import fmean
 
-from archline.api.live import LiveProject
-from archline.graph.codebase import Codebase
-from archline.rules.findings import Finding
+from archline.api.live import Codebase, LiveProject
+from archline.api.results import Finding
 from archline_server.hovers import own_section, render
 from archline_server.session import Session
 from archline_server.sessions import Located
@@ -71,4 +70,4 @@ def _still(project: LiveProject) -> _Still:
     codebase = project.codebase.copy()
     if len(codebase.edges) > _MOST_FILES_CHECKED:
         return codebase, project.findings(), False
-    return codebase, [finding for path in codebase.edges for finding in project.checker.findings(path)], True
+    return codebase, [finding for path in codebase.edges for finding in project.findings_in(path)], True

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from archline.workspace.processes import start_module
+from archline.api.system import start_module
 
 if TYPE_CHECKING:
     from archline.api.analysis.architecture import Architecture

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from archline.api.analysis.analyser import Analyser, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import LiveGraphs
-from archline.workspace.processes import private_stdio
+from archline.api.system import private_stdio
 from archline_server.lens_cache import remember
 from archline_server.worker_client import Brief, Job, Outcome
 

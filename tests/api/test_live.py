@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
+from archline import read_snapshot
 from archline.api.analysis.graphs import LiveGraphs
 from archline.api.live import LiveProject
-from archline.api.project import Project
 from archline.workspace.query_cache import TrackingQueryCache
 from tests.support import SHOP, commit, git, state, write
 
@@ -102,14 +102,14 @@ def test_half_typed_imports_leave_nothing_behind(tmp_path):
 
 def test_the_reference_is_what_a_checkout_would_give(tmp_path):
     root = commit(write(tmp_path, SHOP))
-    earlier = Project(root).codebase
+    earlier = read_snapshot(root).state.codebase
     write(
         root,
         {"shop/db/session.py": None, "shop/db/rows.py": "import shop.web", "shop/orders/tax/__init__.py": ""},
     )
-    project = Project(root, since="HEAD")
+    project = read_snapshot(root, since="HEAD").state
     assert project.reference.codebase.links == earlier.links
-    assert project.codebase.links == Project(root).codebase.links
+    assert project.codebase.links == read_snapshot(root).state.codebase.links
 
 
 def test_renames_are_paired_even_when_edited_or_empty(tmp_path):
@@ -120,7 +120,9 @@ def test_renames_are_paired_even_when_edited_or_empty(tmp_path):
         root, {"shop/db/records.py": SHOP["shop/db/rows.py"] + "MORE = 1\n", "shop/db/new.py": "OTHER = 2\n"}
     )
     moved = {f"shop/orders/{name}.py": f"shop/sales/{name}.py" for name in ("__init__", "basket", "tax")}
-    assert Project(root, since="HEAD").reference.renames == moved | {"shop/db/rows.py": "shop/db/records.py"}
+    assert read_snapshot(root, since="HEAD").state.reference.renames == moved | {
+        "shop/db/rows.py": "shop/db/records.py"
+    }
 
 
 def test_a_submodule_has_its_own_reference(tmp_path):
@@ -129,8 +131,8 @@ def test_a_submodule_has_its_own_reference(tmp_path):
     git(root, "-c", "protocol.file.allow=always", "submodule", "add", str(inner), "inner")
     commit(root)
     write(root, {"inner/shop/db/session.py": "import shop.web.style"})
-    for project in (Project(root, since="HEAD"), LiveProject(root, {})):
-        assert [finding.span.path for finding in project.findings()] == ["inner/shop/db/session.py"]
+    for found in (read_snapshot(root, since="HEAD").check(), LiveProject(root, {}).findings()):
+        assert [finding.path for finding in found] == ["inner/shop/db/session.py"]
 
 
 @pytest.mark.parametrize("is_open_before", [True, False])

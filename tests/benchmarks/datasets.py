@@ -15,9 +15,9 @@ def graphs_in(folder):
     files = sorted(file for name in GRAPH_FILES for file in folder.glob(f"*/{name}"))
     if files:
         return [(file.parent.name, with_roles(read_graph(file))) for file in files]
-    from archline.cli.loading import load
+    from archline import read_snapshot
 
-    return [(folder.name, load(folder).followed())]
+    return [(folder.name, read_snapshot(folder).state.followed)]
 
 
 def ranked_projects(folder):

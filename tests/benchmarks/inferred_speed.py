@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import median, quantiles
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
 from archline.graph.indexed import from_edges
@@ -72,7 +72,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--copies", type=int, nargs="+", default=[1, 10])
     arguments = parser.parse_args()
-    original, rng = Project(arguments.folder).codebase, random.Random(1)
+    original, rng = read_snapshot(arguments.folder).state.codebase, random.Random(1)
     for copies in arguments.copies:
         codebase = multiplied(original, copies)
         print(f"{len(codebase.edges):,} files")

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from archline.api.snapshot import Input
+from archline import read_graph
 from archline.report.map.page import map_data, page_html
 from tests.browser import chromium, new_page
 
@@ -88,10 +88,10 @@ def one_round(browser, file, data):
 
 
 def main(folder):
-    loaded = Input(folder)
-    architecture, project = loaded.architecture(), loaded.project
+    loaded = read_graph(folder)
+    architecture, project = loaded.architecture(), loaded.state
     started = time.process_time()
-    data = map_data(architecture, project.codebase, loaded.name, project.shown)
+    data = map_data(architecture, project.codebase, folder.name, project.scope)
     spent, html = time.process_time() - started, page_html(data).encode()
     files = len(architecture.graph.nodes)
     print(f"{files:,} files: {spent * 1000:.0f} ms of CPU for the data, {len(html) / 1e6:.1f} MB")

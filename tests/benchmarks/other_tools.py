@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.rules.module_tree import ModuleTree
 from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, tach_errors
 
@@ -37,7 +37,7 @@ def add_imports(root, modules, rng):
 
 def main(checkouts):
     for checkout in map(Path, checkouts):
-        project = Project(checkout)
+        project = read_snapshot(checkout).state
         for scope in dict.fromkeys(each.scope for each in project.loaded.rules):
             modules = {
                 path: project.codebase.modules[path] for path in ModuleTree(project.codebase, scope).files

@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from archline import read_graph
 from archline.api.live import LiveProject
-from archline.api.snapshot import Input
 from archline.graph.imports import Role
 from archline.languages.registry import language_of
 from tests.benchmarks import editing
@@ -76,7 +76,7 @@ def statement_for(project, source, target):
 
 def find_upward_edit(root):
     """A much used file, and an import of a high one that earns it a warning."""
-    architecture, project = Input(root).architecture(), LiveProject(root, {})
+    architecture, project = read_graph(root).architecture(), LiveProject(root, {})
     files = [
         each
         for each in map(architecture.standing, range(len(architecture.graph.nodes)))
@@ -151,7 +151,7 @@ def main():
     for name in given.only or [*RELEASES, TENFOLD, *folders]:
         root = prepare(given.work.resolve(), name, folders)
         path, statement = EDITS.get(name.removesuffix("-x10")) or find_upward_edit(root)
-        print(f"{name}: {len(Input(root).edges()):,} files; {path} gains `{statement}`", flush=True)
+        print(f"{name}: {len(read_graph(root).state.edges):,} files; {path} gains `{statement}`", flush=True)
         if given.part != "server":
             if name not in folders:
                 compare_with_ruff(root, 3 if name == TENFOLD else 9)

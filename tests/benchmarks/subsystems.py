@@ -11,7 +11,7 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from archline.api.snapshot import Input
+from archline import read_graph
 from archline.graph.imports import Role
 from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
@@ -91,7 +91,7 @@ def main():
     arguments = parser.parse_args()
     systems = {
         file.parent.name: (
-            Input(file.with_name("graph.mdg")).followed(),
+            read_graph(file.with_name("graph.mdg")).state.followed,
             dict(line.split("\t") for line in file.read_text(encoding="utf-8-sig").splitlines()),
         )
         for file in sorted(arguments.folder.glob("*/truth.tsv"))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import mean
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
@@ -67,7 +67,7 @@ def declared(folder, tries):
 
 def released(earlier, later):
     """How many of the imports that a real project gained between two releases earn a finding."""
-    before, after = Project(earlier).codebase, Project(later).codebase
+    before, after = read_snapshot(earlier).state.codebase, read_snapshot(later).state.codebase
     judge = judge_of(after, Reference(before, {}, before.edges))
     gained = sum(
         edge.kind in DEFAULT_KINDS and target not in before.edges.get(source, ())

@@ -2,11 +2,10 @@
 
 from itertools import pairwise
 
-from archline.api.snapshot import Input
+from archline import read_graph
 from archline.graph.formats.tables import csv_text
-from archline.report.map.marked_imports import reported
-from archline.report.map.overview import overview_of
-from archline.report.map.page import map_data
+from archline.report.map.overview import snapshot_overview
+from archline.report.map.page import snapshot_data
 from tests.support import SHOP, write
 
 LAYERS = """
@@ -58,15 +57,8 @@ def chain(names):
 
 
 def overview(path):
-    loaded = Input(path)
-    architecture, graph = loaded.architecture(), loaded.direct()
-    wrong = reported(architecture, loaded.project.findings(), None) if loaded.project else {}
-    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
+    return snapshot_overview(read_graph(path))
 
 
-def data_of(path, is_checked=True):
-    loaded = Input(path)
-    if (project := loaded.project) is None:
-        return map_data(loaded.architecture(), None, loaded.name)
-    findings = project.findings()
-    return map_data(loaded.architecture(), project.codebase, "demo", project.shown, findings, is_checked)
+def data_of(path):
+    return snapshot_data(read_graph(path)) | {"name": "demo"}

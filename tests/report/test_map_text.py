@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from archline.report.graph import Gaps
+from archline.api.results import Gaps
 from archline.report.map.text import Screen, map_text
 from tests.report.maps import BROKEN, HOSTILE, LAYERS, chain, graph_file, overview, plugins
 from tests.support import write

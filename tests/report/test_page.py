@@ -2,7 +2,7 @@ import json
 
 from msgspec.structs import replace
 
-from archline.api.snapshot import Input
+from archline import read_graph
 from archline.report.map.page import map_data, page_html
 from tests.report.maps import BROKEN, chain, data_of, graph_file
 from tests.support import SHOP, write
@@ -28,11 +28,13 @@ def test_the_data_is_plain_and_holds_each_import(tmp_path):
 
 
 def test_a_known_finding_is_marked_but_is_not_new(tmp_path):
-    loaded = Input(write(tmp_path, BROKEN))
-    (finding,) = loaded.project.findings()
+    loaded = read_graph(write(tmp_path, BROKEN))
+    (finding,) = loaded.check()
     for known in (True, False):
         findings = [replace(finding, known=known)]
-        data = map_data(loaded.architecture(), loaded.project.codebase, "demo", None, findings, True)
+        data = map_data(
+            loaded.architecture(), loaded.state.codebase, "demo", findings=findings, is_checked=True
+        )
         assert [is_new for *_, is_new in data["wrong"]] == [not known]
 
 
@@ -44,13 +46,13 @@ def test_a_folder_below_the_settings_has_its_own_paths(tmp_path):
 
 def test_without_a_review_the_order_decides_and_types_are_spared(tmp_path):
     typed = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.orders.tax\n"
-    loaded = Input(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
-    data = map_data(loaded.architecture(), loaded.project.codebase, "demo")
+    loaded = read_graph(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
+    data = map_data(loaded.architecture(), loaded.state.codebase, "demo")
     assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "")]
 
 
 def test_a_folder_whose_name_is_not_text(tmp_path):
-    architecture = Input(write(tmp_path, SHOP)).architecture()
+    architecture = read_graph(write(tmp_path, SHOP)).architecture()
     assert '"name":"caf\\\\udce9"' in page_html(map_data(architecture, None, "caf\udce9"))
 
 
@@ -61,9 +63,9 @@ def test_a_cycle_in_a_graph_file_has_one_edge_that_goes_up(tmp_path):
 
 
 def test_the_codebase_may_be_newer_than_the_architecture(tmp_path):
-    architecture = Input(write(tmp_path, SHOP)).architecture()
+    architecture = read_graph(write(tmp_path, SHOP)).architecture()
     write(tmp_path, {"shop/orders/tax.py": None, "shop/new.py": "", "shop/web/style.py": "import shop.new"})
-    data = map_data(architecture, Input(tmp_path).project.codebase, "demo")
+    data = map_data(architecture, read_graph(tmp_path).state.codebase, "demo")
     assert {source for source, *_ in imports_in(data)} == {
         "shop/web/pages.py",
         "shop/orders/basket.py",

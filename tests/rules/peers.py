@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from archline.api.project import Project
+from archline import read_snapshot
 from tests.support import SCRIPTS
 
 
@@ -24,12 +24,14 @@ def import_linter_verdicts(root):
 
 
 def our_verdicts(root):
-    project = Project(root)
-    findings = project.findings()
+    project = read_snapshot(root)
+    findings = project.check()
     assert not [each for each in findings if each.code == "invalid-config" and each.severity == "error"]
     broken = {each.contract for each in findings}
     return {
-        each.rule.name: each.rule.name not in broken for each in project.loaded.rules if each.scope.packages
+        each.rule.name: each.rule.name not in broken
+        for each in project.state.loaded.rules
+        if each.scope.packages
     }
 
 
@@ -47,7 +49,7 @@ def tach_errors(root):
 
 
 def our_tach_errors(root):
-    findings = Project(root).findings()
+    findings = read_snapshot(root).check()
     return {
         (e.span.path, e.span.line + 1) for e in findings if e.contract == "tach" and e.severity == "error"
     }

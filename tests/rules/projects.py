@@ -2,15 +2,17 @@
 
 import re
 
-from archline.api.project import Project
-from archline.api.queries.baseline import updated_baseline
+from archline import read_snapshot
+from archline.api.baseline import updated_baseline
 from archline.rules.suppression.baseline import write_baseline
 from tests.support import write
 
 
 def found(root, since=None):
     """Each finding that is not known, as `path:line code`."""
-    return [f"{each.span.path}:{each.span.line + 1} {each.code}" for each in Project(root, since).findings()]
+    return [
+        f"{each.span.path}:{each.span.line + 1} {each.code}" for each in read_snapshot(root, since).check()
+    ]
 
 
 def check(root, files, since=None):
@@ -24,9 +26,9 @@ def check(root, files, since=None):
         for code in re.findall(r"expect: ([a-z-]+)", line)
     ]
     assert sorted(found(root, since)) == sorted(expected)
-    return Project(root, since).findings()
+    return read_snapshot(root, since).check()
 
 
 def accept(root):
-    write_baseline(root, updated_baseline(Project(root)).text())
-    assert not [each for each in Project(root).findings() if each.target]
+    write_baseline(root, updated_baseline(read_snapshot(root).state).text())
+    assert not [each for each in read_snapshot(root).check() if each.target]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from tests.rules.peers import import_linter_verdicts, our_tach_errors, our_verdicts, run_peer, tach_errors
 from tests.support import write
 
@@ -222,5 +222,5 @@ def test_exact_lists_and_visibility_get_the_verdict_of_tach(tmp_path, importer, 
         "p/ignoring.py": "import p.c  # tach-ignore",
     }
     write(tmp_path, {**code, "p/__init__.py": "", "p/g/__init__.py": "", "tach.toml": toml(settings)})
-    ours = all(each.severity == "hint" for each in Project(tmp_path).findings())
+    ours = all(each.severity == "hint" for each in read_snapshot(tmp_path).check())
     assert ours == (run_peer(tmp_path, "tach", "check").returncode == 0) == passes

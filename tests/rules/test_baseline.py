@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archline.api.project import Project
-from archline.api.queries.baseline import updated_baseline
+from archline import read_snapshot
+from archline.api.baseline import updated_baseline
+from archline.api.live import LiveProject
 from archline.api.quick_fixes import add_to_baseline
 from archline.errors import ArchlineError
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline, write_baseline
@@ -52,7 +53,7 @@ def test_an_entry_follows_a_rename_without_history(shop, pairs):
     rename(shop, *pairs)
     assert found(shop) == []
     assert found(commit(shop), since="HEAD") == []
-    (entry,) = updated_baseline(Project(shop)).entries
+    (entry,) = updated_baseline(read_snapshot(shop).state).entries
     assert (shop / entry.source).exists() and (shop / entry.target).exists()
 
 
@@ -72,22 +73,24 @@ def test_a_copy_of_an_accepted_file_is_new(shop):
 
 
 def test_known_findings_are_hints_and_updating_twice_changes_nothing(shop):
-    (known,) = Project(write(shop, {SESSION: "\n\n" + BAD})).checker.findings(SESSION)
+    (known,) = read_snapshot(write(shop, {SESSION: "\n\n" + BAD})).state.checker.findings(SESSION)
     assert (known.known, known.severity, known.span.line) == (True, "hint", 3)
-    assert updated_baseline(Project(shop)).text() == (shop / "archline.baseline").read_text()
-    assert updated_baseline(Project(write(shop, {SESSION: ""}))).entries == frozenset()
+    assert updated_baseline(read_snapshot(shop).state).text() == (shop / "archline.baseline").read_text()
+    assert updated_baseline(read_snapshot(write(shop, {SESSION: ""})).state).entries == frozenset()
 
 
 def test_updating_a_subfolder_accepts_nothing_outside_it(shop):
     write(shop, {"shop/orders/tax.py": "import shop.web.style\n"})
-    assert {entry.source for entry in updated_baseline(Project(shop / "shop/web")).entries} == {SESSION}
+    assert {entry.source for entry in updated_baseline(read_snapshot(shop / "shop/web").state).entries} == {
+        SESSION
+    }
 
 
 def test_an_accepted_chain_gets_no_new_end_and_no_new_start(tmp_path):
     chain = {SESSION: "import shop.text\n", "shop/text.py": "import shop.web.style\n"}
     write(tmp_path, {**SHOP, **chain, "archline.toml": LAYERS})
-    project = Project(tmp_path)
-    add_to_baseline(tmp_path, project.checker, project.findings()[0])
+    project = LiveProject(tmp_path, {})
+    add_to_baseline(project, project.findings()[0])
     assert found(tmp_path) == []
     write(tmp_path, {"shop/text.py": "import shop.web.style\nimport shop.web.pages\n"})
     assert found(tmp_path) == ["shop/text.py:2 layer-violation"]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.graph.codebase import Reference
 from archline.rules.checker import Checker
 from archline.rules.declared import indirect_imports
@@ -215,4 +215,4 @@ def test_renaming_files_and_deleting_imports_makes_nothing_new_since_a_commit(tm
         names[module] += "_renamed"
         del lines[pick(rng)][:1]
         save()
-        assert [each for each in Project(tmp_path, "main").findings() if each.target] == []
+        assert [each for each in read_snapshot(tmp_path, "main").check() if each.target] == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.api.quick_fixes import ignore_edit
 from tests.rules.projects import check, found
 from tests.support import SHOP, commit, write
@@ -48,7 +48,7 @@ def test_a_comment_chooses_which_side_of_a_cycle_is_excused(tmp_path, commented,
     files[f"{commented}.py"] += "  # archline: ignore[import-cycle]"
     files["c.py"] = "import a  # archline: ignore[import-cycle] expect: unused-ignore"
     check(tmp_path, files)
-    stale = Project(commit(tmp_path), "HEAD").findings()
+    stale = read_snapshot(commit(tmp_path), "HEAD").check()
     assert [(each.span.path, each.severity) for each in stale] == [("c.py", "hint")]
 
 
@@ -62,9 +62,9 @@ def test_tach_holds_its_comments_to_its_own_levels(tmp_path):
         '[[modules]]\npath = "shop.*"\nlayer = "all"\n[rules]\nrequire_ignore_directive_reasons = "error"\n'
     )
     text = "import shop.web  # tach-ignore(old)\nimport requests  # tach-ignore\n"
-    findings = Project(
+    findings = read_snapshot(
         write(tmp_path, {**SHOP, "tach.toml": 'layers = ["all"]\n' + settings, SESSION: text})
-    ).findings()
+    ).check()
     assert [(each.span.line, each.severity) for each in findings] == [(0, "hint"), (1, "warning")]
 
 
@@ -78,7 +78,7 @@ def test_tach_holds_its_comments_to_its_own_levels(tmp_path):
 )
 def test_the_quick_fix_excuses_its_finding(tmp_path, path, text, other):
     settings = '[[rules]]\ntype = "layers"\nname = "R"\nlayers = ["high/", "low/"]'
-    (finding,) = Project(write(tmp_path, {path: text, other: "", "archline.toml": settings})).findings()
+    (finding,) = read_snapshot(write(tmp_path, {path: text, other: "", "archline.toml": settings})).check()
     lines = text.splitlines(keepends=True)
     number, column, comment = ignore_edit(finding, lines.__getitem__, "why")
     lines[number] = lines[number][:column] + comment + lines[number][column:]

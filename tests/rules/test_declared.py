@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from tests.rules.projects import check, found
 from tests.support import SHOP, commit, write
 
@@ -219,7 +219,7 @@ def test_stale_exceptions_and_unknown_codes_are_placed(shop):
 def test_declared_layers_and_subsystems_go_to_the_nearest_pattern(shop):
     layers = 'layers = [{ name = "top", modules = ["shop"] }, "shop.db"]\n'
     subsystems = '[subsystems]\nData = ["shop/db/rows.py"]\nRest = ["shop.db"]'
-    checker = Project(write(shop, rule("layers", layers + subsystems))).checker
+    checker = read_snapshot(write(shop, rule("layers", layers + subsystems))).state.checker
     assert checker.declared_layers()["shop/web/pages.py"] == ("top", 2, 2)
     assert checker.declared_layers()["shop/db/rows.py"] == ("shop.db", 1, 2)
     assert checker.declared_subsystems() == {
@@ -277,7 +277,7 @@ def test_a_missing_root_package_is_named_first(shop):
     contract = (
         "[importlinter]\nroot_package = shops\n[importlinter:1]\nname = A\ntype = layers\nlayers = shops.db"
     )
-    first, _ = Project(write(shop, {".importlinter": contract})).problems()
+    first, _ = read_snapshot(write(shop, {".importlinter": contract})).state.checker.problems()
     assert (first.span.line, first.message) == (
         1,
         "The root package 'shops' has no files here. Did you mean 'shop'?",

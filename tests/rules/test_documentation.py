@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.cli.main import _parser, run
 from archline.report.reference_pages import generated_files, schema
 from archline.settings.reading import load_settings
@@ -54,7 +54,7 @@ def test_the_examples_run_as_shown(page, tmp_path, monkeypatch, capsys):
         else:
             write(tmp_path, {path: text})
         if language == "toml":
-            assert Project(tmp_path).problems() == []
+            assert read_snapshot(tmp_path).state.checker.problems() == ()
         if path == "archline.toml":
             jsonschema.validate(parse_toml(load_settings(tmp_path).place), schema())
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from tests.rules.graphs import judge_of
 from tests.rules.projects import accept, check, found
 from tests.support import commit, open_workspace, write
@@ -67,4 +67,4 @@ def test_the_verdict_is_that_of_python(tmp_path, seed):
         files[f"p/m{n}.py"] = "".join(rng.sample(lines, len(lines))) + f"X{n} = 1\n"
     write(tmp_path, files)
     loading = subprocess.run([sys.executable, "-BSc", "import p"], cwd=tmp_path, capture_output=True)
-    assert bool(Project(tmp_path).findings()) == (b"ImportError" in loading.stderr)
+    assert bool(read_snapshot(tmp_path).check()) == (b"ImportError" in loading.stderr)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.rules.settings_problems import MOST_PROBLEMS
 from tests.rules.projects import found
 from tests.support import SHOP, write
@@ -22,7 +22,7 @@ LAYERS = rule("layers", 'layers = ["shop.web", "shop.db"]')
 
 
 def problems(root, files):
-    return Project(write(root, SHOP | UPWARD | files)).problems()
+    return read_snapshot(write(root, SHOP | UPWARD | files)).state.checker.problems()
 
 
 @pytest.mark.parametrize(

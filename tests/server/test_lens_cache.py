@@ -1,4 +1,4 @@
-from archline.api.snapshot import Input
+from archline import read_graph
 from archline_server.lens_cache import recall, remember
 from tests.support import SHOP, write
 
@@ -7,7 +7,7 @@ def test_lenses_are_recalled_unless_the_cache_is_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     root = write(tmp_path / "project", SHOP)
     assert recall(root / "shop") == {}
-    remember(root / "shop", "shop", Input(root).architecture(), ("layer",))
+    remember(root / "shop", "shop", read_graph(root).architecture(), ("layer",))
     (title,) = recall(root / "shop")["web/pages.py"].values()
     assert title.startswith("upper layer")
     (file,) = (tmp_path / "cache").rglob("lenses/*")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archline.api.project import Project
+from archline import read_snapshot
 from archline.errors import ArchlineError
 from archline.settings.loaded import Location
 from archline.settings.reading import MOST_CHARACTERS, load_settings
@@ -144,7 +144,7 @@ def test_what_is_not_supported_is_named(tmp_path):
     custom += "[importlinter:contract:a]\nname = A\ntype = mine"
     tach = "include_string_imports = true\n" + TACH.replace("db", "*")
     tach += "[[interfaces]]\nexpose = ['.*']\ndata_types = 'primitive'"
-    findings = Project(write(tmp_path, {**SHOP, ".importlinter": custom, "tach.toml": tach})).findings()
+    findings = read_snapshot(write(tmp_path, {**SHOP, ".importlinter": custom, "tach.toml": tach})).check()
     assert [(each.span.path, each.span.line + 1, each.severity) for each in findings] == [
         (".importlinter", 6, "hint"),
         ("tach.toml", 1, "hint"),

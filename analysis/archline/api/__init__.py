@@ -1,1 +1,1 @@
-"""Owns a workspace and its reference, for both the command and the server."""
+"""All that a front may import, beside `report` and `errors`: projects, snapshots and their results."""

@@ -1,48 +1,88 @@
-"""A project that follows an editor and the disk. Bad input becomes a finding here, and never stops it."""
+"""A project that follows an editor and the disk. Bad input becomes a finding here, and never stops it.
+
+A snapshot is checked from the start. This keeps its findings current, at a cost that follows each edit.
+"""
 
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from archline.api.analysis.file_nodes import FileNode, file_nodes_of
 from archline.api.analysis.options import AnalysisOptions, analysis_options
-from archline.api.project import Project
+from archline.api.project import reads_same_files
+from archline.api.queries.check import (
+    misplacement_findings,
+    new_findings,
+    reading_findings,
+    settings_mistakes,
+)
+from archline.api.scope import Scope
 from archline.errors import ArchlineError
-from archline.graph.codebase import Change
+from archline.graph.codebase import Change, Codebase, Reference
+from archline.graph.imports import Import, Kind
 from archline.graph.paths import is_below
+from archline.languages.registry import language_of
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import BASELINE_NAME, parse_baseline
+from archline.rules.suppression.baseline import parse_baseline
+from archline.settings.loaded import LoadedSettings
 from archline.settings.model import Settings
-from archline.settings.reading import SETTINGS_NAMES, LoadedSettings, load_settings
+from archline.settings.reading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, load_settings
+from archline.workspace import git
 from archline.workspace.base_revision import BaseRevision, editor_commits
-from archline.workspace.git import GitError
 from archline.workspace.parallel_scan import Progress
 from archline.workspace.reading import read_file, text_of
-from archline.workspace.workspace import LinksChanged
+from archline.workspace.workspace import LinksChanged, Workspace
+
+if TYPE_CHECKING:
+    from archline.structure.misplaced import Misplacement
+
+__all__ = ["Affected", "Codebase", "Import", "Kind", "LiveProject", "is_source"]
 
 # The files whose findings may have changed. None means any of them.
 Affected = set[str] | None
 
 
-class LiveProject(Project):
+def is_source(file: Path) -> bool:
+    """Is its name that of a file in a language that we read?"""
+    return language_of(file.name) is not None
+
+
+class LiveProject:
+    """Its paths start at `root`. Only one thread may use it at a time."""
+
     def __init__(self, folder: Path, buffers: dict[Path, str], progress: Progress | None = None) -> None:
         self.folder = folder
         self._buffers, self._progress = buffers, progress
-        self._faults: dict[str, ArchlineError] = {}
+        self._faults: dict[str, ArchlineError] = {}  # By topic. Each is shown as a finding.
         self._refused: list[Finding] = []  # The mistakes for which the last good settings are kept.
-        self._is_worth_retrying = False
-        self._is_untold = self._are_options_stale = True
+        self._is_worth_retrying = False  # Files came or went, so those settings may now be right.
+        self._git_folders: dict[tuple[Path, bool], list[Path]] = {}
+        self._is_newly_loaded = self._are_options_stale = True
         self._load(self._read_settings() or LoadedSettings(Settings(), folder))
+
+    @property
+    def codebase(self) -> Codebase:
+        return self.workspace.codebase
+
+    @property
+    def reference(self) -> Reference | None:
+        return self._base.reference if self._base else None
+
+    @property
+    def lenses(self) -> tuple[str, ...]:
+        """Those that the settings want shown."""
+        return self.loaded.settings.lenses
 
     def path_of(self, file: Path) -> str | None:
         return "/".join(file.parts[len(self.root.parts) :]) if is_below(file, self.root) else None
 
-    def steering_files(self) -> set[Path]:
-        """The files, other than sources, whose changes matter. They need not exist."""
-        labels = self.loaded.settings.inference.labels
-        named = (BASELINE_NAME, *self.workspace.consulted(), *([labels] if labels else []))
-        return {*self.loaded.files, *(Path(os.path.normpath(self.root / name)) for name in named)}
+    def text_of(self, file: Path) -> str | None:
+        content = self._buffers[file] if file in self._buffers else read_file(str(file))
+        return text_of(content) if isinstance(content, bytes | str) else None
+
+    # Following changes
 
     def edit(self, file: Path, text: str | None) -> Affected:
         """Lay an editor's text over a file, or with None, take it away."""
@@ -75,61 +115,114 @@ class LiveProject(Project):
         """What the analysis of structure has not yet been told, and whether that is everything."""
         resolver, present = self.workspace.resolver, self.codebase.edges
         changed, resolver.restructured = resolver.restructured, set()
-        is_whole, self._is_untold = self._is_untold, False
-        entries: dict[str, FileNode | None] = {} if is_whole else dict.fromkeys(changed)
-        entries |= file_nodes_of(resolver, [path for path in changed if path in present])
+        is_whole, self._is_newly_loaded = self._is_newly_loaded, False
+        nodes: dict[str, FileNode | None] = {} if is_whole else dict.fromkeys(changed)
+        nodes |= file_nodes_of(resolver, [path for path in changed if path in present])
         options = self._options() if self._are_options_stale else None
         self._are_options_stale = False
-        return entries, options, is_whole
+        return nodes, options, is_whole
+
+    def prepare(self) -> None:
+        """Do now the work that the next edit would otherwise wait for."""
+        self.checker.prepare()
+
+    # Findings
+
+    def findings_in(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
+        return self.checker.findings(path, with_known) if path in self.codebase.edges else ()
+
+    def flagged(self) -> Iterable[str]:
+        """The files that have a finding which is not known."""
+        return self.checker.flagged()
+
+    def findings(self) -> list[Finding]:
+        """All that are not known, then the problems."""
+        return [*new_findings(self.checker), *self.problems()]
+
+    def problems(self) -> list[Finding]:
+        """The findings on the set-up: settings, manifests, and files that could not be read."""
+        return [
+            *map(self._as_finding, self._faults.values()),
+            *self._refused,
+            *self.checker.problems(),
+            *reading_findings(self.workspace.skipped, self.workspace.complaints(), self.loaded.settings),
+        ]
+
+    def misplaced(self, found: "Misplacement") -> list[Finding]:
+        """Its hint, unless that is turned off."""
+        return misplacement_findings([found], self.codebase, self.loaded.settings)
 
     def set_fault(self, topic: str, fault: ArchlineError | None) -> None:
         self._faults.pop(topic, None)
         if fault:
             self._faults[topic] = fault
 
-    def problems(self) -> list[Finding]:
-        return [*map(self._as_finding, self._faults.values()), *self._refused, *super().problems()]
+    # What a watcher must cover
+
+    def folders(self) -> dict[str, bool]:
+        """Each folder that was met, and whether its files are read."""
+        return self.workspace.finder.folders()
+
+    def paths(self) -> Collection[str]:
+        """Every source and manifest that was found."""
+        return self.workspace.digests.keys()
+
+    def configuration_files(self) -> set[Path]:
+        """The files, other than sources, whose changes matter. They need not exist."""
+        labels = self.loaded.settings.inference.labels
+        named = (BASELINE_NAME, *self.workspace.consulted(), *([labels] if labels else []))
+        return {*self.loaded.files, *(Path(os.path.normpath(self.root / name)) for name in named)}
+
+    def git_folders(self) -> set[Path]:
+        """Where git keeps HEAD and the refs, for the project and each repository inside it."""
+        inner = self.workspace.finder.repositories
+        # Finding one takes a run of git, so an answer is kept until its folder gains or loses a `.git`.
+        keys = [(self.root / folder, folder in inner) for folder in {"", *inner}]
+        self._git_folders = {key: self._git_folders.get(key) or git.state_folders(key[0]) for key in keys}
+        return {folder for folders in self._git_folders.values() for folder in folders}
 
     def _as_finding(self, fault: ArchlineError) -> Finding:
         files = [file for file in self.loaded.files if file.exists()]
-        file = self.root / fault.path if fault.path else files[0] if files else self.root / "archline.toml"
+        file = self.root / fault.path if fault.path else files[0] if files else self.root / OWN_NAME
         line = fault.line or 1
         span = Span(Path(os.path.relpath(file, self.root)).as_posix(), line - 1, 0, line, 0)
         return Finding("invalid-config", "error", span, fault.reason)
 
     def _load(self, loaded: LoadedSettings) -> Affected:
-        self.root = loaded.root
+        self.loaded, self.root = loaded, loaded.root
+        self.scope = Scope("/".join(self.folder.relative_to(self.root).parts))
         buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
-        self._open(loaded, True, buffers, self._progress)
-        self.history, self._is_untold = None, True
-        self.baseline = parse_baseline(None)
+        self.workspace = Workspace(self.root, loaded.settings, True, buffers, self._progress)
+        self._base: BaseRevision | None = None
+        self._is_newly_loaded = True
+        self._baseline = parse_baseline(None)
         self._read_baseline()
         self._follow_git()
         return None
 
     def _follow(self, change: Change, paths: Iterable[str]) -> Affected:
-        assert self.history is not None
+        assert self._base is not None
         self._are_options_stale |= change.reshaped
         self._is_worth_retrying |= change.reshaped and bool(self._refused)
-        if self.history.update(change.touched.union(paths), change.reshaped):
-            return self._judge_anew()
+        if self._base.update(change.touched.union(paths), change.reshaped):
+            return self._check_anew()
         return self.checker.update(change)
 
     def _follow_git(self) -> bool:
         """Returns whether the reference moved."""
         commits = editor_commits(self.workspace)
-        if self.history and self.history.commits == commits:
+        if self._base and self._base.commits == commits:
             return False
         try:
-            self.history = BaseRevision(self.workspace, commits)
-        except GitError:
-            self.history = BaseRevision(self.workspace, {})
-        self._judge_anew()
+            self._base = BaseRevision(self.workspace, commits)
+        except git.GitError:
+            self._base = BaseRevision(self.workspace, {})
+        self._check_anew()
         return True
 
-    def _judge_anew(self) -> Affected:
+    def _check_anew(self) -> Affected:
         self.checker = Checker(
-            self.codebase, self.loaded, self.reference, self.baseline, excuse_reference=False
+            self.codebase, self.loaded, self.reference, self._baseline, excuse_reference=False
         )
         self._are_options_stale = True
         return None
@@ -143,20 +236,17 @@ class LiveProject(Project):
             return False
         self._refused, self._is_worth_retrying = [], False
         before, after = self.loaded, self._read_settings() or self.loaded
-        if _what_is_read(before) != _what_is_read(after):
+        if not reads_same_files(before, after):
             self._load(after)
         else:
-            were_good = bool(before.rules) and not self._mistakes()
+            were_good = bool(before.rules) and not settings_mistakes(self.checker)
             self.loaded = after
             self._read_baseline()
-            self._judge_anew()
-            if were_good and (mistakes := self._mistakes()):
+            self._check_anew()
+            if were_good and (mistakes := settings_mistakes(self.checker)):
                 self.loaded, self._refused = before, mistakes
-                self._judge_anew()
+                self._check_anew()
         return True
-
-    def _mistakes(self) -> list[Finding]:
-        return [problem for problem in self.checker.problems() if problem.severity == "error"]
 
     def _read_settings(self) -> LoadedSettings | None:
         try:
@@ -169,7 +259,7 @@ class LiveProject(Project):
 
     def _read_baseline(self) -> None:
         try:
-            self.baseline = parse_baseline(self.workspace.text(BASELINE_NAME))
+            self._baseline = parse_baseline(self.workspace.text(BASELINE_NAME))
             self.set_fault("baseline", None)
         except ArchlineError as error:
             self.set_fault("baseline", error)
@@ -178,11 +268,3 @@ class LiveProject(Project):
         options, fault = analysis_options(self.loaded, self.codebase)
         self.set_fault("labels", fault)
         return options
-
-    def text_of(self, file: Path) -> str | None:
-        content = self._buffers[file] if file in self._buffers else read_file(str(file))
-        return text_of(content) if isinstance(content, bytes | str) else None
-
-
-def _what_is_read(loaded: LoadedSettings) -> object:
-    return loaded.root, loaded.settings.exclude, loaded.settings.source_roots

@@ -1,123 +1,174 @@
-"""One folder's settings, dependencies, reference and findings."""
+"""Opens a folder of sources, and gives snapshots of it: as it is, as it was, and as it might be."""
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+import os
+import threading
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from archline.api.analysis.file_nodes import file_nodes_of, graph_of
+from archline.api.snapshot import GraphSnapshot, Snapshot
+from archline.api.state import GraphFileState, ProjectState
 from archline.errors import ArchlineError
-from archline.graph.codebase import Codebase, Reference
-from archline.graph.paths import is_within
-from archline.languages.registry import LANGUAGES
-from archline.rules.findings import Finding, Span
-from archline.settings.reading import LoadedSettings, load_settings
-from archline.workspace.parallel_scan import Progress
-from archline.workspace.workspace import Workspace
+from archline.graph.paths import is_below
+from archline.languages.file_names import outside_packages
+from archline.languages.registry import LANGUAGES, language_of
+from archline.settings.loaded import LoadedSettings
+from archline.settings.reading import SETTINGS_NAMES, load_settings, read_file
+from archline.workspace.discovery import enclosing_repository
+from archline.workspace.parallel_scan import Progress as Progress
+from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:
-    from archline.rules.checker import Checker
-    from archline.rules.suppression.baseline import Baseline
-    from archline.structure.misplaced import Misplacement
     from archline.workspace.base_revision import BaseRevision
+
+PathLike = str | os.PathLike[str]
+
+
+def open_project(
+    folder: PathLike = ".", since: str | None = None, progress: Progress | None = None
+) -> "Project":
+    """Read a folder of sources. With `since`, its reference is the merge base of that revision and HEAD."""
+    return Project(folder, since, progress)
+
+
+def read_snapshot(
+    folder: PathLike = ".", since: str | None = None, progress: Progress | None = None
+) -> Snapshot:
+    """`open_project(...).snapshot()`, but quicker, as it does not prepare for changes."""
+    if since is not None:
+        return Project(folder, since, progress).snapshot()
+    resolved = _existing_folder(Path(folder))
+    loaded = load_settings(resolved)
+    workspace = Workspace(loaded.root, loaded.settings, is_live=False, progress=progress)
+    return Snapshot(_with_sources(ProjectState(resolved, loaded, workspace.freeze()), Path(folder)))
+
+
+def read_graph(path: PathLike = ".", progress: Progress | None = None) -> GraphSnapshot:
+    """Read a graph file, an archive of compiled code, or a folder of sources."""
+    path = Path(path)
+    if not path.exists():
+        raise ArchlineError(f"no such file or folder: {path}")
+    if path.is_dir():
+        return read_snapshot(path, None, progress)
+    if language_of(path.name):
+        raise ArchlineError(f"{path} is a source file: give its folder, or try `archline explain {path}`")
+    from archline.api.graph_files import read_graph_file
+
+    graph = read_graph_file(path)
+    return GraphSnapshot(path.resolve(), GraphFileState(load_settings(path.resolve().parent), graph))
+
+
+def project_around(name: str) -> Path:
+    """The folder to open for a question about this file or module: the repository, if there is one."""
+    here, file = Path.cwd(), Path(name).resolve()
+    if not file.exists() or file.is_relative_to(here):
+        return enclosing_repository(here) or load_settings(here).root
+    return enclosing_repository(file) or outside_packages(file if file.is_dir() else file.parent)
 
 
 class Project:
-    """A project as it is on disk. Whatever is not asked for is neither imported nor computed."""
+    """A folder of sources. It changes only in `refresh`, and may be shared between threads."""
 
-    def __init__(self, folder: Path, since: str | None = None, progress: Progress | None = None) -> None:
-        if not folder.is_dir():
-            raise ArchlineError(
-                f"{folder} is not a folder" if folder.exists() else f"no such folder: {folder}"
-            )
-        self.folder = folder.resolve()
-        self.history: BaseRevision | None = None
-        self._open(load_settings(self.folder), since is not None, {}, progress)
-        if not any(is_within(path, self.scope) for path in self.codebase.edges):
-            raise ArchlineError(self._why_empty(folder))
-        if since is not None:
-            from archline.workspace import base_revision
+    def __init__(self, folder: PathLike, since: str | None = None, progress: Progress | None = None) -> None:
+        self.folder = _existing_folder(Path(folder))
+        self._since = since
+        self._lock = threading.Lock()
+        self._loaded = load_settings(self.folder)
+        self._workspace = Workspace(self._loaded.root, self._loaded.settings, is_live=True, progress=progress)
+        self._take_snapshot()
+        _with_sources(self._snapshot.state, Path(folder))
 
-            self.history = base_revision.BaseRevision(
-                self.workspace, base_revision.commits_since(self.workspace, since)
-            )
+    def snapshot(self) -> Snapshot:
+        """The project as it was on disk when it was opened, or last refreshed."""
+        return self._snapshot
 
-    def _open(
-        self, loaded: LoadedSettings, is_live: bool, buffers: Mapping[str, str], progress: Progress | None
-    ) -> None:
-        self.loaded = loaded
-        self.root = loaded.root  # Above the folder, if its settings are.
-        self.scope = "/".join(self.folder.relative_to(self.root).parts)
-        self.workspace = Workspace(self.root, loaded.settings, is_live, buffers, progress)
+    def refresh(self) -> Snapshot:
+        """Catch up with the disk and with git. Only the files that changed are scanned again."""
+        with self._lock:
+            loaded = load_settings(self.folder)
+            if not (reads_same_files(loaded, self._loaded) and self._has_refreshed_workspace()):
+                self._workspace = Workspace(loaded.root, loaded.settings, is_live=True)
+            self._loaded = loaded
+            self._take_snapshot()
+            return self._snapshot
 
-    @property
-    def codebase(self) -> Codebase:
-        return self.workspace.codebase
+    def with_overlay(self, files: Mapping[str, str | None] | Mapping[Path, str | None]) -> Snapshot:
+        """The project as it would be if these files held these texts. None deletes a file.
 
-    @property
-    def reference(self) -> Reference | None:
-        return self.history.reference if self.history else None
+        Nothing is written. Paths start at the folder, and may name manifests, settings and the baseline too.
+        """
+        texts = {self._file(path): text for path, text in files.items()}
+        with self._lock:
+            loaded, workspace, base = self._settings_with(texts), self._workspace, self._base
+            overlay = {
+                file.relative_to(loaded.root).as_posix(): text
+                for file, text in texts.items()
+                if is_below(file, loaded.root)
+            }
+            if not reads_same_files(loaded, self._loaded):
+                workspace = Workspace(loaded.root, loaded.settings, is_live=True)
+                base = self._base_of(workspace)
+            frozen = workspace.overlaid(overlay)
+            if base is None:
+                return Snapshot(ProjectState(self.folder, loaded, frozen))
+            earlier = ProjectState(self.folder, loaded, base.workspace)
+            return Snapshot(ProjectState(self.folder, loaded, frozen, base.reference_for(frozen), earlier))
 
-    @cached_property
-    def baseline(self) -> "Baseline":
-        from archline.rules.suppression.baseline import BASELINE_NAME, parse_baseline
+    def _take_snapshot(self) -> None:
+        base = self._base = self._base_of(self._workspace)
+        earlier = ProjectState(self.folder, self._loaded, base.workspace) if base else None
+        reference = base.reference if base else None
+        self._snapshot = Snapshot(
+            ProjectState(self.folder, self._loaded, self._workspace.freeze(), reference, earlier)
+        )
 
-        return parse_baseline(self.workspace.text(BASELINE_NAME))
+    def _base_of(self, workspace: Workspace) -> "BaseRevision | None":
+        if self._since is None:
+            return None
+        from archline.workspace.base_revision import BaseRevision, commits_since
 
-    @cached_property
-    def checker(self) -> "Checker":
-        from archline.rules.checker import Checker
+        return BaseRevision(workspace, commits_since(workspace, self._since))
 
-        return Checker(self.codebase, self.loaded, self.reference, self.baseline, excuse_reference=True)
+    def _has_refreshed_workspace(self) -> bool:
+        try:
+            self._workspace.refresh([""])
+        except LinksChanged:
+            return False
+        return True
 
-    def shown(self, path: str) -> str | None:
-        """The path relative to the folder that was asked about, or None if it lies outside."""
-        if not self.scope:
-            return path
-        return path[len(self.scope) + 1 :] if is_within(path, self.scope) else None
+    def _file(self, path: str | Path) -> Path:
+        file = Path(os.path.realpath(self.folder / path))
+        if not is_below(file, self._loaded.root):
+            raise ArchlineError(f"{path} is outside the project in {self._loaded.root}")
+        if file.is_dir():
+            raise ArchlineError(f"{path} is a folder; an overlay names each of its files")
+        return file
 
-    def findings(self) -> list[Finding]:
-        """The findings that are not known, then the problems with the set-up. Paths are from the root."""
-        flagged = sorted(self.checker.flagged())
-        found = (finding for path in flagged for finding in self.checker.findings(path, with_known=False))
-        return [*(finding for finding in found if not finding.known), *self.problems()]
-
-    def problems(self) -> list[Finding]:
-        complaints = self.workspace.complaints()
-        problems = [
-            *(Finding("invalid-config", "hint", Span(p, n - 1, 0, n, 0), said) for p, n, said in complaints),
-            *(
-                Finding("skipped-file", "hint", Span(path), f"Skipped, as it {reason}.")
-                for path, reason in self.workspace.skipped_files()
-            ),
-        ]
-        disabled = self.loaded.settings.disable
-        return [*self.checker.problems(), *(problem for problem in problems if problem.code not in disabled)]
-
-    def misplaced(self, found: "Iterable[Misplacement] | None" = None) -> list[Finding]:
-        """The hints for these misplacements, or else for all of the project's."""
-        if "misplaced-file" in self.loaded.settings.disable:
-            return []
-        if found is None:
-            from archline.structure.misplaced import misplaced_files
-
-            found = misplaced_files(graph_of(file_nodes_of(self.workspace.resolver, self.codebase.edges)))
-        return [
-            Finding("misplaced-file", "hint", Span(each.path, 0, 0, 1, 0), misplacement(each), each.folder)
-            for each in found
-            if not any(
-                "misplaced-file" in comment.text for comment in self.codebase.comments.get(each.path, ())
-            )
-        ]
-
-    def _why_empty(self, folder: Path) -> str:
-        for path, reason in sorted(self.workspace.skipped.items()):
-            return f"no source file in {folder} can be analysed: {path or folder} {reason}"
-        names = ", ".join(language.name for language in LANGUAGES)
-        return f"no source files in {folder} (looked for {names}; ignored and hidden folders are left out)"
+    def _settings_with(self, texts: Mapping[Path, str | None]) -> LoadedSettings:
+        if SETTINGS_NAMES.isdisjoint(file.name for file in texts):
+            return self._loaded
+        return load_settings(self.folder, lambda file: texts[file] if file in texts else read_file(file))
 
 
-def misplacement(found: "Misplacement") -> str:
-    return (
-        f"This file may belong in {f'{found.folder}/' if found.folder else 'the top folder'}. {found.reason}"
+def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:
+    """If not, a workspace that was read under the one must be read anew for the other."""
+    first, second = ((each.root, each.settings.exclude, each.settings.source_roots) for each in (one, other))
+    return first == second
+
+
+def _existing_folder(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise ArchlineError(f"{folder} is not a folder" if folder.exists() else f"no such folder: {folder}")
+    return folder.resolve()
+
+
+def _with_sources(state: ProjectState, as_given: Path) -> ProjectState:
+    """The state, if it has a source file. An empty result would pass for a clean one."""
+    if any(map(state.scope.holds, state.codebase.edges)):
+        return state
+    for path, reason in sorted(state.workspace.skipped.items()):
+        raise ArchlineError(f"no source file in {as_given} can be analysed: {path or as_given} {reason}")
+    names = ", ".join(language.name for language in LANGUAGES)
+    raise ArchlineError(
+        f"no source files in {as_given} (looked for {names}; ignored and hidden folders are left out)"
     )

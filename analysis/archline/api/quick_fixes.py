@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from archline.api.baseline import can_baseline as can_baseline
+from archline.api.live import LiveProject
 from archline.languages.registry import language_of
-from archline.rules.checker import Checker
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
 from archline.rules.suppression.baseline import BASELINE_NAME, Baseline, parse_baseline, write_baseline
@@ -32,15 +33,10 @@ def ignore_edit(
     return number, 0, f"{indent}{language.comment} archline: ignore[{finding.code}] {reason}".rstrip() + "\n"
 
 
-def can_baseline(finding: Finding) -> bool:
-    return not finding.known and finding.code not in NOT_ON_IMPORTS
-
-
-def baseline_with(baseline: Baseline, checker: Checker, finding: Finding) -> str:
-    """The text of the baseline with one finding added."""
-    added = checker.baseline_of([finding])
-    return Baseline(baseline.entries | added.entries, {**added.sketches, **baseline.sketches}).text()
-
-
-def add_to_baseline(root: Path, checker: Checker, finding: Finding) -> None:
-    write_baseline(root, baseline_with(parse_baseline(read_file(root / BASELINE_NAME)), checker, finding))
+def add_to_baseline(project: LiveProject, finding: Finding) -> Path:
+    """Write the finding into the baseline as that is on disk now. Returns the file."""
+    file = project.root / BASELINE_NAME
+    baseline, added = parse_baseline(read_file(file)), project.checker.baseline_of([finding])
+    fuller = Baseline(baseline.entries | added.entries, {**added.sketches, **baseline.sketches})
+    write_baseline(project.root, fuller.text())
+    return file

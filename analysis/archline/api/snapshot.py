@@ -1,128 +1,203 @@
-"""What a command is pointed at: a folder, a graph file or an archive of classes."""
+"""A project at one moment, and the questions that it answers. See docs/api.md.
 
+Each query imports its module when it is first asked, as start-up is most of a small run.
+"""
+
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from archline.api.analysis.file_nodes import FileNode, FileNodes, file_nodes_of, graph_of
-from archline.api.project import Project
+from archline.api import results
+from archline.api.results import KINDS
+from archline.api.state import ProjectState, State
 from archline.errors import ArchlineError
-from archline.graph.imports import Edges, Targets
-from archline.graph.indexed import Graph, from_edges
-from archline.languages.registry import language_of
-from archline.settings.reading import load_settings
+from archline.graph.imports import Kind
 from archline.workspace.parallel_scan import Progress
-from archline.workspace.roles import roles_by_name
 
 if TYPE_CHECKING:
-    from archline.api.analysis.analyser import Analyser
+    import networkx
+
     from archline.api.analysis.architecture import Architecture
-    from archline.api.analysis.graphs import AnalysisGraphs
-    from archline.api.analysis.options import AnalysisOptions
-    from archline.structure.clustering.subsystems.search import Clustering
+    from archline.api.queries.layers import LayerLabels
+    from archline.settings.rules import Layers
+    from archline.structure.difference import Difference
+    from archline.structure.stability import Study
 
 
-class Input:
-    """Every path that it gives is relative to the input."""
+class GraphSnapshot:
+    """A dependency graph that never changes. Paths start at the folder that was opened."""
 
-    def __init__(self, path: Path, progress: Progress | None = None, since: str | None = None) -> None:
-        if not path.exists():
-            raise ArchlineError(f"no such file or folder: {path}")
-        self.name = path.resolve().name
-        self.project = Project(path, since, progress) if path.is_dir() else None
-        self._graph = None if self.project else _read(path)
-        self._loaded = self.project.loaded if self.project else load_settings(path.resolve().parent)
-        self.settings, self.root = self._loaded.settings, self._loaded.root
+    def __init__(self, path: Path, state: State) -> None:
+        self.path = path  # The folder or file that was opened.
+        self.state = state  # For Archline's own reports. It is no part of the documented API.
+        self._architectures: dict[int, Architecture] = {}  # By seed.
 
-    def edges(self) -> Edges | None:
-        """The direct edges of a folder, without the cost of making a `Graph`."""
-        if self.project is None:
-            return None
-        edges, shown = self.project.codebase.edges, self.project.shown
-        if not self.project.scope:
-            return edges
-        return {inside: self._shown(targets) for path, targets in edges.items() if (inside := shown(path))}
+    def graph(self) -> results.DependencyGraph:
+        """The files, and the direct edges between them."""
+        from archline.api.queries.graph import dependency_graph
 
-    def direct(self) -> Graph:
-        if self.project is None:
-            return self.followed()
-        roles = {self.project.shown(path) or "": role for path, role in self.project.codebase.roles.items()}
-        return from_edges(self.edges() or {}, roles)
+        return dependency_graph(self.state)
 
-    def followed(self) -> Graph:
-        """With re-exports followed to the files that define them."""
-        return self._graph or graph_of(self._outline())
+    def to_networkx(self) -> "networkx.DiGraph":
+        """The same, as a new graph. A node has a `role`, and an edge a `kind` and a `weight`."""
+        from archline.graph.to_networkx import to_networkx
 
-    def graphs(self) -> "AnalysisGraphs":
-        from archline.api.analysis.graphs import AnalysisGraphs, LiveGraphs
-
-        return AnalysisGraphs(self._graph, {}) if self._graph else LiveGraphs().update(self._outline())
-
-    def options(self) -> "AnalysisOptions":
-        from archline.api.analysis.options import analysis_options
-
-        project = self.project
-        options, fault = analysis_options(
-            self._loaded, *(project.codebase, project.scope) if project else (None, "")
-        )
-        if fault:
-            raise fault
-        return options.seen_from(project.shown) if project and project.scope else options
-
-    def clustering(self, seed: int = 0) -> "tuple[Graph, Clustering]":
-        from archline.api.analysis.analyser import Analyser
-
-        graphs = self.graphs()
-        return graphs.files, Analyser(seed).cluster(graphs, self.options())
+        return to_networkx(self.state.direct)
 
     def architecture(self, seed: int = 0, progress: Progress | None = None) -> "Architecture":
+        """The analysis behind `map`, `centrality` and `explain`. Ask for it first to watch its progress."""
         from archline.api.analysis.analyser import Analyser
 
-        return self._analysed(Analyser(seed), progress)
+        if seed not in self._architectures:
+            self.state.check_special_files()
+            self._architectures[seed] = self.state.analyse(Analyser(seed), progress)
+        return self._architectures[seed]
 
-    def architectures(self, seed: int = 0) -> "tuple[Architecture, Architecture]":
-        """Those of the reference and of the present. The second is searched from the first."""
-        from archline.api.analysis.analyser import Analyser
+    def map(self, seed: int = 0) -> results.ArchitectureMap:
+        """The subsystems, and each file's subsystem, layer and centrality."""
+        from archline.api.queries.map import architecture_map
 
-        assert self.project and self.project.history
-        analyser = Analyser(seed)
-        with self.project.history.rewound():
-            earlier = self._analysed(analyser)
-        return earlier, self._analysed(analyser)
+        return architecture_map(self.architecture(seed), self.path.name)
 
-    def _analysed(self, analyser: "Analyser", progress: Progress | None = None) -> "Architecture":
-        architecture = analyser.analyse(self.graphs(), self.options(), progress)
-        if analyser.fault:
-            raise analyser.fault
-        return architecture
+    def centrality(
+        self, by: str = "file", normalised: bool = False, seed: int = 0
+    ) -> results.CentralityTable:
+        """The centralities of each file, folder, cluster or layer."""
+        from archline.api.queries.centrality import centrality_table
 
-    def _outline(self) -> FileNodes:
-        assert self.project is not None
-        shown = self.project.shown
-        outline = file_nodes_of(self.project.workspace.resolver, filter(shown, self.project.codebase.edges))
-        if not self.project.scope:
-            return outline
-        return {
-            shown(path) or "": FileNode(
-                e.role, shown(e.unit) or "", self._shown(e.direct), self._shown(e.followed)
-            )
-            for path, e in outline.items()
-        }
+        return centrality_table(self.architecture(seed), by, normalised)
 
-    def _shown(self, targets: Targets) -> Targets:
-        assert self.project is not None
-        return {inside: edge for target, edge in targets.items() if (inside := self.project.shown(target))}
+    def cluster(
+        self,
+        objective: str = "subsystems",
+        *,
+        method: str | None = None,
+        seed: int = 0,
+        sweeps: int | None = None,
+        seconds: float | None = None,
+    ) -> results.Clusters:
+        """The subsystems, or with the objective "mq", the clusters that a search for the highest MQ finds."""
+        from archline.api.queries.cluster import clusters
+
+        return clusters(self.state, objective, method, seed, sweeps, seconds)
+
+    def stability(
+        self,
+        objective: str = "mq",
+        *,
+        method: str | None = None,
+        runs: int = 20,
+        seed: int = 0,
+        progress: Progress | None = None,
+    ) -> "Study":
+        """How much the clusters differ between searches with other seeds."""
+        from archline.api.queries.stability import stability
+
+        return stability(self.state, objective, method, range(seed, seed + runs), progress)
+
+    def layers(
+        self,
+        method: str | None = None,
+        *,
+        labels: "LayerLabels | None" = None,
+        truth: "LayerLabels | None" = None,
+        declared: bool = True,
+    ) -> results.LayerAssignment:
+        """Each file's layer. With a method or labels, or without `declared`, it is the inferred one."""
+        from archline.api.queries.layers import layer_assignment
+
+        return layer_assignment(self.state, method, labels, truth, declared)
+
+    def cuts(
+        self, within: str | None = None, *, kinds: Collection[str] = KINDS[:2], tests: bool = True
+    ) -> results.Cuts:
+        """The fewest imports whose removal untangles a folder: by default, the outermost tangled one."""
+        from archline.api.queries.cuts import cuts_of
+
+        return cuts_of(self.state, within, _kinds(kinds), tests)
 
 
-def _read(path: Path) -> Graph:
-    if language_of(path.name):
-        raise ArchlineError(f"{path} is a source file: give its folder, or try `archline explain {path}`")
-    from archline.graph.formats.graphs import read_graph
-    from archline.languages.java import archive
+class Snapshot(GraphSnapshot):
+    """A folder of sources at one moment, with its settings and its reference. It never changes."""
 
-    graph = archive.read_archive(path) if path.suffix.lower() in archive.SUFFIXES else read_graph(path)
-    targets: dict[str, list[str]] = {node: [] for node in graph.nodes}
-    for source, target, _, _ in graph.rows():
-        targets[source].append(target)
-    return replace(graph, roles=bytes(roles_by_name(targets)))
+    state: ProjectState
+
+    def __init__(self, state: ProjectState) -> None:
+        super().__init__(state.folder, state)
+
+    @property
+    def root(self) -> Path:
+        """The top of the project, which can lie above the folder that was opened."""
+        return self.state.root
+
+    @property
+    def repository(self) -> Path | None:
+        from archline.workspace.discovery import enclosing_repository
+
+        return enclosing_repository(self.path)
+
+    def check(self, misplaced: bool = False) -> list[results.Finding]:
+        """The findings that are neither accepted nor already in the reference. Hints are among them."""
+        return list(self.check_report(misplaced).findings)
+
+    def check_report(self, misplaced: bool = False) -> results.CheckReport:
+        """The same findings, with the counts that `archline check` ends on."""
+        from archline.api.queries.check import check_report
+
+        return check_report(self.state, misplaced)
+
+    def gaps(self) -> results.Gaps:
+        """The files that were skipped, and the imports that were not resolved."""
+        from archline.api.queries.graph import gaps_of
+
+        return gaps_of(self.state)
+
+    def reading_faults(self) -> list[str]:
+        """A few lines on the files and manifests that could not be read, to show beside any result."""
+        from archline.api.queries.graph import reading_faults
+
+        return reading_faults(self.state)
+
+    def explain(self, file: str, progress: Progress | None = None) -> results.Explanation:
+        """Why a file stands where it does. Name it by its path, its module, or the end of its path."""
+        from archline.api.queries.explain import explain_file
+
+        return explain_file(self.state, file, lambda: self.architecture(progress=progress))
+
+    def why(self, start: str, end: str, *, kinds: Collection[str] = KINDS, most: int = 3) -> results.Chains:
+        """The shortest chains of imports from one file, folder or module to another."""
+        from archline.api.queries.why import chains_between
+
+        return chains_between(self.state, start, end, _kinds(kinds), most)
+
+    def import_line(self, source: str, target: str) -> int | None:
+        """The line of the strongest import of one file in another, if there is any."""
+        from_root = self.state.scope.from_root
+        site = self.state.codebase.strongest_import(from_root(source), from_root(target))
+        return site.line + 1 if site else None
+
+    def diff(self, seed: int = 0) -> "Difference":
+        """What changed in the architecture since the reference."""
+        from archline.api.queries.diff import changes_in
+
+        return changes_in(self.state, seed)
+
+    def propose_rules(self) -> "list[Layers]":
+        """The inferred layers of the main folders, as rules that the code keeps."""
+        from archline.api.queries.init import propose
+
+        return propose(self.state.codebase)
+
+    def new_settings_file(self) -> Path:
+        """Where settings for this folder would go. It is an error if they would hide others."""
+        from archline.api.queries.settings_file import new_settings_file
+
+        return new_settings_file(self.state)
+
+
+def _kinds(labels: Collection[str]) -> frozenset[Kind]:
+    names = labels.split(",") if isinstance(labels, str) else labels
+    for name in names:
+        if name not in KINDS:
+            raise ArchlineError(f"{name!r} is none of {', '.join(KINDS)}")
+    return frozenset(Kind[name.upper()] for name in names)

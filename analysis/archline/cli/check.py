@@ -1,20 +1,16 @@
 """`archline check`: the findings that are new."""
 
-import posixpath
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
 
-from archline.api.project import Project
-from archline.cli.loading import progress_bar, warn_of_gaps
+from archline import VERSION
+from archline.api.project import read_snapshot
+from archline.api.results import CheckReport
+from archline.api.snapshot import Snapshot
+from archline.cli.loading import progress_bar, warn_of_faults
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.errors import ArchlineError
-from archline.graph.paths import is_within
 from archline.report import findings as report
-from archline.report.columns import counted
-from archline.rules.findings import Finding, Span, Step
-from archline.rules.suppression.baseline import BASELINE_NAME, findings_in, write_baseline
-from archline.workspace.discovery import enclosing_repository
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--since", metavar="REV", help="report only what is new since the merge base with REV")
     mode.add_argument(
-        "--update-baseline", action="store_true", help=f"accept all findings in {BASELINE_NAME}"
+        "--update-baseline", action="store_true", help="accept all findings in archline.baseline"
     )
     parser.add_argument("--all", action="store_true", help="list every finding, however many there are")
     parser.add_argument("--misplaced", action="store_true", help="also hint at files that belong elsewhere")
@@ -31,93 +27,42 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with progress_bar("Reading") as progress:
-        project = Project(arguments.input, arguments.since, progress)
-    mistakes = [each for each in project.checker.problems() if each.severity == "error"]
+        snapshot = read_snapshot(arguments.input, arguments.since, progress)
     if arguments.update_baseline:
-        return _update_baseline(arguments, project, mistakes)
-    found = [*project.findings(), *(project.misplaced() if arguments.misplaced else ())]
-    findings = [_relative(each, project) for each in found if _concerns(each, project)]
-    _write(arguments, project, findings)
-    if mistakes and (arguments.format != "text" or arguments.output):
-        warn(str(_as_error(mistakes[0], project)))
-    return 2 if mistakes else int(any(each.severity != "hint" for each in findings))
+        return _update_baseline(arguments, snapshot)
+    checked = snapshot.check_report(arguments.misplaced)
+    _write(arguments, snapshot, checked)
+    if checked.mistakes and (arguments.format != "text" or arguments.output):
+        first = checked.mistakes[0]
+        warn(f"{(snapshot.path / first.path).resolve()}:{first.line}: {first.message}")
+    return 2 if checked.mistakes else int(bool(checked.failing))
 
 
-def _as_error(mistake: Finding, project: Project) -> ArchlineError:
-    return ArchlineError(mistake.message, str(project.root / mistake.span.path), mistake.span.line + 1)
-
-
-def _concerns(finding: Finding, project: Project) -> bool:
-    """Settings can lie above the folder that was asked about, and a chain can run through it."""
-    path = finding.span.path
-    return is_within(path, project.scope) or project.root / path in project.loaded.files
-
-
-def _relative(finding: Finding, project: Project) -> Finding:
-    def shown(path: str) -> str:
-        return posixpath.relpath(f"/{path}", f"/{project.scope}")
-
-    def target(name: str) -> str:
-        return shown(name) if name in project.codebase.edges else name
-
-    def moved(span: Span) -> Span:
-        return replace(span, path=shown(span.path))
-
-    if not project.scope:
-        return finding
-    chain = tuple(Step(moved(step.span), target(step.target)) for step in finding.chain)
-    return replace(
-        finding, span=moved(finding.span), target=finding.target and target(finding.target), chain=chain
-    )
-
-
-def _write(arguments: Namespace, project: Project, findings: list[Finding]) -> None:
+def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> None:
     if arguments.format == "json":
-        emit_json(arguments, report.findings_json(findings))
+        emit_json(arguments, checked)
         return
-    rules = [each.rule for each in project.loaded.rules]
-    files = sum(is_within(path, project.scope) for path in project.codebase.edges)
-    entries = (
-        entry for entry in findings_in(project.checker.accepted) if is_within(entry.source, project.scope)
-    )
-    accepted = [entry.is_in(project.codebase) for entry in entries]
-    summary = report.summary(findings, files, len(rules), accepted, arguments.since)
     if arguments.format == "text":
-        lines = report.findings_text(findings, {rule.name: rule.reason for rule in rules}, arguments.all)
-        is_old_code = any(each.target and each.severity != "hint" for each in findings)
-        advice = [report.ADOPTION] if is_old_code and not (arguments.since or project.baseline.exists) else []
-        emit(arguments, "\n".join([*lines, summary, *advice]))
+        emit(arguments, report.check_text(checked, arguments.since, arguments.all))
         return
     from archline.report import ci
 
-    top = enclosing_repository(project.folder) or project.folder
-    prefix = "/".join(project.folder.relative_to(top).parts)
+    prefix = "/".join(snapshot.path.relative_to(snapshot.repository or snapshot.path).parts)
     if arguments.format == "github":
-        emit(arguments, "\n".join([*ci.github(findings, prefix), summary]))
+        summary = report.summary(checked, arguments.since)
+        emit(arguments, "\n".join([*ci.github(checked.findings, prefix), summary]))
     else:
-        from importlib.metadata import version
-
-        emit_json(arguments, ci.sarif(findings, prefix, version("archline")))
+        emit_json(arguments, ci.sarif(checked.findings, prefix, VERSION))
 
 
-def _update_baseline(arguments: Namespace, project: Project, mistakes: list[Finding]) -> int:
-    from archline.api.queries.baseline import updated_baseline
+def _update_baseline(arguments: Namespace, snapshot: Snapshot) -> int:
+    from archline.api.baseline import update_baseline
 
-    if mistakes:
-        raise _as_error(mistakes[0], project)
-    warn_of_gaps(project)
-    baseline = updated_baseline(project)
-    write_baseline(project.root, baseline.text())
-    before, after = findings_in(project.checker.accepted), findings_in(baseline.entries)
-    changes = (
-        f" ({len(after - before):,} added, {len(before - after):,} removed)"
-        if project.baseline.exists
-        else ""
-    )
-    said = f"{BASELINE_NAME} accepts {counted(len(after), 'finding')}{changes}."
+    warn_of_faults(snapshot)
+    said = report.baseline_text(update_baseline(snapshot))
     if arguments.format == "text":
         emit(arguments, said)
     else:
         warn(said)
-        _write(arguments, project, [])
+        _write(arguments, snapshot, replace(snapshot.check_report(), findings=[]))
     return 0

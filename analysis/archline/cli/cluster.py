@@ -3,13 +3,11 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 
-from archline.api.snapshot import Input
-from archline.cli.loading import load_checked, progress_bar
+from archline.api.queries.cluster import DEFAULT_SWEEPS, METHODS, OBJECTIVES
+from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.graph.formats.labels import LABEL_FORMATS, write_labels
-from archline.report.cluster import Clusters, by_path, clusters_text
-from archline.structure.clustering.mq.search import DEFAULT_SWEEPS, METHODS, mq_clusters
-from archline.structure.clustering.subsystems.special import find_isomorphic, find_special
+from archline.report.cluster import clusters_text
+from archline.report.files import LABEL_FORMATS, write_labels
 
 _LONGEST_SEARCH = 86_400
 _MOST_SWEEPS = 1_000_000_000
@@ -32,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 def add_search(parser: ArgumentParser, objective: str, method: str) -> None:
     parser.add_argument(
         "--objective",
-        choices=("subsystems", "mq"),
+        choices=OBJECTIVES,
         help=f"what a maintainer would draw, or plain MQ over every file (default: {objective})",
     )
     parser.add_argument("--method", choices=METHODS, help=f"the MQ search (default: {method})")
@@ -69,9 +67,15 @@ def run(arguments: Namespace) -> int:
         "mq" if arguments.method or arguments.sweeps else "subsystems"
     )
     warn_of_unused(arguments)
-    loaded = load_checked(arguments.input)
+    snapshot = load(arguments.input)
     with progress_bar("Clustering"):
-        found = _clusters(loaded, arguments)
+        found = snapshot.cluster(
+            arguments.objective,
+            method=arguments.method,
+            seed=arguments.seed,
+            sweeps=arguments.sweeps,
+            seconds=arguments.seconds,
+        )
     if arguments.format == "json":
         emit_json(arguments, found)
     elif arguments.format == "text":
@@ -79,15 +83,3 @@ def run(arguments: Namespace) -> int:
     else:
         emit(arguments, write_labels(found.clusters, arguments.format))
     return 0
-
-
-def _clusters(loaded: Input, arguments: Namespace) -> Clusters:
-    if arguments.objective == "subsystems":
-        graph, found = loaded.clustering(arguments.seed)
-        return by_path(graph, found.subsystems, found.groups, found.special, found.isomorphic)
-    graph = loaded.followed()
-    method = arguments.method or METHODS[0]
-    labels = mq_clusters(graph, method, arguments.seed, arguments.sweeps, arguments.seconds)
-    return by_path(
-        graph, labels, None, find_special(graph, loaded.options().special), find_isomorphic(graph, labels)
-    )

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from archline.api.queries.cuts import cuts_of
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_kinds, add_output, emit, emit_json
 from archline.report.cuts import cuts_text
@@ -21,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    found = cuts_of(load(arguments.input), arguments.within, arguments.kinds, not arguments.no_tests)
+    found = load(arguments.input).cuts(arguments.within, kinds=arguments.kinds, tests=not arguments.no_tests)
     if arguments.format == "json":
         emit_json(arguments, found)
     else:

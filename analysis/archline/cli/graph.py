@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from archline.api.snapshot import Snapshot
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.errors import ArchlineError
-from archline.report import graph as report
+from archline.report.graph import gaps_text, graph_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,19 +18,21 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    loaded = load(arguments.input)
-    project, edges = loaded.project, loaded.edges()
+    snapshot = load(arguments.input)
     if arguments.gaps:
-        if project is None or arguments.format not in ("text", "json"):
+        if not isinstance(snapshot, Snapshot) or arguments.format not in ("text", "json"):
             raise ArchlineError("--gaps needs a folder, and the format text or json")
-        gaps = report.gaps_of(project)
-        emit_json(arguments, gaps) if arguments.format == "json" else emit(arguments, report.gaps_text(gaps))
+        gaps = snapshot.gaps()
+        emit_json(arguments, gaps) if arguments.format == "json" else emit(arguments, gaps_text(gaps))
     elif arguments.format == "text":
-        emit(arguments, report.graph_text(loaded.direct(), report.gaps_of(project) if project else None))
-    elif arguments.format == "json" and edges is not None:
-        emit_json(arguments, report.edges_document(edges))
+        emit(
+            arguments,
+            graph_text(snapshot.graph(), snapshot.gaps() if isinstance(snapshot, Snapshot) else None),
+        )
+    elif arguments.format == "json":
+        emit_json(arguments, snapshot.graph())
     else:
-        from archline.graph.formats.graphs import write_graph
+        from archline.report.files import graph_file
 
-        emit(arguments, write_graph(loaded.direct(), arguments.format))
+        emit(arguments, graph_file(snapshot, arguments.format))
     return 0

@@ -4,12 +4,13 @@ import argparse
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
 from archline import VERSION
 from archline.cli.options import warn
-from archline.errors import ArchlineError
+from archline.errors import ArchlineError, ArchlineWarning
 
 # Each is a module here, with `configure(parser)` and `run(arguments) -> status`.
 COMMANDS = {
@@ -52,7 +53,10 @@ def run(words: Sequence[str]) -> int:
         parser.print_help(sys.stderr)
         return 2
     try:
-        status: int = arguments.run(arguments)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", ArchlineWarning)
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            status: int = arguments.run(arguments)
     except ArchlineError as error:
         warn(str(error))
         return 2

@@ -4,16 +4,14 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from archline.api.analysis.architecture import Architecture
-from archline.api.snapshot import Input
-from archline.cli.loading import load_checked, progress_bar
+from archline.api.queries.centrality import GROUPINGS
+from archline.api.results import CentralityTable
+from archline.api.snapshot import GraphSnapshot, Snapshot
+from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
 from archline.errors import ArchlineError
-from archline.report.centrality import sampling_note, table_csv, table_json, table_text
-from archline.report.graph import gaps_of
-from archline.report.map.marked_imports import against_order, reported
-from archline.report.map.overview import Overview, overview_of
-from archline.report.map.tables import GROUPINGS, centrality_table, map_document
+from archline.report.centrality import sampling_note, table_csv, table_text
+from archline.report.map.overview import snapshot_overview
 from archline.report.map.text import Screen, map_text
 
 _PICTURES = ("html", "mermaid", "dot")
@@ -25,7 +23,9 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser, *_PICTURES, "csv")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seed the search (default: 0)")
     parser.add_argument("--by", choices=GROUPINGS, help="show the table of centralities, with a row for each")
-    parser.add_argument("--normalised", action="store_true", help="scale that table's values from 0 to 1")
+    parser.add_argument(
+        "--normalised", action="store_true", help="scale that table's values by the number of rows"
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -34,62 +34,45 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError(
             f"--by and --normalised give a table, as text, csv or json, not {arguments.format}"
         )
-    loaded = load_checked(arguments.input)
+    snapshot, seed = load(arguments.input), arguments.seed
     with progress_bar("Analysing") as progress:
-        architecture = loaded.architecture(arguments.seed, progress)
+        snapshot.architecture(seed, progress)
     if is_table:
-        _emit_table(arguments, architecture)
+        _emit_table(arguments, snapshot.centrality(arguments.by or "file", arguments.normalised, seed))
     elif arguments.format == "json":
-        _warn_of_sampling(sampling_note(architecture.centrality))
-        emit_json(arguments, map_document(architecture, loaded.name))
-    elif arguments.format == "html":
-        emit(arguments, _page(loaded, architecture))
-    elif arguments.format == "text":
-        gaps = gaps_of(loaded.project) if loaded.project else None
-        emit(arguments, map_text(_overview(loaded, architecture), loaded.name, gaps, _screen(arguments)))
+        found = snapshot.map(seed)
+        _warn_of_sampling(found.sampled)
+        emit_json(arguments, found)
     else:
-        from archline.report.map.diagrams import map_dot, map_mermaid
-
-        overview = _overview(loaded, architecture)
-        emit(
-            arguments, map_dot(overview, loaded.name) if arguments.format == "dot" else map_mermaid(overview)
-        )
+        emit(arguments, _picture(arguments, snapshot))
     return 0
 
 
-def _emit_table(arguments: Namespace, architecture: Architecture) -> None:
-    table = centrality_table(architecture, arguments.by or "file", arguments.normalised)
+def _picture(arguments: Namespace, snapshot: GraphSnapshot) -> str:
+    if arguments.format == "html":
+        from archline.report.map.page import page_html, snapshot_data
+
+        return page_html(snapshot_data(snapshot, arguments.seed))
+    overview, name = snapshot_overview(snapshot, arguments.seed), snapshot.path.name
+    if arguments.format == "text":
+        gaps = snapshot.gaps() if isinstance(snapshot, Snapshot) else None
+        return map_text(overview, name, gaps, _screen(arguments))
+    from archline.report.map.diagrams import map_dot, map_mermaid
+
+    return map_dot(overview, name) if arguments.format == "dot" else map_mermaid(overview)
+
+
+def _emit_table(arguments: Namespace, table: CentralityTable) -> None:
     if arguments.format == "text":
         emit(arguments, table_text(table, _screen(arguments).lines - 3 if _is_terminal(arguments) else None))
         return
-    _warn_of_sampling(sampling_note(table.centrality))
-    if arguments.format == "csv":
-        emit(arguments, table_csv(table))
-    else:
-        emit_json(arguments, {"by": table.heading, "rows": table_json(table)})
+    _warn_of_sampling(table.sampled)
+    emit(arguments, table_csv(table)) if arguments.format == "csv" else emit_json(arguments, table)
 
 
-def _warn_of_sampling(note: str | None) -> None:
-    if note:
+def _warn_of_sampling(sampled: float | None) -> None:
+    if note := sampling_note(sampled):
         warn(note)
-
-
-def _page(loaded: Input, architecture: Architecture) -> str:
-    from archline.report.map.page import map_data, page_html
-
-    if (project := loaded.project) is None:
-        return page_html(map_data(architecture, None, loaded.name))
-    findings = project.findings()
-    return page_html(map_data(architecture, project.codebase, loaded.name, project.shown, findings, True))
-
-
-def _overview(loaded: Input, architecture: Architecture) -> Overview:
-    graph = loaded.direct()
-    if loaded.project:
-        wrong = reported(architecture, loaded.project.findings(), loaded.project.shown)
-    else:
-        wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
-    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
 
 
 def _is_terminal(arguments: Namespace) -> bool:

@@ -4,10 +4,8 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-import msgspec
-
+from archline.api.results import KINDS, to_json
 from archline.errors import ArchlineError
-from archline.graph.imports import Kind
 from archline.report.columns import printable
 
 
@@ -38,7 +36,7 @@ def emit(arguments: Namespace, result: str | bytes) -> None:
 
 
 def emit_json(arguments: Namespace, result: object) -> None:
-    emit(arguments, msgspec.json.encode(result))
+    emit(arguments, to_json(result))
 
 
 def warn(message: str) -> None:
@@ -55,10 +53,9 @@ def add_kinds(parser: ArgumentParser, default: str) -> None:
     )
 
 
-def _kinds(listing: str) -> frozenset[Kind]:
-    known = {kind.label: kind for kind in Kind}
+def _kinds(listing: str) -> list[str]:
     names = [name.strip().lower() for name in listing.split(",")]
     for name in names:
-        if name not in known:
-            raise ArgumentTypeError(f"{name!r} is none of {', '.join(reversed(known))}")
-    return frozenset(known[name] for name in names)
+        if name not in KINDS:
+            raise ArgumentTypeError(f"{name!r} is none of {', '.join(KINDS)}")
+    return names

@@ -2,10 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from archline.api.queries.why import files_named, shortest_chains
 from archline.cli.loading import add_root, load_around
 from archline.cli.options import add_kinds, add_output, emit, emit_json
-from archline.errors import ArchlineError
 from archline.report.why import chains_text
 
 
@@ -22,18 +20,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     start, end = arguments.start, arguments.end
-    _, project = load_around(start, arguments.root)
-    starts, ends = files_named(project, start), files_named(project, end)
-    if starts == ends:
-        raise ArchlineError(f"{start} and {end} are the same")
-    if set(starts) < set(ends):
-        ends = sorted(set(ends).difference(starts))
-    chains, total = shortest_chains(project.codebase, starts, ends, arguments.kinds, max(arguments.most, 1))
+    snapshot = load_around(start, arguments.root)
+    found = snapshot.why(start, end, kinds=arguments.kinds, most=arguments.most)
     if arguments.format == "json":
-        emit_json(arguments, {"chains": chains, "total": total})
-    elif chains:
-        emit(arguments, chains_text(start, end, chains, total))
+        emit_json(arguments, found)
+    elif found.chains:
+        emit(arguments, chains_text(start, end, found))
     else:
-        _, back = shortest_chains(project.codebase, ends, starts, arguments.kinds, 1)
-        emit(arguments, f"{start} does not reach {end}." + f" But {end} reaches {start}." * bool(back))
+        back = snapshot.why(end, start, kinds=arguments.kinds, most=1)
+        emit(arguments, f"{start} does not reach {end}." + f" But {end} reaches {start}." * bool(back.total))
     return 0

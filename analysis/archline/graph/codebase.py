@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from archline.graph.imports import Comment, Edges, Link, Role, Targets
+from archline.graph.imports import Comment, Edges, Import, Link, Role, Targets
 
 
 class Codebase:
@@ -18,10 +18,12 @@ class Codebase:
         self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
         self.roles: dict[str, Role] = {}
         self.comments: dict[str, tuple[Comment, ...]] = {}
+        self._has_importers = False  # Once they are asked for, they are kept current.
 
     @cached_property
     def importers(self) -> dict[str, set[str]]:
         """The edges reversed. A file that nothing imports may be absent."""
+        self._has_importers = True
         reverse: dict[str, set[str]] = {}
         for source, targets in self.edges.items():
             for target in targets:
@@ -30,7 +32,7 @@ class Codebase:
 
     def set_edges(self, source: str, targets: Targets | None) -> None:
         """Replace a file's edges, or remove the file's entry."""
-        if "importers" in vars(self):
+        if self._has_importers:
             for target in self.edges.get(source, ()):
                 self.importers[target].discard(source)
             for target in targets or ():
@@ -43,6 +45,11 @@ class Codebase:
     def links_between(self, source: str, target: str) -> list[Link]:
         """The imports behind an edge, in the order of the text."""
         return [link for link in self.links.get(source, ()) if link.target == target]
+
+    def strongest_import(self, source: str, target: str) -> Import | None:
+        """The first of the imports that give the edge its kind."""
+        sites = (link.site for link in self.links_between(source, target))
+        return max(sites, key=lambda site: site.kind, default=None)
 
     def copy(self) -> "Codebase":
         twin = Codebase()

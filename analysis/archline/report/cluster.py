@@ -1,14 +1,11 @@
 """What `archline cluster` prints."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from msgspec import Struct
-
-from archline.graph.indexed import Graph
+from archline.api.results import Clusters
 from archline.report.columns import aligned, counted
 from archline.report.listing import WIDTH, filled, first_lines, first_rows, largest_parts, section
-from archline.structure.clustering.mq.network import mq
 from archline.structure.clustering.subsystems.special import LIBRARY, OMNIPRESENT
 
 _MOST_CLUSTERS = 60
@@ -16,54 +13,39 @@ _MOST_LINES = 3
 _MOST_TORN = 8
 
 
-class Clusters(Struct, frozen=True):
-    """A decomposition by path, which is also the JSON."""
-
-    objective: str
-    mq: float
-    clusters: Mapping[str, str]
-    groups: Mapping[str, str] | None
-    special: Mapping[str, str]
-    isomorphic: Mapping[str, Sequence[str]]
-
-
-def by_path(
-    graph: Graph,
-    labels: Sequence[str],
-    groups: Sequence[str] | None,
-    special: Mapping[int, str],
-    isomorphic: Mapping[int, Sequence[str]],
-) -> Clusters:
-    """Only subsystems have groups."""
-    return Clusters(
-        "mq" if groups is None else "subsystems",
-        mq(graph, labels),
-        dict(zip(graph.nodes, labels, strict=True)),
-        None if groups is None else dict(zip(graph.nodes, groups, strict=True)),
-        {graph.nodes[node]: kind for node, kind in sorted(special.items())},
-        {graph.nodes[node]: clusters for node, clusters in sorted(isomorphic.items())},
-    )
-
-
 def clusters_text(found: Clusters, in_full: bool) -> str:
     """The clusters from the largest down, each with what it holds, and then the special files."""
     sizes = Counter(found.clusters.values())
+    tests: Counter[str] = Counter()
+    if found.groups is not None:
+        # As on a lens and on the map, tests count towards a subsystem's size only if it has nothing else.
+        product = Counter(name for path, name in found.clusters.items() if path not in found.tests)
+        tests = Counter({name: sizes[name] - size for name, size in product.items()})
+        sizes -= tests
     noun, score = ("cluster", f", MQ {found.mq:.4f}") if found.groups is None else ("subsystem", "")
-    lines = [f"{counted(len(found.clusters), 'file')} in {counted(len(sizes), noun)}{score}"]
+    files = counted(sizes.total(), "file") + f" and {counted(tests.total(), 'test')}" * (tests.total() > 0)
+    lines = [f"{files} in {counted(len(sizes), noun)}{score}"]
     if not sizes:
         return lines[0]
     details, whole = (
-        [*_table(found, sizes, noun, full), *_special_lines(found, full)] for full in (in_full, True)
+        [*_table(found, sizes, tests, noun, full), *_special_lines(found, full)] for full in (in_full, True)
     )
     return "\n".join([*lines, "", *details, *([] if details == whole else ["", "--all shows everything."])])
 
 
-def _table(found: Clusters, sizes: Counter[str], noun: str, in_full: bool) -> Iterator[str]:
+def _table(
+    found: Clusters, sizes: Counter[str], tests: Counter[str], noun: str, in_full: bool
+) -> Iterator[str]:
     ranked = sorted(sizes, key=lambda name: (-sizes[name], name))
     shown = ranked if in_full else ranked[:_MOST_CLUSTERS]
     rows = [["files", noun], *([f"{sizes[name]:,}", name] for name in shown)]
+    if tests.total():
+        for row, count in zip(rows, ["tests", *(f"{tests[name]:,}" for name in shown)], strict=True):
+            row.insert(1, count)
     # An MQ cluster has the name of one of its files, which says nothing that the list does not.
-    title, *heads = aligned((row[:1] if found.groups is None else row for row in rows), right=[0])
+    title, *heads = aligned(
+        (row[:1] if found.groups is None else row for row in rows), right=range(len(rows[0]) - 1)
+    )
     indent = max(map(len, [title, *heads])) + 2
     parts = largest_parts(found.clusters)
     yield f"{title:{indent}}holds"

@@ -3,28 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec.structs import asdict
-
+from archline.api.results import ComparisonReport
 from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, first_rows, section
-from archline.structure.similarity import Comparison
 
 _MOST_ROWS = 15
 _MOST_LINES = 2
 _WIDEST_SUM = 60
 
 
-def comparison_json(comparison: Comparison, dropped: Sequence[str]) -> object:
-    details = asdict(comparison)
-    return {**asdict(details.pop("similarity")), **details, "dropped": dropped}
-
-
-def comparison_text(comparison: Comparison, a: str, b: str, dropped: Sequence[str], in_full: bool) -> str:
+def comparison_text(comparison: ComparisonReport, a: str, b: str, in_full: bool) -> str:
     sides = [
         (letter, counted(count, "cluster"), name)
         for letter, count, name in zip("AB", comparison.clusters, (a, b), strict=True)
     ]
-    lines = [*aligned(sides, right=[1]), _scope(comparison, dropped), "", *_scores(comparison)]
+    lines = [*aligned(sides, right=[1]), _coverage(comparison), "", *_scores(comparison)]
 
     most = None if in_full else _MOST_ROWS
     moves = [(move.path, f"from {move.a}", f"to {move.b}") for move in comparison.moved]
@@ -38,9 +31,9 @@ def comparison_text(comparison: Comparison, a: str, b: str, dropped: Sequence[st
     return "\n".join(lines)
 
 
-def _scope(comparison: Comparison, dropped: Sequence[str]) -> str:
+def _coverage(comparison: ComparisonReport) -> str:
     said = [f"Compared on {counted(comparison.common, 'file')}"]
-    if dropped:
+    if dropped := comparison.dropped:
         said.append(f"without {counted(len(dropped), 'special file')}")
     if comparison.isomorphic:
         said.append(
@@ -49,8 +42,7 @@ def _scope(comparison: Comparison, dropped: Sequence[str]) -> str:
     return printable(", ".join(said) + ".")
 
 
-def _scores(comparison: Comparison) -> list[str]:
-    scores = comparison.similarity
+def _scores(scores: ComparisonReport) -> list[str]:
     rows = [
         (
             "MoJo",

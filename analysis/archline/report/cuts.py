@@ -1,7 +1,6 @@
 """The text of `archline cuts`."""
 
-from archline.api.queries.cuts import Cut, Cuts
-from archline.graph.feedback_arcs import Arc
+from archline.api.results import Cut, Cuts
 from archline.report.columns import aligned, counted, printable
 
 _MOST_ELSEWHERE = 8
@@ -10,7 +9,7 @@ _KINDS = {"deferred": "deferred", "type": "type only"}
 
 
 def cuts_text(found: Cuts) -> str:
-    groups: dict[Arc, list[Cut]] = {}
+    groups: dict[tuple[str, str], list[Cut]] = {}
     for cut in found.cuts:
         groups.setdefault(cut.between, []).append(cut)
     # The cheapest come first, as each one that is done removes a whole dependency.

@@ -1,10 +1,10 @@
 """Words for where a file stands. Lenses, hovers and `archline explain` share them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from archline.api.analysis.architecture import FilePosition
-from archline.api.project import misplacement
-from archline.api.queries.explain import Explanation, Ring, Tally
+from archline.api.queries.check import misplacement_message
+from archline.api.results import Explanation, Reach
 from archline.graph.imports import Kind, Role
 from archline.report.columns import aligned, counted, printable
 
@@ -50,7 +50,7 @@ def facts(explanation: Explanation) -> list[Fact]:
         ("Centrality", _centrality(explanation)),
         ("A change reaches", _reach(explanation.reach[:2])),
     ]
-    return [*told, ("Folder", misplacement(explanation.misplaced))] if explanation.misplaced else told
+    return [*told, ("Folder", misplacement_message(explanation.misplaced))] if explanation.misplaced else told
 
 
 def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: FilePosition | None) -> Fact:
@@ -74,43 +74,14 @@ def explanation_text(explanation: Explanation, width: int = 80) -> str:
     reach = explanation.reach
     if not reach:
         return "\n".join([*lines, "", "No other file uses it, so a change here reaches nothing else."])
-    rows = [(str(ring.distance), f"{ring.files:,}", _listed(ring.subsystems, 3)) for ring in reach]
+    rows = [(str(step.distance), f"{step.files:,}", _listed(step.subsystems, 3)) for step in reach]
     table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
-    total = counted(sum(ring.files for ring in reach), "file")
+    total = counted(sum(step.files for step in reach), "file")
     return "\n".join([*lines, "", f"A change here can reach {total}:", *(f"  {row}" for row in table)])
 
 
-def position_document(position: FilePosition) -> dict[str, object]:
-    """A file's entry in JSON."""
-    return {
-        "path": position.path,
-        "cluster": position.subsystem,
-        "group": position.group,
-        "special": position.special,
-        "torn": position.isomorphic,
-        "role": position.role.name.lower(),
-        "layer": position.layer,
-        "level": position.level,
-        "height": position.height,
-        "centrality": position.centrality,
-    }
-
-
-def explanation_document(explanation: Explanation) -> dict[str, object]:
-    return position_document(explanation.position) | {
-        "importers": explanation.importers,
-        "uses": dict(explanation.uses),
-        "users": dict(explanation.users),
-        "reach": [
-            {"distance": ring.distance, "files": ring.files, "subsystems": dict(ring.subsystems)}
-            for ring in explanation.reach
-        ],
-        "misplaced": explanation.misplaced,
-    }
-
-
 def _subsystem(explanation: Explanation) -> str:
-    position, neighbours = explanation.position, dict(explanation.neighbours)
+    position, neighbours = explanation.position, explanation.neighbours
     text = f"{position.subsystem} ({counted(position.subsystem_size, 'file')})"
     reasons = []
     if alike := neighbours.get(position.subsystem):
@@ -155,11 +126,11 @@ def _layer(explanation: Explanation) -> str:
     return text
 
 
-def _files_in(tally: Tally, contrary: int, way: str) -> str:
-    names = [name for name, _ in tally[:2]]
-    where = " and ".join(names) if len(tally) <= 2 else f"{', '.join(names)} and others"
+def _files_in(files: Mapping[str, int], contrary: int, way: str) -> str:
+    names = list(files)[:2]
+    where = " and ".join(names) if len(files) <= 2 else f"{', '.join(names)} and others"
     exceptions = f" ({contrary:,} {'stands' if contrary == 1 else 'stand'} {way})" if contrary else ""
-    return f"{counted(sum(count for _, count in tally), 'file')} in {where}{exceptions}"
+    return f"{counted(sum(files.values()), 'file')} in {where}{exceptions}"
 
 
 def _centrality(explanation: Explanation) -> str:
@@ -178,16 +149,17 @@ def _centrality(explanation: Explanation) -> str:
     )
 
 
-def _reach(rings: Sequence[Ring]) -> str:
+def _reach(reach: Sequence[Reach]) -> str:
     steps = ("{} directly ({})", "{} at the next step ({})")
     told = [
         step.format(counted(r.files, "file"), _listed(r.subsystems, 2))
-        for step, r in zip(steps, rings, strict=False)
+        for step, r in zip(steps, reach, strict=False)
     ]
     return f"{', and '.join(told) or 'no other file'}."
 
 
-def _listed(tally: Tally, most: int) -> str:
-    shown = [f"{name} {count:,}" for name, count in tally[:most]]
-    rest = sum(count for _, count in tally[most:])
+def _listed(files: Mapping[str, int], most: int) -> str:
+    counts = list(files.items())
+    shown = [f"{name} {count:,}" for name, count in counts[:most]]
+    rest = sum(count for _, count in counts[most:])
     return ", ".join(shown) + f", elsewhere {rest:,}" * bool(rest)

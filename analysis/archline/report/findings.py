@@ -1,12 +1,14 @@
-"""Findings for a terminal, and as JSON."""
+"""Findings for people to read."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
+from archline.settings.reading import BASELINE_NAME
 
 Key = TypeVar("Key")
 
@@ -17,26 +19,21 @@ _MOST_TOPICS = 6
 _MOST_EXAMPLES = 3
 
 
-def findings_json(findings: Iterable[Finding]) -> dict[str, object]:
-    return {
-        "findings": [
-            {
-                "code": each.code,
-                "severity": each.severity,
-                "path": each.span.path.encode(errors="backslashreplace").decode(),  # It may not be UTF-8.
-                "line": each.span.line + 1,
-                "column": each.span.column + 1,
-                "target": each.target,
-                "message": each.message,
-                "contract": each.contract,
-                "chain": [
-                    {"path": step.span.path, "line": step.span.line + 1, "target": step.target}
-                    for step in each.chain
-                ],
-            }
-            for each in findings
-        ]
-    }
+def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
+    is_old_code = any(finding.target for finding in checked.failing) and not (since or checked.has_baseline)
+    lines = findings_text(checked.findings, checked.rules, in_full)
+    return "\n".join([*lines, summary(checked, since), *([_ADOPTION] if is_old_code else [])])
+
+
+def baseline_text(update: BaselineUpdate) -> str:
+    changes = "" if update.is_new else f" ({update.added:,} added, {update.removed:,} removed)"
+    return f"{BASELINE_NAME} accepts {counted(update.accepted, 'finding')}{changes}."
+
+
+def code_page(code: str) -> str:
+    """What a code means and what to do about it, in Markdown."""
+    about = CODES[code]
+    return f"# {code}\n\n**{about.title}.** {about.explanation}\n\n{about.remedy}\n"
 
 
 def place(span: Span) -> str:
@@ -87,7 +84,7 @@ def _grouped(findings: Iterable[Finding], key: Callable[[Finding], Key]) -> dict
 
 
 def _topic(finding: Finding) -> str:
-    """After its first sentence, a breach's message tells what the heading and the chain show here."""
+    """After its first sentence, a violation's message tells what the heading and the chain show here."""
     first, stop, _ = finding.message.partition(". ")
     return first + stop.strip() if finding.contract or finding.chain else finding.message
 
@@ -107,11 +104,11 @@ def _rows(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _explanation(finding: Finding) -> tuple[str, tuple[Step, ...]]:
-    """The chain of an indirect breach holds the import itself. Any other chain leads back to it."""
-    file_edges = [(step.span.path, step.target) for step in finding.chain]
-    if (finding.span.path, finding.target) not in file_edges:
+    """The chain of an indirect violation holds the import itself. Any other chain leads back to it."""
+    edges = [(step.span.path, step.target) for step in finding.chain]
+    if (finding.span.path, finding.target) not in edges:
         return "back:", finding.chain
-    if file_edges[0] == (finding.span.path, finding.target):
+    if edges[0] == (finding.span.path, finding.target):
         return "then:", finding.chain[1:]
     return "chain:", finding.chain
 
@@ -124,32 +121,24 @@ def _row(start: str, span: Span, target: str | None) -> Iterator[str]:
         yield f"{line} -> {target}" if target else line
 
 
-def summary(
-    findings: Sequence[Finding], files: int, rules: int, accepted: Sequence[bool], since: str | None
-) -> str:
-    """`accepted` says of each entry in the baseline whether its import is still there."""
-    known, gone = accepted.count(True), accepted.count(False)
-    failing = [each for each in findings if each.severity != "hint"]
-    noun = "new finding" if since or accepted else "finding"
-    said = (
-        f"{counted(len(failing), noun)} in {len({each.span.path for each in failing}):,} of"
-        if failing
-        else ""
-    )
-    said = f"{said or f'No {noun}s in'} {counted(files, 'file')}{f' since {since}' if since else ''}."
-    broken = {each.contract for each in failing if each.contract}
-    if broken:
+def summary(checked: CheckReport, since: str | None) -> str:
+    failing, rules = checked.failing, len(checked.rules)
+    noun = "new finding" if since or checked.accepted or checked.mended else "finding"
+    flagged = len({finding.path for finding in failing})
+    said = f"{counted(len(failing), noun)} in {flagged:,} of" if failing else f"No {noun}s in"
+    said += f" {counted(checked.files, 'file')}{f' since {since}' if since else ''}."
+    if broken := {finding.contract for finding in failing if finding.contract}:
         kept = f", {rules - len(broken)} kept" if rules > len(broken) else ""
         said += f" {counted(len(broken), 'rule')} broken{kept}."
-    elif rules and all(each.code != "invalid-config" for each in failing):
+    elif rules and all(finding.code != "invalid-config" for finding in failing):
         said += f" {counted(rules, 'rule')} kept."
-    if known:
-        said += f" The baseline accepts {known:,}."
-    advice = f"\nRun `archline check --update-baseline` to drop {counted(gone, 'mended import')}."
-    return printable(said) + (advice if gone else "")
+    if checked.accepted:
+        said += f" The baseline accepts {checked.accepted:,}."
+    advice = f"\nRun `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."
+    return printable(said) + (advice if checked.mended else "")
 
 
-ADOPTION = """
+_ADOPTION = """
 To adopt Archline on existing code, hold only new imports to account. Either:
   archline check --update-baseline   accepts these findings, in a file to commit
   archline check --since main        reports only what a branch adds"""

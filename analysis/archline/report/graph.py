@@ -2,65 +2,14 @@
 
 from itertools import groupby
 
-from msgspec import Struct
-
-from archline.api.project import Project
-from archline.graph.imports import Edges, Kind
-from archline.graph.indexed import Graph
+from archline.api.results import DependencyGraph, Gaps
 from archline.report.columns import counted, printable
 
 _MOST_IN_A_FILE = 10
-_LABELS = {kind: kind.label for kind in Kind}
-
-
-class _Edge(Struct, gc=False):
-    source: str
-    target: str
-    kind: str
-    weight: int
-
-
-class Skipped(Struct, frozen=True):
-    path: str
-    reason: str
-
-
-class Unresolved(Struct, frozen=True):
-    path: str
-    line: int
-    module: str
-
-
-class Gaps(Struct, frozen=True):
-    skipped: list[Skipped]
-    unresolved: list[Unresolved]
-
-
-def edges_document(edges: Edges) -> object:
-    files = sorted(edges)
-    rows = [
-        _Edge(source, target, _LABELS[edge.kind], edge.weight)
-        for source in files
-        for target, edge in sorted(edges[source].items())
-    ]
-    return {"files": files, "edges": rows}
-
-
-def gaps_of(project: Project) -> Gaps:
-    skipped = sorted(project.workspace.skipped.items())
-    return Gaps(
-        [Skipped(printable(shown), reason) for path, reason in skipped if (shown := project.shown(path))],
-        [
-            Unresolved(shown, link.site.line + 1, link.module)
-            for path, links in sorted(project.codebase.links.items())
-            for link in links
-            if link.unresolved and (shown := project.shown(path))
-        ],
-    )
 
 
 def gaps_text(gaps: Gaps) -> str:
-    lines = [f"{each.path}: skipped, as it {each.reason}" for each in gaps.skipped]
+    lines = [f"{printable(each.path)}: skipped, as it {each.reason}" for each in gaps.skipped]
     for path, group in groupby(gaps.unresolved, key=lambda each: each.path):
         imports = list(group)
         lines += [
@@ -71,13 +20,13 @@ def gaps_text(gaps: Gaps) -> str:
     return "\n".join([*lines, _gaps_summary(gaps) or "No file was skipped, and every import was resolved."])
 
 
-def graph_text(graph: Graph, gaps: Gaps | None) -> str:
+def graph_text(graph: DependencyGraph, gaps: Gaps | None) -> str:
     lines = []
-    for source, rows in groupby(graph.rows(), key=lambda row: row[0]):
+    for source, edges in groupby(graph.edges, key=lambda edge: edge.source):
         lines.append(printable(source))
-        for _, target, _, kind in rows:
-            lines.append(f"  -> {printable(target)}" + f" ({Kind(kind).label})" * (kind != Kind.RUNTIME))
-    summary = f"{counted(len(graph.nodes), 'file')}, {counted(len(graph.sources), 'edge')}."
+        for edge in edges:
+            lines.append(f"  -> {printable(edge.target)}" + f" ({edge.kind})" * (edge.kind != "runtime"))
+    summary = f"{counted(len(graph.files), 'file')}, {counted(len(graph.edges), 'edge')}."
     if gaps and (missing := _gaps_summary(gaps)):
         summary += f" {missing} `archline graph --gaps` lists them."
     return "\n".join([*lines, "", summary]).lstrip("\n")

@@ -1,39 +1,21 @@
 """What `archline layers` prints."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from archline.api.analysis.architecture import DeclaredLayer
-from archline.graph.indexed import Graph
+from archline.api.results import LayerAssignment
 from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, largest_parts
 from archline.structure.layers.evaluation import Evaluation
-from archline.structure.layers.layering import LAYERS, Layering
+from archline.structure.layers.layering import LAYERS
 from archline.structure.layers.learned.examples import Training
 
 _LINES_PER_LEVEL = 3
 
 
-def layers_json(
-    graph: Graph,
-    layering: Layering,
-    declared: Mapping[str, DeclaredLayer],
-    method: str,
-    evaluation: Evaluation | None,
-) -> object:
-    files = []
-    for path, layer, level, height in zip(
-        graph.nodes, layering.layer, layering.level, layering.height, strict=True
-    ):
-        if layer is not None and path in declared:
-            layer, level, _ = declared[path]
-        files.append({"path": path, "layer": layer, "level": level, "height": height})
-    return {"method": method, "files": files, "evaluation": evaluation}
-
-
-def layers_text(graph: Graph, layering: Layering, method: str) -> str:
+def layers_text(found: LayerAssignment) -> str:
     """The levels from the top down, each with its largest parts."""
-    level_of = {path: n for path, n in zip(graph.nodes, layering.level, strict=True) if n is not None}
-    layer_of = dict(zip(layering.level, layering.layer, strict=True))
+    level_of = {file.path: file.level for file in found.files if file.level is not None}
+    layer_of = {file.level: file.layer for file in found.files}
     parts = largest_parts(level_of)
     levels = sorted(parts, reverse=True)
     heads = aligned(
@@ -41,7 +23,7 @@ def layers_text(graph: Graph, layering: Layering, method: str) -> str:
         right=(1, 2),
     )
     lines = [
-        f"{counted(len(level_of), 'file')} in {counted(len(levels), 'level')}, by {method}",
+        f"{counted(len(level_of), 'file')} in {counted(len(levels), 'level')}, by {found.method}",
         "",
         heads[0],
     ]

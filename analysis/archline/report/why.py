@@ -1,21 +1,22 @@
 """Chains of imports, one line for each step."""
 
-from archline.api.queries.why import ImportStep
+from archline.api.results import Chains
 from archline.report.columns import aligned, counted
 
 
-def chains_text(start: str, end: str, chains: list[list[ImportStep]], total: int) -> str:
+def chains_text(start: str, end: str, found: Chains) -> str:
+    chains, total = found.chains, found.total
     steps = len(chains[0])
     how = "directly" if steps == 1 else f"in {steps} steps"
     lines = [f"{start} reaches {end} {how}" + f", in {total:,} ways" * (total > 1) + "."]
     rows = aligned(
         (
-            f"{file_edge.source}:{file_edge.line}",
+            f"{link.source}:{link.line}",
             "->",
-            file_edge.target + f" ({file_edge.kind})" * (file_edge.kind != "runtime"),
+            link.target + f" ({link.kind})" * (link.kind != "runtime"),
         )
         for chain in chains
-        for file_edge in chain
+        for link in chain
     )
     for at, row in enumerate(rows):
         lines += [""] * (at == 0 or (steps > 1 and at % steps == 0)) + [f"  {row}"]

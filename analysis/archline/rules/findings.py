@@ -1,6 +1,6 @@
 """Findings: first as breaches on edges, then placed in the text."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -34,12 +34,28 @@ class Span(Struct, frozen=True, order=True):
 class Step(Struct, frozen=True):
     """One import of the chain behind a finding."""
 
+    JSON_FIELDS: ClassVar = ("path", "line", "target")
+
     span: Span
     target: str
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def line(self) -> int:
+        """Counts from 1."""
+        return self.span.line + 1
 
 
 class Finding(Struct, frozen=True):
     """What the editor, the terminal and CI all show."""
+
+    JSON_FIELDS: ClassVar = (
+        *("code", "severity", "path", "line", "column"),
+        *("target", "message", "contract", "chain"),
+    )
 
     code: str
     severity: Severity
@@ -49,3 +65,19 @@ class Finding(Struct, frozen=True):
     contract: str | None = None
     chain: tuple[Step, ...] = ()
     known: bool = False  # A known finding is a hint, and fails nothing.
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def line(self) -> int:
+        """Counts from 1, as does the column."""
+        return self.span.line + 1
+
+    @property
+    def column(self) -> int:
+        return self.span.column + 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.message} [{self.code}]"

@@ -1,12 +1,12 @@
 """The earlier state of a workspace, against which its edges are new or known."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
 
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
 from archline.graph.paths import ancestors, join
 from archline.workspace import git
+from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.reading import Content, digest_of, text_of
 from archline.workspace.renames import Renames
 from archline.workspace.workspace import Workspace
@@ -36,10 +36,10 @@ class BaseRevision:
 
     def __init__(self, workspace: Workspace, commits: Commits) -> None:
         self.commits = commits
-        self._workspace = workspace
+        self._present = workspace
         self._earlier = _differences(workspace, commits)
-        with workspace.rewound(self._earlier):
-            self._codebase = workspace.codebase
+        self.workspace = workspace.overlaid(self._earlier)  # As the commits have it.
+        self._codebase = self.workspace.codebase
         self._digests = dict(workspace.digests)
         # An editor's text that no commit covers could not be found again.
         unsaved = [path for path, digest in self._digests.items() if not digest and path not in self._earlier]
@@ -49,13 +49,15 @@ class BaseRevision:
         self.reference = Reference(self._codebase, {}, self._codebase.edges)
         self.update((), is_reshaped=True)
 
-    def rewound(self) -> AbstractContextManager[None]:
-        """Inside, the workspace is as the commits have it. For one that has not changed since."""
-        return self._workspace.rewound(self._earlier)
+    def reference_for(self, imagined: FrozenWorkspace) -> Reference:
+        """With the renames that lead to another state than the present one."""
+        then, now = self._codebase.edges.keys(), imagined.codebase.edges.keys()
+        renames = Renames(self._texts(then - now)).pair(now - then, imagined.text) if then - now else {}
+        return Reference(self._codebase, renames, _renamed(self._codebase, renames))
 
     def update(self, edited: Iterable[str], is_reshaped: bool) -> bool:
         """Pair renamed files again. Returns whether that changed the reference."""
-        then, now = self._codebase.edges.keys(), self._workspace.codebase.edges.keys()
+        then, now = self._codebase.edges.keys(), self._present.codebase.edges.keys()
         if is_reshaped:
             self._newcomers = now - then
             if (gone := then - now) or self._renames.gone:
@@ -65,15 +67,15 @@ class BaseRevision:
             self._renames.forget(path)
         if not is_reshaped and not changed:
             return False
-        renames = self._renames.pair(self._newcomers, self._workspace.text) if self._renames.gone else {}
+        renames = self._renames.pair(self._newcomers, self._present.text) if self._renames.gone else {}
         if renames == self.reference.renames:
             return False
         self.reference = Reference(self._codebase, renames, _renamed(self._codebase, renames))
         return True
 
     def _present_digest(self, path: str) -> bytes | None:
-        return self._workspace.digests[path] or digest_of(
-            (self._workspace.text(path) or "").encode(errors="replace")
+        return self._present.digests[path] or digest_of(
+            (self._present.text(path) or "").encode(errors="replace")
         )
 
     def _texts(self, paths: set[str]) -> dict[str, str]:
@@ -83,12 +85,12 @@ class BaseRevision:
             holders = {self._present_digest(path): path for path in self._newcomers}
             for path, digest in unread.items():
                 if digest in holders and digest:
-                    self._earlier[path] = self._workspace.text(holders[digest])
-            for folder, owned in _by_repository(paths - self._earlier.keys(), self._workspace).items():
+                    self._earlier[path] = self._present.text(holders[digest])
+            for folder, owned in _by_repository(paths - self._earlier.keys(), self._present).items():
                 names = {
                     path: digest for path in owned if folder in self.commits and (digest := unread[path])
                 }
-                contents = git.blobs(self._workspace.root / folder, set(names.values()))
+                contents = git.blobs(self._present.root / folder, set(names.values()))
                 self._earlier.update({path: contents[name] for path, name in names.items()})
         earlier = {path: self._earlier.get(path) for path in paths}
         return {

@@ -10,7 +10,7 @@ from archline.languages.registry import reader_of
 from archline.workspace.query_cache import Key, TrackingQueryCache
 from archline.workspace.reading import Reading
 from archline.workspace.roles import Roles
-from archline.workspace.view import Files, WorkspaceView
+from archline.workspace.view import FileIndex, WorkspaceView
 
 # A file's edges with re-exports followed, and the file whose cluster and layer it shares.
 Followed = tuple[Targets, str]
@@ -28,7 +28,7 @@ class Resolver:
     def update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
         view, codebase = self.view, self.codebase
-        stale: list[Key] = [(Files.text, path) for path in other_texts]
+        stale: list[Key] = [(FileIndex.text_of, path) for path in other_texts]
         gone, scanned = [], {}
         for path, reading in readings.items():
             view.put(path, reading, stale)
@@ -56,7 +56,7 @@ class Resolver:
         return Change(frozenset(touched | reshaped), edges_before, bool(reshaped))
 
     def followed(self, path: str) -> Followed:
-        return self.view.memo(_followed, path)
+        return self.view.memo(followed, path)
 
     def _settle(self, stale: list[Key], gone: list[str]) -> set[str]:
         """The files, among those that were there before, that now resolve differently."""
@@ -64,10 +64,10 @@ class Resolver:
         if not isinstance(cache, TrackingQueryCache):
             return set()
         for path in gone:
-            for query in (resolved, _followed):
+            for query in (resolved, followed):
                 cache.release(query, path)
         changed = cache.settle(stale)
-        self.restructured.update(path for query, path in changed if query is _followed)
+        self.restructured.update(path for query, path in changed if query is followed)
         return {path for query, path in changed if query is resolved}
 
     def _relink(
@@ -106,7 +106,7 @@ def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Tar
     return reader.module_name(view, path), links, edges_of(path, links)
 
 
-def _followed(view: WorkspaceView, path: str) -> Followed:
+def followed(view: WorkspaceView, path: str) -> Followed:
     reader = reader_of(path)
     links: list[Link] = []
     for link in view.memo(resolved, path)[1]:

@@ -2,23 +2,35 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import MethodType
+from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
 from archline.workspace.query_cache import Key, QueryCache, TrackingQueryCache
 from archline.workspace.reading import Reading
 
+Found = TypeVar("Found")
+FactsByPath = Mapping[str, Facts | None]  # A manifest has none.
 
-class Files:
-    """The state behind a view. Each public method is a lookup that a query may depend on."""
+
+class NotScannedYet(Exception):
+    """The answer depends on the facts of files that are still being scanned."""
+
+
+class FileIndex:
+    """Which files there are, and their facts. The lookups are what a query can depend on."""
 
     def __init__(self, read_text: Callable[[str], str | None], aliases: Mapping[str, str]) -> None:
         self._read_text, self._aliases = read_text, aliases
-        self._facts: dict[str, Facts | None] = {}  # None for a manifest.
+        self._facts: dict[str, Facts | None] = {}
         self._children: dict[str, set[str]] = {}
+        # Many projects never need these two, so each is built at its first lookup.
+        self._by_name: dict[str, set[str]] | None = None
+        self._by_key: dict[str, set[str]] | None = None
+        self.is_scanning = False  # Every path is known, but not every file's facts.
 
     def real(self, path: str) -> str:
         """The path with the symbolic links in it followed."""
@@ -29,84 +41,88 @@ class Files:
             real = self._aliases.get(step := join(real, name), step)
         return real
 
-    def facts(self, path: str) -> Facts | None:
+    def facts_of(self, path: str) -> Facts | None:
         return self._facts.get(path)
 
-    def is_file(self, path: str) -> bool:
+    def has_file(self, path: str) -> bool:
         return path in self._facts
 
-    def is_folder(self, path: str) -> bool:
+    def has_folder(self, path: str) -> bool:
         return path in self._children
 
-    def children(self, folder: str) -> tuple[str, ...]:
+    def children_of(self, folder: str) -> tuple[str, ...]:
         return tuple(sorted(self._children.get(folder, ())))
 
-    def named(self, name: str) -> tuple[str, ...]:
+    def files_named(self, name: str) -> tuple[str, ...]:
+        if self._by_name is None:
+            self._by_name = _grouped((basename(path), path) for path in self._facts)
         return tuple(sorted(self._by_name.get(name, ())))
 
-    def providers(self, key: str) -> tuple[str, ...]:
+    def providers_of(self, key: str) -> tuple[str, ...]:
+        if self.is_scanning:
+            raise NotScannedYet
+        if self._by_key is None:
+            sources = ((path, facts) for path, facts in self._facts.items() if facts)
+            self._by_key = _grouped((each, path) for path, facts in sources for each in facts.provides)
         return tuple(sorted(self._by_key.get(key, ())))
 
-    def summary(self, path: str) -> Hashable:
+    def summary_of(self, path: str) -> Hashable:
+        if self.is_scanning:
+            raise NotScannedYet
         facts = self._facts.get(path)
         return facts.summary if facts else None
 
-    def text(self, path: str) -> str | None:
+    def text_of(self, path: str) -> str | None:
         return self._read_text(path)
 
-    @cached_property
-    def _by_name(self) -> dict[str, set[str]]:
-        index: dict[str, set[str]] = {}
-        for path in self._facts:
-            index.setdefault(basename(path), set()).add(path)
-        return index
+    def all_facts(self) -> FactsByPath:
+        """A copy, which later changes leave alone."""
+        return dict(self._facts)
 
-    @cached_property
-    def _by_key(self) -> dict[str, set[str]]:
-        index: dict[str, set[str]] = {}
-        for path, facts in self._facts.items():
-            for key in facts.provides if facts else ():
-                index.setdefault(key, set()).add(path)
-        return index
+    def fill(self, facts: FactsByPath) -> None:
+        """Start with these files, before anything has been looked up."""
+        self._facts = dict(facts)
+        for path in facts:
+            self._update_folders(path, True, [])
 
-
-class WritableFiles(Files):
     def put(self, path: str, reading: Reading | None, stale: list[Key]) -> None:
-        """Add, replace or remove a file, and note the lookups whose answers may have changed."""
+        """Add, replace or remove a file, and add to `stale` the lookups whose answers may have changed."""
         was_there, before = path in self._facts, self._facts.get(path)
         is_there, after = bool(reading and not reading.skipped), reading.facts if reading else None
         if is_there:
             self._facts[path] = after
         elif was_there:
             del self._facts[path]
-        stale += (Files.facts, path), (Files.summary, path), (Files.text, path)
+        stale += (FileIndex.facts_of, path), (FileIndex.summary_of, path), (FileIndex.text_of, path)
         if is_there != was_there:
-            stale += (Files.is_file, path), (Files.named, basename(path))
-            self._place(path, is_there, stale)
-            if "_by_name" in vars(self):
-                _enter(self._by_name, basename(path), path, is_there)
+            stale += (FileIndex.has_file, path), (FileIndex.files_named, basename(path))
+            self._update_folders(path, is_there, stale)
+            if self._by_name is not None:
+                _set_membership(self._by_name, basename(path), path, is_there)
         old, new = before.provides if before else (), after.provides if after else ()
-        if old != new and "_by_key" in vars(self):
+        if old != new and self._by_key is not None:
             for key in set(old).symmetric_difference(new):
-                _enter(self._by_key, key, path, key in new)
-                stale.append((Files.providers, key))
+                _set_membership(self._by_key, key, path, key in new)
+                stale.append((FileIndex.providers_of, key))
 
-    def presume(self, paths: Iterable[str]) -> None:
-        """Take these files to be there, before anything has been asked. Their facts come later."""
-        self._facts = dict.fromkeys(paths)
-        for path in self._facts:
-            self._place(path, True, [])
-
-    def _place(self, path: str, is_there: bool, stale: list[Key]) -> None:
+    def _update_folders(self, path: str, is_there: bool, stale: list[Key]) -> None:
+        """A folder comes with its first file, and goes with its last."""
         while path:
             path, _, name = path.rpartition("/")
-            stale.append((Files.children, path))
-            if not _enter(self._children, path, name, is_there):
+            stale.append((FileIndex.children_of, path))
+            if not _set_membership(self._children, path, name, is_there):
                 return
-            stale.append((Files.is_folder, path))
+            stale.append((FileIndex.has_folder, path))
 
 
-def _enter(index: dict[str, set[str]], key: str, member: str, is_member: bool) -> bool:
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    groups: dict[str, set[str]] = {}
+    for key, member in pairs:
+        groups.setdefault(key, set()).add(member)
+    return groups
+
+
+def _set_membership(index: dict[str, set[str]], key: str, member: str, is_member: bool) -> bool:
     """Add or remove a member. Returns whether the key came or went."""
     members = index.get(key)
     if members is None:
@@ -121,8 +137,15 @@ def _enter(index: dict[str, set[str]], key: str, member: str, is_member: bool) -
     return not members
 
 
-class WorkspaceView(WritableFiles):
-    """A `View`. When it is live, each lookup is itself a query, which is how it comes to be recorded."""
+class _Memo(Protocol):
+    def __call__(self, query: Callable[[Any, *Arguments], Answer], /, *arguments: *Arguments) -> Answer: ...
+
+
+class WorkspaceView(FileIndex):
+    """A `View`. When it is live, each lookup is itself a query, which is how it comes to be recorded.
+
+    The lookups are chosen once, here, and not on each call: resolving makes millions of them.
+    """
 
     def __init__(
         self,
@@ -135,22 +158,16 @@ class WorkspaceView(WritableFiles):
         super().__init__(read_text, aliases)
         self.root, self.source_roots = root, source_roots
         self.has_links = bool(aliases)
-        self.cache: QueryCache | TrackingQueryCache = (
-            TrackingQueryCache(self) if is_live else QueryCache(self)
-        )
-        vars(self)["memo"] = self.cache.ask
-        by_path = (Files.facts, Files.is_file, Files.is_folder, Files.children, Files.summary, Files.text)
-        for lookup in (*by_path, Files.named, Files.providers):
-            answer = partial(self.cache.ask, lookup) if is_live else getattr(self, lookup.__name__)
-            setattr(
-                self,
-                lookup.__name__,
-                self._through_links(answer) if aliases and lookup in by_path else answer,
-            )
-
-    if TYPE_CHECKING:
-
-        def memo(self, query: Callable[[Any, *Arguments], Answer], *arguments: *Arguments) -> Answer: ...
+        self.cache = TrackingQueryCache(self) if is_live else QueryCache(self)
+        self.memo = cast(_Memo, self.cache.ask)
+        self.facts = self._by_path(FileIndex.facts_of)
+        self.is_file = self._by_path(FileIndex.has_file)
+        self.is_folder = self._by_path(FileIndex.has_folder)
+        self.children = self._by_path(FileIndex.children_of)
+        self.summary = self._by_path(FileIndex.summary_of)
+        self.text = self._by_path(FileIndex.text_of)
+        self.named = self._recorded(FileIndex.files_named)
+        self.providers = self._recorded(FileIndex.providers_of)
 
     def installed(self, path: str) -> str | None:
         if not os.path.islink(link := f"{self.root}/{path}"):
@@ -161,5 +178,11 @@ class WorkspaceView(WritableFiles):
     def complain(self, path: str, message: str, line: int = 1) -> None:
         self.cache.complain((path, line, message))
 
-    def _through_links(self, lookup: Callable[[str], object]) -> Callable[[str], object]:
-        return lambda path: lookup(self.real(path))
+    def _recorded(self, lookup: Callable[[FileIndex, str], Found]) -> Callable[[str], Found]:
+        is_live = isinstance(self.cache, TrackingQueryCache)
+        return partial(self.cache.ask, lookup) if is_live else MethodType(lookup, self)
+
+    def _by_path(self, lookup: Callable[[FileIndex, str], Found]) -> Callable[[str], Found]:
+        """A lookup that first follows the symbolic links in its path."""
+        recorded = self._recorded(lookup)
+        return (lambda path: recorded(self.real(path))) if self.has_links else recorded

@@ -1,8 +1,8 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
@@ -11,11 +11,12 @@ from archline.languages.protocol import MINIFIED
 from archline.settings.model import Settings
 from archline.workspace.discovery import STEERING_NAMES, Finder
 from archline.workspace.early_resolution import EarlyResolution
+from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
 from archline.workspace.resolver import Resolver
-from archline.workspace.view import Files, WorkspaceView
+from archline.workspace.view import FileIndex, WorkspaceView
 
 
 class LinksChanged(Exception):
@@ -59,22 +60,17 @@ class Workspace:
         """The files and folders that could not be analysed, and why."""
         return self._skipped | self.finder.unlisted
 
-    def skipped_files(self) -> list[tuple[str, str]]:
-        """What was skipped, where a user would want to be told."""
-        return sorted(item for item in self.skipped.items() if item[1] != MINIFIED)
-
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""
         return self.resolver.view.cache.complaints()
 
     def text(self, path: str) -> str | None:
-        content = self._content(path, LARGEST_MANIFEST) if normalised(path) else None
-        return text_of(content) if isinstance(content, bytes | str) else None
+        return _text(self.root, self._overlay, path)
 
     def consulted(self) -> list[str]:
         """The files whose text resolution has asked for, there or not."""
         cache = self.resolver.view.cache
-        return cache.arguments_of(Files.text) if isinstance(cache, TrackingQueryCache) else []
+        return cache.arguments_of(FileIndex.text_of) if isinstance(cache, TrackingQueryCache) else []
 
     def edit(self, path: str, text: str | None) -> Change:
         """Lay an editor's text over a file, or with None, take it away."""
@@ -100,7 +96,11 @@ class Workspace:
             )
         readings: dict[str, Reading | None] = {}
         for path in sorted(files | found):
-            content = self._content(path) if path in found or self.finder.admits(path) else None
+            content = (
+                _content(self.root, self._overlay, path)
+                if path in found or self.finder.admits(path)
+                else None
+            )
             digest = digest_of(content)
             if (digest is None or digest != self.digests.get(path)) and (
                 content is not None or path in self.digests
@@ -108,24 +108,43 @@ class Workspace:
                 readings[path] = scan(path, content, digest)
         return self._update(readings, files)
 
-    @contextmanager
-    def rewound(self, contents: Mapping[str, Content]) -> Iterator[None]:
-        """Inside, these files hold these contents. The cost follows their number."""
-        resolver, present, overlay = self.resolver, self.codebase, self._overlay
-        view = resolver.view
-        restored = {p: Reading(Files.facts(view, p)) if Files.is_file(view, p) else None for p in contents}
+    def freeze(self) -> FrozenWorkspace:
+        """The present state."""
+        view = self.resolver.view
+        if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
+            return FrozenWorkspace(self.codebase, self.skipped, self.complaints(), self.text, lambda: view)
+        facts, root, source_roots, aliases = view.all_facts(), self.root, view.source_roots, self._aliases
+        text = partial(_text, root, self._overlay | {path: self.text(path) for path in self.consulted()})
+
+        def make_view() -> WorkspaceView:
+            copy = WorkspaceView(root.as_posix(), source_roots, text, aliases, is_live=False)
+            copy.fill(facts)
+            return copy
+
+        return FrozenWorkspace(self.codebase.copy(), self.skipped, self.complaints(), text, make_view)
+
+    def overlaid(self, contents: Mapping[str, Content]) -> FrozenWorkspace:
+        """The state in which these files hold these contents. The cost follows their number.
+
+        The workspace is changed and changed back, so no other thread may use it meanwhile.
+        """
+        resolver, view = self.resolver, self.resolver.view
+        present, overlay, skipped = self.codebase, self._overlay, self._skipped
+        restored = {path: Reading(view.facts_of(path)) if view.has_file(path) else None for path in contents}
+        readings = {
+            path: scan(path, content) for path, content in contents.items() if self.finder.admits(path)
+        }
         try:
-            resolver.codebase, self._overlay = present.copy(), overlay | dict(contents)
-            resolver.update({p: scan(p, c) for p, c in contents.items() if self.finder.admits(p)}, contents)
-            yield
+            # Others may be reading the present codebase, so both ways are made on a copy of it.
+            resolver.codebase = present.copy()
+            self._overlay, self._skipped = overlay | dict(contents), dict(skipped)
+            self._note_skipped(readings)
+            resolver.update(readings, contents)
+            return self.freeze()
         finally:
-            # The way back is made on a copy, so that both codebases stay as their holders know them.
-            resolver.codebase, self._overlay = self.codebase.copy(), overlay
+            self._overlay, self._skipped = overlay, skipped
             resolver.update(restored, contents)
             resolver.codebase = present
-
-    def _content(self, path: str, *limit: int) -> Content:
-        return self._overlay[path] if path in self._overlay else read_file(f"{self.root}/{path}", *limit)
 
     def _is_or_was_folder(self, path: str) -> bool:
         return not path or self.finder.has_met(path) or os.path.isdir(self.root / path)
@@ -135,11 +154,28 @@ class Workspace:
 
     def _update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
         for path, reading in readings.items():
-            self._skipped.pop(path, None)
             if reading is None:
                 self.digests.pop(path, None)
-                continue
-            self.digests[path] = reading.digest
-            if reading.skipped:
-                self._skipped[path] = reading.skipped
+            else:
+                self.digests[path] = reading.digest
+        self._note_skipped(readings)
         return self.resolver.update(readings, other_texts)
+
+    def _note_skipped(self, readings: Mapping[str, Reading | None]) -> None:
+        for path in self._skipped.keys() & readings.keys():
+            del self._skipped[path]
+        self._skipped.update((path, each.skipped) for path, each in readings.items() if each and each.skipped)
+
+
+def surprising_skips(skipped: Mapping[str, str]) -> list[tuple[str, str]]:
+    """What was skipped and why, where a user would want to be told."""
+    return sorted(item for item in skipped.items() if item[1] != MINIFIED)
+
+
+def _content(root: Path, overlay: Mapping[str, Content], path: str, *limit: int) -> Content:
+    return overlay[path] if path in overlay else read_file(f"{root}/{path}", *limit)
+
+
+def _text(root: Path, overlay: Mapping[str, Content], path: str) -> str | None:
+    content = _content(root, overlay, path, LARGEST_MANIFEST) if normalised(path) else None
+    return text_of(content) if isinstance(content, bytes | str) else None

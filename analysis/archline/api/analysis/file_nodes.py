@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Role, Targets
 from archline.graph.indexed import Graph, from_edges
+from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.resolver import Resolver
 
 
@@ -19,7 +20,7 @@ class FileNode(Struct, frozen=True, gc=False):
 FileNodes = Mapping[str, FileNode]
 
 
-def file_nodes_of(resolver: Resolver, paths: Iterable[str]) -> dict[str, FileNode]:
+def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) -> dict[str, FileNode]:
     codebase, outline = resolver.codebase, {}
     for path in paths:
         followed, unit = resolver.followed(path)

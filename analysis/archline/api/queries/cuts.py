@@ -2,43 +2,21 @@
 
 import posixpath
 
-from msgspec import Struct
-
-from archline.api.project import Project
-from archline.api.snapshot import Input
+from archline.api.results import Cut, Cuts
+from archline.api.state import ProjectState, State
 from archline.errors import ArchlineError, did_you_mean
-from archline.graph.feedback_arcs import Arc
 from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
+from archline.languages.registry import reader_of
 from archline.structure.cuts import untangle
 from archline.structure.order.sibling_graph import folders_above, sibling_graphs
 
 _MOST_HINTS = 150  # Each needs its file parsed, so only the cheapest cuts of a long list get one.
 
 
-class Cut(Struct, frozen=True):
-    source: str
-    target: str
-    lines: list[int]  # Counted from 1. A graph file has none.
-    kind: str
-    hint: str | None
-    between: Arc  # The children of the folder that the edge joins.
-    opposed: int  # How many edges run straight from the second to the first.
-
-
-class Cuts(Struct, frozen=True):
-    folder: str
-    children: int
-    tangled: int
-    exact: bool
-    cuts: list[Cut]
-    elsewhere: dict[str, int]  # The other tangled folders, and about how many cuts each needs.
-    in_tests: int  # How many of the cuts are imports in tests.
-
-
-def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind], with_tests: bool = True) -> Cuts:
+def cuts_of(state: State, within: str | None, kinds: frozenset[Kind], with_tests: bool = True) -> Cuts:
     """With no folder named, those of the outermost one that is tangled."""
-    graph = loaded.direct() if with_tests else loaded.direct().without_tests()
+    graph = state.direct if with_tests else state.direct.without_tests()
     edges = {(a, b): Kind(kind) for a, b, _, kind in graph.rows() if kind in kinds and a != b}
     graphs = sibling_graphs(edges)
     folders = {folder for node in graph.nodes for folder in folders_above(node)}
@@ -59,7 +37,7 @@ def cuts_of(loaded: Input, within: str | None, kinds: frozenset[Kind], with_test
         Cut(*file_edge, lines, edges[file_edge].label, hint, arc, len(siblings.get((arc[1], arc[0]), ())))
         for arc, file_edges in found.cuts.items()
         for file_edge in file_edges
-        for lines, hint in [_in_text(loaded.project, *file_edge, kinds, file_edge in hinted)]
+        for lines, hint in [_in_text(state, *file_edge, kinds, file_edge in hinted)]
     ]
     inside = (node[len(folder) :].partition("/")[0] for node in graph.nodes if node.startswith(folder))
     children = sum(not is_entry(name) for name in set(inside))
@@ -87,16 +65,13 @@ def _folder_named(name: str, folders: set[str]) -> str:
 
 
 def _in_text(
-    project: Project | None, source: str, target: str, kinds: frozenset[Kind], with_hint: bool
+    state: State, source: str, target: str, kinds: frozenset[Kind], with_hint: bool
 ) -> tuple[list[int], str | None]:
     """The lines of the imports that have to go, and a hint on how."""
-    if project is None:
+    if not isinstance(state, ProjectState):
         return [], None
-    source, target = posixpath.join(project.scope, source), posixpath.join(project.scope, target)
-    links = [link for link in project.codebase.links_between(source, target) if link.site.kind in kinds]
-    hint = None
-    if with_hint and source.endswith((".py", ".pyi")) and (text := project.workspace.text(source)):
-        from archline.languages.python.usage import hint_for
-
-        hint = hint_for(text, links, exports=is_entry(source))
+    source, target = state.scope.from_root(source), state.scope.from_root(target)
+    links = [link for link in state.codebase.links_between(source, target) if link.site.kind in kinds]
+    text = state.workspace.text(source) if with_hint else None
+    hint = reader_of(source).cut_hint(source, text, links) if text else None
     return sorted({link.site.line + 1 for link in links}), hint

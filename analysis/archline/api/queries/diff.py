@@ -1,44 +1,33 @@
 """A project's architecture at its reference and now, set side by side."""
 
-from collections.abc import Callable
-
+from archline.api.analysis.analyser import Analyser
 from archline.api.analysis.architecture import Architecture
-from archline.api.snapshot import Input
-from archline.graph.codebase import Codebase
+from archline.api.state import ProjectState
+from archline.errors import ArchlineError
 from archline.graph.imports import Role
-from archline.structure.difference import Difference, State, difference
-
-Shown = Callable[[str], str | None]
+from archline.structure import difference
 
 
-def changes_in(loaded: Input, seed: int = 0) -> Difference:
-    """The input is a folder, opened with a revision."""
-    project = loaded.project
-    assert project and project.reference
-    earlier, later = loaded.architectures(seed)
-    renames = {
-        before: after
-        for old, new in project.reference.renames.items()
-        if (before := project.shown(old)) and (after := project.shown(new))
-    }
-    return difference(
-        _state(earlier, project.reference.codebase, project.shown),
-        _state(later, project.codebase, project.shown),
-        renames,
-        later.graph,
-    )
+def changes_in(state: ProjectState, seed: int) -> difference.Difference:
+    if state.earlier is None or state.reference is None:
+        raise ArchlineError("there is nothing to compare with: open the project with `since`")
+    # One analyser does both, so that the second clustering is searched from the first.
+    analyser = Analyser(seed)
+    before, after = state.earlier.analyse(analyser), state.analyse(analyser)
+    moved = state.scope.keys_inside(state.reference.renames)
+    renames = {old: inside for old, new in moved.items() if (inside := state.scope.inside(new))}
+    return difference.difference(_side(state.earlier, before), _side(state, after), renames, after.graph)
 
 
-def _state(architecture: Architecture, codebase: Codebase, shown: Shown) -> State:
+def _side(state: ProjectState, architecture: Architecture) -> difference.State:
     files = [
         architecture.position(node) for node, role in enumerate(architecture.graph.roles) if role != Role.TEST
     ]
     subsystems = {file.path: file.subsystem for file in files}
-    inside = {path: name for path in codebase.edges if (name := shown(path)) and name in subsystems}
     edges = {
-        (name, inside[target]): edge.kind
-        for source, name in inside.items()
-        for target, edge in codebase.edges[source].items()
-        if target in inside
+        (source, target): edge.kind
+        for source in subsystems
+        for target, edge in state.edges[source].items()
+        if target in subsystems
     }
-    return State(edges, subsystems, {file.path: file.layer for file in files if file.layer})
+    return difference.State(edges, subsystems, {file.path: file.layer for file in files if file.layer})

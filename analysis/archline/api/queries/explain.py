@@ -2,67 +2,63 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from msgspec import Struct
+from msgspec.structs import asdict
 
-from archline.api.analysis.architecture import Architecture, FilePosition
+from archline.api.analysis.architecture import Architecture
+from archline.api.queries.file_lookup import files_named
+from archline.api.queries.map import file_summary
+from archline.api.results import Explanation, Reach
+from archline.api.state import ProjectState
+from archline.errors import ArchlineError
 from archline.graph.imports import Role
 from archline.graph.paths import parent
-from archline.structure.misplaced import Misplacement
-
-Tally = list[tuple[str, int]]  # Subsystems, each with a number of files, most first.
 
 
-class Ring(Struct, frozen=True):
-    distance: int
-    files: int
-    subsystems: Tally
-
-
-class Explanation(Struct, frozen=True):
-    """Uses follow re-exports. Tests are left out of the reasons, but not out of the reach."""
-
-    position: FilePosition
-    importers: int  # The files that import it directly.
-    neighbours: Tally  # The files that it uses, or that use it.
-    folder_mates: int  # The other files of its folder,
-    folder_mates_alike: int  # and those among them in its subsystem.
-    uses: Tally
-    uses_above: int  # How many of those stand higher.
-    users: Tally
-    users_below: int
-    reach: list[Ring]
-    misplaced: Misplacement | None
+def explain_file(state: ProjectState, name: str, analyse: Callable[[], Architecture]) -> Explanation:
+    """A wrong name is reported at once, without waiting for the analysis."""
+    path, *others = files_named(state, name)
+    if others:
+        raise ArchlineError(f"{name} is a folder: name a file, or try `archline map {name}`")
+    architecture = analyse()
+    node = architecture.node(state.scope.inside(path) or "")
+    if node is None:
+        raise ArchlineError(f"{path} is outside {state.folder}")
+    return explain(architecture, node, len(state.codebase.importers.get(path, ())))
 
 
 def explain(
     architecture: Architecture, node: int, importers: int, farthest: int | None = None
 ) -> Explanation:
+    """`farthest` limits how many steps of the reach are followed."""
     graph, subsystems, height = architecture.graph, architecture.subsystems, architecture.layering.height
     roles, test, own = graph.roles, int(Role.TEST), height[node]
     uses = [other for other in graph.successors(node) if roles[other] != test]
     users = [other for other in architecture.users.of(node) if roles[other] != test]
     mates = Counter(subsystems[other] for other in _folder_mates(architecture, node))
-    rings = islice(architecture.users.by_distance(node), farthest)
+    reached = enumerate(islice(architecture.users.by_distance(node), farthest), 1)
+    position = architecture.position(node)
     return Explanation(
-        architecture.position(node),
-        importers,
-        tally({*uses, *users}, subsystems),
-        mates.total(),
-        mates[subsystems[node]],
-        tally(uses, subsystems),
-        0 if own is None else sum((height[other] or 0) > own for other in uses),
-        tally(users, subsystems),
-        0 if own is None else sum((height[other] or 0) < own for other in users),
-        [Ring(distance, len(ring), tally(ring, subsystems)) for distance, ring in enumerate(rings, 1)],
-        architecture.misplaced.get(graph.nodes[node]),
+        **asdict(file_summary(position)),
+        importers=importers,
+        uses=_by_subsystem(uses, subsystems),
+        users=_by_subsystem(users, subsystems),
+        reach=[Reach(distance, len(nodes), _by_subsystem(nodes, subsystems)) for distance, nodes in reached],
+        misplaced=architecture.misplaced.get(graph.nodes[node]),
+        position=position,
+        neighbours=_by_subsystem({*uses, *users}, subsystems),
+        uses_above=0 if own is None else sum((height[other] or 0) > own for other in uses),
+        users_below=0 if own is None else sum((height[other] or 0) < own for other in users),
+        folder_mates=mates.total(),
+        folder_mates_alike=mates[subsystems[node]],
     )
 
 
-def tally(nodes: Iterable[int], labels: Sequence[str]) -> Tally:
-    return sorted(Counter(map(labels.__getitem__, nodes)).items(), key=lambda item: (-item[1], item[0]))
+def _by_subsystem(nodes: Iterable[int], subsystems: Sequence[str]) -> dict[str, int]:
+    counts = Counter(map(subsystems.__getitem__, nodes))
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def _folder_mates(architecture: Architecture, node: int) -> list[int]:

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import Part, Stack, common_folder, stack_of
+from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.report.columns import counted
-from archline.report.map.marked_imports import NodePair, wrong_term
+from archline.report.map.marked_imports import NodePair, against_order, reported, wrong_term
 
 
 class Overview(Struct, frozen=True):
@@ -31,6 +32,15 @@ class Overview(Struct, frozen=True):
         if folder.count("/") > 1:
             return f"{len(parts):,} more in {folder.split('/')[-2]}/"
         return counted(len(parts), "more file" if self.of_files else "more subsystem")
+
+
+def snapshot_overview(snapshot: GraphSnapshot, seed: int = 0) -> Overview:
+    architecture, graph = snapshot.architecture(seed), snapshot.state.direct
+    if isinstance(snapshot, Snapshot):
+        wrong = reported(architecture, snapshot.check(), None)
+    else:
+        wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
+    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
 
 
 def overview_of(

@@ -1,44 +1,73 @@
 """The interactive map: its data, and the page that draws it. The page's source is in map-page/."""
 
 from base64 import b64encode
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
-
-import msgspec
+from typing import TypedDict, TypeVar
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import most_central, stack_of
+from archline.api.results import to_json
+from archline.api.scope import Scope
+from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
 from archline.report.columns import printable
-from archline.report.map.marked_imports import Shown, against_order, reported, wrong_term
+from archline.report.map.marked_imports import against_order, reported, wrong_term
 from archline.rules.findings import Finding
 
 Value = TypeVar("Value", bound=Hashable)
 
 _BUNDLE = Path(__file__).parent.with_name("bundle")
+_WHOLE_PROJECT = Scope()
+
+
+class MapData(TypedDict):
+    """What the page draws. map-page/src/data.ts describes each field."""
+
+    name: str
+    checked: bool
+    term: str
+    flat: bool
+    shelves: Sequence[Mapping[str, str | int | None]]
+    parts: Sequence[int]
+    partNames: Sequence[str]
+    subsystems: Sequence[str]
+    groups: Sequence[str]
+    phrases: Sequence[str]
+    files: Mapping[str, Sequence[str] | Sequence[int]]
+    central: Sequence[int]
+    special: Sequence[Sequence[int | str]]
+    imports: Mapping[str, Sequence[int]]
+    wrong: Sequence[Sequence[int | str]]
+
+
+def snapshot_data(snapshot: GraphSnapshot, seed: int = 0) -> MapData:
+    architecture, name = snapshot.architecture(seed), snapshot.path.name
+    if not isinstance(snapshot, Snapshot):
+        return map_data(architecture, None, name)
+    state = snapshot.state
+    return map_data(architecture, state.codebase, name, state.scope, snapshot.check(), is_checked=True)
 
 
 def map_data(
     architecture: Architecture,
     codebase: Codebase | None,
     name: str,
-    shown: Shown | None = None,
+    scope: Scope = _WHOLE_PROJECT,
     findings: Sequence[Finding] = (),
     is_checked: bool = False,
-) -> object:
-    """What the page draws, as map-page/src/data.ts describes it.
+) -> MapData:
+    """The codebase has paths from the root, and the architecture and the findings from the scope.
 
-    `shown` turns the paths of the codebase and the findings into those of the architecture.
     Unless `is_checked` says that the findings are all there are, the imports that go up are marked too.
     In an editor, the findings that are not known stand out as new.
     """
     graph, stack = architecture.graph, stack_of(architecture)
-    imports, phrases = _imports(architecture, codebase, shown)
-    wrong = reported(architecture, findings, shown)
-    new = reported(architecture, (finding for finding in findings if not finding.known), shown)
+    imports, phrases = _imports(architecture, codebase, scope)
+    wrong = reported(architecture, findings, None)
+    new = reported(architecture, (finding for finding in findings if not finding.known), None)
     if not is_checked:
         edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
         wrong = against_order(architecture, edges) | wrong
@@ -74,10 +103,10 @@ def map_data(
     }
 
 
-def page_html(data: object) -> str:
+def page_html(data: MapData) -> str:
     """One file that loads nothing, and runs only its own script."""
     # With no "<" in it, no name can end the element or open a comment.
-    text = msgspec.json.encode(data).decode().replace("<", "\\u003c")
+    text = to_json(data).decode().replace("<", "\\u003c")
     head, script = _frame()
     return f'{head}<script type="application/json" id="map-data">{text}</script>\n{script}'
 
@@ -110,7 +139,7 @@ def _numbered(values: Sequence[Value]) -> tuple[list[int], list[Value]]:
 
 
 def _imports(
-    architecture: Architecture, codebase: Codebase | None, shown: Shown | None
+    architecture: Architecture, codebase: Codebase | None, scope: Scope
 ) -> tuple[dict[str, list[int]], list[tuple[str, ...]]]:
     """The columns of the imports, in the order of their files, and the lists of names that they take."""
     graph = architecture.graph
@@ -118,10 +147,7 @@ def _imports(
         ends = {"source": list(graph.sources), "target": list(graph.targets)}
         return ends | {"kind": list(graph.kinds), "line": [], "phrase": []}, []
     # The architecture may be a moment older than the codebase, so either can lack a file.
-    nodes: dict[str, int] = graph.index()
-    if shown:
-        known = sorted((nodes[inside], path) for path in codebase.links if (inside := shown(path)) in nodes)
-        nodes = {path: node for node, path in known}
+    nodes = {scope.from_root(path): node for node, path in enumerate(graph.nodes)}
     links, sources = [], []
     for path, node in nodes.items():
         own = [link for link in codebase.links.get(path, ()) if link.target in nodes]

@@ -8,10 +8,10 @@ from textwrap import wrap
 from msgspec import Struct
 
 from archline.api.analysis.stack import Part, common_folder, files_in, most_central
+from archline.api.results import Gaps
 from archline.graph.imports import Role
 from archline.report.centrality import sampling_note
 from archline.report.columns import aligned, counted, printable
-from archline.report.graph import Gaps
 from archline.report.map.overview import Overview
 
 _BOLD, _FAINT, _RED = "1", "2", "31"
@@ -250,7 +250,7 @@ def _foot(overview: Overview, gaps: Gaps | None, screen: Screen) -> list[str]:
         has_gaps = gaps and (gaps.skipped or gaps.unresolved)
         hint = " See `archline graph --gaps`." if has_gaps else ""
         lines += screen.wrapped(f"Left out: {told}.{hint}", _FAINT)
-    lines += screen.wrapped(sampling_note(architecture.centrality) or "", _FAINT)
+    lines += screen.wrapped(sampling_note(architecture.centrality.sampled) or "", _FAINT)
     return lines + screen.wrapped("To explore it in a browser, add: --format html -o map.html", _FAINT)
 
 

@@ -1,0 +1,116 @@
+"""The findings of a project: on its imports, on its set-up, and on misplaced files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from archline.api.analysis.file_nodes import file_nodes_of, graph_of
+from archline.api.results import CheckReport
+from archline.api.state import ProjectState
+from archline.graph.codebase import Codebase
+from archline.rules.checker import Checker
+from archline.rules.findings import Finding, Span, Step
+from archline.rules.suppression.baseline import findings_in
+from archline.settings.model import Settings
+from archline.workspace.query_cache import Complaint
+from archline.workspace.workspace import surprising_skips
+
+if TYPE_CHECKING:
+    from archline.structure.misplaced import Misplacement
+
+
+def check_report(state: ProjectState, with_misplaced: bool) -> CheckReport:
+    checker, scope, settings = state.checker, state.scope, state.loaded.settings
+    found = [
+        *new_findings(checker),
+        *checker.problems(),
+        *reading_findings(state.workspace.skipped, state.workspace.complaints, settings),
+        *(_misplaced(state) if with_misplaced else ()),
+    ]
+    entries = (entry for entry in findings_in(checker.accepted) if scope.holds(entry.source))
+    are_present = [entry.is_in(state.codebase) for entry in entries]
+    return CheckReport(
+        findings=[_from_folder(each, state) for each in found if _concerns_folder(each, state)],
+        files=sum(map(scope.holds, state.codebase.edges)),
+        rules={each.rule.name: each.rule.reason for each in state.loaded.rules},
+        has_baseline=state.baseline.exists,
+        accepted=are_present.count(True),
+        mended=are_present.count(False),
+        mistakes=[_from_folder(each, state) for each in settings_mistakes(checker)],
+    )
+
+
+def new_findings(checker: Checker) -> list[Finding]:
+    """Those on imports and comments that are not known, by path."""
+    found = (each for path in sorted(checker.flagged()) for each in checker.findings(path, with_known=False))
+    return [finding for finding in found if not finding.known]
+
+
+def settings_mistakes(checker: Checker) -> list[Finding]:
+    return [problem for problem in checker.problems() if problem.severity == "error"]
+
+
+def reading_findings(
+    skipped: Mapping[str, str], complaints: Sequence[Complaint], settings: Settings
+) -> list[Finding]:
+    """On the faults in manifests, and on the files that could not be read."""
+    found = [
+        *(
+            Finding("invalid-config", "hint", Span(path, line - 1, 0, line, 0), message)
+            for path, line, message in complaints
+        ),
+        *(
+            Finding("skipped-file", "hint", Span(path), f"Skipped, as it {reason}.")
+            for path, reason in surprising_skips(skipped)
+        ),
+    ]
+    return [finding for finding in found if finding.code not in settings.disable]
+
+
+def misplacement_findings(
+    found: "Iterable[Misplacement]", codebase: Codebase, settings: Settings
+) -> list[Finding]:
+    if "misplaced-file" in settings.disable:
+        return []
+    return [
+        Finding(
+            "misplaced-file", "hint", Span(each.path, 0, 0, 1, 0), misplacement_message(each), each.folder
+        )
+        for each in found
+        if not any("misplaced-file" in comment.text for comment in codebase.comments.get(each.path, ()))
+    ]
+
+
+def misplacement_message(found: "Misplacement") -> str:
+    folder = f"{found.folder}/" if found.folder else "the top folder"
+    return f"This file may belong in {folder}. {found.reason}"
+
+
+def _misplaced(state: ProjectState) -> list[Finding]:
+    from archline.structure.misplaced import misplaced_files
+
+    whole_project = graph_of(file_nodes_of(state.workspace, state.codebase.edges))
+    return misplacement_findings(misplaced_files(whole_project), state.codebase, state.loaded.settings)
+
+
+def _concerns_folder(finding: Finding, state: ProjectState) -> bool:
+    """The settings that apply to the folder can lie above it."""
+    return state.scope.holds(finding.path) or state.root / finding.path in state.loaded.files
+
+
+def _from_folder(finding: Finding, state: ProjectState) -> Finding:
+    """With its paths starting at the folder. A chain can run outside it."""
+    if not state.scope.folder:
+        return finding
+
+    def target(name: str) -> str:
+        return state.scope.relative(name) if name in state.codebase.edges else name
+
+    def moved(span: Span) -> Span:
+        return replace(span, path=state.scope.relative(span.path))
+
+    chain = tuple(Step(moved(step.span), target(step.target)) for step in finding.chain)
+    return replace(
+        finding, span=moved(finding.span), target=finding.target and target(finding.target), chain=chain
+    )

@@ -1,0 +1,18 @@
+"""Where `archline init` may write."""
+
+import os
+from pathlib import Path
+
+from archline.api.state import ProjectState
+from archline.errors import ArchlineError
+from archline.settings.reading import OWN_NAME as OWN_NAME
+
+
+def new_settings_file(state: ProjectState) -> Path:
+    """A new file would hide our settings in `pyproject.toml`, and any settings in a folder above."""
+    if place := state.loaded.place:
+        reason = "these settings exist already. `archline init --print` shows the rules, to add by hand"
+        raise ArchlineError(reason, os.path.relpath(place.path))
+    if state.scope.folder:
+        raise ArchlineError(f"this folder is part of the project in {state.root}. Run `archline init` there")
+    return state.folder / OWN_NAME

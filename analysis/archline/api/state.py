@@ -1,0 +1,176 @@
+"""What a snapshot holds. The queries read it, and work out from it only what they need."""
+
+import warnings
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from archline.api.analysis.file_nodes import FileNode, FileNodes, file_nodes_of, graph_of
+from archline.api.scope import Scope
+from archline.errors import ArchlineError, ArchlineWarning
+from archline.graph.codebase import Reference
+from archline.graph.imports import Edges
+from archline.graph.indexed import Graph, from_edges
+from archline.settings.loaded import LoadedSettings
+from archline.settings.reading import BASELINE_NAME
+from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.parallel_scan import Progress
+
+if TYPE_CHECKING:
+    from archline.api.analysis.analyser import Analyser
+    from archline.api.analysis.architecture import Architecture
+    from archline.api.analysis.graphs import AnalysisGraphs
+    from archline.api.analysis.options import AnalysisOptions
+    from archline.rules.checker import Checker
+    from archline.rules.suppression.baseline import Baseline
+
+
+class State:
+    """A dependency graph, and the settings that apply to it. Its paths start at what was opened."""
+
+    scope = Scope()
+
+    def __init__(self, loaded: LoadedSettings) -> None:
+        self.loaded = loaded
+
+    @cached_property
+    def direct(self) -> Graph:
+        raise NotImplementedError
+
+    @cached_property
+    def followed(self) -> Graph:
+        """With re-exports followed to the files that define them."""
+        raise NotImplementedError
+
+    @cached_property
+    def graphs(self) -> "AnalysisGraphs":
+        raise NotImplementedError
+
+    @cached_property
+    def options(self) -> "AnalysisOptions":
+        raise NotImplementedError
+
+    def check_special_files(self) -> None:
+        """See that no pattern under `special` in the settings is misspelt."""
+        raise NotImplementedError
+
+    def analyse(self, analyser: "Analyser", progress: Progress | None = None) -> "Architecture":
+        architecture = analyser.analyse(self.graphs, self.options, progress)
+        if analyser.fault:
+            raise analyser.fault
+        return architecture
+
+
+class GraphFileState(State):
+    """A graph that was read from a graph file, or from an archive of compiled code."""
+
+    def __init__(self, loaded: LoadedSettings, graph: Graph) -> None:
+        super().__init__(loaded)
+        self.direct = self.followed = graph
+
+    @cached_property
+    def graphs(self) -> "AnalysisGraphs":
+        from archline.api.analysis.graphs import AnalysisGraphs
+
+        return AnalysisGraphs(self.direct, {})
+
+    @cached_property
+    def options(self) -> "AnalysisOptions":
+        from archline.api.analysis.options import analysis_options
+
+        options, fault = analysis_options(self.loaded, None)
+        if fault:
+            raise fault
+        return options
+
+    def check_special_files(self) -> None:
+        from archline.structure.clustering.subsystems.special import unmatched
+
+        # Only a warning, as the settings above a graph file may be about other files.
+        for *_, message in unmatched(self.loaded.settings.special, self.direct.nodes):
+            warnings.warn(message, ArchlineWarning, stacklevel=2)
+
+
+class ProjectState(State):
+    """A folder of sources. `workspace`, `codebase`, `reference` and `checker` have paths from the root."""
+
+    def __init__(
+        self,
+        folder: Path,
+        loaded: LoadedSettings,
+        workspace: FrozenWorkspace,
+        reference: Reference | None = None,
+        earlier: "ProjectState | None" = None,
+    ) -> None:
+        super().__init__(loaded)
+        self.folder, self.root = folder, loaded.root
+        self.scope = Scope("/".join(folder.relative_to(self.root).parts))
+        self.workspace, self.codebase = workspace, workspace.codebase
+        self.reference = reference
+        self.earlier = earlier  # The reference as a state of its own.
+        self._baseline_text = workspace.text(BASELINE_NAME)
+
+    @cached_property
+    def baseline(self) -> "Baseline":
+        from archline.rules.suppression.baseline import parse_baseline
+
+        return parse_baseline(self._baseline_text)
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from archline.rules.checker import Checker
+
+        return Checker(self.codebase, self.loaded, self.reference, self.baseline, excuse_reference=True)
+
+    @cached_property
+    def edges(self) -> Edges:
+        """The direct edges, without the cost of making a `Graph`."""
+        inside = self.scope.keys_inside
+        edges = inside(self.codebase.edges)
+        return {path: inside(targets) for path, targets in edges.items()} if self.scope.folder else edges
+
+    @cached_property
+    def direct(self) -> Graph:
+        return from_edges(self.edges, self.scope.keys_inside(self.codebase.roles))
+
+    @cached_property
+    def followed(self) -> Graph:
+        return graph_of(self._file_nodes)
+
+    @cached_property
+    def graphs(self) -> "AnalysisGraphs":
+        from archline.api.analysis.graphs import LiveGraphs
+
+        return LiveGraphs().update(self._file_nodes)
+
+    @cached_property
+    def options(self) -> "AnalysisOptions":
+        from archline.api.analysis.options import analysis_options
+
+        options, fault = analysis_options(self.loaded, self.codebase, self.scope.folder)
+        if fault:
+            raise fault
+        return options.seen_from(self.scope.inside) if self.scope.folder else options
+
+    def check_special_files(self) -> None:
+        from archline.structure.clustering.subsystems.special import unmatched
+
+        if settings := self.loaded.place:
+            for key, pattern, message in unmatched(self.loaded.settings.special, self.codebase.edges):
+                place = settings.of(key).of(pattern)
+                raise ArchlineError(message, str(place.path), place.line)
+
+    @cached_property
+    def _file_nodes(self) -> FileNodes:
+        scope = self.scope
+        nodes = file_nodes_of(self.workspace, filter(scope.holds, self.codebase.edges))
+        if not scope.folder:
+            return nodes
+
+        def inside(node: FileNode) -> FileNode:
+            direct, followed = scope.keys_inside(node.direct), scope.keys_inside(node.followed)
+            return replace(node, unit=scope.inside(node.unit) or "", direct=direct, followed=followed)
+
+        return {path: inside(node) for path, node in scope.keys_inside(nodes).items()}

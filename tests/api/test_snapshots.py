@@ -1,0 +1,121 @@
+"""Snapshots never change, an overlay equals the same files on disk, and the command prints their results."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from archline import ArchlineError, open_project, read_snapshot, to_json
+from tests.api.test_live import FOLDERS, NAMES, RULES, random_text
+from tests.support import SHOP, archline, commit, write
+
+SESSION, UPWARD = "shop/db/session.py", "from shop.web import style\n"
+
+
+def answers(snapshot):
+    return [
+        to_json(each) for each in (snapshot.check_report(), snapshot.graph(), snapshot.map(), snapshot.gaps())
+    ]
+
+
+def random_overlay(rng):
+    files = {rng.choice(FOLDERS) + rng.choice(NAMES): random_text(rng) for _ in range(rng.randrange(4))}
+    moved = rng.choice(sorted(SHOP))
+    others = [
+        {moved: None},
+        {moved: None, "shop/web/moved.py": SHOP[moved]},
+        {"archline.toml": RULES},
+        {"archline.toml": 'exclude = ["tax.py"]'},
+        {"archline.baseline": f"format 1\n{SESSION} -> shop/web/style.py upward-import\n", SESSION: UPWARD},
+        {"pyproject.toml": "[tool.setuptools"},
+        {"shop/db/binary.py": "\0"},
+    ]
+    return files | rng.choice(others) | rng.choice(others)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_an_overlay_equals_the_same_files_on_disk(tmp_path, seed):
+    rng, since = random.Random(seed), "HEAD" if seed % 3 else None
+    project = open_project(commit(write(tmp_path, SHOP)), since)
+    before = answers(read_snapshot(tmp_path, since))
+    earlier, _, overlay = project.snapshot(), project.with_overlay(random_overlay(rng)), random_overlay(rng)
+    imagined, unchanged = project.with_overlay(overlay), project.with_overlay({})
+    write(tmp_path, overlay)
+    after = answers(read_snapshot(tmp_path, since))
+    assert answers(project.refresh()) == after
+    # These are asked only now, after the disk and the project have moved on.
+    assert answers(imagined) == after
+    assert answers(earlier) == answers(unchanged) == before
+
+
+def test_a_snapshot_keeps_the_manifests_that_it_was_made_with(tmp_path):
+    files = {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}',
+        "src/app.ts": "import { a } from '@/lib';",
+        "src/lib/index.ts": "export { a } from '@/lib/a';",
+        "src/lib/a.ts": "export const a = 1;",
+    }
+    for snapshot in (open_project(write(tmp_path, files)).snapshot(), read_snapshot(tmp_path)):
+        write(tmp_path, {"tsconfig.json": "{}"})
+        assert snapshot.explain("src/lib/a.ts").centrality["in_degree"] == 2
+
+
+def test_paths_start_at_the_folder_that_was_opened(tmp_path):
+    project = open_project(commit(write(tmp_path, SHOP | {"archline.toml": ""})) / "shop/db", "HEAD")
+    (finding,) = project.with_overlay({"session.py": UPWARD}).check()
+    assert (finding.path, finding.line, finding.column, finding.target) == (
+        "session.py",
+        1,
+        1,
+        "../web/style.py",
+    )
+    assert project.snapshot().explain("rows.py").path == "rows.py"
+    assert project.snapshot().import_line("rows.py", "session.py") == 2
+
+
+def test_threads_share_a_project(tmp_path):
+    project = open_project(commit(write(tmp_path, SHOP)), "HEAD")
+
+    def lines(blanks):
+        return [finding.line for finding in project.with_overlay({SESSION: "\n" * blanks + UPWARD}).check()]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lines, range(40))) == [[blanks + 1] for blanks in range(40)]
+
+
+@pytest.mark.parametrize(
+    ("words", "query"),
+    [
+        ("check", lambda snapshot: snapshot.check_report()),
+        ("graph", lambda snapshot: snapshot.graph()),
+        ("map", lambda snapshot: snapshot.map()),
+        ("map --by folder", lambda snapshot: snapshot.centrality("folder")),
+        ("explain rows.py", lambda snapshot: snapshot.explain("rows.py")),
+        ("why shop/web shop/db", lambda snapshot: snapshot.why("shop/web", "shop/db")),
+        ("cuts", lambda snapshot: snapshot.cuts()),
+        ("layers", lambda snapshot: snapshot.layers()),
+        ("cluster", lambda snapshot: snapshot.cluster()),
+        ("stability", lambda snapshot: snapshot.stability()),
+    ],
+)
+def test_the_command_prints_the_result_of_the_query(tmp_path, words, query):
+    write(tmp_path, SHOP | {SESSION: UPWARD})
+    printed = archline(*words.split(), "--format", "json", cwd=tmp_path).stdout
+    assert printed == to_json(query(read_snapshot(tmp_path))).decode() + "\n"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda project: project.with_overlay({"../other.py": ""}), "outside the project"),
+        (lambda project: project.with_overlay({"shop/db": None}), "is a folder"),
+        (lambda project: project.snapshot().diff(), "since"),
+        (lambda project: project.snapshot().cuts(kinds=["static"]), "none of runtime"),
+        (lambda project: project.snapshot().cluster("best"), "none of subsystems"),
+        (lambda project: project.snapshot().layers("guess"), "none of structure"),
+        (lambda project: project.snapshot().centrality("team"), "none of file"),
+    ],
+)
+def test_a_mistake_names_its_cause(tmp_path, mistake, cause):
+    with pytest.raises(ArchlineError, match=cause):
+        mistake(open_project(write(tmp_path, SHOP)))
