@@ -8,15 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link
 from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
-from archline.rules.declared.base import Ruling, whole_imports
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
-from archline.rules.findings import Finding, Span, Step
+from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
 from archline.rules.suppression.baseline import CHAIN_END, Baseline, BaselineEntry
 from archline.rules.suppression.baseline_renames import RenameTracker
 from archline.rules.suppression.comments import IgnoreComment, are_covered, ignores_in
@@ -199,7 +198,7 @@ class Checker:
         for ignore in ignores:
             yield from findings_on_comment(path, ignore, ignore in used, self._loaded, self._rule_set.context)
 
-    def _violations(self, path: str, with_known: bool) -> list[Ruling]:
+    def _violations(self, path: str, with_known: bool) -> list[Violation]:
         """The declared violations, then the inferred ones on edges that no rule bans or allows."""
         checkers = self._rule_set.checkers
         found = [violation for checker in checkers for violation in checker.violations(path)]
@@ -212,7 +211,7 @@ class Checker:
             if code == "upward-import" and any(each.explicitly_allows(path, target) for each in checkers):
                 continue
             sites = whole_imports(self._inferred_links(code, path, target))
-            found.append(Ruling(**asdict(violation), sites=sites, severity="warning"))
+            found.append(replace(violation, sites=sites, severity="warning"))
         return found
 
     def _inferred_links(self, code: str, source: str, target: str) -> list[Link]:

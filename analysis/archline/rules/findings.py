@@ -1,24 +1,35 @@
-"""Findings: first as breaches on edges, then placed in the text."""
+"""What a check finds: violations, which belong to edges, and findings, which have a place in the text."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from archline.graph.imports import FileEdge
+from archline.graph.imports import FileEdge, Link
 
 Severity = Literal["error", "warning", "hint"]
+Sites = tuple[tuple[Link, str], ...]  # Imports, each with the name at fault, or "" for all that it takes.
 
 
 class Violation(Struct, frozen=True):
-    """A verdict on an edge. It holds no position, so moving a line never changes it."""
+    """An edge that breaks a declared rule or the inferred order. `Checker` turns it into findings."""
 
     code: str
     source: str
-    target: str  # A path, or the name of an external module.
+    target: str  # A path, the name of an external module, or "" if it concerns the whole file.
     message: str
-    chain: tuple[FileEdge, ...] = ()  # The other edges that show why.
-    contract: str | None = None
+    chain: tuple[FileEdge, ...] = ()  # The edges of the indirect import or the cycle that shows why.
+    contract: str | None = None  # The name of the declared rule, if there is one.
     known: bool = False  # The reference or the baseline already had it.
+    # The imports behind the edge. Only these have positions, so an inferred violation is kept without them
+    # until it is shown, and moving a line does not change it.
+    sites: Sites = ()
+    severity: Severity = "error"
+
+
+def whole_imports(links: Iterable[Link]) -> Sites:
+    """The sites of a violation that concerns these imports as a whole, whichever names they take."""
+    return tuple([(link, "") for link in links])
 
 
 class Span(Struct, frozen=True, order=True):

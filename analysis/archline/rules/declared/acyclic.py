@@ -12,9 +12,10 @@ from typing import NamedTuple
 from archline.graph.algorithms import reaches, shortest_path
 from archline.graph.feedback_arcs import Arc, closing_arcs, feedback_arcs, tangles
 from archline.graph.imports import FileEdge
-from archline.rules.declared.base import RuleChecker, Ruling, whole_imports
+from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import NEW, OLD, EdgeStatus
+from archline.rules.findings import Violation, whole_imports
 from archline.rules.module_tree import ModuleNode
 from archline.settings import rules
 from archline.settings.loaded import DeclaredRule
@@ -200,7 +201,7 @@ class AcyclicChecker(RuleChecker):
     def candidate_files(self) -> Iterable[str]:
         return {path for graph in self._graphs.values() for path in graph.blamed_files()}
 
-    def violations(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Violation]:
         for target, status in self._statuses.get(path, {}).items():
             if not (found := self._arc_of(path, target)):
                 continue

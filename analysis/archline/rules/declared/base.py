@@ -10,27 +10,13 @@ from archline.languages.python.tool_scopes import is_read_by_tach
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import BASELINED, COMMENTED, NEW, OLD, EdgeStatus
 from archline.rules.declared.ignored_imports import IgnoredImports
-from archline.rules.findings import Severity, Violation
+from archline.rules.findings import Severity, Sites, Violation
 from archline.rules.module_tree import ModuleNode, module_separator
 from archline.rules.settings_problems import SettingsProblem
 from archline.rules.suppression.comments import are_covered
 from archline.settings.loaded import DeclaredRule, RuleScope
 from archline.settings.patterns import has_wildcard, parse_pattern
 from archline.structure.layers.layering import DeclaredLayer
-
-Sites = tuple[tuple[Link, str], ...]  # Imports, each with the name at fault, or "" for all that it takes.
-
-
-class Ruling(Violation, frozen=True):
-    """A violation, with the imports behind it."""
-
-    sites: Sites = ()
-    severity: Severity = "error"
-
-
-def whole_imports(links: Iterable[Link]) -> Sites:
-    """The sites of a violation that concerns these imports as a whole, whichever names they take."""
-    return tuple([(link, "") for link in links])
 
 
 class RuleChecker:
@@ -72,7 +58,7 @@ class RuleChecker:
         """Every file that has a violation, and perhaps others."""
         return self.tree.files
 
-    def violations(self, path: str) -> Iterable[Ruling]:
+    def violations(self, path: str) -> Iterable[Violation]:
         """A file's violations, including the known ones and those that a comment excuses."""
         raise NotImplementedError
 
@@ -226,10 +212,10 @@ class RuleChecker:
         chain: tuple[FileEdge, ...] = (),
         code: str = "",
         severity: Severity = "error",
-    ) -> Ruling:
+    ) -> Violation:
         """Reports group findings by the message's first sentence, so details belong in later ones."""
         message = f"{message} {self._citation}"
-        return Ruling(code or self.code, *edge, message, chain, self.name, known, sites, severity)
+        return Violation(code or self.code, *edge, message, chain, self.name, known, sites, severity)
 
     @cached_property
     def _citation(self) -> str:

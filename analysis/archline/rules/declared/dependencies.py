@@ -15,9 +15,9 @@ from archline.errors import did_you_mean
 from archline.graph.feedback_arcs import tangles
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
-from archline.rules.declared.base import RuleChecker, Ruling
+from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
-from archline.rules.findings import Severity
+from archline.rules.findings import Severity, Violation
 from archline.rules.module_tree import PACKAGE_STEMS, ModuleNode, nearest_nodes
 from archline.rules.settings_problems import SettingsProblem
 from archline.settings import rules
@@ -168,7 +168,7 @@ class DependenciesChecker(RuleChecker):
                 if there != here:
                     yield here, there, target, links
 
-    def violations(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Violation]:
         for here, there, target, links in self._edges_out_of_module(path):
             permission, exposed = self._permission(here, there), self._exposed(here, there)
             if not permission.code and exposed is None:

@@ -10,10 +10,11 @@ from operator import or_
 from typing import cast
 
 from archline.graph.imports import FileEdge
-from archline.rules.declared.base import RuleChecker, Ruling, whole_imports
+from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import BASELINED, NEW, OLD, EdgeStatus
 from archline.rules.declared.indirect_imports import RECORDED_END, ChainFinder, MarkedStatus, Members
+from archline.rules.findings import Violation, whole_imports
 from archline.rules.suppression.baseline import CHAIN_END
 from archline.settings.loaded import DeclaredRule
 
@@ -112,7 +113,7 @@ class IndirectRuleChecker(RuleChecker):
             for target, status, bits in self._finders[group].blamed_edges(path)
         }
 
-    def violations(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Violation]:
         blamed = self._blamed_edges(path)
         imports = self.imports(path) if blamed else {}
         for target, (group, status, bits) in blamed.items():

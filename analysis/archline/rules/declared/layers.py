@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from archline.graph.imports import Role
-from archline.rules.declared.base import Ruling
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.indirect_base import IndirectRuleChecker
 from archline.rules.declared.indirect_imports import Members
+from archline.rules.findings import Violation
 from archline.rules.module_tree import ModuleNode, name_within, nearest_nodes
 from archline.settings import rules
 from archline.settings.loaded import DeclaredRule
@@ -101,7 +101,7 @@ class LayersChecker(IndirectRuleChecker):
     def candidate_files(self) -> Iterable[str]:
         return [*super().candidate_files(), *self._unlayered]
 
-    def violations(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Violation]:
         yield from super().violations(path)
         if node := self._unlayered.get(path):
             was_there = self.context.excuses_reference and any(map(self.context.earlier_path, node.files()))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from archline.rules.declared.base import RuleChecker, Ruling, whole_imports
+from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
+from archline.rules.findings import Violation, whole_imports
 from archline.rules.module_tree import nearest_nodes
 from archline.settings import rules
 from archline.settings.loaded import DeclaredRule
@@ -18,7 +19,7 @@ class AccessChecker(RuleChecker):
         """The message, if the one file may not import the other."""
         raise NotImplementedError
 
-    def violations(self, path: str) -> Iterator[Ruling]:
+    def violations(self, path: str) -> Iterator[Violation]:
         for target, links in self.imports(path).items():
             if message := self._why_denied(path, target):
                 known = self.is_known(self.edge_statuses(path)[target])
