@@ -1,4 +1,4 @@
-"""The CPU time of judging one edit and of finding the layers, on a project and on many copies of it."""
+"""The CPU time of checking one edit and of finding the layers, on a project and on many copies of it."""
 
 import gc
 import random
@@ -12,7 +12,9 @@ from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
 from archline.graph.indexed import from_edges
 from archline.structure.layers.nested import structure_layers
-from tests.rules.graphs import edit, judge_of, reference_to
+from archline.structure.order.live_order import LiveOrder
+from archline.structure.order.policy import Policy
+from tests.rules.graphs import checker_of, edit, reference_to
 
 
 def timed(work, *arguments):
@@ -30,9 +32,9 @@ def multiplied(original, copies):
     return codebase
 
 
-def judge_edit(judge, change):
-    for path in judge.update(change) & change.touched:
-        judge.violations(path)
+def check_edit(checker, change):
+    for path in checker.update(change) & change.touched:
+        checker.violations(path)
 
 
 def edits(codebase, branch, rng):
@@ -40,8 +42,8 @@ def edits(codebase, branch, rng):
     file_edges = [(source, target) for source, targets in codebase.edges.items() for target in targets]
     earlier = codebase.copy()
     edit(earlier, dict.fromkeys(rng.sample(file_edges, min(branch, len(file_edges) // 2))))
-    judge = judge_of(codebase, reference_to(earlier))
-    ready = timed(judge.prepare)
+    checker = checker_of(codebase, reference_to(earlier))
+    ready = timed(checker.prepare)
     gc.freeze()
     times = []
     for (source, _), (other, target) in zip(
@@ -50,7 +52,8 @@ def edits(codebase, branch, rng):
         target = source.partition("/")[0] + "/" + rng.choice((other, target)).partition("/")[2]
         if target != source and target not in codebase.edges[source]:
             times += [
-                timed(judge_edit, judge, edit(codebase, {(source, target): k})) for k in (Kind.RUNTIME, None)
+                timed(check_edit, checker, edit(codebase, {(source, target): k}))
+                for k in (Kind.RUNTIME, None)
             ]
     print(
         f"  {branch:6,} new edges: {ready:6.0f} ms to prepare; an edit takes {median(times):.2f} ms "
@@ -59,11 +62,16 @@ def edits(codebase, branch, rng):
 
 
 def layers(codebase, rng):
-    first = timed(structure_layers, from_edges(codebase.edges, codebase.roles))
+    order = LiveOrder()
+
+    def find_layers(graph):
+        structure_layers(order.update(graph, Policy(), {}))
+
+    first = timed(find_layers, from_edges(codebase.edges, codebase.roles))
     files, times = sorted(codebase.edges), []
     for _ in range(3):
         edit(codebase, {tuple(rng.sample(files[: len(files) // 10 + 2], 2)): Kind.RUNTIME})
-        times.append(timed(structure_layers, from_edges(codebase.edges, codebase.roles)))
+        times.append(timed(find_layers, from_edges(codebase.edges, codebase.roles)))
     print(f"  layers: {first:.0f} ms at first, and {median(times):.0f} ms after an edit")
 
 
@@ -76,7 +84,7 @@ def main():
     for copies in arguments.copies:
         codebase = multiplied(original, copies)
         print(f"{len(codebase.edges):,} files")
-        print(f"  no reference: {timed(judge_of(codebase).flagged):.0f} ms")
+        print(f"  no reference: {timed(checker_of(codebase).flagged):.0f} ms")
         for branch in (0, 5000):
             edits(codebase, branch, rng)
         layers(codebase, rng)

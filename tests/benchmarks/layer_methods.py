@@ -18,8 +18,8 @@ from tests.benchmarks.datasets import ranked_projects
 METHODS = get_args(LayerMethod)
 
 
-def judged(graph, ranks):
-    """The ranks of the files that are not tests, and that have an edge to be judged by."""
+def linked_ranks(graph, ranks):
+    """The ranks of the files that are not tests, and that have an edge to be placed by."""
     linked = {end for *ends, _, kind in graph.without_tests().rows() if kind != Kind.TYPE for end in ends}
     return {path: rank for path, rank in ranks.items() if path in linked}
 
@@ -58,7 +58,7 @@ def main():
 
     projects, labels = {}, {}
     for name, graph, all_ranks in ranked_projects(arguments.folder):
-        centrality, ranks = centralities(graph), judged(graph, all_ranks)
+        centrality, ranks = centralities(graph), linked_ranks(graph, all_ranks)
         features = features_of(graph, centrality)
         projects[name] = graph, centrality, ranks
         labels[name] = [Label(f"{name}/{path}", tier, features[path]) for path, tier in thirds(ranks).items()]
@@ -74,7 +74,7 @@ def main():
         print(f"{name:28}" + "".join(f"{rows[-1][0]:10.2f}" for rows in results.values()), flush=True)
     print(f"\nmean of {len(projects)} projects")
     for at, title in enumerate(("order accuracy", "order accuracy of thirds", "accuracy", "macro F1")):
-        print(f"{title:28}" + "".join(f"{mean(row[at] for row in rows):10.2f}" for rows in results.values()))
+        print(f"{title:28}" + "".join(f"{mean(row[at] for row in rows):10.3f}" for rows in results.values()))
 
 
 if __name__ == "__main__":

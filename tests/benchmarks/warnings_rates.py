@@ -10,8 +10,8 @@ from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
 from tests.benchmarks.datasets import ranked_projects
-from tests.benchmarks.layer_methods import judged
-from tests.rules.graphs import DEFAULT_KINDS, codebase_of, codes_on_adding, edit, judge_of, reference_to
+from tests.benchmarks.layer_methods import linked_ranks
+from tests.rules.graphs import DEFAULT_KINDS, checker_of, codebase_of, codes_on_adding, edit, reference_to
 
 
 def some(items, most):
@@ -29,9 +29,9 @@ def injected(codebase, ranks, tries):
         if ranks[a] < ranks[b] and b not in edges[a] and a not in edges[b]
     ]
     pairs = some(pairs, tries)
-    judge = judge_of(codebase, reference_to(codebase))
-    caught = mean(bool(codes_on_adding(judge, codebase, pair)) for pair in pairs)
-    return caught, mean("upward-import" in codes_on_adding(judge, codebase, pair[::-1]) for pair in pairs)
+    checker = checker_of(codebase, reference_to(codebase))
+    caught = mean(bool(codes_on_adding(checker, codebase, pair)) for pair in pairs)
+    return caught, mean("upward-import" in codes_on_adding(checker, codebase, pair[::-1]) for pair in pairs)
 
 
 def retyped(codebase, ranks, tries):
@@ -47,7 +47,7 @@ def retyped(codebase, ranks, tries):
         without = codebase.copy()
         edit(without, {file_edge: None})
         return "upward-import" in codes_on_adding(
-            judge_of(without, reference_to(without)), without, file_edge
+            checker_of(without, reference_to(without)), without, file_edge
         )
 
     return mean(map(is_blamed, some(file_edges, tries)))
@@ -59,7 +59,7 @@ def declared(folder, tries):
     for name, graph, all_ranks in ranked_projects(folder):
         roles = dict(zip(graph.nodes, map(Role, graph.roles), strict=True))
         codebase = codebase_of({(a, b): Kind(kind) for a, b, _, kind in graph.rows() if a != b}, roles)
-        ranks = judged(graph, all_ranks)
+        ranks = linked_ranks(graph, all_ranks)
         rows.append((*injected(codebase, ranks, tries), retyped(codebase, ranks, tries // 10)))
         print(f"{name:28}" + "".join(f"{share:8.1%}" for share in rows[-1]), flush=True)
     print(f"{'mean':28}" + "".join(f"{mean(column):8.1%}" for column in zip(*rows, strict=True)))
@@ -68,7 +68,7 @@ def declared(folder, tries):
 def released(earlier, later):
     """How many of the imports that a real project gained between two releases earn a finding."""
     before, after = read_snapshot(earlier).state.codebase, read_snapshot(later).state.codebase
-    judge = judge_of(after, Reference(before, {}, before.edges))
+    checker = checker_of(after, Reference(before, {}, before.edges))
     gained = sum(
         edge.kind in DEFAULT_KINDS and target not in before.edges.get(source, ())
         for source, targets in after.edges.items()
@@ -76,7 +76,10 @@ def released(earlier, later):
         for target, edge in targets.items()
     )
     found = [
-        violation for path in judge.flagged() for violation in judge.violations(path) if not violation.known
+        violation
+        for path in checker.flagged()
+        for violation in checker.violations(path)
+        if not violation.known
     ]
     for violation in some(found, 10):
         print(f"  {violation.source} -> {violation.target}\n    {violation.message}")

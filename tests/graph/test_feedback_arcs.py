@@ -40,9 +40,8 @@ def test_a_large_tangle_loses_only_needed_arcs_whatever_their_order(seed):
 def test_the_integer_program_agrees_with_trying_every_subset(seed):
     arcs = random_arcs(seed, 12, 70)
     siblings = {(a, b): [(f"{a}/{n}", b) for n in range(weight)] for (a, b), weight in arcs.items()}
-    found = untangle(
-        siblings, {file_edge: Kind.RUNTIME for file_edges in siblings.values() for file_edge in file_edges}
-    )
+    kinds = {file_edge: Kind.RUNTIME for file_edges in siblings.values() for file_edge in file_edges}
+    found = untangle(siblings, kinds, goes_up=lambda edge: edge[0] < edge[1])
     order = _exact_order(12, tuple((int(a), int(b), weight) for (a, b), weight in arcs.items()))
     assert found.exact
     assert sum(map(len, found.cuts.values())) == backward(list(map(str, order)), arcs)

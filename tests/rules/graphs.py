@@ -1,10 +1,11 @@
-"""Codebases given as edges, for judging without files."""
+"""Codebases given as edges, for checking without files."""
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Edge, Kind, Role
 from archline.rules.inferred.checker import InferredChecker
+from archline.structure.order.policy import Policy
 
-DEFAULT_KINDS = frozenset({Kind.RUNTIME, Kind.DEFERRED})
+DEFAULT_KINDS = Policy().kinds
 
 
 def codebase_of(edges, roles=None):
@@ -22,8 +23,8 @@ def reference_to(codebase):
     return Reference(earlier, {}, earlier.edges)
 
 
-def judge_of(codebase, reference=None, baselined=(), kinds=DEFAULT_KINDS):
-    return InferredChecker(codebase, reference, frozenset(baselined), frozenset(kinds))
+def checker_of(codebase, reference=None, baselined=(), kinds=DEFAULT_KINDS):
+    return InferredChecker(codebase, reference, Policy(frozenset(kinds), frozenset(baselined)))
 
 
 def edit(codebase, edges):
@@ -35,14 +36,14 @@ def edit(codebase, edges):
     return Change(frozenset(before), before, reshaped=False)
 
 
-def codes_on_adding(judge, codebase, file_edge, kind=Kind.RUNTIME):
+def codes_on_adding(checker, codebase, file_edge, kind=Kind.RUNTIME):
     """The codes that one new edge earns. It is taken out again."""
-    judge.update(edit(codebase, {file_edge: kind}))
-    flagged = file_edge[0] in judge.flagged()
+    checker.update(edit(codebase, {file_edge: kind}))
+    flagged = file_edge[0] in checker.flagged()
     codes = (
-        {violation.code for violation in judge.violations(file_edge[0]) if violation.target == file_edge[1]}
+        {violation.code for violation in checker.violations(file_edge[0]) if violation.target == file_edge[1]}
         if flagged
         else set()
     )
-    judge.update(edit(codebase, {file_edge: None}))
+    checker.update(edit(codebase, {file_edge: None}))
     return codes

@@ -3,7 +3,7 @@
 import pytest
 
 from archline.graph.imports import Kind, Role
-from tests.rules.graphs import DEFAULT_KINDS, codebase_of, edit, judge_of, reference_to
+from tests.rules.graphs import DEFAULT_KINDS, checker_of, codebase_of, edit, reference_to
 
 SHOP = "web/a.py>cart/a.py web/b.py>cart/a.py cart/a.py>db/a.py cart/b.py>db/b.py"
 
@@ -17,10 +17,10 @@ def parsed(text):
 def violations(before, change, roles=None, known=False, kinds=DEFAULT_KINDS):
     files = {path: Role.SOURCE for file_edge in parsed(change) for path in file_edge}
     codebase = codebase_of(parsed(before), files | (roles or {}))
-    judge = judge_of(codebase, reference_to(codebase), kinds=kinds)
-    judge.prepare()
-    judge.update(edit(codebase, parsed(change)))
-    return [b for path in sorted(codebase.edges) for b in judge.violations(path) if b.known == known]
+    checker = checker_of(codebase, reference_to(codebase), kinds=kinds)
+    checker.prepare()
+    checker.update(edit(codebase, parsed(change)))
+    return [b for path in sorted(codebase.edges) for b in checker.violations(path) if b.known == known]
 
 
 def test_an_upward_import_gives_its_evidence_and_a_joined_chain():
@@ -88,7 +88,7 @@ def test_old_violations_are_known_and_a_settled_exception_may_be_repeated():
     assert [found.target for found in violations(before, "b/v>a/errors b/v>a/0")] == ["a/0"]
 
 
-def test_a_near_tie_is_not_worded_as_a_verdict():
+def test_a_near_tie_is_not_worded_as_settled():
     found = violations("a/1>b/1 a/2>b/2 a/3>b/3 b/4>a/4 b/5>a/5", "", known=True)
     assert {violation.message for violation in found} == {
         "b/ and a/ depend on each other: 2 imports go this way, and 3 the other."

@@ -8,8 +8,8 @@ import pytest
 from archline.graph.codebase import Change
 from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
-from archline.structure.order.sibling_graph import sibling_graphs
-from tests.rules.graphs import DEFAULT_KINDS, codebase_of, edit, judge_of, reference_to
+from archline.structure.order.sibling_graph import edges_by_folder
+from tests.rules.graphs import DEFAULT_KINDS, checker_of, codebase_of, edit, reference_to
 
 FOLDERS = ("", "web/", "b/", "b/c/", "b/utils/", "e/", "f/")
 FILES = [folder + name for folder in FOLDERS for name in ("x.py", "y.py", "z.py", "__init__.py")]
@@ -49,12 +49,12 @@ def random_change(rng, codebase):
     return Change(frozenset({path}), before, reshaped=True)
 
 
-def new_file_edges(judge):
-    return {(path, b.target) for path in judge.flagged() for b in judge.violations(path) if not b.known}
+def new_file_edges(checker):
+    return {(path, b.target) for path in checker.flagged() for b in checker.violations(path) if not b.known}
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_updates_give_the_breaches_of_a_fresh_judge(seed):
+def test_updates_give_the_violations_of_a_fresh_checker(seed):
     rng = random.Random(seed)
     codebase = random_codebase(rng)
     reference = reference_to(codebase) if seed % 4 else None
@@ -64,13 +64,13 @@ def test_updates_give_the_breaches_of_a_fresh_judge(seed):
         if rng.random() < 0.1
     ]
     kinds = rng.choice((DEFAULT_KINDS, DEFAULT_KINDS, (), (Kind.RUNTIME,), tuple(Kind)))
-    judge = judge_of(codebase, reference, baselined, kinds)
-    shown = {path: judge.violations(path) for path in FILES}
+    checker = checker_of(codebase, reference, baselined, kinds)
+    shown = {path: checker.violations(path) for path in FILES}
     for _ in range(20):
-        shown |= {path: judge.violations(path) for path in judge.update(random_change(rng, codebase))}
-        fresh = judge_of(codebase, reference, baselined, kinds)
+        shown |= {path: checker.violations(path) for path in checker.update(random_change(rng, codebase))}
+        fresh = checker_of(codebase, reference, baselined, kinds)
         assert shown == {path: fresh.violations(path) for path in FILES}
-        assert set(judge.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}
+        assert set(checker.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}
         for path, violations in shown.items():
             assert len({violation.target for violation in violations}) == len(violations)
             assert not violations or codebase.roles[path] == Role.SOURCE
@@ -83,22 +83,24 @@ def test_deleting_imports_from_a_passing_codebase_makes_no_finding(seed):
     codebase = random_codebase(rng)
     reference = reference_to(codebase) if seed % 2 else None
     edit(codebase, random_edges(rng, sorted(codebase.edges), 20))
-    baselined = () if reference else new_file_edges(judge_of(codebase))
-    judge = judge_of(codebase, reference, baselined)
-    while blamed := new_file_edges(judge):
+    baselined = () if reference else new_file_edges(checker_of(codebase))
+    checker = checker_of(codebase, reference, baselined)
+    while blamed := new_file_edges(checker):
         assert reference, "the baseline should excuse everything"
-        judge.update(edit(codebase, dict.fromkeys(blamed)))
+        checker.update(edit(codebase, dict.fromkeys(blamed)))
     file_edges = file_edges_of(codebase)
     for file_edge in rng.sample(file_edges, len(file_edges)):
-        judge.update(edit(codebase, {file_edge: None}))
-        assert not new_file_edges(judge)
+        checker.update(edit(codebase, {file_edge: None}))
+        assert not new_file_edges(checker)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_without_a_reference_the_breaches_leave_every_folder_acyclic(seed):
+def test_without_a_reference_the_violations_leave_every_folder_acyclic(seed):
     edges = random_edges(random.Random(seed), [path for path in FILES if not is_entry(path)], 80)
-    blamed = new_file_edges(judge_of(codebase_of(edges)))
+    blamed = new_file_edges(checker_of(codebase_of(edges)))
     rest = [
         file_edge for file_edge, kind in edges.items() if kind == Kind.RUNTIME and file_edge not in blamed
     ]
-    assert all(nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in sibling_graphs(rest).values())
+    assert all(
+        nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in edges_by_folder(rest).values()
+    )

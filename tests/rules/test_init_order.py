@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from archline import read_snapshot
-from tests.rules.graphs import judge_of
+from tests.rules.graphs import checker_of
 from tests.rules.projects import accept, check, found
 from tests.support import commit, open_workspace, write
 
@@ -46,19 +46,19 @@ def test_other_imports_of_the_package_pass(tmp_path, files):
     assert found(write(tmp_path, PACKAGE | files)) == []
 
 
-def test_the_verdict_follows_the_order_of_lines_in_the_entry_file(tmp_path):
+def test_the_finding_follows_the_order_of_lines_in_the_entry_file(tmp_path):
     write(tmp_path, PACKAGE | {"shop/rows.py": "from shop import Money\n"})
     workspace = open_workspace(tmp_path, live=True)
-    judge = judge_of(workspace.codebase)
-    assert not judge.flagged()
+    checker = checker_of(workspace.codebase)
+    assert not checker.flagged()
     lines = PACKAGE["shop/__init__.py"].splitlines(keepends=True)
     for text, flagged in ((lines[::-1], ["shop/rows.py"]), (lines, [])):
-        assert "shop/rows.py" in judge.update(workspace.edit("shop/__init__.py", "".join(text)))
-        assert judge.flagged() == flagged
+        assert "shop/rows.py" in checker.update(workspace.edit("shop/__init__.py", "".join(text)))
+        assert checker.flagged() == flagged
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_verdict_is_that_of_python(tmp_path, seed):
+def test_the_finding_is_that_of_python(tmp_path, seed):
     rng = random.Random(seed)
     files = {"p/__init__.py": "".join(f"from .m{n} import X{n}\n" for n in rng.sample(range(4), 4))}
     for n in range(4):

@@ -1,16 +1,17 @@
-from archline.graph.imports import Kind
+from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
-from archline.structure.difference import Cycles, Dependency, Shift, State, difference
+from archline.structure.difference import Cycles, Dependency, DiffSide, Shift, difference
 
 KINDS = {">": Kind.RUNTIME, "~": Kind.DEFERRED, ":": Kind.TYPE}
 
 
 def state(edges, subsystems="ab cd", layers="abcd"):
     """Files are letters. A subsystem is named by its first file, and a layer by its place."""
-    return State(
+    return DiffSide(
         {(a, b): KINDS[kind] for a, kind, b in edges.split()},
         {path: group[0].upper() for group in subsystems.split() for path in group},
         {path: str(level) for level, group in enumerate(layers.split()) for path in group},
+        dict.fromkeys(subsystems.replace(" ", ""), Role.SOURCE),
     )
 
 
@@ -19,7 +20,7 @@ def between(earlier, later, **renames):
     return difference(earlier, later, renames, graph)
 
 
-def test_only_the_first_import_between_two_subsystems_is_news():
+def test_only_the_first_import_between_two_subsystems_is_a_new_dependency():
     found = between(state("a>c"), state("a>c b>d d:a"))
     assert found.added_imports == 2
     assert found.new_dependencies == (Dependency("C", "A", (("d", "a"),), type_only=True, mutual=True),)

@@ -7,15 +7,21 @@ from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.structure.layers.layering import LAYERS
 from archline.structure.layers.nested import structure_layers
+from archline.structure.order.policy import Policy
+from archline.structure.order.project_order import ProjectOrder
 
 
 def graph_of(pairs, lone=()):
     return from_rows([(a, b, 1, Kind.RUNTIME) for a, b in pairs], lone)
 
 
+def layers_of(graph):
+    return structure_layers(ProjectOrder.of_graph(graph, Policy()))
+
+
 def levels_of(pairs):
     graph = graph_of(pairs)
-    return dict(zip(graph.nodes, structure_layers(graph).level, strict=True))
+    return dict(zip(graph.nodes, layers_of(graph).level, strict=True))
 
 
 def test_levels_fall_between_folders():
@@ -49,7 +55,7 @@ def test_samples_are_no_foundation_for_the_folder_beside_them():
 
 def test_a_vendored_library_stays_below_in_spite_of_its_hooks():
     graph = graph_of([("deps/a", "src/a"), ("deps/b", "src/b"), ("src/a", "deps/b")])
-    found = structure_layers(replace(graph, roles=bytes([Role.VENDORED] * 2 + [Role.SOURCE] * 2)))
+    found = layers_of(replace(graph, roles=bytes([Role.VENDORED] * 2 + [Role.SOURCE] * 2)))
     assert found.level == (1, 1, 2, 2)
 
 
@@ -60,9 +66,9 @@ def test_using_many_files_outweighs_using_one_many_times():
 
 def test_tests_have_no_layer_and_shape_none():
     graph = graph_of([("a/x", "b/x"), ("b/t", "a/x"), ("b/t", "a/y")])
-    found = structure_layers(replace(graph, roles=bytes(Role.TEST * (n == "b/t") for n in graph.nodes)))
+    found = layers_of(replace(graph, roles=bytes(Role.TEST * (n == "b/t") for n in graph.nodes)))
     assert found.layer == ("upper", "upper", None, "lower")
-    assert structure_layers(graph_of([])).levels == 0
+    assert layers_of(graph_of([])).levels == 0
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -70,7 +76,7 @@ def test_heights_levels_and_layers_agree_whatever_the_names(seed):
     rng = random.Random(seed)
     names = ["".join(rng.choices("ab/", k=rng.randint(0, 6))) for _ in range(40)]
     graph = graph_of([rng.choices(names, k=2) for _ in range(rng.randint(0, 90))], names)
-    found = structure_layers(graph)
+    found = layers_of(graph)
     heights, levels, layers = zip(
         *sorted(zip(found.height, found.level, found.layer, strict=True)), strict=True
     )
@@ -78,4 +84,4 @@ def test_heights_levels_and_layers_agree_whatever_the_names(seed):
     assert list(levels) == sorted(levels)
     assert set(levels) == set(range(1, found.levels + 1))
     assert list(layers) == sorted(layers, key=LAYERS.index)
-    assert structure_layers(graph) == found
+    assert layers_of(graph) == found

@@ -206,7 +206,10 @@ class LiveProject:
         self._is_worth_retrying |= change.reshaped and bool(self._refused)
         if self._base.update(change.touched.union(paths), change.reshaped):
             return self._check_anew()
-        return self.checker.update(change)
+        policy = self.checker.policy
+        affected = self.checker.update(change)
+        self._are_options_stale |= self.checker.policy is not policy
+        return affected
 
     def _follow_git(self) -> bool:
         """Returns whether the reference moved."""
@@ -265,6 +268,6 @@ class LiveProject:
             self.set_fault("baseline", error)
 
     def _options(self) -> AnalysisOptions:
-        options, fault = analysis_options(self.loaded, self.codebase)
+        options, fault = analysis_options(self.loaded, self.checker, Scope())
         self.set_fault("labels", fault)
         return options

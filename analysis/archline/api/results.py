@@ -217,6 +217,7 @@ class Cut(Struct, frozen=True):
     hint: str | None
     between: tuple[str, str]  # The children of the folder that the edge joins.
     opposed: int  # How many edges run straight from the second to the first.
+    opposed_go_up: bool  # The inferred order is against those, though they are not the fewest to remove.
 
 
 class Cuts(Struct, frozen=True):

@@ -184,9 +184,9 @@ class Snapshot(GraphSnapshot):
 
     def propose_rules(self) -> "list[Layers]":
         """The inferred layers of the main folders, as rules that the code keeps."""
-        from archline.api.queries.init import propose
+        from archline.api.queries.init import proposed_rules
 
-        return propose(self.state.codebase)
+        return proposed_rules(self.state)
 
     def new_settings_file(self) -> Path:
         """Where settings for this folder would go. It is an error if they would hide others."""

@@ -5,8 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from archline.api.analysis.file_nodes import FileNode, FileNodes, file_nodes_of, graph_of
 from archline.api.scope import Scope
 from archline.errors import ArchlineError, ArchlineWarning
@@ -25,6 +23,7 @@ if TYPE_CHECKING:
     from archline.api.analysis.options import AnalysisOptions
     from archline.rules.checker import Checker
     from archline.rules.suppression.baseline import Baseline
+    from archline.structure.order.policy import Policy
 
 
 class State:
@@ -51,6 +50,13 @@ class State:
     @cached_property
     def options(self) -> "AnalysisOptions":
         raise NotImplementedError
+
+    @cached_property
+    def policy(self) -> "Policy":
+        """Which imports decide the order of siblings."""
+        from archline.api.analysis.options import order_policy
+
+        return order_policy(self.loaded, self.checker if isinstance(self, ProjectState) else None, self.scope)
 
     def check_special_files(self) -> None:
         """See that no pattern under `special` in the settings is misspelt."""
@@ -80,7 +86,7 @@ class GraphFileState(State):
     def options(self) -> "AnalysisOptions":
         from archline.api.analysis.options import analysis_options
 
-        options, fault = analysis_options(self.loaded, None)
+        options, fault = analysis_options(self.loaded, None, self.scope)
         if fault:
             raise fault
         return options
@@ -149,10 +155,10 @@ class ProjectState(State):
     def options(self) -> "AnalysisOptions":
         from archline.api.analysis.options import analysis_options
 
-        options, fault = analysis_options(self.loaded, self.codebase, self.scope.folder)
+        options, fault = analysis_options(self.loaded, self.checker, self.scope)
         if fault:
             raise fault
-        return options.seen_from(self.scope.inside) if self.scope.folder else options
+        return options
 
     def check_special_files(self) -> None:
         from archline.structure.clustering.subsystems.special import unmatched
@@ -170,7 +176,7 @@ class ProjectState(State):
             return nodes
 
         def inside(node: FileNode) -> FileNode:
-            direct, followed = scope.keys_inside(node.direct), scope.keys_inside(node.followed)
-            return replace(node, unit=scope.inside(node.unit) or "", direct=direct, followed=followed)
+            edges = map(scope.keys_inside, (node.direct, node.through_reexports))
+            return FileNode(node.role, scope.inside(node.main_file) or "", *edges)
 
         return {path: inside(node) for path, node in scope.keys_inside(nodes).items()}

@@ -3,6 +3,7 @@
 The answer for a tangle depends on that tangle alone, and never on the order of the input.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from archline.graph.algorithms import components, shortest_path
 
 Arc = tuple[str, str]
 Arcs = Mapping[Arc, int]  # Weights are positive whole numbers, so that sums compare exactly.
-Numbered = tuple[tuple[int, int, int], ...]  # Source, target and weight, with nodes counted from 0.
+_NumberedArcs = tuple[tuple[int, int, int], ...]  # Source, target and weight, with nodes counted from 0.
 
 EXACT_NODES = 9  # Trying every subset of this many nodes takes about a millisecond.
 _MOST_SWEEPS = 30
@@ -28,9 +29,14 @@ def tangles(arcs: Arcs) -> list[dict[Arc, int]]:
     """The arcs that lie on cycles, grouped by strong component. Self loops are left out."""
     successors = successors_of(arcs)
     groups = sorted(sorted(group) for group in components(successors, successors.__getitem__) if group[1:])
-    home = {node: number for number, group in enumerate(groups) for node in group}
+    group_of = {node: number for number, group in enumerate(groups) for node in group}
     return [
-        {(a, b): arcs[a, b] for a in group for b in sorted(successors[a]) if home.get(b) == number and a != b}
+        {
+            (a, b): arcs[a, b]
+            for a in group
+            for b in sorted(successors[a])
+            if group_of.get(b) == number and a != b
+        }
         for number, group in enumerate(groups)
     ]
 
@@ -41,6 +47,28 @@ def feedback_arcs(arcs: Arcs) -> set[Arc]:
     Each arc returned would close a cycle if it alone were put back.
     """
     return {arc for tangle in tangles(arcs) for arc in _untangle(tuple(tangle.items()))}
+
+
+def feedback_arcs_among(arcs: Arcs, fixed: Collection[Arc]) -> set[Arc]:
+    """A light set of `arcs` without which none of the others lies on a cycle. The `fixed` arcs all stay."""
+    if not fixed:
+        return feedback_arcs(arcs)
+    if len(arcs) == 1:
+        return set(closing_arcs(fixed, list(arcs)))
+    # A cycle of fixed arcs cannot be broken, so it counts as one node.
+    successors = successors_of(fixed)
+    groups = components(successors, successors.__getitem__)
+    merged = {node: name for group in groups for name in [min(group)] for node in group}
+    outer = {arc: (merged.get(arc[0], arc[0]), merged.get(arc[1], arc[1])) for arc in (*fixed, *arcs)}
+    immovable = sum(arcs.values()) + 1
+    totals: Counter[Arc] = Counter()
+    for arc, joined in outer.items():
+        totals[joined] += arcs.get(arc, immovable)
+    cut = feedback_arcs(totals)
+    if cut.isdisjoint(map(outer.__getitem__, fixed)):
+        return {arc for arc in arcs if outer[arc] in cut or outer[arc][0] == outer[arc][1]}
+    # The search cut a fixed arc in spite of its weight, so its answer serves only as an order of preference.
+    return set(closing_arcs(fixed, sorted(arcs, key=lambda arc: (outer[arc] in cut, -arcs[arc], arc))))
 
 
 @lru_cache(maxsize=256)
@@ -69,7 +97,7 @@ def closing_arcs(kept: Collection[Arc], offered: list[Arc]) -> list[Arc]:
     return refused
 
 
-def _exact_order(size: int, arcs: Numbered) -> list[int]:
+def _exact_order(size: int, arcs: _NumberedArcs) -> list[int]:
     """The order with the least weight running backward, by dynamic programming over its prefixes."""
     weights = [[0] * size for _ in range(size)]
     for source, target, weight in arcs:
@@ -96,7 +124,7 @@ def _exact_order(size: int, arcs: Numbered) -> list[int]:
     return order[::-1]
 
 
-def _searched_order(size: int, arcs: Numbered) -> list[int]:
+def _searched_order(size: int, arcs: _NumberedArcs) -> list[int]:
     """The better of two local optima, which start from different ideas of which nodes come first."""
     surplus: list[dict[int, int]] = [{} for _ in range(size)]  # Weight to a neighbour, less weight from it.
     volume = [0] * size

@@ -34,6 +34,8 @@ def _group(cuts: list[Cut], folder: str) -> list[str]:
     source, target = (sibling.removeprefix(folder) for sibling in cuts[0].between)
     opposed = f", against {cuts[0].opposed:,} the other way" if cuts[0].opposed else ""
     lines = [f"{source} -> {target}: {counted(len(cuts), 'import')}{opposed}"]
+    if cuts[0].opposed_go_up:
+        lines.append(f"  The inferred order has {source} above {target}, so `check` blames the other way.")
     rows = aligned((_place(cut), "->", cut.target.removeprefix(folder)) for cut in cuts)
     width = max(map(len, rows))
     for cut, row in zip(cuts, rows, strict=True):

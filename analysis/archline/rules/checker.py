@@ -22,6 +22,7 @@ from archline.rules.suppression.comments import IgnoreComment, are_covered, igno
 from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
+from archline.structure.order.policy import Policy, kinds_named
 
 if TYPE_CHECKING:
     from archline.rules.inferred.checker import InferredChecker
@@ -45,13 +46,14 @@ class Checker:
         wanted = settings.inference.findings or ("new" if loaded.rules else "all")
         self.infers = (wanted == "all" or reference is not None) and not self._disabled.issuperset(INFERRED)
         kinds = () if "upward-import" in self._disabled else settings.inference.kinds
-        self._upward_kinds = frozenset(Kind[kind.upper()] for kind in kinds)
+        self._upward_kinds = kinds_named(kinds)
         self._renames = RenameTracker(codebase, baseline, reference)
         self._ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
         self._read_comments(codebase.comments)
         self._rule_set = self._new_rule_set()
-        # These two are made when first needed.
+        # These three are made when first needed.
+        self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
         self._inferred_flagged: set[str] | None = None
         self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}  # By the arguments of `findings`.
@@ -94,10 +96,18 @@ class Checker:
         if self._inferred is None:
             from archline.rules.inferred.checker import InferredChecker
 
+            policy = Policy(self._upward_kinds, self.policy.excused)
+            self._inferred = InferredChecker(self._codebase, self._reference, policy)
+        return self._inferred
+
+    @property
+    def policy(self) -> Policy:
+        """That of the inferred order. It is the same object until the baseline or a comment changes it."""
+        if self._policy is None:
             accepted = {(e.source, e.target) for e in self._renames.entries if e.code in INFERRED}
             excused = frozenset(accepted.union(*self._commented_edges.values()))
-            self._inferred = InferredChecker(self._codebase, self._reference, excused, self._upward_kinds)
-        return self._inferred
+            self._policy = Policy(kinds_named(self._loaded.settings.inference.kinds), excused)
+        return self._policy
 
     def prepare(self) -> None:
         """Do now the work that the first edit would otherwise wait for."""
@@ -112,7 +122,7 @@ class Checker:
         has_baseline_changed = self._renames.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed
         if starts_over:
-            self._inferred = None
+            self._policy = self._inferred = None
         elif self._inferred:
             affected |= self._inferred.update(change)
         if change.reshaped or has_baseline_changed:

@@ -8,21 +8,23 @@ from msgspec.structs import replace
 
 from archline.graph.algorithms import components, shortest_path
 from archline.graph.feedback_arcs import successors_of
-from archline.graph.imports import FileEdge, Kind
+from archline.graph.imports import FileEdge, Kind, Role
 from archline.graph.indexed import Graph
 from archline.structure.clustering.subsystems.naming import kept_names
+from archline.structure.order.policy import can_form_cycle
 from archline.structure.similarity import Similarity, compare
 
 # Each search for a cycle may walk the whole tangle.
 MOST_CYCLES = 200
 
 
-class State(Struct, frozen=True):
-    """One side, under the paths of its time."""
+class DiffSide(Struct, frozen=True):
+    """One of the two states, under the paths of its time."""
 
     edges: Mapping[FileEdge, Kind]  # Direct edges.
     subsystems: Mapping[str, str]
     layers: Mapping[str, str]
+    roles: Mapping[str, Role]
 
 
 class Dependency(Struct, frozen=True):
@@ -66,7 +68,7 @@ class Difference(Struct, frozen=True):
     similarity: Similarity
 
 
-def difference(earlier: State, later: State, renames: Mapping[str, str], graph: Graph) -> Difference:
+def difference(earlier: DiffSide, later: DiffSide, renames: Mapping[str, str], graph: Graph) -> Difference:
     """Files go by their present paths. EdgeSim and MeCl are measured on `graph`."""
     renames = {
         old: new for old, new in renames.items() if old in earlier.subsystems and new in later.subsystems
@@ -76,20 +78,23 @@ def difference(earlier: State, later: State, renames: Mapping[str, str], graph: 
     earlier = replace(
         earlier, subsystems={path: new_names.get(name, name) for path, name in earlier.subsystems.items()}
     )
-    were, are = set(earlier.subsystems.values()), set(later.subsystems.values())
-    # A file that the search alone moved has the same imports as ever, and they are no news.
+    names_before, names_after = set(earlier.subsystems.values()), set(later.subsystems.values())
+    # A file that only the clustering moved has the same imports as ever, so they make no new dependency.
     relocated = set(renames.values())
-    homes = {
+    subsystems_before = {
         path: name if path in relocated else later.subsystems.get(path, name)
         for path, name in earlier.subsystems.items()
     }
-    before, after = _dependencies(earlier.edges, homes), _dependencies(later.edges, later.subsystems)
+    before, after = (
+        _dependencies(earlier.edges, subsystems_before),
+        _dependencies(later.edges, later.subsystems),
+    )
     return Difference(
         added_files=tuple(sorted(later.subsystems.keys() - earlier.subsystems.keys())),
         removed_files=tuple(sorted(earlier.subsystems.keys() - later.subsystems.keys())),
         renamed_files=dict(sorted(renames.items())),
-        added_subsystems=tuple(sorted(are - were)),
-        removed_subsystems=tuple(sorted(were - are)),
+        added_subsystems=tuple(sorted(names_after - names_before)),
+        removed_subsystems=tuple(sorted(names_before - names_after)),
         renamed_subsystems=new_names,
         added_imports=len(later.edges.keys() - earlier.edges.keys()),
         removed_imports=len(earlier.edges.keys() - later.edges.keys()),
@@ -103,26 +108,27 @@ def difference(earlier: State, later: State, renames: Mapping[str, str], graph: 
     )
 
 
-def _renamed(state: State, renames: Mapping[str, str]) -> State:
-    return State(
-        {(renames.get(a, a), renames.get(b, b)): kind for (a, b), kind in state.edges.items()},
-        {renames.get(path, path): name for path, name in state.subsystems.items()},
-        {renames.get(path, path): name for path, name in state.layers.items()},
+def _renamed(side: DiffSide, renames: Mapping[str, str]) -> DiffSide:
+    return DiffSide(
+        {(renames.get(a, a), renames.get(b, b)): kind for (a, b), kind in side.edges.items()},
+        {renames.get(path, path): name for path, name in side.subsystems.items()},
+        {renames.get(path, path): name for path, name in side.layers.items()},
+        {renames.get(path, path): role for path, role in side.roles.items()},
     )
 
 
 def _new_names(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
     """A name that has gone lives on in a new one, if the two share most of the files that stayed."""
     stayed = before.keys() & after.keys()
-    heirs = kept_names({path: after[path] for path in stayed}, {path: before[path] for path in stayed})
+    old_names = kept_names({path: after[path] for path in stayed}, {path: before[path] for path in stayed})
     both = {*before.values()} & {*after.values()}
-    return dict(sorted((old, new) for new, old in heirs.items() if both.isdisjoint((old, new))))
+    return dict(sorted((old, new) for new, old in old_names.items() if both.isdisjoint((old, new))))
 
 
 def _dependencies(
     edges: Mapping[FileEdge, Kind], subsystems: Mapping[str, str]
-) -> dict[FileEdge, Dependency]:
-    behind: dict[FileEdge, list[FileEdge]] = {}
+) -> dict[tuple[str, str], Dependency]:
+    behind: dict[tuple[str, str], list[FileEdge]] = {}
     for source, target in edges:
         if subsystems[source] != subsystems[target]:
             behind.setdefault((subsystems[source], subsystems[target]), []).append((source, target))
@@ -138,14 +144,21 @@ def _dependencies(
     }
 
 
-def _cycles_only_in(state: State, other: State) -> Cycles:
-    runtime = sorted(pair for pair, kind in state.edges.items() if kind == Kind.RUNTIME)
+def _cycles_only_in(side: DiffSide, other: DiffSide) -> Cycles:
+    """As in `check`, harmless cycles do not count, nor do those that generated or vendored files close."""
+    runtime = sorted(
+        pair for pair, kind in side.edges.items() if kind == Kind.RUNTIME and can_form_cycle(*pair)
+    )
     successors = successors_of(runtime)
     tangles = components(successors, lambda path: successors.get(path, ()))
     tangle_of = {path: number for number, tangle in enumerate(tangles) for path in tangle}
     cyclic = [(source, target) for source, target in runtime if tangle_of[source] == tangle_of[target]]
     within = successors_of(cyclic)
-    closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME]
+    closing = [
+        pair
+        for pair in cyclic
+        if other.edges.get(pair) != Kind.RUNTIME and side.roles[pair[0]] == Role.SOURCE
+    ]
     chains: list[tuple[str, ...]] = []
     shown: set[FileEdge] = set()
     for source, target in closing:

@@ -20,31 +20,33 @@ from archline.structure.layers.layering import Layering
 from archline.structure.layers.methods import assign_layers
 from archline.structure.layers.nested import structure_layers
 from archline.structure.misplaced import misplaced_files
+from archline.structure.order.live_order import LiveOrder
 from archline.workspace.parallel_scan import Progress
 
 _STAGES = 4
 
 
 class Analyser:
-    """Remembers its last clustering, so that the next is searched only around what has changed."""
+    """Remembers its last clustering and order, so that the next are worked out only where files changed."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = seed
         self._previous: tuple[SpecialFiles, Clustering] | None = None
+        self._order = LiveOrder()
         # Why the chosen layer method could not be used in the last run. `structure` then stood in.
         self.fault: ArchlineError | None = None
 
     def analyse(
         self, graphs: AnalysisGraphs, options: AnalysisOptions, progress: Progress | None = None
     ) -> Architecture:
-        graph, reach = graphs.files, progress or (lambda done, total: None)
-        reach(0, _STAGES)
+        graph, report = graphs.files, progress or (lambda done, total: None)
+        report(0, _STAGES)
         centrality = centralities(graph)
-        reach(1, _STAGES)
+        report(1, _STAGES)
         clustering = self.cluster(graphs, options)
-        reach(2, _STAGES)
+        report(2, _STAGES)
         layering = self._layers(graphs, centrality, options)
-        reach(3, _STAGES)
+        report(3, _STAGES)
         product = (
             v for v, role in zip(centrality.eigenvector, graph.roles, strict=True) if role != Role.TEST
         )
@@ -56,8 +58,9 @@ class Analyser:
             clustering.groups,
             clustering.special,
             clustering.isomorphic,
-            graphs.layering(layering),
+            layering,
             options.layers,
+            options.policy if options.blames_upward else None,
             centrality,
             floats(sorted(product)),
             {found.path: found for found in misplaced_files(graph)},
@@ -65,26 +68,29 @@ class Analyser:
 
     def cluster(self, graphs: AnalysisGraphs, options: AnalysisOptions) -> Clustering:
         previous = self._previous[1] if self._previous and self._previous[0] == options.special else None
-        found = find_subsystems(graphs.graph, options.special, self._seed, previous)
+        found = find_subsystems(graphs.merged, options.special, self._seed, previous)
         self._previous = options.special, found
-        subsystems = graphs.each(found.subsystems)
+        subsystems = graphs.for_files(found.subsystems)
         if options.subsystems:
             subsystems = tuple(map(options.subsystems.get, graphs.files.nodes, subsystems))
         isomorphic = {
-            node: names for node, names in graphs.some(found.isomorphic).items() if subsystems[node] in names
+            node: names
+            for node, names in graphs.for_some_files(found.isomorphic).items()
+            if subsystems[node] in names
         }
-        groups, special = graphs.each(found.groups), graphs.some(found.special)
+        groups, special = graphs.for_files(found.groups), graphs.for_some_files(found.special)
         return replace(found, subsystems=subsystems, groups=groups, special=special, isomorphic=isomorphic)
 
     def _layers(self, graphs: AnalysisGraphs, of_files: Centrality, options: AnalysisOptions) -> Layering:
         self.fault = None
         if options.inference.method != "structure":
             try:
-                measures = of_files if graphs.graph is graphs.files else centralities(graphs.graph)
-                return assign_layers(graphs.graph, measures, options.inference, options.training)
+                measures = of_files if graphs.merged is graphs.files else centralities(graphs.merged)
+                found = assign_layers(graphs.merged, measures, options.inference, options.training)
+                return graphs.layering_of_files(found)
             except ArchlineError as error:
                 self.fault = error
-        return structure_layers(graphs.direct)
+        return structure_layers(self._order.update(graphs.direct, options.policy, graphs.companions))
 
 
 def _sizes(subsystems: Sequence[str], roles: bytes) -> dict[str, int]:

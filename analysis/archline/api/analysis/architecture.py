@@ -9,9 +9,9 @@ from msgspec import Struct
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph, Predecessors
 from archline.structure.centrality import Centrality
-from archline.structure.layers.layering import DeclaredLayer as DeclaredLayer
-from archline.structure.layers.layering import Layering
+from archline.structure.layers.layering import DeclaredLayer, Layering
 from archline.structure.misplaced import Misplacement
+from archline.structure.order.policy import Policy
 
 
 class FilePosition(Struct, frozen=True):
@@ -45,6 +45,7 @@ class Architecture(Struct, frozen=True):
     isomorphic: Mapping[int, tuple[str, ...]]
     layering: Layering
     declared_layers: Mapping[str, DeclaredLayer]
+    blame_policy: Policy | None  # By which imports are upward. None if that finding is disabled.
     centrality: Centrality
     ranking: Sequence[float]  # The eigenvectors of the files that are not tests, ascending.
     misplaced: Mapping[str, Misplacement]

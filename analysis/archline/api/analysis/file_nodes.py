@@ -1,4 +1,4 @@
-"""What the analysis of structure needs to know of a project. It can be sent to another process in parts."""
+"""What the analysis of structure needs to know of each file. It can be sent to another process in parts."""
 
 from collections.abc import Iterable, Mapping
 
@@ -12,33 +12,39 @@ from archline.workspace.resolver import Resolver
 
 class FileNode(Struct, frozen=True, gc=False):
     role: Role
-    unit: str  # The file whose cluster and layer it shares. Most often itself.
+    main_file: str  # The file whose subsystem and layer it shares, such as a header's source. Often itself.
     direct: Targets
-    followed: Targets  # With re-exports followed.
+    through_reexports: Targets  # Each edge leads to the file that defines the name.
 
 
 FileNodes = Mapping[str, FileNode]
 
 
 def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) -> dict[str, FileNode]:
-    codebase, outline = resolver.codebase, {}
+    codebase, nodes = resolver.codebase, {}
     for path in paths:
-        followed, unit = resolver.followed(path)
+        through_reexports, main_file = resolver.followed(path)
         direct = codebase.edges[path]
-        outline[path] = FileNode(
-            codebase.roles[path], unit, direct, direct if followed == direct else followed
+        # Where the two are equal, one object is stored and sent.
+        nodes[path] = FileNode(
+            codebase.roles[path],
+            main_file,
+            direct,
+            direct if through_reexports == direct else through_reexports,
         )
-    return outline
+    return nodes
 
 
-def graph_of(outline: FileNodes, is_direct: bool = False) -> Graph:
-    edges = {path: entry.direct if is_direct else entry.followed for path, entry in outline.items()}
-    return from_edges(edges, {path: entry.role for path, entry in outline.items()})
+def graph_of(nodes: FileNodes, is_direct: bool = False) -> Graph:
+    edges = {path: node.direct if is_direct else node.through_reexports for path, node in nodes.items()}
+    return from_edges(edges, {path: node.role for path, node in nodes.items()})
 
 
-def leaders_of(outline: FileNodes) -> dict[str, str]:
-    """The files that go with another. A chain of them is cut, so that each leads to one that stays."""
-    led = {
-        path: entry.unit for path, entry in outline.items() if entry.unit != path and entry.unit in outline
+def companions_of(nodes: FileNodes) -> dict[str, str]:
+    """The files that go with another, each with that main file. No main file is itself a companion."""
+    mains = {
+        path: node.main_file
+        for path, node in nodes.items()
+        if node.main_file != path and node.main_file in nodes
     }
-    return {path: unit for path, unit in led.items() if unit not in led}
+    return {path: main for path, main in mains.items() if main not in mains}

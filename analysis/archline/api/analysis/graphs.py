@@ -1,73 +1,82 @@
-"""Files that are one for clusters and layers, such as a header and its source."""
+"""The graphs on which subsystems, layers and centralities are found."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from archline.api.analysis.file_nodes import FileNode, graph_of, leaders_of
+from archline.api.analysis.file_nodes import FileNode, companions_of, graph_of
 from archline.graph.indexed import Graph, from_rows
 from archline.structure.layers.layering import Layering
+from archline.structure.order.policy import Policy
+from archline.structure.order.project_order import ProjectOrder
 
 Value = TypeVar("Value")
 _MOST_PATCHES = 100
 
 
 class AnalysisGraphs:
-    """`graph` and `direct` have one node for each unit. The methods give each file the result of its unit.
+    """`files` follows re-exports. So does `merged`, where a companion and its main file are one node.
 
-    `files` and `graph` follow re-exports. Layers are found on `direct`, as findings are, so that a lens
-    and a warning never disagree about which way is up.
+    `direct` has the edges as they are written. The order is found on those, as the findings are.
     """
 
-    def __init__(self, files: Graph, leaders: Mapping[str, str], direct: Graph | None = None) -> None:
-        self.files = files
-        self.graph = _merged(files, leaders)
-        self.direct = self.graph if direct is None or direct == files else _merged(direct, leaders)
-        number = self.graph.index() if leaders else {}
-        self._nodes = [number[leaders.get(node, node)] for node in files.nodes] if leaders else None
+    def __init__(self, files: Graph, companions: Mapping[str, str], direct: Graph | None = None) -> None:
+        self.files, self.direct, self.companions = files, direct or files, companions
+        self.merged = _merged(files, companions)
+        number = self.merged.index() if companions else {}
+        # For each file, its node in `merged`.
+        self._nodes = [number[companions.get(node, node)] for node in files.nodes] if companions else None
 
-    def each(self, values: Sequence[Value]) -> tuple[Value, ...]:
+    def order(self, policy: Policy) -> ProjectOrder:
+        return ProjectOrder.of_graph(self.direct, policy, self.companions)
+
+    def for_files(self, values: Sequence[Value]) -> tuple[Value, ...]:
+        """From a value for each node of `merged`, one for each file."""
         return tuple(values if self._nodes is None else map(values.__getitem__, self._nodes))
 
-    def some(self, values: Mapping[int, Value]) -> Mapping[int, Value]:
+    def for_some_files(self, values: Mapping[int, Value]) -> Mapping[int, Value]:
+        """The same, where only some nodes have a value."""
         if self._nodes is None:
             return values
-        return {node: values[unit] for node, unit in enumerate(self._nodes) if unit in values}
+        return {file: values[node] for file, node in enumerate(self._nodes) if node in values}
 
-    def layering(self, found: Layering) -> Layering:
-        return Layering(self.each(found.height), self.each(found.level), self.each(found.layer), found.levels)
+    def layering_of_files(self, merged: Layering) -> Layering:
+        spread = self.for_files
+        return Layering(spread(merged.height), spread(merged.level), spread(merged.layer), merged.levels)
 
 
 class LiveGraphs:
-    """An outline that is told of changes. Where only a few files' edges changed, its graph is patched."""
+    """Graphs that are told of changes. Where only a few files' edges changed, they are patched."""
 
     def __init__(self) -> None:
-        self._entries: dict[str, FileNode] = {}
-        self._followed = self._direct = graph_of({})
-        self._leaders: dict[str, str] = {}
+        self._nodes: dict[str, FileNode] = {}
+        self._files = self._direct = graph_of({})
+        self._companions: dict[str, str] = {}
 
     def update(self, changes: Mapping[str, FileNode | None]) -> AnalysisGraphs:
+        """None stands for a file that has gone."""
         patches = {}
-        for path, entry in changes.items():
-            before = self._entries.pop(path, None)
-            if entry:
-                self._entries[path] = entry
-                if before and (before.role, before.unit) == (entry.role, entry.unit):
-                    patches[path] = entry
+        for path, node in changes.items():
+            before = self._nodes.pop(path, None)
+            if node:
+                self._nodes[path] = node
+                if before and (before.role, before.main_file) == (node.role, node.main_file):
+                    patches[path] = node
         if len(patches) == len(changes) <= _MOST_PATCHES:
-            for path, entry in patches.items():
-                self._followed = self._followed.with_edges(path, entry.followed)
-                self._direct = self._direct.with_edges(path, entry.direct)
+            for path, node in patches.items():
+                self._files = self._files.with_edges(path, node.through_reexports)
+                self._direct = self._direct.with_edges(path, node.direct)
         else:
-            self._followed, self._direct = graph_of(self._entries), graph_of(self._entries, is_direct=True)
-            self._leaders = leaders_of(self._entries)
-        return AnalysisGraphs(self._followed, self._leaders, self._direct)
+            self._files, self._direct = graph_of(self._nodes), graph_of(self._nodes, is_direct=True)
+            self._companions = companions_of(self._nodes)
+        return AnalysisGraphs(self._files, self._companions, self._direct)
 
 
-def _merged(graph: Graph, leaders: Mapping[str, str]) -> Graph:
-    if not leaders:
+def _merged(graph: Graph, companions: Mapping[str, str]) -> Graph:
+    if not companions:
         return graph
-    rows = ((leaders.get(a, a), leaders.get(b, b), weight, kind) for a, b, weight, kind in graph.rows())
-    kept = {node: role for node, role in zip(graph.nodes, graph.roles, strict=True) if node not in leaders}
+    main = companions.get
+    rows = ((main(a, a), main(b, b), weight, kind) for a, b, weight, kind in graph.rows())
+    kept = {node: role for node, role in zip(graph.nodes, graph.roles, strict=True) if node not in companions}
     return replace(from_rows((row for row in rows if row[0] != row[1]), kept), roles=bytes(kept.values()))

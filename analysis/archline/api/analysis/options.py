@@ -1,20 +1,22 @@
-"""What the settings say about structure."""
+"""What the settings, the baseline and the ignore comments say about structure."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from archline.api.analysis.architecture import DeclaredLayer
 from archline.api.analysis.layer_labels import read_training
+from archline.api.scope import Scope
 from archline.errors import ArchlineError
-from archline.graph.codebase import Codebase
 from archline.settings.loaded import LoadedSettings
 from archline.settings.model import LayerInference, SpecialFiles
+from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.layers.learned.examples import Training
+from archline.structure.order.policy import Policy, kinds_named
 
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    from archline.rules.checker import Checker
 
 
 class AnalysisOptions(Struct, frozen=True):
@@ -23,33 +25,33 @@ class AnalysisOptions(Struct, frozen=True):
     training: Training | None = None
     layers: Mapping[str, DeclaredLayer] = {}
     subsystems: Mapping[str, str] = {}
+    policy: Policy = Policy()
+    blames_upward: bool = True  # False if the settings disable `upward-import`.
 
-    def seen_from(self, shown: Callable[[str], str | None]) -> "AnalysisOptions":
-        """For a folder below the settings, with its own paths."""
 
-        def keys(table: Mapping[str, Value]) -> dict[str, Value]:
-            return {inside: value for path, value in table.items() if (inside := shown(path))}
-
-        special = SpecialFiles(
-            *(tuple(shown(path) or path for path in paths) for paths in astuple(self.special))
-        )
-        return replace(self, special=special, layers=keys(self.layers), subsystems=keys(self.subsystems))
+def order_policy(loaded: LoadedSettings, checker: "Checker | None", scope: Scope) -> Policy:
+    """The checker's policy, with paths from the scope. A graph file has no checker, and excuses nothing."""
+    if checker is None:
+        return Policy(kinds_named(loaded.settings.inference.kinds))
+    ends = ((scope.inside(source), scope.inside(target)) for source, target in checker.policy.excused)
+    return replace(checker.policy, excused=frozenset((a, b) for a, b in ends if a and b))
 
 
 def analysis_options(
-    loaded: LoadedSettings, codebase: Codebase | None, scope: str = ""
+    loaded: LoadedSettings, checker: "Checker | None", scope: Scope
 ) -> tuple[AnalysisOptions, ArchlineError | None]:
-    """With the fault in the labels, if there is one. The default method then stands in."""
+    """With paths from the scope. If the labels have a fault, it is returned, and `structure` stands in."""
     settings = loaded.settings
-    options = AnalysisOptions(settings.special)
-    if codebase and (loaded.rules or settings.subsystems):
-        from archline.rules.checker import Checker
-        from archline.rules.suppression.baseline import parse_baseline
-
-        checker = Checker(codebase, loaded, None, parse_baseline(None), excuse_reference=False)
-        options = replace(options, layers=checker.declared_layers(), subsystems=checker.declared_subsystems())
+    special = (tuple(scope.inside(path) or path for path in paths) for paths in astuple(settings.special))
+    options = AnalysisOptions(
+        SpecialFiles(*special),
+        layers=scope.keys_inside(checker.declared_layers()) if checker else {},
+        subsystems=scope.keys_inside(checker.declared_subsystems()) if checker else {},
+        policy=order_policy(loaded, checker, scope),
+        blames_upward="upward-import" not in settings.disable,
+    )
     try:
-        training = read_training(loaded.root, settings.inference, scope)
+        training = read_training(loaded.root, settings.inference, scope.folder)
     except ArchlineError as error:
         return options, error
     return replace(options, inference=settings.inference, training=training), None

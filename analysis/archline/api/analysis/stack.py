@@ -8,13 +8,14 @@ from math import sqrt
 
 from msgspec import Struct
 
-from archline.api.analysis.architecture import Architecture, DeclaredLayer
+from archline.api.analysis.architecture import Architecture
+from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.sibling_graph import fork
 
 _FEW_FILES = 30
 
 
-class Shelf(Struct, frozen=True):
+class StackRow(Struct, frozen=True):
     """One level of the inferred layers, or of the declared ones. Layers side by side are named `a | b`."""
 
     layer: str
@@ -28,25 +29,25 @@ class Part(Struct, frozen=True):
 
     name: str  # The subsystem's, or the file's if it is all that its subsystem has in this layer.
     middle: int  # The node of its middle file, by height.
-    shelf: int  # That of its middle file.
+    row: int  # The number, in `Stack.rows`, of its middle file's row.
     nodes: Sequence[int]
     height: float
     users: int  # The number of other parts that import from it.
 
 
 class Stack(Struct, frozen=True):
-    shelves: Sequence[Shelf]  # From the top down. Some may hold no part.
+    rows: Sequence[StackRow]  # From the top down. Some may hold no part.
     parts: Sequence[Part]  # The most prominent first.
-    shelf_of: Sequence[int]  # For each node, or -1 for a test.
-    part_of: Sequence[int]  # Likewise.
+    row_of: Sequence[int]  # For each node, or -1 for a test.
+    part_of: Sequence[int]  # For each node, or -1 for a test.
 
-    def label(self, shelf: int) -> str:
-        found = self.shelves[shelf]
-        is_odd_one = not found.is_declared and self.has_declared_layers()
-        return f"inferred {found.layer}" if is_odd_one else found.layer
+    def label(self, row: int) -> str:
+        found = self.rows[row]
+        is_inferred_among_declared = not found.is_declared and self.has_declared_layers()
+        return f"inferred {found.layer}" if is_inferred_among_declared else found.layer
 
     def has_declared_layers(self) -> bool:
-        return any(shelf.is_declared for shelf in self.shelves)
+        return any(row.is_declared for row in self.rows)
 
     def says_little(self) -> bool:
         """Are there so few subsystems that a picture should show the files?"""
@@ -56,22 +57,22 @@ class Stack(Struct, frozen=True):
 def stack_of(architecture: Architecture, of_files: bool = False) -> Stack:
     """With `of_files`, each file is a part of its own."""
     graph, heights = architecture.graph, [height or 0.0 for height in architecture.layering.height]
-    shelves, shelf_of = _shelves(architecture, heights)
+    rows, row_of = _rows(architecture, heights)
     members: defaultdict[tuple[str, DeclaredLayer | None], list[int]] = defaultdict(list)
     for node, name in enumerate(graph.nodes if of_files else architecture.subsystems):
-        if shelf_of[node] >= 0:
+        if row_of[node] >= 0:
             members[name, architecture.declared_layers.get(graph.nodes[node])].append(node)
 
     owner = _owners(members.values(), len(graph.nodes)).__getitem__
     pairs = set(zip(map(owner, graph.sources), map(owner, graph.targets), strict=True))
     users = Counter(used for user, used in pairs if 0 <= user != used >= 0)
-    pieces = Counter(name for name, _ in members)
+    parts_named = Counter(name for name, _ in members)
     parts = []
     for number, ((name, _), nodes) in enumerate(members.items()):
-        if pieces[name] > 1 and len(nodes) == 1:
+        if parts_named[name] > 1 and len(nodes) == 1:
             name = "/".join(graph.nodes[nodes[0]].split("/")[-2:])
         middle = sorted(nodes, key=heights.__getitem__)[len(nodes) // 2]
-        parts.append(Part(name, middle, shelf_of[middle], nodes, heights[middle], users[number]))
+        parts.append(Part(name, middle, row_of[middle], nodes, heights[middle], users[number]))
 
     # Size alone would pass over a small core, and use alone over the applications at the top.
     # Files with no edge, such as translations, say little about a part's weight.
@@ -80,7 +81,7 @@ def stack_of(architecture: Architecture, of_files: bool = False) -> Stack:
     largest, most_used = max(sizes, default=1), max(users.values(), default=1)
     weights = [sqrt(size / largest) + sqrt(users[at] / most_used) for at, size in enumerate(sizes)]
     parts = [parts[at] for at in sorted(range(len(parts)), key=lambda at: -weights[at])]
-    return Stack(shelves, parts, shelf_of, _owners((part.nodes for part in parts), len(graph.nodes)))
+    return Stack(rows, parts, row_of, _owners((part.nodes for part in parts), len(graph.nodes)))
 
 
 def files_in(parts: Iterable[Part]) -> int:
@@ -108,25 +109,27 @@ def _owners(members: Iterable[Sequence[int]], size: int) -> list[int]:
     return owners
 
 
-def _shelves(architecture: Architecture, heights: Sequence[float]) -> tuple[list[Shelf], list[int]]:
+def _rows(architecture: Architecture, heights: Sequence[float]) -> tuple[list[StackRow], list[int]]:
     levels: defaultdict[tuple[int, int, bool], dict[int, str]] = defaultdict(dict)
     for node, path in enumerate(architecture.graph.nodes):
         layer, level, count = architecture.layer_of(node)
         if layer is not None:
             levels[level or 0, count, path in architecture.declared_layers][node] = layer
-    members = {Shelf(" | ".join(sorted(set(own.values()))), *key): list(own) for key, own in levels.items()}
-    from_top = sorted(members, key=lambda shelf: -shelf.level)
+    members = {
+        StackRow(" | ".join(sorted(set(own.values()))), *key): list(own) for key, own in levels.items()
+    }
+    from_top = sorted(members, key=lambda row: -row.level)
     # Each rule's layers keep their order, and height decides how the rules interleave.
-    rules: defaultdict[int, list[Shelf]] = defaultdict(list)
-    for shelf in from_top:
-        if shelf.is_declared:
-            rules[shelf.levels].append(shelf)
-    depth = {shelf: -sum(map(heights.__getitem__, nodes)) / len(nodes) for shelf, nodes in members.items()}
+    rules: defaultdict[int, list[StackRow]] = defaultdict(list)
+    for row in from_top:
+        if row.is_declared:
+            rules[row.levels].append(row)
+    depth = {row: -sum(map(heights.__getitem__, nodes)) / len(nodes) for row, nodes in members.items()}
     declared = list(merge(*rules.values(), key=depth.__getitem__))
-    inferred = [shelf for shelf in from_top if not shelf.is_declared]
-    above = _number_above(architecture, [members[shelf] for shelf in inferred]) if declared else 0
-    shelves = [*inferred[:above], *declared, *inferred[above:]]
-    return shelves, _owners(map(members.__getitem__, shelves), len(heights))
+    inferred = [row for row in from_top if not row.is_declared]
+    above = _number_above(architecture, [members[row] for row in inferred]) if declared else 0
+    rows = [*inferred[:above], *declared, *inferred[above:]]
+    return rows, _owners(map(members.__getitem__, rows), len(heights))
 
 
 def _number_above(architecture: Architecture, inferred: Sequence[Sequence[int]]) -> int:
@@ -136,11 +139,11 @@ def _number_above(architecture: Architecture, inferred: Sequence[Sequence[int]])
     is_declared = [
         layer is not None and at < 0 for layer, at in zip(architecture.layering.layer, owner, strict=True)
     ]
-    lift = [0] * len(inferred)
+    net_uses = [0] * len(inferred)
     for source, target in zip(graph.sources, graph.targets, strict=True):
         if owner[source] >= 0 and is_declared[target]:
-            lift[owner[source]] += 1
+            net_uses[owner[source]] += 1
         elif owner[target] >= 0 and is_declared[source]:
-            lift[owner[target]] -= 1
-    gains = list(accumulate(lift, initial=0))
+            net_uses[owner[target]] -= 1
+    gains = list(accumulate(net_uses, initial=0))
     return gains.index(max(gains))

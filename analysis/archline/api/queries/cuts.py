@@ -1,6 +1,7 @@
 """The cuts of one folder, with the lines to change."""
 
 import posixpath
+from functools import partial
 
 from archline.api.results import Cut, Cuts
 from archline.api.state import ProjectState, State
@@ -9,7 +10,7 @@ from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
 from archline.languages.registry import reader_of
 from archline.structure.cuts import untangle
-from archline.structure.order.sibling_graph import folders_above, sibling_graphs
+from archline.structure.order.sibling_graph import edges_by_folder, folders_above
 
 _MOST_HINTS = 150  # Each needs its file parsed, so only the cheapest cuts of a long list get one.
 
@@ -18,24 +19,33 @@ def cuts_of(state: State, within: str | None, kinds: frozenset[Kind], with_tests
     """With no folder named, those of the outermost one that is tangled."""
     graph = state.direct if with_tests else state.direct.without_tests()
     edges = {(a, b): Kind(kind) for a, b, _, kind in graph.rows() if kind in kinds and a != b}
-    graphs = sibling_graphs(edges)
+    graphs, order = edges_by_folder(edges), state.graphs.order(state.policy)
     folders = {folder for node in graph.nodes for folder in folders_above(node)}
     folder = "" if within is None else _folder_named(within, folders)
-    sizes = {
-        name: size
+    estimates = {
+        name: untangle(siblings, edges, partial(order.goes_up, name), prove=False).cuts
         for name, siblings in sorted(graphs.items())
         if name.startswith(folder)
-        and (size := sum(map(len, untangle(siblings, edges, prove=False).cuts.values())))
     }
+    sizes = {name: sum(map(len, cuts.values())) for name, cuts in estimates.items() if cuts}
     if within is None:
         folder = min(sizes, key=lambda name: (name.count("/"), -sizes[name]), default="")
     siblings = graphs.get(folder, {})
-    found = untangle(siblings, edges)
+    found = untangle(siblings, edges, partial(order.goes_up, folder))
+    upward = order.folder(folder).upward
     cheapest = [file_edge for file_edges in sorted(found.cuts.values(), key=len) for file_edge in file_edges]
     hinted = set(cheapest[:_MOST_HINTS])
     cuts = [
-        Cut(*file_edge, lines, edges[file_edge].label, hint, arc, len(siblings.get((arc[1], arc[0]), ())))
-        for arc, file_edges in found.cuts.items()
+        Cut(
+            *file_edge,
+            lines,
+            edges[file_edge].label,
+            hint,
+            (a, b),
+            len(siblings.get((b, a), ())),
+            (b, a) in upward,
+        )
+        for (a, b), file_edges in found.cuts.items()
         for file_edge in file_edges
         for lines, hint in [_in_text(state, *file_edge, kinds, file_edge in hinted)]
     ]

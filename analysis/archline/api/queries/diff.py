@@ -19,7 +19,7 @@ def changes_in(state: ProjectState, seed: int) -> difference.Difference:
     return difference.difference(_side(state.earlier, before), _side(state, after), renames, after.graph)
 
 
-def _side(state: ProjectState, architecture: Architecture) -> difference.State:
+def _side(state: ProjectState, architecture: Architecture) -> difference.DiffSide:
     files = [
         architecture.position(node) for node, role in enumerate(architecture.graph.roles) if role != Role.TEST
     ]
@@ -30,4 +30,5 @@ def _side(state: ProjectState, architecture: Architecture) -> difference.State:
         for target, edge in state.edges[source].items()
         if target in subsystems
     }
-    return difference.State(edges, subsystems, {file.path: file.layer for file in files if file.layer})
+    layers = {file.path: file.layer for file in files if file.layer}
+    return difference.DiffSide(edges, subsystems, layers, {file.path: file.role for file in files})

@@ -7,7 +7,6 @@ from typing import cast, get_args
 
 from msgspec.structs import replace
 
-from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.layer_labels import read_layer_labels, read_training
 from archline.api.results import FileLayer, LayerAssignment
 from archline.api.state import State
@@ -45,7 +44,7 @@ def layer_assignment(
     labels_name = given.source if given else FROM_RULES if labels else None
     inference = _amended(state.loaded.settings.inference, method, labels_name)
     training = given or read_training(state.loaded.root, inference, state.scope.folder)
-    layering, evaluation, sampled = _assigned(state.graphs, inference, training, expected)
+    layering, evaluation, sampled = _assigned(state, inference, training, expected)
     # Whoever names a method or labels wants to see what is inferred.
     declared = state.options.layers if with_declared and not (method or labels or truth) else {}
     files = []
@@ -71,22 +70,23 @@ def _amended(settings: LayerInference, method: str | None, labels: str | None) -
 
 
 def _assigned(
-    graphs: AnalysisGraphs, inference: LayerInference, training: Training | None, truth: Training | None
+    state: State, inference: LayerInference, training: Training | None, truth: Training | None
 ) -> tuple[Layering, Evaluation | None, float | None]:
     """The layers of the files, their scores, and the share of files sampled for the centralities."""
-    graph = graphs.graph
-    # The default method needs no centralities, and a large project would load numba for them.
-    centrality = None if inference.method == "structure" else centralities(graph)
-    layering = (
-        assign_layers(graph, centrality, inference, training)
-        if centrality
-        else structure_layers(graphs.direct)
-    )
-    evaluation = evaluate(graph, centrality, layering, inference, training, truth)
+    graphs = state.graphs
+    if inference.method == "structure":
+        # It needs no centralities, and a large project would load numba for them.
+        centrality, layering = None, structure_layers(graphs.order(state.policy))
+        evaluation = evaluate(graphs.files, None, layering, inference, training, truth)
+    else:
+        centrality = centralities(graphs.merged)
+        merged = assign_layers(graphs.merged, centrality, inference, training)
+        layering = graphs.layering_of_files(merged)
+        evaluation = evaluate(graphs.merged, centrality, merged, inference, training, truth)
     for labels in filter(None, (training, truth)):
         if not centrality or not stands_alone(labels):
             _warn_of_doubts(graphs.files, labels)
-    return graphs.layering(layering), evaluation, centrality.sampled if centrality else None
+    return layering, evaluation, centrality.sampled if centrality else None
 
 
 def _warn_of_doubts(graph: Graph, labels: Training) -> None:

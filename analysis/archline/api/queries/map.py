@@ -11,11 +11,11 @@ def architecture_map(architecture: Architecture, name: str) -> ArchitectureMap:
         SubsystemSummary(
             name=architecture.subsystems[part.nodes[0]],
             layer=architecture.layer_of(part.middle)[0],
-            level=stack.shelves[part.shelf].level,
+            level=stack.rows[part.row].level,
             files=len(part.nodes),
             used_by=part.users,
         )
-        for part in sorted(stack.parts, key=lambda part: part.shelf)
+        for part in sorted(stack.parts, key=lambda part: part.row)
     ]
     files = [file_summary(architecture.position(node)) for node in range(len(architecture.graph.nodes))]
     return ArchitectureMap(name, architecture.centrality.sampled, subsystems, files)

@@ -99,7 +99,7 @@ def _mermaid_text(text: str) -> str:
 def _picture(overview: Overview) -> _Picture:
     parts = overview.stack.parts
     box_of = {number: at for at, number in enumerate(_chosen(overview.stack))}
-    shelves = [parts[number].shelf for number in box_of]
+    rows = [parts[number].row for number in box_of]
 
     def heaviest(counts: Mapping[NodePair, int]) -> list[tuple[NodePair, int]]:
         shown = [((box_of[a], box_of[b]), n) for (a, b), n in counts.items() if a in box_of and b in box_of]
@@ -107,15 +107,15 @@ def _picture(overview: Overview) -> _Picture:
 
     wrong = dict(heaviest(overview.wrong)[:_MOST_WRONG])
     is_partial = len(box_of) < len(parts)
-    is_tall = is_partial and len(set(shelves)) > _FEW_LEVELS
+    is_tall = is_partial and len(set(rows)) > _FEW_LEVELS
     downward: dict[int, list[NodePair]] = {}
     for (a, b), _ in heaviest(overview.sound):
-        if a < b and not (is_tall and shelves[a] == shelves[b]):
+        if a < b and not (is_tall and rows[a] == rows[b]):
             downward.setdefault(a, []).append((a, b))
     most = _MOST_LINKS_OUT if is_partial else None
     sound = _reduced([pair for own in downward.values() for pair in own[:most] if pair not in wrong])
     boxes = [_lines_of(overview, parts[number]) for number in box_of]
-    struts = sorted(set(_struts(shelves, sound)).difference(sound))
+    struts = sorted(set(_struts(rows, sound)).difference(sound))
     return _Picture(boxes, list(_layers(overview, box_of)), sound, wrong, struts)
 
 
@@ -124,13 +124,13 @@ def _chosen(stack: Stack) -> list[int]:
     parts, taken = stack.parts, Counter[int]()
     places = []
     for part in parts:
-        places.append(taken[part.shelf])
-        taken[part.shelf] += 1
+        places.append(taken[part.row])
+        taken[part.row] += 1
     numbers = sorted(range(len(parts)), key=lambda number: places[number] > 0)
     if len(parts) > _MOST_BOXES:
         numbers = [number for number in numbers if places[number] < _MOST_ON_A_LEVEL]
     kept = numbers[: max(_MOST_BOXES, len(taken))]
-    return sorted(kept, key=lambda number: (parts[number].shelf, -parts[number].height))
+    return sorted(kept, key=lambda number: (parts[number].row, -parts[number].height))
 
 
 def _lines_of(overview: Overview, part: Part) -> list[str]:
@@ -139,10 +139,10 @@ def _lines_of(overview: Overview, part: Part) -> list[str]:
 
 def _layers(overview: Overview, box_of: Mapping[int, int]) -> Iterator[_Layer]:
     parts, label_of = overview.stack.parts, overview.stack.label
-    for label, run in groupby(box_of, key=lambda number: label_of(parts[number].shelf)):
+    for label, run in groupby(box_of, key=lambda number: label_of(parts[number].row)):
         numbers = list(run)
-        shelves = {parts[number].shelf for number in numbers}
-        rest = [part for number, part in enumerate(parts) if part.shelf in shelves and number not in box_of]
+        rows = {parts[number].row for number in numbers}
+        rest = [part for number, part in enumerate(parts) if part.row in rows and number not in box_of]
         is_echo = not rest and not numbers[1:] and label.rpartition(".")[2] == parts[numbers[0]].name
         note = f"and {overview.fold_label(rest)}" if rest else ""
         yield _Layer("" if is_echo else label, [box_of[number] for number in numbers], note)
@@ -159,8 +159,8 @@ def _reduced(downward: Sequence[NodePair]) -> list[NodePair]:
     return sorted(kept)
 
 
-def _struts(shelves: Sequence[int], sound: Sequence[NodePair]) -> Iterator[NodePair]:
-    levels = [list(run) for _, run in groupby(range(len(shelves)), key=shelves.__getitem__)]
+def _struts(rows: Sequence[int], sound: Sequence[NodePair]) -> Iterator[NodePair]:
+    levels = [list(run) for _, run in groupby(range(len(rows)), key=rows.__getitem__)]
     for above, below in pairwise(levels):
         lowest = [a for a in above if not any((a, other) in sound for other in above)]
         highest = [b for b in below if not any((other, b) in sound for other in below)]

@@ -1,50 +1,34 @@
 """The imports that a map marks as wrong."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
 
 from archline.api.analysis.architecture import Architecture
-from archline.graph.imports import Kind, Role
-from archline.languages.file_names import is_entry
+from archline.graph.imports import Kind
 from archline.rules.findings import Finding
-from archline.structure.order.sibling_graph import fork
+from archline.structure.order.project_order import ProjectOrder, file_names
 
 NodePair = tuple[int, int]  # The nodes at the ends of an edge.
-Shown = Callable[[str], str | None]
 
 _OF_ORDER = ("", "upward-import", "import-cycle", "layer-violation", "sibling-cycle")
 
 
-def reported(
-    architecture: Architecture, findings: Iterable[Finding], shown: Shown | None
-) -> dict[NodePair, str]:
+def reported(architecture: Architecture, findings: Iterable[Finding]) -> dict[NodePair, str]:
     """The edges that have a finding, each with its code and message."""
-    node, shown = architecture.node, shown or str
     wrong: dict[NodePair, str] = {}
     for finding in findings:
-        source, target = node(shown(finding.span.path) or ""), node(shown(finding.target or "") or "")
+        source, target = architecture.node(finding.path), architecture.node(finding.target or "")
         if source is not None and target is not None:
             wrong.setdefault((source, target), f"{finding.code}: {finding.message}")
     return wrong
 
 
-def against_order(architecture: Architecture, edges: Iterable[tuple[int, int, int]]) -> dict[NodePair, str]:
-    """An estimate of the findings, from each edge's source, target and kind, for when there is no review."""
-    paths, roles = architecture.graph.nodes, architecture.graph.roles
-    if architecture.declared_layers:
-        places = [architecture.declared_layers.get(path) for path in paths]
-        return {
-            (source, target): ""
-            for source, target, kind in edges
-            if (here := places[source]) and (there := places[target])
-            if there[1] > here[1] and there[2] == here[2] and kind != Kind.TYPE
-        }
-    heights = [height or 0.0 for height in architecture.layering.height]
-    return {
-        (source, target): ""
-        for source, target, kind in edges
-        if heights[target] > heights[source]
-        if roles[source] == Role.SOURCE and not _is_spared(paths[source], paths[target], kind)
-    }
+def against_order(architecture: Architecture, imports: Iterable[tuple[int, int, int]]) -> dict[NodePair, str]:
+    """For a map that lacks the findings: the edges that go up, from each import's source, target and kind."""
+    # An edge has the strongest kind of its imports.
+    kinds = {(source, target): kind for source, target, kind in sorted(imports, key=itemgetter(2))}
+    find = _against_declared_layers if architecture.declared_layers else _against_inferred_order
+    return dict.fromkeys(find(architecture, kinds), "")
 
 
 def wrong_term(wrong: Mapping[NodePair, str]) -> str:
@@ -52,7 +36,22 @@ def wrong_term(wrong: Mapping[NodePair, str]) -> str:
     return "upward" if is_of_order else "rule-breaking"
 
 
-def _is_spared(source: str, target: str, kind: int) -> bool:
-    """As by the rules: types, a folder's entry file, and a deferred import within one folder."""
-    files = {source, target}.intersection(fork(source, target)[1])
-    return kind == Kind.TYPE or any(map(is_entry, files)) or (kind == Kind.DEFERRED and len(files) == 2)
+def _against_declared_layers(architecture: Architecture, kinds: Mapping[NodePair, int]) -> list[NodePair]:
+    layers = [architecture.declared_layers.get(path) for path in architecture.graph.nodes]
+    return [
+        (source, target)
+        for (source, target), kind in kinds.items()
+        if (here := layers[source]) and (there := layers[target])
+        if there.level > here.level and there.levels == here.levels and kind != Kind.TYPE
+    ]
+
+
+def _against_inferred_order(architecture: Architecture, kinds: Mapping[NodePair, int]) -> list[NodePair]:
+    if architecture.blame_policy is None:
+        return []
+    files = file_names(architecture.graph)
+    edges = ((files[source], files[target], Kind(kind)) for (source, target), kind in kinds.items())
+    roles = dict(zip(files, architecture.graph.roles, strict=True))
+    node = {path: number for number, path in enumerate(files)}
+    order = ProjectOrder(edges, roles, architecture.blame_policy)
+    return sorted((node[source], node[target]) for source, target in order.upward_file_edges())

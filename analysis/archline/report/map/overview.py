@@ -37,7 +37,7 @@ class Overview(Struct, frozen=True):
 def snapshot_overview(snapshot: GraphSnapshot, seed: int = 0) -> Overview:
     architecture, graph = snapshot.architecture(seed), snapshot.state.direct
     if isinstance(snapshot, Snapshot):
-        wrong = reported(architecture, snapshot.check(), None)
+        wrong = reported(architecture, snapshot.check())
     else:
         wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
     return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)

@@ -66,8 +66,8 @@ def map_data(
     """
     graph, stack = architecture.graph, stack_of(architecture)
     imports, phrases = _imports(architecture, codebase, scope)
-    wrong = reported(architecture, findings, None)
-    new = reported(architecture, (finding for finding in findings if not finding.known), None)
+    wrong = reported(architecture, findings)
+    new = reported(architecture, (finding for finding in findings if not finding.known))
     if not is_checked:
         edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
         wrong = against_order(architecture, edges) | wrong
@@ -79,10 +79,10 @@ def map_data(
         "term": wrong_term(wrong),
         "flat": stack.says_little(),
         "shelves": [
-            {"label": stack.label(number), "level": None if stack.has_declared_layers() else shelf.level}
-            for number, shelf in enumerate(stack.shelves)
+            {"label": stack.label(number), "level": None if stack.has_declared_layers() else row.level}
+            for number, row in enumerate(stack.rows)
         ],
-        "parts": [part.shelf for part in stack.parts],
+        "parts": [part.row for part in stack.parts],
         "partNames": [part.name for part in stack.parts],
         "subsystems": subsystem_names,
         "groups": group_names,
@@ -92,7 +92,7 @@ def map_data(
             "subsystem": subsystems,
             "group": groups,
             "part": stack.part_of,
-            "shelf": stack.shelf_of,
+            "shelf": stack.row_of,
             "users": list(map(int, architecture.centrality.in_degree)),
             "height": [round((height or 0) * 100_000) for height in architecture.layering.height],
         },

@@ -60,7 +60,7 @@ def _headline(overview: Overview, name: str, width: int) -> str:
         return f"{name}: only tests, and tests have no layers"
     count = len({subsystems[part.nodes[0]] for part in stack.parts})
     text = f"{name}: {counted(files_in(stack.parts), 'file')} in {counted(count, 'subsystem')}"
-    if len(stack.shelves) == 1:
+    if len(stack.rows) == 1:
         return text
     level = "declared layer" if stack.has_declared_layers() else "level"
     how = f"Each {level} builds on those below it." if overview.sound else "None builds on another."
@@ -69,41 +69,41 @@ def _headline(overview: Overview, name: str, width: int) -> str:
 
 def _stack(overview: Overview, room: int, screen: Screen) -> list[str]:
     stack = overview.stack
-    shelves: dict[int, list[Part]] = {}
+    rows: dict[int, list[Part]] = {}
     for part in stack.parts:
-        shelves.setdefault(part.shelf, []).append(part)
-    if not shelves:
+        rows.setdefault(part.row, []).append(part)
+    if not rows:
         return []
     room -= 1
-    kept = sorted(list(shelves)[: room if len(shelves) <= room else room - 1])
+    kept = sorted(list(rows)[: room if len(rows) <= room else room - 1])
     has_levels = not stack.has_declared_layers()
-    labels = [_cut(stack.label(shelf), min(_LONGEST_LAYER, screen.columns // 4)) for shelf in kept]
-    levels = [f" {stack.shelves[shelf].level}" * has_levels for shelf in kept]
+    labels = [_cut(stack.label(row), min(_LONGEST_LAYER, screen.columns // 4)) for row in kept]
+    levels = [f" {stack.rows[row].level}" * has_levels for row in kept]
     heading = "layer  level" if has_levels and screen.columns >= _NARROW else "layer"
     label_width = max(len("layer"), *map(len, labels))
     indent = max(label_width + max(map(len, levels)), len(heading)) + 2
     width = screen.columns - indent
     folder = common_folder(overview.architecture, stack.parts) if overview.of_files else ""
-    captions = [[_caption(overview, part, folder, width) for part in shelves[shelf]] for shelf in kept]
+    captions = [[_caption(overview, part, folder, width) for part in rows[row]] for row in kept]
     most = max(_LINES_PER_LEVEL, 12 // len(kept))
     needs = [min(most, len(_filled(own, width))) for own in captions]
-    allowed = _shared(needs, room - (len(kept) < len(shelves)))
+    allowed = _shared(needs, room - (len(kept) < len(rows)))
 
     what = "subsystems and their sizes in files, main ones first"
     if overview.of_files or width < len(what):
         what = f"files in {folder}" if folder else "files" if overview.of_files else "subsystems and sizes"
     lines = [screen.paint(f"{heading:{indent}}{_cut(what, width)}", _FAINT)]
     layers = [label for label, _ in groupby(labels)]
-    for at, shelf in enumerate(kept):
+    for at, row in enumerate(kept):
         is_first = not at or labels[at - 1] != labels[at]
         colour = _LAYER_COLOURS[(2 * layers.index(labels[at]) + 1) * 3 // (2 * len(layers))]
         margin = f"{labels[at] * is_first:{label_width}}{levels[at]:>{indent - label_width - 2}}  "
         margin = screen.paint(margin, colour)
-        for line in _shelf(overview, shelves[shelf], captions[at], width, allowed[at]):
+        for line in _row_lines(overview, rows[row], captions[at], width, allowed[at]):
             lines.append(margin + "  ".join(name + screen.paint(note, _FAINT) for name, note in line))
             margin = " " * indent
-    if len(kept) < len(shelves):
-        lines.append(screen.paint(f"and {counted(len(shelves) - len(kept), 'smaller layer')}", _FAINT))
+    if len(kept) < len(rows):
+        lines.append(screen.paint(f"and {counted(len(rows) - len(kept), 'smaller layer')}", _FAINT))
     return lines
 
 
@@ -142,7 +142,7 @@ def _shared(needs: Sequence[int], room: int) -> list[int]:
     return allowed
 
 
-def _shelf(
+def _row_lines(
     overview: Overview, parts: Sequence[Part], captions: Sequence[Caption], width: int, most: int
 ) -> list[list[Caption]]:
     """The parts that fit in the lines, and a count of the rest."""
@@ -158,16 +158,16 @@ def _shelf(
     return lines
 
 
-def _main_parts(overview: Overview, rows: int, screen: Screen) -> list[str]:
+def _main_parts(overview: Overview, most: int, screen: Screen) -> list[str]:
     stack, architecture = overview.stack, overview.architecture
     uses: dict[int, Counter[str]] = {}
     for (user, used), count in overview.sound.items():
         above, below = stack.parts[user], stack.parts[used]
-        if below.name != above.name and below.shelf >= above.shelf:
+        if below.name != above.name and below.row >= above.row:
             uses.setdefault(user, Counter())[below.name] += count
     table = [["main subsystems", "files", "used by", "start at"]]
     lists = [["builds on"]]
-    for number in sorted(range(len(stack.parts))[:rows], key=lambda number: stack.parts[number].shelf):
+    for number in sorted(range(len(stack.parts))[:most], key=lambda number: stack.parts[number].row):
         part = stack.parts[number]
         start = max(part.nodes, key=lambda node: _start_worth(overview, node))
         path = architecture.graph.nodes[start].removeprefix(common_folder(architecture, [part]))
@@ -257,7 +257,7 @@ def _foot(overview: Overview, gaps: Gaps | None, screen: Screen) -> list[str]:
 def _terms(overview: Overview) -> str:
     """What a newcomer cannot guess."""
     stack, special = overview.stack, Counter(overview.architecture.special.values())
-    inferred = [part for part in stack.parts if not stack.shelves[part.shelf].is_declared]
+    inferred = [part for part in stack.parts if not stack.rows[part.row].is_declared]
     terms = [
         ("Inferred", "in no declared layer", files_in(inferred) * stack.has_declared_layers()),
         ("Omnipresent", "tied to much of the project", special["omnipresent"]),

@@ -1,15 +1,13 @@
-"""The message and the chain of an inferred breach."""
+"""The message and the chain of an inferred violation."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from archline.graph.feedback_arcs import Arc
 from archline.graph.imports import FileEdge, Kind
+from archline.languages.python.early_imports import EarlyImport
 from archline.rules.findings import Violation
-from archline.rules.inferred.folder import Folder
-from archline.rules.inferred.init_order import Unready
-from archline.rules.inferred.precedent import Bundle
-from archline.structure.order.sibling_graph import folder_of, is_folder
+from archline.rules.inferred.folder import FolderChecker
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
 
 UPWARD = "upward-import"
 CYCLE = "import-cycle"
@@ -24,45 +22,45 @@ def cycle_violation(path: Sequence[str], known: bool) -> Violation:
     return Violation(CYCLE, source, target, message, tuple(pairwise(path)), known=known)
 
 
-def unready_violation(unready: Unready, known: bool) -> Violation:
-    entry, *between, source = unready.path
+def early_import_violation(early: EarlyImport, known: bool) -> Violation:
+    entry, *between, source = early.path
     through = _through([file.removeprefix(folder_of(entry)) for file in between])
-    message = f"This import fails: {entry} has no {unready.name} yet when it loads this file{through}."
-    return Violation(CYCLE, source, entry, message, tuple(pairwise(unready.path)), known=known)
+    message = f"This import fails: {entry} has no {early.name} yet when it loads this file{through}."
+    return Violation(CYCLE, source, entry, message, tuple(pairwise(early.path)), known=known)
 
 
-def upward_violation(file_edge: FileEdge, arc: Arc, folder: Folder, known: bool) -> Violation:
-    way_back = folder.way_back(arc)
+def upward_violation(file_edge: FileEdge, edge: SiblingEdge, folder: FolderChecker, known: bool) -> Violation:
+    way_back = folder.way_back(edge)
     if not way_back:
-        return Violation(UPWARD, *file_edge, _lopsided(arc, folder), known=known)
+        return Violation(UPWARD, *file_edge, _seems_below(edge, folder), known=known)
     # Between single files, the order is nothing more than the cycle.
     if not any(map(is_folder, way_back)):
         return cycle_violation(way_back, known)
     samples = [folder.sample(step, file_edge[1]) for step in pairwise(way_back)]
     return Violation(
-        UPWARD, *file_edge, _against(arc, way_back, folder), _chain(file_edge, samples), known=known
+        UPWARD, *file_edge, _against(edge, way_back, folder), _chain(file_edge, samples), known=known
     )
 
 
-def _against(arc: Arc, way_back: Sequence[str], folder: Folder) -> str:
-    through = _through([sibling.removeprefix(folder_of(arc[0])) for sibling in way_back[1:-1]])
+def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) -> str:
+    through = _through([sibling.removeprefix(folder_of(edge[0])) for sibling in way_back[1:-1]])
     count = min(len(folder.behind(step)) for step in pairwise(way_back))
-    verdict = f"{arc[0]} is below {arc[1]}: {_go(count)} the other way{through}"
-    kinds = list(folder.old.get(arc, {}).values())
-    if kinds and folder.goes_against_order(arc):
-        return f"{verdict}, against {len(kinds):,} this way until now{_deferred(kinds)}."
-    kinds += folder.new.get(arc, {}).values()
-    if len(kinds) == 1 or folder.goes_against_order(arc):
-        return f"{verdict}."
+    claim = f"{edge[0]} is below {edge[1]}: {_imports_go(count)} the other way{through}"
+    kinds = list(folder.old.get(edge, {}).values())
+    if kinds and folder.goes_against_order(edge):
+        return f"{claim}, against {len(kinds):,} this way until now{_deferred(kinds)}."
+    kinds += folder.new.get(edge, {}).values()
+    if len(kinds) == 1 or folder.goes_against_order(edge):
+        return f"{claim}."
     if count >= 2 * len(kinds):
-        return f"{verdict}, against {len(kinds):,} this way{_deferred(kinds)}."
+        return f"{claim}, against {len(kinds):,} this way{_deferred(kinds)}."
     return (
-        f"{arc[0]} and {arc[1]} depend on each other: {_go(len(kinds))} this way{_deferred(kinds)}, "
-        f"and {count:,} the other{through}."
+        f"{edge[0]} and {edge[1]} depend on each other: "
+        f"{_imports_go(len(kinds))} this way{_deferred(kinds)}, and {count:,} the other{through}."
     )
 
 
-def _go(imports: int) -> str:
+def _imports_go(imports: int) -> str:
     return "1 import goes" if imports == 1 else f"{imports:,} imports go"
 
 
@@ -72,10 +70,10 @@ def _deferred(kinds: Sequence[Kind]) -> str:
     return " (all deferred)" if deferred == len(kinds) else f" ({deferred:,} deferred)"
 
 
-def _lopsided(arc: Arc, folder: Folder) -> str:
-    lower, upper = (folder.precedent.reach_counts[sibling].above for sibling in arc)
+def _seems_below(edge: SiblingEdge, folder: FolderChecker) -> str:
+    lower, upper = (folder.reference.reach_counts[sibling].above for sibling in edge)
     return (
-        f"{arc[0]} seems to be below {arc[1]}: neither used the other until now, "
+        f"{edge[0]} seems to be below {edge[1]}: neither used the other until now, "
         f"but {lower:,} siblings build on the first and {f'{upper:,}' if upper else 'none'} on the second."
     )
 
@@ -88,15 +86,15 @@ def _through(names: Sequence[str]) -> str:
     return f", through {names[0]}" if names else ""
 
 
-def _chain(file_edge: FileEdge, bundles: Sequence[Bundle]) -> tuple[FileEdge, ...]:
-    """One edge from each bundle, joined end to end and to the edge at fault as far as they can be."""
+def _chain(file_edge: FileEdge, samples: Sequence[EdgeKinds]) -> tuple[FileEdge, ...]:
+    """One edge from each sample, joined end to end and to the edge at fault as far as they can be."""
     source, target = file_edge
     # For each file where a chain can end: how often the best such chain breaks, and its edges.
     best: dict[str, tuple[int, tuple[FileEdge, ...]]] = {target: (0, ())}
-    for bundle in bundles:
+    for sample in samples:
         fewest, fallback = min(best.values())
         following: dict[str, tuple[int, tuple[FileEdge, ...]]] = {}
-        for step, kind in bundle.items():
+        for step, kind in sample.items():
             breaks, steps = min(best.get(step[0], (fewest + 3, ())), (fewest + 2, fallback))
             option = breaks + (kind != Kind.RUNTIME), (*steps, step)
             following[step[1]] = min(option, following.get(step[1], option))

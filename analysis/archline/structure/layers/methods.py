@@ -19,6 +19,8 @@ from archline.structure.layers.learned.examples import (
     stands_alone,
 )
 from archline.structure.layers.nested import structure_layers
+from archline.structure.order.policy import Policy, kinds_named
+from archline.structure.order.project_order import ProjectOrder
 
 # In place of a labels file, this trains a classifier on the output of the rules.
 FROM_RULES = "rules"
@@ -29,7 +31,7 @@ def assign_layers(
 ) -> Layering:
     """Raises `ArchlineError` if the method is a classifier, and the labels are not enough to train it."""
     if inference.method == "structure":
-        return structure_layers(graph)
+        return structure_layers(ProjectOrder.of_graph(graph, Policy(kinds_named(inference.kinds))))
     features = features_of(graph, centrality)
     if inference.method == "rules":
         return _layering(graph, tiers_by_rules(features, inference.thresholds))

@@ -1,56 +1,99 @@
 """The order of one folder's children."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from math import isqrt
 
 from msgspec import Struct
 
-from archline.graph.feedback_arcs import Arcs, feedback_arcs, successors_of
+from archline.graph.feedback_arcs import feedback_arcs_among, successors_of, tangles
 from archline.graph.reach_counts import reach_counts
 from archline.languages.file_names import is_entry
-from archline.structure.order.sibling_graph import convention, with_conventions
+from archline.structure.order.policy import usual_place, weight_of
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, SiblingGraph
 
 _DOUBT = 2  # Draws the score of a sibling with few relations towards the middle.
 _OUTSIDE = 6  # What the rest of the project adds, on the side where it has a sibling's only relations.
 _GAP = 1e-6  # The least that a sibling stands above one that it uses.
+_TIE_SCALE = 1 << 20  # Weights are multiplied by this, to leave room for a term that only breaks ties.
 
 
-class Order(Struct, frozen=True):
+class FolderOrder(Struct, frozen=True):
     scores: dict[str, float]  # From about -1, at the bottom, to 1.
-    uses: dict[str, list[str]]  # The arcs that the order keeps. They all run to a lower score.
+    uses: dict[str, list[str]]  # The edges that the order keeps. They all run to a lower score.
+    upward: set[SiblingEdge]  # The binding edges that it does not keep. They all run to a higher score.
 
 
-def order_siblings(sizes: Mapping[str, int], leans: Mapping[str, int], arcs: Arcs) -> Order:
+def order_siblings(graph: SiblingGraph, sizes: Mapping[str, int], outside: Mapping[str, int]) -> FolderOrder:
     """A sibling scores by the share of its relations that lie below it.
 
     Depth would not do: a command that uses one library is as much at the top as one that uses twenty.
-    `sizes` counts files. A lean is 1 for a sibling that only uses what is outside the folder, -1 for one
-    that is only used from there, and otherwise 0.
+    `sizes` counts files. `outside` is 1 for a sibling that uses the rest of the project and is not used
+    by it, -1 for the reverse, and otherwise 0.
     """
-    # An entry file speaks for the whole folder, so a path through it says nothing about two children.
     entries = set(filter(is_entry, sizes))
-    proper = with_conventions({arc: weight for arc, weight in arcs.items() if entries.isdisjoint(arc)})
-    cut = feedback_arcs(proper)
-    kept = [arc for arc in proper if arc not in cut]
+    weak = [edge for edge in graph.weak if edge not in graph.binding and entries.isdisjoint(edge)]
+    upward: set[SiblingEdge] = set()
+    overruled: set[SiblingEdge] = set()
+    for tangle in tangles(dict.fromkeys([*graph.binding, *weak], 1)):
+        # The binding edges are ordered first, and alone. The weak ones then have to fit in.
+        binding = {edge: graph.binding[edge] for edge in tangle if edge in graph.binding}
+        upward |= upward_edges(binding)
+        others = {edge: graph.weak[edge] for edge in tangle if edge not in binding}
+        overruled |= upward_edges(others, fixed=binding.keys() - upward)
+    kept = [edge for edge in (*graph.binding, *weak) if edge not in upward and edge not in overruled]
+
     uses = successors_of(kept)
-    scores = {name: _alone(leans[name], convention(name)) for name in sizes}
-    for node, standing in reach_counts(kept, lambda node: isqrt(sizes[node])).items():
-        below = standing.below + _OUTSIDE * (leans[node] > 0 and not standing.above)
-        above = standing.above + _OUTSIDE * (leans[node] < 0 and not standing.below)
+    scores = {name: _score_alone(outside[name], usual_place(name)) for name in sizes}
+    for name, counts in reach_counts(kept, lambda name: isqrt(sizes[name])).items():
+        below = counts.below + _OUTSIDE * (outside[name] > 0 and not counts.above)
+        above = counts.above + _OUTSIDE * (outside[name] < 0 and not counts.below)
         balance = (below - above) / (below + above + _DOUBT)
-        least = max(map(scores.__getitem__, uses[node]), default=-1) + _GAP
-        scores[node] = max(least, balance + scores[node] * _GAP)
-    scores |= {entry: _entry_score(entry, arcs) for entry in entries}
-    return Order(scores, uses)
+        least = max(map(scores.__getitem__, uses[name]), default=-1) + _GAP
+        scores[name] = max(least, balance + scores[name] * _GAP)
+    scores |= {entry: _entry_score(entry, graph.weak) for entry in entries}
+    return FolderOrder(scores, uses, upward)
 
 
-def _alone(lean: int, named: int) -> float:
+def upward_edges(
+    edges: Mapping[SiblingEdge, EdgeKinds], fixed: Collection[SiblingEdge] = ()
+) -> set[SiblingEdge]:
+    """The edges to set aside so that no cycle is left. The `fixed` ones, which form none, all stay."""
+    upward: set[SiblingEdge] = set()
+    for tangle in tangles(dict.fromkeys([*fixed, *edges], 1)) if edges else ():
+        weights = {edge: weight_of(edge, edges[edge]) for edge in tangle if edge in edges}
+        upward |= cut_tangle(weights, [edge for edge in tangle if edge not in edges])
+    return upward
+
+
+def cut_tangle(weights: Mapping[SiblingEdge, int], fixed: Collection[SiblingEdge]) -> set[SiblingEdge]:
+    """The lightest of one tangle's weighted edges, without which none of the others lies on a cycle.
+
+    Each end of an edge adds a quarter to its weight if its name agrees with the direction, or takes one
+    away. Among equals, the lighter edge is the one from a much used node to one that mostly uses others.
+    """
+    outward: Counter[str] = Counter()
+    total: Counter[str] = Counter()
+    for (source, target), weight in (dict.fromkeys(fixed, 1) | dict(weights)).items():
+        outward[source] += weight
+        total[source] += weight
+        total[target] += weight
+    share = {node: 1000 * outward[node] // total[node] for node in total}
+    place = {node: usual_place(node) for node in total}
+    adjusted = {
+        (a, b): weight * (4 + place[a] - place[b]) * _TIE_SCALE + share[a] - share[b]
+        for (a, b), weight in weights.items()
+    }
+    return feedback_arcs_among(adjusted, fixed)
+
+
+def _score_alone(outside: int, place: int) -> float:
     """The score of a sibling that has no edge with another. For the rest, this only breaks ties."""
-    return lean * _OUTSIDE / (_OUTSIDE + _DOUBT) or 0.5 * named
+    return outside * _OUTSIDE / (_OUTSIDE + _DOUBT) or 0.5 * place
 
 
-def _entry_score(entry: str, arcs: Arcs) -> float:
+def _entry_score(entry: str, edges: Collection[SiblingEdge]) -> float:
     """At the top if it gathers its folder's names, and at the bottom if it provides for the folder."""
-    outward = sum(source == entry for source, _ in arcs)
-    inward = sum(target == entry for _, target in arcs)
+    outward = sum(source == entry for source, _ in edges)
+    inward = sum(target == entry for _, target in edges)
     return (outward - inward) / max(outward + inward, 1)

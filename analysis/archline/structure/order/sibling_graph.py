@@ -6,19 +6,39 @@ A sibling is named by its whole path, which for a subfolder ends in `/`. So does
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from archline.graph.feedback_arcs import Arc, Arcs
-from archline.graph.imports import FileEdge
+from msgspec import Struct
 
-# Using many files shows more dependence than using one file many times, as code below often does.
-# So a file that a sibling imports n times weighs n to this power. That is for a file in a subfolder:
-# one that is itself a sibling can be used in no broader way, and weighs n.
-REPEATS = 0.25
-# What these names nearly always mean. They settle only what the imports leave in doubt.
-_CONVENTIONS = {
-    **dict.fromkeys(("base", "common", "compat", "config", "constants", "core", "errors", "exceptions"), -1),
-    **dict.fromkeys(("helpers", "settings", "shared", "types", "util", "utils"), -1),
-    **dict.fromkeys(("app", "cli", "examples", "gui", "main", "scripts", "server", "ui", "views", "web"), 1),
-}
+from archline.graph.imports import FileEdge, Kind
+from archline.languages.file_names import is_entry
+
+SiblingEdge = tuple[str, str]  # The importing sibling and the imported one.
+EdgeKinds = dict[FileEdge, Kind]  # The file edges behind one sibling edge, each with its kind.
+
+
+class SiblingGraph(Struct, frozen=True):
+    """The edges between one folder's children, divided by their `Influence` on its order."""
+
+    binding: dict[SiblingEdge, EdgeKinds] = {}
+    weak: dict[SiblingEdge, EdgeKinds] = {}
+
+    def replacing(self, old: "SiblingGraph", new: "SiblingGraph") -> "SiblingGraph":
+        """A copy without the file edges of `old`, and with those of `new`. What is unchanged is shared."""
+        return SiblingGraph(
+            _replacing(self.binding, old.binding, new.binding), _replacing(self.weak, old.weak, new.weak)
+        )
+
+
+def _replacing(
+    edges: dict[SiblingEdge, EdgeKinds], old: dict[SiblingEdge, EdgeKinds], new: dict[SiblingEdge, EdgeKinds]
+) -> dict[SiblingEdge, EdgeKinds]:
+    edges = dict(edges)
+    for edge in old.keys() | new.keys():
+        imports = dict(edges.pop(edge, {}))
+        for file_edge in old.get(edge, ()):
+            del imports[file_edge]
+        if imports := imports | new.get(edge, {}):
+            edges[edge] = imports
+    return edges
 
 
 def folder_of(sibling: str) -> str:
@@ -36,19 +56,12 @@ def is_folder(sibling: str) -> bool:
     return sibling.endswith("/")
 
 
-def convention(sibling: str) -> int:
-    """-1 for a name that usually stands at the bottom, 1 for one at the top, and otherwise 0."""
-    name = sibling.removesuffix("/").rpartition("/")[2].partition(".")[0]
-    return _CONVENTIONS.get(name.strip("_").lower(), 0)
+def has_entry_file(edge: SiblingEdge) -> bool:
+    """A folder's entry file stands for the whole folder, so its edges say nothing about two children."""
+    return is_entry(edge[0]) or is_entry(edge[1])
 
 
-def with_conventions(arcs: Arcs) -> dict[Arc, int]:
-    """Each end of an arc adds a quarter to its weight if its name agrees with it, or takes one away."""
-    lean = {node: convention(node) for node in {node for arc in arcs for node in arc}}
-    return {(a, b): weight * (4 + lean[a] - lean[b]) for (a, b), weight in arcs.items()}
-
-
-def fork(source: str, target: str) -> tuple[str, Arc]:
+def fork(source: str, target: str) -> tuple[str, SiblingEdge]:
     """The innermost folder that holds both files, and its children that hold each."""
     folder, here, there = _fork(source[: source.rfind("/") + 1], target[: target.rfind("/") + 1])
     return folder, (here or source, there or target)
@@ -63,10 +76,10 @@ def _fork(first: str, second: str) -> tuple[str, str, str]:
     return folder, first[: first.find("/", start) + 1], second[: second.find("/", start) + 1]
 
 
-def sibling_graphs(file_edges: Iterable[FileEdge]) -> dict[str, dict[Arc, list[FileEdge]]]:
-    """For each folder, the arcs between its children, each with the edges behind it."""
-    graphs: dict[str, dict[Arc, list[FileEdge]]] = {}
+def edges_by_folder(file_edges: Iterable[FileEdge]) -> dict[str, dict[SiblingEdge, list[FileEdge]]]:
+    """For each folder, the edges between its children, each with all the file edges behind it."""
+    graphs: dict[str, dict[SiblingEdge, list[FileEdge]]] = {}
     for file_edge in file_edges:
-        folder, arc = fork(*file_edge)
-        graphs.setdefault(folder, {}).setdefault(arc, []).append(file_edge)
+        folder, edge = fork(*file_edge)
+        graphs.setdefault(folder, {}).setdefault(edge, []).append(file_edge)
     return graphs

@@ -1,0 +1,97 @@
+"""Which imports decide the order of siblings, and how much each weighs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum
+from operator import itemgetter
+
+from msgspec import Struct
+
+from archline.graph.imports import FileEdge, Kind, Role
+from archline.languages.file_names import has_harmless_cycles, is_entry
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
+
+# Imports are often deferred, or kept for types, just because they run against the order.
+KIND_WEIGHTS = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
+# Using many files shows more dependence than using one file many times, as code below often does.
+# So a file that a sibling imports n times weighs n to this power.
+_REPEATS = 0.25
+# What these names nearly always mean. They settle only what the imports leave in doubt.
+_USUAL_PLACES = {
+    **dict.fromkeys(("base", "common", "compat", "config", "constants", "core", "errors", "exceptions"), -1),
+    **dict.fromkeys(("helpers", "settings", "shared", "types", "util", "utils"), -1),
+    **dict.fromkeys(("app", "cli", "examples", "gui", "main", "scripts", "server", "ui", "views", "web"), 1),
+}
+
+
+class Influence(Enum):
+    """What an edge between two files does to the order of the siblings that hold them."""
+
+    NONE = 0
+    WEAK = 1  # It orders only siblings that the binding edges leave unordered, and is never blamed.
+    BINDING = 2  # It decides the order, and is blamed if it goes against it.
+
+
+# Looking up a member of an enum is slow, and `Policy.influence` runs for every edge of a project.
+NONE, WEAK, BINDING = Influence
+_SOURCE, _TEST, _VENDORED, _RUNTIME = Role.SOURCE, Role.TEST, Role.VENDORED, Kind.RUNTIME
+
+
+class Policy(Struct, frozen=True):
+    """What a project's settings, baseline and comments say about its order."""
+
+    kinds: frozenset[Kind] = frozenset({Kind.RUNTIME, Kind.DEFERRED})  # Those that can be binding.
+    excused: frozenset[FileEdge] = frozenset()  # By the baseline, or by a comment.
+
+    def influence(
+        self, file_edge: FileEdge, edge: SiblingEdge, kind: int, source_role: int, target_role: int
+    ) -> Influence:
+        """Of a file edge, which joins the siblings of `edge`."""
+        source, target = file_edge
+        if source_role == _TEST or target_role == _TEST or file_edge in self.excused:
+            return NONE
+        if source_role != _SOURCE:
+            # A hook patched into another's library does not put that library above the project.
+            return NONE if source_role == _VENDORED != target_role else WEAK
+        if kind not in self.kinds or (edge[1] == target and is_entry(target)):
+            return WEAK
+        # Deferring an import of a file in the same folder, or below it, is the accepted cure for a cycle.
+        # It is also how a registry loads the plug-ins that import it.
+        if edge[0] == source and (
+            kind != _RUNTIME or is_entry(source) or (edge[1] == target and has_harmless_cycles(source))
+        ):
+            return WEAK
+        return BINDING
+
+
+def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
+    return frozenset(Kind[name.upper()] for name in names)
+
+
+def can_form_cycle(source: str, target: str) -> bool:
+    """Does this runtime edge count towards a cycle of files?
+
+    It does not where the language loads cycles safely. And a package's files may take names from its
+    entry file, even as that re-exports them.
+    """
+    return not (has_harmless_cycles(source) or (is_entry(target) and source.startswith(folder_of(target))))
+
+
+def strength_of(imports: EdgeKinds) -> int:
+    """The number of imports, weighed by kind. A warning needs much more of this against it than for it."""
+    return sum(map(KIND_WEIGHTS.__getitem__, imports.values()))
+
+
+def weight_of(edge: SiblingEdge, imports: EdgeKinds) -> int:
+    """The weight by which a tangle is ordered."""
+    strongest = {target: kind for (_, target), kind in sorted(imports.items(), key=itemgetter(1))}
+    uses = Counter(map(itemgetter(1), imports))
+    # A file that is itself the sibling can be used in no broader way, so each import of it counts in full.
+    power = _REPEATS if is_folder(edge[1]) else 1
+    return sum(round(KIND_WEIGHTS[strongest[target]] * count**power) for target, count in uses.items())
+
+
+def usual_place(sibling: str) -> int:
+    """-1 for a name that usually stands at the bottom, 1 for one at the top, and otherwise 0."""
+    name = sibling.removesuffix("/").rpartition("/")[2].partition(".")[0]
+    return _USUAL_PLACES.get(name.strip("_").lower(), 0)

@@ -1,0 +1,181 @@
+"""The order of every folder of a project."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import chain
+from operator import itemgetter
+
+from archline.graph.imports import Edges, FileEdge, Kind, Role
+from archline.graph.indexed import Graph
+from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
+from archline.structure.order.policy import BINDING, NONE, Policy
+from archline.structure.order.sibling_graph import SiblingEdge, SiblingGraph, fork
+from archline.structure.order.sibling_tree import SiblingTree
+
+KindedEdge = tuple[str, str, Kind]  # The importing file, the imported one, and the kind.
+_OrderInputs = tuple[SiblingGraph, dict[str, int], dict[str, int]]  # What `order_siblings` takes.
+_KINDS = {int(kind): kind for kind in Kind}
+
+
+class ProjectOrder:
+    """Each folder is ordered alone, when it is first asked for.
+
+    `companions` maps each file that goes with another, such as a header, to that main file. Its edges bind
+    as they are written, and weakly order the main file too.
+    """
+
+    def __init__(
+        self,
+        edges: Iterable[KindedEdge],
+        roles: Mapping[str, int],
+        policy: Policy,
+        companions: Mapping[str, str] | None = None,
+    ) -> None:
+        self.roles, self.policy = roles, policy
+        self.companions = {
+            path: main
+            for path, main in (companions or {}).items()
+            if Role.TEST not in (roles[path], roles[main])
+        }
+        self._graphs = _sibling_graphs(edges, roles, policy, self.companions)
+        self._orders: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
+        self._earlier: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
+
+    @classmethod
+    def of_edges(
+        cls,
+        edges: Edges,
+        roles: Mapping[str, Role],
+        policy: Policy,
+        companions: Mapping[str, str] | None = None,
+    ) -> "ProjectOrder":
+        rows = ((a, b, edge.kind) for a, targets in edges.items() for b, edge in targets.items())
+        return cls(rows, roles, policy, companions)
+
+    @classmethod
+    def of_graph(
+        cls, graph: Graph, policy: Policy, companions: Mapping[str, str] | None = None
+    ) -> "ProjectOrder":
+        """Its `roles` are in the sequence of the graph's nodes."""
+        files = file_names(graph)
+        name, kind = files.__getitem__, _KINDS.__getitem__
+        rows = zip(map(name, graph.sources), map(name, graph.targets), map(kind, graph.kinds), strict=True)
+        return cls(rows, dict(zip(files, graph.roles, strict=True)), policy, companions)
+
+    def replacing(self, old: Iterable[KindedEdge], new: Iterable[KindedEdge]) -> "ProjectOrder":
+        """The order of the same files after a change. Only the folders that it touches are ordered again.
+
+        `old` and `new` have all the edges, before and after, from some main files and their companions.
+        """
+        later = ProjectOrder(new, self.roles, self.policy, self.companions)
+        gone = _sibling_graphs(old, self.roles, self.policy, self.companions)
+        later._graphs = self._graphs | {
+            folder: self.graph(folder).replacing(gone.get(folder, SiblingGraph()), later.graph(folder))
+            for folder in gone.keys() | later._graphs.keys()
+        }
+        later.tree = self.tree
+        later.reuse(self)
+        return later
+
+    def reuse(self, earlier: "ProjectOrder") -> None:
+        """Take over from an earlier order each folder that turns out not to have changed."""
+        self._earlier = earlier._orders
+
+    @cached_property
+    def tree(self) -> SiblingTree:
+        """Of the files that are not tests. A companion adds nothing to the size of its folder."""
+        test, companions = Role.TEST, self.companions
+        return SiblingTree(
+            {path: int(path not in companions) for path, role in self.roles.items() if role != test}
+        )
+
+    def graph(self, folder: str) -> SiblingGraph:
+        return self._graphs.get(folder) or SiblingGraph()
+
+    def linked_folders(self) -> Iterable[str]:
+        """Those with an edge between two children."""
+        return self._graphs.keys()
+
+    def folder(self, folder: str) -> FolderOrder:
+        if folder not in self._orders:
+            names, (leaving, entered) = self.tree.children.get(folder, ()), self._linked_outside
+            inputs = (
+                self.graph(folder),
+                {name: self.tree.sizes[name] for name in names},
+                {name: (name in leaving) - (name in entered) for name in names},
+            )
+            last = self._earlier.get(folder)
+            self._orders[folder] = last if last and last[0] == inputs else (inputs, order_siblings(*inputs))
+        return self._orders[folder][1]
+
+    def goes_up(self, folder: str, edge: SiblingEdge) -> bool:
+        """Is the edge's target above its source? A sibling that holds only tests has no place."""
+        scores = self.folder(folder).scores
+        return edge[0] in scores and edge[1] in scores and scores[edge[0]] < scores[edge[1]]
+
+    def upward_file_edges(self) -> Iterator[FileEdge]:
+        """The binding edges that go against the order: those that a `check` with no reference blames."""
+        for graph in self._graphs.values():
+            for edge in upward_edges(graph.binding):
+                yield from graph.binding[edge]
+
+    @cached_property
+    def file_edges(self) -> dict[str, list[FileEdge]]:
+        """For each folder, the file edges between its children, with main files in place of companions."""
+        found = {
+            folder: list(chain(*graph.binding.values(), *graph.weak.values()))
+            for folder, graph in self._graphs.items()
+        }
+        if self.companions:
+            is_plain = self.companions.keys().isdisjoint
+            return {folder: list(filter(is_plain, edges)) for folder, edges in found.items()}
+        return found
+
+    @cached_property
+    def _linked_outside(self) -> tuple[set[str], set[str]]:
+        """The siblings that import from outside their folder, and those that are imported from there."""
+        return self._crossed_by(itemgetter(0)), self._crossed_by(itemgetter(1))
+
+    def _crossed_by(self, end: "itemgetter[int]") -> set[str]:
+        """The files at this end of an edge, and their folders, below the sibling that the edge joins."""
+        outermost: dict[str, str] = {}
+        for folder in sorted(self.file_edges, reverse=True):
+            outermost |= dict.fromkeys(map(end, self.file_edges[folder]), folder)
+        parents, crossed = self.tree.parents, set()
+        for name, folder in outermost.items():
+            while (parent := parents[name]) != folder:
+                crossed.add(name)
+                name = parent
+        return crossed
+
+
+def file_names(graph: Graph) -> list[str]:
+    """The nodes as the order names them. One from a graph file may have a name that passes for a folder's."""
+    return [node if node[-1:].strip("/") else f"{node}\0" for node in graph.nodes]
+
+
+def _sibling_graphs(
+    edges: Iterable[KindedEdge],
+    roles: Mapping[str, int],
+    policy: Policy,
+    companions: Mapping[str, str],
+) -> dict[str, SiblingGraph]:
+    graphs: defaultdict[str, SiblingGraph] = defaultdict(SiblingGraph)
+    for source, target, kind in edges:
+        file_edge = source, target
+        folder, edge = fork(source, target)
+        influence = policy.influence(file_edge, edge, kind, roles[source], roles[target])
+        if influence is NONE or source == target:
+            continue
+        if influence is BINDING:
+            graphs[folder].binding.setdefault(edge, {})[file_edge] = kind
+        if source in companions or target in companions:
+            file_edge = companions.get(source, source), companions.get(target, target)
+            folder, edge = fork(*file_edge)
+        elif influence is BINDING:
+            continue
+        if edge[0] != edge[1]:
+            imports = graphs[folder].weak.setdefault(edge, {})
+            imports[file_edge] = max(kind, imports.get(file_edge, kind))
+    return dict(graphs)
