@@ -14,7 +14,7 @@ from archline.api.live import LiveProject
 from archline.api.queries.init import propose
 from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
-from archline.graph.indexed import from_edges
+from archline.graph.indexed import from_edges, from_rows
 from archline.report.map.marked_imports import against_order
 from archline.rules.inferred.checker import InferredChecker
 from archline.structure.cuts import untangle
@@ -98,7 +98,7 @@ def test_the_map_marks_what_check_blames(seed):
 
 
 def test_the_map_marks_nothing_where_the_finding_is_disabled():
-    graph = Case(1).graph
+    graph = from_rows([("a.py", "b.py", 1, Kind.RUNTIME), ("b.py", "a.py", 1, Kind.RUNTIME)])
     edges = list(zip(graph.sources, graph.targets, graph.kinds, strict=True))
     for blames_upward in (True, False):
         architecture = Analyser().analyse(
