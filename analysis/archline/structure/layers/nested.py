@@ -1,6 +1,5 @@
 """The `structure` method: nests the orders of all folders, and cuts the result into levels."""
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import chain
 
@@ -31,8 +30,8 @@ def structure_layers(order: ProjectOrder) -> Layering:
 
 def _volumes(order: ProjectOrder) -> dict[str, int]:
     """For each file and folder, the number of its files plus that of the ends of their edges."""
-    ends = Counter(chain.from_iterable(chain.from_iterable(order.file_edges.values())))
-    return order.tree.summed({path: size + ends.get(path, 0) for path, size in order.tree.files.items()})
+    degrees = order.degrees()
+    return order.tree.summed({path: size + degrees[path] for path, size in order.tree.files.items()})
 
 
 def _placed_with_main_file(order: ProjectOrder) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The order of every folder of a project."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -15,6 +15,7 @@ from archline.structure.order.sibling_tree import SiblingTree
 
 KindedEdge = tuple[str, str, Kind]  # The importing file, the imported one, and the kind.
 _OrderInputs = tuple[SiblingGraph, dict[str, int], dict[str, int]]  # What `order_siblings` takes.
+_Ends = tuple[Counter[str], Counter[str]]  # How many of some edges leave each file, and how many enter it.
 _KINDS = {int(kind): kind for kind in Kind}
 
 
@@ -39,6 +40,7 @@ class ProjectOrder:
             if Role.TEST not in (roles[path], roles[main])
         }
         self._graphs = _sibling_graphs(edges, roles, policy, self.companions)
+        self._ends: dict[str, _Ends] = {}
         self._orders: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
         self._earlier: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
 
@@ -70,10 +72,13 @@ class ProjectOrder:
         """
         later = ProjectOrder(new, self.roles, self.policy, self.companions)
         gone = _sibling_graphs(old, self.roles, self.policy, self.companions)
-        later._graphs = self._graphs | {
+        changed = {
             folder: self.graph(folder).replacing(gone.get(folder, SiblingGraph()), later.graph(folder))
             for folder in gone.keys() | later._graphs.keys()
+            if gone.get(folder) != later._graphs.get(folder)
         }
+        later._graphs = self._graphs | changed
+        later._ends = {folder: ends for folder, ends in self._ends.items() if folder not in changed}
         later.tree = self.tree
         later.reuse(self)
         return later
@@ -120,28 +125,35 @@ class ProjectOrder:
             for edge in upward_edges(graph.binding):
                 yield from graph.binding[edge]
 
-    @cached_property
-    def file_edges(self) -> dict[str, list[FileEdge]]:
-        """For each folder, the file edges between its children, with main files in place of companions."""
-        found = {
-            folder: list(chain(*graph.binding.values(), *graph.weak.values()))
-            for folder, graph in self._graphs.items()
-        }
-        if self.companions:
-            is_plain = self.companions.keys().isdisjoint
-            return {folder: list(filter(is_plain, edges)) for folder, edges in found.items()}
-        return found
+    def degrees(self) -> dict[str, int]:
+        """For each file that is not a test, the number of its edges that have any influence."""
+        degrees = dict.fromkeys(self.tree.files, 0)
+        for folder in self._graphs:
+            for counts in self._ends_in(folder):
+                for path, count in counts.items():
+                    degrees[path] += count
+        return degrees
+
+    def _ends_in(self, folder: str) -> _Ends:
+        """Of the file edges between the folder's children, with main files in place of companions."""
+        if folder not in self._ends:
+            graph = self._graphs[folder]
+            edges = list(chain(*graph.binding.values(), *graph.weak.values()))
+            if self.companions:
+                edges = list(filter(self.companions.keys().isdisjoint, edges))
+            self._ends[folder] = Counter(map(itemgetter(0), edges)), Counter(map(itemgetter(1), edges))
+        return self._ends[folder]
 
     @cached_property
     def _linked_outside(self) -> tuple[set[str], set[str]]:
         """The siblings that import from outside their folder, and those that are imported from there."""
-        return self._crossed_by(itemgetter(0)), self._crossed_by(itemgetter(1))
+        return self._crossed_by(end=0), self._crossed_by(end=1)
 
-    def _crossed_by(self, end: "itemgetter[int]") -> set[str]:
+    def _crossed_by(self, end: int) -> set[str]:
         """The files at this end of an edge, and their folders, below the sibling that the edge joins."""
         outermost: dict[str, str] = {}
-        for folder in sorted(self.file_edges, reverse=True):
-            outermost |= dict.fromkeys(map(end, self.file_edges[folder]), folder)
+        for folder in sorted(self._graphs, reverse=True):
+            outermost |= dict.fromkeys(self._ends_in(folder)[end], folder)
         parents, crossed = self.tree.parents, set()
         for name, folder in outermost.items():
             while (parent := parents[name]) != folder:
