@@ -1,1 +1,1 @@
-"""The language server. It speaks the protocol and leaves the analysis to the engine."""
+"""The language server. It speaks the protocol and leaves the analysis to the API."""

@@ -81,14 +81,14 @@ class Client:
         if not self.capability("window.work_done_progress"):
             yield lambda done, total: None
             return
-        report = _Report(self.server, f"archline/{next(self._tokens)}", title)
+        report = _ProgressReport(self.server, f"archline/{next(self._tokens)}", title)
         try:
             yield report.advance
         finally:
             report.end()
 
 
-class _Report:
+class _ProgressReport:
     """Nothing may be reported until the client accepts the token, and the work does not wait for that."""
 
     def __init__(self, server: LanguageServer, token: str, title: str) -> None:

@@ -19,7 +19,7 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
 }
-Shown = tuple[tuple[Finding, str], ...]  # Each with its full message.
+Published = tuple[tuple[Finding, str], ...]  # Each with its full message.
 
 
 class Publisher:
@@ -28,7 +28,7 @@ class Publisher:
     def __init__(self, client: Client, uri_of: Callable[[Path], str], owns: Callable[[Path], bool]) -> None:
         self._client, self._uri_of, self._owns = client, uri_of, owns
         self._problems: dict[str, list[Finding]] = {}
-        self._sent: dict[Path, tuple[str, Shown]] = {}
+        self._sent: dict[Path, tuple[str, Published]] = {}
 
     def shown(self, file: Path) -> list[Finding]:
         return [finding for finding, _ in self._sent.get(file, ("", ()))[1]]
@@ -65,7 +65,7 @@ class Publisher:
 
     def _findings(
         self, project: LiveProject, architecture: Architecture | None, path: str, file: Path
-    ) -> Shown:
+    ) -> Published:
         if not self._owns(file):
             return ()
         is_open = file in self._client.open_files
@@ -76,7 +76,7 @@ class Publisher:
         hidden = self._client.options.disable
         return tuple((each, _message(each, architecture)) for each in found if each.code not in hidden)
 
-    def _send(self, project: LiveProject, file: Path, shown: Shown) -> None:
+    def _send(self, project: LiveProject, file: Path, shown: Published) -> None:
         old_uri, old = self._sent.get(file, ("", ()))
         if not shown and not old:
             return

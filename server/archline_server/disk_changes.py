@@ -8,7 +8,7 @@ from pathlib import Path
 
 from archline.api.live import LiveProject
 from archline.api.system import is_below
-from archline_server.file_watcher import Plan, Watcher, changed_since, plan_for
+from archline_server.file_watcher import Watcher, WatchPlan, changed_since, plan_for
 
 POLL_SECONDS = 2.0
 _QUIET_SECONDS = 0.02
@@ -85,7 +85,7 @@ class DiskChanges:
             self._watcher.stop()
             self._watcher = None
 
-    def _plan(self, project: LiveProject) -> Plan:
+    def _plan(self, project: LiveProject) -> WatchPlan:
         plan = plan_for(project.root, project.folders())
         # The root's own parent is what tells of the root being moved or deleted.
         others = {project.root.parent, *(file.parent for file in project.configuration_files())}

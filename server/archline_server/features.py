@@ -14,10 +14,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from archline import VERSION
-from archline_server import actions, hovers, lenses, views
+from archline_server import code_actions, custom_requests, hovers, lenses
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
-from archline_server.sessions import Sessions
+from archline_server.routing import SessionRouter
 from archline_server.worker_client import Worker
 
 
@@ -42,13 +42,13 @@ def create_server(worker: Worker) -> LanguageServer:
     logging.getLogger("pygls").setLevel(logging.ERROR)
     server = LanguageServer("archline", VERSION, protocol_cls=_Protocol)
     client = Client(server)
-    sessions = Sessions(client, worker)
-    for register in (_lifecycle, _documents, _answers, _commands, _views):
+    sessions = SessionRouter(client, worker)
+    for register in (_lifecycle, _documents, _answers, _commands, _custom_requests):
         register(server, client, sessions)
     return server
 
 
-def _lifecycle(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+def _lifecycle(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         client.configure(params.initialization_options)
@@ -74,7 +74,7 @@ def _lifecycle(server: LanguageServer, client: Client, sessions: Sessions) -> No
                 session.republish()
 
 
-def _documents(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+def _documents(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
         uri, text = params.text_document.uri, params.text_document.text
@@ -98,12 +98,12 @@ def _documents(server: LanguageServer, client: Client, sessions: Sessions) -> No
             sessions.edit(document.file, None)
 
 
-def _answers(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+def _answers(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri = params.text_document.uri
         file = sessions.locate(uri)
-        titles = lenses.lenses(file) if file else sessions.recalled(uri)
+        titles = lenses.lenses(file) if file else sessions.cached_lenses(uri)
         return lenses.as_code_lenses(titles, uri, client.options.lenses)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
@@ -128,14 +128,14 @@ def _answers(server: LanguageServer, client: Client, sessions: Sessions) -> None
             sessions.locate(params.text_document.uri),
             client.documents.get(params.text_document.uri),
         )
-        offered = actions.actions(file, document, params) if file and document else []
+        offered = code_actions.actions(file, document, params) if file and document else []
         if client.capability("text_document.code_action.code_action_literal_support"):
             return list(offered)
         return [action.command for action in offered if action.command]
 
 
-def _commands(server: LanguageServer, client: Client, sessions: Sessions) -> None:
-    def shower(lens: str) -> Callable[[str], lenses.Listing | None]:
+def _commands(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
+    def list_command(lens: str) -> Callable[[str], lenses.Listing | None]:
         def show(uri: str) -> lenses.Listing | None:
             file = sessions.locate(uri)
             found = lenses.listing(file, lens) if file else None
@@ -147,21 +147,21 @@ def _commands(server: LanguageServer, client: Client, sessions: Sessions) -> Non
 
     for lens, command in lenses.COMMANDS.items():
         # A list can hold most of a project, and must not hold up a keystroke.
-        server.thread()(server.command(command)(shower(lens)))
+        server.thread()(server.command(command)(list_command(lens)))
 
-    @server.command(actions.ADD_TO_BASELINE)
+    @server.command(code_actions.ADD_TO_BASELINE)
     def add_to_baseline(uri: str, code: str, line: int) -> None:
         if file := sessions.locate(uri):
-            actions.accept(file, code, line)
+            code_actions.accept(file, code, line)
 
 
-def _views(server: LanguageServer, client: Client, sessions: Sessions) -> None:
+def _custom_requests(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
     @server.feature("archline/file")
     def file_summary(params: Any) -> object:
         if not isinstance(uri := getattr(params, "uri", None), str):
             raise JsonRpcInvalidParams("archline/file needs a uri")
         file = sessions.locate(uri)
-        return views.file_summary(file) if file else None
+        return custom_requests.file_summary(file) if file else None
 
     # These two cover the whole project, and so must not hold up a keystroke.
     @server.thread()
@@ -172,13 +172,13 @@ def _views(server: LanguageServer, client: Client, sessions: Sessions) -> None:
         session = (file and sessions.owner(file)) or min(
             sessions.all, key=lambda each: each.folder, default=None
         )
-        return views.map_view(session, bool(getattr(params, "page", False))) if session else None
+        return custom_requests.map_view(session, bool(getattr(params, "page", False))) if session else None
 
     @server.thread()
     @server.feature("archline/outline")
     def outline(_: Any) -> object:
         ordered = sorted(sessions.all, key=lambda session: session.folder)
-        return list(filter(None, map(views.outline, ordered))) or None
+        return list(filter(None, map(custom_requests.outline, ordered))) or None
 
 
 def _end_with(editor: int) -> None:

@@ -22,10 +22,10 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.EventsLostEvent),
 ]
 
-Plan = dict[Path, bool]  # The folders to watch, and whether with all that is below them.
+WatchPlan = dict[Path, bool]  # The folders to watch, and whether with all that is below them.
 
 
-def plan_for(root: Path, folders: Mapping[str, bool]) -> Plan:
+def plan_for(root: Path, folders: Mapping[str, bool]) -> WatchPlan:
     """Few recursive watches that avoid large ignored folders. `folders` tells which ones are entered."""
     large = [folder for folder, is_entered in folders.items() if not is_entered and _is_large(root / folder)]
     split = {above for folder in large for above in ancestors(folder)}
@@ -75,7 +75,7 @@ class Watcher(events.FileSystemEventHandler):
         self._alarm = _Alarm(on_failure)
         logging.getLogger("watchdog").addHandler(self._alarm)
 
-    def follow(self, plan: Plan) -> bool:
+    def follow(self, plan: WatchPlan) -> bool:
         """Returns whether any watch is new. A folder that was made again counts as another."""
         wanted = set()
         for folder, is_recursive in plan.items():

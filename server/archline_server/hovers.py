@@ -11,7 +11,7 @@ from archline.api.results import Span
 from archline.report.columns import printable
 from archline.report.file_summary import Fact, facts, import_fact
 from archline_server.documents import Text
-from archline_server.sessions import Located
+from archline_server.routing import AnalysedFile
 
 Section = tuple[str, list[Fact]]  # A file, and what is said of it.
 _MOST_TARGETS = 4
@@ -19,7 +19,7 @@ _MOST_TARGETS = 4
 _MARKUP = re.compile(r"[\\`*\[\]<>&$~|]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@")
 
 
-def hover(file: Located, text: Text, position: types.Position, as_markdown: bool) -> types.Hover | None:
+def hover(file: AnalysedFile, text: Text, position: types.Position, as_markdown: bool) -> types.Hover | None:
     architecture = file.session.architecture
     if architecture is None:
         return None
@@ -46,7 +46,7 @@ def hover(file: Located, text: Text, position: types.Position, as_markdown: bool
     return types.Hover(types.MarkupContent(kind, render(sections, as_markdown)), span)
 
 
-def own_section(file: Located) -> list[Section]:
+def own_section(file: AnalysedFile) -> list[Section]:
     return [(file.path, told)] if (told := _facts(file, file.path)) else []
 
 
@@ -60,13 +60,13 @@ def render(sections: list[Section], as_markdown: bool) -> str:
     )
 
 
-def _import(file: Located, architecture: Architecture, target: str, kind: Kind) -> Section:
+def _import(file: AnalysedFile, architecture: Architecture, target: str, kind: Kind) -> Section:
     source, position = architecture.position_of(file.path), architecture.position_of(target)
     edge = file.session.codebase.edges.get(file.path, {}).get(target)
     return target, [import_fact(kind, edge.weight if edge else 1, source, position), *_facts(file, target)]
 
 
-def _facts(file: Located, path: str) -> list[Fact]:
+def _facts(file: AnalysedFile, path: str) -> list[Fact]:
     architecture = file.session.architecture
     if architecture is None or (node := architecture.node(path)) is None:
         return []

@@ -12,14 +12,14 @@ from archline.api.analysis.architecture import Architecture
 from archline.api.system import cache_folder
 from archline.report.file_summary import lens_titles
 
-Titles = dict[str, dict[str, str]]  # By path from the folder, then by lens.
+LensTitles = dict[str, dict[str, str]]  # By path from the folder, then by lens.
 
 
 def _file(folder: Path) -> Path:
     return cache_folder() / "lenses" / sha256(os.fsencode(f"{VERSION} {folder}")).hexdigest()[:24]
 
 
-def remember(folder: Path, scope: str, architecture: Architecture, lenses: tuple[str, ...]) -> None:
+def save_lenses(folder: Path, scope: str, architecture: Architecture, lenses: tuple[str, ...]) -> None:
     prefix = scope and scope + "/"
     titles = {
         path.removeprefix(prefix): {
@@ -35,9 +35,9 @@ def remember(folder: Path, scope: str, architecture: Architecture, lenses: tuple
         _file(folder).write_bytes(sha256(data).digest() + data)
 
 
-def recall(folder: Path) -> Titles:
+def load_lenses(folder: Path) -> LensTitles:
     with suppress(OSError, msgspec.DecodeError):
         data = _file(folder).read_bytes()
         if sha256(data[32:]).digest() == data[:32]:
-            return msgspec.msgpack.decode(data[32:], type=Titles)
+            return msgspec.msgpack.decode(data[32:], type=LensTitles)
     return {}

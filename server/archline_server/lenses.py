@@ -8,7 +8,7 @@ from lsprotocol import types
 from archline.api.analysis.architecture import Architecture, FilePosition
 from archline.report.columns import counted
 from archline.report.file_summary import dependents_title, layer_title, lens_titles
-from archline_server.sessions import Located
+from archline_server.routing import AnalysedFile
 
 COMMANDS = {
     "cluster": "archline.showCluster",
@@ -31,11 +31,11 @@ class Listing(TypedDict):
     items: list[Item]
 
 
-def lenses(file: Located) -> dict[str, str]:
+def lenses(file: AnalysedFile) -> dict[str, str]:
     """The count of importers is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
     position = architecture.position_of(file.path) if architecture else None
-    titles = lens_titles(position) if position else file.session.recalled(file.project.root / file.path)
+    titles = lens_titles(position) if position else file.session.cached_lenses(file.project.root / file.path)
     titles = titles | {"dependents": dependents_title(file.importers, position)}
     return {lens: title for lens, title in titles.items() if lens in file.project.lenses}
 
@@ -48,7 +48,7 @@ def as_code_lenses(titles: dict[str, str], uri: str, wanted: Collection[str]) ->
     ]
 
 
-def listing(file: Located, lens: str) -> Listing | None:
+def listing(file: AnalysedFile, lens: str) -> Listing | None:
     if lens == "dependents":
         return _dependents(file)
     architecture = file.session.architecture
@@ -78,7 +78,7 @@ def summary(found: Listing) -> str:
     return f"{found['title']}. {', '.join(paths[:_NAMED_IN_A_MESSAGE])}" + f" and {rest:,} more" * (rest > 0)
 
 
-def _dependents(file: Located) -> Listing:
+def _dependents(file: AnalysedFile) -> Listing:
     codebase, items = file.session.codebase, []
     for source in sorted(codebase.importers.get(file.path, ())):
         if links := codebase.links_between(source, file.path):
@@ -92,5 +92,5 @@ def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[Fi
     return list(map(architecture.position, nodes))
 
 
-def _item(file: Located, path: str, line: int, detail: str) -> Item:
+def _item(file: AnalysedFile, path: str, line: int, detail: str) -> Item:
     return {"uri": file.uri_of(path), "path": path, "line": line, "detail": detail}

@@ -1,4 +1,4 @@
-"""One workspace folder, kept current at two speeds."""
+"""One workspace folder: its findings follow each edit, and its structure follows from the worker."""
 
 import gc
 import logging
@@ -19,8 +19,8 @@ from archline_server.client import Client
 from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_of
-from archline_server.lens_cache import Titles, recall
-from archline_server.worker_client import Brief, Outcome, Worker
+from archline_server.lens_cache import LensTitles, load_lenses
+from archline_server.worker_client import JobResult, JobSettings, Worker
 
 _WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
@@ -37,7 +37,7 @@ def _collect_everything() -> None:
 
 
 class Session:
-    """An edit to a source is judged at once, on the caller's thread. Whatever may take long, and any edit
+    """An edit to a source is checked at once, on the caller's thread. Whatever may take long, and any edit
     that arrives meanwhile, is done on the session's own. Requests read `codebase` and `architecture`.
     """
 
@@ -58,12 +58,12 @@ class Session:
         self._busy, self._wanted = threading.Lock(), threading.Event()
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
-        self._outcomes: list[Outcome | None] = []
+        self._results: list[JobResult | None] = []
         self._disk = DiskChanges(
             self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning)
         )
         self._loading = ExitStack()
-        self._recalled: Titles = {}
+        self._cached_lenses: LensTitles = {}
         self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
         self._failed_at = -inf
         self._needs_publishing = self._is_closed = self._has_worker_failed = False
@@ -82,9 +82,9 @@ class Session:
         document = self._client.open_files.get(file)
         return document.uri if document else uri_of(self.uri, self.folder, file)
 
-    def recalled(self, file: Path) -> dict[str, str]:
+    def cached_lenses(self, file: Path) -> dict[str, str]:
         """Its lenses at the last visit. There are none once the first analysis has ended."""
-        titles = self._recalled
+        titles = self._cached_lenses
         return titles.get("/".join(file.parts[len(self.folder.parts) :]), {}) if titles else {}
 
     def edit(self, file: Path, text: str | None) -> None:
@@ -112,8 +112,8 @@ class Session:
         self._wanted.set()
 
     def _work(self) -> None:
-        if recalled := recall(self.folder):
-            self._recalled = recalled
+        if cached_lenses := load_lenses(self.folder):
+            self._cached_lenses = cached_lenses
             self._client.announce_change(self.uri)
         while True:
             self._wanted.wait(POLL_SECONDS if self._disk.is_polling else None)
@@ -144,8 +144,8 @@ class Session:
                     self._tasks.pop(0)(project)
                 except ArchlineError as error:
                     self._tell_error(f"Archline: {error}")
-            while self._outcomes:
-                self._take_outcome(project, self._outcomes.pop(0))
+            while self._results:
+                self._take_result(project, self._results.pop(0))
             if self._needs_publishing:
                 self._needs_publishing = False
                 self._show(None)
@@ -196,12 +196,12 @@ class Session:
         assert project is not None
         if affected is not None:
             self.publisher.publish(project, self.architecture, affected)
-        entries, options, is_whole = project.take_changes()
+        nodes, options, is_whole = project.take_changes()
         self._loads += is_whole
-        if entries or options or is_whole:
+        if nodes or options or is_whole:
             lenses = project.lenses
-            brief = Brief(options, self.folder, project.scope.folder, lenses) if options else None
-            self._worker.submit(self._key, entries, brief, is_whole, self._receive)
+            settings = JobSettings(options, self.folder, project.scope.folder, lenses) if options else None
+            self._worker.submit(self._key, nodes, settings, is_whole, self._receive)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
             self.codebase, self._is_checked_anew = project.codebase, True
@@ -210,20 +210,20 @@ class Session:
         else:
             self.publisher.publish_problems(project, self.architecture)
 
-    def _receive(self, outcome: Outcome | None) -> None:
-        self._outcomes.append(outcome)
+    def _receive(self, result: JobResult | None) -> None:
+        self._results.append(result)
         self._wanted.set()
 
-    def _take_outcome(self, project: LiveProject, outcome: Outcome | None) -> None:
+    def _take_result(self, project: LiveProject, result: JobResult | None) -> None:
         self._loading.close()
-        had_failed, self._has_worker_failed = self._has_worker_failed, outcome is None
-        if outcome is None:
+        had_failed, self._has_worker_failed = self._has_worker_failed, result is None
+        if result is None:
             if not had_failed:
                 self._tell_error("Archline could not find the structure; see its log.")
             return
-        self.architecture, self._recalled = outcome.architecture, {}
+        self.architecture, self._cached_lenses = result.architecture, {}
         self._client.announce_change(self.uri)
-        project.set_fault("method", ArchlineError(*outcome.fault) if outcome.fault else None)
+        project.set_fault("method", ArchlineError(*result.fault) if result.fault else None)
         self.publisher.publish_all(project, self.architecture, is_checked_anew=False)
 
     def _guarded(self, step: Callable[[], None]) -> None:
@@ -238,7 +238,7 @@ class Session:
             was_working = (
                 self.architecture is not None and self._failed_at - failed_before > _SECONDS_OF_PROBATION
             )
-            self.project, self.architecture, self._recalled = None, None, {}
+            self.project, self.architecture, self._cached_lenses = None, None, {}
             self._worker.forget(self._key)
             self._loading.close()
             reason = str(error) if isinstance(error, ArchlineError) else f"{error!r}; see its log"

@@ -20,7 +20,7 @@ _MOST_ATTEMPTS = 3
 _log = logging.getLogger(__name__)
 
 
-class Brief(NamedTuple):
+class JobSettings(NamedTuple):
     """What the settings tell the worker."""
 
     options: "AnalysisOptions"
@@ -31,36 +31,36 @@ class Brief(NamedTuple):
 
 class Job(NamedTuple):
     key: int
-    entries: "dict[str, FileNode | None]"  # Those that changed. None for a file that is gone.
-    brief: Brief | None  # None if it has not changed.
+    nodes: "dict[str, FileNode | None]"  # Those that changed. None for a file that is gone.
+    settings: JobSettings | None  # None if it has not changed.
     is_whole: bool
     open_keys: frozenset[int]
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     architecture: "Architecture"
     fault: tuple[str, str | None, int | None] | None
 
 
-Receiver = Callable[[Outcome | None], None]  # None if the job keeps killing the worker.
+Receiver = Callable[[JobResult | None], None]  # None if the job keeps killing the worker.
 
 
-class _Assignment:
+class _Submission:
     """All that the worker should know of one project, and which part of it is still to be sent."""
 
     def __init__(self, receive: Receiver) -> None:
         self.receive = receive
-        self.entries: dict[str, FileNode] = {}
-        self.brief: Brief | None = None
+        self.nodes: dict[str, FileNode] = {}
+        self.settings: JobSettings | None = None
         self.unsent: set[str] = set()
-        self.is_brief_sent = self.is_known = False
+        self.are_settings_sent = self.is_known = False
 
     def next_job(self, key: int, open_keys: frozenset[int]) -> Job:
         is_whole = not self.is_known
-        entries = {path: self.entries.get(path) for path in (self.entries if is_whole else self.unsent)}
-        brief = self.brief if is_whole or not self.is_brief_sent else None
-        self.unsent, self.is_brief_sent, self.is_known = set(), True, True
-        return Job(key, entries, brief, is_whole, open_keys)
+        nodes = {path: self.nodes.get(path) for path in (self.nodes if is_whole else self.unsent)}
+        settings = self.settings if is_whole or not self.are_settings_sent else None
+        self.unsent, self.are_settings_sent, self.is_known = set(), True, True
+        return Job(key, nodes, settings, is_whole, open_keys)
 
 
 class Worker:
@@ -68,7 +68,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._process = start_module(_MODULE)
-        self._assignments: dict[int, _Assignment] = {}
+        self._submissions: dict[int, _Submission] = {}
         self._waiting: dict[int, None] = {}  # Keys, in order of arrival.
         self._needs_warming = False
         self._changed = threading.Condition()
@@ -83,32 +83,32 @@ class Worker:
     def submit(
         self,
         key: int,
-        entries: "dict[str, FileNode | None]",
-        brief: Brief | None,
+        nodes: "dict[str, FileNode | None]",
+        settings: JobSettings | None,
         is_whole: bool,
         receive: Receiver,
     ) -> None:
         with self._changed:
             if is_whole:
-                self._assignments[key] = _Assignment(receive)
-            if not (assignment := self._assignments.get(key)):
+                self._submissions[key] = _Submission(receive)
+            if not (submission := self._submissions.get(key)):
                 return
-            for path, entry in entries.items():
-                if entry != assignment.entries.get(path):
-                    assignment.unsent.add(path)
-                    if entry is None:
-                        del assignment.entries[path]
+            for path, node in nodes.items():
+                if node != submission.nodes.get(path):
+                    submission.unsent.add(path)
+                    if node is None:
+                        del submission.nodes[path]
                     else:
-                        assignment.entries[path] = entry
-            if brief and brief != assignment.brief:
-                assignment.brief, assignment.is_brief_sent = brief, False
-            if is_whole or assignment.unsent or not assignment.is_brief_sent:
+                        submission.nodes[path] = node
+            if settings and settings != submission.settings:
+                submission.settings, submission.are_settings_sent = settings, False
+            if is_whole or submission.unsent or not submission.are_settings_sent:
                 self._waiting[key] = None
                 self._changed.notify()
 
     def forget(self, key: int) -> None:
         with self._changed:
-            self._assignments.pop(key, None)
+            self._submissions.pop(key, None)
             self._waiting.pop(key, None)
 
     def _drive(self) -> None:
@@ -119,18 +119,18 @@ class Worker:
                 job, self._needs_warming = None, False
                 if self._waiting:
                     del self._waiting[key := next(iter(self._waiting))]
-                    assignment = self._assignments[key]
-                    job = assignment.next_job(key, frozenset(self._assignments))
+                    submission = self._submissions[key]
+                    job = submission.next_job(key, frozenset(self._submissions))
             try:
-                outcome = self._exchange(job)
+                result = self._exchange(job)
                 failures = 0
             except Exception:  # Bytes that are cut short or garbled can make pickle raise anything.
-                outcome, failures = None, failures + 1
+                result, failures = None, failures + 1
                 self._replace(job if failures < _MOST_ATTEMPTS else None)
-            if job and (outcome or failures >= _MOST_ATTEMPTS):
-                assignment.receive(outcome)
+            if job and (result or failures >= _MOST_ATTEMPTS):
+                submission.receive(result)
 
-    def _exchange(self, job: Job | None) -> Outcome | None:
+    def _exchange(self, job: Job | None) -> JobResult | None:
         assert self._process.stdin and self._process.stdout
         pickle.dump(job, self._process.stdin)
         self._process.stdin.flush()
@@ -143,7 +143,7 @@ class Worker:
         with suppress(OSError):
             self._process = start_module(_MODULE)
         with self._changed:
-            for assignment in self._assignments.values():
-                assignment.is_known = False
-            if to_retry and to_retry.key in self._assignments:
+            for submission in self._submissions.values():
+                submission.is_known = False
+            if to_retry and to_retry.key in self._submissions:
                 self._waiting[to_retry.key] = None

@@ -13,27 +13,27 @@ from archline.api.analysis.analyser import Analyser, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import LiveGraphs
 from archline.api.system import private_stdio
-from archline_server.lens_cache import remember
-from archline_server.worker_client import Brief, Job, Outcome
+from archline_server.lens_cache import save_lenses
+from archline_server.worker_client import Job, JobResult, JobSettings
 
-_WORTH_REMEMBERING = 600  # Files. Fewer are analysed about as soon as they could be recalled.
+_WORTH_CACHING = 600  # Files. Fewer are analysed about as soon as they could be read from the cache.
 _SECONDS_BETWEEN_WRITES = 300
 
 
-class _Project:
-    def __init__(self, brief: Brief) -> None:
-        self._analyser, self._brief, self._outline = Analyser(), brief, LiveGraphs()
+class _AnalysedProject:
+    def __init__(self, settings: JobSettings) -> None:
+        self._analyser, self._settings, self._graphs = Analyser(), settings, LiveGraphs()
         self._next_write = 0.0
 
-    def analyse(self, job: Job) -> Outcome:
-        self._brief = job.brief or self._brief
-        architecture = self._analyser.analyse(self._outline.update(job.entries), self._brief.options)
+    def analyse(self, job: Job) -> JobResult:
+        self._settings = job.settings or self._settings
+        architecture = self._analyser.analyse(self._graphs.update(job.nodes), self._settings.options)
         fault = self._analyser.fault
-        return Outcome(architecture, (fault.reason, fault.path, fault.line) if fault else None)
+        return JobResult(architecture, (fault.reason, fault.path, fault.line) if fault else None)
 
-    def remember(self, architecture: Architecture) -> None:
-        if len(architecture.graph.nodes) > _WORTH_REMEMBERING and time.monotonic() >= self._next_write:
-            remember(self._brief.folder, self._brief.scope, architecture, self._brief.lenses)
+    def save_lenses(self, architecture: Architecture) -> None:
+        if len(architecture.graph.nodes) > _WORTH_CACHING and time.monotonic() >= self._next_write:
+            save_lenses(self._settings.folder, self._settings.scope, architecture, self._settings.lenses)
             self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
 
@@ -53,19 +53,19 @@ def main() -> None:
         os.nice(5)  # Keystrokes come first.
     jobs: SimpleQueue[Job | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    projects: dict[int, _Project] = {}
+    projects: dict[int, _AnalysedProject] = {}
     while True:
         job = jobs.get()
         if job is None:
             warm_kernels()
             continue
         projects = {key: project for key, project in projects.items() if key in job.open_keys}
-        if job.is_whole and job.brief:
-            projects[job.key] = _Project(job.brief)
-        outcome = projects[job.key].analyse(job)
-        pickle.dump(outcome, replies)
+        if job.is_whole and job.settings:
+            projects[job.key] = _AnalysedProject(job.settings)
+        result = projects[job.key].analyse(job)
+        pickle.dump(result, replies)
         replies.flush()
-        projects[job.key].remember(outcome.architecture)
+        projects[job.key].save_lenses(result.architecture)
 
 
 if __name__ == "__main__":

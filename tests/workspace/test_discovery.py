@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from archline.graph.imports import Role
 from archline.workspace.discovery import Finder
-from archline.workspace.reading import LARGEST_SOURCE
+from archline.workspace.file_scan import LARGEST_SOURCE
 from tests.support import edges, git, open_workspace, write
 
 FILES = ["a.py", "b.py", "x/a.py", "x/b.py", "x/y/a.py", "x/y/x/b.py", "y/a.py", "y/x/a.py"]
@@ -122,7 +122,7 @@ def test_manifests_are_found_by_a_suffix_that_a_language_declares(tmp_path):
         from archline.languages import c
         c.LANGUAGE = replace(c.LANGUAGE, manifest_suffixes=(".vcxproj",))
         from archline.workspace.discovery import Finder
-        from archline.workspace.reading import scan
+        from archline.workspace.file_scan import scan
         finder = Finder(Path(sys.argv[1]))
         print(sorted(finder.walk()), finder.admits("new.vcxproj"), scan("app/shop.vcxproj", b"").facts)
     """

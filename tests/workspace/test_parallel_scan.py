@@ -5,8 +5,8 @@ from shutil import copytree
 import psutil
 import pytest
 
+from archline.workspace.file_scan import digest_of, read_file, scan
 from archline.workspace.parallel_scan import ParallelScan
-from archline.workspace.reading import digest_of, read_file, scan
 from tests.support import REPOSITORY, open_workspace, state, write
 
 pytestmark = pytest.mark.skipif(

@@ -31,8 +31,8 @@ from archline.settings.model import Settings
 from archline.settings.reading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, load_settings
 from archline.workspace import git
 from archline.workspace.base_revision import BaseRevision, editor_commits
+from archline.workspace.file_scan import read_file, text_of
 from archline.workspace.parallel_scan import Progress
-from archline.workspace.reading import read_file, text_of
 from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:

@@ -139,6 +139,9 @@ class Language(Struct, frozen=True, cache_hash=True):
 
     # Folders that sort files by kind, and so say nothing of what the files are for.
     layout_folders: tuple[str, ...] = ()  # Single names, such as `src` or `include`.
+    # Folders that convention puts above a project's own, so that no subsystem is named after one.
+    generic_folders: tuple[str, ...] = ()
+    domain_folders: tuple[str, ...] = ()  # The folder below one of these is named after a company.
     source_sets: str | None = None  # A regular expression for a run of them, such as `src/main/java/`.
 
     # A header belongs with the implementation file that has the same stem.

@@ -8,8 +8,8 @@ from archline.report.listing import first_lines, indented
 from archline.structure.difference import Cycles, Dependency, Difference, Shift
 
 Quote = Callable[[str], str]
-Item = tuple[str, list[str]]  # A line, and those beneath it.
-Section = tuple[str, list[Item]]
+Bullet = tuple[str, list[str]]  # A line, and those beneath it.
+TitledList = tuple[str, list[Bullet]]
 LineOf = Callable[[str, str], int | None]  # Of the import behind a present edge.
 
 _MOST_ITEMS = 12
@@ -67,7 +67,7 @@ def _no_line(source: str, target: str) -> None:
     return None
 
 
-def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[Section]:
+def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[TitledList]:
     sections = {
         "Subsystems": _subsystems(difference, quote),
         "New dependencies between subsystems": [
@@ -86,7 +86,7 @@ def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bo
             yield title, items if in_full else _shortened(items)
 
 
-def _subsystems(difference: Difference, quote: Quote) -> list[Item]:
+def _subsystems(difference: Difference, quote: Quote) -> list[Bullet]:
     lines = [
         *(f"{quote(name)} is new" for name in difference.added_subsystems),
         *(f"{quote(name)} is gone" for name in difference.removed_subsystems),
@@ -95,7 +95,7 @@ def _subsystems(difference: Difference, quote: Quote) -> list[Item]:
     return [(line, []) for line in lines]
 
 
-def _shortened(items: list[Item]) -> list[Item]:
+def _shortened(items: list[Bullet]) -> list[Bullet]:
     kept = [(head, first_lines(details, _MOST_DETAILS)) for head, details in items[:_MOST_ITEMS]]
     return kept if len(kept) == len(items) else [*kept, (f"and {len(items) - len(kept):,} more", [])]
 
@@ -105,20 +105,20 @@ def _import(source: str, target: str, quote: Quote, line_of: LineOf) -> str:
     return f"{quote(f'{source}:{line}' if line else source)} -> {quote(target)}"
 
 
-def _dependency(dependency: Dependency, quote: Quote, line_of: LineOf, if_mutual: str) -> Item:
+def _dependency(dependency: Dependency, quote: Quote, line_of: LineOf, if_mutual: str) -> Bullet:
     notes = ", ".join(["types only"] * dependency.type_only + [if_mutual] * dependency.mutual)
     head = f"{quote(dependency.source)} -> {quote(dependency.target)}" + (f" ({notes})" if notes else "")
     return head, [_import(source, target, quote, line_of) for source, target in dependency.imports]
 
 
-def _cycles(cycles: Cycles, quote: Quote, line_of: LineOf) -> list[Item]:
+def _cycles(cycles: Cycles, quote: Quote, line_of: LineOf) -> list[Bullet]:
     return [
         (_import(source, way_back[0], quote, line_of), ["and back: " + " -> ".join(map(quote, way_back))])
         for source, *way_back in cycles.chains
     ]
 
 
-def _shifts(shifts: Sequence[Shift], quote: Quote) -> list[Item]:
+def _shifts(shifts: Sequence[Shift], quote: Quote) -> list[Bullet]:
     paths: dict[tuple[str, str], list[str]] = {}
     for shift in shifts:
         paths.setdefault((shift.before, shift.after), []).append(quote(shift.path))

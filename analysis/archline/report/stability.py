@@ -2,7 +2,7 @@
 
 from archline.report.columns import aligned, counted
 from archline.report.listing import first_rows, section
-from archline.structure.stability import BINS, MEASURES, Condition, Spread, Study
+from archline.structure.stability import BINS, MEASURES, Condition, Distribution, Study
 
 _HEADINGS = ("precision/recall", "MoJo quality", "EdgeSim", "MeCl")
 _MOST_DRIFTING = 12
@@ -13,10 +13,10 @@ def stability_text(study: Study, search: str, in_full: bool) -> str:
     first = study.conditions[0]
     files = f"{counted(study.files, 'file')}, {len(study.special):,} of them special"
     means = [
-        [_title(condition), *(f"{s.mean:.1f} ± {s.deviation:4.1f}" for s in _spreads(condition))]
+        [_title(condition), *(f"{s.mean:.1f} ± {s.deviation:4.1f}" for s in _distributions(condition))]
         for condition in study.conditions
     ]
-    ranges = ["range, all files", *(f"{s.least:.1f} - {s.most:.1f}" for s in _spreads(first))]
+    ranges = ["range, all files", *(f"{s.least:.1f} - {s.most:.1f}" for s in _distributions(first))]
     drifting = [
         (f"{share:.0f}%", path, "special" if path in study.special else "")
         for path, share in first.drift.items()
@@ -36,7 +36,7 @@ def stability_text(study: Study, search: str, in_full: bool) -> str:
     )
 
 
-def _spreads(condition: Condition) -> list[Spread]:
+def _distributions(condition: Condition) -> list[Distribution]:
     return [condition.measures[name] for name in MEASURES]
 
 
@@ -47,7 +47,7 @@ def _title(condition: Condition) -> str:
 
 def _histogram(condition: Condition, pairs: int) -> list[str]:
     rows = [["%", *_HEADINGS]]
-    columns = [spread.histogram for spread in _spreads(condition)]
+    columns = [distribution.histogram for distribution in _distributions(condition)]
     used = [tens for tens in range(BINS) if any(column[tens] for column in columns)]
     for tens in range(used[-1], used[0] - 1, -1):
         bars = ["#" * -(-_BAR * column[tens] // pairs) + f" {column[tens]:,}" for column in columns]

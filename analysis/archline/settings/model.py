@@ -32,7 +32,7 @@ class Thresholds(SettingsTable, frozen=True):
 
 
 class LayerInference(SettingsTable, frozen=True):
-    """How layers and findings are inferred where no rule speaks."""
+    """How layers and findings are inferred where no rule applies."""
 
     method: Annotated[LayerMethod, Meta(description="The method whose layers are shown.")] = "structure"
     labels: Annotated[
@@ -61,8 +61,13 @@ class Settings(SettingsTable, frozen=True):
         tuple[str, ...],
         Meta(description="Folders to search for Python modules, before those that are found."),
     ] = ()
-    disable: Annotated[tuple[str, ...], Meta(description="The codes of findings to turn off.")] = ()
-    lenses: Annotated[tuple[Lens, ...], Meta(description="The lenses to show.")] = (
+    disable: Annotated[
+        tuple[str, ...],
+        Meta(description="The codes of findings to turn off. Errors in the settings stay on."),
+    ] = ()
+    lenses: Annotated[
+        tuple[Lens, ...], Meta(description="The lenses to show. `cluster` is the subsystem.")
+    ] = (
         "cluster",
         "layer",
         "dependents",

@@ -17,7 +17,7 @@ MEASURES = ("precision_recall", "mojo_quality", "edgesim", "mecl_min")
 BINS = 11  # Tens of percent, and 100 alone.
 
 
-class Spread(Struct, frozen=True):
+class Distribution(Struct, frozen=True):
     """How one measure is distributed over the pairs of runs."""
 
     mean: float
@@ -32,7 +32,7 @@ class Condition(Struct, frozen=True):
 
     special_removed: bool
     isomorphic: bool
-    measures: Mapping[str, Spread]
+    measures: Mapping[str, Distribution]
     drift: Mapping[str, float]  # The percentage of pairs of runs in which a file moves, highest first.
 
 
@@ -76,7 +76,7 @@ def study(
 
 def _compared(
     graph: Graph, runs: Sequence[Decomposition], tick: Callable[[], None]
-) -> tuple[dict[str, Spread], dict[str, float]]:
+) -> tuple[dict[str, Distribution], dict[str, float]]:
     scores = []
     moves: Counter[str] = Counter()
     for a, b in combinations(runs, 2):
@@ -92,7 +92,7 @@ def _compared(
     return spreads, {path: 100 * moves[path] / len(scores) for path in ranked}
 
 
-def _spread(values: Sequence[float]) -> Spread:
+def _spread(values: Sequence[float]) -> Distribution:
     counts = Counter(int(round(value, 9) // 10) for value in values)
     histogram = tuple(counts[tens] for tens in range(BINS))
-    return Spread(fmean(values), pstdev(values), min(values), max(values), histogram)
+    return Distribution(fmean(values), pstdev(values), min(values), max(values), histogram)

@@ -6,8 +6,8 @@ from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
 from archline.graph.paths import ancestors, join
 from archline.workspace import git
+from archline.workspace.file_scan import Content, digest_of, text_of
 from archline.workspace.frozen import FrozenWorkspace
-from archline.workspace.reading import Content, digest_of, text_of
 from archline.workspace.renames import Renames
 from archline.workspace.workspace import Workspace
 
@@ -45,7 +45,7 @@ class BaseRevision:
         unsaved = [path for path, digest in self._digests.items() if not digest and path not in self._earlier]
         self._unsaved = {path: workspace.text(path) for path in unsaved}
         self._renames = Renames({})
-        self._newcomers: set[str] = set()
+        self._added: set[str] = set()
         self.reference = Reference(self._codebase, {}, self._codebase.edges)
         self.update((), is_reshaped=True)
 
@@ -59,15 +59,15 @@ class BaseRevision:
         """Pair renamed files again. Returns whether that changed the reference."""
         then, now = self._codebase.edges.keys(), self._present.codebase.edges.keys()
         if is_reshaped:
-            self._newcomers = now - then
+            self._added = now - then
             if (gone := then - now) or self._renames.gone:
                 self._renames = Renames(self._texts(gone))
-        changed = self._newcomers.intersection(edited)
+        changed = self._added.intersection(edited)
         for path in changed:
             self._renames.forget(path)
         if not is_reshaped and not changed:
             return False
-        renames = self._renames.pair(self._newcomers, self._present.text) if self._renames.gone else {}
+        renames = self._renames.pair(self._added, self._present.text) if self._renames.gone else {}
         if renames == self.reference.renames:
             return False
         self.reference = Reference(self._codebase, renames, _renamed(self._codebase, renames))
@@ -82,10 +82,10 @@ class BaseRevision:
         """Earlier texts: from a file that still has the same bytes, else from git."""
         self._earlier.update({path: self._unsaved[path] for path in paths & self._unsaved.keys()})
         if unread := {path: self._digests.get(path) for path in paths - self._earlier.keys()}:
-            holders = {self._present_digest(path): path for path in self._newcomers}
+            added_by_digest = {self._present_digest(path): path for path in self._added}
             for path, digest in unread.items():
-                if digest in holders and digest:
-                    self._earlier[path] = self._present.text(holders[digest])
+                if digest in added_by_digest and digest:
+                    self._earlier[path] = self._present.text(added_by_digest[digest])
             for folder, owned in _by_repository(paths - self._earlier.keys(), self._present).items():
                 names = {
                     path: digest for path in owned if folder in self.commits and (digest := unread[path])

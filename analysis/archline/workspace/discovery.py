@@ -15,7 +15,7 @@ _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
 _INSTALLED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # A change to a file or folder of one of these names can change what is found in its folder.
-STEERING_NAMES = (".gitignore", ".git", *_ENVIRONMENT_MARKERS)
+CONTROL_FILES = (".gitignore", ".git", *_ENVIRONMENT_MARKERS)
 
 _IgnoreStack = tuple[IgnoreRules, ...]  # In order of precedence: that of the deepest folder first.
 
@@ -82,7 +82,7 @@ class Finder:
             if not isinstance(error, FileNotFoundError | NotADirectoryError):
                 self.unlisted[folder] = f"cannot be listed: {error.strerror}"
             return []
-        rules = self._rules[folder] = self._enter(folder, inherited, entries.keys() & STEERING_NAMES)
+        rules = self._rules[folder] = self._enter(folder, inherited, entries.keys() & CONTROL_FILES)
         if rules is None:
             return []
         inner = []
@@ -122,7 +122,7 @@ class Finder:
             inherited = self._inherited(folder)
             if inherited is None:
                 return None
-            control_files = {name for name in STEERING_NAMES if os.path.lexists(self._root / folder / name)}
+            control_files = {name for name in CONTROL_FILES if os.path.lexists(self._root / folder / name)}
             self._rules[folder] = self._enter(folder, inherited, control_files)
         return self._rules[folder]
 

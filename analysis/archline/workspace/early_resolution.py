@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from archline.workspace.parallel_scan import Readings
+from archline.workspace.parallel_scan import ScanResults
 from archline.workspace.query_cache import QueryCache
 from archline.workspace.resolver import resolved
 from archline.workspace.view import NotScannedYet, WorkspaceView
@@ -18,21 +18,21 @@ class EarlyResolution:
         self._view, self._cache, self._paths = view, cache, paths
         self._failures_ahead = 0
 
-    def take(self, readings: Readings) -> None:
+    def take(self, results: ScanResults) -> None:
         view = self._view
         if not view.is_scanning:
             view.is_scanning = True
             view.fill(dict.fromkeys(self._paths))
-        for path, reading in readings.items():
-            if self._failures_ahead < _MOST_FAILURES_AHEAD and reading and reading.facts:
-                view.put(path, reading, [])
+        for path, result in results.items():
+            if self._failures_ahead < _MOST_FAILURES_AHEAD and result and result.facts:
+                view.put(path, result, [])
                 try:
                     view.memo(resolved, path)
                     self._failures_ahead -= 1
                 except NotScannedYet:
                     self._failures_ahead += 1
 
-    def finish(self, readings: Readings) -> None:
+    def finish(self, results: ScanResults) -> None:
         self._view.is_scanning = False
-        if not all(reading and not reading.skipped for reading in readings.values()):
+        if not all(result and not result.skipped for result in results.values()):
             self._cache.forget()

@@ -16,10 +16,10 @@ from msgspec.structs import astuple
 
 from archline.graph.imports import Import
 from archline.languages.protocol import Facts
-from archline.workspace.reading import Reading, digest_of, read_file, scan
+from archline.workspace.file_scan import ScanResult, digest_of, read_file, scan
 
 Progress = Callable[[int, int], None]  # Files done, and in all.
-Readings = dict[str, Reading | None]
+ScanResults = dict[str, ScanResult | None]
 _BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads.
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
@@ -32,7 +32,7 @@ class _ScanJob(NamedTuple):
     with_digests: bool
     paths: list[str]
 
-    def scan(self, batch: slice) -> Readings:
+    def scan(self, batch: slice) -> ScanResults:
         contents = ((path, read_file(f"{self.root}/{path}")) for path in self.paths[batch])
         return {
             path: scan(path, content, digest_of(content) if self.with_digests else None)
@@ -46,7 +46,7 @@ class ParallelScan:
     def __init__(self, root: str, with_digests: bool) -> None:
         self._job = _ScanJob(root, with_digests, [])
         self._batches: deque[slice] = deque()
-        self._scanned: deque[Readings] = deque()
+        self._scanned: deque[ScanResults] = deque()
         self._workers: list[_ScanWorker] = []
         count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._most_workers = min(count - 1, _MOST_WORKERS)
@@ -60,10 +60,10 @@ class ParallelScan:
         self,
         paths: Sequence[str],
         progress: Progress | None,
-        meanwhile: Callable[[Readings], None] | None = None,
-    ) -> Readings:
+        meanwhile: Callable[[ScanResults], None] | None = None,
+    ) -> ScanResults:
         """While workers run, `meanwhile` is given each scanned batch, before this process scans another."""
-        readings: Readings = dict.fromkeys(paths)
+        results: ScanResults = dict.fromkeys(paths)
         batches, scanned = self._batches, self._scanned
         self._job.paths.extend(paths)
         size = min(max(len(paths) // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
@@ -74,7 +74,7 @@ class ParallelScan:
             if progress:
                 progress(max(len(paths) - len(batches) * size, 0), len(paths))
             if scanned:
-                readings.update(done := scanned.popleft())
+                results.update(done := scanned.popleft())
                 if meanwhile and self._workers:
                     meanwhile(done)
             elif batch := _take(batches.popleft):
@@ -88,8 +88,8 @@ class ParallelScan:
         for worker in self._workers:
             scanned.extend(map(self._job.scan, worker.finish()))
         for done in scanned:
-            readings.update(done)
-        return readings
+            results.update(done)
+        return results
 
     def _start_workers(self, wanted: int) -> bool:
         """Start workers until there are this many, or the most allowed. Returns whether any was started."""
@@ -106,7 +106,7 @@ class ParallelScan:
 class _ScanWorker:
     """A worker process, and the thread that sends it batches and collects its results."""
 
-    def __init__(self, job: _ScanJob, batches: deque[slice], scanned: deque[Readings]) -> None:
+    def __init__(self, job: _ScanJob, batches: deque[slice], scanned: deque[ScanResults]) -> None:
         from threading import Event, Thread
 
         self.may_begin = Event()
@@ -164,23 +164,23 @@ def _take(pop: Callable[[], slice]) -> slice | None:
         return None
 
 
-def _packed(readings: Readings) -> tuple[list[Any], list[Any]]:
+def _packed(results: ScanResults) -> tuple[list[Any], list[Any]]:
     """Results in the form in which a worker sends them. Imports go as columns, which pickle much faster."""
     imports: list[Import] = []
     rest: list[Any] = []
-    for reading in readings.values():
-        if reading and reading.facts:
-            imports += reading.facts.imports
-            rest.append((len(reading.facts.imports), astuple(reading.facts)[1:], reading.digest))
+    for result in results.values():
+        if result and result.facts:
+            imports += result.facts.imports
+            rest.append((len(result.facts.imports), astuple(result.facts)[1:], result.digest))
         else:
-            rest.append(reading)
+            rest.append(result)
     return list(zip(*map(astuple, imports), strict=True)), rest
 
 
-def _unpacked(columns: list[Any], rest: list[Any]) -> list[Reading | None]:
+def _unpacked(columns: list[Any], rest: list[Any]) -> list[ScanResult | None]:
     imports = map(Import, *columns) if columns else iter(())
     return [
-        Reading(Facts(tuple(islice(imports, each[0])), *each[1]), None, each[2])
+        ScanResult(Facts(tuple(islice(imports, each[0])), *each[1]), None, each[2])
         if type(each) is tuple
         else each
         for each in rest

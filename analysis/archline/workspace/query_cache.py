@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 Query = Callable[..., Any]
-Key = tuple[Any, ...]  # A query, then its arguments.
+QueryKey = tuple[Any, ...]  # A query, then its arguments.
 Complaint = tuple[str, int, str]  # Path, line and message.
 _MISSING = object()
 
@@ -33,7 +33,7 @@ class _CachedQuery:
 
     __slots__ = ("answer", "changed", "checked", "inputs", "is_held", "key", "readers")
 
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: QueryKey) -> None:
         self.key = key
         self.answer: Any = _MISSING
         self.inputs: tuple[_CachedQuery, ...] = ()
@@ -67,14 +67,14 @@ class TrackingQueryCache:
 
     def __init__(self, view: object) -> None:
         self._view = view
-        self._nodes: dict[Key, _CachedQuery] = {}
+        self._nodes: dict[QueryKey, _CachedQuery] = {}
         self._running: _CachedQuery | None = None
         self._read_so_far: list[_CachedQuery] = []
         self._revision = 0
         self._is_updating = False
         self._to_update: list[_CachedQuery] = []
         self._maybe_unread: list[_CachedQuery] = []
-        self._changed: list[Key] = []
+        self._changed: list[QueryKey] = []
         self._complaints_by_node: dict[_CachedQuery, list[Complaint]] = {}
 
     def ask(self, *key: Any) -> Any:
@@ -99,11 +99,11 @@ class TrackingQueryCache:
             node.is_held = False
             self._maybe_unread.append(node)
 
-    def arguments_of(self, query: Query) -> list[Any]:
-        """The first argument of each cached call of this query."""
-        return [key[1] for key in self._nodes if key[0] is query]
+    def answers_of(self, query: Query) -> dict[Any, Any]:
+        """The cached answers of a query that takes one argument, by that argument."""
+        return {key[1]: node.answer for key, node in self._nodes.items() if key[0] is query}
 
-    def settle(self, stale: Iterable[Key]) -> list[Key]:
+    def settle(self, stale: Iterable[QueryKey]) -> list[QueryKey]:
         """Rerun these queries, which read state that has changed, and all that this affects.
 
         Returns the held queries whose answers are now different.

@@ -1,4 +1,4 @@
-"""Keeps a codebase in step with the readings of its files."""
+"""Keeps a codebase in step with what was scanned from its files."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Link, Targets, edges_of
 from archline.languages.registry import reader_of
-from archline.workspace.query_cache import Key, TrackingQueryCache
-from archline.workspace.reading import Reading
+from archline.workspace.file_scan import ScanResult
+from archline.workspace.query_cache import QueryKey, TrackingQueryCache
 from archline.workspace.roles import Roles
 from archline.workspace.view import FileIndex, WorkspaceView
 
@@ -17,7 +17,7 @@ Followed = tuple[Targets, str]
 
 
 class Resolver:
-    """A cold run is one update that adds every file, so the two cannot differ in logic."""
+    """A first run is one update that adds every file, so it cannot differ in logic from later updates."""
 
     def __init__(self, view: WorkspaceView) -> None:
         self.view = view
@@ -25,24 +25,24 @@ class Resolver:
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
         self._roles = Roles()
 
-    def update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
+    def update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
         view, codebase = self.view, self.codebase
-        stale: list[Key] = [(FileIndex.text_of, path) for path in other_texts]
+        stale: list[QueryKey] = [(FileIndex.text_of, path) for path in other_texts]
         gone, scanned = [], {}
-        for path, reading in readings.items():
-            view.put(path, reading, stale)
-            if reading and reading.facts:
-                scanned[path] = reading.facts
-                self._roles.add(path, reading.facts.generated)
+        for path, result in results.items():
+            view.put(path, result, stale)
+            if result and result.facts:
+                scanned[path] = result.facts
+                self._roles.add(path, result.facts.generated)
             elif path in codebase.edges:
                 gone.append(path)
-        woken = self._settle(stale, gone)
+        resolved_differently = self._update_cache(stale, gone)
         edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
         for path in gone:
             self._remove(path)
         touched, reshaped = set(gone), set(gone)
-        for path in [*scanned, *sorted(woken.difference(scanned))]:
+        for path in [*scanned, *sorted(resolved_differently.difference(scanned))]:
             self._relink(path, touched, edges_before, reshaped)
         for path, facts in scanned.items():
             if codebase.comments.get(path, ()) != facts.comments:
@@ -58,7 +58,7 @@ class Resolver:
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
 
-    def _settle(self, stale: list[Key], gone: list[str]) -> set[str]:
+    def _update_cache(self, stale: list[QueryKey], gone: list[str]) -> set[str]:
         """The files, among those that were there before, that now resolve differently."""
         cache = self.view.cache
         if not isinstance(cache, TrackingQueryCache):

@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
-from archline.workspace.query_cache import Key, QueryCache, TrackingQueryCache
-from archline.workspace.reading import Reading
+from archline.workspace.file_scan import ScanResult
+from archline.workspace.query_cache import QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
 FactsByPath = Mapping[str, Facts | None]  # A manifest has none.
@@ -85,10 +85,10 @@ class FileIndex:
         for path in facts:
             self._update_folders(path, True, [])
 
-    def put(self, path: str, reading: Reading | None, stale: list[Key]) -> None:
+    def put(self, path: str, result: ScanResult | None, stale: list[QueryKey]) -> None:
         """Add, replace or remove a file, and add to `stale` the lookups whose answers may have changed."""
         was_there, before = path in self._facts, self._facts.get(path)
-        is_there, after = bool(reading and not reading.skipped), reading.facts if reading else None
+        is_there, after = bool(result and not result.skipped), result.facts if result else None
         if is_there:
             self._facts[path] = after
         elif was_there:
@@ -105,7 +105,7 @@ class FileIndex:
                 _set_membership(self._by_key, key, path, key in new)
                 stale.append((FileIndex.providers_of, key))
 
-    def _update_folders(self, path: str, is_there: bool, stale: list[Key]) -> None:
+    def _update_folders(self, path: str, is_there: bool, stale: list[QueryKey]) -> None:
         """A folder comes with its first file, and goes with its last."""
         while path:
             path, _, name = path.rpartition("/")

@@ -9,12 +9,20 @@ from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, normalised, parent
 from archline.languages.protocol import MINIFIED
 from archline.settings.model import Settings
-from archline.workspace.discovery import STEERING_NAMES, Finder
+from archline.workspace.discovery import CONTROL_FILES, Finder
 from archline.workspace.early_resolution import EarlyResolution
+from archline.workspace.file_scan import (
+    LARGEST_MANIFEST,
+    Content,
+    ScanResult,
+    digest_of,
+    read_file,
+    scan,
+    text_of,
+)
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
-from archline.workspace.reading import LARGEST_MANIFEST, Content, Reading, digest_of, read_file, scan, text_of
 from archline.workspace.resolver import Resolver
 from archline.workspace.view import FileIndex, WorkspaceView
 
@@ -46,10 +54,10 @@ class Workspace:
         self.resolver = Resolver(view)
         buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
         early = EarlyResolution(view, view.cache, paths) if isinstance(view.cache, QueryCache) else None
-        readings = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
+        results = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
         if early:
-            early.finish(readings)
-        self._update(readings | buffered)
+            early.finish(results)
+        self._update(results | buffered)
 
     @property
     def codebase(self) -> Codebase:
@@ -67,10 +75,10 @@ class Workspace:
     def text(self, path: str) -> str | None:
         return _text(self.root, self._overlay, path)
 
-    def consulted(self) -> list[str]:
-        """The files whose text resolution has asked for, there or not."""
+    def consulted(self) -> dict[str, str | None]:
+        """The files that resolution has asked for, each with the text that it got, if any."""
         cache = self.resolver.view.cache
-        return cache.arguments_of(FileIndex.text_of) if isinstance(cache, TrackingQueryCache) else []
+        return cache.answers_of(FileIndex.text_of) if isinstance(cache, TrackingQueryCache) else {}
 
     def edit(self, path: str, text: str | None) -> Change:
         """Lay an editor's text over a file, or with None, take it away."""
@@ -82,7 +90,7 @@ class Workspace:
 
     def refresh(self, paths: Iterable[str]) -> Change:
         """Catch up with the disk at these files and folders, which may be gone. "" is everything."""
-        named = {parent(path) if basename(path) in STEERING_NAMES else path for path in paths}
+        named = {parent(path) if basename(path) in CONTROL_FILES else path for path in paths}
         folders = {path for path in named if self._is_or_was_folder(path)}
         folders = {folder for folder in folders if folders.isdisjoint(ancestors(folder))}
         files = {path for path in named - folders if folders.isdisjoint(ancestors(path))}
@@ -94,7 +102,7 @@ class Workspace:
             files.update(
                 p for p in (*self.digests, *self._overlay, *self.consulted()) if p.startswith(prefixes)
             )
-        readings: dict[str, Reading | None] = {}
+        results: dict[str, ScanResult | None] = {}
         for path in sorted(files | found):
             content = (
                 _content(self.root, self._overlay, path)
@@ -105,8 +113,8 @@ class Workspace:
             if (digest is None or digest != self.digests.get(path)) and (
                 content is not None or path in self.digests
             ):
-                readings[path] = scan(path, content, digest)
-        return self._update(readings, files)
+                results[path] = scan(path, content, digest)
+        return self._update(results, files)
 
     def freeze(self) -> FrozenWorkspace:
         """The present state."""
@@ -114,7 +122,7 @@ class Workspace:
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
             return FrozenWorkspace(self.codebase, self.skipped, self.complaints(), self.text, lambda: view)
         facts, root, source_roots, aliases = view.all_facts(), self.root, view.source_roots, self._aliases
-        text = partial(_text, root, self._overlay | {path: self.text(path) for path in self.consulted()})
+        text = partial(_text, root, self._overlay | self.consulted())
 
         def make_view() -> WorkspaceView:
             copy = WorkspaceView(root.as_posix(), source_roots, text, aliases, is_live=False)
@@ -130,16 +138,18 @@ class Workspace:
         """
         resolver, view = self.resolver, self.resolver.view
         present, overlay, skipped = self.codebase, self._overlay, self._skipped
-        restored = {path: Reading(view.facts_of(path)) if view.has_file(path) else None for path in contents}
-        readings = {
+        restored = {
+            path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in contents
+        }
+        results = {
             path: scan(path, content) for path, content in contents.items() if self.finder.admits(path)
         }
         try:
             # Others may be reading the present codebase, so both ways are made on a copy of it.
             resolver.codebase = present.copy()
             self._overlay, self._skipped = overlay | dict(contents), dict(skipped)
-            self._note_skipped(readings)
-            resolver.update(readings, contents)
+            self._note_skipped(results)
+            resolver.update(results, contents)
             return self.freeze()
         finally:
             self._overlay, self._skipped = overlay, skipped
@@ -152,19 +162,19 @@ class Workspace:
     def _is_changed_link(self, path: str) -> bool:
         return self.finder.alias_of(path) != self._aliases.get(path)
 
-    def _update(self, readings: Mapping[str, Reading | None], other_texts: Iterable[str] = ()) -> Change:
-        for path, reading in readings.items():
-            if reading is None:
+    def _update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
+        for path, result in results.items():
+            if result is None:
                 self.digests.pop(path, None)
             else:
-                self.digests[path] = reading.digest
-        self._note_skipped(readings)
-        return self.resolver.update(readings, other_texts)
+                self.digests[path] = result.digest
+        self._note_skipped(results)
+        return self.resolver.update(results, other_texts)
 
-    def _note_skipped(self, readings: Mapping[str, Reading | None]) -> None:
-        for path in self._skipped.keys() & readings.keys():
+    def _note_skipped(self, results: Mapping[str, ScanResult | None]) -> None:
+        for path in self._skipped.keys() & results.keys():
             del self._skipped[path]
-        self._skipped.update((path, each.skipped) for path, each in readings.items() if each and each.skipped)
+        self._skipped.update((path, each.skipped) for path, each in results.items() if each and each.skipped)
 
 
 def surprising_skips(skipped: Mapping[str, str]) -> list[tuple[str, str]]:

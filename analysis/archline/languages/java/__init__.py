@@ -15,6 +15,8 @@ LANGUAGE = Language(
     harmless_cycles=True,
     module_separator=".",
     folder_files=("package-info.java", "module-info.java"),
+    generic_folders=("main", "java", "io", "net"),
+    domain_folders=("com", "org"),
     source_sets=r"src/(?:main|test)/(?:java\d*|kotlin|scala)/",
     archive_suffixes=(".jar", ".war", ".ear"),
 )

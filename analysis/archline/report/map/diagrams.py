@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
+import networkx
 from msgspec import Struct
 
 from archline.api.analysis.stack import Part, Stack
@@ -22,7 +23,7 @@ _RED = "#d0302b"
 _GREY = "#8a919c"
 
 
-class _Layer(Struct, frozen=True):
+class _Band(Struct, frozen=True):
     label: str  # Empty if it would only repeat the name of its one box.
     boxes: Sequence[int]
     note: str  # Counts the parts that have no box.
@@ -30,10 +31,10 @@ class _Layer(Struct, frozen=True):
 
 class _Picture(Struct, frozen=True):
     boxes: Sequence[Sequence[str]]  # The lines of each, from the top down. Pairs are positions in this.
-    layers: Sequence[_Layer]
+    layers: Sequence[_Band]
     sound: Sequence[NodePair]
     wrong: Mapping[NodePair, int]
-    struts: Sequence[NodePair]  # Unseen links that keep each level above the next.
+    spacers: Sequence[NodePair]  # Unseen links that keep each level above the next.
 
 
 def map_mermaid(overview: Overview) -> str:
@@ -50,8 +51,8 @@ def map_mermaid(overview: Overview) -> str:
             lines.append(f"    style rest{number} fill:none,stroke:{_GREY},stroke-dasharray:3")
         lines += ["  end", f"  style layer{number} fill:{_GREY}1a,stroke:none"]
     lines += [f"  n{a} --> n{b}" for a, b in picture.sound]
-    lines += [f"  n{a} ~~~ n{b}" for a, b in picture.struts]
-    first = len(picture.sound) + len(picture.struts)
+    lines += [f"  n{a} ~~~ n{b}" for a, b in picture.spacers]
+    first = len(picture.sound) + len(picture.spacers)
     lines += [f'  n{a} -. "{count} {overview.term}" .-> n{b}' for (a, b), count in picture.wrong.items()]
     if picture.wrong:
         numbers = ",".join(str(first + at) for at in range(len(picture.wrong)))
@@ -78,7 +79,7 @@ def map_dot(overview: Overview, name: str) -> str:
         heading = f'label={_dot_text(layer.label)}; style="rounded,filled"; color="#eef1f5";'
         lines += [f"  subgraph cluster_{number} {{", *(f"    {line}" for line in (heading, *boxes)), "  }"]
     lines += [f"  n{a} -> n{b};" for a, b in picture.sound]
-    lines += [f"  n{a} -> n{b} [style=invis, weight=0];" for a, b in picture.struts]
+    lines += [f"  n{a} -> n{b} [style=invis, weight=0];" for a, b in picture.spacers]
     style = f'style=dashed, color="{_RED}", fontcolor="{_RED}", constraint=false'
     lines += [
         f'  n{a} -> n{b} [label=" {n} {overview.term}", {style}];' for (a, b), n in picture.wrong.items()
@@ -115,8 +116,8 @@ def _picture(overview: Overview) -> _Picture:
     most = _MOST_LINKS_OUT if is_partial else None
     sound = _reduced([pair for own in downward.values() for pair in own[:most] if pair not in wrong])
     boxes = [_lines_of(overview, parts[number]) for number in box_of]
-    struts = sorted(set(_struts(rows, sound)).difference(sound))
-    return _Picture(boxes, list(_layers(overview, box_of)), sound, wrong, struts)
+    spacers = sorted(set(_spacers(rows, sound)).difference(sound))
+    return _Picture(boxes, list(_layers(overview, box_of)), sound, wrong, spacers)
 
 
 def _chosen(stack: Stack) -> list[int]:
@@ -137,7 +138,7 @@ def _lines_of(overview: Overview, part: Part) -> list[str]:
     return [part.name] if overview.of_files else [part.name, counted(len(part.nodes), "file")]
 
 
-def _layers(overview: Overview, box_of: Mapping[int, int]) -> Iterator[_Layer]:
+def _layers(overview: Overview, box_of: Mapping[int, int]) -> Iterator[_Band]:
     parts, label_of = overview.stack.parts, overview.stack.label
     for label, run in groupby(box_of, key=lambda number: label_of(parts[number].row)):
         numbers = list(run)
@@ -145,21 +146,15 @@ def _layers(overview: Overview, box_of: Mapping[int, int]) -> Iterator[_Layer]:
         rest = [part for number, part in enumerate(parts) if part.row in rows and number not in box_of]
         is_echo = not rest and not numbers[1:] and label.rpartition(".")[2] == parts[numbers[0]].name
         note = f"and {overview.fold_label(rest)}" if rest else ""
-        yield _Layer("" if is_echo else label, [box_of[number] for number in numbers], note)
+        yield _Band("" if is_echo else label, [box_of[number] for number in numbers], note)
 
 
 def _reduced(downward: Sequence[NodePair]) -> list[NodePair]:
-    """Without the links that others imply. Each goes from a lower number to a higher."""
-    reach: dict[int, set[int]] = {}
-    kept = []
-    for source, target in sorted(downward, key=lambda pair: (-pair[0], pair[1])):
-        if target not in reach.setdefault(source, set()):
-            reach[source] |= {target, *reach.get(target, ())}
-            kept.append((source, target))
-    return sorted(kept)
+    """Without the links that others imply."""
+    return sorted(networkx.transitive_reduction(networkx.DiGraph(downward)).edges)
 
 
-def _struts(rows: Sequence[int], sound: Sequence[NodePair]) -> Iterator[NodePair]:
+def _spacers(rows: Sequence[int], sound: Sequence[NodePair]) -> Iterator[NodePair]:
     levels = [list(run) for _, run in groupby(range(len(rows)), key=rows.__getitem__)]
     for above, below in pairwise(levels):
         lowest = [a for a in above if not any((a, other) in sound for other in above)]

@@ -4,14 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence, Set
 
 from archline.graph.paths import ancestors, basename, parent
+from archline.languages.registry import LANGUAGES
 from archline.structure.clustering.subsystems.folder_cut import FolderTree
 from archline.structure.clustering.subsystems.node_names import distinct_words, singular, words
 
 TOP_LEVEL = "top level"
 
-_DOMAINS = frozenset({"com", "org"})  # The folder below one of these is named after a company.
+_DOMAINS = frozenset(name for language in LANGUAGES for name in language.domain_folders)
 # Folders that are there by convention. Nobody calls a subsystem by one.
-_GENERIC_FOLDERS = _DOMAINS | {"apps", "io", "java", "lib", "libs", "main", "net", "packages"}
+_GENERIC_FOLDERS = _DOMAINS.union(
+    ("apps", "lib", "libs", "packages"), *(language.generic_folders for language in LANGUAGES)
+)
 _LONGEST_TWO_PART_NAME = 40
 
 

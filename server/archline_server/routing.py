@@ -11,7 +11,7 @@ from archline_server.session import Session
 from archline_server.worker_client import Worker
 
 
-class Located(NamedTuple):
+class AnalysedFile(NamedTuple):
     """An analysed file."""
 
     session: Session
@@ -26,7 +26,7 @@ class Located(NamedTuple):
         return self.session.uri_of(self.project.root / path)
 
 
-class Sessions:
+class SessionRouter:
     def __init__(self, client: Client, worker: Worker) -> None:
         self._client, self._worker = client, worker
         self.all: list[Session] = []  # The deepest folder first. It is replaced, as other threads read it.
@@ -60,16 +60,16 @@ class Sessions:
         for session in self.all:
             session.edit(file, text)
 
-    def recalled(self, uri: str) -> dict[str, str]:
+    def cached_lenses(self, uri: str) -> dict[str, str]:
         file = file_of(uri)
         session = self.owner(file) if file else None
-        return session.recalled(file) if session and file else {}
+        return session.cached_lenses(file) if session and file else {}
 
-    def locate(self, uri: str) -> Located | None:
+    def locate(self, uri: str) -> AnalysedFile | None:
         document = self._client.documents.get(uri)
         file = document.file if document else file_of(uri)
         session = file and self.owner(file)
         if not file or not session or not (project := session.project):
             return None
         path = project.path_of(file)
-        return Located(session, project, path) if path and path in session.codebase.edges else None
+        return AnalysedFile(session, project, path) if path and path in session.codebase.edges else None

@@ -6,13 +6,13 @@ from archline.api.live import LiveProject
 from archline.api.quick_fixes import add_to_baseline, can_baseline, ignore_edit
 from archline.api.results import Finding
 from archline_server.documents import Document
-from archline_server.sessions import Located
+from archline_server.routing import AnalysedFile
 
 ADD_TO_BASELINE = "archline.addToBaseline"
 _REASON = "reason goes here"
 
 
-def actions(file: Located, document: Document, params: types.CodeActionParams) -> list[types.CodeAction]:
+def actions(file: AnalysedFile, document: Document, params: types.CodeActionParams) -> list[types.CodeAction]:
     first, last = params.range.start.line, params.range.end.line
     offered: dict[str, types.CodeAction] = {}
     for finding in file.session.publisher.shown(document.file):
@@ -29,7 +29,7 @@ def actions(file: Located, document: Document, params: types.CodeActionParams) -
     return list(offered.values())
 
 
-def accept(file: Located, code: str, line: int) -> None:
+def accept(file: AnalysedFile, code: str, line: int) -> None:
     def add(project: LiveProject) -> None:
         for finding in project.findings_in(file.path):
             if (finding.code, finding.span.line) == (code, line) and can_baseline(finding):

@@ -3,21 +3,57 @@
 from collections import defaultdict
 from concurrent.futures import Future
 from statistics import fmean
+from typing import TYPE_CHECKING, TypedDict
 
 from archline.api.live import Codebase, LiveProject
 from archline.api.results import Finding
 from archline_server.hovers import own_section, render
+from archline_server.routing import AnalysedFile
 from archline_server.session import Session
-from archline_server.sessions import Located
 
-_Still = tuple[Codebase, list[Finding], bool]
+if TYPE_CHECKING:
+    from archline.report.map.page import MapData
+
+_MapInput = tuple[Codebase, list[Finding], bool]
 _LONGEST_WAIT = 120  # Seconds.
-_MOST_FILES_CHECKED = (
-    2500  # Above this, listing the old findings would hold up edits. The map estimates them.
-)
+# In a larger project, listing the old findings would hold up edits, so the map estimates them.
+_MOST_FILES_CHECKED = 2500
 
 
-def file_summary(file: Located) -> dict[str, object] | None:
+# The results, as docs/protocol.md describes them.
+class FileInfo(TypedDict):
+    path: str
+    subsystem: str
+    layer: str | None
+    level: int | None
+    levels: int
+    dependents: int
+    summary: str
+
+
+class OutlineSubsystem(TypedDict):
+    name: str
+    files: list[str]
+
+
+class OutlineLayer(TypedDict):
+    name: str
+    subsystems: list[OutlineSubsystem]
+
+
+class Outline(TypedDict):
+    name: str
+    uri: str
+    layers: list[OutlineLayer]
+
+
+class MapView(TypedDict):
+    uri: str
+    map: "MapData"
+    html: str | None
+
+
+def file_summary(file: AnalysedFile) -> FileInfo | None:
     architecture = file.session.architecture
     if architecture is None or (position := architecture.position_of(file.path)) is None:
         return None
@@ -32,7 +68,7 @@ def file_summary(file: Located) -> dict[str, object] | None:
     }
 
 
-def outline(session: Session) -> dict[str, object] | None:
+def outline(session: Session) -> Outline | None:
     architecture, project = session.architecture, session.project
     if architecture is None or project is None:
         return None
@@ -42,7 +78,7 @@ def outline(session: Session) -> dict[str, object] | None:
         layer, level, levels = architecture.layer_of(node)
         files[layer or "tests"][architecture.subsystems[node]].append(path)
         heights[layer or "tests"].append((level or 0) / max(levels, 1))
-    layers = [
+    layers: list[OutlineLayer] = [
         {
             "name": layer,
             "subsystems": [{"name": n, "files": paths} for n, paths in sorted(files[layer].items())],
@@ -52,20 +88,20 @@ def outline(session: Session) -> dict[str, object] | None:
     return {"name": session.folder.name, "uri": session.uri_of(project.root), "layers": layers}
 
 
-def map_view(session: Session, with_page: bool) -> dict[str, object] | None:
+def map_view(session: Session, with_page: bool) -> MapView | None:
     from archline.report.map.page import map_data, page_html
 
     architecture, project = session.architecture, session.project
     if architecture is None or project is None:
         return None
-    taken: Future[_Still] = Future()
-    session.later(lambda project: taken.set_result(_still(project)))
+    taken: Future[_MapInput] = Future()
+    session.later(lambda project: taken.set_result(_map_input(project)))
     codebase, findings, is_checked = taken.result(_LONGEST_WAIT)
     data = map_data(architecture, codebase, session.folder.name, findings=findings, is_checked=is_checked)
     return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}
 
 
-def _still(project: LiveProject) -> _Still:
+def _map_input(project: LiveProject) -> _MapInput:
     """The files, their findings, and whether the old ones are among those."""
     codebase = project.codebase.copy()
     if len(codebase.edges) > _MOST_FILES_CHECKED:

@@ -17,7 +17,7 @@ _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 Content = bytes | str | Unreadable | None
 
 
-class Reading(Struct, frozen=True, gc=False):
+class ScanResult(Struct, frozen=True, gc=False):
     """The result of scanning a file. A source has facts, a skipped file a reason, and a manifest neither."""
 
     facts: Facts | None = None
@@ -60,12 +60,12 @@ def digest_of(content: Content) -> bytes | None:
     return digest.digest()
 
 
-def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | None:
+def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult | None:
     """None if there is no such file. This never raises."""
     if content is None:
         return None
     if language_of(path) is None:
-        return Reading(digest=digest)
+        return ScanResult(digest=digest)
     try:
         if isinstance(content, Unreadable):
             raise content
@@ -76,9 +76,9 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> Reading | 
             raise Unreadable("is binary, or is text in UTF-16; save it as UTF-8")
         if not path.isprintable():
             raise Unreadable("has a name that is not printable text")
-        return Reading(reader_of(path).scan(path, text), None, digest)
+        return ScanResult(reader_of(path).scan(path, text), None, digest)
     except Unreadable as reason:
-        return Reading(None, str(reason), digest)
+        return ScanResult(None, str(reason), digest)
     except Exception as error:
         # One file must not cost the user all the others.
-        return Reading(None, f"met a fault in Archline's reader: {error!r}", digest)
+        return ScanResult(None, f"met a fault in Archline's reader: {error!r}", digest)
