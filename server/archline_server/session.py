@@ -66,6 +66,7 @@ class Session:
         self._cached_lenses: LensTitles = {}
         self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
         self._failed_at = -inf
+        self._reference_notice: str | None = None  # As last told to the user.
         self._needs_publishing = self._is_closed = self._has_worker_failed = False
         self._loads = self._settled_loads = 0
         self._is_checked_anew = False
@@ -202,6 +203,10 @@ class Session:
             lenses = project.lenses
             settings = JobSettings(options, self.folder, project.scope.folder, lenses) if options else None
             self._worker.submit(self._key, nodes, settings, is_whole, self._receive)
+        if project.reference_notice != self._reference_notice:
+            self._reference_notice = project.reference_notice
+            if self._reference_notice:
+                self._client.tell(f"Archline: {self._reference_notice}", types.MessageType.Warning)
         if affected is None:
             project.codebase.importers  # noqa: B018 (built here, so that no request has to)
             self.codebase, self._is_checked_anew = project.codebase, True

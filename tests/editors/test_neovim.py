@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from archline.languages.registry import SUFFIXES
-from archline.settings.reading import BASELINE_NAME, SETTINGS_NAMES
+from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from tests.browser import find_program
 from tests.editors.machine import programs, recording_server, script, started
 from tests.editors.neovim import INSTALLED, neovim

@@ -10,7 +10,7 @@ from archline.graph.codebase import Reference
 from archline.rules.checker import Checker
 from archline.rules.declared import indirect_imports
 from archline.rules.suppression.baseline import Baseline, parse_baseline
-from archline.settings.reading import load_settings
+from archline.settings.loading import load_settings
 from tests.rules.projects import accept
 from tests.support import commit, open_workspace, write
 

@@ -10,7 +10,7 @@ import yaml
 from archline import read_snapshot
 from archline.cli.main import _parser, run
 from archline.report.reference_pages import generated_files, schema
-from archline.settings.reading import load_settings
+from archline.settings.loading import load_settings
 from archline.settings.toml import parse_toml
 from tests.support import REPOSITORY, SHOP, write
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from archline import read_snapshot
 from archline.errors import ArchlineError
 from archline.settings.loaded import Location
-from archline.settings.reading import MOST_CHARACTERS, load_settings
+from archline.settings.loading import MOST_CHARACTERS, load_settings
 from archline.settings.toml import locate
 from tests.support import SHOP, write
 
@@ -62,7 +62,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, name, text):
 
 
 def test_without_settings_no_reader_is_imported(tmp_path):
-    script = "import sys, pathlib, archline.settings.reading as r; r.load_settings(pathlib.Path())"
+    script = "import sys, pathlib, archline.settings.loading as r; r.load_settings(pathlib.Path())"
     script += "; print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True

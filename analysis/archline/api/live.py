@@ -27,10 +27,10 @@ from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import parse_baseline
 from archline.settings.loaded import LoadedSettings
+from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, load_settings
 from archline.settings.model import Settings
-from archline.settings.reading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, load_settings
 from archline.workspace import git
-from archline.workspace.base_revision import BaseRevision, editor_commits
+from archline.workspace.base_revision import BaseRevision, editor_base
 from archline.workspace.file_scan import read_file, text_of
 from archline.workspace.parallel_scan import Progress
 from archline.workspace.workspace import LinksChanged, Workspace
@@ -69,6 +69,11 @@ class LiveProject:
     @property
     def reference(self) -> Reference | None:
         return self._base.reference if self._base else None
+
+    @property
+    def reference_notice(self) -> str | None:
+        """What the user should be told, if old imports cannot be told from new ones."""
+        return self._base.notice if self._base else None
 
     @property
     def lenses(self) -> tuple[str, ...]:
@@ -192,7 +197,7 @@ class LiveProject:
         self.loaded, self.root = loaded, loaded.root
         self.scope = Scope("/".join(self.folder.relative_to(self.root).parts))
         buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
-        self.workspace = Workspace(self.root, loaded.settings, True, buffers, self._progress)
+        self.workspace = Workspace(self.root, loaded.reading, True, buffers, self._progress)
         self._base: BaseRevision | None = None
         self._is_newly_loaded = True
         self._baseline = parse_baseline(None)
@@ -213,13 +218,9 @@ class LiveProject:
 
     def _follow_git(self) -> bool:
         """Returns whether the reference moved."""
-        commits = editor_commits(self.workspace)
-        if self._base and self._base.commits == commits:
+        before, self._base = self._base, editor_base(self.workspace, self._base)
+        if self._base is before:
             return False
-        try:
-            self._base = BaseRevision(self.workspace, commits)
-        except git.GitError:
-            self._base = BaseRevision(self.workspace, {})
         self._check_anew()
         return True
 

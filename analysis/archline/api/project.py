@@ -13,7 +13,7 @@ from archline.graph.paths import is_below
 from archline.languages.file_names import outside_packages
 from archline.languages.registry import LANGUAGES, language_of
 from archline.settings.loaded import LoadedSettings
-from archline.settings.reading import SETTINGS_NAMES, load_settings, read_file
+from archline.settings.loading import SETTINGS_NAMES, load_settings, read_settings_file
 from archline.workspace.discovery import enclosing_repository
 from archline.workspace.parallel_scan import Progress as Progress
 from archline.workspace.workspace import LinksChanged, Workspace
@@ -39,7 +39,7 @@ def read_snapshot(
         return Project(folder, since, progress).snapshot()
     resolved = _existing_folder(Path(folder))
     loaded = load_settings(resolved)
-    workspace = Workspace(loaded.root, loaded.settings, is_live=False, progress=progress)
+    workspace = Workspace(loaded.root, loaded.reading, is_live=False, progress=progress)
     return Snapshot(_with_sources(ProjectState(resolved, loaded, workspace.freeze()), Path(folder)))
 
 
@@ -74,7 +74,7 @@ class Project:
         self._since = since
         self._lock = threading.Lock()
         self._loaded = load_settings(self.folder)
-        self._workspace = Workspace(self._loaded.root, self._loaded.settings, is_live=True, progress=progress)
+        self._workspace = Workspace(self._loaded.root, self._loaded.reading, is_live=True, progress=progress)
         self._take_snapshot()
         _with_sources(self._snapshot.state, Path(folder))
 
@@ -87,7 +87,7 @@ class Project:
         with self._lock:
             loaded = load_settings(self.folder)
             if not (reads_same_files(loaded, self._loaded) and self._has_refreshed_workspace()):
-                self._workspace = Workspace(loaded.root, loaded.settings, is_live=True)
+                self._workspace = Workspace(loaded.root, loaded.reading, is_live=True)
             self._loaded = loaded
             self._take_snapshot()
             return self._snapshot
@@ -106,7 +106,7 @@ class Project:
                 if is_below(file, loaded.root)
             }
             if not reads_same_files(loaded, self._loaded):
-                workspace = Workspace(loaded.root, loaded.settings, is_live=True)
+                workspace = Workspace(loaded.root, loaded.reading, is_live=True)
                 base = self._base_of(workspace)
             frozen = workspace.overlaid(overlay)
             if base is None:
@@ -147,13 +147,14 @@ class Project:
     def _settings_with(self, texts: Mapping[Path, str | None]) -> LoadedSettings:
         if SETTINGS_NAMES.isdisjoint(file.name for file in texts):
             return self._loaded
-        return load_settings(self.folder, lambda file: texts[file] if file in texts else read_file(file))
+        return load_settings(
+            self.folder, lambda file: texts[file] if file in texts else read_settings_file(file)
+        )
 
 
 def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:
     """If not, a workspace that was read under the one must be read anew for the other."""
-    first, second = ((each.root, each.settings.exclude, each.settings.source_roots) for each in (one, other))
-    return first == second
+    return (one.root, one.reading) == (other.root, other.reading)
 
 
 def _existing_folder(folder: Path) -> Path:

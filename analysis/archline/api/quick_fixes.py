@@ -9,7 +9,7 @@ from archline.languages.registry import language_of
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
 from archline.rules.suppression.baseline import BASELINE_NAME, Baseline, parse_baseline, write_baseline
-from archline.settings.reading import read_file
+from archline.settings.loading import read_settings_file
 
 
 def ignore_edit(
@@ -36,7 +36,7 @@ def ignore_edit(
 def add_to_baseline(project: LiveProject, finding: Finding) -> Path:
     """Write the finding into the baseline as that is on disk now. Returns the file."""
     file = project.root / BASELINE_NAME
-    baseline, added = parse_baseline(read_file(file)), project.checker.baseline_of([finding])
-    fuller = Baseline(baseline.entries | added.entries, {**added.sketches, **baseline.sketches})
+    baseline, added = parse_baseline(read_settings_file(file)), project.checker.baseline_of([finding])
+    fuller = Baseline(baseline.entries | added.entries, {**added.fingerprints, **baseline.fingerprints})
     write_baseline(project.root, fuller.text())
     return file

@@ -12,7 +12,7 @@ from archline.graph.codebase import Reference
 from archline.graph.imports import Edges
 from archline.graph.indexed import Graph, from_edges
 from archline.settings.loaded import LoadedSettings
-from archline.settings.reading import BASELINE_NAME
+from archline.settings.loading import BASELINE_NAME
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.parallel_scan import Progress
 

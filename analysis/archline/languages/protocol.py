@@ -51,8 +51,8 @@ class View(Protocol):
         """The absolute path of the workspace, with `/`. It is for comparing paths, not opening files."""
 
     @property
-    def source_roots(self) -> tuple[str, ...]:
-        """The folders that the settings name as roots."""
+    def source_roots(self) -> tuple[tuple[str, str], ...]:
+        """The folders that settings name as roots, each after the folder to which those settings apply."""
 
     def is_file(self, path: str) -> bool:
         """Is this a source file, or a language's manifest?"""

@@ -8,7 +8,7 @@ from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
-from archline.settings.reading import BASELINE_NAME
+from archline.settings.loading import BASELINE_NAME
 
 Key = TypeVar("Key")
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from archline.errors import ArchlineError
+from archline.graph.paths import normalised
 from archline.settings.model import Settings
 from archline.settings.rules import Rule
 
@@ -87,6 +89,14 @@ class Translation(Struct, frozen=True):
     tach_comments: TachComments | None = None
 
 
+class ReadingOptions(Struct, frozen=True):
+    """What the settings say about which files are read, and how. Paths and patterns start at the root."""
+
+    exclude: tuple[str, ...] = ()
+    source_roots: tuple[tuple[str, str], ...] = ()  # The folder of some settings, and a root that they name.
+    roles: tuple[tuple[str, str], ...] = ()  # A role and a pattern. The last pattern that matches decides.
+
+
 class LoadedSettings(Struct, frozen=True):
     """Our own settings, joined with those translated from other tools."""
 
@@ -98,3 +108,9 @@ class LoadedSettings(Struct, frozen=True):
     place: Location | None = None  # The start of our own settings.
     tach_comments: TachComments | None = None
     own_source_roots: tuple[str, ...] = ()  # `settings.source_roots` also has those of the other tools.
+
+    @property
+    def reading(self) -> ReadingOptions:
+        roots = (root for given in self.settings.source_roots if (root := normalised(given)) is not None)
+        roles = ((role, each) for role, patterns in asdict(self.settings.roles).items() for each in patterns)
+        return ReadingOptions(self.settings.exclude, tuple(("", root) for root in roots), tuple(roles))

@@ -19,6 +19,15 @@ class SpecialFiles(SettingsTable, frozen=True):
     ordinary: Annotated[tuple[str, ...], Meta(description="Files never to treat as either.")] = ()
 
 
+class FileRoles(SettingsTable, frozen=True):
+    """Sets the roles of files, in the syntax of `.gitignore`. The last key below that matches wins."""
+
+    vendored: Annotated[tuple[str, ...], Meta(description="Copies of other projects' code.")] = ()
+    generated: Annotated[tuple[str, ...], Meta(description="Files that a program writes.")] = ()
+    test: Annotated[tuple[str, ...], Meta(description="Tests and their fixtures.")] = ()
+    source: Annotated[tuple[str, ...], Meta(description="The project's own code.")] = ()
+
+
 class Thresholds(SettingsTable, frozen=True):
     """The thresholds of the `rules` method. Each defaults to a quantile of the project's own values."""
 
@@ -80,5 +89,6 @@ class Settings(SettingsTable, frozen=True):
         Meta(description="Names for subsystems, each with its patterns. They override the inferred ones."),
     ] = field(default_factory=dict)
     rules: Annotated[tuple[Rule, ...], Meta(description="The declared rules.")] = ()
+    roles: FileRoles = field(default_factory=FileRoles)
     special: SpecialFiles = field(default_factory=SpecialFiles)
     inference: LayerInference = field(default_factory=LayerInference)

@@ -14,7 +14,18 @@ from archline.workspace.workspace import Workspace
 Commits = Mapping[str, str]  # For the workspace ("") and each repository inside it that has a commit.
 
 
-def editor_commits(workspace: Workspace) -> dict[str, str]:
+def editor_base(workspace: Workspace, present: "BaseRevision | None") -> "BaseRevision":
+    """The base for an editor, which is `present` if that has not moved. It never fails."""
+    commits = _editor_commits(workspace)
+    if present and present.commits == commits:
+        return present
+    try:
+        return BaseRevision(workspace, commits)
+    except git.GitError as error:
+        return BaseRevision(workspace, {}, str(error))
+
+
+def _editor_commits(workspace: Workspace) -> dict[str, str]:
     folders = sorted({"", *workspace.finder.repositories})
     return {folder: commit for folder in folders if (commit := git.editor_base(workspace.root / folder))}
 
@@ -34,8 +45,9 @@ def commits_since(workspace: Workspace, revision: str) -> dict[str, str]:
 class BaseRevision:
     """Files that no commit covers count as they are now."""
 
-    def __init__(self, workspace: Workspace, commits: Commits) -> None:
+    def __init__(self, workspace: Workspace, commits: Commits, notice: str | None = None) -> None:
         self.commits = commits
+        self.notice = notice  # Why some or all files have no commit to be compared with.
         self._present = workspace
         self._earlier = _differences(workspace, commits)
         self.workspace = workspace.overlaid(self._earlier)  # As the commits have it.

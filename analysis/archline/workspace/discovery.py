@@ -7,11 +7,14 @@ from pathlib import Path
 from archline.errors import ArchlineError
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.registry import MANIFEST_SUFFIXES, MANIFESTS, SUFFIXES
+from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from archline.workspace.gitignore import IgnoreRules
 
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
 _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
+OWN_FILES = SETTINGS_NAMES | {BASELINE_NAME}
+_WANTED_NAMES = MANIFESTS | OWN_FILES
 _INSTALLED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "bower_components"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # A change to a file or folder of one of these names can change what is found in its folder.
@@ -21,8 +24,8 @@ _IgnoreStack = tuple[IgnoreRules, ...]  # In order of precedence: that of the de
 
 
 def _is_wanted(name: str) -> bool:
-    """Is this the base name of a source file or a manifest?"""
-    return name.endswith(_WANTED_SUFFIXES) or name in MANIFESTS
+    """Is this the base name of a source file, a manifest, or a file of settings?"""
+    return name.endswith(_WANTED_SUFFIXES) or name in _WANTED_NAMES
 
 
 class Finder:
@@ -61,6 +64,10 @@ class Finder:
         rules = self._rules_of(parent(path)) if _is_wanted(name) else None
         return rules is not None and path not in self.aliases and not self._ignores(rules, path, name)
 
+    def enters(self, folder: str) -> bool:
+        """Would a walk look inside this folder?"""
+        return self._rules_of(folder) is not None
+
     def has_met(self, folder: str) -> bool:
         """Has a walk or a question reached this folder, whether or not it was entered?"""
         return folder in self._rules or folder in self.unlisted
@@ -89,7 +96,7 @@ class Finder:
         is_filtered = bool(rules or self._excluded)
         for name, entry in entries.items():
             # This is `_is_wanted`, written out because a call for each entry would slow the walk.
-            is_wanted = name.endswith(_WANTED_SUFFIXES) or name in MANIFESTS
+            is_wanted = name.endswith(_WANTED_SUFFIXES) or name in _WANTED_NAMES
             if not is_wanted and entry.is_file(follow_symlinks=False):
                 continue
             if entry.is_dir(follow_symlinks=False):

@@ -19,7 +19,7 @@ Followed = tuple[Targets, str]
 class Resolver:
     """A first run is one update that adds every file, so it cannot differ in logic from later updates."""
 
-    def __init__(self, view: WorkspaceView) -> None:
+    def __init__(self, view: WorkspaceView, role_patterns: Iterable[tuple[str, str]] = ()) -> None:
         self.view = view
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.

@@ -150,7 +150,7 @@ class WorkspaceView(FileIndex):
     def __init__(
         self,
         root: str,
-        source_roots: tuple[str, ...],
+        source_roots: tuple[tuple[str, str], ...],
         read_text: Callable[[str], str | None],
         aliases: Mapping[str, str],
         is_live: bool,

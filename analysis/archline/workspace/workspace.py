@@ -8,8 +8,8 @@ from pathlib import Path
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, normalised, parent
 from archline.languages.protocol import MINIFIED
-from archline.settings.model import Settings
-from archline.workspace.discovery import CONTROL_FILES, Finder
+from archline.settings.loaded import ReadingOptions
+from archline.workspace.discovery import CONTROL_FILES, OWN_FILES, Finder
 from archline.workspace.early_resolution import EarlyResolution
 from archline.workspace.file_scan import (
     LARGEST_MANIFEST,
@@ -26,6 +26,8 @@ from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryC
 from archline.workspace.resolver import Resolver
 from archline.workspace.view import FileIndex, WorkspaceView
 
+_SETTINGS_ENDS = tuple(OWN_FILES)
+
 
 class LinksChanged(Exception):
     """A symbolic link came or went. Lookups are not recorded for that, so load the workspace anew."""
@@ -35,23 +37,22 @@ class Workspace:
     def __init__(
         self,
         root: Path,
-        settings: Settings,
+        options: ReadingOptions,
         is_live: bool,
         buffers: Mapping[str, str] | None = None,
         progress: Progress | None = None,
     ) -> None:
         """Only a live workspace can be updated, or can show an earlier state."""
         self.root = root
-        self.finder = Finder(root, settings.exclude)
+        self.finder = Finder(root, options.exclude)
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
         self._overlay: dict[str, Content] = dict(buffers or {})
         scanners = ParallelScan(str(root), with_digests=is_live)
         paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
         self._aliases = dict(self.finder.aliases)
-        roots = tuple(folder for given in settings.source_roots if (folder := normalised(given)) is not None)
-        view = WorkspaceView(root.as_posix(), roots, self.text, self._aliases, is_live)
-        self.resolver = Resolver(view)
+        view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self._aliases, is_live)
+        self.resolver = Resolver(view, options.roles)
         buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
         early = EarlyResolution(view, view.cache, paths) if isinstance(view.cache, QueryCache) else None
         results = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
@@ -67,6 +68,12 @@ class Workspace:
     def skipped(self) -> dict[str, str]:
         """The files and folders that could not be analysed, and why."""
         return self._skipped | self.finder.unlisted
+
+    def settings_files(self) -> list[str]:
+        """The files that were found and that can hold settings or a baseline."""
+        return sorted(
+            path for path in self.digests if path.endswith(_SETTINGS_ENDS) and basename(path) in OWN_FILES
+        )
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""

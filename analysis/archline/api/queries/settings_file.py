@@ -5,7 +5,7 @@ from pathlib import Path
 
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
-from archline.settings.reading import OWN_NAME as OWN_NAME
+from archline.settings.loading import OWN_NAME as OWN_NAME
 
 
 def new_settings_file(state: ProjectState) -> Path:

@@ -1,12 +1,14 @@
 """Works out the folders that would be on `sys.path`, from the layout and the manifests."""
 
-from archline.graph.paths import ancestors, basename, join, parent
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.python import LANGUAGE
 from archline.languages.python.manifests import declared_roots
 
 _INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")
 _MARKERS = (*_INSTALLABLE, "requirements.txt", "Pipfile", "manage.py")
+# Rules name modules as they are named from the folder of their settings.
+_SETTINGS = ("archline.toml", ".importlinter", "importlinter.toml", "tach.toml")
 _CONVENTIONAL = ("src", "lib", "python")
 # Code in these folders is not meant to be imported from elsewhere.
 _NOT_IMPORTED_FOLDERS = frozenset(
@@ -30,8 +32,9 @@ def is_package(view: View, folder: str) -> bool:
 def import_root(view: View, folder: str) -> str | None:
     """The import root from which a folder's modules take their names. None if it is above the workspace."""
     upwards = (folder, *ancestors(folder))
-    if configured := [above for above in upwards if above in view.source_roots]:
-        return configured[0]
+    configured = _configured_roots(view, folder)
+    if holding := [above for above in upwards if above in configured]:
+        return holding[0]
     root = folder
     for above in upwards:
         if view.memo(is_package, above):
@@ -45,6 +48,11 @@ def import_root(view: View, folder: str) -> str | None:
         elif above and view.memo(_is_namespace, above):
             root = parent(above)
     return root
+
+
+def _configured_roots(view: View, folder: str) -> list[str]:
+    """Those that the settings above a folder name."""
+    return [root for top, root in view.source_roots if is_within(folder, top)]
 
 
 def _is_namespace(view: View, folder: str) -> bool:
@@ -62,8 +70,8 @@ def is_outside_packages(view: View, folder: str) -> bool:
 def search_path(view: View, folder: str) -> tuple[str, ...]:
     """Where to look for an absolute import made in this folder, nearest first."""
     own = view.memo(import_root, folder) or ""
-    roots = [own] if own in view.source_roots else []
-    roots += view.source_roots
+    configured = _configured_roots(view, folder)
+    roots = [own, *configured] if own in configured else list(configured)
     for above in (own, *ancestors(own)):
         if not view.memo(is_package, above):
             roots += (above, *view.memo(_inner_roots, above))
@@ -73,7 +81,9 @@ def search_path(view: View, folder: str) -> tuple[str, ...]:
 def is_certain_root(view: View, folder: str) -> bool:
     """Is this folder surely on `sys.path`, and so able to shadow the standard library?"""
     return (
-        folder in ("", *view.source_roots) or view.memo(_is_project, folder) or _is_named_root(view, folder)
+        folder in ("", *_configured_roots(view, folder))
+        or view.memo(_is_project, folder)
+        or _is_named_root(view, folder)
     )
 
 
@@ -126,7 +136,7 @@ def _is_not_imported(path: str) -> bool:
 
 
 def _is_project(view: View, folder: str) -> bool:
-    return any(view.is_file(join(folder, marker)) for marker in _MARKERS)
+    return any(view.is_file(join(folder, marker)) for marker in (*_MARKERS, *_SETTINGS))
 
 
 def _is_named_root(view: View, folder: str) -> bool:

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
-from archline.settings.reading import BASELINE_NAME
+from archline.settings.loading import BASELINE_NAME
 
 __all__ = ["BASELINE_NAME", "CHAIN_END", "Baseline", "BaselineEntry", "parse_baseline", "write_baseline"]
 
@@ -49,13 +49,13 @@ class BaselineEntry(Struct, frozen=True, order=True):
 class Baseline(Struct, frozen=True):
     entries: frozenset[BaselineEntry] = frozenset()
     # For each file that an entry names, a fingerprint by which it is recognised under another path.
-    sketches: Mapping[str, str] = field(default_factory=dict)
+    fingerprints: Mapping[str, str] = field(default_factory=dict)
     exists: bool = False
 
     def text(self) -> str:
         lines = [
             ((path, ""), f"{_quoted(path)} ~ {fingerprint}".rstrip())
-            for path, fingerprint in self.sketches.items()
+            for path, fingerprint in self.fingerprints.items()
         ]
         for entry in self.entries:
             line = f"{_quoted(entry.source)} -> {_quoted(entry.target)} {entry.code}"

@@ -117,7 +117,7 @@ class RenameTracker:
     def baseline_with(self, entries: Iterable[BaselineEntry]) -> Baseline:
         """A baseline of these entries, with a fingerprint of each file that they name."""
         entries = frozenset(entries)
-        stored = {self._renames.get(path, path): text for path, text in self._baseline.sketches.items()}
+        stored = {self._renames.get(path, path): text for path, text in self._baseline.fingerprints.items()}
         fingerprints = {}
         for path in {path for entry in entries for path in (entry.source, entry.target)}:
             if path in self._codebase.edges:
@@ -130,7 +130,7 @@ class RenameTracker:
 
     def _find_missing(self) -> None:
         """Start afresh from the files that there now are."""
-        files, stored = self._codebase.edges, self._baseline.sketches
+        files, stored = self._codebase.edges, self._baseline.fingerprints
         renames = self._reference.renames if self._reference else {}
         gone = self._in_baseline - files.keys()
         self._reference_renames = {path: renames[path] for path in gone if path in renames}

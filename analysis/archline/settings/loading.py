@@ -26,7 +26,7 @@ __all__ = [
     "LoadedSettings",
     "ReadText",
     "load_settings",
-    "read_file",
+    "read_settings_file",
 ]
 
 ReadText = Callable[[Path], str | None]
@@ -53,7 +53,7 @@ SETTINGS_NAMES = frozenset(
 )
 
 
-def read_file(path: Path) -> str | None:
+def read_settings_file(path: Path) -> str | None:
     """The text of a settings file, or None if there is no such file."""
     if not os.path.isfile(path):
         return None
@@ -65,7 +65,7 @@ def read_file(path: Path) -> str | None:
         raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
 
 
-def load_settings(folder: Path, read: ReadText = read_file) -> LoadedSettings:
+def load_settings(folder: Path, read: ReadText = read_settings_file) -> LoadedSettings:
     """The settings in the folder or the nearest parent that has any, up to the repository's root.
 
     Without settings, the root is the nearest folder that has a baseline, or else the folder itself.
