@@ -130,3 +130,22 @@ def test_manifests_are_found_by_a_suffix_that_a_language_declares(tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
     assert printed == "['app/a.c', 'app/shop.vcxproj'] True None\n"
     assert Finder(tmp_path).walk() == ["app/a.c"]
+
+
+def test_sources_in_other_languages_are_noted_under_the_same_rules(tmp_path):
+    names = ["a.py", "job.rb", "x/main.go", "x/notes.md", "made.rs", "old/b.cs", "node_modules/c.php"]
+    write(tmp_path, dict.fromkeys(names, "") | {".gitignore": "made.*"})
+    workspace = open_workspace(tmp_path, live=True, exclude=["old/"])
+    before = workspace.freeze()
+    write(tmp_path, {"job.rb": None, "y/lib.rs": "", "made.go": ""})
+    workspace.refresh(["job.rb", "y", "made.go"])
+    assert set(before.unread) == {"job.rb", "x/main.go"}
+    assert set(workspace.freeze().unread) == {"x/main.go", "y/lib.rs"}
+    assert set(workspace.overlaid({"x/main.go": None, "z.kt": ""}).unread) == {"y/lib.rs", "z.kt"}
+
+
+def test_an_overlaid_state_has_its_own_settings_files(tmp_path):
+    workspace = open_workspace(write(tmp_path, {"a.py": "", "archline.toml": ""}), live=True)
+    overlaid = workspace.overlaid({"archline.toml": None, "x/archline.baseline": ""})
+    assert overlaid.settings_files == ["x/archline.baseline"]
+    assert workspace.freeze().settings_files == ["archline.toml"]

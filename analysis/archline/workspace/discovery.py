@@ -7,6 +7,7 @@ from pathlib import Path
 from archline.errors import ArchlineError
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.registry import MANIFEST_SUFFIXES, MANIFESTS, SUFFIXES
+from archline.languages.unread import unread_language
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from archline.workspace.gitignore import IgnoreRules
 
@@ -39,6 +40,7 @@ class Finder:
         self.repositories: set[str] = set()  # Folders with a `.git` of their own.
         self.aliases: dict[str, str] = {}  # Symbolic links, and where in the workspace they lead.
         self.unlisted: dict[str, str] = {}  # Folders that could not be read, and why.
+        self.unread: set[str] = set()  # Source files in languages that no reader takes.
 
     def folders(self) -> dict[str, bool]:
         """Each folder met, and whether it was entered."""
@@ -60,9 +62,17 @@ class Finder:
 
     def admits(self, path: str) -> bool:
         """Would a walk find this file, if it were there?"""
-        name = basename(path)
-        rules = self._rules_of(parent(path)) if _is_wanted(name) else None
-        return rules is not None and path not in self.aliases and not self._ignores(rules, path, name)
+        return _is_wanted(basename(path)) and self._reaches(path)
+
+    def admits_unread(self, path: str) -> bool:
+        """Would a walk note this file as `unread`, if it were there?"""
+        return unread_language(path) is not None and self._reaches(path)
+
+    def note_unread(self, path: str) -> None:
+        """Bring `unread` up to date for one file."""
+        self.unread.discard(path)
+        if self.admits_unread(path) and os.path.isfile(file := self._root / path) and not file.is_symlink():
+            self.unread.add(path)
 
     def enters(self, folder: str) -> bool:
         """Would a walk look inside this folder?"""
@@ -78,6 +88,12 @@ class Finder:
             return None
         real = Path(os.path.realpath(self._root / path))
         return "/".join(real.relative_to(self._root).parts) if real.is_relative_to(self._root) else None
+
+    def _reaches(self, path: str) -> bool:
+        rules = self._rules_of(parent(path))
+        return (
+            rules is not None and path not in self.aliases and not self._ignores(rules, path, basename(path))
+        )
 
     def _list(self, folder: str, inherited: _IgnoreStack, found: list[str]) -> list[tuple[str, _IgnoreStack]]:
         """Add a folder's wanted files to `found`, and return the subfolders to enter, with their rules."""
@@ -98,6 +114,8 @@ class Finder:
             # This is `_is_wanted`, written out because a call for each entry would slow the walk.
             is_wanted = name.endswith(_WANTED_SUFFIXES) or name in _WANTED_NAMES
             if not is_wanted and entry.is_file(follow_symlinks=False):
+                if unread_language(name) and not self._ignores(rules, prefix + name, name):
+                    self.unread.add(prefix + name)
                 continue
             if entry.is_dir(follow_symlinks=False):
                 if self._admits_folder(rules, prefix + name):
@@ -160,6 +178,7 @@ class Finder:
         for table in (self._rules, self.aliases, self.unlisted):
             for path in [path for path in table if is_within(path, top)]:
                 del table[path]
+        self.unread = {path for path in self.unread if not is_within(path, top)}
         self.repositories = {folder for folder in self.repositories if not is_within(folder, top)}
 
 

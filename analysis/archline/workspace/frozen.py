@@ -1,6 +1,6 @@
 """A workspace at one moment. Nothing that happens to the workspace afterwards shows here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from archline.graph.codebase import Codebase
@@ -15,12 +15,16 @@ class FrozenWorkspace:
         codebase: Codebase,
         skipped: Mapping[str, str],
         complaints: Sequence[Complaint],
+        unread: Collection[str],
+        settings_files: Sequence[str],
         text: Callable[[str], str | None],
         make_view: Callable[[], WorkspaceView],
     ) -> None:
         self.codebase = codebase
         self.skipped = skipped  # The files and folders that could not be analysed, and why.
         self.complaints = complaints  # The faults that resolution met in manifests.
+        self.unread = unread  # The source files in languages that no reader takes.
+        self.settings_files = settings_files  # The files that can hold settings or a baseline, sorted.
         # Manifests and overlaid files are kept. To spare memory, any other text comes from the disk.
         self.text = text
         self._make_view = make_view

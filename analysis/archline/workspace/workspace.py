@@ -1,7 +1,7 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -47,6 +47,7 @@ class Workspace:
         self.finder = Finder(root, options.exclude)
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
+        self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
         scanners = ParallelScan(str(root), with_digests=is_live)
         paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
@@ -71,9 +72,7 @@ class Workspace:
 
     def settings_files(self) -> list[str]:
         """The files that were found and that can hold settings or a baseline."""
-        return sorted(
-            path for path in self.digests if path.endswith(_SETTINGS_ENDS) and basename(path) in OWN_FILES
-        )
+        return sorted(self._settings_files)
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""
@@ -109,6 +108,8 @@ class Workspace:
             files.update(
                 p for p in (*self.digests, *self._overlay, *self.consulted()) if p.startswith(prefixes)
             )
+        for path in named - folders:
+            self.finder.note_unread(path)
         results: dict[str, ScanResult | None] = {}
         for path in sorted(files | found):
             content = (
@@ -125,9 +126,13 @@ class Workspace:
 
     def freeze(self) -> FrozenWorkspace:
         """The present state."""
+        return self._frozen(frozenset(self.finder.unread))
+
+    def _frozen(self, unread: Collection[str]) -> FrozenWorkspace:
         view = self.resolver.view
+        notes = self.skipped, self.complaints(), unread, self.settings_files()
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
-            return FrozenWorkspace(self.codebase, self.skipped, self.complaints(), self.text, lambda: view)
+            return FrozenWorkspace(self.codebase, *notes, self.text, lambda: view)
         facts, root, source_roots, aliases = view.all_facts(), self.root, view.source_roots, self._aliases
         text = partial(_text, root, self._overlay | self.consulted())
 
@@ -136,7 +141,7 @@ class Workspace:
             copy.fill(facts)
             return copy
 
-        return FrozenWorkspace(self.codebase.copy(), self.skipped, self.complaints(), text, make_view)
+        return FrozenWorkspace(self.codebase.copy(), *notes, text, make_view)
 
     def overlaid(self, contents: Mapping[str, Content]) -> FrozenWorkspace:
         """The state in which these files hold these contents. The cost follows their number.
@@ -145,6 +150,12 @@ class Workspace:
         """
         resolver, view = self.resolver, self.resolver.view
         present, overlay, skipped = self.codebase, self._overlay, self._skipped
+        settings_files = self._settings_files
+        unread = self.finder.unread.difference(contents).union(
+            path
+            for path, content in contents.items()
+            if content is not None and self.finder.admits_unread(path)
+        )
         restored = {
             path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in contents
         }
@@ -155,11 +166,12 @@ class Workspace:
             # Others may be reading the present codebase, so both ways are made on a copy of it.
             resolver.codebase = present.copy()
             self._overlay, self._skipped = overlay | dict(contents), dict(skipped)
-            self._note_skipped(results)
+            self._settings_files = set(settings_files)
+            self._note(results)
             resolver.update(results, contents)
-            return self.freeze()
+            return self._frozen(unread)
         finally:
-            self._overlay, self._skipped = overlay, skipped
+            self._overlay, self._skipped, self._settings_files = overlay, skipped, settings_files
             resolver.update(restored, contents)
             resolver.codebase = present
 
@@ -175,10 +187,14 @@ class Workspace:
                 self.digests.pop(path, None)
             else:
                 self.digests[path] = result.digest
-        self._note_skipped(results)
+        self._note(results)
         return self.resolver.update(results, other_texts)
 
-    def _note_skipped(self, results: Mapping[str, ScanResult | None]) -> None:
+    def _note(self, results: Mapping[str, ScanResult | None]) -> None:
+        """Keep the lists of skipped files and of settings files in step."""
+        own = {path for path in results if path.endswith(_SETTINGS_ENDS) and basename(path) in OWN_FILES}
+        self._settings_files -= own
+        self._settings_files.update(filter(results.get, own))
         for path in self._skipped.keys() & results.keys():
             del self._skipped[path]
         self._skipped.update((path, each.skipped) for path, each in results.items() if each and each.skipped)

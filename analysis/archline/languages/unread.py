@@ -1,0 +1,55 @@
+"""Programming languages that Archline does not read. Their files are counted, so that reports can say so."""
+
+# A suffix that data or another language uses just as often is left out: `.d`, `.v`, `.pp`, `.inc`, `.cls`.
+# So are shell scripts, SQL and styles, which nearly every project has and which are not its modules.
+_SUFFIXES = {
+    "Ada": ".adb .ads",
+    "C#": ".cs",
+    "Clojure": ".clj .cljs .cljc",
+    "COBOL": ".cob .cbl",
+    "CoffeeScript": ".coffee",
+    "Crystal": ".cr",
+    "CUDA": ".cu .cuh",
+    "Cython": ".pyx .pxd",
+    "Dart": ".dart",
+    "Elixir": ".ex .exs",
+    "Elm": ".elm",
+    "Erlang": ".erl .hrl",
+    "F#": ".fs .fsi .fsx",
+    "Fortran": ".f .F .f90 .F90 .f95 .f03 .f08",
+    "GDScript": ".gd",
+    "Gleam": ".gleam",
+    "Go": ".go",
+    "Groovy": ".groovy",
+    "Haskell": ".hs .lhs",
+    "Haxe": ".hx",
+    "Julia": ".jl",
+    "Kotlin": ".kt",
+    "Lisp": ".lisp .el",
+    "Lua": ".lua",
+    "Mojo": ".mojo",
+    "Nim": ".nim",
+    "Objective-C or MATLAB": ".m",
+    "Objective-C++": ".mm",
+    "OCaml": ".ml .mli",
+    "Pascal": ".pas",
+    "Perl": ".pl .pm",
+    "PHP": ".php",
+    "PureScript": ".purs",
+    "R": ".r .R",
+    "Racket": ".rkt",
+    "Ruby": ".rb",
+    "Rust": ".rs",
+    "Scala": ".scala",
+    "Solidity": ".sol",
+    "Swift": ".swift",
+    "Tcl": ".tcl",
+    "Visual Basic": ".vb",
+    "Zig": ".zig",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+
+
+def unread_language(path: str) -> str | None:
+    """The name of the language, such as "Ruby", if this is a source file that no reader takes."""
+    return _BY_SUFFIX.get(path[path.rfind(".") :])
