@@ -1,5 +1,6 @@
 """What a file's name says, in whichever language it is."""
 
+import re
 from pathlib import Path
 
 from archline.graph.paths import basename
@@ -7,6 +8,12 @@ from archline.languages.registry import LANGUAGES, language_of
 
 _ENTRY_FILES = frozenset(name for language in LANGUAGES for name in language.entry_files)
 _PACKAGE_MARKERS = tuple(name for language in LANGUAGES for name in language.package_markers)
+_TEST_FOLDERS = frozenset(name for language in LANGUAGES for name in language.test_folders)
+
+# Names of folders for fixtures. The first say so wherever they are, and the last only among tests.
+_ALWAYS_FIXTURES = r"__\w*(?:fixtures?|snapshots)__|test[-_]?(?:data|fixtures?)|.*\{\{.+\}\}.*"
+_OFTEN_FIXTURES = r"fixtures?|playgrounds?|templates?|template-.+"
+_TEST_INPUTS = r"(?:.+[-_])?(?:fixtures?|data|cases|inputs?|samples?|examples?|snapshots?)|resources(?:-.+)?"
 
 # Stems such as `index` and `__init__`. A file with one is better known by the name of its folder.
 FOLDER_STEMS = frozenset(
@@ -19,6 +26,24 @@ FOLDER_STEMS = frozenset(
 def is_entry(path: str) -> bool:
     """Is this the file that an import of its folder reaches, such as `__init__.py` or `index.ts`?"""
     return basename(path) in _ENTRY_FILES
+
+
+def is_fixture(path: str) -> bool:
+    """Does the path lie among tests' inputs, playgrounds or templates, where files are broken on purpose?
+
+    A test's own code is no fixture. Nor is `src/templates`, where the name is the product's own word.
+    """
+    is_in_tests = is_in_product = False
+    for name in path.split("/")[:-1]:
+        if (
+            re.fullmatch(_ALWAYS_FIXTURES, name)
+            or ((is_in_tests or not is_in_product) and re.fullmatch(_OFTEN_FIXTURES, name))
+            or (is_in_tests and re.fullmatch(_TEST_INPUTS, name))
+        ):
+            return True
+        is_in_tests |= name in _TEST_FOLDERS
+        is_in_product |= name in ("src", "lib", "app")
+    return False
 
 
 def has_harmless_cycles(path: str) -> bool:

@@ -88,8 +88,11 @@ class View(Protocol):
         answers must compare by value, and a query must never ask for itself, even through others.
         """
 
-    def complain(self, path: str, message: str, line: int = 1) -> None:
-        """Report a fault in a manifest. The report lasts until the running query runs again without it."""
+    def complain(self, path: str, message: str, line: int = 1, *, may_hide_imports: bool = True) -> None:
+        """Report a fault in a manifest. The report lasts until the running query runs again without it.
+
+        `may_hide_imports` is false only if every import leads where it would without the fault.
+        """
 
 
 class Reader(Protocol):

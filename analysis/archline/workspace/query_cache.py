@@ -4,10 +4,20 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from msgspec import Struct
+
 Query = Callable[..., Any]
 QueryKey = tuple[Any, ...]  # A query, then its arguments.
-Complaint = tuple[str, int, str]  # Path, line and message.
 _MISSING = object()
+
+
+class Complaint(Struct, frozen=True, order=True):
+    """A fault that resolution met in a file, which is most often a manifest."""
+
+    path: str
+    line: int  # From 1.
+    message: str
+    may_hide_imports: bool  # Whether an import may lead nowhere, or to the wrong file, because of it.
 
 
 class QueryCache:

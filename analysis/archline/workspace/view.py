@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar, cast
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
 from archline.workspace.file_scan import ScanResult
-from archline.workspace.query_cache import QueryCache, QueryKey, TrackingQueryCache
+from archline.workspace.query_cache import Complaint, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
 FactsByPath = Mapping[str, Facts | None]  # A manifest has none.
@@ -175,8 +175,8 @@ class WorkspaceView(FileIndex):
         real = Path(os.path.realpath(link))
         return "/".join(real.relative_to(self.root).parts) if real.is_relative_to(self.root) else None
 
-    def complain(self, path: str, message: str, line: int = 1) -> None:
-        self.cache.complain((path, line, message))
+    def complain(self, path: str, message: str, line: int = 1, *, may_hide_imports: bool = True) -> None:
+        self.cache.complain(Complaint(path, line, message, may_hide_imports))
 
     def _recorded(self, lookup: Callable[[FileIndex, str], Found]) -> Callable[[str], Found]:
         is_live = isinstance(self.cache, TrackingQueryCache)

@@ -105,7 +105,7 @@ def test_a_wrapper_does_not_include_itself(tmp_path):
 @pytest.mark.parametrize("text", ['[\n{"file": ', "{}", '[{"file": "a.c"}]', "[" * 100_000], ids=range(4))
 def test_a_broken_database_is_reported_and_the_rest_resolves(tmp_path, text):
     assert outcome(tmp_path, "<shop/cart.h>", {DATABASE: text}) == "include/shop/cart.h"
-    assert [path for path, _, _ in open_workspace(tmp_path).complaints()] == [DATABASE]
+    assert [each.path for each in open_workspace(tmp_path).complaints()] == [DATABASE]
 
 
 def test_a_header_and_its_source_are_one_unit(tmp_path):

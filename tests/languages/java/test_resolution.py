@@ -236,7 +236,7 @@ def test_namesakes_that_nothing_tells_apart_are_unresolved(tmp_path):
 def test_a_broken_pom_is_reported_and_the_rest_resolves(tmp_path):
     files = TWINS | {"web/pom.xml": "<project>\n<oops</project>", "old-core/src/main/java/util/Text.java": ""}
     workspace = open_workspace(write(tmp_path, files))
-    assert [complaint[:2] for complaint in workspace.complaints()] == [("web/pom.xml", 2)]
+    assert [(each.path, each.line) for each in workspace.complaints()] == [("web/pom.xml", 2)]
     assert list(workspace.codebase.edges[MAIN]) == ["new-core/src/main/java/util/Text.java"]
 
 

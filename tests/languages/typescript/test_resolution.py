@@ -360,9 +360,10 @@ def test_symbolic_links_lead_to_the_real_file(tmp_path):
 def test_a_broken_manifest_is_reported_and_the_rest_resolves(tmp_path, files, place, words):
     workspace = project(tmp_path, files | {"a.ts": ["./b", "k"], "b.ts": ""})
     assert targets_of(workspace, "a.ts") == ["b.ts", "+k"]
-    [(path, line, message)] = workspace.resolver.view.cache.complaints()
-    assert (path, line) == place
-    assert words in message
+    [complaint] = workspace.complaints()
+    assert (complaint.path, complaint.line) == place
+    assert words in complaint.message
+    assert complaint.may_hide_imports == ("references" not in complaint.message)
 
 
 def test_a_circle_of_configurations_keeps_their_options(tmp_path):

@@ -57,8 +57,8 @@ def reading_findings(
     """On the faults in manifests, and on the files that could not be read."""
     found = [
         *(
-            Finding("invalid-config", "hint", Span(path, line - 1, 0, line, 0), message)
-            for path, line, message in complaints
+            Finding("invalid-config", "hint", Span(each.path, each.line - 1, 0, each.line, 0), each.message)
+            for each in complaints
         ),
         *(
             Finding("skipped-file", "hint", Span(path), f"Skipped, as it {reason}.")

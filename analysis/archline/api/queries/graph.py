@@ -55,4 +55,4 @@ def reading_faults(state: ProjectState) -> list[str]:
     lines = [f"skipped {path}: it {reason}" for path, reason in skipped[:_MOST_SKIPS_LISTED]]
     if len(skipped) > _MOST_SKIPS_LISTED:
         lines.append(f"skipped {len(skipped)} files in all; `archline graph --gaps` lists them")
-    return lines + [f"{path}:{line}: {message}" for path, line, message in state.workspace.complaints]
+    return lines + [f"{each.path}:{each.line}: {each.message}" for each in state.workspace.complaints]

@@ -120,7 +120,7 @@ def projects(view: View, path: str) -> tuple[str, ...]:
                 found.append(each)
             elif each == path:
                 message = f'"references" go in a circle, back to {path}'
-                view.complain(project, message, line_of(view, project, "references"))
+                view.complain(project, message, line_of(view, project, "references"), may_hide_imports=False)
     return (*found[1:], path)
 
 
