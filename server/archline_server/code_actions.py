@@ -2,8 +2,9 @@
 
 from lsprotocol import types
 
+from archline.api.baseline import add_to_baseline, can_baseline
 from archline.api.live import LiveProject
-from archline.api.quick_fixes import add_to_baseline, can_baseline, ignore_edit
+from archline.api.quick_fixes import ignore_edit
 from archline.api.results import Finding
 from archline_server.documents import Document
 from archline_server.routing import AnalysedFile

@@ -3,7 +3,8 @@
 from functools import cache
 
 from archline import VERSION
-from archline.api.system import cache_folder
+from archline.api.system import cache_folder, write_file
+from archline.errors import ArchlineError
 from archline.report.findings import code_page
 
 
@@ -13,7 +14,7 @@ def rule_page(code: str) -> str | None:
     page = cache_folder() / "findings" / VERSION / f"{code}.md"
     try:
         page.parent.mkdir(parents=True, exist_ok=True)
-        page.write_text(code_page(code), "utf-8")
-    except OSError:
+        write_file(page, code_page(code).encode())
+    except (OSError, ArchlineError):
         return None
     return page.as_uri()

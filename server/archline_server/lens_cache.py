@@ -9,7 +9,8 @@ import msgspec
 
 from archline import VERSION
 from archline.api.analysis.architecture import Architecture
-from archline.api.system import cache_folder
+from archline.api.system import cache_folder, write_file
+from archline.errors import ArchlineError
 from archline.report.file_summary import lens_titles
 
 LensTitles = dict[str, dict[str, str]]  # By path from the folder, then by lens.
@@ -29,10 +30,9 @@ def save_lenses(folder: Path, scope: str, architecture: Architecture, lenses: tu
         if path.startswith(prefix)
     }
     data = msgspec.msgpack.encode(titles)
-    with suppress(OSError):
+    with suppress(OSError, ArchlineError):
         _file(folder).parent.mkdir(parents=True, exist_ok=True)
-        # The checksum also covers a write that is cut short, or that races with another server's.
-        _file(folder).write_bytes(sha256(data).digest() + data)
+        write_file(_file(folder), sha256(data).digest() + data)
 
 
 def load_lenses(folder: Path) -> LensTitles:

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archline import read_snapshot
-from archline.api.baseline import updated_baseline
+from archline.api.baseline import add_to_baseline, updated_baseline
 from archline.api.live import LiveProject
-from archline.api.quick_fixes import add_to_baseline
 from archline.errors import ArchlineError
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline, write_baseline
 from tests.rules.projects import accept, found

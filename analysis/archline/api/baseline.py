@@ -1,5 +1,8 @@
 """Brings a baseline up to date with the code."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from archline.api.queries.check import settings_mistakes
 from archline.api.results import BaselineUpdate
 from archline.api.snapshot import Snapshot
@@ -9,12 +12,18 @@ from archline.rules.checker import Checker
 from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
 from archline.rules.findings import Finding
 from archline.rules.suppression.baseline import (
+    BASELINE_NAME,
     CHAIN_END,
     Baseline,
     BaselineEntry,
     findings_in,
+    parse_baseline,
     write_baseline,
 )
+from archline.settings.loading import read_settings_file
+
+if TYPE_CHECKING:
+    from archline.api.live import LiveProject
 
 
 def can_baseline(finding: Finding) -> bool:
@@ -30,6 +39,15 @@ def update_baseline(snapshot: Snapshot) -> BaselineUpdate:
     write_baseline(state.root, baseline.text())
     before, after = findings_in(state.checker.accepted), findings_in(baseline.entries)
     return BaselineUpdate(len(after), len(after - before), len(before - after), not state.baseline.exists)
+
+
+def add_to_baseline(project: "LiveProject", finding: Finding) -> Path:
+    """Write the finding into the baseline as that is on disk now. Returns the file."""
+    file = project.root / BASELINE_NAME
+    baseline, added = parse_baseline(read_settings_file(file)), project.checker.baseline_of([finding])
+    fuller = Baseline(baseline.entries | added.entries, {**added.fingerprints, **baseline.fingerprints})
+    write_baseline(project.root, fuller.text())
+    return file
 
 
 def updated_baseline(state: ProjectState) -> Baseline:

@@ -1,15 +1,10 @@
-"""The two ways to accept a finding: a comment, or an entry in the baseline."""
+"""Accepts a finding with a comment."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from archline.api.baseline import can_baseline as can_baseline
-from archline.api.live import LiveProject
 from archline.languages.registry import language_of
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
-from archline.rules.suppression.baseline import BASELINE_NAME, Baseline, parse_baseline, write_baseline
-from archline.settings.loading import read_settings_file
 
 
 def ignore_edit(
@@ -31,12 +26,3 @@ def ignore_edit(
     line = line_text(number)
     indent = line[: len(line) - len(line.lstrip(" \t"))]
     return number, 0, f"{indent}{language.comment} archline: ignore[{finding.code}] {reason}".rstrip() + "\n"
-
-
-def add_to_baseline(project: LiveProject, finding: Finding) -> Path:
-    """Write the finding into the baseline as that is on disk now. Returns the file."""
-    file = project.root / BASELINE_NAME
-    baseline, added = parse_baseline(read_settings_file(file)), project.checker.baseline_of([finding])
-    fuller = Baseline(baseline.entries | added.entries, {**added.fingerprints, **baseline.fingerprints})
-    write_baseline(project.root, fuller.text())
-    return file

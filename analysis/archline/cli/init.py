@@ -1,12 +1,12 @@
 """`archline init`: writes the inferred layers as rules."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from archline.api.queries.settings_file import OWN_NAME
+from archline.api.system import create_file
 from archline.cli.loading import load_folder
-from archline.cli.options import add_input
+from archline.cli.options import add_input, show
 from archline.errors import ArchlineError
 from archline.report.columns import counted, printable
 from archline.report.init import proposal_toml
@@ -31,18 +31,14 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError("no layers to write: no folder has parts that import each other in one direction")
     text = proposal_toml(rules)
     if arguments.print:
-        sys.stdout.buffer.write(text.encode())
+        show(text.encode())
         return 0
-    try:
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise ArchlineError(f"cannot write {path}: {error.strerror}") from error
+    create_file(path, text.encode())
     lines = [f"Wrote {path}:"]
     for rule in rules:
         exceptions = f", {counted(len(rule.ignore), 'exception')}" if rule.ignore else ""
         lines.append(f"  {rule.name}: {counted(len(rule.layers), 'layer')}{exceptions}")
     step = "run `archline check`" if path.name == OWN_NAME else f"add the rules to {OWN_NAME}"
     lines.append(f"Read it over, then {step}.")
-    sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
+    show("".join(f"{printable(line)}\n" for line in lines).encode())
     return 0

@@ -6,10 +6,13 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
+from io import StringIO
+from typing import TextIO
 
 from archline import VERSION
-from archline.cli.options import warn
+from archline.cli.options import show, warn
 from archline.errors import ArchlineError, ArchlineWarning
 
 # Each is a module here, with `configure(parser)` and `run(arguments) -> status`.
@@ -44,31 +47,51 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def run(words: Sequence[str]) -> int:
-    parser = _parser(words)
-    arguments = parser.parse_args(words)
-    if arguments.version:
-        print("archline", VERSION)
-        return 0
-    if "run" not in arguments:
-        parser.print_help(sys.stderr)
-        return 2
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", ArchlineWarning)
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            status: int = arguments.run(arguments)
+            return _dispatch(words)
     except ArchlineError as error:
         warn(str(error))
         return 2
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    parser = _parser(words)
+    try:
+        # Argparse would ignore a failure to print the help.
+        with redirect_stdout(StringIO()) as help_text:
+            arguments = parser.parse_args(words)
+    except SystemExit as stop:
+        show(help_text.getvalue().encode())
+        return 2 if stop.code else 0
+    if arguments.version:
+        show(f"archline {VERSION}\n".encode())
+        return 0
+    if "run" not in arguments:
+        parser.print_help(sys.stderr)
+        return 2
+    status: int = arguments.run(arguments)
     return status
+
+
+def _unwritable_stream() -> TextIO:
+    """Stands in for a standard stream that was closed. Writing to it fails, as it would have."""
+    descriptor = os.open(os.devnull, os.O_RDONLY)  # This takes the closed one's number, so no file can.
+    os.set_inheritable(descriptor, True)
+    return open(descriptor, "w", buffering=1, encoding="utf-8", errors="replace")
 
 
 def main() -> None:
     # A command keeps nearly all that it allocates, so collecting would only cost time.
     gc.set_threshold(1_000_000)
+    sys.stdin, sys.stdout, sys.stderr = (
+        stream or _unwritable_stream() for stream in (sys.stdin, sys.stdout, sys.stderr)
+    )
     try:
         status = run(sys.argv[1:])
-        sys.stdout.flush()
+        sys.stderr.flush()
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
@@ -77,8 +100,8 @@ def main() -> None:
         # Left alone, a crash would exit with 1, which means "findings".
         import traceback
 
-        traceback.print_exc()
+        with suppress(OSError):  # Standard error may be the very thing that failed.
+            traceback.print_exc()
         status = 2
-    sys.stderr.flush()
     # Freeing a large graph object by object takes longer than some commands do.
     os._exit(status)

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from archline.api.results import KINDS, to_json
+from archline.api.system import write_file
 from archline.errors import ArchlineError
 from archline.report.columns import printable
 
@@ -26,13 +27,21 @@ def emit(arguments: Namespace, result: str | bytes) -> None:
     if data and not data.endswith(b"\n"):
         data += b"\n"
     if arguments.output is None:
+        show(data)
+    else:
+        write_file(arguments.output, data)
+
+
+def show(data: bytes) -> None:
+    """Write to standard output. Everything goes through here, so that no failure passes unnoticed."""
+    try:
         while data:  # An unbuffered stream may take only a part.
             data = data[sys.stdout.buffer.write(data) :]
-        return
-    try:
-        arguments.output.write_bytes(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise ArchlineError(f"cannot write {arguments.output}: {error.strerror}") from error
+        raise ArchlineError(f"cannot write to standard output: {error.strerror}") from error
 
 
 def emit_json(arguments: Namespace, result: object) -> None:

@@ -1,10 +1,8 @@
 """The baseline: the findings that a team has accepted, as sorted lines of text."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -12,6 +10,7 @@ from msgspec import Struct, field
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.settings.loading import BASELINE_NAME
+from archline.writing import write_file
 
 __all__ = ["BASELINE_NAME", "CHAIN_END", "Baseline", "BaselineEntry", "parse_baseline", "write_baseline"]
 
@@ -113,18 +112,4 @@ def parse_baseline(text: str | None) -> Baseline:
 
 def write_baseline(root: Path, text: str) -> None:
     """Replace the file in one step, so that an interrupted write leaves the old one whole."""
-    path = root / BASELINE_NAME
-    draft = root / f".{BASELINE_NAME}.{os.urandom(4).hex()}"
-    try:
-        with draft.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    except OSError as error:
-        raise ArchlineError(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    write_file(root / BASELINE_NAME, text.encode())
