@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
-from archline.settings.loaded import LoadedSettings
+from archline.settings.loaded import FolderSettings, LoadedSettings
 from archline.settings.model import Settings
 from archline.workspace.workspace import Workspace
 
@@ -60,7 +60,11 @@ def commit(root, message="change"):
 
 def open_workspace(root, live=False, **settings):
     """A live one follows `edit(path, text)` and `refresh(paths)`."""
-    return Workspace(root.resolve(), LoadedSettings(Settings(**settings), root).reading, live)
+    return Workspace(
+        root.resolve(),
+        LoadedSettings(root, by_folder=(FolderSettings(Settings(**settings), ""),)).reading,
+        live,
+    )
 
 
 def edges(root_or_workspace):

@@ -201,7 +201,13 @@ class Session:
         self._loads += is_whole
         if nodes or options or is_whole:
             lenses = project.lenses
-            settings = JobSettings(options, self.folder, project.scope.folder, lenses) if options else None
+            settings = (
+                JobSettings(
+                    options, self.folder, project.scope.below(project.analysed_scope.folder).folder, lenses
+                )
+                if options
+                else None
+            )
             self._worker.submit(self._key, nodes, settings, is_whole, self._receive)
         if project.reference_notice != self._reference_notice:
             self._reference_notice = project.reference_notice
@@ -226,7 +232,7 @@ class Session:
             if not had_failed:
                 self._tell_error("Archline could not find the structure; see its log.")
             return
-        self.architecture, self._cached_lenses = result.architecture, {}
+        self.architecture, self._cached_lenses = result.architecture.from_root(project.analysed_scope), {}
         self._client.announce_change(self.uri)
         project.set_fault("method", ArchlineError(*result.fault) if result.fault else None)
         self.publisher.publish_all(project, self.architecture, is_checked_anew=False)

@@ -56,7 +56,7 @@ def test_the_examples_run_as_shown(page, tmp_path, monkeypatch, capsys):
         if language == "toml":
             assert read_snapshot(tmp_path).state.checker.problems() == ()
         if path == "archline.toml":
-            jsonschema.validate(parse_toml(load_settings(tmp_path).place), schema())
+            jsonschema.validate(parse_toml(load_settings(tmp_path).own.place), schema())
 
 
 @pytest.mark.parametrize(("path", "text"), generated_files().items(), ids=list(generated_files()))

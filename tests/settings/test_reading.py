@@ -26,9 +26,9 @@ def test_the_search_goes_up_to_the_repository_and_no_further(tmp_path):
     files = {"archline.toml": "bad", "repo/.git": "", "repo/a/pyproject.toml": "[project]\nname = 'archline'"}
     folder = write(tmp_path, files) / "repo/a"
     loaded = load_settings(folder)
-    assert (loaded.root, loaded.place) == (folder, None)
+    assert (loaded.root, loaded.project_folder, loaded.own.place) == (folder.parent, "a", None)
     assert folder.parent / ".importlinter" in loaded.files
-    assert load_settings(write(folder.parent, {"archline.baseline": ""}) / "a").root == folder.parent
+    assert load_settings(write(folder.parent, {"archline.baseline": ""}) / "a").project_folder == ""
     write(folder.parent, {"pyproject.toml": "[tool.archline]\nexclude = ['x']"})
     assert (load_settings(folder).root, load_settings(folder).settings.exclude) == (folder.parent, ("x",))
 
@@ -44,7 +44,7 @@ def test_the_tools_settings_join_ours_unless_turned_off(tmp_path):
     loaded = load_settings(write(tmp_path, {"archline.toml": "exclude = ['new']"}))
     assert [each.rule.name for each in loaded.rules] == ["A", "tach"]
     assert (loaded.settings.exclude, loaded.settings.source_roots) == (("new", "old"), ("lib",))
-    assert load_settings(write(tmp_path, {"archline.toml": "other-tools = []"})).rules == ()
+    assert load_settings(write(tmp_path, {"archline.toml": "other-tools = []"})).rules == []
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_what_is_not_supported_is_named(tmp_path):
 def test_only_the_first_of_countless_unknown_options_are_named(tmp_path):
     options = "".join(f"option{number} = 1\n" for number in range(50_000))
     loaded = load_settings(write(tmp_path, {".importlinter": CONTRACT.replace("\n", "\n" + options, 1)}))
-    assert [notice.place.line for notice in loaded.notices] == list(range(2, 52))
+    assert [notice.place.line for notice in loaded.by_folder[0].notices] == list(range(2, 52))
 
 
 def test_keys_are_located_in_every_form_of_toml():

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from archline.api.analysis.file_nodes import FileNode, file_nodes_of
+from archline.api.analysis.file_nodes import FileNode, file_nodes_of, nodes_inside
 from archline.api.analysis.options import AnalysisOptions, analysis_options
-from archline.api.project import reads_same_files
+from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
@@ -21,14 +21,13 @@ from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Import, Kind
-from archline.graph.paths import is_below
+from archline.graph.paths import is_below, join
 from archline.languages.registry import language_of
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import parse_baseline
 from archline.settings.loaded import LoadedSettings
-from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, load_settings
-from archline.settings.model import Settings
+from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES
 from archline.workspace import git
 from archline.workspace.base_revision import BaseRevision, editor_base
 from archline.workspace.file_scan import read_file, text_of
@@ -60,7 +59,8 @@ class LiveProject:
         self._is_worth_retrying = False  # Files came or went, so those settings may now be right.
         self._git_folders: dict[tuple[Path, bool], list[Path]] = {}
         self._is_newly_loaded = self._are_options_stale = True
-        self._load(self._read_settings() or LoadedSettings(Settings(), folder))
+        self.loaded = LoadedSettings(folder)
+        self._load()
 
     @property
     def codebase(self) -> Codebase:
@@ -74,6 +74,11 @@ class LiveProject:
     def reference_notice(self) -> str | None:
         """What the user should be told, if old imports cannot be told from new ones."""
         return self._base.notice if self._base else None
+
+    @property
+    def analysed_scope(self) -> Scope:
+        """The folder whose subsystems and layers are shown. The paths in `take_changes` start there."""
+        return Scope(self.loaded.project_folder)
 
     @property
     def lenses(self) -> tuple[str, ...]:
@@ -99,7 +104,7 @@ class LiveProject:
         try:
             affected = set() if path is None else self._follow(self.workspace.edit(path, text), [path])
         except LinksChanged:
-            return self._load(self.loaded)
+            return self._load()
         return None if self._reconfigure([file]) else affected
 
     def refresh(self, files: Collection[Path], has_git_moved: bool = False) -> Affected:
@@ -111,18 +116,20 @@ class LiveProject:
         try:
             change = self.workspace.refresh(paths)
         except LinksChanged:
-            return self._load(self._read_settings() or self.loaded)
+            return self._load()
         may_have_moved = has_git_moved or "" in paths or repositories != self.workspace.finder.repositories
         affected = None if may_have_moved and self._follow_git() else self._follow(change, paths)
-        return None if self._reconfigure(files) else affected
+        return None if self._reconfigure(files, may_have_others=True) else affected
 
     def take_changes(self) -> tuple[dict[str, FileNode | None], AnalysisOptions | None, bool]:
         """What the analysis of structure has not yet been told, and whether that is everything."""
         resolver, present = self.workspace.resolver, self.codebase.edges
         changed, resolver.restructured = resolver.restructured, set()
         is_whole, self._is_newly_loaded = self._is_newly_loaded, False
-        nodes: dict[str, FileNode | None] = {} if is_whole else dict.fromkeys(changed)
-        nodes |= file_nodes_of(resolver, [path for path in changed if path in present])
+        scope = self.analysed_scope
+        nodes: dict[str, FileNode | None] = {} if is_whole else {**scope.keys_inside(dict.fromkeys(changed))}
+        paths = [path for path in changed if path in present and scope.holds(path)]
+        nodes |= nodes_inside(scope, file_nodes_of(resolver, paths))
         options = self._options() if self._are_options_stale else None
         self._are_options_stale = False
         return nodes, options, is_whole
@@ -175,7 +182,12 @@ class LiveProject:
     def configuration_files(self) -> set[Path]:
         """The files, other than sources, whose changes matter. They need not exist."""
         labels = self.loaded.settings.inference.labels
-        named = (BASELINE_NAME, *self.workspace.consulted(), *([labels] if labels else []))
+        baselines = (join(folder, BASELINE_NAME) for folder in self.loaded.baseline_folders)
+        named = (
+            *baselines,
+            *self.workspace.consulted(),
+            *([join(self.loaded.own.folder, labels)] if labels else []),
+        )
         return {*self.loaded.files, *(Path(os.path.normpath(self.root / name)) for name in named)}
 
     def git_folders(self) -> set[Path]:
@@ -193,11 +205,24 @@ class LiveProject:
         span = Span(Path(os.path.relpath(file, self.root)).as_posix(), line - 1, 0, line, 0)
         return Finding("invalid-config", "error", span, fault.reason)
 
-    def _load(self, loaded: LoadedSettings) -> Affected:
-        self.loaded, self.root = loaded, loaded.root
-        self.scope = Scope("/".join(self.folder.relative_to(self.root).parts))
-        buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
-        self.workspace = Workspace(self.root, loaded.reading, True, buffers, self._progress)
+    def _load(self) -> Affected:
+        """Read everything anew. While the settings cannot be read, the last good ones hold."""
+
+        def buffers_below(root: Path) -> dict[str, str]:
+            buffers = self._buffers.items()
+            return {file.relative_to(root).as_posix(): text for file, text in buffers if is_below(file, root)}
+
+        try:
+            above = settings_above(self.folder, self.text_of)
+            buffers = buffers_below(above.root)
+            self.loaded, self.workspace = open_workspace(above, self.text_of, True, buffers, self._progress)
+            self.set_fault("settings", None)
+        except ArchlineError as error:
+            self.set_fault("settings", error)
+            root = self.loaded.root
+            self.workspace = Workspace(root, self.loaded.reading, True, buffers_below(root), self._progress)
+        self.root, self.scope = self.loaded.root, Scope(self.loaded.opened)
+        self._settings_files = self.workspace.settings_files()
         self._base: BaseRevision | None = None
         self._is_newly_loaded = True
         self._baseline = parse_baseline(None)
@@ -231,17 +256,23 @@ class LiveProject:
         self._are_options_stale = True
         return None
 
-    def _reconfigure(self, files: Collection[Path]) -> bool:
-        """Read the settings and the baseline again if they may have changed. Returns whether they may."""
+    def _reconfigure(self, files: Collection[Path], may_have_others: bool = False) -> bool:
+        """Read the settings and the baselines again if they may have changed. Returns whether they may.
+
+        `may_have_others` says that settings files can have come or gone with a whole folder.
+        """
         labels = self.loaded.settings.inference.labels
         names = {*SETTINGS_NAMES, BASELINE_NAME, Path(labels or BASELINE_NAME).name}
         is_named = any(file.name in names or is_below(self.root, file) for file in files)
+        if is_named or may_have_others:
+            before_files, self._settings_files = self._settings_files, self.workspace.settings_files()
+            is_named |= before_files != self._settings_files
         if not is_named and not self._is_worth_retrying:
             return False
         self._refused, self._is_worth_retrying = [], False
-        before, after = self.loaded, self._read_settings() or self.loaded
-        if not reads_same_files(before, after):
-            self._load(after)
+        before, after = self.loaded, self._read_settings()
+        if not reads_same_files(before, after) or before.project_folder != after.project_folder:
+            self._load()
         else:
             were_good = bool(before.rules) and not settings_mistakes(self.checker)
             self.loaded = after
@@ -252,12 +283,13 @@ class LiveProject:
                 self._check_anew()
         return True
 
-    def _read_settings(self) -> LoadedSettings | None:
+    def _read_settings(self) -> LoadedSettings:
+        """The present settings, or the last good ones."""
         try:
-            loaded = load_settings(self.folder, self.text_of)
+            loaded = load_again(self.loaded, self._settings_files, self.text_of)
         except ArchlineError as error:
             self.set_fault("settings", error)
-            return None
+            return self.loaded
         self.set_fault("settings", None)
         return loaded
 
@@ -269,6 +301,6 @@ class LiveProject:
             self.set_fault("baseline", error)
 
     def _options(self) -> AnalysisOptions:
-        options, fault = analysis_options(self.loaded, self.checker, Scope())
+        options, fault = analysis_options(self.loaded, self.checker, self.analysed_scope)
         self.set_fault("labels", fault)
         return options

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.api.state import GraphFileState, ProjectState
 from archline.errors import ArchlineError
-from archline.graph.paths import is_below
+from archline.graph.paths import basename, is_below
 from archline.languages.file_names import outside_packages
 from archline.languages.registry import LANGUAGES, language_of
-from archline.settings.loaded import LoadedSettings
-from archline.settings.loading import SETTINGS_NAMES, load_settings, read_settings_file
-from archline.workspace.discovery import enclosing_repository
+from archline.settings.loading import load_settings, read_settings_file
+from archline.workspace.discovery import OWN_FILES, enclosing_repository
 from archline.workspace.parallel_scan import Progress as Progress
 from archline.workspace.workspace import LinksChanged, Workspace
 
@@ -37,10 +37,9 @@ def read_snapshot(
     """`open_project(...).snapshot()`, but quicker, as it does not prepare for changes."""
     if since is not None:
         return Project(folder, since, progress).snapshot()
-    resolved = _existing_folder(Path(folder))
-    loaded = load_settings(resolved)
-    workspace = Workspace(loaded.root, loaded.reading, is_live=False, progress=progress)
-    return Snapshot(_with_sources(ProjectState(resolved, loaded, workspace.freeze()), Path(folder)))
+    above = settings_above(_existing_folder(Path(folder)), read_settings_file)
+    loaded, workspace = open_workspace(above, read_settings_file, is_live=False, progress=progress)
+    return Snapshot(_with_sources(ProjectState(loaded, workspace.freeze()), Path(folder)))
 
 
 def read_graph(path: PathLike = ".", progress: Progress | None = None) -> GraphSnapshot:
@@ -62,7 +61,7 @@ def project_around(name: str) -> Path:
     """The folder to open for a question about this file or module: the repository, if there is one."""
     here, file = Path.cwd(), Path(name).resolve()
     if not file.exists() or file.is_relative_to(here):
-        return enclosing_repository(here) or load_settings(here).root
+        return settings_above(here, read_settings_file).root
     return enclosing_repository(file) or outside_packages(file if file.is_dir() else file.parent)
 
 
@@ -73,8 +72,8 @@ class Project:
         self.folder = _existing_folder(Path(folder))
         self._since = since
         self._lock = threading.Lock()
-        self._loaded = load_settings(self.folder)
-        self._workspace = Workspace(self._loaded.root, self._loaded.reading, is_live=True, progress=progress)
+        above = settings_above(self.folder, read_settings_file)
+        self._loaded, self._workspace = open_workspace(above, read_settings_file, True, progress=progress)
         self._take_snapshot()
         _with_sources(self._snapshot.state, Path(folder))
 
@@ -85,9 +84,11 @@ class Project:
     def refresh(self) -> Snapshot:
         """Catch up with the disk and with git. Only the files that changed are scanned again."""
         with self._lock:
-            loaded = load_settings(self.folder)
-            if not (reads_same_files(loaded, self._loaded) and self._has_refreshed_workspace()):
-                self._workspace = Workspace(loaded.root, loaded.reading, is_live=True)
+            is_current = self._has_refreshed_workspace()
+            loaded = load_again(self._loaded, self._workspace.settings_files(), read_settings_file)
+            if not (is_current and reads_same_files(loaded, self._loaded)):
+                above = settings_above(self.folder, read_settings_file)
+                loaded, self._workspace = open_workspace(above, read_settings_file, is_live=True)
             self._loaded = loaded
             self._take_snapshot()
             return self._snapshot
@@ -98,29 +99,35 @@ class Project:
         Nothing is written. Paths start at the folder, and may name manifests, settings and the baseline too.
         """
         texts = {self._file(path): text for path, text in files.items()}
-        with self._lock:
-            loaded, workspace, base = self._settings_with(texts), self._workspace, self._base
-            overlay = {
-                file.relative_to(loaded.root).as_posix(): text
+
+        def read(file: Path) -> str | None:
+            return texts[file] if file in texts else read_settings_file(file)
+
+        def overlay_from(root: Path) -> dict[str, str | None]:
+            return {
+                file.relative_to(root).as_posix(): text
                 for file, text in texts.items()
-                if is_below(file, loaded.root)
+                if is_below(file, root)
             }
+
+        with self._lock:
+            loaded, workspace, base = self._loaded, self._workspace, self._base
+            if settings_files := [path for path in overlay_from(loaded.root) if basename(path) in OWN_FILES]:
+                loaded = load_again(loaded, [*workspace.settings_files(), *settings_files], read)
             if not reads_same_files(loaded, self._loaded):
                 workspace = Workspace(loaded.root, loaded.reading, is_live=True)
                 base = self._base_of(workspace)
-            frozen = workspace.overlaid(overlay)
+            frozen = workspace.overlaid(overlay_from(loaded.root))
             if base is None:
-                return Snapshot(ProjectState(self.folder, loaded, frozen))
-            earlier = ProjectState(self.folder, loaded, base.workspace)
-            return Snapshot(ProjectState(self.folder, loaded, frozen, base.reference_for(frozen), earlier))
+                return Snapshot(ProjectState(loaded, frozen))
+            earlier = ProjectState(loaded, base.workspace)
+            return Snapshot(ProjectState(loaded, frozen, base.reference_for(frozen), earlier))
 
     def _take_snapshot(self) -> None:
         base = self._base = self._base_of(self._workspace)
-        earlier = ProjectState(self.folder, self._loaded, base.workspace) if base else None
+        earlier = ProjectState(self._loaded, base.workspace) if base else None
         reference = base.reference if base else None
-        self._snapshot = Snapshot(
-            ProjectState(self.folder, self._loaded, self._workspace.freeze(), reference, earlier)
-        )
+        self._snapshot = Snapshot(ProjectState(self._loaded, self._workspace.freeze(), reference, earlier))
 
     def _base_of(self, workspace: Workspace) -> "BaseRevision | None":
         if self._since is None:
@@ -144,18 +151,6 @@ class Project:
             raise ArchlineError(f"{path} is a folder; an overlay names each of its files")
         return file
 
-    def _settings_with(self, texts: Mapping[Path, str | None]) -> LoadedSettings:
-        if SETTINGS_NAMES.isdisjoint(file.name for file in texts):
-            return self._loaded
-        return load_settings(
-            self.folder, lambda file: texts[file] if file in texts else read_settings_file(file)
-        )
-
-
-def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:
-    """If not, a workspace that was read under the one must be read anew for the other."""
-    return (one.root, one.reading) == (other.root, other.reading)
-
 
 def _existing_folder(folder: Path) -> Path:
     if not folder.is_dir():
@@ -167,7 +162,9 @@ def _with_sources(state: ProjectState, as_given: Path) -> ProjectState:
     """The state, if it has a source file. An empty result would pass for a clean one."""
     if any(map(state.scope.holds, state.codebase.edges)):
         return state
-    for path, reason in sorted(state.workspace.skipped.items()):
+    for path, reason in sorted(
+        each for each in state.workspace.skipped.items() if state.scope.holds(each[0])
+    ):
         raise ArchlineError(f"no source file in {as_given} can be analysed: {path or as_given} {reason}")
     names = ", ".join(language.name for language in LANGUAGES)
     raise ArchlineError(

@@ -12,7 +12,7 @@ Value = TypeVar("Value")
 
 
 class Scope(Struct, frozen=True):
-    """The folder that was opened. The root, where the settings are, can lie above it."""
+    """The folder that was opened. The root of the project can lie above it."""
 
     folder: str = ""  # From the root.
 
@@ -34,6 +34,10 @@ class Scope(Struct, frozen=True):
     def relative(self, path: str) -> str:
         """The path from the folder, with `..` if it lies outside."""
         return posixpath.relpath(f"/{path}", f"/{self.folder}") if self.folder else path
+
+    def below(self, outer: str) -> "Scope":
+        """The same folder, from another that holds it."""
+        return Scope(Scope(outer).inside(self.folder) or "")
 
     def from_root(self, path: str) -> str:
         return posixpath.normpath(f"{self.folder}/{path}") if self.folder else path

@@ -2,10 +2,9 @@
 
 import warnings
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from archline.api.analysis.file_nodes import FileNode, FileNodes, file_nodes_of, graph_of
+from archline.api.analysis.file_nodes import FileNodes, file_nodes_of, graph_of, nodes_inside
 from archline.api.scope import Scope
 from archline.errors import ArchlineError, ArchlineWarning
 from archline.graph.codebase import Reference
@@ -104,15 +103,13 @@ class ProjectState(State):
 
     def __init__(
         self,
-        folder: Path,
         loaded: LoadedSettings,
         workspace: FrozenWorkspace,
         reference: Reference | None = None,
         earlier: "ProjectState | None" = None,
     ) -> None:
         super().__init__(loaded)
-        self.folder, self.root = folder, loaded.root
-        self.scope = Scope("/".join(folder.relative_to(self.root).parts))
+        self.root, self.folder, self.scope = loaded.root, loaded.root / loaded.opened, Scope(loaded.opened)
         self.workspace, self.codebase = workspace, workspace.codebase
         self.reference = reference
         self.earlier = earlier  # The reference as a state of its own.
@@ -163,20 +160,14 @@ class ProjectState(State):
     def check_special_files(self) -> None:
         from archline.structure.clustering.subsystems.special import unmatched
 
-        if settings := self.loaded.place:
-            for key, pattern, message in unmatched(self.loaded.settings.special, self.codebase.edges):
+        own = self.loaded.own
+        if settings := own.place:
+            files = Scope(own.folder).keys_inside(self.codebase.edges)
+            for key, pattern, message in unmatched(own.settings.special, files):
                 place = settings.of(key).of(pattern)
                 raise ArchlineError(message, str(place.path), place.line)
 
     @cached_property
     def _file_nodes(self) -> FileNodes:
-        scope = self.scope
-        nodes = file_nodes_of(self.workspace, filter(scope.holds, self.codebase.edges))
-        if not scope.folder:
-            return nodes
-
-        def inside(node: FileNode) -> FileNode:
-            edges = map(scope.keys_inside, (node.direct, node.through_reexports))
-            return FileNode(node.role, scope.inside(node.main_file) or "", *edges)
-
-        return {path: inside(node) for path, node in scope.keys_inside(nodes).items()}
+        paths = filter(self.scope.holds, self.codebase.edges)
+        return nodes_inside(self.scope, file_nodes_of(self.workspace, paths))

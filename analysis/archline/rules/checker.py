@@ -41,12 +41,10 @@ class Checker:
     ) -> None:
         self._codebase, self._loaded, self._reference = codebase, loaded, reference
         self._baseline, self._excuse_reference = baseline, excuse_reference
-        settings = loaded.settings
-        self._disabled = frozenset(settings.disable)
-        wanted = settings.inference.findings or ("new" if loaded.rules else "all")
-        self.infers = (wanted == "all" or reference is not None) and not self._disabled.issuperset(INFERRED)
-        kinds = () if "upward-import" in self._disabled else settings.inference.kinds
-        self._upward_kinds = kinds_named(kinds)
+        # Whether any file gets inferred findings. `infers_in` tells which.
+        self.infers = any(map(self.infers_in, {loaded.opened, *(each.folder for each in loaded.by_folder)}))
+        is_upward_off = loaded.is_disabled("upward-import", loaded.opened)
+        self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
         self._renames = RenameTracker(codebase, baseline, reference)
         self._ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
@@ -63,6 +61,15 @@ class Checker:
         # The files to check again before `_flagged` is right. None until `flagged` is first called.
         self._outdated: set[str] | None = None
 
+    def infers_in(self, path: str) -> bool:
+        """Do the settings ask for inferred findings in this file or folder?"""
+        settings = self._loaded.own_at(path).settings
+        has_rules = any(each.rules for each in self._loaded.above(path))
+        wanted = settings.inference.findings or ("new" if has_rules else "all")
+        return (wanted == "all" or self._reference is not None) and not set(settings.disable).issuperset(
+            INFERRED
+        )
+
     def _new_rule_set(self) -> RuleSet:
         entries = self._renames.entries if self._baseline.exists else None
         context = CheckContext(
@@ -77,7 +84,9 @@ class Checker:
             self._ignores.pop(path, None)
             before, edges = self._commented_edges.pop(path, set()), set()
             if comments := self._codebase.comments.get(path):
-                ignores = self._ignores[path] = ignores_in(comments, self._loaded.tach_comments is not None)
+                ignores = self._ignores[path] = ignores_in(
+                    comments, bool(self._loaded.tach_comments_at(path))
+                )
                 # Given a reference, the order is inferred from its edges alone.
                 ordered = (
                     self._reference.edges.get(path, ()) if self._reference else self._codebase.edges[path]
@@ -169,10 +178,19 @@ class Checker:
             found.sort(
                 key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
             )
-            self._findings[path, with_known] = tuple(
-                each for each in found if each.code not in self._disabled
-            )
+            self._findings[path, with_known] = tuple(each for each in found if not self._is_disabled(each))
         return self._findings[path, with_known]
+
+    def _is_disabled(self, finding: Finding) -> bool:
+        """A rule is turned off only where it is declared, and not by the settings of a folder below."""
+        if finding.contract is None:
+            return self._loaded.is_disabled(finding.code, finding.path)
+        declaring = (
+            each.folder
+            for each in self._loaded.above(finding.path)
+            if any(declared.rule.name == finding.contract for declared in each.rules)
+        )
+        return all(self._loaded.is_disabled(finding.code, folder) for folder in declaring)
 
     def _find(self, path: str, with_known: bool) -> Iterator[Finding]:
         ignores, used = self._ignores.get(path, ()), set()
@@ -189,7 +207,7 @@ class Checker:
                 used.update(covering[:1])
                 if not covering:
                     unexcused[link.site] = _span(path, link.site)
-            if not (violation.contract or self.infers) or (violation.known and not with_known):
+            if not (violation.contract or self.infers_in(path)) or (violation.known and not with_known):
                 continue
             spans = list(unexcused.values()) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()

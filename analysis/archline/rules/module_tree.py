@@ -7,6 +7,8 @@ for those such as `src/*/ui`. A pattern matches nodes, and a node stands for all
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from archline.errors import did_you_mean
 from archline.graph.codebase import Codebase
 from archline.graph.paths import basename
@@ -107,8 +109,9 @@ class ModuleTree:
     def _by_path(self) -> ModuleNode:
         root = ModuleNode(".", 0, is_path=True)
         folders = {"": root}
+        start = len(self.scope.folder) + 1 if self.scope.folder else 0
         for path in self.files:
-            folder, _, name = path.rpartition("/")
+            folder, _, name = path[start:].rpartition("/")
             if folder not in folders:
                 folders[folder] = _descend(root, folder.split("/"))
             stem = name.rpartition(".")[0]
@@ -121,7 +124,7 @@ class ModuleTree:
             return container.find(pattern, pattern.segments)
         if not container and not pattern.is_path:
             found = self._by_module.find(pattern, pattern.segments)
-            if found or self.scope != RuleScope():  # The rules of other tools name only modules.
+            if found or self.scope.is_of_other_tool:  # The rules of other tools name only modules.
                 return found
         return (container or self._by_path).find(
             pattern, pattern.segments if pattern.is_path else (pattern.text,)
@@ -160,6 +163,12 @@ def nearest_nodes(nodes: Iterable[ModuleNode]) -> dict[str, ModuleNode]:
 
 def _projects(modules: Mapping[str, str], scope: RuleScope) -> dict[str, str]:
     """The files in the scope, each with the folder of its project."""
+    if scope.folder:
+        prefix = f"{scope.folder}/"
+        inside = {path[len(prefix) :]: module for path, module in modules.items() if path.startswith(prefix)}
+        return {
+            prefix + path: project for path, project in _projects(inside, replace(scope, folder="")).items()
+        }
     if scope.packages:
         return dict.fromkeys(import_linter_files(modules, scope.packages), "")
     if scope.roots:

@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.errors import did_you_mean
-from archline.graph.paths import is_within, normalised
+from archline.graph.paths import is_within, join, normalised
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Severity, Span
 from archline.rules.module_tree import ModuleTree
-from archline.settings.loaded import LoadedSettings, Location, RuleScope
+from archline.settings.loaded import FolderSettings, LoadedSettings, Location, RuleScope
 from archline.settings.model import SpecialFiles
 from archline.settings.patterns import parse_pattern
 
@@ -41,26 +41,27 @@ def problems_outside_rules(
     loaded: LoadedSettings, tree_of: Callable[[RuleScope], ModuleTree]
 ) -> Iterator[SettingsProblem]:
     """Those in root packages, source roots, subsystems and so on. Each rule's checker finds its own."""
-    for notice in loaded.notices:
+    for notice in (notice for each in loaded.by_folder for notice in each.notices):
         yield SettingsProblem("invalid-config", "hint", (notice.place,), "", notice.message)
     for scope, file in {each.scope: each.place.at(0) for each in loaded.rules}.items():
         for pattern in map(parse_pattern, scope.packages):
             if not tree_of(scope).find(pattern):
                 message = f"The root package {pattern.text!r} has no files here."
-                suggestion = partial(tree_of(RuleScope()).suggestion, pattern)
+                suggestion = partial(tree_of(RuleScope(scope.folder)).suggestion, pattern)
                 yield _mistake(file.of("importlinter"), pattern.text, message, suggestion)
-    if loaded.place:
-        yield from _own_problems(loaded, loaded.place, tree_of(RuleScope()))
+    for each in loaded.by_folder:
+        if each.place:
+            yield from _own_problems(each, each.place, tree_of(RuleScope(each.folder)))
 
 
-def _own_problems(loaded: LoadedSettings, place: Location, tree: ModuleTree) -> Iterator[SettingsProblem]:
+def _own_problems(loaded: FolderSettings, place: Location, tree: ModuleTree) -> Iterator[SettingsProblem]:
     settings = loaded.settings
     for code in settings.disable:
         if code not in CODES:
             message = f"No finding has the code {code!r}."
             yield _mistake(place, code, message, partial(did_you_mean, code, tuple(CODES)))
     for root in loaded.own_source_roots:
-        folder = normalised(root) or ""
+        folder = normalised(join(loaded.folder, root)) or ""
         if not any(is_within(path, folder) for path in tree.files):
             # It may be generated, and so missing from a fresh checkout.
             yield SettingsProblem(
@@ -75,7 +76,8 @@ def _own_problems(loaded: LoadedSettings, place: Location, tree: ModuleTree) -> 
     if settings.special != SpecialFiles():
         from archline.structure.clustering.subsystems.special import unmatched
 
-        for key, glob, message in unmatched(settings.special, tree.modules):
+        paths = [path.removeprefix(f"{loaded.folder}/") for path in tree.files]
+        for key, glob, message in unmatched(settings.special, paths):
             yield _mistake(place.of(key), glob, message)
 
 

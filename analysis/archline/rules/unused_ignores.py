@@ -27,7 +27,7 @@ def _faults(
 ) -> Iterator[tuple[str, str]]:
     """What is wrong with a comment, as a level and a message. The levels are tach's: error, warn or off."""
     unused = "This comment excuses nothing."
-    if ignore.is_tach and (levels := loaded.tach_comments):
+    if ignore.is_tach and (levels := loaded.tach_comments_at(path)):
         if not ignore.has_reason:
             yield levels.without_reason, "This comment gives no reason, which tach's settings require."
         # On an external import, the comment is for `tach check-external`.
@@ -36,7 +36,7 @@ def _faults(
     elif unknown := [code for code in ignore.codes if code not in CODES]:
         yield "error", f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
     # If its code is disabled or is found elsewhere, we cannot tell that the comment is unused.
-    elif not is_used and {*loaded.settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes):
+    elif not is_used and {*loaded.own_at(path).settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes):
         yield "error", unused
 
 

@@ -139,7 +139,7 @@ def _translate_contract(
         raise place.error(message)
     check_rule(rule, contract.place)
     return DeclaredRule(
-        rule, contract.place, RuleScope(packages), tolerates_unused_ignores=alerting == "warn"
+        rule, contract.place, RuleScope(packages=packages), tolerates_unused_ignores=alerting == "warn"
     )
 
 

@@ -8,11 +8,13 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from archline.errors import ArchlineError
-from archline.graph.paths import normalised
+from archline.graph.paths import is_within, join, normalised
 from archline.settings.model import Settings
 from archline.settings.rules import Rule
 
 TACH_DOMAIN_NAME = "tach.domain.toml"
+
+_DEFAULTS = Settings()
 
 TachLevel = Literal["error", "warn", "off"]
 
@@ -48,10 +50,15 @@ class Location(Struct, frozen=True):
 
 
 class RuleScope(Struct, frozen=True):
-    """Limits a rule of another tool to the files that the tool looks at. If empty, it sets no limit."""
+    """The files that a rule sees: those below its settings, and of those, the ones that its tool reads."""
 
+    folder: str = ""  # That of the settings. The source roots and the rule's patterns start there.
     packages: tuple[str, ...] = ()  # The root packages of import-linter.
     roots: tuple[tuple[str, str], ...] = ()  # The source roots of tach, each with its project's folder.
+
+    @property
+    def is_of_other_tool(self) -> bool:
+        return bool(self.packages or self.roots)
 
 
 class DeclaredRule(Struct, frozen=True):
@@ -97,20 +104,84 @@ class ReadingOptions(Struct, frozen=True):
     roles: tuple[tuple[str, str], ...] = ()  # A role and a pattern. The last pattern that matches decides.
 
 
-class LoadedSettings(Struct, frozen=True):
-    """Our own settings, joined with those translated from other tools."""
+class FolderSettings(Struct, frozen=True):
+    """One folder's settings: our own, joined with those translated from other tools.
+
+    They apply to the files below the folder, and their paths start there.
+    """
 
     settings: Settings
-    root: Path  # The folder that paths in the settings are relative to.
-    files: tuple[Path, ...] = ()  # Every path that was looked for, found or not.
+    folder: str  # From the root.
     rules: tuple[DeclaredRule, ...] = ()  # Our own, then those of other tools.
     notices: tuple[Notice, ...] = ()
-    place: Location | None = None  # The start of our own settings.
+    place: Location | None = None  # The start of our own settings, if the folder has any.
     tach_comments: TachComments | None = None
     own_source_roots: tuple[str, ...] = ()  # `settings.source_roots` also has those of the other tools.
 
+
+class LoadedSettings(Struct, frozen=True):
+    """The settings that bear on an opened folder. Folders are paths from the root, outermost first."""
+
+    root: Path
+    opened: str = ""
+    by_folder: tuple[FolderSettings, ...] = ()
+    # Those that have a baseline or settings. The first holds the opened folder, or else is that folder.
+    baseline_folders: tuple[str, ...] = ("",)
+    files: tuple[Path, ...] = ()  # Every path that was looked for, found or not.
+
+    def above(self, path: str) -> list[FolderSettings]:
+        """Those that apply to a file or folder, nearest first."""
+        return [each for each in reversed(self.by_folder) if is_within(path, each.folder)]
+
+    def own_at(self, path: str) -> FolderSettings:
+        """The nearest of our own. Rules add up down the folders, but options such as `disable` do not."""
+        own = (each for each in self.above(path) if each.place)
+        return next(own, None) or FolderSettings(_DEFAULTS, self.project_folder)
+
+    def is_disabled(self, code: str, path: str) -> bool:
+        return bool(self.by_folder) and code in self.own_at(path).settings.disable
+
+    def tach_comments_at(self, path: str) -> TachComments | None:
+        return next((each.tach_comments for each in self.above(path) if each.tach_comments), None)
+
+    @property
+    def own(self) -> FolderSettings:
+        """Those that decide how the opened folder is analysed."""
+        return self.own_at(self.opened)
+
+    @property
+    def settings(self) -> Settings:
+        return self.own.settings
+
+    @property
+    def project_folder(self) -> str:
+        """The nearest folder with settings or a baseline at or above the opened one, or else that one."""
+        return max((folder for folder in self.baseline_folders if is_within(self.opened, folder)), key=len)
+
+    @property
+    def rules(self) -> list[DeclaredRule]:
+        return [rule for each in self.by_folder for rule in each.rules]
+
     @property
     def reading(self) -> ReadingOptions:
-        roots = (root for given in self.settings.source_roots if (root := normalised(given)) is not None)
-        roles = ((role, each) for role, patterns in asdict(self.settings.roles).items() for each in patterns)
-        return ReadingOptions(self.settings.exclude, tuple(("", root) for root in roots), tuple(roles))
+        exclude: list[str] = []
+        source_roots: list[tuple[str, str]] = []
+        roles: list[tuple[str, str]] = []
+        for each in self.by_folder:
+            folder, settings = each.folder, each.settings
+            exclude += (_from_root(folder, pattern) for pattern in settings.exclude)
+            roots = (normalised(join(folder, root)) for root in settings.source_roots)
+            source_roots += ((folder, root) for root in roots if root is not None)
+            for role, patterns in asdict(settings.roles).items():
+                roles += ((role, _from_root(folder, pattern)) for pattern in patterns)
+        return ReadingOptions(tuple(exclude), tuple(source_roots), tuple(roles))
+
+
+def _from_root(folder: str, pattern: str) -> str:
+    """A `.gitignore` pattern that was written in the folder, as it would be written at the root."""
+    if not folder or not pattern.strip() or pattern.startswith("#"):
+        return pattern
+    negation, pattern = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    is_anchored = "/" in pattern.rstrip().removesuffix("/")
+    escaped = re.sub(r"[][*?\\]", r"\\\g<0>", folder)
+    return f"{negation}/{escaped}/{pattern.removeprefix('/') if is_anchored else f'**/{pattern}'}"

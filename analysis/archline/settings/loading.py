@@ -3,31 +3,24 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from archline.errors import ArchlineError
+from archline.graph.paths import is_within
 from archline.settings.loaded import (
     TACH_DOMAIN_NAME,
     DeclaredRule,
+    FolderSettings,
     LoadedSettings,
     Location,
     Notice,
     Translation,
 )
-from archline.settings.model import Settings
-
-__all__ = [
-    "BASELINE_NAME",
-    "OWN_NAME",
-    "SETTINGS_NAMES",
-    "LoadedSettings",
-    "ReadText",
-    "load_settings",
-    "read_settings_file",
-]
+from archline.settings.model import Settings, Tool
 
 ReadText = Callable[[Path], str | None]
 
@@ -65,22 +58,46 @@ def read_settings_file(path: Path) -> str | None:
         raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
 
 
-def load_settings(folder: Path, read: ReadText = read_settings_file) -> LoadedSettings:
-    """The settings in the folder or the nearest parent that has any, up to the repository's root.
+def load_settings(
+    folder: Path, read: ReadText = read_settings_file, root: Path | None = None
+) -> LoadedSettings:
+    """The settings in the folder, and in those above it up to the root.
 
-    Without settings, the root is the nearest folder that has a baseline, or else the folder itself.
+    By default the root is the top of the repository. Outside one, it is the nearest folder that has settings,
+    or else a baseline, or else the folder itself.
     """
     folder = folder.absolute()
+    if root is None:
+        root = _default_root(folder, read)
+    names = folder.relative_to(root).parts
+    loaded = LoadedSettings(root, "/".join(names), baseline_folders=())
+    for depth in range(len(names) + 1):
+        loaded = with_folder(loaded, "/".join(names[:depth]), read)
+    return loaded if loaded.baseline_folders else replace(loaded, baseline_folders=(loaded.opened,))
+
+
+def with_folder(loaded: LoadedSettings, folder: str, read: ReadText) -> LoadedSettings:
+    """With one more folder's settings and baseline, if it has any. Add outer folders before inner ones."""
     files = _SettingsFiles(read)
-    root = None
-    for above in (folder, *folder.parents):
-        if loaded := _load_from(above, files):
-            return loaded
-        if root is None and os.path.isfile(above / BASELINE_NAME):
-            root = above
-        if os.path.exists(above / ".git"):
-            break
-    return LoadedSettings(Settings(), root or folder, tuple(files.opened))
+    outer = next((each.settings for each in loaded.above(folder) if each.place), Settings())
+    found = _load_from(loaded.root / folder, folder, outer.other_tools, files)
+    baseline = loaded.root / folder / BASELINE_NAME
+    if found or os.path.isfile(baseline) or read(baseline) is not None:
+        by_folder = (*loaded.by_folder, found) if found else loaded.by_folder
+        loaded = replace(loaded, by_folder=by_folder, baseline_folders=(*loaded.baseline_folders, folder))
+    elif not is_within(loaded.opened, folder):
+        return loaded  # Below the opened folder, a walk finds the settings when they appear.
+    return replace(loaded, files=(*loaded.files, *files.opened))
+
+
+def _default_root(folder: Path, read: ReadText) -> Path:
+    upwards = (folder, *folder.parents)
+    with_settings = (
+        above for above in upwards if _load_from(above, "", Settings().other_tools, _SettingsFiles(read))
+    )
+    with_baseline = (above for above in upwards if os.path.isfile(above / BASELINE_NAME))
+    in_git = (above for above in upwards if os.path.lexists(above / ".git"))
+    return next(chain(in_git, with_settings, with_baseline), folder)
 
 
 class _SettingsFiles:
@@ -120,9 +137,12 @@ class _SettingsFiles:
         return None
 
 
-def _load_from(folder: Path, files: _SettingsFiles) -> LoadedSettings | None:
+def _load_from(
+    folder: Path, path: str, other_tools: tuple[Tool, ...], files: _SettingsFiles
+) -> FolderSettings | None:
+    """`path` is the folder's from the root. `other_tools` holds unless the folder has settings of our own."""
     own = files.section(folder, "archline")
-    loaded = _load_own(folder, *own) if own else LoadedSettings(Settings(), folder)
+    loaded = _load_own(path, *own) if own else FolderSettings(Settings(other_tools=other_tools), path)
     wanted = loaded.settings.other_tools
     translations = []
     if "import-linter" in wanted and (found := files.section(folder, "importlinter")):
@@ -137,10 +157,11 @@ def _load_from(folder: Path, files: _SettingsFiles) -> LoadedSettings | None:
         translations.append(Translation((), notices))
     for translation in translations:
         loaded = _joined(loaded, translation)
-    return replace(loaded, files=tuple(files.opened)) if own or translations else None
+    rules = tuple(replace(rule, scope=replace(rule.scope, folder=path)) for rule in loaded.rules)
+    return replace(loaded, rules=rules) if own or translations else None
 
 
-def _unread_settings(folder: Path, own: LoadedSettings, files: _SettingsFiles) -> Iterator[Notice]:
+def _unread_settings(folder: Path, own: FolderSettings, files: _SettingsFiles) -> Iterator[Notice]:
     """Settings that someone has written, but that are not read."""
     project, wanted = files.open(folder / _PYPROJECT), own.settings.other_tools
     if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
@@ -153,7 +174,7 @@ def _unread_settings(folder: Path, own: LoadedSettings, files: _SettingsFiles) -
             yield Notice(file, f"This file is not read{reason}.")
 
 
-def _load_own(folder: Path, file: Location, prefix: tuple[str, ...], table: Any) -> LoadedSettings:
+def _load_own(folder: str, file: Location, prefix: tuple[str, ...], table: Any) -> FolderSettings:
     from archline.settings.toml import convert, locate
     from archline.settings.validation import check_options, check_rule, check_syntax
 
@@ -171,10 +192,10 @@ def _load_own(folder: Path, file: Location, prefix: tuple[str, ...], table: Any)
         check_options(rule, place)
         rules[rule.name] = DeclaredRule(rule, place)
     place, roots = locate(file, prefix), settings.source_roots
-    return LoadedSettings(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
+    return FolderSettings(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
 
 
-def _joined(loaded: LoadedSettings, other: Translation) -> LoadedSettings:
+def _joined(loaded: FolderSettings, other: Translation) -> FolderSettings:
     settings = replace(
         loaded.settings,
         source_roots=tuple(dict.fromkeys(loaded.settings.source_roots + other.source_roots)),

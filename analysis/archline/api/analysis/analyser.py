@@ -101,7 +101,7 @@ def _sizes(subsystems: Sequence[str], roles: bytes) -> dict[str, int]:
 
 def warm_kernels() -> None:
     """Load the compiled kernels by running them on a small graph. That for sampling is left out."""
-    names = [f"{folder}/{number}.py" for folder in "abc" for number in range(6)]
+    names = [f"{folder}/{number}" for folder in "abc" for number in range(6)]
     rows = [(a, b, 1.0, Kind.RUNTIME) for at, a in enumerate(names) for b in names[at + 1 : at + 3]]
     with compiling():
         Analyser().analyse(AnalysisGraphs(from_rows(rows), {}), AnalysisOptions())

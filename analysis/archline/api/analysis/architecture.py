@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from archline.api.scope import Scope
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph, Predecessors
 from archline.structure.centrality import Centrality
@@ -49,6 +51,23 @@ class Architecture(Struct, frozen=True):
     centrality: Centrality
     ranking: Sequence[float]  # The eigenvectors of the files that are not tests, ascending.
     misplaced: Mapping[str, Misplacement]
+
+    def from_root(self, scope: Scope) -> "Architecture":
+        """For that of a scope: the same, with its paths starting at the root."""
+        if not scope.folder:
+            return self
+        full, policy = scope.from_root, self.blame_policy
+        return replace(
+            self,
+            graph=replace(self.graph, nodes=tuple(map(full, self.graph.nodes))),
+            declared_layers={full(path): layer for path, layer in self.declared_layers.items()},
+            blame_policy=policy
+            and replace(policy, excused=frozenset((full(a), full(b)) for a, b in policy.excused)),
+            misplaced={
+                full(path): replace(found, path=full(path), folder=full(found.folder))
+                for path, found in self.misplaced.items()
+            },
+        )
 
     def node(self, path: str) -> int | None:
         return self.graph.node(path)

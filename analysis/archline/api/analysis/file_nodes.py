@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from archline.api.scope import Scope
 from archline.graph.imports import Role, Targets
 from archline.graph.indexed import Graph, from_edges
 from archline.workspace.frozen import FrozenWorkspace
@@ -33,6 +34,18 @@ def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) ->
             direct if through_reexports == direct else through_reexports,
         )
     return nodes
+
+
+def nodes_inside(scope: Scope, nodes: FileNodes) -> FileNodes:
+    """Those in the scope, with their paths from it, and without the edges that leave it."""
+    if not scope.folder:
+        return nodes
+
+    def inside(node: FileNode) -> FileNode:
+        edges = map(scope.keys_inside, (node.direct, node.through_reexports))
+        return FileNode(node.role, scope.inside(node.main_file) or "", *edges)
+
+    return {path: inside(node) for path, node in scope.keys_inside(nodes).items()}
 
 
 def graph_of(nodes: FileNodes, is_direct: bool = False) -> Graph:

@@ -41,8 +41,10 @@ def analysis_options(
     loaded: LoadedSettings, checker: "Checker | None", scope: Scope
 ) -> tuple[AnalysisOptions, ArchlineError | None]:
     """With paths from the scope. If the labels have a fault, it is returned, and `structure` stands in."""
-    settings = loaded.settings
-    special = (tuple(scope.inside(path) or path for path in paths) for paths in astuple(settings.special))
+    settings, from_settings = loaded.settings, scope.below(loaded.own.folder)
+    special = (
+        tuple(from_settings.inside(path) or path for path in paths) for paths in astuple(settings.special)
+    )
     options = AnalysisOptions(
         SpecialFiles(*special),
         layers=scope.keys_inside(checker.declared_layers()) if checker else {},
@@ -51,7 +53,7 @@ def analysis_options(
         blames_upward="upward-import" not in settings.disable,
     )
     try:
-        training = read_training(loaded.root, settings.inference, scope.folder)
+        training = read_training(loaded.root / loaded.own.folder, settings.inference, from_settings.folder)
     except ArchlineError as error:
         return options, error
     return replace(options, inference=settings.inference, training=training), None

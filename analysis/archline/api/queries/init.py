@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from archline.api.analysis.file_nodes import companions_of, file_nodes_of
+from archline.api.analysis.file_nodes import companions_of, file_nodes_of, nodes_inside
+from archline.api.analysis.options import order_policy
+from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.graph.codebase import Codebase
 from archline.graph.feedback_arcs import tiers
@@ -34,11 +36,15 @@ _UNWRITABLE = re.compile(r"[|:*?\\]|->|^\s|\s$|[\ud800-\udfff]")
 
 
 def proposed_rules(state: ProjectState) -> list[Layers]:
-    """For the whole project, whichever of its folders was opened, since that is where rules are written."""
-    codebase = state.codebase
-    companions = companions_of(file_nodes_of(state.workspace, codebase.edges))
+    """For the folder that has the settings, where rules are written. It may lie above the opened one."""
+    scope, codebase = Scope(state.loaded.project_folder), Codebase()
+    nodes = nodes_inside(scope, file_nodes_of(state.workspace, filter(scope.holds, state.codebase.edges)))
+    for path, node in nodes.items():
+        codebase.edges[path], codebase.roles[path] = node.direct, node.role
+        codebase.modules[path] = state.codebase.modules[scope.from_root(path)]
+    policy = order_policy(state.loaded, state.checker, scope)
     return propose(
-        codebase, ProjectOrder.of_edges(codebase.edges, codebase.roles, state.checker.policy, companions)
+        codebase, ProjectOrder.of_edges(codebase.edges, codebase.roles, policy, companions_of(nodes))
     )
 
 

@@ -43,7 +43,8 @@ def layer_assignment(
     given, expected = load_labels(labels), load_labels(truth)
     labels_name = given.source if given else FROM_RULES if labels else None
     inference = _amended(state.loaded.settings.inference, method, labels_name)
-    training = given or read_training(state.loaded.root, inference, state.scope.folder)
+    folder = state.loaded.own.folder  # Where the labels' paths start.
+    training = given or read_training(state.loaded.root / folder, inference, state.scope.below(folder).folder)
     layering, evaluation, sampled = _assigned(state, inference, training, expected)
     # Whoever names a method or labels wants to see what is inferred.
     declared = state.options.layers if with_declared and not (method or labels or truth) else {}

@@ -9,10 +9,10 @@ from archline.settings.loading import OWN_NAME as OWN_NAME
 
 
 def new_settings_file(state: ProjectState) -> Path:
-    """A new file would hide our settings in `pyproject.toml`, and any settings in a folder above."""
-    if place := state.loaded.place:
+    """A new file would hide our settings in `pyproject.toml`, and the options of any folder above."""
+    if place := state.loaded.own.place:
         reason = "these settings exist already. `archline init --print` shows the rules, to add by hand"
         raise ArchlineError(reason, os.path.relpath(place.path))
-    if state.scope.folder:
-        raise ArchlineError(f"this folder is part of the project in {state.root}. Run `archline init` there")
+    if (project := state.root / state.loaded.project_folder) != state.folder:
+        raise ArchlineError(f"this folder is part of the project in {project}. Run `archline init` there")
     return state.folder / OWN_NAME

@@ -14,7 +14,7 @@ from archline.rules.findings import Severity, Sites, Violation
 from archline.rules.module_tree import ModuleNode, module_separator
 from archline.rules.settings_problems import SettingsProblem
 from archline.rules.suppression.comments import are_covered
-from archline.settings.loaded import DeclaredRule, RuleScope
+from archline.settings.loaded import DeclaredRule
 from archline.settings.patterns import has_wildcard, parse_pattern
 from archline.structure.layers.layering import DeclaredLayer
 
@@ -31,7 +31,7 @@ class RuleChecker:
         self.declared, self.context = declared, context
         self.name = declared.rule.name
         self.tree = context.module_tree(declared.scope)
-        self._is_from_other_tool = declared.scope != RuleScope()
+        self._is_from_other_tool = declared.scope.is_of_other_tool
         self._links = context.codebase.links
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
         self._external = [parse_pattern(text.removeprefix("node:")) for text in external]

@@ -66,10 +66,13 @@ class RuleSet:
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings. `disable` does not turn off those that are errors."""
-        disabled = self._loaded.settings.disable
         problems = [*self._lasting_problems, *(p for checker in self.checkers for p in checker.problems())]
-        shown = (each for each in problems if each.code not in disabled or each.severity == "error")
+        shown = (each for each in problems if each.severity == "error" or not self._is_disabled(each))
         return findings_of(shown, self._as_finding)
+
+    def _is_disabled(self, problem: SettingsProblem) -> bool:
+        file = problem.places[0].path.relative_to(self._loaded.root)
+        return self._loaded.is_disabled(problem.code, file.as_posix())
 
     @cached_property
     def _lasting_problems(self) -> list[SettingsProblem]:
@@ -80,7 +83,7 @@ class RuleSet:
     def _rules_that_check_nothing(self) -> Iterator[SettingsProblem]:
         """These are hints, as a rule may be written before the modules that it is meant for."""
         for checker in self.checkers:
-            is_off = checker.code in self._loaded.settings.disable
+            is_off = self._loaded.is_disabled(checker.code, checker.declared.scope.folder)
             reason = f"{checker.code!r} is disabled" if is_off else checker.why_checks_nothing()
             if reason and not any(mistake.severity == "error" for mistake in checker.mistakes):
                 message = f"The rule {checker.name!r} checks nothing: {reason}."
@@ -88,9 +91,12 @@ class RuleSet:
 
     @cached_property
     def layers(self) -> dict[str, DeclaredLayer]:
-        """Each file's layer, by the first rule that gives it one."""
+        """Each file's layer, by the first rule that gives it one, in the nearest settings."""
         layered = [
-            each for each in self._loaded.rules if isinstance(each.rule, rules.Layers | rules.Dependencies)
+            each
+            for folder in reversed(self._loaded.by_folder)
+            for each in folder.rules
+            if isinstance(each.rule, rules.Layers | rules.Dependencies)
         ]
         checkers = (_checker_for(each, self.context) for each in reversed(layered))
         return {path: layer for checker in checkers for path, layer in checker.layers().items()}
@@ -100,8 +106,9 @@ class RuleSet:
         """Each file's declared subsystem. Where several patterns match, the most specific counts."""
         names = {
             node: name
-            for name, texts in self._loaded.settings.subsystems.items()
+            for each in self._loaded.by_folder
+            for name, texts in each.settings.subsystems.items()
             for text in texts
-            for node in self.context.module_tree(RuleScope()).find(parse_pattern(text))
+            for node in self.context.module_tree(RuleScope(each.folder)).find(parse_pattern(text))
         }
         return {path: names[node] for path, node in nearest_nodes(names).items()}

@@ -1,0 +1,103 @@
+"""Finds the root of the project that a folder is part of, and every settings file that bears on the folder.
+
+A subfolder gets the same answers as it has when the whole repository is checked. So the root is the top of
+the repository, and the settings above, in and below the folder all apply, each to its own files.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from archline.graph.paths import is_within, parent
+from archline.languages.file_names import is_fixture
+from archline.languages.registry import MANIFESTS
+from archline.settings.loaded import LoadedSettings
+from archline.settings.loading import ReadText, load_settings, with_folder
+from archline.workspace.discovery import Finder, enclosing_repository
+from archline.workspace.parallel_scan import Progress
+from archline.workspace.workspace import Workspace
+
+
+def settings_above(folder: Path, read: ReadText) -> LoadedSettings:
+    """The root, and the settings from there down to the folder."""
+    loaded = load_settings(folder, read)
+    top = _repository_top(folder) or _manifest_top(loaded)
+    # A folder that is ignored or excluded from above was opened on purpose, and stands alone.
+    for root in dict.fromkeys((top, *(loaded.root / each.folder for each in loaded.by_folder))):
+        if root == folder:
+            break
+        loaded_there = loaded if root == loaded.root else load_settings(folder, read, root)
+        if Finder(root, loaded_there.reading.exclude).enters(loaded_there.opened):
+            return loaded_there
+    return loaded if loaded.root == folder else load_settings(folder, read, folder)
+
+
+def with_settings_below(above: LoadedSettings, files: Iterable[str], read: ReadText) -> LoadedSettings:
+    """`files` are those that can hold settings or a baseline, anywhere in the project."""
+    loaded, start = above, len(above.opened)
+    # The settings of a fixture are part of some test's input, and may be broken on purpose.
+    inner = (
+        path for path in files if is_within(path, above.opened) and not is_fixture(path[start:].lstrip("/"))
+    )
+    finder = None  # Only needed once an inner folder has excluded more than the walk knew of.
+    for folder in sorted(set(map(parent, inner)) - {above.opened}):
+        if finder is None or finder.enters(folder):
+            before, loaded = loaded, with_folder(loaded, folder, read)
+            if loaded is not before and loaded.by_folder and loaded.by_folder[-1].settings.exclude:
+                finder = Finder(loaded.root, loaded.reading.exclude)
+    return loaded
+
+
+def open_workspace(
+    above: LoadedSettings,
+    read: ReadText,
+    is_live: bool,
+    buffers: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> tuple[LoadedSettings, Workspace]:
+    """Only a walk finds the settings below. If they change what is read, which is rare, it is repeated."""
+    workspace = Workspace(above.root, above.reading, is_live, buffers, progress)
+    loaded = with_settings_below(above, workspace.settings_files(), read)
+    if loaded.reading != above.reading:
+        workspace = Workspace(loaded.root, loaded.reading, is_live, buffers, progress)
+    return loaded, workspace
+
+
+def load_again(before: LoadedSettings, files: Iterable[str], read: ReadText) -> LoadedSettings:
+    """The settings as they are now. `files` are the settings files that the workspace has now."""
+    above = settings_above(before.root / before.opened, read)
+    if above.root != before.root:
+        return above
+    # Settings can exclude their own file, and then the workspace does not have it.
+    known = (
+        file.relative_to(before.root).as_posix() for file in before.files if file.is_relative_to(before.root)
+    )
+    return with_settings_below(above, {*files, *known}, read)
+
+
+def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:
+    """If not, a workspace that was read under the one must be read anew for the other."""
+    return (one.root, one.reading) == (other.root, other.reading)
+
+
+def _repository_top(folder: Path) -> Path | None:
+    top = enclosing_repository(folder)
+    return None if top is None or _is_personal(top) else top
+
+
+def _manifest_top(loaded: LoadedSettings) -> Path:
+    """Outside a repository: the nearest folder that has settings, a baseline or a manifest."""
+    folder = loaded.root / loaded.opened
+    if loaded.by_folder or loaded.baseline_folders != (loaded.opened,):
+        return loaded.root / (loaded.by_folder[0].folder if loaded.by_folder else loaded.baseline_folders[0])
+    for above in (folder, *folder.parents):
+        if _is_personal(above):
+            break
+        if any(os.path.isfile(above / name) for name in MANIFESTS):
+            return above
+    return folder
+
+
+def _is_personal(folder: Path) -> bool:
+    """The home folder may be a repository of dotfiles, but neither it nor one above it is a project."""
+    return Path(os.path.expanduser("~")).is_relative_to(folder)
