@@ -45,6 +45,7 @@ _FURTHER_READING = {
     "unused-ignore": "[ignore comments](adopting.md#ignore-comments), [exceptions](rules.md#exceptions)",
     "invalid-config": "[Settings](settings.md), [patterns](rules.md#patterns)",
     "skipped-file": "[which files are skipped](files.md#skipped-and-limits)",
+    "new-exception": "[CI](ci.md)",
 }
 _TYPE_WORDS = {"integer": "whole number", "boolean": "`true`, `false`"}
 

@@ -87,13 +87,20 @@ CODES = {
     ),
     "skipped-file": Code(
         "A file was not analysed",
-        "The file is unreadable, binary, too large or otherwise cannot be analysed, so its imports are "
-        "missing from every result. This is a hint.",
-        "Fix the cause that the message names, or list the file under `exclude` in the settings.",
+        "A source or a manifest cannot be read, so imports are missing from every result, and a finding "
+        "could go unseen. It is only a hint for a fixture, for a test that no rule reads, and with `--since` "
+        "for a file that was already unreadable.",
+        "Fix the cause that the message names, list the file under `exclude`, or accept it in the baseline.",
+    ),
+    "new-exception": Code(
+        "A branch excuses more than its base did",
+        "`check --since` and `diff` list each ignore comment, baseline entry and loosened setting that a "
+        "branch adds, so that a reviewer sees it. It fails only `check --no-new-exceptions`.",
+        "Mend the import instead, or merge the exception in a change of its own.",
     ),
 }
 
 # The codes that need no declared rule.
 INFERRED = ("import-cycle", "upward-import")
 # These concern a whole file or the set-up, and so never sit on an import.
-NOT_ON_IMPORTS = ("misplaced-file", "unused-ignore", "invalid-config", "skipped-file")
+NOT_ON_IMPORTS = ("misplaced-file", "unused-ignore", "invalid-config", "skipped-file", "new-exception")
