@@ -5,13 +5,14 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from enum import Enum
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
 
 from archline import VERSION
 from archline_server import code_actions, custom_requests, hovers, lenses
@@ -37,10 +38,26 @@ class _Protocol(LanguageServerProtocol):
         self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)
 
 
+def _tolerant_converter() -> Any:
+    """The protocol's enumerations grow, so a value that we do not know is kept as it came."""
+
+    def structure(value: object, enumeration: type[Enum]) -> object:
+        return next((member for member in enumeration if member.value == value), value)
+
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in types.ALL_TYPES_MAP.values():
+        if isinstance(kind, type) and issubclass(kind, Enum):
+            converter.register_structure_hook(kind, structure)
+            converter.register_unstructure_hook(kind, lambda member: getattr(member, "value", member))
+    return converter
+
+
 def create_server(worker: Worker) -> LanguageServer:
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    server = LanguageServer("archline", VERSION, protocol_cls=_Protocol)
+    server = LanguageServer(
+        "archline", VERSION, protocol_cls=_Protocol, converter_factory=_tolerant_converter
+    )
     client = Client(server)
     sessions = SessionRouter(client, worker)
     for register in (_lifecycle, _documents, _answers, _commands, _custom_requests):
@@ -129,9 +146,15 @@ def _answers(server: LanguageServer, client: Client, sessions: SessionRouter) ->
             client.documents.get(params.text_document.uri),
         )
         offered = code_actions.actions(file, document, params) if file and document else []
+        offered = [action for action in offered if _is_asked_for(action.kind or "", params.context.only)]
         if client.capability("text_document.code_action.code_action_literal_support"):
             return list(offered)
         return [action.command for action in offered if action.command]
+
+
+def _is_asked_for(kind: str, only: Sequence[str] | None) -> bool:
+    """Kinds nest: `refactor` includes `refactor.move`, and the empty kind includes all."""
+    return not only or any(asked in ("", kind) or kind.startswith(asked + ".") for asked in only)
 
 
 def _commands(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:

@@ -10,7 +10,7 @@ import re
 import threading
 from typing import Any, BinaryIO
 
-from lsprotocol.types import EXIT, SHUTDOWN, ErrorCodes
+from lsprotocol.types import EXIT, INITIALIZE, SHUTDOWN, ErrorCodes
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -48,7 +48,7 @@ def serve(server: LanguageServer, requests: BinaryIO, replies: BinaryIO) -> int:
     """Returns the exit status."""
     writer = _Writer(replies)
     server.protocol.set_writer(writer)
-    is_shut_down = False
+    is_initialized = is_shut_down = False
     try:
         while (body := _read(requests)) is not None:
             message = _parse(body, writer)
@@ -57,17 +57,26 @@ def serve(server: LanguageServer, requests: BinaryIO, replies: BinaryIO) -> int:
             method = message.get("method")
             if method == EXIT:
                 break
-            if is_shut_down and method and "id" in message:
-                writer.refuse(message["id"], ErrorCodes.InvalidRequest, "the server has been shut down")
-            elif not is_shut_down:
-                _dispatch(server, message, writer)
-            is_shut_down = is_shut_down or method == SHUTDOWN
+            if refusal := _refusal(method, is_initialized, is_shut_down):
+                if method and "id" in message:  # A notification is dropped without a word.
+                    writer.refuse(message["id"], *refusal)
+            elif _dispatch(server, message, writer):
+                is_initialized, is_shut_down = True, method == SHUTDOWN
     except OutOfStep as error:
         _log.error("Stopping, as the input is not a stream of messages: %s", error)
         return 2
     except BrokenPipeError:
         pass
     return 0 if is_shut_down else 1
+
+
+def _refusal(method: object, is_initialized: bool, is_shut_down: bool) -> tuple[ErrorCodes, str] | None:
+    """Why this is the wrong time for a message, if it is."""
+    if is_shut_down:
+        return ErrorCodes.InvalidRequest, "the server has been shut down"
+    if method == INITIALIZE:
+        return (ErrorCodes.InvalidRequest, "the server is already initialized") if is_initialized else None
+    return None if is_initialized else (ErrorCodes.ServerNotInitialized, "send initialize first")
 
 
 def _read(stream: BinaryIO) -> bytes | None:
@@ -100,7 +109,8 @@ def _parse(body: bytes, writer: _Writer) -> dict[str, Any] | None:
     return None
 
 
-def _dispatch(server: LanguageServer, message: dict[str, Any], writer: _Writer) -> None:
+def _dispatch(server: LanguageServer, message: dict[str, Any], writer: _Writer) -> bool:
+    """Returns whether the message was well formed."""
     if "method" in message:
         message.setdefault("params", None)
     try:
@@ -110,5 +120,6 @@ def _dispatch(server: LanguageServer, message: dict[str, Any], writer: _Writer) 
             writer.refuse(
                 message["id"], ErrorCodes.InvalidParams, f"invalid parameters for {message['method']}"
             )
-        return
+        return False
     server.protocol.handle_message(structured)
+    return True

@@ -5,6 +5,7 @@ import os
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -25,9 +26,7 @@ CAPABILITIES = {
 
 
 class Editor:
-    def __init__(
-        self, root, *more_roots, capabilities=CAPABILITIES, command=None, env=None, quiet=False, **start
-    ):
+    def __init__(self, root, *more_roots, command=None, env=None, quiet=False, initialize=True, **start):
         self.root = root
         self.process = subprocess.Popen(
             command or [SCRIPTS / "archline-server", "--stdio"],
@@ -42,8 +41,12 @@ class Editor:
         self._replies, self._numbers = {}, count(1)
         self._news, self._sending = threading.Condition(), threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
-        folders = [{"uri": each.as_uri(), "name": each.name} for each in (root, *more_roots)]
-        start = {"processId": None, "rootUri": root.as_uri(), "workspaceFolders": folders} | start
+        if initialize:
+            self.initialize(*more_roots, **start)
+
+    def initialize(self, *more_roots, capabilities=CAPABILITIES, **start):
+        folders = [{"uri": each.as_uri(), "name": each.name} for each in (self.root, *more_roots)]
+        start = {"processId": None, "rootUri": self.root.as_uri(), "workspaceFolders": folders} | start
         self.server = self.ask("initialize", capabilities=capabilities, **start)
         self.tell("initialized")
 
@@ -154,7 +157,8 @@ class Editor:
                 threading.Thread(target=self._answer, args=(message["id"],), daemon=True).start()
 
     def _answer(self, number):
-        if self.process.poll() is None:
+        # A test may close the server's input, or end the server, at any moment.
+        with suppress(OSError, ValueError):
             self.send({"id": number, "result": None})
 
 

@@ -314,3 +314,9 @@ def test_diagnostics_survive_a_nested_folder_that_comes_and_goes(editor, shop):
         editor.tell("workspace/didChangeWorkspaceFolders", event={"added": added, "removed": removed})
         editor.eventually(lambda: len(editor.ask("archline/outline") or ()), folders)
         editor.expect(ROWS, BLAMED)
+
+
+def test_the_tests_editor_does_not_answer_into_a_closed_pipe(editor):
+    editor.process.stdin.close()
+    editor._answer(0)
+    assert editor.process.wait(30) == 1
