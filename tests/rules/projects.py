@@ -3,8 +3,7 @@
 import re
 
 from archline import read_snapshot
-from archline.api.baseline import updated_baseline
-from archline.rules.suppression.baseline import write_baseline
+from archline.api.baseline import update_baseline
 from tests.support import write
 
 
@@ -30,5 +29,5 @@ def check(root, files, since=None):
 
 
 def accept(root):
-    write_baseline(root, updated_baseline(read_snapshot(root).state).text())
+    update_baseline(read_snapshot(root))
     assert not [each for each in read_snapshot(root).check() if each.target]

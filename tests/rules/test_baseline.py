@@ -1,16 +1,15 @@
 """The baseline's format, and how its entries follow the code."""
 
-import os
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from archline import read_snapshot
-from archline.api.baseline import add_to_baseline, updated_baseline
+from archline.api.baseline import add_to_baseline, update_baseline, updated_baseline
 from archline.api.live import LiveProject
 from archline.errors import ArchlineError
-from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline, write_baseline
+from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline
+from archline.rules.suppression.baseline_comments import Comments, text_with
 from tests.rules.projects import accept, found
 from tests.support import SHOP, commit, git, write
 
@@ -74,7 +73,7 @@ def test_a_copy_of_an_accepted_file_is_new(shop):
 def test_known_findings_are_hints_and_updating_twice_changes_nothing(shop):
     (known,) = read_snapshot(write(shop, {SESSION: "\n\n" + BAD})).state.checker.findings(SESSION)
     assert (known.known, known.severity, known.span.line) == (True, "hint", 3)
-    assert updated_baseline(read_snapshot(shop).state).text() == (shop / "archline.baseline").read_text()
+    assert update_baseline(read_snapshot(shop)).written == ()
     assert updated_baseline(read_snapshot(write(shop, {SESSION: ""})).state).entries == frozenset()
 
 
@@ -116,8 +115,9 @@ def test_two_branches_baselines_merge(tmp_path):
 )
 def test_any_name_survives_the_format(entries):
     baseline = Baseline(entries, {entry.source: "00ff" for entry in entries}, exists=True)
-    assert parse_baseline(baseline.text()) == baseline
-    assert parse_baseline("\ufeff" + baseline.text().replace("\n", " \r\n\r\n")) == baseline
+    text = text_with(baseline, Comments())
+    assert parse_baseline(text) == baseline
+    assert parse_baseline("\ufeff" + text.replace("\n", " \r\n\r\n")) == baseline
 
 
 @given(st.lists(st.sampled_from(["format 1", "\n", " ", "->", "~", '"', "\\", "a.py", "00ff", "code", "#"])))
@@ -135,19 +135,10 @@ def test_any_text_is_read_or_refused_with_its_line(pieces):
         ("# note\nformat 2\nanything", "archline.baseline:2: The baseline has the newer format 2"),
         ("a.py -> b.py import-cycle", "archline.baseline:1: A baseline starts with"),
         ("format 1\na.py b.py", "archline.baseline:2: Expected"),
+        ("format 1\ra.py -> b.py import-cycle # for now", ":2: .* A comment needs a line of its own"),
+        ("format 1".encode("utf-16").decode(errors="replace"), "Save it as UTF-8"),
     ],
 )
 def test_a_bad_baseline_is_named_as_such(text, message):
     with pytest.raises(ArchlineError, match=message):
         parse_baseline(text)
-
-
-def test_an_interrupted_write_leaves_the_old_baseline_whole(tmp_path, monkeypatch):
-    def interrupt(descriptor):
-        raise KeyboardInterrupt
-
-    write_baseline(tmp_path, "old")
-    monkeypatch.setattr(os, "fsync", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        write_baseline(tmp_path, "new")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"archline.baseline": "old"}

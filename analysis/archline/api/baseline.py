@@ -1,26 +1,36 @@
-"""Brings a baseline up to date with the code."""
+"""Brings the baselines up to date with the code."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.api.queries.check import settings_mistakes
 from archline.api.results import BaselineUpdate
 from archline.api.snapshot import Snapshot
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
+from archline.graph.paths import join
+from archline.languages.file_names import is_fixture
 from archline.rules.checker import Checker
 from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
 from archline.rules.findings import Finding
-from archline.rules.suppression.baseline import (
-    BASELINE_NAME,
-    CHAIN_END,
-    Baseline,
-    BaselineEntry,
-    findings_in,
-    parse_baseline,
-    write_baseline,
+from archline.rules.suppression.baseline import BASELINE_NAME, CHAIN_END, Baseline, BaselineEntry, findings_in
+from archline.rules.suppression.baseline_folders import (
+    BaselineChange,
+    Text,
+    changed,
+    file_text,
+    home_of,
+    parse_file,
+    united,
 )
-from archline.settings.loading import read_settings_file
+from archline.rules.suppression.baseline_renames import RenameTracker
+from archline.rules.suppression.baseline_status import EntryStatus, status_of
+from archline.settings.loaded import LoadedSettings
+from archline.workspace.workspace import surprising_skips
+from archline.writing import locked, write_files
 
 if TYPE_CHECKING:
     from archline.api.live import LiveProject
@@ -31,43 +41,113 @@ def can_baseline(finding: Finding) -> bool:
 
 
 def update_baseline(snapshot: Snapshot) -> BaselineUpdate:
-    """Write a baseline that accepts the snapshot's findings. Later snapshots read it."""
+    """Write baselines that accept the snapshot's findings. Later snapshots read them."""
     state = snapshot.state
     for mistake in settings_mistakes(state.checker):
         raise ArchlineError(mistake.message, str(state.root / mistake.path), mistake.line)
-    baseline = updated_baseline(state)
-    write_baseline(state.root, baseline.text())
-    before, after = findings_in(state.checker.accepted), findings_in(baseline.entries)
-    return BaselineUpdate(len(after), len(after - before), len(before - after), not state.baseline.exists)
+    updated, earlier = updated_baseline(state), state.checker.accepted
+    change = BaselineChange(
+        replace(updated, entries=updated.entries - _unchecked_entries(state)),
+        earlier - updated.entries,
+        RenameTracker(state.codebase, state.baseline, state.reference).renames,
+    )
+    rewrite = _apply(change, state.loaded, state.workspace.text, state.loaded.project_folder)
+    before, after = (
+        findings_in(rewrite.before.renamed(change.renames).entries),
+        findings_in(rewrite.after.entries),
+    )
+    return BaselineUpdate(
+        accepted=len(after),
+        added=len(after - before),
+        removed=len(before - after),
+        is_new=not rewrite.before.exists,
+        files=tuple(map(state.scope.relative, rewrite.files)),
+        written=tuple(map(state.scope.relative, rewrite.written)),
+    )
 
 
 def add_to_baseline(project: "LiveProject", finding: Finding) -> Path:
-    """Write the finding into the baseline as that is on disk now. Returns the file."""
-    file = project.root / BASELINE_NAME
-    baseline, added = parse_baseline(read_settings_file(file)), project.checker.baseline_of([finding])
-    fuller = Baseline(baseline.entries | added.entries, {**added.fingerprints, **baseline.fingerprints})
-    write_baseline(project.root, fuller.text())
-    return file
+    """Write the finding into its baseline as that is on disk now. Returns the file."""
+    loaded = project.loaded
+    home = home_of(finding.path, loaded.baseline_folders)
+    _apply(BaselineChange(project.checker.baseline_of([finding])), loaded, project.workspace.text, home)
+    return project.root / home / BASELINE_NAME
+
+
+class _Rewrite(Struct, frozen=True):
+    before: Baseline
+    after: Baseline
+    files: list[str]  # All that there now are.
+    written: list[str]
+
+
+def _apply(change: BaselineChange, loaded: LoadedSettings, text: Text, main_folder: str) -> _Rewrite:
+    """Change the files as they are now, since another writer may have come first.
+
+    That of `main_folder` is created or tidied in any case. Any other is written only if its lines change.
+    """
+    root, paths = loaded.root, {folder: join(folder, BASELINE_NAME) for folder in loaded.baseline_folders}
+    with locked(root / path for folder, path in paths.items() if (root / folder).is_dir()):
+        # A baseline that is not checked out can still be known to the workspace.
+        contents = {folder: _exact_text(root / path) or text(path) for folder, path in paths.items()}
+        before = {folder: parse_file(folder, content, text) for folder, content in contents.items()}
+        after = changed(before, change)
+        due = [folder for folder in paths if folder == main_folder or after[folder] != before[folder]]
+        texts = {folder: file_text(folder, after[folder], text) for folder in due}
+        written = {paths[folder]: new for folder, new in texts.items() if new != contents[folder]}
+        write_files({root / path: new.encode(errors="surrogateescape") for path, new in written.items()})
+    return _Rewrite(
+        united(file.baseline for file in before.values()),
+        united(file.baseline for file in after.values()),
+        [path for folder, path in paths.items() if path in written or contents[folder] is not None],
+        list(written),
+    )
+
+
+def _exact_text(file: Path) -> str | None:
+    """With its line ends, its byte order mark and any bytes that are not UTF-8, to be written back."""
+    try:
+        return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else None
+    except OSError as error:
+        raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(file)) from None
+
+
+def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
+    """Those that must stay, as this run cannot tell whether they still hold."""
+    checker, codebase, is_unseen = state.checker, state.codebase, state.baseline.is_unseen
+    statuses = {entry: status_of(entry, codebase, is_unseen) for entry in checker.accepted}
+    waiting = {
+        entry
+        for entry, status in statuses.items()
+        if status is EntryStatus.UNKNOWN
+        and (entry.target in codebase.edges or is_unseen(entry.source) or is_unseen(entry.target))
+    }
+    # A chain or cycle that leads through an unseen file is not found, though its other imports are there.
+    has_gaps = any(not is_fixture(path) for path, _ in surprising_skips(state.workspace.skipped))
+    rules_with_gaps = {entry.contract for entry in waiting if entry.contract}
+
+    def is_unchecked(entry: BaselineEntry) -> bool:
+        if not state.scope.holds(entry.source) or (state.scope.folder and entry.code == CHAIN_END):
+            return True
+        is_off = state.loaded.is_disabled(entry.code, entry.source) or (
+            entry.code in INFERRED and not checker.infers_in(entry.source)
+        )
+        may_be_missed = is_off or has_gaps or entry.contract in rules_with_gaps
+        return may_be_missed and statuses[entry] is EntryStatus.PRESENT
+
+    return waiting.union(filter(is_unchecked, statuses))
 
 
 def updated_baseline(state: ProjectState) -> Baseline:
     """One that accepts every present finding under the project's folder, and no former one."""
     checker = state.checker
-    disabled = state.loaded.settings.disable
-
-    def is_unchecked(entry: BaselineEntry) -> bool:
-        """This run cannot tell whether the entry still holds, so it must stay."""
-        if not state.scope.holds(entry.source) or (state.scope.folder and entry.code == CHAIN_END):
-            return True
-        is_off = entry.code in disabled or (entry.code in INFERRED and not checker.infers)
-        return is_off and entry.is_in(state.codebase)
 
     def findings_of(checker: Checker, paths: set[str]) -> list[Finding]:
         return [each for path in paths if state.scope.holds(path) for each in checker.findings(path)]
 
     # Entries that still hold are kept, so that the side of a cycle which is blamed never flips.
     present = findings_of(checker, {*checker.flagged(), *(entry.source for entry in checker.accepted)})
-    baseline = checker.baseline_of(present, filter(is_unchecked, checker.accepted))
+    baseline = checker.baseline_of(present, _unchecked_entries(state))
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     while True:
         checker = Checker(state.codebase, state.loaded, None, baseline, excuse_reference=False)

@@ -25,7 +25,9 @@ from archline.graph.paths import is_below, join
 from archline.languages.registry import language_of
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import parse_baseline
+from archline.rules.suppression.baseline import Baseline
+from archline.rules.suppression.baseline_folders import read_baselines
+from archline.rules.suppression.baseline_status import with_unseen
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES
 from archline.workspace import git
@@ -225,7 +227,7 @@ class LiveProject:
         self._settings_files = self.workspace.settings_files()
         self._base: BaseRevision | None = None
         self._is_newly_loaded = True
-        self._baseline = parse_baseline(None)
+        self._baseline = Baseline()
         self._read_baseline()
         self._follow_git()
         return None
@@ -295,7 +297,8 @@ class LiveProject:
 
     def _read_baseline(self) -> None:
         try:
-            self._baseline = parse_baseline(self.workspace.text(BASELINE_NAME))
+            baseline = read_baselines(self.loaded.baseline_folders, self.workspace.text)
+            self._baseline = with_unseen(baseline, self.root, self.workspace)
             self.set_fault("baseline", None)
         except ArchlineError as error:
             self.set_fault("baseline", error)

@@ -65,12 +65,14 @@ class CheckReport(Struct, frozen=True):
 
 
 class BaselineUpdate(Struct, frozen=True):
-    """How many findings a new baseline accepts, and how that differs from the old one, if there was one."""
+    """How many findings the baselines now accept, and how that differs from before, if there were any."""
 
     accepted: int
     added: int
     removed: int
     is_new: bool
+    files: Sequence[str]  # Every baseline that bears on the folder, by its path from there,
+    written: Sequence[str]  # and those of them that were created or changed.
 
 
 class GraphEdge(Struct, frozen=True, gc=False):

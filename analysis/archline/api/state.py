@@ -10,6 +10,7 @@ from archline.errors import ArchlineError, ArchlineWarning
 from archline.graph.codebase import Reference
 from archline.graph.imports import Edges
 from archline.graph.indexed import Graph, from_edges
+from archline.graph.paths import join
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME
 from archline.workspace.frozen import FrozenWorkspace
@@ -113,13 +114,18 @@ class ProjectState(State):
         self.workspace, self.codebase = workspace, workspace.codebase
         self.reference = reference
         self.earlier = earlier  # The reference as a state of its own.
-        self._baseline_text = workspace.text(BASELINE_NAME)
+        paths = (join(folder, BASELINE_NAME) for folder in loaded.baseline_folders)
+        self._baseline_texts = {path: workspace.text(path) for path in paths}  # As they are at this moment.
 
     @cached_property
     def baseline(self) -> "Baseline":
-        from archline.rules.suppression.baseline import parse_baseline
+        from archline.rules.suppression.baseline_folders import read_baselines
+        from archline.rules.suppression.baseline_status import with_unseen
 
-        return parse_baseline(self._baseline_text)
+        def text(path: str) -> str | None:
+            return self._baseline_texts[path] if path in self._baseline_texts else self.workspace.text(path)
+
+        return with_unseen(read_baselines(self.loaded.baseline_folders, text), self.root, self.workspace)
 
     @cached_property
     def checker(self) -> "Checker":

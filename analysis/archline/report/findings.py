@@ -8,7 +8,6 @@ from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
-from archline.settings.loading import BASELINE_NAME
 
 Key = TypeVar("Key")
 
@@ -27,7 +26,11 @@ def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
 
 def baseline_text(update: BaselineUpdate) -> str:
     changes = "" if update.is_new else f" ({update.added:,} added, {update.removed:,} removed)"
-    return f"{BASELINE_NAME} accepts {counted(update.accepted, 'finding')}{changes}."
+    findings = counted(update.accepted, "finding") + changes
+    if len(update.files) == 1:
+        return printable(f"{update.files[0]} accepts {findings}.")
+    written = f"Wrote {', '.join(update.written)}." if update.written else "None has changed."
+    return printable(f"{len(update.files):,} baselines accept {findings}. {written}")
 
 
 def code_page(code: str) -> str:

@@ -12,6 +12,7 @@ from archline.graph.codebase import Codebase
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
+from archline.rules.suppression.baseline_status import EntryStatus, status_of
 from archline.settings.model import Settings
 from archline.workspace.query_cache import Complaint
 from archline.workspace.workspace import surprising_skips
@@ -29,14 +30,14 @@ def check_report(state: ProjectState, with_misplaced: bool) -> CheckReport:
         *(_misplaced(state) if with_misplaced else ()),
     ]
     entries = (entry for entry in findings_in(checker.accepted) if scope.holds(entry.source))
-    are_present = [entry.is_in(state.codebase) for entry in entries]
+    statuses = [status_of(entry, state.codebase, state.baseline.is_unseen) for entry in entries]
     return CheckReport(
         findings=[_from_folder(each, state) for each in found if _concerns_folder(each, state)],
         files=sum(map(scope.holds, state.codebase.edges)),
         rules={each.rule.name: each.rule.reason for each in state.loaded.rules},
         has_baseline=state.baseline.exists,
-        accepted=are_present.count(True),
-        mended=are_present.count(False),
+        accepted=statuses.count(EntryStatus.PRESENT),
+        mended=statuses.count(EntryStatus.MENDED),
         mistakes=[_from_folder(each, state) for each in settings_mistakes(checker)],
     )
 

@@ -2,27 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
-from archline.settings.loading import BASELINE_NAME
-from archline.writing import write_file
-
-__all__ = ["BASELINE_NAME", "CHAIN_END", "Baseline", "BaselineEntry", "parse_baseline", "write_baseline"]
+from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
 
 FORMAT = 1
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
 # accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
 
-_HEADER = f"""\
-# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.
-format {FORMAT}
-"""
+HEADER = (
+    "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
+    f"format {FORMAT}",
+)
+BOM = "\ufeff"
+LINE_END = r"\r\n?|\n"
+
+_FORMAT = re.compile(r"format\s+([1-9][0-9]{0,8})")
 _WORD = r'"(?:[^"\\]|\\.)*+"|[^\s"]++'
 _ENTRY = re.compile(rf"({_WORD})\s++->\s++({_WORD})\s++([a-z-]++)(?:\s++({_WORD}))?")
 _FINGERPRINT = re.compile(rf"({_WORD})\s++~\s*+((?:[0-9a-f]{{4}})*+)")
@@ -44,29 +45,57 @@ class BaselineEntry(Struct, frozen=True, order=True):
             return links is not None
         return any(link.module == self.target for link in links)
 
+    def renamed(self, renames: Mapping[str, str]) -> "BaselineEntry":
+        source, target = renames.get(self.source, self.source), renames.get(self.target, self.target)
+        return BaselineEntry(source, target, self.code, self.contract)
+
+
+Subject = BaselineEntry | str  # What a line is about: an entry, or the path whose fingerprint it holds.
+
+
+def _never(path: str) -> bool:
+    return False
+
 
 class Baseline(Struct, frozen=True):
     entries: frozenset[BaselineEntry] = frozenset()
     # For each file that an entry names, a fingerprint by which it is recognised under another path.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
     exists: bool = False
+    # Whether a file is there but not analysed. Its entries then wait for it, and pass to no other file.
+    is_unseen: Callable[[str], bool] = _never
 
-    def text(self) -> str:
-        lines = [
-            ((path, ""), f"{_quoted(path)} ~ {fingerprint}".rstrip())
-            for path, fingerprint in self.fingerprints.items()
-        ]
-        for entry in self.entries:
-            line = f"{_quoted(entry.source)} -> {_quoted(entry.target)} {entry.code}"
-            lines.append(
-                ((entry.source, line), f"{line} {_quoted(entry.contract)}" if entry.contract else line)
-            )
-        return _HEADER + "".join(f"{line}\n" for _, line in sorted(lines))
+    def lines(self) -> dict[Subject, str]:
+        lines: dict[Subject, str] = {entry: _entry_line(entry) for entry in self.entries}
+        lines.update((path, f"{_quoted(path)} ~ {text}".rstrip()) for path, text in self.fingerprints.items())
+        return lines
+
+    def renamed(self, renames: Mapping[str, str]) -> "Baseline":
+        if not renames:
+            return self
+        entries = frozenset(entry.renamed(renames) for entry in self.entries)
+        fingerprints = {renames.get(path, path): text for path, text in self.fingerprints.items()}
+        return replace(self, entries=entries, fingerprints=fingerprints)
+
+
+def place_of(subject: Subject) -> tuple[str, str]:
+    """Lines are sorted by this: a file's fingerprint, and then its entries."""
+    return (subject, "") if isinstance(subject, str) else (subject.source, _entry_line(subject))
+
+
+def paths_in(entries: Iterable[BaselineEntry]) -> set[str]:
+    """Their sources and targets, external modules too."""
+    return {path for entry in entries for path in (entry.source, entry.target) if path}
 
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
     """The entries that stand for a finding, which the ends of chains do not."""
     return {entry for entry in entries if entry.code != CHAIN_END}
+
+
+def _entry_line(entry: BaselineEntry) -> str:
+    line = f"{_quoted(entry.source)} -> {_quoted(entry.target)} {entry.code}"
+    return f"{line} {_quoted(entry.contract)}" if entry.contract else line
 
 
 def _quoted(word: str) -> str:
@@ -77,39 +106,45 @@ def _unquoted(word: str) -> str:
     return str(json.loads(word)) if word.startswith('"') else word
 
 
-def parse_baseline(text: str | None) -> Baseline:
-    """Lines may come in any order, and twice, as a merge can leave them."""
+def parse_line(line: str) -> BaselineEntry | tuple[str, str] | None:
+    """An entry, a path with its fingerprint, or None for the line that gives the format."""
+    if entry := _ENTRY.fullmatch(line):
+        return BaselineEntry(*map(_unquoted, entry.groups("")))
+    if fingerprint := _FINGERPRINT.fullmatch(line):
+        return _unquoted(fingerprint[1]), fingerprint[2]
+    if version := _FORMAT.fullmatch(line):
+        if int(version[1]) > FORMAT:
+            raise ValueError(f"The baseline has the newer format {version[1]}. Upgrade Archline to read it.")
+        return None
+    advice = " A comment needs a line of its own." if re.search(r"\s#", line) else ""
+    raise ValueError(f"Expected 'SOURCE -> TARGET CODE', or 'PATH ~ FINGERPRINT'.{advice}")
+
+
+def parse_baseline(text: str | None, file: str = BASELINE_NAME) -> Baseline:
+    """Lines may come in any order, and twice, as a merge can leave them. Errors name `file`."""
     if text is None:
         return Baseline()
-    if conflict := re.search(r"(?m)^(?:<{7}|={7}|>{7})", text):
-        reason = "The baseline has conflict markers. Delete them, and keep the lines of both sides."
-        raise ArchlineError(reason, BASELINE_NAME, text.count("\n", 0, conflict.start()) + 1)
-    numbered = enumerate(map(str.strip, text.removeprefix("\ufeff").split("\n")), 1)
-    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    if "\0" in text:
+        raise ArchlineError("The baseline is not UTF-8 text. Save it as UTF-8.", file, 1)
+    numbered = list(enumerate(re.split(LINE_END, text.removeprefix(BOM)), 1))
+    for number, line in numbered:
+        if line.startswith(("<" * 7, "=" * 7, ">" * 7)):
+            reason = "The baseline has conflict markers. Delete them, and keep the lines of both sides."
+            raise ArchlineError(reason, file, number)
+    lines = [(number, bare) for number, line in numbered if (bare := line.strip()) and bare[0] != "#"]
+    if lines and not _FORMAT.fullmatch(lines[0][1]):
+        raise ArchlineError(f"A baseline starts with the line 'format {FORMAT}'.", file, lines[0][0])
     entries, fingerprints = set(), dict[str, str]()
     for number, line in lines:
         try:
-            if version := re.fullmatch(r"format\s+([1-9][0-9]{0,8})", line):
-                if int(version[1]) > FORMAT:
-                    raise ValueError(
-                        f"The baseline has the newer format {version[1]}. Upgrade Archline to read it."
-                    )
-            elif number == lines[0][0]:
-                raise ValueError(f"A baseline starts with the line 'format {FORMAT}'.")
-            elif entry := _ENTRY.fullmatch(line):
-                entries.add(BaselineEntry(*map(_unquoted, entry.groups(""))))
-            elif fingerprint := _FINGERPRINT.fullmatch(line):
-                path = _unquoted(fingerprint[1])
-                fingerprints[path] = max(fingerprint[2], fingerprints.get(path, ""))
-            else:
-                raise ValueError("Expected 'SOURCE -> TARGET CODE', or 'PATH ~ FINGERPRINT'.")
+            parsed = parse_line(line)
         except json.JSONDecodeError:
-            raise ArchlineError("A quoted name is not a valid JSON string.", BASELINE_NAME, number) from None
+            raise ArchlineError("A quoted name is not a valid JSON string.", file, number) from None
         except ValueError as error:
-            raise ArchlineError(str(error), BASELINE_NAME, number) from None
+            raise ArchlineError(str(error), file, number) from None
+        if isinstance(parsed, BaselineEntry):
+            entries.add(parsed)
+        elif parsed:
+            path, fingerprint = parsed
+            fingerprints[path] = max(fingerprint, fingerprints.get(path, ""))
     return Baseline(frozenset(entries), fingerprints, exists=True)
-
-
-def write_baseline(root: Path, text: str) -> None:
-    """Replace the file in one step, so that an interrupted write leaves the old one whole."""
-    write_file(root / BASELINE_NAME, text.encode())

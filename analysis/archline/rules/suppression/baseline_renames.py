@@ -11,12 +11,13 @@ Other files count only by their stems, so renaming a folder changes no feature. 
 lowest 12 hashes of the features. This is a bottom-k MinHash sketch: from two of them, one can estimate the
 share of their features that two files have in common, which is their Jaccard similarity.
 
-A file is *missing* if the baseline names it, it is gone, and the reference knows no new path for it. If
+A file is *missing* if the baseline names it, it was deleted, and the reference knows no new path for it. If
 `db/rows.py` of the entry `db/rows.py -> web/views.py` is missing, the candidates are the files that now
 import `web/views.py`. The most similar of them takes its place, if it is similar enough.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from zlib import crc32
 
 from archline.graph.codebase import Change, Codebase, Reference
@@ -99,7 +100,7 @@ class RenameTracker:
     def __init__(self, codebase: Codebase, baseline: Baseline, reference: Reference | None) -> None:
         self._codebase, self._baseline, self._reference = codebase, baseline, reference
         self._in_baseline = {path for entry in baseline.entries for path in (entry.source, entry.target)}
-        self._renames: dict[str, str] = {}  # From the path in the baseline to the present one.
+        self.renames: dict[str, str] = {}  # From the path in the baseline to the present one.
         self.entries = baseline.entries
         self._find_missing()
         self._apply_renames()
@@ -117,7 +118,7 @@ class RenameTracker:
     def baseline_with(self, entries: Iterable[BaselineEntry]) -> Baseline:
         """A baseline of these entries, with a fingerprint of each file that they name."""
         entries = frozenset(entries)
-        stored = {self._renames.get(path, path): text for path, text in self._baseline.fingerprints.items()}
+        stored = {self.renames.get(path, path): text for path, text in self._baseline.fingerprints.items()}
         fingerprints = {}
         for path in {path for entry in entries for path in (entry.source, entry.target)}:
             if path in self._codebase.edges:
@@ -126,7 +127,7 @@ class RenameTracker:
                     stored[path] = _as_text(present)
             if path in stored:
                 fingerprints[path] = stored[path]
-        return Baseline(entries, fingerprints, exists=True)
+        return Baseline(entries, fingerprints, exists=True, is_unseen=self._baseline.is_unseen)
 
     def _find_missing(self) -> None:
         """Start afresh from the files that there now are."""
@@ -134,7 +135,8 @@ class RenameTracker:
         renames = self._reference.renames if self._reference else {}
         gone = self._in_baseline - files.keys()
         self._reference_renames = {path: renames[path] for path in gone if path in renames}
-        self._missing = {path: _from_text(stored[path]) for path in gone - renames.keys() if path in stored}
+        lost = filterfalse(self._baseline.is_unseen, (gone - renames.keys()) & stored.keys())
+        self._missing = {path: _from_text(stored[path]) for path in lost}
         self._entries_of_missing = [
             e for e in self._baseline.entries if e.source in self._missing or e.target in self._missing
         ]
@@ -157,14 +159,14 @@ class RenameTracker:
         for end in changed:
             self._fingerprints.pop(end, None)
         # A new import to or from one end of an entry can make a candidate for its other end.
-        ends = {self._renames.get(end, end) for e in self._entries_of_missing for end in (e.source, e.target)}
+        ends = {self.renames.get(end, end) for e in self._entries_of_missing for end in (e.source, e.target)}
         if not changed.isdisjoint(ends):
             self._candidates |= changed - ends
         return changed & self._candidates
 
     def _may_be_renamed(self, path: str) -> bool:
         """Is the file taken for a missing one, or could it now be?"""
-        return path in self._renames.values() or any(self._score(missing, path) for missing in self._missing)
+        return path in self.renames.values() or any(self._score(missing, path) for missing in self._missing)
 
     def _score(self, missing: str, path: str) -> float:
         """The similarity of a missing file and a present one, or 0 if they cannot be the same file."""
@@ -184,15 +186,10 @@ class RenameTracker:
         # Once one end of an entry is found, its neighbours are the candidates for the other end.
         while found := self._match_missing(renames):
             renames |= found
-        if renames == self._renames:
+        if renames == self.renames:
             return False
-        self._renames = renames
-        self.entries = frozenset(
-            BaselineEntry(
-                renames.get(e.source, e.source), renames.get(e.target, e.target), e.code, e.contract
-            )
-            for e in self._baseline.entries
-        )
+        self.renames = renames
+        self.entries = self._baseline.renamed(renames).entries
         return True
 
     def _match_missing(self, renames: dict[str, str]) -> dict[str, str]:
