@@ -83,7 +83,7 @@ def state(workspace):
     comments = {path: found for path, found in codebase.comments.items() if found}
     importers = {path: found for path, found in codebase.importers.items() if found}
     tables = codebase.edges, codebase.links, codebase.modules, codebase.roles, comments, importers
-    return *tables, followed, workspace.skipped, workspace.complaints()
+    return *tables, codebase.build_modules, followed, workspace.skipped, workspace.complaints()
 
 
 def archline(*arguments, cwd=None, env=None):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from archline.graph.build_modules import BuildModules
 from archline.graph.imports import Comment, Edges, Import, Link, Role, Targets
 
 
@@ -18,6 +19,7 @@ class Codebase:
         self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
         self.roles: dict[str, Role] = {}
         self.comments: dict[str, tuple[Comment, ...]] = {}
+        self.build_modules = BuildModules()
         self._has_importers = False  # Once they are asked for, they are kept current.
 
     @cached_property
@@ -55,6 +57,7 @@ class Codebase:
         twin = Codebase()
         twin.edges, twin.links, twin.modules = dict(self.edges), dict(self.links), dict(self.modules)
         twin.roles, twin.comments = dict(self.roles), dict(self.comments)
+        twin.build_modules = self.build_modules
         return twin
 
 
@@ -64,6 +67,8 @@ class Change(Struct, frozen=True):
     touched: frozenset[str]  # Files added, removed, or with other links or comments, if only moved.
     edges_before: Edges  # The earlier edges of each file whose edges changed.
     reshaped: bool  # Files came or went, or one has another role or module name.
+    # The modules of the build, or what they declare, are different. Then `reshaped` is true too.
+    build_changed: bool = False
 
 
 class Reference(Struct, frozen=True):

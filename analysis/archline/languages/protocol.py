@@ -10,10 +10,12 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
+from archline.graph.build_modules import BuildModule
 from archline.graph.imports import Comment, Import, Link
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
+PathTest = Callable[[str], bool]
 
 # What makes a comment a directive to Archline. Scanners keep no other comments.
 DIRECTIVE = re.compile("archline:|tach-ignore")
@@ -117,6 +119,13 @@ class Reader(Protocol):
         """A remark that helps to remove the imports behind one edge, such as "used only in annotations"."""
 
 
+class BuildTool(Protocol):
+    """A module of a language's package that knows one build tool, such as Maven."""
+
+    def read_modules(self, view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
+        """The modules of each of the tool's builds in the workspace. A fixture starts no build."""
+
+
 class Language(Struct, frozen=True, cache_hash=True):
     """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
 
@@ -132,6 +141,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
+    build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.
     module_separator: str = "/"  # What divides the parts of a module's name.
 
     # Base names with a special meaning.

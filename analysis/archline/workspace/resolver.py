@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Link, Targets, edges_of
+from archline.languages.builds import build_modules
 from archline.languages.registry import reader_of
 from archline.workspace.file_scan import ScanResult
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
@@ -53,7 +54,11 @@ class Resolver:
                 codebase.roles[path] = role
                 reshaped.add(path)
         self.restructured.update(reshaped, edges_before)
-        return Change(frozenset(touched | reshaped), edges_before, bool(reshaped))
+        modules_before, codebase.build_modules = codebase.build_modules, view.memo(build_modules)
+        build_changed = modules_before != codebase.build_modules
+        return Change(
+            frozenset(touched | reshaped), edges_before, bool(reshaped) or build_changed, build_changed
+        )
 
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
@@ -67,8 +72,8 @@ class Resolver:
             for query in (resolved, followed):
                 cache.release(query, path)
         changed = cache.settle(stale)
-        self.restructured.update(path for query, path in changed if query is followed)
-        return {path for query, path in changed if query is resolved}
+        self.restructured.update(key[1] for key in changed if key[0] is followed)
+        return {key[1] for key in changed if key[0] is resolved}
 
     def _relink(
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]

@@ -5,14 +5,12 @@ import re
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.java import LANGUAGE, summary
+from archline.languages.java import LANGUAGE, maven, summary
 from archline.languages.protocol import View
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
 _LATER_RELEASE = re.compile(r"/java\d+$")
 _TEST_SET = re.compile(r"^test|Test|^it$|-test")
-# A manifest in a source set is test data or a template, and may be broken on purpose.
-_FIXTURE = re.compile(r"(?:^|/)src/(?:main|test|it)/")
 _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
@@ -105,7 +103,9 @@ def _class_path(view: View, module: str) -> dict[str, int]:
 
 
 def _maven_dependencies(view: View, module: str) -> tuple[str, ...]:
-    _, artifacts = view.memo(_pom, join(module, "pom.xml"))
+    """Its parent counts, as it passes its own on."""
+    pom = view.memo(maven.load, module)
+    artifacts = [each.name for each in (*pom.dependencies, pom.parent) if each and each.name]
     return tuple(folder for artifact in artifacts for folder in view.memo(_artifacts).get(artifact, ()))
 
 
@@ -113,34 +113,9 @@ def _artifacts(view: View) -> dict[str, list[str]]:
     """The folders of the Maven modules, by artifact name."""
     folders: dict[str, list[str]] = {}
     for path in view.named("pom.xml"):
-        if not _FIXTURE.search(path):
-            folders.setdefault(view.memo(_pom, path)[0], []).append(parent(path))
+        if not maven.IN_SOURCE_SET.search(path):
+            folders.setdefault(view.memo(maven.load, parent(path)).artifact.name, []).append(parent(path))
     return folders
-
-
-def _pom(view: View, path: str) -> tuple[str, tuple[str, ...]]:
-    """A module's artifact, and those that it depends on. Its parent counts, as it passes its own on."""
-    text = view.text(path) if view.is_file(path) else None
-    if text is None:
-        return "", ()
-    from xml.etree import ElementTree
-
-    try:
-        # Maven knows HTML's entities, and no artifact's name has one.
-        project = ElementTree.fromstring(re.sub(r"&\w++;", "", text))
-    except ElementTree.ParseError as error:
-        reason = str(error).partition(":")[0]
-        view.complain(
-            path, f"This is not XML ({reason}), so its dependencies are not used.", error.position[0]
-        )
-        return "", ()
-    needed = [
-        *project.iterfind("{*}dependencies/{*}dependency/{*}artifactId"),
-        *project.iterfind("{*}profiles/{*}profile/{*}dependencies/{*}dependency/{*}artifactId"),
-        *project.iterfind("{*}parent/{*}artifactId"),
-    ]
-    artifact = project.findtext("{*}artifactId", "").strip()
-    return artifact, tuple(each.text.strip() for each in needed if each.text)
 
 
 def _gradle_dependencies(view: View, module: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ LANGUAGE = Language(
     suffixes=(".py", ".pyi"),
     comment="#",
     manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
+    build_tools=("workspaces",),
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),

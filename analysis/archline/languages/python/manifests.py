@@ -45,16 +45,16 @@ def _in_pyproject(text: str) -> list[str]:
         tool = tomllib.loads(text).get("tool")
     except (tomllib.TOMLDecodeError, RecursionError):
         return []  # Reading the settings reports it, and the layout still serves.
-    named = [name for steps in _ROOTS for name in _strings(tool, steps)]
-    return named + [f"{package}/.." for package in _strings(tool, _PACKAGES)]
+    named = [name for steps in _ROOTS for name in strings_at(tool, steps)]
+    return named + [f"{package}/.." for package in strings_at(tool, _PACKAGES)]
 
 
-def _strings(value: Any, steps: tuple[str, ...]) -> Iterator[str]:
+def strings_at(value: Any, steps: tuple[str, ...]) -> Iterator[str]:
     if isinstance(value, list):
         for item in value:
-            yield from _strings(item, steps)
+            yield from strings_at(item, steps)
     elif steps and isinstance(value, dict):
-        yield from _strings(value.get(steps[0]), steps[1:])
+        yield from strings_at(value.get(steps[0]), steps[1:])
     elif not steps and isinstance(value, str):
         yield value
 

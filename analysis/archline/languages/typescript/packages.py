@@ -38,6 +38,8 @@ class PackageJson(Struct, frozen=True):
     imports: SubpathMap = {}
     typed_paths: SubpathMap = {}  # From `typesVersions`.
     dependencies: dict[str, str] = {}
+    dev_only: frozenset[str] = frozenset()  # The names among those that only `devDependencies` has.
+    is_private: bool = False
     workspaces: tuple[str, ...] = ()
     tsconfig: tuple[str, ...] = ()
 
@@ -62,6 +64,10 @@ def load(view: View, folder: str) -> PackageJson:
             for field in _DEPENDENCIES
             for name, wanted in as_object(content.get(field)).items()
         },
+        dev_only=frozenset(as_object(content.get("devDependencies"))).difference(
+            *(as_object(content.get(field)) for field in _DEPENDENCIES if field != "devDependencies")
+        ),
+        is_private=content.get("private") in (True, "true"),
         workspaces=strings(as_object(workspaces).get("packages", workspaces)),
         tsconfig=strings(content.get("tsconfig")),
     )
@@ -141,7 +147,7 @@ def find(view: View, folder: str, name: str) -> str | None:
     candidates = view.memo(_packages_named, name)
     for top in (folder, *ancestors(folder)) if candidates else ():
         for package_folder in candidates:
-            if _is_member(view, top, package_folder) and _satisfies(
+            if is_member(view, top, package_folder) and _satisfies(
                 view.memo(load, package_folder).version, wanted
             ):
                 return package_folder
@@ -162,7 +168,7 @@ def _by_name(view: View) -> dict[str, list[str]]:
     return package_folders
 
 
-def _is_member(view: View, top: str, package_folder: str) -> bool:
+def is_member(view: View, top: str, package_folder: str) -> bool:
     """Is the package one of the workspaces that the folder `top` declares?"""
     patterns = view.memo(_workspaces, top)
     if not patterns or not is_within(package_folder, top):

@@ -1,0 +1,57 @@
+"""The modules of a project's build, such as Maven modules or the packages of an npm workspace."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+
+from archline.graph.paths import ancestors
+
+
+class BuildModule(Struct, frozen=True):
+    """What a manifest says of one module. Other modules of the same build are named by their folders."""
+
+    name: str  # As other manifests spell it.
+    folder: str
+    manifest: str  # The file in which its dependencies are declared.
+    build: str  # The same for all the modules that are built together, and for no others.
+    dependencies: frozenset[str] = frozenset()  # What it declares for its product.
+    dev_dependencies: frozenset[str] = frozenset()  # What it declares only for its tests and tools.
+    # All that its product may use by the rules of the build tool, which may give more than is declared.
+    available: frozenset[str] = frozenset()
+    dev_available: frozenset[str] = frozenset()  # The same for its tests and tools. It includes `available`.
+    is_understood: bool = True  # If not, the build may give it more than is listed here.
+    # Folders inside it that have a manifest of their own and are no part of the build, such as templates.
+    foreign_folders: tuple[str, ...] = ()
+
+
+class BuildModules(Struct, frozen=True):
+    """All the modules of a workspace. It is false if there are none, as where a build has only one."""
+
+    # By the suffix of source files, then by folder: one folder can be a module in each of two languages.
+    by_suffix: Mapping[str, Mapping[str, BuildModule]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.by_suffix)
+
+    def __iter__(self) -> Iterator[BuildModule]:
+        return iter(dict.fromkeys(each for modules in self.by_suffix.values() for each in modules.values()))
+
+    def of(self, path: str) -> BuildModule | None:
+        """The innermost module that holds a source file."""
+        modules = self.in_language_of(path)
+        return next((modules[each] for each in ancestors(path) if each in modules), None) if modules else None
+
+    def in_language_of(self, path: str) -> Mapping[str, BuildModule]:
+        """The modules that can hold such a source file, by folder."""
+        return self.by_suffix.get(path[path.rfind(".") :], {})
+
+
+def with_transitive(folders: Iterable[str], passed_on: Mapping[str, Iterable[str]]) -> frozenset[str]:
+    """These modules, with those that each passes on to its users, and so on."""
+    found = set(folders)
+    waiting = list(found)
+    while waiting:
+        more = set(passed_on.get(waiting.pop(), ())) - found
+        found |= more
+        waiting += more
+    return frozenset(found)

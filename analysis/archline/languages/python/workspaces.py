@@ -1,0 +1,157 @@
+"""Reads uv's workspaces, and projects that depend on each other by path, as the modules of a build."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any
+
+from msgspec import Struct
+
+from archline.graph.build_modules import BuildModule, with_transitive
+from archline.graph.paths import ancestors, basename, join, normalised, parent
+from archline.languages.protocol import PathTest, View
+from archline.languages.python.manifests import strings_at
+
+MANIFEST = "pyproject.toml"
+_BY_PATH = "path dependencies"  # The build of the projects that no workspace lists.
+_REQUIREMENT_NAME = re.compile(r"\s*+(?:-e\s++)?([A-Za-z0-9][\w.-]*+)")
+_REQUIREMENT_PATH = re.compile(r"@\s*+(?:file:(?://)?(?:/\$\{PROJECT_ROOT\}/)?|\{root:uri\}/)?(\.?[\w./-]++)")
+
+
+class _Project(Struct, frozen=True):
+    """What `pyproject.toml` says. Names are normalised, and paths start at the root."""
+
+    name: str = ""
+    requirements: frozenset[str] = frozenset()  # With its extras.
+    dev_requirements: frozenset[str] = frozenset()
+    paths: frozenset[str] = frozenset()  # Of the projects that it takes from a folder.
+    members: tuple[str, ...] | None = None  # Globs, if it is the root of a workspace.
+    excluded: tuple[str, ...] = ()
+    uses_poetry: bool = False
+    is_understood: bool = False
+
+
+def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
+    manifests = [path for path in view.named(MANIFEST) if not is_fixture(path)]
+    if len(manifests) < 2:
+        return ()
+    projects = {parent(path): view.memo(_load, path) for path in manifests}
+    taken_by_path = {path for project in projects.values() for path in project.paths}
+    builds: dict[str, dict[str, _Project]] = {}
+    for folder, project in projects.items():
+        top = next((top for top in (folder, *ancestors(folder)) if _lists(projects, top, folder)), None)
+        if top is not None:
+            builds.setdefault(join(top, MANIFEST), {})[folder] = project
+        elif project.uses_poetry or folder in taken_by_path or not project.paths.isdisjoint(projects):
+            builds.setdefault(_BY_PATH, {})[folder] = project
+    others = {parent(path) for name in (MANIFEST, "setup.py") for path in view.named(name)}
+    others -= {folder for members in builds.values() for folder in members}
+    others -= {parent(path) for path in view.named("__init__.py")}  # There, `setup.py` is any module.
+    return tuple(module for build, members in builds.items() for module in _modules(build, members, others))
+
+
+def _lists(projects: Mapping[str, _Project], top: str, folder: str) -> bool:
+    """Is `top` the root of a workspace that has this folder as a member?"""
+    root = projects.get(top)
+    if root is None or root.members is None:
+        return False
+
+    def matches(globs: Iterable[str]) -> bool:
+        places = (place for glob in globs if (place := normalised(join(top, glob))))
+        return any(PurePosixPath(f"/{folder}").match(f"/{place}") for place in places)
+
+    return folder == top or (matches(root.members) and not matches(root.excluded))
+
+
+def _modules(build: str, members: Mapping[str, _Project], others: Iterable[str]) -> Iterator[BuildModule]:
+    def folders_of(names: frozenset[str]) -> frozenset[str]:
+        return frozenset(folder for name in names for folder in by_name.get(name, ()))
+
+    by_name: dict[str, list[str]] = {}
+    for folder, project in members.items():
+        by_name.setdefault(project.name, []).append(folder)
+    holders = {other: next((f for f in ancestors(other) if f in members), None) for other in sorted(others)}
+    declared = {folder: folders_of(each.requirements) - {folder} for folder, each in members.items()}
+    for folder, project in members.items():
+        dev_dependencies = folders_of(project.dev_requirements) - declared[folder] - {folder}
+        available = with_transitive(declared[folder], declared)
+        yield BuildModule(
+            name=project.name or basename(folder) or "the root project",
+            folder=folder,
+            manifest=join(folder, MANIFEST),
+            build=build,
+            dependencies=declared[folder],
+            dev_dependencies=dev_dependencies,
+            available=available,
+            # The members of a workspace share one environment, in which their tests run.
+            dev_available=with_transitive(available | dev_dependencies, declared)
+            if build == _BY_PATH
+            else frozenset(members),
+            is_understood=all(members[each].is_understood for each in (folder, *available)),
+            foreign_folders=tuple(other for other, holder in holders.items() if holder == folder),
+        )
+
+
+def _load(view: View, path: str) -> _Project:
+    import tomllib
+
+    try:
+        content = tomllib.loads(view.text(path) or "")
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        message = "is not valid TOML, so its dependencies are not checked"
+        view.complain(path, message, int(line[1]) if line else 1, may_hide_imports=False)
+        return _Project()
+    project, poetry, uv = (
+        _table(content, "project"),
+        _table(content, "tool", "poetry"),
+        _table(content, "tool", "uv"),
+    )
+    required = [*strings_at(project, ("dependencies",)), *_listed(project, "optional-dependencies")]
+    dev_required = [
+        *_listed(content, "dependency-groups"),
+        *_listed(content, "tool", "pdm", "dev-dependencies"),
+        *strings_at(uv, ("dev-dependencies",)),
+        *strings_at(content, ("build-system", "requires")),
+    ]
+    main = _table(poetry, "dependencies")
+    groups = [_table(group, "dependencies") for group in _table(poetry, "group").values()]
+    groups.append(_table(poetry, "dev-dependencies"))
+    sources = [source for table in (main, *groups, _table(uv, "sources")) for source in table.values()]
+    paths = [*strings_at(sources, ("path",))]
+    paths += (found[1] for each in (*required, *dev_required) if (found := _REQUIREMENT_PATH.search(each)))
+    computed = {*strings_at(project, ("dynamic",))} & {"dependencies", "optional-dependencies"}
+    name = next(strings_at([project, poetry], ("name",)), "")
+    return _Project(
+        name=_normalised_name(name),
+        requirements=_names([*required, *main]),
+        dev_requirements=_names([*dev_required, *(each for group in groups for each in group)]),
+        paths=frozenset(
+            place for each in paths if (place := normalised(join(parent(path), each))) is not None
+        ),
+        members=tuple(strings_at(uv, ("workspace", "members"))) if "workspace" in uv else None,
+        excluded=tuple(strings_at(uv, ("workspace", "exclude"))),
+        uses_poetry=bool(poetry),
+        is_understood=bool(name) and (bool(main) or not computed),
+    )
+
+
+def _table(value: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        value = _table(value).get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _listed(content: dict[str, Any], *keys: str) -> Iterator[str]:
+    """The requirements in all the lists of a table."""
+    return strings_at(list(_table(content, *keys).values()), ())
+
+
+def _names(requirements: Iterable[str]) -> frozenset[str]:
+    return frozenset(
+        _normalised_name(found[1]) for each in requirements if (found := _REQUIREMENT_NAME.match(each))
+    )
+
+
+def _normalised_name(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
