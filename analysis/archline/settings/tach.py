@@ -20,11 +20,11 @@ from archline.settings.loaded import (
     TachLevel,
     Translation,
 )
+from archline.settings.tach_exclude import MOST_EXPANSIONS, ignore_patterns, is_excluded
 from archline.settings.toml import Keys, convert, locate, parse_toml
 from archline.settings.validation import check_rule, check_syntax
 
 RULE_NAME = "tach"
-_MOST_EXPANSIONS = 256
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 
@@ -114,9 +114,11 @@ def translate(
     project, place = convert(file, prefix, table, _TachProjectFile), locate(file, prefix)
     folder = file.path.parent
     roots = _source_roots(place, project.source_roots)
+    check_syntax(place, project.exclude, ignore_patterns)
+    exclude = tuple(pattern for each in project.exclude for pattern in ignore_patterns(each))
     # Each file's place and contents, and the package to which its names are relative.
     tach_files: list[tuple[Location, _TachFile, str]] = [(place, project, "")]
-    for path, package in _domains(folder, roots, project.exclude):
+    for path, package in _domains(folder, roots, exclude):
         if domain := open_file(path):
             tach_files.append((domain, convert(domain, (), parse_toml(domain), _TachDomainFile), package))
     layers = [_TachLayer(layer) if isinstance(layer, str) else layer for layer in project.layers]
@@ -146,7 +148,7 @@ def translate(
         (DeclaredRule(rule, place, scope, domains, tolerates_missing=True),),
         tuple(notice for at, contents, _ in tach_files for notice in _notices(at, contents)),
         tuple(root or "." for root in roots),
-        project.exclude,
+        exclude,
         TachComments(project.rules.unused_ignore_directives, project.rules.require_ignore_directive_reasons),
     )
 
@@ -215,8 +217,8 @@ def _expand_glob(glob: str) -> list[str]:
         choices.append(
             piece[1:-1].split(",") if piece[:1] == "{" else ["**", ""] if piece == "**" else [piece]
         )
-        if (count := count * len(choices[-1])) > _MOST_EXPANSIONS:
-            raise ValueError(f"'{glob}' stands for more than {_MOST_EXPANSIONS} patterns.")
+        if (count := count * len(choices[-1])) > MOST_EXPANSIONS:
+            raise ValueError(f"'{glob}' stands for more than {MOST_EXPANSIONS} patterns.")
     names = (".".join(filter(None, "".join(pieces).split("."))) for pieces in product(*choices))
     return [f"({name})" for name in names if name]
 
@@ -281,7 +283,7 @@ def _project_of(folder: Path, root: str) -> str:
     return root
 
 
-def _domains(folder: Path, roots: Names, exclude: Names) -> Iterator[tuple[Path, str]]:
+def _domains(folder: Path, roots: Names, exclude: Names) -> list[tuple[Path, str]]:
     """Each domain's file, and the name of its package."""
     found = {}
     for root in sorted(roots):
@@ -294,8 +296,6 @@ def _domains(folder: Path, roots: Names, exclude: Names) -> Iterator[tuple[Path,
             ]
             if TACH_DOMAIN_NAME in files:
                 found[Path(above, TACH_DOMAIN_NAME)] = ".".join(Path(above).relative_to(folder / root).parts)
-    if found:
-        from pathspec import GitIgnoreSpec
-
-        excluded = GitIgnoreSpec.from_lines(exclude).match_file
-        yield from sorted(item for item in found.items() if not excluded(item[0].relative_to(folder)))
+    return sorted(
+        item for item in found.items() if not is_excluded(item[0].relative_to(folder).as_posix(), exclude)
+    )
