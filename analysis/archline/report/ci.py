@@ -1,18 +1,20 @@
 """Findings for continuous integration: SARIF 2.1.0, and the workflow commands of GitHub Actions."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
 from urllib.parse import quote
 
 from archline.graph.paths import join, normalised
-from archline.report.columns import printable
+from archline.report.columns import counted, printable
 from archline.report.findings import place
 from archline.rules.codes import CODES
-from archline.rules.findings import Finding, Span
+from archline.rules.findings import Finding, Span, Step
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "hint": "notice"}
+_MOST_ANNOTATIONS = 10  # GitHub keeps this many of each level in a step. The others are only in its log.
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
@@ -41,26 +43,41 @@ def sarif(findings: Sequence[Finding], prefix: str, version: str) -> dict[str, o
 
 def _result(finding: Finding, prefix: str) -> dict[str, object]:
     identity = repr((_path(finding.span, prefix), finding.target or finding.message, finding.contract))
-    related = [
-        {"id": number, **_location(step.span, prefix), "message": _message(f"imports {step.target}")}
-        for number, step in enumerate(finding.chain, 1)
+    steps = [
+        {**_location(step.span, prefix), "message": _message(f"imports {step.target}")}
+        for step in finding.chain
     ]
-    return {
+    result: dict[str, object] = {
         "ruleId": finding.code,
         "ruleIndex": list(CODES).index(finding.code),
         "level": _SARIF_LEVELS[finding.severity],
-        "message": _message(finding.message),
+        "message": _message(finding.message, list(map(_step_text, finding.chain))),
         "locations": [_location(finding.span, prefix)],
-        "relatedLocations": related,
+        "relatedLocations": [{"id": number, **step} for number, step in enumerate(steps, 1)],
         "partialFingerprints": {"edge/v1": sha256(identity.encode()).hexdigest()[:32]},
         "properties": {"contract": finding.contract, "target": finding.target},
     }
+    if steps:
+        result["codeFlows"] = [{"threadFlows": [{"locations": [{"location": step} for step in steps]}]}]
+    return result
 
 
-def _message(text: str) -> dict[str, str]:
-    """A name such as `[a](b)` must not become a link, nor `{0}` a placeholder."""
-    text = re.sub(r"[][\\]", r"\\\g<0>", text) if "](" in text else text
+def _step_text(step: Step) -> str:
+    return f"{place(step.span)} imports {step.target}"
+
+
+def _message(text: str, links: Sequence[str] = ()) -> dict[str, str]:
+    """With a link to each related location, as GitHub shows no other.
+
+    A name such as `[a](b)` must not become a link, nor `{0}` a placeholder.
+    """
+    text = _without_links(text) if links or "](" in text else text
+    text += "".join(f"\n[{_without_links(link)}]({number})" for number, link in enumerate(links, 1))
     return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _without_links(text: str) -> str:
+    return re.sub(r"[][\\]", r"\\\g<0>", text)
 
 
 def _location(span: Span, prefix: str) -> dict[str, object]:
@@ -77,24 +94,33 @@ def _location(span: Span, prefix: str) -> dict[str, object]:
     }
 
 
-def github(findings: Iterable[Finding], prefix: str) -> list[str]:
-    lines = []
-    for finding in findings:
-        span = finding.span
-        properties: dict[str, object] = {"file": _path(span, prefix), "line": span.line + 1}
-        if span.end_column:
-            properties["endLine"] = span.end_line + 1
-        if span.end_column and span.line == span.end_line:  # Columns are refused over several lines.
-            properties |= {"col": span.column + 1, "endColumn": span.end_column + 1}
-        properties["title"] = f"Archline ({finding.code})"
-        listed = ",".join(
-            f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
-            for key, value in properties.items()
-        )
-        steps = (f"{place(step.span)} imports {step.target}" for step in finding.chain)
-        text = _escaped("\n".join(map(printable, [finding.message, *steps])))
-        lines.append(f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{text}")
+def github(findings: Sequence[Finding], prefix: str) -> list[str]:
+    """An annotation for each finding, the gravest first, and a last line if GitHub will not keep them all."""
+    levels = list(_GITHUB_LEVELS)
+    lines = [_annotation(each, prefix) for each in sorted(findings, key=lambda e: levels.index(e.severity))]
+    counts = Counter(finding.severity for finding in findings)
+    if beyond := sum(max(0, count - _MOST_ANNOTATIONS) for count in counts.values()):
+        limit = f"GitHub shows only {_MOST_ANNOTATIONS} annotations of each level"
+        lines.append(f"{limit}, so look in this log for {counted(beyond, 'more finding')}.")
     return lines
+
+
+def _annotation(finding: Finding, prefix: str) -> str:
+    span, path = finding.span, _path(finding.span, prefix)
+    properties: dict[str, object] = {"file": path, "line": span.line + 1}
+    if span.end_column:
+        properties["endLine"] = span.end_line + 1
+    if span.end_column and span.line == span.end_line:  # Columns are refused over several lines.
+        properties |= {"col": span.column + 1, "endColumn": span.end_column + 1}
+    properties["title"] = f"Archline ({finding.code})"
+    listed = ",".join(
+        f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    # The log shows the message without the properties, so it repeats the place.
+    lines = [f"{path}:{finding.line}: {finding.message}", *map(_step_text, finding.chain)]
+    text = _escaped("\n".join(map(printable, lines)))
+    return f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{text}"
 
 
 def _escaped(text: str) -> str:
