@@ -71,7 +71,7 @@ def test_a_row_of_data_that_looks_like_a_header_is_kept(read):
 @pytest.mark.parametrize(
     ("format", "text", "message"),
     [
-        ("rsf", "contain x a\ncontain y a\n", "2: 'a' is in both 'x' and 'y'"),
+        ("rsf", "contain x a\ncontain y a\n", "2: 'a' is in both 'x' (line 1) and 'y'"),
         ("rsf", "contain x a b\n", "1: expected `contain cluster item`; put a name with spaces in quotes"),
         ("rsf", "depends a b\n", "1: expected `contain cluster item`"),
         ("sil", "SS(x) = a\nb, c\n", "2: expected `SS(cluster) = item, item`"),
@@ -111,3 +111,27 @@ def test_a_damaged_file_gives_labels_or_one_line(read, format, start, length, in
         assert "\n" not in str(error)
     else:
         assert all(labels) and all(labels.values())
+
+
+def labels_of(folder, text, wanted="cluster"):
+    (folder / "labels.csv").write_text(text, "utf-8")
+    return read_labels(folder / "labels.csv", wanted)
+
+
+def test_names_that_differ_only_in_unicode_form_are_one(tmp_path):
+    text = "e\u0301.py,caf\xe9\nb.py,cafe\u0301\n\xe9.py,cafe\u0301\n"
+    assert labels_of(tmp_path, text) == {"e\u0301.py": "caf\xe9", "b.py": "caf\xe9"}
+    with pytest.raises(ArchlineError, match=r"csv:2: .* is in both 'x' \(line 1\) and 'y'"):
+        labels_of(tmp_path, "\xe9.py,x\ne\u0301.py,y\n")
+
+
+def test_clusters_that_differ_only_in_case_are_refused_unless_they_are_folders(tmp_path):
+    with pytest.raises(ArchlineError, match=r"csv:3: 'Core' differs only in case from 'core' \(line 1\)"):
+        labels_of(tmp_path, "core/a.py,core\nweb/a.py,web\ncore/Core.py,Core\n")
+    labels = labels_of(tmp_path, "src/core/a.py,core\nsrc/Core/a.py,Core\n")
+    assert labels == {"src/core/a.py": "core", "src/Core/a.py": "Core"}
+
+
+def test_layers_have_no_case(tmp_path):
+    text = "a.py,Donn\xe9es\nb.py,DONNE\u0301ES\na.py,donn\xe9es\n"
+    assert labels_of(tmp_path, text, "layer") == {"a.py": "Donn\xe9es", "b.py": "Donn\xe9es"}

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from archline.errors import ArchlineError, did_you_mean
 from archline.graph.formats import tables
-from archline.graph.formats.labels import read_labels
+from archline.graph.formats.labels import folded, read_labels
 from archline.graph.formats.text import Malformed, read, shown
 from archline.settings.model import LayerInference
 from archline.structure.layers.layering import LAYERS, third
@@ -73,7 +73,7 @@ def read_layer_labels(path: Path) -> Training:
     if rows is None:
         rows = [_Row(item, label) for item, label in read_labels(path, "layer").items()]
     tiers = _tiers(rows, str(path))
-    labels = tuple(Label(row.item, tiers[row.label.casefold()], row.features) for row in rows)
+    labels = tuple(Label(row.item, tiers[folded(row.label)], row.features) for row in rows)
     return Training(str(path), labels, {name: tier for name, tier in tiers.items() if name not in _TIERS})
 
 
@@ -120,7 +120,7 @@ def _tiers(rows: Sequence[_Row], source: str) -> dict[str, int]:
     """The tier of each label, in lower case. Other labels than the three are ordered and cut into thirds."""
     heights: dict[str, list[float]] = {}
     for row in rows:
-        heights.setdefault(row.label.casefold(), []).extend([] if row.height is None else [row.height])
+        heights.setdefault(folded(row.label), []).extend([] if row.height is None else [row.height])
     names = list(heights)
     if not names:
         raise ArchlineError("no file is labelled", source)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 
@@ -34,7 +35,7 @@ def read_labels(path: Path, wanted: str = "cluster") -> dict[str, str]:
         ".csv": table,
         ".tsv": table,
     }
-    parsers = {suffix: partial(_labels, entries) for suffix, entries in readers.items()}
+    parsers = {suffix: partial(_labels, entries, wanted) for suffix, entries in readers.items()}
     return read(path, parsers, "a file of clusters or labels")
 
 
@@ -54,14 +55,63 @@ def write_labels(labels: Mapping[str, str], format: str, heading: str = "cluster
     return "".join(f"SS({label}) = {', '.join(items)}\n" for label, items in members.items())
 
 
-def _labels(entries: Callable[[str], Iterable[LabelledItem]], text: str) -> dict[str, str]:
-    labels: dict[str, str] = {}
-    for item, label, line in entries(text):
-        if label and labels.setdefault(item, label) != label:
-            raise Malformed(f"{shown(item)} is in both {shown(labels[item])} and {shown(label)}", line)
+def folded(text: str) -> str:
+    """The same for any texts that differ only in case or in Unicode form."""
+    return normalize("NFC", normalize("NFD", text).casefold())
+
+
+def _labels(entries: Callable[[str], Iterable[LabelledItem]], wanted: str, text: str) -> dict[str, str]:
+    rows = list(_spelt_alike((row for row in entries(text) if row[1]), wanted))
+    if wanted == "cluster":
+        _check_case(rows)
+    firsts: dict[str, tuple[str, int | None]] = {}
+    for item, label, line in rows:
+        first, first_line = firsts.setdefault(item, (label, line))
+        if first != label:
+            raise Malformed(
+                f"{shown(item)} is in both {shown(first)}{_at(first_line)} and {shown(label)}", line
+            )
+    labels = {item: label for item, (label, _) in firsts.items()}
     # Bunch and ACDC end a subsystem's name in `.ss`, and nest subsystems. The innermost are kept.
     nested = {label for label in labels.values() if label.endswith(".ss")}
     return {item: label for item, label in labels.items() if item not in nested or item == label}
+
+
+def _spelt_alike(rows: Iterable[LabelledItem], wanted: str) -> Iterator[LabelledItem]:
+    """With the first spelling of each name. An `é` can be one code point or two, and layers have no case."""
+    names: dict[str, str] = {}
+    layers: dict[str, str] = {}
+    for item, label, line in rows:
+        item, label = (names.setdefault(normalize("NFC", name), name) for name in (item, label))
+        yield item, layers.setdefault(folded(label), label) if wanted == "layer" else label, line
+
+
+def _check_case(rows: Iterable[LabelledItem]) -> None:
+    """Clusters whose names differ only in case may be one or two. They are two if their folders say so."""
+    members: dict[str, list[LabelledItem]] = {}
+    for row in rows:
+        if row[2] is not None:  # JSON has no lines. We wrote it, so it holds no slip.
+            members.setdefault(row[1], []).append(row)
+    firsts: dict[str, str] = {}
+    for label in members:
+        first = firsts.setdefault(folded(label), label)
+        if first != label and not all(any(map(_names_folder, members[each])) for each in (first, label)):
+            reason = (
+                f"{shown(label)} differs only in case from {shown(first)}{_at(members[first][0][2])}; "
+                "spell them alike if they are one cluster, or else rename one"
+            )
+            raise Malformed(reason, members[label][0][2])
+
+
+def _names_folder(row: LabelledItem) -> bool:
+    """Is the label the name of a folder or package that holds the item?"""
+    item, label, _ = row
+    folder = item.rpartition("/" if "/" in item else ".")[0]
+    return f"/{label.strip('/')}/".replace(".", "/") in f"/{folder}/".replace(".", "/")
+
+
+def _at(line: int | None) -> str:
+    return f" (line {line})" if line else ""
 
 
 def _rsf_entries(text: str) -> Iterator[LabelledItem]:
