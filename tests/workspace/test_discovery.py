@@ -73,7 +73,8 @@ def test_a_loop_of_links_ends(tmp_path):
 
 def test_odd_files_are_skipped_with_a_reason(tmp_path):
     write(
-        tmp_path, {"a.py": "", "wide.py": "import a".encode("utf-16"), "huge.py": b"#" * (LARGEST_SOURCE + 1)}
+        tmp_path,
+        {"a.py": "", "wide.py": "import a".encode("utf-16-le"), "huge.py": b"#" * (LARGEST_SOURCE + 1)},
     )
     os.mkfifo(tmp_path / "pipe.py")
     workspace = open_workspace(tmp_path)

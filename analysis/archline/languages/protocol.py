@@ -40,6 +40,7 @@ class Unreadable(Exception):
 
 # A file that is skipped for this reason is listed, but gets no warning, as nobody expects it to be read.
 MINIFIED = "is a minified bundle"
+BINARY = "is binary, or holds UTF-16 with no byte order mark; save it as UTF-8"
 
 
 class View(Protocol):
@@ -137,6 +138,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     test_files: str  # A regular expression that is found in the base names of tests.
     test_folders: tuple[str, ...]  # The names of folders that hold tests.
     vendored_folders: tuple[str, ...]  # The names of folders that hold copies of other projects.
+    ambiguous_folders: tuple[str, ...] = ()  # Those of the last two that are also words for product code.
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.

@@ -1,6 +1,11 @@
 """Aligned text for a terminal."""
 
 from collections.abc import Container, Iterable, Sequence
+from unicodedata import category
+
+# Controls, line breaks, marks that reorder or hide text, and the bytes of a name that are not UTF-8.
+_ESCAPED_CATEGORIES = ("Cc", "Zl", "Zp", "Cf", "Cs")
+_JOINERS = "\u200c\u200d"  # Persian words and emoji are spelt with these.
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
@@ -10,14 +15,18 @@ def aligned(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[s
     return [
         "  ".join(
             cell.rjust(widths[at]) if at in right else cell.ljust(widths[at]) for at, cell in enumerate(row)
-        ).rstrip()
+        ).rstrip(" ")
         for row in table
     ]
 
 
 def printable(text: str) -> str:
     """With escapes for the characters that a terminal would act on."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    if text.isprintable():
+        return text
+    return "".join(
+        repr(c)[1:-1] if category(c) in _ESCAPED_CATEGORIES and c not in _JOINERS else c for c in text
+    )
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,11 +1,13 @@
 """Reads one file, and has its language scan it. A file that cannot be scanned is skipped with a reason."""
 
 import os
+import re
 import stat
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 
 from msgspec import Struct
 
-from archline.languages.protocol import Facts, Unreadable
+from archline.languages.protocol import BINARY, Facts, Unreadable
 from archline.languages.registry import language_of, reader_of
 
 LARGEST_SOURCE = 8 << 20
@@ -45,9 +47,26 @@ def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
 
 def text_of(content: bytes | str) -> str:
     """The text as scanners want it: with only `\\n` line ends, and no byte order mark."""
-    text = content if isinstance(content, str) else content.decode(errors="replace")
+    text = content if isinstance(content, str) else _decoded(content)
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decoded(content: bytes) -> str:
+    """As a byte order mark says, or else as UTF-8, or else as a Python coding declaration says."""
+    if content.startswith((BOM_UTF32_LE, BOM_UTF32_BE)):
+        return content.decode("utf-32", "replace")
+    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return content.decode("utf-16", "replace")
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        from importlib.util import decode_source
+
+    try:
+        return decode_source(content)
+    except (SyntaxError, ValueError, LookupError):
+        return content.decode(errors="replace")
 
 
 def digest_of(content: Content) -> bytes | None:
@@ -58,6 +77,11 @@ def digest_of(content: Content) -> bytes | None:
     digest = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
     digest.update(content)
     return digest.digest()
+
+
+def reader_fault(error: Exception) -> str:
+    """Words for a crash, which complete "it ..."."""
+    return f"met a fault in Archline's reader: {error!r}"
 
 
 def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult | None:
@@ -72,13 +96,14 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult
         if len(content) > LARGEST_SOURCE:
             raise Unreadable(f"is larger than {LARGEST_SOURCE >> 20} MB")
         text = text_of(content)
-        if text.find("\0", 0, 8000) >= 0:
-            raise Unreadable("is binary, or is text in UTF-16; save it as UTF-8")
-        if not path.isprintable():
-            raise Unreadable("has a name that is not printable text")
+        if "\0" in text:
+            # A lone NUL can stand in a string, and would only confuse the parsers.
+            if re.search("(?s)\0.?\0", text):
+                raise Unreadable(BINARY)
+            text = text.replace("\0", " ")
         return ScanResult(reader_of(path).scan(path, text), None, digest)
     except Unreadable as reason:
         return ScanResult(None, str(reason), digest)
     except Exception as error:
         # One file must not cost the user all the others.
-        return ScanResult(None, f"met a fault in Archline's reader: {error!r}", digest)
+        return ScanResult(None, reader_fault(error), digest)

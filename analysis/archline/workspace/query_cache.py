@@ -172,6 +172,11 @@ class TrackingQueryCache:
         self._running, self._read_so_far = node, asked
         try:
             answer = node.key[0](self._view, *node.key[1:])
+        except Exception:
+            # A query that catches this must run again when anything that led to it changes.
+            self._complaints_by_node.pop(node, None)
+            (outer[1] if outer[0] else self._maybe_unread).extend(asked)
+            raise
         finally:
             self._running, self._read_so_far = outer
         node.checked = self._revision

@@ -8,10 +8,10 @@ from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Link, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.registry import reader_of
-from archline.workspace.file_scan import ScanResult
+from archline.workspace.file_scan import ScanResult, reader_fault
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
 from archline.workspace.roles import Roles
-from archline.workspace.view import FileIndex, WorkspaceView
+from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView
 
 # A file's edges with re-exports followed, and the file whose cluster and layer it shares.
 Followed = tuple[Targets, str]
@@ -24,7 +24,7 @@ class Resolver:
         self.view = view
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
-        self._roles = Roles()
+        self._roles = Roles(role_patterns)
 
     def update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
@@ -105,19 +105,30 @@ def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Tar
     """A file's module name, links and edges."""
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
-    links = reader.resolve(view, path, facts)
+    try:
+        module, links = reader.module_name(view, path), reader.resolve(view, path, facts)
+    except NotScannedYet:
+        raise
+    except Exception as error:
+        # One file must not cost the user all the others, nor pass as if it had no imports.
+        view.complain(path, reader_fault(error))
+        return path, (), {}
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
-    return reader.module_name(view, path), links, edges_of(path, links)
+    return module, links, edges_of(path, links)
 
 
 def followed(view: WorkspaceView, path: str) -> Followed:
-    reader = reader_of(path)
+    _, direct_links, direct_edges = view.memo(resolved, path)
     links: list[Link] = []
-    for link in view.memo(resolved, path)[1]:
-        if link.target is not None:
-            links += _to_origins(view, link, link.target) if link.names else (link,)
-    return edges_of(path, links), view.real(reader.unit(view, path))
+    try:
+        for link in direct_links:
+            if link.target is not None:
+                links += _to_origins(view, link, link.target) if link.names else (link,)
+        return edges_of(path, links), view.real(reader_of(path).unit(view, path))
+    except Exception as error:
+        view.complain(path, reader_fault(error), may_hide_imports=False)  # Checks use the direct edges.
+        return direct_edges, path
 
 
 def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:

@@ -2,28 +2,127 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
 from archline.graph.imports import Role
+from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
+from archline.workspace.gitignore import IgnoreRules
 
 _compiled = cache(re.compile)
+_SPEC = r"\w(?:Spec|_spec)\."  # Such a name means a test only in a folder that may hold tests.
 
 
 class Roles:
     """The role of each file, kept current as files and edges change.
 
-    A name only suggests a test. Files are judged in *test groups*: a test folder, or a single file that is
-    named like a test. If the product imports a group, as with `django/test`, the group is product too. But a
-    folder that holds files named like tests stays a test folder, whoever imports it.
+    A role that the settings give is final. Otherwise a name suggests one, and imports can overrule the name.
+    """
+
+    def __init__(self, patterns: Iterable[tuple[str, str]] = ()) -> None:
+        """`patterns` are the names of roles, each with a pattern in the syntax of `.gitignore`."""
+        self._patterns = [
+            (Role[role.upper()], IgnoreRules(pattern for _, pattern in run))
+            for role, run in groupby(patterns, key=lambda pair: pair[0])
+        ]
+        self._declared: dict[str, Role] = {}
+        self._generated: set[str] = set()
+        self._tests, self._vendored = _TestGroups(), _VendoredFolders()
+
+    def add(self, path: str, is_generated: bool = False) -> None:
+        """Add a file, or note that its text has changed."""
+        (self._generated.add if is_generated else self._generated.discard)(path)
+        if (declared := self._declared_role(path)) is not None:
+            self._declared[path] = declared
+        if language := language_of(path):
+            traits = _folder_traits(language, parent(path))
+            if declared in (None, Role.TEST):
+                self._tests.add(path, language, traits, is_declared=declared is Role.TEST)
+            self._vendored.add(path, traits)
+
+    def remove(self, path: str) -> None:
+        self._declared.pop(path, None)
+        self._generated.discard(path)
+        self._tests.remove(path)
+        self._vendored.remove(path)
+
+    def set_targets(self, path: str, targets: Collection[str]) -> None:
+        """Record which files this one now imports."""
+        self._tests.set_targets(path, targets)
+        self._vendored.set_targets(path, targets)
+
+    def settle(self) -> list[str]:
+        """Judge the folders that changes have touched, and return the files whose role may be new."""
+        return self._tests.settle() + self._vendored.settle()
+
+    def of(self, path: str) -> Role:
+        if path in self._declared:
+            return self._declared[path]
+        if self._tests.holds(path):
+            return Role.TEST
+        if self._vendored.holds(path):
+            return Role.VENDORED
+        return Role.GENERATED if path in self._generated else Role.SOURCE
+
+    def _declared_role(self, path: str) -> Role | None:
+        """The last role with a pattern for the file or a folder above it. `!` takes a file back out."""
+        if not self._patterns:
+            return None
+        places = [(path, basename(path))]
+        places += [(f"{folder}/", f"{basename(folder)}/") for folder in ancestors(path) if folder]
+        for role, rules in reversed(self._patterns):
+            verdicts = (rules.verdict(*place) for place in places)
+            if next((verdict for verdict in verdicts if verdict is not None), False):
+                return role
+        return None
+
+
+class _FolderTraits(NamedTuple):
+    """What the names of a folder, and of those above it, suggest."""
+
+    test_folder: str | None = None
+    vendored_folder: str | None = None
+    is_product: bool = False  # No name below it makes a test.
+    has_ambiguous_test_name: bool = False
+    has_ambiguous_vendored_name: bool = False
+
+
+@lru_cache(256)
+def _folder_traits(language: Language, folder: str) -> _FolderTraits:
+    product_starts = [
+        at for name in language.product_folders if (at := f"/{folder}/".rfind(f"/{name}/")) >= 0
+    ]
+    parts = (folder[: max(product_starts)] if product_starts else folder).split("/")
+
+    def named(names: tuple[str, ...]) -> tuple[str | None, bool]:
+        """The nearest folder with one of the names, and whether it is ambiguous. Plain names come first."""
+        found = [
+            (part not in language.ambiguous_folders, n) for n, part in enumerate(parts, 1) if part in names
+        ]
+        is_plain, depth = max(found, default=(True, 0))
+        return "/".join(parts[:depth]) or None, not is_plain
+
+    tests, are_tests_ambiguous = named(language.test_folders)
+    vendored, is_vendored_ambiguous = named(language.vendored_folders)
+    return _FolderTraits(tests, vendored, bool(product_starts), are_tests_ambiguous, is_vendored_ambiguous)
+
+
+class _TestGroups:
+    """Judges *test groups*: a test folder, or a single file that is named like a test.
+
+    If the product imports a group, as with `django/test`, the group is product too. But a folder that holds
+    files named like tests stays a test folder, whoever imports it. A folder with an ambiguous name, such as
+    `spec`, needs both signs: it holds such files, and the product does not import it.
     """
 
     def __init__(self) -> None:
-        self._base_roles: dict[str, Role] = {}  # What each file is, unless it is a test.
         self._group: dict[str, str] = {}  # By file.
         self._members: dict[str, set[str]] = {}
+        self._ambiguous_groups: set[str] = set()
         self._named_tests: set[str] = set()  # The files in test folders that are also named like tests.
         self._named_counts: Counter[str] = Counter()  # How many of those each group has.
         self._product_imports: Counter[str] = Counter()  # How many product files import each group.
@@ -31,33 +130,31 @@ class Roles:
         self._verdicts: dict[str, bool] = {}  # Whether each group is tests, as of the last `settle`.
         self._stale_groups: set[str] = set()  # The groups to judge again.
 
-    def add(self, path: str, is_generated: bool = False) -> None:
-        folder, _, name = path.rpartition("/")
-        language = language_of(name)
-        group, is_vendored, is_product = _folder_traits(language, folder) if language else (None, False, True)
-        self._base_roles[path] = (
-            Role.VENDORED if is_vendored else Role.GENERATED if is_generated else Role.SOURCE
+    def add(self, path: str, language: Language, traits: _FolderTraits, is_declared: bool) -> None:
+        folder, name = traits.test_folder, basename(path)
+        is_named = not traits.is_product and (
+            _compiled(language.test_files).search(name) or (folder and _compiled(_SPEC).search(name))
         )
-        is_named = language and not is_product and _compiled(language.test_files).search(name)
-        if (group or is_named) and path not in self._group:
-            if group and is_named:
-                self._named_tests.add(path)
-                self._named_counts[group] += 1
-            group = self._group[path] = group or path
-            self._members.setdefault(group, set()).add(path)
-            self._stale_groups.add(group)
+        if path in self._group or not (folder or is_named or is_declared):
+            return
+        group = self._group[path] = folder or path
+        self._members.setdefault(group, set()).add(path)
+        self._stale_groups.add(group)
+        if traits.has_ambiguous_test_name:
+            self._ambiguous_groups.add(group)
+        if folder and is_named:
+            self._named_tests.add(path)
+            self._named_counts[group] += 1
 
     def remove(self, path: str) -> None:
         self.set_targets(path, ())
-        del self._base_roles[path]
         if group := self._group.pop(path, None):
             self._members[group].discard(path)
             self._named_counts[group] -= path in self._named_tests
             self._named_tests.discard(path)
             self._stale_groups.add(group)
 
-    def set_targets(self, path: str, targets: Iterable[str]) -> None:
-        """Record which files this one now imports."""
+    def set_targets(self, path: str, targets: Collection[str]) -> None:
         if path in self._group or not (self._group or self._imported_groups):
             return
         before = self._imported_groups.pop(path, set())
@@ -68,38 +165,68 @@ class Roles:
             self._stale_groups.add(group)
 
     def settle(self) -> list[str]:
-        """Judge the groups that changes have touched, and return the files of those whose verdict is new."""
         changed: list[str] = []
         for group in self._stale_groups:
-            is_test = bool(self._named_counts[group]) or not self._product_imports[group]
+            signs = bool(self._named_counts[group]), not self._product_imports[group]
+            is_test = all(signs) if group in self._ambiguous_groups else any(signs)
             if self._verdicts.get(group) != is_test:
                 changed += self._members[group]
             self._verdicts[group] = is_test
         self._stale_groups.clear()
         return changed
 
-    def of(self, path: str) -> Role:
-        return (
-            Role.TEST if path in self._group and self._verdicts[self._group[path]] else self._base_roles[path]
-        )
+    def holds(self, path: str) -> bool:
+        return path in self._group and (path in self._named_tests or self._verdicts[self._group[path]])
 
 
-@lru_cache(256)
-def _folder_traits(language: Language, folder: str) -> tuple[str | None, bool, bool]:
-    """The nearest test folder at or above this one, whether it is vendored, and whether it is product."""
-    product_starts = [
-        at for name in language.product_folders if (at := f"/{folder}/".rfind(f"/{name}/")) >= 0
-    ]
-    parts = (folder[: max(product_starts)] if product_starts else folder).split("/")
-    depth = max((n for n, part in enumerate(parts, 1) if part in language.test_folders), default=0)
-    return (
-        "/".join(parts[:depth]) or None,
-        any(part in language.vendored_folders for part in parts),
-        bool(product_starts),
-    )
+class _VendoredFolders:
+    """Judges the folders that are named as if they held copies of other projects.
+
+    A copy knows nothing of the project around it. So a folder with an ambiguous name, such as a shop's
+    `vendor`, is the project's own if it imports the project. The exception is a subfolder of one at the top,
+    such as `deps/lua`, which is where libraries are kept and patched.
+    """
+
+    def __init__(self) -> None:
+        self._folder: dict[str, str] = {}  # By file.
+        self._members: dict[str, set[str]] = {}
+        self._witnesses: set[str] = set()  # The files whose imports can overrule their folder's name.
+        self._project_importers: dict[str, set[str]] = {}  # Those that do, by folder.
+        self._stale_folders: set[str] = set()
+
+    def add(self, path: str, traits: _FolderTraits) -> None:
+        if folder := traits.vendored_folder:
+            self._folder[path] = folder
+            self._members.setdefault(folder, set()).add(path)
+            if traits.has_ambiguous_vendored_name and (parent(folder) or parent(path) == folder):
+                self._witnesses.add(path)
+
+    def remove(self, path: str) -> None:
+        self.set_targets(path, ())
+        self._witnesses.discard(path)
+        if folder := self._folder.pop(path, None):
+            self._members[folder].discard(path)
+
+    def set_targets(self, path: str, targets: Collection[str]) -> None:
+        if path not in self._witnesses:
+            return
+        folder = self._folder[path]
+        importers = self._project_importers.setdefault(folder, set())
+        had_any = bool(importers)
+        (importers.discard if all(target in self._folder for target in targets) else importers.add)(path)
+        if had_any != bool(importers):
+            self._stale_folders.add(folder)
+
+    def settle(self) -> list[str]:
+        changed = [path for folder in self._stale_folders for path in self._members[folder]]
+        self._stale_folders.clear()
+        return changed
+
+    def holds(self, path: str) -> bool:
+        return path in self._folder and not self._project_importers.get(self._folder[path])
 
 
-def roles_by_name(edges: Mapping[str, Iterable[str]]) -> list[Role]:
+def roles_by_name(edges: Mapping[str, Collection[str]]) -> list[Role]:
     """The roles of the nodes of a graph file, in their order, judged by names and edges alone."""
     roles = Roles()
     for path in edges:

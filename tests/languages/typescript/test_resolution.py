@@ -344,7 +344,7 @@ def test_symbolic_links_lead_to_the_real_file(tmp_path):
         ({"tsconfig.json": '{\n"a": [1,'}, ("tsconfig.json", 2), "never closed"),
         ({"tsconfig.json": "[" * 999}, ("tsconfig.json", 1), "nested too deeply"),
         ({"tsconfig.json": "[]"}, ("tsconfig.json", 1), "should hold an object"),
-        ({"tsconfig.json": "{}".encode("utf-16")}, ("tsconfig.json", 1), "UTF-16"),
+        ({"tsconfig.json": "{}".encode("utf-16-le")}, ("tsconfig.json", 1), "UTF-16"),
         ({"tsconfig.json": options(paths=["a"])}, ("tsconfig.json", 1), '"paths" should be an object'),
         ({"tsconfig.json": '{\n"extends": "./gone"}'}, ("tsconfig.json", 2), "does not exist"),
         ({"tsconfig.json": {"extends": "./b"}, "b.json": {"extends": "./tsconfig"}}, ("b.json", 1), "circle"),

@@ -16,6 +16,7 @@ LANGUAGE = Language(
     test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
     test_folders=("test", "tests", "unittest", "unittests"),
     vendored_folders=("third_party", "third-party", "thirdparty", "3rdparty", "vendor", "deps", "extern"),
+    ambiguous_folders=("vendor", "deps", "extern"),
     harmless_cycles=True,
     layout_folders=("src", "include", "inc"),
     header_suffixes=_HEADERS,

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.imports import Comment, Import, Kind
+from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import DIRECTIVE, Facts
 
 _BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -29,12 +30,6 @@ _FILE = r"""(?:"[^"\n]+"|<[^<>\n]+>)"""
 _OPERAND = re.compile(rf"{_FILE}|[A-Za-z_]\w*")
 _FILE_MACRO = re.compile(rf"(\w+)[ \t]+({_FILE})")
 _CONSTANT = re.compile(r"([01])[ \t]*(?:\n|//|/\*(?:[^*\n]|\*(?!/))*+\*/[ \t]*\n)")
-_GENERATED = re.compile(
-    r"@generated|do not edit|(?:auto|automatically )-?generated|generated (?:automatically|by flex)"
-    r"|made by GNU Bison|Meta object code from reading",
-    re.IGNORECASE,
-)
-_BANNER_LENGTH = 2000
 
 
 def scan(text: str) -> Facts:
@@ -47,13 +42,10 @@ def scan(text: str) -> Facts:
     macros: dict[str, list[str]] = {}
     conditionals = _Conditionals()
     cursor = _Cursor(text)
-    generated = False
     for start, end, alone in _commands_and_comments(text):
         if text[start] == "/":
             if DIRECTIVE.search(text, start, end):
                 comments.append(Comment(text[start:end], *cursor.move(start), alone))
-            if start < _BANNER_LENGTH and not imports and _GENERATED.search(text, start, end):
-                generated = True
         elif command := _COMMAND.match(text, start):
             word, rest = command[1], command.end()
             if word.startswith(("if", "el", "endif")):
@@ -68,6 +60,7 @@ def scan(text: str) -> Facts:
                 for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
                     imports.append(Import(written, (), Kind.RUNTIME, *span, extra=word == "include_next"))
     written_imports = tuple(sorted({(found.module, bool(found.extra)) for found in imports}))
+    generated = has_banner(text, C_LIKE_OPENING)
     return Facts(tuple(imports), tuple(comments), summary=written_imports, generated=generated)
 
 

@@ -12,6 +12,7 @@ LANGUAGE = Language(
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
+    ambiguous_folders=("testing", "vendor"),
     module_separator=".",
     entry_files=("__init__.py", "__init__.pyi"),
     package_markers=("__init__.py",),

@@ -8,6 +8,7 @@ from typing import cast
 
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename, parent
+from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import Facts, View
 from archline.languages.python import LANGUAGE, modules
 from archline.languages.python.roots import import_root, is_package, member_key
@@ -16,9 +17,6 @@ from archline.languages.python.scanner import ImportClause, scan_comments, scan_
 # A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
 _ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
 
-_GENERATED = re.compile(
-    r"(?im)^(?:#|\"\"\").*(?:@generated|do not edit|(?:auto-?|automatically )generated (?:file|by))"
-)
 _TEST = re.compile(LANGUAGE.test_files)
 _RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
 _INIT = LANGUAGE.entry_files
@@ -26,13 +24,12 @@ _INIT = LANGUAGE.entry_files
 
 def scan(path: str, text: str) -> Facts:
     imports, clauses = scan_imports(path, text)
-    head = text[:300].lower()
     return Facts(
         tuple(imports),
         scan_comments(text),
         _package_evidence(parent(path), imports),
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
-        ("generated" in head or "do not edit" in head) and bool(_GENERATED.search(head)),
+        has_banner(text, PYTHON_OPENING),
     )
 
 

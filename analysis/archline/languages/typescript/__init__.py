@@ -7,11 +7,19 @@ LANGUAGE = Language(
     package=__name__,
     suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
     comment="//",
-    manifests=("package.json", "tsconfig.json", "jsconfig.json", "pnpm-workspace.yaml", "lerna.json"),
+    manifests=(
+        "package.json",
+        "tsconfig.json",
+        "jsconfig.json",
+        "pnpm-workspace.yaml",
+        "lerna.json",
+        "tsconfig.base.json",
+    ),
     build_tools=("npm",),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
     test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
+    ambiguous_folders=("spec", "vendor"),
     entry_files=tuple(
         f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
     ),

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Language, Node
 
 from archline.graph.imports import Import, Kind
+from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source, grammar
 from archline.languages.typescript import statements, tree_queries
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSummary
 
@@ -24,18 +26,15 @@ _JSDOC_TAG = re.compile(
 )
 _JSDOC_MARGIN = re.compile(rb"(?m)^[ \t]*+\*(?!/|\s*+as\b)")
 _DECORATOR = re.compile(rb"(?m)^[ \t]*+(?:export (?:default )?)?@[A-Za-z_]")
-_GENERATED = re.compile(
-    r"(?im)^\s*+(?://|/?\*|<!--).*(?:@generated|do not edit|auto-?generated|automatically generated)"
-)
+_GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
 
 # Each name is searched for through the whole file, so past this many, imports count as they are written.
 _MOST_NAMES_TRACED = 500
-_MINIFIED_LINE = 1000
 
 
 def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
-    if suffix not in _TYPESCRIPT and _is_minified(path, text):
+    if is_minified(path, text):
         raise Unreadable(MINIFIED)
     component = ComponentScripts(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
     dialect = component.suffix if component else suffix
@@ -50,7 +49,7 @@ def scan(path: str, text: str) -> Facts:
         scanner.imports.append(
             Import(specifier, (), Kind.RUNTIME, line, column, line, column + len(specifier))
         )
-    generated = ".generated." in path or ".gen." in path or bool(_GENERATED.search(text[:400]))
+    generated = bool(_GENERATED_PATH.search(path)) or has_banner(text, C_LIKE_OPENING)
     return Facts(tuple(scanner.imports), source.directives(), (), tuple(scanner.summary()), generated)
 
 
@@ -58,14 +57,6 @@ def _grammar(suffix: str) -> Language:
     if suffix not in _TYPESCRIPT:
         return grammar("tree_sitter_javascript")
     return grammar("tree_sitter_typescript", "language_tsx" if suffix == ".tsx" else "language_typescript")
-
-
-def _is_minified(path: str, text: str) -> bool:
-    """Is it named so, or mostly long lines that are dense with calls? Long data and markup are not."""
-    if path.endswith((".min.js", ".min.mjs", ".min.cjs")):
-        return True
-    long_lines = (line for line in text.split("\n") if len(line) > _MINIFIED_LINE)
-    return 2 * sum(len(line) for line in long_lines if 200 * line.count("(") > len(line)) > len(text)
 
 
 class _ImportScanner:
