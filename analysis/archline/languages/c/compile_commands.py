@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import View
 
 NAME = "compile_commands.json"
@@ -59,7 +60,7 @@ def _database_in(view: View, folder: str) -> str | None:
     is_top = not folder or any(view.text(f"{folder}/{top}") is not None for top in tops)
     for build in _BUILD_FOLDERS if is_top else ("",):
         path = posixpath.join(folder, build, NAME)
-        if view.text(path) is not None and view.memo(_search_paths, path):
+        if (view.text(path) is not None or view.is_file(path)) and view.memo(_search_paths, path):
             return path
     return None
 
@@ -94,7 +95,7 @@ def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
 
 def _commands(view: View, database: str) -> list[_CompileCommand]:
     try:
-        return msgspec.convert(json.loads(view.text(database) or "[]"), list[_CompileCommand])
+        return msgspec.convert(json.loads(manifest_text(view, database) or "[]"), list[_CompileCommand])
     except json.JSONDecodeError as error:
         view.complain(database, f"This is not JSON ({error.msg}), so it is not used.", error.lineno)
     except (ValueError, RecursionError) as error:

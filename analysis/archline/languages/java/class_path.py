@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.java import LANGUAGE, maven, summary
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import View
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
@@ -120,7 +121,7 @@ def _artifacts(view: View) -> dict[str, list[str]]:
 
 def _gradle_dependencies(view: View, module: str) -> tuple[str, ...]:
     scripts = [join(module, name) for name in ("build.gradle", "build.gradle.kts")]
-    text = "\n".join(view.text(script) or "" for script in scripts if view.is_file(script))
+    text = "\n".join(manifest_text(view, script) for script in scripts if view.is_file(script))
     needed = []
     for named, accessor in _GRADLE_PROJECT.findall(_GRADLE_COMMENT.sub("", text)):
         folder = named.strip(":").replace(":", "/") or accessor.replace(".", "/")

@@ -8,6 +8,7 @@ from msgspec import Struct
 from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, is_within, join, normalised, parent
 from archline.languages.java.maven import IN_SOURCE_SET
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import PathTest, View
 
 _SETTINGS = ("settings.gradle", "settings.gradle.kts")
@@ -56,7 +57,7 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
 
 def _code(view: View, path: str) -> str:
     """A script less its comments."""
-    return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", view.text(path) or "")
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", manifest_text(view, path))
 
 
 def _projects(view: View, settings: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, join, normalised, parent
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import PathTest, View
 
 if TYPE_CHECKING:
@@ -48,8 +49,8 @@ class Pom(Struct, frozen=True):
 
 def load(view: View, folder: str) -> Pom:
     path = join(folder, MANIFEST)
-    text = view.text(path) if view.is_file(path) else None
-    if text is None:
+    text = manifest_text(view, path) if view.is_file(path) else ""
+    if not text:
         return Pom()
     from xml.etree import ElementTree
 

@@ -1,13 +1,21 @@
 """Reads the JSON and YAML files that configure resolution. A broken one is reported, and reads as empty."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
+import msgspec
+
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import View
 
 JsonObject = dict[str, Any]
+Shape = tuple[Any, str]  # The type that a value should have, and words for it.
+
+STRING: Shape = (str, "a string")
+STRINGS: Shape = (list[str], "a list of strings")
+OBJECT: Shape = (dict, "an object")
 
 LARGEST = 4 << 20
 _POSITION = re.compile(r"near (\d+)")
@@ -53,13 +61,10 @@ def read_yaml(view: View, path: str) -> JsonObject:
 
 
 def _text(view: View, path: str) -> str:
-    text = view.text(path) or ""
-    if len(text) > LARGEST:
-        view.complain(path, f"is larger than {LARGEST >> 20} MB")
-    elif "\0" in text:
-        view.complain(path, "is binary, or is text in UTF-16; save it as UTF-8")
-    else:
+    text = manifest_text(view, path)
+    if len(text) <= LARGEST:
         return text
+    view.complain(path, f"is larger than {LARGEST >> 20} MB")
     return ""
 
 
@@ -67,6 +72,15 @@ def _checked_object(view: View, path: str, content: object) -> JsonObject:
     if not isinstance(content, dict):
         view.complain(path, "should hold an object")
     return as_object(content)
+
+
+def check_shapes(view: View, path: str, content: JsonObject, shapes: Mapping[str, Shape]) -> None:
+    """Report each value of the wrong type, unless it is empty or false, and so says nothing anyway."""
+    for key, (wanted, words) in shapes.items():
+        try:
+            msgspec.convert(content.get(key) or None, wanted | None)
+        except msgspec.ValidationError:
+            view.complain(path, f'"{key}" should be {words}', line_of(view, path, key))
 
 
 def line_of(view: View, path: str, word: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,8 +10,14 @@ from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import (
+    OBJECT,
+    STRING,
+    STRINGS,
+    JsonObject,
+    Shape,
     as_object,
     best_key,
+    check_shapes,
     matches,
     read_json,
     read_yaml,
@@ -20,6 +27,13 @@ from archline.languages.typescript.manifests import (
 MANIFEST = "package.json"
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _ENTRIES = ("source", "types", "typings", "main", "module", "svelte", "browser")
+_SHAPES: dict[str, Shape] = {
+    "name": STRING,
+    "main": (str | list[str], "a string"),
+    "exports": (str | list[Any] | JsonObject, "a string, a list or an object"),
+    "workspaces": (list[str] | dict[str, list[str] | JsonObject], "a list of strings"),
+    **dict.fromkeys(("imports", "typesVersions", *_DEPENDENCIES), OBJECT),
+}
 _BY_PATH = re.compile(r"(?:file|link|portal):(.*)|(?:workspace:)?(\.\.?/.*)")
 _BY_ALIAS = re.compile(r"workspace:(@?[^@]+)@.*")
 _ONE_MAJOR = re.compile(r"[~^=v]?(\d+)(?:\.[\w.+-]*)?")
@@ -46,6 +60,7 @@ class PackageJson(Struct, frozen=True):
 
 def load(view: View, folder: str) -> PackageJson:
     content = read_json(view, join(folder, MANIFEST))
+    check_shapes(view, join(folder, MANIFEST), content, _SHAPES)
     exports, workspaces = content.get("exports"), content.get("workspaces")
     if exports is not None and not any(key.startswith(".") for key in as_object(exports)):
         exports = {".": exports}
@@ -181,13 +196,18 @@ def _workspaces(view: View, top: str) -> list[tuple[str, bool]]:
     """The patterns of the packages that are linked below a folder, and whether each adds or removes."""
     written = view.memo(load, top).workspaces if view.is_file(join(top, MANIFEST)) else ()
     if view.is_file(path := join(top, "pnpm-workspace.yaml")):
-        written += strings(read_yaml(view, path).get("packages"))
+        written += _listed_packages(view, path, read_yaml(view, path))
     if view.is_file(path := join(top, "lerna.json")) and not written:
-        written += strings(read_json(view, path).get("packages", "packages/*"))
+        written += _listed_packages(view, path, {"packages": ["packages/*"]} | read_json(view, path))
     places = (
         (workspace_path(view, top, each.removeprefix("!")), not each.startswith("!")) for each in written
     )
     return [(place, is_wanted) for place, is_wanted in places if place is not None]
+
+
+def _listed_packages(view: View, path: str, content: JsonObject) -> tuple[str, ...]:
+    check_shapes(view, path, content, {"packages": STRINGS})
+    return strings(content.get("packages"))
 
 
 def _satisfies(version: str, wanted: str) -> bool:

@@ -10,8 +10,13 @@ from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.file_lookup import suffix_of, workspace_path
 from archline.languages.typescript.manifests import (
+    OBJECT,
+    STRING,
+    STRINGS,
     JsonObject,
+    Shape,
     as_object,
+    check_shapes,
     line_of,
     matches,
     read_json,
@@ -22,13 +27,16 @@ _DEEPEST_EXTENDS = 30
 _NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")  # Nx leaves only the last at its root.
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs")
 _OWN_FOLDER = "${configDir}"
-_SHAPES: dict[str, tuple[type | tuple[type, ...], str]] = {
-    "compilerOptions": (dict, "an object"),
-    "paths": (dict, "an object"),
-    "baseUrl": (str, "a string"),
-    "extends": ((str, list), "a string or a list"),
-    "references": (list, "a list"),
-    "include": (list, "a list"),
+_SHAPES: dict[str, Shape] = {
+    "compilerOptions": OBJECT,
+    "extends": (str | list[str], "a string or a list"),
+    "references": (list[dict[str, Any]], "a list of objects"),
+    **dict.fromkeys(("files", "include", "exclude"), STRINGS),
+}
+_OPTION_SHAPES: dict[str, Shape] = {
+    "paths": (dict[str, list[str] | str], "an object that holds lists of strings"),
+    **dict.fromkeys(("baseUrl", "rootDir", "outDir", "declarationDir", "moduleResolution"), STRING),
+    **dict.fromkeys(("rootDirs", "moduleSuffixes", "customConditions"), STRINGS),
 }
 
 # Each option's value, and the folder of the file that set it.
@@ -98,8 +106,20 @@ def _candidates(view: View, folder: str) -> tuple[list[str], tuple[str, ...]]:
 
 
 def _configs_in(view: View, folder: str) -> tuple[str, ...]:
-    found = tuple(path for name in _NAMES if view.text(path := join(folder, name)) is not None)
+    found = tuple(path for name in _NAMES if _exists(view, path := join(folder, name)))
     return tuple(path for path in found if not path.endswith(_NAMES[-1])) or found
+
+
+def _exists(view: View, path: str) -> bool:
+    """An ignored file has only a text, and an unreadable one has none."""
+    return view.text(path) is not None or view.is_file(path)
+
+
+def _report_missing(view: View, path: str, key: str, written: str, place: str) -> None:
+    """It is no fault if the place has yet to be installed or generated, as `.nuxt` is."""
+    if "/." not in f"/{place}" and "node_modules/" not in place:
+        message = f'"{key}" names {written!r}, which does not exist or cannot be read'
+        view.complain(path, message, line_of(view, path, key))
 
 
 def _fallbacks(view: View, path: str) -> tuple[str, ...]:
@@ -131,16 +151,17 @@ def _references(view: View, path: str) -> tuple[str, ...]:
         for written in strings(as_object(entry).get("path")):
             if (place := workspace_path(view, parent(path), written)) is not None:
                 target = view.real(place if place.endswith(".json") else join(place, _NAMES[0]))
-                if view.text(target) is not None:
+                if _exists(view, target):
                     found.append(target)
+                else:
+                    _report_missing(view, path, "references", written, target)
     return tuple(found)
 
 
 def _content(view: View, path: str) -> JsonObject:
     content = read_json(view, path)
-    for key, value in (*content.items(), *as_object(content.get("compilerOptions")).items()):
-        if key in _SHAPES and value is not None and not isinstance(value, _SHAPES[key][0]):
-            view.complain(path, f'"{key}" should be {_SHAPES[key][1]}', line_of(view, path, key))
+    check_shapes(view, path, content, _SHAPES)
+    check_shapes(view, path, as_object(content.get("compilerOptions")), _OPTION_SHAPES)
     return content
 
 
@@ -214,7 +235,7 @@ def _inherited(
 
 
 def _base(view: View, path: str, written: str) -> str | None:
-    """The file that `extends` names. It is no fault if that has yet to be installed or generated."""
+    """The file that `extends` names."""
     is_path = written.startswith(("./", "../", ".\\", "..\\", "/"))
     places = (
         [workspace_path(view, parent(path), written)]
@@ -223,10 +244,10 @@ def _base(view: View, path: str, written: str) -> str | None:
     )
     for place in places:
         for file in (place, f"{place}.json", join(place, _NAMES[0])) if place is not None else ():
-            if view.text(file) is not None:
+            if _exists(view, file):
                 return view.real(file)
-    if is_path and (place := places[0]) and "/." not in f"/{place}" and "node_modules/" not in place:
-        view.complain(path, f"extends {written!r}, which does not exist", line_of(view, path, "extends"))
+    if places and (place := places[0]):
+        _report_missing(view, path, "extends", written, place)
     return None
 
 
