@@ -41,10 +41,9 @@ def accept(file: AnalysedFile, code: str, line: int) -> None:
 
 def _actions_for(finding: Finding, document: Document) -> list[types.CodeAction]:
     found = []
-    if edit := ignore_edit(finding, document.text.line, _REASON):
-        line, column, comment = edit
-        at = document.text.position(line, column)
-        change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), comment)]})
+    if edit := ignore_edit(finding, document.text.text, _REASON):
+        at = document.text.position(edit.line, edit.column)
+        change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), edit.text)]})
         found.append(types.CodeAction(f"Ignore this {finding.code} with a reason", edit=change))
     if can_baseline(finding):
         title = f"Add this {finding.code} to the baseline"

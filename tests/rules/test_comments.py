@@ -80,6 +80,6 @@ def test_the_quick_fix_excuses_its_finding(tmp_path, path, text, other):
     settings = '[[rules]]\ntype = "layers"\nname = "R"\nlayers = ["high/", "low/"]'
     (finding,) = read_snapshot(write(tmp_path, {path: text, other: "", "archline.toml": settings})).check()
     lines = text.splitlines(keepends=True)
-    number, column, comment = ignore_edit(finding, lines.__getitem__, "why")
-    lines[number] = lines[number][:column] + comment + lines[number][column:]
+    edit = ignore_edit(finding, text, "why")
+    lines[edit.line] = lines[edit.line][: edit.column] + edit.text + lines[edit.line][edit.column :]
     assert found(write(tmp_path, {path: "".join(lines)})) == []

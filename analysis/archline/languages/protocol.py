@@ -5,7 +5,7 @@ imports among those into links to other files.
 """
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Protocol, TypeVar, TypeVarTuple
 
 from msgspec import Struct
@@ -32,6 +32,14 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     # positions, so that an edit which only moves text makes no other file resolve again.
     summary: Hashable = None
     generated: bool = False
+
+
+class Insertion(Struct, frozen=True):
+    """Text to add to a file. The position counts from 0, in code points."""
+
+    line: int
+    column: int
+    text: str
 
 
 class Unreadable(Exception):
@@ -119,6 +127,15 @@ class Reader(Protocol):
     def cut_hint(self, path: str, text: str, links: Sequence[Link]) -> str | None:
         """A remark that helps to remove the imports behind one edge, such as "used only in annotations"."""
 
+    def comment_places(
+        self, path: str, lines: Sequence[str], site: Import | None, words: str
+    ) -> Iterable[Insertion]:
+        """Ways to add a comment on an import, or with None, on the file. The best comes first.
+
+        The caller scans the result of each, so one may turn out to lie in a string or in markup. But none
+        may do harm that a scan cannot see, such as parting another tool's comment from its line.
+        """
+
 
 class BuildTool(Protocol):
     """A module of a language's package that knows one build tool, such as Maven."""
@@ -133,7 +150,6 @@ class Language(Struct, frozen=True, cache_hash=True):
     name: str  # As users see it.
     package: str  # The Python package that holds its `reader` module.
     suffixes: tuple[str, ...]  # Of its source files, each with one dot.
-    comment: str  # What starts a line comment.
     manifests: tuple[str, ...]  # The base names of the files that configure resolution, such as `pom.xml`.
     test_files: str  # A regular expression that is found in the base names of tests.
     test_folders: tuple[str, ...]  # The names of folders that hold tests.

@@ -48,7 +48,10 @@ def facts(explanation: Explanation) -> list[Fact]:
         ("Subsystem", _subsystem(explanation)),
         ("Layer", _layer(explanation)),
         ("Centrality", _centrality(explanation)),
-        ("A change reaches", _reach(explanation.reach[:2])),
+        (
+            "A change reaches",
+            _reach(explanation.reach[:2]) if explanation.reach else f"unknown. {_no_reach(explanation)}",
+        ),
     ]
     return [*told, ("Folder", misplacement_message(explanation.misplaced))] if explanation.misplaced else told
 
@@ -73,11 +76,25 @@ def explanation_text(explanation: Explanation, width: int = 80) -> str:
             )
     reach = explanation.reach
     if not reach:
-        return "\n".join([*lines, "", "No other file uses it, so a change here reaches nothing else."])
+        return "\n".join([*lines, "", *wrap(_no_reach(explanation), width)])
     rows = [(str(step.distance), f"{step.files:,}", _listed(step.subsystems, 3)) for step in reach]
     table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
     total = counted(sum(step.files for step in reach), "file")
-    return "\n".join([*lines, "", f"A change here can reach {total}:", *(f"  {row}" for row in table)])
+    return "\n".join(
+        [*lines, "", f"A change here can reach {total} through imports:", *(f"  {row}" for row in table)]
+    )
+
+
+def _no_reach(explanation: Explanation) -> str:
+    """Reach follows each name to the file that defines it, so a file that is imported can have none."""
+    if explanation.importers:
+        return (
+            "It is imported only for what it passes on from other files, so its reach is counted as theirs."
+        )
+    return (
+        "No import of it was found. It may still be run, linked, loaded by a computed name, "
+        "or used by code that was not read."
+    )
 
 
 def _subsystem(explanation: Explanation) -> str:
@@ -94,7 +111,7 @@ def _subsystem(explanation: Explanation) -> str:
     if position.special:
         is_library = position.special == "library"
         text += (
-            " It is a library: much used, using nothing."
+            " It is a library: much imported, and importing nothing."
             if is_library
             else " It is omnipresent: tied to much of the project."
         )
@@ -122,7 +139,7 @@ def _layer(explanation: Explanation) -> str:
     if explanation.users:
         text += f" It supports {_files_in(explanation.users, explanation.users_below, 'lower')}."
     if not explanation.uses and not explanation.users:
-        text += " With no dependencies either way, it goes with its folder."
+        text += " As no dependency was found either way, it goes with its folder."
     return text
 
 
@@ -155,7 +172,7 @@ def _reach(reach: Sequence[Reach]) -> str:
         step.format(counted(r.files, "file"), _listed(r.subsystems, 2))
         for step, r in zip(steps, reach, strict=False)
     ]
-    return f"{', and '.join(told) or 'no other file'}."
+    return f"{', and '.join(told)}, through imports."
 
 
 def _listed(files: Mapping[str, int], most: int) -> str:

@@ -11,7 +11,6 @@ LANGUAGE = Language(
     name="C and C++",
     package=__name__,
     suffixes=_IMPLEMENTATIONS + _HEADERS + _INLINES,
-    comment="//",
     manifests=("compile_commands.json",),
     test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
     test_folders=("test", "tests", "unittest", "unittests"),

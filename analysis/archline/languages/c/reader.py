@@ -2,15 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
-from archline.graph.imports import Link
+from archline.graph.imports import Import, Link
 from archline.languages.c import LANGUAGE, scanner
 from archline.languages.c.includes import folder_key, header_name, locate
-from archline.languages.protocol import Facts, View
+from archline.languages.comment_places import c_like_comments
+from archline.languages.protocol import Facts, Insertion, View
 
 
 def scan(path: str, text: str) -> Facts:
@@ -69,3 +70,7 @@ def _included_by(view: View, source: str) -> frozenset[str | None]:
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
     return None
+
+
+def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    return c_like_comments(lines, site, words)

@@ -6,7 +6,6 @@ LANGUAGE = Language(
     name="Java",
     package=__name__,
     suffixes=(".java",),
-    comment="//",
     manifests=("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
     manifest_suffixes=(".gradle", ".gradle.kts"),
     build_tools=("maven", "gradle"),

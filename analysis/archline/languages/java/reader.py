@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename
+from archline.languages.comment_places import c_like_comments
 from archline.languages.java import scanner, summary
 from archline.languages.java.class_path import package_of
 from archline.languages.java.expressions import AccessResolver
 from archline.languages.java.type_names import NO_IMPORT, TypeNames, has_package
-from archline.languages.protocol import Facts, View
+from archline.languages.protocol import Facts, Insertion, View
 
 # In a library's name, only the convention of capitals tells where the package ends and the type begins.
 _FULL_NAME = re.compile(r"((?:[a-z_][\w$]*+\.)++)([A-Z][\w$]*+)")
@@ -107,3 +108,7 @@ def unit(view: View, path: str) -> str:
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
     return None
+
+
+def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    return c_like_comments(lines, site, words)

@@ -6,7 +6,6 @@ LANGUAGE = Language(
     name="Python",
     package=__name__,
     suffixes=(".py", ".pyi"),
-    comment="#",
     manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
     build_tools=("workspaces",),
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",

@@ -8,8 +8,9 @@ from typing import cast
 
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename, parent
+from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
-from archline.languages.protocol import Facts, View
+from archline.languages.protocol import Facts, Insertion, View
 from archline.languages.python import LANGUAGE, modules
 from archline.languages.python.roots import import_root, is_package, member_key
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
@@ -203,3 +204,7 @@ def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
     from archline.languages.python.usage import hint_for
 
     return hint_for(text, links, exports=basename(path) in LANGUAGE.entry_files)
+
+
+def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    return line_comments(HASH, lines, site, words) if site else file_comments(HASH, lines, words)

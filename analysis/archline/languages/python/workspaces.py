@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, join, normalised, parent
+from archline.languages.manifests import manifest_text
 from archline.languages.protocol import PathTest, View
 from archline.languages.python.manifests import strings_at
 
@@ -96,7 +97,7 @@ def _load(view: View, path: str) -> _Project:
     import tomllib
 
     try:
-        content = tomllib.loads(view.text(path) or "")
+        content = tomllib.loads(manifest_text(view, path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         message = "is not valid TOML, so its dependencies are not checked"

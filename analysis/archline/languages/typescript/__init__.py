@@ -6,7 +6,6 @@ LANGUAGE = Language(
     name="TypeScript",
     package=__name__,
     suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
-    comment="//",
     manifests=(
         "package.json",
         "tsconfig.json",

@@ -1,12 +1,13 @@
 """The reader of TypeScript and JavaScript."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from archline.graph.imports import Import, Kind, Link
 from archline.graph.paths import parent
-from archline.languages.protocol import Facts, View
+from archline.languages.comment_places import SLASHES, c_like_comments, own_line
+from archline.languages.protocol import Facts, Insertion, View
 from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
 from archline.languages.typescript.file_lookup import implementation as unit
@@ -14,7 +15,7 @@ from archline.languages.typescript.resolution import importer_of, resolve_specif
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.summary import as_summary
 
-__all__ = ["cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
+__all__ = ["comment_places", "cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
@@ -50,3 +51,11 @@ def module_name(view: View, path: str) -> str:
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
     return None
+
+
+def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    if site is None and path.endswith((".vue", ".svelte")):
+        for number, line in enumerate(lines[:-1]):
+            if line.lstrip().startswith("<script") and line.rstrip().endswith(">"):
+                yield own_line(SLASHES, lines, number + 1, words)
+    yield from c_like_comments(lines, site, words)
