@@ -208,6 +208,13 @@ def test_an_alias_that_leads_nowhere_is_not_mended(tmp_path, lost):
     assert read_snapshot(write(tmp_path, {lost: None})).check_report().mended == 0
 
 
+@pytest.mark.parametrize("name", [r'"\ud800.py"', r'"\u0000.py"', "/", "..", "x" * 300])
+@pytest.mark.parametrize("folder", ["", "shop/db"])
+def test_a_name_that_no_file_can_have_does_no_harm(shop, folder, name):
+    odd = f"format 1\n{name} -> a.py import-cycle\nsession.py -> {name} import-cycle\n"
+    accept(write(shop / folder, {NAME: odd}))
+
+
 # Several writers
 
 

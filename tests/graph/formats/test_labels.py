@@ -126,8 +126,10 @@ def test_names_that_differ_only_in_unicode_form_are_one(tmp_path):
 
 
 def test_clusters_that_differ_only_in_case_are_refused_unless_they_are_folders(tmp_path):
-    with pytest.raises(ArchlineError, match=r"csv:3: 'Core' differs only in case from 'core' \(line 1\)"):
+    with pytest.raises(ArchlineError, match=r"csv:3: 'Core' differs only in case .* 'core' \(line 1\)"):
         labels_of(tmp_path, "core/a.py,core\nweb/a.py,web\ncore/Core.py,Core\n")
+    with pytest.raises(ArchlineError, match="differs only in case or form"):
+        labels_of(tmp_path, "a.py,db\nb.py,\uff44\uff42\n")
     labels = labels_of(tmp_path, "src/core/a.py,core\nsrc/Core/a.py,Core\n")
     assert labels == {"src/core/a.py": "core", "src/Core/a.py": "Core"}
 

@@ -56,8 +56,8 @@ def write_labels(labels: Mapping[str, str], format: str, heading: str = "cluster
 
 
 def folded(text: str) -> str:
-    """The same for any texts that differ only in case or in Unicode form."""
-    return normalize("NFC", normalize("NFD", text).casefold())
+    """The same for any texts that differ only in case or in Unicode form, as full-width letters do."""
+    return normalize("NFKC", normalize("NFKD", text).casefold())
 
 
 def _labels(entries: Callable[[str], Iterable[LabelledItem]], wanted: str, text: str) -> dict[str, str]:
@@ -96,8 +96,9 @@ def _check_case(rows: Iterable[LabelledItem]) -> None:
     for label in members:
         first = firsts.setdefault(folded(label), label)
         if first != label and not all(any(map(_names_folder, members[each])) for each in (first, label)):
+            other = shown(first) + _at(members[first][0][2])
             reason = (
-                f"{shown(label)} differs only in case from {shown(first)}{_at(members[first][0][2])}; "
+                f"{shown(label)} differs only in case or form from {other}; "
                 "spell them alike if they are one cluster, or else rename one"
             )
             raise Malformed(reason, members[label][0][2])

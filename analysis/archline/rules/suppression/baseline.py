@@ -1,6 +1,7 @@
 """The baseline: the findings that a team has accepted, as sorted lines of text."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 
@@ -86,6 +87,14 @@ def place_of(subject: Subject) -> tuple[str, str]:
 def paths_in(entries: Iterable[BaselineEntry]) -> set[str]:
     """Their sources and targets, external modules too."""
     return {path for entry in entries for path in (entry.source, entry.target) if path}
+
+
+def can_be_path(name: str) -> bool:
+    """A baseline can hold any text, but this system cannot look for a file of just any name."""
+    try:
+        return b"\0" not in os.fsencode(name)
+    except UnicodeEncodeError:
+        return False
 
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:

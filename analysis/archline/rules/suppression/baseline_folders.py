@@ -16,6 +16,7 @@ from archline.rules.suppression.baseline import (
     Baseline,
     BaselineEntry,
     Subject,
+    can_be_path,
     parse_baseline,
     paths_in,
 )
@@ -135,7 +136,7 @@ def _files_among(names: Iterable[str], known: Container[str], text: Text) -> lis
 
     That settles every file, except the target of an entry that was added by hand.
     """
-    return [name for name in names if name in known or text(name) is not None]
+    return [name for name in names if name in known or (can_be_path(name) and text(name) is not None)]
 
 
 def _moved(file: BaselineFile, renames: Mapping[str, str]) -> BaselineFile:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.rules.suppression.baseline import Baseline, BaselineEntry
+from archline.rules.suppression.baseline import Baseline, BaselineEntry, can_be_path
 
 if TYPE_CHECKING:
     from archline.workspace.frozen import FrozenWorkspace
@@ -51,6 +51,8 @@ def _is_unseen(root: Path, workspace: "Workspace | FrozenWorkspace", path: str) 
     if not path or path in workspace.codebase.edges:
         return False
     if not workspace.skipped.keys().isdisjoint((path, *ancestors(path))):
+        return True
+    if not can_be_path(path):
         return True
     if workspace.text(path) is not None:
         return not _is_former_name(root, path, workspace.codebase)
