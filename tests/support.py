@@ -4,7 +4,7 @@ import json
 import os
 import re
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 from textwrap import dedent
 
@@ -13,7 +13,9 @@ from archline.settings.model import Settings
 from archline.workspace.workspace import Workspace
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-SCRIPTS = Path(sys.executable).parent
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+# It must be said, so that no test is skipped just because git is missing by mistake.
+HAS_GIT = os.environ.get("ARCHLINE_WITHOUT_GIT") != "1"
 
 # Three layers: web over orders over db.
 SHOP = {
@@ -43,6 +45,10 @@ def write(root, files):
 
 
 def git(root, *arguments):
+    if not HAS_GIT:
+        import pytest
+
+        pytest.skip("it sets up a repository, and this run has no git")
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     done = subprocess.run(
         ["git", *identity, *arguments], cwd=root, check=True, capture_output=True, text=True

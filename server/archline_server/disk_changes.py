@@ -8,34 +8,50 @@ from pathlib import Path
 
 from archline.api.live import LiveProject
 from archline.api.system import is_below
-from archline_server.file_watcher import Watcher, WatchPlan, changed_since, plan_for
+from archline_server.file_watcher import Watcher, changed_since
+from archline_server.git_index import tracked_digest
+from archline_server.watch_plan import EventFilter, filter_for, plan_for
 
 POLL_SECONDS = 2.0
 _QUIET_SECONDS = 0.02
 _LONGEST_BURST = 1.0
-_GIT_STATE = ("HEAD", "packed-refs", "refs", "reftable")
+# The entries of a git folder that can move the reference, or change how files are read.
+_GIT_STATE = ("HEAD", "MERGE_HEAD", "config", "packed-refs", "refs", "reftable", "shallow")
+
+_Stamp = tuple[int, ...] | None
 
 
 class DiskChanges:
-    """Watches where it can, and polls where it cannot."""
+    """Watches the project and git's state, and polls where it cannot.
+
+    The root's own name and the files outside it are always polled. To watch their folders would be to
+    hear of everything in the home folder on macOS.
+    """
 
     def __init__(self, wake: Callable[[], None], warn: Callable[[str], None]) -> None:
         self._wake, self._warn = wake, warn
         self._lock = threading.Lock()
         self._paths: set[str] = set()
-        self._git_folders: set[Path] = set()
+        self._tracked: dict[Path, int | None] = {}  # For each git folder, a digest of the paths in its index.
+        self._polled: dict[Path, _Stamp] = {}
+        self._filter = EventFilter()
         self._watcher: Watcher | None = None
         self._has_failed = self._is_root_missing = False
         self._looked = time.time()  # Whatever changed before this has been taken.
-
-    @property
-    def is_polling(self) -> bool:
-        return self._has_failed or self._is_root_missing
 
     def note(self, path: str) -> None:
         with self._lock:
             self._paths.add(path)
         self._wake()
+
+    def poll(self) -> None:
+        """Note the changes that no watch covers. Call it at least every `POLL_SECONDS`."""
+        for path, before in self._polled.items():
+            self._polled[path] = _stamp(path)
+            if self._polled[path] != before:
+                self.note(str(path))
+        if self._has_failed or self._is_root_missing:
+            self._wake()
 
     def take(self, project: LiveProject) -> tuple[set[Path], bool]:
         """The files and folders that changed, and whether git's state may have."""
@@ -46,67 +62,80 @@ class DiskChanges:
         earlier, self._looked = self._looked, time.time()
         with self._lock:
             noted, self._paths = set(map(Path, self._paths)), set()
-        if self.is_polling:
+        if self._watcher:
+            noted.update(map(Path, filter(self._filter.passes, self._watcher.changed_subfolders())))
+        if self._has_failed or self._is_root_missing:
             noted.update(self._unwatched_changes(project, earlier))
         if self._is_root_missing and project.root.exists():
             noted.add(project.root)
-        states = self._git_folders
-        in_git = {path: state for path in noted for state in states if is_below(path, state)}
-        has_git_moved = any(
-            path == state or path.parts[len(state.parts)] in _GIT_STATE for path, state in in_git.items()
-        )
-        if any(path == state / "info/exclude" for path, state in in_git.items()):
+        # One git folder can be inside another, as a submodule's or a linked worktree's is.
+        in_git = [(path, state) for path in noted for state in self._tracked if is_below(path, state)]
+        moves = [self._has_git_moved(path, state) for path, state in in_git]
+        if any(path == state / "info/exclude" for path, state in in_git):
             noted.add(project.root)
-        configuration = project.configuration_files() if noted else set()
-        relevant = {
-            path
-            for path in noted
-            if is_below(path, project.root) or path in configuration or path in project.root.parents
-        }
-        return relevant - (in_git.keys() - states), has_git_moved
+        return noted - {path for path, state in in_git if path != state}, any(moves)
 
-    def follow(self, project: LiveProject, since: float) -> None:
-        """Watch the project as it now is, and note what happened after `since` where nothing watched."""
-        self._is_root_missing = not project.root.is_dir()
-        self._git_folders = project.git_folders()
+    def follow(self, project: LiveProject, since: float, is_reshaped: bool) -> None:
+        """Cover the project as it now is, and note what happened after `since` where nothing listened.
+
+        If only sources were rewritten, it is not reshaped, and the watches stay as they are.
+        """
+        root, folders, files = project.root, project.folders(), project.configuration_files()
+        self._is_root_missing = not root.is_dir()
+        polled = [root, *(file for file in files if not is_below(file, root))]
+        self._polled = {path: self._polled.get(path, _stamp(path)) for path in polled}
+        if is_reshaped:
+            self._tracked = {
+                state: self._tracked.get(state) or tracked_digest(state / "index")
+                for state in project.git_folders()
+            }
         if self._has_failed:
             return
+        before, self._filter = self._filter, filter_for(root, folders, files, self._tracked)
         try:
-            self._watcher = self._watcher or Watcher(self.note, self._fail)
+            self._watcher = self._watcher or Watcher(self._hear, self._wake, self._fail)
         except OSError:
             self._fail()
             return
-        if self._watcher.follow(self._plan(project)):
-            for path in self._unwatched_changes(project, since):
-                self.note(str(path))
+        if is_reshaped and self._watcher.follow(plan_for(root, folders, files, self._tracked)):
+            missed = self._unwatched_changes(project, since)
+        else:
+            missed = [] if self._filter.is_within(before) else self._unwatched_changes(project, since, before)
+        for path in missed:
+            self.note(str(path))
 
     def stop(self) -> None:
         if self._watcher:
             self._watcher.stop()
             self._watcher = None
 
-    def _plan(self, project: LiveProject) -> WatchPlan:
-        plan = plan_for(project.root, project.folders())
-        # The root's own parent is what tells of the root being moved or deleted.
-        others = {project.root.parent, *(file.parent for file in project.configuration_files())}
-        for folder in others:
-            while not folder.is_dir() and folder != folder.parent:
-                folder = folder.parent
-            if not any(plan.get(above) for above in (folder, *folder.parents)):
-                plan[folder] = False
-        for state in self._git_folders:
-            plan |= {state: False, state / "refs": True, state / "reftable": False, state / "info": False}
-        return plan
+    def _hear(self, path: str) -> None:
+        if self._filter.passes(path):
+            self.note(path)
 
-    def _unwatched_changes(self, project: LiveProject, since: float) -> list[Path]:
-        folders = [folder for folder, is_entered in project.folders().items() if is_entered]
-        paths = [f"{project.root}/{path}" for path in (*folders, *project.paths())]
-        paths += map(str, project.configuration_files())
-        paths += [f"{folder}/.gitignore" for folder in paths[: len(folders)]]
-        for state in self._git_folders:
-            paths += [str(state), *(folder for folder, _, _ in os.walk(state / "refs"))]
-        missing = [] if project.root.is_dir() or not project.paths() else [project.root]
-        return changed_since(since, paths) + missing
+    def _has_git_moved(self, path: Path, state: Path) -> bool:
+        if path == state / "index":
+            before, self._tracked[state] = self._tracked[state], tracked_digest(path)
+            return before != self._tracked[state]
+        return path == state or path.parts[len(state.parts)] in _GIT_STATE
+
+    def _unwatched_changes(
+        self, project: LiveProject, since: float, heard: EventFilter | None = None
+    ) -> list[Path]:
+        """Judged by the files' times. What `heard` has passed on all along is left out."""
+        root = project.root
+        folders = [f"{root}/{path}" for path, is_entered in project.folders().items() if is_entered]
+        files = [f"{root}/{path}" for path in project.paths()]
+        files += map(str, project.configuration_files())
+        files += [f"{folder}/.gitignore" for folder in folders]
+        for state in self._tracked:
+            if not (heard and heard.enters(str(state))):
+                folders += [str(state), *(folder for folder, _, _ in os.walk(state / "refs"))]
+        if heard:
+            folders = [folder for folder in folders if not heard.enters(os.path.normpath(folder))]
+            files = [file for file in files if not heard.passes(os.path.normpath(file))]
+        missing = [] if root.is_dir() or not project.paths() else [root]
+        return changed_since(since, [*folders, *files]) + missing
 
     def _fail(self) -> None:
         if not self._has_failed:
@@ -116,3 +145,12 @@ class DiskChanges:
                 "On Linux, raise fs.inotify.max_user_watches and max_user_instances."
             )
             self._wake()
+
+
+def _stamp(path: Path) -> _Stamp:
+    """It changes when a file is rewritten, or when a folder goes or another takes its name."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_ino,) if path.is_dir() else (status.st_ino, status.st_size, status.st_mtime_ns)

@@ -2,51 +2,24 @@
 
 import logging
 import os
+import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import BaseObserver, ObservedWatch
 
-from archline.api.system import ancestors, parent
+from archline_server.watch_plan import WatchPlan
 
-MOST_WATCHES = 100  # Each costs a thread.
-_MANY_FOLDERS = 50
 _CLOCK_SLACK = 0.05  # File times come from a coarser clock.
 _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.EventsLostEvent),
+    events.FileAttribEvent,  # On Windows, a copy that keeps the original's time of writing shows as this.
 ]
-
-WatchPlan = dict[Path, bool]  # The folders to watch, and whether with all that is below them.
-
-
-def plan_for(root: Path, folders: Mapping[str, bool]) -> WatchPlan:
-    """Few recursive watches that avoid large ignored folders. `folders` tells which ones are entered."""
-    large = [folder for folder, is_entered in folders.items() if not is_entered and _is_large(root / folder)]
-    split = {above for folder in large for above in ancestors(folder)}
-    while True:
-        whole = [
-            f for f, entered in folders.items() if entered and f and f not in split and parent(f) in split
-        ]
-        if len(split) + len(whole) <= MOST_WATCHES:
-            break
-        deepest = max(len(Path(folder).parts) for folder in split)
-        split = {folder for folder in split if len(Path(folder).parts) < deepest}
-    return (
-        {root: True} | {root / folder: True for folder in whole} | {root / folder: False for folder in split}
-    )
-
-
-def _is_large(folder: Path) -> bool:
-    # `.git` may be small, but it is busy.
-    if folder.name in (".git", "__pycache__"):
-        return folder.name == ".git"
-    return len(list(islice(os.walk(folder), _MANY_FOLDERS))) == _MANY_FOLDERS
 
 
 def changed_since(moment: float, paths: Iterable[str]) -> list[Path]:
@@ -66,10 +39,15 @@ def changed_since(moment: float, paths: Iterable[str]) -> list[Path]:
 class Watcher(events.FileSystemEventHandler):
     """Its callbacks run on watchdog's threads, and must only take note."""
 
-    def __init__(self, on_change: Callable[[str], None], on_failure: Callable[[], None]) -> None:
-        self._on_change = on_change
+    def __init__(
+        self, on_change: Callable[[str], None], wake: Callable[[], None], on_failure: Callable[[], None]
+    ) -> None:
+        """`wake` is called when `changed_subfolders` may have news."""
+        self._on_change, self._wake = on_change, wake
+        self._subfolders: dict[str, set[str]] = {}  # Of each folder whose watch is not recursive.
+        self._modified: set[str] = set()  # Those of them that have changed since they were listed.
         self._watches: dict[tuple[Path, bool, int], ObservedWatch] = {}
-        self._observer = Observer()
+        self._observer = _observer()
         self._observer.start()
         self._on_failure = on_failure
         self._alarm = _Alarm(on_failure)
@@ -85,11 +63,16 @@ class Watcher(events.FileSystemEventHandler):
         for key in [key for key, watch in self._watches.items() if key not in wanted or watch not in alive]:
             with suppress(KeyError, OSError):
                 self._observer.unschedule(self._watches.pop(key))
+        shallow = (str(folder) for folder, is_recursive, _ in wanted if not is_recursive)
+        known = self._subfolders
+        self._subfolders = {each: known[each] if each in known else _subfolders(each) for each in shallow}
         new = sorted(wanted - self._watches.keys())
         for key in new:
+            folder, is_recursive, _ = key
+            kinds = _EVENTS if is_recursive else [*_EVENTS, events.DirModifiedEvent]
             try:
                 self._watches[key] = self._observer.schedule(
-                    self, key[0], recursive=key[1], event_filter=_EVENTS
+                    self, folder, recursive=is_recursive, event_filter=kinds
                 )
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue
@@ -98,17 +81,54 @@ class Watcher(events.FileSystemEventHandler):
                 break
         return bool(new)
 
+    def changed_subfolders(self) -> set[str]:
+        """Those that came or went under the watches that are not recursive.
+
+        Not every observer reports them there, but each says that the watched folder itself was modified.
+        """
+        changed: set[str] = set()
+        while self._modified:
+            if (folder := self._modified.pop()) in self._subfolders:
+                before, self._subfolders[folder] = self._subfolders[folder], _subfolders(folder)
+                changed |= before ^ self._subfolders[folder]
+        return changed
+
     def stop(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._alarm)
         self._observer.stop()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        self._on_change(os.fsdecode(event.src_path))
+        path = os.fsdecode(event.src_path)
+        if not isinstance(event, events.DirModifiedEvent):
+            self._on_change(path)
+        elif path in self._subfolders:
+            self._modified.add(path)
+            self._wake()
         if event.dest_path:
             self._on_change(os.fsdecode(event.dest_path))
 
     def on_events_lost(self, event: events.EventsLostEvent) -> None:
         self._on_change(os.fsdecode(event.src_path))
+
+
+def _observer() -> BaseObserver:
+    if sys.platform == "win32":
+        from watchdog.observers import winapi
+        from watchdog.observers.read_directory_changes import WindowsApiObserver
+
+        # By default our own reading of a file would count as a change to it.
+        return WindowsApiObserver(
+            notify_filter=winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        )
+    return Observer()
+
+
+def _subfolders(folder: str) -> set[str]:
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.path for entry in entries if entry.is_dir(follow_symlinks=False)}
+    except OSError:
+        return set()
 
 
 class _Alarm(logging.Handler):

@@ -117,7 +117,10 @@ class Session:
             self._cached_lenses = cached_lenses
             self._client.announce_change(self.uri)
         while True:
-            self._wanted.wait(POLL_SECONDS if self._disk.is_polling else None)
+            self._wanted.wait(POLL_SECONDS)
+            self._disk.poll()
+            if not self._wanted.is_set():
+                continue
             self._wanted.clear()
             if self._is_closed:
                 break
@@ -151,8 +154,8 @@ class Session:
                 self._needs_publishing = False
                 self._show(None)
             is_loaded = self._settle(project)
-        if is_reshaped or is_loaded:
-            self._disk.follow(project, started)
+        if files or has_git_moved or is_loaded:
+            self._disk.follow(project, started, is_reshaped or has_git_moved or is_loaded)
 
     def _settle(self, project: LiveProject) -> bool:
         """Get ready for the next keystroke. Returns whether the files were read anew since the last call."""

@@ -13,7 +13,8 @@ from pygls.uris import to_fs_path
 
 from tests.support import SCRIPTS
 
-PATIENCE = 90  # Seconds. The very first start of a large project compiles kernels.
+# The very first start of a large project compiles kernels.
+PATIENCE = float(os.environ.get("ARCHLINE_PATIENCE_SECONDS", 120))
 CAPABILITIES = {
     "window": {"workDoneProgress": True},
     "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},

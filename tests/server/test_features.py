@@ -52,8 +52,8 @@ def test_a_file_name_stays_text_in_a_hover(editor, shop):
 
 def test_a_plain_client_gets_only_what_it_supports(shop):
     with Editor(shop, capabilities={}) as editor:
-        editor.open(ROWS, WITH_UPWARD)
         editor.ready(ROWS)
+        editor.open(ROWS, WITH_UPWARD)
         editor.expect(ROWS, BLAMED)
         assert "**" not in editor.hover(ROWS, 0, 0)
         (found,) = editor.diagnostics(ROWS)
@@ -190,6 +190,7 @@ def test_a_linked_root_is_answered_under_its_own_name(shop, tmp_path):
 @pytest.mark.parametrize(("encoding", "width"), [("utf-8", 4), ("utf-16", 2), ("utf-32", 1)])
 def test_columns_follow_the_negotiated_encoding(shop, encoding, width):
     with Editor(shop, capabilities=CAPABILITIES | {"general": {"positionEncodings": [encoding]}}) as editor:
+        editor.ready(ROWS)
         editor.open(ROWS, "a = '\f\u2028\x85'\r\nb = '😀'; pass\r\n")
         start = 8 + width
         editor.change(ROWS, UPWARD.strip(), start=(1, start), end=(1, 99))

@@ -54,9 +54,9 @@ def test_unknown_values_of_enumerations_are_accepted_and_kept(shop):
     }
     with Editor(shop, capabilities=capabilities, trace="compact") as editor:
         assert editor.server["capabilities"]["positionEncoding"] == "utf-8"
+        editor.ready(ROWS)
         editor.open(ROWS, WITH_UPWARD)
         editor.expect(ROWS, BLAMED)
-        editor.ready(ROWS)
         assert "**" in editor.hover(ROWS, 0, 0)
         sent = editor.diagnostics(ROWS)[0] | {"severity": 99, "tags": [1, 99]}
         offered = code_actions(editor, diagnostics=[sent], triggerKind=99)
@@ -66,6 +66,7 @@ def test_unknown_values_of_enumerations_are_accepted_and_kept(shop):
 @pytest.mark.parametrize("capabilities", [CAPABILITIES, {}], ids=["literals", "commands"])
 def test_code_actions_are_of_the_kinds_asked_for(shop, capabilities):
     with Editor(shop, capabilities=capabilities) as editor:
+        editor.ready(ROWS)
         editor.open(ROWS, WITH_UPWARD)
         editor.expect(ROWS, BLAMED)
         fixes = code_actions(editor)
