@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -23,7 +24,8 @@ def outcome(root, operand, files=None, path="src/main.c"):
 
 
 def database(top, flags, file="src/main.c"):
-    command = f"cc {flags.replace('TOP', str(top))} -c {top}/{file}"
+    top = Path(top).as_posix()
+    command = f"cc {flags.replace('TOP', top)} -c {top}/{file}"
     return {
         DATABASE: json.dumps([{"directory": f"{top}/build", "file": f"{top}/{file}", "command": command}])
     }
@@ -53,6 +55,14 @@ def database(top, flags, file="src/main.c"):
         ('"stdio.h"', "outside"),
         ('"Windows.h"', "outside"),
         ('"table.def"', "outside"),
+        ('"Near.h"', "src/near.h"),
+        ('"..\\LIB\\NEAR.H"', "lib/near.h"),
+        ('"Cart.h"', "include/shop/cart.h"),
+        ("<Shop/Cart.h>", "include/shop/cart.h"),
+        ("<Cart.h>", "unresolved"),
+        ('"Twin.h"', "unresolved"),
+        ('"Time.h"', "unresolved"),
+        ("<Time.h>", "outside"),
     ],
 )
 def test_without_a_database(tmp_path, operand, expected):
@@ -72,10 +82,21 @@ def test_without_a_database(tmp_path, operand, expected):
         ("-iquote ../compat", "<time.h>", "outside"),
         ("-I/usr/include", "<shop/cart.h>", "outside"),
         ("-I. -I../win", '"config.h"', "outside"),
+        ("-I../one", "<Twin.h>", "one/twin.h"),
+        ("-I../compat", "<Time.h>", "compat/time.h"),
+        ("-I/usr/include", "<Shop/Cart.h>", "outside"),
     ],
 )
 def test_with_a_database(tmp_path, flags, operand, expected):
     assert outcome(tmp_path, operand, database(tmp_path.resolve(), flags)) == expected
+
+
+def test_another_case_counts_only_where_the_written_one_finds_nothing(tmp_path):
+    assert outcome(tmp_path, '"Util.h"', {"src/util.h": ""}) == "src/util.h"
+    assert outcome(tmp_path, '"Util.h"', {"lib/Util.h": ""}) == "lib/Util.h"
+    assert outcome(tmp_path, '"list.h"', {"lib/List.h": ""}) == "lib/List.h"
+    files = database(tmp_path.resolve(), "-I../lib") | {"lib/String.h": ""}
+    assert outcome(tmp_path, "<string.h>", files) == "outside"
 
 
 def test_a_database_from_another_machine(tmp_path):
@@ -122,12 +143,12 @@ def test_a_header_and_its_source_are_one_unit(tmp_path):
     assert shared == {"a/near.h": "a/near.cpp", "a/near.inl": "a/near.cpp", "include/far.h": "src/far.c"}
 
 
-OPERANDS = st.sampled_from(['"a.h"', "<a.h>", '"x/a.h"', '"../y/b.h"', "<b.h>", '"b.h"', "<time.h>"])
+OPERANDS = st.sampled_from(['"a.h"', "<a.h>", '"x/a.h"', '"../y/b.h"', "<b.h>", '"b.h"', '"A.h"', "<time.h>"])
 CODE = st.lists(OPERANDS.map("#include {}\n".format), max_size=3).map("".join)
 DATABASES = st.sampled_from(["-I../x", "-I../y -I../x", ""]).map(
     lambda flags: database("/b", flags, "z/a.c")[DATABASE]
 )
-PATHS = ["x/a.h", "y/a.h", "x/b.h", "y/b.h", "y/time.h", "z/a.c", "x/b.c", "z/b.c", DATABASE]
+PATHS = ["x/a.h", "y/a.h", "x/b.h", "y/B.h", "y/time.h", "z/a.c", "x/b.c", "z/b.c", DATABASE]
 
 
 @settings(max_examples=60)

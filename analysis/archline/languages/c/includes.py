@@ -1,13 +1,15 @@
 """Finds the file that an include names.
 
 It looks beside the including file, then on the search paths of the compile commands, and last for the one
-file whose path ends in the name.
+file whose path ends in the name. If that finds nothing, it tries the name in other cases, as compilers do
+on Windows and macOS. It does so on every system, so that a project has the same graph on all of them.
 """
 
 import posixpath
 
 from msgspec import Struct
 
+from archline.graph.paths import join
 from archline.languages.c import LANGUAGE
 from archline.languages.c.compile_commands import SearchPaths, database_for, search_paths_of
 from archline.languages.c.system_headers import is_system_header
@@ -30,9 +32,24 @@ def locate(view: View, path: str, written: str, is_next: bool) -> IncludeTarget:
     if written[0] not in '"<':
         return _UNRESOLVED  # A macro that another file or the command line defines.
     name, quoted = header_name(written), written[0] == '"'
-    folder = posixpath.dirname(path)
     if name.startswith("/"):
         return _OUTSIDE
+    found = _search(view, path, name, quoted, is_next) or _in_other_case(view, path, name, quoted, is_next)
+    if found:
+        return found
+    is_missed = quoted and not is_next and not is_system_header(name)
+    return _UNRESOLVED if is_missed and not view.memo(_is_library, name.rpartition("/")[0]) else _OUTSIDE
+
+
+def header_name(written: str) -> str:
+    return written.strip('"<>').replace("\\", "/")
+
+
+def _search(
+    view: View, path: str, name: str, quoted: bool, is_next: bool, may_guess: bool = True
+) -> IncludeTarget | None:
+    """None if nothing has this name. Unless it `may_guess`, a match by suffix alone is unresolved."""
+    folder = posixpath.dirname(path)
     if quoted and not is_next and (beside := view.memo(_in_folder, folder, name)):
         return beside
     skipped = path if is_next else ""
@@ -41,14 +58,54 @@ def locate(view: View, path: str, written: str, is_next: bool) -> IncludeTarget:
         if found := view.memo(_on_paths, searches, name, quoted, skipped):
             return found
         if is_own and not quoted:
-            return _OUTSIDE
+            return None
         if found := view.memo(_in_any_command, database, name, quoted, skipped):
             return found
-    return _by_suffix(view, path, name, quoted and not is_next)
+    if is_system_header(name) and (is_next or not quoted):
+        return None
+    # A wrapper that includes the header of its own name means another one.
+    matches = [match for match in view.memo(_ending_in, name) if match != path]
+    if not matches:
+        return None
+    return IncludeTarget(matches[0]) if may_guess and len(matches) == 1 else _UNRESOLVED
 
 
-def header_name(written: str) -> str:
-    return written.strip('"<>').replace("\\", "/")
+def _in_other_case(view: View, path: str, name: str, quoted: bool, is_next: bool) -> IncludeTarget | None:
+    """Where the name leads when it is spelled as the project's files are. Unresolved if they disagree."""
+    is_system = is_system_header(name)
+    if is_system and not quoted and name.islower():
+        return None  # `<string.h>` does not mean a project's `String.h`.
+    # A library's `<Python.h>` and a project's `python.h` are likelier to be two files than one.
+    may_guess = not is_system and (quoted or "/" in name)
+    spellings = view.memo(_other_spellings, name)
+    found = {_search(view, path, spelling, quoted, is_next, may_guess) for spelling in spellings}
+    found -= {None, IncludeTarget(path)}
+    return _UNRESOLVED if len(found) > 1 else next(iter(found), None)
+
+
+def _other_spellings(view: View, name: str) -> tuple[str, ...]:
+    """The ends of the project's paths that differ from this name only in case."""
+    if not name.lower().endswith(LANGUAGE.suffixes):
+        return ()
+    parts = posixpath.normpath(name).split("/")
+    way_up = parts[: parts.count("..")]
+    paths = view.memo(_paths_by_lower_name).get(parts[-1].lower(), ())
+    spellings = {"/".join(way_up + path.split("/")[len(way_up) - len(parts) :]) for path in paths}
+    written = "/".join(parts)
+    return tuple(sorted(each for each in spellings if each != written and each.lower() == written.lower()))
+
+
+def _paths_by_lower_name(view: View) -> dict[str, list[str]]:
+    """Every file of C or C++."""
+    paths: dict[str, list[str]] = {}
+    waiting = [""]
+    while waiting:
+        folder = waiting.pop()
+        for name in view.children(folder):
+            waiting.append(path := join(folder, name))
+            if name.endswith(LANGUAGE.suffixes):
+                paths.setdefault(name.lower(), []).append(path)
+    return paths
 
 
 def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
@@ -56,7 +113,10 @@ def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     if path.endswith(LANGUAGE.suffixes) and view.is_file(path):
         return IncludeTarget(path)
     # The compiler also stops at a file that is not analysed, such as a generated one or a table.
-    return _OUTSIDE if not path.startswith("..") and view.text(path) is not None else None
+    if path.startswith("..") or view.text(path) is None:
+        return None
+    # A disk that ignores case also gives the text of an analysed file that is spelled otherwise.
+    return None if any(map(view.is_file, view.memo(_other_spellings, path))) else _OUTSIDE
 
 
 def _search_paths_for(view: View, database: str, path: str) -> tuple[SearchPaths, bool]:
@@ -91,19 +151,6 @@ def _on_paths(
     if len(first_hits) > 1:
         return _UNRESOLVED
     return first_hits.pop() if first_hits else None
-
-
-def _by_suffix(view: View, path: str, name: str, quoted: bool) -> IncludeTarget:
-    """The only file whose path ends in this name."""
-    system = is_system_header(name)
-    if system and not quoted:
-        return _OUTSIDE
-    # A wrapper that includes the header of its own name means another one.
-    matches = [match for match in view.memo(_ending_in, name) if match != path]
-    if len(matches) == 1:
-        return IncludeTarget(matches[0])
-    is_missed = quoted and not system and not view.memo(_is_library, name.rpartition("/")[0])
-    return _UNRESOLVED if matches or is_missed else _OUTSIDE
 
 
 def folder_key(name: str) -> str:
