@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from archline.api.project import open_project as open_project
     from archline.api.project import read_graph as read_graph
     from archline.api.project import read_snapshot as read_snapshot
+    from archline.api.queries.diff import DiffReport as DiffReport
     from archline.api.results import *  # noqa: F403
     from archline.api.snapshot import GraphSnapshot as GraphSnapshot
     from archline.api.snapshot import Snapshot as Snapshot
     from archline.errors import ArchlineError as ArchlineError
     from archline.errors import ArchlineWarning as ArchlineWarning
-    from archline.structure.difference import Difference as Difference
     from archline.structure.stability import Study as Study
 
 VERSION = "0.2.0"
@@ -31,7 +31,7 @@ _EXPORTS = {
         Finding Gaps GraphEdge GroupCentrality LayerAssignment Reach SkippedFile Step SubsystemSummary
         UnresolvedImport""",
     "errors": "ArchlineError ArchlineWarning",
-    "structure.difference": "Difference",
+    "api.queries.diff": "DiffReport",
     "structure.stability": "Study",
 }
 _MODULES = {name: f"archline.{module}" for module, names in _EXPORTS.items() for name in names.split()}

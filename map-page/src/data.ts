@@ -1,4 +1,4 @@
-// What `map_data` in report/page.py sends. A file is named by its position in `files.path`.
+// What `map_data` in report/map/page.py sends. A file is named by its position in `files.path`.
 
 export type Special = "omnipresent" | "library";
 
@@ -6,6 +6,8 @@ export interface MapData {
   name: string;
   /** `wrong` is what `archline check` reports, and not an estimate. */
   checked: boolean;
+  /** A sentence on the sources and imports that the map lacks. It is empty if there are none. */
+  unseen: string;
   /** What to call a wrong import. */
   term: string;
   /** There are so few subsystems that the overview should show files. */

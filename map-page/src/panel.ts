@@ -85,6 +85,7 @@ export class Panel {
     return [
       html("h2", {}, data.name),
       html("p", { class: "facts" }, `${counted(product, "file")} in ${subsystems}${tests}`),
+      data.unseen !== "" && html("p", { class: "facts" }, data.unseen),
       this.list(counted(fresh.length, "new finding"), fresh, 5, (edge) => this.edge(edge, "both")),
       key,
       this.list("Most central files", central, 6, (file) => this.fileEntry(file)),

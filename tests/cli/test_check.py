@@ -142,7 +142,8 @@ def test_init_writes_short_rules_that_pass_on_tangled_code(tmp_path, archline, s
         {path: "".join(map(lines.get, rng.sample(paths, rng.randint(0, 3 + seed // 2)))) for path in paths},
     )
     assert archline("init", tmp_path)[0] == 0
-    assert archline("check", tmp_path, "--format", "json")[:2] == (0, '{"findings":[]}\n')
+    status, said, _ = archline("check", tmp_path, "--format", "json")
+    assert (status, json.loads(said)["findings"]) == (0, [])
     assert (tmp_path / "archline.toml").read_text("utf-8").count("\n") < 45
 
 

@@ -20,7 +20,7 @@ FIVE = {
 
 
 def text_of(found, screen=None):
-    return map_text(found, "demo", Gaps([], []), screen or Screen())
+    return map_text(found, "demo", Gaps([], [], {}), screen or Screen())
 
 
 def stack_in(text):

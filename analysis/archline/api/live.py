@@ -14,9 +14,9 @@ from archline.api.opening import load_again, open_workspace, reads_same_files, s
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
-    reading_findings,
     settings_mistakes,
 )
+from archline.api.queries.skipped_files import reading_findings
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change, Codebase, Reference
@@ -155,16 +155,18 @@ class LiveProject:
 
     def problems(self) -> list[Finding]:
         """The findings on the set-up: settings, manifests, and files that could not be read."""
+        skipped, complaints = self.workspace.skipped, self.workspace.complaints()
+        earlier = self._base.workspace if self._base else None
         return [
             *map(self._as_finding, self._faults.values()),
             *self._refused,
             *self.checker.problems(),
-            *reading_findings(self.workspace.skipped, self.workspace.complaints(), self.loaded.settings),
+            *reading_findings(skipped, complaints, self.loaded, self.checker.accepted, earlier),
         ]
 
     def misplaced(self, found: "Misplacement") -> list[Finding]:
         """Its hint, unless that is turned off."""
-        return misplacement_findings([found], self.codebase, self.loaded.settings)
+        return misplacement_findings([found], self.codebase, self.loaded)
 
     def set_fault(self, topic: str, fault: ArchlineError | None) -> None:
         self._faults.pop(topic, None)

@@ -1,6 +1,6 @@
 """What the queries return. Every JSON document is one of these values, encoded by `to_json`.
 
-Lines and columns count from 1, and paths start at the folder that was opened. `Difference` and `Study` are
+Lines and columns count from 1, and paths start at the folder that was opened. `DiffReport` and `Study` are
 defined beside the code that works them out.
 """
 
@@ -49,11 +49,14 @@ def _as_document(value: Any) -> object:
 class CheckReport(Struct, frozen=True):
     """The findings of a check, and what they were checked against."""
 
-    JSON_FIELDS: ClassVar = ("findings",)
+    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved")
 
     findings: Sequence[Finding]
+    exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
+    unread: Mapping[str, int]  # As in `Gaps`.
+    unresolved: int  # How many imports lead nowhere.
     files: int
-    rules: Mapping[str, str]  # The name of each declared rule, and its reason.
+    rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool
     accepted: int  # The baseline's findings whose imports are still there,
     mended: int  # and those whose imports have gone.
@@ -103,6 +106,7 @@ class Gaps(Struct, frozen=True):
 
     skipped: Sequence[SkippedFile]
     unresolved: Sequence[UnresolvedImport]
+    unread: Mapping[str, int]  # How many files each language has that Archline does not read, the most first.
 
 
 class FileSummary(Struct, frozen=True):
@@ -133,6 +137,8 @@ class ArchitectureMap(Struct, frozen=True):
     sampled: float | None  # The share of files walked, if closeness and betweenness are estimates.
     subsystems: Sequence[SubsystemSummary]  # From the top down.
     files: Sequence[FileSummary]
+    unread: Mapping[str, int]  # As in `Gaps`.
+    unresolved: int  # How many imports lead nowhere.
 
 
 class FileCentrality(Struct, frozen=True):

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     import networkx
 
     from archline.api.analysis.architecture import Architecture
+    from archline.api.queries.diff import DiffReport
     from archline.api.queries.layers import LayerLabels
     from archline.settings.rules import Layers
-    from archline.structure.difference import Difference
     from archline.structure.stability import Study
 
 
@@ -44,6 +44,10 @@ class GraphSnapshot:
 
         return to_networkx(self.state.direct)
 
+    def gaps(self) -> results.Gaps:
+        """What is missing from the graph. A graph file tells of nothing."""
+        return results.Gaps([], [], {})
+
     def architecture(self, seed: int = 0, progress: Progress | None = None) -> "Architecture":
         """The analysis behind `map`, `centrality` and `explain`. Ask for it first to watch its progress."""
         from archline.api.analysis.analyser import Analyser
@@ -57,7 +61,7 @@ class GraphSnapshot:
         """The subsystems, and each file's subsystem, layer and centrality."""
         from archline.api.queries.map import architecture_map
 
-        return architecture_map(self.architecture(seed), self.path.name)
+        return architecture_map(self.architecture(seed), self.path.name, self.gaps())
 
     def centrality(
         self, by: str = "file", normalised: bool = False, seed: int = 0
@@ -140,14 +144,14 @@ class Snapshot(GraphSnapshot):
         """The findings that are neither accepted nor already in the reference. Hints are among them."""
         return list(self.check_report(misplaced).findings)
 
-    def check_report(self, misplaced: bool = False) -> results.CheckReport:
-        """The same findings, with the counts that `archline check` ends on."""
+    def check_report(self, misplaced: bool = False, no_new_exceptions: bool = False) -> results.CheckReport:
+        """The same findings, with what was not seen, and the exceptions added since the reference."""
         from archline.api.queries.check import check_report
 
-        return check_report(self.state, misplaced)
+        return check_report(self.state, misplaced, no_new_exceptions)
 
     def gaps(self) -> results.Gaps:
-        """The files that were skipped, and the imports that were not resolved."""
+        """The files that were skipped or are in other languages, and the imports that were not resolved."""
         from archline.api.queries.graph import gaps_of
 
         return gaps_of(self.state)
@@ -176,7 +180,7 @@ class Snapshot(GraphSnapshot):
         site = self.state.codebase.strongest_import(from_root(source), from_root(target))
         return site.line + 1 if site else None
 
-    def diff(self, seed: int = 0) -> "Difference":
+    def diff(self, seed: int = 0) -> "DiffReport":
         """What changed in the architecture since the reference."""
         from archline.api.queries.diff import changes_in
 

@@ -11,6 +11,7 @@ from archline.api.snapshot import Snapshot
 from archline.cli.loading import progress_bar, warn_of_faults
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
 from archline.report import findings as report
+from archline.report.graph import unseen_sentence
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,6 +20,11 @@ def configure(parser: ArgumentParser) -> None:
     mode.add_argument("--since", metavar="REV", help="report only what is new since the merge base with REV")
     mode.add_argument(
         "--update-baseline", action="store_true", help="accept all findings in archline.baseline"
+    )
+    parser.add_argument(
+        "--no-new-exceptions",
+        action="store_true",
+        help="with --since: fail on new ignore comments, baseline entries and looser settings",
     )
     parser.add_argument("--all", action="store_true", help="list every finding, however many there are")
     parser.add_argument("--misplaced", action="store_true", help="also hint at files that belong elsewhere")
@@ -30,7 +36,7 @@ def run(arguments: Namespace) -> int:
         snapshot = read_snapshot(arguments.input, arguments.since, progress)
     if arguments.update_baseline:
         return _update_baseline(arguments, snapshot)
-    checked = snapshot.check_report(arguments.misplaced)
+    checked = snapshot.check_report(arguments.misplaced, arguments.no_new_exceptions)
     _write(arguments, snapshot, checked)
     if checked.mistakes and (arguments.format != "text" or arguments.output):
         first = checked.mistakes[0]
@@ -50,9 +56,11 @@ def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> No
     prefix = "/".join(snapshot.path.relative_to(snapshot.repository or snapshot.path).parts)
     if arguments.format == "github":
         summary = report.summary(checked, arguments.since)
-        emit(arguments, "\n".join([*ci.github(checked.findings, prefix), summary]))
+        emit(arguments, "\n".join([*ci.github(report.with_exceptions(checked), prefix), summary]))
     else:
         emit_json(arguments, ci.sarif(checked.findings, prefix, VERSION))
+        if missing := unseen_sentence(checked.unread, checked.unresolved):
+            warn(missing)
 
 
 def _update_baseline(arguments: Namespace, snapshot: Snapshot) -> int:

@@ -11,6 +11,7 @@ from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
 from archline.errors import ArchlineError
 from archline.report.centrality import sampling_note, table_csv, table_text
+from archline.report.graph import unseen_sentence
 from archline.report.map.overview import snapshot_overview
 from archline.report.map.text import Screen, map_text
 
@@ -45,6 +46,10 @@ def run(arguments: Namespace) -> int:
         emit_json(arguments, found)
     else:
         emit(arguments, _picture(arguments, snapshot))
+    if is_table or arguments.format in ("mermaid", "dot"):  # These have no place to say it.
+        gaps = snapshot.gaps()
+        if missing := unseen_sentence(gaps.unread, len(gaps.unresolved)):
+            warn(missing)
     return 0
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from archline.api.queries.diff import DiffReport
 from archline.report.columns import counted, printable
 from archline.report.listing import first_lines, indented
-from archline.structure.difference import Cycles, Dependency, Difference, Shift
+from archline.structure.difference import Cycles, Dependency, Shift
 
 Quote = Callable[[str], str]
 Bullet = tuple[str, list[str]]  # A line, and those beneath it.
@@ -16,7 +17,7 @@ _MOST_ITEMS = 12
 _MOST_DETAILS = 3
 
 
-def difference_text(difference: Difference, revision: str, line_of: LineOf, in_full: bool) -> str:
+def difference_text(difference: DiffReport, revision: str, line_of: LineOf, in_full: bool) -> str:
     lines = [_summary(difference, printable(revision))]
     for title, items in _sections(difference, printable, line_of, in_full):
         lines += [
@@ -27,7 +28,7 @@ def difference_text(difference: Difference, revision: str, line_of: LineOf, in_f
     return "\n".join([*lines, "", _verdict(difference)])
 
 
-def difference_markdown(difference: Difference, revision: str, line_of: LineOf, in_full: bool) -> str:
+def difference_markdown(difference: DiffReport, revision: str, line_of: LineOf, in_full: bool) -> str:
     lines = ["## Architecture", "", _summary(difference, _code(revision))]
     for title, items in _sections(difference, _code, line_of, in_full):
         lines += ["", f"### {title}", ""]
@@ -43,7 +44,7 @@ def _code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def _summary(difference: Difference, revision: str) -> str:
+def _summary(difference: DiffReport, revision: str) -> str:
     added, removed, renamed = difference.added_files, difference.removed_files, difference.renamed_files
     files = _counts("file", added=len(added), removed=len(removed), renamed=len(renamed))
     imports = _counts("import", added=difference.added_imports, removed=difference.removed_imports)
@@ -55,7 +56,7 @@ def _counts(noun: str, **counts: int) -> str:
     return ", ".join(f"{f'{n:,}' if at else counted(n, noun)} {verb}" for at, (n, verb) in enumerate(sizes))
 
 
-def _verdict(difference: Difference) -> str:
+def _verdict(difference: DiffReport) -> str:
     scores = difference.similarity
     measures = f"MoJo {scores.mojo:,}, EdgeSim {scores.edgesim:.1f}%, MeCl {scores.mecl_min:.1f}%"
     if any(_sections(difference, str, _no_line, False)):
@@ -67,8 +68,12 @@ def _no_line(source: str, target: str) -> None:
     return None
 
 
-def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[TitledList]:
-    sections = {
+def _sections(difference: DiffReport, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[TitledList]:
+    sections: dict[str, list[Bullet]] = {
+        "New exceptions": [
+            (f"{quote(f'{each.path}:{each.line}')}: {quote(each.message)}", [])
+            for each in difference.exceptions
+        ],
         "Subsystems": _subsystems(difference, quote),
         "New dependencies between subsystems": [
             _dependency(found, quote, line_of, "now both ways") for found in difference.new_dependencies
@@ -86,7 +91,7 @@ def _sections(difference: Difference, quote: Quote, line_of: LineOf, in_full: bo
             yield title, items if in_full else _shortened(items)
 
 
-def _subsystems(difference: Difference, quote: Quote) -> list[Bullet]:
+def _subsystems(difference: DiffReport, quote: Quote) -> list[Bullet]:
     lines = [
         *(f"{quote(name)} is new" for name in difference.added_subsystems),
         *(f"{quote(name)} is gone" for name in difference.removed_subsystems),

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
+from archline.report.graph import unseen_sentence
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
 
@@ -20,8 +21,14 @@ _MOST_EXAMPLES = 3
 
 def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
     is_old_code = any(finding.target for finding in checked.failing) and not (since or checked.has_baseline)
-    lines = findings_text(checked.findings, checked.rules, in_full)
+    lines = findings_text(with_exceptions(checked), dict(checked.rules), in_full)
     return "\n".join([*lines, summary(checked, since), *([_ADOPTION] if is_old_code else [])])
+
+
+def with_exceptions(checked: CheckReport) -> list[Finding]:
+    """The findings, and the new exceptions as hints unless they are among those already."""
+    are_refused = any(finding.code == "new-exception" for finding in checked.findings)
+    return [*checked.findings, *(() if are_refused else checked.exceptions)]
 
 
 def baseline_text(update: BaselineUpdate) -> str:
@@ -130,15 +137,25 @@ def summary(checked: CheckReport, since: str | None) -> str:
     flagged = len({finding.path for finding in failing})
     said = f"{counted(len(failing), noun)} in {flagged:,} of" if failing else f"No {noun}s in"
     said += f" {counted(checked.files, 'file')}{f' since {since}' if since else ''}."
+    # No rule is called kept if it, or some of the code, could not be read.
+    is_whole = all(finding.code not in ("invalid-config", "skipped-file") for finding in failing)
     if broken := {finding.contract for finding in failing if finding.contract}:
-        kept = f", {rules - len(broken)} kept" if rules > len(broken) else ""
+        kept = f", {rules - len(broken)} kept" if rules > len(broken) and is_whole else ""
         said += f" {counted(len(broken), 'rule')} broken{kept}."
-    elif rules and all(finding.code != "invalid-config" for finding in failing):
+    elif rules and is_whole:
         said += f" {counted(rules, 'rule')} kept."
     if checked.accepted:
         said += f" The baseline accepts {checked.accepted:,}."
-    advice = f"\nRun `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."
-    return printable(said) + (advice if checked.mended else "")
+    if checked.exceptions:
+        said += f" {counted(len(checked.exceptions), 'new exception')}."
+    lines = [printable(said)]
+    if missing := unseen_sentence(checked.unread, checked.unresolved):
+        lines.append(missing + " See `archline graph --gaps`." * bool(checked.unresolved))
+    if checked.mended:
+        lines.append(
+            f"Run `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."
+        )
+    return "\n".join(lines)
 
 
 _ADOPTION = """

@@ -1,11 +1,28 @@
 """The direct dependencies, and what is missing from them."""
 
+from collections.abc import Mapping
 from itertools import groupby
 
 from archline.api.results import DependencyGraph, Gaps
 from archline.report.columns import counted, printable
 
 _MOST_IN_A_FILE = 10
+_MOST_LANGUAGES = 3
+
+
+def unseen(unread: Mapping[str, int], unresolved: int, most: int | None = _MOST_LANGUAGES) -> list[str]:
+    """What a result lacks, in phrases such as "23 Ruby files" and "3 unresolved imports"."""
+    counts = list(unread.items())
+    phrases = [counted(count, f"{language} file") for language, count in counts[:most]]
+    if rest := sum(count for _, count in counts[len(phrases) :]):
+        phrases.append(f"{counted(rest, 'file')} in other languages")
+    return phrases + [counted(unresolved, "unresolved import")] * bool(unresolved)
+
+
+def unseen_sentence(unread: Mapping[str, int], unresolved: int) -> str:
+    """Empty if everything was seen."""
+    phrases = unseen(unread, unresolved)
+    return f"Not seen: {', '.join(phrases)}." if phrases else ""
 
 
 def gaps_text(gaps: Gaps) -> str:
@@ -33,8 +50,11 @@ def graph_text(graph: DependencyGraph, gaps: Gaps | None) -> str:
 
 
 def _gaps_summary(gaps: Gaps) -> str:
-    if not gaps.skipped and not gaps.unresolved:
+    if not (gaps.skipped or gaps.unresolved or gaps.unread):
         return ""
-    return (
+    counts = (
         f"{counted(len(gaps.skipped), 'file')} skipped, {counted(len(gaps.unresolved), 'import')} unresolved."
+    )
+    return counts + f" Archline does not read its {', '.join(unseen(gaps.unread, 0, None))}." * bool(
+        gaps.unread
     )

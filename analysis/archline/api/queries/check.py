@@ -1,45 +1,72 @@
 """The findings of a project: on its imports, on its set-up, and on misplaced files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from archline.api.analysis.file_nodes import file_nodes_of, graph_of
+from archline.api.queries.graph import gaps_of
+from archline.api.queries.skipped_files import reading_findings
 from archline.api.results import CheckReport
 from archline.api.state import ProjectState
+from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
 from archline.rules.suppression.baseline_status import EntryStatus, status_of
-from archline.settings.model import Settings
-from archline.workspace.query_cache import Complaint
-from archline.workspace.workspace import surprising_skips
+from archline.settings.loaded import LoadedSettings
 
 if TYPE_CHECKING:
     from archline.structure.misplaced import Misplacement
 
 
-def check_report(state: ProjectState, with_misplaced: bool) -> CheckReport:
-    checker, scope, settings = state.checker, state.scope, state.loaded.settings
+def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: bool) -> CheckReport:
+    if refuses_exceptions and state.earlier is None:
+        raise ArchlineError("--no-new-exceptions needs --since, to tell which are new")
+    checker, scope, workspace = state.checker, state.scope, state.workspace
+    earlier = state.earlier.workspace if state.earlier else None
+    unreadable = reading_findings(
+        workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
+    )
+    exceptions, gaps = exceptions_from_folder(state), gaps_of(state)
     found = [
         *new_findings(checker),
         *checker.problems(),
-        *reading_findings(state.workspace.skipped, state.workspace.complaints, settings),
         *(_misplaced(state) if with_misplaced else ()),
     ]
     entries = (entry for entry in findings_in(checker.accepted) if scope.holds(entry.source))
     statuses = [status_of(entry, state.codebase, state.baseline.is_unseen) for entry in entries]
     return CheckReport(
-        findings=[_from_folder(each, state) for each in found if _concerns_folder(each, state)],
+        findings=[
+            *(_from_folder(each, state) for each in found if _concerns_folder(each, state)),
+            # A file elsewhere can hide a finding here, as can a manifest above the folder.
+            *(
+                _from_folder(each, state)
+                for each in unreadable
+                if each.severity != "hint" or scope.holds(each.path)
+            ),
+            *(replace(each, severity="error") for each in exceptions if refuses_exceptions),
+        ],
+        exceptions=exceptions,
+        unread=gaps.unread,
+        unresolved=len(gaps.unresolved),
         files=sum(map(scope.holds, state.codebase.edges)),
-        rules={each.rule.name: each.rule.reason for each in state.loaded.rules},
+        rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
         accepted=statuses.count(EntryStatus.PRESENT),
         mended=statuses.count(EntryStatus.MENDED),
         mistakes=[_from_folder(each, state) for each in settings_mistakes(checker)],
     )
+
+
+def exceptions_from_folder(state: ProjectState) -> list[Finding]:
+    if state.earlier is None:
+        return []
+    from archline.api.queries.new_exceptions import new_exceptions
+
+    return [_from_folder(each, state) for each in new_exceptions(state)]
 
 
 def new_findings(checker: Checker) -> list[Finding]:
@@ -52,34 +79,16 @@ def settings_mistakes(checker: Checker) -> list[Finding]:
     return [problem for problem in checker.problems() if problem.severity == "error"]
 
 
-def reading_findings(
-    skipped: Mapping[str, str], complaints: Sequence[Complaint], settings: Settings
-) -> list[Finding]:
-    """On the faults in manifests, and on the files that could not be read."""
-    found = [
-        *(
-            Finding("invalid-config", "hint", Span(each.path, each.line - 1, 0, each.line, 0), each.message)
-            for each in complaints
-        ),
-        *(
-            Finding("skipped-file", "hint", Span(path), f"Skipped, as it {reason}.")
-            for path, reason in surprising_skips(skipped)
-        ),
-    ]
-    return [finding for finding in found if finding.code not in settings.disable]
-
-
 def misplacement_findings(
-    found: "Iterable[Misplacement]", codebase: Codebase, settings: Settings
+    found: "Iterable[Misplacement]", codebase: Codebase, loaded: LoadedSettings
 ) -> list[Finding]:
-    if "misplaced-file" in settings.disable:
-        return []
     return [
         Finding(
             "misplaced-file", "hint", Span(each.path, 0, 0, 1, 0), misplacement_message(each), each.folder
         )
         for each in found
-        if not any("misplaced-file" in comment.text for comment in codebase.comments.get(each.path, ()))
+        if not loaded.is_disabled("misplaced-file", each.path)
+        and not any("misplaced-file" in comment.text for comment in codebase.comments.get(each.path, ()))
     ]
 
 
@@ -92,7 +101,7 @@ def _misplaced(state: ProjectState) -> list[Finding]:
     from archline.structure.misplaced import misplaced_files
 
     whole_project = graph_of(file_nodes_of(state.workspace, state.codebase.edges))
-    return misplacement_findings(misplaced_files(whole_project), state.codebase, state.loaded.settings)
+    return misplacement_findings(misplaced_files(whole_project), state.codebase, state.loaded)
 
 
 def _concerns_folder(finding: Finding, state: ProjectState) -> bool:

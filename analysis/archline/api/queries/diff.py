@@ -1,14 +1,27 @@
 """A project's architecture at its reference and now, set side by side."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec.structs import asdict
+
 from archline.api.analysis.analyser import Analyser
 from archline.api.analysis.architecture import Architecture
+from archline.api.queries.check import exceptions_from_folder
+from archline.api.results import Finding
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.imports import Role
 from archline.structure import difference
 
 
-def changes_in(state: ProjectState, seed: int) -> difference.Difference:
+class DiffReport(difference.Difference, frozen=True):
+    JSON_FIELDS: ClassVar = (*difference.Difference.__struct_fields__, "exceptions")
+
+    exceptions: Sequence[Finding]  # As in `CheckReport`.
+
+
+def changes_in(state: ProjectState, seed: int) -> DiffReport:
     if state.earlier is None or state.reference is None:
         raise ArchlineError("there is nothing to compare with: open the project with `since`")
     # One analyser does both, so that the second clustering is searched from the first.
@@ -16,7 +29,8 @@ def changes_in(state: ProjectState, seed: int) -> difference.Difference:
     before, after = state.earlier.analyse(analyser), state.analyse(analyser)
     moved = state.scope.keys_inside(state.reference.renames)
     renames = {old: inside for old, new in moved.items() if (inside := state.scope.inside(new))}
-    return difference.difference(_side(state.earlier, before), _side(state, after), renames, after.graph)
+    found = difference.difference(_side(state.earlier, before), _side(state, after), renames, after.graph)
+    return DiffReport(**asdict(found), exceptions=exceptions_from_folder(state))
 
 
 def _side(state: ProjectState, architecture: Architecture) -> difference.DiffSide:

@@ -1,8 +1,11 @@
 """The direct dependencies, and what is missing from them."""
 
+from collections import Counter
+
 from archline.api.results import DependencyGraph, Gaps, GraphEdge, SkippedFile, UnresolvedImport
 from archline.api.state import ProjectState, State
 from archline.graph.imports import Kind
+from archline.languages.unread import unread_language
 from archline.workspace.workspace import surprising_skips
 
 _LABELS: dict[int, str] = {kind: kind.label for kind in Kind}
@@ -35,6 +38,9 @@ def dependency_graph(state: State) -> DependencyGraph:
 
 def gaps_of(state: ProjectState) -> Gaps:
     inside = state.scope.keys_inside
+    languages = Counter(
+        unread_language(path) or "" for path in state.workspace.unread if state.scope.holds(path)
+    )
     return Gaps(
         [
             SkippedFile(path, reason)
@@ -47,12 +53,17 @@ def gaps_of(state: ProjectState) -> Gaps:
             for link in links
             if link.unresolved
         ],
+        dict(sorted(languages.items(), key=lambda item: (-item[1], item[0]))),
     )
 
 
 def reading_faults(state: ProjectState) -> list[str]:
-    skipped = surprising_skips(state.workspace.skipped)
+    skipped = surprising_skips(state.scope.keys_inside(state.workspace.skipped))
     lines = [f"skipped {path}: it {reason}" for path, reason in skipped[:_MOST_SKIPS_LISTED]]
     if len(skipped) > _MOST_SKIPS_LISTED:
         lines.append(f"skipped {len(skipped)} files in all; `archline graph --gaps` lists them")
-    return lines + [f"{each.path}:{each.line}: {each.message}" for each in state.workspace.complaints]
+    # Even a manifest outside the folder can hide its imports.
+    faults = (
+        each for each in state.workspace.complaints if each.may_hide_imports or state.scope.holds(each.path)
+    )
+    return lines + [f"{state.scope.relative(each.path)}:{each.line}: {each.message}" for each in faults]

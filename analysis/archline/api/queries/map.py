@@ -2,10 +2,10 @@
 
 from archline.api.analysis.architecture import Architecture, FilePosition
 from archline.api.analysis.stack import stack_of
-from archline.api.results import ArchitectureMap, FileSummary, SubsystemSummary
+from archline.api.results import ArchitectureMap, FileSummary, Gaps, SubsystemSummary
 
 
-def architecture_map(architecture: Architecture, name: str) -> ArchitectureMap:
+def architecture_map(architecture: Architecture, name: str, gaps: Gaps) -> ArchitectureMap:
     stack = stack_of(architecture)
     subsystems = [
         SubsystemSummary(
@@ -18,7 +18,9 @@ def architecture_map(architecture: Architecture, name: str) -> ArchitectureMap:
         for part in sorted(stack.parts, key=lambda part: part.row)
     ]
     files = [file_summary(architecture.position(node)) for node in range(len(architecture.graph.nodes))]
-    return ArchitectureMap(name, architecture.centrality.sampled, subsystems, files)
+    return ArchitectureMap(
+        name, architecture.centrality.sampled, subsystems, files, gaps.unread, len(gaps.unresolved)
+    )
 
 
 def file_summary(position: FilePosition) -> FileSummary:

@@ -9,11 +9,12 @@ from typing import TypedDict, TypeVar
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import most_central, stack_of
-from archline.api.results import to_json
+from archline.api.results import Gaps, to_json
 from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
 from archline.report.columns import printable
+from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
 from archline.rules.findings import Finding
 
@@ -28,6 +29,7 @@ class MapData(TypedDict):
 
     name: str
     checked: bool
+    unseen: str
     term: str
     flat: bool
     shelves: Sequence[Mapping[str, str | int | None]]
@@ -48,7 +50,7 @@ def snapshot_data(snapshot: GraphSnapshot, seed: int = 0) -> MapData:
     if not isinstance(snapshot, Snapshot):
         return map_data(architecture, None, name)
     state = snapshot.state
-    return map_data(architecture, state.codebase, name, state.scope, snapshot.check(), is_checked=True)
+    return map_data(architecture, state.codebase, name, state.scope, snapshot.check(), True, snapshot.gaps())
 
 
 def map_data(
@@ -58,6 +60,7 @@ def map_data(
     scope: Scope = _WHOLE_PROJECT,
     findings: Sequence[Finding] = (),
     is_checked: bool = False,
+    gaps: Gaps | None = None,
 ) -> MapData:
     """The codebase has paths from the root, and the architecture and the findings from the scope.
 
@@ -76,6 +79,7 @@ def map_data(
     return {
         "name": printable(name),
         "checked": is_checked,
+        "unseen": unseen_sentence(gaps.unread, len(gaps.unresolved)) if gaps else "",
         "term": wrong_term(wrong),
         "flat": stack.says_little(),
         "shelves": [

@@ -12,6 +12,7 @@ from archline.api.results import Gaps
 from archline.graph.imports import Role
 from archline.report.centrality import sampling_note
 from archline.report.columns import aligned, counted, printable
+from archline.report.graph import unseen
 from archline.report.map.overview import Overview
 
 _BOLD, _FAINT, _RED = "1", "2", "31"
@@ -244,9 +245,9 @@ def _foot(overview: Overview, gaps: Gaps | None, screen: Screen) -> list[str]:
     counts = [
         (architecture.graph.roles.count(Role.TEST), "test"),
         (len(gaps.skipped) if gaps else 0, "skipped file"),
-        (len(gaps.unresolved) if gaps else 0, "unresolved import"),
     ]
-    if told := ", ".join(counted(*each) for each in counts if each[0]):
+    missing = unseen(gaps.unread, len(gaps.unresolved)) if gaps else []
+    if told := ", ".join([*(counted(*each) for each in counts if each[0]), *missing]):
         has_gaps = gaps and (gaps.skipped or gaps.unresolved)
         hint = " See `archline graph --gaps`." if has_gaps else ""
         lines += screen.wrapped(f"Left out: {told}.{hint}", _FAINT)

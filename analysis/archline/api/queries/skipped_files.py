@@ -1,0 +1,83 @@
+"""Findings on sources and manifests that could not be read. They fail where that could hide a finding."""
+
+from collections.abc import Container, Mapping, Sequence
+
+from archline.graph.imports import Role
+from archline.graph.paths import ancestors, basename, is_within
+from archline.languages.file_names import is_fixture
+from archline.rules.findings import Finding, Span
+from archline.rules.suppression.baseline import BaselineEntry
+from archline.settings.loaded import LoadedSettings
+from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.gitignore import IgnoreRules
+from archline.workspace.query_cache import Complaint
+from archline.workspace.roles import roles_by_name
+from archline.workspace.workspace import surprising_skips
+
+CODE = "skipped-file"
+
+
+def reading_findings(
+    skipped: Mapping[str, str],
+    complaints: Sequence[Complaint],
+    loaded: LoadedSettings,
+    accepted: Container[BaselineEntry],
+    earlier: FrozenWorkspace | None,
+) -> list[Finding]:
+    """`accepted` has the baseline's entries, and `earlier` is the reference, if there is one."""
+    # A file that has moved is no longer known by its path, so it goes by its name and its fault.
+    old_skips = (
+        {(basename(path), why) for path, why in earlier.skipped.items() if path not in skipped}
+        if earlier
+        else ()
+    )
+
+    def was_unreadable(path: str) -> bool:
+        if earlier is None:
+            return False
+        faults = {each.path for each in earlier.complaints if each.may_hide_imports}
+        return path in earlier.skipped or path in faults or (basename(path), skipped.get(path)) in old_skips
+
+    def finding(span: Span, message: str) -> Finding:
+        path = span.path
+        is_known = BaselineEntry(path, "", CODE) in accepted or was_unreadable(path)
+        fails = not is_known and _may_hide_finding(path, loaded)
+        return Finding(CODE, "error" if fails else "hint", span, message)
+
+    found = [
+        finding(Span(path), f"Skipped, as it {reason}.")
+        for path, reason in surprising_skips(skipped)
+        if _bears_on_opened_folder(path, loaded)
+    ]
+    for each in complaints:
+        span = Span(each.path, each.line - 1, 0, each.line, 0)
+        is_harmless = not each.may_hide_imports
+        found.append(
+            Finding("invalid-config", "hint", span, each.message)
+            if is_harmless
+            else finding(span, each.message)
+        )
+    return [each for each in found if not loaded.is_disabled(each.code, each.path)]
+
+
+def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
+    """An import of a skipped file leads nowhere, so a rule over both files would not see it."""
+    shared = (each for each in loaded.above(loaded.opened) if is_within(path, each.folder))
+    return is_within(path, loaded.opened) or any(each.rules for each in shared)
+
+
+def _may_hide_finding(path: str, loaded: LoadedSettings) -> bool:
+    # Whoever opens a fixture itself wants it checked.
+    from_opened = path[len(loaded.opened) :].lstrip("/") if is_within(path, loaded.opened) else path
+    if is_fixture(from_opened) or _is_excluded(path, loaded):
+        return False
+    # Nothing is inferred of a test, so only a rule could find something there.
+    reads_tests = any(declared.rule.tests for each in loaded.above(path) for declared in each.rules)
+    return reads_tests or roles_by_name({path: ()}) != [Role.TEST]
+
+
+def _is_excluded(path: str, loaded: LoadedSettings) -> bool:
+    """An excluded manifest is still read where another refers to it."""
+    rules = IgnoreRules(loaded.reading.exclude)
+    folders = (rules.verdict(f"{folder}/", f"{basename(folder)}/") for folder in ancestors(path) if folder)
+    return bool(rules.verdict(path, basename(path)) or any(folders))

@@ -1,0 +1,99 @@
+"""A check never passes on code that it did not read, and says what it did not see."""
+
+import pytest
+
+from archline import read_snapshot
+from archline.api.live import LiveProject
+from archline.languages.python import reader
+from tests.api.test_subfolders import LAYERS, SESSION, SITE, below
+from tests.support import SHOP, archline, archline_json, commit, git, write
+
+BINARY = b"\0\1import shop.web"
+BROKEN_MANIFEST = {"tsconfig.json": '{"compilerOptions": {"strict": true "paths": {}}}'}
+
+
+def failing(folder, since=None):
+    return [(each.path, each.code) for each in read_snapshot(folder, since).check_report().failing]
+
+
+def test_an_unreadable_source_fails_and_keeps_no_rule(tmp_path):
+    done = archline("check", write(tmp_path, SHOP | {SESSION: BINARY, "archline.toml": LAYERS}))
+    assert done.returncode == 1
+    assert SESSION in done.stdout and "kept" not in done.stdout
+
+
+def test_a_reader_that_crashes_fails(tmp_path, monkeypatch):
+    scan = reader.scan
+    monkeypatch.setattr(reader, "scan", lambda path, text: 1 / 0 if path == SESSION else scan(path, text))
+    assert failing(write(tmp_path, SHOP)) == [(SESSION, "skipped-file")]
+
+
+def test_a_broken_manifest_fails_the_folders_below_it(tmp_path):
+    write(commit(write(tmp_path, SITE)), BROKEN_MANIFEST)
+    assert failing(tmp_path, "HEAD") == [("tsconfig.json", "skipped-file")]
+    assert failing(tmp_path / "src/db") == [("../../tsconfig.json", "skipped-file")]
+
+
+@pytest.mark.parametrize(
+    "excuse",
+    [
+        {"archline.toml": 'exclude = ["session.py", "tsconfig.json"]'},
+        {"archline.toml": 'disable = ["skipped-file"]'},
+        {"archline.baseline": f'format 1\n{SESSION} -> "" skipped-file\ntsconfig.json -> "" skipped-file\n'},
+    ],
+)
+def test_what_is_excluded_or_excused_passes(tmp_path, excuse):
+    assert len(failing(write(tmp_path, SHOP | SITE | BROKEN_MANIFEST | {SESSION: BINARY}))) == 2
+    assert failing(write(tmp_path, excuse)) == []
+
+
+def test_what_was_already_unreadable_is_not_new_even_when_moved(tmp_path):
+    commit(write(tmp_path, SHOP | SITE | BROKEN_MANIFEST | {SESSION: BINARY}))
+    git(tmp_path, "mv", "shop/db/session.py", "shop/web/session.py")
+    assert [each.severity for each in read_snapshot(tmp_path, "HEAD").check() if not each.target] == [
+        "hint"
+    ] * 2
+    write(tmp_path, {"shop/web/style.py": BINARY})
+    assert ("shop/web/style.py", "skipped-file") in failing(tmp_path, "HEAD")
+
+
+def test_a_fixture_never_fails_and_a_test_only_under_a_rule(tmp_path):
+    fixture = below("tests/fixtures/bad", SITE | BROKEN_MANIFEST | {"a.py": BINARY})
+    write(tmp_path, SHOP | fixture | {"shop/db/test_rows.py": BINARY})
+    assert failing(tmp_path) == []
+    assert failing(write(tmp_path, {"archline.toml": LAYERS})) == [("shop/db/test_rows.py", "skipped-file")]
+
+
+def test_a_skipped_file_elsewhere_matters_only_under_a_shared_rule(tmp_path):
+    commit(write(tmp_path, SHOP | {"shop/web/style.py": BINARY}))
+    assert failing(tmp_path / "shop/db") == []
+    write(tmp_path, {"archline.toml": LAYERS})
+    assert failing(tmp_path / "shop/db") == [("../web/style.py", "skipped-file")]
+
+
+def test_the_editor_marks_a_manifest_that_has_just_been_broken(tmp_path):
+    project = LiveProject(commit(write(tmp_path.resolve(), SITE)), {})
+    project.edit(tmp_path.resolve() / "tsconfig.json", BROKEN_MANIFEST["tsconfig.json"])
+    assert [(each.code, each.severity) for each in project.problems()] == [("skipped-file", "error")]
+
+
+@pytest.fixture
+def polyglot(tmp_path):
+    others = {f"jobs/job{number}.rb": "" for number in range(23)} | {"main.go": ""}
+    return write(tmp_path, SITE | others | {"src/db/table.ts": "import './gone';"})
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["check", "map", *(f"check --format {form}" for form in ("github", "sarif"))]
+    + [f"map --format {form}" for form in ("html", "mermaid", "csv")],
+)
+def test_what_was_not_seen_is_said(polyglot, words):
+    done = archline(*words.split(), polyglot)
+    assert "23 Ruby files, 1 Go file, 1 unresolved import" in " ".join((done.stdout + done.stderr).split())
+
+
+@pytest.mark.parametrize("command", ["check", "map"])
+def test_programs_are_told_too(polyglot, command):
+    document = archline_json(command, polyglot)
+    assert (document["unread"], document["unresolved"]) == ({"Ruby": 23, "Go": 1}, 1)
