@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline import read_snapshot
+from archline import read_snapshot, update_baseline
 from archline.api.live import LiveProject
 from archline.languages.python import reader
 from tests.api.test_subfolders import LAYERS, SESSION, SITE, below
@@ -45,6 +45,12 @@ def test_a_broken_manifest_fails_the_folders_below_it(tmp_path):
 def test_what_is_excluded_or_excused_passes(tmp_path, excuse):
     assert len(failing(write(tmp_path, SHOP | SITE | BROKEN_MANIFEST | {SESSION: BINARY}))) == 2
     assert failing(write(tmp_path, excuse)) == []
+
+
+def test_the_baseline_accepts_unreadable_files_until_they_are_mended(tmp_path):
+    update_baseline(read_snapshot(write(tmp_path, SHOP | SITE | BROKEN_MANIFEST | {SESSION: BINARY})))
+    assert failing(tmp_path) == []
+    assert update_baseline(read_snapshot(write(tmp_path, SHOP | SITE))).accepted == 0
 
 
 def test_what_was_already_unreadable_is_not_new_even_when_moved(tmp_path):

@@ -9,7 +9,7 @@ from tests.support import REPOSITORY
 # These read the settings of tools that know only Python.
 _OTHER_TOOLS = {"import_linter.py", "tach.py"}
 _SUFFIXES = "|".join(re.escape(suffix) for language in LANGUAGES for suffix in language.suffixes)
-_FACT = re.compile(rf"[\w/*]*({_SUFFIXES})|/?__init__")
+_FACT = re.compile(rf"[\w/*]*({_SUFFIXES})|/?__init__\.?")
 
 
 def test_no_other_package_names_a_source_suffix_or_an_entry_file():

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.api.queries.check import settings_mistakes
+from archline.api.queries.skipped_files import SKIPPED_FILE, reading_findings
 from archline.api.results import BaselineUpdate
 from archline.api.snapshot import Snapshot
 from archline.api.state import ProjectState
@@ -138,6 +139,14 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
     return waiting.union(filter(is_unchecked, statuses))
 
 
+def _with_skipped_files(entries: set[BaselineEntry], state: ProjectState) -> set[BaselineEntry]:
+    """With entries for just those files that fail the check by being unreadable now."""
+    workspace = state.workspace
+    found = reading_findings(workspace.skipped, workspace.complaints, state.loaded, (), None)
+    others = {entry for entry in entries if entry.code != SKIPPED_FILE or not state.scope.holds(entry.source)}
+    return others | {BaselineEntry(each.path, "", SKIPPED_FILE) for each in found if each.severity == "error"}
+
+
 def updated_baseline(state: ProjectState) -> Baseline:
     """One that accepts every present finding under the project's folder, and no former one."""
     checker = state.checker
@@ -147,7 +156,7 @@ def updated_baseline(state: ProjectState) -> Baseline:
 
     # Entries that still hold are kept, so that the side of a cycle which is blamed never flips.
     present = findings_of(checker, {*checker.flagged(), *(entry.source for entry in checker.accepted)})
-    baseline = checker.baseline_of(present, _unchecked_entries(state))
+    baseline = checker.baseline_of(present, _with_skipped_files(_unchecked_entries(state), state))
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     while True:
         checker = Checker(state.codebase, state.loaded, None, baseline, excuse_reference=False)

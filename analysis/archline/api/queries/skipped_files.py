@@ -14,7 +14,7 @@ from archline.workspace.query_cache import Complaint
 from archline.workspace.roles import roles_by_name
 from archline.workspace.workspace import surprising_skips
 
-CODE = "skipped-file"
+SKIPPED_FILE = "skipped-file"
 
 
 def reading_findings(
@@ -40,9 +40,9 @@ def reading_findings(
 
     def finding(span: Span, message: str) -> Finding:
         path = span.path
-        is_known = BaselineEntry(path, "", CODE) in accepted or was_unreadable(path)
+        is_known = BaselineEntry(path, "", SKIPPED_FILE) in accepted or was_unreadable(path)
         fails = not is_known and _may_hide_finding(path, loaded)
-        return Finding(CODE, "error" if fails else "hint", span, message)
+        return Finding(SKIPPED_FILE, "error" if fails else "hint", span, message)
 
     found = [
         finding(Span(path), f"Skipped, as it {reason}.")

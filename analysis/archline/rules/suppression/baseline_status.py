@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
+from archline.languages.file_names import is_entry
+from archline.rules.module_tree import PACKAGE_STEMS
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, can_be_path
 
 if TYPE_CHECKING:
@@ -81,8 +83,10 @@ def _may_mean(link: Link, target: str, is_gone: bool) -> bool:
     name, words = _import_name(target), _words(link.site.module)
     is_named = _words(name) <= words.union(link.site.names)
     if link.target:
-        # In Python, the import of a lost module falls back to a package above it.
-        is_above = basename(link.target).startswith("__init__.") and is_within(target, parent(link.target))
+        # The import of a lost module can fall back to a package above it.
+        is_above = basename(link.target).rpartition(".")[0] in PACKAGE_STEMS and is_within(
+            target, parent(link.target)
+        )
         return is_gone and is_named and is_above and _import_name(link.target) != name
     if is_gone:
         return is_named or link.unresolved
@@ -92,8 +96,7 @@ def _may_mean(link: Link, target: str, is_gone: bool) -> bool:
 
 def _import_name(path: str) -> str:
     """The last name in an import of the file."""
-    stem = basename(path).partition(".")[0]
-    return basename(parent(path)) if stem in ("__init__", "index") else stem
+    return basename(parent(path)) if is_entry(path) else basename(path).partition(".")[0]
 
 
 def _words(module: str) -> set[str]:
