@@ -8,7 +8,7 @@ from archline.languages.python import reader
 from tests.api.test_subfolders import LAYERS, SESSION, SITE, below
 from tests.support import SHOP, archline, archline_json, commit, git, write
 
-BINARY = b"\0\1import shop.web"
+BINARY = b"\0\0\1import shop.web"
 BROKEN_MANIFEST = {"tsconfig.json": '{"compilerOptions": {"strict": true "paths": {}}}'}
 
 
