@@ -8,12 +8,27 @@ from archline import open_project
 from tests.support import git
 
 SOURCES = ("*.py", "*.ts", "*.tsx", "*.js")
+MEDIA = (
+    "gif",
+    "gz",
+    "jar",
+    "jpg",
+    "mp4",
+    "otf",
+    "pdf",
+    "png",
+    "ttf",
+    "wasm",
+    "woff2",
+    "zip",
+)  # Not checked out.
 
 
 def replayed(repository, revision, count):
     """The last commits that changed sources, each with a snapshot whose reference is its parent."""
     with TemporaryDirectory() as folder:
         git(folder, "clone", "--shared", "--no-checkout", str(repository.resolve()), ".")
+        git(folder, "sparse-checkout", "set", "--no-cone", "/*", *(f"!*.{suffix}" for suffix in MEDIA))
         log = git(folder, "log", "--first-parent", "--format=%H", f"-{count}", revision, "--", *SOURCES)
         project = None
         for commit in log.split():

@@ -73,7 +73,7 @@ def test_updates_give_the_violations_of_a_fresh_checker(seed):
         assert set(checker.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}
         for path, violations in shown.items():
             assert len({violation.target for violation in violations}) == len(violations)
-            assert not violations or codebase.roles[path] == Role.SOURCE
+            assert not violations or codebase.roles[path] != Role.TEST
             assert all(b in codebase.edges[a] for violation in violations for a, b in violation.chain)
 
 

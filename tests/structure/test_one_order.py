@@ -62,7 +62,15 @@ class Case:
     def blamed(self, reference=None):
         """By `check`, whether as new or as known, less the excused edges."""
         checker = InferredChecker(self.codebase, reference, self.policy)
-        found = {(path, each.target) for path in self.files for each in checker.violations(path)}
+        roles = self.codebase.roles
+        # A cycle through a generated or vendored file is found apart from the order.
+        found = {
+            (path, each.target)
+            for path in self.files
+            for each in checker.violations(path)
+            if each.code == "upward-import"
+            or all(roles[file] == Role.SOURCE for step in each.chain for file in step)
+        }
         return found - self.policy.excused
 
 

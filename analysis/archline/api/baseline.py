@@ -15,7 +15,7 @@ from archline.errors import ArchlineError
 from archline.graph.paths import join
 from archline.languages.file_names import is_fixture
 from archline.rules.checker import Checker
-from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
+from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
 from archline.rules.suppression.baseline import BASELINE_NAME, CHAIN_END, Baseline, BaselineEntry, findings_in
 from archline.rules.suppression.baseline_folders import (
@@ -130,8 +130,8 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
     def is_unchecked(entry: BaselineEntry) -> bool:
         if not state.scope.holds(entry.source) or (state.scope.folder and entry.code == CHAIN_END):
             return True
-        is_off = state.loaded.is_disabled(entry.code, entry.source) or (
-            entry.code in INFERRED and not checker.infers_in(entry.source)
+        is_off = state.loaded.is_disabled(entry.code, entry.source) or not checker.looks_for(
+            entry.code, entry.source
         )
         may_be_missed = is_off or has_gaps or entry.contract in rules_with_gaps
         return may_be_missed and statuses[entry] is EntryStatus.PRESENT

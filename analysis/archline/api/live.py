@@ -255,7 +255,12 @@ class LiveProject:
 
     def _check_anew(self) -> Affected:
         self.checker = Checker(
-            self.codebase, self.loaded, self.reference, self._baseline, excuse_reference=False
+            self.codebase,
+            self.loaded,
+            self.reference,
+            self._baseline,
+            excuse_reference=False,
+            files=self.workspace,
         )
         self._are_options_stale = True
         return None

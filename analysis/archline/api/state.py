@@ -131,7 +131,14 @@ class ProjectState(State):
     def checker(self) -> "Checker":
         from archline.rules.checker import Checker
 
-        return Checker(self.codebase, self.loaded, self.reference, self.baseline, excuse_reference=True)
+        return Checker(
+            self.codebase,
+            self.loaded,
+            self.reference,
+            self.baseline,
+            excuse_reference=True,
+            files=self.workspace,
+        )
 
     @cached_property
     def edges(self) -> Edges:

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from archline.api.queries.settings_file import OWN_NAME
+from archline.api.baseline import update_baseline
+from archline.api.queries.init import has_inferred_findings
+from archline.api.queries.settings_file import BASELINE_NAME, OWN_NAME
 from archline.api.system import create_file
 from archline.cli.loading import load_folder
 from archline.cli.options import add_input, show
@@ -29,7 +31,9 @@ def run(arguments: Namespace) -> int:
     rules = snapshot.propose_rules()
     if not rules:
         raise ArchlineError("no layers to write: no folder has parts that import each other in one direction")
-    text = proposal_toml(rules)
+    has_findings = has_inferred_findings(snapshot.state, rules)
+    writes_baseline = has_findings and not (arguments.print or arguments.output)
+    text = proposal_toml(rules, infers_all=writes_baseline or not has_findings)
     if arguments.print:
         show(text.encode())
         return 0
@@ -38,6 +42,11 @@ def run(arguments: Namespace) -> int:
     for rule in rules:
         exceptions = f", {counted(len(rule.ignore), 'exception')}" if rule.ignore else ""
         lines.append(f"  {rule.name}: {counted(len(rule.layers), 'layer')}{exceptions}")
+    if writes_baseline:
+        accepted = counted(update_baseline(load_folder(arguments.input)).accepted, "finding")
+        lines.append(
+            f"Wrote {path.with_name(BASELINE_NAME)}, which accepts the {accepted} of today. Commit both."
+        )
     step = "run `archline check`" if path.name == OWN_NAME else f"add the rules to {OWN_NAME}"
     lines.append(f"Read it over, then {step}.")
     show("".join(f"{printable(line)}\n" for line in lines).encode())

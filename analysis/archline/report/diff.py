@@ -47,7 +47,12 @@ def _code(text: str) -> str:
 def _summary(difference: DiffReport, revision: str) -> str:
     added, removed, renamed = difference.added_files, difference.removed_files, difference.renamed_files
     files = _counts("file", added=len(added), removed=len(removed), renamed=len(renamed))
-    imports = _counts("import", added=difference.added_imports, removed=difference.removed_imports)
+    imports = _counts(
+        "import",
+        added=difference.added_imports,
+        removed=difference.removed_imports,
+        broken=difference.broken_imports,
+    )
     return f"Since {revision}: {'; '.join(filter(None, (files, imports))) or 'the same files and imports'}."
 
 

@@ -11,10 +11,22 @@ _HEADER = """\
 # Layers are listed from the top, and none may import one above it.
 # In "a : b" the two may import each other. In "a | b" they may not.
 """
+_ALL_FINDINGS = """
+[inference]
+# Cycles, and upward imports that the rules do not decide, fail a plain `archline check` too.
+findings = "all"
+"""
+_NEW_FINDINGS = """
+[inference]
+# There are inferred findings today, so only the editor and `check --since` report new ones.
+# To go further, set this to "all", and accept today's with `archline check --update-baseline`.
+findings = "new"
+"""
 
 
-def proposal_toml(rules: Sequence[Layers]) -> str:
-    return _HEADER + "".join("\n" + "\n".join(_lines(rule)) + "\n" for rule in rules)
+def proposal_toml(rules: Sequence[Layers], infers_all: bool) -> str:
+    inference = _ALL_FINDINGS if infers_all else _NEW_FINDINGS
+    return _HEADER + inference + "".join("\n" + "\n".join(_lines(rule)) + "\n" for rule in rules)
 
 
 def _lines(rule: Layers) -> Iterator[str]:

@@ -35,6 +35,7 @@ under [`disable`](settings.md#top-level). An error in the settings cannot be tur
 _FURTHER_READING = {
     "import-cycle": "[Warnings](warnings.md)",
     "upward-import": "[Warnings](warnings.md)",
+    "broken-import": "[Warnings](warnings.md#an-import-that-has-lost-its-file)",
     "misplaced-file": "[when a file gets the hint](methods/misplaced-files.md)",
     "layer-violation": "[`layers` rules](rules.md#layers)",
     "forbidden-import": "[`forbidden` rules](rules.md#other-rules)",

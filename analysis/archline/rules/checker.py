@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link
-from archline.rules.codes import INFERRED, NOT_ON_IMPORTS
+from archline.rules.broken_imports import BrokenImports, Files
+from archline.rules.codes import BROKEN, CYCLE, INFERRED, NOT_ON_IMPORTS, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
@@ -38,19 +39,24 @@ class Checker:
         reference: Reference | None,
         baseline: Baseline,
         excuse_reference: bool,
+        files: Files | None = None,
     ) -> None:
+        """Broken imports are found only with a reference, and with the workspace as `files`."""
         self._codebase, self._loaded, self._reference = codebase, loaded, reference
         self._baseline, self._excuse_reference = baseline, excuse_reference
-        # Whether any file gets inferred findings. `infers_in` tells which.
-        self.infers = any(map(self.infers_in, {loaded.opened, *(each.folder for each in loaded.by_folder)}))
-        is_upward_off = loaded.is_disabled("upward-import", loaded.opened)
+        self._files = files
+        folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
+        # Whether any file gets inferred findings. `inferred_codes` tells which.
+        self.infers = any(map(self.inferred_codes, folders))
+        is_upward_off = all(loaded.is_disabled(UPWARD, folder) for folder in folders)
         self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
         self._renames = RenameTracker(codebase, baseline, reference)
         self._ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
         self._read_comments(codebase.comments)
         self._rule_set = self._new_rule_set()
-        # These three are made when first needed.
+        # These are made when first needed.
+        self._broken: BrokenImports | None = None
         self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
         self._inferred_flagged: set[str] | None = None
@@ -61,14 +67,27 @@ class Checker:
         # The files to check again before `_flagged` is right. None until `flagged` is first called.
         self._outdated: set[str] | None = None
 
-    def infers_in(self, path: str) -> bool:
-        """Do the settings ask for inferred findings in this file or folder?"""
-        settings = self._loaded.own_at(path).settings
-        has_rules = any(each.rules for each in self._loaded.above(path))
-        wanted = settings.inference.findings or ("new" if has_rules else "all")
-        return (wanted == "all" or self._reference is not None) and not set(settings.disable).issuperset(
-            INFERRED
-        )
+    def inferred_codes(self, path: str) -> set[str]:
+        """Those that the settings ask for in this file or folder."""
+        settings, above = self._loaded.own_at(path).settings, self._loaded.above(path)
+        wanted = settings.inference.findings
+        if self._reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
+            codes = {CYCLE, UPWARD}
+        else:
+            # Our own rules take the place of the inferred order. Another tool's give that tool's verdict.
+            codes = {CYCLE} if not wanted and any(each.settings.rules for each in above) else set()
+        return codes.difference(settings.disable)
+
+    def looks_for(self, code: str, path: str) -> bool:
+        """Could this checker report the code in this file? If not, it cannot tell that one is mended."""
+        if code in INFERRED:
+            return code in self.inferred_codes(path)
+        return code != BROKEN or self.broken_imports() is not None
+
+    def broken_imports(self) -> BrokenImports | None:
+        if self._broken is None and self._reference and self._files:
+            self._broken = BrokenImports(self._codebase, self._reference, self._files)
+        return self._broken
 
     def _new_rule_set(self) -> RuleSet:
         entries = self._renames.entries if self._baseline.exists else None
@@ -121,12 +140,15 @@ class Checker:
     def prepare(self) -> None:
         """Do now the work that the first edit would otherwise wait for."""
         self.problems()
+        self.broken_imports()
         if inferred := self._inferred_checker():
             inferred.prepare()
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
         affected = set(change.touched)
+        if broken := self.broken_imports():
+            affected |= broken.update(change)
         self._inferred_flagged = None
         has_baseline_changed = self._renames.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed
@@ -144,7 +166,7 @@ class Checker:
             before, self._findings = self._findings, {}
             affected.update(asked[0] for asked, found in before.items() if self.findings(*asked) != found)
             affected.update(self._candidate_files() - {path for path, _ in before})
-        for path in change.touched:
+        for path in list(affected) if self._loaded.rules else change.touched:
             affected.update(self._quoted_by.pop(path, ()))
         for path in affected:
             self._findings.pop((path, True), None)
@@ -162,7 +184,10 @@ class Checker:
     def _candidate_files(self) -> set[str]:
         """Every file that has a finding which is not known, and perhaps others."""
         declared = (checker.candidate_files() for checker in self._rule_set.checkers)
-        return self._flagged_by_inference().union(self._ignores, *declared)
+        broken = self.broken_imports()
+        return self._flagged_by_inference().union(
+            self._ignores, broken.flagged() if broken else (), *declared
+        )
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
@@ -178,19 +203,21 @@ class Checker:
             found.sort(
                 key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
             )
-            self._findings[path, with_known] = tuple(each for each in found if not self._is_disabled(each))
+            self._findings[path, with_known] = tuple(
+                each for each in found if not self._is_disabled(each.code, each.contract, path)
+            )
         return self._findings[path, with_known]
 
-    def _is_disabled(self, finding: Finding) -> bool:
+    def _is_disabled(self, code: str, contract: str | None, path: str) -> bool:
         """A rule is turned off only where it is declared, and not by the settings of a folder below."""
-        if finding.contract is None:
-            return self._loaded.is_disabled(finding.code, finding.path)
+        if contract is None:
+            return self._loaded.is_disabled(code, path)
         declaring = (
             each.folder
-            for each in self._loaded.above(finding.path)
-            if any(declared.rule.name == finding.contract for declared in each.rules)
+            for each in self._loaded.above(path)
+            if any(declared.rule.name == contract for declared in each.rules)
         )
-        return all(self._loaded.is_disabled(finding.code, folder) for folder in declaring)
+        return all(self._loaded.is_disabled(code, folder) for folder in declaring)
 
     def _find(self, path: str, with_known: bool) -> Iterator[Finding]:
         ignores, used = self._ignores.get(path, ()), set()
@@ -207,7 +234,7 @@ class Checker:
                 used.update(covering[:1])
                 if not covering:
                     unexcused[link.site] = _span(path, link.site)
-            if not (violation.contract or self.infers_in(path)) or (violation.known and not with_known):
+            if not self.looks_for(violation.code, path) or (violation.known and not with_known):
                 continue
             spans = list(unexcused.values()) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
@@ -227,25 +254,70 @@ class Checker:
             yield from findings_on_comment(path, ignore, ignore in used, self._loaded, self._rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
-        """The declared violations, then the inferred ones on edges that no rule bans or allows."""
-        checkers = self._rule_set.checkers
-        found = [violation for checker in checkers for violation in checker.violations(path)]
+        """The declared violations, the inferred ones that the rules leave standing, and broken imports."""
+        declared = self._declared(path)
+        found = list(declared)
         needs_inference = with_known or path in self._flagged_by_inference()
         inferred = self._inferred_checker(path) if needs_inference else None
         for violation in inferred.violations(path) if inferred else ():
-            code, target = violation.code, violation.target
-            if any(other.target == target for other in found):
-                continue
-            if code == "upward-import" and any(each.explicitly_allows(path, target) for each in checkers):
-                continue
-            sites = whole_imports(self._inferred_links(code, path, target))
-            found.append(replace(violation, sites=sites, severity="warning"))
+            for kept in self._beside_rules(violation, [e for e in declared if e.target == violation.target]):
+                sites = whole_imports(self._inferred_links(kept.code, path, kept.target))
+                found.append(replace(kept, sites=sites, severity="warning"))
+        broken = self.broken_imports()
+        for violation in broken.violations(path) if broken else ():
+            is_accepted = BaselineEntry(path, violation.target, BROKEN) in self.accepted
+            found.append(replace(violation, known=is_accepted))
         return found
+
+    def _beside_rules(self, inferred: Violation, declared: list[Violation]) -> Iterator[Violation]:
+        """What is left of an inferred violation, given the declared ones on the same edge.
+
+        Rules and settings can say that an import is not upward, but not that it closes no cycle.
+        """
+        edge = source, _ = inferred.source, inferred.target
+        if any(inferred.known or self._speaks_for_edge(each) for each in declared):
+            return
+        is_upward = inferred.code == UPWARD
+        if is_upward and not (declared or any(e.explicitly_allows(*edge) for e in self._rule_set.checkers)):
+            yield inferred  # Even if its code is not asked for, it shows that a comment is in use.
+            links = self._inferred_links(UPWARD, *edge)
+            if self.looks_for(UPWARD, source) or are_covered(self._ignores.get(source, ()), UPWARD, links):
+                return
+        assert self._inferred is not None
+        cycle = self._inferred.cycle_closed_by(edge) if is_upward else inferred
+        # With no reference the blame can fall on any step of a cycle, so a rule may have blamed another.
+        avoided: set[FileEdge] = set()
+        while cycle and not self._reference and (steps := self._steps_against_rules(source, cycle.chain)):
+            avoided |= steps
+            cycle = self._inferred.cycle_closed_by(edge, avoided)
+        if cycle:
+            yield cycle
+
+    def _steps_against_rules(self, shown_in: str, chain: Iterable[FileEdge]) -> set[FileEdge]:
+        steps = set()
+        for source, target in chain:
+            self._quoted_by[source].add(shown_in)
+            declared = self._declared(source)
+            steps.update(
+                (source, target) for e in declared if e.target == target and self._speaks_for_edge(e)
+            )
+        return steps
+
+    def _speaks_for_edge(self, declared: Violation) -> bool:
+        """Is it reported, or has someone accepted it? Then the edge's cycles need no finding of their own."""
+        return not (
+            (declared.known and self._reference)
+            or declared.severity == "hint"
+            or self._is_disabled(declared.code, declared.contract, declared.source)
+        )
+
+    def _declared(self, path: str) -> list[Violation]:
+        return [violation for each in self._rule_set.checkers for violation in each.violations(path)]
 
     def _inferred_links(self, code: str, source: str, target: str) -> list[Link]:
         """The imports that can earn an inferred finding, strongest first."""
         links = sorted(self._codebase.links_between(source, target), key=lambda link: -link.site.kind)
-        kinds = self._upward_kinds if code == "upward-import" else (Kind.RUNTIME,)
+        kinds = self._upward_kinds if code == UPWARD else (Kind.RUNTIME,)
         return [link for link in links if link.site.kind in kinds] or links
 
     def _step(self, shown_in: str, edge: FileEdge) -> Step:

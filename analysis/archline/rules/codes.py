@@ -26,6 +26,13 @@ CODES = {
         "Move the imported code down, or have the higher part pass it in. If the import is right, add the "
         "comment `archline: ignore[upward-import]` with a reason, or declare your own layers in a rule.",
     ),
+    "broken-import": Code(
+        "An import has lost its file",
+        "The import led to a file in the base revision, and leads nowhere now: the file was deleted or "
+        "moved, or an alias changed. The editor and `check --since` find it.",
+        "Point the import at the file's new place, or remove it. If an installed package has taken the "
+        "file's place, list that package in the manifest.",
+    ),
     "misplaced-file": Code(
         "A file belongs with another folder",
         "The file is tied far more closely to another folder than to its own. This is a hint, shown in the "
@@ -100,7 +107,8 @@ CODES = {
     ),
 }
 
-# The codes that need no declared rule.
-INFERRED = ("import-cycle", "upward-import")
+BROKEN, CYCLE, UPWARD = "broken-import", "import-cycle", "upward-import"
+# The codes that come from the inferred order, and need no declared rule.
+INFERRED = (CYCLE, UPWARD)
 # These concern a whole file or the set-up, and so never sit on an import.
 NOT_ON_IMPORTS = ("misplaced-file", "unused-ignore", "invalid-config", "skipped-file", "new-exception")

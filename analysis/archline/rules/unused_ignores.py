@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from archline.errors import did_you_mean
-from archline.rules.codes import CODES, NOT_ON_IMPORTS
+from archline.rules.codes import BROKEN, CODES, NOT_ON_IMPORTS
 from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.comments import IgnoreComment
@@ -36,8 +36,20 @@ def _faults(
     elif unknown := [code for code in ignore.codes if code not in CODES]:
         yield "error", f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
     # If its code is disabled or is found elsewhere, we cannot tell that the comment is unused.
-    elif not is_used and {*loaded.own_at(path).settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes):
+    elif (
+        not is_used
+        and {*loaded.own_at(path).settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes)
+        and not _may_be_for_broken_import(path, ignore, context)
+    ):
         yield "error", unused
+
+
+def _may_be_for_broken_import(path: str, ignore: IgnoreComment, context: CheckContext) -> bool:
+    """An import can stay broken for longer than any reference shows it."""
+    links = context.codebase.links[path]
+    return BROKEN in ignore.codes or (
+        not ignore.codes and any(link.unresolved and ignore.is_on(link) for link in links)
+    )
 
 
 def _is_known(path: str, ignore: IgnoreComment, context: CheckContext) -> bool:

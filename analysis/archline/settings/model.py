@@ -54,7 +54,8 @@ class LayerInference(SettingsTable, frozen=True):
         Literal["all", "new"] | None,
         Meta(
             description="With `new`, only the editor and `check --since` infer findings. With `all`, a plain "
-            "`check` does too. It is `all` until a rule is declared, and then `new`."
+            "`check` does too. If it is not set, a plain `check` reports both codes where no rule is "
+            "declared, only `import-cycle` beside Archline's own rules, and neither beside another tool's."
         ),
     ] = None
     thresholds: Thresholds = field(default_factory=Thresholds)

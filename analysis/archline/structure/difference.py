@@ -1,6 +1,6 @@
 """What changed between two states of an architecture. Tests are left out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
 from msgspec import Struct
@@ -66,10 +66,22 @@ class Difference(Struct, frozen=True):
     changed_subsystem: tuple[Shift, ...]
     changed_layer: tuple[Shift, ...]
     similarity: Similarity
+    broken_imports: int = 0  # They are still written, but have lost their files.
 
 
-def difference(earlier: DiffSide, later: DiffSide, renames: Mapping[str, str], graph: Graph) -> Difference:
-    """Files go by their present paths. EdgeSim and MeCl are measured on `graph`."""
+def difference(
+    earlier: DiffSide,
+    later: DiffSide,
+    renames: Mapping[str, str],
+    graph: Graph,
+    broken: Collection[FileEdge] = (),
+) -> Difference:
+    """Files go by their present paths. EdgeSim and MeCl are measured on `graph`.
+
+    `broken` has the earlier edges whose imports now lead nowhere. They remove no dependency and end no cycle.
+    """
+    unbroken = {pair: kind for pair, kind in earlier.edges.items() if pair not in broken}
+    broken_count, earlier = len(earlier.edges) - len(unbroken), replace(earlier, edges=unbroken)
     renames = {
         old: new for old, new in renames.items() if old in earlier.subsystems and new in later.subsystems
     }
@@ -105,6 +117,7 @@ def difference(earlier: DiffSide, later: DiffSide, renames: Mapping[str, str], g
         changed_subsystem=tuple(_shifts(earlier.subsystems, later.subsystems)),
         changed_layer=tuple(_shifts(earlier.layers, later.layers)),
         similarity=compare(earlier.subsystems, later.subsystems, graph).similarity,
+        broken_imports=broken_count,
     )
 
 
@@ -145,7 +158,7 @@ def _dependencies(
 
 
 def _cycles_only_in(side: DiffSide, other: DiffSide) -> Cycles:
-    """As in `check`, harmless cycles do not count, nor do those that generated or vendored files close."""
+    """As in `check`, harmless cycles do not count, nor do those wholly in generated or vendored code."""
     runtime = sorted(
         pair for pair, kind in side.edges.items() if kind == Kind.RUNTIME and can_form_cycle(*pair)
     )
@@ -154,11 +167,8 @@ def _cycles_only_in(side: DiffSide, other: DiffSide) -> Cycles:
     tangle_of = {path: number for number, tangle in enumerate(tangles) for path in tangle}
     cyclic = [(source, target) for source, target in runtime if tangle_of[source] == tangle_of[target]]
     within = successors_of(cyclic)
-    closing = [
-        pair
-        for pair in cyclic
-        if other.edges.get(pair) != Kind.RUNTIME and side.roles[pair[0]] == Role.SOURCE
-    ]
+    own = {tangle_of[path] for path in within if side.roles[path] == Role.SOURCE}
+    closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME and tangle_of[pair[0]] in own]
     chains: list[tuple[str, ...]] = []
     shown: set[FileEdge] = set()
     for source, target in closing:

@@ -29,7 +29,10 @@ def changes_in(state: ProjectState, seed: int) -> DiffReport:
     before, after = state.earlier.analyse(analyser), state.analyse(analyser)
     moved = state.scope.keys_inside(state.reference.renames)
     renames = {old: inside for old, new in moved.items() if (inside := state.scope.inside(new))}
-    found = difference.difference(_side(state.earlier, before), _side(state, after), renames, after.graph)
+    broken, relative = state.checker.broken_imports(), state.scope.relative
+    lost = {(relative(source), relative(target)) for source, target in broken.lost_edges()} if broken else ()
+    sides = _side(state.earlier, before), _side(state, after)
+    found = difference.difference(*sides, renames, after.graph, lost)
     return DiffReport(**asdict(found), exceptions=exceptions_from_folder(state))
 
 

@@ -5,19 +5,26 @@ Rules know `ui.c`, `ui.h` and `ui/` as one name. Here the siblings that share a 
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from archline.api.analysis.file_nodes import companions_of, file_nodes_of, nodes_inside
 from archline.api.analysis.options import order_policy
+from archline.api.queries.check import new_findings
 from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.graph.codebase import Codebase
 from archline.graph.feedback_arcs import tiers
 from archline.graph.imports import FileEdge, Kind, Role
-from archline.graph.paths import ancestors, basename, join, parent
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import FOLDER_STEMS
 from archline.languages.python.package_names import is_package_file, package_name
+from archline.rules.checker import Checker
+from archline.rules.codes import INFERRED
+from archline.settings.loaded import DeclaredRule, Location, RuleScope
+from archline.settings.loading import OWN_NAME
 from archline.settings.rules import KindName, Layers
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import SiblingEdge, edges_by_folder, is_folder
@@ -45,6 +52,29 @@ def proposed_rules(state: ProjectState) -> list[Layers]:
     policy = order_policy(state.loaded, state.checker, scope)
     return propose(
         codebase, ProjectOrder.of_edges(codebase.edges, codebase.roles, policy, companions_of(nodes))
+    )
+
+
+def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
+    """Would a plain `check` fail on any, with these rules added and `inference.findings` set to `all`?"""
+    loaded, folder = state.loaded, state.loaded.project_folder
+    here = next(
+        (each for each in loaded.by_folder if each.folder == folder),
+        replace(loaded.own, folder=folder, rules=()),
+    )
+    place = here.place or Location(state.root / folder / OWN_NAME, "")
+    proposed = replace(
+        here,
+        settings=replace(here.settings, inference=replace(here.settings.inference, findings="all")),
+        rules=(*here.rules, *(DeclaredRule(rule, place, RuleScope(folder)) for rule in rules)),
+        place=place,
+    )
+    others = [each for each in loaded.by_folder if each.folder != folder]
+    loaded = replace(loaded, by_folder=tuple(sorted([*others, proposed], key=lambda each: len(each.folder))))
+    checker = Checker(state.codebase, loaded, None, state.baseline, excuse_reference=True)
+    return any(
+        each.code in INFERRED and each.severity != "hint" and is_within(each.path, folder)
+        for each in new_findings(checker)
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
+from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
 from archline.settings.loading import OWN_NAME as OWN_NAME
 
 

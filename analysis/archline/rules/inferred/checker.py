@@ -1,9 +1,9 @@
 """Finds `upward-import` and `import-cycle`, which need no settings. See docs/warnings.md."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from archline.graph.algorithms import shortest_path
+from archline.graph.algorithms import reaches, shortest_path
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.feedback_arcs import feedback_arcs
 from archline.graph.imports import Edges, FileEdge, Kind, Role, Targets
@@ -51,6 +51,10 @@ class InferredChecker:
     def violations(self, path: str) -> Sequence[Violation]:
         return self._tracked().violations(path)
 
+    def cycle_closed_by(self, file_edge: FileEdge, avoided: Collection[FileEdge] = ()) -> Violation | None:
+        """The shortest cycle of files that holds the edge, and none of those to be avoided."""
+        return self._tracked().cycle_closed_by(file_edge, avoided)
+
     def flagged(self) -> Iterable[str]:
         """The files with a violation that is not known."""
         return self._tracked().flagged()
@@ -75,9 +79,10 @@ class _EdgeTracker:
         self._early = EarlyImports(codebase)
         for file_edge in policy.excused:
             self._early.watch(file_edge, is_wanted=True)
+        self._has_reference = reference is not None
         # Every cycle of files is also one of siblings, so only old or exempt edges can hide one.
         self._seeks_cycles = reference is not None or Kind.RUNTIME not in policy.kinds
-        self._hinted: set[str] = set()  # The files whose known cycles were worked out from this state.
+        self._hinted: set[str] = set()  # The files with a cycle that was worked out from this state.
         paths = codebase.edges.keys() | self._old_edges.keys()
         self.update({path: self._old_edges.get(path, _NOTHING) for path in paths}, paths)
 
@@ -101,7 +106,7 @@ class _EdgeTracker:
         return sorted({source for source, _ in blamed})
 
     def violations(self, path: str) -> list[Violation]:
-        if self._codebase.roles.get(path) != Role.SOURCE:
+        if self._codebase.roles.get(path, Role.TEST) == Role.TEST:
             return []
         found = (self._violation((path, target)) for target in sorted(self._codebase.edges[path]))
         return [violation for violation in found if violation]
@@ -113,8 +118,30 @@ class _EdgeTracker:
         importers = self._codebase.importers.get(node, ())
         return (source for source in importers if self._is_cycle_edge(source, node))
 
-    def weight_if_new(self, edge: FileEdge) -> int:
-        return self._codebase.edges[edge[0]][edge[1]].weight if edge in self._new else 0
+    def new_arcs(self, tangle: Collection[FileEdge]) -> dict[FileEdge, int]:
+        """Cycles that lie wholly in vendored or generated code are not the project's to mend."""
+        edges, roles = self._codebase.edges, self._codebase.roles
+        own = [(a, b) for a, b in tangle if Role.SOURCE in (roles[a], roles[b])]
+        blameable = tangle if own and self._has_reference else own
+        return {(a, b): edges[a][b].weight for a, b in blameable if (a, b) in self._new}
+
+    def cycle_closed_by(self, file_edge: FileEdge, avoided: Collection[FileEdge] = ()) -> Violation | None:
+        source, target = file_edge
+        self._hinted.add(source)
+        edges, importers = self._codebase.edges, self._codebase.importers
+
+        def counts(start: str, end: str) -> bool:
+            return (start, end) not in avoided and self._counts_for_cycles(start, end)
+
+        def ahead(node: str) -> list[str]:
+            return sorted(other for other in edges[node] if counts(node, other))
+
+        def behind(node: str) -> Iterable[str]:
+            return (other for other in importers.get(node, ()) if counts(other, node))
+
+        if not (counts(source, target) and reaches(target, source, ahead, behind)):
+            return None
+        return cycle_violation(shortest_path(target, source, ahead) or (), known=file_edge not in self._new)
 
     def _differences(self, edges_before: Edges) -> Iterator[FileEdge]:
         for source, before in edges_before.items():
@@ -136,9 +163,16 @@ class _EdgeTracker:
         turned = [file_edge for file_edge in affected if (file_edge in upward) != (file_edge in self._upward)]
         self._upward.difference_update(changed, affected)
         self._upward |= upward
+        if not self._seeks_cycles and any(map(self._enters_own_code, changed)):
+            self._seeks_cycles, turned = True, list(self._new)
         if self._seeks_cycles and (self._new or self._cycles.blamed):
             affected |= self._cycles.update([*changed, *turned])
         return hinted | {source for source, _ in affected} | {source for source, _ in changed}
+
+    def _enters_own_code(self, file_edge: FileEdge) -> bool:
+        """Is it a new edge from a vendored or generated file to a source? No order holds such an edge."""
+        roles = self._codebase.roles
+        return file_edge in self._new and roles[file_edge[0]] != Role.SOURCE == roles[file_edge[1]]
 
     def _record(self, file_edge: FileEdge) -> FolderChecker | None:
         """Note whether an edge is now old, new or gone. Returns the folder whose order it may touch."""
@@ -152,11 +186,12 @@ class _EdgeTracker:
         if now and before and before.kind >= now.kind:
             if all(self._binds(file_edge, edge, kind, self._old_roles) for kind in (before.kind, now.kind)):
                 old = now.kind
-        elif now and not is_excused and roles[source] == Role.SOURCE and roles[target] != Role.TEST:
+        elif now and not is_excused and Role.TEST not in (roles[source], roles[target]):
             self._new.add(file_edge)
             new = now.kind if self._binds(file_edge, edge, now.kind, roles) else None
         if has_entry_file(edge):
-            self._early.watch(file_edge, is_excused or file_edge in self._new)
+            is_own = roles.get(source) == Role.SOURCE
+            self._early.watch(file_edge, is_excused or (is_own and file_edge in self._new))
             return None
         if not (old or new or name in self._folders or name in self._old_order.linked_folders()):
             return None
@@ -227,10 +262,12 @@ class _EdgeTracker:
         return upward_violation(file_edge, edge, folder, known=True) if folder.way_back(edge) else None
 
     def _known_cycle(self, file_edge: FileEdge) -> Violation | None:
-        """An old cycle shows as an upward import, unless runtime edges cannot be upward."""
+        """For an edge that cannot be upward. An old cycle shows as an upward import where it can."""
+        if file_edge in self._policy.excused:
+            return self.cycle_closed_by(file_edge)
         if Kind.RUNTIME in self._policy.kinds or not self._counts_for_cycles(*file_edge):
             return None
-        if file_edge not in self._policy.excused and file_edge not in self._old_cycle_cuts:
+        if file_edge not in self._old_cycle_cuts:
             return None
         self._hinted.add(file_edge[0])
         path = shortest_path(file_edge[1], file_edge[0], lambda node: sorted(self.successors(node)))

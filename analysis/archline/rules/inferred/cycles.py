@@ -17,8 +17,8 @@ class ChangingGraph(Protocol):
 
     def predecessors(self, node: str) -> Iterable[str]: ...
 
-    def weight_if_new(self, arc: Arc, /) -> int:
-        """The weight of a new arc, and 0 for an old one."""
+    def new_arcs(self, tangle: Collection[Arc], /) -> dict[Arc, int]:
+        """Those of a tangle's arcs that may be blamed, with their weights."""
 
 
 class _NewTangle(Struct, frozen=True):
@@ -81,7 +81,7 @@ class NewCycles:
             if node in self._tangles:
                 affected |= self._forget(self._tangles[node])
         arcs = [(a, b) for a in nodes for b in self._graph.successors(a) if b in nodes]
-        new = {arc: weight for arc in arcs if (weight := self._graph.weight_if_new(arc))}
+        new = self._graph.new_arcs(arcs)
         if not new:
             return affected
         tangle = _NewTangle(nodes, new, cut_tangle(new, [arc for arc in arcs if arc not in new]))

@@ -46,8 +46,9 @@ class FolderChecker:
     def predecessors(self, node: str) -> Iterable[str]:
         return self._users.get(node, ())
 
-    def weight_if_new(self, edge: SiblingEdge) -> int:
-        return weight_of(edge, self.new[edge]) if edge[1] in self._added.get(edge[0], ()) else 0
+    def new_arcs(self, tangle: Iterable[SiblingEdge]) -> dict[SiblingEdge, int]:
+        added = (edge for edge in tangle if edge[1] in self._added.get(edge[0], ()))
+        return {edge: weight_of(edge, self.new[edge]) for edge in added}
 
     def put(self, edge: SiblingEdge, file_edge: FileEdge, old: Kind | None, new: Kind | None) -> None:
         """Record that a file edge is now old, new or neither. Call `update` after the last."""

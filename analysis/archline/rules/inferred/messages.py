@@ -5,12 +5,11 @@ from itertools import pairwise
 
 from archline.graph.imports import FileEdge, Kind
 from archline.languages.python.early_imports import EarlyImport
+from archline.rules.codes import CYCLE, UPWARD
 from archline.rules.findings import Violation
 from archline.rules.inferred.folder import FolderChecker
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
 
-UPWARD = "upward-import"
-CYCLE = "import-cycle"
 _MOST_NAMED = 3
 
 

@@ -1,0 +1,54 @@
+"""What may rightly stand in for a type whose file has gone, and where such a type is still used."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import cast
+
+from archline.graph.imports import Link
+from archline.graph.paths import ancestors, join
+from archline.languages.java import LANGUAGE, scanner, summary
+
+_IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
+_IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
+_OWN_GROUP = re.compile(r"""<groupId>([^<]+)<|\bgroup\s*=?\s*["']([\w.-]+)""")
+
+
+def is_installed(text: Callable[[str], str | None], importer: str, name: str, lost: str) -> bool:
+    """Does the build ask for a library that is likely to have this type?
+
+    Coordinates do not say which packages a library has, so this goes by convention. Another organisation's
+    group starts as its packages do. Within the project's own group, the artifact is named after its package.
+    """
+    steps = name.split(".")
+    manifests = [
+        text(join(folder, each)) or "" for folder in ancestors(importer) for each in LANGUAGE.manifests
+    ]
+    own_groups = {found[1] or found[2] for found in map(_OWN_GROUP.search, manifests) if found}
+    return steps[0] == "java" or any(
+        group.split(".")[:2] == steps[:2]
+        and f"/{artifact}/" not in f"/{lost}"
+        and (
+            artifact.rpartition("-")[2] in steps or all(own.split(".")[:2] != steps[:2] for own in own_groups)
+        )
+        for manifest in manifests
+        for group, artifact in _libraries(manifest)
+    )
+
+
+@lru_cache(64)
+def _libraries(manifest: str) -> list[tuple[str, str]]:
+    return _IN_MAVEN.findall(manifest) + _IN_GRADLE.findall(manifest)
+
+
+def unknown_use(path: str, text: str, name: str, links: Sequence[Link]) -> Link | None:
+    """The first use of a type by its simple name, if that name now means nothing."""
+    simple = name.rpartition(".")[2]
+    if any(simple in each.split(".") for link in links for each in (link.module, *link.names)):
+        return None
+    facts = scanner.scan(path, text)
+    (_, _, declared), _ = cast(summary.JavaSummary, facts.summary)
+    if any(inner_name.rpartition("/")[2] == simple for inner_name, _, _ in declared):
+        return None
+    uses = (site for site in facts.imports if site.module.partition(".")[0] in (f":{simple}", f"?{simple}"))
+    return next((Link(site, name, None, unresolved=True) for site in uses), None)

@@ -1,0 +1,40 @@
+"""What may rightly stand in for a module whose file has gone."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+
+from archline.graph.paths import ancestors, join
+from archline.languages.typescript.packages import MANIFEST, split
+
+# Those of Node's own modules that can be named without `node:`.
+_BUILT_IN = frozenset(
+    {"assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram"}
+    | {"dns", "domain", "events", "fs", "http", "http2", "https", "inspector", "module", "net", "os", "path"}
+    | {"perf_hooks", "process", "punycode", "querystring", "readline", "repl", "stream", "string_decoder"}
+    | {"timers", "tls", "tty", "url", "util", "v8", "vm", "worker_threads", "zlib"}
+)
+# Versions that mean a package of the same repository, which no registry can replace.
+_LOCAL = ("workspace:", "file:", "link:", "portal:", "*")
+
+
+def is_installed(text: Callable[[str], str | None], importer: str, specifier: str) -> bool:
+    name, subpath = split(specifier)
+    if name in _BUILT_IN and subpath in (".", "./promises"):
+        return True
+    return any(name in _installed(text(join(folder, MANIFEST)) or "{}") for folder in ancestors(importer))
+
+
+@lru_cache(64)
+def _installed(manifest: str) -> frozenset[str]:
+    try:
+        fields = json.loads(manifest)
+    except (ValueError, RecursionError):
+        return frozenset()  # Resolution reports it.
+    return frozenset(
+        name
+        for key, listed in (fields.items() if isinstance(fields, dict) else ())
+        if key.lower().endswith("dependencies") and isinstance(listed, dict)
+        for name, version in listed.items()
+        if not str(version).startswith(_LOCAL)
+    )
