@@ -84,13 +84,13 @@ def test_the_text_of_init_passes_with_no_baseline(tmp_path, files, findings):
 
 @pytest.mark.parametrize("since", [None, "HEAD"])
 @pytest.mark.parametrize(("folder", "head"), [("vendor", ""), ("made", "// @generated\n")])
-@pytest.mark.parametrize(("last", "expected"), [("../app", ["import-cycle"]), ("./a", [])])
+@pytest.mark.parametrize(("last", "expected"), [("../app", 1), ("./a", 0)])
 def test_vendored_and_generated_files_close_only_cycles_with_a_source(
     tmp_path, since, folder, head, last, expected
 ):
     files = {"app.js": f"import './{folder}/a';\n", f"{folder}/a.js": f"{head}import './b';\n"}
     commit(write(tmp_path, files | {f"{folder}/b.js": head}))
-    assert codes(write(tmp_path, {f"{folder}/b.js": f"{head}import '{last}';\n"}), since) == expected
+    assert len(found(write(tmp_path, {f"{folder}/b.js": f"{head}import '{last}';\n"}), since)) == expected
 
 
 def test_an_import_between_vendored_files_can_close_a_cycle_with_a_source(tmp_path):

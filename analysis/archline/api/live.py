@@ -32,6 +32,7 @@ from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES
 from archline.workspace import git
 from archline.workspace.base_revision import BaseRevision, editor_base
+from archline.workspace.discovery import CONTROL_FILES
 from archline.workspace.file_scan import read_file, text_of
 from archline.workspace.parallel_scan import Progress
 from archline.workspace.workspace import LinksChanged, Workspace
@@ -120,6 +121,8 @@ class LiveProject:
         except LinksChanged:
             return self._load()
         may_have_moved = has_git_moved or "" in paths or repositories != self.workspace.finder.repositories
+        if any(file.name in CONTROL_FILES for file in files):
+            self._base, may_have_moved = None, True  # These decide which of the reference's files are read.
         affected = None if may_have_moved and self._follow_git() else self._follow(change, paths)
         return None if self._reconfigure(files, may_have_others=True) else affected
 

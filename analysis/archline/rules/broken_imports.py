@@ -121,6 +121,8 @@ class BrokenImports:
         codebase, skipped = self._codebase, self._files.skipped
         if any(each in skipped for each in (self._reference.renames.get(lost, lost), *ancestors(lost))):
             return True
+        if lost not in codebase.edges and self._text_for(path, lost) is not None:
+            return True  # It is there, and is left out.
         if lost in codebase.edges and not self._has_lost_name(lost):
             # A new file of the same name makes a search ambiguous, where the build knows which to take.
             added = codebase.edges.keys() - self._earlier.edges.keys() - self._earlier_paths.keys()

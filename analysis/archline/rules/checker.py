@@ -294,7 +294,7 @@ class Checker:
             yield cycle
 
     def _steps_against_rules(self, shown_in: str, chain: Iterable[FileEdge]) -> set[FileEdge]:
-        steps = set()
+        steps: set[FileEdge] = set()
         for source, target in chain:
             self._quoted_by[source].add(shown_in)
             declared = self._declared(source)
