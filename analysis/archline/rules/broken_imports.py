@@ -92,8 +92,12 @@ class BrokenImports:
             # A name that was a submodule is now looked for in the package's own file.
             losses = [led_to.get((written, name)) for name in link.names]
             if link.target is None and not _submodule(link):
-                is_new = link.unresolved and (written, "") not in led_to
-                losses.append(self._file_gone(link.module) if is_new else led_to.get((written, "")))
+                losses.append(led_to.get((written, "")))
+                # A new import can name a lost file too. A name without a package is too common to tell.
+                is_new = link.unresolved and (written, "") not in led_to and "." in link.module
+                if is_new and (named := self._earlier_files.get(link.module)):
+                    asked.add(named)
+                    yield named, link if self._has_lost_name(named) else None
             for lost in filter(None, losses):
                 asked.add(lost)
                 yield lost, link
@@ -106,11 +110,6 @@ class BrokenImports:
 
     def _has_lost_name(self, earlier_path: str) -> bool:
         return self._codebase.modules.get(earlier_path) != self._earlier.modules.get(earlier_path)
-
-    def _file_gone(self, module: str) -> str | None:
-        """The file of the reference that had this name, and has it no more."""
-        path = self._earlier_files.get(module)
-        return path if path and self._has_lost_name(path) else None
 
     @cached_property
     def _earlier_files(self) -> dict[str, str]:

@@ -66,7 +66,7 @@ class Difference(Struct, frozen=True):
     changed_subsystem: tuple[Shift, ...]
     changed_layer: tuple[Shift, ...]
     similarity: Similarity
-    broken_imports: int = 0  # They are still written, but have lost their files.
+    broken_imports: int  # They are still written, but have lost their files.
 
 
 def difference(
