@@ -62,6 +62,7 @@ class LiveProject:
         self._is_worth_retrying = False  # Files came or went, so those settings may now be right.
         self._git_folders: dict[tuple[Path, bool], list[Path]] = {}
         self._is_newly_loaded = self._are_options_stale = True
+        self._base: BaseRevision | None = None
         self.loaded = LoadedSettings(folder)
         self._load()
 
@@ -230,7 +231,7 @@ class LiveProject:
             self.workspace = Workspace(root, self.loaded.reading, True, buffers_below(root), self._progress)
         self.root, self.scope = self.loaded.root, Scope(self.loaded.opened)
         self._settings_files = self.workspace.settings_files()
-        self._base: BaseRevision | None = None
+        self._base = None
         self._is_newly_loaded = True
         self._baseline = Baseline()
         self._read_baseline()
