@@ -56,7 +56,7 @@ def test_a_package_that_ships_its_sources_cannot_have_bundled_anything(tmp_path)
     }
     modules = modules_of(tmp_path, files | {f"p/{n}/package.json": {"name": n} for n in ("core", "out")})
     assert modules.keys() == {"p/app", "p/core"}
-    assert (modules["p/app"].available, modules["p/app"].dev_available) == (set(), {"p/core"})
+    assert (modules["p/app"].available, modules["p/app"].dev_dependencies) == (set(), {"p/core"})
 
 
 def test_a_file_is_in_the_innermost_module_of_its_language(tmp_path):
@@ -111,7 +111,6 @@ def test_maven_passes_on_only_what_is_compiled_and_not_optional(tmp_path):
     assert modules["middle"].available == {"compile", "provided", "optional"}
     assert modules["middle"].dev_dependencies == {"test"}
     assert modules["app"].available == {"middle", "compile"}
-    assert modules["app"].dev_available == {"middle", "compile", "runtime"}
 
 
 def test_maven_inherits_dependencies_and_properties_and_only_defaults_from_management(tmp_path):

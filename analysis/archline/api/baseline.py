@@ -131,7 +131,7 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
         if not state.scope.holds(entry.source) or (state.scope.folder and entry.code == CHAIN_END):
             return True
         is_off = state.loaded.is_disabled(entry.code, entry.source) or not checker.looks_for(
-            entry.code, entry.source
+            entry.code, entry.source, entry.contract
         )
         may_be_missed = is_off or has_gaps or entry.contract in rules_with_gaps
         return may_be_missed and statuses[entry] is EntryStatus.PRESENT

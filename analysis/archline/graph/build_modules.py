@@ -7,6 +7,21 @@ from msgspec import Struct
 from archline.graph.paths import ancestors
 
 
+class Exports(Struct, frozen=True):
+    """The ways into a module that is imported by its name, as an npm package is."""
+
+    # Import specifiers, each with whether it is given. One may have a `*`. The first that matches decides.
+    specifiers: tuple[tuple[str, bool], ...]
+    files: frozenset[str] | None = None  # Those that they lead to, if they can be listed.
+
+    def gives(self, specifier: str) -> bool:
+        for pattern, is_given in self.specifiers:
+            start, star, end = pattern.partition("*")
+            if specifier == pattern or (star and specifier.startswith(start) and specifier.endswith(end)):
+                return is_given
+        return False
+
+
 class BuildModule(Struct, frozen=True):
     """What a manifest says of one module. Other modules of the same build are named by their folders."""
 
@@ -15,13 +30,17 @@ class BuildModule(Struct, frozen=True):
     manifest: str  # The file in which its dependencies are declared.
     build: str  # The same for all the modules that are built together, and for no others.
     dependencies: frozenset[str] = frozenset()  # What it declares for its product.
+    # Those of them that its users choose to add, such as peers and extras. These may well need it in turn.
+    optional_dependencies: frozenset[str] = frozenset()
     dev_dependencies: frozenset[str] = frozenset()  # What it declares only for its tests and tools.
     # All that its product may use by the rules of the build tool, which may give more than is declared.
     available: frozenset[str] = frozenset()
-    dev_available: frozenset[str] = frozenset()  # The same for its tests and tools. It includes `available`.
+    aliased: frozenset[str] = frozenset()  # What it reaches through aliases, in place of declaring it.
     is_understood: bool = True  # If not, the build may give it more than is listed here.
     # Folders inside it that have a manifest of their own and are no part of the build, such as templates.
     foreign_folders: tuple[str, ...] = ()
+    product_folder: str | None = None  # Where the code that it ships is. None if it only gathers others.
+    exports: Exports | None = None  # None where the language lets any file be imported.
 
 
 class BuildModules(Struct, frozen=True):

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link
 from archline.rules.broken_imports import BrokenImports, Files
-from archline.rules.codes import BROKEN, CYCLE, INFERRED, NOT_ON_IMPORTS, UPWARD
+from archline.rules.build.checker import BuildChecker
+from archline.rules.codes import BROKEN, CYCLE, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
@@ -47,7 +48,8 @@ class Checker:
         self._files = files
         folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
         # Whether any file gets inferred findings. `inferred_codes` tells which.
-        self.infers = any(map(self.inferred_codes, folders))
+        self.infers = any(self.inferred_codes(folder).intersection(INFERRED) for folder in folders)
+        self._checks_build = any(self.inferred_codes(folder).intersection(OF_THE_BUILD) for folder in folders)
         is_upward_off = all(loaded.is_disabled(UPWARD, folder) for folder in folders)
         self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
         self._renames = RenameTracker(codebase, baseline, reference)
@@ -57,6 +59,7 @@ class Checker:
         self._rule_set = self._new_rule_set()
         # These are made when first needed.
         self._broken: BrokenImports | None = None
+        self._build: BuildChecker | None = None
         self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
         self._inferred_flagged: set[str] | None = None
@@ -72,15 +75,15 @@ class Checker:
         settings, above = self._loaded.own_at(path).settings, self._loaded.above(path)
         wanted = settings.inference.findings
         if self._reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
-            codes = {CYCLE, UPWARD}
+            codes = {CYCLE, UPWARD, *OF_THE_BUILD}
         else:
             # Our own rules take the place of the inferred order. Another tool's give that tool's verdict.
             codes = {CYCLE} if not wanted and any(each.settings.rules for each in above) else set()
         return codes.difference(settings.disable)
 
-    def looks_for(self, code: str, path: str) -> bool:
+    def looks_for(self, code: str, path: str, contract: str | None = None) -> bool:
         """Could this checker report the code in this file? If not, it cannot tell that one is mended."""
-        if code in INFERRED:
+        if code in INFERRED or (code in OF_THE_BUILD and not contract):
             return code in self.inferred_codes(path)
         return code != BROKEN or self.broken_imports() is not None
 
@@ -88,6 +91,11 @@ class Checker:
         if self._broken is None and self._reference and self._files:
             self._broken = BrokenImports(self._codebase, self._reference, self._files)
         return self._broken
+
+    def _build_checker(self) -> BuildChecker:
+        if self._build is None:
+            self._build = BuildChecker(self._codebase, self._reference, self.accepted)
+        return self._build
 
     def _new_rule_set(self) -> RuleSet:
         entries = self._renames.entries if self._baseline.exists else None
@@ -141,6 +149,8 @@ class Checker:
         """Do now the work that the first edit would otherwise wait for."""
         self.problems()
         self.broken_imports()
+        if self._checks_build:
+            self._build_checker()
         if inferred := self._inferred_checker():
             inferred.prepare()
 
@@ -151,6 +161,11 @@ class Checker:
             affected |= broken.update(change)
         self._inferred_flagged = None
         has_baseline_changed = self._renames.update(change)
+        if has_baseline_changed or (self._checks_build and self._build is None):
+            self._build = None
+            affected.update(self._build_checker().flagged() if self._checks_build else ())
+        elif self._build:
+            affected |= self._build.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed
         if starts_over:
             self._policy = self._inferred = None
@@ -185,8 +200,9 @@ class Checker:
         """Every file that has a finding which is not known, and perhaps others."""
         declared = (checker.candidate_files() for checker in self._rule_set.checkers)
         broken = self.broken_imports()
+        against_build = self._build_checker().flagged() if self._checks_build else ()
         return self._flagged_by_inference().union(
-            self._ignores, broken.flagged() if broken else (), *declared
+            self._ignores, against_build, broken.flagged() if broken else (), *declared
         )
 
     def flagged(self) -> Iterable[str]:
@@ -224,17 +240,21 @@ class Checker:
         # A comment on a known violation is in use, so a file with comments needs all its violations.
         for violation in self._violations(path, with_known or bool(ignores)):
             unexcused = {}
+            is_of_build = violation.code in OF_THE_BUILD and not violation.contract
+            codes = (violation.code, *(INFERRED if is_of_build else ()))
             for link, name in violation.sites:
                 covering = [
                     ignore
                     for ignore in ignores
-                    if ignore.covers(violation.code, link, name)
+                    if any(ignore.covers(code, link, name) for code in codes)
                     and (not ignore.is_tach or violation.contract == "tach")
                 ]
                 used.update(covering[:1])
                 if not covering:
                     unexcused[link.site] = _span(path, link.site)
-            if not self.looks_for(violation.code, path) or (violation.known and not with_known):
+            if not self.looks_for(violation.code, path, violation.contract) or (
+                violation.known and not with_known
+            ):
                 continue
             spans = list(unexcused.values()) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
@@ -256,7 +276,9 @@ class Checker:
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
         """The declared violations, the inferred ones that the rules leave standing, and broken imports."""
         declared = self._declared(path)
-        found = list(declared)
+        against_build = self._against_build(path, declared)
+        found = [*declared, *against_build]
+        declared = [*declared, *(each for each in against_build if self.looks_for(each.code, path))]
         needs_inference = with_known or path in self._flagged_by_inference()
         inferred = self._inferred_checker(path) if needs_inference else None
         for violation in inferred.violations(path) if inferred else ():
@@ -269,6 +291,24 @@ class Checker:
             found.append(replace(violation, known=is_accepted))
         return found
 
+    def _against_build(self, path: str, declared: list[Violation]) -> list[Violation]:
+        """Those on imports that have no other finding. Even if not asked for, they show comments in use."""
+        if not (self._checks_build or path in self._ignores):
+            return []
+        found, broken = self._build_checker().violations(path), self.broken_imports()
+        others = [
+            *filter(self._speaks_for_edge, declared),
+            *(broken.violations(path) if found and broken else ()),
+        ]
+        taken = {link.site for each in others for link, _ in each.sites}
+        return [each for each in found if taken.isdisjoint(link.site for link, _ in each.sites)]
+
+    def _is_allowed(self, edge: FileEdge) -> bool:
+        """Does a rule or a manifest say that the one file may import the other?"""
+        if self._codebase.build_modules and self._build_checker().declares(*edge):
+            return True
+        return any(each.explicitly_allows(*edge) for each in self._rule_set.checkers)
+
     def _beside_rules(self, inferred: Violation, declared: list[Violation]) -> Iterator[Violation]:
         """What is left of an inferred violation, given the declared ones on the same edge.
 
@@ -278,7 +318,7 @@ class Checker:
         if any(inferred.known or self._speaks_for_edge(each) for each in declared):
             return
         is_upward = inferred.code == UPWARD
-        if is_upward and not (declared or any(e.explicitly_allows(*edge) for e in self._rule_set.checkers)):
+        if is_upward and not (declared or self._is_allowed(edge)):
             yield inferred  # Even if its code is not asked for, it shows that a comment is in use.
             links = self._inferred_links(UPWARD, *edge)
             if self.looks_for(UPWARD, source) or are_covered(self._ignores.get(source, ()), UPWARD, links):

@@ -33,6 +33,18 @@ CODES = {
         "Point the import at the file's new place, or remove it. If an installed package has taken the "
         "file's place, list that package in the manifest.",
     ),
+    "module-cycle": Code(
+        "Modules of the build form a cycle",
+        "Modules need each other in a circle, by what their manifests declare and what their code imports. "
+        "None of them can then be built or released before the others.",
+        "Move what they share into a module that both may use, or have one pass it to the other.",
+    ),
+    "test-import": Code(
+        "Product code imports a test",
+        "The import ships a test or its helper with the product, or fails where tests are left out.",
+        "Move the imported code into the product. If either file is taken for what it is not, set its role "
+        "under `roles`.",
+    ),
     "misplaced-file": Code(
         "A file belongs with another folder",
         "The file is tied far more closely to another folder than to its own. This is a hint, shown in the "
@@ -63,7 +75,8 @@ CODES = {
     "protected-import": Code(
         "An import reaches into a protected module",
         "A `protected` or `private` rule does not let this file import the module, or the imported name is "
-        "not in the module's declared interface.",
+        "not in the module's declared interface. With no rule, the import goes around the exports of another "
+        "package of the workspace.",
         "Use the module's public interface, or change the rule to allow this importer.",
     ),
     "sibling-cycle": Code(
@@ -76,8 +89,9 @@ CODES = {
     "undeclared-dependency": Code(
         "A module imports one that it does not list",
         "A `dependencies` rule lists what each module may import, and the imported module is not on this "
-        "one's list. If it is listed as `deprecated`, this is only a hint.",
-        "Remove the import, or add the module to `depends-on`.",
+        "one's list. If it is listed as `deprecated`, this is only a hint. With no rule, one module of "
+        "the build uses another that its manifest does not give it.",
+        "Remove the import, or add the module to `depends-on` or to the manifest.",
     ),
     "unused-ignore": Code(
         "An exception excuses nothing",
@@ -110,5 +124,9 @@ CODES = {
 BROKEN, CYCLE, UPWARD = "broken-import", "import-cycle", "upward-import"
 # The codes that come from the inferred order, and need no declared rule.
 INFERRED = (CYCLE, UPWARD)
+UNDECLARED, PROTECTED = "undeclared-dependency", "protected-import"
+MODULE_CYCLE, TEST_IMPORT = "module-cycle", "test-import"
+# The codes that come from the build. They replace an inferred finding, whose exceptions excuse them too.
+OF_THE_BUILD = (UNDECLARED, PROTECTED, MODULE_CYCLE, TEST_IMPORT)
 # These concern a whole file or the set-up, and so never sit on an import.
 NOT_ON_IMPORTS = ("misplaced-file", "unused-ignore", "invalid-config", "skipped-file", "new-exception")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, is_within, join, normalised, parent
-from archline.languages.java.maven import IN_SOURCE_SET
+from archline.languages.java.maven import IN_SOURCE_SET, product_folder
 from archline.languages.manifests import manifest_text
 from archline.languages.protocol import PathTest, View
 
@@ -177,7 +177,7 @@ def _modules(view: View, settings: str) -> Iterator[BuildModule]:
     holders = {other: next((f for f in ancestors(other) if f in declared), None) for other in others}
     for path, folder in projects.items():
         dependencies = given(folder, lambda name: _KNOWN.search(name) and not _FOR_DEVELOPMENT.search(name))
-        dev_available = with_transitive(given(folder, lambda _: True), passed_on)
+        in_reach = with_transitive(given(folder, lambda _: True), passed_on)
         yield BuildModule(
             name=path if path != ":" else "the root project",
             folder=folder,
@@ -186,9 +186,9 @@ def _modules(view: View, settings: str) -> Iterator[BuildModule]:
             dependencies=dependencies,
             dev_dependencies=given(folder, _FOR_DEVELOPMENT.search) - dependencies,
             available=with_transitive(given(folder, _may_serve_product), passed_on),
-            dev_available=dev_available,
-            is_understood=understood >= {folder, *dev_available},
+            is_understood=understood >= {folder, *in_reach},
             foreign_folders=tuple(other for other, holder in holders.items() if holder == folder),
+            product_folder=product_folder(view, folder),
         )
 
 

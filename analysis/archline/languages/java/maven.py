@@ -109,7 +109,7 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
             continue
         members = sorted(with_transitive([top], listed) - modules.keys())
         effective = {folder: _effective(lineages[folder]) for folder in members}
-        modules |= {module.folder: module for module in _modules(top, effective, sorted(poms))}
+        modules |= {module.folder: module for module in _modules(view, top, effective, sorted(poms))}
     return tuple(modules.values())
 
 
@@ -182,7 +182,9 @@ def _agree(one: str, other: str) -> bool:
     return one == other or not one or not other or "${" in one + other or one[0] in "[("
 
 
-def _modules(top: str, members: Mapping[str, Pom], all_folders: Sequence[str]) -> Iterator[BuildModule]:
+def _modules(
+    view: View, top: str, members: Mapping[str, Pom], all_folders: Sequence[str]
+) -> Iterator[BuildModule]:
     by_name: dict[str, list[str]] = {}
     for folder, pom in members.items():
         by_name.setdefault(pom.artifact.name, []).append(folder)
@@ -214,7 +216,7 @@ def _modules(top: str, members: Mapping[str, Pom], all_folders: Sequence[str]) -
         compiled = (
             other for other, wanted in pairs if wanted.scope in _COMPILED_AGAINST or "$" in wanted.scope
         )
-        dev_available = with_transitive((other for other, _ in pairs), to_tests)
+        in_reach = with_transitive((other for other, _ in pairs), to_tests)
         yield BuildModule(
             name=members[folder].artifact.name or basename(folder) or "the root project",
             folder=folder,
@@ -223,10 +225,15 @@ def _modules(top: str, members: Mapping[str, Pom], all_folders: Sequence[str]) -
             dependencies=dependencies,
             dev_dependencies=frozenset(other for other, _ in current) - dependencies,
             available=with_transitive(compiled, to_product),
-            dev_available=dev_available,
-            is_understood=understood >= {folder, *dev_available},
+            is_understood=understood >= {folder, *in_reach},
             foreign_folders=tuple(other for other, holder in holders.items() if holder == folder),
+            product_folder=product_folder(view, folder),
         )
+
+
+def product_folder(view: View, folder: str) -> str | None:
+    """Any other source set, such as one of benchmarks, has dependencies of its own."""
+    return next(filter(view.is_folder, (join(folder, "src/main"), join(folder, "src"))), None)
 
 
 def _is_understood(pom: Pom) -> bool:

@@ -24,6 +24,7 @@ class _Project(Struct, frozen=True):
 
     name: str = ""
     requirements: frozenset[str] = frozenset()  # With its extras.
+    optional: frozenset[str] = frozenset()  # Those that only its extras have.
     dev_requirements: frozenset[str] = frozenset()
     paths: frozenset[str] = frozenset()  # Of the projects that it takes from a folder.
     members: tuple[str, ...] | None = None  # Globs, if it is the root of a workspace.
@@ -48,7 +49,9 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
     others = {parent(path) for name in (MANIFEST, "setup.py") for path in view.named(name)}
     others -= {folder for members in builds.values() for folder in members}
     others -= {parent(path) for path in view.named("__init__.py")}  # There, `setup.py` is any module.
-    return tuple(module for build, members in builds.items() for module in _modules(build, members, others))
+    return tuple(
+        module for build, members in builds.items() for module in _modules(view, build, members, others)
+    )
 
 
 def _lists(projects: Mapping[str, _Project], top: str, folder: str) -> bool:
@@ -64,7 +67,9 @@ def _lists(projects: Mapping[str, _Project], top: str, folder: str) -> bool:
     return folder == top or (matches(root.members) and not matches(root.excluded))
 
 
-def _modules(build: str, members: Mapping[str, _Project], others: Iterable[str]) -> Iterator[BuildModule]:
+def _modules(
+    view: View, build: str, members: Mapping[str, _Project], others: Iterable[str]
+) -> Iterator[BuildModule]:
     def folders_of(names: frozenset[str]) -> frozenset[str]:
         return frozenset(folder for name in names for folder in by_name.get(name, ()))
 
@@ -82,15 +87,19 @@ def _modules(build: str, members: Mapping[str, _Project], others: Iterable[str])
             manifest=join(folder, MANIFEST),
             build=build,
             dependencies=declared[folder],
+            optional_dependencies=folders_of(project.optional) - {folder},
             dev_dependencies=dev_dependencies,
             available=available,
-            # The members of a workspace share one environment, in which their tests run.
-            dev_available=with_transitive(available | dev_dependencies, declared)
-            if build == _BY_PATH
-            else frozenset(members),
             is_understood=all(members[each].is_understood for each in (folder, *available)),
             foreign_folders=tuple(other for other, holder in holders.items() if holder == folder),
+            product_folder=_root_product(view, folder, project.name) if project.members else folder,
         )
+
+
+def _root_product(view: View, folder: str, name: str) -> str | None:
+    """The root of a workspace also holds whatever is in no member, such as scripts."""
+    places = (join(folder, each) for each in ("src", name.replace("-", "_")) if each)
+    return next(filter(view.is_folder, places), None)
 
 
 def _load(view: View, path: str) -> _Project:
@@ -108,7 +117,8 @@ def _load(view: View, path: str) -> _Project:
         _table(content, "tool", "poetry"),
         _table(content, "tool", "uv"),
     )
-    required = [*strings_at(project, ("dependencies",)), *_listed(project, "optional-dependencies")]
+    always = list(strings_at(project, ("dependencies",)))
+    required = [*always, *_listed(project, "optional-dependencies")]
     dev_required = [
         *_listed(content, "dependency-groups"),
         *_listed(content, "tool", "pdm", "dev-dependencies"),
@@ -126,6 +136,8 @@ def _load(view: View, path: str) -> _Project:
     return _Project(
         name=_normalised_name(name),
         requirements=_names([*required, *main]),
+        optional=_names([*required, *main])
+        - _names([*always, *(n for n in main if not _table(main, n).get("optional"))]),
         dev_requirements=_names([*dev_required, *(each for group in groups for each in group)]),
         paths=frozenset(
             place for each in paths if (place := normalised(join(parent(path), each))) is not None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-from archline.graph.build_modules import BuildModule
+from archline.graph.build_modules import BuildModule, Exports
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.protocol import PathTest, View
-from archline.languages.typescript import build_outputs, packages
+from archline.languages.typescript import build_outputs, packages, tsconfig
 from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.packages import MANIFEST
+from archline.languages.typescript.resolution import ImportingFile, resolve_specifier
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
@@ -53,22 +55,61 @@ def _module(
         return declared_by(dependent, names) | {by_name[top, n] for n in names if (top, n) in by_name}
 
     dependencies = declared_by(folder, package.dependencies.keys() - package.dev_only)
+    optional = declared_by(folder, package.optional)
     dev_dependencies = declared_by(folder, package.dev_only) - dependencies
     # Node looks in each `node_modules` above a file, so what the folders above declare is always there.
     # That a package manager hoists other packages is an accident, and gives nothing.
     holders = (above for above in (folder, *ancestors(folder)) if above in members)
-    dev_available = frozenset[str]().union(*map(named_by, holders)) - {folder}
+    installed = frozenset[str]().union(*map(named_by, holders)) - {folder}
+    # A package that is never published, or that requires no member at all, may leave it to its bundler.
+    aliases = _aliases(view, folder) if package.is_private or dependencies <= optional else ()
+    aliased_names = _aliased(aliases, (name for build, name in by_name if build == top)) if aliases else ()
+    sources = join(folder, "src")
     return BuildModule(
         name=package.name or basename(folder) or "the root package",
         folder=folder,
         manifest=join(folder, MANIFEST),
         build=join(top, MANIFEST),
         dependencies=dependencies,
+        optional_dependencies=optional,
         dev_dependencies=dev_dependencies,
-        available=dev_available - dev_dependencies if _ships_sources(view, folder) else dev_available,
-        dev_available=dev_available,
+        available=installed - dev_dependencies if _ships_sources(view, folder) else installed,
+        aliased=frozenset(by_name[top, name] for name in aliased_names) - {folder},
         is_understood=package != packages.PackageJson(),
         foreign_folders=tuple(foreign_folders),
+        # The root also holds whatever is in no member, such as scripts.
+        product_folder=folder if folder != top else sources if view.is_folder(sources) else None,
+        exports=view.memo(_exports, folder),
+    )
+
+
+def _aliases(view: View, folder: str) -> set[str]:
+    """The keys of the compiler's `paths`, less any that catches every name."""
+    configs = tsconfig.configs_for(view, join(folder, "src/index.ts"))
+    return {key for path in configs for key in view.memo(tsconfig.load, path).paths} - {"*"}
+
+
+def _aliased(aliases: Iterable[str], names: Iterable[str]) -> list[str]:
+    return [name for name in names if best_key(aliases, name) or best_key(aliases, f"{name}/")]
+
+
+def _exports(view: View, folder: str) -> Exports | None:
+    package = view.memo(packages.load, folder)
+    if not package.name or not (package.exports or package.entries):
+        return None
+    if not package.exports:
+        return Exports((("*", True),))
+    # Node prefers an exact subpath, and then the pattern with the longest start.
+    subpaths = sorted(package.exports, key=lambda key: ("*" in key, -key.find("*"), -len(key)))
+    specifiers = {
+        package.name + key[1:]: any(target for _, target in package.exports[key]) for key in subpaths
+    }
+    given = [specifier for specifier, is_given in specifiers.items() if is_given]
+    if any("*" in specifier for specifier in given):
+        return Exports(tuple(specifiers.items()))
+    found = (resolve_specifier(view, ImportingFile(folder, (), False), folder, each) for each in given)
+    return Exports(
+        tuple(specifiers.items()), frozenset(each.target for each in found if each and each.target)
     )
 
 

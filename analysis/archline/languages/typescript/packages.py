@@ -53,6 +53,7 @@ class PackageJson(Struct, frozen=True):
     typed_paths: SubpathMap = {}  # From `typesVersions`.
     dependencies: dict[str, str] = {}
     dev_only: frozenset[str] = frozenset()  # The names among those that only `devDependencies` has.
+    optional: frozenset[str] = frozenset()  # Those that are only peers or optional.
     is_private: bool = False
     workspaces: tuple[str, ...] = ()
     tsconfig: tuple[str, ...] = ()
@@ -82,6 +83,9 @@ def load(view: View, folder: str) -> PackageJson:
         dev_only=frozenset(as_object(content.get("devDependencies"))).difference(
             *(as_object(content.get(field)) for field in _DEPENDENCIES if field != "devDependencies")
         ),
+        optional=frozenset(
+            name for field in _DEPENDENCIES[:2] for name in as_object(content.get(field))
+        ).difference(as_object(content.get("dependencies"))),
         is_private=content.get("private") in (True, "true"),
         workspaces=strings(as_object(workspaces).get("packages", workspaces)),
         tsconfig=strings(content.get("tsconfig")),
