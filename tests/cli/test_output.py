@@ -114,7 +114,7 @@ def test_output_that_cannot_be_written_is_one_line_and_status_2(shop, command, r
 @pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-", ">&- 2>&- <&-"])
 @pytest.mark.parametrize("command", ["graph", "check nowhere", "--nonsense", ""])
 def test_a_message_that_cannot_be_written_is_status_2(shop, command, redirection):
-    done = shell(write(shop, {"binary.py": b"\0"}), f"archline {command} {redirection}")
+    done = shell(write(shop, {"binary.py": b"\0\0\1"}), f"archline {command} {redirection}")
     assert (done.returncode, done.stdout) == (2, "")
 
 

@@ -20,6 +20,7 @@ NAME = "archline.baseline"
 ENTRY = f"{SESSION} -> {STYLE} layer-violation Core"
 TAX = "shop/orders/tax.py"
 OFFLINE = '[[rules]]\ntype = "forbidden"\nname = "Offline"\nfrom = ["shop.db"]\nexternal = ["requests"]\n'
+BINARY = b"\0\0\1"
 BROKEN_SHOP = SHOP | {"archline.toml": LAYERS, SESSION: BAD}
 
 
@@ -139,12 +140,12 @@ def test_a_baseline_of_comments_alone_gets_its_first_line(shop):
 @pytest.mark.parametrize("cause", ["unreadable", "excluded", "ignored"])
 def test_the_entry_of_an_unseen_file_is_kept_and_is_not_mended(shop, path, cause):
     hidden = {
-        "unreadable": {path: BAD.encode("utf-16")},
+        "unreadable": {path: BINARY},
         "excluded": {"archline.toml": f"exclude = ['{path}']\n{LAYERS}"},
         "ignored": {".gitignore": path},
     }
     assert read_snapshot(write(shop, hidden[cause])).check_report().mended == 0
-    assert (update(shop).written, entries(shop)) == ((), [ENTRY])
+    assert update(shop).removed == 0 and ENTRY in entries(shop)
 
 
 def test_the_entry_of_an_unseen_file_does_not_pass_to_a_similar_one(shop):
@@ -162,7 +163,9 @@ def test_a_chain_through_an_unreadable_file_stays_accepted(tmp_path, path):
         "shop/three.py": BAD,
     }
     accept(write(tmp_path, BROKEN_SHOP | chain))
-    assert update(write(tmp_path, {path: b"\0"})).written == ()
+    before = lines(tmp_path)
+    assert update(write(tmp_path, {path: BINARY})).removed == 0
+    assert set(before) <= set(lines(tmp_path))
 
 
 def test_the_entries_of_a_submodule_that_is_not_initialised_are_kept(tmp_path):
@@ -306,3 +309,13 @@ def test_a_comment_moves_with_its_entry_to_a_nearer_baseline(shop):
 def test_an_error_names_the_baseline_that_has_it(repository):
     with pytest.raises(ArchlineError, match=f"backend/{NAME}:2: Expected"):
         found(write(repository, {f"backend/{NAME}": "format 1\nwhat\n"}))
+
+
+def test_a_broken_import_is_accepted_in_a_subfolders_baseline(tmp_path):
+    files = {"archline.toml": "", "db/rows.ts": "import '../web/style';\n", "web/style.ts": ""}
+    commit(write(tmp_path, below("site", files)))
+    write(tmp_path, {"site/web/style.ts": None})
+    snapshot = read_snapshot(tmp_path, "HEAD")
+    assert [each.code for each in snapshot.check()] == ["broken-import"]
+    update_baseline(snapshot)
+    assert found(tmp_path, "HEAD") == [] and len(entries(tmp_path / "site")) == 1

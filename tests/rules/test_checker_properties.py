@@ -6,6 +6,7 @@ import re
 import pytest
 
 from archline import read_snapshot
+from archline.api.baseline import updated_baseline
 from archline.graph.codebase import Reference
 from archline.rules.checker import Checker
 from archline.rules.declared import indirect_imports
@@ -187,7 +188,7 @@ def test_one_import_makes_at_most_one_finding_for_each_rule(tmp_path, seed):
 def test_a_renamed_file_is_recognised_and_lost_as_its_imports_change(tmp_path):
     bad, others = "import app.web.a\n", "import os, re, sys\n"
     files = {"app/web/a.py": "", "app/db/a.py": bad + others, "app/__init__.py": "", "archline.toml": RULES}
-    baseline = stored_baseline(write(tmp_path, files))
+    baseline = updated_baseline(read_snapshot(write(tmp_path, files)).state)
     workspace = open_workspace(write(tmp_path, {"app/db/a.py": None, "app/db/b.py": others}), live=True)
     checker = Checker(workspace.codebase, load_settings(tmp_path), None, baseline, False)
     for text, is_known in ((bad + others, True), (bad + "import json\n", False), (others + bad, True)):
