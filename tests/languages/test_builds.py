@@ -115,6 +115,7 @@ def test_maven_passes_on_only_what_is_compiled_and_not_optional(tmp_path):
 
 def test_maven_inherits_dependencies_and_properties_and_only_defaults_from_management(tmp_path):
     managed = needs("managed") + needs("fakes", "<scope>test</scope>")
+    managed += needs("core", "<type>test-jar</type><scope>test</scope>")
     more = "<properties><core>core</core></properties>"
     more += f"<dependencyManagement><dependencies>{managed}</dependencies></dependencyManagement>"
     own = needs("${core}", group="${project.groupId}"), needs("fakes"), needs("managed", group="elsewhere")

@@ -222,6 +222,7 @@ def test_a_uv_workspace_and_another_tool_s_verdict(tmp_path):
     files = {f"{name}/pyproject.toml": f"[project]\nname = '{name}'\n" for name in ("web", "db")}
     files |= {"pyproject.toml": "[tool.uv.workspace]\nmembers = ['*']\n", "db/src/db/__init__.py": ""}
     check(tmp_path, files | {"web/src/web/__init__.py": "import db  # expect: undeclared-dependency\n"})
+    check(tmp_path, {"web/src/web/extra.py": "def plug_in():\n    import db\n"})
     contract = "[importlinter:contract:a]\nname = a\ntype = layers\nlayers =\n  web\n  db\n"
     write(tmp_path, {".importlinter": f"[importlinter]\nroot_packages =\n  web\n  db\n{contract}"})
     assert found(tmp_path) == []

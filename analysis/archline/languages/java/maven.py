@@ -32,6 +32,7 @@ class Artifact(Struct, frozen=True):
     version: str = ""
     scope: str = ""
     is_optional: bool = False
+    variant: str = ""  # Its type and classifier, by which a module's tests differ from its product.
 
 
 class Pom(Struct, frozen=True):
@@ -94,7 +95,8 @@ def _artifact(element: "Element") -> Artifact:
     group, name, version, scope = (
         written.get(tag, "") for tag in ("groupId", "artifactId", "version", "scope")
     )
-    return Artifact(group, name, version, scope, written.get("optional") == "true")
+    variant = f"{written.get('type', 'jar')}:{written.get('classifier', '')}"
+    return Artifact(group, name, version, scope, written.get("optional") == "true", variant)
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
@@ -154,16 +156,16 @@ def _effective(lineage: Sequence[Pom]) -> Pom:
     def filled(artifact: Artifact) -> Artifact:
         parts = (artifact.group, artifact.name, artifact.version, artifact.scope)
         group, name, version, scope = (_expanded(part, properties) for part in parts)
-        return Artifact(group, name, version, scope, artifact.is_optional)
+        return replace(artifact, group=group, name=name, version=version, scope=scope)
 
-    scopes = {
-        filled(each).name: each.scope for pom in reversed(lineage) for each in pom.managed if each.scope
-    }
+    managed = (filled(each) for pom in reversed(lineage) for each in pom.managed)
+    scopes = {(each.name, each.variant): each.scope for each in managed}
     dependencies = (filled(each) for pom in lineage for each in pom.dependencies)
     return Pom(
         artifact=filled(itself),
         dependencies=tuple(
-            replace(each, scope=each.scope or scopes.get(each.name, "")) for each in dependencies
+            replace(each, scope=each.scope or scopes.get((each.name, each.variant), ""))
+            for each in dependencies
         ),
         borrows_sources=any(pom.borrows_sources for pom in lineage),
     )

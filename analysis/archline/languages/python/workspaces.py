@@ -90,6 +90,7 @@ def _modules(
             optional_dependencies=folders_of(project.optional) - {folder},
             dev_dependencies=dev_dependencies,
             available=available,
+            has_optional_imports=True,
             is_understood=all(members[each].is_understood for each in (folder, *available)),
             foreign_folders=tuple(other for other, holder in holders.items() if holder == folder),
             product_folder=_root_product(view, folder, project.name) if project.members else folder,

@@ -83,5 +83,6 @@ def is_undeclared(use: Use, was_declared: bool) -> bool:
         module.is_understood
         and folder not in module.available
         and (folder not in module.aliased or was_declared)
+        and not (module.has_optional_imports and use.link.site.kind is Kind.DEFERRED)
         and not (use.is_by_path and is_nested)
     )
