@@ -41,3 +41,15 @@ def test_a_misspelt_base_name_gets_the_nearest_paths(tmp_path):
     done = archline("explain", "bakset.py", cwd=write(tmp_path, SHOP))
     assert done.returncode == 2
     assert "Did you mean 'shop/orders/basket.py'?" in done.stderr
+
+
+def test_explain_claims_no_more_than_imports_show(tmp_path):
+    files = {
+        "sum.c": "",
+        "a.ts": "import { b } from './all'",
+        "all.ts": "export * from './b'",
+        "b.ts": "export let b",
+    }
+    write(tmp_path, files)
+    assert "It may still be run, linked" in archline("explain", "sum.c", cwd=tmp_path).stdout
+    assert "only for what it passes on" in archline("explain", "all.ts", cwd=tmp_path).stdout

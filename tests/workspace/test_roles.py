@@ -59,7 +59,7 @@ def test_a_declared_test_does_not_make_what_it_imports_product(tmp_path):
         ),
         ({"spec/help.js": "", "spec/CartSpec.js": ""}, "test"),
         ({"tests/spec/help.js": ""}, "test"),
-        ({"testing/help.py": "", "testing/test_a.py": ""}, "test"),
+        ({"shop/testing/help.py": ""}, "test"),
         ({"shop/vendor/ui/a.ts": "", "shop/vendor/ui/b.ts": "import '../../db'", "shop/db.ts": ""}, "source"),
         ({"vendor/models.py": "import db", "db.py": ""}, "source"),
         ({"shop/vendor/a.ts": "import './b'", "shop/vendor/b.ts": ""}, "vendored"),

@@ -20,6 +20,9 @@ PathTest = Callable[[str], bool]
 # What makes a comment a directive to Archline. Scanners keep no other comments.
 DIRECTIVE = re.compile("archline:|tach-ignore")
 
+# Stands for the module of an import whose name is only known when the code runs. It is always unresolved.
+COMPUTED = "a computed name"
+
 
 class Facts(Struct, frozen=True, gc=False, array_like=True):
     """All that resolution needs from one file's text."""

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from archline.graph.imports import Comment
+from archline.languages.protocol import COMPUTED
 from archline.languages.python.reader import scan
 from tests.languages.python.oracle import imports_by_ast
 
@@ -146,7 +147,7 @@ def test_a_stub_is_never_run():
     assert found("import a", "x.pyi") == [("a", "type")]
 
 
-def test_calls_that_import_a_literal():
+def test_calls_that_import():
     calls = """
         importlib.import_module("a.b")
         import_module('.c', __package__)
@@ -157,7 +158,13 @@ def test_calls_that_import_a_literal():
         "import_module('g')"
     """
     text = dedent(calls) + "def f():\n" + indent("return __import__('h')", "  ")
-    assert found(text) == [("a.b", "runtime"), (".c", "runtime"), ("x.d", "runtime"), ("h", "deferred")]
+    assert found(text) == [
+        ("a.b", "runtime"),
+        (".c", "runtime"),
+        ("x.d", "runtime"),
+        *[(COMPUTED, "runtime")] * 2,
+        ("h", "deferred"),
+    ]
 
 
 def test_only_real_comments_can_be_directives():
@@ -181,7 +188,12 @@ def test_other_forms_of_calls():
         later = {"c": lambda: load(".c", __spec__.parent)}
         __import__("d", globals(), locals(), [], 1)
     """
-    assert found(calls) == [("importlib", "runtime"), ("a", "runtime"), (".c", "deferred")]
+    assert found(calls) == [
+        ("importlib", "runtime"),
+        ("a", "runtime"),
+        (".c", "deferred"),
+        (COMPUTED, "runtime"),
+    ]
 
 
 def test_a_comment_among_the_names_may_speak_of_imports():

@@ -29,6 +29,7 @@ _COMMAND = re.compile(rf"#{_GAP}(\w+){_GAP}")
 _FILE = r"""(?:"[^"\n]+"|<[^<>\n]+>)"""
 _OPERAND = re.compile(rf"{_FILE}|[A-Za-z_]\w*")
 _FILE_MACRO = re.compile(rf"(\w+)[ \t]+({_FILE})")
+_MODULE_IMPORT = re.compile(rf"(?m)^(?:export )?import (?!std\b)({_FILE}|[\w.:]++);")
 _CONSTANT = re.compile(r"([01])[ \t]*(?:\n|//|/\*(?:[^*\n]|\*(?!/))*+\*/[ \t]*\n)")
 
 
@@ -59,9 +60,23 @@ def scan(text: str) -> Facts:
                 span = (*cursor.move(start), *cursor.move(operand.end()))
                 for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
                     imports.append(Import(written, (), Kind.RUNTIME, *span, extra=word == "include_next"))
+    if "import " in text:
+        imports = sorted([*imports, *_module_imports(text)], key=lambda site: site.line)
     written_imports = tuple(sorted({(found.module, bool(found.extra)) for found in imports}))
     generated = has_banner(text, C_LIKE_OPENING)
     return Facts(tuple(imports), tuple(comments), summary=written_imports, generated=generated)
+
+
+def _module_imports(text: str) -> Iterator[Import]:
+    """The imports of C++20. That of a header is followed, and that of a named module is unresolved."""
+    cursor, tokens = _Cursor(text), _TOKEN.finditer(text)
+    token = next(tokens, None)
+    for match in _MODULE_IMPORT.finditer(text):
+        while token and token.end() <= match.start():
+            token = next(tokens, None)
+        if not token or token.start() > match.start():  # It is in no comment or string.
+            span = (*cursor.move(match.start()), *cursor.move(match.end()))
+            yield Import(match[1], (), Kind.RUNTIME, *span, extra=False)
 
 
 def _commands_and_comments(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -10,7 +10,7 @@ from archline.graph.imports import Import, Link
 from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
-from archline.languages.protocol import Facts, Insertion, View
+from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.python import LANGUAGE, modules
 from archline.languages.python.roots import import_root, is_package, member_key
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
@@ -66,6 +66,9 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     links = []
     for site in facts.imports:
         written, names = site.module, site.names
+        if written == COMPUTED:
+            links.append(Link(site, written, None, unresolved=True))
+            continue
         start = folder if written[0] == "." else within
         module, is_final = memo(_module, start, written)
         if is_final:

@@ -8,7 +8,7 @@ from sys import intern
 from msgspec.structs import replace
 
 from archline.graph.imports import Comment, Import, Kind
-from archline.languages.protocol import DIRECTIVE
+from archline.languages.protocol import COMPUTED, DIRECTIVE
 from archline.languages.python.blocks import BlockTracker
 from archline.languages.python.lexing import find, search_pattern
 
@@ -109,8 +109,8 @@ def _comments() -> re.Pattern[str]:
 
 @lru_cache(16)
 def _calls(functions: tuple[str, ...]) -> re.Pattern[str]:
-    called = "|".join(rf"(?<=\W{function}\()" for function in functions)
-    return search_pattern("(", f"(?:{called})", rf"(?P<open>\(){_LITERAL_ARGUMENTS}")
+    called = "|".join(rf"(?<=\W{function}\()(?<!def {function}\()" for function in functions)
+    return search_pattern("(", f"(?:{called})", rf"(?P<open>\()(?:{_LITERAL_ARGUMENTS}|(?!\)))")
 
 
 def _end_of_imports(text: str, last: int) -> int:
@@ -187,7 +187,7 @@ def _parse_call(
     path: str, match: re.Match[str], functions: tuple[str, ...]
 ) -> tuple[int, tuple[ImportClause, ...], Kind, int, int]:
     """For a call such as `import_module("a")`: its start, clauses, kind and extent."""
-    text, name = match.string, match["name"]
+    text, name = match.string, match["name"] or ""
     function = max((each for each in functions if text.endswith(each, 0, match.start("open"))), key=len)
     start = match.start("open") - len(function)
     rest = name.lstrip(".")
@@ -200,6 +200,6 @@ def _parse_call(
             name = ""
     elif function == "__import__" and match["close"] == "," and _LEVEL.match(text, match.end()):
         name = ""  # Relative to whichever globals it is given.
-    clauses: tuple[ImportClause, ...] = ((name, (), ()),) if name else ()
+    clauses: tuple[ImportClause, ...] = ((name or COMPUTED, (), ()),)
     kind = Kind.DEFERRED if _IN_LAMBDA.search(text, max(start - _NEARBY, 0), start) else Kind.RUNTIME
     return start, clauses, kind, *_extent(text[start : match.end()])

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from archline.graph.imports import Import, Kind, Link
 from archline.graph.paths import parent
 from archline.languages.comment_places import SLASHES, c_like_comments, own_line
-from archline.languages.protocol import Facts, Insertion, View
+from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
 from archline.languages.typescript.file_lookup import implementation as unit
@@ -25,7 +25,9 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     erased = set(summary.erased).difference(summary.decorated if config.decorator_metadata else ())
     links = []
     for index, site in enumerate(facts.imports):
-        if resolved := resolve_specifier(view, importer, folder, site.module, index in required):
+        if site.module == COMPUTED:
+            links.append(Link(site, COMPUTED, None, unresolved=True))
+        elif resolved := resolve_specifier(view, importer, folder, site.module, index in required):
             if not config.keeps_imports and (
                 index in erased or _takes_only_types(view, site, resolved.target)
             ):

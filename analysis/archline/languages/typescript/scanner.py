@@ -7,7 +7,7 @@ from tree_sitter import Language, Node
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
-from archline.languages.protocol import MINIFIED, Facts, Unreadable
+from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source, grammar
 from archline.languages.typescript import statements, tree_queries
 from archline.languages.typescript.components import ComponentScripts
@@ -18,6 +18,7 @@ from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSu
 
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
+_CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
 _AFTER_TYPEOF = re.compile(rb"\btypeof\s*\Z")
 _EXPORTED_AS = re.compile(rb"\b(?:module\.exports|exports\.(?P<alias>[\w$]+))\s*=\s*\Z|__exportStar\(\Z")
@@ -211,7 +212,7 @@ class _ImportScanner:
     def _call(self, token: Node, start: int) -> int | None:
         data = self._data
         if not (match := statements.CALL.match(data, start)):
-            return None
+            return self._computed_call(token, start)
         specifier, around = unquoted(match["specifier"]), self._around(token)
         found = statements.MEMBER.match(data, match.end())
         member = found["member"] if found else None
@@ -234,6 +235,13 @@ class _ImportScanner:
             else ()
         )
         return self._add(specifier, names, kind, *match.span())
+
+    def _computed_call(self, token: Node, start: int) -> int | None:
+        """A call whose specifier is no literal. A method or a function may be declared in the same words."""
+        match = statements.COMPUTED_CALL.match(self._data, start)
+        if match and token.parent and token.parent.type in _CALLERS:
+            return self._add(COMPUTED, (), Kind.DEFERRED, *match.span())
+        return None
 
     def _reexport_required(self, specifier: str, member: bytes | None, start: int, end: int) -> None:
         """Note `module.exports = require(...)` and `exports.name = require(...)`, the barrels of CommonJS."""

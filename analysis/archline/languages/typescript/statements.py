@@ -48,6 +48,9 @@ EXPORT = _pattern(
 CALL = _pattern(
     r"""(?:import(?:\.defer)?|require){_}\({_}(?P<specifier>{string}|`(?:[^`$\n]|\$(?!\{{))*+`){_}(?:\)|(?=,))"""
 )
+COMPUTED_CALL = _pattern(
+    r"(?:import(?:\.defer|\.meta\.glob(?:<[^()]*>)?)?|require(?:\.context)?){_}\((?!{_}\))"
+)
 MEMBER = _pattern(r"{_}\.{_}(?P<member>{name})")
 AUGMENTATION = _pattern(r"""declare\s++module\s*+(?P<specifier>{string})""")
 REFERENCE = _pattern(
