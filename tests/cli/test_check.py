@@ -175,5 +175,6 @@ def test_init_writes_to_another_file_but_never_over_one(tmp_path, archline):
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
 def test_every_format_can_name_a_file_that_is_not_named_in_utf8(tmp_path, archline, form):
-    status, said, _ = archline("check", write(tmp_path, SHOP | {"caf\udce9.py": ""}), "--format", form)
-    assert status == 0 and "caf" in said
+    files = SHOP | {"archline.toml": LAYERS, "shop/db/caf\udce9.py": "import shop.web.style\n"}
+    status, said, _ = archline("check", write(tmp_path, files), "--format", form)
+    assert status == 1 and "caf" in said
