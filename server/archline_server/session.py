@@ -206,7 +206,11 @@ class Session:
             lenses = project.lenses
             settings = (
                 JobSettings(
-                    options, self.folder, project.scope.below(project.analysed_scope.folder).folder, lenses
+                    options,
+                    self.folder,
+                    project.scope.below(project.analysed_scope.folder).folder,
+                    lenses,
+                    project.loaded.root / project.analysed_scope.folder,
                 )
                 if options
                 else None

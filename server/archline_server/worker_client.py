@@ -27,6 +27,7 @@ class JobSettings(NamedTuple):
     folder: Path
     scope: str
     lenses: tuple[str, ...]
+    sources: Path  # The folder that the paths of the nodes start from.
 
 
 class Job(NamedTuple):

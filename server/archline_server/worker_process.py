@@ -6,12 +6,14 @@ import pickle
 import sys
 import threading
 import time
+from functools import partial
 from queue import SimpleQueue
 from typing import BinaryIO
 
 from archline.api.analysis.analyser import Analyser, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import LiveGraphs
+from archline.api.analysis.source_texts import saved_text
 from archline.api.system import private_stdio
 from archline_server.lens_cache import save_lenses
 from archline_server.worker_client import Job, JobResult, JobSettings
@@ -22,7 +24,8 @@ _SECONDS_BETWEEN_WRITES = 300
 
 class _AnalysedProject:
     def __init__(self, settings: JobSettings) -> None:
-        self._analyser, self._settings, self._graphs = Analyser(), settings, LiveGraphs()
+        self._analyser, self._settings = Analyser(), settings
+        self._graphs = LiveGraphs(partial(saved_text, settings.sources))
         self._next_write = 0.0
 
     def analyse(self, job: Job) -> JobResult:

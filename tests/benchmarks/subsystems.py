@@ -12,17 +12,14 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from archline import read_graph
-from archline.graph.imports import Role
 from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
-from archline.languages.file_names import is_entry
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering.subsystems import folder_cut as folders
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.search import find_subsystems
 from archline.structure.clustering.subsystems.special import Degrees
-from archline.structure.similarity import compare, restricted
-from tests.benchmarks.datasets import graphs_in
+from archline.structure.similarity import compare
 
 GRID = {"HOLD": (0.4, 0.5, 0.6), "FULL_CORE": (0.025, 0.05, 0.1), "NAME_COST": (0.0, 0.05, 0.15)}
 
@@ -57,17 +54,6 @@ def flattened(graph):
     return [found[int(numbers[path])] for path in graph.nodes]
 
 
-def recovered(folder):
-    """Mean scores without folders against the subsystems found with them, in projects of 40 to 900 files."""
-    found = []
-    for _, graph in graphs_in(folder):
-        product = (path for path, role in zip(graph.nodes, graph.roles, strict=True) if role != Role.TEST)
-        graph = restricted(graph, {path for path in product if not is_entry(path)})
-        if 40 <= len(graph.nodes) <= 900:
-            found.append(scores(graph, flattened(graph), dict(zip(graph.nodes, default(graph), strict=True))))
-    return len(found), *map(mean, zip(*found, strict=True))
-
-
 def left_out(systems):
     """Each system's scores under the constants that suit the others best."""
     trials = []
@@ -87,7 +73,6 @@ def left_out(systems):
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAME/graph.mdg and NAME/truth.tsv")
-    parser.add_argument("--others", type=Path, help="holds NAME/graph.tsv, of projects without labels")
     arguments = parser.parse_args()
     systems = {
         file.parent.name: (
@@ -111,8 +96,6 @@ def main():
         column["mean"] = tuple(map(mean, zip(*column.values(), strict=True)))
     for name in [*systems, "mean"]:
         print(f"{name:14}", *("{:7.1f} /{:6.1f}".format(*column[name]) for column in columns.values()))
-    if arguments.others:
-        print("folders hidden, {} other projects: {:.1f} / {:.1f}".format(*recovered(arguments.others)))
 
 
 if __name__ == "__main__":

@@ -159,7 +159,9 @@ class ProjectState(State):
     def graphs(self) -> "AnalysisGraphs":
         from archline.api.analysis.graphs import LiveGraphs
 
-        return LiveGraphs().update(self._file_nodes)
+        return LiveGraphs(lambda path: self.workspace.text(self.scope.from_root(path))).update(
+            self._file_nodes
+        )
 
     @cached_property
     def options(self) -> "AnalysisOptions":

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
+from archline.structure.clustering.subsystems.features import no_text
 from archline.structure.clustering.subsystems.search import find_subsystems
 
 NAMES = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "yew"]
@@ -28,8 +29,8 @@ def clique(*stems):
     return list(combinations([f"app/{stem}.py" for stem in stems], 2))
 
 
-def cluster(edges, lone=(), previous=None, **corrections):
-    return find_subsystems(graph_of(edges, lone), SpecialFiles(**corrections), previous=previous)
+def cluster(edges, lone=(), previous=None, text_of=no_text, **corrections):
+    return find_subsystems(graph_of(edges, lone), SpecialFiles(**corrections), 0, previous, text_of)
 
 
 def by_path(found):
@@ -51,3 +52,19 @@ FLAT = [
     ("app/syntax.py", "app/parser.py"),
     ("app/invoice.py", "app/smtp.py"),
 ]
+
+# Files that only their text tells apart: their names say nothing, and they have no imports.
+SUBJECTS = {
+    "alder": "sendMail(mailQueue, smtpHost); retryDelivery(mailQueue); bounceAddress(smtpHost)",
+    "birch": "parseToken(tokenStream); reduceRule(grammarTable, tokenStream)",
+    "cedar": "postInvoice(ledgerEntry); refundPayment(ledgerEntry, taxRate)",
+}
+SUBJECT_OF = dict(zip(NAMES, [*SUBJECTS] * 4, strict=True))
+
+
+def texts_of(pattern):
+    """Each subject is named after the file that has most to say."""
+    return {
+        pattern.format(name): f"void {name}() {{ {SUBJECTS[subject] * (1 + (name == subject))}; }}\n"
+        for name, subject in SUBJECT_OF.items()
+    }

@@ -1,5 +1,6 @@
 import pytest
 
+from archline.structure.clustering.subsystems.naming import count_words, name_community
 from archline.structure.clustering.subsystems.node_names import logical_path, words
 from tests.structure.clustering.projects import cluster, ring
 
@@ -21,6 +22,32 @@ def test_names_are_short_and_distinct(names):
     assert {
         path.rpartition("/")[0]: name for path, name in zip(found.graph.nodes, found.subsystems, strict=True)
     } == names
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["src/a.c", "src/b.c", "build.py"], "src"),
+        (["src/main/java/A.java"], "src"),
+        (["./src/a.c"], "src"),
+        (["src/a.c", "build.py", "setup.py"], "top level"),
+        (["../a.c"], "top level"),
+    ],
+)
+def test_files_in_no_other_folder_are_named_after_the_layout_folder_that_has_most_of_them(paths, expected):
+    assert set(cluster([], paths).subsystems) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("stems", "expected"),
+    [
+        (["t_list", "t_set", "t_hash", "expire"], "t_*"),
+        (["ae", "ae_epoll", "ae_kqueue", "ae_select"], "ae"),
+        (["t_list", "t_set", "expire", "evict"], "t_list"),
+    ],
+)
+def test_a_prefix_that_is_too_short_for_a_name_is_shown_as_a_pattern(stems, expected):
+    assert name_community(stems, count_words(stems), taken=()) == expected
 
 
 def test_words_are_split_in_any_style():

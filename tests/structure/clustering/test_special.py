@@ -32,10 +32,12 @@ def test_settings_add_and_remove_by_path_or_pattern():
 
 
 def test_the_edges_of_a_special_file_do_not_shape_the_others():
-    heavy = [("app/glue.py", f"app/{stem}.py", 500) for stem in ("lexer", "smtp", "ledger")]
-    plain = by_path(cluster(FLAT))
-    assert len({by_path(cluster(FLAT + heavy))[target] for _, target, _ in heavy}) < 3
-    found = by_path(cluster(FLAT + heavy, omnipresent=("app/glue.py",)))
+    loose = [f"app/{stem}.py" for stem in ("zip", "tar", "rar")]
+    glued = [*FLAT, *(("app/glue.py", path) for path in loose)]
+    plain = by_path(cluster(FLAT, loose))
+    assert {by_path(cluster(glued))[path] for path in loose} == {"glue"}
+    found = by_path(cluster(glued, omnipresent=("app/glue.py",)))
+    assert {found[path] for path in loose} == {"app"}
     assert all((found[a] == found[b]) == (plain[a] == plain[b]) for a in plain for b in plain)
 
 

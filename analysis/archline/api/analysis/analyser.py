@@ -68,7 +68,7 @@ class Analyser:
 
     def cluster(self, graphs: AnalysisGraphs, options: AnalysisOptions) -> Clustering:
         previous = self._previous[1] if self._previous and self._previous[0] == options.special else None
-        found = find_subsystems(graphs.merged, options.special, self._seed, previous)
+        found = find_subsystems(graphs.merged, options.special, self._seed, previous, graphs.texts.of_node)
         self._previous = options.special, found
         subsystems = graphs.for_files(found.subsystems)
         if options.subsystems:

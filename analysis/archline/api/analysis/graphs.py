@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from archline.api.analysis.file_nodes import FileNode, companions_of, graph_of
+from archline.api.analysis.source_texts import ReadText, SourceTexts
 from archline.graph.indexed import Graph, from_rows
 from archline.structure.layers.layering import Layering
 from archline.structure.order.policy import Policy
@@ -21,9 +22,16 @@ class AnalysisGraphs:
     `direct` has the edges as they are written. The order is found on those, as the findings are.
     """
 
-    def __init__(self, files: Graph, companions: Mapping[str, str], direct: Graph | None = None) -> None:
+    def __init__(
+        self,
+        files: Graph,
+        companions: Mapping[str, str],
+        direct: Graph | None = None,
+        read_text: ReadText | None = None,
+    ) -> None:
         self.files, self.direct, self.companions = files, direct or files, companions
         self.merged = _merged(files, companions)
+        self.texts = SourceTexts(read_text, companions)
         number = self.merged.index() if companions else {}
         # For each file, its node in `merged`.
         self._nodes = [number[companions.get(node, node)] for node in files.nodes] if companions else None
@@ -49,7 +57,8 @@ class AnalysisGraphs:
 class LiveGraphs:
     """Graphs that are told of changes. Where only a few files' edges changed, they are patched."""
 
-    def __init__(self) -> None:
+    def __init__(self, read_text: ReadText | None = None) -> None:
+        self._read_text = read_text
         self._nodes: dict[str, FileNode] = {}
         self._files = self._direct = graph_of({})
         self._companions: dict[str, str] = {}
@@ -70,7 +79,7 @@ class LiveGraphs:
         else:
             self._files, self._direct = graph_of(self._nodes), graph_of(self._nodes, is_direct=True)
             self._companions = companions_of(self._nodes)
-        return AnalysisGraphs(self._files, self._companions, self._direct)
+        return AnalysisGraphs(self._files, self._companions, self._direct, self._read_text)
 
 
 def _merged(graph: Graph, companions: Mapping[str, str]) -> Graph:

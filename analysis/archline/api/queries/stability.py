@@ -27,7 +27,7 @@ def stability(
     def cluster(among: Graph, seed: int) -> Sequence[str]:
         if objective == "mq":
             return mq_clusters(among, method or DEFAULT_METHOD, seed)
-        return find_subsystems(among, corrections, seed).subsystems
+        return find_subsystems(among, corrections, seed, text_of=state.graphs.texts.of_node).subsystems
 
     special = [graph.nodes[node] for node in find_special(graph, corrections)]
     return study(graph, special, cluster, seeds, progress or (lambda done, total: None))

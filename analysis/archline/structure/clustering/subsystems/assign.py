@@ -12,10 +12,10 @@ from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.settings.model import SpecialFiles
-from archline.structure.clustering.subsystems.communities import find_communities, shared_prefixes
+from archline.structure.clustering.subsystems.communities import Member, find_communities, shared_prefixes
+from archline.structure.clustering.subsystems.features import TextOf, no_text
 from archline.structure.clustering.subsystems.folder_cut import FolderTree, folder_at_cut
 from archline.structure.clustering.subsystems.naming import count_words, name_community
-from archline.structure.clustering.subsystems.neighbours import WeightedEdge
 from archline.structure.clustering.subsystems.node_names import (
     are_dotted,
     header_implementations,
@@ -24,16 +24,17 @@ from archline.structure.clustering.subsystems.node_names import (
     stands_for_folder,
 )
 from archline.structure.clustering.subsystems.special import Degrees, is_listed
-from archline.structure.clustering.subsystems.voting import majority, vote_weight
 
-SMALLEST_COMMUNITY = 3  # Files.
 COMMON = "common"  # For the files at the root that fit no community, as they have no folder to be called by.
 
 
 class SubsystemFolders:
     """`of_node` has each file's subsystem folder, and `of_folder` the default for each folder's files."""
 
-    def __init__(self, graph: Graph, degrees: Degrees, corrections: SpecialFiles, seed: int) -> None:
+    def __init__(
+        self, graph: Graph, degrees: Degrees, corrections: SpecialFiles, seed: int, text_of: TextOf = no_text
+    ) -> None:
+        self._nodes, self._roles, self._text_of = graph.nodes, graph.roles, text_of
         self.dotted = are_dotted(graph.nodes)
         self._degrees, self.special, self._seed = degrees.total, degrees.special(corrections), seed
         listed = corrections.omnipresent + corrections.libraries
@@ -65,18 +66,21 @@ class SubsystemFolders:
                 yield self._paths[node], self.of_node[node]
 
     def _tree(self) -> FolderTree:
-        files, core_files = dict.fromkeys(self._folders.values(), 0), Counter[str]()
+        files = dict.fromkeys(self._folders.values(), 0)
+        core_files, sources = Counter[str](), Counter[str]()
         for node, folder in self._folders.items():
             is_core = not stands_for_folder(self._paths[node])
             # An entry file with no edges is most often empty.
-            files[folder] += is_core or node in self._degrees
+            if is_core or node in self._degrees:
+                files[folder] += 1
+                sources[folder] += self._roles[node] == Role.SOURCE
             core_files[folder] += is_core
         edges = Counter(
             (self._folders[one], self._folders[other])
             for one, other, _ in self._edges
             if self._is_evidence(one, other) and self._is_evidence(other, one)
         )
-        return FolderTree(files, core_files, edges)
+        return FolderTree(files, core_files, sources, edges)
 
     def _is_evidence(self, node: int, neighbour: int) -> bool:
         """A special file's edges count only inside its own folder, where they show that it holds together."""
@@ -119,34 +123,34 @@ class SubsystemFolders:
 
     def _divide(self, folder: str, nodes: Sequence[int]) -> dict[int, str]:
         """The name of each file's community, if it has one. A folder with no clear division gives none."""
-        names = {node: short_name(self._paths[node]) for node in nodes}
-        searched = {node: name for node, name in names.items() if node not in self.special}
+        files = {node: [self._nodes[node]] for node in nodes}
+        for header, owner in self._implementations.items():
+            if owner in files:
+                files[owner].append(self._nodes[header])
+        members = {
+            node: Member(
+                short_name(self._paths[node]),
+                "\n".join(map(self._text_of, own)),
+                len(own),
+                node in self.special,
+            )
+            for node, own in files.items()
+        }
         # Sharing a special neighbour still says a little, unless the settings list that file as special.
-        evidence = [edge for edge in self._edges if self._listed_special.isdisjoint(edge[:2])]
-        labels = find_communities(searched, evidence, self._seed)
-        # An implementation counts twice, as its header will join it.
-        sizes = Counter(labels[node] for node in (*labels, *self._implementations.values()) if node in labels)
-        found = {node: str(labels[node]) for node in searched if sizes[labels[node]] >= SMALLEST_COMMUNITY}
-        if len(set(found.values())) < 2 or len(found) < len(searched) / 2:
-            return {}
-        inner = [edge for edge in self._edges if edge[0] in names and edge[1] in names]
-        return self._named(folder, found | self._adopted(found, inner), names)
+        edges = [edge for edge in self._edges if self._listed_special.isdisjoint(edge[:2])]
+        found = find_communities(members, edges, self._seed)
+        return self._named(folder, found, members) if len(found) >= len(nodes) / 2 else {}
 
-    def _adopted(self, found: Mapping[int, str], edges: Sequence[WeightedEdge]) -> dict[int, str]:
-        """The community of each file that is in none, where most of its neighbours' votes go to one."""
-        votes = defaultdict(list)
-        for one, other, weight in edges:
-            for node, neighbour in (one, other), (other, one):
-                if node not in found and neighbour in found:
-                    votes[node].append((found[neighbour], vote_weight(weight, self._degrees[neighbour])))
-        return {node: label for node, cast in votes.items() if (label := majority(cast))}
-
-    def _named(self, folder: str, labels: Mapping[int, str], names: Mapping[int, str]) -> dict[int, str]:
+    def _named(self, folder: str, labels: Mapping[int, int], files: Mapping[int, Member]) -> dict[int, str]:
         """Names in place of the labels. A file in no community joins one that has its own name."""
-        members = defaultdict(list)
-        for node in sorted(
-            labels, key=lambda node: (stands_for_folder(self._paths[node]), -self._degrees[node])
-        ):
+
+        def main_first(node: int) -> tuple[bool, int, int]:
+            """People know a part by a file that is both large and well connected."""
+            prominence = (self._degrees[node] + 1) * (len(files[node].text) + 1)
+            return stands_for_folder(self._paths[node]), -prominence, node
+
+        names, members = {node: file.name for node, file in files.items()}, defaultdict(list)
+        for node in sorted(labels, key=main_first):
             members[labels[node]].append(names[node])
         in_folder, communities, taken = count_words(names.values()), {}, {COMMON, basename(folder)}
         for label in sorted(members, key=lambda label: -len(members[label])):

@@ -1,30 +1,78 @@
-"""Divides files that share one folder, by their edges, their neighbours and the words in their names."""
+"""Divides files that share one folder into communities of files that are alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from math import log, sqrt
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from operator import mul
 from random import Random
+from typing import NamedTuple
+from zlib import crc32
 
-from archline.structure.clustering.subsystems.louvain import WeightedAdjacency, louvain, modularity
+from archline.structure.clustering.subsystems.features import evidence_of_graph, evidence_of_text
+from archline.structure.clustering.subsystems.likeness import likeness
+from archline.structure.clustering.subsystems.louvain import consensus
 from archline.structure.clustering.subsystems.neighbours import WeightedEdge
-from archline.structure.clustering.subsystems.node_names import distinct_words, words
+from archline.structure.clustering.subsystems.node_names import words
 
-# Plain modularity, whose resolution is 1, joins parts that people keep apart.
-# So the resolution grows with the folder, and reaches this at 40 files.
-RESOLUTION = 2
+# Two files gain by being together if their likeness is over this many standard deviations.
+THRESHOLD = 1.0
+# A file in no community joins the one most like it, if their mean likeness is this share of the threshold.
+ADOPTION = 0.5
+SMALLEST_COMMUNITY = 3  # Files.
+MOST_SEARCHED = 1000  # The search takes time by the square of this. Further files join what it has found.
 FEWEST_WITH_PREFIX = 5
-LEAST_MODULARITY = 0.2  # A folder whose best division has a lower plain modularity stays whole.
-_STARTS = 4  # The best of several searches depends less on chance than one does.
 
 
-def find_communities(names: Mapping[int, str], edges: Sequence[WeightedEdge], seed: int) -> dict[int, int]:
-    """A community for each node in `names`, which has their short names. `edges` are the whole project's."""
-    graph = _evidence(names, edges)
-    random, resolution = Random(seed), min(RESOLUTION, max(1, len(names) / 20))
-    found = (louvain(graph, resolution, random) for _ in range(_STARTS))
-    labels = max(found, key=lambda labels: modularity(graph, labels, resolution))
-    stays_whole = modularity(graph, labels, 1) < LEAST_MODULARITY
-    return {node: 0 if stays_whole else labels[number] for number, node in enumerate(names)}
+class Member(NamedTuple):
+    """A file of the folder, with any headers that go with it."""
+
+    name: str
+    text: str
+    size: int  # In files.
+    is_special: bool
+
+
+def find_communities(
+    members: Mapping[int, Member], edges: Sequence[WeightedEdge], seed: int
+) -> dict[int, int]:
+    """A community for each member that fits one. `edges` are the whole project's."""
+    nodes = sorted(members, key=lambda node: _search_order(members[node]))
+    files = [members[node] for node in nodes]
+    width = min(sum(not file.is_special for file in files), MOST_SEARCHED)
+    if _is_all_of_a_piece(set(nodes[:width]), edges):
+        return {}
+    evidence = evidence_of_text([file.name for file in files], [file.text for file in files])
+    matrix = likeness(evidence + evidence_of_graph(nodes, edges), len(files), width)
+    searched = matrix[: width * width]
+    threshold = THRESHOLD * sqrt(sum(map(mul, searched, searched))) / width
+    rows_by_label = defaultdict(list)
+    for row, label in enumerate(consensus(searched, width, threshold, Random(seed))):
+        rows_by_label[label].append(row)
+    communities = [
+        rows
+        for rows in rows_by_label.values()
+        if len(rows) > 1 and sum(files[row].size for row in rows) >= SMALLEST_COMMUNITY
+    ]
+    if len(communities) < 2:
+        return {}
+    found = {nodes[row]: label for label, rows in enumerate(communities) for row in rows}
+    for row, node in enumerate(nodes):
+        if node not in found:
+            means = [sum(matrix[row * width + other] for other in rows) / len(rows) for rows in communities]
+            if max(means) > ADOPTION * threshold:
+                found[node] = means.index(max(means))
+    return found
+
+
+def _search_order(member: Member) -> tuple[bool, int]:
+    """Special files last. The rest are shuffled, in a way that holds as other files come and go."""
+    return member.is_special, crc32(member.name.encode(errors="replace"))
+
+
+def _is_all_of_a_piece(nodes: set[int], edges: Sequence[WeightedEdge]) -> bool:
+    """Whether an import joins at least half of the pairs of these files."""
+    joined = {frozenset((one, other)) for one, other, _ in edges if one in nodes and other in nodes}
+    return len(joined) >= len(nodes) * (len(nodes) - 1) / 4
 
 
 def shared_prefixes(names: Mapping[int, str]) -> dict[int, str]:
@@ -36,62 +84,3 @@ def shared_prefixes(names: Mapping[int, str]) -> dict[int, str]:
         for node, word in firsts.items()
         if len(word) > 2 and FEWEST_WITH_PREFIX <= counts[word] <= len(names) / 2
     }
-
-
-def _evidence(names: Mapping[int, str], edges: Sequence[WeightedEdge]) -> WeightedAdjacency:
-    """The graph to divide. Its first nodes are the files, and the rest are features that files share.
-
-    Two plugins seldom import each other, but they use the same files, and the same files use them.
-    So neighbours in common count as much as edges do. Words in common count for less: by the share of
-    the edges that join files with such a word.
-    """
-    number = {node: position for position, node in enumerate(names)}
-    name_words = list(map(distinct_words, names.values()))
-    inner = [(number[a], number[b], weight) for a, b, weight in edges if a in number and b in number]
-    neighbours: list[dict[tuple[str, int], None]] = [{} for _ in number]
-    for source, target, weight in edges:
-        for node, neighbour in (source, ("imports", target)), (target, ("imported by", source)):
-            if weight and node in number:
-                neighbours[number[node]][neighbour] = None
-    agreeing = sum(not set(name_words[one]).isdisjoint(name_words[other]) for one, other, _ in inner)
-    graph: WeightedAdjacency = [defaultdict(float) for _ in number]
-    _add(graph, list(_damped(inner)), 1.0, len(number))
-    _add(graph, list(_feature_edges(neighbours, len(graph))), 1.0, len(number))
-    _add(graph, list(_feature_edges(name_words, len(graph))), (agreeing + 1) / (len(inner) + 1), len(number))
-    return graph
-
-
-def _damped(edges: Sequence[WeightedEdge]) -> Iterator[WeightedEdge]:
-    """An edge says less about two files the more edges they have."""
-    strengths: defaultdict[int, float] = defaultdict(float)
-    for one, other, weight in edges:
-        strengths[one] += sqrt(weight)
-        strengths[other] += sqrt(weight)
-    for one, other, weight in edges:
-        if weight:
-            yield one, other, sqrt(weight / strengths[one] / strengths[other])
-
-
-def _feature_edges(features: Sequence[Collection[Hashable]], first: int) -> Iterator[WeightedEdge]:
-    """Edges from files to their features, which are nodes from `first` on. A common feature says less.
-
-    Edges between the files that share a feature would grow with the square of their number.
-    """
-    files_with = defaultdict(list)
-    for file, own in enumerate(features):
-        for feature in own:
-            files_with[feature].append(file)
-    telling = (files for files in files_with.values() if 1 < len(files) < len(features))
-    for feature_node, files in enumerate(telling, first):
-        for file in files:
-            yield file, feature_node, log(len(features) / len(files)) / len(features[file])
-
-
-def _add(graph: WeightedAdjacency, edges: Sequence[WeightedEdge], share: float, files: int) -> None:
-    """Add one kind of evidence, scaled to weigh `share` in all for each file that it touches."""
-    ends = {end for edge in edges for end in edge[:2]}
-    graph += [defaultdict(float) for _ in range(len(graph), max(ends, default=-1) + 1)]
-    unit = share * sum(end < files for end in ends) / (sum(weight for *_, weight in edges) or 1)
-    for one, other, weight in edges:
-        graph[one][other] += weight * unit
-        graph[other][one] += weight * unit

@@ -21,7 +21,7 @@ FULL_CORE = 0.05
 NAME_COST = 0.05  # In files, for each bit that it takes to name a part.
 SMALLEST_PART = 5  # Files. Smaller subfolders are no reason to open a folder.
 MOST_STRAYS = 2  # The files that may lie outside the bulk of a folder.
-# A folder is crowded if its own files are over this share of the project, and are at least so many.
+# A folder is crowded if its own sources are over this share of the project's, and are at least so many.
 CROWDED = 1 / 3
 FEWEST_CROWDED, FEWEST_CROWDED_IF_DOMINANT = 40, 8
 LARGE_PROJECT = 1000  # Files. Beyond this, subsystems grow only with the square root of the project.
@@ -29,16 +29,23 @@ LARGE_PROJECT = 1000  # Files. Beyond this, subsystems grow only with the square
 
 class FolderTree:
     def __init__(
-        self, files: Mapping[str, int], core_files: Mapping[str, int], edges: Mapping[tuple[str, str], int]
+        self,
+        files: Mapping[str, int],
+        core_files: Mapping[str, int],
+        sources: Mapping[str, int],
+        edges: Mapping[tuple[str, str], int],
     ) -> None:
-        """These count each folder's own files, those of them that are no entry file, and edges by folders."""
-        self.own, self._core_files = files, core_files
+        """`files` counts each folder's own files, and `edges` the edges between each two folders.
+
+        Of those files, `core_files` counts the ones that are no entry file, and `sources` the ones that are
+        the project's own work, and so not vendored or generated.
+        """
+        self.own, self._core_files, self._sources = files, core_files, sources
         self.sizes: Counter[str] = Counter()  # The files at any depth.
         for folder, count in files.items():
             for holder in (folder, *ancestors(folder)):
                 self.sizes[holder] += count
-        # The size that folders are measured against, which is that of the project unless it is large.
-        self.scale = min(self.sizes[""], sqrt(LARGE_PROJECT * self.sizes[""])) or 1
+        self.scale, self._scale_of_sources = _scale(self.sizes[""]), _scale(sum(sources.values()))
         self.children: defaultdict[str, list[str]] = defaultdict(list)
         self._bottom_up = sorted(self.sizes, reverse=True)
         for folder in filter(None, self._bottom_up):
@@ -107,9 +114,9 @@ class FolderTree:
         return not folder or self.sizes[folder] > max(self.scale / 2, 1)
 
     def is_crowded(self, folder: str) -> bool:
-        """Whether the folder's own files are too many for one subsystem."""
-        count = self.own.get(folder, 0)
-        return count > CROWDED * self.scale and count >= (
+        """Whether the folder's own sources are too many for one subsystem."""
+        count = self._sources.get(folder, 0)
+        return count > CROWDED * self._scale_of_sources and count >= (
             FEWEST_CROWDED_IF_DOMINANT if self.is_dominant(folder) else FEWEST_CROWDED
         )
 
@@ -119,6 +126,11 @@ class FolderTree:
         while deeper := [child for child in self.children[folder] if self.sizes[child] >= fewest]:
             folder = deeper[0]
         return folder
+
+
+def _scale(files: int) -> float:
+    """The size that folders are measured against, which is that of the project unless it is large."""
+    return min(files, sqrt(LARGE_PROJECT * files)) or 1
 
 
 def folder_at_cut(folder: str, opened: Container[str]) -> str:

@@ -11,9 +11,16 @@ from archline.graph.indexed import Graph
 from archline.graph.paths import basename, join, parent
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
+from archline.structure.clustering.subsystems.features import TextOf
 from archline.structure.clustering.subsystems.folder_cut import folder_at_cut
 from archline.structure.clustering.subsystems.groups import GroupSearch
-from archline.structure.clustering.subsystems.naming import TOP_LEVEL, first_free, kept_names, name_subsystems
+from archline.structure.clustering.subsystems.naming import (
+    TOP_LEVEL,
+    first_free,
+    kept_names,
+    name_of_root,
+    name_subsystems,
+)
 from archline.structure.clustering.subsystems.neighbours import WeightedNeighbours, dependencies_of
 from archline.structure.clustering.subsystems.node_names import logical_path
 from archline.structure.clustering.subsystems.special import Degrees
@@ -86,13 +93,14 @@ class FullSearch(Struct, frozen=True):
 
 
 def search_afresh(
-    graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mapping[str, str]
+    graph: Graph, corrections: SpecialFiles, seed: int, earlier: Mapping[str, str], text_of: TextOf
 ) -> FullSearch:
     """`earlier` has the subsystems that files had, whose names are kept where they still fit."""
     degrees = Degrees(graph)
-    folders = SubsystemFolders(graph, degrees, corrections, seed)
+    folders = SubsystemFolders(graph, degrees, corrections, seed, text_of)
     every_folder = {*folders.of_node.values(), *folders.of_folder.values()}
-    names = name_subsystems(every_folder, folders.crowded, folders.tree)
+    root = name_of_root([graph.nodes[node] for node, folder in folders.of_node.items() if not folder])
+    names = name_subsystems(every_folder, folders.crowded, folders.tree, root)
     found = {graph.nodes[node]: names[folder] for node, folder in sorted(folders.of_node.items())}
     kept = kept_names(found, {path: earlier[path] for path in found if path in earlier})
     names = {folder: kept.get(name, name) for folder, name in names.items()}

@@ -1,80 +1,77 @@
-"""Louvain's method (Blondel and others, 2008), which finds communities of high modularity.
+"""Louvain's method (Blondel and others, 2008) on a square matrix, which is one array of its rows.
 
-networkx has it too, but takes five times as long and lacks the last pass over single nodes.
+It maximises the sum, over the pairs that share a community, of their entry less a threshold. That is the
+constant Potts model (Traag and others, 2011). Unlike modularity, it does not favour communities of one size.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
 from random import Random
 
 from archline.structure.clustering.mq.search import numbered
+from archline.structure.kernels import Floats, Ints, floats, ints, run
 
-# An undirected graph: for each node, the weight of its edge to each neighbour.
-WeightedAdjacency = list[dict[int, float]]
-
+RUNS = 15
 _BONUS_FOR_STAYING = 1e-9  # So that rounding cannot move a node back and forth.
+_USUAL_SWEEPS = 4
 
 
-def modularity(graph: WeightedAdjacency, labels: Sequence[int], resolution: float) -> float:
-    between, volumes = _aggregated(graph, _volumes(graph), labels)
-    whole = sum(volumes) or 1
-    crossing = sum(_volumes(between))
-    return 1 - crossing / whole - resolution * sum((volume / whole) ** 2 for volume in volumes)
+def consensus(matrix: Floats, size: int, threshold: float, random: Random) -> Ints:
+    """Communities of the nodes that most runs put together. An edit moves them less than one run's."""
+    gains = floats(entry - threshold for entry in matrix)
+    votes = floats([-RUNS / 2]) * len(matrix)
+    for _ in range(RUNS):
+        run(_count_pairs, louvain(gains, size, random), votes, steps=len(votes))
+    return louvain(votes, size, random)
 
 
-def louvain(graph: WeightedAdjacency, resolution: float, random: Random) -> list[int]:
-    """Each node's community. Move nodes, then whole communities until nothing gains, then nodes once more."""
-    volumes = _volumes(graph)
-    labels = list(range(len(graph)))
-    coarse, coarse_volumes = graph, volumes
+def louvain(gains: Floats, size: int, random: Random) -> Ints:
+    """Each node's community. Move nodes and whole communities by turns, until nothing gains."""
+    labels: Ints = ints(range(size))
     while True:
-        joined = _move_nodes(coarse, coarse_volumes, list(range(len(coarse))), resolution, random)
-        if len(set(joined)) == len(coarse):
-            return _move_nodes(graph, volumes, labels, resolution, random)
-        labels = [joined[label] for label in labels]
-        coarse, coarse_volumes = _aggregated(coarse, coarse_volumes, joined)
+        labels = _moved(gains, labels, random)
+        count = max(labels) + 1
+        between = floats(count * count)
+        run(_aggregate, gains, labels, between, count, steps=len(gains))
+        joined = _moved(between, ints(range(count)), random)
+        if max(joined) + 1 == count:
+            return labels
+        labels = ints(joined[label] for label in labels)
 
 
-def _volumes(graph: WeightedAdjacency) -> list[float]:
-    """The total weight of each node's edges."""
-    return [sum(edges.values()) for edges in graph]
+def _moved(gains: Floats, labels: Ints, random: Random) -> Ints:
+    order = ints(random.sample(range(len(labels)), len(labels)))
+    run(_move_nodes, gains, order, labels, floats(len(labels)), steps=_USUAL_SWEEPS * len(gains))
+    return ints(numbered(labels))
 
 
-def _move_nodes(
-    graph: WeightedAdjacency, volumes: Sequence[float], labels: list[int], resolution: float, random: Random
-) -> list[int]:
-    """Put each node in the community that gains most, and look again at the neighbours of one that moves."""
-    totals, whole = [0.0] * len(graph), sum(volumes) / resolution or 1
-    for label, volume in zip(labels, volumes, strict=True):
-        totals[label] += volume
-    queue = random.sample(range(len(graph)), len(graph))
-    waiting = set(queue)
-    for node in queue:
-        waiting.remove(node)
-        current, share = labels[node], volumes[node] / whole
-        weight_to = {current: _BONUS_FOR_STAYING}
-        for other, weight in graph[node].items():
-            weight_to[labels[other]] = weight_to.get(labels[other], 0.0) + weight
-        totals[current] -= volumes[node]
-        _, best = max((weight - share * totals[label], label) for label, weight in weight_to.items())
-        totals[best] += volumes[node]
-        if best != current:
-            labels[node] = best
-            affected = [other for other in graph[node] if labels[other] != best and other not in waiting]
-            queue += affected
-            waiting.update(affected)
-    return numbered(labels)
+def _move_nodes(gains: Floats, order: Ints, labels: Ints, totals: Floats) -> None:
+    """Put each node in the community that gains most, which may be an empty one, until none moves."""
+    size, turn, unmoved = len(labels), 0, 0
+    while unmoved < size:
+        node = order[turn % size]
+        row, current = node * size, labels[node]
+        for other in range(size):
+            totals[labels[other]] += gains[row + other]
+        best, most = current, totals[current] - gains[row + node] + _BONUS_FOR_STAYING
+        for label in range(size):
+            if totals[label] > most and label != current:
+                best, most = label, totals[label]
+            totals[label] = 0.0
+        labels[node] = best
+        turn, unmoved = turn + 1, unmoved + 1 if best == current else 0
 
 
-def _aggregated(
-    graph: WeightedAdjacency, volumes: Sequence[float], labels: Sequence[int]
-) -> tuple[WeightedAdjacency, list[float]]:
-    """The graph that has a node for each community, and the volumes of those nodes."""
-    between: WeightedAdjacency = [defaultdict(float) for _ in set(labels)]
-    totals = [0.0] * len(between)
-    for edges, volume, label in zip(graph, volumes, labels, strict=True):
-        totals[label] += volume
-        for other, weight in edges.items():
-            if labels[other] != label:
-                between[label][labels[other]] += weight
-    return between, totals
+def _aggregate(gains: Floats, labels: Ints, between: Floats, count: int) -> None:
+    """Add up the entries between each two communities."""
+    size = len(labels)
+    for one in range(size):
+        row, into = one * size, labels[one] * count
+        for other in range(size):
+            between[into + labels[other]] += gains[row + other]
+
+
+def _count_pairs(labels: Ints, votes: Floats) -> None:
+    size = len(labels)
+    for one in range(size):
+        for other in range(size):
+            if labels[one] == labels[other]:
+                votes[one * size + other] += 1

@@ -1,7 +1,8 @@
 """Short, distinct names, taken from the project's own folders and files."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence, Set
 
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.registry import LANGUAGES
@@ -15,15 +16,29 @@ _DOMAINS = frozenset(name for language in LANGUAGES for name in language.domain_
 _GENERIC_FOLDERS = _DOMAINS.union(
     ("apps", "lib", "libs", "packages"), *(language.generic_folders for language in LANGUAGES)
 )
+_SHORT_PREFIX = re.compile(r"[^\W_]{1,2}[_-]")
 _LONGEST_TWO_PART_NAME = 40
 
 
-def name_subsystems(folders: Set[str], crowded: Container[str], tree: FolderTree) -> dict[str, str]:
-    """Call each subsystem folder by the last part or two of its path, and by more where two would clash."""
+def name_of_root(paths: Collection[str]) -> str:
+    """For the files with no logical folder: the layout folder, such as `src`, that has most of them."""
+    tops = Counter(
+        path.replace("\\", "/").removeprefix("./").rpartition("/")[0].partition("/")[0] for path in paths
+    )
+    return next((top for top, count in tops.items() if top.strip(".") and count > len(paths) / 2), TOP_LEVEL)
+
+
+def name_subsystems(
+    folders: Set[str], crowded: Container[str], tree: FolderTree, root: str
+) -> dict[str, str]:
+    """Call each subsystem folder by the last part or two of its path, and by more where two would clash.
+
+    `root` is the name for the folder that has no path.
+    """
     paths = {path for folder in folders for path in (folder, *ancestors(folder))} - {""}
     # A fork is a folder at which the paths to two or more subsystems part.
     forks = {path for path, count in Counter(map(parent, paths)).items() if count + (path in folders) > 1}
-    candidates = {folder: _candidates(folder, forks, crowded, tree) for folder in sorted(folders)}
+    candidates = {folder: _candidates(folder, forks, crowded, tree) or [root] for folder in sorted(folders)}
     names: dict[str, str] = {}
     taken: set[str] = set()
     while candidates:
@@ -46,7 +61,7 @@ def _candidates(folder: str, forks: Container[str], crowded: Container[str], tre
     ends = [folder, *filter(forks.__contains__, ancestors(folder))]
     parts = [_name_of_run(end, fork, tree) for end, fork in zip(ends, [*ends[1:], None], strict=True) if end]
     if not parts:
-        return [TOP_LEVEL]
+        return []
     names = ["/".join(reversed(parts[:count])) for count in range(1, len(parts) + 1)]
     if len(parts) == 1 or parts[1] in _GENERIC_FOLDERS or parts[1] == parts[0]:
         return names
@@ -67,7 +82,7 @@ def _name_of_run(end: str, fork: str | None, tree: FolderTree) -> str:
 def name_community(names: Sequence[str], in_folder: Mapping[str, int], taken: Container[str]) -> str:
     """The word that marks these files out, or else the first file's name.
 
-    `names` are their short names, the best connected first. `in_folder` counts the files of the whole
+    `names` are their short names, the most prominent first. `in_folder` counts the files of the whole
     folder that have each word.
     """
     distinctive = [
@@ -77,7 +92,17 @@ def name_community(names: Sequence[str], in_folder: Mapping[str, int], taken: Co
     ]
     spelling = {singular(word): word for name in reversed(names) for word in words(name)}
     plain = [name.strip("_") or name for name in names]
-    return first_free([*map(spelling.__getitem__, distinctive), *plain], taken)
+    return first_free([*map(spelling.__getitem__, distinctive), *_short_prefixes(names), *plain], taken)
+
+
+def _short_prefixes(names: Sequence[str]) -> list[str]:
+    """A pattern such as `t_*`, if most of the names start with letters that are too few for a name."""
+    prefixes = Counter(found[0] for name in names if (found := _SHORT_PREFIX.match(name)))
+    return [
+        f"{prefix}*"
+        for prefix, count in prefixes.items()
+        if count > len(names) / 2 and prefix[:-1] not in names
+    ]
 
 
 def count_words(names: Iterable[str]) -> Counter[str]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from archline.graph.indexed import Graph
 from archline.settings.model import SpecialFiles
+from archline.structure.clustering.subsystems.features import TextOf, no_text
 from archline.structure.clustering.subsystems.full_search import FullSearch, search_afresh
 from archline.structure.clustering.subsystems.incremental import IncrementalUpdate
 from archline.structure.clustering.subsystems.special import find_isomorphic
@@ -25,15 +26,22 @@ class Clustering(Struct, frozen=True):
 
 
 def find_subsystems(
-    graph: Graph, special: SpecialFiles, seed: int = 0, previous: Clustering | None = None
+    graph: Graph,
+    special: SpecialFiles,
+    seed: int = 0,
+    previous: Clustering | None = None,
+    text_of: TextOf = no_text,
 ) -> Clustering:
-    """With `previous`, which may be of other nodes, only files near the changes can move."""
+    """With `previous`, which may be of other nodes, only files near the changes can move.
+
+    Text is read only in a full search, and only that of the files in crowded folders.
+    """
     earlier: dict[str, str] = {}
     if previous is not None:
         if previous.full_search.corrections == special and not _is_outgrown(previous, graph):
             return _updated(previous, graph)
         earlier = dict(zip(previous.graph.nodes, previous.subsystems, strict=True))
-    full_search = search_afresh(graph, special, seed, earlier)
+    full_search = search_afresh(graph, special, seed, earlier, text_of)
     subsystems = tuple(map(full_search.subsystems.__getitem__, graph.nodes))
     groups = tuple(map(full_search.groups.__getitem__, graph.nodes))
     kinds = {node: full_search.special[graph.nodes[node]] for node in graph.numbers(full_search.special)}
