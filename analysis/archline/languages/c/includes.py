@@ -85,14 +85,17 @@ def _in_other_case(view: View, path: str, name: str, quoted: bool, is_next: bool
 
 def _other_spellings(view: View, name: str) -> tuple[str, ...]:
     """The ends of the project's paths that differ from this name only in case."""
-    if not name.lower().endswith(LANGUAGE.suffixes):
-        return ()
     parts = posixpath.normpath(name).split("/")
     way_up = parts[: parts.count("..")]
-    paths = view.memo(_paths_by_lower_name).get(parts[-1].lower(), ())
+    paths = view.memo(_namesakes, parts[-1].lower())
     spellings = {"/".join(way_up + path.split("/")[len(way_up) - len(parts) :]) for path in paths}
     written = "/".join(parts)
     return tuple(sorted(each for each in spellings if each != written and each.lower() == written.lower()))
+
+
+def _namesakes(view: View, lower_name: str) -> tuple[str, ...]:
+    """The files that have this base name in some case."""
+    return tuple(view.memo(_paths_by_lower_name).get(lower_name, ()))
 
 
 def _paths_by_lower_name(view: View) -> dict[str, list[str]]:
@@ -112,11 +115,10 @@ def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.endswith(LANGUAGE.suffixes) and view.is_file(path):
         return IncludeTarget(path)
+    if path.lower() in map(str.lower, view.memo(_namesakes, posixpath.basename(path).lower())):
+        return None  # A disk that ignores case would give that file's text below, and no other disk would.
     # The compiler also stops at a file that is not analysed, such as a generated one or a table.
-    if path.startswith("..") or view.text(path) is None:
-        return None
-    # A disk that ignores case also gives the text of an analysed file that is spelled otherwise.
-    return None if any(map(view.is_file, view.memo(_other_spellings, path))) else _OUTSIDE
+    return _OUTSIDE if not path.startswith("..") and view.text(path) is not None else None
 
 
 def _search_paths_for(view: View, database: str, path: str) -> tuple[SearchPaths, bool]:
