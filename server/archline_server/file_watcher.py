@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -15,6 +16,9 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 from archline_server.watch_plan import WatchPlan
 
 _CLOCK_SLACK = 0.05  # File times come from a coarser clock.
+_WINDOWS_BATCH_SECONDS = 0.1  # There, watchdog holds events back for this long. Its default is a second.
+# On Windows, `schedule` returns just before its thread starts to listen, and nothing tells when it has.
+_SECONDS_TO_START = 0.1 if sys.platform == "win32" else 0
 _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.EventsLostEvent),
@@ -76,9 +80,11 @@ class Watcher(events.FileSystemEventHandler):
                 )
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue
-            except OSError:
+            except (OSError, Empty):  # The latter is how a watch fails to start on Windows.
                 self._on_failure()
                 break
+        if new:
+            time.sleep(_SECONDS_TO_START)
         return bool(new)
 
     def changed_subfolders(self) -> set[str]:
@@ -117,9 +123,8 @@ def _observer() -> BaseObserver:
         from watchdog.observers.read_directory_changes import WindowsApiObserver
 
         # By default our own reading of a file would count as a change to it.
-        return WindowsApiObserver(
-            notify_filter=winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
-        )
+        changes = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        return WindowsApiObserver(timeout=_WINDOWS_BATCH_SECONDS, notify_filter=changes)
     return Observer()
 
 
