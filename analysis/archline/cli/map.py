@@ -17,6 +17,7 @@ from archline.report.map.text import Screen, map_text
 
 _PICTURES = ("html", "mermaid", "dot")
 _SMALLEST = Screen(columns=44, lines=22)
+_VIRTUAL_TERMINAL_PROCESSING = 0x4  # A mode of Windows consoles.
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -95,5 +96,20 @@ def _screen(arguments: Namespace) -> Screen:
     return Screen(
         max(_SMALLEST.columns, min(columns, largest.columns)),
         max(_SMALLEST.lines, min(lines - 2, largest.lines)),  # The command and the next prompt stay in sight.
-        not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
+        not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb" and _turn_on_colour(),
     )
+
+
+def _turn_on_colour() -> bool:
+    """Returns whether the terminal now takes colour codes. A Windows console prints them unless asked."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.byref(mode))
+            and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
+        )
+    return True

@@ -9,18 +9,19 @@ if TYPE_CHECKING:
 
 
 def start_module(name: str) -> "Popen[bytes]":
-    from subprocess import PIPE, Popen
+    import subprocess
 
-    return Popen(
+    return subprocess.Popen(
         # `-P` and the working folder keep the analysed project's modules from being imported.
         [sys.executable, "-P", "-m", name],
         cwd=os.path.dirname(sys.executable),
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        stdin=PIPE,
-        stdout=PIPE,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         bufsize=1 << 16,  # Each read must win the interpreter back from a busy thread.
         # Ctrl-C is for the parent. The child ends when its input closes.
         start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # The same, on Windows.
     )
 
 
