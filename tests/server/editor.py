@@ -27,14 +27,16 @@ CAPABILITIES = {
 
 
 class Editor:
-    def __init__(self, root, *more_roots, command=None, env=None, quiet=False, initialize=True, **start):
+    def __init__(
+        self, root, *more_roots, command=None, cwd=None, env=None, quiet=False, initialize=True, **start
+    ):
         self.root = root
         self.process = subprocess.Popen(
             command or [SCRIPTS / "archline-server", "--stdio"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
-            cwd=root,
+            cwd=cwd or root,
             env=os.environ | (env or {}),
         )
         self.received = []  # Every request and notification from the server.

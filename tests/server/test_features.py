@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from pygls.uris import to_fs_path
@@ -43,6 +44,7 @@ def test_hovers_answer_on_the_first_line_and_on_imports_alone(editor):
     assert editor.hover(ROWS, 3, 7) is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
 def test_a_file_name_stays_text_in_a_hover(editor, shop):
     path = "shop/db/`[x](command:y)<b>.py"
     write(shop, {path: ""})
@@ -179,6 +181,20 @@ def test_several_folders_come_and_go(editor, tmp_path):
     assert editor.ask("archline/file", uri=editor.uri(ROWS))["dependents"] == 2
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="it is about drive letters")
+def test_a_drive_is_answered_as_the_client_spells_it(shop):
+    as_vscode = f"file:///{shop.drive[0].lower()}%3A{shop.as_uri()[len('file:///C:') :]}"
+    with Editor(shop, rootUri=as_vscode, workspaceFolders=None) as editor:
+        editor.ready(ROWS)
+        write(shop, {ROWS: WITH_UPWARD})
+        editor.expect(ROWS, BLAMED)
+        assert {sent["uri"] for sent in editor.sent("textDocument/publishDiagnostics")} == {
+            f"{as_vscode}/{ROWS}"
+        }
+        assert editor.ask("archline/file", uri=f"{as_vscode}/{ROWS}")["path"] == ROWS
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege, and Wine makes none")
 def test_a_linked_root_is_answered_under_its_own_name(shop, tmp_path):
     (link := tmp_path.resolve() / "link").symlink_to(shop)
     with Editor(link) as editor:

@@ -43,7 +43,9 @@ def many(count, text="import shop.db.rows\n"):
 
 
 def worker_of(editor):
-    (worker,) = [child for child in psutil.Process(editor.process.pid).children() if "-m" in child.cmdline()]
+    # On Windows the server is itself the child of a launcher.
+    children = psutil.Process(editor.process.pid).children(recursive=True)
+    (worker,) = [child for child in children if "archline_server.worker_process" in child.cmdline()]
     return worker
 
 

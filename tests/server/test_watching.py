@@ -37,7 +37,7 @@ WAYS = {"native": ""} | (
 @pytest.fixture(params=WAYS)
 def watching(request, shop):
     script = WAYS[request.param] + "\nfrom archline_server.main import main; main()"
-    with Editor(write(shop, INSTALLED), command=[sys.executable, "-c", script]) as editor:
+    with Editor(write(shop, INSTALLED), command=[sys.executable, "-c", script], cwd=shop.parent) as editor:
         editor.ready(ROWS)
         yield editor
 
@@ -81,6 +81,15 @@ def test_folders_come_are_renamed_and_go(watching, shop):
     watching.ready("store/db/rows.py")
     shutil.rmtree(shop / "billing")
     watching.eventually(lambda: watching.lenses("billing/deep/bill.py"), [])
+
+
+def test_the_root_is_renamed_and_another_takes_its_place(watching, shop):
+    shop.rename(shop.with_name("away"))
+    watching.eventually(lambda: watching.lenses(ROWS), [])
+    write(shop, SHOP)
+    watching.ready(ROWS)
+    write(shop, {"shop/db/new.py": ""})
+    watching.ready("shop/db/new.py")
 
 
 def test_a_folder_that_is_no_longer_ignored_is_followed(watching, shop):
