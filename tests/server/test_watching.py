@@ -123,6 +123,8 @@ def test_a_file_outside_the_root_is_polled(shop, listen):
 
 def test_a_copy_that_keeps_an_old_time_is_seen(editor, shop, tmp_path):
     editor.close(ROWS)
+    write(shop, {"shop/db/first.py": ""})
+    editor.ready("shop/db/first.py")  # Now the watch has begun.
     os.utime(write(tmp_path, {"old.py": WITH_UPWARD}) / "old.py", (1e9, 1e9))
     shutil.copy2(tmp_path / "old.py", shop / ROWS)
     editor.expect(ROWS, BLAMED)
