@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 from msgspec.structs import asdict
 
@@ -36,9 +37,9 @@ def compare(
     graph = graph or next((side for side in (b, a) if isinstance(side, GraphSnapshot)), None)
     if graph is None and (drop_special or isomorphic):
         raise ArchlineError("--drop-special and --isomorphic need the dependencies: add --graph INPUT")
-    first, second = _clusters_of_both(a, b)
-    common, dropped = first.keys() & second.keys(), []
     edges = graph.state.followed if graph else None
+    first, second = _clusters_of_both(a, b, edges.nodes if edges else ())
+    common, dropped = first.keys() & second.keys(), []
     if graph and edges:
         _check_coverage(edges, common, _name(graph))
         if drop_special:
@@ -52,10 +53,14 @@ def compare(
     return ComparisonReport(**asdict(details.pop("similarity")), **details, dropped=dropped)
 
 
-def _clusters_of_both(a: Side, b: Side) -> tuple[ClusterByPath, ClusterByPath]:
+def _clusters_of_both(a: Side, b: Side, nodes: Iterable[str]) -> tuple[ClusterByPath, ClusterByPath]:
     read = {at: _clusters_of(side) for at, side in enumerate((a, b)) if side != FOLDERS}
     if not read:
         raise ArchlineError(f"only one side can be `{FOLDERS}`")
+    # An `é` can be one code point or two. Each file is spelt as in the graph, or else as it is first met.
+    spellings = {normalize("NFC", node): node for node in nodes}
+    for at, side in read.items():
+        read[at] = {spellings.setdefault(normalize("NFC", path), path): side[path] for path in side}
     folders = {path: folder or "." for path, folder in folders_of([*next(iter(read.values()))]).items()}
     first, second = read.get(0, folders), read.get(1, folders)
     if (first or second) and first.keys().isdisjoint(second):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import splitext
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -136,12 +137,14 @@ def _tiers_by_name(training: Training) -> dict[str, int]:
 
 
 def _spelt(item: str) -> str:
+    item = normalize("NFC", item)
     path = normalised(item.replace("\\", "/"))
     return item if path is None else path
 
 
 def _names(path: str) -> Iterator[str]:
     """What a label may call the file or a folder above it, most specific first."""
+    path = normalize("NFC", path)
     yield _spelt(path)
     yield splitext(path)[0].replace("/", ".")
     yield from _folder_names(ancestors(path))
