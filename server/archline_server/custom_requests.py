@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, TypedDict
 
 from archline.api.live import Codebase, LiveProject
-from archline.api.results import Finding
+from archline.api.results import Finding, Gaps
 from archline_server.hovers import own_section, render
 from archline_server.routing import AnalysedFile
 from archline_server.session import Session
@@ -14,7 +14,7 @@ from archline_server.session import Session
 if TYPE_CHECKING:
     from archline.report.map.page import MapData
 
-_MapInput = tuple[Codebase, list[Finding], bool]
+_MapInput = tuple[Codebase, list[Finding], bool, Gaps]
 _LONGEST_WAIT = 120  # Seconds.
 # In a larger project, listing the old findings would hold up edits, so the map estimates them.
 _MOST_FILES_CHECKED = 2500
@@ -96,14 +96,21 @@ def map_view(session: Session, with_page: bool) -> MapView | None:
         return None
     taken: Future[_MapInput] = Future()
     session.later(lambda project: taken.set_result(_map_input(project)))
-    codebase, findings, is_checked = taken.result(_LONGEST_WAIT)
-    data = map_data(architecture, codebase, session.folder.name, findings=findings, is_checked=is_checked)
+    codebase, findings, is_checked, gaps = taken.result(_LONGEST_WAIT)
+    data = map_data(
+        architecture, codebase, session.folder.name, findings=findings, is_checked=is_checked, gaps=gaps
+    )
     return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}
 
 
 def _map_input(project: LiveProject) -> _MapInput:
-    """The files, their findings, and whether the old ones are among those."""
+    """The files, their findings, whether the old ones are among those, and what was not seen."""
     codebase = project.codebase.copy()
     if len(codebase.edges) > _MOST_FILES_CHECKED:
-        return codebase, project.findings(), False
-    return codebase, [finding for path in codebase.edges for finding in project.findings_in(path)], True
+        return codebase, project.findings(), False, project.gaps()
+    return (
+        codebase,
+        [finding for path in codebase.edges for finding in project.findings_in(path)],
+        True,
+        project.gaps(),
+    )

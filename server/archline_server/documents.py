@@ -4,6 +4,7 @@ import os
 import re
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -12,13 +13,15 @@ from archline.api.results import Span
 
 # Unlike `str.splitlines`, the protocol ends a line at these alone.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
+_NON_ASCII = re.compile(r"(?i)(?:%[89a-f][0-9a-f])+")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 def file_of(uri: str) -> Path | None:
     """Editors spell one path in several ways, and may reach it through a link."""
     try:
-        path = to_fs_path(uri)
+        # pygls would replace the bytes of a name that is not UTF-8.
+        path = to_fs_path(_NON_ASCII.sub(lambda found: unquote(found[0], errors="surrogateescape"), uri))
         return Path(os.path.realpath(path)) if path else None
     except ValueError:
         return None

@@ -33,7 +33,7 @@ def test_special_files_are_marked(graph):
     found = archline_json("cluster", graph, "--objective", "mq")
     assert found["special"] == {"e": "library"}
     assert len(found["isomorphic"]["x"]) == 2
-    assert "which use nothing\n  e\n" in archline("cluster", graph, "--objective", "mq").stdout
+    assert "which import none of the project\n  e\n" in archline("cluster", graph, "--objective", "mq").stdout
 
 
 @pytest.mark.parametrize("format", ["json", "rsf", "tsv", "sil"])

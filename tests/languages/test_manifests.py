@@ -38,7 +38,7 @@ MANIFESTS = {
 
 
 @pytest.mark.parametrize("name", MANIFESTS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_manifest_is_read_however_it_is_saved(tmp_path, name, encoding):
     text, _, rest = MANIFESTS[name]
     workspace = open_workspace(write(tmp_path, rest | {name: text.encode(encoding)}))
@@ -46,10 +46,10 @@ def test_a_manifest_is_read_however_it_is_saved(tmp_path, name, encoding):
 
 
 @pytest.mark.parametrize("name", MANIFESTS)
-@pytest.mark.parametrize("fault", ["syntax", "type", "unmarked UTF-16", "too large to open"])
+@pytest.mark.parametrize("fault", ["syntax", "type", "UTF-16", "too large to open"])
 def test_no_broken_manifest_reads_as_empty(tmp_path, name, fault):
     text, mistyped, rest = MANIFESTS[name]
-    broken = {"syntax": "{[" + text, "type": mistyped}.get(fault, text.encode("utf-16-le"))
+    broken = {"syntax": "{[" + text, "type": mistyped}.get(fault, text.encode("utf-16"))
     write(tmp_path, rest | {name: broken})
     if fault == "too large to open":
         os.truncate(tmp_path / name, LARGEST_MANIFEST + 1)

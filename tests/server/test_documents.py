@@ -1,5 +1,7 @@
 import re
+import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lsprotocol import types
@@ -44,3 +46,9 @@ def test_a_change_past_the_end_appends():
 def test_spellings_of_one_uri_name_one_file():
     assert file_of("file:///a/%5Bb%5D%2B%40.py") == file_of("file:///a/x/../[b]+@.py")
     assert file_of("untitled:Untitled-1") is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse a name that is not UTF-8")
+@pytest.mark.parametrize("name", ["caf\udce9.py", "café 100%25.py"])
+def test_a_uri_gives_back_any_name(tmp_path, name):
+    assert file_of((tmp_path / name).as_uri()) == tmp_path.resolve() / name

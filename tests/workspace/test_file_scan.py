@@ -17,10 +17,12 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("path", SOURCES)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
-def test_a_byte_order_mark_names_the_encoding(path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_utf8_is_read_however_it_is_saved_and_a_wide_encoding_is_named(path, encoding):
     text = SOURCES[path].format("")
-    assert scan(path, f"\ufeff{text}".replace("\n", "\r\n").encode(encoding)) == scan(path, text)
+    saved = f"\ufeff{text}".replace("\n", "\r\n")
+    assert scan(path, saved.encode()) == scan(path, text)
+    assert "save it as UTF-8" in scan(path, saved.encode(encoding)).skipped
 
 
 @pytest.mark.parametrize("path", SOURCES)
@@ -31,13 +33,7 @@ def test_a_lone_nul_is_read_and_unmarked_utf16_is_named_wherever_they_stand(path
     assert "UTF-16" in scan(path, padding.encode() + text.encode("utf-16-le")).skipped
 
 
-@pytest.mark.parametrize(("encoding", "word"), [("latin-1", "größe"), ("shift_jis", "表")])
-def test_a_coding_declaration_is_followed(encoding, word):
-    text = f"# coding: {encoding}\ns = '''{word}'''\nimport {word}\n"
-    assert [site.module for site in scan("a.py", text.encode(encoding)).facts.imports] == [word]
-
-
-def test_an_unknown_coding_loses_no_other_import():
+def test_bytes_that_are_not_utf8_lose_no_other_import():
     assert scan("a.py", b"# coding: nonsense\n# \xff\nimport b\n").facts.imports[0].module == "b"
 
 

@@ -16,7 +16,9 @@ from archline.api.queries.check import (
     new_findings,
     settings_mistakes,
 )
+from archline.api.queries.graph import gaps_of
 from archline.api.queries.skipped_files import reading_findings
+from archline.api.results import Gaps
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change, Codebase, Reference
@@ -167,6 +169,10 @@ class LiveProject:
             *self.checker.problems(),
             *reading_findings(skipped, complaints, self.loaded, self.checker.accepted, earlier),
         ]
+
+    def gaps(self) -> Gaps:
+        """What the map of the analysed folder lacks."""
+        return gaps_of(self.workspace.freeze(), self.analysed_scope)
 
     def misplaced(self, found: "Misplacement") -> list[Finding]:
         """Its hint, unless that is turned off."""

@@ -154,7 +154,7 @@ class Snapshot(GraphSnapshot):
         """The files that were skipped or are in other languages, and the imports that were not resolved."""
         from archline.api.queries.graph import gaps_of
 
-        return gaps_of(self.state)
+        return gaps_of(self.state.workspace, self.state.scope)
 
     def reading_faults(self) -> list[str]:
         """A few lines on the files and manifests that could not be read, to show beside any result."""

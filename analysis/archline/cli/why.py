@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from archline.cli.loading import add_root, load_around
 from archline.cli.options import add_kinds, add_output, emit, emit_json
+from archline.report.columns import printable
 from archline.report.why import chains_text
 
 
@@ -28,5 +29,6 @@ def run(arguments: Namespace) -> int:
         emit(arguments, chains_text(start, end, found))
     else:
         back = snapshot.why(end, start, kinds=arguments.kinds, most=1)
-        emit(arguments, f"{start} does not reach {end}." + f" But {end} reaches {start}." * bool(back.total))
+        said = f"{start} does not reach {end}." + f" But {end} reaches {start}." * bool(back.total)
+        emit(arguments, printable(said))
     return 0

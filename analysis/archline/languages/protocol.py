@@ -51,7 +51,7 @@ class Unreadable(Exception):
 
 # A file that is skipped for this reason is listed, but gets no warning, as nobody expects it to be read.
 MINIFIED = "is a minified bundle"
-BINARY = "is binary, or holds UTF-16 with no byte order mark; save it as UTF-8"
+BINARY = "is binary, or is text in UTF-16; save it as UTF-8"
 
 
 class View(Protocol):

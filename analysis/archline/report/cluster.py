@@ -60,7 +60,7 @@ def _table(
 def _special_lines(found: Clusters, in_full: bool) -> Iterator[str]:
     titles = {
         OMNIPRESENT: "Omnipresent files, tied to far more files than most",
-        LIBRARY: "Libraries, which many use and which use nothing",
+        LIBRARY: "Libraries, which many import and which import none of the project",
     }
     for kind, title in titles.items():
         paths = Counter(path for path, its_kind in found.special.items() if its_kind == kind)

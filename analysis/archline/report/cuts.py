@@ -21,7 +21,7 @@ def cuts_text(found: Cuts) -> str:
 def _summary(found: Cuts) -> list[str]:
     folder = found.folder or "the top folder"
     if not found.cuts:
-        return [f"Nothing to cut: no cycle joins the children of {folder}."]
+        return [f"Nothing to cut: no cycle of the counted imports joins the children of {folder}."]
     proof = "No fewer would do." if found.exact else "It is too large to prove that no fewer would do."
     return [
         f"Cycles join {found.tangled:,} of the {found.children:,} children of {folder}.",

@@ -34,7 +34,13 @@ def gaps_text(gaps: Gaps) -> str:
         ]
         if imports[_MOST_IN_A_FILE:]:
             lines.append(f"{printable(path)}: and {len(imports) - _MOST_IN_A_FILE} more, which JSON lists")
-    return "\n".join([*lines, _gaps_summary(gaps) or "No file was skipped, and every import was resolved."])
+    return "\n".join(
+        [
+            *lines,
+            _gaps_summary(gaps)
+            or "No file was skipped, and every import led to a file or names an external package.",
+        ]
+    )
 
 
 def graph_text(graph: DependencyGraph, gaps: Gaps | None) -> str:

@@ -1,14 +1,14 @@
 """Chains of imports, one line for each step."""
 
 from archline.api.results import Chains
-from archline.report.columns import aligned, counted
+from archline.report.columns import aligned, counted, printable
 
 
 def chains_text(start: str, end: str, found: Chains) -> str:
     chains, total = found.chains, found.total
     steps = len(chains[0])
     how = "directly" if steps == 1 else f"in {steps} steps"
-    lines = [f"{start} reaches {end} {how}" + f", in {total:,} ways" * (total > 1) + "."]
+    lines = [printable(f"{start} reaches {end} {how}") + f", in {total:,} ways" * (total > 1) + "."]
     rows = aligned(
         (
             f"{link.source}:{link.line}",

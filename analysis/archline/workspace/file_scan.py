@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 
 from msgspec import Struct
 
@@ -47,26 +46,9 @@ def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
 
 def text_of(content: bytes | str) -> str:
     """The text as scanners want it: with only `\\n` line ends, and no byte order mark."""
-    text = content if isinstance(content, str) else _decoded(content)
+    text = content if isinstance(content, str) else content.decode(errors="replace")
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _decoded(content: bytes) -> str:
-    """As a byte order mark says, or else as UTF-8, or else as a Python coding declaration says."""
-    if content.startswith((BOM_UTF32_LE, BOM_UTF32_BE)):
-        return content.decode("utf-32", "replace")
-    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        from importlib.util import decode_source
-
-    try:
-        return decode_source(content)
-    except (SyntaxError, ValueError, LookupError):
-        return content.decode(errors="replace")
 
 
 def digest_of(content: Content) -> bytes | None:

@@ -30,7 +30,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     unreadable = reading_findings(
         workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
     )
-    exceptions, gaps = exceptions_from_folder(state), gaps_of(state)
+    exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
     found = [
         *new_findings(checker),
         *checker.problems(),

@@ -3,9 +3,11 @@
 from collections import Counter
 
 from archline.api.results import DependencyGraph, Gaps, GraphEdge, SkippedFile, UnresolvedImport
+from archline.api.scope import Scope
 from archline.api.state import ProjectState, State
 from archline.graph.imports import Kind
 from archline.languages.unread import unread_language
+from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.workspace import surprising_skips
 
 _LABELS: dict[int, str] = {kind: kind.label for kind in Kind}
@@ -36,20 +38,14 @@ def dependency_graph(state: State) -> DependencyGraph:
     )
 
 
-def gaps_of(state: ProjectState) -> Gaps:
-    inside = state.scope.keys_inside
-    languages = Counter(
-        unread_language(path) or "" for path in state.workspace.unread if state.scope.holds(path)
-    )
+def gaps_of(workspace: FrozenWorkspace, scope: Scope) -> Gaps:
+    inside = scope.keys_inside
+    languages = Counter(unread_language(path) or "" for path in workspace.unread if scope.holds(path))
     return Gaps(
-        [
-            SkippedFile(path, reason)
-            for path, reason in sorted(inside(state.workspace.skipped).items())
-            if path
-        ],
+        [SkippedFile(path, reason) for path, reason in sorted(inside(workspace.skipped).items()) if path],
         [
             UnresolvedImport(path, link.site.line + 1, link.module)
-            for path, links in sorted(inside(state.codebase.links).items())
+            for path, links in sorted(inside(workspace.codebase.links).items())
             for link in links
             if link.unresolved
         ],

@@ -14,6 +14,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
+from archline.languages.protocol import COMPUTED
 from archline.rules.module_tree import PACKAGE_STEMS
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, can_be_path
 
@@ -80,6 +81,8 @@ def _is_former_name(root: Path, path: str, codebase: Codebase) -> bool:
 
 def _may_mean(link: Link, target: str, is_gone: bool) -> bool:
     """Could this import be the one that led to the target, and that now leads nowhere?"""
+    if link.module == COMPUTED:
+        return False
     name, words = _import_name(target), _words(link.site.module)
     is_named = _words(name) <= words.union(link.site.names)
     if link.target:
