@@ -28,7 +28,7 @@ def random_overlay(rng):
         {"archline.toml": 'exclude = ["tax.py"]'},
         {"archline.baseline": f"format 1\n{SESSION} -> shop/web/style.py upward-import\n", SESSION: UPWARD},
         {"pyproject.toml": "[tool.setuptools"},
-        {"shop/db/binary.py": "\0"},
+        {"shop/db/binary.py": "\0\0"},
     ]
     return files | rng.choice(others) | rng.choice(others)
 

@@ -26,7 +26,7 @@ def test_paths_are_relative_to_the_input_when_the_settings_are_above_it(tmp_path
 
 
 def test_what_is_missing_is_counted_and_can_be_listed(tmp_path):
-    write(tmp_path, {"app/__init__.py": "\nimport app.gone", "app/blob.py": b"\0"})
+    write(tmp_path, {"app/__init__.py": "\nimport app.gone", "app/blob.py": b"\0\0"})
     done = archline("graph", tmp_path)
     assert "skipped app/blob.py: it is binary" in done.stderr
     assert "1 file skipped, 1 import unresolved." in done.stdout
@@ -39,7 +39,7 @@ def test_what_is_missing_is_counted_and_can_be_listed(tmp_path):
     [
         ({}, "no such"),
         ({"notes.txt": ""}, "no source files"),
-        ({"a.py": b"\0"}, "a.py is binary"),
+        ({"a.py": b"\0\0"}, "a.py is binary"),
         ({"a.py": "", "archline.toml": "exlude = []"}, "exclude"),
     ],
 )

@@ -80,7 +80,7 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult
         text = text_of(content)
         if "\0" in text:
             # A lone NUL can stand in a string, and would only confuse the parsers.
-            if re.search("(?s)\0.?\0", text):
+            if re.search("(?s)\0.?[\0-\x08\ufffd]", text):
                 raise Unreadable(BINARY)
             text = text.replace("\0", " ")
         return ScanResult(reader_of(path).scan(path, text), None, digest)
