@@ -2,6 +2,7 @@
 
 import json
 import random
+import tomllib
 
 import pytest
 
@@ -12,7 +13,7 @@ from archline.rules.suppression.baseline import Baseline
 from archline.settings.loading import load_settings
 from tests.languages.test_builds import needs, pom, reactor
 from tests.rules.projects import accept, check, found
-from tests.support import commit, open_workspace, write
+from tests.support import archline, commit, open_workspace, write
 
 
 def package(name, *dependencies, **more):
@@ -142,6 +143,12 @@ def test_dropping_a_dependency_makes_its_uses_new(tmp_path, more):
     assert found(tmp_path, "HEAD") == [f"{APP}:1 undeclared-dependency"]
 
 
+def test_a_first_declaration_makes_no_old_use_new(tmp_path):
+    by_alias = aliases(dates="./packages/dates/src") | package("app") | {APP: uses("dates")}
+    commit(write(tmp_path, WORKSPACE | by_alias))
+    check(tmp_path, package("app", "core"), "HEAD")
+
+
 @pytest.mark.parametrize("name", ["fakes", "new"])
 def test_an_import_that_would_turn_a_test_folder_into_product(tmp_path, name):
     commit(write(tmp_path, WORKSPACE))
@@ -221,8 +228,12 @@ def test_a_declared_import_is_never_upward(tmp_path):
 def test_a_uv_workspace_and_another_tool_s_verdict(tmp_path):
     files = {f"{name}/pyproject.toml": f"[project]\nname = '{name}'\n" for name in ("web", "db")}
     files |= {"pyproject.toml": "[tool.uv.workspace]\nmembers = ['*']\n", "db/src/db/__init__.py": ""}
+    optional = "def plug_in():\n    import db\ntry:\n    import db\nexcept ImportError: ...\n"
     check(tmp_path, files | {"web/src/web/__init__.py": "import db  # expect: undeclared-dependency\n"})
-    check(tmp_path, {"web/src/web/extra.py": "def plug_in():\n    import db\n"})
+    check(
+        tmp_path,
+        {"web/src/web/extra.py": optional},
+    )
     contract = "[importlinter:contract:a]\nname = a\ntype = layers\nlayers =\n  web\n  db\n"
     write(tmp_path, {".importlinter": f"[importlinter]\nroot_packages =\n  web\n  db\n{contract}"})
     assert found(tmp_path) == []
@@ -266,3 +277,14 @@ def test_updates_equal_a_cold_run(tmp_path, seed):
             assert each in affected or shown.get(each, cold.findings(each)) == cold.findings(each)
             shown[each] = cold.findings(each)
         assert checker.flagged() == cold.flagged()
+
+
+def test_init_follows_the_manifests_and_passes_today(tmp_path):
+    against = {f"packages/core/src/{name}.ts": uses("app") for name in "abc"}
+    write(tmp_path, WORKSPACE | package("core", "dates") | against)
+    assert archline("init", tmp_path).returncode == 0
+    (rule,) = tomllib.loads((tmp_path / "archline.toml").read_text())["rules"]
+    assert rule["layers"] == ["packages/app", "packages/core", "packages/dates"]
+    assert rule["ignore"] == ["packages/core -> packages/app"]
+    assert found(tmp_path) == []
+    check(tmp_path, {"packages/dates/src/up.ts": uses("core", "layer-violation")})

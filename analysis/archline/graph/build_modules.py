@@ -36,7 +36,7 @@ class BuildModule(Struct, frozen=True):
     # All that its product may use by the rules of the build tool, which may give more than is declared.
     available: frozenset[str] = frozenset()
     aliased: frozenset[str] = frozenset()  # What it reaches through aliases, in place of declaring it.
-    # Whether it is the custom to import a module inside a function, and to do without if it is not there.
+    # Whether it is the custom to try an import inside a function or a block, and to do without if it fails.
     has_optional_imports: bool = False
     is_understood: bool = True  # If not, the build may give it more than is listed here.
     # Folders inside it that have a manifest of their own and are no part of the build, such as templates.

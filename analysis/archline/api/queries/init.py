@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from archline.api.analysis.file_nodes import companions_of, file_nodes_of, nodes_inside
 from archline.api.analysis.options import order_policy
 from archline.api.queries.check import new_findings
+from archline.api.queries.module_layers import ModuleFolders, between_modules, module_folders, module_heights
 from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.graph.codebase import Codebase
@@ -22,7 +23,7 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import FOLDER_STEMS
 from archline.languages.python.package_names import is_package_file, package_name
 from archline.rules.checker import Checker
-from archline.rules.codes import INFERRED
+from archline.rules.codes import INFERRED, OF_THE_BUILD
 from archline.settings.loaded import DeclaredRule, Location, RuleScope
 from archline.settings.loading import OWN_NAME
 from archline.settings.rules import KindName, Layers
@@ -50,9 +51,8 @@ def proposed_rules(state: ProjectState) -> list[Layers]:
         codebase.edges[path], codebase.roles[path] = node.direct, node.role
         codebase.modules[path] = state.codebase.modules[scope.from_root(path)]
     policy = order_policy(state.loaded, state.checker, scope)
-    return propose(
-        codebase, ProjectOrder.of_edges(codebase.edges, codebase.roles, policy, companions_of(nodes))
-    )
+    order = ProjectOrder.of_edges(codebase.edges, codebase.roles, policy, companions_of(nodes))
+    return propose(codebase, order, module_folders(state.codebase, scope))
 
 
 def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
@@ -73,23 +73,35 @@ def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
     loaded = replace(loaded, by_folder=tuple(sorted([*others, proposed], key=lambda each: len(each.folder))))
     checker = Checker(state.codebase, loaded, None, state.baseline, excuse_reference=True)
     return any(
-        each.code in INFERRED and each.severity != "hint" and is_within(each.path, folder)
+        each.code in (*INFERRED, *OF_THE_BUILD)
+        and not each.contract
+        and each.severity != "hint"
+        and is_within(each.path, folder)
         for each in new_findings(checker)
     )
 
 
-def propose(codebase: Codebase, order: ProjectOrder) -> list[Layers]:
-    """A rule for each large folder whose parts have an order. Its exceptions go up that order."""
+def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | None = None) -> list[Layers]:
+    """A rule for the build's modules, and one for each large folder whose parts have an order.
+
+    A rule's exceptions go up that order.
+    """
     product = {path for path, role in codebase.roles.items() if role != Role.TEST}
     sizes = Counter(folder for path in product for folder in ancestors(path))
     kinds = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items()}
-    graphs = edges_by_folder(sorted(file_edge for file_edge, kind in kinds.items() if kind > Kind.TYPE))
-    rules: list[Layers] = []
+    file_edges = sorted(file_edge for file_edge, kind in kinds.items() if kind > Kind.TYPE)
+    graphs = edges_by_folder(file_edges)
+    of_modules = _rule_of_modules(codebase, modules or {}, file_edges, kinds)
+    # Folders that only group modules need no order of their own.
+    groups = {above for folder in modules or () for above in ancestors(folder)} if of_modules else set()
+    rules = [of_modules] if of_modules else []
     for folder in sorted((name.rstrip("/") for name in graphs), key=lambda name: (-sizes[name], name)):
         if len(rules) == _MOST_RULES or (
             rules and sizes[folder] < max(_LEAST_FILES, _LEAST_SHARE * len(product))
         ):
             break
+        if folder in groups:
+            continue
         prefix = f"{folder}/" if folder else ""
         graph = _between_parts(graphs[prefix])
         parts = Counter(part for edge, behind in graph.items() for part in edge for _ in behind)
@@ -100,6 +112,15 @@ def propose(codebase: Codebase, order: ProjectOrder) -> list[Layers]:
         if rule := _rule(codebase, folder, graph, kinds, _part_scores(order, prefix)):
             rules.append(rule)
     return rules
+
+
+def _rule_of_modules(
+    codebase: Codebase, modules: ModuleFolders, file_edges: list[FileEdge], kinds: Mapping[FileEdge, Kind]
+) -> Layers | None:
+    whole = between_modules(modules, file_edges if modules else ())
+    graph = {edge: behind for edge, behind in whole.items() if not any(map(_UNWRITABLE.search, edge))}
+    rule = _rule(codebase, "", graph, kinds, module_heights(modules, graph))
+    return rule and replace(rule, name="Modules of the build")
 
 
 def _part_of(sibling: str) -> str:
@@ -137,7 +158,11 @@ def _rule(
             edge: [file_edge for file_edge in behind if edge_kinds[file_edge] == Kind.RUNTIME]
             for edge, behind in graph.items()
         }
-        kinds, graph = ("runtime",), {edge: behind for edge, behind in at_load.items() if behind}
+        # An edge that never had a file edge behind it is one that a manifest declares.
+        kinds, graph = (
+            ("runtime",),
+            {edge: behind for edge, behind in at_load.items() if behind or not graph[edge]},
+        )
         levels = _levels(graph, scores)
     while _exception_count(graph, levels) > _MOST_EXCEPTIONS:
         levels = min(_mergers(graph, levels), key=partial(_cost_of_merger, graph, levels))

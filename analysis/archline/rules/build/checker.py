@@ -13,7 +13,7 @@ from archline.graph.imports import FileEdge, Kind, Link
 from archline.rules.build import messages
 from archline.rules.build.cycles import ModuleGraph, key_of
 from archline.rules.build.imported_tests import ImportedTests
-from archline.rules.build.uses import Use, goes_around_exports, is_undeclared, uses_of
+from archline.rules.build.uses import Use, goes_around_exports, is_undeclared, is_unlisted, uses_of
 from archline.rules.codes import INFERRED, MODULE_CYCLE, PROTECTED, TEST_IMPORT, UNDECLARED
 from archline.rules.findings import Violation, whole_imports
 from archline.rules.suppression.baseline import BaselineEntry
@@ -192,7 +192,10 @@ class BuildChecker:
         causes = (fault.cause for path in faults.codebase.edges for fault in faults.of(path))
         # Any arc of an old cycle is known, as the one to blame can change with the number of imports.
         cycles = {(MODULE_CYCLE, *names) for names in faults.graph.on_cycles()}
-        return cycles | {(code, renames.get(a, a), renames.get(b, b)) for code, a, b in causes}
+        # A manifest that begins to list its dependencies makes no old use worse.
+        uses = (use for path in faults.codebase.edges for use in uses_of(faults.codebase, path))
+        unlisted = {(UNDECLARED, use.module.name, use.other.name) for use in uses if is_unlisted(use)}
+        return cycles | unlisted | {(code, renames.get(a, a), renames.get(b, b)) for code, a, b in causes}
 
     def declares(self, source: str, target: str) -> bool:
         """Do the manifests lead from the one file's module to the other's?"""

@@ -75,14 +75,21 @@ def goes_around_exports(use: Use) -> bool:
     return use.is_by_path or (exports.files is not None and link.target not in exports.files)
 
 
+def is_unlisted(use: Use) -> bool:
+    """Does the use pass only because the manifest is not where the module lists its dependencies?"""
+    module, folder = use.module, use.other.folder
+    return folder not in module.available and (folder in module.aliased or not module.is_understood)
+
+
 def is_undeclared(use: Use, was_declared: bool) -> bool:
     """An alias does not make up for a dependency that has just been dropped."""
     module, folder = use.module, use.other.folder
     is_nested = is_within(folder, module.folder) or is_within(module.folder, folder)
+    is_indented = use.link.site.column > 0
     return (
         module.is_understood
         and folder not in module.available
         and (folder not in module.aliased or was_declared)
-        and not (module.has_optional_imports and use.link.site.kind is Kind.DEFERRED)
+        and not (module.has_optional_imports and is_indented)
         and not (use.is_by_path and is_nested)
     )
