@@ -1,6 +1,6 @@
 """Reads the packages of npm, pnpm, Yarn and Lerna workspaces as the modules of a build."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from archline.graph.build_modules import BuildModule, Exports
 from archline.graph.paths import ancestors, basename, join, parent
@@ -21,8 +21,11 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
         # A manifest that only sets `type`, or an entry, makes no project of its folder.
         if holder is not None and (view.memo(packages.load, folder).dependencies or is_fixture(f"{folder}/")):
             foreign.setdefault(holder, []).append(folder)
-    by_name = {(top, view.memo(packages.load, folder).name): folder for folder, top in members.items()}
-    return tuple(_module(view, folder, members, by_name, foreign.get(folder, ())) for folder in members)
+    workspaces = {
+        top: _Workspace(view, top, [folder for folder in members if members[folder] == top])
+        for top in sorted(set(members.values()))
+    }
+    return tuple(workspaces[top].module(folder, foreign.get(folder, ())) for folder, top in members.items())
 
 
 def _top_of(view: View, folder: str, is_fixture: PathTest) -> str | None:
@@ -31,66 +34,70 @@ def _top_of(view: View, folder: str, is_fixture: PathTest) -> str | None:
     return next((top for top in tops if packages.is_member(view, top, folder)), None)
 
 
-def _module(
-    view: View,
-    folder: str,
-    members: Mapping[str, str],
-    by_name: Mapping[tuple[str, str], str],
-    foreign_folders: Iterable[str],
-) -> BuildModule:
-    package, top = view.memo(packages.load, folder), members[folder]
+class _Workspace:
+    """The packages that one folder lists. Each is known by its folder."""
 
-    def declared_by(dependent: str, names: Iterable[str]) -> frozenset[str]:
-        wanted = view.memo(packages.load, dependent).dependencies
+    def __init__(self, view: View, top: str, folders: Iterable[str]) -> None:
+        self._view, self._top = view, top
+        self._packages = {folder: view.memo(packages.load, folder) for folder in folders}
+        self._by_name = {package.name: folder for folder, package in self._packages.items() if package.name}
+        self._links = {folder: self._links_of(folder) for folder in self._packages}
+        self._aliased: dict[frozenset[str], frozenset[str]] = {}  # By the aliases, which most packages share.
+
+    def _links_of(self, folder: str) -> dict[str, str]:
+        """The other members that a package depends on, by the names that it gives them."""
+        wanted = self._packages[folder].dependencies
         # Only a member's name, a path or an alias can lead to a member, and most names are none of these.
-        local = (
-            name for name in names if (top, name) in by_name or ":" in wanted[name] or "/" in wanted[name]
-        )
-        found = (packages.find(view, dependent, name) for name in local)
-        return frozenset(each for each in found if each is not None and each in members) - {folder}
+        local = (name for name in wanted if name in self._by_name or not {":", "/"}.isdisjoint(wanted[name]))
+        found = ((name, packages.find(self._view, folder, name)) for name in local)
+        return {name: at for name, at in found if at is not None and at in self._packages and at != folder}
 
-    def named_by(dependent: str) -> frozenset[str]:
+    def _listed_by(self, folder: str) -> set[str]:
         """With the members that it takes from a registry, which an alias may still lead to."""
-        names = view.memo(packages.load, dependent).dependencies
-        return declared_by(dependent, names) | {by_name[top, n] for n in names if (top, n) in by_name}
+        names = self._packages[folder].dependencies.keys() & self._by_name.keys()
+        return {*self._links[folder].values(), *(self._by_name[name] for name in names)}
 
-    dependencies = declared_by(folder, package.dependencies.keys() - package.dev_only)
-    optional = declared_by(folder, package.optional)
-    dev_dependencies = declared_by(folder, package.dev_only) - dependencies
-    # Node looks in each `node_modules` above a file, so what the folders above declare is always there.
-    # That a package manager hoists other packages is an accident, and gives nothing.
-    holders = (above for above in (folder, *ancestors(folder)) if above in members)
-    installed = frozenset[str]().union(*map(named_by, holders)) - {folder}
-    # A package that is never published, or that requires no member at all, may leave it to its bundler.
-    aliases = _aliases(view, folder) if package.is_private or dependencies <= optional else ()
-    aliased_names = _aliased(aliases, (name for build, name in by_name if build == top)) if aliases else ()
-    sources = join(folder, "src")
-    return BuildModule(
-        name=package.name or basename(folder) or "the root package",
-        folder=folder,
-        manifest=join(folder, MANIFEST),
-        build=join(top, MANIFEST),
-        dependencies=dependencies,
-        optional_dependencies=optional,
-        dev_dependencies=dev_dependencies,
-        available=installed - dev_dependencies if _ships_sources(view, folder) else installed,
-        aliased=frozenset(by_name[top, name] for name in aliased_names) - {folder},
-        is_understood=package != packages.PackageJson(),
-        foreign_folders=tuple(foreign_folders),
-        # The root also holds whatever is in no member, such as scripts.
-        product_folder=folder if folder != top else sources if view.is_folder(sources) else None,
-        exports=view.memo(_exports, folder),
-    )
+    def _aliased_in(self, folder: str) -> frozenset[str]:
+        """The members for whose names the compiler has `paths`."""
+        configs = tsconfig.configs_for(self._view, join(folder, "src/index.ts"))
+        aliases = frozenset(key for path in configs for key in self._view.memo(tsconfig.load, path).paths) - {
+            "*"
+        }
+        if aliases not in self._aliased:
+            names = (
+                name for name in self._by_name if best_key(aliases, name) or best_key(aliases, f"{name}/")
+            )
+            self._aliased[aliases] = frozenset(self._by_name[name] for name in names)
+        return self._aliased[aliases] - {folder}
 
-
-def _aliases(view: View, folder: str) -> set[str]:
-    """The keys of the compiler's `paths`, less any that catches every name."""
-    configs = tsconfig.configs_for(view, join(folder, "src/index.ts"))
-    return {key for path in configs for key in view.memo(tsconfig.load, path).paths} - {"*"}
-
-
-def _aliased(aliases: Iterable[str], names: Iterable[str]) -> list[str]:
-    return [name for name in names if best_key(aliases, name) or best_key(aliases, f"{name}/")]
+    def module(self, folder: str, foreign_folders: Iterable[str]) -> BuildModule:
+        view, package, links = self._view, self._packages[folder], self._links[folder]
+        dependencies = frozenset(links[name] for name in links.keys() - package.dev_only)
+        optional = frozenset(links[name] for name in links.keys() & package.optional)
+        dev_dependencies = frozenset(links.values()) - dependencies
+        # Node looks in each `node_modules` above a file, so what the folders above declare is always there.
+        # That a package manager hoists other packages is an accident, and gives nothing.
+        holders = (above for above in (folder, *ancestors(folder)) if above in self._packages)
+        installed = frozenset[str]().union(*map(self._listed_by, holders)) - {folder}
+        # A package that is never published, or that requires no member at all, may leave it to its bundler.
+        may_use_aliases = package.is_private or dependencies <= optional
+        sources = join(folder, "src")
+        return BuildModule(
+            name=package.name or basename(folder) or "the root package",
+            folder=folder,
+            manifest=join(folder, MANIFEST),
+            build=join(self._top, MANIFEST),
+            dependencies=dependencies,
+            optional_dependencies=optional,
+            dev_dependencies=dev_dependencies,
+            available=installed - dev_dependencies if _ships_sources(view, folder) else installed,
+            aliased=self._aliased_in(folder) if may_use_aliases else frozenset(),
+            is_understood=package != packages.PackageJson(),
+            foreign_folders=tuple(foreign_folders),
+            # The root also holds whatever is in no member, such as scripts.
+            product_folder=folder if folder != self._top else sources if view.is_folder(sources) else None,
+            exports=view.memo(_exports, folder),
+        )
 
 
 def _exports(view: View, folder: str) -> Exports | None:
