@@ -37,11 +37,15 @@ def edit(codebase, edges):
 
 
 def codes_on_adding(checker, codebase, file_edge, kind=Kind.RUNTIME):
-    """The codes that one new edge earns. It is taken out again."""
+    """The codes with which one new edge fails. It is taken out again."""
     checker.update(edit(codebase, {file_edge: kind}))
     flagged = file_edge[0] in checker.flagged()
     codes = (
-        {violation.code for violation in checker.violations(file_edge[0]) if violation.target == file_edge[1]}
+        {
+            violation.code
+            for violation in checker.violations(file_edge[0])
+            if violation.target == file_edge[1] and violation.severity != "hint"
+        }
         if flagged
         else set()
     )

@@ -85,7 +85,9 @@ def test_a_folder_that_many_build_on_is_below_an_unrelated_one_that_none_does():
 def test_old_violations_are_known_and_a_settled_exception_may_be_repeated():
     before = " ".join([*(f"a/{n}>b/{n}" for n in range(20)), *(f"b/u{n}>a/errors" for n in range(3))])
     assert [found.source for found in violations(before, "", known=True)] == ["b/u0", "b/u1", "b/u2"]
-    assert [found.target for found in violations(before, "b/v>a/errors b/v>a/0")] == ["a/0"]
+    other, repeated = violations(before, "b/v>a/errors b/v>a/0")
+    assert other.severity != "hint" == repeated.severity
+    assert repeated.message == "a/errors may belong lower: 3 files of b/ already import it."
 
 
 def test_a_near_tie_is_not_worded_as_settled():

@@ -8,6 +8,7 @@ import pytest
 from archline.graph.codebase import Change
 from archline.graph.imports import Kind, Role
 from archline.languages.file_names import is_entry
+from archline.rules.inferred import top_files
 from archline.structure.order.sibling_graph import edges_by_folder
 from tests.rules.graphs import DEFAULT_KINDS, checker_of, codebase_of, edit, reference_to
 
@@ -54,7 +55,8 @@ def new_file_edges(checker):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_updates_give_the_violations_of_a_fresh_checker(seed):
+def test_updates_give_the_violations_of_a_fresh_checker(seed, monkeypatch):
+    monkeypatch.setattr(top_files, "_LEAST_USED", 1 + seed % 3)
     rng = random.Random(seed)
     codebase = random_codebase(rng)
     reference = reference_to(codebase) if seed % 4 else None
@@ -104,3 +106,29 @@ def test_without_a_reference_the_violations_leave_every_folder_acyclic(seed):
     assert all(
         nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))) for arcs in edges_by_folder(rest).values()
     )
+
+
+def tangles_of(codebase):
+    edges = [
+        (a, b)
+        for a, b in file_edges_of(codebase)
+        if codebase.edges[a][b].kind == Kind.RUNTIME and not is_entry(a) and not is_entry(b)
+    ]
+    return [files for files in nx.strongly_connected_components(nx.DiGraph(edges)) if len(files) > 1]
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_change_fails_if_it_tangles_old_files_that_were_apart(seed):
+    rng = random.Random(seed)
+    old_files, added = FILES[:18], FILES[18:]
+    codebase = codebase_of(random_edges(rng, old_files, rng.randint(15, 40)))
+    reference, before = reference_to(codebase), tangles_of(codebase)
+    for path in added:
+        codebase.edges[path], codebase.roles[path] = {}, Role.SOURCE
+    edit(codebase, dict.fromkeys(rng.sample(file_edges_of(codebase), 2)))
+    edit(codebase, random_edges(rng, sorted(codebase.edges), rng.randint(1, 14)))
+    checker = checker_of(codebase, reference, kinds=rng.choice((DEFAULT_KINDS, ())))
+    found = [each for path in checker.flagged() for each in checker.violations(path) if not each.known]
+    if not any(each.severity != "hint" for each in found):
+        for files in tangles_of(codebase):
+            assert any(files - set(added) <= tangle for tangle in before)

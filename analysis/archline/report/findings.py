@@ -51,20 +51,26 @@ def place(span: Span) -> str:
 
 
 def findings_text(findings: Sequence[Finding], reasons: Mapping[str, str], in_full: bool) -> list[str]:
-    """A section for each rule or code, in which findings with the same first sentence stand together."""
+    """A section for each rule or code, in which findings with the same cause or topic stand together."""
     is_brief = not in_full and len(findings) > _MOST_IN_FULL
-    sections = _grouped(findings, lambda each: (each.severity != "hint", each.contract or "", each.code))
+    # Those that share a cause all go where the first of them that fails does.
+    findings = sorted(findings, key=lambda each: each.severity == "hint")
+    firsts = {
+        cause: group[0] for cause, group in _grouped(findings, lambda each: each.cause).items() if cause
+    }
+    sections = _grouped(findings, lambda each: _section(firsts.get(each.cause or "", each)))
     lines, shown = [], 0
     for (fails, contract, code), section in sorted(sections.items()):
         heading = f"Rule {contract!r}" if contract else CODES[code].title
-        notes = [code, *([] if fails else ["hint"]), *([f"{len(section):,}"] if section[1:] else [])]
+        count = sum(each.severity != "hint" for each in section) or len(section)
+        notes = [code, *([] if fails else ["hint"]), *([f"{count:,}"] if count > 1 else [])]
         lines += [f"{heading} [{', '.join(notes)}]", *wrapped(reasons.get(contract, ""), "")]
         topics = list(_grouped(section, _topic).items())
         if is_brief:
             topics.sort(key=lambda topic: -len(topic[1]))
         for topic, group in topics[: _MOST_TOPICS if is_brief else None]:
             examples = group[: _MOST_EXAMPLES if is_brief else None]
-            lines += ["", *wrapped(topic, "  "), *_rows(examples)]
+            lines += ["", *wrapped(topic, "  "), *_rows(examples, fails)]
             lines += [f"    and {len(group) - len(examples):,} more"] if len(examples) < len(group) else []
             shown += len(examples)
         if is_brief and (rest := [each for _, group in topics[_MOST_TOPICS:] for each in group]):
@@ -93,22 +99,28 @@ def _grouped(findings: Iterable[Finding], key: Callable[[Finding], Key]) -> dict
     return groups
 
 
+def _section(finding: Finding) -> tuple[bool, str, str]:
+    return finding.severity != "hint", finding.contract or "", finding.code
+
+
 def _topic(finding: Finding) -> str:
     """After its first sentence, a violation's message tells what the heading and the chain show here."""
     first, stop, _ = finding.message.partition(". ")
-    return first + stop.strip() if finding.contract or finding.chain else finding.message
+    is_cut = finding.contract or (finding.chain and finding.code != "import-cycle")
+    return finding.cause or (first + stop.strip() if is_cut else finding.message)
 
 
-def _rows(findings: Sequence[Finding]) -> Iterator[str]:
+def _rows(findings: Sequence[Finding], are_failing: bool) -> Iterator[str]:
     """The imports, then once the chain that they share."""
     groups = _grouped(findings, _explanation)
-    # That siblings lead back to each other needs showing only once.
-    if findings[0].code in ("upward-import", "sibling-cycle"):
+    # That siblings lead back to each other needs showing only once, as does any shared cause.
+    if findings[0].cause or findings[0].code in ("upward-import", "sibling-cycle"):
         groups = {next(iter(groups)): list(findings)}
     for (label, steps), group in groups.items():
         for each in group:
             is_import = each.target and each.code != "misplaced-file"
-            yield from _row("    ", each.span, each.target if is_import else None)
+            note = " (hint)" if are_failing and each.severity == "hint" else ""
+            yield from _row("    ", each.span, f"{each.target}{note}" if is_import else None)
         for number, step in enumerate(steps):
             yield from _row(f"      {'' if number else label:{len(label)}} ", step.span, step.target)
 

@@ -18,6 +18,7 @@ from archline.rules.codes import BROKEN, CYCLE, INFERRED, NOT_ON_IMPORTS, OF_THE
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
+from archline.rules.moved_imports import followed_entries, has_new_end, origins
 from archline.rules.suppression.baseline import CHAIN_END, Baseline, BaselineEntry
 from archline.rules.suppression.baseline_renames import RenameTracker
 from archline.rules.suppression.comments import IgnoreComment, are_covered, ignores_in
@@ -53,6 +54,7 @@ class Checker:
         is_upward_off = all(loaded.is_disabled(UPWARD, folder) for folder in folders)
         self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
         self._renames = RenameTracker(codebase, baseline, reference)
+        self._entries = self._entries_in_force()
         self._ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
         self._read_comments(codebase.comments)
@@ -60,12 +62,14 @@ class Checker:
         # These are made when first needed.
         self._broken: BrokenImports | None = None
         self._build: BuildChecker | None = None
+        self._earlier_rules: RuleSet | None = None
         self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
         self._inferred_flagged: set[str] | None = None
         self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}  # By the arguments of `findings`.
         # For each file, those whose findings have a chain through it, and so hold its line numbers.
         self._quoted_by: dict[str, set[str]] = defaultdict(set)
+        self._may_have_moved: set[str] = set()  # Their findings depend on what any other file has lost.
         self._flagged: set[str] = set()
         # The files to check again before `_flagged` is right. None until `flagged` is first called.
         self._outdated: set[str] | None = None
@@ -94,11 +98,23 @@ class Checker:
 
     def _build_checker(self) -> BuildChecker:
         if self._build is None:
-            self._build = BuildChecker(self._codebase, self._reference, self.accepted)
+            self._build = BuildChecker(self._codebase, self._reference, self._entries)
         return self._build
 
+    def _entries_in_force(self) -> frozenset[BaselineEntry]:
+        """The baseline's own, and those for accepted imports that have followed their code."""
+        return self.accepted | followed_entries(self._codebase, self._reference, self.accepted)
+
+    def _update_entries(self, change: Change) -> bool:
+        """Returns whether they changed."""
+        has_renamed = self._renames.update(change)
+        if not (has_renamed or (self.accepted and change.touched)):
+            return False
+        before, self._entries = self._entries, self._entries_in_force()
+        return has_renamed or self._entries != before
+
     def _new_rule_set(self) -> RuleSet:
-        entries = self._renames.entries if self._baseline.exists else None
+        entries = self._entries if self._baseline.exists else None
         context = CheckContext(
             self._codebase, self._reference, self._excuse_reference, entries, self._ignores
         )
@@ -140,7 +156,7 @@ class Checker:
     def policy(self) -> Policy:
         """That of the inferred order. It is the same object until the baseline or a comment changes it."""
         if self._policy is None:
-            accepted = {(e.source, e.target) for e in self._renames.entries if e.code in INFERRED}
+            accepted = {(e.source, e.target) for e in self._entries if e.code in INFERRED}
             excused = frozenset(accepted.union(*self._commented_edges.values()))
             self._policy = Policy(kinds_named(self._loaded.settings.inference.kinds), excused)
         return self._policy
@@ -156,11 +172,11 @@ class Checker:
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
-        affected = set(change.touched)
+        affected, self._may_have_moved = {*change.touched, *self._may_have_moved}, set()
         if broken := self.broken_imports():
             affected |= broken.update(change)
         self._inferred_flagged = None
-        has_baseline_changed = self._renames.update(change)
+        has_baseline_changed = self._update_entries(change)
         if has_baseline_changed or (self._checks_build and self._build is None):
             self._build = None
             affected.update(self._build_checker().flagged() if self._checks_build else ())
@@ -269,13 +285,14 @@ class Checker:
                     violation.contract,
                     chain,
                     violation.known,
+                    violation.cause,
                 )
         for ignore in ignores:
             yield from findings_on_comment(path, ignore, ignore in used, self._loaded, self._rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
         """The declared violations, the inferred ones that the rules leave standing, and broken imports."""
-        declared = self._declared(path)
+        declared = [replace(e, known=True) if self._has_only_moved(e) else e for e in self._declared(path)]
         against_build = self._against_build(path, declared)
         found = [*declared, *against_build]
         declared = [*declared, *(each for each in against_build if self.looks_for(each.code, path))]
@@ -284,12 +301,33 @@ class Checker:
         for violation in inferred.violations(path) if inferred else ():
             for kept in self._beside_rules(violation, [e for e in declared if e.target == violation.target]):
                 sites = whole_imports(self._inferred_links(kept.code, path, kept.target))
-                found.append(replace(kept, sites=sites, severity="warning"))
+                found.append(
+                    replace(kept, sites=sites, severity="hint" if kept.severity == "hint" else "warning")
+                )
         broken = self.broken_imports()
         for violation in broken.violations(path) if broken else ():
             is_accepted = BaselineEntry(path, violation.target, BROKEN) in self.accepted
             found.append(replace(violation, known=is_accepted))
         return found
+
+    def _has_only_moved(self, declared: Violation) -> bool:
+        """Did the reference break the rule in the same way, before the code moved to a new file?"""
+        codebase, reference, edge = self._codebase, self._reference, (declared.source, declared.target)
+        if declared.known or not (
+            self._excuse_reference and reference and has_new_end(codebase, reference, edge)
+        ):
+            return False
+        if self._earlier_rules is None:
+            self._earlier_rules = RuleSet(
+                self._loaded, CheckContext(reference.codebase, None, False, None, {})
+            )
+        self._may_have_moved.add(declared.source)
+        return any(
+            (earlier.target, earlier.code, earlier.contract) == (target, declared.code, declared.contract)
+            for source, target in origins(codebase, reference, edge)
+            for checker in self._earlier_rules.checkers
+            for earlier in checker.violations(source)
+        )
 
     def _against_build(self, path: str, declared: list[Violation]) -> list[Violation]:
         """Those on imports that have no other finding. Even if not asked for, they show comments in use."""

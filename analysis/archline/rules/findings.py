@@ -25,6 +25,7 @@ class Violation(Struct, frozen=True):
     # until it is shown, and moving a line does not change it.
     sites: Sites = ()
     severity: Severity = "error"
+    cause: str | None = None  # As in a finding.
 
 
 def whole_imports(links: Iterable[Link]) -> Sites:
@@ -65,7 +66,7 @@ class Finding(Struct, frozen=True):
 
     JSON_FIELDS: ClassVar = (
         *("code", "severity", "path", "line", "column"),
-        *("target", "message", "contract", "chain"),
+        *("target", "message", "contract", "chain", "cause"),
     )
 
     code: str
@@ -76,6 +77,7 @@ class Finding(Struct, frozen=True):
     contract: str | None = None
     chain: tuple[Step, ...] = ()
     known: bool = False  # A known finding is a hint, and fails nothing.
+    cause: str | None = None  # A sentence that is the same for all findings with one cause.
 
     @property
     def path(self) -> str:

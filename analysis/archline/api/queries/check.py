@@ -12,6 +12,7 @@ from archline.api.results import CheckReport
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
+from archline.rules.causes import with_causes
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
@@ -32,7 +33,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
     found = [
-        *new_findings(checker),
+        *with_causes(new_findings(checker), state.codebase, are_new=state.reference is not None),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
     ]

@@ -2,22 +2,36 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
-from archline.graph.algorithms import reaches, shortest_path
+from msgspec.structs import replace
+
 from archline.graph.codebase import Change, Codebase, Reference
-from archline.graph.feedback_arcs import feedback_arcs
 from archline.graph.imports import Edges, FileEdge, Kind, Role, Targets
 from archline.rules.findings import Violation
-from archline.rules.inferred.cycles import NewCycles
+from archline.rules.inferred import messages
+from archline.rules.inferred.file_cycles import FileCycles
 from archline.rules.inferred.folder import FolderChecker
 from archline.rules.inferred.init_order import EarlyImports
 from archline.rules.inferred.messages import cycle_violation, early_import_violation, upward_violation
 from archline.rules.inferred.reference_order import ReferenceOrder
-from archline.structure.order.policy import BINDING, Policy, can_form_cycle
+from archline.rules.inferred.top_files import TopFiles
+from archline.rules.moved_imports import has_new_end, origins
+from archline.structure.order.policy import BINDING, Policy
 from archline.structure.order.project_order import ProjectOrder
-from archline.structure.order.sibling_graph import SiblingEdge, fork, has_entry_file
+from archline.structure.order.sibling_graph import (
+    EdgeKinds,
+    SiblingEdge,
+    edges_by_folder,
+    folder_of,
+    fork,
+    has_entry_file,
+    is_folder,
+)
 
 _NOTHING: Targets = {}
+_HABIT = 2  # When this many files of a sibling import one file above it, the next is not at fault.
+_SOLID = 3  # A way back of fewer imports is thin evidence.
 
 
 class InferredChecker:
@@ -61,10 +75,7 @@ class InferredChecker:
 
 
 class _EdgeTracker:
-    """Which edges are new, and which of those are blamed. It holds for as long as no file changes its role.
-
-    It is also the graph of files in which `NewCycles` looks for cycles.
-    """
+    """Which edges are new, and which of those are blamed. It holds while no file changes its role."""
 
     def __init__(self, codebase: Codebase, reference: Reference | None, policy: Policy) -> None:
         self._codebase, self._policy = codebase, policy
@@ -75,21 +86,26 @@ class _EdgeTracker:
         self._folders: dict[str, FolderChecker] = {}
         self._new: set[FileEdge] = set()  # The new edges that may be blamed.
         self._upward: set[FileEdge] = set()
-        self._cycles = NewCycles(self, most_single_checks=32)
+        self._cycles = FileCycles(
+            codebase, self._old_edges, self._old_roles, policy.excused, self._new, self._upward
+        )
         self._early = EarlyImports(codebase)
         for file_edge in policy.excused:
             self._early.watch(file_edge, is_wanted=True)
-        self._has_reference = reference is not None
+        self._reference = reference
+        self._top_files = TopFiles(self._old_edges, self._old_roles)
+        self._onto_top: set[FileEdge] = set()  # The new edges to a top file that go up the order.
         # Every cycle of files is also one of siblings, so only old or exempt edges can hide one.
         self._seeks_cycles = reference is not None or Kind.RUNTIME not in policy.kinds
-        self._hinted: set[str] = set()  # The files with a cycle that was worked out from this state.
+        self._hinted: set[str] = set()  # The files with a violation that any change may alter.
         paths = codebase.edges.keys() | self._old_edges.keys()
         self.update({path: self._old_edges.get(path, _NOTHING) for path in paths}, paths)
 
     def prepare(self) -> None:
         for name in self._old_order.linked_folders():
             self._folder(name).reference.prepare()
-        self.predecessors("")
+        self._cycles.predecessors("")
+        self._top_files.is_top("")
 
     def update_roles(self) -> bool:
         """Take in files that came or went. Returns False if one has another role, which changes too much."""
@@ -99,7 +115,8 @@ class _EdgeTracker:
 
     def update(self, edges_before: Edges, touched: Iterable[str]) -> set[str]:
         changed = list(self._differences(edges_before))
-        return (self._check(changed) if changed else set()) | self._early.update(touched)
+        hinted, self._hinted = self._hinted, set()
+        return hinted | (self._check(changed) if changed else set()) | self._early.update(touched)
 
     def flagged(self) -> list[str]:
         blamed = self._upward | self._cycles.blamed | (self._early.file_edges() & self._new)
@@ -111,37 +128,12 @@ class _EdgeTracker:
         found = (self._violation((path, target)) for target in sorted(self._codebase.edges[path]))
         return [violation for violation in found if violation]
 
-    def successors(self, node: str) -> Iterable[str]:
-        return (target for target in self._codebase.edges.get(node, ()) if self._is_cycle_edge(node, target))
-
-    def predecessors(self, node: str) -> Iterable[str]:
-        importers = self._codebase.importers.get(node, ())
-        return (source for source in importers if self._is_cycle_edge(source, node))
-
-    def new_arcs(self, tangle: Collection[FileEdge]) -> dict[FileEdge, int]:
-        """Cycles that lie wholly in vendored or generated code are not the project's to mend."""
-        edges, roles = self._codebase.edges, self._codebase.roles
-        own = [(a, b) for a, b in tangle if Role.SOURCE in (roles[a], roles[b])]
-        blameable = tangle if own and self._has_reference else own
-        return {(a, b): edges[a][b].weight for a, b in blameable if (a, b) in self._new}
-
     def cycle_closed_by(self, file_edge: FileEdge, avoided: Collection[FileEdge] = ()) -> Violation | None:
-        source, target = file_edge
-        self._hinted.add(source)
-        edges, importers = self._codebase.edges, self._codebase.importers
-
-        def counts(start: str, end: str) -> bool:
-            return (start, end) not in avoided and self._counts_for_cycles(start, end)
-
-        def ahead(node: str) -> list[str]:
-            return sorted(other for other in edges[node] if counts(node, other))
-
-        def behind(node: str) -> Iterable[str]:
-            return (other for other in importers.get(node, ()) if counts(other, node))
-
-        if not (counts(source, target) and reaches(target, source, ahead, behind)):
-            return None
-        return cycle_violation(shortest_path(target, source, ahead) or (), known=file_edge not in self._new)
+        self._hinted.add(file_edge[0])
+        way_back = self._cycles.way_back(file_edge, avoided)
+        if way_back and file_edge in self._new:
+            return self._new_cycle(file_edge, way_back)
+        return cycle_violation(way_back, known=True) if way_back else None
 
     def _differences(self, edges_before: Edges) -> Iterator[FileEdge]:
         for source, before in edges_before.items():
@@ -153,19 +145,20 @@ class _EdgeTracker:
 
     def _check(self, changed: list[FileEdge]) -> set[str]:
         """Take in edges that came, went or changed. Returns the files whose violations may differ."""
-        hinted, self._hinted = self._hinted, set()
+        hinted: set[str] = set()
         affected: set[FileEdge] = set()
         for folder in filter(None, set(map(self._record, changed))):
             affected |= folder.update()
             hinted |= folder.hinted
             folder.hinted.clear()
+        affected |= self._onto_top
         upward = set(filter(self._points_up, affected))
         turned = [file_edge for file_edge in affected if (file_edge in upward) != (file_edge in self._upward)]
         self._upward.difference_update(changed, affected)
         self._upward |= upward
         if not self._seeks_cycles and any(map(self._enters_own_code, changed)):
             self._seeks_cycles, turned = True, list(self._new)
-        if self._seeks_cycles and (self._new or self._cycles.blamed):
+        if self._seeks_cycles:
             affected |= self._cycles.update([*changed, *turned])
         return hinted | {source for source, _ in affected} | {source for source, _ in changed}
 
@@ -183,6 +176,7 @@ class _EdgeTracker:
         name, edge = fork(source, target)
         old = new = None
         self._new.discard(file_edge)
+        self._onto_top.discard(file_edge)
         if now and before and before.kind >= now.kind:
             if all(self._binds(file_edge, edge, kind, self._old_roles) for kind in (before.kind, now.kind)):
                 old = now.kind
@@ -197,6 +191,8 @@ class _EdgeTracker:
             return None
         folder = self._folder(name)
         folder.put(edge, file_edge, old, new)
+        if new and self._reference and self._top_files.is_top(target) and self._old_order.goes_up(name, edge):
+            self._onto_top.add(file_edge)
         return folder
 
     def _binds(self, file_edge: FileEdge, edge: SiblingEdge, kind: Kind, roles: Mapping[str, Role]) -> bool:
@@ -211,40 +207,121 @@ class _EdgeTracker:
 
     def _points_up(self, file_edge: FileEdge) -> bool:
         name, edge = fork(*file_edge)
-        return self._folders[name].points_up(edge, file_edge)
+        return self._folders[name].points_up(edge, file_edge) or bool(self._chain_from_top(file_edge))
 
-    def _is_cycle_edge(self, source: str, target: str) -> bool:
-        """Can this edge be part of a cycle that is held against a new one?"""
-        if not self._counts_for_cycles(source, target):
-            return False
-        if (source, target) in self._new:
-            return (source, target) not in self._upward
-        before = self._old_edges.get(source, _NOTHING).get(target)
-        return before is not None and before.kind == Kind.RUNTIME
-
-    def _counts_for_cycles(self, source: str, target: str) -> bool:
-        roles = self._codebase.roles
-        return (
-            self._codebase.edges[source][target].kind == Kind.RUNTIME
-            and Role.TEST not in (roles.get(source, Role.TEST), roles.get(target, Role.TEST))
-            and can_form_cycle(source, target)
-        )
+    def _chain_from_top(self, file_edge: FileEdge) -> tuple[FileEdge, ...]:
+        """The old imports by which a top file, or else its folder, still builds on this importer."""
+        if file_edge not in self._onto_top:
+            return ()
+        steps = tuple(pairwise(self._top_files.way_down(*file_edge[::-1])))
+        # Through a tangle, anything builds on anything. So each step must go down the order.
+        edges, goes_up = self._codebase.edges, self._old_order.goes_up
+        if steps and all(b in edges.get(a, ()) and not goes_up(*fork(a, b)) for a, b in steps):
+            return steps
+        name, edge = fork(*file_edge)
+        way_back = self._folders[name].old_way_back(edge) if is_folder(edge[1]) else ()
+        return messages.chain_along(file_edge, way_back, self._folders[name]) if way_back else ()
 
     def _violation(self, file_edge: FileEdge) -> Violation | None:
-        source, target = file_edge
         if file_edge in self._cycles.blamed:
-            return cycle_violation(shortest_path(target, source, self._cycles.remaining) or (), known=False)
+            return self._new_cycle(file_edge, self._cycles.way_within_tangle(file_edge))
         known = file_edge not in self._new
         if early := self._early.get(file_edge):
             return early_import_violation(early, known)
         if file_edge in self._upward:
-            name, edge = fork(source, target)
-            return upward_violation(file_edge, edge, self._folders[name], known=False)
+            return self._new_upward(file_edge)
         if not known:
             return None
         return (
             self._known_upward(file_edge) if self._can_be_upward(file_edge) else self._known_cycle(file_edge)
         )
+
+    def _new_cycle(self, file_edge: FileEdge, way_back: list[str]) -> Violation:
+        cycle = cycle_violation(way_back, known=False)
+        if not self._reference:
+            self._hinted.add(file_edge[0])
+        return self._in_old_tangle(cycle) or messages.drawing_in(
+            cycle, self._cycles.drawn_in(file_edge, way_back)
+        )
+
+    def _new_upward(self, file_edge: FileEdge) -> Violation:
+        """It is a hint where it harms nothing that was sound, or where the evidence against it is thin."""
+        (source, target), (name, edge) = file_edge, fork(*file_edge)
+        folder = self._folders[name]
+        if chain := self._chain_from_top(file_edge):
+            if folder.goes_against_order(edge):
+                return upward_violation(file_edge, edge, folder, known=False)
+            return messages.top_file_violation(file_edge, self._top_files.built_on(target), chain)
+        violation, old_edges = (
+            upward_violation(file_edge, edge, folder, known=False),
+            self._old_edges_along(edge),
+        )
+        if self._reference:
+            way_back = self._cycles.way_within_tangle(file_edge)
+        else:
+            self._hinted.add(source)
+            way_back = self._cycles.way_back(file_edge)
+        if way_back:
+            if not all(map(is_folder, edge)):
+                violation = replace(violation, chain=tuple(pairwise(way_back)))
+            elif not old_edges:
+                return violation  # The files were tangled, but all imports between the folders went one way.
+            return self._in_old_tangle(violation) or violation
+        kind = self._codebase.edges[source][target].kind
+        habit = sum(end == target and old_kind >= kind for (_, end), old_kind in old_edges.items())
+        if habit >= _HABIT:
+            return messages.with_old_imports(violation, edge[0], habit)
+        if origin := self._origin(file_edge):
+            return messages.as_moved(violation, origin)
+        return replace(violation, severity="hint") if self._is_thin(file_edge, edge, folder) else violation
+
+    def _origin(self, file_edge: FileEdge) -> FileEdge | None:
+        """The old edge between the same siblings that this one continues, if its code has moved."""
+        reference = self._reference
+        if not (reference and has_new_end(self._codebase, reference, file_edge)):
+            return None
+        self._hinted.add(file_edge[0])
+        renames, old_edges = reference.renames, self._old_edges_along(fork(*file_edge)[1])
+        moved = (
+            (renames.get(a, a), renames.get(b, b)) for a, b in origins(self._codebase, reference, file_edge)
+        )
+        return next(filter(old_edges.__contains__, moved), None)
+
+    def _old_edges_along(self, edge: SiblingEdge) -> EdgeKinds:
+        """The file edges behind an upward edge that the reference has, or that someone has accepted."""
+        edges = self._old_edges if self._reference else self._codebase.edges
+        accepted = {
+            (a, b): edges[a][b].kind for a, b in self._excused_by_edge.get(edge, ()) if b in edges.get(a, ())
+        }
+        return self._folders[folder_of(edge[0])].reference.edges.get(edge, {}) | accepted
+
+    @cached_property
+    def _excused_by_edge(self) -> dict[SiblingEdge, list[FileEdge]]:
+        graphs = edges_by_folder(self._policy.excused).values()
+        return {edge: behind for graph in graphs for edge, behind in graph.items()}
+
+    def _is_thin(self, file_edge: FileEdge, edge: SiblingEdge, folder: FolderChecker) -> bool:
+        """For an edge on no cycle of files. One or two imports do not settle the place of a single file.
+
+        Nor are they enough against an import that its author has deferred. A reference settles both.
+        """
+        files = [sibling for sibling in edge if not is_folder(sibling)]
+        if self._reference:
+            is_unsettled = any(path not in self._old_edges for path in files)
+        else:
+            is_unsettled = bool(files) or self._codebase.edges[file_edge[0]][file_edge[1]].kind < Kind.RUNTIME
+        steps = pairwise(folder.way_back(edge)) if is_unsettled else ()
+        return any(len(folder.behind(step)) < _SOLID for step in steps)
+
+    def _in_old_tangle(self, violation: Violation) -> Violation | None:
+        """A hint that names the old cause, if the import joins only what was tangled already."""
+        cause = self._cycles.old_cause((violation.source, violation.target), self._is_old_cause)
+        return messages.in_old_tangle(violation, cause) if cause else None
+
+    def _is_old_cause(self, file_edge: FileEdge) -> bool:
+        """Is it one on which a plain check of the reference would put the blame?"""
+        name, edge = fork(*file_edge)
+        return file_edge in self._policy.excused or edge in self._folder(name).reference.upward
 
     def _can_be_upward(self, file_edge: FileEdge) -> bool:
         """Would the edge bind, if nothing excused it?"""
@@ -265,28 +342,9 @@ class _EdgeTracker:
         """For an edge that cannot be upward. An old cycle shows as an upward import where it can."""
         if file_edge in self._policy.excused:
             return self.cycle_closed_by(file_edge)
-        if Kind.RUNTIME in self._policy.kinds or not self._counts_for_cycles(*file_edge):
+        if Kind.RUNTIME in self._policy.kinds or file_edge not in self._cycles.old_cuts:
             return None
-        if file_edge not in self._old_cycle_cuts:
-            return None
-        self._hinted.add(file_edge[0])
-        path = shortest_path(file_edge[1], file_edge[0], lambda node: sorted(self.successors(node)))
-        return cycle_violation(path, known=True) if path else None
-
-    @cached_property
-    def _old_cycle_cuts(self) -> set[FileEdge]:
-        """The edges of the reference on which its cycles of files are blamed."""
-        return feedback_arcs(
-            {
-                (source, target): edge.weight
-                for source, targets in self._old_edges.items()
-                for target, edge in targets.items()
-                if edge.kind == Kind.RUNTIME
-                and Role.TEST not in (self._old_roles[source], self._old_roles[target])
-                and (source, target) not in self._policy.excused
-                and can_form_cycle(source, target)
-            }
-        )
+        return self.cycle_closed_by(file_edge)
 
 
 def _roles_under_present_paths(reference: Reference) -> dict[str, Role]:

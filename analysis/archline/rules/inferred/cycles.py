@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from archline.graph.algorithms import components, reaches
 from archline.graph.feedback_arcs import Arc
-from archline.structure.order.folder_order import cut_tangle
 
 
 class ChangingGraph(Protocol):
@@ -20,27 +19,31 @@ class ChangingGraph(Protocol):
     def new_arcs(self, tangle: Collection[Arc], /) -> dict[Arc, int]:
         """Those of a tangle's arcs that may be blamed, with their weights."""
 
+    def cut(self, new: dict[Arc, int], old: list[Arc], /) -> set[Arc]:
+        """The new arcs to blame for a tangle."""
 
-class _NewTangle(Struct, frozen=True):
+
+class NewTangle(Struct, frozen=True):
     """A strong component that holds a new arc."""
 
     nodes: frozenset[str]
     new: dict[Arc, int]
+    old: list[Arc]
     blamed: set[Arc]
 
 
 class NewCycles:
-    """Without the arcs in `blamed`, no cycle holds a new arc."""
+    """Finds the tangles that hold new arcs, and has the graph say which of those to blame."""
 
     def __init__(self, graph: ChangingGraph, most_single_checks: int) -> None:
         self._graph = graph
         # Past this many changes, one search for components costs less than asking about each arc.
         self._most_single_checks = most_single_checks
-        self._tangles: dict[str, _NewTangle] = {}
+        self._tangles: dict[str, NewTangle] = {}
         self.blamed: set[Arc] = set()
 
     def update(self, changed: Collection[Arc]) -> set[Arc]:
-        """Take in arcs that came, went or changed. Returns those whose blame or cycle may differ."""
+        """Take in arcs that came, went or changed. Returns the new ones whose tangle may differ."""
         graph = self._graph
         seeds: set[str] = set()
         affected: set[Arc] = set()
@@ -61,19 +64,17 @@ class NewCycles:
 
     def blamed_with(self, arc: Arc) -> set[Arc]:
         """The blamed arcs of the tangle that holds this arc, if one does."""
+        return tangle.blamed if (tangle := self.tangle_with(arc)) else set()
+
+    def tangle_with(self, arc: Arc) -> NewTangle | None:
         tangle = self._tangles.get(arc[0])
-        return tangle.blamed if tangle and arc[1] in tangle.nodes else set()
+        return tangle if tangle and arc[1] in tangle.nodes else None
 
-    def remaining(self, node: str) -> list[str]:
-        """The successors in the node's own tangle, without those by a blamed arc."""
-        nodes = self._tangles[node].nodes
-        return sorted(n for n in self._graph.successors(node) if n in nodes and (node, n) not in self.blamed)
-
-    def _forget(self, tangle: _NewTangle) -> set[Arc]:
+    def _forget(self, tangle: NewTangle) -> set[Arc]:
         for node in tangle.nodes:
             del self._tangles[node]
         self.blamed -= tangle.blamed
-        return tangle.blamed
+        return set(tangle.new)
 
     def _examine(self, nodes: frozenset[str]) -> set[Arc]:
         affected: set[Arc] = set()
@@ -84,7 +85,8 @@ class NewCycles:
         new = self._graph.new_arcs(arcs)
         if not new:
             return affected
-        tangle = _NewTangle(nodes, new, cut_tangle(new, [arc for arc in arcs if arc not in new]))
+        old = [arc for arc in arcs if arc not in new]
+        tangle = NewTangle(nodes, new, old, self._graph.cut(new, old))
         self._tangles.update(dict.fromkeys(nodes, tangle))
         self.blamed |= tangle.blamed
-        return affected | tangle.blamed
+        return affected.union(new)

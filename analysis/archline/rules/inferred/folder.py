@@ -8,6 +8,7 @@ from archline.graph.algorithms import widest_path
 from archline.graph.imports import FileEdge, Kind
 from archline.rules.inferred.cycles import NewCycles
 from archline.rules.inferred.reference_order import ReferenceOrder, Strengths
+from archline.structure.order.folder_order import cut_tangle
 from archline.structure.order.policy import strength_of, weight_of
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge
 
@@ -50,6 +51,9 @@ class FolderChecker:
         added = (edge for edge in tangle if edge[1] in self._added.get(edge[0], ()))
         return {edge: weight_of(edge, self.new[edge]) for edge in added}
 
+    def cut(self, new: dict[SiblingEdge, int], old: list[SiblingEdge]) -> set[SiblingEdge]:
+        return cut_tangle(new, old)
+
     def put(self, edge: SiblingEdge, file_edge: FileEdge, old: Kind | None, new: Kind | None) -> None:
         """Record that a file edge is now old, new or neither. Call `update` after the last."""
         if old or file_edge in self.old.get(edge, ()):
@@ -80,10 +84,7 @@ class FolderChecker:
         return {file_edge for edge in affected for file_edge in self.new.get(edge, ())}
 
     def points_up(self, edge: SiblingEdge, file_edge: FileEdge) -> bool:
-        kind = self.new.get(edge, {}).get(file_edge)
-        if kind and edge in self._against:
-            return not self.reference.is_settled_exception(edge[0], file_edge[1], kind)
-        return kind is not None and edge in self._cycles.blamed
+        return file_edge in self.new.get(edge, ()) and (edge in self._against or edge in self._cycles.blamed)
 
     def goes_against_order(self, edge: SiblingEdge) -> bool:
         """If so, the reference has settled which sibling is the lower, however many imports are added."""
@@ -94,6 +95,10 @@ class FolderChecker:
         if edge in self._against:
             return self._against[edge]
         return tuple(widest_path(edge[1], edge[0], self._unblamed_from)[1])
+
+    def old_way_back(self, edge: SiblingEdge) -> tuple[str, ...]:
+        """The widest one that is left of the reference's order, however thin, or nothing."""
+        return tuple(widest_path(edge[1], edge[0], self._downward_from)[1])
 
     def behind(self, edge: SiblingEdge) -> EdgeKinds:
         """The file edges that make one step of a way back."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from archline.graph.imports import FileEdge, Kind
 from archline.languages.python.early_imports import EarlyImport
 from archline.rules.codes import CYCLE, UPWARD
@@ -35,28 +37,62 @@ def upward_violation(file_edge: FileEdge, edge: SiblingEdge, folder: FolderCheck
     # Between single files, the order is nothing more than the cycle.
     if not any(map(is_folder, way_back)):
         return cycle_violation(way_back, known)
-    samples = [folder.sample(step, file_edge[1]) for step in pairwise(way_back)]
-    return Violation(
-        UPWARD, *file_edge, _against(edge, way_back, folder), _chain(file_edge, samples), known=known
-    )
+    message, is_toss_up = _against(edge, way_back, folder)
+    chain = chain_along(file_edge, way_back, folder)
+    return Violation(UPWARD, *file_edge, message, chain, known=known, cause=message if is_toss_up else None)
 
 
-def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) -> str:
+def top_file_violation(file_edge: FileEdge, built_on: int, chain: tuple[FileEdge, ...]) -> Violation:
+    message = f"{file_edge[1]} is at the top: it builds on {built_on:,} files, and hardly any load it."
+    return Violation(UPWARD, *file_edge, message, chain)
+
+
+def chain_along(file_edge: FileEdge, way_back: Sequence[str], folder: FolderChecker) -> tuple[FileEdge, ...]:
+    """One import for each step of a way back."""
+    return _chain(file_edge, [folder.sample(step, file_edge[1]) for step in pairwise(way_back)])
+
+
+def drawing_in(cycle: Violation, files: Sequence[str]) -> Violation:
+    if not files:
+        return cycle
+    others = f" and {len(files) - 1:,} more" if files[1:] else ""
+    return replace(cycle, message=f"{cycle.message} That draws {files[0]}{others} into an old tangle.")
+
+
+def in_old_tangle(violation: Violation, old_cause: FileEdge) -> Violation:
+    return _as_hint(violation, f"This adds to an old tangle, in which {old_cause[0]} imports {old_cause[1]}.")
+
+
+def with_old_imports(violation: Violation, sibling: str, count: int) -> Violation:
+    target = violation.target
+    return _as_hint(violation, f"{target} may belong lower: {count:,} files of {sibling} already import it.")
+
+
+def as_moved(violation: Violation, origin: FileEdge) -> Violation:
+    return _as_hint(violation, f"This is an old import that has moved: {origin[0]} imported {origin[1]}.")
+
+
+def _as_hint(violation: Violation, cause: str) -> Violation:
+    return replace(violation, message=cause, severity="hint", cause=cause)
+
+
+def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) -> tuple[str, bool]:
+    """The message, and whether it is a toss-up which side is at fault."""
     through = _through([sibling.removeprefix(folder_of(edge[0])) for sibling in way_back[1:-1]])
     count = min(len(folder.behind(step)) for step in pairwise(way_back))
     claim = f"{edge[0]} is below {edge[1]}: {_imports_go(count)} the other way{through}"
     kinds = list(folder.old.get(edge, {}).values())
     if kinds and folder.goes_against_order(edge):
-        return f"{claim}, against {len(kinds):,} this way until now{_deferred(kinds)}."
+        return f"{claim}, against {len(kinds):,} this way until now{_deferred(kinds)}.", False
     kinds += folder.new.get(edge, {}).values()
     if len(kinds) == 1 or folder.goes_against_order(edge):
-        return f"{claim}."
+        return f"{claim}.", False
     if count >= 2 * len(kinds):
-        return f"{claim}, against {len(kinds):,} this way{_deferred(kinds)}."
+        return f"{claim}, against {len(kinds):,} this way{_deferred(kinds)}.", False
     return (
         f"{edge[0]} and {edge[1]} depend on each other: "
         f"{_imports_go(len(kinds))} this way{_deferred(kinds)}, and {count:,} the other{through}."
-    )
+    ), True
 
 
 def _imports_go(imports: int) -> str:

@@ -17,7 +17,6 @@ Strengths = dict[str, dict[str, int]]  # For each sibling, the strength of its e
 _MARGIN = 2  # A way back must be over this many times as strong as the edge that it puts at fault.
 _FOUNDATION_SHARE = 0.1  # The share of its siblings that must build on a folder for it to be plainly low.
 _USERS_TO_OUTWEIGH_UTILITY = 3  # How many must, to put it below a folder that builds on nothing.
-_USERS_OF_EXCEPTION = 3  # When this many files of a sibling import one file, the next is not at fault.
 
 
 class Evidence(Struct, frozen=True):
@@ -45,23 +44,12 @@ class ReferenceOrder:
             self._all.setdefault(source, {})[target] = strength
             if (source, target) not in self.upward:
                 self._downward.setdefault(source, {})[target] = strength
-        self._exceptions = Counter(
-            (edge[0], target, weaker)
-            for edge in self.upward
-            for (_, target), kind in self.edges[edge].items()
-            for weaker in Kind
-            if weaker <= kind
-        )
         self._evidence: dict[SiblingEdge, Evidence] = {}
 
     def prepare(self) -> None:
         """Score the siblings now, if an edit may need their scores."""
         if any(map(self._is_foundation, self.reach_counts)):
             self._order.folder(self._folder)
-
-    def is_settled_exception(self, sibling: str, target: str, kind: Kind) -> bool:
-        """Is this file one that the sibling already makes an exception for, such as a module of errors?"""
-        return self._exceptions[sibling, target, kind] >= _USERS_OF_EXCEPTION
 
     def evidence(self, edge: SiblingEdge) -> Evidence:
         if edge not in self._evidence:

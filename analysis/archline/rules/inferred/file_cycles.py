@@ -1,0 +1,174 @@
+"""The cycles of files at run time: which new edges close them, and whether that does new harm."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from functools import cached_property
+from itertools import pairwise
+
+from archline.graph.algorithms import reaches, shortest_path
+from archline.graph.codebase import Codebase
+from archline.graph.feedback_arcs import feedback_arcs, successors_of
+from archline.graph.imports import Edges, FileEdge, Kind, Role
+from archline.languages.file_names import is_entry
+from archline.rules.inferred.cycles import NewCycles, NewTangle
+from archline.rules.inferred.old_tangles import OldTangles
+from archline.structure.order.folder_order import cut_tangle
+from archline.structure.order.policy import can_form_cycle
+
+_BARREL_WEIGHT = 1000  # A line of a barrel only passes on what its folder holds, so it is the last to be cut.
+
+
+class FileCycles:
+    """The graph of files in which `NewCycles` looks. Its owner keeps `new` and `upward` current."""
+
+    def __init__(
+        self,
+        codebase: Codebase,
+        old_edges: Edges,  # Empty if there is no reference.
+        old_roles: Mapping[str, Role],
+        excused: Set[FileEdge],
+        new: Set[FileEdge],
+        upward: Set[FileEdge],
+    ) -> None:
+        self._codebase, self._old_edges, self._old_roles = codebase, old_edges, old_roles
+        self._excused, self._new, self._upward = excused, new, upward
+        self._old_tangles = OldTangles(self._old_successors, old_roles)
+        self._tangles = NewCycles(self, most_single_checks=32)
+        self._last_harmless: tuple[NewTangle, set[FileEdge]] | None = None
+
+    @property
+    def blamed(self) -> set[FileEdge]:
+        """Without these edges and the upward ones, no cycle holds a new edge."""
+        return self._tangles.blamed
+
+    def update(self, changed: Collection[FileEdge]) -> set[FileEdge]:
+        """Take in edges that came, went or changed. Returns the new ones whose tangle may differ."""
+        return self._tangles.update(changed)
+
+    # What `NewCycles` asks
+
+    def successors(self, node: str) -> Iterable[str]:
+        return (target for target in self._codebase.edges.get(node, ()) if self._is_held(node, target))
+
+    def predecessors(self, node: str) -> Iterable[str]:
+        return (source for source in self._codebase.importers.get(node, ()) if self._is_held(source, node))
+
+    def new_arcs(self, tangle: Collection[FileEdge]) -> dict[FileEdge, int]:
+        """Cycles that lie wholly in vendored or generated code are not the project's to mend."""
+        edges, roles = self._codebase.edges, self._codebase.roles
+        own = [(a, b) for a, b in tangle if Role.SOURCE in (roles[a], roles[b])]
+        blameable = tangle if own and self._old_edges else own
+        return {(a, b): edges[a][b].weight for a, b in blameable if (a, b) in self._new}
+
+    def cut(self, new: dict[FileEdge, int], old: list[FileEdge]) -> set[FileEdge]:
+        """Upward edges are blamed already. Those that do harm are cut as if the harmless ones had to stay."""
+        harmless = self._old_tangles.harmless([*new, *old])
+        weights = {
+            edge: weight * (_BARREL_WEIGHT if is_entry(edge[0]) else 1)
+            for edge, weight in new.items()
+            if edge not in self._upward
+        }
+        inner = {edge: weight for edge, weight in weights.items() if edge in harmless}
+        outer = {edge: weight for edge, weight in weights.items() if edge not in harmless}
+        cuts = (outer, [*old, *harmless.intersection(new)]), (inner, old)
+        return {edge for arcs, fixed in cuts if arcs for edge in cut_tangle(arcs, fixed)}
+
+    # Cycles to show
+
+    def way_back(self, edge: FileEdge, avoided: Collection[FileEdge] = ()) -> list[str]:
+        """The files of the shortest cycle that holds the edge, from its target on, or nothing."""
+        return self._way(edge[1], edge[0], avoided) if self._counts(*edge) else []
+
+    def way_within_tangle(self, edge: FileEdge) -> list[str]:
+        """The same for a new edge, among those that `update` was given. It shuns other blamed edges."""
+        if not (self._counts(*edge) and (tangle := self._tangles.tangle_with(edge))):
+            return []
+
+        def way(arcs: Collection[FileEdge]) -> list[str] | None:
+            successors = successors_of(sorted(arcs))
+            return shortest_path(edge[1], edge[0], lambda node: successors.get(node, ()))
+
+        unblamed = tangle.new.keys() - tangle.blamed - self._upward
+        return way([*tangle.old, *unblamed]) or way([*tangle.old, *tangle.new]) or []
+
+    @cached_property
+    def old_cuts(self) -> set[FileEdge]:
+        """The edges of the reference on which its cycles are blamed."""
+        return feedback_arcs(
+            {
+                (source, target): targets[target].weight
+                for source, targets in self._old_edges.items()
+                for target in self._old_successors(source)
+                if (source, target) not in self._excused
+            }
+        )
+
+    # Old tangles
+
+    def old_cause(self, edge: FileEdge, is_at_fault: Callable[[FileEdge], bool]) -> FileEdge | None:
+        """If a new edge joins only what was tangled already, an old edge that makes that tangle."""
+        if not self._old_edges:
+            return self._accepted_cause(edge)
+        tangle = self._tangles.tangle_with(edge)
+        if not tangle or edge not in (harmless := self._harmless_in(tangle)):
+            return None
+        near = [step for step in pairwise(self.way_within_tangle(edge)) if step not in tangle.new]
+        old = near or sorted(harmless.difference(tangle.new)) or sorted(harmless)
+        return next(filter(is_at_fault, old), old[0])
+
+    def drawn_in(self, edge: FileEdge, way_back: Iterable[str]) -> list[str]:
+        """The files of a new edge's cycle that were in no tangle, if the cycle leads through an old one."""
+        tangle = self._tangles.tangle_with(edge)
+        if not (tangle and self._old_edges and any(map(self._old_tangles.name_of, way_back))):
+            return []
+        return [path for path in way_back if path in self._old_edges and not self._old_tangles.name_of(path)]
+
+    def _accepted_cause(self, edge: FileEdge) -> FileEdge | None:
+        """With no reference, a tangle is old if accepted edges make it without the blamed ones."""
+        if not self._excused:
+            return None
+        blamed = self.blamed | self._upward
+        there, back = self._way(edge[0], edge[1], blamed), self._way(edge[1], edge[0], blamed)
+        steps = [*pairwise(back), *pairwise(there)] if there and back else []
+        return next((step for step in steps if step in self._excused), None)
+
+    def _harmless_in(self, tangle: NewTangle) -> set[FileEdge]:
+        if not self._last_harmless or self._last_harmless[0] is not tangle:
+            self._last_harmless = tangle, self._old_tangles.harmless([*tangle.new, *tangle.old])
+        return self._last_harmless[1]
+
+    # Which edges count
+
+    def _way(self, start: str, end: str, avoided: Collection[FileEdge]) -> list[str]:
+        edges, importers = self._codebase.edges, self._codebase.importers
+
+        def ahead(node: str) -> list[str]:
+            return sorted(n for n in edges[node] if (node, n) not in avoided and self._counts(node, n))
+
+        def behind(node: str) -> Iterable[str]:
+            return (n for n in importers.get(node, ()) if (n, node) not in avoided and self._counts(n, node))
+
+        return (reaches(start, end, ahead, behind) and shortest_path(start, end, ahead)) or []
+
+    def _is_held(self, source: str, target: str) -> bool:
+        """Can this edge be part of a cycle that is held against a new one? A new, excused one cannot."""
+        if not self._counts(source, target):
+            return False
+        if (source, target) in self._new:
+            return True
+        before = self._old_edges.get(source, {}).get(target)
+        return before is not None and before.kind == Kind.RUNTIME
+
+    def _counts(self, source: str, target: str) -> bool:
+        return _counts(self._codebase.edges, self._codebase.roles, source, target)
+
+    def _old_successors(self, source: str) -> list[str]:
+        edges = self._old_edges
+        return [target for target in edges.get(source, ()) if _counts(edges, self._old_roles, source, target)]
+
+
+def _counts(edges: Edges, roles: Mapping[str, Role], source: str, target: str) -> bool:
+    return (
+        edges[source][target].kind == Kind.RUNTIME
+        and Role.TEST not in (roles.get(source, Role.TEST), roles.get(target, Role.TEST))
+        and can_form_cycle(source, target)
+    )
