@@ -129,6 +129,7 @@ def test_settings_apply_as_they_are_typed_and_survive_a_mistake(editor):
 def test_settings_and_ignores_on_disk_change_what_is_read(editor, shop):
     write(shop, {"archline.toml": 'exclude = ["tax.py"]'})
     editor.eventually(lambda: any(title.startswith("used by 1 file") for title in editor.lenses(ROWS)))
+    git(shop, "rm", "--cached", "shop/orders/basket.py", "shop/web/style.py")
     write(shop, {".gitignore": "basket.py"})
     editor.eventually(lambda: "used by 0 files" in editor.lenses(ROWS))
     write(shop, {".git/info/exclude": "style.py"})

@@ -74,7 +74,7 @@ def test_a_rebase_that_stops_at_a_conflict(watching, shop):
     with pytest.raises(subprocess.CalledProcessError):
         git(shop, "rebase", "main", "topic")
     assert_agrees_with_cold_run(watching)
-    assert [code for _, code in watching.warnings(ROWS)] == ["upward-import"]
+    watching.expect(ROWS)  # The commit that is being applied had the import.
     git(shop, "rebase", "--abort")
     assert_agrees_with_cold_run(watching)
 

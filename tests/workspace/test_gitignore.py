@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from archline.workspace.discovery import Finder
-from archline.workspace.gitignore import IgnoreRules
+from archline.workspace.gitignore import IgnoreRules, Spelling
 from tests.support import git, write
 
 FOLDERS = ["a", "B", "a/b", "a/b/a", "B/1 "]
@@ -32,7 +32,7 @@ def random_rule(chance):
 
 
 def ignored_by_us(lines, ignore_case):
-    rules, ignored = IgnoreRules(lines, ignore_case=ignore_case), set()
+    rules, ignored = IgnoreRules(lines, spelling=Spelling(ignore_case)), set()
     for path in FOLDERS + FILES:
         folder, _, name = path.rpartition("/")
         mark = "/" if path in FOLDERS else ""
@@ -91,5 +91,6 @@ def test_two_stars_inside_a_name_stay_in_one_folder():
 def test_a_walk_can_ignore_case(tmp_path):
     git(write(tmp_path, {".gitignore": "BUILD/", "app/build/a.py": "", "app/b.py": ""}), "init")
     assert sorted(Finder(tmp_path).walk()) == ["app/b.py", "app/build/a.py"]
-    assert Finder(tmp_path, ignore_case=True).walk() == ["app/b.py"]
-    assert Finder(tmp_path / "app", ignore_case=True).walk() == ["b.py"]
+    git(tmp_path, "config", "core.ignorecase", "true")
+    assert Finder(tmp_path).walk() == ["app/b.py"]
+    assert Finder(tmp_path / "app").walk() == ["b.py"]

@@ -4,58 +4,80 @@ from collections.abc import Iterable, Mapping
 
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
-from archline.graph.paths import ancestors, join
+from archline.graph.paths import ancestors
 from archline.workspace import git
-from archline.workspace.file_scan import Content, digest_of, text_of
+from archline.workspace.committed import CommittedState
+from archline.workspace.file_scan import digest_of
 from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.merged import merged
 from archline.workspace.renames import Renames
+from archline.workspace.revisions import Commits, editor_sides, lacks_files, sides_since
 from archline.workspace.workspace import Workspace
 
-Commits = Mapping[str, str]  # For the workspace ("") and each repository inside it that has a commit.
+_NO_COMMITS: Commits = ({},)
+_WITHOUT_COMMIT = "Only imports that you add from now on count as new, as there is no commit to compare with"
 
 
 def editor_base(workspace: Workspace, present: "BaseRevision | None") -> "BaseRevision":
     """The base for an editor, which is `present` if that has not moved. It never fails."""
-    commits = _editor_commits(workspace)
-    if present and present.commits == commits:
-        return present
+
+    def base_at(commits: Commits) -> BaseRevision:
+        return present if present and present.commits == commits else BaseRevision(workspace, commits)
+
     try:
-        return BaseRevision(workspace, commits)
+        base = base_at(editor_sides(workspace.root, workspace.finder))
+        cause = _why_no_commit(workspace, base.commits)
     except git.GitError as error:
-        return BaseRevision(workspace, {}, str(error))
+        base, cause = base_at(_NO_COMMITS), error.reason or "git failed"
+    base.notice = cause and f"{_WITHOUT_COMMIT}: {cause}."
+    return base
 
 
-def _editor_commits(workspace: Workspace) -> dict[str, str]:
-    folders = sorted({"", *workspace.finder.repositories})
-    return {folder: commit for folder in folders if (commit := git.editor_base(workspace.root / folder))}
+def _why_no_commit(workspace: Workspace, commits: Commits) -> str | None:
+    folders = commits[0].keys()
+    if folders and not any(folders.isdisjoint(ancestors(path)) for path in workspace.codebase.edges):
+        return None
+    if "" in workspace.finder.checkouts:
+        return "the repository has no commit yet; make one"
+    return "this folder is not in a git repository; run `git init` and commit"
 
 
-def commits_since(workspace: Workspace, revision: str) -> dict[str, str]:
-    """A submodule stands where the outer repository had it, if that commit is at hand."""
-    commits = {"": git.merge_base(workspace.root, revision)}
-    if inner := sorted(workspace.finder.repositories - {""}):
-        entries = git.tree(workspace.root, commits[""])
-        for folder in inner:
-            recorded = entries[folder][1].hex() if folder in entries else "HEAD"
-            if commit := git.commit_of(workspace.root / folder, recorded):
-                commits[folder] = commit
+def commits_since(workspace: Workspace, revision: str) -> Commits:
+    """Unlike an editor, a command gives no verdict on a comparison that lacks some files."""
+    commits = sides_since(workspace.root, workspace.finder, revision)
+    if isinstance(fault := workspace.absent.fault, git.MissingObjects):
+        raise _lacks_files(workspace, commits)
+    if fault:
+        raise fault
     return commits
+
+
+def _lacks_files(workspace: Workspace, commits: Commits) -> git.GitError:
+    revisions = dict.fromkeys(each for side in commits for each in side.values() if each.commit)
+    wanted: dict[str, list[str]] = {}
+    for folder, commit in revisions:
+        wanted.setdefault(folder, []).append(commit)
+    return lacks_files(
+        {workspace.root / folder: each for folder, each in wanted.items()}, bool(workspace.absent.fault)
+    )
 
 
 class BaseRevision:
     """Files that no commit covers count as they are now."""
 
-    def __init__(self, workspace: Workspace, commits: Commits, notice: str | None = None) -> None:
+    def __init__(self, workspace: Workspace, commits: Commits) -> None:
         self.commits = commits
-        self.notice = notice  # Why some or all files have no commit to be compared with.
+        self.notice: str | None = None  # Why some or all files have no commit to be compared with.
         self._present = workspace
-        self._earlier = _differences(workspace, commits)
-        self.workspace = workspace.overlaid(self._earlier)  # As the commits have it.
+        try:
+            self._sides = [CommittedState(workspace, side) for side in commits]
+        except git.MissingObjects:
+            raise _lacks_files(workspace, commits) from None
+        self.workspace = self._sides[0].workspace  # As the commits have it.
+        for side in self._sides[1:]:
+            self.workspace = merged(self.workspace, side.workspace, workspace.freeze())
         self._codebase = self.workspace.codebase
-        self._digests = dict(workspace.digests)
-        # An editor's text that no commit covers could not be found again.
-        unsaved = [path for path, digest in self._digests.items() if not digest and path not in self._earlier]
-        self._unsaved = {path: workspace.text(path) for path in unsaved}
+        self._earlier_texts: dict[str, str] = {}
         self._renames = Renames({})
         self._added: set[str] = set()
         self.reference = Reference(self._codebase, {}, self._codebase.edges)
@@ -91,55 +113,16 @@ class BaseRevision:
         )
 
     def _texts(self, paths: set[str]) -> dict[str, str]:
-        """Earlier texts: from a file that still has the same bytes, else from git."""
-        self._earlier.update({path: self._unsaved[path] for path in paths & self._unsaved.keys()})
-        if unread := {path: self._digests.get(path) for path in paths - self._earlier.keys()}:
+        """Earlier texts: from git, else from a file that still has the same bytes."""
+        texts = self._earlier_texts
+        for side in self._sides:
+            texts |= side.stored_texts(paths - texts.keys())
+        if unknown := paths - texts.keys():
             added_by_digest = {self._present_digest(path): path for path in self._added}
-            for path, digest in unread.items():
-                if digest in added_by_digest and digest:
-                    self._earlier[path] = self._present.text(added_by_digest[digest])
-            for folder, owned in _by_repository(paths - self._earlier.keys(), self._present).items():
-                names = {
-                    path: digest for path in owned if folder in self.commits and (digest := unread[path])
-                }
-                contents = git.blobs(self._present.root / folder, set(names.values()))
-                self._earlier.update({path: contents[name] for path, name in names.items()})
-        earlier = {path: self._earlier.get(path) for path in paths}
-        return {
-            path: text_of(text) if isinstance(text, bytes | str) else "" for path, text in earlier.items()
-        }
-
-
-def _by_repository(paths: Iterable[str], workspace: Workspace) -> dict[str, list[str]]:
-    folders = {"", *workspace.finder.repositories}
-    if folders == {""}:
-        return {"": list(paths)}
-    owned: dict[str, list[str]] = {}
-    for path in paths:
-        owned.setdefault(next(above for above in ancestors(path) if above in folders), []).append(path)
-    return owned
-
-
-def _differences(workspace: Workspace, commits: Commits) -> dict[str, Content]:
-    """What the commits hold for each file that is otherwise now."""
-    consulted = {path for path in workspace.consulted() if not workspace.finder.admits(path)}
-    owned = _by_repository(workspace.digests, workspace)
-    earlier: dict[str, Content] = {}
-    for folder, commit in commits.items():
-        entries = {
-            join(folder, path): entry for path, entry in git.tree(workspace.root / folder, commit).items()
-        }
-        earlier.update(dict.fromkeys(path for path in owned.get(folder, ()) if path not in entries))
-        names = {
-            path: name
-            for path, (mode, name) in entries.items()
-            if name != workspace.digests.get(path)
-            and mode not in (git.SYMBOLIC_LINK, git.SUBMODULE)
-            and (path in consulted or workspace.finder.admits(path))
-        }
-        contents = git.blobs(workspace.root / folder, set(names.values()))
-        earlier.update({path: contents[name] for path, name in names.items()})
-    return earlier
+            for path in unknown:
+                if (digest := self._sides[0].digests.get(path)) and digest in added_by_digest:
+                    texts[path] = self._present.text(added_by_digest[digest]) or ""
+        return {path: texts.get(path, "") for path in paths}
 
 
 def _renamed(codebase: Codebase, renames: Mapping[str, str]) -> Edges:

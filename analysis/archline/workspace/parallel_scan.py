@@ -17,6 +17,7 @@ from msgspec.structs import astuple
 from archline.graph.imports import Import
 from archline.languages.protocol import Facts
 from archline.workspace.file_scan import ScanResult, digest_of, read_file, scan
+from archline.workspace.lfs import unless_pointer
 
 Progress = Callable[[int, int], None]  # Files done, and in all.
 ScanResults = dict[str, ScanResult | None]
@@ -33,7 +34,7 @@ class _ScanJob(NamedTuple):
     paths: list[str]
 
     def scan(self, batch: slice) -> ScanResults:
-        contents = ((path, read_file(f"{self.root}/{path}")) for path in self.paths[batch])
+        contents = ((path, unless_pointer(read_file(f"{self.root}/{path}"))) for path in self.paths[batch])
         return {
             path: scan(path, content, digest_of(content) if self.with_digests else None)
             for path, content in contents

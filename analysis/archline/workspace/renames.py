@@ -1,15 +1,17 @@
 """Detects renames, by pairing each removed file with the most similar added one."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import takewhile
 from operator import eq
 
-from archline.graph.paths import basename, join, parent
+from archline.graph.paths import ancestors, basename, join, parent
+from archline.workspace.disk import folded
 
 _LEAST_SIMILARITY = 0.5
 _TOO_COMMON = 50  # A line in more files than this tells nothing, and would make the pairing quadratic.
 _MOST_CANDIDATES = 60
+_LEAST_FILES_FOR_MOVE = 3  # How many paths must agree that a folder has moved, if no text does.
 
 # A rank (the similarity of the texts, then of the paths), the removed path, and the added path.
 _RenameCandidate = tuple[tuple[float, int], str, str]
@@ -30,6 +32,11 @@ class Renames:
         for path, lines in sorted(self._lines.items()):
             for line in (lines, *lines):
                 self._holders.setdefault(line, []).append(path)
+        # The removed files whose paths end in the same names. These tell apart files that are all alike.
+        self._namesakes: dict[str, list[str]] = {}
+        for path in sorted(self._lines):
+            for end in _ends(path):
+                self._namesakes.setdefault(end, []).append(path)
         self._candidates: dict[str, list[_RenameCandidate]] = {}
 
     def forget(self, path: str) -> None:
@@ -49,27 +56,55 @@ class Renames:
                 taken.add(new)
         # A file that is still unpaired, such as an empty `__init__.py`, follows its neighbours.
         moves = Counter(move for old, new in sorted(renames.items()) for move in _folder_moves(old, new))
-        destinations = {old: new for (old, new), _ in reversed(moves.most_common())}
+        ranked = moves.most_common() + self._moves_by_path(set(added) - taken, renames)
+        destinations = {old: new for (old, new), _ in reversed(ranked)}
         for old in sorted(self.gone - renames.keys()):
-            new = join(destinations.get(parent(old), parent(old)), basename(old))
+            folder = next((folder for folder in ancestors(old) if folder in destinations), "")
+            new = join(destinations.get(folder, ""), old[len(folder) :].lstrip("/"))
             if new in added and new not in taken:
                 renames[old] = new
                 taken.add(new)
         return renames
 
+    def _moves_by_path(self, added: set[str], paired: Collection[str]) -> list[tuple[tuple[str, str], int]]:
+        """The folder moves that paths alone suggest, each with its number of files, the likeliest first."""
+        moves: Counter[tuple[str, str]] = Counter()
+        for path in sorted(added):
+            end = self._longest_end(path)
+            if "/" in end and len(namesakes := self._namesakes[end]) == 1 and namesakes[0] not in paired:
+                moves.update(_folder_moves(namesakes[0], path))
+        return [each for each in moves.most_common() if each[1] >= _LEAST_FILES_FOR_MOVE]
+
+    def _longest_end(self, path: str) -> str:
+        """The most of the path's end that a removed file shares."""
+        return next((end for end in _ends(path) if end in self._namesakes), "")
+
     def _compare(self, path: str, lines: frozenset[str]) -> list[_RenameCandidate]:
         """The removed files that are similar enough to this added one."""
+        end = self._longest_end(path)
+        namesakes = self._namesakes.get(end, [])
+        if same := [old for old in namesakes if folded(old) == folded(path)]:
+            return [((2.0, 0), old, path) for old in same]  # Only the spelling differs, whatever the text.
+        namesakes = namesakes if len(namesakes) <= _TOO_COMMON else []
         if not lines:
-            return []
+            # A base name alone says too little about an empty file.
+            empty = [old for old in namesakes if not self._lines[old] and "/" in end]
+            return [((1.0, _common_ends(old, path)), old, path) for old in empty]
         holders = [self._holders.get(line, ()) for line in (lines, *sorted(lines))]
         shared = Counter(old for files in holders if len(files) <= _TOO_COMMON for old in files)
         candidates = []
-        for old, _ in shared.most_common(_MOST_CANDIDATES):
+        for old in {*namesakes, *(old for old, _ in shared.most_common(_MOST_CANDIDATES))}:
             similarity = len(lines & self._lines[old]) / max(len(lines), len(self._lines[old]))
             # A moved file often has all its imports rewritten, so the same name counts for something.
             if similarity >= _LEAST_SIMILARITY / (1 + (basename(old) == basename(path))):
                 candidates.append(((similarity, _common_ends(old, path)), old, path))
         return candidates
+
+
+def _ends(path: str) -> Iterator[str]:
+    """The path, then the path without its first folder, and so on. Case and Unicode form are set aside."""
+    names = folded(path).split("/")
+    return ("/".join(names[start:]) for start in range(len(names)))
 
 
 def _common_ends(old: str, new: str) -> int:

@@ -1,14 +1,13 @@
 """The files of a workspace as languages see them."""
 
-import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
-from pathlib import Path
 from types import MethodType
 from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
+from archline.workspace.disk import link_target
 from archline.workspace.file_scan import ScanResult
 from archline.workspace.query_cache import Complaint, QueryCache, QueryKey, TrackingQueryCache
 
@@ -170,10 +169,7 @@ class WorkspaceView(FileIndex):
         self.providers = self._recorded(FileIndex.providers_of)
 
     def installed(self, path: str) -> str | None:
-        if not os.path.islink(link := f"{self.root}/{path}"):
-            return None
-        real = Path(os.path.realpath(link))
-        return "/".join(real.relative_to(self.root).parts) if real.is_relative_to(self.root) else None
+        return link_target(self.root, path)
 
     def complain(self, path: str, message: str, line: int = 1, *, may_hide_imports: bool = True) -> None:
         self.cache.complain(Complaint(path, line, message, may_hide_imports))

@@ -36,7 +36,10 @@ def as_subject(path: str, ignore_case: bool) -> str:
 
     Git compares bytes, so this has one character for each byte. Only ASCII letters have a case.
     """
-    data = path.encode(errors="surrogatepass")
+    try:
+        data = path.encode(errors="surrogateescape")  # A name that is not UTF-8 gets its own bytes back.
+    except UnicodeEncodeError:
+        data = path.encode(errors="surrogatepass")  # On Windows, a name can hold half of a surrogate pair.
     return (data.lower() if ignore_case else data).decode("latin-1")
 
 

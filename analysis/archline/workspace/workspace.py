@@ -1,15 +1,18 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
-from archline.graph.paths import ancestors, basename, normalised, parent
+from archline.graph.paths import ancestors, basename, is_below, normalised, parent
 from archline.languages.protocol import MINIFIED
+from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
-from archline.workspace.discovery import CONTROL_FILES, OWN_FILES, Finder
+from archline.settings.loading import ReadText
+from archline.workspace.discovery import CONTROL_FILES, OWN_FILES, Finder, is_wanted
+from archline.workspace.disk import respelt
 from archline.workspace.early_resolution import EarlyResolution
 from archline.workspace.file_scan import (
     LARGEST_MANIFEST,
@@ -21,9 +24,11 @@ from archline.workspace.file_scan import (
     text_of,
 )
 from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
-from archline.workspace.resolver import Resolver
+from archline.workspace.resolver import Followed, Resolver, followed
+from archline.workspace.sparse import AbsentFiles
 from archline.workspace.view import FileIndex, WorkspaceView
 
 _SETTINGS_ENDS = tuple(OWN_FILES)
@@ -51,15 +56,21 @@ class Workspace:
         self._overlay: dict[str, Content] = dict(buffers or {})
         scanners = ParallelScan(str(root), with_digests=is_live)
         paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
-        self._aliases = dict(self.finder.aliases)
-        view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self._aliases, is_live)
+        self.absent = AbsentFiles(root, self.finder)
+        self.aliases = self.finder.aliases | self.absent.aliases
+        view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
+        self._role_patterns = options.roles
         self.resolver = Resolver(view, options.roles)
-        buffered = {path: scan(path, text) for path, text in self._overlay.items() if path in paths}
+        unsaved = {path: text for path, text in self._overlay.items() if path in paths}
+        in_memory = {
+            path: scan(path, content, digest_of(content))
+            for path, content in (self.absent.contents | unsaved).items()
+        }
         early = EarlyResolution(view, view.cache, paths) if isinstance(view.cache, QueryCache) else None
-        results = scanners.scan(sorted(paths), progress, early.take if early and not buffered else None)
+        results = scanners.scan(sorted(paths), progress, early.take if early and not in_memory else None)
         if early:
             early.finish(results)
-        self._update(results | buffered)
+        self._update(dict(sorted((results | in_memory).items())) if in_memory else results)
 
     @property
     def codebase(self) -> Codebase:
@@ -68,7 +79,7 @@ class Workspace:
     @property
     def skipped(self) -> dict[str, str]:
         """The files and folders that could not be analysed, and why."""
-        return self._skipped | self.finder.unlisted
+        return self._skipped | self.finder.unlisted | self.absent.skipped
 
     def settings_files(self) -> list[str]:
         """The files that were found and that can hold settings or a baseline."""
@@ -79,12 +90,26 @@ class Workspace:
         return self.resolver.view.cache.complaints()
 
     def text(self, path: str) -> str | None:
-        return _text(self.root, self._overlay, path)
+        return _text(self.root, self._overlay, self.absent, path)
+
+    def buffered(self) -> set[str]:
+        """The files that have an editor's text laid over them."""
+        return set(self._overlay)
+
+    def with_absent(self, read: ReadText) -> ReadText:
+        """Makes a reader of settings find the files that a sparse checkout leaves out."""
+
+        def read_or_absent(file: Path) -> str | None:
+            if (text := read(file)) is not None or not is_below(file, self.root):
+                return text
+            content = self.absent.content(file.relative_to(self.root).as_posix())
+            return None if content is None else text_of(content)
+
+        return read_or_absent
 
     def consulted(self) -> dict[str, str | None]:
         """The files that resolution has asked for, each with the text that it got, if any."""
-        cache = self.resolver.view.cache
-        return cache.answers_of(FileIndex.text_of) if isinstance(cache, TrackingQueryCache) else {}
+        return _consulted(self.resolver.view)
 
     def edit(self, path: str, text: str | None) -> Change:
         """Lay an editor's text over a file, or with None, take it away."""
@@ -97,89 +122,113 @@ class Workspace:
     def refresh(self, paths: Iterable[str]) -> Change:
         """Catch up with the disk at these files and folders, which may be gone. "" is everything."""
         named = {parent(path) if basename(path) in CONTROL_FILES else path for path in paths}
+        if self.finder.follow_indexes():
+            named.add("")
+        # After a rename that changed only the case, the old name still opens. The folder's listing tells.
+        named.update(_parent_in_common(old, new) for old, new in respelt(self.root, named - {""}).items())
         folders = {path for path in named if self._is_or_was_folder(path)}
         folders = {folder for folder in folders if folders.isdisjoint(ancestors(folder))}
         files = {path for path in named - folders if folders.isdisjoint(ancestors(path))}
+        checkouts = dict(self.finder.checkouts)
         found = {path for folder in folders for path in self.finder.walk(folder)}
-        if self.finder.aliases != self._aliases or any(map(self._is_changed_link, named)):
+        if self.finder.checkouts != checkouts:
+            self.absent = AbsentFiles(self.root, self.finder)
+            found.update(self.absent.contents)
+        if self.finder.aliases | self.absent.aliases != self.aliases or any(
+            map(self._is_changed_link, named)
+        ):
             raise LinksChanged
-        if folders:
-            prefixes = tuple(folder and f"{folder}/" for folder in folders)
-            files.update(
-                p for p in (*self.digests, *self._overlay, *self.consulted()) if p.startswith(prefixes)
-            )
-        for path in named - folders:
+        for path in files:
             self.finder.note_unread(path)
+        prefixes = tuple(folder and f"{folder}/" for folder in folders)
+        known = (*self.digests, *self._overlay, *self.consulted()) if folders else ()
+        walked = {path for path in known if path.startswith(prefixes)}
         results: dict[str, ScanResult | None] = {}
-        for path in sorted(files | found):
-            content = (
-                _content(self.root, self._overlay, path)
-                if path in found or self.finder.admits(path)
-                else None
+        for path in sorted(files | walked | found):
+            may_be_there = path in files or path in self._overlay
+            is_read = (
+                path in found or path in self.absent.contents or (may_be_there and self.finder.admits(path))
             )
+            content = _content(self.root, self._overlay, self.absent, path) if is_read else None
             digest = digest_of(content)
             if (digest is None or digest != self.digests.get(path)) and (
                 content is not None or path in self.digests
             ):
                 results[path] = scan(path, content, digest)
-        return self._update(results, files)
+        return self._update(results, files | walked)
 
     def freeze(self) -> FrozenWorkspace:
         """The present state."""
-        return self._frozen(frozenset(self.finder.unread))
+        return self._frozen(self.resolver, self.aliases, self.finder.unread | self.absent.unread)
 
-    def _frozen(self, unread: Collection[str]) -> FrozenWorkspace:
-        view = self.resolver.view
-        notes = self.skipped, self.complaints(), unread, self.settings_files()
-        if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
-            return FrozenWorkspace(self.codebase, *notes, self.text, lambda: view)
-        facts, root, source_roots, aliases = view.all_facts(), self.root, view.source_roots, self._aliases
-        text = partial(_text, root, self._overlay | self.consulted())
-
-        def make_view() -> WorkspaceView:
-            copy = WorkspaceView(root.as_posix(), source_roots, text, aliases, is_live=False)
-            copy.fill(facts)
-            return copy
-
-        return FrozenWorkspace(self.codebase.copy(), *notes, text, make_view)
-
-    def overlaid(self, contents: Mapping[str, Content]) -> FrozenWorkspace:
+    def overlaid(
+        self,
+        contents: Mapping[str, Content],
+        are_tracked: bool = False,
+        aliases: Mapping[str, str] | None = None,
+    ) -> FrozenWorkspace:
         """The state in which these files hold these contents. The cost follows their number.
 
+        With `are_tracked`, ignore rules do not apply to them. Other `aliases` have every file resolved again.
         The workspace is changed and changed back, so no other thread may use it meanwhile.
         """
         resolver, view = self.resolver, self.resolver.view
-        present, overlay, skipped = self.codebase, self._overlay, self._skipped
-        settings_files = self._settings_files
-        unread = self.finder.unread.difference(contents).union(
-            path
-            for path, content in contents.items()
-            if content is not None and self.finder.admits_unread(path)
-        )
-        restored = {
-            path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in contents
-        }
+        present, before = self.codebase, (self._overlay, self._skipped, self._settings_files)
+        reaches = self.finder.reaches_tracked if are_tracked else self.finder.reaches
+        unread = (self.finder.unread | self.absent.unread).difference(contents)
+        unread.update(p for p in contents if contents[p] is not None and unread_language(p) and reaches(p))
         results = {
-            path: scan(path, content) for path, content in contents.items() if self.finder.admits(path)
+            path: scan(path, unless_pointer(content))
+            for path, content in contents.items()
+            if is_wanted(basename(path)) and (path in self.digests or reaches(path))
         }
+        restored = {
+            path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in results
+        }
+        is_relinked = aliases is not None and aliases != self.aliases
         try:
+            self._overlay = self._overlay | dict(contents)
+            self._skipped, self._settings_files = dict(self._skipped), set(self._settings_files)
+            self._note(results)
+            if aliases is not None and is_relinked:
+                return self._frozen(self._resolved_anew(results, aliases), aliases, unread)
             # Others may be reading the present codebase, so both ways are made on a copy of it.
             resolver.codebase = present.copy()
-            self._overlay, self._skipped = overlay | dict(contents), dict(skipped)
-            self._settings_files = set(settings_files)
-            self._note(results)
             resolver.update(results, contents)
-            return self._frozen(unread)
+            return self._frozen(resolver, self.aliases, unread)
         finally:
-            self._overlay, self._skipped, self._settings_files = overlay, skipped, settings_files
-            resolver.update(restored, contents)
-            resolver.codebase = present
+            self._overlay, self._skipped, self._settings_files = before
+            if not is_relinked:
+                resolver.update(restored, contents)
+                resolver.codebase = present
+
+    def _resolved_anew(
+        self, results: Mapping[str, ScanResult | None], aliases: Mapping[str, str]
+    ) -> Resolver:
+        view = self.resolver.view
+        resolver = Resolver(
+            WorkspaceView(view.root, view.source_roots, self.text, aliases, True), self._role_patterns
+        )
+        unchanged = {path: ScanResult(facts) for path, facts in view.all_facts().items()}
+        resolver.update({**unchanged, **results})
+        return resolver
+
+    def _frozen(
+        self, resolver: Resolver, aliases: Mapping[str, str], unread: Collection[str]
+    ) -> FrozenWorkspace:
+        view, consulted = resolver.view, _consulted(resolver.view)
+        notes = self.skipped, view.cache.complaints(), unread, self.settings_files(), consulted.keys()
+        if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
+            return FrozenWorkspace(resolver.codebase, *notes, self.text, resolver.followed)
+        text = partial(_text, self.root, self._overlay | consulted, self.absent)
+        follow = _follower(view, text, aliases)
+        return FrozenWorkspace(resolver.codebase.copy(), *notes, text, follow)
 
     def _is_or_was_folder(self, path: str) -> bool:
         return not path or self.finder.has_met(path) or os.path.isdir(self.root / path)
 
     def _is_changed_link(self, path: str) -> bool:
-        return self.finder.alias_of(path) != self._aliases.get(path)
+        return path not in self.absent.aliases and self.finder.alias_of(path) != self.aliases.get(path)
 
     def _update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
         for path, result in results.items():
@@ -205,10 +254,39 @@ def surprising_skips(skipped: Mapping[str, str]) -> list[tuple[str, str]]:
     return sorted(item for item in skipped.items() if item[1] != MINIFIED)
 
 
-def _content(root: Path, overlay: Mapping[str, Content], path: str, *limit: int) -> Content:
-    return overlay[path] if path in overlay else read_file(f"{root}/{path}", *limit)
+def _parent_in_common(one: str, other: str) -> str:
+    folders = set(ancestors(other))
+    return next(folder for folder in ancestors(one) if folder in folders)
 
 
-def _text(root: Path, overlay: Mapping[str, Content], path: str) -> str | None:
-    content = _content(root, overlay, path, LARGEST_MANIFEST) if normalised(path) else None
+def _consulted(view: WorkspaceView) -> dict[str, str | None]:
+    return view.cache.answers_of(FileIndex.text_of) if isinstance(view.cache, TrackingQueryCache) else {}
+
+
+def _follower(
+    view: WorkspaceView, text: Callable[[str], str | None], aliases: Mapping[str, str]
+) -> Callable[[str], Followed]:
+    """Follows re-exports in a copy of the view. The copy is made late, as a check does not need one."""
+    facts, root, source_roots = view.all_facts(), view.root, view.source_roots
+
+    @cache
+    def copy() -> WorkspaceView:
+        made = WorkspaceView(root, source_roots, text, aliases, is_live=False)
+        made.fill(facts)
+        return made
+
+    return lambda path: copy().memo(followed, path)
+
+
+def _content(
+    root: Path, overlay: Mapping[str, Content], absent: AbsentFiles, path: str, *limit: int
+) -> Content:
+    if path in overlay:
+        return overlay[path]
+    content = read_file(f"{root}/{path}", *limit)
+    return unless_pointer(absent.content(path) if content is None else content)
+
+
+def _text(root: Path, overlay: Mapping[str, Content], absent: AbsentFiles, path: str) -> str | None:
+    content = _content(root, overlay, absent, path, LARGEST_MANIFEST) if normalised(path) else None
     return text_of(content) if isinstance(content, bytes | str) else None

@@ -1,0 +1,156 @@
+"""A workspace as one side's commits have it."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from unicodedata import normalize
+
+from archline.graph.paths import ancestors, basename, join
+from archline.languages.unread import unread_language
+from archline.workspace import git
+from archline.workspace.discovery import is_wanted
+from archline.workspace.disk import is_link_to
+from archline.workspace.file_scan import Content, digest_of, read_file, text_of
+from archline.workspace.revisions import Side, tree_of
+from archline.workspace.sparse import aliases_of
+from archline.workspace.stored_files import StoredFiles
+from archline.workspace.workspace import Workspace
+
+
+class CommittedState:
+    """Only the files that differ from the present are read. Those that no commit covers count as they are."""
+
+    def __init__(self, workspace: Workspace, side: Side) -> None:
+        finder = workspace.finder
+        self._root, self._side, self._absent = workspace.root, side, workspace.absent
+        self._stores = {at: StoredFiles(finder.checkouts[each.repository]) for at, each in side.items()}
+        self.digests = dict(workspace.digests)  # Of the files as they were when they were compared.
+        self._buffered = workspace.buffered()
+        self._entries: dict[str, git.Entry] = {}
+        self._places: dict[str, tuple[str, str]] = {}  # Each file's key in `side`, and its path from there.
+        self._list(workspace)
+        files = {path for path, entry in self._entries.items() if entry.mode.startswith("100")}
+        wanted = {path for path in files if is_wanted(basename(path)) and finder.reaches_tracked(path)}
+        present = filter(self._covers, self.digests)
+        self._earlier: dict[str, Content] = dict.fromkeys(
+            path for path in present if path not in self._entries
+        )
+        # An editor's text that no commit covers could not be found again.
+        unsaved = (path for path in self._buffered if not self._covers(path))
+        self._unsaved = {path: workspace.text(path) for path in unsaved}
+        aliases, compared = self._aliases(workspace), set()
+        to_compare = wanted | (workspace.consulted().keys() & files)
+        self._earlier |= self._differences(to_compare)
+        # An earlier manifest can name a file that no present one does, and that shows only on resolving.
+        while True:
+            self.workspace = workspace.overlaid(self._earlier, are_tracked=True, aliases=aliases)
+            compared |= to_compare
+            to_compare = files.intersection(self.workspace.consulted) - compared
+            if not (more := self._differences(to_compare)):
+                break
+            self._earlier |= more
+        self._overlaid_text, self.workspace.text = self.workspace.text, self.text
+        self.workspace.unread = {
+            *(path for path in self.workspace.unread if not self._covers(path)),
+            *(path for path in files if unread_language(path) and finder.reaches_tracked(path)),
+        }
+        self.workspace.skipped = {
+            path: why
+            for path, why in self.workspace.skipped.items()
+            if not self._is_other_commit(path, workspace)
+        }
+
+    def text(self, path: str) -> str | None:
+        """It stays right when the disk changes."""
+        if path in self._unsaved:
+            return self._unsaved[path]
+        if path in self._earlier or not self._covers(path) or not is_wanted(basename(path)):
+            return self._overlaid_text(path)
+        digest = digest_of(read_file(f"{self._root}/{path}"))
+        if (digest and digest == self.digests.get(path)) or path in self._absent.names:
+            return self._overlaid_text(path)
+        return self.stored_texts([path]).get(path)
+
+    def stored_texts(self, paths: Collection[str]) -> dict[str, str]:
+        """The texts of those files that do not need the disk, from as few runs of git as can be."""
+        contents = {path: self._earlier.get(path, self._unsaved.get(path)) for path in paths}
+        with suppress(git.GitError):  # The comparison has been made, and only a rename can now be missed.
+            contents |= self._read(path for path in paths if path in self._entries and contents[path] is None)
+        return {path: text_of(each) for path, each in contents.items() if isinstance(each, bytes | str)}
+
+    def _list(self, workspace: Workspace) -> None:
+        # Git on macOS records a name in its NFC form, whichever the disk has.
+        on_disk = {normalize("NFC", path): path for path in self.digests if not path.isascii()}
+        for at, revision in self._side.items():
+            precomposes = workspace.finder.checkouts[revision.repository].spelling.precomposes
+            for inner, entry in tree_of(self._root, revision).items():
+                path = join(at, inner)
+                path = on_disk.get(path, path) if precomposes else path
+                self._entries[path], self._places[path] = entry, (at, inner)
+
+    def _covers(self, path: str) -> bool:
+        return "" in self._side or not self._side.keys().isdisjoint(ancestors(path))
+
+    def _by_place(self, paths: Iterable[str]) -> dict[str, dict[str, str]]:
+        """For each key in `side`, the paths from there, with the workspace's paths."""
+        groups: dict[str, dict[str, str]] = {}
+        for path in paths:
+            at, inner = self._places[path]
+            groups.setdefault(at, {})[inner] = path
+        return groups
+
+    def _differences(self, paths: set[str]) -> dict[str, Content]:
+        """What the commits hold for those of the files that are otherwise now."""
+        entries, digests = self._entries, self.digests
+        doubtful = {
+            path
+            for path in paths
+            if entries[path].name not in ((digests.get(path) or b"").hex(), self._absent.names.get(path))
+        }
+        saved = (path for path in doubtful if digests.get(path) or self._is_only_consulted(path))
+        for at, inner_paths in self._by_place(saved).items():
+            if self._side[at].repository == at:
+                names = {inner: entries[path].name for inner, path in inner_paths.items()}
+                doubtful.difference_update(map(inner_paths.get, self._stores[at].already_on_disk(names)))
+        return dict(self._read(doubtful))
+
+    def _is_only_consulted(self, path: str) -> bool:
+        return not is_wanted(basename(path)) and path not in self._buffered
+
+    def _read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        contents = {}
+        for at, inner_paths in self._by_place(paths).items():
+            names = {inner: self._entries[path].name for inner, path in inner_paths.items()}
+            found = self._stores[at].read(names, self._side[at].commit)
+            contents.update({inner_paths[inner]: content for inner, content in found.items()})
+        return contents
+
+    def _aliases(self, workspace: Workspace) -> dict[str, str]:
+        """The symbolic links of the time, and those that git has never known."""
+        links = [
+            path
+            for path, entry in self._entries.items()
+            if entry.mode == git.SYMBOLIC_LINK
+            and entry.name != self._absent.names.get(path)
+            and workspace.finder.reaches_tracked(path)
+        ]
+        texts = {}
+        for at, inner_paths in self._by_place(links).items():
+            names = {path: self._entries[path].name for path in inner_paths.values()}
+            stored = git.blobs(self._root / self._side[at].repository, set(names.values()))
+            texts.update({path: stored[name] for path, name in names.items()})
+        changed = {path: text for path, text in texts.items() if not is_link_to(self._root / path, text)}
+        kept = {
+            path: target
+            for path, target in workspace.aliases.items()
+            if path not in changed
+            and (path not in self._entries or self._entries[path].mode == git.SYMBOLIC_LINK)
+        }
+        return kept | aliases_of(changed)
+
+    def _is_other_commit(self, path: str, workspace: Workspace) -> bool:
+        """A submodule that is not checked out is no old gap once the branch moves it to another commit."""
+        entry = self._entries.get(path)
+        if entry is None or entry.mode != git.SUBMODULE:
+            return False
+        at, inner = self._places[path]
+        return workspace.finder.checkouts[self._side[at].repository].index.submodules.get(inner) != entry
