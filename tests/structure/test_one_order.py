@@ -12,18 +12,22 @@ from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.options import AnalysisOptions
 from archline.api.live import LiveProject
 from archline.api.queries.init import propose
+from archline.graph.build_modules import BuildModule
 from archline.graph.codebase import Reference
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_edges, from_rows
+from archline.graph.paths import ancestors
 from archline.report.map.marked_imports import against_order
 from archline.rules.inferred.checker import InferredChecker
 from archline.structure.cuts import untangle
 from archline.structure.difference import DiffSide, difference
 from archline.structure.layers.nested import structure_layers
+from archline.structure.order import parting
 from archline.structure.order.live_order import LiveOrder
+from archline.structure.order.module_order import module_order
 from archline.structure.order.policy import Policy
 from archline.structure.order.project_order import ProjectOrder
-from archline.structure.order.sibling_graph import edges_by_folder, fork, has_entry_file
+from archline.structure.order.sibling_graph import edges_by_folder, has_entry_file
 from tests.rules.graphs import codebase_of, codes_on_adding, edit, reference_to
 from tests.support import archline, commit, write
 
@@ -40,6 +44,23 @@ BINDING_KINDS = (Policy().kinds,) * 3 + (frozenset({Kind.RUNTIME}), frozenset(Ki
 seeds = pytest.mark.parametrize("seed", range(60))
 
 
+@pytest.fixture(autouse=True)
+def part_readily(request, monkeypatch):
+    """The random projects are too small to reach the real threshold."""
+    if "seed" in request.fixturenames:
+        monkeypatch.setattr(parting, "_LEAST_SPARED", 2)
+
+
+def random_modules(rng):
+    folders = rng.sample(["web", "b", "b/c", "b/utils", "e", "f", "nothing"], 4)
+    return [
+        BuildModule(
+            folder, folder, "", "", frozenset(rng.sample(folders, rng.randint(0, 2))), product_folder=folder
+        )
+        for folder in folders
+    ]
+
+
 class Case:
     """A random project in one language, with a random policy."""
 
@@ -51,7 +72,8 @@ class Case:
         self.codebase = codebase_of(self.edges, {path: rng.choice(ROLES) for path in files})
         self.codebase.modules = {path: path for path in files}
         excused = frozenset(edge for edge in self.edges if seed % 3 == 0 and rng.random() < 0.15)
-        self.policy = Policy(rng.choice(BINDING_KINDS), excused)
+        modules = random_modules(rng) if seed % 5 == 0 else ()
+        self.policy = Policy(rng.choice(BINDING_KINDS), excused, module_order(modules))
         sources = [path for path in files if path.endswith(".c")]
         self.companions = {path: rng.choice(sources) for path in files if sources and path.endswith(".h")}
         self.graph = from_edges(self.codebase.edges, self.codebase.roles)
@@ -90,7 +112,7 @@ def test_a_new_import_that_is_called_upward_goes_up_the_order_of_the_reference(s
     checker = InferredChecker(case.codebase, reference_to(case.codebase), case.policy)
     for edge in case.rng.sample(list(permutations(case.files, 2)), 50):
         if edge not in case.edges and "upward-import" in codes_on_adding(checker, case.codebase, edge):
-            assert order.goes_up(*fork(*edge))
+            assert order.goes_up(*order.nesting.fork(*edge))
 
 
 @seeds
@@ -136,15 +158,21 @@ def test_the_exceptions_of_init_go_up_the_order_and_no_blamed_import_goes_down_i
         depth = {part: at for at, row in enumerate(rule.layers) for part in row.split(" : ")}
         scores = case.order.folder(folder).scores
 
-        def part(path, folder=folder):
-            return path.removeprefix("./").removeprefix(folder).partition("/")[0].partition(".")[0]
+        def part(path, folder=folder, depth=depth):
+            name = path.removeprefix("./").removeprefix(folder).partition(".")[0].removesuffix("/")
+            return next((each for each in (name, *ancestors(name)) if each in depth), name)
 
-        part_scores = {part(sibling): score for sibling, score in scores.items()}
+        part_scores = {
+            name.removeprefix(folder).partition(".")[0].rstrip("/"): scores[name] for name in scores
+        }
         for line in rule.ignore:
             source, target = (part(end.lstrip("=")) for end in line.split(" -> "))
             assert part_scores.get(source, -2) <= part_scores.get(target, -2)
         for source, target in case.blamed():
-            if fork(source, target)[0] == folder and case.edges[source, target].label in rule.kinds:
+            if (
+                case.order.nesting.fork(source, target)[0] == folder
+                and case.edges[source, target].label in rule.kinds
+            ):
                 assert depth[part(source)] >= depth[part(target)]
 
 

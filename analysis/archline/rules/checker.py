@@ -25,6 +25,7 @@ from archline.rules.suppression.comments import IgnoreComment, are_covered, igno
 from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
+from archline.structure.order.module_order import module_order
 from archline.structure.order.policy import Policy, kinds_named
 
 if TYPE_CHECKING:
@@ -148,17 +149,18 @@ class Checker:
         if self._inferred is None:
             from archline.rules.inferred.checker import InferredChecker
 
-            policy = Policy(self._upward_kinds, self.policy.excused)
+            policy = replace(self.policy, kinds=self._upward_kinds)
             self._inferred = InferredChecker(self._codebase, self._reference, policy)
         return self._inferred
 
     @property
     def policy(self) -> Policy:
-        """That of the inferred order. It is the same object until the baseline or a comment changes it."""
+        """That of the inferred order: the same object until a manifest, baseline or comment changes it."""
         if self._policy is None:
             accepted = {(e.source, e.target) for e in self._entries if e.code in INFERRED}
             excused = frozenset(accepted.union(*self._commented_edges.values()))
-            self._policy = Policy(kinds_named(self._loaded.settings.inference.kinds), excused)
+            kinds = kinds_named(self._loaded.settings.inference.kinds)
+            self._policy = Policy(kinds, excused, module_order(self._codebase.build_modules))
         return self._policy
 
     def prepare(self) -> None:
@@ -182,7 +184,7 @@ class Checker:
             affected.update(self._build_checker().flagged() if self._checks_build else ())
         elif self._build:
             affected |= self._build.update(change)
-        starts_over = self._read_comments(change.touched) or has_baseline_changed
+        starts_over = self._read_comments(change.touched) or has_baseline_changed or change.build_changed
         if starts_over:
             self._policy = self._inferred = None
         elif self._inferred:

@@ -62,7 +62,11 @@ class Architecture(Struct, frozen=True):
             graph=replace(self.graph, nodes=tuple(map(full, self.graph.nodes))),
             declared_layers={full(path): layer for path, layer in self.declared_layers.items()},
             blame_policy=policy
-            and replace(policy, excused=frozenset((full(a), full(b)) for a, b in policy.excused)),
+            and replace(
+                policy,
+                excused=frozenset((full(a), full(b)) for a, b in policy.excused),
+                modules=policy.modules.renamed(full),
+            ),
             misplaced={
                 full(path): replace(found, path=full(path), folder=full(found.folder))
                 for path, found in self.misplaced.items()

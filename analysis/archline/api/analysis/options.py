@@ -34,7 +34,8 @@ def order_policy(loaded: LoadedSettings, checker: "Checker | None", scope: Scope
     if checker is None:
         return Policy(kinds_named(loaded.settings.inference.kinds))
     ends = ((scope.inside(source), scope.inside(target)) for source, target in checker.policy.excused)
-    return replace(checker.policy, excused=frozenset((a, b) for a, b in ends if a and b))
+    excused = frozenset((a, b) for a, b in ends if a and b)
+    return replace(checker.policy, excused=excused, modules=checker.policy.modules.renamed(scope.inside))
 
 
 def analysis_options(

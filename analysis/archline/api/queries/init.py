@@ -90,7 +90,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
     sizes = Counter(folder for path in product for folder in ancestors(path))
     kinds = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items()}
     file_edges = sorted(file_edge for file_edge, kind in kinds.items() if kind > Kind.TYPE)
-    graphs = edges_by_folder(file_edges)
+    graphs = edges_by_folder(file_edges, order.nesting.fork)
     of_modules = _rule_of_modules(codebase, modules or {}, file_edges, kinds)
     # Folders that only group modules need no order of their own.
     groups = {above for folder in modules or () for above in ancestors(folder)} if of_modules else set()
@@ -103,7 +103,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
         if folder in groups:
             continue
         prefix = f"{folder}/" if folder else ""
-        graph = _between_parts(graphs[prefix])
+        graph = _between_parts(graphs[prefix], prefix)
         parts = Counter(part for edge, behind in graph.items() for part in edge for _ in behind)
         if (rules and len(parts) > 3 * _MOST_PARTS) or _UNWRITABLE.search(folder):
             continue
@@ -123,15 +123,17 @@ def _rule_of_modules(
     return rule and replace(rule, name="Modules of the build")
 
 
-def _part_of(sibling: str) -> str:
-    return basename(sibling[:-1]) if is_folder(sibling) else basename(sibling).rpartition(".")[0]
+def _part_of(sibling: str, folder: str) -> str:
+    """That of a sibling that is lifted out of a subfolder has a `/` in it."""
+    name = sibling.removeprefix(folder)
+    return name[:-1] if is_folder(name) else name.rpartition(".")[0]
 
 
-def _between_parts(siblings: Mapping[SiblingEdge, list[FileEdge]]) -> _PartGraph:
+def _between_parts(siblings: Mapping[SiblingEdge, list[FileEdge]], folder: str) -> _PartGraph:
     """The file that stands for the folder belongs to no part."""
     graph: dict[SiblingEdge, list[FileEdge]] = {}
     for edge, behind in siblings.items():
-        here, there = parts = _part_of(edge[0]), _part_of(edge[1])
+        here, there = parts = _part_of(edge[0], folder), _part_of(edge[1], folder)
         if here != there and FOLDER_STEMS.isdisjoint(parts) and not any(map(_UNWRITABLE.search, parts)):
             graph.setdefault(parts, []).extend(behind)
     return graph
@@ -141,7 +143,7 @@ def _part_scores(order: ProjectOrder, folder: str) -> dict[str, float]:
     """A part stands where its largest sibling does. So `ui.h`, a companion of size 0, goes with `ui.c`."""
     scores = order.folder(folder).scores
     by_size = sorted(scores, key=lambda sibling: (order.tree.sizes[sibling], sibling))
-    return {_part_of(sibling): scores[sibling] for sibling in by_size}
+    return {_part_of(sibling, folder): scores[sibling] for sibling in by_size}
 
 
 def _rule(
@@ -174,7 +176,7 @@ def _rule(
     return Layers(
         name=f"Layers of {names.package or folder or 'the project'}",
         containers=(names.package or _as_path(f"{folder}/"),),
-        layers=tuple(" : ".join(f"./{part}" if _is_odd(part) else part for part in row) for row in rows),
+        layers=tuple(" : ".join(map(names.in_layer, row)) for row in rows),
         kinds=kinds,
         indirect=False,
         tests=False,
@@ -190,15 +192,21 @@ class _RuleNames:
     def __init__(self, codebase: Codebase, folder: str, graph: _PartGraph) -> None:
         self._modules, self._folder = codebase.modules, folder
         files = {path for behind in graph.values() for file_edge in behind for path in file_edge}
-        are_names = all(part.isidentifier() for edge in graph for part in edge)
+        are_names = all(name.isidentifier() for edge in graph for part in edge for name in part.split("/"))
         self.package = package_name(self._modules, folder, files) if are_names else None
+
+    def in_layer(self, part: str) -> str:
+        if self.package:
+            return part.replace("/", ".")
+        return f"./{part}" if _is_odd(part) else part
 
     def exceptions(self, edge: SiblingEdge, file_edges: list[FileEdge]) -> list[str]:
         """The lines that excuse an edge: its file edges if they are few, and else its two parts."""
         if _is_listed(file_edges):
             return [" -> ".join(map(self._file, file_edge)) for file_edge in file_edges]
         parts = (
-            f"{self.package}.{part}" if self.package else _as_path(join(self._folder, part)) for part in edge
+            f"{self.package}.{self.in_layer(part)}" if self.package else _as_path(join(self._folder, part))
+            for part in edge
         )
         return [" -> ".join(parts)]
 

@@ -23,7 +23,6 @@ from archline.structure.order.sibling_graph import (
     EdgeKinds,
     SiblingEdge,
     edges_by_folder,
-    folder_of,
     fork,
     has_entry_file,
     is_folder,
@@ -83,6 +82,9 @@ class _EdgeTracker:
         self._old_edges: Edges = reference.edges if reference else {}
         self._old_roles = _roles_under_present_paths(reference) if reference else {}
         self._old_order = ProjectOrder.of_edges(self._old_edges, self._old_roles, policy)
+        # Which siblings an edge joins is settled here, so that no edit can change it.
+        settled = self._old_order if reference else ProjectOrder.of_edges(codebase.edges, self._roles, policy)
+        self._nesting = settled.nesting
         self._folders: dict[str, FolderChecker] = {}
         self._new: set[FileEdge] = set()  # The new edges that may be blamed.
         self._upward: set[FileEdge] = set()
@@ -187,6 +189,8 @@ class _EdgeTracker:
             is_own = roles.get(source) == Role.SOURCE
             self._early.watch(file_edge, is_excused or (is_own and file_edge in self._new))
             return None
+        if self._nesting.lifted:
+            name, edge = self._nesting.fork(source, target)
         if not (old or new or name in self._folders or name in self._old_order.linked_folders()):
             return None
         folder = self._folder(name)
@@ -206,7 +210,7 @@ class _EdgeTracker:
         return self._folders[name]
 
     def _points_up(self, file_edge: FileEdge) -> bool:
-        name, edge = fork(*file_edge)
+        name, edge = self._nesting.fork(*file_edge)
         return self._folders[name].points_up(edge, file_edge) or bool(self._chain_from_top(file_edge))
 
     def _chain_from_top(self, file_edge: FileEdge) -> tuple[FileEdge, ...]:
@@ -216,9 +220,9 @@ class _EdgeTracker:
         steps = tuple(pairwise(self._top_files.way_down(*file_edge[::-1])))
         # Through a tangle, anything builds on anything. So each step must go down the order.
         edges, goes_up = self._codebase.edges, self._old_order.goes_up
-        if steps and all(b in edges.get(a, ()) and not goes_up(*fork(a, b)) for a, b in steps):
+        if steps and all(b in edges.get(a, ()) and not goes_up(*self._nesting.fork(a, b)) for a, b in steps):
             return steps
-        name, edge = fork(*file_edge)
+        name, edge = self._nesting.fork(*file_edge)
         way_back = self._folders[name].old_way_back(edge) if is_folder(edge[1]) else ()
         return messages.chain_along(file_edge, way_back, self._folders[name]) if way_back else ()
 
@@ -246,7 +250,7 @@ class _EdgeTracker:
 
     def _new_upward(self, file_edge: FileEdge) -> Violation:
         """It is a hint where it harms nothing that was sound, or where the evidence against it is thin."""
-        (source, target), (name, edge) = file_edge, fork(*file_edge)
+        (source, target), (name, edge) = file_edge, self._nesting.fork(*file_edge)
         folder = self._folders[name]
         if chain := self._chain_from_top(file_edge):
             if folder.goes_against_order(edge):
@@ -281,7 +285,7 @@ class _EdgeTracker:
         if not (reference and has_new_end(self._codebase, reference, file_edge)):
             return None
         self._hinted.add(file_edge[0])
-        renames, old_edges = reference.renames, self._old_edges_along(fork(*file_edge)[1])
+        renames, old_edges = reference.renames, self._old_edges_along(self._nesting.fork(*file_edge)[1])
         moved = (
             (renames.get(a, a), renames.get(b, b)) for a, b in origins(self._codebase, reference, file_edge)
         )
@@ -293,11 +297,11 @@ class _EdgeTracker:
         accepted = {
             (a, b): edges[a][b].kind for a, b in self._excused_by_edge.get(edge, ()) if b in edges.get(a, ())
         }
-        return self._folders[folder_of(edge[0])].reference.edges.get(edge, {}) | accepted
+        return self._folders[self._nesting.parent(edge[0])].reference.edges.get(edge, {}) | accepted
 
     @cached_property
     def _excused_by_edge(self) -> dict[SiblingEdge, list[FileEdge]]:
-        graphs = edges_by_folder(self._policy.excused).values()
+        graphs = edges_by_folder(self._policy.excused, self._nesting.fork).values()
         return {edge: behind for graph in graphs for edge, behind in graph.items()}
 
     def _is_thin(self, file_edge: FileEdge, edge: SiblingEdge, folder: FolderChecker) -> bool:
@@ -320,7 +324,7 @@ class _EdgeTracker:
 
     def _is_old_cause(self, file_edge: FileEdge) -> bool:
         """Is it one on which a plain check of the reference would put the blame?"""
-        name, edge = fork(*file_edge)
+        name, edge = self._nesting.fork(*file_edge)
         return file_edge in self._policy.excused or edge in self._folder(name).reference.upward
 
     def _can_be_upward(self, file_edge: FileEdge) -> bool:
@@ -331,7 +335,7 @@ class _EdgeTracker:
         return policy.influence(file_edge, edge, kind, roles[source], roles[target]) is BINDING
 
     def _known_upward(self, file_edge: FileEdge) -> Violation | None:
-        name, edge = fork(*file_edge)
+        name, edge = self._nesting.fork(*file_edge)
         folder = self._folder(name)
         if edge not in folder.reference.upward and file_edge not in self._policy.excused:
             return None

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from archline.graph.algorithms import widest_path
 from archline.graph.imports import FileEdge, Kind
@@ -49,7 +49,9 @@ class FolderChecker:
 
     def new_arcs(self, tangle: Iterable[SiblingEdge]) -> dict[SiblingEdge, int]:
         added = (edge for edge in tangle if edge[1] in self._added.get(edge[0], ()))
-        return {edge: weight_of(edge, self.new[edge]) for edge in added}
+        return {
+            edge: weight_of(edge, self.new[edge]) for edge in filterfalse(self.reference.is_declared, added)
+        }
 
     def cut(self, new: dict[SiblingEdge, int], old: list[SiblingEdge]) -> set[SiblingEdge]:
         return cut_tangle(new, old)

@@ -10,7 +10,8 @@ from archline.languages.python.early_imports import EarlyImport
 from archline.rules.codes import CYCLE, UPWARD
 from archline.rules.findings import Violation
 from archline.rules.inferred.folder import FolderChecker
-from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
+from archline.structure.order.nesting import named_apart
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, fork, is_folder
 
 _MOST_NAMED = 3
 
@@ -34,8 +35,8 @@ def upward_violation(file_edge: FileEdge, edge: SiblingEdge, folder: FolderCheck
     way_back = folder.way_back(edge)
     if not way_back:
         return Violation(UPWARD, *file_edge, _seems_below(edge, folder), known=known)
-    # Between single files, the order is nothing more than the cycle.
-    if not any(map(is_folder, way_back)):
+    # Between the single files of one folder, the order is nothing more than the cycle.
+    if not any(map(is_folder, way_back)) and len(set(map(folder_of, way_back))) == 1:
         return cycle_violation(way_back, known)
     message, is_toss_up = _against(edge, way_back, folder)
     chain = chain_along(file_edge, way_back, folder)
@@ -78,9 +79,11 @@ def _as_hint(violation: Violation, cause: str) -> Violation:
 
 def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) -> tuple[str, bool]:
     """The message, and whether it is a toss-up which side is at fault."""
-    through = _through([sibling.removeprefix(folder_of(edge[0])) for sibling in way_back[1:-1]])
+    common = fork(*map(folder_of, edge))[0]
+    through = _through([sibling.removeprefix(common) or sibling for sibling in way_back[1:-1]])
     count = min(len(folder.behind(step)) for step in pairwise(way_back))
-    claim = f"{edge[0]} is below {edge[1]}: {_imports_go(count)} the other way{through}"
+    here, there = named_apart(edge)
+    claim = f"{here} is below {there}: {_imports_go(count)} the other way{through}"
     kinds = list(folder.old.get(edge, {}).values())
     if kinds and folder.goes_against_order(edge):
         return f"{claim}, against {len(kinds):,} this way until now{_deferred(kinds)}.", False
@@ -90,7 +93,7 @@ def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) 
     if count >= 2 * len(kinds):
         return f"{claim}, against {len(kinds):,} this way{_deferred(kinds)}.", False
     return (
-        f"{edge[0]} and {edge[1]} depend on each other: "
+        f"{here} and {there} depend on each other: "
         f"{_imports_go(len(kinds))} this way{_deferred(kinds)}, and {count:,} the other{through}."
     ), True
 
@@ -107,8 +110,9 @@ def _deferred(kinds: Sequence[Kind]) -> str:
 
 def _seems_below(edge: SiblingEdge, folder: FolderChecker) -> str:
     lower, upper = (folder.reference.reach_counts[sibling].above for sibling in edge)
+    here, there = named_apart(edge)
     return (
-        f"{edge[0]} seems to be below {edge[1]}: neither used the other until now, "
+        f"{here} seems to be below {there}: neither used the other until now, "
         f"but {lower:,} siblings build on the first and {f'{upper:,}' if upper else 'none'} on the second."
     )
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 from archline.graph.algorithms import widest_path
 from archline.graph.imports import Kind
 from archline.graph.reach_counts import reach_counts
-from archline.structure.order.folder_order import upward_edges
 from archline.structure.order.policy import KIND_WEIGHTS, strength_of, usual_place
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import SiblingEdge, is_folder
@@ -34,7 +33,8 @@ class ReferenceOrder:
         self._order, self._folder = order, folder
         self.edges = order.graph(folder).binding
         self.strengths = {edge: strength_of(imports) for edge, imports in self.edges.items()}
-        self.upward = upward_edges(self.edges)
+        self.upward = order.upward(folder)
+        self.is_declared = order.is_declared
         self.reach_counts = reach_counts(self.edges.keys() - self.upward)
         self._all: Strengths = {}
         self._downward: Strengths = {}

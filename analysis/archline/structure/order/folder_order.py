@@ -1,12 +1,13 @@
 """The order of one folder's children."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from math import isqrt
 
 from msgspec import Struct
 
 from archline.graph.feedback_arcs import feedback_arcs_among, successors_of, tangles
+from archline.graph.imports import Kind
 from archline.graph.reach_counts import reach_counts
 from archline.languages.file_names import is_entry
 from archline.structure.order.policy import usual_place, weight_of
@@ -24,24 +25,32 @@ class FolderOrder(Struct, frozen=True):
     upward: set[SiblingEdge]  # The binding edges that it does not keep. They all run to a higher score.
 
 
-def order_siblings(graph: SiblingGraph, sizes: Mapping[str, int], outside: Mapping[str, int]) -> FolderOrder:
+def order_siblings(
+    graph: SiblingGraph,
+    upward: set[SiblingEdge],
+    declared: Sequence[SiblingEdge],
+    sizes: Mapping[str, int],
+    outside: Mapping[str, int],
+) -> FolderOrder:
     """A sibling scores by the share of its relations that lie below it.
 
     Depth would not do: a command that uses one library is as much at the top as one that uses twenty.
+    `upward` has the binding edges that are set aside, and `declared` the dependencies of modules.
     `sizes` counts files. `outside` is 1 for a sibling that uses the rest of the project and is not used
     by it, -1 for the reverse, and otherwise 0.
     """
     entries = set(filter(is_entry, sizes))
-    weak = [edge for edge in graph.weak if edge not in graph.binding and entries.isdisjoint(edge)]
-    upward: set[SiblingEdge] = set()
-    overruled: set[SiblingEdge] = set()
-    for tangle in tangles(dict.fromkeys([*graph.binding, *weak], 1)):
-        # The binding edges are ordered first, and alone. The weak ones then have to fit in.
-        binding = {edge: graph.binding[edge] for edge in tangle if edge in graph.binding}
-        upward |= upward_edges(binding)
-        others = {edge: graph.weak[edge] for edge in tangle if edge not in binding}
-        overruled |= upward_edges(others, fixed=binding.keys() - upward)
-    kept = [edge for edge in (*graph.binding, *weak) if edge not in upward and edge not in overruled]
+    # The binding edges have been ordered first, and alone. The others have to fit in.
+    kept = [edge for edge in graph.binding if edge not in upward]
+    # A dependency that no binding import uses weighs as one import would.
+    unused = {edge: {edge: Kind.RUNTIME} for edge in declared if edge not in graph.binding}
+    settled = graph.binding.keys() | unused.keys()
+    weak = {
+        edge: kinds for edge, kinds in graph.weak.items() if edge not in settled and entries.isdisjoint(edge)
+    }
+    for edges in (unused, weak):
+        overruled = upward_edges(edges, fixed=kept)
+        kept += [edge for edge in edges if edge not in overruled]
 
     uses = successors_of(kept)
     scores = {name: _score_alone(outside[name], usual_place(name)) for name in sizes}

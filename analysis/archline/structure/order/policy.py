@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
+from math import isqrt
 from operator import itemgetter
 
 from msgspec import Struct
 
 from archline.graph.imports import FileEdge, Kind, Role
 from archline.languages.file_names import has_harmless_cycles, is_entry
+from archline.structure.order.module_order import ModuleOrder
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
 
 # Imports are often deferred, or kept for types, just because they run against the order.
 KIND_WEIGHTS = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
 # Using many files shows more dependence than using one file many times, as code below often does.
-# So a file that a sibling imports n times weighs n to this power.
+# Likewise, one file that plugs into a sibling says little about its whole folder.
+# So a file with n of an edge's imports weighs n to this power.
 _REPEATS = 0.25
 # What these names nearly always mean. They settle only what the imports leave in doubt.
 _USUAL_PLACES = {
@@ -38,10 +41,11 @@ _SOURCE, _TEST, _VENDORED, _RUNTIME = Role.SOURCE, Role.TEST, Role.VENDORED, Kin
 
 
 class Policy(Struct, frozen=True):
-    """What a project's settings, baseline and comments say about its order."""
+    """What a project's settings, manifests, baseline and comments say about its order."""
 
     kinds: frozenset[Kind] = frozenset({Kind.RUNTIME, Kind.DEFERRED})  # Those that can be binding.
     excused: frozenset[FileEdge] = frozenset()  # By the baseline, or by a comment.
+    modules: ModuleOrder = ModuleOrder()
 
     def influence(
         self, file_edge: FileEdge, edge: SiblingEdge, kind: int, source_role: int, target_role: int
@@ -83,12 +87,20 @@ def strength_of(imports: EdgeKinds) -> int:
 
 
 def weight_of(edge: SiblingEdge, imports: EdgeKinds) -> int:
-    """The weight by which a tangle is ordered."""
-    strongest = {target: kind for (_, target), kind in sorted(imports.items(), key=itemgetter(1))}
-    uses = Counter(map(itemgetter(1), imports))
-    # A file that is itself the sibling can be used in no broader way, so each import of it counts in full.
-    power = _REPEATS if is_folder(edge[1]) else 1
-    return sum(round(KIND_WEIGHTS[strongest[target]] * count**power) for target, count in uses.items())
+    """The weight by which a tangle is ordered. The breadth of what is used, less if few use it."""
+    if len(imports) == 1:
+        return strength_of(imports)
+    users, used = _breadth(edge, imports, end=0), _breadth(edge, imports, end=1)
+    return isqrt(min(users, used) * used)
+
+
+def _breadth(edge: SiblingEdge, imports: EdgeKinds, end: int) -> int:
+    """How much of the sibling at one end takes part in an edge."""
+    files = list(map(itemgetter(end), imports))
+    strongest = dict(sorted(set(zip(files, imports.values(), strict=True)), key=itemgetter(1)))
+    # A file that is itself the sibling has no broader way to take part, so each import counts in full.
+    power = _REPEATS if is_folder(edge[end]) else 1
+    return sum(round(KIND_WEIGHTS[strongest[path]] * count**power) for path, count in Counter(files).items())
 
 
 def usual_place(sibling: str) -> int:

@@ -9,12 +9,15 @@ from operator import itemgetter
 from archline.graph.imports import Edges, FileEdge, Kind, Role
 from archline.graph.indexed import Graph
 from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
+from archline.structure.order.nesting import Nesting
+from archline.structure.order.parting import Graphs, parted
 from archline.structure.order.policy import BINDING, NONE, Policy
-from archline.structure.order.sibling_graph import SiblingEdge, SiblingGraph, fork
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, SiblingGraph, fork
 from archline.structure.order.sibling_tree import SiblingTree
 
 KindedEdge = tuple[str, str, Kind]  # The importing file, the imported one, and the kind.
-_OrderInputs = tuple[SiblingGraph, dict[str, int], dict[str, int]]  # What `order_siblings` takes.
+# What `order_siblings` takes.
+_OrderInputs = tuple[SiblingGraph, set[SiblingEdge], list[SiblingEdge], dict[str, int], dict[str, int]]
 _Ends = tuple[Counter[str], Counter[str]]  # How many of some edges leave each file, and how many enter it.
 _KINDS = {int(kind): kind for kind in Kind}
 
@@ -39,8 +42,10 @@ class ProjectOrder:
             for path, main in (companions or {}).items()
             if Role.TEST not in (roles[path], roles[main])
         }
-        self._graphs = _sibling_graphs(edges, roles, policy, self.companions)
-        self._ends: dict[str, _Ends] = {}
+        self._by_path = _sibling_graphs(edges, roles, policy, self.companions)  # With no sibling lifted.
+        # Each of these holds, by folder, the last answer and what it was worked out from.
+        self._ends: dict[str, tuple[SiblingGraph, _Ends]] = {}
+        self._upward: dict[str, tuple[dict[SiblingEdge, EdgeKinds], set[SiblingEdge]]] = {}
         self._orders: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
         self._earlier: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
 
@@ -72,15 +77,18 @@ class ProjectOrder:
         """
         later = ProjectOrder(new, self.roles, self.policy, self.companions)
         gone = _sibling_graphs(old, self.roles, self.policy, self.companions)
-        changed = {
-            folder: self.graph(folder).replacing(gone.get(folder, SiblingGraph()), later.graph(folder))
-            for folder in gone.keys() | later._graphs.keys()
-            if gone.get(folder) != later._graphs.get(folder)
+        come, empty = later._by_path, SiblingGraph()
+        later._by_path = self._by_path | {
+            folder: self._by_path.get(folder, empty).replacing(
+                gone.get(folder, empty), come.get(folder, empty)
+            )
+            for folder in gone.keys() | come.keys()
+            if gone.get(folder) != come.get(folder)
         }
-        later._graphs = self._graphs | changed
-        later._ends = {folder: ends for folder, ends in self._ends.items() if folder not in changed}
-        later.tree = self.tree
+        later._ends, later._upward = dict(self._ends), dict(self._upward)
         later.reuse(self)
+        if later.nesting.lifted == self.nesting.lifted:
+            later.tree = self.tree
         return later
 
     def reuse(self, earlier: "ProjectOrder") -> None:
@@ -88,11 +96,34 @@ class ProjectOrder:
         self._earlier = earlier._orders
 
     @cached_property
+    def _regrouped(self) -> tuple[Graphs, Nesting]:
+        """Excused edges count for the parting, so that to accept today's findings cannot bring others."""
+        modules = self.policy.modules
+        nesting, whole = Nesting(modules.lifted()), {*modules.homes, *modules.homes.values()}
+        return parted(nesting.regrouped(self._by_path, nesting.lifted), nesting, whole, self._upward_in)
+
+    @cached_property
+    def _graphs(self) -> Graphs:
+        graphs, nesting = self._regrouped
+        excused: defaultdict[str, SiblingGraph] = defaultdict(SiblingGraph)
+        for file_edge in self.policy.excused:
+            folder, edge = nesting.fork(*file_edge)
+            if folder in graphs and (kind := graphs[folder].binding.get(edge, {}).get(file_edge)):
+                excused[folder].binding.setdefault(edge, {})[file_edge] = kind
+        return graphs | {name: graphs[name].replacing(gone, SiblingGraph()) for name, gone in excused.items()}
+
+    @cached_property
+    def nesting(self) -> Nesting:
+        """It tells which siblings a file edge joins."""
+        return self._regrouped[1]
+
+    @cached_property
     def tree(self) -> SiblingTree:
         """Of the files that are not tests. A companion adds nothing to the size of its folder."""
         test, companions = Role.TEST, self.companions
         return SiblingTree(
-            {path: int(path not in companions) for path, role in self.roles.items() if role != test}
+            {path: int(path not in companions) for path, role in self.roles.items() if role != test},
+            self.nesting,
         )
 
     def graph(self, folder: str) -> SiblingGraph:
@@ -107,6 +138,8 @@ class ProjectOrder:
             names, (leaving, entered) = self.tree.children.get(folder, ()), self._linked_outside
             inputs = (
                 self.graph(folder),
+                self.upward(folder),
+                self._declared.get(folder, []),
                 {name: self.tree.sizes[name] for name in names},
                 {name: (name in leaving) - (name in entered) for name in names},
             )
@@ -114,15 +147,48 @@ class ProjectOrder:
             self._orders[folder] = last if last and last[0] == inputs else (inputs, order_siblings(*inputs))
         return self._orders[folder][1]
 
+    def upward(self, folder: str) -> set[SiblingEdge]:
+        """The binding edges between the folder's children that its order sets aside."""
+        return self._upward_in(folder, self.graph(folder))
+
+    def is_declared(self, edge: SiblingEdge) -> bool:
+        """Do the manifests lead from the one sibling to the other? Then the edge is never set aside."""
+        return edge[1] in self._modules_below.get(edge[0], ())
+
+    def _upward_in(self, folder: str, graph: SiblingGraph) -> set[SiblingEdge]:
+        binding, last = graph.binding, self._upward.get(folder)
+        if last is None or (last[0] is not binding and last[0] != binding):
+            fixed = set(filter(self.is_declared, binding)) if self._modules_below else set()
+            free = {edge: binding[edge] for edge in binding if edge not in fixed} if fixed else binding
+            last = self._upward[folder] = binding, upward_edges(free, fixed)
+        return last[1]
+
+    @cached_property
+    def _modules_below(self) -> dict[str, set[str]]:
+        return self.policy.modules.below()
+
+    @cached_property
+    def _declared(self) -> dict[str, list[SiblingEdge]]:
+        """By folder, the dependencies between modules. They lead through any module that has no files."""
+        declared: dict[str, list[SiblingEdge]] = {}
+        parents = self.tree.parents
+        for user, used in self.policy.modules.edges:
+            for target in [used] if used in parents else sorted(self._modules_below[used]):
+                if user in parents and target in parents:
+                    declared.setdefault(parents[user], []).append((user, target))
+        return declared
+
     def goes_up(self, folder: str, edge: SiblingEdge) -> bool:
         """Is the edge's target above its source? A sibling that holds only tests has no place."""
+        if not self.nesting.lifted.keys().isdisjoint(edge):
+            folder, edge = self.nesting.fork(*edge)
         scores = self.folder(folder).scores
         return edge[0] in scores and edge[1] in scores and scores[edge[0]] < scores[edge[1]]
 
     def upward_file_edges(self) -> Iterator[FileEdge]:
         """The binding edges that go against the order: those that a `check` with no reference blames."""
-        for graph in self._graphs.values():
-            for edge in upward_edges(graph.binding):
+        for folder, graph in self._graphs.items():
+            for edge in self.upward(folder):
                 yield from graph.binding[edge]
 
     def degrees(self) -> dict[str, int]:
@@ -136,13 +202,14 @@ class ProjectOrder:
 
     def _ends_in(self, folder: str) -> _Ends:
         """Of the file edges between the folder's children, with main files in place of companions."""
-        if folder not in self._ends:
-            graph = self._graphs[folder]
+        graph = self._graphs[folder]
+        if folder not in self._ends or self._ends[folder][0] is not graph:
             edges = list(chain(*graph.binding.values(), *graph.weak.values()))
             if self.companions:
                 edges = list(filter(self.companions.keys().isdisjoint, edges))
-            self._ends[folder] = Counter(map(itemgetter(0), edges)), Counter(map(itemgetter(1), edges))
-        return self._ends[folder]
+            ends = Counter(map(itemgetter(0), edges)), Counter(map(itemgetter(1), edges))
+            self._ends[folder] = graph, ends
+        return self._ends[folder][1]
 
     @cached_property
     def _linked_outside(self) -> tuple[set[str], set[str]]:
@@ -173,15 +240,19 @@ def _sibling_graphs(
     policy: Policy,
     companions: Mapping[str, str],
 ) -> dict[str, SiblingGraph]:
+    """By the folders where the files lie. An excused edge is among the binding ones if it would bind."""
     graphs: defaultdict[str, SiblingGraph] = defaultdict(SiblingGraph)
+    influence_of, excused = Policy(policy.kinds).influence, policy.excused
     for source, target, kind in edges:
         file_edge = source, target
         folder, edge = fork(source, target)
-        influence = policy.influence(file_edge, edge, kind, roles[source], roles[target])
+        influence = influence_of(file_edge, edge, kind, roles[source], roles[target])
         if influence is NONE or source == target:
             continue
         if influence is BINDING:
             graphs[folder].binding.setdefault(edge, {})[file_edge] = kind
+        if excused and file_edge in excused:
+            continue
         if source in companions or target in companions:
             file_edge = companions.get(source, source), companions.get(target, target)
             folder, edge = fork(*file_edge)

@@ -3,7 +3,7 @@
 A sibling is named by its whole path, which for a subfolder ends in `/`. So does a folder's; the root is "".
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -76,7 +76,9 @@ def _fork(first: str, second: str) -> tuple[str, str, str]:
     return folder, first[: first.find("/", start) + 1], second[: second.find("/", start) + 1]
 
 
-def edges_by_folder(file_edges: Iterable[FileEdge]) -> dict[str, dict[SiblingEdge, list[FileEdge]]]:
+def edges_by_folder(
+    file_edges: Iterable[FileEdge], fork: Callable[[str, str], tuple[str, SiblingEdge]] = fork
+) -> dict[str, dict[SiblingEdge, list[FileEdge]]]:
     """For each folder, the edges between its children, each with all the file edges behind it."""
     graphs: dict[str, dict[SiblingEdge, list[FileEdge]]] = {}
     for file_edge in file_edges:

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from archline.structure.order.sibling_graph import folder_of
+from archline.structure.order.nesting import Nesting
 
 
 class SiblingTree:
-    def __init__(self, weights: Mapping[str, int]) -> None:
+    def __init__(self, weights: Mapping[str, int], nesting: Nesting) -> None:
         """`weights` has every file, with what it adds to the size of its folders."""
         self.files = weights
         self.children: dict[str, list[str]] = {"": []}
         self.parents: dict[str, str] = {}
         for name in weights:
             while name and name not in self.parents:
-                self.parents[name] = parent = folder_of(name)
+                self.parents[name] = parent = nesting.parent(name)
                 self.children.setdefault(parent, []).append(name)
                 name = parent
         self.folders = sorted(self.children)  # Each comes before its subfolders.
