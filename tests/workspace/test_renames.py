@@ -27,6 +27,6 @@ def test_unrelated_files_of_one_name_are_not_paired():
 def test_a_workspace_drops_the_old_spelling(tmp_path, old, new):
     """The old name still opens on a disk that ignores case."""
     workspace = open_workspace(write(tmp_path, SHOP), live=True)
-    (tmp_path / old).rename(tmp_path / new)
+    (tmp_path / old).rename(tmp_path / "between").rename(tmp_path / new)  # Wine ignores a direct one.
     workspace.refresh([old, new])
     assert state(workspace) == state(open_workspace(tmp_path))

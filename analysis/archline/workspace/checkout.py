@@ -15,9 +15,9 @@ from archline.workspace.gitignore import Spelling
 
 _SETTINGS = r"^core\.(ignorecase|precomposeunicode|excludesfile)$"
 # In the output of `ls-files --stage -t -z`. The tag `S` marks a file that a sparse checkout may leave out.
-_PATH = re.compile(r"\t([^\0]*)\0")
-_SPARSE = re.compile(r"\0S (\d+) (\w+) \d\t([^\0]*)")
-_SUBMODULE = re.compile(rf"\0. ({git.SUBMODULE}) (\w+) \d\t([^\0]*)")
+_PATH = r"\t([^\0]*)\0"
+_SPARSE = r"\0S (\d+) (\w+) \d\t([^\0]*)"
+_SUBMODULE = rf"\0. ({git.SUBMODULE}) (\w+) \d\t([^\0]*)"
 
 
 class Checkout:
@@ -88,9 +88,9 @@ class Index:
     def __init__(self, listed: str, spelling: Spelling, fault: str | None = None) -> None:
         self.fault = fault  # Why git could not say. Nothing then counts as tracked.
         self._spelling = spelling
-        self._keys = sorted(_PATH.findall(self._key(listed)))
+        self._keys = sorted(re.findall(_PATH, self._key(listed)))
         self.sparse, self.submodules = (
-            {path: git.Entry(mode, name) for mode, name, path in pattern.findall("\0" + listed)}
+            {path: git.Entry(mode, name) for mode, name, path in re.findall(pattern, "\0" + listed)}
             if hint in listed
             else {}
             for pattern, hint in ((_SPARSE, "S 1"), (_SUBMODULE, f" {git.SUBMODULE} "))

@@ -17,7 +17,7 @@ from archline.workspace.lfs import pointed_name
 
 _TRUST_KEY = "archline.trustFilters"
 # A record of `ls-files --stage --debug -z`: the object's name, the path, and its time and size when written.
-_RECORD = re.compile(r"\d+ (\w+) 0\t([^\0]*)\0.*\n +mtime: (\d+):(\d+)\n(?:.*\n)*? +size: (\d+)")
+_RECORD = r"\d+ (\w+) 0\t([^\0]*)\0.*\n +mtime: (\d+):(\d+)\n(?:.*\n)*? +size: (\d+)"
 
 
 class _Conversion(NamedTuple):
@@ -118,7 +118,7 @@ class StoredFiles:
         listed = os.fsdecode(git.run(self._checkout.folder, "ls-files", "--stage", "--debug", "-z"))
         return {
             path: name
-            for name, path, *recorded in _RECORD.findall(listed)
+            for name, path, *recorded in re.findall(_RECORD, listed)
             if _has_status(f"{self._checkout.folder}/{path}", *map(int, recorded))
         }
 
