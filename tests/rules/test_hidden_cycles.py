@@ -16,7 +16,13 @@ modules =
     shop.web.style
     shop.db
 """
-CYCLE = {"shop/db/session.py": "import shop.web.pages\n"}
+# No file takes a name from another, so this cycle loads from any end.
+CYCLE = {
+    "shop/db/session.py": "import shop.web.pages\n",
+    "shop/web/pages.py": "import shop.orders.basket\nimport shop.orders.tax\n",
+    "shop/orders/basket.py": "import shop.db.rows\nimport shop.orders.tax\n",
+    "shop/orders/tax.py": "import shop.db.rows\n",
+}
 UPWARD = {"shop/db/session.py": "import shop.web.style\n"}
 
 

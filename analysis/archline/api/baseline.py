@@ -159,7 +159,9 @@ def updated_baseline(state: ProjectState) -> Baseline:
     baseline = checker.baseline_of(present, _with_skipped_files(_unchecked_entries(state), state))
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     while True:
-        checker = Checker(state.codebase, state.loaded, None, baseline, excuse_reference=False)
+        checker = Checker(
+            state.codebase, state.loaded, None, baseline, False, sources=state.workspace.sources
+        )
         left = list(filter(can_baseline, findings_of(checker, set(checker.flagged()))))
         fuller = checker.baseline_of(left, baseline.entries) if left else baseline
         if fuller.entries == baseline.entries:

@@ -271,6 +271,8 @@ class LiveProject:
             self._baseline,
             excuse_reference=False,
             files=self.workspace,
+            sources=self.workspace,
+            earlier=self._base.workspace.sources if self._base else None,
         )
         self._are_options_stale = True
         return None

@@ -138,6 +138,8 @@ class ProjectState(State):
             self.baseline,
             excuse_reference=True,
             files=self.workspace,
+            sources=self.workspace.sources,
+            earlier=self.earlier.workspace.sources if self.earlier else None,
         )
 
     @cached_property

@@ -69,6 +69,7 @@ class Change(Struct, frozen=True):
     reshaped: bool  # Files came or went, or one has another role or module name.
     # The modules of the build, or what they declare, are different. Then `reshaped` is true too.
     build_changed: bool = False
+    rewritten: frozenset[str] = frozenset()  # The files whose text may differ, manifests too.
 
 
 class Reference(Struct, frozen=True):

@@ -160,6 +160,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     ambiguous_folders: tuple[str, ...] = ()  # Those of the last two that are also words for product code.
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
+    has_loader: bool = False  # Whether its `loader` module tells which cycles fail. See `load_events.Loader`.
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.

@@ -10,6 +10,7 @@ from archline.languages.protocol import Language, Reader
 
 if TYPE_CHECKING:
     from archline.graph.indexed import Graph
+    from archline.languages.load_events import Loader
 
 LANGUAGES = (python.LANGUAGE, typescript.LANGUAGE, java.LANGUAGE, c.LANGUAGE)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
@@ -31,6 +32,17 @@ def reader_of(source: str) -> Reader:
 @cache
 def _reader(suffix: str) -> Reader:
     return cast(Reader, import_module(f"{_BY_SUFFIX[suffix].package}.reader"))
+
+
+def loader_of(source: str) -> "Loader | None":
+    """None for a language in which the order of loading makes no cycle fail."""
+    return _loader(source[source.rfind(".") :])
+
+
+@cache
+def _loader(suffix: str) -> "Loader | None":
+    language = _BY_SUFFIX[suffix]
+    return cast("Loader", import_module(f"{language.package}.loader")) if language.has_loader else None
 
 
 def is_archive(path: Path) -> bool:

@@ -14,7 +14,7 @@ from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
-from archline.rules.codes import BROKEN, CYCLE, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
+from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
@@ -29,7 +29,9 @@ from archline.structure.order.module_order import module_order
 from archline.structure.order.policy import Policy, kinds_named
 
 if TYPE_CHECKING:
+    from archline.languages.load_events import Sources
     from archline.rules.inferred.checker import InferredChecker
+    from archline.rules.load_order.checker import FailingImports
 
 
 class Checker:
@@ -43,12 +45,14 @@ class Checker:
         baseline: Baseline,
         excuse_reference: bool,
         files: Files | None = None,
+        sources: "Sources | None" = None,
+        earlier: "Sources | None" = None,
     ) -> None:
-        """Broken imports are found only with a reference, and with the workspace as `files`."""
+        """Broken imports need `files`. Failing ones need `sources`, and those of a reference as `earlier`."""
         self._codebase, self._loaded, self._reference = codebase, loaded, reference
         self._baseline, self._excuse_reference = baseline, excuse_reference
-        self._files = files
-        folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
+        self._files, self._sources, self._earlier = files, sources, earlier
+        self._folders = folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
         # Whether any file gets inferred findings. `inferred_codes` tells which.
         self.infers = any(self.inferred_codes(folder).intersection(INFERRED) for folder in folders)
         self._checks_build = any(self.inferred_codes(folder).intersection(OF_THE_BUILD) for folder in folders)
@@ -64,6 +68,7 @@ class Checker:
         self._broken: BrokenImports | None = None
         self._build: BuildChecker | None = None
         self._earlier_rules: RuleSet | None = None
+        self._failing: FailingImports | None = None
         self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
         self._inferred_flagged: set[str] | None = None
@@ -90,7 +95,29 @@ class Checker:
         """Could this checker report the code in this file? If not, it cannot tell that one is mended."""
         if code in INFERRED or (code in OF_THE_BUILD and not contract):
             return code in self.inferred_codes(path)
+        if code == FAILS:
+            return self._looks_for_failures(path)
         return code != BROKEN or self.broken_imports() is not None
+
+    def _looks_for_failures(self, path: str) -> bool:
+        """Always, except that a plain check under only another tool's rules gives that tool's verdict."""
+        settings, above = self._loaded.own_at(path).settings, self._loaded.above(path)
+        is_other_tool = any(each.rules for each in above) and not any(each.settings.rules for each in above)
+        is_wanted = bool(self._reference) or settings.inference.findings == "all" or not is_other_tool
+        return is_wanted and FAILS not in settings.disable and self._sources is not None
+
+    def _failing_imports(self) -> "FailingImports | None":
+        if self._failing is None and self._sources:
+            from archline.rules.load_order.checker import Exceptions, FailingImports
+
+            exceptions = Exceptions(self._ignores, lambda: self.accepted)
+            is_wanted_in = (
+                self._looks_for_failures if any(map(self._looks_for_failures, self._folders)) else None
+            )
+            self._failing = FailingImports(
+                self._sources, self._earlier, self._reference, exceptions, is_wanted_in
+            )
+        return self._failing
 
     def broken_imports(self) -> BrokenImports | None:
         if self._broken is None and self._reference and self._files:
@@ -169,6 +196,8 @@ class Checker:
         self.broken_imports()
         if self._checks_build:
             self._build_checker()
+        if failing := self._failing_imports():
+            failing.flagged()
         if inferred := self._inferred_checker():
             inferred.prepare()
 
@@ -185,6 +214,8 @@ class Checker:
         elif self._build:
             affected |= self._build.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed or change.build_changed
+        if failing := self._failing_imports():
+            affected |= failing.update(change)
         if starts_over:
             self._policy = self._inferred = None
         elif self._inferred:
@@ -217,11 +248,9 @@ class Checker:
     def _candidate_files(self) -> set[str]:
         """Every file that has a finding which is not known, and perhaps others."""
         declared = (checker.candidate_files() for checker in self._rule_set.checkers)
-        broken = self.broken_imports()
+        others = (each.flagged() for each in (self.broken_imports(), self._failing_imports()) if each)
         against_build = self._build_checker().flagged() if self._checks_build else ()
-        return self._flagged_by_inference().union(
-            self._ignores, against_build, broken.flagged() if broken else (), *declared
-        )
+        return self._flagged_by_inference().union(self._ignores, against_build, *others, *declared)
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
@@ -254,7 +283,7 @@ class Checker:
         return all(self._loaded.is_disabled(code, folder) for folder in declaring)
 
     def _find(self, path: str, with_known: bool) -> Iterator[Finding]:
-        ignores, used = self._ignores.get(path, ()), set()
+        ignores, used, failing = self._ignores.get(path, ()), set(), self._failing_imports()
         # A comment on a known violation is in use, so a file with comments needs all its violations.
         for violation in self._violations(path, with_known or bool(ignores)):
             unexcused = {}
@@ -274,6 +303,8 @@ class Checker:
                 violation.known and not with_known
             ):
                 continue
+            if violation.code in INFERRED and failing and failing.explains((path, violation.target)):
+                continue
             spans = list(unexcused.values()) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
             # Each import of a banned file is wrong in itself, but a chain or cycle is one fault.
@@ -290,10 +321,11 @@ class Checker:
                     violation.cause,
                 )
         for ignore in ignores:
-            yield from findings_on_comment(path, ignore, ignore in used, self._loaded, self._rule_set.context)
+            is_used = ignore in used or (failing is not None and failing.is_in_use(path, ignore))
+            yield from findings_on_comment(path, ignore, is_used, self._loaded, self._rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
-        """The declared violations, the inferred ones that the rules leave standing, and broken imports."""
+        """The declared violations, the inferred ones that rules leave standing, and all the others."""
         declared = [replace(e, known=True) if self._has_only_moved(e) else e for e in self._declared(path)]
         against_build = self._against_build(path, declared)
         found = [*declared, *against_build]
@@ -310,7 +342,8 @@ class Checker:
         for violation in broken.violations(path) if broken else ():
             is_accepted = BaselineEntry(path, violation.target, BROKEN) in self.accepted
             found.append(replace(violation, known=is_accepted))
-        return found
+        failing = self._failing_imports()
+        return found + (failing.violations(path) if failing else [])
 
     def _has_only_moved(self, declared: Violation) -> bool:
         """Did the reference break the rule in the same way, before the code moved to a new file?"""

@@ -12,6 +12,14 @@ class Code(Struct, frozen=True):
 
 
 CODES = {
+    "import-fails": Code(
+        "An import makes the code fail to load",
+        "Files import each other in a cycle, and one of them uses a name before the other has got as far as "
+        "defining it. The message names an entry from which loading raises. This is found in Python and in "
+        "ES modules, in any kind of file.",
+        "Move what both files need into a third. Or use the name only inside a function, and in Python, "
+        "import it there.",
+    ),
     "import-cycle": Code(
         "An import closes a cycle of files",
         "The imported file imports this one back as it loads, directly or through others, so what works "
@@ -121,7 +129,7 @@ CODES = {
     ),
 }
 
-BROKEN, CYCLE, UPWARD = "broken-import", "import-cycle", "upward-import"
+BROKEN, CYCLE, FAILS, UPWARD = "broken-import", "import-cycle", "import-fails", "upward-import"
 # The codes that come from the inferred order, and need no declared rule.
 INFERRED = (CYCLE, UPWARD)
 UNDECLARED, PROTECTED = "undeclared-dependency", "protected-import"

@@ -7,7 +7,6 @@ from archline.graph.imports import Edges
 from archline.graph.paths import ancestors
 from archline.workspace import git
 from archline.workspace.committed import CommittedState
-from archline.workspace.file_scan import digest_of
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.merged import merged
 from archline.workspace.renames import Renames
@@ -107,18 +106,13 @@ class BaseRevision:
         self.reference = Reference(self._codebase, renames, _renamed(self._codebase, renames))
         return True
 
-    def _present_digest(self, path: str) -> bytes | None:
-        return self._present.digests[path] or digest_of(
-            (self._present.text(path) or "").encode(errors="replace")
-        )
-
     def _texts(self, paths: set[str]) -> dict[str, str]:
         """Earlier texts: from git, else from a file that still has the same bytes."""
         texts = self._earlier_texts
         for side in self._sides:
             texts |= side.stored_texts(paths - texts.keys())
         if unknown := paths - texts.keys():
-            added_by_digest = {self._present_digest(path): path for path in self._added}
+            added_by_digest = {self._present.digest(path): path for path in self._added}
             for path in unknown:
                 if (digest := self._sides[0].digests.get(path)) and digest in added_by_digest:
                     texts[path] = self._present.text(added_by_digest[digest]) or ""

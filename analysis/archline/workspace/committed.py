@@ -49,6 +49,7 @@ class CommittedState:
                 break
             self._earlier |= more
         self._overlaid_text, self.workspace.text = self.workspace.text, self.text
+        self.workspace.sources.recover = lambda path: self.stored_texts([path]).get(path)
         self.workspace.unread = {
             *(path for path in self.workspace.unread if not self._covers(path)),
             *(path for path in files if unread_language(path) and finder.reaches_tracked(path)),

@@ -66,6 +66,11 @@ def reader_fault(error: Exception) -> str:
     return f"met a fault in Archline's reader: {error!r}"
 
 
+def content_digest(content: Content) -> bytes | None:
+    """An editor's text has the digest that it would have once saved."""
+    return digest_of(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
 def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult | None:
     """None if there is no such file. This never raises."""
     if content is None:

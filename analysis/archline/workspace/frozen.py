@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from archline.graph.codebase import Codebase
+from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.query_cache import Complaint
 from archline.workspace.resolver import Followed
 
@@ -18,6 +19,7 @@ class FrozenWorkspace:
         consulted: Collection[str],
         text: Callable[[str], str | None],
         followed: Callable[[str], Followed],
+        sources: FrozenSources,
     ) -> None:
         self.codebase = codebase
         self.skipped = skipped  # The files and folders that could not be analysed, and why.
@@ -28,3 +30,4 @@ class FrozenWorkspace:
         # Manifests and overlaid files are kept. To spare memory, any other text comes from the disk.
         self.text = text
         self.followed = followed
+        self.sources = sources

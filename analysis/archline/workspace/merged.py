@@ -47,6 +47,7 @@ def merged(ours: FrozenWorkspace, theirs: FrozenWorkspace, present: FrozenWorksp
         (),
         partial(_merged_text, ours.text, theirs.text, present.text),
         followed,
+        ours.sources,  # A blend of two texts has no order of loading.
     )
 
 

@@ -1,6 +1,6 @@
 """Keeps a codebase in step with what was scanned from its files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ class Resolver:
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
         self._roles = Roles(role_patterns)
 
-    def update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
+    def update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
         view, codebase = self.view, self.codebase
         stale: list[QueryKey] = [(FileIndex.text_of, path) for path in other_texts]
@@ -56,9 +56,8 @@ class Resolver:
         self.restructured.update(reshaped, edges_before)
         modules_before, codebase.build_modules = codebase.build_modules, view.memo(build_modules)
         build_changed = modules_before != codebase.build_modules
-        return Change(
-            frozenset(touched | reshaped), edges_before, bool(reshaped) or build_changed, build_changed
-        )
+        is_reshaped, rewritten = bool(reshaped) or build_changed, frozenset((*results, *other_texts))
+        return Change(frozenset(touched | reshaped), edges_before, is_reshaped, build_changed, rewritten)
 
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, is_below, normalised, parent
-from archline.languages.protocol import MINIFIED
+from archline.languages.protocol import MINIFIED, Answer, View
 from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
@@ -18,16 +18,18 @@ from archline.workspace.file_scan import (
     LARGEST_MANIFEST,
     Content,
     ScanResult,
+    content_digest,
     digest_of,
     read_file,
     scan,
     text_of,
 )
 from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
-from archline.workspace.resolver import Followed, Resolver, followed
+from archline.workspace.resolver import Resolver, followed
 from archline.workspace.sparse import AbsentFiles
 from archline.workspace.view import FileIndex, WorkspaceView
 
@@ -106,6 +108,20 @@ class Workspace:
             return None if content is None else text_of(content)
 
         return read_or_absent
+
+    def source_text(self, path: str) -> str | None:
+        return self.text(path)
+
+    def digest(self, path: str) -> bytes | None:
+        return content_digest(self._overlay[path]) if path in self._overlay else self.digests.get(path)
+
+    def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
+        """The query's present answer, which is not kept current."""
+        view = self.resolver.view
+        answer = view.memo(query, argument)
+        if isinstance(view.cache, TrackingQueryCache):
+            view.cache.release(query, argument)
+        return answer
 
     def consulted(self) -> dict[str, str | None]:
         """The files that resolution has asked for, each with the text that it got, if any."""
@@ -218,11 +234,15 @@ class Workspace:
     ) -> FrozenWorkspace:
         view, consulted = resolver.view, _consulted(resolver.view)
         notes = self.skipped, view.cache.complaints(), unread, self.settings_files(), consulted.keys()
+        read = partial(_content, self.root, dict(self._overlay), self.absent)
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
-            return FrozenWorkspace(resolver.codebase, *notes, self.text, resolver.followed)
+            sources = FrozenSources(self.root, resolver.codebase, lambda: view, read, {})
+            return FrozenWorkspace(resolver.codebase, *notes, self.text, resolver.followed, sources)
         text = partial(_text, self.root, self._overlay | consulted, self.absent)
-        follow = _follower(view, text, aliases)
-        return FrozenWorkspace(resolver.codebase.copy(), *notes, text, follow)
+        codebase, copy = resolver.codebase.copy(), _late_copy(view, text, aliases)
+        digests = self.digests | {path: content_digest(content) for path, content in self._overlay.items()}
+        sources = FrozenSources(self.root, codebase, copy, read, digests)
+        return FrozenWorkspace(codebase, *notes, text, lambda path: copy().memo(followed, path), sources)
 
     def _is_or_was_folder(self, path: str) -> bool:
         return not path or self.finder.has_met(path) or os.path.isdir(self.root / path)
@@ -230,7 +250,7 @@ class Workspace:
     def _is_changed_link(self, path: str) -> bool:
         return path not in self.absent.aliases and self.finder.alias_of(path) != self.aliases.get(path)
 
-    def _update(self, results: Mapping[str, ScanResult | None], other_texts: Iterable[str] = ()) -> Change:
+    def _update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         for path, result in results.items():
             if result is None:
                 self.digests.pop(path, None)
@@ -263,10 +283,10 @@ def _consulted(view: WorkspaceView) -> dict[str, str | None]:
     return view.cache.answers_of(FileIndex.text_of) if isinstance(view.cache, TrackingQueryCache) else {}
 
 
-def _follower(
+def _late_copy(
     view: WorkspaceView, text: Callable[[str], str | None], aliases: Mapping[str, str]
-) -> Callable[[str], Followed]:
-    """Follows re-exports in a copy of the view. The copy is made late, as a check does not need one."""
+) -> Callable[[], WorkspaceView]:
+    """Gives a copy of the view as it is now. The copy is made late, as a check seldom needs one."""
     facts, root, source_roots = view.all_facts(), view.root, view.source_roots
 
     @cache
@@ -275,7 +295,7 @@ def _follower(
         made.fill(facts)
         return made
 
-    return lambda path: copy().memo(followed, path)
+    return copy
 
 
 def _content(

@@ -13,6 +13,7 @@ LANGUAGE = Language(
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
     ambiguous_folders=("vendor",),
     module_separator=".",
+    has_loader=True,
     entry_files=("__init__.py", "__init__.pyi"),
     package_markers=("__init__.py",),
     fixed_stems=("__main__",),

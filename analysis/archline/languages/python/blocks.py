@@ -157,3 +157,8 @@ def _evaluate(node: "ast.expr", flags: frozenset[str]) -> bool | None:
             value = _evaluate(left, flags)
             return None if value is None else value == other
     return None
+
+
+def truth_at_run_time(condition: "ast.expr") -> bool | None:
+    """The value of a condition that `TYPE_CHECKING` decides. None for any other."""
+    return _evaluate(condition, _FLAGS)

@@ -19,6 +19,7 @@ LANGUAGE = Language(
     test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
     ambiguous_folders=("spec", "vendor"),
+    has_loader=True,
     entry_files=tuple(
         f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
     ),

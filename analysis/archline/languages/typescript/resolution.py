@@ -172,6 +172,16 @@ def _in_package(
     return _missing(view, specifier, expected)
 
 
+def package_entries(view: View, package_folder: str) -> list[str]:
+    """The files that an import of the package, or of a subpath that it names in full, leads to."""
+    package = view.memo(packages.load, package_folder)
+    subpaths = [each for each in package.exports if "*" not in each] or ["."] * bool(package.entries)
+    found = (
+        _exported(view, package_folder, each, ("import", "node"), tsconfig.DEFAULTS) for each in subpaths
+    )
+    return [view.real(each.target) for each in found if each and each.target]
+
+
 def _exported(
     view: View, package_folder: str, subpath: str, conditions: tuple[str, ...], config: TsConfig
 ) -> ResolvedSpecifier | None:

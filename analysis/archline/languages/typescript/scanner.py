@@ -16,7 +16,7 @@ from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSummary
 
-_TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
+TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
 _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
@@ -39,12 +39,12 @@ def scan(path: str, text: str) -> Facts:
         raise Unreadable(MINIFIED)
     component = ComponentScripts(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
     dialect = component.suffix if component else suffix
-    source = Source(_grammar(dialect), path, component.code if component else text)
+    source = Source(grammar_of(dialect), path, component.code if component else text)
     scanner = _ImportScanner(
-        source, dialect in _TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME
+        source, dialect in TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME
     )
     scanner.read()
-    if suffix in _TYPESCRIPT:  # Not for a component, whose markup may use its imports as values.
+    if suffix in TYPESCRIPT:  # Not for a component, whose markup may use its imports as values.
         scanner.erase_type_imports()
     for specifier, line, column in component.sources if component else ():
         scanner.imports.append(
@@ -54,8 +54,8 @@ def scan(path: str, text: str) -> Facts:
     return Facts(tuple(scanner.imports), source.directives(), (), tuple(scanner.summary()), generated)
 
 
-def _grammar(suffix: str) -> Language:
-    if suffix not in _TYPESCRIPT:
+def grammar_of(suffix: str) -> Language:
+    if suffix not in TYPESCRIPT:
         return grammar("tree_sitter_javascript")
     return grammar("tree_sitter_typescript", "language_tsx" if suffix == ".tsx" else "language_typescript")
 
@@ -200,7 +200,9 @@ class _ImportScanner:
             statement = token.parent
             declaration = statement.child_by_field_name("declaration") if statement else None
             for declarator in declaration.named_children if declaration else ():
-                yield from tree_queries.names_in(self._source, declarator.child_by_field_name("name"))
+                yield from map(
+                    self._source.text, tree_queries.variables_in(declarator.child_by_field_name("name"))
+                )
 
     def _require(self, token: Node, start: int) -> int | None:
         if start < self._shadowed_until:

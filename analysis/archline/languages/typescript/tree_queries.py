@@ -24,7 +24,7 @@ _TYPES = frozenset(
         "type_query",
     }
 )
-_FUNCTIONS = frozenset(
+FUNCTIONS = frozenset(
     {
         "arrow_function",
         "function_declaration",
@@ -73,7 +73,7 @@ def kind_within(around: Iterable[Node]) -> Kind:
     for node in around:
         if node.type in _TYPES:
             return Kind.TYPE
-        if node.type in _FUNCTIONS or (node.type in _FIELDS and not _is_static(node)):
+        if node.type in FUNCTIONS or (node.type in _FIELDS and not _is_static(node)):
             kind = Kind.DEFERRED
     return kind
 
@@ -97,17 +97,19 @@ def end_of_own_scope(source: Source, token: Node) -> int:
     return 0
 
 
-def names_in(source: Source, pattern: Node | None) -> Iterator[str]:
-    """The variables that the left side of a declaration binds."""
+def variables_in(pattern: Node | None) -> Iterator[Node]:
+    """The variables that the left side of a declaration, or a list of parameters, binds."""
     waiting = [pattern]
     while waiting:
         if (node := waiting.pop()) is None:
             continue
         if node.type in ("identifier", "shorthand_property_identifier_pattern"):
-            yield source.text(node)
+            yield node
+        elif node.type.endswith("_parameter"):
+            waiting.append(node.child_by_field_name("pattern"))
         elif node.type.endswith("assignment_pattern"):
             waiting.append(node.child_by_field_name("left"))
-        elif node.type.endswith("_pattern"):
+        elif node.type.endswith(("_pattern", "_parameters")):
             waiting += node.named_children
 
 
@@ -127,16 +129,16 @@ def destructured(source: Source, around: list[Node]) -> tuple[str, ...]:
 def used_as_types_only(source: Source, names: Iterable[str], skipped: range) -> bool:
     """Are these names used outside the skipped bytes, and only where the compiler erases them?"""
     used = False
-    tokens = (token for name in names for token in _tokens(source, name.encode(), skipped))
-    for count, token in enumerate(tokens):
+    for count, token in enumerate(token for name in names for token in tokens(source, name, skipped)):
         if count == _MOST_USES_TRACED or (token.type in _VALUES and not _is_in_type(source, token)):
             return False
         used = used or token.type in ("identifier", "type_identifier")
     return used
 
 
-def _tokens(source: Source, word: bytes, skipped: range) -> Iterator[Node]:
-    data, offset = source.data, 0
+def tokens(source: Source, name: str, skipped: range) -> Iterator[Node]:
+    """The token at each place outside the skipped bytes where the name stands as a whole word."""
+    data, word, offset = source.data, name.encode(), 0
     while (start := data.find(word, offset)) >= 0:
         offset = start + len(word)
         if start not in skipped and not is_word_byte(data, offset) and not is_word_byte(data, start - 1):

@@ -55,6 +55,7 @@ class TsConfig(Struct, frozen=True):
     source_folder: str | None = None
     output_folders: tuple[str, ...] = ()
     keeps_imports: bool = False
+    emits_commonjs: bool = False
     decorator_metadata: bool = False
     allows_scripts: bool = False
     files: frozenset[str] = frozenset()
@@ -199,6 +200,7 @@ def load(view: View, path: str) -> TsConfig:
         output_folders=option("outDir", "declarationDir"),
         keeps_imports=bool(value("verbatimModuleSyntax") or value("preserveValueImports"))
         or value("importsNotUsedAsValues") in ("preserve", "error"),
+        emits_commonjs=module == "commonjs",
         decorator_metadata=bool(value("emitDecoratorMetadata")),
         allows_scripts=bool(value("allowJs") or value("checkJs")) or basename(path).startswith("jsconfig"),
         files=frozenset(option("files")),

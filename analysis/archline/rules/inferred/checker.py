@@ -12,8 +12,7 @@ from archline.rules.findings import Violation
 from archline.rules.inferred import messages
 from archline.rules.inferred.file_cycles import FileCycles
 from archline.rules.inferred.folder import FolderChecker
-from archline.rules.inferred.init_order import EarlyImports
-from archline.rules.inferred.messages import cycle_violation, early_import_violation, upward_violation
+from archline.rules.inferred.messages import cycle_violation, upward_violation
 from archline.rules.inferred.reference_order import ReferenceOrder
 from archline.rules.inferred.top_files import TopFiles
 from archline.rules.moved_imports import has_new_end, origins
@@ -59,7 +58,7 @@ class InferredChecker:
         if change.reshaped and not self._tracker.update_roles():
             self._tracker = None
             return {*change.edges_before, *self._codebase.edges}
-        return self._tracker.update(change.edges_before, change.touched)
+        return self._tracker.update(change.edges_before)
 
     def violations(self, path: str) -> Sequence[Violation]:
         return self._tracked().violations(path)
@@ -91,9 +90,6 @@ class _EdgeTracker:
         self._cycles = FileCycles(
             codebase, self._old_edges, self._old_roles, policy.excused, self._new, self._upward
         )
-        self._early = EarlyImports(codebase)
-        for file_edge in policy.excused:
-            self._early.watch(file_edge, is_wanted=True)
         self._reference = reference
         self._top_files = TopFiles(self._old_edges, self._old_roles)
         self._onto_top: set[FileEdge] = set()  # The new edges to a top file that go up the order.
@@ -101,7 +97,7 @@ class _EdgeTracker:
         self._seeks_cycles = reference is not None or Kind.RUNTIME not in policy.kinds
         self._hinted: set[str] = set()  # The files with a violation that any change may alter.
         paths = codebase.edges.keys() | self._old_edges.keys()
-        self.update({path: self._old_edges.get(path, _NOTHING) for path in paths}, paths)
+        self.update({path: self._old_edges.get(path, _NOTHING) for path in paths})
 
     def prepare(self) -> None:
         for name in self._old_order.linked_folders():
@@ -115,13 +111,13 @@ class _EdgeTracker:
         self._roles = dict(roles)
         return roles == earlier or all(earlier.get(path, role) == role for path, role in roles.items())
 
-    def update(self, edges_before: Edges, touched: Iterable[str]) -> set[str]:
+    def update(self, edges_before: Edges) -> set[str]:
         changed = list(self._differences(edges_before))
         hinted, self._hinted = self._hinted, set()
-        return hinted | (self._check(changed) if changed else set()) | self._early.update(touched)
+        return hinted | (self._check(changed) if changed else set())
 
     def flagged(self) -> list[str]:
-        blamed = self._upward | self._cycles.blamed | (self._early.file_edges() & self._new)
+        blamed = self._upward | self._cycles.blamed
         return sorted({source for source, _ in blamed})
 
     def violations(self, path: str) -> list[Violation]:
@@ -186,8 +182,6 @@ class _EdgeTracker:
             self._new.add(file_edge)
             new = now.kind if self._binds(file_edge, edge, now.kind, roles) else None
         if has_entry_file(edge):
-            is_own = roles.get(source) == Role.SOURCE
-            self._early.watch(file_edge, is_excused or (is_own and file_edge in self._new))
             return None
         if self._nesting.lifted:
             name, edge = self._nesting.fork(source, target)
@@ -230,8 +224,6 @@ class _EdgeTracker:
         if file_edge in self._cycles.blamed:
             return self._new_cycle(file_edge, self._cycles.way_within_tangle(file_edge))
         known = file_edge not in self._new
-        if early := self._early.get(file_edge):
-            return early_import_violation(early, known)
         if file_edge in self._upward:
             return self._new_upward(file_edge)
         if not known:

@@ -6,7 +6,6 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from archline.graph.imports import FileEdge, Kind
-from archline.languages.python.early_imports import EarlyImport
 from archline.rules.codes import CYCLE, UPWARD
 from archline.rules.findings import Violation
 from archline.rules.inferred.folder import FolderChecker
@@ -22,13 +21,6 @@ def cycle_violation(path: Sequence[str], known: bool) -> Violation:
     between = [file.removeprefix(folder_of(source)) for file in path[1:-1]]
     message = f"This import closes a cycle: {target} imports this file{_through(between)}."
     return Violation(CYCLE, source, target, message, tuple(pairwise(path)), known=known)
-
-
-def early_import_violation(early: EarlyImport, known: bool) -> Violation:
-    entry, *between, source = early.path
-    through = _through([file.removeprefix(folder_of(entry)) for file in between])
-    message = f"This import fails: {entry} has no {early.name} yet when it loads this file{through}."
-    return Violation(CYCLE, source, entry, message, tuple(pairwise(early.path)), known=known)
 
 
 def upward_violation(file_edge: FileEdge, edge: SiblingEdge, folder: FolderChecker, known: bool) -> Violation:

@@ -1,0 +1,149 @@
+"""What a file does as it loads, in terms that hold for any language, and how a language tells us.
+
+A file is reduced to *events*: it loads other files, binds names, and reads names. Events hold no positions,
+so an edit that only moves text leaves them equal. docs/methods/load-order.md has the whole method.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from msgspec import Struct
+
+from archline.graph.codebase import Codebase
+from archline.languages.protocol import Answer, View
+
+# The name that a `Listing` is bound to.
+LISTING = "*"
+# Starts the name of a file's own variable, in a language that keeps those apart from its exports.
+OWN = "."
+
+
+class Name(Struct, frozen=True, gc=False):
+    """A dotted name, such as `shapes.Circle`. With no parts, it stands for the file's module."""
+
+    parts: tuple[str, ...]
+    file: str = ""  # Where the first part is looked up. "" is the file that uses the name.
+    target: str = ""  # The target of the import that leads to `file`, which may be a submodule of it.
+
+
+class Function(Struct, frozen=True, gc=False):
+    """Code that can be called. Few functions are called while loading, so each stays text until it is."""
+
+    source: str
+
+
+class Listing(Struct, frozen=True, gc=False):
+    """The names that a `BindAll` takes from the file that has this listing."""
+
+    names: tuple[str, ...]
+
+
+class Load(Struct, frozen=True, gc=False):
+    """An import. It runs each of the files in turn, unless that one has already started."""
+
+    target: str
+    files: tuple[str, ...]  # The packages above the target, outermost first, and then the target.
+
+
+class Read(Struct, frozen=True, gc=False):
+    """A use of a name, which raises if the name is not bound yet."""
+
+    name: Name
+    error: str = ""  # What it would raise, as `Attempt.catches` spells it.
+    is_call: bool = False
+
+
+class Bind(Struct, frozen=True, gc=False):
+    name: str
+    value: Name | Function | Listing | None = None  # None for a value that we do not follow.
+    # It is bound before any file runs. If its value is a name, that is looked up anew at each use.
+    is_hoisted: bool = False
+    # Until it is bound, it reads as a placeholder, and only a call or a read of a member raises.
+    has_placeholder: bool = False
+
+
+class BindAll(Struct, frozen=True, gc=False):
+    """Binds the names of another file: those that it has so far, or if hoisted, all that it will have."""
+
+    file: str | None  # None if we cannot tell which names, so that any may be bound from here on.
+    error: str = ""  # What it raises if a name in that file's listing is not bound yet.
+    is_hoisted: bool = False
+
+
+class Maybe(Struct, frozen=True, gc=False):
+    """Events under a condition that we cannot decide."""
+
+    events: "Events"
+    is_optional: bool = False  # The code is written to work without them, so some people run it that way.
+
+
+class Attempt(Struct, frozen=True, gc=False):
+    """Events whose errors may be caught."""
+
+    events: "Events"
+    catches: frozenset[str]
+    recovery: "Events"  # What runs after an error is caught.
+    otherwise: "Events"  # What runs if there is none.
+
+
+Event = Load | Read | Bind | BindAll | Maybe | Attempt
+Events = tuple[Event, ...]
+
+
+class Outline(Struct, frozen=True, gc=False):
+    """What a file's links alone tell of how it loads. It spares parsing most files."""
+
+    loads: tuple[Load, ...]  # In order. All that the file may load as it runs, and perhaps more.
+    doubtful: frozenset[str]  # The files among those that it may not load after all.
+    # It can fail only while one of these files is unfinished. None if only its events can tell.
+    watched: frozenset[str] | None
+
+
+class Project(Protocol):
+    """What a loader may look at."""
+
+    @property
+    def codebase(self) -> Codebase: ...
+
+    def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
+        """The answer to a query about manifests."""
+
+
+class Sources(Project, Protocol):
+    """One state of a workspace, live or frozen."""
+
+    def source_text(self, path: str) -> str | None:
+        """The text from which the file's links were made, or None if that is no longer to be had."""
+
+    def digest(self, path: str) -> bytes | None:
+        """Equal in two states if the file's content is."""
+
+
+class Loader(Protocol):
+    """The `loader` module of a language in which the order of loading can make a cycle fail."""
+
+    # Whether people import any file by its name, and so may load it before all the others.
+    ANY_FILE_IS_AN_ENTRY: bool
+    # Whether an import binds its names before any file runs. A name can then lead through a cycle to a file
+    # outside it that has yet to load.
+    HOISTS_IMPORTS: bool
+
+    def outline(self, codebase: Codebase, path: str) -> Outline: ...
+
+    def events(self, project: Project, path: str, text: str) -> Events:
+        """Never fails on broken code. What cannot be understood may bind names, and reads none."""
+
+    def call_events(self, project: Project, path: str, function: Function) -> Events:
+        """What a call of one of the file's functions does. It binds nothing."""
+
+    def packages_above(self, codebase: Codebase, path: str) -> tuple[str, ...]:
+        """The files that always start before this one, outermost first."""
+
+    def submodule(self, codebase: Codebase, path: str, name: str) -> str | None:
+        """The file that becomes this member of a package, once it has loaded."""
+
+    def is_public(self, name: str) -> bool:
+        """Does a `BindAll` take this name from a file that has no listing?"""
+
+    def entries(self, project: Project) -> Iterable[str]:
+        """The files that people surely load first, such as those that a manifest names."""

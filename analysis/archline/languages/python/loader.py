@@ -1,0 +1,198 @@
+"""How Python loads a file: its packages first, and then its statements in order, imports among them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from archline.graph.codebase import Codebase
+from archline.graph.imports import Kind, Link, Role
+from archline.graph.paths import ancestors, basename, join, parent
+from archline.languages.load_events import (
+    Attempt,
+    Bind,
+    BindAll,
+    Event,
+    Events,
+    Function,
+    Load,
+    Maybe,
+    Name,
+    Outline,
+    Project,
+    Read,
+)
+from archline.languages.protocol import View
+from archline.languages.python import load_events, modules
+from archline.languages.python.load_events import (
+    IMPORT_ERROR,
+    LOOKUP_ERROR,
+    Actions,
+    Annotation,
+    Block,
+    Clause,
+)
+
+ANY_FILE_IS_AN_ENTRY = True
+HOISTS_IMPORTS = False
+
+_INIT = "__init__.py"
+_MANIFEST = "pyproject.toml"
+# Every module has these from the start, whatever it assigns to them later.
+_PRESET = tuple(map(Bind, ("__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")))
+_OLDEST_PYTHON = re.compile(r"""(?m)^(?:requires-)?python\s*=\s*["'][>=~^\s]*3\.(\d+)""")
+_FIRST_WITH_LAZY_ANNOTATIONS = 14
+_SCRIPT = re.compile(r"""(?m)^["']?[\w.-]+["']?\s*=\s*["']([\w.]+):[\w.]+["']""")
+_SCRIPT_TABLE = re.compile(r"(?ms)^\[(?:project|tool\.poetry)\.(?:gui-)?scripts\](.*?)(?=^\[|\Z)")
+
+
+def outline(codebase: Codebase, path: str) -> Outline:
+    loads = []
+    doubtful: set[str] = set()
+    watched: set[str] = set()
+    for link in codebase.links[path]:
+        site, target = link.site, link.target
+        if target is None or site.kind is Kind.TYPE:
+            continue
+        watched.add(target)
+        if not site.names:  # `import a.b` gives the file a hold on `a` too.
+            watched.update(packages_above(codebase, target))
+        if site.kind is Kind.RUNTIME:
+            loads.append(load := _load(codebase, target))
+            if site.column or site.is_call:  # It may be under a condition, or have its failure caught.
+                doubtful.update(load.files)
+    return Outline(tuple(loads), frozenset(doubtful), frozenset(watched))
+
+
+def _load(codebase: Codebase, target: str) -> Load:
+    return Load(target, (*packages_above(codebase, target), target))
+
+
+def packages_above(codebase: Codebase, path: str) -> tuple[str, ...]:
+    return tuple(filter(codebase.links.__contains__, _package_files(path, codebase.modules[path])))
+
+
+@lru_cache(1 << 14)
+def _package_files(path: str, module: str) -> tuple[str, ...]:
+    """Where the packages in a module's name have their code, outermost first. A namespace has none there."""
+    folders = list(ancestors(parent(path) if basename(path) == _INIT else path))[: module.count(".")]
+    return tuple(join(folder, _INIT) for folder in reversed(folders))
+
+
+def submodule(codebase: Codebase, path: str, name: str) -> str | None:
+    if basename(path) != _INIT:
+        return None
+    stem = join(parent(path), name)
+    return next((file for file in (f"{stem}/{_INIT}", f"{stem}.py") if file in codebase.links), None)
+
+
+def is_public(name: str) -> bool:
+    return not name.startswith("_")
+
+
+def events(project: Project, path: str, text: str) -> Events:
+    if path.endswith(".pyi"):  # It stands for compiled code, which may do anything.
+        return (BindAll(None),)
+    return (*_PRESET, *_Linker(project, path, load_events.module_actions(text), Kind.RUNTIME).events())
+
+
+def call_events(project: Project, path: str, function: Function) -> Events:
+    return _Linker(project, path, load_events.call_actions(function.source), Kind.DEFERRED).events()
+
+
+class _Linker:
+    """Joins each import in a file's code to its links. Those of a weaker kind than `kind` do not run."""
+
+    def __init__(self, project: Project, path: str, actions: Actions, kind: Kind) -> None:
+        self._project, self._codebase, self._path, self._actions = project, project.codebase, path, actions
+        self._links: dict[tuple[str, tuple[str, ...]], list[Link]] = {}
+        for link in self._codebase.links[path]:
+            if link.site.kind >= kind:
+                self._links.setdefault((link.site.module, link.site.names), []).append(link)
+
+    def events(self) -> Events:
+        return self._linked(self._actions)
+
+    def _linked(self, actions: Actions) -> Events:
+        linked: list[Event] = []
+        for action in actions:
+            if isinstance(action, Clause):
+                linked += self._import(action)
+            elif isinstance(action, Annotation):
+                linked += (action.read,) if self._evaluates_annotations else ()
+            elif not isinstance(action, Block):
+                linked.append(action)
+                if isinstance(action, Bind) and action.name == "__getattr__":
+                    linked.append(BindAll(None))
+            elif action.catches:
+                body, recovery, rest = map(self._linked, (action.actions, action.recovery, action.otherwise))
+                linked.append(Attempt(body, action.catches, recovery, rest))
+            else:
+                linked.append(Maybe(self._linked(action.actions), action.is_optional))
+        return tuple(linked)
+
+    @cached_property
+    def _evaluates_annotations(self) -> bool:
+        if any(module == "__future__" and "annotations" in names for module, names in self._links):
+            return False
+        return not self._project.ask(_has_lazy_annotations, parent(self._path))
+
+    def _import(self, clause: Clause) -> Iterator[Event]:
+        links = [link for link in self._links.get((clause.module, clause.names), ()) if link.target]
+        yield from (_load(self._codebase, link.target) for link in links if link.target)
+        if clause.names == ("*",):
+            yield BindAll(links[0].target if links else None, LOOKUP_ERROR)
+            return
+        if clause.names:
+            values = [_taken(links, name) for name in clause.names]
+            yield from (Read(value, IMPORT_ERROR) for value in values if value and value.parts)
+        else:
+            values = [self._module_bound_by(clause, links[0]) if links else None]
+        for name, value in zip(load_events.bound_names([clause]), values, strict=False):
+            yield Bind(name, value)
+            if name == "__getattr__":
+                yield BindAll(None)
+
+    def _module_bound_by(self, clause: Clause, link: Link) -> Name:
+        """`import a.b as c` binds `a.b`, but `import a.b` binds `a`."""
+        target = link.target or ""
+        files = (*_package_files(target, self._codebase.modules[target]), target)
+        depth = 1 if clause.aliases[0] else clause.module.count(".") + 1
+        return Name((), files[-depth:][0], target)
+
+
+def _taken(links: Sequence[Link], name: str) -> Name | None:
+    """What `from a import name` takes: a name in `a`, or else a submodule."""
+    for link in links:
+        target = link.target or ""
+        if name in link.names:
+            return Name((name,), target, target)
+        if not link.names and link.module.rpartition(".")[2] == name:
+            return Name((), target, target)
+    return None
+
+
+def _has_lazy_annotations(view: View, folder: str) -> bool:
+    """Does the project need a Python in which annotations are evaluated only when asked for?"""
+    manifests = (path for each in (folder, *ancestors(folder)) if view.is_file(path := join(each, _MANIFEST)))
+    oldest = _OLDEST_PYTHON.search(view.text(next(manifests, _MANIFEST)) or "")
+    return oldest is not None and int(oldest[1]) >= _FIRST_WITH_LAZY_ANNOTATIONS
+
+
+def entries(project: Project) -> Iterator[str]:
+    """Top-level packages, `__main__` modules, the commands that manifests declare, and scripts."""
+    codebase = project.codebase
+    for path, module in codebase.modules.items():
+        if path.endswith(".py") and codebase.roles[path] is Role.SOURCE:
+            is_top = "." not in module and (basename(path) == _INIT or not codebase.importers.get(path))
+            if is_top or module.endswith(".__main__"):
+                yield path
+    yield from project.ask(_commands, _MANIFEST)
+
+
+def _commands(view: View, manifest_name: str) -> list[str]:
+    files = []
+    for manifest in view.named(manifest_name):
+        scope = view.memo(modules.search_scope, parent(manifest), False)
+        for table in _SCRIPT_TABLE.findall(view.text(manifest) or ""):
+            files += [modules.absolute(view, scope, module).file for module in _SCRIPT.findall(table)]
+    return [file for file in files if file]

@@ -1,0 +1,353 @@
+"""Reduces the body of an ES module to what it does as it runs. `loader` adds the imports.
+
+Only what surely runs counts: nothing under a condition, in a loop, in a `try`, or after an `await`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from tree_sitter import Language, Node, Parser
+
+from archline.languages.load_events import OWN, Bind, Function, Name, Read
+from archline.languages.syntax import Source
+from archline.languages.typescript import statements, tree_queries
+from archline.languages.typescript.statements import Binding, bindings, unquoted
+from archline.languages.typescript.summary import EVERYTHING
+
+_FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
+_FUNCTION_DECLARATIONS = frozenset({"function_declaration", "generator_function_declaration"})
+_CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+_FIELDS = frozenset({"field_definition", "public_field_definition"})
+_VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
+_NAMES = frozenset({"identifier", "shorthand_property_identifier"})
+# These have the value of their first child.
+_WRAPPERS = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+)
+# These evaluate all their children.
+_SEQUENCES = _WRAPPERS | {
+    *("arguments", "array", "await_expression", "computed_property_name", "expression_statement"),
+    *("jsx_attribute", "jsx_element", "jsx_expression", "object", "pair", "return_statement"),
+    *("sequence_expression", "spread_element", "subscript_expression", "template_string"),
+    *("template_substitution", "throw_statement", "type_assertion", "unary_expression", "update_expression"),
+}
+# These surely evaluate only the child in this field.
+_FIRST_EVALUATED = {
+    "if_statement": "condition",
+    "ternary_expression": "condition",
+    "while_statement": "condition",
+    "switch_statement": "value",
+    "for_in_statement": "right",
+    "member_expression": "object",
+    "method_definition": "name",
+}
+_SHORT_CIRCUITS = ("&&", "||", "??", "&&=", "||=", "??=")
+_INTERRUPTION = re.compile(rb"\b(?:return|await|break|continue)\b")
+_DEEPEST = 150  # Only a long run of operators goes deeper.
+# Reading any member tells a placeholder from a value.
+_ANY_MEMBER = "prototype"
+
+
+class Clause(Struct, frozen=True, gc=False):
+    """An `import` or an `export ... from`, as written."""
+
+    specifier: str
+    line: int
+    column: int
+    bound: tuple[Binding, ...]  # `export *` has the alias `*`.
+    is_export: bool
+    extent: tuple[int, int]  # In bytes.
+
+
+def local(name: str) -> str:
+    """A module's own variables are apart from its exports, which may have the same names."""
+    return OWN + name
+
+
+def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
+    """Where the code is broken, the statements that the parser could still make out."""
+    reader = _CodeReader(source.data)
+    is_certain = True
+    for node in source.root.named_children:
+        if node.type in ("import_statement", "export_statement") and (clause := _clause(source, node)):
+            yield clause
+            continue
+        is_certain = is_certain and not (node.has_error and node.type == "ERROR")
+        for action in _exporting(source, reader, node):
+            if is_certain or isinstance(action, Bind):
+                yield action
+        is_certain = is_certain and not reader.may_interrupt(node)
+
+
+def _clause(source: Source, node: Node) -> Clause | None:
+    is_export = node.type == "export_statement"
+    match = (statements.EXPORT if is_export else statements.IMPORT).match(source.data, node.start_byte)
+    if not match or not match["specifier"] or (not is_export and match["required"]):
+        return None
+    bound = bindings(match["braces"] or b"")
+    if not is_export and match["default"]:
+        bound.append(Binding("default", unquoted(match["default"])))
+    if match["namespace"] or (is_export and match["star"]):
+        bound.append(Binding(EVERYTHING, unquoted(match["namespace"] or b"*")))
+    place = source.position(node.start_byte)
+    return Clause(unquoted(match["specifier"]), *place, tuple(bound), is_export, match.span())
+
+
+def _exporting(source: Source, reader: "_CodeReader", node: Node) -> Iterator[Bind | Read]:
+    """The actions of a statement at the top of the module, with the exports that it makes."""
+    if node.type != "export_statement":
+        yield from reader.statement(node)
+        return
+    is_default = any(child.type == "default" for child in node.children)
+    yield from reader.decorators(node)
+    if declaration := node.child_by_field_name("declaration"):
+        for action in reader.statement(declaration):
+            yield action
+            if isinstance(action, Bind):
+                yield _export("default" if is_default else action.name.removeprefix(OWN), action.name)
+    elif value := node.child_by_field_name("value"):
+        yield from reader.expression(value)
+        is_declaration = value.type in ("function_expression", "generator_function")
+        yield Bind("default", reader.value_of(value), is_hoisted=is_declaration)
+    elif (match := statements.EXPORT.match(source.data, node.start_byte)) and not match["modifier"]:
+        exported = bindings(match["braces"] or b"")
+        yield from (_export(each.alias, local(each.name)) for each in exported if not each.is_type)
+
+
+def _export(name: str, variable: str) -> Bind:
+    return Bind(name, Name((variable,)), is_hoisted=True)
+
+
+@lru_cache(256)
+def call_actions(language: Language, code: str) -> tuple[Read, ...]:
+    """What it does to call this function, or to make an instance of this class."""
+    data = f"({code})".encode()
+    root = Parser(language).parse(data).root_node
+    if root.has_error:
+        return ()
+    return tuple(_CodeReader(data).call(_unwrapped(root.named_children[0].named_children[0])))
+
+
+def is_used(source: Source, clause: Clause) -> bool:
+    """Does the code name any of the values that an import binds?"""
+    names = (each.alias for each in clause.bound if not each.is_type)
+    tokens = (token for name in names for token in tree_queries.tokens(source, name, range(*clause.extent)))
+    return any(token.type in _NAMES for token in tokens)
+
+
+def _unwrapped(node: Node) -> Node:
+    while node.type in _WRAPPERS and node.named_child_count:
+        node = node.named_children[0]
+    return node
+
+
+def _has_token(node: Node, token: str) -> bool:
+    return any(child.type == token for child in node.children)
+
+
+class _CodeReader:
+    """Finds the bindings that statements make, and the reads that surely happen."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._depth = 0
+
+    def _text(self, node: Node) -> str:
+        return self._data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def statement(self, node: Node) -> Iterator[Bind | Read]:
+        kind, name = node.type, node.child_by_field_name("name")
+        if kind in _VARIABLES:
+            yield from self._variables(node)
+        elif name and kind in _FUNCTION_DECLARATIONS:
+            yield Bind(local(self._text(name)), self.value_of(node), is_hoisted=True)
+        elif name and kind in _CLASSES:
+            yield from self.expression(node)
+            yield Bind(local(self._text(name)), self.value_of(node))
+        elif name and kind == "enum_declaration":
+            # It compiles to a `var`, but the members of a `const enum` are written out where they are used.
+            yield Bind(local(self._text(name)), is_hoisted=_has_token(node, "const"), has_placeholder=True)
+        else:
+            yield from self.expression(node)
+
+    def _variables(self, node: Node) -> Iterator[Bind | Read]:
+        for declarator in node.named_children:
+            pattern, value = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
+            yield from self.expression(value)
+            followed = self.value_of(value) if value and pattern and pattern.type == "identifier" else None
+            for name in self._names_in(pattern):
+                # Any code may assign another value to a `let` or a `var`.
+                known = followed if node.children[0].type == "const" else None
+                yield Bind(local(name), known, has_placeholder=node.type == "variable_declaration")
+
+    def _names_in(self, pattern: Node | None) -> Iterator[str]:
+        return map(self._text, tree_queries.variables_in(pattern))
+
+    def value_of(self, node: Node) -> Function | Name | None:
+        node = _unwrapped(node)
+        if node.type in _FUNCTION_VALUES or node.type in _FUNCTION_DECLARATIONS or node.type in _CLASSES:
+            return Function(self._constructing(node) if node.type in _CLASSES else self._text(node))
+        return Name(parts) if (parts := self._dotted(node)) else None
+
+    def _constructing(self, node: Node) -> str:
+        """A class, less all that does not run when an instance is made. The rest can be vast."""
+        base, body = self._base_of(node), node.child_by_field_name("body")
+        members = [
+            self._text(each) for each in (body.named_children if body else ()) if self._runs_in_new(each)
+        ]
+        return f"class {f'extends {self._text(base)}' if base else ''} {{{';'.join(members)}}}"
+
+    def _runs_in_new(self, member: Node) -> bool:
+        if member.type in _FIELDS:
+            value = member.child_by_field_name("value")
+            return (
+                value is not None and value.type not in _FUNCTION_VALUES and not _has_token(member, "static")
+            )
+        name = member.child_by_field_name("name")
+        return member.type == "method_definition" and name is not None and self._text(name) == "constructor"
+
+    def _dotted(self, node: Node | None) -> tuple[str, ...]:
+        """The parts of `a.b.c`, or nothing for any other expression. What follows a `?.` may not be read."""
+        parts: list[str] = []
+        while node and (node := _unwrapped(node)).type == "member_expression":
+            member = node.child_by_field_name("property")
+            if member is None or _has_token(node, "optional_chain"):
+                return ()
+            parts.append(self._text(member))
+            node = node.child_by_field_name("object")
+        return (local(self._text(node)), *parts[::-1]) if node and node.type in _NAMES else ()
+
+    def expression(self, node: Node | None) -> Iterator[Read]:
+        # The parser may have mistaken the inside of a broken function for code that runs now.
+        if node is None or node.has_error or self._depth > _DEEPEST:
+            return
+        self._depth += 1
+        yield from self._reads(node)
+        self._depth -= 1
+
+    def _each(self, nodes: Iterable[Node | None]) -> Iterator[Read]:
+        for node in nodes:
+            yield from self.expression(node)
+
+    def _reads(self, node: Node) -> Iterator[Read]:
+        kind, field = node.type, node.child_by_field_name
+        if (kind in _NAMES or kind == "member_expression") and (parts := self._dotted(node)):
+            yield Read(Name(parts))
+        elif kind in _SEQUENCES:
+            yield from self._each(node.named_children)
+        elif kind in _FIRST_EVALUATED:
+            yield from self.expression(field(_FIRST_EVALUATED[kind]))
+        elif kind in ("call_expression", "new_expression"):
+            yield from self._invocation(node)
+        elif kind in ("binary_expression", "assignment_expression", "augmented_assignment_expression"):
+            operator = field("operator")
+            is_short = operator is not None and operator.type in _SHORT_CIRCUITS
+            yield from self._each((field("left"), None if is_short else field("right")))
+        elif kind in _CLASSES:
+            yield from self._class(node)
+        elif kind == "statement_block":
+            yield from self._scope(node.named_children, self._declared_in(node))
+        elif kind in ("jsx_opening_element", "jsx_self_closing_element"):
+            name = field("name")
+            is_markup = name is not None and name.type == "identifier" and self._text(name)[0].islower()
+            yield from self._each(child for child in node.named_children if child != name or not is_markup)
+
+    def _invocation(self, node: Node) -> Iterator[Read]:
+        callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+        if callee is None or _has_token(node, "optional_chain") or _has_token(node, "?."):
+            yield from self.expression(callee)
+        elif parts := self._dotted(callee):
+            yield from self.expression(node.child_by_field_name("arguments"))
+            yield Read(Name(parts), is_call=True)
+        else:
+            yield from self.expression(callee)
+            if b"?." not in self._data[callee.start_byte : callee.end_byte] or callee.type in _WRAPPERS:
+                yield from self.expression(node.child_by_field_name("arguments"))
+                yield from self.call(_unwrapped(callee))
+
+    def decorators(self, node: Node) -> Iterator[Read]:
+        for child in node.named_children:
+            if child.type == "decorator":
+                yield from self._each(child.named_children)
+
+    def _class(self, node: Node) -> Iterator[Read]:
+        """What it does to define a class."""
+        yield from self.decorators(node)
+        base, body = self._base_of(node), node.child_by_field_name("body")
+        parts = self._dotted(base)
+        yield from (Read(Name((*parts, _ANY_MEMBER))),) if parts else self.expression(base)
+        name = node.child_by_field_name("name")
+        own = local(self._text(name)) if name else ""
+        for member in body.named_children if body else ():
+            yield from (read for read in self._member(member) if read.name.parts[0] != own)
+
+    def _member(self, member: Node) -> Iterator[Read]:
+        if member.type == "class_static_block":
+            yield from self.expression(member.child_by_field_name("body"))
+        elif member.type in _FIELDS and _has_token(member, "static"):
+            yield from self.expression(member.child_by_field_name("value"))
+
+    def _base_of(self, node: Node) -> Node | None:
+        heritage = next((child for child in node.named_children if child.type == "class_heritage"), None)
+        base = heritage.named_children[0] if heritage and heritage.named_child_count else None
+        return base.child_by_field_name("value") if base and base.type.endswith("_clause") else base
+
+    def call(self, node: Node) -> Iterator[Read]:
+        """What it does to call a function or a class. An error in an `async` one is not raised at once."""
+        body = node.child_by_field_name("body")
+        if body is None or _has_token(node, "async") or _has_token(node, "*"):
+            return
+        if node.type in _CLASSES:
+            yield from self._construction(node, body)
+        elif node.type in _FUNCTION_VALUES or node.type == "method_definition":
+            named = (node.child_by_field_name(each) for each in ("name", "parameter", "parameters"))
+            own = {local(name) for each in named for name in self._names_in(each)}
+            yield from (read for read in self.expression(body) if read.name.parts[0] not in own)
+
+    def _construction(self, node: Node, body: Node) -> Iterator[Read]:
+        if parts := self._dotted(self._base_of(node)):
+            yield Read(Name(parts), is_call=True)
+        for member in filter(self._runs_in_new, body.named_children):
+            is_field = member.type in _FIELDS
+            yield from self.expression(member.child_by_field_name("value")) if is_field else self.call(member)
+
+    def _scope(self, block: Iterable[Node], own: set[str]) -> Iterator[Read]:
+        """The reads of a block, less those of its own variables."""
+        for node in block:
+            for action in self.statement(node):
+                if isinstance(action, Read) and action.name.parts[0] not in own:
+                    yield action
+            if self.may_interrupt(node):
+                return
+
+    def _declared_in(self, block: Node) -> set[str]:
+        """The names that a block declares. A `var` counts however deep it lies."""
+        names: set[str] = set()
+        waiting = list(block.named_children)
+        while waiting:
+            node = waiting.pop()
+            if node.type == "for_in_statement":
+                names.update(self._names_in(node.child_by_field_name("left")))
+            if node.type == "variable_declarator" or node.type.endswith("_declaration"):
+                name = node.child_by_field_name("name")
+                names.update([self._text(name)] if name and not name.child_count else self._names_in(name))
+            if node.type in _VARIABLES or node.type.endswith(
+                ("_statement", "_block", "_clause", "_body", "_case")
+            ):
+                waiting += node.named_children
+        return set(map(local, names))
+
+    def may_interrupt(self, statement: Node) -> bool:
+        """May it keep the statements after it from running now, by a `return`, say, or an `await`?"""
+        offset = statement.start_byte
+        while word := _INTERRUPTION.search(self._data, offset, statement.end_byte):
+            token = statement.descendant_for_byte_range(*word.span())
+            around = statement
+            while token and around != token and around.type not in tree_queries.FUNCTIONS | _CLASSES:
+                around = around.child_with_descendant(token) or token
+            if around == token and not around.is_named:
+                return True
+            offset = max(word.end(), around.end_byte)
+        return False

@@ -1,0 +1,131 @@
+"""How an ES module loads: all its imports first, and then its body. Imported names are live bindings.
+
+`require` and `import()` load nothing here, so nothing is said of CommonJS.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from archline.graph.codebase import Codebase
+from archline.graph.imports import Kind
+from archline.graph.paths import parent
+from archline.languages.load_events import (
+    Bind,
+    BindAll,
+    Event,
+    Events,
+    Function,
+    Load,
+    Name,
+    Outline,
+    Project,
+    Read,
+)
+from archline.languages.protocol import View
+from archline.languages.syntax import Source
+from archline.languages.typescript import load_events, packages, tsconfig
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.load_events import Clause, local
+from archline.languages.typescript.resolution import importer_of, package_entries
+from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
+from archline.languages.typescript.summary import EVERYTHING
+
+ANY_FILE_IS_AN_ENTRY = False
+HOISTS_IMPORTS = True
+
+_COMPONENTS = (".vue", ".svelte")
+_SETUP_SCRIPT = re.compile(r"<script\b[^>]*\ssetup\b")
+
+
+def outline(codebase: Codebase, path: str) -> Outline:
+    links = codebase.links[path]
+    targets = dict.fromkeys(link.target for link in links if link.target and link.site.kind is Kind.RUNTIME)
+    # A link does not tell whether it is a `require`, or is unused and so dropped by the compiler.
+    return Outline(tuple([Load(each, (each,)) for each in targets]), frozenset(targets), None)
+
+
+def packages_above(codebase: Codebase, path: str) -> tuple[str, ...]:
+    return ()
+
+
+def submodule(codebase: Codebase, path: str, name: str) -> str | None:
+    return None
+
+
+def is_public(name: str) -> bool:
+    return name != "default"
+
+
+def events(project: Project, path: str, text: str) -> Events:
+    suffix = suffix_of(path)
+    if is_declaration(path) or ("import" not in text and "export" not in text):
+        return ()
+    component = ComponentScripts(text, suffix == ".vue") if suffix in _COMPONENTS else None
+    language = grammar_of(component.suffix if component else suffix)
+    source = Source(language, path, component.code if component else text)
+    actions = list(load_events.module_actions(source))
+    body = [each for each in actions if not isinstance(each, Clause)]
+    # These scripts run for each instance of the component, and not as its file loads.
+    if suffix == ".svelte":
+        body = []
+    elif component and _SETUP_SCRIPT.search(text):
+        body = [Bind("default")]
+    keeps_imports, is_commonjs = project.ask(_compilation, path) if suffix in TYPESCRIPT else (True, False)
+    clauses = [each for each in actions if isinstance(each, Clause)]
+    imports = _imports(project.codebase, path, clauses, None if keeps_imports else source)
+    # Compiled to CommonJS, an export that is not ready reads as `undefined`.
+    return (*imports, *(map(_with_placeholder, body) if is_commonjs else body))
+
+
+def _with_placeholder(action: Bind | Read) -> Bind | Read:
+    return replace(action, has_placeholder=True) if isinstance(action, Bind) else action
+
+
+def _compilation(view: View, path: str) -> tuple[bool, bool]:
+    """Does the compiler keep an import that is not used? And does it turn the file into CommonJS?"""
+    importer = view.memo(importer_of, path)
+    config = view.memo(tsconfig.load, importer.configs[0]) if importer.configs else tsconfig.DEFAULTS
+    return config.keeps_imports, importer.is_commonjs or config.emits_commonjs
+
+
+def _imports(
+    codebase: Codebase, path: str, clauses: Iterable[Clause], user: Source | None
+) -> Iterator[Event]:
+    """Given the `user` of the imports, one whose names it does not use is dropped, as by the compiler."""
+    targets = {
+        (link.site.line, link.site.column): link.target
+        for link in codebase.links[path]
+        if link.site.kind is Kind.RUNTIME
+    }
+    for clause in clauses:
+        target = targets.get((clause.line, clause.column))
+        if not target or (
+            user and clause.bound and not clause.is_export and not load_events.is_used(user, clause)
+        ):
+            continue
+        yield Load(target, (target,))
+        for each in clause.bound:
+            if each.alias == EVERYTHING:
+                yield BindAll(target, is_hoisted=True)
+            elif not each.is_type:
+                value = Name(() if each.name == EVERYTHING else (each.name,), target, target)
+                yield Bind(each.alias if clause.is_export else local(each.alias), value, is_hoisted=True)
+
+
+def call_events(project: Project, path: str, function: Function) -> Events:
+    suffix = suffix_of(path)
+    return load_events.call_actions(grammar_of(".ts" if suffix in _COMPONENTS else suffix), function.source)
+
+
+def entries(project: Project) -> list[str]:
+    """The sources of what each `package.json` offers."""
+    return project.ask(_entries, packages.MANIFEST)
+
+
+def _entries(view: View, manifest_name: str) -> list[str]:
+    return [
+        file for manifest in view.named(manifest_name) for file in package_entries(view, parent(manifest))
+    ]

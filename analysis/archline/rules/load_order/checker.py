@@ -1,0 +1,149 @@
+"""Turns crashes into violations, and applies the exceptions that excuse them. See docs/import-fails.md."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from archline.graph.codebase import Change, Reference
+from archline.graph.imports import FileEdge, Link
+from archline.languages.load_events import Sources
+from archline.rules.codes import CYCLE, FAILS
+from archline.rules.findings import Violation, whole_imports
+from archline.rules.load_order.crashes import Crash
+from archline.rules.load_order.tracker import CrashTracker
+from archline.rules.suppression.baseline import BaselineEntry
+from archline.rules.suppression.comments import IgnoreComment
+
+_EXCUSING = (FAILS, CYCLE)
+
+
+class Exceptions(Struct, frozen=True):
+    """What a project has accepted. Both parts are always current."""
+
+    ignores: Mapping[str, Sequence[IgnoreComment]]
+    entries: Callable[[], Collection[BaselineEntry]]
+
+
+class _Verdict(Struct, frozen=True):
+    violations: list[Violation]
+    explained: set[FileEdge]  # The imports in circles that fail, whether or not those are excused.
+
+
+class FailingImports:
+    """`is_wanted_in` tells whether the settings ask for the finding in a file. None if they do in no file."""
+
+    def __init__(
+        self,
+        present: Sources,
+        earlier: Sources | None,
+        reference: Reference | None,
+        exceptions: Exceptions,
+        is_wanted_in: Callable[[str], bool] | None,
+    ) -> None:
+        self._codebase, self._has_reference = present.codebase, reference is not None
+        self._exceptions, self._is_wanted_in = exceptions, is_wanted_in
+        self._tracker = CrashTracker(present, earlier, reference.renames if reference else {})
+        self._known_verdict: _Verdict | None = None
+        self._commented: set[str] = set()  # The files whose comments were judged by the present state.
+
+    def update(self, change: Change) -> set[str]:
+        """Catch up with a change already made. Returns the files whose findings may now differ."""
+        before, self._known_verdict = self._known_verdict, None
+        self._tracker.update(change)
+        affected, self._commented = self._commented, set()
+        if (after := self._verdict) != before:
+            for verdict in filter(None, (before, after)):
+                affected.update(source for source, _ in verdict.explained)
+        return affected
+
+    def flagged(self) -> list[str]:
+        return [violation.source for violation in self._verdict.violations]
+
+    def violations(self, path: str) -> list[Violation]:
+        return [violation for violation in self._verdict.violations if violation.source == path]
+
+    def explains(self, edge: FileEdge) -> bool:
+        """Is the import part of a circle that fails? Then it needs no finding for closing a cycle."""
+        return edge in self._verdict.explained
+
+    def is_in_use(self, path: str, ignore: IgnoreComment) -> bool:
+        """Would the comment excuse a failure? That may be old, or from an entry that is not reported."""
+        links = [link for link in self._codebase.links[path] if link.target and _covers(ignore, link)]
+        if not links:
+            return False
+        self._commented.add(path)
+        edges = {(path, link.target) for link in links}
+        return not edges.isdisjoint(self._verdict.explained) or not edges.isdisjoint(
+            self._tracker.failing_edges(path)
+        )
+
+    @property
+    def _verdict(self) -> _Verdict:
+        if self._known_verdict is None:
+            is_wanted = self._is_wanted_in
+            crashes = (
+                [each for each in self._tracker.crashes() if is_wanted(each.blamed[0])] if is_wanted else []
+            )
+            self._known_verdict = self._judge(crashes)
+        return self._known_verdict
+
+    def _judge(self, crashes: Sequence[Crash]) -> _Verdict:
+        """One violation for each import to blame, which tells of its most direct crash."""
+        by_edge: dict[FileEdge, list[tuple[bool, Crash]]] = {}
+        for crash in sorted(
+            crashes, key=lambda each: (len(each.route), each.entry != each.blamed[0], each.entry)
+        ):
+            if not any(self._has_comment(*excuse) for excuse in self._excuses_for(crash)):
+                is_accepted = any(self._is_in_baseline(*excuse) for excuse in self._excuses_for(crash))
+                by_edge.setdefault(crash.blamed, []).append((is_accepted, crash))
+        chosen = (min(found, key=lambda each: each[0]) for _, found in sorted(by_edge.items()))
+        violations = [self._violation(crash, is_accepted) for is_accepted, crash in chosen]
+        return _Verdict(violations, {edge for each in crashes for edge in (each.blamed, *each.failure.loop)})
+
+    def _excuses_for(self, crash: Crash) -> Iterable[tuple[FileEdge, str]]:
+        """Each import and code for which an exception excuses the crash.
+
+        With no reference the blame could fall on any import of the circle, so any will do. But a cycle that
+        was accepted while it was harmless does not excuse the change that makes it fail.
+        """
+        codes = (FAILS,) if self._has_reference else _EXCUSING
+        yield from ((crash.blamed, code) for code in _EXCUSING)
+        yield from ((edge, code) for edge in crash.failure.loop for code in codes)
+
+    def _has_comment(self, edge: FileEdge, code: str) -> bool:
+        ignores = (each for each in self._exceptions.ignores.get(edge[0], ()) if not each.is_tach)
+        return any(
+            ignore.covers(code, link) for ignore in ignores for link in self._codebase.links_between(*edge)
+        )
+
+    def _is_in_baseline(self, edge: FileEdge, code: str) -> bool:
+        return BaselineEntry(*edge, code) in self._exceptions.entries()
+
+    def _violation(self, crash: Crash, is_accepted: bool) -> Violation:
+        failure = crash.failure
+        # Of the imports behind the edge: the one that takes the name, or else the first that always runs.
+        taken = failure.taken if crash.blamed == failure.uses[0] else None
+        links = self._codebase.links_between(*crash.blamed)
+        link = min(links, key=lambda each: (-each.site.kind, taken not in each.names, each.site.column))
+        chain = tuple(dict.fromkeys((*crash.route, *failure.uses)))
+        return Violation(
+            FAILS, *crash.blamed, _message(crash), chain, known=is_accepted, sites=whole_imports([link])
+        )
+
+
+def _covers(ignore: IgnoreComment, link: Link) -> bool:
+    return not ignore.is_tach and any(ignore.covers(code, link) for code in _EXCUSING)
+
+
+def _message(crash: Crash) -> str:
+    failure, entry = crash.failure, crash.entry
+    reader = failure.running[-1]
+    files = dict.fromkeys((entry, *(source for source, _ in crash.approach.edges), *failure.running))
+    who = "it" if reader == entry else reader
+    order = f" The order of loading is {_shortened(list(files))}." if len(files) > 2 else ""
+    return f"Loading {entry} fails: {who} needs {failure.name} before {failure.owner} has defined it.{order}"
+
+
+def _shortened(files: Sequence[str]) -> str:
+    """The chain has them all."""
+    return " -> ".join(files if len(files) <= 6 else (*files[:2], f"{len(files) - 5} more", *files[-3:]))

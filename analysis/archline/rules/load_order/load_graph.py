@@ -1,0 +1,116 @@
+"""Which files load which, in one state of a workspace. Everything is worked out when first asked for."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import cast
+
+from archline.graph.algorithms import components
+from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
+from archline.languages.protocol import Answer, View
+from archline.languages.registry import loader_of
+
+Cycle = frozenset[str]  # Files that all lead to each other as they load.
+NO_CYCLE: Cycle = frozenset()
+
+
+class LoadGraph:
+    """A file leads to those that it may load, and to the packages above it, which start before it does.
+
+    It is asked only about files in a language that has a loader.
+    """
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources, self.codebase = sources, sources.codebase
+        self._answers: dict[tuple[Callable[[View, str], object], str], object] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._successors: dict[str, frozenset[str]] = {}
+        self._cycles: dict[str, Cycle] = {}
+        self._events: dict[str, Events] = {}
+
+    def has(self, path: str) -> bool:
+        return path in self.codebase.links and loader_of(path) is not None
+
+    def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
+        """Loaders ask about manifests through this, so that we know what an edit to one can change."""
+        if (query, argument) not in self._answers:
+            self._answers[query, argument] = self._sources.ask(query, argument)
+        return cast(Answer, self._answers[query, argument])
+
+    def are_answers_current(self) -> bool:
+        return all(self._sources.ask(*question) == answer for question, answer in self._answers.items())
+
+    def loader(self, path: str) -> Loader:
+        loader = loader_of(path)
+        assert loader is not None
+        return loader
+
+    def outline(self, path: str) -> Outline:
+        if path not in self._outlines:
+            self._outlines[path] = self.loader(path).outline(self.codebase, path)
+        return self._outlines[path]
+
+    def packages_above(self, path: str) -> tuple[str, ...]:
+        return self.loader(path).packages_above(self.codebase, path)
+
+    def successors(self, path: str) -> frozenset[str]:
+        if path not in self._successors:
+            loaded = (load.files for load in self.outline(path).loads)
+            self._successors[path] = frozenset(self.packages_above(path)).union(*loaded)
+        return self._successors[path]
+
+    def submodule(self, path: str, name: str) -> str | None:
+        return self.loader(path).submodule(self.codebase, path, name)
+
+    def events(self, path: str) -> Events:
+        if path not in self._events:
+            self._events[path] = self._read(path) if self.has(path) else ()
+        return self._events[path]
+
+    def _read(self, path: str) -> Events:
+        """A file whose text is lost may bind any name."""
+        text = self._sources.source_text(path)
+        if text is None:
+            return BindAll(None, is_hoisted=True), *self.outline(path).loads
+        return self.loader(path).events(self, path, text)
+
+    def call_events(self, path: str, function: Function) -> Events:
+        return self.loader(path).call_events(self, path, function)
+
+    def sure_loads(self, path: str) -> tuple[Load, ...]:
+        """The imports that run whenever the file does. This may need its text parsed."""
+        if not self.outline(path).doubtful:
+            return self.outline(path).loads
+        return tuple([event for event in self.events(path) if isinstance(event, Load)])
+
+    def cycle_of(self, path: str) -> Cycle:
+        if path not in self._cycles:
+            self.cycles_of([path])
+        return self._cycles[path]
+
+    def cycles_of(self, paths: Iterable[str]) -> set[Cycle]:
+        paths, known, successors = list(paths), self._cycles, self.successors
+        starts = [path for path in paths if path not in known]
+        for files in components(starts, lambda file: successors(file).difference(known)):
+            known.update(dict.fromkeys(files, frozenset(files) if len(files) > 1 else NO_CYCLE))
+        return {known[path] for path in paths} - {NO_CYCLE}
+
+    def reached_from(self, paths: Iterable[str]) -> set[str]:
+        reached = frontier = set(paths)
+        while frontier:
+            frontier = set[str]().union(*map(self.successors, frontier)) - reached
+            reached |= frontier
+        return reached
+
+    def forget(self, paths: Collection[str]) -> bool:
+        """Catch up with edits to files, none of which came or went. Returns whether the cycles changed."""
+        before = {path: self._successors.pop(path) for path in paths if path in self._successors}
+        for path in paths:
+            self._outlines.pop(path, None)
+            self._events.pop(path, None)
+        have_changed = any(self._changes_cycles(path, earlier) for path, earlier in before.items())
+        if have_changed:
+            self._cycles.clear()
+        return have_changed
+
+    def _changes_cycles(self, path: str, before: frozenset[str]) -> bool:
+        now, cycle = self.successors(path), self._cycles.get(path, NO_CYCLE)
+        return not cycle.isdisjoint(before - now) or path in self.reached_from(now - before - cycle)

@@ -1,0 +1,84 @@
+"""Keeps the crashes of a workspace current, at a cost that follows each edit."""
+
+from collections.abc import Iterator, Mapping
+
+from archline.graph.codebase import Change
+from archline.graph.imports import FileEdge
+from archline.languages.load_events import Sources
+from archline.languages.registry import language_of
+from archline.rules.load_order.crashes import Comparison, Crash, sure_crashes
+from archline.rules.load_order.load_graph import Cycle
+from archline.rules.load_order.state import LoadState
+
+
+class CrashTracker:
+    """Given an earlier state, only the crashes that it did not have. `renames` lead from there to here."""
+
+    def __init__(self, present: Sources, earlier: Sources | None, renames: Mapping[str, str]) -> None:
+        self._present, self._earlier, self._renames = present, earlier, renames
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._changed: set[str] = set()  # The files that differ from the earlier state.
+        self._now = LoadState(self._present, self._changed)
+        self._then = LoadState(self._earlier, self._changed) if self._earlier else None
+        self._comparison = None
+        if self._then:
+            self._comparison = Comparison(self._now, self._then, self._renames, self._changed)
+            self._changed.update(filter(self._differs, self._present.codebase.links))
+        self._suspects: dict[str, set[Cycle]] = {}  # By changed file.
+        self._delays: dict[str, bool] = {}  # Likewise.
+        self._around: tuple[set[str], set[Cycle]] = set(), set()  # The files that delay, and their suspects.
+        self._crashes: list[Crash] | None = None
+
+    def _differs(self, path: str) -> bool:
+        assert self._earlier is not None
+        links, earlier = self._present.codebase.links[path], self._earlier.codebase.links.get(path)
+        is_same = (links is earlier or links == earlier) and self._present.digest(
+            path
+        ) == self._earlier.digest(path)
+        return not is_same and self._now.graph.has(path)
+
+    def crashes(self) -> list[Crash]:
+        if self._crashes is None:
+            self._crashes = list(
+                self._new_crashes(self._comparison) if self._comparison else sure_crashes(self._now)
+            )
+        return self._crashes
+
+    def _new_crashes(self, comparison: Comparison) -> Iterator[Crash]:
+        for path in self._changed - self._suspects.keys():
+            self._suspects[path] = comparison.suspects(path)
+        for path in self._changed - self._delays.keys():
+            self._delays[path] = comparison.delays(path)
+        if (delaying := set(filter(self._delays.get, self._changed))) != self._around[0]:
+            self._around = delaying, comparison.around(delaying)
+        cycles = self._around[1].union(*self._suspects.values())
+        for cycle in sorted(cycles, key=min):
+            yield from comparison.crashes(cycle)
+
+    def update(self, change: Change) -> None:
+        """Catch up with a change already made."""
+        now, paths = self._now, change.touched | change.rewritten
+        if change.reshaped or not (all(map(language_of, paths)) or now.graph.are_answers_current()):
+            self._start_over()
+            return
+        edited = list(filter(now.graph.has, paths))
+        for path in edited:
+            self._crashes = None
+            self._suspects.pop(path, None)
+            self._delays.pop(path, None)
+            (self._changed.add if self._then and self._differs(path) else self._changed.discard)(path)
+        if change.edges_before:
+            self._around = set(), set()
+        has_order_changed = now.refresh(edited, have_edges_changed=bool(change.edges_before))
+        if (self._then and self._then.refresh_loads(edited)) or has_order_changed:
+            self._suspects.clear()
+
+    def failing_edges(self, path: str) -> set[FileEdge]:
+        """The imports in the circles that fail near this file, from any entry, whether old or new."""
+        now = self._now
+        if not now.graph.has(path) or not (cycle := now.graph.cycle_of(path)):
+            return set()
+        failures = (now.failure(approach) for approach in now.ways_in(cycle))
+        return {edge for failure in failures if failure for edge in (*failure.route, *failure.uses)}

@@ -1,0 +1,200 @@
+"""Where `import-fails` is reported, what it says, and what excuses it."""
+
+import pytest
+
+from archline import open_project, read_snapshot
+from archline.settings.loading import BASELINE_NAME
+from tests.rules.projects import accept, check, found
+from tests.support import commit, write
+
+SHOP = {
+    "shop/__init__.py": "from .money import Money\nfrom .basket import Basket\n",
+    "shop/money.py": "class Money: ...\n",
+    "shop/basket.py": "import shop.rows\nclass Basket: ...\n",
+    "shop/rows.py": "",
+}
+EARLY = "from shop import Basket"
+FAILS = "  # expect: import-fails\n"
+# A harmless cycle, from whichever end it is loaded.
+PAIR = {"p/__init__.py": "", "p/a.py": "A = 1\nimport p.b\nLATE = 2\n", "p/b.py": "from p.a import A\n"}
+SHAPES = {
+    "package.json": '{"type": "module", "main": "src/main.js"}',
+    "src/main.js": "import './circle.js';\nimport './shape.js';\n",
+    "src/shape.js": "export class Shape {}\n",
+    "src/circle.js": "import { Shape } from './shape.js';\nexport class Circle extends Shape {}\n",
+}
+BACK = "import { Circle } from './circle.js';\nexport class Shape { unit = () => new Circle(); }\n"
+SHAPE_FIRST = "import './shape.js';\nimport './circle.js';\n"
+
+
+def failures(root, since=None):
+    return [each for each in found(root, since) if each.endswith("import-fails")]
+
+
+def test_it_names_the_entry_the_name_and_the_route(tmp_path):
+    commit(write(tmp_path, SHOP))
+    (finding,) = check(tmp_path, {"shop/rows.py": EARLY + FAILS}, since="HEAD")
+    assert finding.severity == "error"
+    assert finding.message == (
+        "Loading shop/__init__.py fails: shop/rows.py needs Basket before shop/__init__.py has defined it. "
+        "The order of loading is shop/__init__.py -> shop/basket.py -> shop/rows.py."
+    )
+    assert [(step.path, step.line) for step in finding.chain] == [
+        ("shop/__init__.py", 2),
+        ("shop/basket.py", 1),
+        ("shop/rows.py", 1),
+    ]
+    assert found(tmp_path) == ["shop/rows.py:1 import-fails"]
+
+
+def test_a_new_name_on_an_old_edge_is_blamed(tmp_path):
+    commit(write(tmp_path, PAIR))
+    check(tmp_path, {"p/b.py": f"from p.a import A\nfrom p.a import LATE{FAILS}"}, since="HEAD")
+
+
+def test_a_new_order_of_statements_is_blamed_where_it_changed(tmp_path):
+    commit(write(tmp_path, PAIR))
+    check(tmp_path, {"p/a.py": f"import p.b{FAILS}A = 1\n"}, since="HEAD")
+
+
+def test_a_new_import_is_blamed_and_not_the_old_read_that_it_breaks(tmp_path):
+    commit(write(tmp_path, PAIR | {"p/a.py": "A = 1\nif __name__ == '__main__':\n    import p.b\n"}))
+    text = f"import p.b{FAILS}A = 1\nif __name__ == '__main__':\n    import p.b\n"
+    check(tmp_path, {"p/a.py": text}, since="HEAD")
+
+
+def test_a_new_order_of_imports_outside_the_cycle_is_blamed(tmp_path):
+    commit(write(tmp_path, SHAPES | {"src/shape.js": BACK}))
+    assert failures(tmp_path) == []
+    write(tmp_path, {"src/main.js": SHAPE_FIRST})
+    assert found(tmp_path, "HEAD") == ["src/main.js:1 import-fails"]
+    assert found(tmp_path) == ["src/circle.js:1 import-fails"]
+
+
+def test_a_module_that_only_fails_when_loaded_first_counts_only_as_a_new_failure(tmp_path):
+    commit(write(tmp_path, PAIR))
+    write(tmp_path, {"p/b.py": "from p.a import LATE\n"})
+    assert failures(tmp_path, "HEAD") == ["p/b.py:1 import-fails"]
+    assert failures(tmp_path) == []
+    commit(tmp_path)
+    write(tmp_path, {"p/b.py": "from p.a import A, LATE\n"})
+    assert found(tmp_path, "HEAD") == []
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"p/__init__.py": "import p.a\n"},
+        {"p/__main__.py": "import p.a\n"},
+        {"run.py": "import p.a\n"},
+        {"pyproject.toml": '[project.scripts]\nrun = "p.a:main"\n'},
+        {"p/a.py": "from p.b import B\nLATE = 2\n", "p/b.py": "from p.a import LATE\nB = 1\n"},
+    ],
+)
+def test_a_plain_check_reports_what_surely_fails(tmp_path, entry):
+    assert len(failures(write(tmp_path, PAIR | {"p/b.py": "from p.a import LATE\n"} | entry))) == 1
+
+
+@pytest.mark.parametrize("folder", ["tests", "vendor", "src"])
+@pytest.mark.parametrize("header", ["", "# @generated\n"])
+def test_it_is_found_in_any_kind_of_file(tmp_path, folder, header):
+    files = {f"{folder}/a.py": f"{header}from b import B\nA = 1\n", f"{folder}/b.py": f"{header}B = 1\n"}
+    commit(write(tmp_path, files))
+    check(tmp_path, {f"{folder}/b.py": f"{header}from a import A{FAILS}B = 1\n"}, since="HEAD")
+
+
+def test_a_plain_check_leaves_fixtures_alone(tmp_path):
+    write(
+        tmp_path, {f"tests/fixtures/{path}": text for path, text in (SHOP | {"shop/rows.py": EARLY}).items()}
+    )
+    assert failures(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        '[inference]\nfindings = "new"\n',
+        'disable = ["import-cycle", "upward-import"]\n',
+        '[[rules]]\ntype = "forbidden"\nname = "No"\nfrom = ["shop.money"]\nto = ["shop.rows"]\n',
+    ],
+)
+def test_it_holds_under_any_settings(tmp_path, settings):
+    check(tmp_path, SHOP | {"archline.toml": settings, "shop/rows.py": EARLY + FAILS})
+
+
+def test_a_plain_check_under_another_tool_s_rules_keeps_that_tool_s_verdict(tmp_path):
+    contract = "type = forbidden\nname = No\nsource_modules = shop.money\nforbidden_modules = shop.rows\n"
+    rules = f"[importlinter]\nroot_package = shop\n[importlinter:contract:1]\n{contract}"
+    commit(write(tmp_path, SHOP | {".importlinter": rules}))
+    write(tmp_path, {"shop/rows.py": EARLY})
+    assert (found(tmp_path), found(tmp_path, "HEAD")) == ([], ["shop/rows.py:1 import-fails"])
+
+
+def test_it_takes_the_place_of_the_cycle_unless_it_is_disabled(tmp_path):
+    commit(write(tmp_path, SHAPES | {"src/main.js": SHAPE_FIRST}))
+    write(tmp_path, {"src/shape.js": BACK})
+    assert found(tmp_path, "HEAD") == ["src/shape.js:1 import-fails"]
+    assert found(tmp_path) == ["src/circle.js:1 import-fails"]
+    write(tmp_path, {"archline.toml": 'disable = ["import-fails"]\n'})
+    assert found(tmp_path, "HEAD") == ["src/shape.js:1 import-cycle"]
+
+
+@pytest.mark.parametrize("codes", ["", "[import-fails]", "[import-cycle]"])
+def test_a_comment_excuses_it_and_stays_in_use(tmp_path, codes):
+    commit(write(tmp_path, SHOP))
+    write(tmp_path, {"shop/rows.py": f"{EARLY}  # archline: ignore{codes} Never loaded.\n"})
+    for _ in range(2):
+        assert found(tmp_path, "HEAD") == found(tmp_path) == []
+        commit(tmp_path)
+    check(tmp_path, {"shop/rows.py": f"import shop  # archline: ignore{codes} expect: unused-ignore\n"})
+
+
+@pytest.mark.parametrize("edge", ["shop/rows.py -> shop/__init__.py", "shop/basket.py -> shop/rows.py"])
+def test_a_baseline_that_accepts_the_cycle_excuses_it(tmp_path, edge):
+    write(tmp_path, SHOP | {"shop/rows.py": EARLY, BASELINE_NAME: f"format 1\n{edge} import-cycle\n"})
+    assert found(tmp_path) == []
+
+
+def test_a_baseline_can_accept_it(tmp_path):
+    accept(write(tmp_path, SHAPES | {"src/main.js": SHAPE_FIRST, "src/shape.js": BACK}))
+
+
+def test_an_accepted_cycle_does_not_excuse_a_change_that_makes_it_fail(tmp_path):
+    text = "A = 1\nimport p.b  # archline: ignore[import-cycle] Harmless.\nLATE = 2\n"
+    commit(write(tmp_path, PAIR | {"p/a.py": text}))
+    write(tmp_path, {"p/b.py": "from p.a import LATE\n"})
+    assert failures(tmp_path, "HEAD") == ["p/b.py:1 import-fails"]
+
+
+def test_a_failure_that_only_moves_to_another_file_name_is_not_new(tmp_path):
+    body = "".join(f"def f{n}(): return {n}\n" for n in range(20))
+    commit(write(tmp_path, SHOP | {"shop/rows.py": f"{EARLY}\n{body}"}))
+    basket = SHOP["shop/basket.py"].replace("rows", "table")
+    write(tmp_path, {"shop/rows.py": None, "shop/table.py": f"{EARLY}\n{body}", "shop/basket.py": basket})
+    assert failures(tmp_path, "HEAD") == []
+
+
+def test_an_overlay_is_checked_and_the_disk_is_not(tmp_path):
+    project = open_project(commit(write(tmp_path, SHOP)), since="HEAD")
+    assert [each.code for each in project.with_overlay({"shop/rows.py": EARLY}).check()] == ["import-fails"]
+    assert not project.snapshot().check()
+
+
+def test_a_snapshot_keeps_its_answer_when_committed_files_change(tmp_path):
+    snapshot = open_project(commit(write(tmp_path, SHOP | {"shop/rows.py": EARLY}))).snapshot()
+    write(tmp_path, {"shop/rows.py": "", "shop/__init__.py": None})
+    assert [each.code for each in snapshot.check()] == ["import-fails"]
+
+
+def test_a_snapshot_never_judges_text_that_it_did_not_have(tmp_path):
+    snapshot = open_project(write(tmp_path, PAIR | {"p/__init__.py": "import p.a\n"})).snapshot()
+    write(tmp_path, {"p/a.py": "import p.b\nA = 1\n"})
+    assert "import-fails" in [each.code for each in read_snapshot(tmp_path).check()]
+    assert "import-fails" not in [each.code for each in snapshot.check()]
+
+
+def test_a_cycle_can_be_longer_than_our_recursion_is_deep(tmp_path):
+    size = 1500
+    files = {f"p/m{n}.py": f"from p.m{(n + 1) % size} import X\n" for n in range(1, size)}
+    write(tmp_path, files | {"p/m0.py": "import p.m1\nX = 1\n", "p/__init__.py": "import p.m0\n"})
+    assert failures(tmp_path) == [f"p/m{size - 1}.py:1 import-fails"]
