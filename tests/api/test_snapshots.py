@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -71,6 +72,23 @@ def test_paths_start_at_the_folder_that_was_opened(tmp_path):
     )
     assert project.snapshot().explain("rows.py").path == "rows.py"
     assert project.snapshot().import_line("rows.py", "session.py") == 2
+
+
+def test_only_the_command_reads_a_name_from_the_working_folder(tmp_path, monkeypatch):
+    files = {"main.py": "import util\n", "util.py": "", "tools/main.py": ""}
+    snapshot = read_snapshot(commit(write(tmp_path, files)))
+    monkeypatch.chdir(tmp_path / "tools")
+    assert snapshot.explain("main.py").path == "main.py"
+    assert snapshot.why("main.py", "util.py").total == 1
+    assert archline("explain", "main.py").stdout.startswith("tools/main.py")
+    assert "does not reach" in archline("why", "main.py", "../util.py").stdout
+
+
+def test_a_path_object_names_what_its_text_does(tmp_path):
+    snapshot = read_snapshot(write(tmp_path, SHOP))
+    assert snapshot.explain(Path("rows.py")) == snapshot.explain(tmp_path / "shop/db/rows.py")
+    assert snapshot.why(Path("shop/web"), Path("shop/db")) == snapshot.why("shop/web", "shop/db")
+    assert snapshot.cuts(Path("shop/db")).folder == "shop/db/"
 
 
 def test_threads_share_a_project(tmp_path):

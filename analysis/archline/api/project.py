@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
-from archline.api.snapshot import GraphSnapshot, Snapshot
+from archline.api.snapshot import GraphSnapshot, PathLike, Snapshot
 from archline.api.state import GraphFileState, ProjectState
 from archline.errors import ArchlineError
 from archline.graph.paths import basename, is_below
@@ -20,8 +20,6 @@ from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:
     from archline.workspace.base_revision import BaseRevision
-
-PathLike = str | os.PathLike[str]
 
 
 def open_project(

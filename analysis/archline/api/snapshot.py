@@ -3,6 +3,7 @@
 Each query imports its module when it is first asked, as start-up is most of a small run.
 """
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from archline.api.queries.layers import LayerLabels
     from archline.settings.rules import Layers
     from archline.structure.stability import Study
+
+PathLike = str | os.PathLike[str]
 
 
 class GraphSnapshot:
@@ -113,12 +116,12 @@ class GraphSnapshot:
         return layer_assignment(self.state, method, labels, truth, declared)
 
     def cuts(
-        self, within: str | None = None, *, kinds: Collection[str] = KINDS[:2], tests: bool = True
+        self, within: PathLike | None = None, *, kinds: Collection[str] = KINDS[:2], tests: bool = True
     ) -> results.Cuts:
         """The fewest imports whose removal untangles a folder: by default, the outermost tangled one."""
         from archline.api.queries.cuts import cuts_of
 
-        return cuts_of(self.state, within, _kinds(kinds), tests)
+        return cuts_of(self.state, None if within is None else os.fspath(within), _kinds(kinds), tests)
 
 
 class Snapshot(GraphSnapshot):
@@ -162,17 +165,34 @@ class Snapshot(GraphSnapshot):
 
         return reading_faults(self.state)
 
-    def explain(self, file: str, progress: Progress | None = None) -> results.Explanation:
-        """Why a file stands where it does. Name it by its path, its module, or the end of its path."""
+    def explain(
+        self, file: PathLike, progress: Progress | None = None, *, working_folder: Path | None = None
+    ) -> results.Explanation:
+        """Why a file stands where it does. Name it by its path, its module, or the end of its path.
+
+        A path starts at the folder that was opened, unless it names a file from `working_folder`.
+        """
         from archline.api.queries.explain import explain_file
 
-        return explain_file(self.state, file, lambda: self.architecture(progress=progress))
+        return explain_file(
+            self.state, os.fspath(file), working_folder, lambda: self.architecture(progress=progress)
+        )
 
-    def why(self, start: str, end: str, *, kinds: Collection[str] = KINDS, most: int = 3) -> results.Chains:
-        """The shortest chains of imports from one file, folder or module to another."""
+    def why(
+        self,
+        start: PathLike,
+        end: PathLike,
+        *,
+        kinds: Collection[str] = KINDS,
+        most: int = 3,
+        working_folder: Path | None = None,
+    ) -> results.Chains:
+        """The shortest chains of imports from one file or folder to another. Files are named as in `explain`."""
         from archline.api.queries.why import chains_between
 
-        return chains_between(self.state, start, end, _kinds(kinds), most)
+        return chains_between(
+            self.state, os.fspath(start), os.fspath(end), _kinds(kinds), most, working_folder
+        )
 
     def import_line(self, source: str, target: str) -> int | None:
         """The line of the strongest import of one file in another, if there is any."""

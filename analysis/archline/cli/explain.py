@@ -1,6 +1,7 @@
 """`archline explain`."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
@@ -16,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     snapshot = load_around(arguments.file, arguments.root)
     with progress_bar("Analysing") as progress:
-        explanation = snapshot.explain(arguments.file, progress)
+        explanation = snapshot.explain(arguments.file, progress, working_folder=Path.cwd())
     if arguments.format == "json":
         emit_json(arguments, explanation)
     else:

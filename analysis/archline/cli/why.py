@@ -1,6 +1,8 @@
 """`archline why`."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
 
 from archline.cli.loading import add_root, load_around
 from archline.cli.options import add_kinds, add_output, emit, emit_json
@@ -22,13 +24,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     start, end = arguments.start, arguments.end
     snapshot = load_around(start, arguments.root)
-    found = snapshot.why(start, end, kinds=arguments.kinds, most=arguments.most)
+    why = partial(snapshot.why, kinds=arguments.kinds, working_folder=Path.cwd())
+    found = why(start, end, most=arguments.most)
     if arguments.format == "json":
         emit_json(arguments, found)
     elif found.chains:
         emit(arguments, chains_text(start, end, found))
     else:
-        back = snapshot.why(end, start, kinds=arguments.kinds, most=1)
+        back = why(end, start, most=1)
         said = f"{start} does not reach {end}." + f" But {end} reaches {start}." * bool(back.total)
         emit(arguments, printable(said))
     return 0

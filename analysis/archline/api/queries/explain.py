@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 
 from msgspec.structs import asdict
 
@@ -17,9 +18,11 @@ from archline.graph.imports import Role
 from archline.graph.paths import parent
 
 
-def explain_file(state: ProjectState, name: str, analyse: Callable[[], Architecture]) -> Explanation:
+def explain_file(
+    state: ProjectState, name: str, working_folder: Path | None, analyse: Callable[[], Architecture]
+) -> Explanation:
     """A wrong name is reported at once, without waiting for the analysis."""
-    path, *others = files_named(state, name)
+    path, *others = files_named(state, name, working_folder)
     if others:
         raise ArchlineError(f"{name} is a folder: name a file, or try `archline map {name}`")
     architecture = analyse()

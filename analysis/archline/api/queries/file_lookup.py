@@ -10,14 +10,14 @@ from archline.graph.codebase import Codebase
 from archline.graph.paths import basename, is_within
 
 
-def files_named(state: ProjectState, name: str) -> list[str]:
+def files_named(state: ProjectState, name: str, working_folder: Path | None) -> list[str]:
     """The paths, from the root, for a file, a folder, a module, or the end of just one path.
 
-    A path is tried from the working folder, from the folder that was opened, and from the root.
+    A path is tried from the working folder if one is given, from the folder that was opened, and from the root.
     """
     codebase = state.codebase
     files = (
-        Path(name).resolve(),
+        ((working_folder or state.folder) / name).resolve(),
         *(Path(os.path.normpath(top / name)) for top in (state.folder, state.root)),
     )
     for path in (
