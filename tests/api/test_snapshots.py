@@ -91,6 +91,23 @@ def test_a_path_object_names_what_its_text_does(tmp_path):
     assert snapshot.cuts(Path("shop/db")).folder == "shop/db/"
 
 
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [({"archline.toml": "[[", SESSION: UPWARD}, "Invalid TOML"), (dict.fromkeys(SHOP), "no source files")],
+)
+def test_a_refresh_that_fails_gives_no_verdict_until_one_succeeds(tmp_path, damage, cause):
+    project = open_project(write(tmp_path, SHOP))
+    before = project.snapshot()
+    write(tmp_path, damage)
+    with pytest.raises(ArchlineError, match=cause):
+        project.refresh()
+    assert project.snapshot() is before
+    with pytest.raises(ArchlineError, match="last refresh failed"):
+        project.with_overlay({})
+    write(tmp_path, SHOP | {"archline.toml": ""})
+    assert answers(project.refresh()) == answers(project.with_overlay({})) == answers(before)
+
+
 def test_threads_share_a_project(tmp_path):
     project = open_project(commit(write(tmp_path, SHOP)), "HEAD")
 
@@ -127,6 +144,7 @@ def test_the_command_prints_the_result_of_the_query(tmp_path, words, query):
     [
         (lambda project: project.with_overlay({"../other.py": ""}), "outside the project"),
         (lambda project: project.with_overlay({"shop/db": None}), "is a folder"),
+        (lambda project: project.with_overlay({SESSION: Path("new.py")}), "a text or None"),
         (lambda project: project.snapshot().diff(), "since"),
         (lambda project: project.snapshot().cuts(kinds=["static"]), "none of runtime"),
         (lambda project: project.snapshot().cluster("best"), "none of subsystems"),

@@ -72,8 +72,7 @@ class Project:
         self._lock = threading.Lock()
         above = settings_above(self.folder, read_settings_file)
         self._loaded, self._workspace = open_workspace(above, read_settings_file, True, progress=progress)
-        self._take_snapshot()
-        _with_sources(self._snapshot.state, Path(folder))
+        self._take_snapshot(Path(folder))
 
     def snapshot(self) -> Snapshot:
         """The project as it was on disk when it was opened, or last refreshed."""
@@ -82,13 +81,14 @@ class Project:
     def refresh(self) -> Snapshot:
         """Catch up with the disk and with git. Only the files that changed are scanned again."""
         with self._lock:
+            self._is_half_refreshed = True
             is_current = self._has_refreshed_workspace()
             loaded = load_again(self._loaded, self._workspace.settings_files(), read_settings_file)
             if not (is_current and reads_same_files(loaded, self._loaded)):
                 above = settings_above(self.folder, read_settings_file)
                 loaded, self._workspace = open_workspace(above, read_settings_file, is_live=True)
             self._loaded = loaded
-            self._take_snapshot()
+            self._take_snapshot(self.folder)
             return self._snapshot
 
     def with_overlay(self, files: Mapping[str, str | None] | Mapping[Path, str | None]) -> Snapshot:
@@ -96,6 +96,11 @@ class Project:
 
         Nothing is written. Paths start at the folder, and may name manifests, settings and the baseline too.
         """
+        for path, text in files.items():
+            if not isinstance(text, str | None):
+                raise ArchlineError(
+                    f"the overlay of {path} must be a text or None, not {type(text).__name__}"
+                )
         texts = {self._file(path): text for path, text in files.items()}
 
         def read(file: Path) -> str | None:
@@ -109,6 +114,8 @@ class Project:
             }
 
         with self._lock:
+            if self._is_half_refreshed:
+                raise ArchlineError("the last refresh failed: mend its cause, and refresh again")
             loaded, workspace, base = self._loaded, self._workspace, self._base
             if settings_files := [path for path in overlay_from(loaded.root) if basename(path) in OWN_FILES]:
                 loaded = load_again(loaded, [*workspace.settings_files(), *settings_files], read)
@@ -121,11 +128,13 @@ class Project:
             earlier = ProjectState(loaded, base.workspace)
             return Snapshot(ProjectState(loaded, frozen, base.reference_for(frozen), earlier))
 
-    def _take_snapshot(self) -> None:
+    def _take_snapshot(self, as_given: Path) -> None:
         base = self._base = self._base_of(self._workspace)
         earlier = ProjectState(self._loaded, base.workspace) if base else None
         reference = base.reference if base else None
-        self._snapshot = Snapshot(ProjectState(self._loaded, self._workspace.freeze(), reference, earlier))
+        state = ProjectState(self._loaded, self._workspace.freeze(), reference, earlier)
+        self._snapshot = Snapshot(_with_sources(state, as_given))
+        self._is_half_refreshed = False  # While it is, the workspace has moved on from the snapshot.
 
     def _base_of(self, workspace: Workspace) -> "BaseRevision | None":
         if self._since is None:
