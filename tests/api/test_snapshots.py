@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from archline import ArchlineError, open_project, read_snapshot, to_json
+from archline import ArchlineError, ArchlineWarning, open_project, read_snapshot, to_json
 from tests.api.test_live import FOLDERS, NAMES, RULES, random_text
 from tests.support import SHOP, archline, commit, write
 
@@ -148,6 +148,7 @@ def test_the_command_prints_the_result_of_the_query(tmp_path, words, query):
         (lambda project: project.snapshot().diff(), "since"),
         (lambda project: project.snapshot().cuts(kinds=["static"]), "none of runtime"),
         (lambda project: project.snapshot().cluster("best"), "none of subsystems"),
+        (lambda project: project.snapshot().cluster("mq", sweeps=-1), "above 0"),
         (lambda project: project.snapshot().layers("guess"), "none of structure"),
         (lambda project: project.snapshot().centrality("team"), "none of file"),
     ],
@@ -155,3 +156,8 @@ def test_the_command_prints_the_result_of_the_query(tmp_path, words, query):
 def test_a_mistake_names_its_cause(tmp_path, mistake, cause):
     with pytest.raises(ArchlineError, match=cause):
         mistake(open_project(write(tmp_path, SHOP)))
+
+
+def test_a_search_option_that_is_not_used_gives_a_warning(tmp_path):
+    with pytest.warns(ArchlineWarning, match="method has no effect"):
+        read_snapshot(write(tmp_path, SHOP)).cluster(method="hill-climb")

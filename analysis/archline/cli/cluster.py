@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from archline.api.queries.cluster import DEFAULT_SWEEPS, METHODS, OBJECTIVES
 from archline.cli.loading import load, progress_bar
-from archline.cli.options import add_input, add_output, emit, emit_json, warn
+from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.report.cluster import clusters_text
 from archline.report.files import LABEL_FORMATS, write_labels
 
@@ -55,18 +55,11 @@ def _seconds(text: str) -> float:
     raise ArgumentTypeError(f"expected a number above 0 and up to {_LONGEST_SEARCH:,}, found {text!r}")
 
 
-def warn_of_unused(arguments: Namespace) -> None:
-    for option in ("method", "seconds", "sweeps"):
-        if arguments.objective != "mq" and getattr(arguments, option, None):
-            warn(f"--{option} has no effect without --objective mq")
-
-
 def run(arguments: Namespace) -> int:
     # Only the MQ search has methods and sweeps, so to name one is to ask for it.
     arguments.objective = arguments.objective or (
         "mq" if arguments.method or arguments.sweeps else "subsystems"
     )
-    warn_of_unused(arguments)
     snapshot = load(arguments.input)
     with progress_bar("Clustering"):
         found = snapshot.cluster(

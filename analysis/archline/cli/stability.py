@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from archline.api.queries.stability import DEFAULT_METHOD
-from archline.cli.cluster import add_search, warn_of_unused, whole_number
+from archline.cli.cluster import add_search, whole_number
 from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.report.stability import stability_text
@@ -27,7 +27,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     arguments.objective = arguments.objective or "mq"
-    warn_of_unused(arguments)
     snapshot = load(arguments.input)
     with progress_bar("Clustering and comparing") as progress:
         found = snapshot.stability(

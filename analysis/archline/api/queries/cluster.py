@@ -1,11 +1,12 @@
 """Divides the files into subsystems, or into the clusters with the highest MQ."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 
 from archline.api.analysis.analyser import Analyser
 from archline.api.results import Clusters
 from archline.api.state import State
-from archline.errors import ArchlineError
+from archline.errors import ArchlineError, ArchlineWarning
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.structure.clustering.mq.network import mq
@@ -20,7 +21,7 @@ OBJECTIVES = ("subsystems", "mq")
 def clusters(
     state: State, objective: str, method: str | None, seed: int, sweeps: int | None, seconds: float | None
 ) -> Clusters:
-    check_search(objective, method)
+    check_search(objective, method, sweeps, seconds)
     state.check_special_files()
     if objective == "subsystems":
         found = Analyser(seed).cluster(state.graphs, state.options)
@@ -32,11 +33,20 @@ def clusters(
     )
 
 
-def check_search(objective: str, method: str | None) -> None:
+def check_search(
+    objective: str, method: str | None, sweeps: int | None = None, seconds: float | None = None
+) -> None:
     if objective not in OBJECTIVES:
         raise ArchlineError(f"the objective {objective!r} is none of {', '.join(OBJECTIVES)}")
     if method not in (None, *METHODS):
         raise ArchlineError(f"the method {method!r} is none of {', '.join(METHODS)}")
+    efforts = {"seconds": seconds, "sweeps": sweeps}
+    for name, effort in efforts.items():
+        if effort is not None and not effort > 0:
+            raise ArchlineError(f"{name} must be above 0, not {effort}")
+    for name, value in {"method": method, **efforts}.items():
+        if value and objective != "mq":
+            warnings.warn(f"--{name} has no effect without --objective mq", ArchlineWarning, stacklevel=4)
 
 
 def _by_path(
