@@ -37,11 +37,15 @@ _EXPORTS = {
 _MODULES = {name: f"archline.{module}" for module, names in _EXPORTS.items() for name in names.split()}
 
 
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'archline' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
-
-
 def __dir__() -> list[str]:
     return ["VERSION", *_MODULES]
+
+
+# A type checker that saw these would accept any misspelt name, and could not work out the list.
+if not TYPE_CHECKING:
+    __all__ = __dir__()
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'archline' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

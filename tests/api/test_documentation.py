@@ -1,6 +1,7 @@
 """Runs the examples in docs/api.md."""
 
 import doctest
+import pydoc
 import re
 import subprocess
 import sys
@@ -34,3 +35,8 @@ def test_every_name_on_the_page_is_exported():
     assert set(re.findall(r"`([A-Z][a-z]\w+)`", PAGE)) - {"None"} <= set(dir(archline))
     for query in re.findall(r"(?m)^\| `(\w+)\(", PAGE):
         assert hasattr(archline.Snapshot, query) or hasattr(archline, query)
+
+
+def test_help_shows_the_exported_names():
+    shown = pydoc.plain(pydoc.render_doc(archline))
+    assert "open_project(folder" in shown and "class Snapshot(" in shown

@@ -74,6 +74,9 @@ class Project:
         self._loaded, self._workspace = open_workspace(above, read_settings_file, True, progress=progress)
         self._take_snapshot(Path(folder))
 
+    def __repr__(self) -> str:
+        return f"<Project in {self.folder}>"
+
     def snapshot(self) -> Snapshot:
         """The project as it was on disk when it was opened, or last refreshed."""
         return self._snapshot

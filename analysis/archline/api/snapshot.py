@@ -35,6 +35,9 @@ class GraphSnapshot:
         self.state = state  # For Archline's own reports. It is no part of the documented API.
         self._architectures: dict[int, Architecture] = {}  # By seed.
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.path}>"
+
     def graph(self) -> results.DependencyGraph:
         """The files, and the direct edges between them."""
         from archline.api.queries.graph import dependency_graph
