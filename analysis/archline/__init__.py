@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from archline.api.analysis.architecture import FilePosition as FilePosition
     from archline.api.baseline import update_baseline as update_baseline
     from archline.api.comparing import compare as compare
     from archline.api.project import Project as Project
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from archline.api.snapshot import Snapshot as Snapshot
     from archline.errors import ArchlineError as ArchlineError
     from archline.errors import ArchlineWarning as ArchlineWarning
+    from archline.structure.layers.evaluation import Evaluation as Evaluation
+    from archline.structure.layers.learned.examples import Training as Training
+    from archline.structure.misplaced import Misplacement as Misplacement
+    from archline.structure.similarity import Moved as Moved
     from archline.structure.stability import Study as Study
 
 VERSION = "0.2.0"
@@ -28,10 +33,15 @@ _EXPORTS = {
     "api.comparing": "compare",
     "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport
         Clusters ComparisonReport Cut Cuts DependencyGraph Explanation FileCentrality FileLayer FileSummary
-        Finding Gaps GraphEdge GroupCentrality LayerAssignment Reach SkippedFile Step SubsystemSummary
-        UnresolvedImport""",
+        Finding Gaps GraphEdge GroupCentrality LayerAssignment Reach SkippedFile Span Step
+        SubsystemSummary UnresolvedImport""",
     "errors": "ArchlineError ArchlineWarning",
     "api.queries.diff": "DiffReport",
+    "api.analysis.architecture": "FilePosition",
+    "structure.layers.evaluation": "Evaluation",
+    "structure.layers.learned.examples": "Training",
+    "structure.misplaced": "Misplacement",
+    "structure.similarity": "Moved",
     "structure.stability": "Study",
 }
 _MODULES = {name: f"archline.{module}" for module, names in _EXPORTS.items() for name in names.split()}

@@ -1,26 +1,21 @@
 """What the queries return. Every JSON document is one of these values, encoded by `to_json`.
 
 Lines and columns count from 1, and paths start at the folder that was opened. `DiffReport` and `Study` are
-defined beside the code that works them out.
+defined beside the code that works them out. So are the types that are written `archline.Name` here: that
+loads them only when `help` or `get_type_hints` asks.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
+import archline
 from archline.graph.imports import Kind
 from archline.rules.findings import Finding as Finding
 from archline.rules.findings import Span as Span
 from archline.rules.findings import Step as Step
-
-if TYPE_CHECKING:
-    from archline.api.analysis.architecture import FilePosition
-    from archline.structure.layers.evaluation import Evaluation
-    from archline.structure.layers.learned.examples import Training
-    from archline.structure.misplaced import Misplacement
-    from archline.structure.similarity import Moved
 
 KINDS = tuple(kind.label for kind in reversed(Kind))  # Of edges, the strongest first.
 
@@ -194,8 +189,8 @@ class Explanation(FileSummary, frozen=True):
     uses: Mapping[str, int]
     users: Mapping[str, int]
     reach: Sequence[Reach]
-    misplaced: "Misplacement | None"
-    position: "FilePosition"
+    misplaced: "archline.Misplacement | None"
+    position: "archline.FilePosition"
     neighbours: Mapping[str, int]  # The files that it uses, or that use it.
     uses_above: int  # How many of those that it uses stand higher than it does.
     users_below: int
@@ -266,8 +261,10 @@ class LayerAssignment(Struct, frozen=True):
 
     method: str
     files: Sequence[FileLayer]
-    evaluation: "Evaluation | None"
-    labels: "Training | None"  # What the evaluation scored against. None for the output of the rules.
+    evaluation: "archline.Evaluation | None"
+    labels: (
+        "archline.Training | None"  # What the evaluation scored against. None for the output of the rules.
+    )
     sampled: float | None  # As in `ArchitectureMap`, for the methods that use centralities.
 
 
@@ -288,7 +285,7 @@ class ComparisonReport(Struct, frozen=True):
     clusters: tuple[int, int]  # How many each side has among those.
     only_a: Sequence[str]
     only_b: Sequence[str]
-    moved: "Sequence[Moved]"
+    moved: "Sequence[archline.Moved]"
     joined: Mapping[str, Sequence[str]]  # A cluster of B, and those of A that make it.
     isomorphic: Sequence[str]
     dropped: Sequence[str]  # The special files that were left out.

@@ -190,7 +190,7 @@ class Snapshot(GraphSnapshot):
         most: int = 3,
         working_folder: Path | None = None,
     ) -> results.Chains:
-        """The shortest chains of imports from one file or folder to another. Files are named as in `explain`."""
+        """The shortest chains of imports from one file or folder to another, named as in `explain`."""
         from archline.api.queries.why import chains_between
 
         return chains_between(

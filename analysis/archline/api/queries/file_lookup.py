@@ -13,7 +13,7 @@ from archline.graph.paths import basename, is_within
 def files_named(state: ProjectState, name: str, working_folder: Path | None) -> list[str]:
     """The paths, from the root, for a file, a folder, a module, or the end of just one path.
 
-    A path is tried from the working folder if one is given, from the folder that was opened, and from the root.
+    A path is tried from any working folder, from the folder that was opened, and from the root.
     """
     codebase = state.codebase
     files = (
