@@ -16,7 +16,10 @@ POLL_SECONDS = 2.0
 _QUIET_SECONDS = 0.02
 _LONGEST_BURST = 1.0
 # The entries of a git folder that can move the reference, or change how files are read.
-_GIT_STATE = ("HEAD", "MERGE_HEAD", "config", "packed-refs", "refs", "reftable", "shallow")
+_GIT_STATE = (
+    *("HEAD", "config", "packed-refs", "refs", "reftable", "shallow"),
+    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply"),
+)
 
 _Stamp = tuple[int, ...] | None
 

@@ -113,6 +113,17 @@ def test_a_manifest_in_an_ignored_folder_is_followed(watching, shop):
         watching.eventually(lambda at=folder: "used by 1 file" in str(watching.lenses(f"{at}/twin.h")))
 
 
+def test_a_file_that_is_added_by_force_is_read_and_followed(watching, shop):
+    made = "shop/made/deep/table.py"
+    write(shop, {".gitignore": "made/", made: "", "shop/db/first.py": ""})
+    watching.ready("shop/db/first.py")
+    assert watching.lenses(made) == []
+    git(shop, "add", "--force", made)
+    watching.ready(made)
+    write(shop, {made: "import shop.db.first"})
+    watching.eventually(lambda: "used by 1 file" in str(watching.lenses("shop/db/first.py")))
+
+
 def test_a_file_outside_the_root_is_polled(shop, listen):
     listener = listen(write(shop, {"archline.toml": '[inference]\nlabels = "../labels.csv"'}))
     for content in ("file,layer", "file,layer\nshop/db/rows.py,data", None):
@@ -175,6 +186,13 @@ def test_the_index_counts_when_its_paths_change(shop, listen):
     assert listener.heard() == (set(), False)
     git(shop, "add", "--force", "made.py")
     assert listener.heard() == (set(), True)
+
+
+def test_the_start_and_the_end_of_a_revert_count(shop, listen):
+    listener = listen(commit(write(shop, {ROWS: WITH_UPWARD})))
+    for arguments in (("--no-commit", "HEAD"), ("--quit",)):
+        git(shop, "revert", *arguments)
+        assert listener.heard()[1]
 
 
 def test_a_linked_worktrees_own_head_counts(shop, tmp_path, listen):
