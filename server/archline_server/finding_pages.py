@@ -17,4 +17,4 @@ def rule_page(code: str) -> str | None:
         write_file(page, code_page(code).encode())
     except (OSError, ArchlineError):
         return None
-    return page.as_uri()
+    return page.absolute().as_uri()  # On Windows, `XDG_CACHE_HOME` may name no drive.

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import signal
 import sys
@@ -23,6 +24,8 @@ def main() -> None:
         print("archline-server", VERSION)
         return
     requests, replies = private_stdio()
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # As editors read the log.
     # A handler in Python could miss a signal that comes just before a blocking read. Nothing needs saving.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Few objects here form cycles, and a full collection would stall a keystroke.

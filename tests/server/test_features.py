@@ -195,6 +195,15 @@ def test_a_drive_is_answered_as_the_client_spells_it(shop):
         assert editor.ask("archline/file", uri=f"{as_vscode}/{ROWS}")["path"] == ROWS
 
 
+def test_a_cache_folder_needs_no_drive(shop, tmp_path):
+    cache = tmp_path.resolve() / "cache"
+    with Editor(shop, env={"XDG_CACHE_HOME": cache.as_posix().removeprefix(cache.drive)}) as editor:
+        editor.ready(ROWS)
+        editor.open(ROWS, WITH_UPWARD)
+        editor.expect(ROWS, BLAMED)
+        assert editor.diagnostics(ROWS)[0]["codeDescription"]["href"].startswith(cache.as_uri())
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege, and Wine makes none")
 def test_a_linked_root_is_answered_under_its_own_name(shop, tmp_path):
     (link := tmp_path.resolve() / "link").symlink_to(shop)

@@ -1,9 +1,12 @@
 """What the Language Server Protocol requires of any server."""
 
+import os
+import subprocess
+
 import pytest
 
 from tests.server.editor import CAPABILITIES, Editor, span
-from tests.support import SHOP
+from tests.support import SCRIPTS, SHOP
 
 ROWS = "shop/db/rows.py"
 WITH_UPWARD = SHOP[ROWS] + "import shop.web.style\n"
@@ -27,6 +30,16 @@ def test_nothing_is_served_before_initialize(shop):
         editor.ready(ROWS)
         assert editor.hover(ROWS, 1, 8).startswith("`shop/db/session.py`")  # The empty text was dropped.
         assert editor.reply_to("initialize", {"capabilities": {}})["error"]["code"] == -32600
+
+
+def test_the_log_is_utf8_on_any_code_page():
+    variables = os.environ | {"PYTHONIOENCODING": "cp437"}
+    header = b"Content-Length: %d\r\n\r\n"
+    body = '{"jsonrpc": "2.0", "id": 2, "method": "workspace/executeCommand", "params": {"command": "数据"}}'
+    start = b'{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}'
+    given = b"".join(header % len(each) + each for each in (start, body.encode()))
+    done = subprocess.run([SCRIPTS / "archline-server"], input=given, env=variables, capture_output=True)
+    assert "数据".encode() in done.stderr
 
 
 def test_exit_needs_no_initialize(shop):
