@@ -1,6 +1,7 @@
 """What a file's name says, in whichever language it is."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from archline.graph.paths import basename
@@ -23,6 +24,7 @@ FOLDER_STEMS = frozenset(
 )
 
 
+@lru_cache(maxsize=1 << 16)  # It is asked at both ends of every edge.
 def is_entry(path: str) -> bool:
     """Is this the file that an import of its folder reaches, such as `__init__.py` or `index.ts`?"""
     return basename(path) in _ENTRY_FILES

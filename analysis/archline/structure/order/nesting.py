@@ -9,6 +9,7 @@ from archline.structure.order.sibling_graph import (
     SiblingGraph,
     folder_of,
     folders_above,
+    fork,
     is_folder,
 )
 
@@ -39,6 +40,8 @@ class Nesting:
 
     def fork(self, source: str, target: str) -> tuple[str, SiblingEdge]:
         """The innermost folder within which both files are ordered, and its children that hold each."""
+        if not self.lifted:
+            return fork(source, target)
         folder = ""
         for here, there in zip(self.lineage(source), self.lineage(target), strict=False):
             if here != there:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from itertools import chain
 from operator import itemgetter
 
 from archline.graph.feedback_arcs import tiers
@@ -26,7 +27,8 @@ def parted(
 
     Only binding edges count, so the answer is the same with companions as without.
     """
-    for folder in sorted(graphs):
+    # Only a folder with a subfolder at one end of an edge has anything to part.
+    for folder in sorted(name for name in graphs if any(map(is_folder, set(chain(*graphs[name].binding))))):
         while children := _children_to_lift(folder, graphs, nesting, whole, upward):
             nesting = Nesting({**nesting.lifted, **dict.fromkeys(children, folder)})
             graphs = nesting.regrouped(graphs, children)
@@ -38,7 +40,7 @@ def _children_to_lift(
 ) -> list[str]:
     """Those of one subfolder, which is the one with the most to gain. The others may then have nothing."""
     binding = graphs[folder].binding
-    if sum(len(binding[edge]) for edge in binding if any(map(is_folder, edge))) < _LEAST_SPARED:
+    if sum(map(len, binding.values())) < _LEAST_SPARED:
         return []
     cut, depth = upward(folder, graphs[folder]), len(nesting.lineage(folder))
     blamed = Counter(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
+from functools import lru_cache
 from math import isqrt
 from operator import itemgetter
 
@@ -97,7 +98,11 @@ def weight_of(edge: SiblingEdge, imports: EdgeKinds) -> int:
 def _breadth(edge: SiblingEdge, imports: EdgeKinds, end: int) -> int:
     """How much of the sibling at one end takes part in an edge."""
     files = list(map(itemgetter(end), imports))
-    strongest = dict(sorted(set(zip(files, imports.values(), strict=True)), key=itemgetter(1)))
+    strongest = dict(zip(files, imports.values(), strict=True))
+    if len(strongest) < len(files) and len(set(imports.values())) > 1:
+        for path, kind in zip(files, imports.values(), strict=True):
+            if kind > strongest[path]:
+                strongest[path] = kind
     # A file that is itself the sibling has no broader way to take part, so each import counts in full.
     power = _REPEATS if is_folder(edge[end]) else 1
     return sum(round(KIND_WEIGHTS[strongest[path]] * count**power) for path, count in Counter(files).items())
@@ -105,5 +110,9 @@ def _breadth(edge: SiblingEdge, imports: EdgeKinds, end: int) -> int:
 
 def usual_place(sibling: str) -> int:
     """-1 for a name that usually stands at the bottom, 1 for one at the top, and otherwise 0."""
-    name = sibling.removesuffix("/").rpartition("/")[2].partition(".")[0]
-    return _USUAL_PLACES.get(name.strip("_").lower(), 0)
+    return _place_of_name(sibling.removesuffix("/").rpartition("/")[2])
+
+
+@lru_cache(maxsize=1 << 12)
+def _place_of_name(name: str) -> int:
+    return _USUAL_PLACES.get(name.partition(".")[0].strip("_").lower(), 0)

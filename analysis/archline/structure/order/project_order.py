@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
+from sys import intern
 
 from archline.graph.imports import Edges, FileEdge, Kind, Role
 from archline.graph.indexed import Graph
@@ -12,7 +13,14 @@ from archline.structure.order.folder_order import FolderOrder, order_siblings, u
 from archline.structure.order.nesting import Nesting
 from archline.structure.order.parting import Graphs, parted
 from archline.structure.order.policy import BINDING, NONE, Policy
-from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, SiblingGraph, fork
+from archline.structure.order.sibling_graph import (
+    EdgeKinds,
+    SiblingEdge,
+    SiblingGraph,
+    folder_of,
+    fork,
+    fork_of_folders,
+)
 from archline.structure.order.sibling_tree import SiblingTree
 
 KindedEdge = tuple[str, str, Kind]  # The importing file, the imported one, and the kind.
@@ -234,6 +242,14 @@ def file_names(graph: Graph) -> list[str]:
     return [node if node[-1:].strip("/") else f"{node}\0" for node in graph.nodes]
 
 
+class _Folders(dict[str, str]):
+    """The folder of each file that is asked for. It is quicker to look up than to work out for every edge."""
+
+    def __missing__(self, path: str) -> str:
+        folder = self[path] = intern(folder_of(path))
+        return folder
+
+
 def _sibling_graphs(
     edges: Iterable[KindedEdge],
     roles: Mapping[str, int],
@@ -243,14 +259,18 @@ def _sibling_graphs(
     """By the folders where the files lie. An excused edge is among the binding ones if it would bind."""
     graphs: defaultdict[str, SiblingGraph] = defaultdict(SiblingGraph)
     influence_of, excused = Policy(policy.kinds).influence, policy.excused
+    folders = _Folders()
     for source, target, kind in edges:
         file_edge = source, target
-        folder, edge = fork(source, target)
+        folder, here, there = fork_of_folders(folders[source], folders[target])
+        edge = here or source, there or target
         influence = influence_of(file_edge, edge, kind, roles[source], roles[target])
         if influence is NONE or source == target:
             continue
         if influence is BINDING:
             graphs[folder].binding.setdefault(edge, {})[file_edge] = kind
+            if not companions:
+                continue
         if excused and file_edge in excused:
             continue
         if source in companions or target in companions:

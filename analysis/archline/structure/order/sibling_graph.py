@@ -63,12 +63,13 @@ def has_entry_file(edge: SiblingEdge) -> bool:
 
 def fork(source: str, target: str) -> tuple[str, SiblingEdge]:
     """The innermost folder that holds both files, and its children that hold each."""
-    folder, here, there = _fork(source[: source.rfind("/") + 1], target[: target.rfind("/") + 1])
+    folder, here, there = fork_of_folders(source[: source.rfind("/") + 1], target[: target.rfind("/") + 1])
     return folder, (here or source, there or target)
 
 
 @lru_cache(maxsize=1 << 16)
-def _fork(first: str, second: str) -> tuple[str, str, str]:
+def fork_of_folders(first: str, second: str) -> tuple[str, str, str]:
+    """The innermost folder that holds both, and its children that do. For that folder itself, it is ""."""
     folder = first
     while not second.startswith(folder):
         folder = folder_of(folder)
