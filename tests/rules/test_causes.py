@@ -36,6 +36,7 @@ def failing(findings):
         pytest.param(RING, "b.ts>new.ts new.ts>a.ts", id="a new file"),
         pytest.param(RING, "b.ts>new.ts new.ts>more.ts more.ts>new.ts more.ts>a.ts", id="two new files"),
         pytest.param(RING, "d.ts!a.ts d.ts>new.ts new.ts>a.ts", id="code that is split out"),
+        pytest.param(f"{BARREL} p/d.ts>q/d.ts", "q/c.ts>p/index.ts", id="as its neighbour does"),
         pytest.param(BARREL, "p/index.ts>p/new.ts p/new.ts>p/a.ts", id="a line in a tangled barrel"),
         pytest.param(f"{RING} a.ts>p/index.ts", "p/index.ts>p/new.ts p/new.ts>b.ts", id="a line in another"),
     ],

@@ -10,7 +10,6 @@ from archline.graph.algorithms import components
 from archline.graph.codebase import Codebase
 from archline.graph.feedback_arcs import successors_of
 from archline.graph.imports import FileEdge, Kind
-from archline.graph.paths import parent
 from archline.rules.codes import INFERRED, UPWARD
 from archline.rules.findings import Finding
 from archline.structure.order.sibling_graph import fork, is_folder
@@ -104,7 +103,8 @@ def _sentence(shared: _Shared, group: Sequence[Finding], codebase: Codebase) -> 
     if are_cycles:
         return f"{name} is imported by {count} files that it builds on. What they take belongs lower."
     used = (path for path, edge in codebase.edges[name].items() if edge.kind == Kind.RUNTIME)
-    if any(map(_is_cycle, group)) or any(path.startswith(f"{parent(name)}/") for path in used):
+    homes = tuple(fork(*_edge(each))[1][1] for each in group)
+    if any(map(_is_cycle, group)) or not all(map(is_folder, homes)) or any(p.startswith(homes) for p in used):
         return f"{name} is imported by {count} files that are below it."
     return f"{name} belongs lower: {count} files below it import it, and it needs nothing of its own folder."
 

@@ -149,7 +149,9 @@ class _EdgeTracker:
             affected |= folder.update()
             hinted |= folder.hinted
             folder.hinted.clear()
-        affected |= self._onto_top
+        # The evidence against an edge to a top file is made of old edges.
+        has_old_changed = any(target in self._old_edges.get(source, ()) for source, target in changed)
+        affected |= self._onto_top if has_old_changed else self._onto_top.intersection(changed)
         upward = set(filter(self._points_up, affected))
         turned = [file_edge for file_edge in affected if (file_edge in upward) != (file_edge in self._upward)]
         self._upward.difference_update(changed, affected)
@@ -248,10 +250,8 @@ class _EdgeTracker:
             if folder.goes_against_order(edge):
                 return upward_violation(file_edge, edge, folder, known=False)
             return messages.top_file_violation(file_edge, self._top_files.built_on(target), chain)
-        violation, old_edges = (
-            upward_violation(file_edge, edge, folder, known=False),
-            self._old_edges_along(edge),
-        )
+        violation = upward_violation(file_edge, edge, folder, known=False)
+        old_edges = self._old_edges_along(edge)
         if self._reference:
             way_back = self._cycles.way_within_tangle(file_edge)
         else:
@@ -264,9 +264,11 @@ class _EdgeTracker:
                 return violation  # The files were tangled, but all imports between the folders went one way.
             return self._in_old_tangle(violation) or violation
         kind = self._codebase.edges[source][target].kind
-        habit = sum(end == target and old_kind >= kind for (_, end), old_kind in old_edges.items())
-        if habit >= _HABIT:
-            return messages.with_old_imports(violation, edge[0], habit)
+        alike = sorted(old for old, old_kind in old_edges.items() if old[1] == target and old_kind >= kind)
+        if len(alike) >= _HABIT:
+            return messages.with_old_imports(violation, edge[0], len(alike))
+        if alike and self._cycles.was_tangled(alike[0]):
+            return messages.in_old_tangle(violation, alike[0])
         if origin := self._origin(file_edge):
             return messages.as_moved(violation, origin)
         return replace(violation, severity="hint") if self._is_thin(file_edge, edge, folder) else violation

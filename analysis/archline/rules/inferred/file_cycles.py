@@ -115,6 +115,10 @@ class FileCycles:
         old = near or sorted(harmless.difference(tangle.new)) or sorted(harmless)
         return next(filter(is_at_fault, old), old[0])
 
+    def was_tangled(self, edge: FileEdge) -> bool:
+        """Were both its ends in one tangle of the reference?"""
+        return self._old_tangles.name_of(edge[0]) == self._old_tangles.name_of(edge[1]) != ""
+
     def drawn_in(self, edge: FileEdge, way_back: Iterable[str]) -> list[str]:
         """The files of a new edge's cycle that were in no tangle, if the cycle leads through an old one."""
         tangle = self._tangles.tangle_with(edge)
