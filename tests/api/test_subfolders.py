@@ -124,6 +124,15 @@ def test_moving_the_checked_folder_brings_nothing_new(tmp_path):
     assert found(tmp_path / "server", "HEAD") == []
 
 
+@pytest.mark.parametrize("place", ["", "api/"])
+def test_settings_that_a_sparse_checkout_leaves_out_still_hold(tmp_path, place):
+    files = below("api", SHOP | {SESSION: UPWARD}) | {f"{place}archline.toml": LAYERS}
+    git(commit(write(tmp_path, files)), "sparse-checkout", "set", "--no-cone", "/api/shop/db/")
+    project = open_project(tmp_path)
+    for snapshot in (read_snapshot(tmp_path), project.snapshot(), project.refresh()):
+        assert [each.code for each in snapshot.check()] == ["layer-violation"]
+
+
 def test_the_editor_follows_the_settings_of_subfolders(tmp_path):
     root = commit(write(tmp_path.resolve(), {"main.py": ""} | below("api", SHOP | {SESSION: UPWARD})))
     project = LiveProject(root, {})

@@ -103,3 +103,13 @@ def test_what_was_not_seen_is_said(polyglot, words):
 def test_programs_are_told_too(polyglot, command):
     document = archline_json(command, polyglot)
     assert (document["unread"], document["unresolved"]) == ({"Ruby": 23, "Go": 1}, 1)
+
+
+def test_a_submodule_that_a_clone_lacks_fails_only_under_a_rule(tmp_path):
+    inner, outer = commit(write(tmp_path / "inner", SITE)), commit(write(tmp_path / "outer", SHOP))
+    git(outer, "-c", "protocol.file.allow=always", "submodule", "add", str(inner), "inner")
+    git(tmp_path, "clone", str(commit(outer)), "clone")
+    assert [(each.path, each.severity) for each in read_snapshot(tmp_path / "clone").check()] == [
+        ("inner", "hint")
+    ]
+    assert failing(write(tmp_path / "clone", {"archline.toml": LAYERS})) == [("inner", "skipped-file")]

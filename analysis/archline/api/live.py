@@ -125,7 +125,10 @@ class LiveProject:
             return self._load()
         may_have_moved = has_git_moved or "" in paths or repositories != self.workspace.finder.repositories
         if any(file.name in CONTROL_FILES for file in files):
-            self._base, may_have_moved = None, True  # These decide which of the reference's files are read.
+            # These decide which of a commit's files are read. With no commit, the state at the start stays.
+            may_have_moved = True
+            if self._base and any(self._base.commits):
+                self._base = None
         affected = None if may_have_moved and self._follow_git() else self._follow(change, paths)
         return None if self._reconfigure(files, may_have_others=True) else affected
 
@@ -307,7 +310,7 @@ class LiveProject:
     def _read_settings(self) -> LoadedSettings:
         """The present settings, or the last good ones."""
         try:
-            loaded = load_again(self.loaded, self._settings_files, self.text_of)
+            loaded = load_again(self.loaded, self.workspace, self.text_of)
         except ArchlineError as error:
             self.set_fault("settings", error)
             return self.loaded

@@ -57,14 +57,21 @@ def open_workspace(
 ) -> tuple[LoadedSettings, Workspace]:
     """Only a walk finds the settings below. If they change what is read, which is rare, it is repeated."""
     workspace = Workspace(above.root, above.reading, is_live, buffers, progress)
-    loaded = with_settings_below(above, workspace.settings_files(), read)
-    if loaded.reading != above.reading:
+    files = workspace.settings_files()
+    if all(os.path.lexists(f"{above.root}/{path}") for path in files):
+        loaded = with_settings_below(above, files, read)
+    else:  # A sparse checkout can leave out even the settings above.
+        loaded = load_again(above, workspace, read)
+    if not reads_same_files(loaded, above):
         workspace = Workspace(loaded.root, loaded.reading, is_live, buffers, progress)
     return loaded, workspace
 
 
-def load_again(before: LoadedSettings, files: Iterable[str], read: ReadText) -> LoadedSettings:
-    """The settings as they are now. `files` are the settings files that the workspace has now."""
+def load_again(
+    before: LoadedSettings, workspace: Workspace, read: ReadText, more_files: Iterable[str] = ()
+) -> LoadedSettings:
+    """The settings as they are now. `more_files` are settings files that the workspace does not have."""
+    read = workspace.with_absent(read)
     above = settings_above(before.root / before.opened, read)
     if above.root != before.root:
         return above
@@ -72,7 +79,7 @@ def load_again(before: LoadedSettings, files: Iterable[str], read: ReadText) -> 
     known = (
         file.relative_to(before.root).as_posix() for file in before.files if file.is_relative_to(before.root)
     )
-    return with_settings_below(above, {*files, *known}, read)
+    return with_settings_below(above, {*workspace.settings_files(), *more_files, *known}, read)
 
 
 def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:

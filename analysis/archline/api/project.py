@@ -86,7 +86,7 @@ class Project:
         with self._lock:
             self._is_half_refreshed = True
             is_current = self._has_refreshed_workspace()
-            loaded = load_again(self._loaded, self._workspace.settings_files(), read_settings_file)
+            loaded = load_again(self._loaded, self._workspace, read_settings_file)
             if not (is_current and reads_same_files(loaded, self._loaded)):
                 above = settings_above(self.folder, read_settings_file)
                 loaded, self._workspace = open_workspace(above, read_settings_file, is_live=True)
@@ -121,7 +121,7 @@ class Project:
                 raise ArchlineError("the last refresh failed: mend its cause, and refresh again")
             loaded, workspace, base = self._loaded, self._workspace, self._base
             if settings_files := [path for path in overlay_from(loaded.root) if basename(path) in OWN_FILES]:
-                loaded = load_again(loaded, [*workspace.settings_files(), *settings_files], read)
+                loaded = load_again(loaded, workspace, read, settings_files)
             if not reads_same_files(loaded, self._loaded):
                 workspace = Workspace(loaded.root, loaded.reading, is_live=True)
                 base = self._base_of(workspace)

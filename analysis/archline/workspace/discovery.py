@@ -15,6 +15,7 @@ from archline.workspace.disk import HAS_JUNCTIONS, is_junction, is_link, link_ta
 from archline.workspace.git import enclosing_repository as enclosing_repository
 from archline.workspace.gitignore import IgnoreRules, IgnoreStack, Spelling, ignores, read_rules, rules_above
 
+ABSENT_SUBMODULE = "is a submodule that is not checked out"
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
 _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
@@ -205,7 +206,7 @@ class Finder:
                     remedy = git.command_for_user(
                         checkout.top, "submodule", "update", "--init", "--recursive"
                     )
-                    yield path, f"is a submodule that is not checked out; run `{remedy}`, or exclude it"
+                    yield path, f"{ABSENT_SUBMODULE}; run `{remedy}`, or exclude it"
 
     # Which rules hold where
 

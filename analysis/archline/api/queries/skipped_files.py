@@ -8,6 +8,7 @@ from archline.languages.file_names import is_fixture
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.settings.loaded import LoadedSettings
+from archline.workspace.discovery import ABSENT_SUBMODULE
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.gitignore import IgnoreRules
 from archline.workspace.query_cache import Complaint
@@ -41,7 +42,7 @@ def reading_findings(
     def finding(span: Span, message: str) -> Finding:
         path = span.path
         is_known = BaselineEntry(path, "", SKIPPED_FILE) in accepted or was_unreadable(path)
-        fails = not is_known and _may_hide_finding(path, loaded)
+        fails = not is_known and _may_hide_finding(path, skipped.get(path, ""), loaded)
         return Finding(SKIPPED_FILE, "error" if fails else "hint", span, message)
 
     found = [
@@ -66,11 +67,14 @@ def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
     return is_within(path, loaded.opened) or any(each.rules for each in shared)
 
 
-def _may_hide_finding(path: str, loaded: LoadedSettings) -> bool:
+def _may_hide_finding(path: str, reason: str, loaded: LoadedSettings) -> bool:
     # Whoever opens a fixture itself wants it checked.
     from_opened = path[len(loaded.opened) :].lstrip("/") if is_within(path, loaded.opened) else path
     if is_fixture(from_opened) or _is_excluded(path, loaded):
         return False
+    # A plain clone lacks its submodules. They are other projects, but a rule may speak of them.
+    if reason.startswith(ABSENT_SUBMODULE):
+        return any(each.rules for each in loaded.above(path))
     # Nothing is inferred of a test, so only a rule could find something there.
     reads_tests = any(declared.rule.tests for each in loaded.above(path) for declared in each.rules)
     return reads_tests or roles_by_name({path: ()}) != [Role.TEST]
