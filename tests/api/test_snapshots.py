@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from archline import ArchlineError, ArchlineWarning, open_project, read_snapshot, to_json
+from archline import ArchlineError, ArchlineWarning, open_project, read_snapshot, to_json, update_baseline
 from tests.api.test_live import FOLDERS, NAMES, RULES, random_text
 from tests.support import SHOP, archline, commit, write
 
@@ -59,6 +59,22 @@ def test_a_snapshot_keeps_the_manifests_that_it_was_made_with(tmp_path):
     for snapshot in (open_project(write(tmp_path, files)).snapshot(), read_snapshot(tmp_path)):
         write(tmp_path, {"tsconfig.json": "{}"})
         assert snapshot.explain("src/lib/a.ts").centrality["in_degree"] == 2
+
+
+def test_a_snapshot_keeps_the_settings_of_its_reference(tmp_path):
+    project = open_project(commit(write(tmp_path, SHOP | {"archline.toml": RULES})), "HEAD")
+    imagined = project.with_overlay({"archline.toml": ""})
+    write(tmp_path, {"archline.toml": ""})
+    assert [each.message for each in imagined.check_report().exceptions] == ["The rule 'apart' is gone."]
+
+
+def test_the_name_of_a_package_stands_for_all_of_it_in_a_chain(tmp_path):
+    snapshot = read_snapshot(write(tmp_path, SHOP))
+    assert snapshot.why("shop.web", "shop.db") == snapshot.why("shop/web", "shop/db")
+    assert (
+        snapshot.why("shop.web", "shop.db").total
+        and snapshot.explain("shop.db").path == "shop/db/__init__.py"
+    )
 
 
 def test_paths_start_at_the_folder_that_was_opened(tmp_path):
@@ -146,6 +162,7 @@ def test_the_command_prints_the_result_of_the_query(tmp_path, words, query):
         (lambda project: project.with_overlay({"shop/db": None}), "is a folder"),
         (lambda project: project.with_overlay({SESSION: Path("new.py")}), "a text or None"),
         (lambda project: project.snapshot().diff(), "since"),
+        (lambda project: update_baseline(project.with_overlay({SESSION: ""})), "only imagined"),
         (lambda project: project.snapshot().cuts(kinds=["static"]), "none of runtime"),
         (lambda project: project.snapshot().cluster("best"), "none of subsystems"),
         (lambda project: project.snapshot().cluster("mq", sweeps=-1), "above 0"),

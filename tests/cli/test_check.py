@@ -172,6 +172,14 @@ def test_init_writes_to_another_file_but_never_over_one(tmp_path, archline):
     assert (tmp_path / "archline.toml").read_text() == ""
 
 
+def test_after_init_the_main_package_keeps_its_layers(tmp_path, archline):
+    more = {f"shop/web/page{number}.py": "import shop.orders.tax" for number in range(4)}
+    write(tmp_path, SHOP | more | {"tools/run.py": "import shop.web.pages"})
+    assert archline("init", tmp_path)[0] == 0
+    files = json.loads(archline("layers", tmp_path, "--format", "json")[1])["files"]
+    assert {"web", "orders", "db"} <= {file["layer"] for file in files}
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
 def test_every_format_can_name_a_file_that_is_not_named_in_utf8(tmp_path, archline, form):

@@ -43,6 +43,8 @@ def can_baseline(finding: Finding) -> bool:
 
 def update_baseline(snapshot: Snapshot) -> BaselineUpdate:
     """Write baselines that accept the snapshot's findings. Later snapshots read them."""
+    if snapshot.is_imagined:
+        raise ArchlineError("a baseline cannot be written from a state that is only imagined")
     state = snapshot.state
     for mistake in settings_mistakes(state.checker):
         raise ArchlineError(mistake.message, str(state.root / mistake.path), mistake.line)

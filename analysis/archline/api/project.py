@@ -127,9 +127,11 @@ class Project:
                 base = self._base_of(workspace)
             frozen = workspace.overlaid(overlay_from(loaded.root))
             if base is None:
-                return Snapshot(ProjectState(loaded, frozen))
+                return Snapshot(ProjectState(loaded, frozen), is_imagined=True)
             earlier = ProjectState(loaded, base.workspace)
-            return Snapshot(ProjectState(loaded, frozen, base.reference_for(frozen), earlier))
+            return Snapshot(
+                ProjectState(loaded, frozen, base.reference_for(frozen), earlier), is_imagined=True
+            )
 
     def _take_snapshot(self, as_given: Path) -> None:
         base = self._base = self._base_of(self._workspace)

@@ -4,7 +4,7 @@ Each query imports its module when it is first asked, as start-up is most of a s
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -132,7 +132,8 @@ class Snapshot(GraphSnapshot):
 
     state: ProjectState
 
-    def __init__(self, state: ProjectState) -> None:
+    def __init__(self, state: ProjectState, is_imagined: bool = False) -> None:
+        self.is_imagined = is_imagined  # It comes from an overlay, and not from the disk.
         super().__init__(state.folder, state)
 
     @property
@@ -214,6 +215,12 @@ class Snapshot(GraphSnapshot):
         from archline.api.queries.init import proposed_rules
 
         return proposed_rules(self.state)
+
+    def has_inferred_findings(self, rules: "Sequence[Layers]") -> bool:
+        """Would a plain check fail on any, with these rules added and every finding inferred?"""
+        from archline.api.queries.init import has_inferred_findings
+
+        return has_inferred_findings(self.state, rules)
 
     def new_settings_file(self) -> Path:
         """Where settings for this folder would go. It is an error if they would hide others."""

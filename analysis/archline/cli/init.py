@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from archline.api.baseline import update_baseline
-from archline.api.queries.init import has_inferred_findings
 from archline.api.queries.settings_file import BASELINE_NAME, OWN_NAME
 from archline.api.system import create_file
 from archline.cli.loading import load_folder
@@ -31,7 +30,7 @@ def run(arguments: Namespace) -> int:
     rules = snapshot.propose_rules()
     if not rules:
         raise ArchlineError("no layers to write: no folder has parts that import each other in one direction")
-    has_findings = has_inferred_findings(snapshot.state, rules)
+    has_findings = snapshot.has_inferred_findings(rules)
     writes_baseline = has_findings and not (arguments.print or arguments.output)
     text = proposal_toml(rules, infers_all=writes_baseline or not has_findings)
     if arguments.print:

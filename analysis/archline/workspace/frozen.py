@@ -27,7 +27,11 @@ class FrozenWorkspace:
         self.unread = unread  # The source files in languages that no reader takes.
         self.settings_files = settings_files  # The files that can hold settings or a baseline, sorted.
         self.consulted = consulted  # The files that resolution asked for. Only a live workspace records them.
-        # Manifests and overlaid files are kept. To spare memory, any other text comes from the disk.
-        self.text = text
+        self._text = text
+        self._settings_texts = {path: text(path) for path in settings_files}
         self.followed = followed
         self.sources = sources
+
+    def text(self, path: str) -> str | None:
+        """Manifests, settings and overlaid files are kept. To spare memory, any other is read again."""
+        return self._settings_texts[path] if path in self._settings_texts else self._text(path)

@@ -40,6 +40,15 @@ def files_named(state: ProjectState, name: str, working_folder: Path | None) -> 
     raise ArchlineError(f"no analysed file is called {name!r}.{_suggestion(codebase, name)}")
 
 
+def files_below(state: ProjectState, name: str, working_folder: Path | None) -> list[str]:
+    """The same, but as in a rule, the name of a package stands for all its modules."""
+    modules = state.codebase.modules
+    inside = [path for path, module in modules.items() if module.startswith(f"{name}.") and module != path]
+    if not inside or "/" in name:
+        return files_named(state, name, working_folder)
+    return sorted(inside + [path for path, module in modules.items() if module == name])
+
+
 def _suggestion(codebase: Codebase, name: str) -> str:
     """Files with nearly the same base name come first, wherever they are."""
     nearest = get_close_matches(basename(name), set(map(basename, codebase.edges)), n=1, cutoff=0.8)

@@ -110,7 +110,10 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
         main = {part for part, _ in parts.most_common(_MOST_PARTS)}
         graph = {edge: behind for edge, behind in graph.items() if main.issuperset(edge)}
         if rule := _rule(codebase, folder, graph, kinds, _part_scores(order, prefix)):
-            rules.append(rule)
+            # A lens shows the first rule that has its file, so one for most of the project goes before
+            # those around it, which would put all of that on one level.
+            is_most = not of_modules and 2 * sizes[folder] > len(product)
+            rules.insert(0 if is_most else len(rules), rule)
     return rules
 
 

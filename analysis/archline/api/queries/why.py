@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 
-from archline.api.queries.file_lookup import files_named
+from archline.api.queries.file_lookup import files_below
 from archline.api.results import ChainLink, Chains
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
@@ -15,7 +15,7 @@ def chains_between(
     state: ProjectState, start: str, end: str, kinds: Collection[Kind], most: int, working_folder: Path | None
 ) -> Chains:
     """Where one folder holds the other, the outer one stands for the rest of its files."""
-    starts, ends = (set(files_named(state, name, working_folder)) for name in (start, end))
+    starts, ends = (set(files_below(state, name, working_folder)) for name in (start, end))
     if starts == ends:
         raise ArchlineError(f"{start} and {end} are the same")
     if starts < ends:
