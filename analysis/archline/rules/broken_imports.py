@@ -18,6 +18,9 @@ class Files(Protocol):
     @property
     def skipped(self) -> Mapping[str, str]: ...
 
+    @property
+    def has_unusable_manifest(self) -> bool: ...
+
     def text(self, path: str, /) -> str | None: ...
 
 
@@ -32,13 +35,19 @@ class BrokenImports:
         self._broken: dict[str, dict[str, list[Link]]] = {}
         # The texts that verdicts rest on, such as manifests, each with the files that were judged by it.
         self._texts: dict[str, tuple[str | None, set[str]]] = {}
+        self._has_unusable_manifest = files.has_unusable_manifest
         for path, links in codebase.links.items():
             if links != self._earlier.links.get(path):
                 self._judge(path)
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose violations may now differ."""
-        stale = {*change.touched, *(self._broken if change.reshaped else ())}
+        had_unusable, self._has_unusable_manifest = (
+            self._has_unusable_manifest,
+            self._files.has_unusable_manifest,
+        )
+        is_any_stale = change.reshaped or had_unusable != self._has_unusable_manifest
+        stale = {*change.touched, *(self._broken if is_any_stale else ())}
         for path, (text, judged) in list(self._texts.items()):
             if judged.isdisjoint(self._broken) or self._files.text(path) != text:
                 stale |= self._texts.pop(path)[1]
@@ -122,6 +131,8 @@ class BrokenImports:
             return True
         if lost not in codebase.edges and self._text_for(path, lost) is not None:
             return True  # It is there, and is left out.
+        if lost in codebase.edges and self._has_unusable_manifest and path not in self._earlier_paths:
+            return True  # Neither file has moved. The manifest is the cause, and has its own finding.
         if lost in codebase.edges and not self._has_lost_name(lost):
             # A new file of the same name makes a search ambiguous, where the build knows which to take.
             added = codebase.edges.keys() - self._earlier.edges.keys() - self._earlier_paths.keys()

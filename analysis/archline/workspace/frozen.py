@@ -3,9 +3,15 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from archline.graph.codebase import Codebase
+from archline.languages.file_names import is_fixture
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.query_cache import Complaint
 from archline.workspace.resolver import Followed
+
+
+def any_unusable(complaints: Sequence[Complaint]) -> bool:
+    """Does one of the product's manifests have a fault that can send imports astray?"""
+    return any(each.may_hide_imports and not is_fixture(each.path) for each in complaints)
 
 
 class FrozenWorkspace:
@@ -31,6 +37,10 @@ class FrozenWorkspace:
         self._settings_texts = {path: text(path) for path in settings_files}
         self.followed = followed
         self.sources = sources
+
+    @property
+    def has_unusable_manifest(self) -> bool:
+        return any_unusable(self.complaints)
 
     def text(self, path: str) -> str | None:
         """Manifests, settings and overlaid files are kept. To spare memory, any other is read again."""

@@ -24,7 +24,7 @@ from archline.workspace.file_scan import (
     scan,
     text_of,
 )
-from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.frozen import FrozenWorkspace, any_unusable
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress
@@ -86,6 +86,10 @@ class Workspace:
     def settings_files(self) -> list[str]:
         """The files that were found and that can hold settings or a baseline."""
         return sorted(self._settings_files)
+
+    @property
+    def has_unusable_manifest(self) -> bool:
+        return any_unusable(self.complaints())
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""
