@@ -18,7 +18,8 @@ _LONGEST_BURST = 1.0
 # The entries of a git folder that can move the reference, or change how files are read.
 _GIT_STATE = (
     *("HEAD", "config", "packed-refs", "refs", "reftable", "shallow"),
-    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply"),
+    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "SQUASH_MSG"),
+    *("rebase-merge", "rebase-apply"),
 )
 
 _Stamp = tuple[int, ...] | None

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from unicodedata import normalize
 
+from msgspec.structs import replace
+
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.unread import unread_language
 from archline.workspace import git
@@ -48,17 +50,16 @@ class CommittedState:
             if not (more := self._differences(to_compare)):
                 break
             self._earlier |= more
-        self._overlaid_text, self.workspace.text = self.workspace.text, self.text
-        self.workspace.sources.recover = lambda path: self.stored_texts([path]).get(path)
-        self.workspace.unread = {
-            *(path for path in self.workspace.unread if not self._covers(path)),
+        overlaid, self._overlaid_text = self.workspace, self.workspace.text
+        overlaid.sources.recover = lambda path: self.stored_texts([path]).get(path)
+        unread = {
+            *(path for path in overlaid.unread if not self._covers(path)),
             *(path for path in files if unread_language(path) and finder.reaches_tracked(path)),
         }
-        self.workspace.skipped = {
-            path: why
-            for path, why in self.workspace.skipped.items()
-            if not self._is_other_commit(path, workspace)
+        skipped = {
+            path: why for path, why in overlaid.skipped.items() if not self._is_other_commit(path, workspace)
         }
+        self.workspace = replace(overlaid, text=self.text, unread=unread, skipped=skipped)
 
     def text(self, path: str) -> str | None:
         """It stays right when the disk changes."""

@@ -238,11 +238,12 @@ class Workspace:
     ) -> FrozenWorkspace:
         view, consulted = resolver.view, _consulted(resolver.view)
         notes = self.skipped, view.cache.complaints(), unread, self.settings_files(), consulted.keys()
+        kept = consulted | {path: self.text(path) for path in self._settings_files}
+        text = partial(_text, self.root, self._overlay | kept, self.absent)
         read = partial(_content, self.root, dict(self._overlay), self.absent)
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
             sources = FrozenSources(self.root, resolver.codebase, lambda: view, read, {})
-            return FrozenWorkspace(resolver.codebase, *notes, self.text, resolver.followed, sources)
-        text = partial(_text, self.root, self._overlay | consulted, self.absent)
+            return FrozenWorkspace(resolver.codebase, *notes, text, resolver.followed, sources)
         codebase, copy = resolver.codebase.copy(), _late_copy(view, text, aliases)
         digests = self.digests | {path: content_digest(content) for path, content in self._overlay.items()}
         sources = FrozenSources(self.root, codebase, copy, read, digests)
