@@ -1,6 +1,8 @@
 // What `map_data` in report/map/page.py sends. A file is named by its position in `files.path`.
 
 export type Special = "omnipresent" | "library";
+export type Role = "source" | "test" | "generated" | "vendored" | "auxiliary";
+type Column = "subsystem" | "group" | "role" | "part" | "shelf" | "height" | "users";
 
 export interface MapData {
   name: string;
@@ -8,6 +10,8 @@ export interface MapData {
   checked: boolean;
   /** A sentence on the sources and imports that the map lacks. It is empty if there are none. */
   unseen: string;
+  /** A sentence on the vendored and auxiliary files. It is empty if there are none. */
+  aside: string;
   /** What to call a wrong import. */
   term: string;
   /** There are so few subsystems that the overview should show files. */
@@ -19,10 +23,11 @@ export interface MapData {
   partNames: string[];
   subsystems: string[];
   groups: string[];
+  roles: Role[];
   /** The lists of names that imports take. */
   phrases: string[];
-  /** Columns. A test has -1 for its part and its shelf. `users` counts through re-exports. */
-  files: { path: string[] } & Record<"subsystem" | "group" | "part" | "shelf" | "height" | "users", number[]>;
+  /** Columns. A test, or a file set aside, has -1 for its part and shelf. `users` counts through re-exports. */
+  files: { path: string[] } & Record<Column, number[]>;
   /** The files that are imported, the most central first. */
   central: number[];
   special: [file: number, kind: Special][];

@@ -1,6 +1,6 @@
 // The project as objects: files, the edges between them, and the things that a box can stand for.
 
-import type { MapData, Special } from "./data";
+import type { MapData, Role, Special } from "./data";
 import { editor } from "./host";
 import { descending, groupBy, shortName, sum } from "./util";
 
@@ -8,7 +8,8 @@ export interface File {
   path: string;
   subsystem: string;
   group: string;
-  part: Thing | undefined; // A test has none.
+  role: Role;
+  part: Thing | undefined; // A test has none, nor has a file that is set aside.
   shelf: number;
   height: number;
   users: number; // Through re-exports too, and without tests.
@@ -92,7 +93,7 @@ export class Model {
   }
 
   testsOf(part: Thing): File[] {
-    return this.files.filter((file) => !file.part && file.subsystem === part.files[0]!.subsystem);
+    return this.files.filter((file) => file.role === "test" && file.subsystem === part.files[0]!.subsystem);
   }
 
   private findParts(): Thing[] {
@@ -132,11 +133,12 @@ export class Model {
   }
 }
 
-function filesOf({ files, subsystems, groups }: MapData): File[] {
+function filesOf({ files, subsystems, groups, roles }: MapData): File[] {
   return files.path.map((path, number) => ({
     path,
     subsystem: subsystems[files.subsystem[number]!]!,
     group: groups[files.group[number]!]!,
+    role: roles[files.role[number]!]!,
     part: undefined,
     shelf: files.shelf[number]!,
     height: files.height[number]!,

@@ -81,10 +81,12 @@ export class Panel {
     const product = sum(parts, (part) => part.files.length);
     const subsystems = counted(new Set(parts.map((part) => part.files[0]!.subsystem)).size, "subsystem");
     const fresh = wrong.filter((edge) => edge.isNew);
-    const tests = files.length > product ? `, and ${counted(files.length - product, "test")}` : "";
+    const testCount = files.filter((file) => file.role === "test").length;
+    const tests = testCount ? `, and ${counted(testCount, "test")}` : "";
     return [
       html("h2", {}, data.name),
       html("p", { class: "facts" }, `${counted(product, "file")} in ${subsystems}${tests}`),
+      data.aside !== "" && html("p", { class: "facts" }, data.aside),
       data.unseen !== "" && html("p", { class: "facts" }, data.unseen),
       this.list(counted(fresh.length, "new finding"), fresh, 5, (edge) => this.edge(edge, "both")),
       key,
@@ -144,7 +146,7 @@ export class Panel {
         home
           ? html("button", { class: "link", click: () => this.actions.reveal(home) }, file.subsystem)
           : file.subsystem,
-        ` · ${file.part ? this.placeOf(file.shelf) : "a test"}`,
+        ` · ${file.part ? this.placeOf(file.shelf) : file.role === "test" ? "a test" : `${file.role}, set aside`}`,
         percent <= 25 && ` · top ${percent}% central`,
       ),
       file.users > file.importers.length &&

@@ -56,7 +56,8 @@ def test_samples_are_no_foundation_for_the_folder_beside_them():
 def test_a_vendored_library_stays_below_in_spite_of_its_hooks():
     graph = graph_of([("deps/a", "src/a"), ("deps/b", "src/b"), ("src/a", "deps/b")])
     found = layers_of(replace(graph, roles=bytes([Role.VENDORED] * 2 + [Role.SOURCE] * 2)))
-    assert found.level == (1, 1, 2, 2)
+    assert max(found.height[:2]) < min(found.height[2:])
+    assert found.levels == 1  # The library takes no level of its own.
 
 
 def test_using_many_files_outweighs_using_one_many_times():

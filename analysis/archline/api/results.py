@@ -112,7 +112,7 @@ class FileSummary(Struct, frozen=True):
     group: str
     special: str | None  # "omnipresent" or "library".
     torn: Sequence[str]  # The subsystems to which an isomorphic file is tied equally.
-    role: str  # "source", "test", "generated" or "vendored".
+    role: str  # "source", "test", "generated", "vendored" or "auxiliary".
     layer: str | None
     level: int | None
     height: float | None
@@ -134,6 +134,7 @@ class ArchitectureMap(Struct, frozen=True):
     files: Sequence[FileSummary]
     unread: Mapping[str, int]  # As in `Gaps`.
     unresolved: int  # How many imports lead nowhere.
+    set_aside: Mapping[str, int]  # How many files of each role are in `files`, but in none of `subsystems`.
 
 
 class FileCentrality(Struct, frozen=True):
@@ -247,6 +248,7 @@ class Clusters(Struct, frozen=True):
     special: Mapping[str, str]
     isomorphic: Mapping[str, Sequence[str]]
     tests: frozenset[str]
+    set_aside: frozenset[str]  # The vendored and auxiliary files.
 
 
 class FileLayer(Struct, frozen=True):
@@ -266,6 +268,7 @@ class LayerAssignment(Struct, frozen=True):
         "archline.Training | None"  # What the evaluation scored against. None for the output of the rules.
     )
     sampled: float | None  # As in `ArchitectureMap`, for the methods that use centralities.
+    set_aside: frozenset[str]  # The vendored and auxiliary files.
 
 
 class ComparisonReport(Struct, frozen=True):

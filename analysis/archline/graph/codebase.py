@@ -18,6 +18,7 @@ class Codebase:
         self.links: dict[str, tuple[Link, ...]] = {}
         self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
         self.roles: dict[str, Role] = {}
+        self.markers: set[str] = set()  # The files that declare only a label, such as a Java annotation.
         self.comments: dict[str, tuple[Comment, ...]] = {}
         self.build_modules = BuildModules()
         self._has_importers = False  # Once they are asked for, they are kept current.
@@ -56,6 +57,7 @@ class Codebase:
     def copy(self) -> "Codebase":
         twin = Codebase()
         twin.edges, twin.links, twin.modules = dict(self.edges), dict(self.links), dict(self.modules)
+        twin.markers = set(self.markers)
         twin.roles, twin.comments = dict(self.roles), dict(self.comments)
         twin.build_modules = self.build_modules
         return twin

@@ -26,6 +26,15 @@ class Role(IntEnum):
     TEST = 1
     GENERATED = 2
     VENDORED = 3
+    AUXILIARY = 4  # It builds, shows or describes the product, as examples, scripts and migrations do.
+
+
+PRODUCT = frozenset({Role.SOURCE, Role.GENERATED})
+
+
+def roles_set_aside(roles: Iterable[int]) -> frozenset[Role]:
+    """The roles that shape no map. None is set aside where there is no product to map instead."""
+    return frozenset() if PRODUCT.isdisjoint(roles) else frozenset({Role.VENDORED, Role.AUXILIARY})
 
 
 # A large workspace has millions of these values. They form no reference cycles, so `gc=False` is safe.

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.imports import Edges, Kind, Role, Targets
+from archline.graph.imports import Edges, Kind, Role, Targets, roles_set_aside
 
 Row = tuple[str, str, float, int]  # An edge as a table lists it: source, target, weight and kind.
 
@@ -112,6 +112,17 @@ class Graph(Struct, frozen=True):
             return self
         kept = [role != Role.TEST for role in self.roles]
         return self.keeping([kept[a] and kept[b] for a, b in zip(self.sources, self.targets, strict=True)])
+
+    def set_aside(self) -> list[int]:
+        """The vendored and auxiliary nodes, if there is a product beside them."""
+        aside = roles_set_aside(self.roles)
+        return list(compress(range(len(self.roles)), map(aside.__contains__, self.roles)))
+
+    def product_only(self) -> "Graph":
+        """The same, but what is set aside counts as a test, and so shapes nothing."""
+        aside = bytes(roles_set_aside(self.roles))
+        roles = self.roles.translate(bytes.maketrans(aside, bytes([Role.TEST] * len(aside))))
+        return self if roles == self.roles else replace(self, roles=roles)
 
     def without_self_loops(self) -> "Graph":
         if not any(map(eq, self.sources, self.targets)):

@@ -35,6 +35,7 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     # positions, so that an edit which only moves text makes no other file resolve again.
     summary: Hashable = None
     generated: bool = False
+    is_marker: bool = False  # It declares only a label for other code, such as a Java annotation.
 
 
 class Insertion(Struct, frozen=True):
@@ -165,6 +166,10 @@ class Language(Struct, frozen=True, cache_hash=True):
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.
     module_separator: str = "/"  # What divides the parts of a module's name.
+
+    # Regular expressions for the files and folders that serve the product, and are no part of it.
+    auxiliary_paths: tuple[str, ...] = ()  # The last names of a path, which say so wherever they stand.
+    auxiliary_top_names: tuple[str, ...] = ()  # These say so only at the root, or beside a manifest.
 
     # Base names with a special meaning.
     entry_files: tuple[str, ...] = ()  # An import of their folder reaches them, as with `index.ts`.

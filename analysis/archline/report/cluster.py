@@ -36,7 +36,8 @@ def clusters_text(found: Clusters, in_full: bool) -> str:
 def _table(
     found: Clusters, sizes: Counter[str], tests: Counter[str], noun: str, in_full: bool
 ) -> Iterator[str]:
-    ranked = sorted(sizes, key=lambda name: (-sizes[name], name))
+    aside = Counter(found.clusters[path] for path in found.set_aside if found.groups is not None)
+    ranked = sorted(sizes, key=lambda name: (aside[name] == sizes[name], -sizes[name], name))
     shown = ranked if in_full else ranked[:_MOST_CLUSTERS]
     rows = [["files", noun], *([f"{sizes[name]:,}", name] for name in shown)]
     if tests.total():

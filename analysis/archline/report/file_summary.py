@@ -20,6 +20,8 @@ def cluster_title(position: FilePosition) -> str:
 
 
 def layer_title(position: FilePosition) -> str:
+    if position.is_set_aside and not position.is_declared:
+        return f"{position.role.name.lower()}, set aside from the layers"
     if position.layer is None:
         return "test"
     mark = f", {position.role.name.lower()}" if position.role != Role.SOURCE else ""
@@ -39,7 +41,8 @@ def dependents_title(importers: int, position: FilePosition | None) -> str:
 
 def place(position: FilePosition) -> str:
     """The subsystem and the layer, for use inside a sentence."""
-    return f"{position.subsystem} ({f'{position.layer} layer' if position.layer else 'test'})"
+    has_layer = position.layer and (position.is_declared or not position.is_set_aside)
+    return f"{position.subsystem} ({f'{position.layer} layer' if has_layer else position.role.name.lower()})"
 
 
 def facts(explanation: Explanation) -> list[Fact]:
@@ -58,6 +61,8 @@ def facts(explanation: Explanation) -> list[Fact]:
 
 def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: FilePosition | None) -> Fact:
     text = f"{'type-only' if kind == Kind.TYPE else kind.label}, weight {weight}"
+    if any(end and end.is_set_aside and not end.is_declared for end in (source, target)):
+        return "Import", f"{text}, to {place(target)}." if target else f"{text}."
     if source and target and source.level and target.level and source.is_declared == target.is_declared:
         rise = target.level - source.level
         way = f"{counted(abs(rise), 'level')} {'up' if rise > 0 else 'down'}" if rise else "on the same level"
@@ -100,6 +105,8 @@ def _no_reach(explanation: Explanation) -> str:
 def _subsystem(explanation: Explanation) -> str:
     position, neighbours = explanation.position, explanation.neighbours
     text = f"{position.subsystem} ({counted(position.subsystem_size, 'file')})"
+    if position.is_set_aside:
+        return f"{text}, apart from the product's subsystems."
     reasons = []
     if alike := neighbours.get(position.subsystem):
         reasons.append(f"{_share(alike, sum(neighbours.values()))} that it uses or is used by")
@@ -128,6 +135,9 @@ def _share(part: int, whole: int) -> str:
 
 def _layer(explanation: Explanation) -> str:
     position = explanation.position
+    if position.is_set_aside and not position.is_declared:
+        text = f"set aside, as it is {position.role.name.lower()}. `[roles]` in the settings can change that."
+        return text + f" It builds on {_files_in(explanation.uses, 0, 'higher')}." * bool(explanation.uses)
     if position.layer is None:
         return "none, as it is a test."
     text = f"{position.layer}, level {position.level} of {position.levels}"
@@ -153,7 +163,7 @@ def _files_in(files: Mapping[str, int], contrary: int, way: str) -> str:
 def _centrality(explanation: Explanation) -> str:
     position, measures = explanation.position, explanation.position.centrality
     text = f"imported by {counted(explanation.importers, 'file') if explanation.importers else 'no file'}"
-    if position.role == Role.TEST:
+    if position.role == Role.TEST or position.is_set_aside:
         return f"{text}."
     if measures["in_degree"] > explanation.importers:
         text += f" ({measures['in_degree']:,.0f} counting re-exports)"

@@ -14,8 +14,9 @@ _LINES_PER_LEVEL = 3
 
 def layers_text(found: LayerAssignment) -> str:
     """The levels from the top down, each with its largest parts."""
-    level_of = {file.path: file.level for file in found.files if file.level is not None}
-    layer_of = {file.level: file.layer for file in found.files}
+    product = [file for file in found.files if file.path not in found.set_aside]
+    level_of = {file.path: file.level for file in product if file.level is not None}
+    layer_of = {file.level: file.layer for file in product}
     parts = largest_parts(level_of)
     levels = sorted(parts, reverse=True)
     heads = aligned(
@@ -30,6 +31,8 @@ def layers_text(found: LayerAssignment) -> str:
     for head, level in zip(heads[1:], levels, strict=True):
         for at, names in enumerate(filled(parts[level], WIDTH - len(head) - 2, _LINES_PER_LEVEL)):
             lines.append(f"{' ' * len(head) if at else head}  {names}")
+    if found.set_aside:
+        lines += ["", f"Set aside: {counted(len(found.set_aside), 'vendored or auxiliary file')}."]
     return "\n".join(lines)
 
 

@@ -102,6 +102,7 @@ class ReadingOptions(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     source_roots: tuple[tuple[str, str], ...] = ()  # The folder of some settings, and a root that they name.
     roles: tuple[tuple[str, str], ...] = ()  # A role and a pattern. The last pattern that matches decides.
+    opened: str = ""  # The folder that was opened. It is product, whatever its name.
 
 
 class FolderSettings(Struct, frozen=True):
@@ -174,7 +175,7 @@ class LoadedSettings(Struct, frozen=True):
             source_roots += ((folder, root) for root in roots if root is not None)
             for role, patterns in asdict(settings.roles).items():
                 roles += ((role, _from_root(folder, pattern)) for pattern in patterns)
-        return ReadingOptions(tuple(exclude), tuple(source_roots), tuple(roles))
+        return ReadingOptions(tuple(exclude), tuple(source_roots), tuple(roles), self.opened)
 
 
 def _from_root(folder: str, pattern: str) -> str:

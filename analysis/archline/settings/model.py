@@ -24,6 +24,9 @@ class FileRoles(SettingsTable, frozen=True):
 
     vendored: Annotated[tuple[str, ...], Meta(description="Copies of other projects' code.")] = ()
     generated: Annotated[tuple[str, ...], Meta(description="Files that a program writes.")] = ()
+    auxiliary: Annotated[
+        tuple[str, ...], Meta(description="Examples, scripts, migrations and other code beside the product.")
+    ] = ()
     test: Annotated[tuple[str, ...], Meta(description="Tests and their fixtures.")] = ()
     source: Annotated[tuple[str, ...], Meta(description="The project's own code.")] = ()
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import add, sub
 from zlib import crc32
 
@@ -34,7 +34,7 @@ _EIGENVECTOR_ROUNDS = 300
 
 
 class Centrality(Struct, frozen=True):
-    """A value of each measure for each node of a graph. A test has 0 for all."""
+    """A value of each measure for each node of a graph. A test, or a file set aside, has 0 for all."""
 
     in_degree: Sequence[float]
     out_degree: Sequence[float]
@@ -43,7 +43,7 @@ class Centrality(Struct, frozen=True):
     betweenness: Sequence[float]
     eigenvector: Sequence[float]
     reach: Sequence[float] = ()  # The number of other nodes that each one reaches.
-    size: int = 0  # The number of nodes that are not tests.
+    size: int = 0  # The number of nodes of the product.
     greatest_degree: int = 0  # The greatest in-degree or out-degree that a node could have.
     sampled: float | None = None  # The share of sources walked, if closeness and betweenness are estimates.
 
@@ -51,9 +51,9 @@ class Centrality(Struct, frozen=True):
         return {measure: getattr(self, measure)[node] for measure in MEASURES}
 
 
-def centralities(graph: Graph) -> Centrality:
-    """The raw measures of each file."""
-    graph = graph.without_tests().without_self_loops()
+def centralities(graph: Graph, markers: Collection[str] = ()) -> Centrality:
+    """The raw measures of each file. To be named as a marker adds nothing to a file's eigenvector."""
+    graph = graph.product_only().without_tests().without_self_loops()
     count = len(graph.nodes)
     counted = ints(node for node, role in enumerate(graph.roles) if role != Role.TEST)
     out = Adjacency(graph.edge_starts(), graph.targets)
@@ -62,7 +62,8 @@ def centralities(graph: Graph) -> Centrality:
     paths, sampled = _shortest_paths(graph, counted, out)
     eigenvector = floats(count)
     steps = 50 * (len(graph.targets) + 4 * count)
-    run(iterate_eigenvector, counted, out, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
+    votes = _without_edges_to(graph, markers) if markers else out
+    run(iterate_eigenvector, counted, votes, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
     return Centrality(
         in_degree,
         out_degree,
@@ -75,6 +76,12 @@ def centralities(graph: Graph) -> Centrality:
         greatest_degree=len(counted) - 1,
         sampled=sampled,
     )
+
+
+def _without_edges_to(graph: Graph, paths: Collection[str]) -> Adjacency:
+    ends = set(graph.numbers(paths))
+    rest = graph.keeping([target not in ends for target in graph.targets])
+    return Adjacency(rest.edge_starts(), rest.targets)
 
 
 def normalised(raw: Centrality) -> Centrality:
@@ -97,11 +104,12 @@ def normalised(raw: Centrality) -> Centrality:
 
 
 def group_centralities(graph: Graph, labels: Sequence[str | None]) -> tuple[tuple[str, ...], Centrality]:
-    """The sorted groups and their raw measures, given each node's group. Tests belong to none.
+    """The sorted groups and their raw measures, given each node's group. Only the product is in any.
 
     As in the paper's figure, a degree counts the edges between files that cross the group's border.
     """
-    group = [None if role == Role.TEST else label for label, role in zip(labels, graph.roles, strict=True)]
+    roles = graph.product_only().roles
+    group = [None if role == Role.TEST else label for label, role in zip(labels, roles, strict=True)]
     pairs = Counter(
         zip(map(group.__getitem__, graph.sources), map(group.__getitem__, graph.targets), strict=True)
     )

@@ -69,7 +69,7 @@ class Misplacement(Struct, frozen=True):
 
 def misplaced_files(graph: Graph) -> tuple[Misplacement, ...]:
     """The source files that belong with another folder, in the order of their paths."""
-    index = _FolderIndex(graph.without_tests())
+    index = _FolderIndex(graph.product_only().without_tests())
     moves = [(*move, file) for file in index.candidates() if (move := _better_folder(index, file))]
     surest = nlargest(max(graph.roles.count(Role.SOURCE) // _SOURCES_PER_HINT, 1), moves)
     hints = (Misplacement(graph.nodes[file], to, _reason(index, file, to)) for _, to, file in surest)

@@ -1,6 +1,6 @@
 """Keeps a codebase in step with what was scanned from its files."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -20,11 +20,11 @@ Followed = tuple[Targets, str]
 class Resolver:
     """A first run is one update that adds every file, so it cannot differ in logic from later updates."""
 
-    def __init__(self, view: WorkspaceView, role_patterns: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, view: WorkspaceView, roles: Roles) -> None:
         self.view = view
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
-        self._roles = Roles(role_patterns)
+        self._roles = roles
 
     def update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
@@ -38,6 +38,8 @@ class Resolver:
                 self._roles.add(path, result.facts.generated)
             elif path in codebase.edges:
                 gone.append(path)
+            else:
+                self._roles.note_other_file(path, exists=bool(result and not result.skipped))
         resolved_differently = self._update_cache(stale, gone)
         edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
         for path in gone:
@@ -49,6 +51,9 @@ class Resolver:
             if codebase.comments.get(path, ()) != facts.comments:
                 touched.add(path)
                 codebase.comments[path] = facts.comments
+            if facts.is_marker != (path in codebase.markers):
+                codebase.markers ^= {path}
+                self.restructured.add(path)
         for path in (*self._roles.settle(), *scanned):
             if codebase.roles.get(path) is not (role := self._roles.of(path)):
                 codebase.roles[path] = role
@@ -97,6 +102,7 @@ class Resolver:
         codebase.set_edges(path, None)
         del codebase.links[path], codebase.modules[path], codebase.roles[path]
         codebase.comments.pop(path, None)
+        codebase.markers.discard(path)
         self._roles.remove(path)
 
 

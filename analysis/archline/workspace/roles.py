@@ -1,4 +1,4 @@
-"""Tells tests, generated files and vendored files from the project's own sources."""
+"""Tells tests, and generated, vendored and auxiliary files, from the project's own sources."""
 
 import re
 from collections import Counter
@@ -7,10 +7,11 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from archline.graph.imports import Role
+from archline.graph.imports import PRODUCT, Role
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
+from archline.workspace.auxiliary import AuxiliaryGroups
 from archline.workspace.gitignore import IgnoreRules
 
 _compiled = cache(re.compile)
@@ -23,7 +24,7 @@ class Roles:
     A role that the settings give is final. Otherwise a name suggests one, and imports can overrule the name.
     """
 
-    def __init__(self, patterns: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, patterns: Iterable[tuple[str, str]] = (), opened: str = "") -> None:
         """`patterns` are the names of roles, each with a pattern in the syntax of `.gitignore`."""
         self._patterns = [
             (Role[role.upper()], IgnoreRules(pattern for _, pattern in run))
@@ -32,6 +33,7 @@ class Roles:
         self._declared: dict[str, Role] = {}
         self._generated: set[str] = set()
         self._tests, self._vendored = _TestGroups(), _VendoredFolders()
+        self._auxiliary = AuxiliaryGroups(opened)
 
     def add(self, path: str, is_generated: bool = False) -> None:
         """Add a file, or note that its text has changed."""
@@ -43,23 +45,36 @@ class Roles:
             if declared in (None, Role.TEST):
                 self._tests.add(path, language, traits, is_declared=declared is Role.TEST)
             self._vendored.add(path, traits)
+            self._auxiliary.add(path, language)
+
+    def note_other_file(self, path: str, exists: bool) -> None:
+        """Note that a file which is no source came or went. A manifest marks the top of a package."""
+        self._auxiliary.note_other_file(path, exists)
 
     def remove(self, path: str) -> None:
         self._declared.pop(path, None)
         self._generated.discard(path)
         self._tests.remove(path)
         self._vendored.remove(path)
+        self._auxiliary.remove(path)
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
         """Record which files this one now imports."""
         self._tests.set_targets(path, targets)
         self._vendored.set_targets(path, targets)
+        self._auxiliary.set_targets(path, targets)
 
     def settle(self) -> list[str]:
         """Judge the folders that changes have touched, and return the files whose role may be new."""
-        return self._tests.settle() + self._vendored.settle()
+        changed = self._tests.settle() + self._vendored.settle()
+        return changed + self._auxiliary.settle(self.of, bool(changed))
 
     def of(self, path: str) -> Role:
+        role = self._unless_auxiliary(path)
+        is_auxiliary = role in PRODUCT and path not in self._declared and self._auxiliary.holds(path)
+        return Role.AUXILIARY if is_auxiliary else role
+
+    def _unless_auxiliary(self, path: str) -> Role:
         if path in self._declared:
             return self._declared[path]
         if self._tests.holds(path):

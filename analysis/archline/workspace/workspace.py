@@ -30,6 +30,7 @@ from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.resolver import Resolver, followed
+from archline.workspace.roles import Roles
 from archline.workspace.sparse import AbsentFiles
 from archline.workspace.view import FileIndex, WorkspaceView
 
@@ -61,8 +62,8 @@ class Workspace:
         self.absent = AbsentFiles(root, self.finder)
         self.aliases = self.finder.aliases | self.absent.aliases
         view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
-        self._role_patterns = options.roles
-        self.resolver = Resolver(view, options.roles)
+        self._new_roles = partial(Roles, options.roles, options.opened)
+        self.resolver = Resolver(view, self._new_roles())
         unsaved = {path: text for path, text in self._overlay.items() if path in paths}
         in_memory = {
             path: scan(path, content, digest_of(content))
@@ -227,7 +228,7 @@ class Workspace:
     ) -> Resolver:
         view = self.resolver.view
         resolver = Resolver(
-            WorkspaceView(view.root, view.source_roots, self.text, aliases, True), self._role_patterns
+            WorkspaceView(view.root, view.source_roots, self.text, aliases, True), self._new_roles()
         )
         unchanged = {path: ScanResult(facts) for path, facts in view.all_facts().items()}
         resolver.update({**unchanged, **results})

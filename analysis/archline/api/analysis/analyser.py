@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, count
 
 from msgspec.structs import replace
 
 from archline.api.analysis.architecture import Architecture
+from archline.api.analysis.aside import aside_subsystems
 from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.options import AnalysisOptions
 from archline.errors import ArchlineError
-from archline.graph.imports import Kind, Role
+from archline.graph.imports import Kind, Role, roles_set_aside
 from archline.graph.indexed import from_rows
 from archline.settings.model import SpecialFiles
 from archline.structure.centrality import Centrality, centralities
@@ -41,20 +42,19 @@ class Analyser:
     ) -> Architecture:
         graph, report = graphs.files, progress or (lambda done, total: None)
         report(0, _STAGES)
-        centrality = centralities(graph)
+        centrality = centralities(graph, graphs.markers)
         report(1, _STAGES)
         clustering = self.cluster(graphs, options)
         report(2, _STAGES)
         layering = self._layers(graphs, centrality, options)
         report(3, _STAGES)
-        product = (
-            v for v, role in zip(centrality.eigenvector, graph.roles, strict=True) if role != Role.TEST
-        )
+        roles = graph.product_only().roles
+        product = compress(centrality.eigenvector, map(Role.TEST.__ne__, roles))
         return Architecture(
             graph,
             graph.predecessors(),
             clustering.subsystems,
-            _sizes(clustering.subsystems, graph.roles),
+            _sizes(clustering.subsystems, graph.roles, roles),
             clustering.groups,
             clustering.special,
             clustering.isomorphic,
@@ -64,13 +64,18 @@ class Analyser:
             centrality,
             floats(sorted(product)),
             {found.path: found for found in misplaced_files(graph)},
+            roles_set_aside(graph.roles),
         )
 
     def cluster(self, graphs: AnalysisGraphs, options: AnalysisOptions) -> Clustering:
         previous = self._previous[1] if self._previous and self._previous[0] == options.special else None
         found = find_subsystems(graphs.merged, options.special, self._seed, previous, graphs.texts.of_node)
         self._previous = options.special, found
-        subsystems = graphs.for_files(found.subsystems)
+        aside = aside_subsystems(graphs.files)
+        subsystems, groups = (
+            tuple(map(aside.get, count(), graphs.for_files(names)))
+            for names in (found.subsystems, found.groups)
+        )
         if options.subsystems:
             subsystems = tuple(map(options.subsystems.get, graphs.files.nodes, subsystems))
         isomorphic = {
@@ -78,14 +83,14 @@ class Analyser:
             for node, names in graphs.for_some_files(found.isomorphic).items()
             if subsystems[node] in names
         }
-        groups, special = graphs.for_files(found.groups), graphs.for_some_files(found.special)
+        special = graphs.for_some_files(found.special)
         return replace(found, subsystems=subsystems, groups=groups, special=special, isomorphic=isomorphic)
 
     def _layers(self, graphs: AnalysisGraphs, of_files: Centrality, options: AnalysisOptions) -> Layering:
         self.fault = None
         if options.inference.method != "structure":
             try:
-                measures = of_files if graphs.merged is graphs.files else centralities(graphs.merged)
+                measures = centralities(graphs.merged) if graphs.companions or graphs.markers else of_files
                 found = assign_layers(graphs.merged, measures, options.inference, options.training)
                 return graphs.layering_of_files(found)
             except ArchlineError as error:
@@ -93,10 +98,12 @@ class Analyser:
         return structure_layers(self._order.update(graphs.direct, options.policy, graphs.companions))
 
 
-def _sizes(subsystems: Sequence[str], roles: bytes) -> dict[str, int]:
-    """As on the map, tests count only in a subsystem that has nothing else."""
-    product = Counter(compress(subsystems, map(Role.TEST.__ne__, roles)))
-    return {**Counter(subsystems), **product}
+def _sizes(subsystems: Sequence[str], roles: bytes, product_roles: bytes) -> dict[str, int]:
+    """As on the map, the product counts. Failing that, what is set aside does, and then tests."""
+    sizes = dict(Counter(subsystems))
+    for each in (roles, product_roles):
+        sizes |= Counter(compress(subsystems, map(Role.TEST.__ne__, each)))
+    return sizes
 
 
 def warm_kernels() -> None:

@@ -21,6 +21,7 @@ class FilePosition(Struct, frozen=True):
 
     path: str
     role: Role
+    is_set_aside: bool  # It is vendored or auxiliary, and there is a product beside it.
     subsystem: str
     subsystem_size: int
     group: str
@@ -41,7 +42,7 @@ class Architecture(Struct, frozen=True):
     graph: Graph
     users: Predecessors
     subsystems: tuple[str, ...]
-    sizes: Mapping[str, int]  # Of the subsystems, without their tests.
+    sizes: Mapping[str, int]  # Of the subsystems, in files of the product if they have any.
     groups: tuple[str, ...]
     special: Mapping[int, str]
     isomorphic: Mapping[int, tuple[str, ...]]
@@ -49,8 +50,9 @@ class Architecture(Struct, frozen=True):
     declared_layers: Mapping[str, DeclaredLayer]
     blame_policy: Policy | None  # By which imports are upward. None if that finding is disabled.
     centrality: Centrality
-    ranking: Sequence[float]  # The eigenvectors of the files that are not tests, ascending.
+    ranking: Sequence[float]  # The eigenvectors of the product's files, ascending.
     misplaced: Mapping[str, Misplacement]
+    roles_set_aside: frozenset[Role]
 
     def from_root(self, scope: Scope) -> "Architecture":
         """For that of a scope: the same, with its paths starting at the root."""
@@ -86,6 +88,7 @@ class Architecture(Struct, frozen=True):
         return FilePosition(
             path,
             role,
+            role in self.roles_set_aside,
             self.subsystems[node],
             self.sizes[self.subsystems[node]],
             self.groups[node],
@@ -106,8 +109,14 @@ class Architecture(Struct, frozen=True):
         return (inferred[0] and self.declared_layers.get(self.graph.nodes[node])) or inferred
 
     def on_level_of(self, position: FilePosition) -> list[int]:
+        """The product's files on its level. For a test or a file set aside, the files of its role."""
+        roles = enumerate(self.graph.roles)
+        if position.is_set_aside or position.role == Role.TEST:
+            return [node for node, role in roles if role == position.role]
         wanted = position.layer, position.level, position.levels
-        return [node for node in range(len(self.graph.nodes)) if self.layer_of(node) == wanted]
+        return [
+            node for node, role in roles if role not in self.roles_set_aside and self.layer_of(node) == wanted
+        ]
 
     def _top_percent(self, node: int) -> int | None:
         if not self.centrality.in_degree[node]:

@@ -16,6 +16,7 @@ class FileNode(Struct, frozen=True, gc=False):
     main_file: str  # The file whose subsystem and layer it shares, such as a header's source. Often itself.
     direct: Targets
     through_reexports: Targets  # Each edge leads to the file that defines the name.
+    is_marker: bool
 
 
 FileNodes = Mapping[str, FileNode]
@@ -32,6 +33,7 @@ def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) ->
             main_file,
             direct,
             direct if through_reexports == direct else through_reexports,
+            path in codebase.markers,
         )
     return nodes
 
@@ -42,8 +44,8 @@ def nodes_inside(scope: Scope, nodes: FileNodes) -> FileNodes:
         return nodes
 
     def inside(node: FileNode) -> FileNode:
-        edges = map(scope.keys_inside, (node.direct, node.through_reexports))
-        return FileNode(node.role, scope.inside(node.main_file) or "", *edges)
+        direct, followed = map(scope.keys_inside, (node.direct, node.through_reexports))
+        return FileNode(node.role, scope.inside(node.main_file) or "", direct, followed, node.is_marker)
 
     return {path: inside(node) for path, node in scope.keys_inside(nodes).items()}
 

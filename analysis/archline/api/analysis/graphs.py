@@ -1,6 +1,6 @@
 """The graphs on which subsystems, layers and centralities are found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -17,7 +17,8 @@ _MOST_PATCHES = 100
 
 
 class AnalysisGraphs:
-    """`files` follows re-exports. So does `merged`, where a companion and its main file are one node.
+    """`files` follows re-exports. So does `merged`, where a companion and its main file are one node,
+    and where what is set aside counts as a test.
 
     `direct` has the edges as they are written. The order is found on those, as the findings are.
     """
@@ -28,9 +29,11 @@ class AnalysisGraphs:
         companions: Mapping[str, str],
         direct: Graph | None = None,
         read_text: ReadText | None = None,
+        markers: Collection[str] = (),
     ) -> None:
         self.files, self.direct, self.companions = files, direct or files, companions
-        self.merged = _merged(files, companions)
+        self.markers = markers
+        self.merged = _merged(files, companions).product_only()
         self.texts = SourceTexts(read_text, companions)
         number = self.merged.index() if companions else {}
         # For each file, its node in `merged`.
@@ -79,7 +82,8 @@ class LiveGraphs:
         else:
             self._files, self._direct = graph_of(self._nodes), graph_of(self._nodes, is_direct=True)
             self._companions = companions_of(self._nodes)
-        return AnalysisGraphs(self._files, self._companions, self._direct, self._read_text)
+        markers = [path for path, node in self._nodes.items() if node.is_marker]
+        return AnalysisGraphs(self._files, self._companions, self._direct, self._read_text, markers)
 
 
 def _merged(graph: Graph, companions: Mapping[str, str]) -> Graph:

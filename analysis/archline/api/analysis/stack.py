@@ -9,6 +9,7 @@ from math import sqrt
 from msgspec import Struct
 
 from archline.api.analysis.architecture import Architecture
+from archline.graph.imports import Role
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.sibling_graph import fork
 
@@ -25,7 +26,7 @@ class StackRow(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """A subsystem without its tests. One that spans declared layers has a part in each."""
+    """A subsystem's files of the product. One that spans declared layers has a part in each."""
 
     name: str  # The subsystem's, or the file's if it is all that its subsystem has in this layer.
     middle: int  # The node of its middle file, by height.
@@ -38,8 +39,8 @@ class Part(Struct, frozen=True):
 class Stack(Struct, frozen=True):
     rows: Sequence[StackRow]  # From the top down. Some may hold no part.
     parts: Sequence[Part]  # The most prominent first.
-    row_of: Sequence[int]  # For each node, or -1 for a test.
-    part_of: Sequence[int]  # For each node, or -1 for a test.
+    row_of: Sequence[int]  # For each node, or -1 for a test or a file set aside.
+    part_of: Sequence[int]  # For each node, or -1 likewise.
 
     def label(self, row: int) -> str:
         found = self.rows[row]
@@ -95,6 +96,14 @@ def common_folder(architecture: Architecture, parts: Iterable[Part]) -> str:
     return fork(min(ends), max(ends))[0]
 
 
+def set_aside(architecture: Architecture) -> dict[str, Counter[str]]:
+    """For each role that is set aside, its number of files in each subsystem."""
+    graph, found = architecture.graph, defaultdict[str, Counter[str]](Counter)
+    for node in graph.set_aside():
+        found[Role(graph.roles[node]).name.lower()][architecture.subsystems[node]] += 1
+    return dict(sorted(found.items()))
+
+
 def most_central(architecture: Architecture, nodes: Iterable[int]) -> list[int]:
     """Those of the files that are imported, by eigenvector centrality."""
     eigenvector, users = architecture.centrality.eigenvector, architecture.centrality.in_degree
@@ -113,7 +122,8 @@ def _rows(architecture: Architecture, heights: Sequence[float]) -> tuple[list[St
     levels: defaultdict[tuple[int, int, bool], dict[int, str]] = defaultdict(dict)
     for node, path in enumerate(architecture.graph.nodes):
         layer, level, count = architecture.layer_of(node)
-        if layer is not None:
+        is_set_aside = architecture.graph.roles[node] in architecture.roles_set_aside
+        if layer is not None and not is_set_aside:
             levels[level or 0, count, path in architecture.declared_layers][node] = layer
     members = {
         StackRow(" | ".join(sorted(set(own.values()))), *key): list(own) for key, own in levels.items()
@@ -137,7 +147,7 @@ def _number_above(architecture: Architecture, inferred: Sequence[Sequence[int]])
     graph = architecture.graph
     owner = _owners(inferred, len(graph.nodes))
     is_declared = [
-        layer is not None and at < 0 for layer, at in zip(architecture.layering.layer, owner, strict=True)
+        role != Role.TEST and at < 0 for role, at in zip(graph.product_only().roles, owner, strict=True)
     ]
     net_uses = [0] * len(inferred)
     for source, target in zip(graph.sources, graph.targets, strict=True):

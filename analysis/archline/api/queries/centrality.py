@@ -14,10 +14,10 @@ GROUPINGS = ("file", "folder", "cluster", "layer")
 
 
 def centrality_table(architecture: Architecture, by: str, normalise: bool) -> CentralityTable:
-    """Tests have no row, and count in no group."""
+    """Tests have no row. They count in no group, and nor do the files that are set aside."""
     if by == "file":
         return _of_files(architecture, normalise)
-    graph, groups = architecture.graph, _group_of_each_file(architecture, by)
+    graph, groups = architecture.graph.product_only(), _group_of_each_file(architecture, by)
     names, raw = group_centralities(graph, groups)
     measures = normalised(raw) if normalise else raw
     sizes = Counter(group for group, role in zip(groups, graph.roles, strict=True) if role != Role.TEST)

@@ -65,4 +65,5 @@ def _by_path(
         special={paths[node]: kind for node, kind in sorted(special.items())},
         isomorphic={paths[node]: names for node, names in sorted(isomorphic.items())},
         tests=frozenset(path for path, role in zip(paths, graph.roles, strict=True) if role == Role.TEST),
+        set_aside=frozenset(map(paths.__getitem__, graph.set_aside())),
     )

@@ -54,7 +54,8 @@ def layer_assignment(
         if layer is not None and path in declared:
             layer, level, _ = declared[path]
         files.append(FileLayer(path, layer, level, layering.height[node]))
-    return LayerAssignment(inference.method, files, evaluation, expected or training, sampled)
+    aside = frozenset(files[node].path for node in state.graphs.files.set_aside())
+    return LayerAssignment(inference.method, files, evaluation, expected or training, sampled, aside)
 
 
 def _amended(settings: LayerInference, method: str | None, labels: str | None) -> LayerInference:

@@ -1,7 +1,7 @@
 """The subsystems on their levels, and where each file stands."""
 
 from archline.api.analysis.architecture import Architecture, FilePosition
-from archline.api.analysis.stack import stack_of
+from archline.api.analysis.stack import set_aside, stack_of
 from archline.api.results import ArchitectureMap, FileSummary, Gaps, SubsystemSummary
 
 
@@ -18,8 +18,9 @@ def architecture_map(architecture: Architecture, name: str, gaps: Gaps) -> Archi
         for part in sorted(stack.parts, key=lambda part: part.row)
     ]
     files = [file_summary(architecture.position(node)) for node in range(len(architecture.graph.nodes))]
+    aside = {role: sizes.total() for role, sizes in set_aside(architecture).items()}
     return ArchitectureMap(
-        name, architecture.centrality.sampled, subsystems, files, gaps.unread, len(gaps.unresolved)
+        name, architecture.centrality.sampled, subsystems, files, gaps.unread, len(gaps.unresolved), aside
     )
 
 

@@ -64,7 +64,13 @@ def scan(path: str, text: str) -> Facts:
         (summary.package_key(header.package), *map(summary.type_key, sorted(top_level))),
         file_summary,
         header.generated,
+        is_marker=_declares_only_annotations(source),
     )
+
+
+def _declares_only_annotations(source: Source) -> bool:
+    declarations = {node.type for node in source.root.named_children if node.type.endswith("_declaration")}
+    return declarations - {"package_declaration", "import_declaration"} == {"annotation_type_declaration"}
 
 
 def _sites(source: Source, uses: AccessUses) -> tuple[Import, ...]:

@@ -12,6 +12,14 @@ LANGUAGE = Language(
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
     ambiguous_folders=("vendor",),
+    auxiliary_paths=(
+        "migrations|alembic",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2,3}(?:_[A-Z]\w+)?",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:_[A-Z]\w+)?\.py",
+        r"(?:noxfile|fabfile|conanfile|gunicorn\.conf)\.py",
+    ),
+    # The libraries that a C project keeps in `deps` bring their build scripts along.
+    auxiliary_top_names=(r"(?:setup|manage|hatch_build|pdm_build|versioneer)\.py", "deps|extern"),
     module_separator=".",
     has_loader=True,
     entry_files=("__init__.py", "__init__.pyi"),

@@ -20,6 +20,12 @@ LANGUAGE = Language(
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
     ambiguous_folders=("spec", "vendor"),
     has_loader=True,
+    auxiliary_paths=(
+        "migrations|seeders",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",
+        r"[^/]+\.(?:config|conf)(?:[.-][\w-]+)*\.[cm]?[jt]s",
+        r"(?:\.[^/]+|[Gg]ulpfile|Gruntfile|knexfile|(?:jest|vitest)\.[^/]+|setupTests)\.[cm]?[jt]s",
+    ),
     entry_files=tuple(
         f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
     ),

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.analysis.stack import Part, Stack, common_folder, stack_of
+from archline.api.analysis.stack import Part, Stack, common_folder, set_aside, stack_of
 from archline.api.snapshot import GraphSnapshot, Snapshot
-from archline.report.columns import counted
+from archline.report.columns import counted, printable
 from archline.report.map.marked_imports import NodePair, against_order, reported, wrong_term
+
+_PLACES_NAMED = 2
 
 
 class Overview(Struct, frozen=True):
@@ -32,6 +34,17 @@ class Overview(Struct, frozen=True):
         if folder.count("/") > 1:
             return f"{len(parts):,} more in {folder.split('/')[-2]}/"
         return counted(len(parts), "more file" if self.of_files else "more subsystem")
+
+
+def aside_sentence(architecture: Architecture) -> str:
+    """How many files are set aside, and where most of them are. Empty if there are none."""
+    told = []
+    for role, sizes in set_aside(architecture).items():
+        places = [name for name, _ in sizes.most_common() if name != role][:_PLACES_NAMED]
+        names = ["/".join(place.split("/")[-2:]) for place in places]
+        more = ", …" * (len(names) < len(sizes))
+        told.append(counted(sizes.total(), f"{role} file") + f" ({', '.join(names)}{more})" * bool(names))
+    return printable(f"Set aside: {' and '.join(told)}.") if told else ""
 
 
 def snapshot_overview(snapshot: GraphSnapshot, seed: int = 0) -> Overview:

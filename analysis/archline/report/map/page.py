@@ -13,9 +13,11 @@ from archline.api.results import Gaps, to_json
 from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
+from archline.graph.imports import Role
 from archline.report.columns import printable
 from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
+from archline.report.map.overview import aside_sentence
 from archline.rules.findings import Finding
 
 Value = TypeVar("Value", bound=Hashable)
@@ -30,6 +32,7 @@ class MapData(TypedDict):
     name: str
     checked: bool
     unseen: str
+    aside: str
     term: str
     flat: bool
     shelves: Sequence[Mapping[str, str | int | None]]
@@ -37,6 +40,7 @@ class MapData(TypedDict):
     partNames: Sequence[str]
     subsystems: Sequence[str]
     groups: Sequence[str]
+    roles: Sequence[str]
     phrases: Sequence[str]
     files: Mapping[str, Sequence[str] | Sequence[int]]
     central: Sequence[int]
@@ -80,6 +84,7 @@ def map_data(
         "name": printable(name),
         "checked": is_checked,
         "unseen": unseen_sentence(gaps.unread, len(gaps.unresolved)) if gaps else "",
+        "aside": aside_sentence(architecture),
         "term": wrong_term(wrong),
         "flat": stack.says_little(),
         "shelves": [
@@ -90,11 +95,13 @@ def map_data(
         "partNames": [part.name for part in stack.parts],
         "subsystems": subsystem_names,
         "groups": group_names,
+        "roles": [role.name.lower() for role in Role],
         "phrases": [", ".join(names) for names in phrases],
         "files": {
             "path": list(graph.nodes),
             "subsystem": subsystems,
             "group": groups,
+            "role": list(graph.roles),
             "part": stack.part_of,
             "shelf": stack.row_of,
             "users": list(map(int, architecture.centrality.in_degree)),

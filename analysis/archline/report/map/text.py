@@ -13,7 +13,7 @@ from archline.graph.imports import Role
 from archline.report.centrality import sampling_note
 from archline.report.columns import aligned, counted, printable
 from archline.report.graph import unseen
-from archline.report.map.overview import Overview
+from archline.report.map.overview import Overview, aside_sentence
 
 _BOLD, _FAINT, _RED = "1", "2", "31"
 _LAYER_COLOURS = ("35", "34", "32")  # From the top down.
@@ -56,16 +56,20 @@ def map_text(overview: Overview, name: str, gaps: Gaps | None, screen: Screen) -
 
 
 def _headline(overview: Overview, name: str, width: int) -> str:
-    stack, subsystems = overview.stack, overview.architecture.subsystems
+    stack = overview.stack
     if not stack.parts:
         return f"{name}: only tests, and tests have no layers"
-    count = len({subsystems[part.nodes[0]] for part in stack.parts})
+    count = _subsystem_count(overview)
     text = f"{name}: {counted(files_in(stack.parts), 'file')} in {counted(count, 'subsystem')}"
     if len(stack.rows) == 1:
         return text
     level = "declared layer" if stack.has_declared_layers() else "level"
     how = f"Each {level} builds on those below it." if overview.sound else "None builds on another."
     return f"{text}. {how}" if len(text) + len(how) + 2 <= width else text
+
+
+def _subsystem_count(overview: Overview) -> int:
+    return len({overview.architecture.subsystems[part.nodes[0]] for part in overview.stack.parts})
 
 
 def _stack(overview: Overview, room: int, screen: Screen) -> list[str]:
@@ -199,7 +203,7 @@ def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> 
         table.append(
             [position.path, *users, position.subsystem, position.layer or "", position.special or ""]
         )
-    wanted = (0, 1, 2, 4, 5) if len(overview.architecture.sizes) == 1 else range(6)
+    wanted = (0, 1, 2, 4, 5) if _subsystem_count(overview) == 1 else range(6)
     return _table(table, (0, 1, 5) if screen.columns < _NARROW else wanted, (1, 2), screen) if nodes else []
 
 
@@ -242,6 +246,7 @@ def _foot(overview: Overview, gaps: Gaps | None, screen: Screen) -> list[str]:
     lines = screen.wrapped(_wrong_imports(overview, gaps is not None, screen.columns), _RED)
     if screen.columns >= _NARROW:
         lines += screen.wrapped(_terms(overview), _FAINT)
+    lines += screen.wrapped(aside_sentence(architecture), _FAINT)
     counts = [
         (architecture.graph.roles.count(Role.TEST), "test"),
         (len(gaps.skipped) if gaps else 0, "skipped file"),

@@ -79,7 +79,7 @@ class _EdgeTracker:
         self._codebase, self._policy = codebase, policy
         self._roles = dict(codebase.roles)
         self._old_edges: Edges = reference.edges if reference else {}
-        self._old_roles = _roles_under_present_paths(reference) if reference else {}
+        self._old_roles = _earlier_roles(reference, codebase) if reference else {}
         self._old_order = ProjectOrder.of_edges(self._old_edges, self._old_roles, policy)
         # Which siblings an edge joins is settled here, so that no edit can change it.
         settled = self._old_order if reference else ProjectOrder.of_edges(codebase.edges, self._roles, policy)
@@ -345,6 +345,9 @@ class _EdgeTracker:
         return self.cycle_closed_by(file_edge)
 
 
-def _roles_under_present_paths(reference: Reference) -> dict[str, Role]:
+def _earlier_roles(reference: Reference, codebase: Codebase) -> dict[str, Role]:
+    """Under the present paths. If the product now imports an example, that example's old imports count."""
     roles = reference.codebase.roles
-    return roles | {new: roles[old] for old, new in reference.renames.items() if old in roles}
+    roles = roles | {new: roles[old] for old, new in reference.renames.items() if old in roles}
+    auxiliary = (path for path, role in roles.items() if role is Role.AUXILIARY)
+    return roles | {path: Role.SOURCE for path in auxiliary if codebase.roles.get(path) is Role.SOURCE}

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from itertools import chain
 
+from archline.graph.imports import roles_set_aside
+from archline.structure.layers.aside import place_auxiliary
 from archline.structure.layers.layering import LAYERS, Layering, third
 from archline.structure.layers.levels import Band, Leveller
 from archline.structure.order.folder_order import FolderOrder
@@ -18,6 +20,7 @@ def structure_layers(order: ProjectOrder) -> Layering:
     levels, heights = _levels_and_heights(tree, orders, bands)
     for companion, main in _placed_with_main_file(order).items():
         levels[companion], heights[companion] = levels[main], heights[main]
+    place_auxiliary(order.roles, levels, heights)
     layers = {level: LAYERS[third(level - 1, len(bands))] for level in range(1, len(bands) + 1)}
     level = tuple(map(levels.get, order.roles))
     return Layering(
@@ -30,8 +33,11 @@ def structure_layers(order: ProjectOrder) -> Layering:
 
 def _volumes(order: ProjectOrder) -> dict[str, int]:
     """For each file and folder, the number of its files plus that of the ends of their edges."""
-    degrees = order.degrees()
-    return order.tree.summed({path: size + degrees[path] for path, size in order.tree.files.items()})
+    degrees, roles = order.degrees(), order.roles
+    aside, files = roles_set_aside(roles.values()), order.tree.files.items()
+    return order.tree.summed(
+        {path: 0 if roles[path] in aside else size + degrees[path] for path, size in files}
+    )
 
 
 def _placed_with_main_file(order: ProjectOrder) -> dict[str, str]:

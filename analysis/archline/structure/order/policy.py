@@ -56,6 +56,8 @@ class Policy(Struct, frozen=True):
         if source_role == _TEST or target_role == _TEST or file_edge in self.excused:
             return NONE
         if source_role != _SOURCE:
+            if source_role == Role.AUXILIARY:
+                return NONE
             # A hook patched into another's library does not put that library above the project.
             return NONE if source_role == _VENDORED != target_role else WEAK
         if kind not in self.kinds or (edge[1] == target and is_entry(target)):

@@ -7,7 +7,7 @@ from itertools import chain
 from operator import itemgetter
 from sys import intern
 
-from archline.graph.imports import Edges, FileEdge, Kind, Role
+from archline.graph.imports import Edges, FileEdge, Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph
 from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
 from archline.structure.order.nesting import Nesting
@@ -127,10 +127,15 @@ class ProjectOrder:
 
     @cached_property
     def tree(self) -> SiblingTree:
-        """Of the files that are not tests. A companion adds nothing to the size of its folder."""
+        """Of the files that are not tests. A companion or a file set aside adds nothing to any size."""
+        aside = roles_set_aside(self.roles.values())
         test, companions = Role.TEST, self.companions
         return SiblingTree(
-            {path: int(path not in companions) for path, role in self.roles.items() if role != test},
+            {
+                path: int(path not in companions and role not in aside)
+                for path, role in self.roles.items()
+                if role != test
+            },
             self.nesting,
         )
 

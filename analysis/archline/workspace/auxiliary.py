@@ -1,0 +1,150 @@
+"""Finds the code that builds, shows or describes a product, and is no part of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from archline.graph.imports import PRODUCT, Role
+from archline.graph.paths import basename, is_within, parent
+from archline.languages.protocol import Language
+from archline.languages.registry import MANIFESTS
+
+
+class _Place(Enum):
+    """Where a name must stand to mean anything. Deep in a product, `templates` is the product's own word."""
+
+    ANYWHERE = auto()
+    PACKAGE_TOP = auto()  # At the root, or beside a manifest.
+    PACKAGE_OR_TOP = auto()  # There too, or on a folder that has a manifest of its own.
+
+
+# The names of folders that mean the same in every language.
+_FOLDER_NAMES = {
+    _Place.PACKAGE_OR_TOP: re.compile(
+        r"(?:.+[-_])?(?:examples?|samples|demos?|playgrounds?|benchmarks|fixtures)|examples?-.+|sample"
+        r"|bench(?:es|mark)?|(?:dev-)?docs?|docs?[-_]src|documentation|fuzz(?:ers|ing)?|test[-_]?data",
+        re.IGNORECASE,
+    ),
+    _Place.PACKAGE_TOP: re.compile(r"scripts?|ci|templates?|template-.+|\..+", re.IGNORECASE),
+    _Place.ANYWHERE: re.compile(r"__\w*(?:fixtures|tests)\w*__|.*\{\{.+\}\}.*"),
+}
+
+
+class _Group(NamedTuple):
+    """A folder, or a single file, whose name suggests that it is auxiliary."""
+
+    path: str
+    place: _Place
+
+
+class AuxiliaryGroups:
+    """A file is auxiliary if any group that holds it is.
+
+    A group is product after all if the product imports it, if it holds the folder that was opened, or if
+    the project has no other product.
+    """
+
+    def __init__(self, opened: str) -> None:
+        self._opened = opened
+        self._manifests: set[str] = set()
+        self._groups: dict[str, tuple[_Group, ...]] = {}  # Of every file, from the outermost in.
+        self._members: defaultdict[_Group, set[str]] = defaultdict(set)
+        self._imported: dict[str, set[str]] = {}  # By file: what it imports from groups that it is not in.
+        self._auxiliary: set[_Group] = set()  # As of the last `settle`.
+        self._is_stale = False
+
+    def add(self, path: str, language: Language) -> None:
+        if path not in self._groups:
+            self._groups[path], self._is_stale = _groups_of(path, language), True
+            for group in self._groups[path]:
+                self._members[group].add(path)
+
+    def remove(self, path: str) -> None:
+        self._imported.pop(path, None)
+        self._is_stale = True
+        for group in self._groups.pop(path, ()):
+            self._members[group].discard(path)
+            if not self._members[group]:
+                del self._members[group]
+
+    def note_other_file(self, path: str, exists: bool) -> None:
+        if basename(path) in MANIFESTS and exists != (path in self._manifests):
+            self._manifests ^= {path}
+            self._is_stale = True
+
+    def set_targets(self, path: str, targets: Collection[str]) -> None:
+        groups, own = self._groups, set(self._groups.get(path, ()))
+        before = self._imported.pop(path, set())
+        if after := {target for target in targets if not own.issuperset(groups.get(target, ()))}:
+            self._imported[path] = after
+        self._is_stale |= before != after
+
+    def settle(self, role_of: Callable[[str], Role], have_others_changed: bool) -> list[str]:
+        """The files whose role may be new. `role_of` must go by what `holds` says at each moment."""
+        if not (self._is_stale or have_others_changed):
+            return []
+        before, self._auxiliary, self._is_stale = self._auxiliary, self._named(), False
+        if PRODUCT.isdisjoint(map(role_of, self._groups)):
+            outermost = {groups[0] for groups in self._groups.values() if groups}
+            self._auxiliary -= {group for group in outermost if group.path not in self._groups}
+        # What the product imports is product, and so is what that imports in turn.
+        while reached := self._auxiliary.intersection(self._imported_by_product(role_of)):
+            self._auxiliary -= reached
+        return [path for group in before ^ self._auxiliary for path in self._members.get(group, ())]
+
+    def _imported_by_product(self, role_of: Callable[[str], Role]) -> Iterator[_Group]:
+        """A test or a library inside a group says nothing about the rest of it."""
+        for path, targets in self._imported.items():
+            for target in targets if role_of(path) in PRODUCT else ():
+                if target in self._groups and role_of(target) is Role.AUXILIARY:
+                    yield from self._groups[target]
+
+    def holds(self, path: str) -> bool:
+        return not self._auxiliary.isdisjoint(self._groups.get(path, ()))
+
+    def _named(self) -> set[_Group]:
+        """The groups that stand where their names mean something."""
+        tops = {"", *map(parent, self._manifests)}
+        return {
+            group
+            for group in self._members
+            if not is_within(self._opened, group.path)
+            and (
+                group.place is _Place.ANYWHERE
+                or parent(group.path) in tops
+                or (group.place is _Place.PACKAGE_OR_TOP and group.path in tops)
+            )
+        }
+
+
+def _groups_of(path: str, language: Language) -> tuple[_Group, ...]:
+    groups = _folder_groups(parent(path), language)
+    place = _place_by_language(path, language)
+    return (*groups, _Group(path, place)) if place else groups
+
+
+@lru_cache(1024)
+def _folder_groups(folder: str, language: Language) -> tuple[_Group, ...]:
+    if not folder:
+        return ()
+    groups, name = _folder_groups(parent(folder), language), basename(folder)
+    places = (place for place, names in _FOLDER_NAMES.items() if names.fullmatch(name))
+    place = next(places, None) or _place_by_language(folder, language)
+    return (*groups, _Group(folder, place)) if place else groups
+
+
+def _place_by_language(path: str, language: Language) -> _Place | None:
+    anywhere, at_top = _patterns(language)
+    if anywhere.search(path):
+        return _Place.ANYWHERE
+    return _Place.PACKAGE_TOP if at_top.search(path) else None
+
+
+@lru_cache
+def _patterns(language: Language) -> tuple[re.Pattern[str], ...]:
+    """Each is found at the end of a path, and starts where a name does."""
+    lists = language.auxiliary_paths, language.auxiliary_top_names
+    return tuple(re.compile(f"(?:^|/)(?:{'|'.join(each) or '(?!)'})$") for each in lists)
