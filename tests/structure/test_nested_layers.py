@@ -86,3 +86,27 @@ def test_heights_levels_and_layers_agree_whatever_the_names(seed):
     assert set(levels) == set(range(1, found.levels + 1))
     assert list(layers) == sorted(layers, key=LAYERS.index)
     assert layers_of(graph) == found
+
+
+def c_heights(includes):
+    """`includes` has the headers of each file. A header goes with the source of its name."""
+    graph = graph_of((path, f"{name}.h") for path, names in includes.items() for name in names.split())
+    headers = (path for path in graph.nodes if path.endswith(".h"))
+    companions = {path: main for path in headers if (main := f"{path[:-1]}c") in includes}
+    layering = structure_layers(ProjectOrder.of_graph(graph, Policy(), companions))
+    return dict(zip(graph.nodes, layering.height, strict=True))
+
+
+LIBRARIES = {"alloc.c": "alloc", "text.c": "text alloc", "table.c": "table alloc", "server.h": "text table"}
+
+
+def test_a_c_file_stands_above_the_libraries_that_it_gets_through_the_central_header():
+    found = c_heights(LIBRARIES | {"server.c": "server jobs", "jobs.c": "server jobs"})
+    assert found["text.c"] < found["jobs.c"] < found["server.c"]
+
+
+def test_a_header_that_its_source_gets_only_through_another_has_its_own_place():
+    low = {path: f"{names} config" for path, names in LIBRARIES.items()}
+    found = c_heights(low | {"server.c": "server", "config.c": "server"})
+    assert found["config.h"] < found["alloc.c"] < found["server.c"] < found["config.c"]
+    assert found["text.h"] == found["text.c"]

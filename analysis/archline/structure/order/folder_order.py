@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from archline.graph.feedback_arcs import feedback_arcs_among, successors_of, tangles
 from archline.graph.imports import Kind
-from archline.graph.reach_counts import reach_counts
-from archline.languages.file_names import is_entry
+from archline.graph.reach_counts import ReachCounts, reach_counts
+from archline.languages.file_names import has_harmless_cycles, is_entry
 from archline.structure.order.policy import usual_place, weight_of
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, SiblingGraph
 
@@ -48,14 +48,19 @@ def order_siblings(
     weak = {
         edge: kinds for edge, kinds in graph.weak.items() if edge not in settled and entries.isdisjoint(edge)
     }
-    for edges in (unused, weak):
-        overruled = upward_edges(edges, fixed=kept)
-        kept += [edge for edge in edges if edge not in overruled]
+    refused = upward_edges(unused, fixed=kept)
+    kept += [edge for edge in unused if edge not in refused]
+    overruled = upward_edges(weak, fixed=kept)
+    kept += [edge for edge in weak if edge not in overruled]
 
     uses = successors_of(kept)
     scores = {name: _score_alone(outside[name], usual_place(name)) for name in sizes}
-    for name, counts in reach_counts(kept, lambda name: isqrt(sizes[name])).items():
-        below = counts.below + _OUTSIDE * (outside[name] > 0 and not counts.above)
+    reach = reach_counts(kept, lambda name: isqrt(sizes[name]))
+    inherited = _inherited({edge: weak[edge] for edge in overruled}, reach)
+    for name, counts in reach.items():
+        below = max(counts.below, inherited.get(name, 0)) + _OUTSIDE * (
+            outside[name] > 0 and not counts.above
+        )
         above = counts.above + _OUTSIDE * (outside[name] < 0 and not counts.below)
         balance = (below - above) / (below + above + _DOUBT)
         least = max(map(scores.__getitem__, uses[name]), default=-1) + _GAP
@@ -94,6 +99,21 @@ def cut_tangle(weights: Mapping[SiblingEdge, int], fixed: Collection[SiblingEdge
         for (a, b), weight in weights.items()
     }
     return feedback_arcs_among(adjusted, fixed)
+
+
+def _inherited(
+    overruled: Mapping[SiblingEdge, EdgeKinds], reach: Mapping[str, ReachCounts]
+) -> dict[str, int]:
+    """Where cycles are harmless, a file still builds on all that lies under a file that it needs.
+
+    Many a C file includes only the one central header, whose source calls it in turn. With that edge set
+    aside, it would seem to need nothing, and sink below the libraries that it gets through the header.
+    """
+    inherited: dict[str, int] = {}
+    for (source, target), imports in overruled.items():
+        if has_harmless_cycles(source) and Kind.RUNTIME in imports.values():
+            inherited[source] = max(inherited.get(source, 0), reach[target].below)
+    return inherited
 
 
 def _score_alone(outside: int, place: int) -> float:

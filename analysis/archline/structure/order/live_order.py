@@ -7,7 +7,7 @@ from itertools import pairwise
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph
 from archline.structure.order.policy import Policy
-from archline.structure.order.project_order import KindedEdge, ProjectOrder
+from archline.structure.order.project_order import KindedEdge, ProjectOrder, companions_in
 
 _NodeEdges = tuple[Sequence[int], bytes]  # The targets and kinds of the edges that leave one node.
 
@@ -20,6 +20,7 @@ class LiveOrder:
 
     def update(self, graph: Graph, policy: Policy, companions: Mapping[str, str]) -> ProjectOrder:
         """The same as `ProjectOrder.of_graph`."""
+        companions = companions_in(graph, companions)
         setting, earlier = (graph.nodes, graph.roles, policy, companions), self._order
         is_alike = earlier is not None and setting == self._setting
         order = earlier if earlier and is_alike else ProjectOrder.of_graph(graph, policy, companions)

@@ -9,6 +9,7 @@ from sys import intern
 
 from archline.graph.imports import Edges, FileEdge, Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph
+from archline.structure.order.companions import ordered_companions
 from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
 from archline.structure.order.nesting import Nesting
 from archline.structure.order.parting import Graphs, parted
@@ -66,7 +67,8 @@ class ProjectOrder:
         companions: Mapping[str, str] | None = None,
     ) -> "ProjectOrder":
         rows = ((a, b, edge.kind) for a, targets in edges.items() for b, edge in targets.items())
-        return cls(rows, roles, policy, companions)
+        file_edges = ((source, target) for source, targets in edges.items() for target in targets)
+        return cls(rows, roles, policy, ordered_companions(companions or {}, file_edges))
 
     @classmethod
     def of_graph(
@@ -76,7 +78,8 @@ class ProjectOrder:
         files = file_names(graph)
         name, kind = files.__getitem__, _KINDS.__getitem__
         rows = zip(map(name, graph.sources), map(name, graph.targets), map(kind, graph.kinds), strict=True)
-        return cls(rows, dict(zip(files, graph.roles, strict=True)), policy, companions)
+        roles = dict(zip(files, graph.roles, strict=True))
+        return cls(rows, roles, policy, companions_in(graph, companions or {}))
 
     def replacing(self, old: Iterable[KindedEdge], new: Iterable[KindedEdge]) -> "ProjectOrder":
         """The order of the same files after a change. Only the folders that it touches are ordered again.
@@ -240,6 +243,10 @@ class ProjectOrder:
                 crossed.add(name)
                 name = parent
         return crossed
+
+
+def companions_in(graph: Graph, companions: Mapping[str, str]) -> dict[str, str]:
+    return ordered_companions(companions, ((source, target) for source, target, _, _ in graph.rows()))
 
 
 def file_names(graph: Graph) -> list[str]:

@@ -1,0 +1,22 @@
+"""Which companions, such as headers, stand for their main files in the order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from archline.graph.imports import FileEdge
+
+
+def ordered_companions(companions: Mapping[str, str], file_edges: Iterable[FileEdge]) -> dict[str, str]:
+    """All but those that their main file gets only through another import.
+
+    A `config.c` that gets `config.h` only by way of the central header is one more user of it. To take the
+    header's other users for users of `config.c` would put them above all that it needs.
+    """
+    targets: defaultdict[str, set[str]] = defaultdict(set)
+    for source, target in file_edges if companions else ():
+        targets[source].add(target)
+    return {
+        path: main
+        for path, main in companions.items()
+        if path in targets[main] or not any(path in targets[other] for other in targets[main])
+    }
