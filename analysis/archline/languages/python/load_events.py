@@ -27,6 +27,8 @@ _BUILTINS = frozenset(dir(builtins))
 _BINDS_ANY_NAME = ("globals", "exec")
 _MAY_BE_BOUND = re.compile(r"(?m)\b(?:def|class|type|as|for)[ \t]++(\w++)|\b(\w++)[ \t]*+(?::[^=\n]*+)?=")
 _GLOBALS = re.compile(r"global[ \t]++(\w++(?:[ \t]*+,[ \t]*+\w++)*+)[ \t]*+[\n#;]")
+# That of a function, with no dotted name and no call. Most are so, and need not be parsed.
+_PLAIN_HEADER = re.compile(r"[ \t]*+(?:async[ \t]++)?def[ \t]++(\w++)\([^.()#]*+\)[^.():#]*+:")
 _LONG = 600  # Characters.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -89,6 +91,8 @@ def _block_actions(block: str) -> Actions:
 
 
 def _statement_actions(statement: str, is_decorated: bool) -> Actions:
+    if plain := _PLAIN_HEADER.match(statement):
+        return (Bind(plain[1], None if is_decorated else Function(statement)),)
     if not statements.is_definition(statement):
         return _cached(statement)
     header, body = statements.header_and_body(statement)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import cast
 
 from archline.graph.algorithms import components
+from archline.graph.imports import Kind
 from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
 from archline.languages.protocol import Answer, View
 from archline.languages.registry import loader_of
@@ -22,6 +23,7 @@ class LoadGraph:
         self._sources, self.codebase = sources, sources.codebase
         self._answers: dict[tuple[Callable[[View, str], object], str], object] = {}
         self._outlines: dict[str, Outline] = {}
+        self._packages: dict[str, tuple[str, ...]] = {}
         self._successors: dict[str, frozenset[str]] = {}
         self._cycles: dict[str, Cycle] = {}
         self._events: dict[str, Events] = {}
@@ -49,12 +51,15 @@ class LoadGraph:
         return self._outlines[path]
 
     def packages_above(self, path: str) -> tuple[str, ...]:
-        return self.loader(path).packages_above(self.codebase, path)
+        if path not in self._packages:
+            self._packages[path] = self.loader(path).packages_above(self.codebase, path)
+        return self._packages[path]
 
     def successors(self, path: str) -> frozenset[str]:
         if path not in self._successors:
-            loaded = (load.files for load in self.outline(path).loads)
-            self._successors[path] = frozenset(self.packages_above(path)).union(*loaded)
+            edges = self.codebase.edges[path].items()
+            targets = [target for target, edge in edges if edge.kind is Kind.RUNTIME]
+            self._successors[path] = frozenset(targets).union(*map(self.packages_above, (path, *targets)))
         return self._successors[path]
 
     def submodule(self, path: str, name: str) -> str | None:
