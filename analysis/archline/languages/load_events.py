@@ -42,7 +42,8 @@ class Load(Struct, frozen=True, gc=False):
     """An import. It runs each of the files in turn, unless that one has already started."""
 
     target: str
-    files: tuple[str, ...]  # The packages above the target, outermost first, and then the target.
+    # The packages above the target, outermost first, then the target. Less those above the importer too.
+    files: tuple[str, ...]
 
 
 class Read(Struct, frozen=True, gc=False):

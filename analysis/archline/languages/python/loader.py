@@ -46,7 +46,7 @@ _SCRIPT_TABLE = re.compile(r"(?ms)^\[(?:project|tool\.poetry)\.(?:gui-)?scripts\
 
 
 def outline(codebase: Codebase, path: str) -> Outline:
-    loads = []
+    loads, started = [], packages_above(codebase, path)
     doubtful: set[str] = set()
     watched: set[str] = set()
     for link in codebase.links[path]:
@@ -57,25 +57,30 @@ def outline(codebase: Codebase, path: str) -> Outline:
         if not site.names:  # `import a.b` gives the file a hold on `a` too.
             watched.update(packages_above(codebase, target))
         if site.kind is Kind.RUNTIME:
-            loads.append(load := _load(codebase, target))
+            loads.append(load := _load(codebase, target, started))
             if site.column or site.is_call:  # It may be under a condition, or have its failure caught.
                 doubtful.update(load.files)
     return Outline(tuple(loads), frozenset(doubtful), frozenset(watched))
 
 
-def _load(codebase: Codebase, target: str) -> Load:
-    return Load(target, (*packages_above(codebase, target), target))
+def _load(codebase: Codebase, target: str, started: Sequence[str]) -> Load:
+    """`started` are the importer's own packages, which there is no need to list."""
+    files = (*_package_files(target, codebase.modules[target]), target)
+    return Load(target, tuple([file for file in files if file not in started and file in codebase.links]))
 
 
 def packages_above(codebase: Codebase, path: str) -> tuple[str, ...]:
     return tuple(filter(codebase.links.__contains__, _package_files(path, codebase.modules[path])))
 
 
-@lru_cache(1 << 14)
 def _package_files(path: str, module: str) -> tuple[str, ...]:
     """Where the packages in a module's name have their code, outermost first. A namespace has none there."""
-    folders = list(ancestors(parent(path) if basename(path) == _INIT else path))[: module.count(".")]
-    return tuple(join(folder, _INIT) for folder in reversed(folders))
+    return _inits_down_to(parent(path.removesuffix(f"/{_INIT}")), module.count("."))
+
+
+@lru_cache(1 << 12)
+def _inits_down_to(folder: str, count: int) -> tuple[str, ...]:
+    return tuple(join(each, _INIT) for each in reversed((folder, *ancestors(folder))[:count]))
 
 
 def submodule(codebase: Codebase, path: str, name: str) -> str | None:
@@ -104,6 +109,7 @@ class _Linker:
 
     def __init__(self, project: Project, path: str, actions: Actions, kind: Kind) -> None:
         self._project, self._codebase, self._path, self._actions = project, project.codebase, path, actions
+        self._started = packages_above(self._codebase, path)
         self._links: dict[tuple[str, tuple[str, ...]], list[Link]] = {}
         for link in self._codebase.links[path]:
             if link.site.kind >= kind:
@@ -138,7 +144,7 @@ class _Linker:
 
     def _import(self, clause: Clause) -> Iterator[Event]:
         links = [link for link in self._links.get((clause.module, clause.names), ()) if link.target]
-        yield from (_load(self._codebase, link.target) for link in links if link.target)
+        yield from (_load(self._codebase, link.target, self._started) for link in links if link.target)
         if clause.names == ("*",):
             yield BindAll(links[0].target if links else None, LOOKUP_ERROR)
             return

@@ -30,7 +30,7 @@ _WRAPPERS = frozenset(
 _SEQUENCES = _WRAPPERS | {
     *("arguments", "array", "await_expression", "computed_property_name", "expression_statement"),
     *("jsx_attribute", "jsx_element", "jsx_expression", "object", "pair", "return_statement"),
-    *("sequence_expression", "spread_element", "subscript_expression", "template_string"),
+    *("sequence_expression", "spread_element", "template_string"),
     *("template_substitution", "throw_statement", "type_assertion", "unary_expression", "update_expression"),
 }
 # These surely evaluate only the child in this field.
@@ -43,8 +43,10 @@ _FIRST_EVALUATED = {
     "member_expression": "object",
     "method_definition": "name",
 }
+_LINKS_OF_A_CHAIN = ("call_expression", "member_expression", "non_null_expression", "subscript_expression")
 _SHORT_CIRCUITS = ("&&", "||", "??", "&&=", "||=", "??=")
 _INTERRUPTION = re.compile(rb"\b(?:return|await|break|continue)\b")
+_ASSIGNMENT = re.compile(rb"([\w$]++)\s*+=(?![=>])")
 _DEEPEST = 150  # Only a long run of operators goes deeper.
 # Reading any member tells a placeholder from a value.
 _ANY_MEMBER = "prototype"
@@ -69,16 +71,18 @@ def local(name: str) -> str:
 def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     """Where the code is broken, the statements that the parser could still make out."""
     reader = _CodeReader(source.data)
-    is_certain = True
+    is_interrupted = is_after_error = False
     for node in source.root.named_children:
         if node.type in ("import_statement", "export_statement") and (clause := _clause(source, node)):
             yield clause
             continue
-        is_certain = is_certain and not (node.has_error and node.type == "ERROR")
+        # After an error, the inside of a function can pass for statements of the module. It is indented.
+        is_in_doubt = is_interrupted or (is_after_error and node.start_point.column > 0)
         for action in _exporting(source, reader, node):
-            if is_certain or isinstance(action, Bind):
+            if not is_in_doubt or isinstance(action, Bind):
                 yield action
-        is_certain = is_certain and not reader.may_interrupt(node)
+        is_after_error |= node.has_error
+        is_interrupted = is_interrupted or (not is_in_doubt and reader.may_interrupt(node))
 
 
 def _clause(source: Source, node: Node) -> Clause | None:
@@ -171,6 +175,8 @@ class _CodeReader:
             yield Bind(local(self._text(name)), is_hoisted=_has_token(node, "const"), has_placeholder=True)
         else:
             yield from self.expression(node)
+            if match := _ASSIGNMENT.match(self._data, node.start_byte):  # It may replace a function.
+                yield Bind(local(match[1].decode()), has_placeholder=True)
 
     def _variables(self, node: Node) -> Iterator[Bind | Read]:
         for declarator in node.named_children:
@@ -235,6 +241,8 @@ class _CodeReader:
         kind, field = node.type, node.child_by_field_name
         if (kind in _NAMES or kind == "member_expression") and (parts := self._dotted(node)):
             yield Read(Name(parts))
+        elif kind == "subscript_expression":
+            yield from self._each((field("object"), None if self._is_optional(node) else field("index")))
         elif kind in _SEQUENCES:
             yield from self._each(node.named_children)
         elif kind in _FIRST_EVALUATED:
@@ -256,16 +264,23 @@ class _CodeReader:
 
     def _invocation(self, node: Node) -> Iterator[Read]:
         callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
-        if callee is None or _has_token(node, "optional_chain") or _has_token(node, "?."):
+        if callee is None or self._is_optional(node):
             yield from self.expression(callee)
         elif parts := self._dotted(callee):
             yield from self.expression(node.child_by_field_name("arguments"))
             yield Read(Name(parts), is_call=True)
         else:
             yield from self.expression(callee)
-            if b"?." not in self._data[callee.start_byte : callee.end_byte] or callee.type in _WRAPPERS:
-                yield from self.expression(node.child_by_field_name("arguments"))
-                yield from self.call(_unwrapped(callee))
+            yield from self.expression(node.child_by_field_name("arguments"))
+            yield from self.call(_unwrapped(callee))
+
+    def _is_optional(self, chain: Node | None) -> bool:
+        """Does a `?.` lie on the way to this member or call, so that it may be skipped?"""
+        while chain and chain.type in _LINKS_OF_A_CHAIN:
+            if _has_token(chain, "optional_chain") or _has_token(chain, "?."):
+                return True
+            chain = chain.named_children[0]
+        return False
 
     def decorators(self, node: Node) -> Iterator[Read]:
         for child in node.named_children:

@@ -35,8 +35,7 @@ class Programs:
         if path not in self._outlines:
             whole, cycle = self.graph.outline(path), self.cycle
             loads = tuple(filter(None, [load_within(load, cycle) for load in whole.loads]))
-            # The packages above the file have started already, whether or not it imports them.
-            doubtful = (whole.doubtful & cycle).difference(self.graph.packages_above(path))
+            doubtful = whole.doubtful & cycle
             watched = None if doubtful or whole.watched is None else whole.watched & cycle
             self._outlines[path] = Outline(loads, doubtful, watched)
         return self._outlines[path]
