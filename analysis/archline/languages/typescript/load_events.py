@@ -71,17 +71,16 @@ def local(name: str) -> str:
 def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     """Where the code is broken, the statements that the parser could still make out."""
     reader = _CodeReader(source.data)
-    is_interrupted = is_after_error = False
+    is_interrupted = False
     for node in source.root.named_children:
         if node.type in ("import_statement", "export_statement") and (clause := _clause(source, node)):
             yield clause
             continue
-        # After an error, the inside of a function can pass for statements of the module. It is indented.
-        is_in_doubt = is_interrupted or (is_after_error and node.start_point.column > 0)
+        # In broken code, the inside of a function can pass for statements of the module. It is indented.
+        is_in_doubt = is_interrupted or (source.root.has_error and node.start_point.column > 0)
         for action in _exporting(source, reader, node):
             if not is_in_doubt or isinstance(action, Bind):
                 yield action
-        is_after_error |= node.has_error
         is_interrupted = is_interrupted or (not is_in_doubt and reader.may_interrupt(node))
 
 
