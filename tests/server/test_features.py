@@ -5,7 +5,7 @@ import pytest
 from pygls.uris import to_fs_path
 
 from tests.server.editor import CAPABILITIES, Editor, span
-from tests.support import SHOP, archline_json, commit, git, write
+from tests.support import HAS_GIT, SHOP, archline_json, commit, git, write
 
 ROWS = "shop/db/rows.py"
 UPWARD = "import shop.web.style\n"
@@ -61,7 +61,8 @@ def test_a_plain_client_gets_only_what_it_supports(shop):
         (found,) = editor.diagnostics(ROWS)
         assert not found.keys() & {"relatedInformation", "codeDescription"}
         assert "shop/web/pages.py:1 imports" in found["message"]
-        assert {message["method"] for message in editor.received} == {"textDocument/publishDiagnostics"}
+        notice = set() if HAS_GIT else {"window/showMessage"}  # That there is no commit to compare with.
+        assert {each["method"] for each in editor.received} == {"textDocument/publishDiagnostics", *notice}
 
 
 def test_loading_reports_progress(editor):
@@ -76,7 +77,7 @@ def test_lens_commands_list_files(editor):
 
     users = [(editor.uri("shop/orders/basket.py"), 0), (editor.uri("shop/orders/tax.py"), 0)]
     assert listed("archline.showDependents") == users
-    assert "imported by 2 files" in editor.sent("window/showMessage")[0]["message"]
+    assert "imported by 2 files" in editor.sent("window/showMessage")[-1]["message"]
     assert (editor.uri(ROWS), 0) in listed("archline.showCluster")
     assert (editor.uri("shop/web/pages.py"), 0) not in listed("archline.showLayer")
 
