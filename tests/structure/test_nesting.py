@@ -44,6 +44,13 @@ def test_a_folder_stays_whole_where_the_blame_is_spread_over_many_children():
     assert order_of(edges).nesting.lifted == {}
 
 
+@pytest.mark.parametrize(("count", "lifted"), [(30, {}), (40, {"s/jobs/": ""})])
+def test_a_child_stays_where_its_leaving_would_turn_two_others_round(count, lifted):
+    edges = imports("a/m{}.py", "b/m{}.py", count) | imports("b/n{}.py", "a/n{}.py", 32)
+    edges |= imports("a/m{}.py", "s/low/m{}.py", 30) | imports("s/jobs/m{}.py", "b/m{}.py", 12)
+    assert order_of(edges | imports("s/jobs/m{}.py", "a/m{}.py", 8)).nesting.lifted == lifted
+
+
 def test_accepting_imports_leaves_the_parting_alone():
     excused = frozenset({("core/jobs/m0.py", "db/m0.py")})
     assert order_of(grouping(), excused=excused).nesting.lifted == {"core/jobs/": ""}

@@ -29,19 +29,29 @@ def parted(
     """
     # Only a folder with a subfolder at one end of an edge has anything to part.
     for folder in sorted(name for name in graphs if any(map(is_folder, set(chain(*graphs[name].binding))))):
-        while children := _children_to_lift(folder, graphs, nesting, whole, upward):
-            nesting = Nesting({**nesting.lifted, **dict.fromkeys(children, folder)})
-            graphs = nesting.regrouped(graphs, children)
+        kept_whole = set(whole)
+        while spared := _children_to_lift(folder, graphs, nesting, kept_whole, upward):
+            parent, cut = nesting.parent(min(spared)), upward(folder, graphs[folder])
+            trial = Nesting({**nesting.lifted, **dict.fromkeys(spared, folder)})
+            after = trial.regrouped(graphs, spared)
+            # To part one folder must not turn a close call between others round, at a greater cost.
+            turned = [
+                edge for edge in upward(folder, after[folder]) - cut if {parent, *spared}.isdisjoint(edge)
+            ]
+            if sum(len(after[folder].binding[edge]) for edge in turned) > sum(spared.values()):
+                kept_whole.add(parent)
+            else:
+                graphs, nesting = after, trial
     return graphs, nesting
 
 
 def _children_to_lift(
     folder: str, graphs: Graphs, nesting: Nesting, whole: Collection[str], upward: _Upward
-) -> list[str]:
-    """Those of one subfolder, which is the one with the most to gain. The others may then have nothing."""
+) -> dict[str, int]:
+    """Those of the subfolder that has the most to gain, each with the upward imports that it would spare."""
     binding = graphs[folder].binding
     if sum(map(len, binding.values())) < _LEAST_SPARED:
-        return []
+        return {}
     cut, depth = upward(folder, graphs[folder]), len(nesting.lineage(folder))
     blamed = Counter(
         nesting.lineage(path)[depth + 1]
@@ -59,16 +69,16 @@ def _children_to_lift(
         if count >= max(_LEAST_SPARED, _LEAST_BLAME * totals[nesting.parent(child)]) and not is_entry(child)
     ]
     if not suspects:
-        return []
+        return {}
     tier = tiers(binding.keys() - cut)
     gains: Counter[str] = Counter()
-    lifted = []
+    lifted = {}
     for child, ties in _ties(suspects, folder, graphs, nesting).items():
         spared = blamed[child] - _fewest_upward(ties, tier)
         if spared >= max(_LEAST_SPARED, _LEAST_SHARE * blamed[child]):
             gains[nesting.parent(child)] += spared
-            lifted.append(child)
-    return [child for child in lifted if nesting.parent(child) == gains.most_common(1)[0][0]]
+            lifted[child] = spared
+    return {child: lifted[child] for child in lifted if nesting.parent(child) == gains.most_common(1)[0][0]}
 
 
 def _ties(children: Collection[str], folder: str, graphs: Graphs, nesting: Nesting) -> dict[str, _Ties]:
