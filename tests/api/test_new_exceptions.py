@@ -8,6 +8,8 @@ from tests.support import SHOP, archline, archline_json, commit, git, write
 
 IGNORED = "from shop.web import style  # archline: ignore[upward-import] For now.\n"
 ENTRY = f"format 1\n{SESSION} -> shop/web/style.py upward-import\n"
+ONLY_SHOP = 'exclude = ["/*", "!/shop"]\n'
+DISABLED = 'disable = ["upward-import"]'
 MODULES = """[[rules]]
 type = "dependencies"
 name = "Modules"
@@ -59,6 +61,30 @@ def settings(text):
         ({}, settings('[inference]\nkinds = ["runtime"]'), "no longer call deferred imports upward"),
         ({}, settings('[inference]\nfindings = "new"'), "no longer have a plain check"),
         (settings(LAYERS), {"archline.toml": None}, "The rule 'Shop' is gone"),
+        (settings(ONLY_SHOP + LAYERS), settings(ONLY_SHOP), "The rule 'Shop' is gone"),
+        (settings(ONLY_SHOP), {SESSION: UPWARD, "archline.baseline": ENTRY}, "The baseline now accepts"),
+        (
+            {SESSION: "import os\nimport sys\n"},
+            {SESSION: None, "shop/db/link.py": "# @generated\nimport os\nimport sys\n"},
+            "now counts as generated",
+        ),
+        (
+            settings('exclude = ["t*", "!tax.py"]'),
+            settings('exclude = ["!tax.py", "t*"]'),
+            "exclude 'tax.py'",
+        ),
+        (
+            settings('roles.test = ["t*", "!tax.py"]'),
+            settings('roles.test = ["t*"]'),
+            "count 'tax.py' as test",
+        ),
+        (settings('roles.source = ["t*"]'), settings('roles.source = ["t*", "!tax.py"]'), "no longer count"),
+        (settings(DISABLED) | {"shop/archline.toml": ""}, {"shop/archline.toml": None}, "now disable"),
+        (
+            settings('inference.findings = "all"'),
+            {"shop/archline.toml": LAYERS.replace("shop.", "./")},
+            "plain check",
+        ),
         ({".importlinter": CONTRACT}, settings("other-tools = []"), "The rule 'A' is gone"),
         (
             {".importlinter": CONTRACT},
@@ -108,6 +134,11 @@ def test_an_exception_is_listed(tmp_path, before, after, told):
         ),
         (settings(MODULES % '{ paths = ["shop.db"] }'), settings(MODULES % DB)),
         (settings("rules = ["), settings(LAYERS)),
+        (settings(ONLY_SHOP), settings(ONLY_SHOP + LAYERS)),
+        (settings(ONLY_SHOP) | {SESSION: UPWARD, "archline.baseline": ENTRY}, settings(ONLY_SHOP + "# Why.")),
+        (settings('roles.test = ["t*"]'), settings('roles.test = ["t*", "!tax.py"]')),
+        (settings('exclude = ["a", "b", "!c"]'), settings('exclude = ["b", "a", "!c"]')),
+        (settings(DISABLED), {"shop/archline.toml": DISABLED}),
     ],
 )
 def test_what_excuses_nothing_more_is_not(tmp_path, before, after):

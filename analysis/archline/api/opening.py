@@ -76,10 +76,7 @@ def load_again(
     if above.root != before.root:
         return above
     # Settings can exclude their own file, and then the workspace does not have it.
-    known = (
-        file.relative_to(before.root).as_posix() for file in before.files if file.is_relative_to(before.root)
-    )
-    return with_settings_below(above, {*workspace.settings_files(), *more_files, *known}, read)
+    return with_settings_below(above, {*workspace.settings_files(), *more_files, *before.paths}, read)
 
 
 def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:

@@ -160,6 +160,12 @@ class LoadedSettings(Struct, frozen=True):
         return max((folder for folder in self.baseline_folders if is_within(self.opened, folder)), key=len)
 
     @property
+    def paths(self) -> list[str]:
+        """Those of `files` that lie below the root, as paths from it."""
+        inside = (file for file in self.files if file.is_relative_to(self.root))
+        return [file.relative_to(self.root).as_posix() for file in inside]
+
+    @property
     def rules(self) -> list[DeclaredRule]:
         return [rule for each in self.by_folder for rule in each.rules]
 

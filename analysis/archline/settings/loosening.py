@@ -22,23 +22,20 @@ Loosening = tuple[str, str]  # The words in the settings to point at, and a sent
 
 
 def loosened_options(before: Settings, after: Settings) -> Iterator[Loosening]:
-    for pattern in _added(before.exclude, after.exclude):
-        if not pattern.startswith("!"):
-            yield pattern, f"The settings now exclude {pattern!r}."
-    for pattern in _added(after.exclude, before.exclude):
-        if pattern.startswith("!"):
-            yield "exclude", f"The settings no longer bring back {pattern[1:]!r}, which they exclude."
+    for pattern in _newly_matched(before.exclude, after.exclude):
+        yield pattern, f"The settings now exclude {pattern!r}."
     for code in _added(before.disable, after.disable):
         yield code, f"The settings now disable {code}."
     for root in _added(after.source_roots, before.source_roots):
         yield "", f"The settings no longer have the source root {root!r}."
     for role, patterns in asdict(after.roles).items():
         earlier = getattr(before.roles, role)
-        for pattern in _added(patterns, earlier) if role == "source" else _added(earlier, patterns):
-            yield (
-                pattern,
-                f"The settings {'no longer' if role == 'source' else 'now'} count {pattern!r} as {role}.",
-            )
+        if role == "source":  # The one role that is checked in full, so here less allows more.
+            when, changed = "no longer", _newly_matched(patterns, earlier)
+        else:
+            when, changed = "now", _newly_matched(earlier, patterns)
+        for pattern in changed:
+            yield pattern, f"The settings {when} count {pattern!r} as {role}."
     for kind in _added(after.inference.kinds, before.inference.kinds):
         yield "kinds", f"The settings no longer call {kind} imports upward."
     was, now = before.inference.findings, after.inference.findings
@@ -124,6 +121,27 @@ def _banned_pairs(written: Sequence[str | Layer]) -> set[tuple[str, str]]:
     )
     sideways = (pair for layer in layers if layer.independent for pair in permutations(layer.modules, 2))
     return {(importer, imported) for importer, imported in (*upward, *sideways)}
+
+
+def _newly_matched(before: Sequence[str], after: Sequence[str]) -> list[str]:
+    """What a list in the syntax of `.gitignore` may match that it did not, as patterns without their `!`.
+
+    The last match decides. So a `!` pattern is lost if it is deleted, or moved before one that it overruled.
+    """
+
+    def overruled(negation: str, patterns: Sequence[str]) -> set[str]:
+        end = max(index for index, each in enumerate(patterns) if each == negation)
+        return {each for each in patterns[:end] if not each.startswith("!")}.difference(patterns[end:])
+
+    def is_lost(negation: str) -> bool:
+        return negation not in after or not (
+            overruled(negation, before) - overruled(negation, after)
+        ).isdisjoint(after)
+
+    return [
+        *(each for each in _added(before, after) if not each.startswith("!")),
+        *(each[1:] for each in before if each.startswith("!") and is_lost(each)),
+    ]
 
 
 def _added(before: Sequence[Any], after: Sequence[Any]) -> list[Any]:

@@ -4,9 +4,11 @@ Each is a way to pass a check without mending anything, so a reviewer should see
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
@@ -16,6 +18,7 @@ from archline.graph.paths import is_within, join, parent
 from archline.languages.file_names import is_fixture
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import CHAIN_END, BaselineEntry
+from archline.rules.suppression.baseline_folders import home_of
 from archline.rules.suppression.comments import IgnoreComment, ignores_in
 from archline.settings.loaded import FolderSettings, LoadedSettings, Location
 from archline.settings.loading import BASELINE_NAME, with_folder
@@ -29,10 +32,17 @@ def new_exceptions(state: ProjectState) -> list[Finding]:
     if state.earlier is None or state.reference is None:
         return []
     earlier, renames = state.earlier, state.reference.renames
-    found = [*_comments(state, earlier.codebase, renames), *_generated_markers(state, earlier.codebase)]
-    files = {*state.workspace.settings_files, *earlier.workspace.settings_files}
+    earlier_paths = {now: then for then, now in renames.items()}
+    found = [
+        *_comments(state, earlier.codebase, renames, earlier_paths),
+        *_generated_markers(state, earlier.codebase, earlier_paths),
+    ]
+    # Settings can exclude their own file or a baseline. Those still apply, though no workspace lists them.
+    in_use = {*state.loaded.paths, *(join(each, BASELINE_NAME) for each in state.loaded.baseline_folders)}
+    earlier_files = {*earlier.workspace.settings_files, *in_use}
+    files = {*state.workspace.settings_files, *earlier_files}
     if any(state.workspace.text(path) != earlier.workspace.text(path) for path in files):
-        as_it_was = ProjectState(_settings_of(earlier), earlier.workspace)
+        as_it_was = ProjectState(_settings_of(earlier, earlier_files), earlier.workspace)
         found += [*_baseline_entries(state, as_it_was, renames), *_settings(state, as_it_was, renames)]
     return sorted(found, key=lambda finding: (finding.span, finding.message))
 
@@ -41,9 +51,10 @@ def _exception(span: Span, message: str) -> Finding:
     return Finding("new-exception", "hint", span, message)
 
 
-def _comments(state: ProjectState, earlier: Codebase, renames: Renames) -> Iterator[Finding]:
+def _comments(
+    state: ProjectState, earlier: Codebase, renames: Renames, earlier_paths: Mapping[str, str]
+) -> Iterator[Finding]:
     """A comment is old if its file already excused as much on the same import, however it was worded."""
-    earlier_paths = {now: then for then, now in renames.items()}
     for path, comments in state.codebase.comments.items():
         if not comments or not state.scope.holds(path):
             continue
@@ -70,22 +81,25 @@ def _excused_by(ignore: IgnoreComment, codebase: Codebase, path: str) -> list[tu
     return [(target, code) for target in sorted(targets) or [""] for code in ignore.codes or [""]]
 
 
-def _generated_markers(state: ProjectState, earlier: Codebase) -> Iterator[Finding]:
+def _generated_markers(
+    state: ProjectState, earlier: Codebase, earlier_paths: Mapping[str, str]
+) -> Iterator[Finding]:
     for path, role in state.codebase.roles.items():
-        if role is Role.GENERATED and earlier.roles.get(path) is Role.SOURCE and state.scope.holds(path):
+        was_source = earlier.roles.get(earlier_paths.get(path, path)) is Role.SOURCE
+        if role is Role.GENERATED and was_source and state.scope.holds(path):
             yield _exception(
                 Span(path), "The file now counts as generated, so it is never blamed for an upward import."
             )
 
 
-def _settings_of(earlier: ProjectState) -> LoadedSettings:
+def _settings_of(earlier: ProjectState, files: Iterable[str]) -> LoadedSettings:
     """Those of every folder, since the opened one may have moved. Broken ones checked nothing."""
 
     def read(file: Path) -> str | None:
         return earlier.workspace.text(file.relative_to(earlier.root).as_posix())
 
     loaded = LoadedSettings(earlier.root, baseline_folders=())
-    for folder in sorted({"", *map(parent, earlier.workspace.settings_files)}):
+    for folder in sorted({"", *map(parent, files)}):
         with suppress(ArchlineError):
             loaded = with_folder(loaded, folder, read)
     return loaded if loaded.baseline_folders else LoadedSettings(earlier.root)
@@ -94,20 +108,13 @@ def _settings_of(earlier: ProjectState) -> LoadedSettings:
 def _baseline_entries(state: ProjectState, earlier: ProjectState, renames: Renames) -> Iterator[Finding]:
     old: set[BaselineEntry] = set()
     with suppress(ArchlineError):
-        old = {
-            BaselineEntry(
-                renames.get(e.source, e.source), renames.get(e.target, e.target), e.code, e.contract
-            )
-            for e in earlier.baseline.entries
-        }
+        old = {entry.renamed(renames) for entry in earlier.baseline.entries}
     added = [entry for entry in state.checker.accepted - old if state.scope.holds(entry.source)]
     # Accepting a chain also records its end, which is then no exception of its own.
     with_findings = {entry.contract for entry in added if entry.code != CHAIN_END}
     for entry in added:
         if entry.code != CHAIN_END or entry.contract not in with_findings:
-            folder = max(
-                (each for each in state.loaded.baseline_folders if is_within(entry.source, each)), key=len
-            )
+            folder = home_of(entry.source, state.loaded.baseline_folders)
             what = " -> ".join(map(state.scope.relative, filter(None, (entry.source, entry.target))))
             yield _exception(
                 _baseline_line(state, folder, entry), f"The baseline now accepts {entry.code} for {what}."
@@ -135,10 +142,20 @@ def _settings(state: ProjectState, earlier: ProjectState, renames: Renames) -> I
         old, new = (side.get(folder) or FolderSettings(Settings(), folder) for side in (before, after))
         places = {declared.rule.name: declared.place for side in (old, new) for declared in side.rules}
         if start := new.place or old.place or next(reversed(places.values()), None):
-            for words, message in loosened_options(old.settings, new.settings):
+            if bool(old.place) != bool(new.place):  # On one side, the options came from a folder above.
+                was, now = _in_force(old, earlier.loaded), _in_force(new, state.loaded)
+            else:
+                was, now = old.settings, new.settings
+            for words, message in loosened_options(was, now):
                 yield _exception(_span_of(state, start, words), message)
         for name, (words, message) in loosened_rules(old, new):
             yield _exception(_span_of(state, places[name], words), message)
+
+
+def _in_force(here: FolderSettings, loaded: LoadedSettings) -> Settings:
+    """The folder's settings, with the options that it takes from above if it has no settings of ours."""
+    nearest = loaded.own_at(here.folder).settings
+    return replace(here.settings, disable=nearest.disable, inference=nearest.inference)
 
 
 def _applies(folder: str, state: ProjectState) -> bool:
