@@ -113,3 +113,27 @@ def test_a_submodule_that_a_clone_lacks_fails_only_under_a_rule(tmp_path):
         ("inner", "hint")
     ]
     assert failing(write(tmp_path / "clone", {"archline.toml": LAYERS})) == [("inner", "skipped-file")]
+
+
+@pytest.mark.parametrize(
+    ("path", "fails"),
+    [
+        ("shop/db/templates/rows.py", True),
+        ("shop/fixtures/league.py", True),
+        ("components/templates/Page.tsx", True),
+        ("fixtures/bad.py", False),
+        ("packages/cli/templates/plain/bad.ts", False),
+        ("packages/playground/bad.ts", False),
+        ("shop/tests/templates/bad.py", False),
+    ],
+)
+def test_a_name_makes_a_fixture_only_among_tests_or_at_the_top_of_a_project(tmp_path, path, fails):
+    write(tmp_path, SHOP | {"packages/cli/package.json": "{}", "archline.toml": LAYERS, path: BINARY})
+    assert failing(tmp_path) == [(path, "skipped-file")] * fails
+
+
+def test_the_rules_of_a_package_called_templates_apply(tmp_path):
+    package = SHOP | {"archline.toml": LAYERS, SESSION: "import shop.web.style"}
+    assert failing(commit(write(tmp_path, below("packages/templates", package)))) == [
+        (f"packages/templates/{SESSION}", "layer-violation")
+    ]

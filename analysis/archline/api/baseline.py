@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from archline.api.fixtures import is_in_fixture
 from archline.api.queries.check import settings_mistakes
 from archline.api.queries.skipped_files import SKIPPED_FILE, reading_findings
 from archline.api.results import BaselineUpdate
@@ -13,7 +14,6 @@ from archline.api.snapshot import Snapshot
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.paths import join
-from archline.languages.file_names import is_fixture
 from archline.rules.checker import Checker
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
@@ -126,7 +126,9 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
         and (entry.target in codebase.edges or is_unseen(entry.source) or is_unseen(entry.target))
     }
     # A chain or cycle that leads through an unseen file is not found, though its other imports are there.
-    has_gaps = any(not is_fixture(path) for path, _ in surprising_skips(state.workspace.skipped))
+    has_gaps = any(
+        not is_in_fixture(path, state.loaded) for path, _ in surprising_skips(state.workspace.skipped)
+    )
     rules_with_gaps = {entry.contract for entry in waiting if entry.contract}
 
     def is_unchecked(entry: BaselineEntry) -> bool:

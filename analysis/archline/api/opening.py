@@ -8,8 +8,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from archline.api.fixtures import is_in_fixture
 from archline.graph.paths import is_within, parent
-from archline.languages.file_names import is_fixture
 from archline.languages.registry import MANIFESTS
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import ReadText, load_settings, with_folder
@@ -34,11 +34,9 @@ def settings_above(folder: Path, read: ReadText) -> LoadedSettings:
 
 def with_settings_below(above: LoadedSettings, files: Iterable[str], read: ReadText) -> LoadedSettings:
     """`files` are those that can hold settings or a baseline, anywhere in the project."""
-    loaded, start = above, len(above.opened)
+    loaded = above
     # The settings of a fixture are part of some test's input, and may be broken on purpose.
-    inner = (
-        path for path in files if is_within(path, above.opened) and not is_fixture(path[start:].lstrip("/"))
-    )
+    inner = (path for path in files if is_within(path, above.opened) and not is_in_fixture(path, above))
     finder = None  # Only needed once an inner folder has excluded more than the walk knew of.
     for folder in sorted(set(map(parent, inner)) - {above.opened}):
         if finder is None or finder.enters(folder):

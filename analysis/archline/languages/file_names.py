@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from archline.graph.paths import basename
+from archline.graph.paths import basename, join
+from archline.languages.protocol import PathTest
 from archline.languages.registry import LANGUAGES, language_of
 
 _ENTRY_FILES = frozenset(name for language in LANGUAGES for name in language.entry_files)
@@ -12,8 +13,10 @@ _PACKAGE_MARKERS = tuple(name for language in LANGUAGES for name in language.pac
 _TEST_FOLDERS = frozenset(name for language in LANGUAGES for name in language.test_folders)
 
 # Names of folders for fixtures. The first say so wherever they are, and the last only among tests.
+# Those between are also words for parts of a product.
 _ALWAYS_FIXTURES = r"__\w*(?:fixtures?|snapshots)__|test[-_]?(?:data|fixtures?)|.*\{\{.+\}\}.*"
-_OFTEN_FIXTURES = r"fixtures?|playgrounds?|templates?|template-.+"
+_PLAYGROUNDS = r"playgrounds?"
+_OFTEN_FIXTURES = r"fixtures?|templates?|template-.+"
 _TEST_INPUTS = r"(?:.+[-_])?(?:fixtures?|data|cases|inputs?|samples?|examples?|snapshots?)|resources(?:-.+)?"
 
 # Stems such as `index` and `__init__`. A file with one is better known by the name of its folder.
@@ -30,19 +33,23 @@ def is_entry(path: str) -> bool:
     return basename(path) in _ENTRY_FILES
 
 
-def is_fixture(path: str) -> bool:
+def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
     """Does the path lie among tests' inputs, playgrounds or templates, where files are broken on purpose?
 
-    A test's own code is no fixture. Nor is `src/templates`, where the name is the product's own word.
+    A test's own code is no fixture. Nor is `src/templates`, where the name is the product's own word. A caller
+    that knows which folders hold a project can say so, and then `shop/db/templates` is the product's too.
     """
     is_in_tests = is_in_product = False
+    folder = ""
     for name in path.split("/")[:-1]:
         if (
             re.fullmatch(_ALWAYS_FIXTURES, name)
-            or ((is_in_tests or not is_in_product) and re.fullmatch(_OFTEN_FIXTURES, name))
-            or (is_in_tests and re.fullmatch(_TEST_INPUTS, name))
+            or (is_in_tests and re.fullmatch(f"{_PLAYGROUNDS}|{_OFTEN_FIXTURES}|{_TEST_INPUTS}", name))
+            or (not is_in_product and re.fullmatch(_PLAYGROUNDS, name))
+            or (not is_in_product and re.fullmatch(_OFTEN_FIXTURES, name) and is_project(folder))
         ):
             return True
+        folder = join(folder, name)
         is_in_tests |= name in _TEST_FOLDERS
         is_in_product |= name in ("src", "lib", "app")
     return False

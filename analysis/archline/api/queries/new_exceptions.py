@@ -10,12 +10,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from archline.api.fixtures import is_in_fixture
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
-from archline.languages.file_names import is_fixture
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import CHAIN_END, BaselineEntry
 from archline.rules.suppression.baseline_folders import home_of
@@ -160,10 +160,10 @@ def _in_force(here: FolderSettings, loaded: LoadedSettings) -> Settings:
 
 def _applies(folder: str, state: ProjectState) -> bool:
     """Would settings there be loaded, and have files to apply to? A deleted folder's excuse nothing."""
-    below = state.scope.inside(folder)
-    if below is None:
+    if not state.scope.holds(folder):
         return is_within(state.scope.folder, folder)
-    return not is_fixture(f"{below}/") and any(is_within(path, folder) for path in state.codebase.edges)
+    has_files = any(is_within(path, folder) for path in state.codebase.edges)
+    return has_files and not is_in_fixture(f"{folder}/", state.loaded)
 
 
 def _present_folder(folder: str, renames: Renames) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Mapping, Sequence
 
+from archline.api.fixtures import is_in_fixture
 from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, is_within
-from archline.languages.file_names import is_fixture
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.settings.loaded import LoadedSettings
@@ -68,9 +68,7 @@ def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
 
 
 def _may_hide_finding(path: str, reason: str, loaded: LoadedSettings) -> bool:
-    # Whoever opens a fixture itself wants it checked.
-    from_opened = path[len(loaded.opened) :].lstrip("/") if is_within(path, loaded.opened) else path
-    if is_fixture(from_opened) or _is_excluded(path, loaded):
+    if is_in_fixture(path, loaded) or _is_excluded(path, loaded):
         return False
     # A plain clone lacks its submodules. They are other projects, but a rule may speak of them.
     if reason.startswith(ABSENT_SUBMODULE):
