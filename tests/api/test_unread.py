@@ -137,3 +137,20 @@ def test_the_rules_of_a_package_called_templates_apply(tmp_path):
     assert failing(commit(write(tmp_path, below("packages/templates", package)))) == [
         (f"packages/templates/{SESSION}", "layer-violation")
     ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tools/setup.cfg": b"[metadata]\nauthor = J\xfcrgen\n"},
+        {"tools/pyproject.toml": '[project\ndescription = "Attachments"\n'},
+    ],
+)
+def test_an_odd_manifest_without_settings_does_not_end_the_run(tmp_path, files):
+    assert failing(commit(write(tmp_path, SHOP | files | {"tools/run.py": "import os"})), "HEAD") == []
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_settings_in_another_encoding_do_end_it(tmp_path, encoding):
+    write(tmp_path, SHOP | {"pyproject.toml": "# J\xfcrgen\n[tool.archline]\n".encode(encoding)})
+    assert "not UTF-8" in archline("check", tmp_path).stderr

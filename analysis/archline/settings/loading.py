@@ -29,6 +29,7 @@ BASELINE_NAME = "archline.baseline"
 MOST_CHARACTERS = 2_000_000
 
 _PYPROJECT = "pyproject.toml"
+_SHARED_NAMES = (_PYPROJECT, "setup.cfg")  # Most of these hold no settings that concern us.
 # For each tool, the files that can hold its settings. The first that does wins.
 _CANDIDATES = {
     "archline": (OWN_NAME, _PYPROJECT),
@@ -53,9 +54,16 @@ def read_settings_file(path: Path) -> str | None:
     try:
         return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
+        text = path.read_text("utf-8-sig", errors="replace").replace("\0", "")  # So UTF-16 shows its words.
+        if path.name in _SHARED_NAMES and not any(_mentions(text, tool) for tool in _CANDIDATES):
+            return text
         raise ArchlineError("The file is not UTF-8 text.", str(path)) from None
     except OSError as error:
         raise ArchlineError(f"The file cannot be read: {error.strerror}.", str(path)) from None
+
+
+def _mentions(text: str, tool: str) -> bool:
+    return tool in text and bool(re.search(rf"\b{tool}\b", text))
 
 
 def load_settings(
@@ -119,7 +127,7 @@ class _SettingsFiles:
         """The tool's file, the keys of its table there, and that table. An INI file gives no table."""
         for name in _CANDIDATES[tool]:
             file = self.open(folder / name)
-            if file is None or (name == _PYPROJECT and tool not in file.text):
+            if file is None or (name == _PYPROJECT and not _mentions(file.text, tool)):
                 continue
             if not name.endswith(".toml"):
                 if re.search(r"(?m)^[ \t]*\[importlinter]", file.text):
