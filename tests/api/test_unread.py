@@ -154,3 +154,21 @@ def test_an_odd_manifest_without_settings_does_not_end_the_run(tmp_path, files):
 def test_settings_in_another_encoding_do_end_it(tmp_path, encoding):
     write(tmp_path, SHOP | {"pyproject.toml": "# J\xfcrgen\n[tool.archline]\n".encode(encoding)})
     assert "not UTF-8" in archline("check", tmp_path).stderr
+
+
+def test_an_unreadable_manifest_in_an_ignored_folder_fails_with_its_reason(tmp_path, monkeypatch):
+    monkeypatch.setattr("archline.workspace.workspace.LARGEST_MANIFEST", 100)
+    files = {".gitignore": "build/", "a.c": '#include "b.h"', "inc/b.h": ""}
+    write(tmp_path, files | {"build/compile_commands.json": "[]" + " " * 100})
+    (finding,) = read_snapshot(tmp_path).check_report().failing
+    assert finding.path == "build/compile_commands.json" and "is larger than" in finding.message
+
+
+def test_one_fault_in_a_manifest_is_one_finding(tmp_path):
+    write(tmp_path, SHOP | {"pyproject.toml": "[tool.uv.workspace]\nmembers = [", "a/pyproject.toml": ""})
+    assert [each.code for each in read_snapshot(tmp_path).check()] == ["skipped-file"]
+
+
+def test_check_counts_the_bundles_that_it_did_not_read(tmp_path):
+    done = archline("check", write(tmp_path, SITE | {"src/db/old.min.js": "f()"}))
+    assert done.returncode == 0 and "Not seen: 1 minified JavaScript file." in done.stdout

@@ -48,7 +48,7 @@ class CheckReport(Struct, frozen=True):
 
     findings: Sequence[Finding]
     exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
-    unread: Mapping[str, int]  # As in `Gaps`.
+    unread: Mapping[str, int]  # As in `Gaps`, with the bundles as "minified JavaScript".
     unresolved: int  # How many imports lead nowhere.
     files: int
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.

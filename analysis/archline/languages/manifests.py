@@ -1,13 +1,15 @@
 """Reads the text of a manifest, in whichever language. One that cannot be read is reported."""
 
-from archline.languages.protocol import BINARY, View
+from archline.languages.protocol import BINARY, NoText, View
 
 
 def manifest_text(view: View, path: str) -> str:
     """Empty if there is no such file, or if it cannot be read."""
     text = view.text(path)
-    if text is None and view.is_file(path):
-        view.complain(path, "cannot be read; check its permissions and its size")
+    if isinstance(text, NoText):
+        view.complain(path, text.reason)
+    elif text is None and view.is_file(path):
+        view.complain(path, "is no regular file, or is a link that leads nowhere")
     elif text and "\0" in text:
         view.complain(path, BINARY)
         return ""

@@ -50,6 +50,17 @@ class Unreadable(Exception):
     """Raised by a scanner to have its file skipped and listed. The message completes "it ..."."""
 
 
+class NoText(str):
+    """The text of a file that is there but cannot be read. It is empty, and knows why."""
+
+    reason: str  # It completes "it ...".
+
+    def __new__(cls, fault: Unreadable) -> "NoText":
+        text = super().__new__(cls)
+        text.reason = str(fault)
+        return text
+
+
 # A file that is skipped for this reason is listed, but gets no warning, as nobody expects it to be read.
 MINIFIED = "is a minified bundle"
 BINARY = "is binary, or is text in UTF-16; save it as UTF-8"
@@ -94,7 +105,7 @@ class View(Protocol):
         """The summary in a source file's facts, or None."""
 
     def text(self, path: str) -> str | None:
-        """The text of any file in the workspace, an ignored one too, or None."""
+        """The text of any file in the workspace, an ignored one too. It can be `NoText`, or None."""
 
     def memo(self, query: Callable[["View", *Arguments], Answer], *arguments: *Arguments) -> Answer:
         """`query(view, *arguments)`, computed once and kept current.

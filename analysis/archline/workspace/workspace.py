@@ -7,7 +7,7 @@ from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, is_below, normalised, parent
-from archline.languages.protocol import MINIFIED, Answer, View
+from archline.languages.protocol import MINIFIED, Answer, NoText, Unreadable, View
 from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
@@ -315,4 +315,6 @@ def _content(
 
 def _text(root: Path, overlay: Mapping[str, Content], absent: AbsentFiles, path: str) -> str | None:
     content = _content(root, overlay, absent, path, LARGEST_MANIFEST) if normalised(path) else None
-    return text_of(content) if isinstance(content, bytes | str) else None
+    if isinstance(content, Unreadable):
+        return NoText(content)
+    return None if content is None else text_of(content)

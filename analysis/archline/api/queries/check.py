@@ -12,6 +12,7 @@ from archline.api.results import CheckReport
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
+from archline.languages.protocol import MINIFIED
 from archline.rules.causes import with_causes
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span, Step
@@ -39,6 +40,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     ]
     entries = (entry for entry in findings_in(checker.accepted) if scope.holds(entry.source))
     statuses = [status_of(entry, state.codebase, state.baseline.is_unseen) for entry in entries]
+    bundles = sum(each.reason == MINIFIED for each in gaps.skipped)  # No finding tells of these.
     return CheckReport(
         findings=[
             *(_from_folder(each, state) for each in found if _concerns_folder(each, state)),
@@ -51,7 +53,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
             *(replace(each, severity="error") for each in exceptions if refuses_exceptions),
         ],
         exceptions=exceptions,
-        unread=gaps.unread,
+        unread={**gaps.unread, "minified JavaScript": bundles} if bundles else gaps.unread,
         unresolved=len(gaps.unresolved),
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],

@@ -50,14 +50,14 @@ def reading_findings(
         for path, reason in surprising_skips(skipped)
         if _bears_on_opened_folder(path, loaded)
     ]
+    # Several readers can meet one fault. It is told once, by its worst effect.
+    harmful = {(each.path, each.line) for each in complaints if each.may_hide_imports}
     for each in complaints:
         span = Span(each.path, each.line - 1, 0, each.line, 0)
-        is_harmless = not each.may_hide_imports
-        found.append(
-            Finding("invalid-config", "hint", span, each.message)
-            if is_harmless
-            else finding(span, each.message)
-        )
+        if each.may_hide_imports:
+            found.append(finding(span, each.message))
+        elif (each.path, each.line) not in harmful:
+            found.append(Finding("invalid-config", "hint", span, each.message))
     return [each for each in found if not loaded.is_disabled(each.code, each.path)]
 
 

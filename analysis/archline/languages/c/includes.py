@@ -6,6 +6,7 @@ on Windows and macOS. It does so on every system, so that a project has the same
 """
 
 import posixpath
+import re
 
 from msgspec import Struct
 
@@ -25,6 +26,7 @@ class IncludeTarget(Struct, frozen=True):
 
 _OUTSIDE = IncludeTarget()
 _UNRESOLVED = IncludeTarget(unresolved=True)
+_QUOTED_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"')
 
 
 def locate(view: View, path: str, written: str, is_next: bool) -> IncludeTarget:
@@ -118,7 +120,11 @@ def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     if path.lower() in map(str.lower, view.memo(_namesakes, posixpath.basename(path).lower())):
         return None  # A disk that ignores case would give that file's text below, and no other disk would.
     # The compiler also stops at a file that is not analysed, such as a generated one or a table.
-    return _OUTSIDE if not path.startswith("..") and view.text(path) is not None else None
+    text = None if path.startswith("..") else view.text(path)
+    if text is None:
+        return None
+    # What a table such as `ops.inc` includes in turn is not followed, so that gap is counted.
+    return _UNRESOLVED if not path.endswith(LANGUAGE.suffixes) and _QUOTED_INCLUDE.search(text) else _OUTSIDE
 
 
 def _search_paths_for(view: View, database: str, path: str) -> tuple[SearchPaths, bool]:

@@ -23,11 +23,15 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FILLER = re.compile(rf"\s++|{COMMENT}")
+_MODULE_IMPORT = re.compile(r"import\s++module\s++([\w$.]++)\s*+;")
 # `@Generated` among the annotations of the first type.
 _MARK = r"@(?:[\w.]+\.)?Generated\b"
 _IN_ARGUMENTS = r'"(?:[^"\\]|\\.)*+"|[^"()]'
 _ARGUMENTS = rf"\((?:{_IN_ARGUMENTS}|\((?:{_IN_ARGUMENTS})*+\))*+\)"
 _ANNOTATED = re.compile(rf"(?:\s|{COMMENT}|public|final|(?!{_MARK})@[\w.]++|{_ARGUMENTS})*+{_MARK}")
+
+# `import module a.b;` is kept as a wildcard import of "module a.b", which no package can be called.
+MODULE_PREFIX = "module "
 
 
 class FileHeader(Struct, frozen=True):
@@ -54,6 +58,8 @@ def read_header(path: str, text: str) -> FileHeader:
             pieces += text[copied:start], re.sub(r"[^\n]", " ", token[0])
             copied = last
         name = _FILLER.sub("", token["name"] or "")
+        if module := _MODULE_IMPORT.fullmatch(token[0]):
+            name = f"{MODULE_PREFIX}{module[1]}.*"
         if token["keyword"] == "package":
             package = package or name
         elif "." in name:

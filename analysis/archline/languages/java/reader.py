@@ -12,6 +12,7 @@ from archline.languages.comment_places import c_like_comments
 from archline.languages.java import scanner, summary
 from archline.languages.java.class_path import package_of
 from archline.languages.java.expressions import AccessResolver
+from archline.languages.java.header import MODULE_PREFIX
 from archline.languages.java.type_names import NO_IMPORT, TypeNames, has_package
 from archline.languages.protocol import Facts, Insertion, View
 
@@ -84,7 +85,11 @@ def _external_imports(names: TypeNames, sites: tuple[Import, ...]) -> Iterator[L
     for site, (imported, is_static) in zip(sites, names.file_scope.statements, strict=True):
         is_wildcard = imported.endswith(".*")
         name = imported.rpartition(".")[0] if is_static or is_wildcard else imported
-        if not names.canonical(name) and not (is_wildcard and names.view.memo(has_package, name)):
+        if name.startswith(MODULE_PREFIX):
+            # Which packages a module exports is not read. Only the platform's surely hold no file of ours.
+            module = name.removeprefix(MODULE_PREFIX)
+            yield Link(site, module, None, unresolved=not module.startswith(("java.", "jdk.")))
+        elif not names.canonical(name) and not (is_wildcard and names.view.memo(has_package, name)):
             yield _external_link(names, site, name)
 
 

@@ -112,7 +112,7 @@ def _configs_in(view: View, folder: str) -> tuple[str, ...]:
 
 
 def _exists(view: View, path: str) -> bool:
-    """An ignored file has only a text, and an unreadable one has none."""
+    """An ignored file has only a text, and a link that leads nowhere has none."""
     return view.text(path) is not None or view.is_file(path)
 
 
