@@ -147,6 +147,13 @@ def test_init_writes_short_rules_that_pass_on_tangled_code(tmp_path, archline, s
     assert (tmp_path / "archline.toml").read_text("utf-8").count("\n") < 45
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses such a name")
+def test_init_names_a_package_whose_path_no_rule_could_hold(tmp_path, archline):
+    assert archline("init", write(tmp_path, {f"a:b/{path}": text for path, text in SHOP.items()}))[0] == 0
+    status, said, _ = archline("check", write(tmp_path, {"a:b/shop/db/session.py": "import shop.orders"}))
+    assert status == 1 and "layer-violation" in said
+
+
 def test_inits_rules_catch_an_upward_import(tmp_path, archline):
     archline("init", write(tmp_path, SHOP))
     status, said, _ = archline("check", write(tmp_path, {"shop/db/session.py": "import shop.orders"}))

@@ -29,7 +29,10 @@ def run(arguments: Namespace) -> int:
         path = arguments.input / snapshot.new_settings_file().name
     rules = snapshot.propose_rules()
     if not rules:
-        raise ArchlineError("no layers to write: no folder has parts that import each other in one direction")
+        raise ArchlineError(
+            "no layers to write: no folder has parts that import each other in one direction, "
+            "among those that a rule can name (it cannot hold `|`, `:`, `*`, `?` or `->`)"
+        )
     has_findings = snapshot.has_inferred_findings(rules)
     writes_baseline = has_findings and not (arguments.print or arguments.output)
     text = proposal_toml(rules, infers_all=writes_baseline or not has_findings)

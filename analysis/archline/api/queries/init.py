@@ -105,7 +105,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
         prefix = f"{folder}/" if folder else ""
         graph = _between_parts(graphs[prefix], prefix)
         parts = Counter(part for edge, behind in graph.items() for part in edge for _ in behind)
-        if (rules and len(parts) > 3 * _MOST_PARTS) or _UNWRITABLE.search(folder):
+        if rules and len(parts) > 3 * _MOST_PARTS:
             continue
         main = {part for part, _ in parts.most_common(_MOST_PARTS)}
         graph = {edge: behind for edge, behind in graph.items() if main.issuperset(edge)}
@@ -175,6 +175,8 @@ def _rule(
     if len(heights) < 2:
         return None
     names = _RuleNames(codebase, folder, graph)
+    if _UNWRITABLE.search(names.package or folder):
+        return None
     rows = (sorted(part for part in levels if levels[part] == height) for height in heights)
     return Layers(
         name=f"Layers of {names.package or folder or 'the project'}",
