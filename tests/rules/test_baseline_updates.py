@@ -176,7 +176,7 @@ def test_the_entries_of_a_submodule_that_is_not_initialised_are_kept(tmp_path):
     git(commit(outer), "submodule", "deinit", "--all")
     assert read_snapshot(outer).check_report().mended == 0
     before = entries(outer)
-    assert update(outer).removed == 0 and set(before) < set(entries(outer))
+    assert update(outer).removed == 0 and entries(outer) == before
 
 
 @pytest.mark.parametrize("files", [{SESSION: None}, {SESSION: "import json\n"}, {SESSION: "", STYLE: None}])

@@ -36,8 +36,8 @@ def is_entry(path: str) -> bool:
 def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
     """Does the path lie among tests' inputs, playgrounds or templates, where files are broken on purpose?
 
-    A test's own code is no fixture. Nor is `src/templates`, where the name is the product's own word. A caller
-    that knows which folders hold a project can say so, and then `shop/db/templates` is the product's too.
+    A test's own code is no fixture. Nor is `src/templates`, where the name is the product's own word.
+    Given `is_project`, which tells the folders that have a manifest, `shop/db/templates` is none either.
     """
     is_in_tests = is_in_product = False
     folder = ""
