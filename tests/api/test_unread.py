@@ -3,6 +3,7 @@
 import pytest
 
 from archline import read_snapshot, update_baseline
+from archline.api.baseline import add_to_baseline
 from archline.api.live import LiveProject
 from archline.languages.python import reader
 from tests.api.test_subfolders import LAYERS, SESSION, SITE, below
@@ -172,3 +173,13 @@ def test_one_fault_in_a_manifest_is_one_finding(tmp_path):
 def test_check_counts_the_bundles_that_it_did_not_read(tmp_path):
     done = archline("check", write(tmp_path, SITE | {"src/db/old.min.js": "f()"}))
     assert done.returncode == 0 and "Not seen: 1 minified JavaScript file." in done.stdout
+
+
+def test_an_accepted_broken_import_moves_with_its_folder(tmp_path):
+    files = {"a.ts": "import './b';", "b.ts": "", "archline.toml": ""}
+    root = write(commit(write(tmp_path.resolve(), below("web", files))), {"web/b.ts": None})
+    (finding,) = read_snapshot(root, "HEAD").check_report().failing
+    assert add_to_baseline(LiveProject(root, {}), finding).read_text().count("a.ts -> ./b broken-import") == 1
+    git(root, "mv", "web", "site")
+    report = read_snapshot(root, "HEAD").check_report()
+    assert (report.failing, report.accepted) == ([], 1)

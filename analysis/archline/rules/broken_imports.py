@@ -65,7 +65,9 @@ class BrokenImports:
 
     def violations(self, path: str) -> list[Violation]:
         return [
-            Violation(BROKEN, path, links[0].module, self._message(path, lost), sites=whole_imports(links))
+            Violation(
+                BROKEN, path, _target_of(links[0]), self._message(path, lost), sites=whole_imports(links)
+            )
             for lost, links in self._broken.get(path, {}).items()
         ]
 
@@ -150,6 +152,11 @@ class BrokenImports:
             self._texts[path] = self._files.text(path), set()
         self._texts[path][1].add(judged)
         return self._texts[path][0]
+
+
+def _target_of(link: Link) -> str:
+    """A relative path stays as it is written, which means the same from whichever folder it is reported."""
+    return link.site.module if link.site.module.startswith(("./", "../")) else link.module
 
 
 def _submodule(link: Link) -> str:

@@ -44,7 +44,7 @@ class BaselineEntry(Struct, frozen=True, order=True):
         links = codebase.links.get(self.source)
         if links is None or not self.target or self.target in codebase.edges[self.source]:
             return links is not None
-        return any(link.module == self.target for link in links)
+        return any(self.target in (link.module, link.site.module) for link in links)
 
     def renamed(self, renames: Mapping[str, str]) -> "BaselineEntry":
         source, target = renames.get(self.source, self.source), renames.get(self.target, self.target)
