@@ -180,6 +180,11 @@ def test_an_accepted_broken_import_moves_with_its_folder(tmp_path):
     root = write(commit(write(tmp_path.resolve(), below("web", files))), {"web/b.ts": None})
     (finding,) = read_snapshot(root, "HEAD").check_report().failing
     assert add_to_baseline(LiveProject(root, {}), finding).read_text().count("a.ts -> ./b broken-import") == 1
-    git(root, "mv", "web", "site")
+    (root / "web").rename(root / "site")
     report = read_snapshot(root, "HEAD").check_report()
     assert (report.failing, report.accepted) == ([], 1)
+
+
+def test_files_that_import_our_languages_in_a_form_we_do_not_read_are_counted(tmp_path):
+    write(tmp_path, SHOP | dict.fromkeys(["a.astro", "b.cppm", "c.gts", "d.ipynb"], ""))
+    assert set(read_snapshot(tmp_path).check_report().unread) == {"Astro", "C++ module", "Glimmer", "Jupyter"}

@@ -4,7 +4,9 @@
 # So are shell scripts, SQL and styles, which nearly every project has and which are not its modules.
 _SUFFIXES = {
     "Ada": ".adb .ads",
+    "Astro": ".astro",
     "C#": ".cs",
+    "C++ module": ".cppm .ixx",
     "Clojure": ".clj .cljs .cljc",
     "COBOL": ".cob .cbl",
     "CoffeeScript": ".coffee",
@@ -19,11 +21,13 @@ _SUFFIXES = {
     "Fortran": ".f .F .f90 .F90 .f95 .f03 .f08",
     "GDScript": ".gd",
     "Gleam": ".gleam",
+    "Glimmer": ".gjs .gts",
     "Go": ".go",
     "Groovy": ".groovy",
     "Haskell": ".hs .lhs",
     "Haxe": ".hx",
     "Julia": ".jl",
+    "Jupyter": ".ipynb",
     "Kotlin": ".kt",
     "Lisp": ".lisp .el",
     "Lua": ".lua",

@@ -134,9 +134,10 @@ def _newly_matched(before: Sequence[str], after: Sequence[str]) -> list[str]:
         return {each for each in patterns[:end] if not each.startswith("!")}.difference(patterns[end:])
 
     def is_lost(negation: str) -> bool:
-        return negation not in after or not (
-            overruled(negation, before) - overruled(negation, after)
-        ).isdisjoint(after)
+        if negation not in after:
+            return True
+        freed = overruled(negation, before) - overruled(negation, after)
+        return not freed.isdisjoint(after)
 
     return [
         *(each for each in _added(before, after) if not each.startswith("!")),
