@@ -11,7 +11,9 @@ IMPORT = "import p.a as a\n"
 
 
 def fails(root, b, a=A, **others):
-    return fails_from(write(root, {"p/__init__.py": "", "p/a.py": a, "p/b.py": b, **others}))("p/a.py")
+    return fails_from(
+        write(root, {"p/__init__.py": "", "p/other.py": "", "p/a.py": a, "p/b.py": b, **others})
+    )("p/a.py")
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,9 @@ def fails(root, b, a=A, **others):
         "def f(a):\n    return a.real\nf(1)",
         "def f():\n    if a.EARLY:\n        return\n    a.LATE\nf()",
         "def f():\n    from p.a import LATE\nf()",
+        "def f():\n    from p import a as local\n    local.LATE\nf()",
+        "def f():\n    import os as a\n    a.sep\nf()",
+        "import p.a\nimport p.other\np.a.LATE",
         "def skip(f): return print\n@skip\ndef f():\n    a.LATE\nf()",
         "class C:\n    def __init__(self):\n        self.x = a.LATE\nC()",
         "class C:\n    def m(self):\n        return a.LATE\nC()",

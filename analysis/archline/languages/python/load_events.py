@@ -39,7 +39,7 @@ class Clause(Struct, frozen=True, gc=False):
     module: str
     names: tuple[str, ...]
     aliases: tuple[str, ...]  # What each name, or else the module, is bound to. "" if it has no `as`.
-    binds: bool = True  # Not in a class or a function, whose names are its own.
+    binds: bool = True  # Not in a class, whose names are its own.
 
 
 class Annotation(Struct, frozen=True, gc=False):
@@ -154,8 +154,8 @@ def _declared_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Name(id=variable, ctx=ast.Store()) | ast.arg(arg=variable):
             yield variable
-        case ast.alias(name=module, asname=alias):
-            yield alias or module.partition(".")[0]
+        case ast.alias():  # The linker follows what an import binds.
+            return
         case _ if isinstance(name := getattr(node, "name", None), str):  # A definition, handler or pattern.
             yield name
 
@@ -166,7 +166,7 @@ def _in_own_scope(actions: Actions, own: Container[str], is_function: bool = Fal
     for action in actions:
         match action:
             case Clause(module, names, aliases):
-                kept.append(Clause(module, names, aliases, binds=False))
+                kept.append(Clause(module, names, aliases, is_function and action.binds))
             case Block(inner, catches, recovery, otherwise):
                 parts = [_in_own_scope(each, own, is_function) for each in (inner, recovery, otherwise)]
                 kept.append(Block(parts[0], catches, parts[1], parts[2], action.is_optional))

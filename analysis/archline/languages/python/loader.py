@@ -101,7 +101,29 @@ def events(project: Project, path: str, text: str) -> Events:
 
 
 def call_events(project: Project, path: str, function: Function) -> Events:
-    return _Linker(project, path, load_events.call_actions(function.source), Kind.DEFERRED).events()
+    actions = load_events.call_actions(function.source)
+    imported: dict[str, Name | None] = dict.fromkeys(load_events.bound_names(actions))
+    return _through_imports(_Linker(project, path, actions, Kind.DEFERRED).events(), imported)
+
+
+def _through_imports(events: Events, imported: dict[str, Name | None]) -> Events:
+    """A function's imports bind names of its own. Each read of one becomes a read of what it stands for."""
+    kept: list[Event] = []
+    for event in events:
+        match event:
+            case Bind(name, value):
+                imported[name] = value if isinstance(value, Name) else None
+            case Read(Name(parts, ""), error, is_call) if parts[0] in imported:
+                if known := imported[parts[0]]:
+                    kept.append(Read(Name(known.parts + parts[1:], known.file, known.target), error, is_call))
+            case Maybe(inner, is_optional):
+                kept.append(Maybe(_through_imports(inner, dict(imported)), is_optional))
+            case Attempt(tried, catches, recovery, otherwise):
+                blocks = [_through_imports(each, dict(imported)) for each in (tried, recovery, otherwise)]
+                kept.append(Attempt(blocks[0], catches, blocks[1], blocks[2]))
+            case _:
+                kept.append(event)
+    return tuple(kept)
 
 
 class _Linker:

@@ -124,15 +124,25 @@ class _Builder:
             binding = Binding(NOT_STARTED, event.value, event.has_placeholder)
         else:
             value = _value_within(event.value, self._cycle) if is_certain else None
+            if value is None and is_certain and self._binds_same_module(event):
+                return
             binding = Binding(self._time, value, event.has_placeholder)
         self.bindings.setdefault(event.name, []).append(binding)
+
+    def _binds_same_module(self, event: Bind) -> bool:
+        """Imports of two submodules can bind one package. Either may be the one that is in the cycle."""
+        old, new = [None, *(each.value for each in self.bindings.get(event.name, ()))][-1], event.value
+        return (
+            isinstance(old, Name) and isinstance(new, Name) and (old.file, old.parts) == (new.file, new.parts)
+        )
 
     def _step(self, event: Event, is_certain: bool) -> Load | Read | BindAll | Branch | Guard | None:
         cycle = self._cycle
         match event:
             case Read(name) if is_certain:
-                is_followed = self._followed is None or name.parts[0] in self._followed
-                return event if (name.file in cycle if name.file else is_followed) else None
+                if name.file:
+                    return event if name.target in cycle else None
+                return event if self._followed is None or name.parts[0] in self._followed else None
             case Load():
                 return load_within(event, cycle)
             case BindAll(file, is_hoisted=True):

@@ -91,7 +91,7 @@ class Progress:
         """Look up a name that a file reads now, part by part. None if it is bound, or if we cannot tell."""
         file, parts, is_member = name.file or path, name.parts, bool(name.file)
         uses: Edges = ((path, name.target),) if name.target else ()
-        taken = parts[0] if uses else ""
+        taken = "".join(parts[:1]) if uses else ""
         copied = 0  # So many of the first parts lead to a value that was copied earlier, and so cannot fail.
         for _ in range(_LONGEST_LOOKUP):
             if not parts or self._is_settled(file, len(parts), is_call):
