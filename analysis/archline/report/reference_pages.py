@@ -38,7 +38,7 @@ _FURTHER_READING = {
     "upward-import": "[Warnings](warnings.md)",
     "broken-import": "[Warnings](warnings.md#an-import-that-has-lost-its-file)",
     "module-cycle": "[the modules of a build](build-modules.md)",
-    "test-import": "[the modules of a build](build-modules.md), [what counts as a test](files.md)",
+    "test-import": "[the modules of a build](build-modules.md), [what counts as a test](roles.md)",
     "misplaced-file": "[when a file gets the hint](methods/misplaced-files.md)",
     "layer-violation": "[`layers` rules](rules.md#layers)",
     "forbidden-import": "[`forbidden` rules](rules.md#other-rules)",
