@@ -9,7 +9,7 @@ from archline.api.live import Import, Kind
 from archline.api.queries.explain import explain
 from archline.api.results import Span
 from archline.report.columns import printable
-from archline.report.file_summary import Fact, facts, import_fact
+from archline.report.hover_and_lens_text import Fact, facts, import_fact
 from archline_server.documents import Text
 from archline_server.routing import AnalysedFile
 

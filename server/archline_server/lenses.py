@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture, FilePosition
 from archline.report.columns import counted
-from archline.report.file_summary import dependents_title, layer_title, lens_titles
+from archline.report.hover_and_lens_text import dependents_title, layer_title, lens_titles
 from archline_server.routing import AnalysedFile
 
 COMMANDS = {

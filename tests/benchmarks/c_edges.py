@@ -19,7 +19,8 @@ from pathlib import Path
 
 from tree_sitter import Query, QueryCursor
 
-from archline.languages.c import LANGUAGE, scanner
+from archline.languages.c import scanner
+from archline.languages.c.conventions import LANGUAGE
 from archline.languages.syntax import Source, grammar
 from tests.support import open_workspace
 

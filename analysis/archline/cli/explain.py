@@ -5,7 +5,7 @@ from pathlib import Path
 
 from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
-from archline.report.file_summary import explanation_text
+from archline.report.hover_and_lens_text import explanation_text
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -160,7 +160,7 @@ class BuildTool(Protocol):
 
 
 class Language(Struct, frozen=True, cache_hash=True):
-    """What is known of a language without loading its reader: the `LANGUAGE` of its package."""
+    """What is known of a language without loading its reader: the `LANGUAGE` in its `conventions.py`."""
 
     name: str  # As users see it.
     package: str  # The Python package that holds its `reader` module.

@@ -5,14 +5,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from archline.languages import c, java, python, typescript
+from archline.languages.c.conventions import LANGUAGE as C
+from archline.languages.java.conventions import LANGUAGE as JAVA
 from archline.languages.protocol import Language, Reader
+from archline.languages.python.conventions import LANGUAGE as PYTHON
+from archline.languages.typescript.conventions import LANGUAGE as TYPESCRIPT
 
 if TYPE_CHECKING:
     from archline.graph.indexed import Graph
     from archline.languages.load_events import Loader
 
-LANGUAGES = (python.LANGUAGE, typescript.LANGUAGE, java.LANGUAGE, c.LANGUAGE)
+LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, C)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from archline.graph.imports import Link
-from archline.languages import c, java, python, typescript
 from archline.languages.c.system_headers import is_system_header
 from archline.languages.java import replacements as java_replacements
+from archline.languages.java.conventions import LANGUAGE as JAVA
 from archline.languages.python import replacements as python_replacements
 from archline.languages.registry import language_of
 from archline.languages.typescript import replacements as typescript_replacements
@@ -16,13 +16,13 @@ ReadText = Callable[[str], str | None]
 def is_replaced(text: ReadText, importer: str, link: Link, lost: str) -> bool:
     """Does something other than a source file give the import what `lost` gave it?"""
     match language_of(importer):
-        case python.LANGUAGE:
+        case PYTHON:
             return python_replacements.is_replaced(text, importer, link, lost)
-        case typescript.LANGUAGE:
+        case TYPESCRIPT:
             return not link.unresolved and typescript_replacements.is_installed(text, importer, link.module)
-        case java.LANGUAGE:
+        case JAVA:
             return java_replacements.is_installed(text, importer, link.module, lost)
-        case c.LANGUAGE:
+        case C:
             return _is_header_replaced(text, link, lost)
     return False
 
@@ -34,6 +34,6 @@ def _is_header_replaced(text: ReadText, link: Link, lost: str) -> bool:
 
 def use_without_link(text: ReadText, path: str, earlier: Link, links: Sequence[Link]) -> Link | None:
     """Where the file still names what `earlier` led to, in a language that needs no import for that."""
-    if language_of(path) is java.LANGUAGE:
+    if language_of(path) is JAVA:
         return java_replacements.unknown_use(path, text(path) or "", earlier.module, links)
     return None

@@ -6,11 +6,11 @@ from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import Edges
 from archline.graph.paths import ancestors
 from archline.workspace import git
+from archline.workspace.base_commits import Commits, editor_sides, lacks_files, sides_since
 from archline.workspace.committed import CommittedState
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.merged import merged
 from archline.workspace.renames import Renames
-from archline.workspace.revisions import Commits, editor_sides, lacks_files, sides_since
 from archline.workspace.workspace import Workspace
 
 _NO_COMMITS: Commits = ({},)

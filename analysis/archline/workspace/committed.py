@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.unread import unread_language
 from archline.workspace import git
+from archline.workspace.base_commits import Side, tree_of
 from archline.workspace.discovery import is_wanted
 from archline.workspace.disk import is_link_to
 from archline.workspace.file_scan import Content, digest_of, read_file, text_of
-from archline.workspace.revisions import Side, tree_of
 from archline.workspace.sparse import aliases_of
 from archline.workspace.stored_files import StoredFiles
 from archline.workspace.workspace import Workspace

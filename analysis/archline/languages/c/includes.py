@@ -11,8 +11,8 @@ import re
 from msgspec import Struct
 
 from archline.graph.paths import join
-from archline.languages.c import LANGUAGE
 from archline.languages.c.compile_commands import SearchPaths, database_for, search_paths_of
+from archline.languages.c.conventions import LANGUAGE
 from archline.languages.c.system_headers import is_system_header
 from archline.languages.protocol import View
 

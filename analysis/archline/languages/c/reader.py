@@ -8,7 +8,8 @@ from typing import cast
 from msgspec.structs import replace
 
 from archline.graph.imports import Import, Link
-from archline.languages.c import LANGUAGE, scanner
+from archline.languages.c import scanner
+from archline.languages.c.conventions import LANGUAGE
 from archline.languages.c.includes import folder_key, header_name, locate
 from archline.languages.comment_places import c_like_comments
 from archline.languages.protocol import Facts, Insertion, View

@@ -5,7 +5,8 @@ import re
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.java import LANGUAGE, maven, summary
+from archline.languages.java import maven, summary
+from archline.languages.java.conventions import LANGUAGE
 from archline.languages.manifests import manifest_text
 from archline.languages.protocol import View
 

@@ -7,7 +7,8 @@ from typing import cast
 
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
-from archline.languages.java import LANGUAGE, scanner, summary
+from archline.languages.java import scanner, summary
+from archline.languages.java.conventions import LANGUAGE
 
 _IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
 _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")

@@ -11,7 +11,8 @@ from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
-from archline.languages.python import LANGUAGE, modules
+from archline.languages.python import modules
+from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.roots import import_root, is_package, member_key
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
 

@@ -2,7 +2,7 @@
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.python import LANGUAGE
+from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.manifests import declared_roots
 
 _INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from archline.graph.paths import ancestors, join, parent
-from archline.languages.python import LANGUAGE
+from archline.languages.python.conventions import LANGUAGE
 
 
 def tach_files(paths: Iterable[str], source_roots: Container[str]) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from archline.graph.paths import join, normalised
 from archline.languages.protocol import View
-from archline.languages.typescript import LANGUAGE
+from archline.languages.typescript.conventions import LANGUAGE
 
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 # The compiler's order, except that an implementation comes before its declarations.

@@ -1,0 +1,23 @@
+"""What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
+
+from archline.languages.protocol import Language
+
+_IMPLEMENTATIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
+# The bodies of inline functions and templates, which a header includes.
+_INLINES = (".inl", ".ipp", ".tcc", ".tpp")
+
+LANGUAGE = Language(
+    name="C and C++",
+    package=__package__,
+    suffixes=_IMPLEMENTATIONS + _HEADERS + _INLINES,
+    manifests=("compile_commands.json",),
+    test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
+    test_folders=("test", "tests", "unittest", "unittests"),
+    vendored_folders=("third_party", "third-party", "thirdparty", "3rdparty", "vendor", "deps", "extern"),
+    ambiguous_folders=("vendor", "deps", "extern"),
+    harmless_cycles=True,
+    layout_folders=("src", "include", "inc"),
+    header_suffixes=_HEADERS,
+    implementation_suffixes=_IMPLEMENTATIONS,
+)

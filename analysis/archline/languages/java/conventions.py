@@ -1,0 +1,25 @@
+"""What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="Java",
+    package=__package__,
+    suffixes=(".java",),
+    manifests=("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
+    manifest_suffixes=(".gradle", ".gradle.kts"),
+    build_tools=("maven", "gradle"),
+    test_files=r"(?:[a-z0-9](?:Tests?|IT)|^Test[A-Z]\w*)\.java$",
+    test_folders=("test", "tests", "androidTest", "integrationTest", "testFixtures", "javatests"),
+    vendored_folders=("third_party",),
+    auxiliary_paths=("db/migration", "src/jmh"),
+    auxiliary_top_names=("buildSrc", "build-logic", "its"),
+    product_folders=("src/main",),
+    harmless_cycles=True,
+    module_separator=".",
+    folder_files=("package-info.java", "module-info.java"),
+    generic_folders=("main", "java", "io", "net"),
+    domain_folders=("com", "org"),
+    source_sets=r"src/(?:main|test)/(?:java\d*|kotlin|scala)/",
+    archive_suffixes=(".jar", ".war", ".ear"),
+)

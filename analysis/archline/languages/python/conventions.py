@@ -1,0 +1,29 @@
+"""What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="Python",
+    package=__package__,
+    suffixes=(".py", ".pyi"),
+    manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
+    build_tools=("workspaces",),
+    test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
+    test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
+    vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
+    ambiguous_folders=("vendor",),
+    auxiliary_paths=(
+        "migrations|alembic",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2,3}(?:_[A-Z]\w+)?",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:_[A-Z]\w+)?\.py",
+        r"(?:noxfile|fabfile|conanfile|gunicorn\.conf)\.py",
+    ),
+    # The libraries that a C project keeps in `deps` bring their build scripts along.
+    auxiliary_top_names=(r"(?:setup|manage|hatch_build|pdm_build|versioneer)\.py", "deps|extern"),
+    module_separator=".",
+    has_loader=True,
+    entry_files=("__init__.py", "__init__.pyi"),
+    package_markers=("__init__.py",),
+    fixed_stems=("__main__",),
+    layout_folders=("src",),
+)

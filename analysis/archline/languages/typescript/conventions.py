@@ -1,0 +1,33 @@
+"""What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
+
+from archline.languages.protocol import Language
+
+LANGUAGE = Language(
+    name="TypeScript",
+    package=__package__,
+    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
+    manifests=(
+        "package.json",
+        "tsconfig.json",
+        "jsconfig.json",
+        "pnpm-workspace.yaml",
+        "lerna.json",
+        "tsconfig.base.json",
+    ),
+    build_tools=("npm",),
+    test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
+    test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
+    vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
+    ambiguous_folders=("spec", "vendor"),
+    has_loader=True,
+    auxiliary_paths=(
+        "migrations|seeders",
+        r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",
+        r"[^/]+\.(?:config|conf)(?:[.-][\w-]+)*\.[cm]?[jt]s",
+        r"(?:\.[^/]+|[Gg]ulpfile|Gruntfile|knexfile|(?:jest|vitest)\.[^/]+|setupTests)\.[cm]?[jt]s",
+    ),
+    entry_files=tuple(
+        f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
+    ),
+    layout_folders=("src",),
+)
