@@ -15,12 +15,13 @@ _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
 _OWN_GROUP = re.compile(r"""<groupId>([^<]+)<|\bgroup\s*=?\s*["']([\w.-]+)""")
 
 
-def is_installed(text: Callable[[str], str | None], importer: str, name: str, lost: str) -> bool:
+def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
     """Does the build ask for a library that is likely to have this type?
 
     Coordinates do not say which packages a library has, so this goes by convention. Another organisation's
     group starts as its packages do. Within the project's own group, the artifact is named after its package.
     """
+    name = link.module
     steps = name.split(".")
     manifests = [
         text(join(folder, each)) or "" for folder in ancestors(importer) for each in LANGUAGE.manifests

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from functools import lru_cache
 
+from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
 from archline.languages.typescript.packages import MANIFEST, split
 
@@ -18,8 +19,11 @@ _BUILT_IN = frozenset(
 _LOCAL = ("workspace:", "file:", "link:", "portal:", "*")
 
 
-def is_installed(text: Callable[[str], str | None], importer: str, specifier: str) -> bool:
-    name, subpath = split(specifier)
+def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
+    """Does the import name a built-in module, or a package that a manifest asks for?"""
+    if link.unresolved:
+        return False
+    name, subpath = split(link.module)
     if name in _BUILT_IN and subpath in (".", "./promises"):
         return True
     return any(name in _installed(text(join(folder, MANIFEST)) or "{}") for folder in ancestors(importer))
