@@ -169,3 +169,10 @@ def test_they_are_shown_everywhere_and_fail_only_on_request(tmp_path):
         ]
     assert archline("check", "--since", "HEAD", "--no-new-exceptions", cwd=tmp_path).returncode == 1
     assert "needs --since" in archline("check", "--no-new-exceptions", cwd=tmp_path).stderr
+
+
+def test_an_external_module_keeps_its_name_in_a_subfolder(tmp_path):
+    entry = f"format 1\n{SESSION} -> requests forbidden-import Offline\n"
+    write(commit(write(tmp_path, SHOP)), {SESSION: "import requests", "archline.baseline": entry})
+    (exception,) = read_snapshot(tmp_path / "shop", "HEAD").check_report().exceptions
+    assert exception.message.endswith("for db/session.py -> requests.")

@@ -115,7 +115,9 @@ def _baseline_entries(state: ProjectState, earlier: ProjectState, renames: Renam
     for entry in added:
         if entry.code != CHAIN_END or entry.contract not in with_findings:
             folder = home_of(entry.source, state.loaded.baseline_folders)
-            what = " -> ".join(map(state.scope.relative, filter(None, (entry.source, entry.target))))
+            is_file = entry.target in state.codebase.edges  # Else it is a module's name, or empty.
+            target = state.scope.relative(entry.target) if is_file else entry.target
+            what = " -> ".join(filter(None, (state.scope.relative(entry.source), target)))
             yield _exception(
                 _baseline_line(state, folder, entry), f"The baseline now accepts {entry.code} for {what}."
             )
