@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from archline.graph.formats.graphs import read_graph
+from archline.graph.formats.graphs import load_graph
 from archline.graph.formats.labels import read_labels
 from archline.graph.indexed import from_rows
 from archline.workspace.roles import roles_by_name
@@ -14,7 +14,7 @@ def graphs_in(folder):
     """The name and graph of each subfolder that holds a graph file, or else of the folder's own sources."""
     files = sorted(file for name in GRAPH_FILES for file in folder.glob(f"*/{name}"))
     if files:
-        return [(file.parent.name, with_roles(read_graph(file))) for file in files]
+        return [(file.parent.name, with_roles(load_graph(file))) for file in files]
     from archline import read_snapshot
 
     return [(folder.name, read_snapshot(folder).state.followed)]
@@ -24,7 +24,7 @@ def ranked_projects(folder):
     """The name, graph and files' ranks of each subfolder that holds `graph.tsv` and `files.tsv`."""
     for file in sorted(folder.glob("*/files.tsv")):
         ranks = {path: int(rank) for path, rank in read_labels(file, "layer").items()}
-        graph = from_rows(read_graph(file.with_name("graph.tsv")).rows(), ranks)
+        graph = from_rows(load_graph(file.with_name("graph.tsv")).rows(), ranks)
         yield file.parent.name, with_roles(graph), ranks
 
 

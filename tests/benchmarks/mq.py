@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from archline.graph.formats.graphs import read_graph
+from archline.graph.formats.graphs import load_graph
 from archline.structure.clustering.mq.network import mq, network_of
 from archline.structure.clustering.mq.search import METHODS, maximise_mq, warm
 
@@ -25,7 +25,7 @@ def main() -> None:
 
     with (arguments.folder / "best_known.tsv").open(encoding="utf-8") as lines:
         rows = list(csv.DictReader(lines, delimiter="\t"))
-    graphs = [read_graph(arguments.folder / f"{row['name']}.mdg") for row in rows]
+    graphs = [load_graph(arguments.folder / f"{row['name']}.mdg") for row in rows]
     networks = [network_of(graph) for graph in graphs]
     kinds = Counter(row["kind"] for row in rows)
     effort = {"sweeps": arguments.sweeps, "seconds": arguments.seconds, "clock": time.process_time}

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import mean
 
-from archline.graph.formats.graphs import read_graph
+from archline.graph.formats.graphs import load_graph
 from archline.settings.model import SpecialFiles
 from archline.structure.clustering.mq.search import METHODS, mq_clusters
 from archline.structure.clustering.subsystems.special import find_special
@@ -28,7 +28,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     table = []
     for name in SYSTEMS:
-        graph = read_graph(arguments.folder / f"{name}.mdg")
+        graph = load_graph(arguments.folder / f"{name}.mdg")
         special = [graph.nodes[node] for node in find_special(graph, SpecialFiles())]
         found = study(
             graph,

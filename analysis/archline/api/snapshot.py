@@ -12,7 +12,7 @@ from archline.api import results
 from archline.api.results import KINDS
 from archline.api.state import ProjectState, State
 from archline.errors import ArchlineError
-from archline.graph.imports import Kind
+from archline.graph.imports import Kind, kinds_named
 from archline.workspace.parallel_scan import Progress
 
 if TYPE_CHECKING:
@@ -234,4 +234,4 @@ def _kinds(labels: Collection[str]) -> frozenset[Kind]:
     for name in names:
         if name not in KINDS:
             raise ArchlineError(f"{name!r} is none of {', '.join(KINDS)}")
-    return frozenset(Kind[name.upper()] for name in names)
+    return kinds_named(names)

@@ -19,6 +19,10 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
+def kinds_named(labels: Iterable[str]) -> frozenset[Kind]:
+    return frozenset(Kind[label.upper()] for label in labels)
+
+
 class Role(IntEnum):
     """What a file is to its project. Only sources get inferred findings, and tests affect no structure."""
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
-from archline.graph.imports import FileEdge, Import, Kind, Link
+from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
@@ -26,7 +26,7 @@ from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.module_order import module_order
-from archline.structure.order.policy import Policy, kinds_named
+from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
     from archline.languages.load_events import Sources

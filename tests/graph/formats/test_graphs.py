@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from archline.errors import ArchlineError
 from archline.graph.formats import text as data_text
-from archline.graph.formats.graphs import GRAPH_SUFFIXES, read_graph, write_graph
+from archline.graph.formats.graphs import GRAPH_SUFFIXES, load_graph, write_graph
 from archline.graph.imports import Kind
 from archline.graph.indexed import from_rows
 
@@ -46,7 +46,7 @@ def read(tmp_path_factory):
     def read(format, content):
         path = folder / f"g.{format}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_graph(path)
+        return load_graph(path)
 
     return read
 
@@ -132,7 +132,7 @@ def test_a_fault_is_named_with_its_file_and_line(read, format, content, message)
 
 def test_a_missing_or_oversized_file(read, tmp_path, monkeypatch):
     with pytest.raises(ArchlineError, match="No such file"):
-        read_graph(tmp_path / "absent.mdg")
+        load_graph(tmp_path / "absent.mdg")
     monkeypatch.setattr(data_text, "LARGEST_FILE", 2)
     with pytest.raises(ArchlineError, match="larger than the limit"):
         read("mdg", "a b")

@@ -9,11 +9,12 @@ from msgspec.structs import astuple, replace
 from archline.api.analysis.layer_labels import read_training
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
+from archline.graph.imports import kinds_named
 from archline.settings.loaded import LoadedSettings
 from archline.settings.model import LayerInference, SpecialFiles
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.layers.learned.examples import Training
-from archline.structure.order.policy import Policy, kinds_named
+from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
     from archline.rules.checker import Checker

@@ -32,7 +32,7 @@ _DECLARATIONS = ("type", "$instance")
 _DOT_STYLES = {Kind.RUNTIME: "", Kind.DEFERRED: " [style=dashed]", Kind.TYPE: " [style=dotted]"}
 
 
-def read_graph(path: Path) -> Graph:
+def load_graph(path: Path) -> Graph:
     return read(path, _PARSERS, "a graph file")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from archline.errors import ArchlineError
+from archline.graph.imports import kinds_named
 from archline.graph.indexed import Graph
 from archline.settings.model import LayerInference, Thresholds
 from archline.structure.centrality import Centrality
@@ -19,7 +20,7 @@ from archline.structure.layers.learned.examples import (
     stands_alone,
 )
 from archline.structure.layers.nested import structure_layers
-from archline.structure.order.policy import Policy, kinds_named
+from archline.structure.order.policy import Policy
 from archline.structure.order.project_order import ProjectOrder
 
 # In place of a labels file, this trains a classifier on the output of the rules.

@@ -1,7 +1,6 @@
 """Which imports decide the order of siblings, and how much each weighs."""
 
 from collections import Counter
-from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 from math import isqrt
@@ -69,10 +68,6 @@ class Policy(Struct, frozen=True):
         ):
             return WEAK
         return BINDING
-
-
-def kinds_named(names: Iterable[str]) -> frozenset[Kind]:
-    return frozenset(Kind[name.upper()] for name in names)
 
 
 def can_form_cycle(source: str, target: str) -> bool:
