@@ -93,12 +93,14 @@ def test_the_root_is_renamed_and_another_takes_its_place(watching, shop):
 
 
 def test_a_folder_that_is_no_longer_ignored_is_followed(watching, shop):
-    write(shop, {".gitignore": "orders/"})
-    watching.eventually(lambda: watching.lenses("shop/orders/tax.py"), [])
+    write(shop, {"shop/drafts/one.py": ""})
+    watching.ready("shop/drafts/one.py")
+    write(shop, {".gitignore": "drafts/"})
+    watching.eventually(lambda: watching.lenses("shop/drafts/one.py"), [])
     write(shop, {".gitignore": ""})
-    watching.ready("shop/orders/tax.py")
-    write(shop, {"shop/orders/new.py": ""})
-    watching.ready("shop/orders/new.py")
+    watching.ready("shop/drafts/one.py")
+    write(shop, {"shop/drafts/two.py": ""})
+    watching.ready("shop/drafts/two.py")
 
 
 def test_a_manifest_in_an_ignored_folder_is_followed(watching, shop):
