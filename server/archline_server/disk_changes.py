@@ -57,7 +57,7 @@ class DiskChanges:
         if self._has_failed or self._is_root_missing:
             self._wake()
 
-    def take(self, project: LiveProject) -> tuple[set[Path], bool]:
+    def take(self, project: LiveProject) -> tuple[list[Path], bool]:
         """The files and folders that changed, and whether git's state may have."""
         # One checkout or one save is many events, and a state half-way through would only mislead.
         deadline, seen = time.monotonic() + _LONGEST_BURST, 0
@@ -65,19 +65,22 @@ class DiskChanges:
             time.sleep(_QUIET_SECONDS)
         earlier, self._looked = self._looked, time.time()
         with self._lock:
-            noted, self._paths = set(map(Path, self._paths)), set()
+            names, self._paths = self._paths, set()
         if self._watcher:
-            noted.update(map(Path, filter(self._filter.passes, self._watcher.changed_subfolders())))
+            names.update(filter(self._filter.passes, self._watcher.changed_subfolders()))
         if self._has_failed or self._is_root_missing:
-            noted.update(self._unwatched_changes(project, earlier))
+            names.update(map(str, self._unwatched_changes(project, earlier)))
         if self._is_root_missing and project.root.exists():
-            noted.add(project.root)
+            names.add(str(project.root))
+        # Not a set: on Windows, that would keep only one name from a rename that changes only the case.
+        noted = list(map(Path, names))
         # One git folder can be inside another, as a submodule's or a linked worktree's is.
         in_git = [(path, state) for path in noted for state in self._tracked if is_below(path, state)]
         moves = [self._has_git_moved(path, state) for path, state in in_git]
         if any(path == state / "info/exclude" for path, state in in_git):
-            noted.add(project.root)
-        return noted - {path for path, state in in_git if path != state}, any(moves)
+            noted.append(project.root)
+        gits_own = {path for path, state in in_git if path != state}
+        return [path for path in noted if path not in gits_own], any(moves)
 
     def follow(self, project: LiveProject, since: float, is_reshaped: bool) -> None:
         """Cover the project as it now is, and note what happened after `since` where nothing listened.

@@ -136,7 +136,7 @@ class Session:
 
     def _catch_up(self) -> None:
         started = time.time()
-        files, has_git_moved = self._disk.take(self.project) if self.project else (set(), False)
+        files, has_git_moved = self._disk.take(self.project) if self.project else ([], False)
         with self._busy:
             is_reshaped = any(not is_source(file) or file.is_dir() for file in files)
             project = self.project or self._load()

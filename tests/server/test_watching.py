@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import threading
@@ -58,7 +59,7 @@ class Listener:
             assert self._woken.wait(PATIENCE)
             self._woken.clear()
             taken, has_moved = self.disk.take(self.project)
-            files, has_git_moved = files | taken, has_git_moved or has_moved
+            files, has_git_moved = files.union(taken), has_git_moved or has_moved
         return {file.relative_to(self.root).as_posix() for file in files - last}, has_git_moved
 
 
@@ -81,6 +82,15 @@ def test_folders_come_are_renamed_and_go(watching, shop):
     watching.ready("store/db/rows.py")
     shutil.rmtree(shop / "billing")
     watching.eventually(lambda: watching.lenses("billing/deep/bill.py"), [])
+
+
+def test_a_file_is_renamed_to_another_case(editor, shop):
+    (shop / "shop/orders/tax.py").rename(shop / "shop/orders/Tax.py")
+
+    def taxes():
+        return re.findall(r"(?i)tax\.py", json.dumps(editor.ask("archline/outline")))
+
+    editor.eventually(taxes, ["Tax.py"])
 
 
 def test_the_root_is_renamed_and_another_takes_its_place(watching, shop):
@@ -131,7 +141,7 @@ def test_a_file_outside_the_root_is_polled(shop, listen):
     for content in ("file,layer", "file,layer\nshop/db/rows.py,data", None):
         write(shop.parent, {"labels.csv": content})
         listener.disk.poll()
-        assert listener.disk.take(listener.project) == ({shop.parent / "labels.csv"}, False)
+        assert listener.disk.take(listener.project) == ([shop.parent / "labels.csv"], False)
 
 
 def test_a_copy_that_keeps_an_old_time_is_seen(editor, shop, tmp_path):
@@ -158,6 +168,13 @@ def test_elsewhere_large_ignored_folders_are_not_watched(monkeypatch, shop):
         shop / "shop/db",
         shop / "shop/orders",
     }
+
+
+def test_a_rename_that_changes_only_the_case_gives_both_names(shop, listen):
+    listener = listen(shop)
+    for name in ("tax.py", "Tax.py"):
+        listener.disk.note(str(shop / "shop/orders" / name))
+    assert sorted(file.name for file in listener.disk.take(listener.project)[0]) == ["Tax.py", "tax.py"]
 
 
 def test_events_in_ignored_folders_are_dropped(shop, listen):
@@ -201,7 +218,7 @@ def test_a_linked_worktrees_own_head_counts(shop, tmp_path, listen):
     git(shop, "worktree", "add", "--detach", str(tmp_path / "tree"))
     listener = listen(tmp_path.resolve() / "tree")
     listener.disk.note(str(shop / ".git/worktrees/tree/HEAD"))
-    assert listener.disk.take(listener.project) == (set(), True)
+    assert listener.disk.take(listener.project) == ([], True)
 
 
 @pytest.mark.parametrize("hashes", ["sha1", "sha256"])
