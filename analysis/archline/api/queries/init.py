@@ -91,7 +91,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
     kinds = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items()}
     file_edges = sorted(file_edge for file_edge, kind in kinds.items() if kind > Kind.TYPE)
     graphs = edges_by_folder(file_edges, order.nesting.fork)
-    of_modules = _rule_of_modules(codebase, modules or {}, file_edges, kinds)
+    of_modules = _rule_of_modules(codebase, order, modules or {}, file_edges, kinds)
     # Folders that only group modules need no order of their own.
     groups = {above for folder in modules or () for above in ancestors(folder)} if of_modules else set()
     rules = [of_modules] if of_modules else []
@@ -118,11 +118,15 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
 
 
 def _rule_of_modules(
-    codebase: Codebase, modules: ModuleFolders, file_edges: list[FileEdge], kinds: Mapping[FileEdge, Kind]
+    codebase: Codebase,
+    order: ProjectOrder,
+    modules: ModuleFolders,
+    file_edges: list[FileEdge],
+    kinds: Mapping[FileEdge, Kind],
 ) -> Layers | None:
     whole = between_modules(modules, file_edges if modules else ())
     graph = {edge: behind for edge, behind in whole.items() if not any(map(_UNWRITABLE.search, edge))}
-    rule = _rule(codebase, "", graph, kinds, module_heights(modules, graph))
+    rule = _rule(codebase, "", graph, kinds, module_heights(modules, order))
     return rule and replace(rule, name="Modules of the build")
 
 

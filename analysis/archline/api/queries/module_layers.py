@@ -1,18 +1,18 @@
 """The modules of the build as the parts of a layer rule, in the order that their manifests give."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 from archline.api.scope import Scope
 from archline.graph.codebase import Codebase
-from archline.graph.feedback_arcs import Arc, feedback_arcs, tiers
+from archline.graph.feedback_arcs import Arc
 from archline.graph.imports import FileEdge
 from archline.graph.paths import ancestors
 from archline.rules.build.product import shipping_module
+from archline.structure.order.project_order import ProjectOrder
 
 # The folder that stands for each module in a rule, with those of the modules that it declares.
 ModuleFolders = Mapping[str, set[str]]
-
-_DECLARED = 1_000_000  # What a manifest declares outweighs any number of imports.
 
 
 def module_folders(codebase: Codebase, scope: Scope) -> ModuleFolders:
@@ -49,6 +49,11 @@ def between_modules(folders: ModuleFolders, file_edges: Iterable[FileEdge]) -> d
     return graph
 
 
-def module_heights(folders: ModuleFolders, graph: Mapping[Arc, list[FileEdge]]) -> dict[str, int]:
-    weights = {(a, b): len(behind) + _DECLARED * (b in folders[a]) for (a, b), behind in graph.items()}
-    return tiers(weights.keys() - feedback_arcs(weights))
+def module_heights(folders: ModuleFolders, order: ProjectOrder) -> dict[str, int]:
+    """Their ranks in the project's order. Modules of different builds meet only in an outer folder."""
+
+    def scores_inwards(folder: str) -> list[float]:
+        lineage = pairwise(order.nesting.lineage(f"{folder}/"))
+        return [order.folder(outer).scores.get(inner, 0) for outer, inner in lineage]
+
+    return {folder: rank for rank, folder in enumerate(sorted(sorted(folders), key=scores_inwards))}
