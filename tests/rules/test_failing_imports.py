@@ -71,6 +71,13 @@ def test_a_new_order_of_imports_outside_the_cycle_is_blamed(tmp_path):
     assert found(tmp_path) == ["src/circle.js:1 import-fails"]
 
 
+@pytest.mark.parametrize(("rest", "count"), [("export const draft = () => Shape;", 0), ("new Shape();", 1)])
+def test_a_file_that_nothing_imports_is_an_entry_only_if_it_is_a_script(tmp_path, rest, count):
+    commit(write(tmp_path, SHAPES | {"src/shape.js": BACK}))
+    write(tmp_path, {"src/new.js": f"import {{ Shape }} from './shape.js';\n{rest}\n"})
+    assert failures(tmp_path, "HEAD") == ["src/new.js:1 import-fails"] * count
+
+
 def test_a_module_that_only_fails_when_loaded_first_counts_only_as_a_new_failure(tmp_path):
     commit(write(tmp_path, PAIR))
     write(tmp_path, {"p/b.py": "from p.a import LATE\n"})

@@ -9,7 +9,7 @@ from msgspec import Struct
 from archline.graph.algorithms import components
 from archline.graph.imports import FileEdge, Role
 from archline.languages.file_names import is_fixture
-from archline.languages.load_events import Load, Sources
+from archline.languages.load_events import OWN, Bind, BindAll, Load, Sources
 from archline.languages.registry import loader_of
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle, LoadGraph
 from archline.rules.load_order.programs import Programs
@@ -95,13 +95,26 @@ class LoadState:
         )
 
     def ways_in(self, cycle: Cycle) -> list[Approach]:
-        """From each entry that people may load. Tests count only for a cycle that nothing else reaches."""
+        """From each entry that people may load.
+
+        A file that nothing imports is more likely unfinished or dead than an entry, unless it is a script.
+        So those, and then tests, count only for a cycle that no better entry reaches.
+        """
         members = [Approach(path, (), path) for path in sorted(cycle)]
         if self.graph.loader(members[0].entry).ANY_FILE_IS_AN_ENTRY:
             return members
         found = self.approaches(cycle, tuple(dict.fromkeys((*self.declared, *self._unimported))))
         roles = self.graph.codebase.roles
-        return [each for each in found if roles[each.entry] is not Role.TEST] or found or members
+        product = [each for each in found if roles[each.entry] is not Role.TEST]
+        likely = [each for each in product if each.entry in self.declared or self._is_script(each.entry)]
+        return likely or product or found or members
+
+    def _is_script(self, path: str) -> bool:
+        """Does it offer no name to other files?"""
+        return not any(
+            isinstance(event, BindAll) or (isinstance(event, Bind) and not event.name.startswith(OWN))
+            for event in self.graph.events(path)
+        )
 
     def approaches(self, cycle: Cycle, entries: tuple[str, ...]) -> list[Approach]:
         """From those of the entries that lead to the cycle."""
