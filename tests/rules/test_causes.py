@@ -186,3 +186,15 @@ def test_in_a_plain_check_one_import_stands_for_a_tangle_s_cause(tmp_path):
 def test_one_import_each_way_does_not_settle_the_place_of_a_single_file(tmp_path):
     files = {"a.js": "import './data/b';", "data/b.js": "", "data/c.js": "import '../a';"}
     assert [each.severity for each in read_snapshot(write(tmp_path, files)).check()] == ["hint"]
+
+
+def test_deleting_imports_does_not_undo_a_parting_that_the_baseline_saw(tmp_path):
+    files = {"core/errors.py": "", "core/__init__.py": "", "db/__init__.py": ""}
+    for n in range(12):
+        files[f"db/table{n}.py"] = "import core.errors\n"
+        files[f"core/command{n}.py"] = f"import db.table{n}\n"
+    accept(write(tmp_path, files))
+    assert 'core/errors.py -> "" parted 1' in (tmp_path / "archline.baseline").read_text()
+    write(tmp_path, {f"db/table{n}.py": "" for n in range(9)})
+    assert read_snapshot(tmp_path).check() == []
+    assert failing(read_snapshot(write(tmp_path, {"archline.baseline": None})).check())

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
+from archline.graph.paths import is_within
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
@@ -20,6 +21,7 @@ from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
 from archline.rules.moved_imports import followed_entries, has_new_end, origins
 from archline.rules.suppression.baseline import CHAIN_END, Baseline, BaselineEntry
+from archline.rules.suppression.baseline_partings import lifted_by, parting_entries
 from archline.rules.suppression.baseline_renames import RenameTracker
 from archline.rules.suppression.comments import IgnoreComment, are_covered, ignores_in
 from archline.rules.unused_ignores import findings_on_comment
@@ -177,7 +179,8 @@ class Checker:
             from archline.rules.inferred.checker import InferredChecker
 
             policy = replace(self.policy, kinds=self._upward_kinds)
-            self._inferred = InferredChecker(self._codebase, self._reference, policy)
+            lifted = lifted_by(self.accepted, self._codebase.edges)
+            self._inferred = InferredChecker(self._codebase, self._reference, policy, lifted)
         return self._inferred
 
     @property
@@ -468,6 +471,12 @@ class Checker:
             edges = [(entry.source, entry.target) for entry in entries if entry.contract == checker.name]
             ends = checker.chain_ends(edges) - set(edges)
             entries.update(BaselineEntry(*edge, CHAIN_END, checker.name) for edge in ends)
+        if not self._reference and (inferred := self._inferred_checker()):
+            entries.update(
+                entry
+                for entry in parting_entries(inferred.parted())
+                if is_within(entry.source, self._loaded.opened) and self.looks_for(UPWARD, entry.source)
+            )
         return self._renames.baseline_with(entries.union(kept))
 
 

@@ -16,6 +16,7 @@ from archline.rules.inferred.messages import cycle_violation, upward_violation
 from archline.rules.inferred.reference_order import ReferenceOrder
 from archline.rules.inferred.top_files import TopFiles
 from archline.rules.moved_imports import has_new_end, origins
+from archline.structure.order.nesting import Nesting
 from archline.structure.order.policy import BINDING, Policy
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import (
@@ -38,13 +39,21 @@ class InferredChecker:
     With no reference every edge is new, and those blamed are the upward edges of the present order.
     """
 
-    def __init__(self, codebase: Codebase, reference: Reference | None, policy: Policy) -> None:
+    def __init__(
+        self,
+        codebase: Codebase,
+        reference: Reference | None,
+        policy: Policy,
+        lifted: Mapping[str, str] | None = None,
+    ) -> None:
+        """With no reference, the siblings in `lifted` stay in those folders whatever the imports say."""
         self._codebase, self._reference, self._policy = codebase, reference, policy
+        self._lifted = lifted or {}
         self._tracker: _EdgeTracker | None = None  # Made when first needed.
 
     def _tracked(self) -> "_EdgeTracker":
         if self._tracker is None:
-            self._tracker = _EdgeTracker(self._codebase, self._reference, self._policy)
+            self._tracker = _EdgeTracker(self._codebase, self._reference, self._policy, self._lifted)
         return self._tracker
 
     def prepare(self) -> None:
@@ -67,6 +76,11 @@ class InferredChecker:
         """The shortest cycle of files that holds the edge, and none of those to be avoided."""
         return self._tracked().cycle_closed_by(file_edge, avoided)
 
+    def parted(self) -> dict[str, str]:
+        """The siblings that the imports, and not the build, lift out of their folders, and where to."""
+        by_build = self._policy.modules.lifted()
+        return {name: at for name, at in self._tracked().nesting.lifted.items() if name not in by_build}
+
     def flagged(self) -> Iterable[str]:
         """The files with a violation that is not known."""
         return self._tracked().flagged()
@@ -75,7 +89,9 @@ class InferredChecker:
 class _EdgeTracker:
     """Which edges are new, and which of those are blamed. It holds while no file changes its role."""
 
-    def __init__(self, codebase: Codebase, reference: Reference | None, policy: Policy) -> None:
+    def __init__(
+        self, codebase: Codebase, reference: Reference | None, policy: Policy, lifted: Mapping[str, str]
+    ) -> None:
         self._codebase, self._policy = codebase, policy
         self._roles = dict(codebase.roles)
         self._old_edges: Edges = reference.edges if reference else {}
@@ -83,7 +99,7 @@ class _EdgeTracker:
         self._old_order = ProjectOrder.of_edges(self._old_edges, self._old_roles, policy)
         # Which siblings an edge joins is settled here, so that no edit can change it.
         settled = self._old_order if reference else ProjectOrder.of_edges(codebase.edges, self._roles, policy)
-        self._nesting = settled.nesting
+        self.nesting = settled.nesting if reference else Nesting({**settled.nesting.lifted, **lifted})
         self._folders: dict[str, FolderChecker] = {}
         self._new: set[FileEdge] = set()  # The new edges that may be blamed.
         self._upward: set[FileEdge] = set()
@@ -185,8 +201,8 @@ class _EdgeTracker:
             new = now.kind if self._binds(file_edge, edge, now.kind, roles) else None
         if has_entry_file(edge):
             return None
-        if self._nesting.lifted:
-            name, edge = self._nesting.fork(source, target)
+        if self.nesting.lifted:
+            name, edge = self.nesting.fork(source, target)
         if not (old or new or name in self._folders or name in self._old_order.linked_folders()):
             return None
         folder = self._folder(name)
@@ -206,7 +222,7 @@ class _EdgeTracker:
         return self._folders[name]
 
     def _points_up(self, file_edge: FileEdge) -> bool:
-        name, edge = self._nesting.fork(*file_edge)
+        name, edge = self.nesting.fork(*file_edge)
         return self._folders[name].points_up(edge, file_edge) or bool(self._chain_from_top(file_edge))
 
     def _chain_from_top(self, file_edge: FileEdge) -> tuple[FileEdge, ...]:
@@ -216,9 +232,9 @@ class _EdgeTracker:
         steps = tuple(pairwise(self._top_files.way_down(*file_edge[::-1])))
         # Through a tangle, anything builds on anything. So each step must go down the order.
         edges, goes_up = self._codebase.edges, self._old_order.goes_up
-        if steps and all(b in edges.get(a, ()) and not goes_up(*self._nesting.fork(a, b)) for a, b in steps):
+        if steps and all(b in edges.get(a, ()) and not goes_up(*self.nesting.fork(a, b)) for a, b in steps):
             return steps
-        name, edge = self._nesting.fork(*file_edge)
+        name, edge = self.nesting.fork(*file_edge)
         way_back = self._folders[name].old_way_back(edge) if is_folder(edge[1]) else ()
         return messages.chain_along(file_edge, way_back, self._folders[name]) if way_back else ()
 
@@ -244,7 +260,7 @@ class _EdgeTracker:
 
     def _new_upward(self, file_edge: FileEdge) -> Violation:
         """It is a hint where it harms nothing that was sound, or where the evidence against it is thin."""
-        (source, target), (name, edge) = file_edge, self._nesting.fork(*file_edge)
+        (source, target), (name, edge) = file_edge, self.nesting.fork(*file_edge)
         folder = self._folders[name]
         if chain := self._chain_from_top(file_edge):
             if folder.goes_against_order(edge):
@@ -279,7 +295,7 @@ class _EdgeTracker:
         if not (reference and has_new_end(self._codebase, reference, file_edge)):
             return None
         self._hinted.add(file_edge[0])
-        renames, old_edges = reference.renames, self._old_edges_along(self._nesting.fork(*file_edge)[1])
+        renames, old_edges = reference.renames, self._old_edges_along(self.nesting.fork(*file_edge)[1])
         moved = (
             (renames.get(a, a), renames.get(b, b)) for a, b in origins(self._codebase, reference, file_edge)
         )
@@ -291,11 +307,11 @@ class _EdgeTracker:
         accepted = {
             (a, b): edges[a][b].kind for a, b in self._excused_by_edge.get(edge, ()) if b in edges.get(a, ())
         }
-        return self._folders[self._nesting.parent(edge[0])].reference.edges.get(edge, {}) | accepted
+        return self._folders[self.nesting.parent(edge[0])].reference.edges.get(edge, {}) | accepted
 
     @cached_property
     def _excused_by_edge(self) -> dict[SiblingEdge, list[FileEdge]]:
-        graphs = edges_by_folder(self._policy.excused, self._nesting.fork).values()
+        graphs = edges_by_folder(self._policy.excused, self.nesting.fork).values()
         return {edge: behind for graph in graphs for edge, behind in graph.items()}
 
     def _is_thin(self, file_edge: FileEdge, edge: SiblingEdge, folder: FolderChecker) -> bool:
@@ -318,7 +334,7 @@ class _EdgeTracker:
 
     def _is_old_cause(self, file_edge: FileEdge) -> bool:
         """Is it one on which a plain check of the reference would put the blame?"""
-        name, edge = self._nesting.fork(*file_edge)
+        name, edge = self.nesting.fork(*file_edge)
         return file_edge in self._policy.excused or edge in self._folder(name).reference.upward
 
     def _can_be_upward(self, file_edge: FileEdge) -> bool:
@@ -329,7 +345,7 @@ class _EdgeTracker:
         return policy.influence(file_edge, edge, kind, roles[source], roles[target]) is BINDING
 
     def _known_upward(self, file_edge: FileEdge) -> Violation | None:
-        name, edge = self._nesting.fork(*file_edge)
+        name, edge = self.nesting.fork(*file_edge)
         folder = self._folder(name)
         if edge not in folder.reference.upward and file_edge not in self._policy.excused:
             return None

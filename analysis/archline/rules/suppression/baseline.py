@@ -16,6 +16,7 @@ FORMAT = 1
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
 # accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
+PARTED = "parted"  # Another that is no code. See `baseline_partings`.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
@@ -98,8 +99,8 @@ def can_be_path(name: str) -> bool:
 
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
-    """The entries that stand for a finding, which the ends of chains do not."""
-    return {entry for entry in entries if entry.code != CHAIN_END}
+    """The entries that stand for a finding, which the ends of chains and the partings do not."""
+    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED)}
 
 
 def _entry_line(entry: BaselineEntry) -> str:
