@@ -154,6 +154,14 @@ def test_init_names_a_package_whose_path_no_rule_could_hold(tmp_path, archline):
     assert status == 1 and "layer-violation" in said
 
 
+def test_init_gives_no_layer_to_scripts_and_examples(tmp_path, archline):
+    files = SHOP | {"examples/tour.py": "import shop.web.pages\n", "scripts/seed.py": "import shop.db.rows\n"}
+    files |= {f"shop/db/table{n}.py": "" for n in range(10)}
+    assert archline("init", write(tmp_path, files))[0] == 0
+    settings = (tmp_path / "archline.toml").read_text()
+    assert "Layers of shop" in settings and "examples" not in settings and "scripts" not in settings
+
+
 def test_inits_rules_catch_an_upward_import(tmp_path, archline):
     archline("init", write(tmp_path, SHOP))
     status, said, _ = archline("check", write(tmp_path, {"shop/db/session.py": "import shop.orders"}))

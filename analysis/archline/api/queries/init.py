@@ -104,7 +104,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
             continue
         prefix = f"{folder}/" if folder else ""
         graph = _between_parts(graphs[prefix], prefix)
-        parts = Counter(part for edge, behind in graph.items() for part in edge for _ in behind)
+        parts = _product_uses(graph, codebase.roles)
         if rules and len(parts) > 3 * _MOST_PARTS:
             continue
         main = {part for part, _ in parts.most_common(_MOST_PARTS)}
@@ -144,6 +144,17 @@ def _between_parts(siblings: Mapping[SiblingEdge, list[FileEdge]], folder: str) 
         if here != there and FOLDER_STEMS.isdisjoint(parts) and not any(map(_UNWRITABLE.search, parts)):
             graph.setdefault(parts, []).extend(behind)
     return graph
+
+
+def _product_uses(graph: _PartGraph, roles: Mapping[str, Role]) -> Counter[str]:
+    """How many imports start or end in each part. Scripts and examples have none, and so get no layer."""
+    return Counter(
+        part
+        for edge, behind in graph.items()
+        for file_edge in behind
+        for part, path in zip(edge, file_edge, strict=True)
+        if roles[path] is not Role.AUXILIARY
+    )
 
 
 def _part_scores(order: ProjectOrder, folder: str) -> dict[str, float]:
