@@ -21,6 +21,7 @@ def auxiliary(root, files, **declared):
         "docs_src/a.py",
         "scripts/release.py",
         "benchmarks/src/main/java/A.java",
+        "benchmarking/run.js",
         "shop/migrations/0001_initial.py",
         "shop/locale/pt_BR/formats.py",
         "src/i18n/pt-BR.ts",

@@ -25,7 +25,7 @@ class _Place(Enum):
 _FOLDER_NAMES = {
     _Place.PACKAGE_OR_TOP: re.compile(
         r"(?:.+[-_])?(?:examples?|samples|demos?|playgrounds?|benchmarks|fixtures)|examples?-.+|sample"
-        r"|bench(?:es|mark)?|(?:dev-)?docs?|docs?[-_]src|documentation|fuzz(?:ers|ing)?|test[-_]?data",
+        r"|bench(?:es|mark|marking)?|(?:dev-)?docs?|docs?[-_]src|documentation|fuzz(?:ers|ing)?|test[-_]?data",
         re.IGNORECASE,
     ),
     _Place.PACKAGE_TOP: re.compile(r"scripts?|ci|templates?|template-.+|\..+", re.IGNORECASE),
