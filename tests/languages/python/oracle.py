@@ -25,9 +25,11 @@ def imports_by_ast(text):
             yield Import(module, tuple(alias.name for alias in node.names), kind, *place(node))
         elif isinstance(node, ast.If):
             outcomes = {truth(node.test, unknown) for unknown in (False, True)}
+            is_main = ast.unparse(node.test) == "__name__ == '__main__'"
             for branch, is_taken in (node.body, True), (node.orelse, False):
+                inner = min(kind, Kind.DEFERRED) if is_main and is_taken else kind
                 for child in branch:
-                    yield from walk(child, kind if is_taken in outcomes else Kind.TYPE)
+                    yield from walk(child, inner if is_taken in outcomes else Kind.TYPE)
         else:
             is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
             for child in ast.iter_child_nodes(node):

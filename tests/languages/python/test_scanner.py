@@ -143,6 +143,11 @@ def test_lazy_imports_are_deferred():
     assert found("lazy import a\nlazy from b import c\nlazy = 1") == [("a", "deferred"), ("b", "deferred")]
 
 
+def test_what_only_a_script_runs_is_deferred():
+    text = "if __name__ == '__main__':\n    import a\nelse:\n    import b\nimport c"
+    assert found(text) == [("a", "deferred"), ("b", "runtime"), ("c", "runtime")]
+
+
 def test_a_stub_is_never_run():
     assert found("import a", "x.pyi") == [("a", "type")]
 

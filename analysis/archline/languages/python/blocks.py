@@ -1,4 +1,4 @@
-"""Works out whether an import is inside a function or an `if TYPE_CHECKING`, which decides its kind."""
+"""Works out an import's kind from the blocks around it, such as a function or an `if TYPE_CHECKING`."""
 
 import re
 from collections.abc import Collection
@@ -17,6 +17,7 @@ _CONDITION = re.compile(
 )
 _LONGEST_HEADER = 400
 _INDENT = re.compile(r"[ \t\f]{0,1000}+")  # Bounded, as it is read again for each statement on its line.
+_IS_MAIN = re.compile(r"""\s*+__name__\s*+==\s*+(["'])__main__\1\s*+""")
 _FLAGS = frozenset({"TYPE_CHECKING", "MYPY"})
 
 
@@ -94,6 +95,8 @@ class BlockTracker:
             kind = min(outer, Kind.DEFERRED)
         elif word in ("if", "elif") and (condition := _CONDITION.match(self._text, header.end())):
             value = self._value(condition[0])
+            if _IS_MAIN.fullmatch(condition[0]):  # Importing the file does not run this block.
+                kind = min(kind, Kind.DEFERRED)
             kind = Kind.TYPE if value is False else kind
             rest = Kind.TYPE if value is True else rest
         self._open.append((indent, kind, rest))
