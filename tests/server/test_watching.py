@@ -85,7 +85,8 @@ def test_folders_come_are_renamed_and_go(watching, shop):
 
 
 def test_a_file_is_renamed_to_another_case(editor, shop):
-    (shop / "shop/orders/tax.py").rename(shop / "shop/orders/Tax.py")
+    # In two steps, as Wine leaves a name alone if only its case is to change.
+    (shop / "shop/orders/tax.py").rename(shop / "shop/orders/between").rename(shop / "shop/orders/Tax.py")
 
     def taxes():
         return re.findall(r"(?i)tax\.py", json.dumps(editor.ask("archline/outline")))
