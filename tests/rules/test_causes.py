@@ -44,12 +44,12 @@ def failing(findings):
 def test_what_only_adds_to_an_old_tangle_is_a_hint(before, change):
     found = verdicts(before, change)
     assert found and not failing(found)
-    assert all(each.message.startswith("This adds to an old tangle") for each in found)
+    assert all(each.message.startswith("This only adds to an existing cycle") for each in found)
 
 
 def test_the_hint_names_the_old_import_that_goes_against_the_order():
     (hint,) = verdicts(BARREL, "p/index.ts>p/new.ts p/new.ts>p/a.ts")
-    assert hint.message == "This adds to an old tangle, in which q/b.ts imports p/index.ts."
+    assert hint.message == "This only adds to an existing cycle, in which q/b.ts imports p/index.ts."
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_what_draws_untangled_code_in_fails(before, change, blamed):
 
 def test_the_message_names_the_file_that_is_drawn_in():
     (found,) = verdicts(f"{RING} high.ts>a.ts", "c.ts>high.ts")
-    assert found.message.endswith("That draws high.ts into an old tangle.")
+    assert found.message.endswith("It pulls high.ts into an existing cycle.")
 
 
 def test_a_habit_does_not_excuse_a_first_cycle():

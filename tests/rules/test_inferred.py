@@ -79,7 +79,7 @@ def test_a_cycle_with_a_new_folder_is_cut_on_its_weaker_side():
 
 def test_a_folder_that_many_build_on_is_below_an_unrelated_one_that_none_does():
     (found,) = violations(f"{SHOP} jobs/a.py>mail/a.py", "db/a.py>jobs/a.py")
-    assert found.message.endswith("2 siblings build on the first and none on the second.")
+    assert found.message.endswith("2 nearby files and folders build on the first and none on the second.")
 
 
 def test_old_violations_are_known_and_a_settled_exception_may_be_repeated():

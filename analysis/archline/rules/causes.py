@@ -101,7 +101,7 @@ def _sentence(shared: _Shared, group: Sequence[Finding], codebase: Codebase) -> 
             return f"{name} imports {count} files that are above it."
         return f"{name} may belong higher: it imports {count} files that are above it."
     if are_cycles:
-        return f"{name} is imported by {count} files that it builds on. What they take belongs lower."
+        return f"{name} is in a cycle with {count} files that import it. Move what they use to another file."
     used = (path for path, edge in codebase.edges[name].items() if edge.kind == Kind.RUNTIME)
     homes = tuple(fork(*_edge(each))[1][1] for each in group)
     if any(map(_is_cycle, group)) or not all(map(is_folder, homes)) or any(p.startswith(homes) for p in used):

@@ -49,11 +49,12 @@ def drawing_in(cycle: Violation, files: Sequence[str]) -> Violation:
     if not files:
         return cycle
     others = f" and {len(files) - 1:,} more" if files[1:] else ""
-    return replace(cycle, message=f"{cycle.message} That draws {files[0]}{others} into an old tangle.")
+    return replace(cycle, message=f"{cycle.message} It pulls {files[0]}{others} into an existing cycle.")
 
 
 def in_old_tangle(violation: Violation, old_cause: FileEdge) -> Violation:
-    return _as_hint(violation, f"This adds to an old tangle, in which {old_cause[0]} imports {old_cause[1]}.")
+    source, target = old_cause
+    return _as_hint(violation, f"This only adds to an existing cycle, in which {source} imports {target}.")
 
 
 def with_old_imports(violation: Violation, sibling: str, count: int) -> Violation:
@@ -105,7 +106,8 @@ def _seems_below(edge: SiblingEdge, folder: FolderChecker) -> str:
     here, there = named_apart(edge)
     return (
         f"{here} seems to be below {there}: neither used the other until now, "
-        f"but {lower:,} siblings build on the first and {f'{upper:,}' if upper else 'none'} on the second."
+        f"but {lower:,} nearby files and folders build on the first "
+        f"and {f'{upper:,}' if upper else 'none'} on the second."
     )
 
 
