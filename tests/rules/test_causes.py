@@ -163,8 +163,8 @@ def test_an_import_inside_a_tangle_that_the_baseline_accepts_is_a_hint(tmp_path)
 
 
 def test_findings_with_one_cause_are_said_once(tmp_path):
-    pages = {f"shop/web/page{n}.py": f"import shop.db.table{n}\n" for n in range(9)}
-    write(tmp_path, SHOP | pages | {f"shop/db/table{n}.py": UPWARD * (n < 3) for n in range(9)})
+    pages = {f"shop/web/page{n}.py": f"import shop.db.table{n}\n" for n in range(30)}
+    write(tmp_path, SHOP | pages | {f"shop/db/table{n}.py": UPWARD * (n < 3) for n in range(30)})
     cause = (
         "shop/web/style.py belongs lower: 3 files below it import it, and it needs nothing of its own folder."
     )
@@ -181,6 +181,29 @@ def test_in_a_plain_check_one_import_stands_for_a_tangle_s_cause(tmp_path):
     assert (len(found), len(failing(found)), len({each.cause for each in found})) == (4, 1, 1)
     assert archline("check", tmp_path).stdout.count("(hint)") == 3
     assert len(failing(read_snapshot(tmp_path, "HEAD").check())) == 4
+
+
+def test_two_folders_that_lean_on_each_other_fail_a_plain_check_once(tmp_path):
+    files = {f"model/m{n}.js": f"import '../format/f{n}';" for n in range(12)}
+    files |= {f"format/f{n}.js": "" for n in range(12)}
+    commit(write(tmp_path, files))
+    write(tmp_path, {f"format/writer{n}.js": f"import '../model/m{n}';" for n in range(3)})
+    found = read_snapshot(tmp_path).check()
+    assert (len(found), len(failing(found))) == (3, 1)
+    assert all("depend on each other" in each.message for each in found)
+    assert len(failing(read_snapshot(tmp_path, "HEAD").check())) == 3
+
+
+def test_a_class_that_uses_the_subpackages_that_it_serves_fails_a_plain_check_once(tmp_path):
+    parts = ("fonts", "forms", "pages")
+    fields = " ".join(f"doc.{part}.Part0 {part};" for part in parts)
+    files = {"doc/Document.java": f"package doc; public class Document {{ {fields} }}"}
+    for part in parts:
+        for n in range(4):
+            body = "doc.Document owner;" * (n > 0)
+            files[f"doc/{part}/Part{n}.java"] = f"package doc.{part}; public class Part{n} {{ {body} }}"
+    found = read_snapshot(write(tmp_path, files)).check()
+    assert (len(found), len(failing(found))) == (3, 1)
 
 
 def test_one_import_each_way_does_not_settle_the_place_of_a_single_file(tmp_path):

@@ -120,15 +120,16 @@ def _is_cycle(finding: Finding) -> bool:
 
 
 def _is_doubtful(finding: Finding, codebase: Codebase) -> bool:
-    """In a toss-up the other side could as well give way, and in a cycle of files another step could.
+    """Could a maintainer fairly say that this import is not the one to change?
 
-    An import that is deferred has been worked around already.
+    In a toss-up the other side could as well give way, and in a cycle of files another step could. A single
+    file may be meant both to use its neighbours and to serve them. A deferred import is a workaround already.
     """
     source, target = _edge(finding)
     is_between_folders = finding.code == UPWARD and all(map(is_folder, fork(source, target)[1]))
     return (
         finding.cause is not None
-        or (_is_cycle(finding) and not is_between_folders)
+        or not is_between_folders
         or codebase.edges[source][target].kind < Kind.RUNTIME
     )
 

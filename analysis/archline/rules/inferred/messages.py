@@ -13,6 +13,9 @@ from archline.structure.order.nesting import named_apart
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, fork, is_folder
 
 _MOST_NAMED = 3
+# Several upward imports are exceptions to an order only if this many times more go down. With fewer, the two
+# sides were most likely written to use each other.
+_CLEAR_ORDER = 10
 
 
 def cycle_violation(path: Sequence[str], known: bool) -> Violation:
@@ -83,7 +86,7 @@ def _against(edge: SiblingEdge, way_back: Sequence[str], folder: FolderChecker) 
     kinds += folder.new.get(edge, {}).values()
     if len(kinds) == 1 or folder.goes_against_order(edge):
         return f"{claim}.", False
-    if count >= 2 * len(kinds):
+    if count >= _CLEAR_ORDER * len(kinds):
         return f"{claim}, against {len(kinds):,} this way{_deferred(kinds)}.", False
     return (
         f"{here} and {there} depend on each other: "
