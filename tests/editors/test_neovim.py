@@ -16,7 +16,8 @@ from tests.editors.neovim import INSTALLED, neovim
 from tests.support import REPOSITORY, commit, write
 
 ROWS = "shop/db/rows.py"
-UPWARD = "from shop.web import pages"
+UPWARD = "from shop.web import style"
+CRASHING = "from shop.web import pages"  # That leads back to `Row`, which is not yet defined.
 ENABLE = "vim.lsp.enable('archline')"
 LENSES = "layer, level"
 
@@ -38,9 +39,9 @@ def start(program, shop, tmp_path):
         yield start
 
 
-def with_finding(editor):
+def with_finding(editor, line=UPWARD):
     editor.see(LENSES)
-    editor.keys(f"2Go{UPWARD}<Esc>")
+    editor.keys(f"2Go{line}<Esc>")
     return editor.findings(1)[0]
 
 
@@ -56,7 +57,7 @@ def test_an_unsaved_upward_import_is_underlined_and_moves_the_lenses(start, shop
     editor.command("Archline findings")
     assert editor.quickfix("New findings") == [(ROWS, 3)]
 
-    editor.command("cclose | split shop/web/pages.py")
+    editor.command("cclose | split shop/web/style.py")
     editor.see("used by 1 file")
     editor.keys("<C-w>pu")
     editor.findings(0)
@@ -114,6 +115,12 @@ def test_hover_summary_outline_and_map(start, shop):
     page.unlink()
 
 
+def test_an_unsaved_import_that_would_crash_is_an_error(start):
+    finding = with_finding(start(ROWS), CRASHING)
+    assert (finding["code"], finding["lnum"], finding["severity"]) == ("import-fails", 2, 1)
+    assert "needs Row" in finding["message"]
+
+
 def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop):
     editor = start(ROWS)
     with_finding(editor)
@@ -126,7 +133,7 @@ def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop
     editor.findings(1)
     editor.command("Archline baseline")
     editor.findings(0)
-    assert "shop/web/pages.py" in (shop / BASELINE_NAME).read_text()
+    assert "shop/web/style.py" in (shop / BASELINE_NAME).read_text()
 
 
 def test_the_projects_commands_work_from_any_buffer(start):
@@ -152,7 +159,7 @@ def test_options_hide_lenses_and_findings(start):
     options = "{ lenses = { 'dependents' }, disable = { 'upward-import' } }"
     editor = start(ROWS, init=f"vim.lsp.config('archline', {{ settings = {{ archline = {options} }} }})")
     editor.lua("vim.fn.append(2, ...)", UPWARD)
-    editor.command("split shop/web/pages.py")
+    editor.command("split shop/web/style.py")
     editor.see("used by 1 file")
     assert "|" not in editor.lua("return screen()")
     assert "upward-import" not in json.dumps(editor.lua("return vim.diagnostic.get()"))

@@ -15,7 +15,8 @@ from tests.editors.vscode import code_server, package, window
 from tests.support import commit, write
 
 ROWS = "shop/db/rows.py"
-UPWARD = "from shop.web import pages"
+UPWARD = "from shop.web import style"
+CRASHING = "from shop.web import pages"  # That leads back to `Row`, which is not yet defined.
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +108,7 @@ def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop)
     expect(code.warnings).to_have_count(1)
     code.quick_fix("to the baseline")
     expect(code.warnings).to_have_count(0)
-    assert "shop/web/pages.py" in (shop / "archline.baseline").read_text()
+    assert "shop/web/style.py" in (shop / "archline.baseline").read_text()
 
 
 def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop):
@@ -144,7 +145,7 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     expect(code.web_view.locator(".arrow.wrong")).to_have_count(0)
 
     code.text.click()
-    code.insert_line(3, UPWARD)
+    code.insert_line(3, CRASHING)
     expect(code.web_view.locator(".arrow.wrong").first).to_be_attached()
 
     code.open("shop/orders/tax.py")
