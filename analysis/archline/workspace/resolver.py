@@ -116,7 +116,7 @@ def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Tar
         raise
     except Exception as error:
         # One file must not cost the user all the others, nor pass as if it had no imports.
-        view.complain(path, reader_fault(error))
+        view.complain(path, f"This file {reader_fault(error)}")
         return path, (), {}
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
@@ -132,7 +132,9 @@ def followed(view: WorkspaceView, path: str) -> Followed:
                 links += _to_origins(view, link, link.target) if link.names else (link,)
         return edges_of(path, links), view.real(reader_of(path).unit(view, path))
     except Exception as error:
-        view.complain(path, reader_fault(error), may_hide_imports=False)  # Checks use the direct edges.
+        view.complain(
+            path, f"This file {reader_fault(error)}", may_hide_imports=False
+        )  # Checks use the direct edges.
         return direct_edges, path
 
 

@@ -53,7 +53,7 @@ def _in_pyproject(text: str) -> list[str]:
         tool = tomllib.loads(text).get("tool")
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        raise _BrokenManifest(f"is not valid TOML: {error}", int(line[1]) if line else 1) from None
+        raise _BrokenManifest(f"This file is not valid TOML: {error}", int(line[1]) if line else 1) from None
     for steps in (*_ROOTS, _PACKAGES):
         _check_types(tool, steps)
     named = [name for steps in _ROOTS for name in strings_at(tool, steps)]
@@ -91,7 +91,9 @@ def _in_ini(text: str) -> list[str]:
         ini.read_string(text)
     except configparser.ParsingError as error:
         line = getattr(error, "lineno", None) or error.errors[0][0]
-        raise _BrokenManifest("is not valid INI: this line is no setting of a section", line) from None
+        raise _BrokenManifest(
+            "This file is not valid INI: this line is no setting of a section", line
+        ) from None
     mapped = [line.strip() for line in ini.get("options", "package_dir", fallback="").splitlines()]
     paths = (ini.get(section, "pythonpath", fallback="") for section in ("pytest", "tool:pytest"))
     return [*(line[1:].strip() for line in mapped if line.startswith("=")), *" ".join(paths).split()]

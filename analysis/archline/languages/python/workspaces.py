@@ -110,7 +110,7 @@ def _load(view: View, path: str) -> _Project:
         content = tomllib.loads(manifest_text(view, path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
-        message = "is not valid TOML, so its dependencies are not checked"
+        message = "This file is not valid TOML, so its dependencies are not checked"
         view.complain(path, message, int(line[1]) if line else 1, may_hide_imports=False)
         return _Project()
     project, poetry, uv = (

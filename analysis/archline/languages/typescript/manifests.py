@@ -41,7 +41,7 @@ def read_json(view: View, path: str) -> JsonObject:
             reason = "it is nested too deeply"
         else:
             reason = "what starts here is never closed"
-        view.complain(path, f"is not valid JSON: {reason}", line)
+        view.complain(path, f"This file is not valid JSON: {reason}", line)
         return {}
 
 
@@ -54,9 +54,9 @@ def read_yaml(view: View, path: str) -> JsonObject:
         return _checked_object(view, path, yaml.load(text, yaml.BaseLoader) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        view.complain(path, f"is not valid YAML: {error.problem}", line)
+        view.complain(path, f"This file is not valid YAML: {error.problem}", line)
     except (yaml.YAMLError, RecursionError, ValueError):
-        view.complain(path, "is not valid YAML")
+        view.complain(path, "This file is not valid YAML")
     return {}
 
 
@@ -64,13 +64,13 @@ def _text(view: View, path: str) -> str:
     text = manifest_text(view, path)
     if len(text) <= LARGEST:
         return text
-    view.complain(path, f"is larger than {LARGEST >> 20} MB")
+    view.complain(path, f"This file is larger than {LARGEST >> 20} MB")
     return ""
 
 
 def _checked_object(view: View, path: str, content: object) -> JsonObject:
     if not isinstance(content, dict):
-        view.complain(path, "should hold an object")
+        view.complain(path, "This file should hold an object")
     return as_object(content)
 
 
