@@ -76,6 +76,8 @@ def outline(session: Session) -> Outline | None:
     heights = defaultdict(list)
     for node, path in enumerate(architecture.graph.nodes):
         layer, level, levels = architecture.layer_of(node)
+        if architecture.graph.roles[node] in architecture.roles_set_aside:
+            layer, level = "set aside", -1  # Below every layer, and below the tests.
         files[layer or "tests"][architecture.subsystems[node]].append(path)
         heights[layer or "tests"].append((level or 0) / max(levels, 1))
     layers: list[OutlineLayer] = [

@@ -166,6 +166,16 @@ def test_quick_fixes_excuse_a_finding(editor, shop):
     assert "shop/web/style.py" in (shop / "archline.baseline").read_text()
 
 
+def test_the_outline_lists_files_that_are_set_aside_last(editor):
+    write(editor.root, dict.fromkeys(["examples/first.py", "tests/test_rows.py"], "import shop.db.rows\n"))
+
+    def last_two():
+        [outline] = editor.ask("archline/outline") or [{"layers": []}]
+        return [(each["name"], each["subsystems"][0]["files"]) for each in outline["layers"][-2:]]
+
+    editor.eventually(last_two, [("tests", ["tests/test_rows.py"]), ("set aside", ["examples/first.py"])])
+
+
 def test_several_folders_come_and_go(editor, tmp_path):
     other = commit(write(tmp_path.resolve() / "other", SHOP))
     write(other, {ROWS: WITH_UPWARD})

@@ -76,11 +76,16 @@ export function registerOutline(server: Server): vscode.Disposable[] {
   ];
 }
 
+const ICONS_OUTSIDE_LAYERS = new Map([
+  ["tests", "beaker"],
+  ["set aside", "archive"],
+]);
+
 function layerNodes(folder: FolderOutline, byFile: Map<string, Node>): Node[] {
   const root = vscode.Uri.parse(folder.uri);
-  return folder.layers.map((layer, index) => {
+  return folder.layers.map((layer) => {
     const id = [folder.uri, layer.name];
-    const tests = layer.name === "tests" && index === folder.layers.length - 1;
+    const icon = ICONS_OUTSIDE_LAYERS.get(layer.name);
     const subsystems = layer.subsystems.map(({ name, files }) => {
       const nodes = files.map((path) => {
         const uri = vscode.Uri.joinPath(root, path);
@@ -90,8 +95,8 @@ function layerNodes(folder: FolderOutline, byFile: Map<string, Node>): Node[] {
       });
       return group([...id, name], name, "package", Collapsed, nodes);
     });
-    return tests
-      ? group(id, "tests", "beaker", Collapsed, subsystems)
+    return icon
+      ? group(id, layer.name, icon, Collapsed, subsystems)
       : group(id, `${layer.name} layer`, "layers", Expanded, subsystems);
   });
 }

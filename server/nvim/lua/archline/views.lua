@@ -25,7 +25,8 @@ local function outline_lines(folders)
   end
   for _, folder in ipairs(folders) do
     for _, layer in ipairs(folder.layers) do
-      add(0, layer.name == 'tests' and 'tests' or layer.name .. ' layer')
+      local is_layer = layer.name ~= 'tests' and layer.name ~= 'set aside'
+      add(0, is_layer and layer.name .. ' layer' or layer.name)
       for _, subsystem in ipairs(layer.subsystems) do
         add(1, ('%s (%s)'):format(subsystem.name, counted(#subsystem.files)))
         for _, path in ipairs(subsystem.files) do
