@@ -169,7 +169,7 @@ def main():
     parser.add_argument("project", type=Path, help="it is copied, and never changed")
     parser.add_argument("--file", default="django/db/models/manager.py", help="the file to edit")
     parser.add_argument("--line", type=int, default=5, help="where to type")
-    parser.add_argument("--text", default="from django.contrib.auth.models import User", help="what to type")
+    parser.add_argument("--text", default="from django.contrib.messages import INFO", help="what to type")
     parser.add_argument("--output", type=Path, default=HERE, help="the folder for the pictures")
     parser.add_argument("--only", choices=["vscode", "neovim"])
     scene = parser.parse_args()
