@@ -79,7 +79,7 @@ def find_upward_edit(root):
     architecture, project = read_graph(root).architecture(), LiveProject(root, {})
     files = [
         each
-        for each in map(architecture.standing, range(len(architecture.graph.nodes)))
+        for each in map(architecture.position, range(len(architecture.graph.nodes)))
         if each.role == Role.SOURCE
     ]
     best = {each.subsystem: each for each in sorted(files, key=lambda each: each.centrality["eigenvector"])}
@@ -151,7 +151,7 @@ def main():
     for name in given.only or [*RELEASES, TENFOLD, *folders]:
         root = prepare(given.work.resolve(), name, folders)
         path, statement = EDITS.get(name.removesuffix("-x10")) or find_upward_edit(root)
-        print(f"{name}: {len(read_graph(root).state.edges):,} files; {path} gains `{statement}`", flush=True)
+        print(f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {path} gains `{statement}`", flush=True)
         if given.part != "server":
             if name not in folders:
                 compare_with_ruff(root, 3 if name == TENFOLD else 9)
