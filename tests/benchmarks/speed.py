@@ -151,7 +151,10 @@ def main():
     for name in given.only or [*RELEASES, TENFOLD, *folders]:
         root = prepare(given.work.resolve(), name, folders)
         path, statement = EDITS.get(name.removesuffix("-x10")) or find_upward_edit(root)
-        print(f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {path} gains `{statement}`", flush=True)
+        print(
+            f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {path} gains `{statement}`",
+            flush=True,
+        )
         if given.part != "server":
             if name not in folders:
                 compare_with_ruff(root, 3 if name == TENFOLD else 9)

@@ -205,3 +205,13 @@ def test_a_cycle_can_be_longer_than_our_recursion_is_deep(tmp_path):
     files = {f"p/m{n}.py": f"from p.m{(n + 1) % size} import X\n" for n in range(1, size)}
     write(tmp_path, files | {"p/m0.py": "import p.m1\nX = 1\n", "p/__init__.py": "import p.m0\n"})
     assert failures(tmp_path) == [f"p/m{size - 1}.py:1 import-fails"]
+
+
+@pytest.mark.parametrize("comment", ["", "  # archline: ignore[import-fails] Only loaded through the other."])
+def test_one_new_failure_in_a_cycle_does_not_hide_another(tmp_path, comment):
+    hub = "import p.first\nimport p.second\nLATE = 1\n"
+    files = {"p/__init__.py": "", "p/hub.py": "LATE = 1\n"}
+    commit(write(tmp_path, files | dict.fromkeys(["p/first.py", "p/second.py"], "from p.hub import LATE\n")))
+    write(tmp_path, {"p/hub.py": hub.replace("first", "first" + comment)})
+    lines = [each.span.line for each in read_snapshot(tmp_path, "HEAD").check() if each.severity == "error"]
+    assert lines == ([1] if comment else [0, 1])

@@ -42,7 +42,9 @@ class FailingImports:
     ) -> None:
         self._codebase, self._has_reference = present.codebase, reference is not None
         self._exceptions, self._is_wanted_in = exceptions, is_wanted_in
-        self._tracker = CrashTracker(present, earlier, reference.renames if reference else {})
+        self._tracker = CrashTracker(
+            present, earlier, reference.renames if reference else {}, self._is_reported
+        )
         self._known_verdict: _Verdict | None = None
         self._commented: set[str] = set()  # The files whose comments were judged by the present state.
 
@@ -86,6 +88,12 @@ class FailingImports:
             )
             self._known_verdict = self._judge(crashes)
         return self._known_verdict
+
+    def _is_reported(self, crash: Crash) -> bool:
+        is_excused = any(
+            self._has_comment(*excuse) or self._is_in_baseline(*excuse) for excuse in self._excuses_for(crash)
+        )
+        return not is_excused and self._is_wanted_in is not None and self._is_wanted_in(crash.blamed[0])
 
     def _judge(self, crashes: Sequence[Crash]) -> _Verdict:
         """One violation for each import to blame, which tells of its most direct crash."""

@@ -1,6 +1,6 @@
 """Chooses the failures to report, and the import that is to blame for each."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from msgspec import Struct
@@ -120,12 +120,27 @@ class Comparison:
         now, then = Programs(self._now.graph, cycle), Programs(self._then.graph, cycle)
         return now.outline(path).loads == then.outline(path).loads and now.runs_as(then, path)
 
-    def crashes(self, cycle: Cycle) -> Iterator[Crash]:
-        now = self._now
-        for approach in now.ways_in(cycle):
+    def crashes(self, cycle: Cycle, is_reported: Callable[[Crash], bool]) -> Iterator[Crash]:
+        """One new import can make hundreds of entries fail, and only one of them is told of.
+
+        So the search ends once each changed file of the cycle, and each of their new imports, is blamed.
+        """
+        now, changed = self._now, cycle & self._changed
+        within = (
+            (path, load.target)
+            for path in changed
+            for load in now.loads(path)
+            if not cycle.isdisjoint(load.files)
+        )
+        unblamed: set[str | FileEdge] = {*changed, *filter(self._is_new, within)}
+        for approach in sorted(now.ways_in(cycle), key=lambda each: each.entry not in changed):
             failure = now.failure(approach)
             if failure and not self._failed_before(approach, failure) and now.is_sure(approach):
-                yield Crash(approach, failure, self._blamed(cycle, approach, failure))
+                yield (crash := Crash(approach, failure, self._blamed(cycle, approach, failure)))
+                if changed and is_reported(crash):
+                    unblamed -= {crash.blamed, crash.blamed[0]}
+                    if not unblamed:
+                        return
 
     def _failed_before(self, approach: Approach, failure: Failure) -> bool:
         """A new file did not. But in a package that already failed, it adds no failure."""

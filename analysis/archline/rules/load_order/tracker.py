@@ -1,6 +1,6 @@
 """Keeps the crashes of a workspace current, at a cost that follows each edit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from archline.graph.codebase import Change
 from archline.graph.imports import FileEdge
@@ -14,7 +14,14 @@ from archline.rules.load_order.state import LoadState
 class CrashTracker:
     """Given an earlier state, only the crashes that it did not have. `renames` lead from there to here."""
 
-    def __init__(self, present: Sources, earlier: Sources | None, renames: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        present: Sources,
+        earlier: Sources | None,
+        renames: Mapping[str, str],
+        is_reported: Callable[[Crash], bool],
+    ) -> None:
+        self._is_reported = is_reported
         self._present, self._earlier, self._renames = present, earlier, renames
         self._start_over()
 
@@ -55,7 +62,7 @@ class CrashTracker:
             self._around = delaying, comparison.around(delaying)
         cycles = self._around[1].union(*self._suspects.values())
         for cycle in sorted(cycles, key=min):
-            yield from comparison.crashes(cycle)
+            yield from comparison.crashes(cycle, self._is_reported)
 
     def update(self, change: Change) -> None:
         """Catch up with a change already made."""
