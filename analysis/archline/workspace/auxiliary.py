@@ -50,19 +50,26 @@ class AuxiliaryGroups:
     def __init__(self, opened: str) -> None:
         self._opened = opened
         self._manifests: set[str] = set()
-        self._groups: dict[str, tuple[_Group, ...]] = {}  # Of every file, from the outermost in.
+        self._files: set[str] = set()
+        self._groups: dict[
+            str, tuple[_Group, ...]
+        ] = {}  # Of the few files that have any, from the outermost in.
         self._members: defaultdict[_Group, set[str]] = defaultdict(set)
         self._imported: dict[str, set[str]] = {}  # By file: what it imports from groups that it is not in.
         self._auxiliary: set[_Group] = set()  # As of the last `settle`.
         self._is_stale = False
 
     def add(self, path: str, language: Language) -> None:
-        if path not in self._groups:
-            self._groups[path], self._is_stale = _groups_of(path, language), True
-            for group in self._groups[path]:
-                self._members[group].add(path)
+        if path not in self._files:
+            self._files.add(path)
+            self._is_stale = True
+            if groups := _groups_of(path, language):
+                self._groups[path] = groups
+                for group in groups:
+                    self._members[group].add(path)
 
     def remove(self, path: str) -> None:
+        self._files.discard(path)
         self._imported.pop(path, None)
         self._is_stale = True
         for group in self._groups.pop(path, ()):
@@ -76,8 +83,10 @@ class AuxiliaryGroups:
             self._is_stale = True
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
-        groups, own = self._groups, set(self._groups.get(path, ()))
-        before = self._imported.pop(path, set())
+        groups = self._groups
+        if path not in self._imported and groups.keys().isdisjoint(targets):
+            return
+        before, own = self._imported.pop(path, set()), set(groups.get(path, ()))
         if after := {target for target in targets if not own.issuperset(groups.get(target, ()))}:
             self._imported[path] = after
         self._is_stale |= before != after
@@ -87,9 +96,9 @@ class AuxiliaryGroups:
         if not (self._is_stale or have_others_changed):
             return []
         before, self._auxiliary, self._is_stale = self._auxiliary, self._named(), False
-        if PRODUCT.isdisjoint(map(role_of, self._groups)):
-            outermost = {groups[0] for groups in self._groups.values() if groups}
-            self._auxiliary -= {group for group in outermost if group.path not in self._groups}
+        if PRODUCT.isdisjoint(map(role_of, self._files)):
+            outermost = {groups[0] for groups in self._groups.values()}
+            self._auxiliary -= {group for group in outermost if group.path not in self._files}
         # What the product imports is product, and so is what that imports in turn.
         while reached := self._auxiliary.intersection(self._imported_by_product(role_of)):
             self._auxiliary -= reached
@@ -103,7 +112,7 @@ class AuxiliaryGroups:
                     yield from self._groups[target]
 
     def holds(self, path: str) -> bool:
-        return not self._auxiliary.isdisjoint(self._groups.get(path, ()))
+        return path in self._groups and not self._auxiliary.isdisjoint(self._groups[path])
 
     def _named(self) -> set[_Group]:
         """The groups that stand where their names mean something."""
@@ -138,13 +147,13 @@ def _folder_groups(folder: str, language: Language) -> tuple[_Group, ...]:
 
 def _place_by_language(path: str, language: Language) -> _Place | None:
     anywhere, at_top = _patterns(language)
-    if anywhere.search(path):
+    if anywhere.search(f"/{path}"):
         return _Place.ANYWHERE
-    return _Place.PACKAGE_TOP if at_top.search(path) else None
+    return _Place.PACKAGE_TOP if at_top.search(f"/{path}") else None
 
 
 @lru_cache
 def _patterns(language: Language) -> tuple[re.Pattern[str], ...]:
-    """Each is found at the end of a path, and starts where a name does."""
+    """Each is found at the end of a path, after a slash. That fixed start makes the search quick."""
     lists = language.auxiliary_paths, language.auxiliary_top_names
-    return tuple(re.compile(f"(?:^|/)(?:{'|'.join(each) or '(?!)'})$") for each in lists)
+    return tuple(re.compile(f"/(?:{'|'.join(each) or '(?!)'})$") for each in lists)
