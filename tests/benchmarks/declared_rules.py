@@ -93,7 +93,11 @@ def edit_costs(root):
     quiet = Settings(disable=("upward-import", "import-cycle"))
     reviews = {
         each.rule.name: Checker(
-            codebase, replace(loaded, settings=quiet, rules=(each,)), reference, Baseline(), False
+            codebase,
+            replace(loaded, by_folder=(replace(loaded.own, settings=quiet, rules=(each,)),)),
+            reference,
+            Baseline(),
+            False,
         )
         for each in loaded.rules
     }
