@@ -159,6 +159,7 @@ class _EdgeTracker:
 
     def _check(self, changed: list[FileEdge]) -> set[str]:
         """Take in edges that came, went or changed. Returns the files whose violations may differ."""
+        self._cycles.forget(changed)
         hinted: set[str] = set()
         affected: set[FileEdge] = set()
         for folder in filter(None, set(map(self._record, changed))):

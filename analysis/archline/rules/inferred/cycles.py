@@ -1,6 +1,6 @@
 """Keeps track of which new arcs to blame for the cycles of a changing graph, of siblings or of files."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from msgspec import Struct
@@ -57,10 +57,9 @@ class NewCycles:
                 and reaches(target, source, graph.successors, graph.predecessors)
             ):
                 seeds.add(source)
-        met: dict[str, list[str]] = {}  # Listing a node's successors is most of the work, so it is done once.
-        for nodes in components(seeds, lambda node: met.setdefault(node, list(graph.successors(node)))):
+        for nodes in components(seeds, graph.successors):
             if nodes[1:] and not seeds.isdisjoint(nodes):
-                affected |= self._examine(frozenset(nodes), met)
+                affected |= self._examine(frozenset(nodes))
         return affected
 
     def blamed_with(self, arc: Arc) -> set[Arc]:
@@ -77,12 +76,12 @@ class NewCycles:
         self.blamed -= tangle.blamed
         return set(tangle.new)
 
-    def _examine(self, nodes: frozenset[str], successors: Mapping[str, list[str]]) -> set[Arc]:
+    def _examine(self, nodes: frozenset[str]) -> set[Arc]:
         affected: set[Arc] = set()
         for node in nodes:
             if node in self._tangles:
                 affected |= self._forget(self._tangles[node])
-        arcs = [(a, b) for a in nodes for b in successors[a] if b in nodes]
+        arcs = [(a, b) for a in nodes for b in self._graph.successors(a) if b in nodes]
         new = self._graph.new_arcs(arcs)
         if not new:
             return affected

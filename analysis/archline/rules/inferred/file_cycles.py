@@ -33,12 +33,18 @@ class FileCycles:
         self._excused, self._new, self._upward = excused, new, upward
         self._old_tangles = OldTangles(self._old_successors, old_roles)
         self._tangles = NewCycles(self, most_single_checks=32)
+        self._successors: dict[str, list[str]] = {}
         self._last_harmless: tuple[NewTangle, set[FileEdge]] | None = None
 
     @property
     def blamed(self) -> set[FileEdge]:
         """Without these edges and the upward ones, no cycle holds a new edge."""
         return self._tangles.blamed
+
+    def forget(self, changed: Iterable[FileEdge]) -> None:
+        """Drop what is remembered of edges that came, went or changed, whether or not `update` follows."""
+        for source, _ in changed if self._successors else ():
+            self._successors.pop(source, None)
 
     def update(self, changed: Collection[FileEdge]) -> set[FileEdge]:
         """Take in edges that came, went or changed. Returns the new ones whose tangle may differ."""
@@ -47,7 +53,10 @@ class FileCycles:
     # What `NewCycles` asks
 
     def successors(self, node: str) -> Iterable[str]:
-        return (target for target in self._codebase.edges.get(node, ()) if self._is_held(node, target))
+        if node not in self._successors:
+            targets = self._codebase.edges.get(node, ())
+            self._successors[node] = [target for target in targets if self._is_held(node, target)]
+        return self._successors[node]
 
     def predecessors(self, node: str) -> Iterable[str]:
         return (source for source in self._codebase.importers.get(node, ()) if self._is_held(source, node))
