@@ -150,3 +150,15 @@ def test_an_overlaid_state_has_its_own_settings_files(tmp_path):
     overlaid = workspace.overlaid({"archline.toml": None, "x/archline.baseline": ""})
     assert overlaid.settings_files == ["x/archline.baseline"]
     assert workspace.freeze().settings_files == ["archline.toml"]
+
+
+def test_an_overlay_does_not_swallow_a_change_on_disk(tmp_path):
+    def settings(folder):
+        return {"tsconfig.json": f'{{"compilerOptions": {{"baseUrl": "{folder}"}}}}'}
+
+    files = {"main.ts": "import 'twin';", "one/twin.ts": "", "two/twin.ts": ""}
+    workspace = open_workspace(write(tmp_path, files | settings("one")), live=True)
+    write(tmp_path, settings("two"))
+    workspace.overlaid({"tsconfig.json": "{}"})
+    workspace.refresh(["tsconfig.json"])
+    assert list(workspace.codebase.edges["main.ts"]) == ["two/twin.ts"]

@@ -207,6 +207,7 @@ class Workspace:
             path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in results
         }
         is_relinked = aliases is not None and aliases != self.aliases
+        texts_read = {path: text for path, text in self.consulted().items() if not isinstance(text, NoText)}
         try:
             self._overlay = self._overlay | dict(contents)
             self._skipped, self._settings_files = dict(self._skipped), set(self._settings_files)
@@ -218,10 +219,14 @@ class Workspace:
             resolver.update(results, contents)
             return self._frozen(resolver, self.aliases, unread)
         finally:
-            self._overlay, self._skipped, self._settings_files = before
-            if not is_relinked:
-                resolver.update(restored, contents)
-                resolver.codebase = present
+            # The way back must not read a newer text from the disk, or the next refresh would see no change.
+            self._overlay = before[0] | texts_read
+            try:
+                if not is_relinked:
+                    resolver.update(restored, contents)
+                    resolver.codebase = present
+            finally:
+                self._overlay, self._skipped, self._settings_files = before
 
     def _resolved_anew(
         self, results: Mapping[str, ScanResult | None], aliases: Mapping[str, str]
