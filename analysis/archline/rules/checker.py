@@ -13,16 +13,16 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
 from archline.graph.paths import is_within
+from archline.rules.baseline_entries import BaselineEntries, entries_accepting
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
-from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
+from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, OF_THE_BUILD, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
-from archline.rules.moved_imports import followed_entries, has_new_end, origins
-from archline.rules.suppression.baseline import CHAIN_END, Baseline, BaselineEntry
+from archline.rules.precedence import Precedence
+from archline.rules.suppression.baseline import Baseline, BaselineEntry
 from archline.rules.suppression.baseline_partings import lifted_by, parting_entries
-from archline.rules.suppression.baseline_renames import RenameTracker
 from archline.rules.suppression.comments import IgnoreComment, are_covered, ignores_in
 from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
@@ -52,7 +52,7 @@ class Checker:
     ) -> None:
         """Broken imports need `files`. Failing ones need `sources`, and those of a reference as `earlier`."""
         self._codebase, self._loaded, self._reference = codebase, loaded, reference
-        self._baseline, self._excuse_reference = baseline, excuse_reference
+        self._excuse_reference = excuse_reference
         self._files, self._sources, self._earlier = files, sources, earlier
         self._folders = folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
         # Whether any file gets inferred findings. `inferred_codes` tells which.
@@ -60,16 +60,15 @@ class Checker:
         self._checks_build = any(self.inferred_codes(folder).intersection(OF_THE_BUILD) for folder in folders)
         is_upward_off = all(loaded.is_disabled(UPWARD, folder) for folder in folders)
         self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
-        self._renames = RenameTracker(codebase, baseline, reference)
-        self._entries = self._entries_in_force()
-        self._ignores: dict[str, list[IgnoreComment]] = {}
+        self._entries = BaselineEntries(codebase, baseline, reference)
+        self._precedence = Precedence(self, codebase, loaded, reference, excuse_reference)
+        self.ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
         self._read_comments(codebase.comments)
-        self._rule_set = self._new_rule_set()
+        self.rule_set = self._new_rule_set()
         # These are made when first needed.
         self._broken: BrokenImports | None = None
         self._build: BuildChecker | None = None
-        self._earlier_rules: RuleSet | None = None
         self._failing: FailingImports | None = None
         self._policy: Policy | None = None
         self._inferred: InferredChecker | None = None
@@ -77,7 +76,6 @@ class Checker:
         self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}  # By the arguments of `findings`.
         # For each file, those whose findings have a chain through it, and so hold its line numbers.
         self._quoted_by: dict[str, set[str]] = defaultdict(set)
-        self._may_have_moved: set[str] = set()  # Their findings depend on what any other file has lost.
         self._flagged: set[str] = set()
         # The files to check again before `_flagged` is right. None until `flagged` is first called.
         self._outdated: set[str] | None = None
@@ -112,7 +110,7 @@ class Checker:
         if self._failing is None and self._sources:
             from archline.rules.load_order.checker import Exceptions, FailingImports
 
-            exceptions = Exceptions(self._ignores, lambda: self.accepted)
+            exceptions = Exceptions(self.ignores, lambda: self.accepted)
             is_wanted_in = (
                 self._looks_for_failures if any(map(self._looks_for_failures, self._folders)) else None
             )
@@ -126,46 +124,30 @@ class Checker:
             self._broken = BrokenImports(self._codebase, self._reference, self._files)
         return self._broken
 
-    def _build_checker(self) -> BuildChecker:
+    def build_checker(self) -> BuildChecker:
         if self._build is None:
-            self._build = BuildChecker(self._codebase, self._reference, self._entries)
+            self._build = BuildChecker(self._codebase, self._reference, self._entries.in_force)
         return self._build
 
-    def _entries_in_force(self) -> frozenset[BaselineEntry]:
-        """The baseline's own, and those for accepted imports that have followed their code."""
-        return self.accepted | followed_entries(self._codebase, self._reference, self.accepted)
-
-    def _update_entries(self, change: Change) -> bool:
-        """Returns whether they changed."""
-        has_renamed = self._renames.update(change)
-        if not (has_renamed or (self.accepted and change.touched)):
-            return False
-        before, self._entries = self._entries, self._entries_in_force()
-        return has_renamed or self._entries != before
-
     def _new_rule_set(self) -> RuleSet:
-        entries = self._entries if self._baseline.exists else None
-        context = CheckContext(
-            self._codebase, self._reference, self._excuse_reference, entries, self._ignores
-        )
+        entries = self._entries.in_force if self._entries.has_baseline else None
+        context = CheckContext(self._codebase, self._reference, self._excuse_reference, entries, self.ignores)
         return RuleSet(self._loaded, context)
 
     def _read_comments(self, paths: Iterable[str]) -> bool:
         """Returns whether the edges that comments take out of the inferred order have changed."""
         has_changed = False
         for path in paths:
-            self._ignores.pop(path, None)
+            self.ignores.pop(path, None)
             before, edges = self._commented_edges.pop(path, set()), set()
             if comments := self._codebase.comments.get(path):
-                ignores = self._ignores[path] = ignores_in(
-                    comments, bool(self._loaded.tach_comments_at(path))
-                )
+                ignores = self.ignores[path] = ignores_in(comments, bool(self._loaded.tach_comments_at(path)))
                 # Given a reference, the order is inferred from its edges alone.
                 ordered = (
                     self._reference.edges.get(path, ()) if self._reference else self._codebase.edges[path]
                 )
                 for target in self._codebase.edges[path].keys() & ordered:
-                    if any(are_covered(ignores, c, self._inferred_links(c, path, target)) for c in INFERRED):
+                    if any(are_covered(ignores, c, self.inferred_links(c, path, target)) for c in INFERRED):
                         edges.add((path, target))
                 self._commented_edges[path] = edges
             has_changed |= edges != before
@@ -173,7 +155,7 @@ class Checker:
 
     def _inferred_checker(self, path: str = "") -> "InferredChecker | None":
         """None if inference is off, unless the file has an ignore comment that only it can show unused."""
-        if not self.infers and not any(ignore.may_be_for(INFERRED) for ignore in self._ignores.get(path, ())):
+        if not self.infers and not any(ignore.may_be_for(INFERRED) for ignore in self.ignores.get(path, ())):
             return None
         if self._inferred is None:
             from archline.rules.inferred.checker import InferredChecker
@@ -187,7 +169,7 @@ class Checker:
     def policy(self) -> Policy:
         """That of the inferred order: the same object until a manifest, baseline or comment changes it."""
         if self._policy is None:
-            accepted = {(e.source, e.target) for e in self._entries if e.code in INFERRED}
+            accepted = {(e.source, e.target) for e in self._entries.in_force if e.code in INFERRED}
             excused = frozenset(accepted.union(*self._commented_edges.values()))
             kinds = kinds_named(self._loaded.settings.inference.kinds)
             self._policy = Policy(kinds, excused, module_order(self._codebase.build_modules))
@@ -198,7 +180,7 @@ class Checker:
         self.problems()
         self.broken_imports()
         if self._checks_build:
-            self._build_checker()
+            self.build_checker()
         if failing := self._failing_imports():
             failing.flagged()
         if inferred := self._inferred_checker():
@@ -206,14 +188,14 @@ class Checker:
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose findings may now differ."""
-        affected, self._may_have_moved = {*change.touched, *self._may_have_moved}, set()
+        affected = {*change.touched, *self._precedence.take_outdated()}
         if broken := self.broken_imports():
             affected |= broken.update(change)
         self._inferred_flagged = None
-        has_baseline_changed = self._update_entries(change)
+        has_baseline_changed = self._entries.update(change)
         if has_baseline_changed or (self._checks_build and self._build is None):
             self._build = None
-            affected.update(self._build_checker().flagged() if self._checks_build else ())
+            affected.update(self.build_checker().flagged() if self._checks_build else ())
         elif self._build:
             affected |= self._build.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed or change.build_changed
@@ -224,10 +206,10 @@ class Checker:
         elif self._inferred:
             affected |= self._inferred.update(change)
         if change.reshaped or has_baseline_changed:
-            self._rule_set = self._new_rule_set()
+            self.rule_set = self._new_rule_set()
             starts_over |= bool(self._loaded.rules)
         else:
-            affected |= self._rule_set.update(change.touched)
+            affected |= self.rule_set.update(change.touched)
         if starts_over or (self.infers and self._inferred is None):
             # Of the files that were asked about, return only those that differ. They can be thousands.
             before, self._findings = self._findings, {}
@@ -250,10 +232,10 @@ class Checker:
 
     def _candidate_files(self) -> set[str]:
         """Every file that has a finding which is not known, and perhaps others."""
-        declared = (checker.candidate_files() for checker in self._rule_set.checkers)
+        declared = (checker.candidate_files() for checker in self.rule_set.checkers)
         others = (each.flagged() for each in (self.broken_imports(), self._failing_imports()) if each)
-        against_build = self._build_checker().flagged() if self._checks_build else ()
-        return self._flagged_by_inference().union(self._ignores, against_build, *others, *declared)
+        against_build = self.build_checker().flagged() if self._checks_build else ()
+        return self._flagged_by_inference().union(self.ignores, against_build, *others, *declared)
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
@@ -270,23 +252,12 @@ class Checker:
                 key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
             )
             self._findings[path, with_known] = tuple(
-                each for each in found if not self._is_disabled(each.code, each.contract, path)
+                each for each in found if not self._loaded.turns_off(each.code, each.contract, path)
             )
         return self._findings[path, with_known]
 
-    def _is_disabled(self, code: str, contract: str | None, path: str) -> bool:
-        """A rule is turned off only where it is declared, and not by the settings of a folder below."""
-        if contract is None:
-            return self._loaded.is_disabled(code, path)
-        declaring = (
-            each.folder
-            for each in self._loaded.above(path)
-            if any(declared.rule.name == contract for declared in each.rules)
-        )
-        return all(self._loaded.is_disabled(code, folder) for folder in declaring)
-
     def _find(self, path: str, with_known: bool) -> Iterator[Finding]:
-        ignores, used, failing = self._ignores.get(path, ()), set(), self._failing_imports()
+        ignores, used, failing = self.ignores.get(path, ()), set(), self._failing_imports()
         # A comment on a known violation is in use, so a file with comments needs all its violations.
         for violation in self._violations(path, with_known or bool(ignores)):
             unexcused = {}
@@ -325,22 +296,19 @@ class Checker:
                 )
         for ignore in ignores:
             is_used = ignore in used or (failing is not None and failing.is_in_use(path, ignore))
-            yield from findings_on_comment(path, ignore, is_used, self._loaded, self._rule_set.context)
+            yield from findings_on_comment(path, ignore, is_used, self._loaded, self.rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
         """The declared violations, the inferred ones that rules leave standing, and all the others."""
-        declared = [replace(e, known=True) if self._has_only_moved(e) else e for e in self._declared(path)]
-        against_build = self._against_build(path, declared)
+        declared = self._precedence.declared(path)
+        # Even if the build is not asked about, its violations show that a comment is in use.
+        needs_build = self._checks_build or path in self.ignores
+        against_build = self._precedence.against_build(path, declared) if needs_build else []
         found = [*declared, *against_build]
         declared = [*declared, *(each for each in against_build if self.looks_for(each.code, path))]
         needs_inference = with_known or path in self._flagged_by_inference()
-        inferred = self._inferred_checker(path) if needs_inference else None
-        for violation in inferred.violations(path) if inferred else ():
-            for kept in self._beside_rules(violation, [e for e in declared if e.target == violation.target]):
-                sites = whole_imports(self._inferred_links(kept.code, path, kept.target))
-                found.append(
-                    replace(kept, sites=sites, severity="hint" if kept.severity == "hint" else "warning")
-                )
+        if needs_inference and (inferred := self._inferred_checker(path)):
+            found += self._inferred_violations(path, inferred, declared)
         broken = self.broken_imports()
         for violation in broken.violations(path) if broken else ():
             is_accepted = BaselineEntry(path, violation.target, BROKEN) in self.accepted
@@ -348,136 +316,59 @@ class Checker:
         failing = self._failing_imports()
         return found + (failing.violations(path) if failing else [])
 
-    def _has_only_moved(self, declared: Violation) -> bool:
-        """Did the reference break the rule in the same way, before the code moved to a new file?"""
-        codebase, reference, edge = self._codebase, self._reference, (declared.source, declared.target)
-        if declared.known or not (
-            self._excuse_reference and reference and has_new_end(codebase, reference, edge)
-        ):
-            return False
-        if self._earlier_rules is None:
-            self._earlier_rules = RuleSet(
-                self._loaded, CheckContext(reference.codebase, None, False, None, {})
-            )
-        self._may_have_moved.add(declared.source)
-        return any(
-            (earlier.target, earlier.code, earlier.contract) == (target, declared.code, declared.contract)
-            for source, target in origins(codebase, reference, edge)
-            for checker in self._earlier_rules.checkers
-            for earlier in checker.violations(source)
-        )
+    def _inferred_violations(
+        self, path: str, inferred: "InferredChecker", declared: list[Violation]
+    ) -> Iterator[Violation]:
+        for violation in inferred.violations(path):
+            on_edge = [each for each in declared if each.target == violation.target]
+            for kept in self._precedence.beside_rules(violation, on_edge, inferred):
+                sites = whole_imports(self.inferred_links(kept.code, path, kept.target))
+                yield replace(kept, sites=sites, severity="hint" if kept.severity == "hint" else "warning")
 
-    def _against_build(self, path: str, declared: list[Violation]) -> list[Violation]:
-        """Those on imports that have no other finding. Even if not asked for, they show comments in use."""
-        if not (self._checks_build or path in self._ignores):
-            return []
-        found, broken = self._build_checker().violations(path), self.broken_imports()
-        others = [
-            *filter(self._speaks_for_edge, declared),
-            *(broken.violations(path) if found and broken else ()),
-        ]
-        taken = {link.site for each in others for link, _ in each.sites}
-        return [each for each in found if taken.isdisjoint(link.site for link, _ in each.sites)]
-
-    def _is_allowed(self, edge: FileEdge) -> bool:
-        """Does a rule or a manifest say that the one file may import the other?"""
-        if self._codebase.build_modules and self._build_checker().declares(*edge):
-            return True
-        return any(each.explicitly_allows(*edge) for each in self._rule_set.checkers)
-
-    def _beside_rules(self, inferred: Violation, declared: list[Violation]) -> Iterator[Violation]:
-        """What is left of an inferred violation, given the declared ones on the same edge.
-
-        Rules and settings can say that an import is not upward, but not that it closes no cycle.
-        """
-        edge = source, _ = inferred.source, inferred.target
-        if any(inferred.known or self._speaks_for_edge(each) for each in declared):
-            return
-        is_upward = inferred.code == UPWARD
-        if is_upward and not (declared or self._is_allowed(edge)):
-            yield inferred  # Even if its code is not asked for, it shows that a comment is in use.
-            links = self._inferred_links(UPWARD, *edge)
-            if self.looks_for(UPWARD, source) or are_covered(self._ignores.get(source, ()), UPWARD, links):
-                return
-        assert self._inferred is not None
-        cycle = self._inferred.cycle_closed_by(edge) if is_upward else inferred
-        # With no reference the blame can fall on any step of a cycle, so a rule may have blamed another.
-        avoided: set[FileEdge] = set()
-        while cycle and not self._reference and (steps := self._steps_against_rules(source, cycle.chain)):
-            avoided |= steps
-            cycle = self._inferred.cycle_closed_by(edge, avoided)
-        if cycle:
-            yield cycle
-
-    def _steps_against_rules(self, shown_in: str, chain: Iterable[FileEdge]) -> set[FileEdge]:
-        steps: set[FileEdge] = set()
-        for source, target in chain:
-            self._quoted_by[source].add(shown_in)
-            declared = self._declared(source)
-            steps.update(
-                (source, target) for e in declared if e.target == target and self._speaks_for_edge(e)
-            )
-        return steps
-
-    def _speaks_for_edge(self, declared: Violation) -> bool:
-        """Is it reported, or has someone accepted it? Then the edge's cycles need no finding of their own."""
-        return not (
-            (declared.known and self._reference)
-            or declared.severity == "hint"
-            or self._is_disabled(declared.code, declared.contract, declared.source)
-        )
-
-    def _declared(self, path: str) -> list[Violation]:
-        return [violation for each in self._rule_set.checkers for violation in each.violations(path)]
-
-    def _inferred_links(self, code: str, source: str, target: str) -> list[Link]:
+    def inferred_links(self, code: str, source: str, target: str) -> list[Link]:
         """The imports that can earn an inferred finding, strongest first."""
         links = sorted(self._codebase.links_between(source, target), key=lambda link: -link.site.kind)
         kinds = self._upward_kinds if code == UPWARD else (Kind.RUNTIME,)
         return [link for link in links if link.site.kind in kinds] or links
 
+    def note_quoted(self, path: str, shown_in: str) -> None:
+        """The findings in `shown_in` tell of the other file's imports, and so change with them."""
+        self._quoted_by[path].add(shown_in)
+
     def _step(self, shown_in: str, edge: FileEdge) -> Step:
         """The strongest import behind an edge of a chain, for a finding in the file `shown_in`."""
         source, target = edge
-        self._quoted_by[source].add(shown_in)
+        self.note_quoted(source, shown_in)
         links = (link for link in self._codebase.links[source] if target in (link.target, link.module))
         return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
-        return self._rule_set.problems()
+        return self.rule_set.problems()
 
     def declared_layers(self) -> Mapping[str, DeclaredLayer]:
         """Each file's declared layer. This looks at no import, and changes only when files come or go."""
-        return self._rule_set.layers
+        return self.rule_set.layers
 
     def declared_subsystems(self) -> Mapping[str, str]:
         """The name of each file's declared subsystem."""
-        return self._rule_set.subsystems
+        return self.rule_set.subsystems
 
     @property
     def accepted(self) -> frozenset[BaselineEntry]:
         """The baseline's entries, under the present paths."""
-        return self._renames.entries
+        return self._entries.accepted
 
     def baseline_of(self, findings: Iterable[Finding], kept: Iterable[BaselineEntry] = ()) -> Baseline:
         """A baseline that accepts these findings, and also has the entries in `kept`."""
-        entries = {
-            BaselineEntry(each.span.path, each.target or "", each.code, each.contract or "")
-            for each in findings
-            if each.code not in NOT_ON_IMPORTS
-        }
-        for checker in self._rule_set.checkers:
-            edges = [(entry.source, entry.target) for entry in entries if entry.contract == checker.name]
-            ends = checker.chain_ends(edges) - set(edges)
-            entries.update(BaselineEntry(*edge, CHAIN_END, checker.name) for edge in ends)
+        entries = entries_accepting(findings, self.rule_set)
         if not self._reference and (inferred := self._inferred_checker()):
             entries.update(
                 entry
                 for entry in parting_entries(inferred.parted())
                 if is_within(entry.source, self._loaded.opened) and self.looks_for(UPWARD, entry.source)
             )
-        return self._renames.baseline_with(entries.union(kept))
+        return self._entries.baseline_with(entries.union(kept))
 
 
 def _span(path: str, site: Import) -> Span:

@@ -142,6 +142,17 @@ class LoadedSettings(Struct, frozen=True):
     def is_disabled(self, code: str, path: str) -> bool:
         return bool(self.by_folder) and code in self.own_at(path).settings.disable
 
+    def turns_off(self, code: str, contract: str | None, path: str) -> bool:
+        """As `is_disabled`. But a rule is turned off only where it is declared, and not by a folder below."""
+        if contract is None:
+            return self.is_disabled(code, path)
+        declaring = (
+            each.folder
+            for each in self.above(path)
+            if any(declared.rule.name == contract for declared in each.rules)
+        )
+        return all(self.is_disabled(code, folder) for folder in declaring)
+
     def tach_comments_at(self, path: str) -> TachComments | None:
         return next((each.tach_comments for each in self.above(path) if each.tach_comments), None)
 

@@ -5,7 +5,7 @@ from functools import cache, cached_property, partial
 
 from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
-from archline.rules.findings import Finding
+from archline.rules.findings import Finding, Violation
 from archline.rules.module_tree import nearest_nodes
 from archline.rules.settings_problems import SettingsProblem, as_finding, findings_of, problems_outside_rules
 from archline.settings import rules
@@ -63,6 +63,9 @@ class RuleSet:
     def update(self, touched: frozenset[str]) -> set[str]:
         """Catch up with edits to these files. Returns the other files whose violations may differ."""
         return set[str]().union(*(checker.update(touched) for checker in self._checkers or ()))
+
+    def violations(self, path: str) -> list[Violation]:
+        return [violation for checker in self.checkers for violation in checker.violations(path)]
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings. `disable` does not turn off those that are errors."""

@@ -1,0 +1,146 @@
+"""Decides which verdict speaks for an edge, where several checks find fault with it.
+
+A declared rule comes first, then the build, and then inference. So one import gets one finding.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
+
+from archline.graph.codebase import Codebase, Reference
+from archline.graph.imports import FileEdge, Link
+from archline.rules.broken_imports import BrokenImports
+from archline.rules.build.checker import BuildChecker
+from archline.rules.codes import UPWARD
+from archline.rules.declared.context import CheckContext
+from archline.rules.declared.rule_set import RuleSet
+from archline.rules.findings import Violation
+from archline.rules.moved_imports import has_new_end, origins
+from archline.rules.suppression.comments import IgnoreComment, are_covered
+from archline.settings.loaded import LoadedSettings
+
+if TYPE_CHECKING:
+    from archline.rules.inferred.checker import InferredChecker
+
+
+class Checks(Protocol):
+    """The checks whose verdicts are weighed, as they stand after the last change."""
+
+    @property
+    def rule_set(self) -> RuleSet: ...
+
+    @property
+    def ignores(self) -> Mapping[str, Sequence[IgnoreComment]]: ...
+
+    def build_checker(self) -> BuildChecker: ...
+
+    def broken_imports(self) -> BrokenImports | None: ...
+
+    def looks_for(self, code: str, path: str) -> bool: ...
+
+    def inferred_links(self, code: str, source: str, target: str) -> list[Link]: ...
+
+    def note_quoted(self, path: str, shown_in: str) -> None: ...
+
+
+class Precedence:
+    def __init__(
+        self,
+        checks: Checks,
+        codebase: Codebase,
+        loaded: LoadedSettings,
+        reference: Reference | None,
+        excuses_reference: bool,
+    ) -> None:
+        self._checks, self._codebase, self._loaded = checks, codebase, loaded
+        self._reference, self._excuses_reference = reference, excuses_reference
+        self._earlier_rules: RuleSet | None = None  # Applied to the reference, when first needed.
+        self._may_have_moved: set[str] = set()
+
+    def take_outdated(self) -> set[str]:
+        """The files whose verdicts depend on what any other file has lost, and so on every change."""
+        outdated, self._may_have_moved = self._may_have_moved, set()
+        return outdated
+
+    def declared(self, path: str) -> list[Violation]:
+        """A file's violations of the rules. Those that have only moved with their code are known."""
+        found = self._checks.rule_set.violations(path)
+        return [replace(each, known=True) if self._has_only_moved(each) else each for each in found]
+
+    def against_build(self, path: str, declared: list[Violation]) -> list[Violation]:
+        """A file's violations of the build, on those imports that have no other finding."""
+        found, broken = self._checks.build_checker().violations(path), self._checks.broken_imports()
+        others = [
+            *filter(self._speaks_for_edge, declared),
+            *(broken.violations(path) if found and broken else ()),
+        ]
+        taken = {link.site for each in others for link, _ in each.sites}
+        return [each for each in found if taken.isdisjoint(link.site for link, _ in each.sites)]
+
+    def beside_rules(
+        self, inferred: Violation, declared: list[Violation], inference: "InferredChecker"
+    ) -> Iterator[Violation]:
+        """What is left of an inferred violation, given the declared ones on the same edge.
+
+        Rules and settings can say that an import is not upward, but not that it closes no cycle.
+        """
+        checks = self._checks
+        edge = source, _ = inferred.source, inferred.target
+        if any(inferred.known or self._speaks_for_edge(each) for each in declared):
+            return
+        is_upward = inferred.code == UPWARD
+        if is_upward and not (declared or self._is_allowed(edge)):
+            yield inferred  # Even if its code is not asked for, it shows that a comment is in use.
+            links = checks.inferred_links(UPWARD, *edge)
+            if checks.looks_for(UPWARD, source) or are_covered(checks.ignores.get(source, ()), UPWARD, links):
+                return
+        cycle = inference.cycle_closed_by(edge) if is_upward else inferred
+        # With no reference the blame can fall on any step of a cycle, so a rule may have blamed another.
+        avoided: set[FileEdge] = set()
+        while cycle and not self._reference and (steps := self._steps_against_rules(source, cycle.chain)):
+            avoided |= steps
+            cycle = inference.cycle_closed_by(edge, avoided)
+        if cycle:
+            yield cycle
+
+    def _has_only_moved(self, declared: Violation) -> bool:
+        """Did the reference break the rule in the same way, before the code moved to a new file?"""
+        codebase, reference, edge = self._codebase, self._reference, (declared.source, declared.target)
+        if declared.known or not (
+            self._excuses_reference and reference and has_new_end(codebase, reference, edge)
+        ):
+            return False
+        if self._earlier_rules is None:
+            self._earlier_rules = RuleSet(
+                self._loaded, CheckContext(reference.codebase, None, False, None, {})
+            )
+        self._may_have_moved.add(declared.source)
+        return any(
+            (earlier.target, earlier.code, earlier.contract) == (target, declared.code, declared.contract)
+            for source, target in origins(codebase, reference, edge)
+            for earlier in self._earlier_rules.violations(source)
+        )
+
+    def _is_allowed(self, edge: FileEdge) -> bool:
+        """Does a rule or a manifest say that the one file may import the other?"""
+        if self._codebase.build_modules and self._checks.build_checker().declares(*edge):
+            return True
+        return any(each.explicitly_allows(*edge) for each in self._checks.rule_set.checkers)
+
+    def _steps_against_rules(self, shown_in: str, chain: Iterable[FileEdge]) -> set[FileEdge]:
+        steps: set[FileEdge] = set()
+        for source, target in chain:
+            self._checks.note_quoted(source, shown_in)
+            declared = self._checks.rule_set.violations(source)
+            if any(each.target == target and self._speaks_for_edge(each) for each in declared):
+                steps.add((source, target))
+        return steps
+
+    def _speaks_for_edge(self, declared: Violation) -> bool:
+        """Is it reported, or has someone accepted it? Then the edge's cycles need no finding of their own."""
+        return not (
+            (declared.known and self._reference)
+            or declared.severity == "hint"
+            or self._loaded.turns_off(declared.code, declared.contract, declared.source)
+        )
