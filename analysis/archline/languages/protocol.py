@@ -173,6 +173,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     has_loader: bool = False  # Whether its `loader` module tells which cycles fail. See `load_events.Loader`.
+    has_rewriter: bool = False  # Whether its `rewriting` module can move code. See `rewriting.Rewriter`.
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.

@@ -14,6 +14,7 @@ from archline.languages.typescript.conventions import LANGUAGE as TYPESCRIPT
 if TYPE_CHECKING:
     from archline.graph.indexed import Graph
     from archline.languages.load_events import Loader
+    from archline.languages.rewriting import Rewriter
 
 LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, C)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
@@ -46,6 +47,11 @@ def loader_of(source: str) -> "Loader | None":
 def _loader(suffix: str) -> "Loader | None":
     language = _BY_SUFFIX[suffix]
     return cast("Loader", import_module(f"{language.package}.loader")) if language.has_loader else None
+
+
+def rewriter_of(language: Language) -> "Rewriter | None":
+    """None for a language whose code is never changed."""
+    return cast("Rewriter", import_module(f"{language.package}.rewriting")) if language.has_rewriter else None
 
 
 def is_archive(path: Path) -> bool:

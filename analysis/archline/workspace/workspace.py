@@ -99,6 +99,9 @@ class Workspace:
     def text(self, path: str) -> str | None:
         return _text(self.root, self._overlay, self.absent, path)
 
+    def content(self, path: str) -> Content:
+        return _content(self.root, self._overlay, self.absent, path)
+
     def buffered(self) -> set[str]:
         """The files that have an editor's text laid over them."""
         return set(self._overlay)

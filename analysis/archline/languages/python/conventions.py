@@ -22,6 +22,7 @@ LANGUAGE = Language(
     auxiliary_top_names=(r"(?:setup|manage|hatch_build|pdm_build|versioneer)\.py", "deps|extern"),
     module_separator=".",
     has_loader=True,
+    has_rewriter=True,
     entry_files=("__init__.py", "__init__.pyi"),
     package_markers=("__init__.py",),
     fixed_stems=("__main__",),

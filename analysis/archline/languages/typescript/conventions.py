@@ -20,6 +20,7 @@ LANGUAGE = Language(
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
     ambiguous_folders=("spec", "vendor"),
     has_loader=True,
+    has_rewriter=True,
     auxiliary_paths=(
         "migrations|seeders",
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",
