@@ -1,0 +1,1 @@
+"""Moves code in TypeScript and JavaScript."""
