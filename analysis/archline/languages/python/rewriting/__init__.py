@@ -1,0 +1,1 @@
+"""Moves Python code, and rewrites what refers to it."""

@@ -1,0 +1,188 @@
+"""Modules by where they are, since one can have several names, and one name several modules.
+
+A *location* is a module's path less `.py` or `/__init__.py`. So a package's is its folder.
+"""
+
+import ast
+from typing import NamedTuple
+
+from archline.graph.paths import basename, join, parent
+from archline.languages.python import modules
+from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile, parse_file
+from archline.languages.python.rewriting.scopes import Binding, names_in
+from archline.languages.python.roots import import_root, is_package
+from archline.languages.rewriting import Sources
+
+
+class Referent(NamedTuple):
+    """A module, or a name in one."""
+
+    location: str
+    name: str = ""
+
+
+def location_of(path: str) -> str:
+    return parent(path) if basename(path) in LANGUAGE.entry_files else path.rpartition(".")[0]
+
+
+def written_module(statement: ast.ImportFrom) -> str:
+    return "." * statement.level + (statement.module or "")
+
+
+def relative_name(importer: str, location: str) -> str:
+    """How the file at `importer` would spell the module with leading dots."""
+    here, there = (path.split("/") if path else [] for path in (parent(importer), location))
+    shared = 0
+    while shared < min(len(here), len(there)) and here[shared] == there[shared]:
+        shared += 1
+    return "." * (len(here) - shared + 1) + ".".join(there[shared:])
+
+
+def split_name(written: str) -> tuple[str, str]:
+    """A module's package and its last part: `..` and `a` for `..a`."""
+    rest = written.lstrip(".")
+    package, _, last = rest.rpartition(".")
+    return written[: len(written) - len(rest)] + package, last
+
+
+def exported_names(file: PythonFile) -> list[ast.Constant] | None:
+    """The strings in the statements that build `__all__`. None if there is no `__all__`."""
+    if "__all__" not in file.text:
+        return None
+    building = [
+        node
+        for node in file.blocks
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr)
+        and file.text.startswith("__all__", file.start(node))
+    ]
+    parts = (part for node in building for part in ast.walk(node))
+    strings = [part for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+    return strings if building else None
+
+
+class Locator:
+    """Tells what imports and attributes refer to."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources, self.view = sources, sources.view
+
+    def file_at(self, location: str) -> str | None:
+        found = modules.submodule(self.view, (parent(location),), basename(location)) if location else None
+        return found.file if found else "__init__.py" if not location and is_package(self.view, "") else None
+
+    def name_of(self, location: str) -> str:
+        """The absolute name. The module need not exist yet."""
+        if is_package(self.view, location):
+            return modules.package_name(self.view, location)
+        return f"{modules.package_name(self.view, parent(location))}.{basename(location)}".lstrip(".")
+
+    def root_of(self, location: str) -> str | None:
+        return self.view.memo(import_root, location if is_package(self.view, location) else parent(location))
+
+    def module(self, importer: str, written: str) -> str | None:
+        """The location of the module that a file means by this name, if it is in the project."""
+        folder = parent(importer)
+        if written.startswith("."):
+            return _location(modules.relative(self.view, folder, written))
+        # The file's own imports know of more roots, such as the folder of a script.
+        for link in self.sources.codebase.links.get(importer, ()):
+            if link.target and f"{link.module}.".startswith(f"{written}.") and link.site.module[0] != ".":
+                parts = location_of(link.target).split("/")
+                return "/".join(parts[: len(parts) - link.module[len(written) :].count(".")])
+        scope = self.view.memo(modules.search_scope, folder, False)
+        return _location(modules.absolute(self.view, scope, written))
+
+    def submodule(self, location: str, name: str) -> str | None:
+        return join(location, name) if modules.submodule(self.view, (location,), name) else None
+
+    def imported(self, importer: str, statement: ImportStatement, alias: ast.alias) -> Referent | None:
+        """What one clause of an import binds, without following re-exports. For `import a.b` that is `a`."""
+        if isinstance(statement, ast.Import):
+            location = self.module(importer, alias.name if alias.asname else alias.name.partition(".")[0])
+            return None if location is None else Referent(location)
+        written = written_module(statement)
+        location = self.module(importer, written)
+        if location is None:
+            return None
+        if location == location_of(importer) and (inner := self.submodule(location, alias.name)):
+            return Referent(inner)
+        # A namespace package can have its submodules in several folders.
+        if self.file_at(location) is None and not statement.level and alias.name != "*":
+            inner = self.module(importer, f"{written}.{alias.name}")
+            return None if inner is None else Referent(inner)
+        return self.member(location, alias.name)
+
+    def member(self, location: str, name: str) -> Referent:
+        """A submodule, unless its package gives the name to something else, as `from .a import a` does."""
+        inner = self.submodule(location, name)
+        if inner is None:
+            return Referent(location, name)
+        bindings = self.bindings(location, name)
+        is_hidden = bindings and not any(self._imports_module(location, each, inner) for each in bindings)
+        return Referent(location, name) if is_hidden else Referent(inner)
+
+    def _imports_module(self, location: str, binding: Binding, wanted: str) -> bool:
+        statement, alias, importer = binding.statement, binding.node, self.file_at(location) or ""
+        if not (statement and isinstance(alias, ast.alias)):
+            return False
+        if isinstance(statement, ast.Import):
+            return self.imported(importer, statement, alias) == Referent(wanted)
+        package = self.module(importer, written_module(statement))
+        return package is not None and join(package, alias.name) == wanted
+
+    def parsed(self, location: str) -> PythonFile | None:
+        path = self.file_at(location)
+        return self.sources.parsed(parse_file, path) if path else None
+
+    def bindings(self, location: str, name: str) -> list[Binding]:
+        """Those at the top level of a module."""
+        path = self.file_at(location)
+        file = self.parsed(location) if path and name in (self.sources.text(path) or "") else None
+        return names_in(file).module.bindings.get(name, []) if file else []
+
+    def bound(self, importer: str, bindings: list[Binding]) -> set[Referent | None]:
+        """What these bindings of one name refer to. None stands for all but imports from the project."""
+        return {
+            self.imported(importer, each.statement, each.node)
+            if each.statement and isinstance(each.node, ast.alias)
+            else None
+            for each in bindings
+        }
+
+    def as_module(self, referent: Referent, seen: frozenset[Referent] = frozenset()) -> str | None:
+        """The module that this is, perhaps through other modules' imports."""
+        if not referent.name:
+            return referent.location
+        if referent in seen or not (path := self.file_at(referent.location)):
+            return None
+        origins = self.bound(path, self.bindings(*referent)) or {
+            self.member(source, referent.name) for _, source in self.stars(referent.location)
+        }
+        found = {self.as_module(origin, seen | {referent}) for origin in origins if origin} - {None}
+        return found.pop() if len(found) == 1 else None
+
+    def stars(self, location: str) -> list[tuple[ast.ImportFrom, str]]:
+        """A module's star imports from the project, each with the location that it takes from."""
+        path = self.file_at(location)
+        links = self.sources.codebase.links.get(path or "", ())
+        file = self.parsed(location) if any("*" in link.site.names for link in links) else None
+        return self.stars_in(file) if file else []
+
+    def stars_in(self, file: PythonFile) -> list[tuple[ast.ImportFrom, str]]:
+        return [
+            (statement, source)
+            for statement in file.imports
+            if isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*"
+            if (source := self.module(file.path, written_module(statement))) is not None
+        ]
+
+    def star_gives(self, location: str, name: str) -> bool:
+        """Would `import *` from this module take the name, if the module has it?"""
+        file = self.parsed(location)
+        exported = exported_names(file) if file else None
+        return not name.startswith("_") if exported is None else any(each.value == name for each in exported)
+
+
+def _location(module: modules.PythonModule) -> str | None:
+    return location_of(module.file) if module.file else module.folders[0] if module.folders else None
