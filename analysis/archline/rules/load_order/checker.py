@@ -90,9 +90,7 @@ class FailingImports:
         return self._known_verdict
 
     def _is_reported(self, crash: Crash) -> bool:
-        is_excused = any(
-            self._has_comment(*excuse) or self._is_in_baseline(*excuse) for excuse in self._excuses_for(crash)
-        )
+        is_excused = self._has_comment(crash) or self._is_in_baseline(crash)
         return not is_excused and self._is_wanted_in is not None and self._is_wanted_in(crash.blamed[0])
 
     def _judge(self, crashes: Sequence[Crash]) -> _Verdict:
@@ -101,9 +99,8 @@ class FailingImports:
         for crash in sorted(
             crashes, key=lambda each: (len(each.route), each.entry != each.blamed[0], each.entry)
         ):
-            if not any(self._has_comment(*excuse) for excuse in self._excuses_for(crash)):
-                is_accepted = any(self._is_in_baseline(*excuse) for excuse in self._excuses_for(crash))
-                by_edge.setdefault(crash.blamed, []).append((is_accepted, crash))
+            if not self._has_comment(crash):
+                by_edge.setdefault(crash.blamed, []).append((self._is_in_baseline(crash), crash))
         chosen = (min(found, key=lambda each: each[0]) for _, found in sorted(by_edge.items()))
         violations = [self._violation(crash, is_accepted) for is_accepted, crash in chosen]
         return _Verdict(violations, {edge for each in crashes for edge in (each.blamed, *each.failure.loop)})
@@ -118,14 +115,17 @@ class FailingImports:
         yield from ((crash.blamed, code) for code in _EXCUSING)
         yield from ((edge, code) for edge in crash.failure.loop for code in codes)
 
-    def _has_comment(self, edge: FileEdge, code: str) -> bool:
-        ignores = (each for each in self._exceptions.ignores.get(edge[0], ()) if not each.is_tach)
+    def _has_comment(self, crash: Crash) -> bool:
         return any(
-            ignore.covers(code, link) for ignore in ignores for link in self._codebase.links_between(*edge)
+            not ignore.is_tach and ignore.covers(code, link)
+            for edge, code in self._excuses_for(crash)
+            for ignore in self._exceptions.ignores.get(edge[0], ())
+            for link in self._codebase.links_between(*edge)
         )
 
-    def _is_in_baseline(self, edge: FileEdge, code: str) -> bool:
-        return BaselineEntry(*edge, code) in self._exceptions.entries()
+    def _is_in_baseline(self, crash: Crash) -> bool:
+        entries = self._exceptions.entries()
+        return any(BaselineEntry(*edge, code) in entries for edge, code in self._excuses_for(crash))
 
     def _violation(self, crash: Crash, is_accepted: bool) -> Violation:
         failure = crash.failure

@@ -10,7 +10,6 @@ from archline.graph.imports import FileEdge
 from archline.languages.file_names import is_fixture
 from archline.languages.load_events import Bind, Events, Load, Read
 from archline.rules.load_order.load_graph import Cycle
-from archline.rules.load_order.programs import Programs
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure
 from archline.rules.load_order.state import Approach, LoadState
@@ -117,7 +116,7 @@ class Comparison:
         return graph.cycles_of(graph.reached_from(paths).union(*above))
 
     def _runs_alike(self, cycle: Cycle, path: str) -> bool:
-        now, then = Programs(self._now.graph, cycle), Programs(self._then.graph, cycle)
+        now, then = self._now.new_programs(cycle), self._then.new_programs(cycle)
         return now.outline(path).loads == then.outline(path).loads and now.runs_as(then, path)
 
     def crashes(self, cycle: Cycle, is_reported: Callable[[Crash], bool]) -> Iterator[Crash]:
@@ -182,7 +181,7 @@ class Comparison:
         """Does the file read anything as it loads that it did not read before?"""
         if self._earlier(path) != path:
             return True
-        now, then = (Programs(each.graph, cycle).program(path).steps for each in (self._now, self._then))
+        now, then = (each.new_programs(cycle).program(path).steps for each in (self._now, self._then))
         return not {step for _, step in now if isinstance(step, Read)} <= {step for _, step in then}
 
     def _runs_differently(self, cycle: Cycle, path: str) -> bool:

@@ -62,6 +62,12 @@ class LoadGraph:
             self._successors[path] = frozenset(targets).union(*map(self.packages_above, (path, *targets)))
         return self._successors[path]
 
+    def neighbours(self, path: str) -> frozenset[str]:
+        """Every file that its events can name. It can import itself, though that makes no edge."""
+        return (
+            self.successors(path).union(self.codebase.edges[path], (path,)) if self.has(path) else frozenset()
+        )
+
     def submodule(self, path: str, name: str) -> str | None:
         return self.loader(path).submodule(self.codebase, path, name)
 

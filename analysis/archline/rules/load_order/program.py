@@ -71,12 +71,9 @@ class Program(Struct, frozen=True):
 
 
 def program_of(events: Events, cycle: Cycle) -> Program:
-    followed: set[str] = set()
-    has_stars = False
-    for event in _flattened(events):
-        has_stars |= isinstance(event, BindAll) and event.file in cycle and not event.is_hoisted
-        if isinstance(event, Bind) and _value_within(event.value, cycle) is not None:
-            followed.add(event.name)
+    flat = list(_flattened(events))
+    followed = {each.name for each in flat if isinstance(each, Bind) and _value_within(each.value, cycle)}
+    has_stars = any(each.file in cycle and not each.is_hoisted for each in flat if isinstance(each, BindAll))
     # Reading one's own variable too early is a fault, but not one that a cycle causes.
     builder = _Builder(cycle, None if has_stars else followed)
     return Program(builder.steps(events), builder.bindings, tuple(builder.stars))
@@ -131,7 +128,9 @@ class _Builder:
 
     def _binds_same_module(self, event: Bind) -> bool:
         """Imports of two submodules can bind one package. Either may be the one that is in the cycle."""
-        old, new = [None, *(each.value for each in self.bindings.get(event.name, ()))][-1], event.value
+        if event.name not in self.bindings:
+            return False
+        old, new = self.bindings[event.name][-1].value, event.value
         return (
             isinstance(old, Name) and isinstance(new, Name) and (old.file, old.parts) == (new.file, new.parts)
         )
@@ -166,5 +165,8 @@ class _Builder:
 
 
 def load_within(load: Load, cycle: Cycle) -> Load | None:
-    files = tuple([file for file in load.files if file in cycle])
-    return Load(load.target, files) if files else None
+    if cycle.isdisjoint(load.files):
+        return None
+    if cycle.issuperset(load.files):
+        return load
+    return Load(load.target, tuple([file for file in load.files if file in cycle]))

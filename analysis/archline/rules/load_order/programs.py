@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from archline.languages.load_events import LISTING, Function, Outline
+from archline.languages.load_events import LISTING, Events, Function, Outline
 from archline.rules.load_order.load_graph import Cycle, LoadGraph
 from archline.rules.load_order.program import (
     Binding,
@@ -17,11 +17,26 @@ from archline.rules.load_order.program import (
 )
 
 
+class ProgramCache:
+    """The last program of each file. It serves any cycle that holds the same ones of the file's neighbours."""
+
+    def __init__(self, graph: LoadGraph) -> None:
+        self._graph = graph
+        self._last: dict[str, tuple[Events, Cycle, Program]] = {}
+
+    def program(self, path: str, cycle: Cycle) -> Program:
+        graph, last = self._graph, self._last.get(path)
+        events, near = graph.events(path), cycle & graph.neighbours(path)
+        if not (last and last[0] is events and last[1] == near):
+            last = self._last[path] = events, near, program_of(events, near)
+        return last[2]
+
+
 class Programs:
     """It notes what runs have asked for, and so can tell whether an edit could change how they end."""
 
-    def __init__(self, graph: LoadGraph, cycle: Cycle) -> None:
-        self.graph, self.cycle = graph, cycle
+    def __init__(self, graph: LoadGraph, cycle: Cycle, cache: ProgramCache) -> None:
+        self.graph, self.cycle, self._cache = graph, cycle, cache
         self.hoists_imports = graph.loader(min(cycle)).HOISTS_IMPORTS
         self._targets: dict[str, tuple[str, ...]] = {}
         self._outlines: dict[str, Outline] = {}
@@ -49,7 +64,7 @@ class Programs:
 
     def program(self, path: str) -> Program:
         if path not in self._programs:
-            self._programs[path] = program_of(self.graph.events(path), self.cycle)
+            self._programs[path] = self._cache.program(path, self.cycle)
             self._asked.setdefault(path, set())
         return self._programs[path]
 

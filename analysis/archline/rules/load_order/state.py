@@ -12,7 +12,7 @@ from archline.languages.file_names import is_fixture
 from archline.languages.load_events import OWN, Bind, BindAll, Load, Sources
 from archline.languages.registry import loader_of
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle, LoadGraph
-from archline.rules.load_order.programs import Programs
+from archline.rules.load_order.programs import ProgramCache, Programs
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure, Simulation
 
@@ -30,15 +30,20 @@ class LoadState:
 
     def __init__(self, sources: Sources, edited: Collection[str] = ()) -> None:
         self.graph, self._edited = LoadGraph(sources), edited
+        self._program_cache = ProgramCache(self.graph)
         self._simulations: dict[Cycle, Simulation] = {}
         self._approaches: dict[tuple[Cycle, tuple[str, ...]], list[Approach]] = {}
         self._loads: dict[str, tuple[Load, ...]] = {}
         self._doors: dict[str, set[str]] = {}
         self._orders: dict[tuple[str, ...], list[list[str]]] = {}
 
+    def new_programs(self, cycle: Cycle) -> Programs:
+        """Asking these does not add to what the cycle's simulation depends on."""
+        return Programs(self.graph, cycle, self._program_cache)
+
     def simulation(self, cycle: Cycle) -> Simulation:
         if cycle not in self._simulations:
-            self._simulations[cycle] = Simulation(Programs(self.graph, cycle))
+            self._simulations[cycle] = Simulation(self.new_programs(cycle))
         return self._simulations[cycle]
 
     def refresh(self, edited: Collection[str], have_edges_changed: bool) -> bool:
