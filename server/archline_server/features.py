@@ -10,9 +10,9 @@ from enum import Enum
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import FeatureNotificationError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
+from pygls.protocol import LanguageServerProtocol, default_converter
 
 from archline import VERSION
 from archline_server import code_actions, custom_requests, hovers, lenses
@@ -21,21 +21,28 @@ from archline_server.documents import Document, Text, file_of
 from archline_server.routing import SessionRouter
 from archline_server.worker_client import Worker
 
+_ON_DOCUMENTS = (
+    types.DidOpenTextDocumentNotification,
+    types.DidChangeTextDocumentNotification,
+    types.DidCloseTextDocumentNotification,
+)
+
 
 class _Protocol(LanguageServerProtocol):
-    """Leaves documents to us: pygls also ends lines at characters such as form feed, which corrupts them."""
+    """Leaves documents to us: pygls also ends lines at characters such as form feed, which corrupts them.
 
-    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
-    def lsp_text_document__did_open(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_OPEN](params)
+    Their handlers are called directly, as pygls's way to a handler would add a fifth to each keystroke.
+    """
 
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
-    def lsp_text_document__did_close(self, params: Any) -> None:
-        self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE](params)
+    def handle_message(self, message: Any) -> None:
+        if not isinstance(message, _ON_DOCUMENTS):
+            super().handle_message(message)
+            return
+        try:
+            self.fm.features[message.method](message.params)
+        except Exception as error:
+            logging.getLogger(__name__).exception("Failed to handle %s", message.method)
+            self._server.report_server_error(error, FeatureNotificationError)
 
 
 def _tolerant_converter() -> Any:
