@@ -1,7 +1,8 @@
 """Findings as diagnostics. Only differences are sent."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -35,8 +36,20 @@ class Publisher:
 
     def publish(self, project: LiveProject, architecture: Architecture | None, paths: Iterable[str]) -> None:
         for path in paths:
-            file = Path(os.path.normpath(f"{project.root}/{path}"))
-            self._send(project, file, self._findings(project, architecture, path, file))
+            file = _file_at(project.root, path)
+            shown: Published = ()
+            if self._owns(file):
+                found = project.findings_in(path, with_known=file in self._client.open_files)
+                shown = self._worded(project, architecture, path, found)
+            self._send(project, file, shown)
+
+    def preview(
+        self, project: LiveProject, architecture: Architecture | None, path: str, found: Sequence[Finding]
+    ) -> None:
+        """Show the first findings of an edited file. `publish` follows, and sends only if it has more."""
+        file = _file_at(project.root, path)
+        if file in self._client.open_files and self._owns(file):
+            self._send(project, file, self._worded(project, architecture, path, found))
 
     def publish_problems(self, project: LiveProject, architecture: Architecture | None) -> None:
         before, self._problems = self._problems, {}
@@ -63,13 +76,11 @@ class Publisher:
             self._client.publish(self, uri, [])
         self._sent = {}
 
-    def _findings(
-        self, project: LiveProject, architecture: Architecture | None, path: str, file: Path
+    def _worded(
+        self, project: LiveProject, architecture: Architecture | None, path: str, checked: Sequence[Finding]
     ) -> Published:
-        if not self._owns(file):
-            return ()
-        is_open = file in self._client.open_files
-        found = list(project.findings_in(path, with_known=is_open))
+        """What to show in a file, given the findings on its imports."""
+        found, is_open = list(checked), _file_at(project.root, path) in self._client.open_files
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced(architecture.misplaced[path])
         found = [finding for finding in found if is_open or not finding.known] + self._problems.get(path, [])
@@ -120,6 +131,11 @@ class Publisher:
         lines = types.Range(types.Position(step.span.line, 0), types.Position(step.span.end_line + 1, 0))
         location = types.Location(self._uri_of(project.root / step.span.path), lines)
         return types.DiagnosticRelatedInformation(location, f"imports {step.target}")
+
+
+@lru_cache(4096)  # A `Path` is slow to make, and to hash for the first time.
+def _file_at(root: Path, path: str) -> Path:
+    return Path(os.path.normpath(f"{root}/{path}"))
 
 
 def _message(finding: Finding, architecture: Architecture | None) -> str:

@@ -31,7 +31,7 @@ _ON_DOCUMENTS = (
 class _Protocol(LanguageServerProtocol):
     """Leaves documents to us: pygls also ends lines at characters such as form feed, which corrupts them.
 
-    Their handlers are called directly, as pygls's way to a handler would add a fifth to each keystroke.
+    Their handlers are called directly, as pygls's way to a handler would slow each keystroke.
     """
 
     def handle_message(self, message: Any) -> None:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from math import inf
 from pathlib import Path
@@ -191,7 +192,8 @@ class Session:
     def _take_edits(self) -> None:
         while self._edits and self.project:
             file, text = self._edits.popitem()  # In one step, as the other thread may be adding to them.
-            affected = self.project.edit(file, text)
+            preview = partial(self.publisher.preview, self.project, self.architecture)
+            affected = self.project.edit(file, text, preview)
             path = self.project.path_of(file)
             self._show(affected if affected is None or path is None else [path, *sorted(affected - {path})])
 

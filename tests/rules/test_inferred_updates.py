@@ -69,7 +69,8 @@ def test_updates_give_the_violations_of_a_fresh_checker(seed, monkeypatch):
     checker = checker_of(codebase, reference, baselined, kinds)
     shown = {path: checker.violations(path) for path in FILES}
     for _ in range(20):
-        shown |= {path: checker.violations(path) for path in checker.update(random_change(rng, codebase))}
+        affected = checker.update(random_change(rng, codebase)) | checker.settle()
+        shown |= {path: checker.violations(path) for path in affected}
         fresh = checker_of(codebase, reference, baselined, kinds)
         assert shown == {path: fresh.violations(path) for path in FILES}
         assert set(checker.flagged()) == {path for path in FILES if any(not b.known for b in shown[path])}

@@ -113,3 +113,27 @@ def test_after_each_edit_the_findings_are_those_of_a_cold_run(tmp_path, make, ed
         cold = failures(read_snapshot(tmp_path, "HEAD").check())
         assert failures(project.findings()) == cold
         assert failures(finding for found in shown.values() for finding in found) == cold
+
+
+def underlined(findings):
+    return {each.span for each in findings if each.severity != "hint"}
+
+
+@pytest.mark.parametrize(("make", "edit"), [(python_program, edit_python), (script_program, edit_script)])
+def test_no_underline_flickers_between_a_preview_and_the_findings(tmp_path, make, edit):
+    refined = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        committed = make(rng)
+        project = LiveProject(write(tmp_path / str(seed), committed).resolve(), {})
+        project.prepare()
+        for _ in range(8):
+            path, text = edit(rng)
+            before, previews = underlined(project.findings_in(path)), {}
+            project.edit(project.root / path, rng.choice([text, committed[path]]), previews.__setitem__)
+            if path in previews:
+                first, last = underlined(previews[path]), underlined(project.findings_in(path))
+                assert before & last <= first
+                assert first - before <= last
+                refined += bool(first and failures(project.findings_in(path)))
+    assert refined

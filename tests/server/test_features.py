@@ -236,3 +236,21 @@ def test_columns_follow_the_negotiated_encoding(shop, encoding, width):
         editor.ready(ROWS)
         assert editor.hover(ROWS, 1, start - 1) is None
         assert editor.hover(ROWS, 1, start)
+
+
+def test_an_import_that_fails_is_underlined_at_once_and_never_goes_back(tmp_path):
+    low, high = "pkg/low/base.py", "pkg/high/view.py"
+    files = {low: "BASE = 1\n", high: "from pkg.low.base import BASE\n", "pkg/__init__.py": ""}
+    with Editor(write(tmp_path, files).resolve()) as editor:
+        editor.open(low)
+        editor.ready(low)
+        editor.change(low, "import pkg.high.view\nBASE = 1\n")
+        editor.expect(low, (0, "import-fails"))
+        editor.change(low, "import pkg.high.view\nimport pkg\nBASE = 1\n")
+        editor.change(low, files[low])
+        editor.expect(low)
+        sent = [each for each in editor.sent("textDocument/publishDiagnostics") if each["uri"].endswith(low)]
+    first, *later, last = ([found["code"] for found in each["diagnostics"]] for each in sent)
+    assert first in (["upward-import"], ["import-cycle"])
+    assert later and all(codes == ["import-fails"] for codes in later)
+    assert last == []

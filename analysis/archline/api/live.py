@@ -25,7 +25,7 @@ from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Import, Kind
 from archline.graph.paths import is_below, join
 from archline.languages.registry import language_of
-from archline.rules.checker import Checker
+from archline.rules.checker import Checker, Preview
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import Baseline
 from archline.rules.suppression.baseline_folders import read_baselines
@@ -100,15 +100,20 @@ class LiveProject:
 
     # Following changes
 
-    def edit(self, file: Path, text: str | None) -> Affected:
-        """Lay an editor's text over a file, or with None, take it away."""
+    def edit(self, file: Path, text: str | None, preview: Preview | None = None) -> Affected:
+        """Lay an editor's text over a file, or with None, take it away.
+
+        `preview` may be given the file's first findings, so that no underline waits for the order of loading.
+        """
         if text is None:
             self._buffers.pop(file, None)
         else:
             self._buffers[file] = text
         path = self.path_of(file)
         try:
-            affected = set() if path is None else self._follow(self.workspace.edit(path, text), [path])
+            affected = (
+                set() if path is None else self._follow(self.workspace.edit(path, text), [path], preview)
+            )
         except LinksChanged:
             return self._load()
         return None if self._reconfigure([file]) else affected
@@ -247,14 +252,14 @@ class LiveProject:
         self._follow_git()
         return None
 
-    def _follow(self, change: Change, paths: Iterable[str]) -> Affected:
+    def _follow(self, change: Change, paths: Iterable[str], preview: Preview | None = None) -> Affected:
         assert self._base is not None
         self._are_options_stale |= change.reshaped
         self._is_worth_retrying |= change.reshaped and bool(self._refused)
         if self._base.update(change.touched.union(paths), change.reshaped):
             return self._check_anew()
         policy = self.checker.policy
-        affected = self.checker.update(change)
+        affected = self.checker.update(change, preview)
         self._are_options_stale |= self.checker.policy is not policy
         return affected
 

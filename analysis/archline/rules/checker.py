@@ -5,7 +5,7 @@ unless an ignore comment excuses the import.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from archline.languages.load_events import Sources
     from archline.rules.inferred.checker import InferredChecker
     from archline.rules.load_order.checker import FailingImports
+
+# Takes a file and its findings as far as they are known. Those to come may refine them, or add to them.
+Preview = Callable[[str, Sequence[Finding]], None]
 
 
 class Checker:
@@ -186,8 +189,11 @@ class Checker:
         if inferred := self._inferred_checker():
             inferred.prepare()
 
-    def update(self, change: Change) -> set[str]:
-        """Catch up with a change already made. Returns the files whose findings may now differ."""
+    def update(self, change: Change, preview: Preview | None = None) -> set[str]:
+        """Catch up with a change already made. Returns the files whose findings may now differ.
+
+        If one file's imports have changed, `preview` may get its findings before the slow searches run.
+        """
         affected = {*change.touched, *self._precedence.take_outdated()}
         if broken := self.broken_imports():
             affected |= broken.update(change)
@@ -215,6 +221,10 @@ class Checker:
             before, self._findings = self._findings, {}
             affected.update(asked[0] for asked, found in before.items() if self.findings(*asked) != found)
             affected.update(self._candidate_files() - {path for path, _ in before})
+        elif preview and failing and len(change.edges_before) == 1 and not change.reshaped:
+            for path in filter(failing.can_wait, change.edges_before):
+                preview(path, self._shown(self._find(path, with_known=True, failing=None)))
+        affected.update(*(each.settle() for each in (failing, self._inferred) if each))
         for path in list(affected) if self._loaded.rules else change.touched:
             affected.update(self._quoted_by.pop(path, ()))
         for path in affected:
@@ -247,19 +257,23 @@ class Checker:
     def findings(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
         """A file's findings, in the order of the text. The known ones can be many, and slow to explain."""
         if (path, with_known) not in self._findings:
-            found = list(self._find(path, with_known)) if path in self._codebase.edges else []
-            found.sort(
-                key=lambda each: (each.span, each.code, each.contract or "", each.target or "", each.message)
-            )
-            self._findings[path, with_known] = tuple(
-                each for each in found if not self._loaded.turns_off(each.code, each.contract, path)
-            )
+            is_there = path in self._codebase.edges
+            found = self._find(path, with_known, self._failing_imports()) if is_there else ()
+            self._findings[path, with_known] = self._shown(found)
         return self._findings[path, with_known]
 
-    def _find(self, path: str, with_known: bool) -> Iterator[Finding]:
-        ignores, used, failing = self.ignores.get(path, ()), set(), self._failing_imports()
+    def _shown(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        """Those that are not turned off, in the order of the text."""
+        shown = [f for f in findings if not self._loaded.turns_off(f.code, f.contract, f.span.path)]
+        return tuple(
+            sorted(shown, key=lambda f: (f.span, f.code, f.contract or "", f.target or "", f.message))
+        )
+
+    def _find(self, path: str, with_known: bool, failing: "FailingImports | None") -> Iterator[Finding]:
+        ignores, used = self.ignores.get(path, ()), set()
         # A comment on a known violation is in use, so a file with comments needs all its violations.
-        for violation in self._violations(path, with_known or bool(ignores)):
+        violations = self._violations(path, with_known or bool(ignores))
+        for violation in violations + (failing.violations(path) if failing else []):
             unexcused = {}
             is_of_build = violation.code in OF_THE_BUILD and not violation.contract
             codes = (violation.code, *(INFERRED if is_of_build else ()))
@@ -299,7 +313,7 @@ class Checker:
             yield from findings_on_comment(path, ignore, is_used, self._loaded, self.rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
-        """The declared violations, the inferred ones that rules leave standing, and all the others."""
+        """The declared violations, the inferred ones that rules leave standing, and the broken imports."""
         declared = self._precedence.declared(path)
         # Even if the build is not asked about, its violations show that a comment is in use.
         needs_build = self._checks_build or path in self.ignores
@@ -313,8 +327,7 @@ class Checker:
         for violation in broken.violations(path) if broken else ():
             is_accepted = BaselineEntry(path, violation.target, BROKEN) in self.accepted
             found.append(replace(violation, known=is_accepted))
-        failing = self._failing_imports()
-        return found + (failing.violations(path) if failing else [])
+        return found
 
     def _inferred_violations(
         self, path: str, inferred: "InferredChecker", declared: list[Violation]

@@ -61,13 +61,17 @@ class InferredChecker:
         self._tracked().prepare()
 
     def update(self, change: Change) -> set[str]:
-        """Catch up with a change already made. Returns the files whose violations may now differ."""
+        """Catch up with a change already made. Returns files whose violations may now differ."""
         if self._tracker is None:
             return {*change.edges_before, *self.flagged()}
         if change.reshaped and not self._tracker.update_roles():
             self._tracker = None
             return {*change.edges_before, *self._codebase.edges}
         return self._tracker.update(change.edges_before)
+
+    def settle(self) -> set[str]:
+        """The rest of those files, which it takes a search for cycles to name."""
+        return self._tracker.settle() if self._tracker else set()
 
     def violations(self, path: str) -> Sequence[Violation]:
         return self._tracked().violations(path)
@@ -114,6 +118,7 @@ class _EdgeTracker:
         self._hinted: set[str] = set()  # The files with a violation that any change may alter.
         paths = codebase.edges.keys() | self._old_edges.keys()
         self.update({path: self._old_edges.get(path, _NOTHING) for path in paths})
+        self.settle()
 
     def prepare(self) -> None:
         for name in self._old_order.linked_folders():
@@ -131,6 +136,9 @@ class _EdgeTracker:
         changed = list(self._differences(edges_before))
         hinted, self._hinted = self._hinted, set()
         return hinted | (self._check(changed) if changed else set())
+
+    def settle(self) -> set[str]:
+        return {source for source, _ in self._cycles.settle()}
 
     def flagged(self) -> list[str]:
         blamed = self._upward | self._cycles.blamed
@@ -176,7 +184,7 @@ class _EdgeTracker:
         if not self._seeks_cycles and any(map(self._enters_own_code, changed)):
             self._seeks_cycles, turned = True, list(self._new)
         if self._seeks_cycles:
-            affected |= self._cycles.update([*changed, *turned])
+            self._cycles.update([*changed, *turned])
         return hinted | {source for source, _ in affected} | {source for source, _ in changed}
 
     def _enters_own_code(self, file_edge: FileEdge) -> bool:
@@ -240,16 +248,14 @@ class _EdgeTracker:
         return messages.chain_along(file_edge, way_back, self._folders[name]) if way_back else ()
 
     def _violation(self, file_edge: FileEdge) -> Violation | None:
-        if file_edge in self._cycles.blamed:
-            return self._new_cycle(file_edge, self._cycles.way_within_tangle(file_edge))
-        known = file_edge not in self._new
         if file_edge in self._upward:
             return self._new_upward(file_edge)
-        if not known:
-            return None
-        return (
-            self._known_upward(file_edge) if self._can_be_upward(file_edge) else self._known_cycle(file_edge)
-        )
+        if file_edge not in self._new:
+            known = self._known_upward if self._can_be_upward(file_edge) else self._known_cycle
+            return known(file_edge)
+        if file_edge in self._cycles.blamed:
+            return self._new_cycle(file_edge, self._cycles.way_within_tangle(file_edge))
+        return None
 
     def _new_cycle(self, file_edge: FileEdge, way_back: list[str]) -> Violation:
         cycle = cycle_violation(way_back, known=False)
@@ -270,6 +276,8 @@ class _EdgeTracker:
         violation = upward_violation(file_edge, edge, folder, known=False)
         old_edges = self._old_edges_along(edge)
         if self._reference:
+            if all(map(is_folder, edge)) and not old_edges:
+                return violation  # Nothing below excuses the first such import, so no cycle is sought.
             way_back = self._cycles.way_within_tangle(file_edge)
         else:
             self._hinted.add(source)

@@ -33,22 +33,37 @@ class FileCycles:
         self._excused, self._new, self._upward = excused, new, upward
         self._old_tangles = OldTangles(self._old_successors, old_roles)
         self._tangles = NewCycles(self, most_single_checks=32)
+        self._unsearched: list[FileEdge] = []  # The edges that have changed since the last search.
+        self._affected: set[FileEdge] = set()  # What searches have returned since the last `settle`.
         self._successors: dict[str, list[str]] = {}
         self._last_harmless: tuple[NewTangle, set[FileEdge]] | None = None
 
     @property
     def blamed(self) -> set[FileEdge]:
         """Without these edges and the upward ones, no cycle holds a new edge."""
-        return self._tangles.blamed
+        return self._search().blamed
 
     def forget(self, changed: Iterable[FileEdge]) -> None:
         """Drop what is remembered of edges that came, went or changed, whether or not `update` follows."""
         for source, _ in changed if self._successors else ():
             self._successors.pop(source, None)
 
-    def update(self, changed: Collection[FileEdge]) -> set[FileEdge]:
-        """Take in edges that came, went or changed. Returns the new ones whose tangle may differ."""
-        return self._tangles.update(changed)
+    def update(self, changed: Iterable[FileEdge]) -> None:
+        """Take in edges that came, went or changed."""
+        self._unsearched += changed
+
+    def settle(self) -> set[FileEdge]:
+        """The new edges whose tangle may differ since the last call."""
+        self._search()
+        affected, self._affected = self._affected, set()
+        return affected
+
+    def _search(self) -> NewCycles:
+        """The present tangles. They are found only when asked for, as many findings do not depend on them."""
+        if self._unsearched:
+            changed, self._unsearched = self._unsearched, []
+            self._affected |= self._tangles.update(changed)
+        return self._tangles
 
     # What `NewCycles` asks
 
@@ -70,12 +85,12 @@ class FileCycles:
 
     def cut(self, new: dict[FileEdge, int], old: list[FileEdge]) -> set[FileEdge]:
         """Upward edges are blamed already. Those that do harm are cut as if the harmless ones had to stay."""
-        harmless = self._old_tangles.harmless([*new, *old])
         weights = {
             edge: weight * (_BARREL_WEIGHT if is_entry(edge[0]) else 1)
             for edge, weight in new.items()
             if edge not in self._upward
         }
+        harmless = self._old_tangles.harmless([*new, *old]) if weights else set()
         inner = {edge: weight for edge, weight in weights.items() if edge in harmless}
         outer = {edge: weight for edge, weight in weights.items() if edge not in harmless}
         cuts = (outer, [*old, *harmless.intersection(new)]), (inner, old)
@@ -89,7 +104,7 @@ class FileCycles:
 
     def way_within_tangle(self, edge: FileEdge) -> list[str]:
         """The same for a new edge, among those that `update` was given. It shuns other blamed edges."""
-        if not (self._counts(*edge) and (tangle := self._tangles.tangle_with(edge))):
+        if not (self._counts(*edge) and (tangle := self._search().tangle_with(edge))):
             return []
 
         def way(arcs: Collection[FileEdge]) -> list[str] | None:
@@ -117,7 +132,7 @@ class FileCycles:
         """If a new edge joins only what was tangled already, an old edge that makes that tangle."""
         if not self._old_edges:
             return self._accepted_cause(edge)
-        tangle = self._tangles.tangle_with(edge)
+        tangle = self._search().tangle_with(edge)
         if not tangle or edge not in (harmless := self._harmless_in(tangle)):
             return None
         near = [step for step in pairwise(self.way_within_tangle(edge)) if step not in tangle.new]
@@ -130,7 +145,7 @@ class FileCycles:
 
     def drawn_in(self, edge: FileEdge, way_back: Iterable[str]) -> list[str]:
         """The files of a new edge's cycle that were in no tangle, if the cycle leads through an old one."""
-        tangle = self._tangles.tangle_with(edge)
+        tangle = self._search().tangle_with(edge)
         if not (tangle and self._old_edges and any(map(self._old_tangles.name_of, way_back))):
             return []
         return [path for path in way_back if path in self._old_edges and not self._old_tangles.name_of(path)]
@@ -172,14 +187,18 @@ class FileCycles:
         return before is not None and before.kind == Kind.RUNTIME
 
     def _counts(self, source: str, target: str) -> bool:
-        return _counts(self._codebase.edges, self._codebase.roles, source, target)
+        return counts_in_cycles(self._codebase.edges, self._codebase.roles, source, target)
 
     def _old_successors(self, source: str) -> list[str]:
         edges = self._old_edges
-        return [target for target in edges.get(source, ()) if _counts(edges, self._old_roles, source, target)]
+        return [
+            target
+            for target in edges.get(source, ())
+            if counts_in_cycles(edges, self._old_roles, source, target)
+        ]
 
 
-def _counts(edges: Edges, roles: Mapping[str, Role], source: str, target: str) -> bool:
+def counts_in_cycles(edges: Edges, roles: Mapping[str, Role], source: str, target: str) -> bool:
     return (
         edges[source][target].kind == Kind.RUNTIME
         and Role.TEST not in (roles.get(source, Role.TEST), roles.get(target, Role.TEST))

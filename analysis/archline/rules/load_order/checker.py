@@ -40,23 +40,47 @@ class FailingImports:
         exceptions: Exceptions,
         is_wanted_in: Callable[[str], bool] | None,
     ) -> None:
-        self._codebase, self._has_reference = present.codebase, reference is not None
+        self._codebase, self._reference = present.codebase, reference
         self._exceptions, self._is_wanted_in = exceptions, is_wanted_in
         self._tracker = CrashTracker(
             present, earlier, reference.renames if reference else {}, self._is_reported
         )
         self._known_verdict: _Verdict | None = None
+        self._verdict_before: _Verdict | None = None  # That before the last change, if it was asked for.
         self._commented: set[str] = set()  # The files whose comments were judged by the present state.
 
     def update(self, change: Change) -> set[str]:
-        """Catch up with a change already made. Returns the files whose findings may now differ."""
-        before, self._known_verdict = self._known_verdict, None
+        """Catch up with a change already made. Returns files whose findings may now differ."""
+        self._verdict_before, self._known_verdict = self._known_verdict, None
         self._tracker.update(change)
         affected, self._commented = self._commented, set()
-        if (after := self._verdict) != before:
-            for verdict in filter(None, (before, after)):
-                affected.update(source for source, _ in verdict.explained)
         return affected
+
+    def settle(self) -> set[str]:
+        """The rest of those files, which it takes the order of loading to name. Call it after each update."""
+        before, after = self._verdict_before, self._verdict
+        verdicts = filter(None, (before, after)) if before != after else ()
+        return {source for verdict in verdicts for source, _ in verdict.explained}
+
+    def can_wait(self, path: str) -> bool:
+        """May the edited file's other findings be shown before `settle`, with no flicker afterwards?
+
+        A crash replaces the findings on its circle by one. So the file must have no part in a known crash,
+        and a new one must have at most one import to blame, and nothing that could excuse it.
+        """
+        before, reference, exceptions = self._verdict_before, self._reference, self._exceptions
+        if before is None or reference is None or path in exceptions.ignores:
+            return False
+        targets, old_targets = self._codebase.edges[path], reference.edges.get(path, {})
+        if any(source == path and target in targets for source, target in before.explained):
+            return False
+        rivals = [
+            *(target for target, edge in targets.items() if edge != old_targets.get(target)),
+            *self._tracker.changed - {path},
+            *(file for file, each in exceptions.ignores.items() if any(c.may_be_for([FAILS]) for c in each)),
+            *(entry.source for entry in exceptions.entries() if entry.code == FAILS),
+        ]
+        return len(rivals) < 2 or sum(map(self._tracker.cycle_of(path).__contains__, rivals)) < 2
 
     def flagged(self) -> list[str]:
         return [violation.source for violation in self._verdict.violations]
@@ -111,7 +135,7 @@ class FailingImports:
         With no reference the blame could fall on any import of the circle, so any will do. But a cycle that
         was accepted while it was harmless does not excuse the change that makes it fail.
         """
-        codes = (FAILS,) if self._has_reference else _EXCUSING
+        codes = (FAILS,) if self._reference else _EXCUSING
         yield from ((crash.blamed, code) for code in _EXCUSING)
         yield from ((edge, code) for edge in crash.failure.loop for code in codes)
 

@@ -18,7 +18,7 @@ from archline.rules.load_order.program import (
 
 
 class ProgramCache:
-    """The last program of each file. It serves any cycle that holds the same ones of the file's neighbours."""
+    """The last program of each file. It serves any cycle that holds the same neighbours of the file."""
 
     def __init__(self, graph: LoadGraph) -> None:
         self._graph = graph

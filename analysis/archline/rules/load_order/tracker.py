@@ -1,13 +1,13 @@
 """Keeps the crashes of a workspace current, at a cost that follows each edit."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 
 from archline.graph.codebase import Change
 from archline.graph.imports import FileEdge
 from archline.languages.load_events import Sources
 from archline.languages.registry import language_of
 from archline.rules.load_order.crashes import Comparison, Crash, sure_crashes
-from archline.rules.load_order.load_graph import Cycle
+from archline.rules.load_order.load_graph import NO_CYCLE, Cycle
 from archline.rules.load_order.state import LoadState
 
 
@@ -26,7 +26,7 @@ class CrashTracker:
         self._start_over()
 
     def _start_over(self) -> None:
-        self._changed: set[str] = set()  # The files that differ from the earlier state.
+        self._changed: set[str] = set()
         self._now = LoadState(self._present, self._changed)
         self._then = LoadState(self._earlier, self._changed) if self._earlier else None
         self._comparison = None
@@ -37,6 +37,8 @@ class CrashTracker:
         self._delays: dict[str, bool] = {}  # Likewise.
         self._around: tuple[set[str], set[Cycle]] = set(), set()  # The files that delay, and their suspects.
         self._crashes: list[Crash] | None = None
+        # The edits that `_now` has yet to follow: their files, and whether any edges changed.
+        self._unfollowed: list[tuple[list[str], bool]] = []
 
     def _differs(self, path: str) -> bool:
         assert self._earlier is not None
@@ -47,6 +49,7 @@ class CrashTracker:
         return not is_same and self._now.graph.has(path)
 
     def crashes(self) -> list[Crash]:
+        self._follow_edits()
         if self._crashes is None:
             self._crashes = list(
                 self._new_crashes(self._comparison) if self._comparison else sure_crashes(self._now)
@@ -65,7 +68,7 @@ class CrashTracker:
             yield from comparison.crashes(cycle, self._is_reported)
 
     def update(self, change: Change) -> None:
-        """Catch up with a change already made."""
+        """Note a change already made. The work waits until something is asked."""
         now, paths = self._now, change.touched | change.rewritten
         if change.reshaped or not (all(map(language_of, paths)) or now.graph.are_answers_current()):
             self._start_over()
@@ -78,14 +81,26 @@ class CrashTracker:
             (self._changed.add if self._then and self._differs(path) else self._changed.discard)(path)
         if change.edges_before:
             self._around = set(), set()
-        has_order_changed = now.refresh(edited, have_edges_changed=bool(change.edges_before))
-        if (self._then and self._then.refresh_loads(edited)) or has_order_changed:
-            self._suspects.clear()
+        self._unfollowed.append((edited, bool(change.edges_before)))
+
+    def _follow_edits(self) -> None:
+        while self._unfollowed:
+            edited, have_edges_changed = self._unfollowed.pop(0)
+            has_order_changed = self._now.refresh(edited, have_edges_changed)
+            if (self._then and self._then.refresh_loads(edited)) or has_order_changed:
+                self._suspects.clear()
+
+    @property
+    def changed(self) -> Set[str]:
+        """The files that differ from the earlier state."""
+        return self._changed
+
+    def cycle_of(self, path: str) -> Cycle:
+        self._follow_edits()
+        return self._now.graph.cycle_of(path) if self._now.graph.has(path) else NO_CYCLE
 
     def failing_edges(self, path: str) -> set[FileEdge]:
         """The imports in the circles that fail near this file, from any entry, whether old or new."""
-        now = self._now
-        if not now.graph.has(path) or not (cycle := now.graph.cycle_of(path)):
-            return set()
-        failures = (now.failure(approach) for approach in now.ways_in(cycle))
+        cycle = self.cycle_of(path)
+        failures = map(self._now.failure, self._now.ways_in(cycle) if cycle else ())
         return {edge for failure in failures if failure for edge in (*failure.route, *failure.uses)}
