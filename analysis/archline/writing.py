@@ -9,8 +9,9 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from archline.errors import ArchlineError
@@ -30,15 +31,45 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Create or replace regular files. None is touched until all of their drafts are whole."""
-    with _signals_held(), ExitStack() as cleanup:
-        drafts = {}
+    """Create or replace regular files: all of them, or after a failure, none."""
+    with _signals_held(), ExitStack() as cleanup, ExitStack() as undo:
+        ready = []
         for path, data in contents.items():
             with _naming(path):
-                drafts[path] = cleanup.enter_context(_draft_of(_real(path), data))
-        for path, draft in drafts.items():
+                real, backup = _real(path), None
+                # The way back is drafted too, as it must not need room on a disk that has filled up.
+                if len(contents) > 1 and real.exists():
+                    backup = cleanup.enter_context(_draft_of(real, real.read_bytes()))
+                ready.append((path, cleanup.enter_context(_draft_of(real, data)), backup))
+        for path, draft, backup in ready:
             with _naming(path):
                 _move(draft, _real(path))
+            undo.callback(partial(_move, backup, _real(path)) if backup else _real(path).unlink)
+        undo.pop_all()
+
+
+def change_files(renames: Sequence[tuple[Path, Path]], contents: Mapping[Path, bytes]) -> None:
+    """Rename files and folders, and then write files at their new paths. A failure undoes all of it."""
+    with _signals_held(), ExitStack() as undo:
+        for old, new in renames:
+            with _naming(new):
+                _make_folder(new.parent, undo)
+                # On a disk that ignores case, the new name can be the old file's.
+                if os.path.lexists(new) and not os.path.samefile(old, new):
+                    raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+                _move(old, new)
+                undo.callback(_move, new, old)
+        for path in contents:
+            with _naming(path):
+                _make_folder(path.parent, undo)
+        write_files(contents)
+        undo.pop_all()
+
+
+def _make_folder(folder: Path, undo: ExitStack) -> None:
+    for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
+        missing.mkdir()
+        undo.callback(missing.rmdir)
 
 
 def create_file(path: Path, data: bytes) -> None:

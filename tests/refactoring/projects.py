@@ -1,14 +1,15 @@
 """Small projects for rewriters to work on."""
 
-from archline.refactoring.sources import sources_of
-from tests.support import open_workspace, write
+from archline.api.project import open_project
+from archline.api.refactorings import sources_of
+from tests.support import write
 
 
-def sources_in(root, files=None):
-    return sources_of(open_workspace(write(root, files or {}), live=True))
+def sources_in(root, files=None, since=None):
+    with open_project(write(root, files or {}), since)._present() as present:
+        return sources_of(present)
 
 
 def write_rewrite(root, sources, rewrite):
     """Put a rewrite on the disk, with none of the checks that a command makes."""
-    changed = sources.after(rewrite).changed
-    return write(root, changed)
+    return write(root, sources.after(rewrite).changed)

@@ -2,23 +2,26 @@
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from archline.api.imagining import Present
 from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.snapshot import GraphSnapshot, PathLike, Snapshot
 from archline.api.state import GraphFileState, ProjectState
 from archline.errors import ArchlineError
-from archline.graph.paths import basename, is_below
+from archline.graph.paths import is_below
 from archline.languages.file_names import outside_packages
 from archline.languages.registry import LANGUAGES, language_of
 from archline.settings.loading import load_settings, read_settings_file
-from archline.workspace.discovery import OWN_FILES, enclosing_repository
+from archline.workspace.discovery import enclosing_repository
 from archline.workspace.parallel_scan import Progress as Progress
 from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:
+    from archline.api.refactorings import Refactoring
     from archline.workspace.base_revision import BaseRevision
 
 
@@ -104,34 +107,34 @@ class Project:
                 raise ArchlineError(
                     f"the overlay of {path} must be a text or None, not {type(text).__name__}"
                 )
-        texts = {self._file(path): text for path, text in files.items()}
+        texts = {self._path(path): text for path, text in files.items()}
+        with self._present() as present:
+            return Snapshot(present.imagined(texts), is_imagined=True)
 
-        def read(file: Path) -> str | None:
-            return texts[file] if file in texts else read_settings_file(file)
+    def move(
+        self,
+        source: PathLike,
+        destination: PathLike,
+        *,
+        keep_importable: bool = False,
+        working_folder: Path | None = None,
+    ) -> "Refactoring":
+        """Work out the move of a file, a folder or `FILE:NAME,NAME`. Only the result's `apply` writes.
 
-        def overlay_from(root: Path) -> dict[str, str | None]:
-            return {
-                file.relative_to(root).as_posix(): text
-                for file, text in texts.items()
-                if is_below(file, root)
-            }
+        Paths start at the folder, or at `working_folder`.
+        """
+        from archline.api.queries.move import planned_move
 
+        with self._present() as present:
+            start = working_folder or self.folder
+            return planned_move(present, start, os.fspath(source), os.fspath(destination), keep_importable)
+
+    @contextmanager
+    def _present(self) -> Iterator[Present]:
         with self._lock:
             if self._is_half_refreshed:
                 raise ArchlineError("the last refresh failed: mend its cause, and refresh again")
-            loaded, workspace, base = self._loaded, self._workspace, self._base
-            if settings_files := [path for path in overlay_from(loaded.root) if basename(path) in OWN_FILES]:
-                loaded = load_again(loaded, workspace, read, settings_files)
-            if not reads_same_files(loaded, self._loaded):
-                workspace = Workspace(loaded.root, loaded.reading, is_live=True)
-                base = self._base_of(workspace)
-            frozen = workspace.overlaid(overlay_from(loaded.root))
-            if base is None:
-                return Snapshot(ProjectState(loaded, frozen), is_imagined=True)
-            earlier = ProjectState(loaded, base.workspace)
-            return Snapshot(
-                ProjectState(loaded, frozen, base.reference_for(frozen), earlier), is_imagined=True
-            )
+            yield Present(self._loaded, self._workspace, self._base, self._base_of, read_settings_file)
 
     def _take_snapshot(self, as_given: Path) -> None:
         base = self._base = self._base_of(self._workspace)
@@ -155,13 +158,13 @@ class Project:
             return False
         return True
 
-    def _file(self, path: str | Path) -> Path:
+    def _path(self, path: str | Path) -> str:
         file = Path(os.path.realpath(self.folder / path))
         if not is_below(file, self._loaded.root):
             raise ArchlineError(f"{path} is outside the project in {self._loaded.root}")
         if file.is_dir():
             raise ArchlineError(f"{path} is a folder; an overlay names each of its files")
-        return file
+        return file.relative_to(self._loaded.root).as_posix()
 
 
 def _existing_folder(folder: Path) -> Path:

@@ -22,6 +22,7 @@ COMMANDS = {
     "explain": "say where a file stands, and what a change to it reaches",
     "why": "show the shortest import chains from one file to another",
     "cuts": "list the fewest imports whose removal untangles a folder",
+    "move": "move a file, a folder or declarations, and rewrite what refers to them",
     "diff": "show what changed in the architecture since a revision",
     "init": "write the inferred layers as rules that pass today",
     "graph": "list the direct dependencies between files",

@@ -35,6 +35,7 @@ class Rewrite(Struct, frozen=True):
     texts: Mapping[str, str] = {}  # The whole new text of each file that is edited or made, by its new path.
     moves: Mapping[str, str] = {}  # The new path of each file that moves.
     mentions: tuple[Mention, ...] = ()
+    folders: Mapping[str, str] = {}  # Those that move as a whole, with even their ignored files.
 
 
 class Sources(Protocol):

@@ -2,23 +2,29 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
 
 from archline.graph.codebase import Codebase
 from archline.graph.paths import join
 from archline.languages.protocol import View
-from archline.languages.rewriting import Parsed, Rewrite
+from archline.languages.rewriting import Parsed, Refusal, Rewrite
 from archline.refactoring.file_style import in_style_of, plain_text
+from archline.rules.checker import Checker
+from archline.workspace import git
+from archline.workspace.file_scan import digest_of
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.workspace import Workspace
+
+Check = Callable[["ProjectSources"], Checker]
 
 
 class Originals:
     """The files as they were first read, unsaved buffers too. All the imagined states share them."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, check: Check) -> None:
+        self.workspace, self.check = workspace, check
         self.parses: dict[tuple[Callable[[str, str], Any], str, str], Any] = {}
         self._contents: dict[str, bytes | None] = {}
 
@@ -30,12 +36,26 @@ class Originals:
             self._contents[path] = content if isinstance(content, bytes) else None
         return self._contents[path]
 
+    def confirm_scanned(self, path: str) -> None:
+        """What is known of a file's imports must come from the very text that is rewritten."""
+        scanned = self.workspace.digests.get(path)
+        if scanned and scanned != digest_of(self.content(path)):
+            raise Refusal(f"{path} has changed since the project was read; try again")
+
     @cached_property
     def files(self) -> frozenset[str]:
-        finder, found = self.workspace.finder, set(self.workspace.digests)
+        root, finder, found = self.workspace.root, self.workspace.finder, set(self.workspace.digests)
+        # Hidden folders are entered only for their sources, but workflows and the like name paths too.
+        for folder, checkout in finder.checkouts.items():
+            with suppress(git.GitError):
+                tracked = os.fsdecode(git.Process(checkout.folder, "ls-files", "-z").output()).split("\0")
+                paths = (
+                    {join(folder, path) for path in tracked if path} - found - self.workspace.aliases.keys()
+                )
+                found.update(path for path in paths if os.path.isfile(f"{root}/{path}"))
         for folder, is_entered in finder.folders().items():
-            if is_entered and os.path.isdir(self.workspace.root / folder):
-                with os.scandir(self.workspace.root / folder) as entries:
+            if is_entered and os.path.isdir(root / folder):
+                with os.scandir(root / folder) as entries:
                     paths = {join(folder, e.name) for e in entries if e.is_file(follow_symlinks=False)}
                 found.update(filter(finder.reaches, paths - found))
         return frozenset(found)
@@ -45,17 +65,22 @@ class ProjectSources:
     """The `Sources` of a live workspace, which must not change while they are in use."""
 
     def __init__(
-        self, originals: Originals, changed: Mapping[str, bytes | None], origins: Mapping[str, str]
+        self, originals: Originals, changed: Mapping[str, bytes | None], rewrites: tuple[Rewrite, ...] = ()
     ) -> None:
         self.originals = originals
         self.changed = changed  # What differs from the originals. None for a file that is gone.
-        self.origins = origins  # The original path of each file that has moved.
+        self.rewrites = rewrites  # Those that led here.
         self._texts: dict[str, str | None] = {}
 
     @cached_property
     def frozen(self) -> FrozenWorkspace:
         workspace = self.originals.workspace
         return workspace.overlaid(self.changed, are_tracked=True) if self.changed else workspace.freeze()
+
+    @cached_property
+    def checker(self) -> Checker:
+        """With the settings, baseline and reference that the user's own check would have."""
+        return self.originals.check(self)
 
     @property
     def view(self) -> View:
@@ -89,22 +114,27 @@ class ProjectSources:
         return cast(Parsed, self.originals.parses[key])
 
     def after(self, rewrite: Rewrite) -> "ProjectSources":
-        moved = {new: self.content(old) for old, new in rewrite.moves.items()}
-        changed = {**self.changed, **dict.fromkeys(rewrite.moves), **moved}
+        moved = {new: self.content(old) or b"" for old, new in rewrite.moves.items()}
+        contents = {**self.changed, **dict.fromkeys(rewrite.moves), **moved}
         for path, text in rewrite.texts.items():
-            changed[path] = in_style_of(moved.get(path) or self._model_for(path, rewrite), text)
-        origins = {path: origin for path, origin in self.origins.items() if path not in rewrite.moves}
-        origins |= {new: self.origins.get(old, old) for old, new in rewrite.moves.items()}
-        return ProjectSources(self.originals, changed, origins)
+            contents[path] = in_style_of(moved.get(path) or self._model_for(path, rewrite), text)
+        return ProjectSources(self.originals, contents, (*self.rewrites, rewrite))
+
+    def moves_since(self, earlier: "ProjectSources") -> dict[str, str]:
+        """The present path of each file that has moved since a state that led to this one."""
+        moves: dict[str, str] = {}
+        for rewrite in self.rewrites_since(earlier):
+            sources = {new: old for old, new in moves.items()}
+            moves |= {sources.get(old, old): new for old, new in rewrite.moves.items()}
+        return moves
+
+    def rewrites_since(self, earlier: "ProjectSources") -> tuple[Rewrite, ...]:
+        return self.rewrites[len(earlier.rewrites) :]
 
     def _model_for(self, path: str, rewrite: Rewrite) -> bytes:
         """The file itself. A new or empty one takes only its line end from a file that is edited with it."""
         others = (self.content(other) or b"" for other in sorted(rewrite.texts))
         return self.content(path) or (b"\r\n" if b"\r\n" in next(filter(None, others), b"") else b"")
-
-
-def sources_of(workspace: Workspace) -> ProjectSources:
-    return ProjectSources(Originals(workspace), {}, {})
 
 
 def _itself(view: View, _: str) -> View:

@@ -1,0 +1,64 @@
+"""What a change does to the architecture: the findings and cycles that come and go."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from archline.graph.algorithms import components
+from archline.graph.codebase import Codebase
+from archline.graph.imports import Kind
+from archline.refactoring.sources import ProjectSources
+from archline.rules.findings import Finding
+from archline.structure.order.policy import can_form_cycle
+
+
+class FindingChanges(Struct, frozen=True):
+    new: tuple[Finding, ...]  # Under the later paths. A hint that now fails is among them.
+    ended: tuple[Finding, ...]  # Under the earlier paths.
+
+    @property
+    def new_failing(self) -> list[Finding]:
+        return [finding for finding in self.new if finding.severity != "hint"]
+
+
+def finding_changes(before: ProjectSources, after: ProjectSources) -> FindingChanges:
+    moves = after.moves_since(before)
+    then, now = _by_identity(findings_of(before), moves), _by_identity(findings_of(after), {})
+
+    def is_new(key: tuple[str, ...]) -> bool:
+        return key not in then or then[key].severity == "hint" != now[key].severity
+
+    return FindingChanges(
+        tuple(finding for key, finding in now.items() if is_new(key)),
+        tuple(finding for key, finding in then.items() if key not in now),
+    )
+
+
+def findings_of(sources: ProjectSources) -> list[Finding]:
+    """Those that a check would show, hints too."""
+    checker = sources.checker
+    found = (each for path in sorted(checker.flagged()) for each in checker.findings(path, with_known=False))
+    return [*(finding for finding in found if not finding.known), *checker.problems()]
+
+
+def _by_identity(findings: Iterable[Finding], moves: Mapping[str, str]) -> dict[tuple[str, ...], Finding]:
+    """Lines and messages change with any edit. A finding with no target has only its message to go by."""
+    return {
+        (
+            moves.get(each.path, each.path),
+            each.code,
+            moves.get(each.target, each.target) if each.target else each.message,
+            each.contract or "",
+        ): each
+        for each in findings
+    }
+
+
+def tangled_files(codebase: Codebase) -> set[str]:
+    """Those in cycles. An import that is only deferred still ties two files together."""
+
+    def successors(path: str) -> list[str]:
+        targets = codebase.edges[path].items()
+        return [target for target, edge in targets if edge.kind != Kind.TYPE and can_form_cycle(path, target)]
+
+    return {path for tangle in components(codebase.edges, successors) if len(tangle) > 1 for path in tangle}
