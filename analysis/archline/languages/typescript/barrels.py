@@ -16,16 +16,16 @@ class _Exports(Struct, frozen=True):
 
 
 def origin(view: View, path: str, name: str) -> str:
-    return _definition(view, path, name)[0]
+    return definition(view, path, name)[0]
 
 
 def is_type(view: View, path: str, name: str) -> bool:
     """Is a name taken from this file known to be an interface or a type alias, and no value?"""
-    path, name = _definition(view, path, name)
+    path, name = definition(view, path, name)
     return name in view.memo(_exports, path).types
 
 
-def _definition(view: View, path: str, name: str) -> tuple[str, str]:
+def definition(view: View, path: str, name: str) -> tuple[str, str]:
     """The file that defines a name, and its name there.
 
     If the re-exports form a cycle or leave the workspace, it is the last file known to have the name.

@@ -11,7 +11,7 @@ from archline.languages.syntax import Source
 _NOT_CODE = frozenset(
     {"comment", "html_comment", "hash_bang_line", "string_fragment", "regex_pattern", "jsx_text"}
 )
-_TYPES = frozenset(
+TYPES = frozenset(
     {
         "ambient_declaration",
         "implements_clause",
@@ -34,7 +34,7 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
-_FIELDS = frozenset({"field_definition", "public_field_definition"})
+FIELDS = frozenset({"field_definition", "public_field_definition"})
 _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
 _DEEPEST = 100  # Only a long run of operators goes deeper, and following those takes quadratic time.
@@ -71,14 +71,14 @@ def kind_within(around: Iterable[Node]) -> Kind:
     """The kind of an import that stands inside these nodes."""
     kind = Kind.RUNTIME
     for node in around:
-        if node.type in _TYPES:
+        if node.type in TYPES:
             return Kind.TYPE
-        if node.type in FUNCTIONS or (node.type in _FIELDS and not _is_static(node)):
+        if node.type in FUNCTIONS or (node.type in FIELDS and not is_static(node)):
             kind = Kind.DEFERRED
     return kind
 
 
-def _is_static(field: Node) -> bool:
+def is_static(field: Node) -> bool:
     return any(child.type == "static" for child in field.children)
 
 
