@@ -1,1 +1,5 @@
 """Moves Python code, and rewrites what refers to it."""
+
+from archline.languages.python.rewriting.uses import declarations
+
+__all__ = ["declarations"]

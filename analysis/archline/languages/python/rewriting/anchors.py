@@ -1,0 +1,165 @@
+"""Why a declaration works only in the file that it is in."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from archline.graph.paths import basename
+from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.rewriting.effects import changes_on_loading
+from archline.languages.python.rewriting.origins import Definition, Origins
+from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
+from archline.languages.python.rewriting.scopes import Use, last_name, names_in
+from archline.languages.python.rewriting.top_level import (
+    Assignment,
+    Declared,
+    Def,
+    builds_all,
+    is_assigned,
+    is_global,
+    is_guarded_import,
+    is_main_block,
+    is_string,
+    targets_of,
+    top_level,
+)
+
+_ABOUT_THE_FILE = frozenset(
+    {"__name__", "__file__", "__package__", "__path__", "__spec__", "__loader__", "__doc__", "__all__"}
+)
+_OWN_NAMESPACE = re.compile(r"globals\(\)|sys\.modules\[__name__\]")
+_MODEL = re.compile(r"django\.(?:\w+\.)*(?:models\.(?:base\.)?Model|auth\.\w+\.\w+)$")
+_BLOCK_WORDS = {ast.If: "if", ast.Try: "try", ast.For: "for", ast.While: "while", ast.With: "with"}
+# The names that tools look for in a file, by the file's path.
+_CONVENTIONS = {
+    r"(?:^|/)conftest\.py$": r"pytest_|collect_ignore",
+    r"(?:^|/)urls\.py$": r"urlpatterns$|app_name$|handler\d+$",
+    r"(?:^|/)settings(?:/\w+)?\.py$|(?:^|/)global_settings\.py$": r"[A-Z][A-Z\d_]*$",
+    r"(?:^|/)[aw]sgi\.py$": r"application$",
+    r"(?:^|/)apps\.py$": r"\w+Config$",
+    r"/management/commands/": r"Command$",
+    r"/templatetags/": r"register$",
+    r"(?:^|/)(?:migrations|versions)/": r"Migration$|(?:up|down)grade$|(?:down_)?revision$",
+    r"(?:^|/)(?:(?:docs?|source)/conf|gunicorn\.conf|noxfile)\.py$": r"[a-z]",
+}
+_TEST_NAMES = r"[Tt]est|\w+Test(?:s|Case)?$|pytestmark$|(?:set[Uu]p|tear[Dd]own)_?(?:[Mm]odule|function)$"
+
+
+def anchors(origins: Origins, file: PythonFile) -> dict[Declared, str]:
+    """The reason for each declaration that cannot move. It completes "it ..."."""
+    top = top_level(file)
+    reasons = {each: why for each in top.declared if (why := next(_own_reasons(origins, file, each), None))}
+    for declared, why in _reasons_from_loading(origins, file):
+        reasons.setdefault(declared, why)
+    if lookup := next((use for uses in top.uses.values() for use in uses if _is_namespace(file, use)), None):
+        why = f"may be looked up by name, through `{lookup.name}` on line {lookup.node.lineno}"
+        return dict.fromkeys(top.declared, why) | reasons
+    return reasons
+
+
+def _is_namespace(file: PythonFile, use: Use) -> bool:
+    if use.name in ("vars", "locals") and not use.scope.parent:
+        return file.text.startswith("()", use.ends[0])
+    return use.name in ("globals", "sys") and bool(_OWN_NAMESPACE.match(file.text, use.start))
+
+
+def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iterator[str]:
+    bindings = names_in(file).module.bindings
+    for statement in declared.statements:
+        if hasattr(statement, "body") and not isinstance(statement, Def | ast.ClassDef):
+            yield f"is bound under `{_BLOCK_WORDS.get(type(statement), 'try')}`"
+    if declared.is_per_file:
+        yield "is its module's own logger"
+    for name in declared.names:
+        if name.startswith("__") and name.endswith("__"):
+            yield "describes its module"
+        if any(each.statement for each in bindings[name]):
+            yield "is also the name of an import"
+        if _is_conventional(file.path, name):
+            yield "is looked for in this file, by its name"
+        if file.path.endswith(".pyi") or re.search(
+            rf"\b{name}\b", origins.sources.text(f"{file.path}i") or ""
+        ):
+            yield "is declared in a stub"
+    for use in filter(is_global, top_level(file).uses_in(declared.statements)):
+        if use.name in _ABOUT_THE_FILE or (use.name in ("eval", "exec") and not use.bindings):
+            yield f"uses `{use.name}`"
+        elif use.parts == (use.name,) and is_assigned(use) and use.name not in top_level(file).by_name:
+            yield f"assigns the global `{use.name}`"
+    if isinstance(class_ := declared.statements[0], ast.ClassDef):
+        for base in origins.lineage(file, class_):
+            if isinstance(base, Definition):
+                base = f"{origins.sources.codebase.modules.get(base.file.path)}.{base.declared.names[0]}"
+            if base and _MODEL.match(base):
+                yield "is a Django model, whose app follows from its module"
+        if any(last_name(target) == "__tablename__" for each in class_.body for target in targets_of(each)):
+            yield "declares a table when its file loads"
+
+
+def _is_conventional(path: str, name: str) -> bool:
+    if re.search(LANGUAGE.test_files, basename(path)) and re.match(_TEST_NAMES, name):
+        return True
+    return any(re.match(names, name) and re.search(paths, path) for paths, names in _CONVENTIONS.items())
+
+
+def _reasons_from_loading(origins: Origins, file: PythonFile) -> Iterator[tuple[Declared, str]]:
+    """After a move, either of the two files can load without the other."""
+    top = top_level(file)
+    setup: ast.stmt | None = None  # The first statement that prepares something outside the file.
+    for statement in file.tree.body:
+        declared = top.by_statement.get(statement)
+        if is_main_block(statement) or builds_all(file, statement):
+            continue
+        for change in changes_on_loading(origins, file, statement):
+            changed = top.by_name.get(change.name)
+            if declared and changed is not declared:
+                yield declared, f"may be registered by `{change.cause}` when its file loads"
+            if changed and changed is not declared:
+                yield changed, f"is changed by line {change.line} when its file loads"
+        uses = [use for use in top.uses[statement] if not use.in_annotation]
+        if _is_run_for_effect(statement, declared):
+            for use in uses:
+                used = top.by_name.get(use.name)
+                if used and used is not declared and (is_assigned(use) or not _is_literal(used)):
+                    yield used, f"is set up by line {use.node.lineno} when its file loads"
+            if (
+                not setup
+                and isinstance(statement, ast.Expr | ast.Assign)
+                and _is_about_the_process(origins, file, uses)
+            ):
+                setup = statement
+        elif declared and setup and _depends_on_setup(file, statement, setup):
+            yield declared, f"may depend on what line {setup.lineno} sets up"
+
+
+def _is_run_for_effect(statement: ast.stmt, declared: Declared | None) -> bool:
+    if isinstance(statement, Def | ast.ClassDef | ast.Assert | ImportStatement) or is_string(statement):
+        return False
+    if (
+        isinstance(statement, ast.If)
+        and last_name(statement.test) == "TYPE_CHECKING"
+        and not statement.orelse
+    ):
+        return False
+    return not is_guarded_import(statement) and (not declared or isinstance(statement, ast.For | ast.While))
+
+
+def _is_literal(declared: Declared) -> bool:
+    return all(
+        isinstance(each, Assignment) and isinstance(each.value, ast.Constant) for each in declared.statements
+    )
+
+
+def _is_about_the_process(origins: Origins, file: PythonFile, uses: list[Use]) -> bool:
+    """As `sys.path.insert(...)`, `load_dotenv()` and `django.setup()` are."""
+    return bool(uses) and isinstance(origins.origin(file, uses[0].outermost), str) and bool(uses[0].bindings)
+
+
+def _depends_on_setup(file: PythonFile, statement: ast.stmt, setup: ast.stmt) -> bool:
+    """Does it work out a value on loading, or need an import that was put off until after the setup?"""
+    for use in top_level(file).uses[statement]:
+        if not use.function and not use.in_annotation and file.text.startswith(("(", "["), use.ends[-1]):
+            return True
+        if is_global(use) and any(each.statement and each.top.lineno > setup.lineno for each in use.bindings):
+            return True
+    return False
