@@ -53,17 +53,17 @@ def main_source(view: View, package_folder: str) -> str | None:
 
 def is_output(package_folder: str, path: str) -> bool:
     """Is the path in an output folder of the package, such as `dist`?"""
-    return _below(path, package_folder).partition("/")[0] in _OUTPUT_FOLDERS
+    return below(path, package_folder).partition("/")[0] in _OUTPUT_FOLDERS
 
 
 def _stems(view: View, package_folder: str, stem: str) -> Iterator[str]:
     """The paths, less any suffix, at which the source of an output file may be."""
     conventional = [join(package_folder, each) for each in _SOURCE_FOLDERS]
-    for output, source in view.memo(_declared, package_folder):
+    for output, source in view.memo(declared_outputs, package_folder):
         if is_within(stem, output):
             for folder in conventional if source is None else [source]:
-                yield join(folder, _below(stem, output))
-    parts = _below(stem, package_folder).split("/")
+                yield join(folder, below(stem, output))
+    parts = below(stem, package_folder).split("/")
     # A folder such as `lib` holds sources if it is there at all.
     if parts[0] in _OUTPUT_FOLDERS or (
         parts[0] in _POSSIBLE_OUTPUT_FOLDERS and not view.is_folder(join(package_folder, parts[0]))
@@ -73,7 +73,7 @@ def _stems(view: View, package_folder: str, stem: str) -> Iterator[str]:
                 yield from (join(folder, "/".join(parts[depth:]) or "index") for folder in conventional)
 
 
-def _declared(view: View, package_folder: str) -> list[tuple[str, str | None]]:
+def declared_outputs(view: View, package_folder: str) -> list[tuple[str, str | None]]:
     """Each output folder of a package's configurations, the deepest first, with its `rootDir`."""
     paths = [path for name in _CONFIGS if view.text(path := join(package_folder, name)) is not None]
     configs = [
@@ -88,5 +88,5 @@ def _declared(view: View, package_folder: str) -> list[tuple[str, str | None]]:
     return sorted(dict.fromkeys(pairs), key=lambda pair: -len(pair[0]))
 
 
-def _below(path: str, folder: str) -> str:
+def below(path: str, folder: str) -> str:
     return path[len(folder) :].lstrip("/")

@@ -12,7 +12,7 @@ from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.tsconfig import TsConfig
 
-_RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
+RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
 _FOLDER_ONLY = re.compile(r"(?:^|/)\.{0,2}$")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b")
 _URL = re.compile(r"[a-z][a-z+-]*:")
@@ -51,16 +51,12 @@ def importer_of(view: View, path: str) -> ImportingFile:
     package_folder = next(iter(view.memo(packages.enclosing, parent(path))), "")
     configs = tsconfig.configs_for(view, path)
     is_commonjs = path.endswith((".cts", ".cjs"))
-    if (
-        configs
-        and not path.endswith((".mts", ".mjs"))
-        and _follows_node(view.memo(tsconfig.load, configs[0]))
-    ):
+    if configs and not path.endswith((".mts", ".mjs")) and follows_node(view.memo(tsconfig.load, configs[0])):
         is_commonjs = is_commonjs or not view.memo(packages.load, package_folder).is_module
     return ImportingFile(package_folder, configs, is_commonjs)
 
 
-def _follows_node(config: TsConfig) -> bool:
+def follows_node(config: TsConfig) -> bool:
     return config.resolution in ("node16", "nodenext")
 
 
@@ -72,7 +68,7 @@ def resolve_specifier(
     specifier, _, query = written.rpartition("!")[2].partition("?")
     if not specifier or (query and _AS_ASSET.search(query)):
         return None
-    if not _RELATIVE.match(specifier):
+    if not RELATIVE.match(specifier):
         return view.memo(_non_relative, importer, specifier, is_required or importer.is_commonjs)
     if (path := workspace_path(view, folder, specifier)) is None:
         return None if file_lookup.is_asset(specifier) else ResolvedSpecifier(specifier)

@@ -14,12 +14,10 @@ from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of, suffix_of
 from archline.languages.typescript.manifests import best_key
-from archline.languages.typescript.resolution import _RELATIVE as RELATIVE
-from archline.languages.typescript.resolution import _follows_node as follows_node
-from archline.languages.typescript.resolution import importer_of
+from archline.languages.typescript.resolution import RELATIVE, follows_node, importer_of
 from archline.languages.typescript.rewriting.targets import is_source, package_of, split_specifier, target_of
 
-_EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
+EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _IMPLIED = (".ts", ".tsx", ".js", ".jsx")  # The suffixes that every tool which adds any will add.
 _COMPONENTS = (".vue", ".svelte")
 _ONLY_DOTS = re.compile(r"[./]+")
@@ -154,7 +152,7 @@ class _Candidates:
             return [target.removesuffix(suffix), target] if is_implied else [target]
         stem = stem_of(target)
         emitted = stem + (
-            ".jsx" if suffix == ".tsx" and example.endswith(".jsx") else _EMITTED.get(suffix, suffix)
+            ".jsx" if suffix == ".tsx" and example.endswith(".jsx") else EMITTED.get(suffix, suffix)
         )
         bare = [stem]
         if basename(stem) == "index":
@@ -233,10 +231,10 @@ class _Candidates:
 
 def _ending_of(specifier: str) -> Ending | None:
     """None if it does not end in a script's suffix."""
-    if suffix_of(specifier) in _EMITTED:
+    if suffix_of(specifier) in EMITTED:
         return Ending.OWN
     return Ending.EMITTED if suffix_of(specifier) in (".js", ".jsx", ".mjs", ".cjs") else None
 
 
 def _is_typed(path: str) -> bool:
-    return suffix_of(path) in (*_EMITTED, *_COMPONENTS)
+    return suffix_of(path) in (*EMITTED, *_COMPONENTS)
