@@ -1,0 +1,177 @@
+"""Finds the literals by which a script, a component, a page or a style sheet names other files.
+
+Patterns find them, with no parsing, since most of the files that are searched need no change. `is_code` then
+tells whether one that would change is more than the text of a comment or a string.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from archline.languages.rewriting import Sources
+from archline.languages.syntax import Source
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.file_lookup import suffix_of
+from archline.languages.typescript.rewriting.targets import is_source
+from archline.languages.typescript.scanner import grammar_of
+from archline.languages.typescript.tree_queries import is_not_code
+
+STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
+_COMPONENTS = (".vue", ".svelte")
+_PAGES = (".html", ".htm", ".astro", ".mdx")
+SEARCHED = (*STYLE_SHEETS, *_PAGES)  # Beside the sources.
+
+
+class Form(Enum):
+    IMPORT = auto()  # A specifier, also that of a mock.
+    REQUIRE = auto()  # The same, under the conditions of CommonJS.
+    DIRECTIVE = auto()  # The path in `/// <reference path>`.
+    LINK = auto()  # A path or a specifier in markup or in styles.
+    RUNTIME_PATH = auto()  # A path from where the code runs, as in `join(__dirname, "a.txt")`.
+    PREFIX = auto()  # The fixed start of a computed specifier, or the folder of `require.context`.
+    GLOB = auto()  # A pattern of `import.meta.glob`.
+    OWN_PLACE = auto()  # Any other use of the file's own place, such as a bare `__dirname`.
+
+
+class Reference(Struct, frozen=True):
+    """Offsets are in code points. `start` and `end` lie inside the quotes."""
+
+    form: Form
+    written: str
+    start: int
+    end: int
+    opening: int  # Where the keyword or call that takes it begins.
+    separator: str = "/"  # What stands between the path's names. They may be arguments, as in `"a", "b"`.
+
+
+_GAP = r"(?:\s++|//[^\n]*+|/\*[\s\S]{0,2000}?\*/)*+"
+_PLAIN = r"""(?:"[^"\n]*+"|'[^'\n]*+'|`(?:[^`$\n]|\$(?!\{))*+`)"""
+_TYPE_ARGUMENTS = r"(?:<[^\n;]{0,200}?>)?"
+_MOCKS = (
+    r"(?:vi|vitest|jest|rs)\s*+\.\s*+(?:(?:do|un|doUn|dont|set|deepUn)?[mM]ock|(?:import|require)(?:Actual|Mock)"
+    r"|(?:create|gen)MockFromModule|unstable_(?:un)?mockModule)|mock\.module"
+)
+_LOADERS = rf"import(?:\.defer|\.meta\.resolve)?|(?:module\.)?require(?:\.resolve(?:Weak)?)?|{_MOCKS}"
+_HOT = r"(?:import\.meta|module)\.hot[?!]?\.(?:accept|decline)"
+_OWN_FOLDER = r"(?:__dirname|import\.meta\.dirname)"
+_SCRIPT = re.compile(
+    rf"""(?<![\w$])(?<![^.]\.)(?:
+        (?:from|import|declare\s++module){_GAP}(?P<statement>"[^"\n]*+"|'[^'\n]*+')
+      | (?P<loader>{_LOADERS})(?P<types>{_TYPE_ARGUMENTS})\s*+\({_GAP}
+        (?:(?P<call>{_PLAIN})(?={_GAP}[,)])|["'`](?P<prefix>\.\.?/(?:[^"'`$\n]|\$(?!\{{))*+))
+      | {_HOT}\({_GAP}(?P<accepted>{_PLAIN}|\[[^\]]*+)
+      | require\.context\({_GAP}(?P<context>{_PLAIN})
+      | import\.meta\.glob{_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
+      | new\s++URL\({_GAP}(?P<url>{_PLAIN}){_GAP},{_GAP}import\.meta\.url
+      | createRequire\(\s*+import\.meta\.url
+      | (?P<own>__filename|import\.meta\.(?:url|filename)|{_OWN_FOLDER})\b
+    )
+    | \b(?:join|resolve)\(\s*+{_OWN_FOLDER}\s*+,\s*+(?P<joined>{_PLAIN}(?:\s*+,\s*+{_PLAIN})*+)(?=\s*+[,)])
+    | ///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<directive>{_PLAIN})""",
+    re.VERBOSE,
+)
+_LITERAL = re.compile(_PLAIN)
+_STYLE = re.compile(
+    r"""\burl\(\s*+(?P<url>"[^"\n]*+"|'[^'\n]*+'|[^\s"'()]++)
+      | (?:@(?:import|use|forward|require|reference|config|plugin)(?:\s*+\([\w, ]*+\))?|\bfrom)
+        \s*+(?P<sheets>(?:(?:"[^"\n]*+"|'[^'\n]*+')(?:\s*+,\s*+)?)++)""",
+    re.VERBOSE,
+)
+_STYLE_BLOCK = re.compile(r"<style\b[^>]*+(?<!/)>(.*?)(?:</style|\Z)", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""(?<=\s)(?:src|href|poster|xlink:href)=("[^"\n]*+"|'[^'\n]*+')""")
+
+
+def references_in(path: str, text: str) -> tuple[Reference, ...]:
+    if path.endswith(STYLE_SHEETS):
+        return tuple(_in_styles(text, 0, len(text)))
+    found = list(_in_script(text, 0, len(text)))
+    if path.endswith((*_COMPONENTS, *_PAGES)):
+        found += (_quoted(Form.LINK, text, match.span(1), match) for match in _ATTRIBUTE.finditer(text))
+        found += (each for block in _STYLE_BLOCK.finditer(text) for each in _in_styles(text, *block.span(1)))
+    # `@import "a"` in a block of styles was also taken for a script's import. The later reading holds.
+    return tuple({each.start: each for each in found}.values())
+
+
+def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
+    forms = {
+        "statement": Form.IMPORT,
+        "accepted": Form.IMPORT,
+        "globs": Form.GLOB,
+        "context": Form.PREFIX,
+        "url": Form.RUNTIME_PATH,
+        "directive": Form.DIRECTIVE,
+    }
+    for match in _SCRIPT.finditer(text, start, end):
+        if (group := match.lastgroup) is None:
+            continue
+        if match["types"]:
+            yield from _in_script(text, *match.span("types"))
+        literals = list(_LITERAL.finditer(text, *match.span(group)))
+        if group in ("prefix", "own"):
+            form = Form.PREFIX if group == "prefix" else Form.OWN_PLACE
+            yield Reference(form, match[group], *match.span(group), match.start())
+        elif group == "joined":
+            first, last = literals[0], literals[-1]
+            separator = text[first.end() - 1 : literals[1].start() + 1] if len(literals) > 1 else "/"
+            written = "/".join(literal[0][1:-1] for literal in literals)
+            yield Reference(
+                Form.RUNTIME_PATH, written, first.start() + 1, last.end() - 1, match.start(), separator
+            )
+        else:
+            form = forms.get(group) or (Form.REQUIRE if "require" in match["loader"] else Form.IMPORT)
+            yield from (_quoted(form, text, literal.span(), match) for literal in literals)
+
+
+def _in_styles(text: str, start: int, end: int) -> Iterator[Reference]:
+    for match in _STYLE.finditer(text, start, end):
+        if match["url"] and match["url"][0] not in "\"'":
+            yield Reference(Form.LINK, match["url"], *match.span("url"), match.start())
+        else:
+            literals = _LITERAL.finditer(text, *match.span("url" if match["url"] else "sheets"))
+            yield from (_quoted(Form.LINK, text, literal.span(), match) for literal in literals)
+
+
+def _quoted(form: Form, text: str, literal: tuple[int, int], match: re.Match[str]) -> Reference:
+    start, end = literal[0] + 1, literal[1] - 1
+    return Reference(form, text[start:end], start, end, match.start())
+
+
+def is_code(sources: Sources, path: str, reference: Reference) -> bool:
+    """Imports in JSDoc count as code. Pages and styles are not parsed, so all in them does too."""
+    if reference.form is Form.LINK or not is_source(path):
+        return True
+    text = sources.text(path) or ""
+    line, column = _position(text, reference.start)
+    sites = (link.site for link in sources.codebase.links.get(path, ()))
+    if any((site.line, site.column) <= (line, column) < (site.end_line, site.end_column) for site in sites):
+        return True
+    code, source = sources.parsed(_script, path)
+    line, column = _position(text, reference.opening)
+    lines = code.split("\n", line + 1)
+    if len(lines) <= line or not lines[line][column : column + 1].strip(" ;"):
+        return False  # It is in a component's markup.
+    offset = len("\n".join([*lines[:line], lines[line][:column]]).encode(errors="replace"))
+    token = source.token_at(offset)
+    if token.type != "comment":
+        return not is_not_code(source, token, offset)
+    if reference.form is Form.DIRECTIVE:
+        return token.start_byte == offset
+    return source.text(token).startswith("/**") and _is_in_tag(source.data[token.start_byte : offset + 7])
+
+
+def _is_in_tag(comment_so_far: bytes) -> bool:
+    """Is it in `@import`, or an `import()` in a tag other than `@example`?"""
+    tag = comment_so_far.rpartition(b"@")[2]
+    return tag.startswith(b"import") or (tag.endswith(b"import(") and not tag.startswith(b"example"))
+
+
+def _script(path: str, text: str) -> tuple[str, Source]:
+    component = ComponentScripts(text, path.endswith(".vue")) if path.endswith(_COMPONENTS) else None
+    code = component.code if component else text
+    return code, Source(grammar_of(component.suffix if component else suffix_of(path)), path, code)
+
+
+def _position(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1

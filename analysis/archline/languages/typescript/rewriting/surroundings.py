@@ -1,0 +1,121 @@
+"""Refuses a move after which a file would be built, run or published in another way."""
+
+import re
+
+from archline.graph.paths import is_within, join
+from archline.languages.protocol import View
+from archline.languages.rewriting import Refusal, Sources
+from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript.build_outputs import below
+from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.manifests import matches, read_json, strings
+from archline.languages.typescript.resolution import importer_of
+from archline.languages.typescript.rewriting.specifiers import needs_endings
+from archline.languages.typescript.rewriting.targets import is_source, package_of
+
+_DECLARES_GLOBALS = re.compile(r"""^\s*declare\s+(?:global\b|module\s*["'][^.])""", re.MULTILINE)
+_IS_MODULE = re.compile(r"^(?:import|export)\b", re.MULTILINE)
+
+
+def check_surroundings(before: Sources, after: Sources, old: str, new: str) -> None:
+    """`after` has the files at their new paths, and the manifests rewritten."""
+    if is_source(old):
+        _check_format(before.view, after.view, old, new)
+        _check_configuration(before, after.view, old, new)
+    _check_listings(before, after, old, new)
+
+
+def _check_format(before: View, after: View, old: str, new: str) -> None:
+    if _is_module(before, old) != _is_module(after, new) and suffix_of(old) == suffix_of(new) == ".js":
+        raise Refusal(
+            f'{old} would come under another "type" in package.json, so Node would read it otherwise'
+        )
+    is_reformatted = before.memo(importer_of, old).is_commonjs != after.memo(importer_of, new).is_commonjs
+    is_stricter = needs_endings(after, new) and not needs_endings(before, old)
+    if suffix_of(old) == suffix_of(new) and (is_reformatted or is_stricter):
+        raise Refusal(f"{old} would be compiled as another kind of module at {new}")
+
+
+def _is_module(view: View, path: str) -> bool:
+    return view.memo(packages.load, view.memo(importer_of, path).package_folder).is_module
+
+
+def _check_configuration(before: Sources, after: View, old: str, new: str) -> None:
+    owner, new_owner = _owner(before.view, old), _owner(after, new)
+    if owner is None:
+        return
+    if new_owner is None:
+        raise Refusal(f'{owner} would no longer include {new}; add that to its "include" first')
+    root = after.memo(tsconfig.load, new_owner).source_folder
+    if root is not None and not is_within(new, root) and _is_under_root(before.view, owner, old):
+        raise Refusal(f'{new} would be outside the "rootDir" of {new_owner}')
+    if after.text(owner) is None or after.memo(tsconfig.load, owner).owns(new):
+        return
+    text = before.text(old) or ""
+    if _DECLARES_GLOBALS.search(text) or (is_declaration(old) and not _IS_MODULE.search(text)):
+        raise Refusal(f"{old} declares global names, and {owner} would no longer include it")
+    root = after.memo(tsconfig.load, owner).source_folder
+    if (
+        root is not None
+        and not is_within(new, root)
+        and package_of(before.view, old) == package_of(after, new)
+    ):
+        for importer in sorted(before.codebase.importers.get(old, ())):
+            if after.is_file(importer) and _owner(after, importer) == owner:
+                raise Refusal(f'{importer} would import {new} from outside the "rootDir" of {owner}')
+
+
+def _is_under_root(view: View, config: str, path: str) -> bool:
+    return is_within(path, view.memo(tsconfig.load, config).source_folder or "")
+
+
+def _owner(view: View, path: str) -> str | None:
+    configs = view.memo(importer_of, path).configs
+    return next((config for config in configs if view.memo(tsconfig.load, config).owns(path)), None)
+
+
+def _check_listings(before: Sources, after: Sources, old: str, new: str) -> None:
+    """A file must not drop out of the patterns in its package's manifest that it needs to be in."""
+    folder, new_folder = package_of(before.view, old), package_of(after.view, new)
+    manifest, new_manifest = before.view.memo(_manifest, folder), after.view.memo(_manifest, new_folder)
+    inner, new_inner = below(old, folder), below(new, new_folder)
+    name = join(new_folder, packages.MANIFEST)
+    effects = new_manifest.get("sideEffects", True)
+    if (
+        _lists(manifest.get("sideEffects"), inner, True)
+        and effects is not True
+        and not _lists(effects, new_inner, True)
+    ):
+        raise Refusal(f'"sideEffects" in {name} would not cover {new}, so a bundler could drop it')
+    shipped = new_manifest.get("files")
+    if folder != new_folder or manifest.get("private") or not _lists(manifest.get("files"), inner):
+        return
+    if not _lists(shipped, new_inner):
+        for importer in sorted(
+            after.codebase.importers.get(new, set()) | before.codebase.importers.get(old, set())
+        ):
+            if (
+                after.view.is_file(importer)
+                and is_within(importer, folder)
+                and _lists(shipped, below(importer, folder))
+            ):
+                raise Refusal(f'"files" in {name} would not publish {new}, which {importer} imports')
+
+
+def _manifest(view: View, folder: str) -> dict[str, object]:
+    return read_json(view, join(folder, packages.MANIFEST))
+
+
+def _lists(patterns: object, path: str, names_match_anywhere: bool = False) -> bool:
+    """The last pattern that matches decides."""
+    verdicts = [
+        not each.startswith("!") for each in strings(patterns) if _matches(each, path, names_match_anywhere)
+    ]
+    return bool(verdicts) and verdicts[-1]
+
+
+def _matches(pattern: str, path: str, names_match_anywhere: bool) -> bool:
+    pattern = pattern.removeprefix("!")
+    if names_match_anywhere and "/" not in pattern:
+        pattern = f"**/{pattern}"
+    return matches(f"{pattern.removeprefix('./').strip('/')}/**", path)

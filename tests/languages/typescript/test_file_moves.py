@@ -1,0 +1,273 @@
+import json
+
+import pytest
+
+from archline.languages.rewriting import Refusal
+from archline.languages.typescript.rewriting.file_moves import move_files
+from tests.languages.typescript.projects import options
+from tests.refactoring.projects import sources_in
+
+MOVE = {"src/db/old.ts": "src/store/new.ts"}
+WORKSPACE = {
+    "package.json": {"workspaces": ["packages/*"]},
+    "packages/app/package.json": {"name": "app", "dependencies": {"kit": "*", "react": "19"}},
+    "packages/kit/package.json": {"name": "kit", "exports": {".": "./index.ts", "./parts/*": "./parts/*.ts"}},
+    "packages/kit/index.ts": "",
+}
+
+
+def moved(root, files, paths=MOVE):
+    """The rewrite for these files and folders. A file that is not given is empty."""
+    texts = {path: json.dumps(text) if isinstance(text, dict) else text for path, text in files.items()}
+    folders = {old: new for old, new in paths.items() if any(path.startswith(f"{old}/") for path in files)}
+    moves = {old: new for old, new in paths.items() if old not in folders}
+    sources = sources_in(root, dict.fromkeys(moves, "") | texts)
+    for old, new in folders.items():
+        moves |= {path: new + path.removeprefix(old) for path in files if path.startswith(f"{old}/")}
+    return move_files(sources, moves, folders)
+
+
+def listed(rewrite):
+    return [mention.text for mention in rewrite.mentions]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import a, { b } from '%s'  // Kept.",
+        'import "%s";',
+        "import type {\n  A,\n} from /* é */ '%s'",
+        "export * as a from '%s'",
+        "export type * from '%s'",
+        "import a = require('%s')",
+        "const a = await import(/* webpackChunkName: 'a' */ `%s`)",
+        "type A = import('%s').A<B>",
+        "const a = { ...require('%s') }",
+        "require.resolve('%s'); import.meta.resolve('%s')",
+        "declare module '%s' {}",
+        "/** @type {import('%s').A} */",
+        "/**\n * @import { A }\n *   from '%s'\n */",
+        "vi.mock('%s', () => vi.importActual<typeof import('%s')>('%s'))",
+        "vi.mock(import('%s')); vi.doUnmock('%s')",
+        "jest.mock('%s'); jest.requireActual('%s'); jest.unstable_mockModule('%s', f)",
+        "import.meta.hot?.accept(['%s'], f)",
+        "import a from '%s.js'",
+        "import a from '%s.ts?raw'",
+        "import a from 'worker-loader!%s'",
+        "/// <reference path='%s.ts' />",
+        "new Worker(new URL('%s.js', import.meta.url))",
+        "path.resolve(__dirname, '%s.ts')",
+    ],
+)
+def test_every_form_is_rewritten_from_both_ends(tmp_path, code):
+    files = {"src/web/page.ts": code.replace("%s", "../db/old"), "src/db/old.ts": ""}
+    assert moved(tmp_path, files).texts == {"src/web/page.ts": code.replace("%s", "../store/new")}
+    rewrite = moved(tmp_path, files, {"src/web/page.ts": "src/page.ts"})
+    assert rewrite.texts == {"src/page.ts": code.replace("%s", "./db/old")}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "// import a from './db/old'",
+        "const sample = `\nimport a from './db/old'\n`",
+        "/** @example import('./db/old') */",
+    ],
+)
+def test_what_only_looks_like_an_import_is_listed(tmp_path, code):
+    rewrite = moved(tmp_path, {"src/page.ts": code})
+    assert not rewrite.texts and len(rewrite.mentions) == 1
+
+
+def test_another_object_s_method_is_left(tmp_path):
+    assert not moved(tmp_path, {"src/page.ts": "loader.import('./db/old'); Array.from('./db/old')"}).texts
+
+
+def test_a_moved_file_keeps_its_assets_and_unresolved_imports(tmp_path):
+    names = ("a.css", "data", "logo.svg?url", "generated", "../../../outside")
+    files = {"src/db/a.css": "", "src/db/data.json": "{}", "src/db/logo.svg": ""}
+    files["src/db/old.ts"] = "".join(f"import './{name}'\n" for name in names) + "import './$types'\n"
+    expected = "".join(f"import '../db/{name}'\n" for name in names[:-1])
+    assert (
+        moved(tmp_path, files).texts["src/store/new.ts"]
+        == expected + "import '../../../outside'\nimport './$types'\n"
+    )
+
+
+def test_an_asset_is_followed_through_aliases_styles_and_markup(tmp_path):
+    def files(folder):
+        return {
+            "src/a.ts": f"import logo from '@/{folder}/logo.svg'",
+            "src/a.css": f"a {{ background: url({folder}/logo.svg#top), url('./{folder}/logo.svg') }}",
+            "src/A.vue": f"<template><img src='./{folder}/logo.svg'></template>\n"
+            f"<style>a {{ background: url('~@/{folder}/logo.svg') }}</style>",
+            "index.html": f"<link href='/src/{folder}/logo.svg'>",
+        }
+
+    config = {"tsconfig.json": options(paths={"@/*": ["./src/*"]})}
+    assert moved(tmp_path, config | files("old"), {"src/old/logo.svg": "src/new/logo.svg"}).texts == files(
+        "new"
+    )
+
+
+def test_a_component_s_blocks_move_with_it(tmp_path):
+    code = "<script src='%s/a.ts'></script>\n<style src='%s/a.css'/>\n<style>@use '%s/theme';</style>\n"
+    code += "<p>é</p><script>vi.mock('%s/a')</script>\n<template><pre>import a from './a'</pre></template>"
+    files = {"A.vue": code.replace("%s", "."), "a.ts": "", "a.css": "", "_theme.scss": ""}
+    assert moved(tmp_path, files, {"A.vue": "ui/A.vue"}).texts == {"ui/A.vue": code.replace("%s", "..")}
+
+
+def test_a_partial_keeps_its_short_name(tmp_path):
+    rewrite = moved(
+        tmp_path, {"a.ts": "", "a.scss": "@import 'base', 'theme';"}, {"_theme.scss": "css/_colours.scss"}
+    )
+    assert rewrite.texts == {"a.scss": "@import 'base', 'css/colours';"}
+
+
+def test_a_folder_s_inner_imports_stay(tmp_path):
+    files = {"db/index.ts": "import './a'; import '../b'", "db/a.ts": "import '.'", "b.ts": "import './db'"}
+    assert moved(tmp_path, files, {"db": "lib/store"}).texts == {
+        "lib/store/index.ts": "import './a'; import '../../b'",
+        "b.ts": "import './lib/store'",
+    }
+
+
+def test_a_file_can_become_or_cease_to_be_an_index(tmp_path):
+    files = {"a.ts": "import './db'", "db/b.test.ts": "vi.mock('.')"}
+    assert moved(tmp_path / "1", files, {"db/index.ts": "db/main.ts"}).texts == {
+        "a.ts": "import './db/main'",
+        "db/b.test.ts": "vi.mock('./main')",
+    }
+    assert not moved(tmp_path / "2", {"a.ts": "import './db'"}, {"db.ts": "db/index.ts"}).texts
+
+
+def test_a_specifier_that_the_new_file_would_capture_is_spelled_out(tmp_path):
+    files = {"a.ts": "import './db'", "a.test.ts": "vi.mock('./db')", "db/index.ts": ""}
+    assert moved(tmp_path, files, {"old.ts": "db.ts"}).texts == {
+        "a.ts": "import './db/index'",
+        "a.test.ts": "vi.mock('./db/index')",
+    }
+
+
+def test_companions_go_along(tmp_path):
+    names = ("%s.d.ts", "__snapshots__/%s.js.snap", "__mocks__/%s.js", "%s.ios.js")
+    rewrite = moved(tmp_path, {f"a/{name % 'old'}": "" for name in names}, {"a/old.js": "b/new.js"})
+    assert rewrite.moves == {f"a/{name % 'old'}": f"b/{name % 'new'}" for name in (*names, "%s.js")}
+
+
+def test_a_path_in_several_arguments_keeps_its_form(tmp_path):
+    rewrite = moved(tmp_path, {"run.js": "join(__dirname, 'src', 'db', 'old.ts')"})
+    assert rewrite.texts == {"run.js": "join(__dirname, 'src', 'store', 'new.ts')"}
+
+
+def test_other_uses_of_a_file_s_own_place_are_listed(tmp_path):
+    lines = ["const here = __dirname", "join(__dirname, 'out')", "createRequire(import.meta.url)"]
+    assert listed(moved(tmp_path, {"src/db/old.ts": "\n".join(lines)})) == lines[:2]
+
+
+def test_a_package_s_entries_follow(tmp_path):
+    def manifest(stem):
+        fields = {"name": "kit", "main": f"{stem}.js", "types": f"./{stem}.ts", "module": f"./{stem}"}
+        fields |= {"bin": {"old": f"{stem}.ts"}, "browser": {f"./{stem}.js": False, "fs": f"./{stem}.js"}}
+        fields |= {"exports": {"./old": {"import": [f"./{stem}.ts"]}}, "imports": {"#old": f"./{stem}.ts"}}
+        fields |= {"files": [f"{stem}.ts"], "sideEffects": [f"./{stem}.ts"], "description": "src/db/old.ts"}
+        return json.dumps(fields, indent=3)
+
+    files = {"package.json": manifest("src/db/old"), "a.ts": "import '#old'; import 'kit/old'"}
+    assert moved(tmp_path, files).texts == {"package.json": manifest("src/store/new")}
+
+
+def test_the_compiler_s_output_follows_its_source(tmp_path):
+    def files(stem):
+        manifest = {"name": "kit", "main": f"dist/{stem}.js", "types": f"dist/{stem}.d.ts"}
+        return {"package.json": json.dumps(manifest), "bin.js": f"require('./dist/{stem}')"}
+
+    assert moved(tmp_path, files("db/old") | {"tsconfig.json": options(outDir="dist")}).texts == files(
+        "store/new"
+    )
+
+
+def test_a_configuration_follows_a_folder_and_keeps_its_comments(tmp_path):
+    config = '{\n  // "src"\n  "include": ["%s/**/*", "*.ts",],\n  "files": ["%s/a.ts"],\n'
+    config += '  "compilerOptions": {"paths": {"@/*": ["./%s/*"], "a": ["%s/a"]}}}'
+    files = {"tsconfig.json": config.replace("%s", "src"), "src/a.ts": "", "b.ts": "import '@/a'; import 'a'"}
+    assert moved(tmp_path, files, {"src": "app/lib"}).texts == {
+        "tsconfig.json": config.replace("%s", "app/lib")
+    }
+
+
+def test_a_moved_configuration_keeps_its_links(tmp_path):
+    files = {
+        "tsconfig.json": {"references": [{"path": "./kit"}], "files": []},
+        "tsconfig.base.json": {},
+        "kit/tsconfig.json": {"extends": "../tsconfig.base", "include": ["*.ts"]},
+        "kit/a.ts": "",
+    }
+    assert moved(tmp_path, files, {"kit": "libs/kit"}).texts == {
+        "tsconfig.json": json.dumps({"references": [{"path": "./libs/kit"}], "files": []}),
+        "libs/kit/tsconfig.json": json.dumps({"extends": "../../tsconfig.base", "include": ["*.ts"]}),
+    }
+
+
+def test_a_file_that_changes_package_is_named_through_its_exports(tmp_path):
+    files = WORKSPACE | {"packages/app/a.ts": "import './old'"}
+    rewrite = moved(tmp_path, files, {"packages/app/old.ts": "packages/kit/parts/new.ts"})
+    assert rewrite.texts == {"packages/app/a.ts": "import 'kit/parts/new'"}
+
+
+def test_a_bundler_s_alias_is_followed_where_one_file_fits(tmp_path):
+    assert moved(tmp_path, {"src/a.ts": "import '~/db/old'"}).texts == {"src/a.ts": "import '~/store/new'"}
+
+
+def test_a_computed_import_follows_its_folder(tmp_path):
+    code = "import(`./%s/${name}.json`); require('./%s/text-' + name); require.context('./%s', true)"
+    files = {"a.js": code.replace("%s", "texts"), "texts/text-fr.json": ""}
+    assert moved(tmp_path, files, {"texts": "i18n/all"}).texts == {"a.js": code.replace("%s", "i18n/all")}
+
+
+def test_a_rename_within_a_glob_is_listed(tmp_path):
+    code = "import.meta.glob('./*/*.ts')"
+    assert listed(moved(tmp_path, {"src/a.ts": code})) == [code]
+
+
+@pytest.mark.parametrize(
+    ("files", "paths", "reason"),
+    [
+        ({"tsconfig.json": {"include": ["src/db"]}}, MOVE, "no longer include"),
+        ({"tsconfig.json": options(rootDir="src/db")}, MOVE, "rootDir"),
+        ({"esm/package.json": {"type": "module"}}, {"a.js": "esm/a.js"}, '"type"'),
+        (
+            {
+                "src/store/tsconfig.json": {},
+                "tsconfig.json": {"include": ["src/db"]},
+                "src/db/old.ts": "declare global {}",
+            },
+            MOVE,
+            "global names",
+        ),
+        ({"package.json": {"sideEffects": ["./src/db/*"]}}, MOVE, "sideEffects"),
+        ({"package.json": {"files": ["src/db"]}, "src/db/a.ts": "import './old'"}, MOVE, "not publish"),
+        ({"package.json": {"name": "a", "main": "dist/db/old.js"}}, MOVE, "build's settings"),
+        ({"src/a.ts": "import.meta.glob('./db/*.ts')"}, MOVE, "no longer find"),
+        ({"src/a.ts": "import(`./db/${name}`)"}, MOVE, "no longer find"),
+        ({"src/db/old.ts": "import.meta.glob('./*.svg')"}, MOVE, "keys"),
+        ({"src/a.ts": "import '~/db/old'", "test/db/old.ts": ""}, MOVE, "alias"),
+        ({"tsconfig.json": options(baseUrl="."), "a.ts": "import 'react'"}, {"b.ts": "react.ts"}, "instead"),
+        ({"a.ts": "import './b'"}, {"b.ts": "it's.ts"}, "escapes"),
+        ({"a.d.ts": "", "b.d.ts": ""}, {"a.js": "b.js"}, "already exists"),
+        (WORKSPACE, {"packages/kit/index.ts": "packages/app/a.ts"}, "outside the package"),
+        (
+            WORKSPACE | {"packages/app/a.ts": "import './b'"},
+            {"packages/app/b.ts": "packages/kit/b.ts"},
+            "another package",
+        ),
+        (
+            WORKSPACE | {"packages/app/a.ts": "import 'react'"},
+            {"packages/app/a.ts": "packages/kit/a.ts"},
+            "dependencies",
+        ),
+    ],
+)
+def test_what_could_break_is_refused(tmp_path, files, paths, reason):
+    with pytest.raises(Refusal, match=reason):
+        moved(tmp_path, files, paths)
