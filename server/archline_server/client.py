@@ -16,11 +16,13 @@ from archline.api.project import Progress
 from archline_server.documents import Document
 
 
-class Options(msgspec.Struct, frozen=True):
+class Options(msgspec.Struct, frozen=True, rename="camel"):
     lenses: tuple[str, ...] = ("cluster", "layer", "dependents")
     disable: tuple[str, ...] = ()
     lists: bool = False
     notify: bool = False
+    renames: bool = True
+    leave_renames: tuple[str, ...] = ()  # The suffixes of the files that another server rewrites.
 
 
 class Client:
@@ -52,7 +54,7 @@ class Client:
             }
             # Lua writes an empty list as an empty table.
             changes = {key: [] if value == {} else value for key, value in changes.items()}
-            self.options = msgspec.convert(msgspec.structs.asdict(self.options) | changes, Options)
+            self.options = msgspec.convert(msgspec.to_builtins(self.options) | changes, Options)
         except msgspec.ValidationError as error:
             self.tell(f"Archline ignores the editor's options: {error}", types.MessageType.Warning)
 

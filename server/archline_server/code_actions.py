@@ -1,4 +1,4 @@
-"""Quick fixes: ignore a finding with a reason, or add it to the baseline."""
+"""Quick fixes: first those that cure a finding, then ignoring it, then adding it to the baseline."""
 
 from lsprotocol import types
 
@@ -6,27 +6,37 @@ from archline.api.baseline import add_to_baseline, can_baseline
 from archline.api.live import LiveProject
 from archline.api.quick_fixes import ignore_edit
 from archline.api.results import Finding
+from archline_server.client import Client
 from archline_server.documents import Document
 from archline_server.routing import AnalysedFile
 
 ADD_TO_BASELINE = "archline.addToBaseline"
 _REASON = "reason goes here"
+_MOST_CURED = 3  # A selection can cover every import of a file, and each cure is tried.
 
 
-def actions(file: AnalysedFile, document: Document, params: types.CodeActionParams) -> list[types.CodeAction]:
+def actions(
+    client: Client, file: AnalysedFile, document: Document, params: types.CodeActionParams
+) -> list[types.CodeAction]:
     first, last = params.range.start.line, params.range.end.line
+    shown = file.session.publisher.shown(document.file)
+    findings = [each for each in shown if each.span.line <= last and first <= each.span.end_line]
+    if not findings:
+        return []
+    from archline_server.cures import cure_actions  # The rewriters load only once a fix is asked for.
+
+    cures = cure_actions(client, file.session, findings[:_MOST_CURED])
+    excuses = [(finding, action) for finding in findings for action in _excuses(finding, document)]
     offered: dict[str, types.CodeAction] = {}
-    for finding in file.session.publisher.shown(document.file):
-        if finding.span.line <= last and first <= finding.span.end_line:
-            fixed = [
-                each
-                for each in params.context.diagnostics
-                if (each.source, each.code, each.range.start.line)
-                == ("archline", finding.code, finding.span.line)
-            ]
-            for action in _actions_for(finding, document):
-                action.kind, action.diagnostics = types.CodeActionKind.QuickFix, fixed or None
-                offered.setdefault(action.title, action)
+    for finding, action in (*cures, *excuses):
+        place = "archline", finding.code, finding.span.line
+        fixed = [
+            each
+            for each in params.context.diagnostics
+            if (each.source, each.code, each.range.start.line) == place
+        ]
+        action.kind, action.diagnostics = types.CodeActionKind.QuickFix, fixed or None
+        offered.setdefault(action.title, action)
     return list(offered.values())
 
 
@@ -39,7 +49,7 @@ def accept(file: AnalysedFile, code: str, line: int) -> None:
     file.session.later(add)
 
 
-def _actions_for(finding: Finding, document: Document) -> list[types.CodeAction]:
+def _excuses(finding: Finding, document: Document) -> list[types.CodeAction]:
     found = []
     if edit := ignore_edit(finding, document.text.text, _REASON):
         at = document.text.position(edit.line, edit.column)

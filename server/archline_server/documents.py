@@ -87,5 +87,5 @@ class Text:
 
 
 class Document:
-    def __init__(self, uri: str, file: Path, text: Text) -> None:
-        self.uri, self.file, self.text = uri, file, text
+    def __init__(self, uri: str, file: Path, text: Text, version: int) -> None:
+        self.uri, self.file, self.text, self.version = uri, file, text, version

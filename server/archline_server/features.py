@@ -10,11 +10,12 @@ from enum import Enum
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import FeatureNotificationError, JsonRpcInvalidParams
+from pygls.exceptions import FeatureNotificationError, JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter
 
 from archline import VERSION
+from archline.errors import ArchlineError
 from archline_server import code_actions, custom_requests, hovers, lenses
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
@@ -67,7 +68,7 @@ def create_server(worker: Worker) -> LanguageServer:
     )
     client = Client(server)
     sessions = SessionRouter(client, worker)
-    for register in (_lifecycle, _documents, _answers, _commands, _custom_requests):
+    for register in (_lifecycle, _documents, _answers, _commands, _moves, _custom_requests):
         register(server, client, sessions)
     return server
 
@@ -103,7 +104,9 @@ def _documents(server: LanguageServer, client: Client, sessions: SessionRouter) 
     def opened(params: types.DidOpenTextDocumentParams) -> None:
         uri, text = params.text_document.uri, params.text_document.text
         if file := file_of(uri):
-            client.documents[uri] = client.open_files[file] = Document(uri, file, Text(text, client.encoding))
+            client.documents[uri] = client.open_files[file] = Document(
+                uri, file, Text(text, client.encoding), params.text_document.version
+            )
             sessions.edit(file, text)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -111,6 +114,7 @@ def _documents(server: LanguageServer, client: Client, sessions: SessionRouter) 
         if document := client.documents.get(params.text_document.uri):
             for change in params.content_changes:
                 document.text = document.text.after(change)
+            document.version = params.text_document.version
             client.open_files[document.file] = document
             sessions.edit(document.file, document.text.text)
 
@@ -146,14 +150,16 @@ def _answers(server: LanguageServer, client: Client, sessions: SessionRouter) ->
         formats = client.capability("text_document.hover.content_format") or ()
         return hovers.hover(file, text, params.position, types.MarkupKind.Markdown in formats)
 
+    @server.thread()  # Trying the cures must not hold up a keystroke.
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def code_action(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
         file, document = (
             sessions.locate(params.text_document.uri),
             client.documents.get(params.text_document.uri),
         )
-        offered = code_actions.actions(file, document, params) if file and document else []
-        offered = [action for action in offered if _is_asked_for(action.kind or "", params.context.only)]
+        if not (file and document and _is_asked_for(types.CodeActionKind.QuickFix, params.context.only)):
+            return []
+        offered = code_actions.actions(client, file, document, params)
         if client.capability("text_document.code_action.code_action_literal_support"):
             return list(offered)
         return [action.command for action in offered if action.command]
@@ -183,6 +189,30 @@ def _commands(server: LanguageServer, client: Client, sessions: SessionRouter) -
     def add_to_baseline(uri: str, code: str, line: int) -> None:
         if file := sessions.locate(uri):
             code_actions.accept(file, code, line)
+
+
+def _moves(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
+    # Even an image or a style sheet can be imported.
+    anything = types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")
+
+    @server.thread()
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, types.FileOperationRegistrationOptions([anything]))
+    def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        from archline_server.renames import before_renaming
+
+        if not client.options.renames:
+            return None
+        return before_renaming(client, sessions, [(each.old_uri, each.new_uri) for each in params.files])
+
+    @server.thread()
+    @server.command("archline.move")
+    def move(old: str, new: str) -> types.WorkspaceEdit:
+        from archline_server import renames
+
+        try:
+            return renames.move(client, sessions, old, new)
+        except ArchlineError as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
 
 def _custom_requests(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:

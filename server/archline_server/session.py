@@ -4,8 +4,8 @@ import gc
 import logging
 import threading
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import count
 from math import inf
@@ -108,6 +108,19 @@ class Session:
         """Run a task where it has the project to itself. The user is told if it cannot be done."""
         self._tasks.append(task)
         self._wanted.set()
+
+    @contextmanager
+    def project_alone(self) -> Iterator[LiveProject]:
+        """For a request on another thread. Edits wait meanwhile, so see to `has_waiting_edits`."""
+        with self._busy:
+            self._guarded(self._take_edits)
+            if self.project is None:
+                raise ArchlineError("the project is still being read")
+            yield self.project
+
+    @property
+    def has_waiting_edits(self) -> bool:
+        return bool(self._edits)
 
     def republish(self) -> None:
         self._needs_publishing = True

@@ -26,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReasonCommand(),
     vscode.commands.registerCommand("archline.restart", () => server.restart()),
     vscode.commands.registerCommand("archline.showLog", () => log.show()),
+    vscode.extensions.onDidChange(() => server.sendOptions()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("archline.serverPath")) void server.restart();

@@ -7,6 +7,7 @@ import * as lsp from "vscode-languageclient/node";
 import files from "./files.json";
 import { chooseServer, type Launch } from "./launch";
 import type { Requests } from "./protocol";
+import { suffixesThatOthersRewrite } from "./renames";
 import { coalesced } from "./tasks";
 import { messageOf, withoutLinks } from "./text";
 import { workspaceFolders } from "./workspace";
@@ -129,10 +130,12 @@ export class Server {
     };
     const client: QuietClient = new QuietClient("archline", "Archline", executable, {
       // By name, since a file has no language of its own until an extension gives it one.
-      documentSelector: [`**/*.{${files.suffixes}}`, `**/{${files.settings}}`].map((pattern) => ({
-        scheme: "file",
-        pattern,
-      })),
+      documentSelector: [`**/*.{${files.suffixes}}`, `**/{${files.settings},${files.manifests}}`].map(
+        (pattern) => ({
+          scheme: "file",
+          pattern,
+        }),
+      ),
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       stdioOptions: { stdout: record, stderr: record },
@@ -184,7 +187,14 @@ export class Server {
 
 function options(): object {
   const settings = vscode.workspace.getConfiguration("archline");
-  return { lenses: settings.get("lenses"), disable: settings.get("disable"), lists: true, notify: true };
+  return {
+    lenses: settings.get("lenses"),
+    disable: settings.get("disable"),
+    renames: settings.get("renames"),
+    leaveRenames: suffixesThatOthersRewrite(),
+    lists: true,
+    notify: true,
+  };
 }
 
 function showMessage({ type, message }: lsp.ShowMessageParams): void {

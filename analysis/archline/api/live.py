@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from archline.api.analysis.file_nodes import FileNode, file_nodes_of, nodes_inside
 from archline.api.analysis.options import AnalysisOptions, analysis_options
+from archline.api.imagining import Present
 from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.queries.check import (
     misplacement_findings,
@@ -153,6 +154,15 @@ class LiveProject:
     def prepare(self) -> None:
         """Do now the work that the next edit would otherwise wait for."""
         self.checker.prepare()
+
+    def present(self) -> Present:
+        """From this, other states can be imagined, until the next change."""
+        buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
+
+        def base_of(workspace: Workspace) -> BaseRevision:
+            return editor_base(workspace, None)
+
+        return Present(self.loaded, self.workspace, self._base, base_of, self.text_of, buffers)
 
     # Findings
 

@@ -1,4 +1,4 @@
--- The server's two code actions, for the finding on the cursor's line.
+-- The two code actions that excuse the finding on the cursor's line.
 local ask = require('archline.requests').ask
 local say = require('archline').say
 
@@ -48,7 +48,7 @@ function M.ignore(reason)
     end)
   end
   with_action(function(action)
-    return action.edit ~= nil
+    return action.edit ~= nil and vim.startswith(action.title, 'Ignore ')
   end, function(action, client)
     vim.lsp.util.apply_workspace_edit(fill_in(action.edit, reason), client.offset_encoding)
   end)

@@ -23,6 +23,7 @@ local SUBCOMMANDS = {
     vim.cmd('split + ' .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
   end,
   map = views.map,
+  move = require('archline.moves').move,
   outline = views.outline,
   restart = require('archline.server').restart,
 }
@@ -45,6 +46,10 @@ function M.run(arguments)
 end
 
 function M.complete(line)
+  local path = line:match('Arch%a*%s+move%s+(.*)$')
+  if path then
+    return vim.fn.getcompletion(path, 'file')
+  end
   local start = line:match('Arch%a*%s+(%S*)$')
   return vim.tbl_filter(function(name)
     return start ~= nil and vim.startswith(name, start)

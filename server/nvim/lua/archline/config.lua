@@ -20,7 +20,9 @@ return {
     end
     start_in(root)
   end,
-  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  capabilities = {
+    workspace = { codeLens = { refreshSupport = true }, fileOperations = { willRename = true } },
+  },
   settings = { archline = { lists = true } },
   before_init = function(parameters, config)
     parameters.initializationOptions = config.settings.archline

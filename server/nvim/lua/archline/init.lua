@@ -14,6 +14,9 @@ function M.load()
       if client and client.name == 'archline' then
         require('archline.lenses').attach(client, event.buf)
       end
+      if #vim.lsp.get_clients({ name = 'archline' }) > 0 then
+        require('archline.moves').share_out()
+      end
     end,
   })
   vim.api.nvim_create_user_command('Archline', function(call)

@@ -14,7 +14,7 @@ M.source_filetypes = {
   'cpp',
   'tpp', -- What Neovim takes a C++ template file for.
 }
-M.settings_filetypes = { 'toml', 'yaml', 'dosini', 'cfg', 'conf' }
+M.settings_filetypes = { 'toml', 'yaml', 'dosini', 'cfg', 'conf', 'json', 'jsonc' }
 
 -- For each settings file, the patterns of which one shows that it holds a project's rules.
 local SETTINGS = {
@@ -37,6 +37,11 @@ local MANIFESTS = {
   'settings.gradle.kts',
   'compile_commands.json',
 }
+
+--- A move can edit these, and must then start from their unsaved text.
+local function is_rewritten_manifest(name)
+  return name == 'package.json' or name:find('^[jt]sconfig.*%.json$') ~= nil
+end
 
 local function holds_rules(folder)
   return vim.iter(SETTINGS):any(function(name, patterns)
@@ -75,6 +80,7 @@ function M.root(buffer)
   local file = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer))
   local wanted = vim.list_contains(M.source_filetypes, vim.bo[buffer].filetype)
     or SETTINGS[vim.fs.basename(file)]
+    or is_rewritten_manifest(vim.fs.basename(file))
   local library = file:find('/node_modules/')
     or file:find('/site%-packages/')
     or file:find('/dist%-packages/')
