@@ -4,6 +4,7 @@ A *location* is a module's path less `.py` or `/__init__.py`. So a package's is 
 """
 
 import ast
+from functools import cache
 from typing import NamedTuple
 
 from archline.graph.paths import basename, join, parent
@@ -66,6 +67,7 @@ class Locator:
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.view = sources, sources.view
+        self.containing = cache(sources.containing)
 
     def file_at(self, location: str) -> str | None:
         found = modules.submodule(self.view, (parent(location),), basename(location)) if location else None
@@ -92,6 +94,16 @@ class Locator:
                 return "/".join(parts[: len(parts) - link.module[len(written) :].count(".")])
         scope = self.view.memo(modules.search_scope, folder, False)
         return _location(modules.absolute(self.view, scope, written))
+
+    def module_or_missing(self, importer: str, written: str) -> str | None:
+        """A package may also have modules that we cannot see, such as compiled or generated ones."""
+        location = self.module(importer, written)
+        package, last = split_name(written)
+        if location is not None or not package or not last:
+            return location
+        above = self.module_or_missing(importer, package)
+        is_ours = above is not None and (written.startswith(".") or self.file_at(above) or "." in package)
+        return join(above or "", last) if is_ours else None
 
     def submodule(self, location: str, name: str) -> str | None:
         return join(location, name) if modules.submodule(self.view, (location,), name) else None

@@ -83,6 +83,7 @@ class Use:
 class Names(NamedTuple):
     module: Scope
     uses: list[Use]
+    bindings: list[Binding]  # In every scope.
     imports: dict[ast.alias, Binding]  # A star import binds the name "*".
     identifiers: frozenset[str]  # Every name that is bound or used in any scope.
 
@@ -147,7 +148,7 @@ class _Walk:
                 binding.scope.owner_of(binding.name).bindings.setdefault(binding.name, []).append(binding)
         imports = {each.node: each for each in self.bindings if isinstance(each.node, ast.alias)}
         identifiers = frozenset([each.name for each in self.bindings] + [use.name for use in self.uses])
-        return Names(module, self.uses, imports, identifiers)
+        return Names(module, self.uses, self.bindings, imports, identifiers)
 
     def bind(self, name: str, node: ast.AST, at: _Context, statement: ImportStatement | None = None) -> None:
         self.bindings.append(binding := Binding(name, node, statement, at.scope, at.top))

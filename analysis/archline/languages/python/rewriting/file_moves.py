@@ -1,0 +1,93 @@
+"""Moves Python files and folders."""
+
+from collections.abc import Mapping
+
+from archline.graph.paths import ancestors, is_within, parent
+from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.rewriting.computed_names import computed_imports, self_references
+from archline.languages.python.rewriting.destinations import (
+    check_destination,
+    new_module_name,
+    new_package_markers,
+)
+from archline.languages.python.rewriting.locations import Locator, location_of
+from archline.languages.python.rewriting.relocation import Relocation
+from archline.languages.python.rewriting.repointing import repointed
+from archline.languages.rewriting import Refusal, Rewrite, Sources
+
+
+def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str, str]) -> Rewrite:
+    """The rewrite's moves are these, and those of the stubs that go along with their sources."""
+    locator = Locator(sources)
+    files = {**_stubs(sources, moves), **moves}
+    if not any(path.endswith(LANGUAGE.suffixes) for path in files):
+        return Rewrite(moves=files)
+    modules = _moved_modules(locator, files, folders)
+    relocation = Relocation(locator, _new_names(locator, modules, files), files, modules)
+    importable = [
+        head.location for head in relocation.heads if not _holds_root(locator, head.location, files)
+    ]
+    for location in importable:
+        check_destination(relocation, location)
+    rewrite = repointed(relocation)
+    markers = set(new_package_markers(sources, [modules[each] for each in importable])) - set(files.values())
+    mentions = {*rewrite.mentions, *self_references(relocation), *computed_imports(relocation)}
+    return Rewrite({**dict.fromkeys(sorted(markers), ""), **rewrite.texts}, files, tuple(sorted(mentions)))
+
+
+def _stubs(sources: Sources, moves: Mapping[str, str]) -> dict[str, str]:
+    pairs = ((old, new) for old, new in moves.items() if old.endswith(".py") and new.endswith(".py"))
+    stubs = {f"{old}i": f"{new}i" for old, new in pairs if sources.text(f"{old}i") is not None}
+    for stub, new in stubs.items():
+        if stub not in moves and new not in moves and sources.text(new) is not None:
+            raise Refusal(f"{stub} must move with its source, but {new} exists.")
+    return stubs
+
+
+def _moved_modules(locator: Locator, files: Mapping[str, str], folders: Mapping[str, str]) -> dict[str, str]:
+    """The new location of each folder, and of each module that moves by itself."""
+    sources = [path for path in files if path.endswith(LANGUAGE.suffixes)]
+    modules = {old: new for old, new in folders.items() if any(is_within(path, old) for path in sources)}
+    for path in sources:
+        old, new_path = location_of(path), files[path]
+        goes_along = any(
+            new_path == new + path[len(top) :] for top, new in folders.items() if is_within(path, top)
+        )
+        if goes_along or locator.file_at(old) != path or not new_path.endswith(LANGUAGE.suffixes):
+            continue
+        modules[old] = location_of(new_path)
+        if old == parent(path):
+            _check_package_follows(locator, path, files)
+    return {old: new for old, new in modules.items() if old != new}
+
+
+def _check_package_follows(locator: Locator, init: str, files: Mapping[str, str]) -> None:
+    package = parent(init)
+    for path in sorted(locator.sources.codebase.modules):
+        if path.endswith(LANGUAGE.suffixes) and is_within(path, package) and path not in files:
+            raise Refusal(
+                f"{init} makes a package of its folder, where {path} would stay. "
+                "Move the whole folder, or move declarations out of the file."
+            )
+
+
+def _new_names(locator: Locator, modules: Mapping[str, str], files: Mapping[str, str]) -> dict[str, str]:
+    names = {
+        new: new_module_name(locator, old, new, files)
+        for old, new in modules.items()
+        if not _holds_root(locator, old, files)
+    }
+    # What moves together with its root keeps its name.
+    for path, new_path in files.items():
+        old, new = location_of(path), location_of(new_path)
+        root = locator.root_of(old) if path.endswith(LANGUAGE.suffixes) else None
+        if root and any(each in modules for each in (root, *ancestors(root))):
+            names[new] = locator.name_of(old)
+    return names
+
+
+def _holds_root(locator: Locator, location: str, files: Mapping[str, str]) -> bool:
+    """Is it a folder of projects or scripts, rather than a package?"""
+    inside = (path for path in files if path.endswith(LANGUAGE.suffixes) and path.startswith(f"{location}/"))
+    roots = [locator.root_of(location_of(path)) for path in inside]
+    return bool(roots) and all(root is not None and is_within(root, location) for root in roots)

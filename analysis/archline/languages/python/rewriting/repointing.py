@@ -1,0 +1,145 @@
+"""Makes every reference in a project follow what has moved, and lists the text that may be one."""
+
+import ast
+import re
+from collections.abc import Collection
+
+from archline.graph.imports import Link
+from archline.graph.paths import basename, is_within, parent
+from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.rewriting.code_references import CodeRepointer
+from archline.languages.python.rewriting.destinations import new_module_name
+from archline.languages.python.rewriting.locations import Locator, Referent, location_of
+from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
+from archline.languages.python.rewriting.relocation import Relocation
+from archline.languages.python.rewriting.text_references import MANIFESTS, TextRepointer
+from archline.languages.rewriting import Mention, Rewrite, Sources
+from archline.languages.text_edits import Edit, edited, line_end, line_start
+
+_DOCUMENTS = (".rst", ".md", ".txt")
+
+
+def repoint(
+    sources: Sources, path: str, names: Collection[str], destination: str, still_bound: Collection[str] = ()
+) -> Rewrite:
+    """For names that are about to move. Their old file's own uses of them are left to the caller.
+
+    `still_bound` are those that the old file will import back, because it goes on using them.
+    """
+    locator, old, new = Locator(sources), location_of(path), location_of(destination)
+    new_names = {new: new_module_name(locator, old, new, {})}
+    moved = {Referent(old, name): new for name in sorted(names)}
+    return repointed(Relocation(locator, new_names, names=moved, still_bound=still_bound))
+
+
+def repointed(relocation: Relocation) -> Rewrite:
+    locator = relocation.locator
+    paths = {path for word in relocation.words for path in locator.containing(word)}
+    paths.update(path for path in relocation.files if path.endswith(LANGUAGE.suffixes))
+    for holder in {locator.file_at(name.location) or "" for name in relocation.names}:
+        paths.update(locator.sources.codebase.importers.get(holder, ()))
+    texts: dict[str, str] = {}
+    mentions: set[Mention] = set()
+    leftovers = _leftover_pattern(relocation)
+    for path in sorted(paths):
+        text = locator.sources.text(path) or ""
+        edits, doubts = _changes(relocation, path, text, leftovers)
+        if (new_text := edited(text, edits)) != text:
+            texts[relocation.path_after(path)] = new_text
+        mentions.update(mention_at(path, text, offset) for offset in doubts)
+    return Rewrite(texts, relocation.files, tuple(sorted(mentions)))
+
+
+def mention_at(path: str, text: str, offset: int) -> Mention:
+    line = text[line_start(text, offset) : line_end(text, offset)]
+    return Mention(path, text.count("\n", 0, offset), line.strip())
+
+
+def _changes(
+    relocation: Relocation, path: str, text: str, leftovers: re.Pattern[str]
+) -> tuple[list[Edit], list[int]]:
+    """A file's edits, and the offsets of what a person should look at."""
+    strings = TextRepointer(relocation, path, text)
+    edits: list[Edit] = []
+    doubts: list[int] = []
+    file = _file_to_repoint(relocation, path, text) if path.endswith(LANGUAGE.suffixes) else None
+    if file:
+        code = CodeRepointer(relocation, file)
+        code.repoint()
+        # A string that is an annotation has been dealt with as code.
+        edits = code.edits + [
+            edit for edit in strings.in_strings(file) if not _touches(edit.start, code.edits)
+        ]
+        doubts = code.doubts + [at for at in strings.doubts if not _touches(at, code.edits)]
+    if path.endswith((*LANGUAGE.suffixes, *_DOCUMENTS)):
+        edits += [edit for edit in strings.in_doctests() if not _touches(edit.start, edits)]
+    if basename(path) in MANIFESTS:
+        edits += strings.in_manifest()
+    left = (match.end() - 1 for match in leftovers.finditer(text))
+    doubts += (at for at in left if not _touches(at, edits) and not (file and _is_code(file, at)))
+    return edits, doubts
+
+
+def _touches(offset: int, edits: list[Edit]) -> bool:
+    return any(edit.start <= offset < edit.end for edit in edits)
+
+
+def _is_code(file: PythonFile, offset: int) -> bool:
+    return isinstance(file.nodes_at(offset)[-1], ast.Name | ast.Attribute | ast.alias | ast.ImportFrom)
+
+
+def _file_to_repoint(relocation: Relocation, path: str, text: str) -> PythonFile | None:
+    """Parsing is what takes the time, so it is spared where a word is plainly used for something else."""
+    sources = relocation.locator.sources
+    links = sources.codebase.links.get(path, ())
+    if any(_is_affected(relocation, path, link) for link in links):
+        return python_file(sources, path)
+    is_near = path in relocation.files or any(
+        parent(h.location) == location_of(path) for h in relocation.heads
+    )
+    is_starred = any("*" in link.site.names and link.target for link in links)
+    if is_near or is_starred or _has_other_references(relocation, text, links):
+        return sources.parsed(parse_file, path)
+    return None
+
+
+def _is_affected(relocation: Relocation, path: str, link: Link) -> bool:
+    """Is this an import that may well need a change?"""
+    if path in relocation.files and link.site.module.startswith("."):
+        return True
+    if link.target is None:
+        return False
+    location = location_of(link.target)
+    if relocation.names:
+        return any(Referent(location, name) in relocation.names for name in link.names)
+    return any(is_within(location, head.location) for head in relocation.heads)
+
+
+def _has_other_references(relocation: Relocation, text: str, links: tuple[Link, ...]) -> bool:
+    """Is a word an attribute or in a string, other than in the imports that lead elsewhere?"""
+    settled = {link.site.line for link in links if link.target and not link.site.is_call}
+    words = "|".join(map(re.escape, relocation.words))
+    for match in re.finditer(rf"(?:{words})\b", text):
+        before = text[line_start(text, match.start()) : match.start()]
+        is_reference = re.search(r"""(?:(?<!\bself)\.|["']|\w:|= |import |from |, )\Z""", before[-8:])
+        if is_reference and text.count("\n", 0, match.start()) not in settled:
+            return True
+    return False
+
+
+def _leftover_pattern(relocation: Relocation) -> re.Pattern[str]:
+    """Finds what looks like an old name: its last two parts, or for a top-level module, code that uses it."""
+    patterns = []
+    for head in relocation.heads:
+        name = relocation.locator.name_of(head.location)
+        if not head.name and name == relocation.name_after(relocation.location_after(head.location)):
+            continue
+        *packages, last = map(re.escape, filter(None, (*name.split("."), head.name)))
+        if packages:
+            patterns.append(rf"{packages[-1]}(?<!\w{packages[-1]})(?:[.:]| import (?:[\w ]+, )*){last}\b")
+        else:
+            patterns.append(
+                rf"(?:import |from |-m |module:: ){last}\b|(?<![\w./-]){last}(?=[.:](?!py\b)[^\W\d])"
+            )
+            patterns.append(rf"""["']{last}(?=["'])""")
+    return re.compile("|".join(patterns) or "(?!)")

@@ -1,0 +1,346 @@
+import subprocess
+import sys
+
+import pytest
+
+from archline.languages.python.rewriting.file_moves import move_files
+from archline.languages.python.rewriting.repointing import repoint
+from archline.languages.rewriting import Refusal
+from tests.refactoring.projects import sources_in, write_rewrite
+
+BANK = {
+    "bank/__init__.py": "",
+    "bank/core/__init__.py": "BASE = 2\n",
+    "bank/core/rates.py": "def rate():\n    return 1\n\n\nclass Rate:\n    pass\n",
+    "bank/core/money.py": "ONE = 1\n",
+    "bank/tools/__init__.py": "",
+}
+RATES, EXCHANGE = "bank/core/rates.py", "bank/tools/exchange.py"
+
+
+def run(root, code):
+    done = subprocess.run([sys.executable, "-Bc", code], cwd=root, capture_output=True, text=True)
+    assert not done.stderr
+
+
+def move(root, files, old=RATES, new=EXCHANGE):
+    sources = sources_in(root, files)
+    inside = {path: new + path[len(old) :] for path in files if path.startswith(f"{old}/")}
+    rewrite = move_files(sources, inside or {old: new}, {old: new} if inside else {})
+    write_rewrite(root, sources, rewrite)
+    return rewrite
+
+
+def lines(text):
+    return text.replace(" | ", "\n").replace(" |", "\n") + "\n"
+
+
+USERS = {
+    "name": ("from bank.core.rates import rate as r", "from bank.tools.exchange import rate as r"),
+    "star": ("from bank.core.rates import * | rate()", "from bank.tools.exchange import * | rate()"),
+    "relative": ("from .core.rates import rate", "from .tools.exchange import rate"),
+    "module": (
+        "from bank.core import rates | rates.rate()",
+        "from bank.tools import exchange | exchange.rate()",
+    ),
+    "alias": ("import bank.core.rates as r | r.rate()", "import bank.tools.exchange as r | r.rate()"),
+    "one of two": (
+        "from .core import money, rates as r",
+        "from .core import money | from .tools import exchange as r",
+    ),
+    "name in use": (
+        "from bank.core import rates | def f(exchange): rates.rate()",
+        "from bank.tools import exchange as rates | def f(exchange): rates.rate()",
+    ),
+    "shadowed": (
+        "from bank.core import rates | def f(rates): rates.x | [rates for rates in rates.Rate.mro()]",
+        "from bank.tools import exchange | def f(rates): rates.x | [rates for rates in exchange.Rate.mro()]",
+    ),
+    "class body": (
+        "from bank.core import rates | class A: rates = rates.rate()",
+        "from bank.tools import exchange | class A: rates = exchange.rate()",
+    ),
+    "exported": (
+        "from bank.core import rates | __all__ = ['rates']",
+        "from bank.tools import exchange as rates | __all__ = ['rates']",
+    ),
+    "optional": (
+        "try: from bank.core import rates | except ImportError: rates = None",
+        "try: from bank.tools import exchange as rates | except ImportError: rates = None",
+    ),
+    "f-string": (
+        "from bank.core import rates | f'''é rates | {rates.rate()} {rates.rate()}'''",
+        "from bank.tools import exchange | f'''é rates | {exchange.rate()} {exchange.rate()}'''",
+    ),
+    "annotation": (
+        "from .core import rates | a: 'list[rates.Rate]' | def f(b: 'Literal[\"rates\"]'): ...",
+        "from .tools import exchange | a: 'list[exchange.Rate]' | def f(b: 'Literal[\"rates\"]'): ...",
+    ),
+    "whole name": (
+        "import bank.core.rates | a: 'bank.core.rates.Rate' = bank.core.rates.Rate()",
+        "import bank.tools.exchange | a: 'bank.tools.exchange.Rate' = bank.tools.exchange.Rate()",
+    ),
+    "old package still used": (
+        "import bank.core.rates | bank.core.BASE",
+        "import bank.core | import bank.tools.exchange | bank.core.BASE",
+    ),
+    "through its package": (
+        "import bank.core.rates | from bank import core | core.rates.rate()",
+        "import bank.tools.exchange | from bank.tools import exchange | exchange.rate()",
+    ),
+    "calls": (
+        "import importlib, sys | importlib.import_module('bank.core.rates') | sys.modules['bank.core.rates']",
+        "import importlib, sys | importlib.import_module('bank.tools.exchange')"
+        " | sys.modules['bank.tools.exchange']",
+    ),
+    "relative call": (
+        "from importlib import import_module | import_module('.rates', 'bank.core')",
+        "from importlib import import_module | import_module('..tools.exchange', 'bank.core')",
+    ),
+    "settings": (
+        "A = ['bank.core.rates.Rate', 'bank.core.rates:rate', 'bank.core.rates.json']",
+        "A = ['bank.tools.exchange.Rate', 'bank.tools.exchange:rate', 'bank.core.rates.json']",
+    ),
+    "doctest": (
+        "''' | >>> from bank.core import money, rates | >>> import bank.core.rates"
+        " | >>> bank.core.rates | '''",
+        "''' | >>> from bank.core import money | >>> from bank.tools import exchange as rates"
+        " | >>> import bank.tools.exchange | >>> bank.tools.exchange | '''",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), USERS.values(), ids=USERS)
+def test_each_form_of_reference_follows_a_module(tmp_path, before, after):
+    move(tmp_path, BANK | {"bank/app.py": lines(before)})
+    assert (tmp_path / "bank/app.py").read_text() == lines(after)
+    run(tmp_path, "import bank.app")
+
+
+def test_a_module_that_other_code_loaded_is_not_loaded_sooner(tmp_path):
+    user = "from bank import core\n\n\ndef f():\n    return core.rates.rate()\n"
+    rewrite = move(tmp_path, BANK | {"bank/app.py": user})
+    assert rewrite.texts["bank/app.py"] == user.replace("core", "tools").replace("rates", "exchange")
+
+
+def test_a_package_that_is_still_loading_is_not_reached_as_an_attribute(tmp_path):
+    user = "import bank.core.rates\n\nA = bank.core.rates.rate()\n"
+    rewrite = move(tmp_path, BANK | {"bank/tools/__init__.py": user})
+    assert (
+        rewrite.texts["bank/tools/__init__.py"] == "from bank.tools import exchange\n\nA = exchange.rate()\n"
+    )
+    run(tmp_path, "import bank.tools")
+
+
+def test_a_name_that_others_take_from_a_file_is_kept(tmp_path):
+    files = {"bank/app.py": "from bank.core import rates\n", "test.py": "patch('bank.app.rates.rate')\n"}
+    assert move(tmp_path, BANK | files).texts == {"bank/app.py": "from bank.tools import exchange as rates\n"}
+
+
+@pytest.mark.parametrize(
+    ("new", "after"),
+    [
+        (EXCHANGE, "from ..core import BASE, money | from ..core._built import x"),
+        ("bank/core/rates/__init__.py", "from .. import BASE, money | from .._built import x"),
+        ("exchange.py", "from bank.core import BASE, money | from bank.core._built import x"),
+    ],
+)
+def test_a_moved_file_s_own_imports_lead_where_they_did(tmp_path, new, after):
+    files = BANK | {RATES: lines("from . import BASE, money | from ._built import x")}
+    assert move(tmp_path, files, new=new).texts == {new: lines(after)}
+
+
+def test_imports_do_not_start_to_climb_in_a_file_that_avoids_it(tmp_path):
+    files = BANK | {RATES: "from bank import tools\n\nfrom .money import ONE\n"}
+    assert move(tmp_path, files).texts[EXCHANGE].endswith("from bank.core.money import ONE\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from . import rates", "from ..tools import exchange as rates"),
+        (
+            "from .rates import * | A = rates.Rate",
+            "from ..tools.exchange import * | from ..tools import exchange as rates | A = rates.Rate",
+        ),
+        ("__all__ = ['money', 'rates']", "__all__ = ['money']"),
+        ("__all__ = ('rates', 'money')", "__all__ = ('money',)"),
+    ],
+)
+def test_the_old_package_goes_on_working(tmp_path, before, after):
+    files = {"bank/core/__init__.py": lines(before), "app.py": "from bank.core import *\n\nrates.rate()\n"}
+    assert move(tmp_path, BANK | files).texts["bank/core/__init__.py"] == lines(after)
+    run(tmp_path, "import app")
+
+
+def test_a_function_that_hides_its_module_is_still_taken_from_the_package(tmp_path):
+    files = {
+        "bank/core/__init__.py": "from .rates import rates\n",
+        RATES: "def rates(): ...\n",
+        "app.py": "from bank.core import rates\n\nrates()\n",
+    }
+    assert list(move(tmp_path, BANK | files).texts) == ["bank/core/__init__.py"]
+    run(tmp_path, "import app")
+
+
+def test_a_folder_moves_into_a_new_package(tmp_path):
+    files = {
+        RATES: "from .. import tools\nfrom . import money\n",
+        "app.py": "import importlib\n\nfrom bank import core\n\ncore.BASE\n"
+        "importlib.import_module(f'bank.core.{\"rates\"}')\n",
+    }
+    assert move(tmp_path, BANK | files, "bank/core", "bank/new/base").texts == {
+        "bank/new/__init__.py": "",
+        "bank/new/base/rates.py": "from ... import tools\nfrom . import money\n",
+        "app.py": "import importlib\n\nfrom bank.new import base\n\nbase.BASE\n"
+        "importlib.import_module(f'bank.new.base.{\"rates\"}')\n",
+    }
+    run(tmp_path, "import app")
+
+
+def test_a_top_level_package_is_renamed(tmp_path):
+    user = "import bank.core.rates\nimport bank.tools\n\nbank.core.rates.rate(), bank.tools\n"
+    assert move(tmp_path, BANK | {"app.py": user}, "bank", "shop").texts == {
+        "app.py": user.replace("bank", "shop")
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("bank", "src/bank"), ("bank/core/money.py", "bank/core/money/__init__.py")]
+)
+def test_a_move_that_changes_no_name_edits_nothing(tmp_path, old, new):
+    assert not move(tmp_path, BANK | {"app.py": "import bank.core.money\n"}, old, new).texts
+
+
+def test_a_package_of_one_file_becomes_a_module(tmp_path):
+    files = BANK | {"bank/tools/__init__.py": "from ..core import money\n"}
+    rewrite = move(tmp_path, files, "bank/tools/__init__.py", "bank/tools.py")
+    assert rewrite.texts == {"bank/tools.py": "from .core import money\n"}
+
+
+@pytest.mark.parametrize(
+    ("new", "after"),
+    [
+        ("bank/util.py", "import bank.util | bank.util.A"),
+        ("fresh/util.py", "import fresh.util | fresh.util.A"),
+        ("helpers.py", "import helpers | helpers.A"),
+    ],
+)
+def test_a_top_level_module_moves(tmp_path, new, after):
+    files = BANK | {"util.py": "A = 1\n", "app.py": lines("import util | util.A")}
+    assert move(tmp_path, files, "util.py", new).texts["app.py"] == lines(after)
+    run(tmp_path, "import app")
+
+
+def test_a_namesake_under_another_root_is_left_alone(tmp_path):
+    project = {"pyproject.toml": "", "src/p/__init__.py": "", "src/p/a.py": "", "test.py": "import p.a\n"}
+    files = {f"{folder}/{path}": text for folder in ("one", "two") for path, text in project.items()}
+    assert move(tmp_path, files, "one/src/p/a.py", "one/src/p/b.py").texts == {"one/test.py": "import p.b\n"}
+
+
+def test_a_stub_goes_with_its_source(tmp_path):
+    rewrite = move(tmp_path, BANK | {f"{RATES}i": "from .money import ONE\n"})
+    assert rewrite.moves[f"{RATES}i"] == f"{EXCHANGE}i"
+    assert rewrite.texts == {f"{EXCHANGE}i": "from ..core.money import ONE\n"}
+
+
+def test_entry_points_follow(tmp_path):
+    files = {
+        "pyproject.toml": '[project.scripts]\na = "bank.core.rates:rate"\n'
+        '[project.entry-points.pytest11]\nb = "bank.core.rates"\n',
+        "setup.cfg": "[options.entry_points]\nconsole_scripts =\n    a = bank.core.rates:rate [extra]\n",
+        "setup.py": "setup(entry_points={'a': ['a=bank.core.rates:rate']},"
+        " b='''\n  c = bank.core.rates\n''')\n",
+    }
+    expected = {path: text.replace("core.rates", "tools.exchange") for path, text in files.items()}
+    assert move(tmp_path, BANK | files).texts == expected
+
+
+def test_what_is_unsure_is_listed(tmp_path):
+    files = {
+        RATES: "HERE = __file__\nlog = getLogger(__name__)\n",
+        "docs/a.rst": "Interest rates.\n\n.. automodule:: bank.core.rates\n",
+        "app.py": "# See core.rates.\nload('bank.core.' + name)\n",
+    }
+    rewrite = move(tmp_path, BANK | files)
+    assert not rewrite.texts
+    places = [(mention.path, mention.line) for mention in rewrite.mentions]
+    assert places == [("app.py", 0), ("app.py", 1), (RATES, 0), ("docs/a.rst", 2)]
+
+
+@pytest.mark.parametrize(
+    ("new", "files", "reason"),
+    [
+        ("bank/my-rates.py", {}, "not a Python identifier"),
+        ("bank/class/rates.py", {}, "not a Python identifier"),
+        ("json.py", {}, "standard library"),
+        ("yaml.py", {"app.py": "import yaml\n"}, "installed `yaml`"),
+        ("bank/tools.py", {}, "already has the module name"),
+        ("bank/core/money/rates.py", {}, "already has the module name"),
+        ("bank/core/BASE.py", {}, "already uses the name"),
+        ("bank/tools/filter.py", {"bank/tools/__init__.py": "def f(): filter\n"}, "already uses the name"),
+        ("shop/rates.py", {"app.py": "import bank.core.rates\nshop = 1\n"}, "already uses that name"),
+        (EXCHANGE, {"app.py": "import bank.core.rates\nprint 1\n"}, "syntax error"),
+    ],
+)
+def test_a_move_that_could_break_code_is_refused(tmp_path, new, files, reason):
+    with pytest.raises(Refusal, match=reason):
+        move(tmp_path, BANK | files, new=new)
+
+
+def test_a_package_cannot_lose_its_init(tmp_path):
+    with pytest.raises(Refusal, match="whole folder"):
+        move(tmp_path, BANK, "bank/core/__init__.py", "bank/base.py")
+
+
+NAME_USERS = {
+    "name": (
+        "from bank.core.rates import Rate, rate as r",
+        "from bank.core.money import rate as r | from bank.core.rates import Rate",
+    ),
+    "attribute": ("from .core import rates | rates.rate()", "from .core import money | money.rate()"),
+    "both": (
+        "from .core import rates | rates.rate(), rates.Rate",
+        "from .core import money, rates | money.rate(), rates.Rate",
+    ),
+    "already imported": (
+        "from .core import money as m, rates | rates.rate()",
+        "from .core import money as m | m.rate()",
+    ),
+    "name in use": (
+        "from .core import rates | money = rates.rate()",
+        "from .core import money as core_money | money = core_money.rate()",
+    ),
+    "whole name": (
+        "import bank.core.rates | bank.core.rates.rate()",
+        "import bank.core.money | bank.core.money.rate()",
+    ),
+    "star": (
+        "from bank.core.rates import * | rate()",
+        "from bank.core.rates import * | from bank.core.money import rate | rate()",
+    ),
+    "by name": (
+        "from .core import rates | getattr(rates, 'rate') | A = 'bank.core.rates.rate'",
+        "from .core import money | getattr(money, 'rate') | A = 'bank.core.money.rate'",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), NAME_USERS.values(), ids=NAME_USERS)
+def test_each_form_of_reference_follows_a_name(tmp_path, before, after):
+    sources = sources_in(tmp_path, BANK | {"bank/app.py": lines(before)})
+    assert repoint(sources, RATES, ["rate"], "bank/core/money.py").texts == {"bank/app.py": lines(after)}
+
+
+def test_the_destination_uses_its_new_name_directly(tmp_path):
+    user = "from . import rates\nfrom .rates import rate\n\nA = rate(), rates.rate()\n"
+    sources = sources_in(tmp_path, BANK | {"bank/core/money.py": user})
+    rewrite = repoint(sources, RATES, ["rate"], "bank/core/money.py")
+    assert rewrite.texts == {"bank/core/money.py": "A = rate(), rate()\n"}
+
+
+def test_a_patch_of_a_name_with_two_copies_is_listed(tmp_path):
+    user = "from bank.core import rates\npatch('bank.core.rates.rate')\npatch.object(rates, 'rate')\n"
+    sources = sources_in(tmp_path, BANK | {"test.py": user})
+    rewrite = repoint(sources, RATES, ["rate"], "bank/core/money.py", still_bound=["rate"])
+    assert not rewrite.texts and [mention.line for mention in rewrite.mentions] == [1, 2]
