@@ -2,8 +2,8 @@ import pytest
 
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript.rewriting.specifiers import specifier_for
-from archline.refactoring.sources import sources_of
 from tests.languages.typescript.projects import options, project
+from tests.refactoring.projects import sources_in
 
 ALIAS = {"tsconfig.json": options(paths={"@/*": ["./src/*"], "@tools/*": ["./tools/*"]})}
 WORKSPACE = {
@@ -19,7 +19,8 @@ WORKSPACE = {
 
 
 def chosen(root, files, path, target, like=None, **more):
-    return specifier_for(sources_of(project(root, {target: ""} | files)), path, target, like, **more)
+    project(root, {"main.ts": "", target: ""} | files)
+    return specifier_for(sources_in(root), path, target, like, **more)
 
 
 @pytest.mark.parametrize(
@@ -93,3 +94,11 @@ def test_what_is_not_exported_or_not_depended_on_is_refused(tmp_path, package, t
 def test_a_file_that_reaches_into_a_package_may_go_on_doing_so(tmp_path):
     files = WORKSPACE | {"packages/app/a.ts": ["../kit/src/hidden"]}
     assert chosen(tmp_path, files, "packages/app/a.ts", "packages/kit/src/b.ts") == "../kit/src/b"
+
+
+@pytest.mark.parametrize("paths", [{}, {"*t": ["./packages/*t/src"]}])
+def test_an_export_of_everything_is_not_relied_on(tmp_path, paths):
+    manifest = {"name": "kit", "exports": {".": "./src/index.ts", "./*": "./*"}}
+    files = WORKSPACE | {"packages/kit/package.json": manifest, "tsconfig.json": options(paths=paths)}
+    with pytest.raises(Refusal, match="another package"):
+        chosen(tmp_path, files, "packages/app/a.ts", "packages/kit/src/hidden.ts", "kit")

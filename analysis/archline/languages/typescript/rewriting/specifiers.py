@@ -223,10 +223,16 @@ class _Candidates:
         if name == like_name and "." not in (subpath, like_subpath):
             return True
         exports = self._view.memo(packages.load, folder).exports
-        is_aliased = any(best_key(config.paths.keys() - {"*"}, specifier) for config in self._configs)
-        is_given = packages.targets(exports, subpath, None) if exports else subpath == "." or is_aliased
-        is_declared = is_aliased or packages.requirement(self._view, self._importer.package_folder, name)
-        return bool(is_given and (name == like_name or (is_declared and folder != self._home)))
+        # `"./*": "./*"` lays a package's insides open, and its sources may not even be published.
+        is_exported = any(each != subpath for each in packages.targets(exports, subpath, None))
+        is_named = subpath in exports or (subpath == "." and not exports)
+        aliases = {key for config in self._configs for key in config.paths if key != "*"}
+        if alias := best_key(aliases, specifier):
+            is_usable = subpath == "." or (alias[0].startswith(f"{name}/") and (is_exported or not exports))
+        else:
+            is_declared = packages.requirement(self._view, self._importer.package_folder, name) is not None
+            is_usable = (is_exported or is_named) and (is_declared or name == like_name)
+        return is_usable and (name == like_name or folder != self._home)
 
 
 def _ending_of(specifier: str) -> Ending | None:

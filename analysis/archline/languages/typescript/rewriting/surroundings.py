@@ -9,7 +9,7 @@ from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
 from archline.languages.typescript.manifests import matches, read_json, strings
-from archline.languages.typescript.resolution import importer_of
+from archline.languages.typescript.resolution import importer_of, package_entries
 from archline.languages.typescript.rewriting.specifiers import needs_endings
 from archline.languages.typescript.rewriting.targets import is_source, package_of
 
@@ -22,6 +22,7 @@ def check_surroundings(before: Sources, after: Sources, old: str, new: str) -> N
     if is_source(old):
         _check_format(before.view, after.view, old, new)
         _check_configuration(before, after.view, old, new)
+        _check_entries(before.view, after.view, old, new)
     _check_listings(before, after, old, new)
 
 
@@ -72,6 +73,18 @@ def _is_under_root(view: View, config: str, path: str) -> bool:
 def _owner(view: View, path: str) -> str | None:
     configs = view.memo(importer_of, path).configs
     return next((config for config in configs if view.memo(tsconfig.load, config).owns(path)), None)
+
+
+def _check_entries(before: View, after: View, old: str, new: str) -> None:
+    """An entry that a bundler builds is known only by its usual name, so no manifest can follow it."""
+    folder = package_of(before, old)
+    if old in before.memo(package_entries, folder) and new not in after.memo(
+        package_entries, package_of(after, new)
+    ):
+        manifest = join(folder, packages.MANIFEST)
+        raise Refusal(
+            f"{old} is an entry of {manifest}, and only the build's settings can give that another source"
+        )
 
 
 def _check_listings(before: Sources, after: Sources, old: str, new: str) -> None:
