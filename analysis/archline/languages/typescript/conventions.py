@@ -24,9 +24,10 @@ LANGUAGE = Language(
     auxiliary_paths=(
         "migrations|seeders",
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",
-        r"[^/]+\.(?:config|conf)(?:[.-][\w-]+)*\.[cm]?[jt]s",
+        r"[^/]+\.(?:config|conf|setup)(?:[.-][\w-]+)*\.[cm]?[jt]s",
         r"(?:\.[^/]+|[Gg]ulpfile|Gruntfile|knexfile|(?:jest|vitest)\.[^/]+|setupTests)\.[cm]?[jt]s",
     ),
+    auxiliary_top_names=("release", "build[-_](?:plugins|scripts|tools|utils)"),
     entry_files=tuple(
         f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
     ),

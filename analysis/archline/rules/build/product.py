@@ -9,26 +9,20 @@ import re
 from archline.graph.build_modules import BuildModule
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
-from archline.graph.paths import basename, is_within
+from archline.graph.paths import is_within
 from archline.languages.file_names import is_fixture
 
-_EXAMPLES = r"examples?|samples?|demos?|bench(?:es|marks?)?"
-_TOOL_FOLDER = rf"scripts?|tools|tooling|docs?|{_EXAMPLES}"
-_IN_EXAMPLES, _IN_TOOL_FOLDER = (re.compile(f"(?:{names})/") for names in (_EXAMPLES, _TOOL_FOLDER))
-_TOOL_SETTINGS = re.compile(r"\.(?:config|conf|setup)\.|^\.|^(?:gulp|grunt|nox)file\.", re.IGNORECASE)
+# The auxiliary role has taken the files whose names leave no doubt. These may be on the map, but ship seldom.
+_IN_TOOL_FOLDER = re.compile("(?:tools|tooling)/")
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+")
 _ABOUT_TESTS = re.compile(
-    rf"(?:vi|py|unit|conf)?test(?:s|ing|utils?|helpers?|lib|suite)?|jest|e2e|fuzz\w*|mocks?|fakes?|fixtures?"
-    rf"|stories|storybook|dev|{_TOOL_FOLDER}"
+    r"(?:vi|py|unit|conf)?test(?:s|ing|utils?|helpers?|lib|suite)?|jest|e2e|fuzz\w*|mocks?|fakes?|fixtures?"
+    r"|stories|storybook|dev|scripts?|tools|tooling|docs?|examples?|samples?|demos?|bench(?:es|marks?)?"
 )
 
 
 def is_product(codebase: Codebase, path: str) -> bool:
-    return (
-        codebase.roles.get(path) is Role.SOURCE
-        and not _TOOL_SETTINGS.search(basename(path))
-        and not is_fixture(path)
-    )
+    return codebase.roles.get(path) is Role.SOURCE and not is_fixture(path)
 
 
 def shipping_module(codebase: Codebase, path: str) -> BuildModule | None:
@@ -36,7 +30,7 @@ def shipping_module(codebase: Codebase, path: str) -> BuildModule | None:
     module = codebase.build_modules.of(path)
     if module is None or module.product_folder is None or not is_within(path, module.product_folder):
         return None
-    is_tool = _IN_TOOL_FOLDER.match(path[len(module.folder) :].lstrip("/")) or _IN_EXAMPLES.match(path)
+    is_tool = _IN_TOOL_FOLDER.match(path[len(module.folder) :].lstrip("/"))
     if is_tool or any(is_within(path, f) for f in module.foreign_folders):
         return None
     return module if is_product(codebase, path) else None
