@@ -58,7 +58,9 @@ def reading_findings(
             found.append(finding(span, each.message))
         elif (each.path, each.line) not in harmful:
             found.append(Finding("invalid-config", "hint", span, each.message))
-    return [each for each in found if not loaded.is_disabled(each.code, each.path)]
+    # A fixture that was already broken is no news, and hides nothing.
+    news = (each for each in found if not (was_unreadable(each.path) and is_in_fixture(each.path, loaded)))
+    return [each for each in news if not loaded.is_disabled(each.code, each.path)]
 
 
 def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
