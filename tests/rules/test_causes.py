@@ -4,6 +4,9 @@ import pytest
 
 from archline import read_snapshot
 from archline.api.live import LiveProject
+from archline.rules.causes import with_causes
+from archline.rules.findings import Finding, Span
+from archline.structure.order.nesting import Nesting
 from tests.rules.graphs import checker_of, codebase_of, edit, reference_to
 from tests.rules.projects import accept
 from tests.rules.test_inferred import parsed
@@ -174,36 +177,13 @@ def test_findings_with_one_cause_are_said_once(tmp_path):
     assert (said.count("belongs lower"), said.count("back:")) == (1, 1)
 
 
-def test_in_a_plain_check_one_import_stands_for_a_tangle_s_cause(tmp_path):
-    parts = {f"part{n}.py": "import hub\n" for n in range(4)}
-    write(commit(write(tmp_path, parts | {"hub.py": ""})), {"hub.py": "import part0, part1, part2, part3\n"})
-    found = read_snapshot(tmp_path).check()
-    assert (len(found), len(failing(found)), len({each.cause for each in found})) == (4, 1, 1)
-    assert archline("check", tmp_path).stdout.count("(hint)") == 3
-    assert len(failing(read_snapshot(tmp_path, "HEAD").check())) == 4
-
-
-def test_two_folders_that_lean_on_each_other_fail_a_plain_check_once(tmp_path):
-    files = {f"model/m{n}.js": f"import '../format/f{n}';" for n in range(12)}
-    files |= {f"format/f{n}.js": "" for n in range(12)}
-    commit(write(tmp_path, files))
-    write(tmp_path, {f"format/writer{n}.js": f"import '../model/m{n}';" for n in range(3)})
-    found = read_snapshot(tmp_path).check()
-    assert (len(found), len(failing(found))) == (3, 1)
-    assert all("depend on each other" in each.message for each in found)
-    assert len(failing(read_snapshot(tmp_path, "HEAD").check())) == 3
-
-
-def test_a_class_that_uses_the_subpackages_that_it_serves_fails_a_plain_check_once(tmp_path):
-    parts = ("fonts", "forms", "pages")
-    fields = " ".join(f"doc.{part}.Part0 {part};" for part in parts)
-    files = {"doc/Document.java": f"package doc; public class Document {{ {fields} }}"}
-    for part in parts:
-        for n in range(4):
-            body = "doc.Document owner;" * (n > 0)
-            files[f"doc/{part}/Part{n}.java"] = f"package doc.{part}; public class Part{n} {{ {body} }}"
-    found = read_snapshot(write(tmp_path, files)).check()
-    assert (len(found), len(failing(found))) == (3, 1)
+def test_a_cause_goes_by_the_folders_as_they_are_parted():
+    codebase = codebase_of(
+        parsed("db/a.py>core/cli/out.py db/b.py>core/cli/out.py core/cli/out.py>core/errors.py")
+    )
+    found = [Finding("upward-import", "warning", Span(f"db/{n}.py"), "", "core/cli/out.py") for n in "ab"]
+    assert "is imported by 2 files" in with_causes(found, codebase, Nesting({}))[0].cause
+    assert "belongs lower" in with_causes(found, codebase, Nesting({"core/errors.py": ""}))[0].cause
 
 
 def test_one_import_each_way_does_not_settle_the_place_of_a_single_file(tmp_path):
@@ -220,4 +200,4 @@ def test_deleting_imports_does_not_undo_a_parting_that_the_baseline_saw(tmp_path
     assert 'core/errors.py -> "" parted 1' in (tmp_path / "archline.baseline").read_text()
     write(tmp_path, {f"db/table{n}.py": "" for n in range(9)})
     assert read_snapshot(tmp_path).check() == []
-    assert failing(read_snapshot(write(tmp_path, {"archline.baseline": None})).check())
+    assert read_snapshot(write(tmp_path, {"archline.baseline": None})).check()

@@ -7,7 +7,7 @@ from typing import TypeVar
 from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
 from archline.report.graph import unseen_sentence
-from archline.rules.codes import CODES
+from archline.rules.codes import CODES, NOT_ON_IMPORTS
 from archline.rules.findings import Finding, Span, Step
 
 Key = TypeVar("Key")
@@ -21,8 +21,18 @@ _MOST_EXAMPLES = 3
 
 def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
     is_old_code = any(finding.target for finding in checked.failing) and not (since or checked.has_baseline)
-    lines = findings_text(with_exceptions(checked), dict(checked.rules), in_full)
-    return "\n".join([*lines, summary(checked, since), *([_ADOPTION] if is_old_code else [])])
+    doubtful = _doubtful(checked)
+    shown = [each for each in with_exceptions(checked) if in_full or each not in doubtful]
+    lines = [*findings_text(shown, dict(checked.rules), in_full), summary(checked, since)]
+    if doubtful and not in_full:
+        lines.append(f"Add --all to list {counted(len(doubtful), 'hint')} on imports that may be by design.")
+    return "\n".join([*lines, *([_ADOPTION] if is_old_code or doubtful else [])])
+
+
+def _doubtful(checked: CheckReport) -> set[Finding]:
+    """A survey's hints on imports. They can be hundreds, and would bury what fails."""
+    hints = (each for each in checked.findings if checked.is_survey and each.severity == "hint")
+    return {each for each in hints if each.code not in NOT_ON_IMPORTS}
 
 
 def with_exceptions(checked: CheckReport) -> list[Finding]:

@@ -28,6 +28,7 @@ from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.module_order import module_order
+from archline.structure.order.nesting import Nesting
 from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
@@ -167,6 +168,12 @@ class Checker:
             lifted = lifted_by(self.accepted, self._codebase.edges)
             self._inferred = InferredChecker(self._codebase, self._reference, policy, lifted)
         return self._inferred
+
+    @property
+    def nesting(self) -> Nesting:
+        """Among which siblings the inferred findings were judged."""
+        inferred = self._inferred_checker()
+        return Nesting({**self.policy.modules.lifted(), **(inferred.parted() if inferred else {})})
 
     @property
     def policy(self) -> Policy:

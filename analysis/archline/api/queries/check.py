@@ -13,7 +13,6 @@ from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.languages.protocol import MINIFIED
-from archline.rules.causes import with_causes
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
@@ -34,7 +33,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
     found = [
-        *with_causes(new_findings(checker), state.codebase, are_new=state.reference is not None),
+        *_judged(new_findings(checker), state),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
     ]
@@ -58,10 +57,32 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
+        is_survey=_is_surveyed(state.loaded.opened, state),
         accepted=statuses.count(EntryStatus.PRESENT),
         mended=statuses.count(EntryStatus.MENDED),
         mistakes=[_from_folder(each, state) for each in settings_mistakes(checker)],
     )
+
+
+def _judged(findings: list[Finding], state: ProjectState) -> list[Finding]:
+    """With their causes. In a survey, those without strong evidence are hints."""
+    if not findings:
+        return findings
+    from archline.rules.causes import with_causes
+    from archline.rules.survey import surveyed
+
+    nesting = state.checker.nesting
+    findings = with_causes(findings, state.codebase, nesting)
+    old = [each for each in findings if _is_surveyed(each.path, state)]
+    verdicts = dict(zip(old, surveyed(old, state.codebase, nesting, state.workspace.text), strict=True))
+    return [verdicts.get(each, each) for each in findings]
+
+
+def _is_surveyed(path: str, state: ProjectState) -> bool:
+    """Not if anything tells new imports from old, or if the settings say what this code is held to."""
+    settings = state.loaded.above(path)
+    is_held = any(each.rules or each.settings.inference.findings for each in settings)
+    return not (state.reference or state.baseline.exists or is_held)
 
 
 def exceptions_from_folder(state: ProjectState) -> list[Finding]:
