@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from archline.graph.imports import PRODUCT, Role
@@ -21,16 +21,14 @@ class _Place(Enum):
     PACKAGE_OR_TOP = auto()  # There too, or on a folder that has a manifest of its own.
 
 
-# The names of folders that mean the same in every language.
-_FOLDER_NAMES = {
-    _Place.PACKAGE_OR_TOP: re.compile(
-        r"(?:.+[-_])?(?:examples?|samples|demos?|playgrounds?|benchmarks|fixtures)|examples?-.+|sample"
-        r"|bench(?:es|mark|marking)?|(?:dev-)?docs?|docs?[-_]src|documentation|fuzz(?:ers|ing)?|test[-_]?data",
-        re.IGNORECASE,
-    ),
-    _Place.PACKAGE_TOP: re.compile(r"scripts?|ci|templates?|template-.+|\..+", re.IGNORECASE),
-    _Place.ANYWHERE: re.compile(r"__\w*(?:fixtures|tests)\w*__|.*\{\{.+\}\}.*"),
-}
+# The names of folders that mean the same in every language. Each group is named after its `_Place`.
+_FOLDER_NAMES = re.compile(
+    r"(?P<PACKAGE_OR_TOP>(?i:"
+    r"(?:.+[-_])?(?:examples?|samples|demos?|playgrounds?|benchmarks|fixtures)|examples?-.+|sample"
+    r"|bench(?:es|mark|marking)?|(?:dev-)?docs?|docs?[-_]src|documentation|fuzz(?:ers|ing)?|test[-_]?data))"
+    r"|(?P<PACKAGE_TOP>(?i:scripts?|ci|templates?|template-.+|\..+))"
+    r"|(?P<ANYWHERE>__\w*(?:fixtures|tests)\w*__|.*\{\{.+\}\}.*)"
+)
 
 
 class _Group(NamedTuple):
@@ -51,22 +49,25 @@ class AuxiliaryGroups:
         self._opened = opened
         self._manifests: set[str] = set()
         self._files: set[str] = set()
-        self._groups: dict[
-            str, tuple[_Group, ...]
-        ] = {}  # Of the few files that have any, from the outermost in.
+        # Of the few files that have any, from the outermost in.
+        self._groups: dict[str, tuple[_Group, ...]] = {}
         self._members: defaultdict[_Group, set[str]] = defaultdict(set)
         self._imported: dict[str, set[str]] = {}  # By file: what it imports from groups that it is not in.
         self._auxiliary: set[_Group] = set()  # As of the last `settle`.
         self._is_stale = False
 
-    def add(self, path: str, language: Language) -> None:
-        if path not in self._files:
-            self._files.add(path)
-            self._is_stale = True
-            if groups := _groups_of(path, language):
-                self._groups[path] = groups
-                for group in groups:
-                    self._members[group].add(path)
+    def add(self, path: str, folder: str, language: Language) -> bool:
+        """Returns whether the file is in any group."""
+        self._files.add(path)
+        self._is_stale = True
+        groups = _folder_groups(folder, language)
+        if found := _language_pattern(language).search(f"/{path}"):
+            groups += _group_for(path, found)
+        if groups:
+            self._groups[path] = groups
+            for group in groups:
+                self._members[group].add(path)
+        return bool(groups)
 
     def remove(self, path: str) -> None:
         self._files.discard(path)
@@ -84,8 +85,6 @@ class AuxiliaryGroups:
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
         groups = self._groups
-        if path not in self._imported and groups.keys().isdisjoint(targets):
-            return
         before, own = self._imported.pop(path, set()), set(groups.get(path, ()))
         if after := {target for target in targets if not own.issuperset(groups.get(target, ()))}:
             self._imported[path] = after
@@ -129,31 +128,23 @@ class AuxiliaryGroups:
         }
 
 
-def _groups_of(path: str, language: Language) -> tuple[_Group, ...]:
-    groups = _folder_groups(parent(path), language)
-    place = _place_by_language(path, language)
-    return (*groups, _Group(path, place)) if place else groups
-
-
 @lru_cache(1024)
 def _folder_groups(folder: str, language: Language) -> tuple[_Group, ...]:
     if not folder:
         return ()
-    groups, name = _folder_groups(parent(folder), language), basename(folder)
-    places = (place for place, names in _FOLDER_NAMES.items() if names.fullmatch(name))
-    place = next(places, None) or _place_by_language(folder, language)
-    return (*groups, _Group(folder, place)) if place else groups
+    above, _, name = folder.rpartition("/")
+    found = _FOLDER_NAMES.fullmatch(name) or _language_pattern(language).search(f"/{folder}")
+    return _folder_groups(above, language) + _group_for(folder, found)
 
 
-def _place_by_language(path: str, language: Language) -> _Place | None:
-    anywhere, at_top = _patterns(language)
-    if anywhere.search(f"/{path}"):
-        return _Place.ANYWHERE
-    return _Place.PACKAGE_TOP if at_top.search(f"/{path}") else None
+def _group_for(path: str, found: re.Match[str] | None) -> tuple[_Group, ...]:
+    return (_Group(path, _Place[found.lastgroup]),) if found and found.lastgroup else ()
 
 
-@lru_cache
-def _patterns(language: Language) -> tuple[re.Pattern[str], ...]:
-    """Each is found at the end of a path, after a slash. That fixed start makes the search quick."""
-    lists = language.auxiliary_paths, language.auxiliary_top_names
-    return tuple(re.compile(f"/(?:{'|'.join(each) or '(?!)'})$") for each in lists)
+@cache
+def _language_pattern(language: Language) -> re.Pattern[str]:
+    """It is found at the end of a path, after a slash. That fixed start makes the search quick."""
+    anywhere, at_top = (
+        "|".join(each) or "(?!)" for each in (language.auxiliary_paths, language.auxiliary_top_names)
+    )
+    return re.compile(f"/(?:(?P<ANYWHERE>{anywhere})|(?P<PACKAGE_TOP>{at_top}))$")

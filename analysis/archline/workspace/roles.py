@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from archline.graph.imports import PRODUCT, Role
+from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
@@ -31,35 +31,52 @@ class Roles:
             for role, run in groupby(patterns, key=lambda pair: pair[0])
         ]
         self._declared: dict[str, Role] = {}
+        self._files: set[str] = set()
         self._generated: set[str] = set()
+        # The few files of which a name or a setting says anything, and those that import one or once did.
+        self._marked: set[str] = set()
+        self._involved: set[str] = set()
         self._tests, self._vendored = _TestGroups(), _VendoredFolders()
         self._auxiliary = AuxiliaryGroups(opened)
 
     def add(self, path: str, is_generated: bool = False) -> None:
         """Add a file, or note that its text has changed."""
         (self._generated.add if is_generated else self._generated.discard)(path)
-        if (declared := self._declared_role(path)) is not None:
+        if path in self._files:
+            return
+        self._files.add(path)
+        if (declared := self._declared_role(path) if self._patterns else None) is not None:
             self._declared[path] = declared
+            self._marked.add(path)
         if language := language_of(path):
-            traits = _folder_traits(language, parent(path))
-            if declared in (None, Role.TEST):
-                self._tests.add(path, language, traits, is_declared=declared is Role.TEST)
-            self._vendored.add(path, traits)
-            self._auxiliary.add(path, language)
+            folder, _, name = path.rpartition("/")
+            traits = _folder_traits(language, folder)
+            has_test_name = bool(traits.test_names and traits.test_names.search(name))
+            is_test = declared is Role.TEST or (declared is None and (has_test_name or traits.test_folder))
+            if is_test:
+                self._tests.add(path, traits, has_test_name)
+            if traits.vendored_folder:
+                self._vendored.add(path, traits.vendored_folder, traits.has_ambiguous_vendored_name)
+            if self._auxiliary.add(path, folder, language) or is_test or traits.vendored_folder:
+                self._marked.add(path)
 
     def note_other_file(self, path: str, exists: bool) -> None:
         """Note that a file which is no source came or went. A manifest marks the top of a package."""
         self._auxiliary.note_other_file(path, exists)
 
     def remove(self, path: str) -> None:
+        for paths in (self._files, self._generated, self._marked, self._involved):
+            paths.discard(path)
         self._declared.pop(path, None)
-        self._generated.discard(path)
         self._tests.remove(path)
         self._vendored.remove(path)
         self._auxiliary.remove(path)
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
         """Record which files this one now imports."""
+        if path not in self._marked and path not in self._involved and self._marked.isdisjoint(targets):
+            return
+        self._involved.add(path)
         self._tests.set_targets(path, targets)
         self._vendored.set_targets(path, targets)
         self._auxiliary.set_targets(path, targets)
@@ -70,23 +87,19 @@ class Roles:
         return changed + self._auxiliary.settle(self.of, bool(changed))
 
     def of(self, path: str) -> Role:
-        role = self._unless_auxiliary(path)
-        is_auxiliary = role in PRODUCT and path not in self._declared and self._auxiliary.holds(path)
-        return Role.AUXILIARY if is_auxiliary else role
-
-    def _unless_auxiliary(self, path: str) -> Role:
-        if path in self._declared:
-            return self._declared[path]
-        if self._tests.holds(path):
-            return Role.TEST
-        if self._vendored.holds(path):
-            return Role.VENDORED
+        if path in self._marked:
+            if path in self._declared:
+                return self._declared[path]
+            if self._tests.holds(path):
+                return Role.TEST
+            if self._vendored.holds(path):
+                return Role.VENDORED
+            if self._auxiliary.holds(path):
+                return Role.AUXILIARY
         return Role.GENERATED if path in self._generated else Role.SOURCE
 
     def _declared_role(self, path: str) -> Role | None:
         """The last role with a pattern for the file or a folder above it. `!` takes a file back out."""
-        if not self._patterns:
-            return None
         places = [(path, basename(path))]
         places += [(f"{folder}/", f"{basename(folder)}/") for folder in ancestors(path) if folder]
         for role, rules in reversed(self._patterns):
@@ -99,11 +112,11 @@ class Roles:
 class _FolderTraits(NamedTuple):
     """What the names of a folder, and of those above it, suggest."""
 
-    test_folder: str | None = None
-    vendored_folder: str | None = None
-    is_product: bool = False  # No name below it makes a test.
-    has_ambiguous_test_name: bool = False
-    has_ambiguous_vendored_name: bool = False
+    test_names: re.Pattern[str] | None  # Those of the files in it that are tests. None if no name says so.
+    test_folder: str | None
+    has_ambiguous_test_name: bool
+    vendored_folder: str | None
+    has_ambiguous_vendored_name: bool
 
 
 @lru_cache(256)
@@ -112,18 +125,19 @@ def _folder_traits(language: Language, folder: str) -> _FolderTraits:
         at for name in language.product_folders if (at := f"/{folder}/".rfind(f"/{name}/")) >= 0
     ]
     parts = (folder[: max(product_starts)] if product_starts else folder).split("/")
+    tests = _nearest_named(parts, language.test_folders, language)
+    test_names = f"{language.test_files}|{_SPEC}" if tests[0] else language.test_files
+    vendored = _nearest_named(parts, language.vendored_folders, language)
+    return _FolderTraits(None if product_starts else _compiled(test_names), *tests, *vendored)
 
-    def named(names: tuple[str, ...]) -> tuple[str | None, bool]:
-        """The nearest folder with one of the names, and whether it is ambiguous. Plain names come first."""
-        found = [
-            (part not in language.ambiguous_folders, n) for n, part in enumerate(parts, 1) if part in names
-        ]
-        is_plain, depth = max(found, default=(True, 0))
-        return "/".join(parts[:depth]) or None, not is_plain
 
-    tests, are_tests_ambiguous = named(language.test_folders)
-    vendored, is_vendored_ambiguous = named(language.vendored_folders)
-    return _FolderTraits(tests, vendored, bool(product_starts), are_tests_ambiguous, is_vendored_ambiguous)
+def _nearest_named(parts: list[str], names: tuple[str, ...], language: Language) -> tuple[str | None, bool]:
+    """The nearest folder with one of the names, and whether it is ambiguous. Plain names come first."""
+    found = [(part not in language.ambiguous_folders, n) for n, part in enumerate(parts, 1) if part in names]
+    if not found:
+        return None, False
+    is_plain, depth = max(found)
+    return "/".join(parts[:depth]), not is_plain
 
 
 class _TestGroups:
@@ -145,13 +159,8 @@ class _TestGroups:
         self._verdicts: dict[str, bool] = {}  # Whether each group is tests, as of the last `settle`.
         self._stale_groups: set[str] = set()  # The groups to judge again.
 
-    def add(self, path: str, language: Language, traits: _FolderTraits, is_declared: bool) -> None:
-        folder, name = traits.test_folder, basename(path)
-        is_named = not traits.is_product and (
-            _compiled(language.test_files).search(name) or (folder and _compiled(_SPEC).search(name))
-        )
-        if path in self._group or not (folder or is_named or is_declared):
-            return
+    def add(self, path: str, traits: _FolderTraits, is_named: bool) -> None:
+        folder = traits.test_folder
         group = self._group[path] = folder or path
         self._members.setdefault(group, set()).add(path)
         self._stale_groups.add(group)
@@ -170,7 +179,7 @@ class _TestGroups:
             self._stale_groups.add(group)
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
-        if path in self._group or not (self._group or self._imported_groups):
+        if path in self._group:
             return
         before = self._imported_groups.pop(path, set())
         if after := {self._group[target] for target in targets if target in self._group}:
@@ -209,12 +218,11 @@ class _VendoredFolders:
         self._project_importers: dict[str, set[str]] = {}  # Those that do, by folder.
         self._stale_folders: set[str] = set()
 
-    def add(self, path: str, traits: _FolderTraits) -> None:
-        if folder := traits.vendored_folder:
-            self._folder[path] = folder
-            self._members.setdefault(folder, set()).add(path)
-            if traits.has_ambiguous_vendored_name and (parent(folder) or parent(path) == folder):
-                self._witnesses.add(path)
+    def add(self, path: str, folder: str, has_ambiguous_name: bool) -> None:
+        self._folder[path] = folder
+        self._members.setdefault(folder, set()).add(path)
+        if has_ambiguous_name and (parent(folder) or parent(path) == folder):
+            self._witnesses.add(path)
 
     def remove(self, path: str) -> None:
         self.set_targets(path, ())
