@@ -24,12 +24,12 @@ def add_output(parser: ArgumentParser, *more_formats: str) -> None:
 def emit(arguments: Namespace, result: str | bytes) -> None:
     """Write the result, as UTF-8 whatever the locale."""
     data = result.encode(errors="replace") if isinstance(result, str) else result
-    if data and not data.endswith(b"\n"):
-        data += b"\n"
+    ending = b"\n" if data and not data.endswith(b"\n") else b""
     if arguments.output is None:
-        show(data)
+        show(data)  # It can be too large to be worth copying for one more byte.
+        show(ending)
     else:
-        write_file(arguments.output, data)
+        write_file(arguments.output, data + ending)
 
 
 def show(data: bytes) -> None:

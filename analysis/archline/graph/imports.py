@@ -100,7 +100,8 @@ def edges_of(source: str, links: Iterable[Link]) -> dict[str, Edge]:
             continue
         if target not in edges:
             firsts[target] = link
-            edges[target] = shared_edge(link.site.kind, link.uses or len(set(link.names)) or 1)
+            weight = link.uses or (len(set(link.names)) if len(link.names) > 1 else 1)
+            edges[target] = shared_edge(link.site.kind, weight)
             continue
         if target not in names:
             names[target] = set(firsts[target].names or ("",))

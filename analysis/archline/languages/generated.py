@@ -11,7 +11,7 @@ from functools import cache
 _LONGEST_OPENING = 20_000  # A banner can follow a licence, and the whole description of an API.
 
 # What may open a file: a comment (group 1), a docstring (later groups), or code that can precede a banner.
-PYTHON_OPENING = r"""\s*+(?:(\#[^\n]*+)|[rRuU]?(?:\"\"\"((?s:.*?))\"\"\"|'''((?s:.*?))'''))"""
+PYTHON_OPENING = r"""\s*+(?:(\#[^\n]*+)|[rRuU]?(?:\"\"\"((?:[^"]++|"(?!""))*+)\"\"\"|'''((?s:.*?))'''))"""
 C_LIKE_OPENING = (
     r"\s*+(?:(//[^\n]*+|/\*(?s:.*?)\*/|<!--(?s:.*?)-->)|\#(?![ \t]*+include)(?:[^\n/]|/(?![/*]))*+"
     r"""|["']use \w++["'];?|package [\w.]++;|<script\b[^>]*+>)"""
@@ -56,6 +56,7 @@ _INVITES_EDITS = (
     r"feel free to|(?<!not )safe to (?:edit|modify)|you (?:can|may) (?:edit|modify)|hand[- ]edited"
 )
 
+_TELLTALE = re.compile(r"generated|gnu bison|gperf|object code from|\$antlr")  # Every banner has one.
 _COMMENT_IN_DOCSTRING = r"(?m)^[ \t]*+[#/*].*"  # A generator may show there what it writes.
 _QUOTED = r"""(?<!\w)(["'`]).*?\1(?!\w)"""
 _CLAUSE_END = r"[.!;]+(?:\s+|$)|,$|[,:]\s+(?=do|please|never)|\s+[-\u2013\u2014]+\s+|\s{2,}"
@@ -66,23 +67,26 @@ _compiled = cache(re.compile)  # Few files get as far as to need the larger patt
 
 def has_banner(text: str, opening: str) -> bool:
     """Do the comments that open this text say that a program wrote it? `opening` is one of the two above."""
-    match, comments, end = _compiled(opening).match, [], 0
+    match, parts, end = _compiled(opening).match, [], 0
     while found := match(text, end, _LONGEST_OPENING):
         end = found.end()
-        if found.lastindex == 1:
-            comments.append(found[1])
-        elif found.lastindex:
-            comments.append(_compiled(_COMMENT_IN_DOCSTRING).sub("", found[found.lastindex]))
-    words = "\n".join(comments).lower()
-    if not _compiled(r"generated|gnu bison|gperf|object code from|\$antlr").search(words):
+        parts.append(found)
+    if not _TELLTALE.search(text[:end].lower()):  # This settles nearly every file.
         return False
-    if _compiled(_INVITES_EDITS).search(words):
+    comments = [_without_samples(part) for part in parts if part.lastindex]
+    words = "\n".join(comments).lower()
+    if not _TELLTALE.search(words) or _compiled(_INVITES_EDITS).search(words):
         return False
     clauses = list(_clauses(comments))
     return any(map(_compiled(_LABEL + f"(?:{_BANNER})").match, clauses)) or (
         any(_compiled(r"generated\b").search(clause) for clause in clauses)
         and any(map(_compiled(_LABEL + _FORBIDS_EDITS).match, clauses))
     )
+
+
+def _without_samples(comment: re.Match[str]) -> str:
+    text = comment[comment.lastindex or 0]
+    return text if comment.lastindex == 1 else _compiled(_COMMENT_IN_DOCSTRING).sub("", text)
 
 
 def _clauses(comments: Iterable[str]) -> Iterator[str]:

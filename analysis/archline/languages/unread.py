@@ -52,6 +52,7 @@ _SUFFIXES = {
     "Zig": ".zig",
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+UNREAD_SUFFIXES = tuple(_BY_SUFFIX)
 
 
 def unread_language(path: str) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from archline.errors import ArchlineError
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.registry import MANIFEST_SUFFIXES, MANIFESTS, SUFFIXES
-from archline.languages.unread import unread_language
+from archline.languages.unread import UNREAD_SUFFIXES, unread_language
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from archline.workspace import git
 from archline.workspace.checkout import Checkout, Index
@@ -21,6 +21,7 @@ DEEPEST_FOLDER = 100
 _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
 OWN_FILES = SETTINGS_NAMES | {BASELINE_NAME}
 _WANTED_NAMES = MANIFESTS | OWN_FILES
+_EXTENSIONS_OF_INTEREST = frozenset(each.rpartition(".")[2] for each in _WANTED_SUFFIXES + UNREAD_SUFFIXES)
 _TOOL_FOLDERS = frozenset({".git", ".yarn", "__pycache__", "bower_components"})
 # A project can keep its own code in these too, to have it imported by a bare name.
 _PACKAGE_FOLDERS = frozenset({"node_modules", "site-packages"})
@@ -151,10 +152,11 @@ class Finder:
             return
         is_filtered = bool(rules or self._excluded)
         for name, entry in entries.items():
-            # This is `is_wanted`, written out because a call for each entry would slow the walk.
-            wanted = name.endswith(_WANTED_SUFFIXES) or name in _WANTED_NAMES
+            # Most files of a project can be data, so two lookups dismiss them.
+            may_matter = name.rpartition(".")[2] in _EXTENSIONS_OF_INTEREST or name in _WANTED_NAMES
+            wanted = may_matter and is_wanted(name)
             if not wanted and entry.is_file(follow_symlinks=False):
-                if unread_language(name) and self._keeps(rules, prefix + name, name):
+                if may_matter and unread_language(name) and self._keeps(rules, prefix + name, name):
                     self.unread.add(prefix + name)
                 continue
             path = prefix + name

@@ -71,7 +71,7 @@ class ParallelScan:
         batches.extend(slice(at, at + size) for at in range(0, len(paths), size))
         took_before = 0.0
         self._let_workers_begin()
-        while batches:
+        while batches or scanned:
             if progress:
                 progress(max(len(paths) - len(batches) * size, 0), len(paths))
             if scanned:

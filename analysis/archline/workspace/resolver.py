@@ -24,7 +24,7 @@ class Resolver:
         self.view = view
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
-        self._roles = roles
+        self.roles = roles
 
     def update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
@@ -35,11 +35,11 @@ class Resolver:
             view.put(path, result, stale)
             if result and result.facts:
                 scanned[path] = result.facts
-                self._roles.add(path, result.facts.generated)
+                self.roles.add(path, result.facts.generated)
             elif path in codebase.edges:
                 gone.append(path)
             else:
-                self._roles.note_other_file(path, exists=bool(result and not result.skipped))
+                self.roles.note_other_file(path, exists=bool(result and not result.skipped))
         resolved_differently = self._update_cache(stale, gone)
         edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
         for path in gone:
@@ -54,8 +54,8 @@ class Resolver:
             if facts.is_marker != (path in codebase.markers):
                 codebase.markers ^= {path}
                 self.restructured.add(path)
-        for path in (*self._roles.settle(), *scanned):
-            if codebase.roles.get(path) is not (role := self._roles.of(path)):
+        for path in (*self.roles.settle(), *scanned):
+            if codebase.roles.get(path) is not (role := self.roles.of(path)):
                 codebase.roles[path] = role
                 reshaped.add(path)
         self.restructured.update(reshaped, edges_before)
@@ -95,7 +95,7 @@ class Resolver:
         if before != after:
             edges_before[path] = before or {}
             codebase.set_edges(path, after)
-            self._roles.set_targets(path, after)
+            self.roles.set_targets(path, after)
 
     def _remove(self, path: str) -> None:
         codebase = self.codebase
@@ -103,7 +103,7 @@ class Resolver:
         del codebase.links[path], codebase.modules[path], codebase.roles[path]
         codebase.comments.pop(path, None)
         codebase.markers.discard(path)
-        self._roles.remove(path)
+        self.roles.remove(path)
 
 
 def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets]:

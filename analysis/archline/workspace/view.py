@@ -82,7 +82,11 @@ class FileIndex:
         """Start with these files, before anything has been looked up."""
         self._facts = dict(facts)
         for path in facts:
-            self._update_folders(path, True, [])
+            folder, _, name = path.rpartition("/")
+            if folder in self._children:
+                self._children[folder].add(name)
+            else:
+                self._update_folders(path, True, [])
 
     def put(self, path: str, result: ScanResult | None, stale: list[QueryKey]) -> None:
         """Add, replace or remove a file, and add to `stale` the lookups whose answers may have changed."""

@@ -69,7 +69,9 @@ class Workspace:
             path: scan(path, content, digest_of(content))
             for path, content in (self.absent.contents | unsaved).items()
         }
-        early = EarlyResolution(view, view.cache, paths) if isinstance(view.cache, QueryCache) else None
+        early = (
+            EarlyResolution(self.resolver, view.cache, paths) if isinstance(view.cache, QueryCache) else None
+        )
         results = scanners.scan(sorted(paths), progress, early.take if early and not in_memory else None)
         if early:
             early.finish(results)

@@ -28,7 +28,7 @@ _REST_OF_STATEMENT = re.compile(
     rf"(?<!\w)import\b{_ON_ONE_LINE}(?:{_IN_BRACKETS})?[^\n]*+(?:{_UP_TO_BRACKET}[^\n]*+)?"
 )
 _NOISE = re.compile(r"\#[^\n]*+|\\\n")
-_FROM = re.compile(r"from\b([\s.]*+)(?:(?!import\b)(\w++(?:\s*+\.\s*+\w++)*+))?\s*+import\b(.*)", re.DOTALL)
+_FROM = re.compile(r"from\b([\s.]*+(?:(?!import\b)\w++(?:\s*+\.\s*+\w++)*+)?)\s*+import\b(.*)", re.DOTALL)
 _IMPORTERS = ("import_module", "__import__")
 _IMPORTER_ALIAS = re.compile(r"import_module[ \t]++as[ \t]++(\w{1,80}+)\b")
 _IN_LAMBDA = re.compile(r"\blambda\b[^:\n]*+:[\w.( ]*+\Z")
@@ -158,9 +158,8 @@ _parse_recurring = lru_cache(1 << 15)(_parse)
 
 def _clauses(code: str) -> tuple[ImportClause, ...]:
     if match := _FROM.match(code):
-        dots, name, listing = match.groups("")
-        module = "".join((dots + name).split())
-        names, aliases = _items(listing)
+        module = "".join(match[1].split())
+        names, aliases = _items(match[2])
         if module and names and (names == ("*",) or all(map(str.isidentifier, names))):
             return ((intern(module), names, aliases),)
     elif code.startswith("import") and code[6:7].isspace():
