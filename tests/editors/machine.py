@@ -52,3 +52,9 @@ def started(path):
     """The process ids of a recording server's runs."""
     record = path.with_name(f"{path.name}.pids")
     return [int(line) for line in record.read_text().split()] if record.exists() else []
+
+
+def runs(shop):
+    """Does the shop still load?"""
+    done = subprocess.run([sys.executable, "-Bc", "import shop.web.pages"], cwd=shop, capture_output=True)
+    return done.returncode == 0

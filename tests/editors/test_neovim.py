@@ -11,7 +11,7 @@ import pytest
 from archline.languages.registry import SUFFIXES
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from tests.browser import find_program
-from tests.editors.machine import programs, recording_server, script, started
+from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.neovim import INSTALLED, neovim
 from tests.support import REPOSITORY, commit, write
 
@@ -134,6 +134,62 @@ def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop
     editor.command("Archline baseline")
     editor.findings(0)
     assert "shop/web/style.py" in (shop / BASELINE_NAME).read_text()
+
+
+def test_the_first_code_action_is_a_cure(start, shop):
+    write(shop, {"shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"})
+    write(commit(shop), {ROWS: "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"})
+    editor = start(ROWS, init="vim.ui.select = function(items, _, choose) choose(items[1], 1) end")
+    editor.findings(1)
+    editor.keys("gra")
+    editor.see("from shop.db.")
+    editor.findings(0)
+    editor.command("wall")
+    assert "COLOUR" not in (shop / "shop/web/style.py").read_text()
+    assert runs(shop)
+
+
+def test_moving_a_file_rewrites_its_imports(start, shop):
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.command("Archline move shop/db/session.py")
+    editor.hear("already exists")
+    editor.keys("Go# Not saved yet.<Esc>")
+    editor.see("Not saved yet")
+    editor.command("Archline move shop/db/records.py")
+    editor.hear("has moved")
+    editor.command("wall")
+    assert not (shop / ROWS).exists()
+    assert "Not saved yet" in (shop / "shop/db/records.py").read_text()
+    assert runs(shop)
+
+
+def test_a_file_explorer_gets_edits_unless_another_server_gives_them(start, shop):
+    ask = """
+        local client, old, new = vim.lsp.get_clients({ name = 'archline' })[1], ...
+        local files = { { oldUri = old, newUri = new } }
+        return client:supports_method('workspace/willRenameFiles')
+          and client:request_sync('workspace/willRenameFiles', { files = files }, 60000).result
+    """
+    other = """
+        local capabilities = { workspace = { fileOperations = { willRename = { filters = {} } } } }
+        local function server()
+          return {
+            request = function(_, _, reply) reply(nil, { capabilities = capabilities }) return true, 1 end,
+            notify = function() return true end,
+            is_closing = function() return false end,
+            terminate = function() end,
+          }
+        end
+        vim.lsp.start({ name = 'other', cmd = server, filetypes = { 'python' } })
+    """
+    uris = [(shop / path).as_uri() for path in (ROWS, "shop/db/records.py")]
+    editor = start(ROWS)
+    editor.see(LENSES)
+    assert "shop.db.records" in json.dumps(editor.lua(ask, *uris))
+    editor.lua(other)
+    editor.wait("vim.lsp.get_clients({ name = 'archline' })[1].settings.archline.leaveRenames")
+    assert editor.lua(ask, *uris) is None
 
 
 def test_the_projects_commands_work_from_any_buffer(start):

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PATIENCE_SECONDS, chromium, find_program
-from tests.editors.machine import programs, recording_server, script, started
+from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.vscode import code_server, package, window
 from tests.support import commit, write
 
@@ -109,6 +109,26 @@ def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop)
     code.quick_fix("to the baseline")
     expect(code.warnings).to_have_count(0)
     assert "shop/web/style.py" in (shop / "archline.baseline").read_text()
+
+
+def test_the_first_quick_fix_is_a_cure(start, shop):
+    write(shop, {"shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"})
+    write(commit(shop), {ROWS: "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"})
+    code = start()
+    expect(code.warnings).to_have_count(1)
+    code.go_to(1, 10)
+    code.quick_fix("Move COLOUR to shop/db/")
+    expect(code.text).to_contain_text("from shop.db.")
+    expect(code.warnings).to_have_count(0)
+    code.save_all_until(lambda: "shop.web" not in (shop / ROWS).read_text() and runs(shop))
+
+
+def test_renaming_a_file_rewrites_its_imports(start, shop):
+    code = start()
+    expect(code.lenses).to_have_count(3)
+    code.rename("rows.py", "records.py")
+    expect(code.tab).to_contain_text("records.py")
+    code.save_all_until(lambda: "shop.db.records" in (shop / "shop/orders/tax.py").read_text() and runs(shop))
 
 
 def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop):

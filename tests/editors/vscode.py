@@ -182,3 +182,18 @@ class Window:
         # A veil keeps the mouse off the menu until it moves.
         row.hover(force=True)
         row.click()
+
+    def rename(self, name, new_name):
+        """In the explorer. VS Code asks before it lets an extension change other files."""
+        self.run("File: Reveal Active File in Explorer View")
+        self.tree.filter(has_text=name).click()
+        self.page.keyboard.press("F2")
+        self.page.locator(".explorer-item input").fill(new_name)
+        self.page.keyboard.press("Enter")
+        self.page.get_by_role("dialog").get_by_role("button", name="OK").click()
+
+    def save_all_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, "the saved files never came to be as expected"
+            self.run("File: Save All Files")
