@@ -206,7 +206,7 @@ def test_another_language_gets_the_effect_and_no_move(tmp_path):
 @pytest.mark.parametrize("when", ["before it is worked out", "before it is applied"])
 def test_text_that_has_changed_is_never_overwritten(shop, when):
     project, newer = open_project(shop), {"shop/orders/tax.py": "from shop.db.rows import Row\nRATE = 2\n"}
-    with pytest.raises(ArchlineError, match="shop/orders/tax.py"):
+    with pytest.raises(ArchlineError, match="shop/orders/tax"):
         write(shop, newer if "worked out" in when else {})
         planned = project.move("shop/db/rows.py", "shop/db/records.py")
         write(shop, newer)

@@ -74,7 +74,7 @@ def messages(editor):
 def test_cures_come_first_and_each_ends_the_finding(able, shop):
     text = BASKET + "\n\nclass Row:\n    def owner(self) -> Basket: ...\n"
     offered = fixes(able, text)
-    assert list(offered)[0] == "Import only for types"
+    assert next(iter(offered)) == "Import only for types"
     assert [title.split()[0] for title in offered][-2:] == ["Ignore", "Add"]
     apply(offered["Import only for types"], {shop / ROWS: text})
     able.change(ROWS, (shop / ROWS).read_text())
