@@ -59,7 +59,7 @@ def test_paths_follow_a_folder(tmp_path, settings):
         ),
         (
             "tach.toml",
-            '[[modules]]\npath = "shop.{0}"\n\n[[modules]]\npath = "shop.orders"\ndepends_on = ["shop.{0}"]\n',
+            '[[modules]]\npath = "shop.{0}"\n[[modules]]\npath = "shop.orders"\ndepends_on = ["shop.{0}"]\n',
         ),
         (
             "pyproject.toml",

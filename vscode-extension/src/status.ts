@@ -5,7 +5,7 @@ import type { FileFacts } from "./protocol";
 import type { Server } from "./server";
 import { coalesced } from "./tasks";
 import { withoutIcons } from "./text";
-import { activeFile } from "./workspace";
+import { activeFile, workspaceFolders } from "./workspace";
 
 export function registerStatus(server: Server): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("archline.status", vscode.StatusBarAlignment.Left);
@@ -29,7 +29,12 @@ function describe(
 ): [text: string, tooltip: string, command: string] | undefined {
   switch (server.state) {
     case "stopped":
-      return undefined;
+      if (workspaceFolders().length || !activeFile()) return undefined;
+      return [
+        "$(layers) Archline: no folder",
+        "A file is checked only as part of its project. Click to open a folder.",
+        "vscode.openFolder",
+      ];
     case "starting":
       return ["$(loading~spin) Archline", "The server is starting. Click for the log.", "archline.showLog"];
     case "failed":
