@@ -1,5 +1,6 @@
 """The quick fixes that end a finding by changing the code."""
 
+import logging
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -14,13 +15,19 @@ from archline_server.renames import places_of
 from archline_server.session import Session
 from archline_server.workspace_edits import workspace_edit
 
+_log = logging.getLogger(__name__)
+
 
 def cure_actions(
     client: Client, session: Session, findings: Collection[Finding]
 ) -> list[tuple[Finding, types.CodeAction]]:
-    with suppress(ArchlineError), session.project_alone() as project:
-        return list(_actions(client, session, project, findings))
-    return []
+    try:
+        with session.project_alone() as project:
+            return list(_actions(client, session, project, findings))
+    except Exception:
+        # A fault here must not cost the user the other quick fixes.
+        _log.exception("Found no cure")
+        return []
 
 
 def _actions(
