@@ -57,6 +57,8 @@ class TsConfig(Struct, frozen=True):
     keeps_imports: bool = False
     emits_commonjs: bool = False
     decorator_metadata: bool = False
+    # The names that JSX compiles to, if the options tell. There are none with the automatic runtime.
+    jsx_factories: tuple[str, ...] | None = None
     allows_scripts: bool = False
     files: frozenset[str] = frozenset()
     include: tuple[str, ...] = ()
@@ -202,6 +204,9 @@ def load(view: View, path: str) -> TsConfig:
         or value("importsNotUsedAsValues") in ("preserve", "error"),
         emits_commonjs=module == "commonjs",
         decorator_metadata=bool(value("emitDecoratorMetadata")),
+        jsx_factories=()
+        if str(value("jsx")).startswith("react-jsx")
+        else (*strings(value("jsxFactory")), *strings(value("jsxFragmentFactory"))) or None,
         allows_scripts=bool(value("allowJs") or value("checkJs")) or basename(path).startswith("jsconfig"),
         files=frozenset(option("files")),
         include=option("include")

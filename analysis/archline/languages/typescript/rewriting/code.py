@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tree_sitter import Node, Parser
 
-from archline.languages.text_edits import line_start
+from archline.languages.text_edits import line_end, line_start
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
@@ -40,6 +40,13 @@ class Code:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
+
+    def line(self, number: int) -> str:
+        start = self.line_starts[number]
+        return self.text[start : line_end(self.text, start)].strip()
+
+    def has_jsx(self, node: Node) -> bool:
+        return self.dialect != ".ts" and "<" in self.of(node) and "(jsx_" in str(node)
 
     def indent_at(self, offset: int) -> str:
         before = self.text[line_start(self.text, offset) : offset]

@@ -92,7 +92,10 @@ def _by_actions(module: Module, statements: list[Statement], names: set[str], is
     if word in TYPE_WORDS and len(statements) == 1:
         return None
     earlier = [each for each in module.actions if each.start < statements[-1].start]
-    if earlier and any(module.effect(each) is not Effect.NONE for each in statements):
+    if earlier and (
+        any(module.effect(each) is not Effect.NONE for each in statements)
+        or not (module.needed_at_load(statements) - names).isdisjoint(module.needed_at_load(earlier))
+    ):
         line = code.line_at(earlier[-1].node.start_byte) + 1
         return f"is computed as its file loads, after line {line} has run"
     if (word == "function" and not is_public) or _LITERAL.fullmatch(code.of(statements[0].node)):

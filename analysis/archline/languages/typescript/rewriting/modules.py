@@ -29,11 +29,13 @@ _WORDS = {
 TYPE_WORDS = ("interface", "type")
 _NO_STATEMENTS = ("comment", "html_comment", "hash_bang_line", "empty_statement")
 _VAR = re.compile(r"\bvar\s+([\w$]+)")
-# A comment that speaks of the whole file, or that declares something itself.
+LICENCE = re.compile(r"@license|@preserve|(?i:copyright\b|\blicensed under\b|SPDX-)")
+PRAGMA = re.compile(r"@(?:flow|ts-nocheck|ts-check|jsx\w*)\b[^\n*]*|\A/\*\s*(?:eslint(?:-disable)?|global)\s")
+# A comment that speaks of more than the next statement, or that declares something itself.
 _STANDS_ALONE = re.compile(
-    r"\A///|@(?:license|preserve|file|fileoverview|module|packageDocumentation|flow|ts-nocheck|ts-check|jsx\w*"
-    r"|\w+-environment|typedef|callback|import)\b|(?i:copyright\b|SPDX-)|eslint-(?:dis|en)able(?!-)"
-    r"|\A/\*\s*(?:eslint|global)\s|#(?:end)?region\b|archline:\s*ignore-file|\A//\s*[-=*#/]{4,}"
+    rf"{LICENCE.pattern}|{PRAGMA.pattern}|\A///|eslint-enable|#(?:end)?region\b|archline:\s*ignore-file"
+    r"|@(?:file|fileoverview|module|packageDocumentation|\w+-environment|typedef|callback|import)\b"
+    r"|\A//\s*[-=*#/]{4,}"
 )
 
 
@@ -127,6 +129,12 @@ class Module:
         return exports | {item.alias: item.name for clause in listed for item in clause.items}
 
     @property
+    def top(self) -> int:
+        """Where the code starts, below any directives and the comments about the whole file."""
+        starts = [each.start for each in self.clauses[:1]] + [each.start for each in self.statements[:1]]
+        return min(starts, default=len(self.text))
+
+    @property
     def is_es_module(self) -> bool:
         return bool(self.clauses or self.code.is_component or any(each.export for each in self.statements))
 
@@ -146,6 +154,10 @@ class Module:
             # A value with the name of one of the file's types is a global.
             and not (each.name in types and each.kind is not Kind.TYPE and each.form is not Form.TEXT)
         ]
+
+    @cached_property
+    def has_decorators(self) -> bool:
+        return "@" in self.text and "(decorator" in str(self.code.root)
 
     @cached_property
     def _reference_starts(self) -> list[int]:
@@ -216,6 +228,7 @@ def _bound_by(declarator: Node) -> Iterator[Node]:
 def _extent(code: Code, nodes: list[Node], index: int) -> tuple[int, int]:
     """The statement with the comments that touch it. JSDoc belongs to it even across an empty line."""
     text, (start, end) = code.script, nodes[index].byte_range
+    end_of_licence = start
     for position in range(index - 1, -1, -1):
         comment = nodes[position]
         if (
@@ -226,7 +239,10 @@ def _extent(code: Code, nodes: list[Node], index: int) -> tuple[int, int]:
         is_jsdoc = position == index - 1 and position > 0 and text.startswith("/**", comment.start_byte)
         is_apart = text.count("\n", comment.end_byte, start) > 1 + is_jsdoc
         if is_apart or _STANDS_ALONE.search(code.of(comment)):
+            if not is_apart and LICENCE.search(code.of(comment)):  # The lines below it are more of the same.
+                start = end_of_licence
             break
+        end_of_licence = end_of_licence if code.of(comment).startswith("//") else comment.start_byte
         start = comment.start_byte
     # Without semicolons, one that starts the next line counts as the end of this statement.
     if (last := text[nodes[index].start_byte : end]).endswith(";") and last[:-1].rstrip(" \t").endswith("\n"):

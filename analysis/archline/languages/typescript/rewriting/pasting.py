@@ -1,0 +1,245 @@
+"""Gives the destination of a move the declarations, and the imports that they need."""
+
+import re
+
+from archline.graph.imports import Kind
+from archline.graph.paths import parent
+from archline.languages.rewriting import Refusal
+from archline.languages.text_edits import Edit, edited, line_end
+from archline.languages.typescript.barrels import definition
+from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.rewriting import references as literals
+from archline.languages.typescript.rewriting.clauses import Clause, Item
+from archline.languages.typescript.rewriting.links import config_of, source_of, specifier_in
+from archline.languages.typescript.rewriting.modules import LICENCE, PRAGMA, Module, Statement
+from archline.languages.typescript.rewriting.move import Move
+from archline.languages.typescript.rewriting.move_checks import (
+    check_dependency,
+    check_names,
+    check_new_export,
+)
+from archline.languages.typescript.rewriting.specifiers import relative_path, specifier_for
+from archline.languages.typescript.rewriting.targets import package_of, target_of
+from archline.languages.typescript.summary import EVERYTHING
+
+_JSX_PRAGMA = re.compile(r"@jsx(?:Frag)?\s+([\w$]+)")
+
+
+def paste(move: Move) -> None:
+    old, new, editor = move.old, move.new, move.editor(move.new)
+    arriving = set(move.names) - {"default"}
+    bound = (new.declared.keys() | new.imported.keys()) - _drop_imports_of_moved(move) - {"default"}
+    for name in move.shared:
+        arriving |= _import_shared(move, name)
+    factories = jsx_factories(move, move.moved)
+    for name, (clause, item) in old.imported.items():
+        if (name in move.taken or name in factories) and name not in old.declared:
+            arriving |= _carry(move, clause, item, name in factories)
+    check_names(move, arriving, bound)
+    for name in sorted(move.exported):
+        check_new_export(move, new.path, move.exported_as(name), name)
+    editor.paste(_place(move), _body(move))
+
+
+def header(move: Move) -> str:
+    """What a new file takes from the top of the old one: its licence, pragmas and directives."""
+    old, code = move.old, move.old.code
+    if move.new.text.strip() or code.is_component:
+        return ""
+    blocks: list[tuple[int, int]] = []
+    for node in code.root.children:
+        if node.end_byte <= old.top and (node.type == "comment" or node in old.directives):
+            goes_on = blocks and old.text.startswith("//", blocks[-1][0]) and code.of(node).startswith("//")
+            is_next = goes_on and node.start_byte - blocks[-1][1] == 1
+            is_joined = is_next and LICENCE.search(old.text[blocks[-1][0] : node.end_byte])
+            blocks.append((blocks.pop()[0] if is_joined else node.start_byte, node.end_byte))
+    kept = [
+        old.text[start:end] + "\n" * (1 + old.text.startswith("\n\n", end))
+        for start, end in blocks
+        if old.text[start] != "/" or LICENCE.search(old.text[start:end]) or PRAGMA.search(old.text[start:end])
+    ]
+    return "".join(kept)
+
+
+def jsx_factories(move: Move, statements: list[Statement]) -> set[str]:
+    """The names that the JSX in these statements of the old file uses without saying so."""
+    old = move.old
+    configured = config_of(move.sources.view, old.path).jsx_factories
+    names = set(_JSX_PRAGMA.findall(old.text)) or {each.partition(".")[0] for each in configured or ()}
+    if not names and configured is None:
+        names = {"React"} | ({"h", "Fragment"} - move.taken.keys() - move.left.keys())
+    names &= old.imported.keys()
+    return names if names and any(old.code.has_jsx(each.node) for each in statements) else set()
+
+
+def export_keyword(statement: Statement) -> Edit:
+    """It follows any decorators, where every compiler accepts it."""
+    first = next(each for each in statement.node.children if each.type not in ("decorator", "comment"))
+    return Edit(first.start_byte, first.start_byte, "export ")
+
+
+def _identity(move: Move, module: Module, clause: Clause, item: Item) -> tuple[str, str]:
+    """What is imported, in the same words whichever way it is reached."""
+    view, specifier = move.sources.view, clause.specifier or ""
+    if target := source_of(move.sources, module.path, clause):
+        return definition(view, target, item.name)
+    return (target_of(view, module.path, specifier) or specifier) + specifier.partition("?")[2], item.name
+
+
+def _drop_imports_of_moved(move: Move) -> set[str]:
+    """The destination's imports of what it is about to declare, through barrels too."""
+    dropped = set()
+    for name, (clause, item) in move.new.imported.items():
+        path, alias = _identity(move, move.new, clause, item)
+        if path == move.old.path and alias in move.offered:
+            if name == move.offered[alias]:
+                move.editor(move.new).remove(item)
+                dropped.add(name)
+            elif source_of(move.sources, move.new.path, clause) == path:
+                raise Refusal(f"{move.new.path} imports {move.offered[alias]} as {name}; use one name first")
+    return dropped
+
+
+def _is_imported_already(move: Move, name: str, identity: tuple[str, str], is_type: bool) -> bool:
+    """If the destination has it only for types and will need the value, its import is made one of that."""
+    clause, item = move.new.imported.get(name, (None, None))
+    if not clause or not item or _identity(move, move.new, clause, item) != identity:
+        return False
+    if item.is_type and not is_type:
+        move.editor(move.new).remove(item)
+        move.editor(move.new).add(clause.specifier, Item(item.name, name), (move.new, clause))
+    return True
+
+
+def _import_shared(move: Move, name: str) -> set[str]:
+    """Import a declaration that stays. Gives the name if the destination did not have it."""
+    old = move.old
+    aliases = [alias for alias, each in old.exports.items() if each == name]
+    if not aliases:
+        check_new_export(move, old.path, name, name)
+        move.editor(old).edits += [export_keyword(each) for each in old.declared[name] if each.names]
+    alias = name if name in aliases or not aliases else aliases[0]
+    is_type = move.are_for_types(name, move.taken[name])
+    if _is_imported_already(move, name, (old.path, alias), is_type):
+        return set()
+    specifier = specifier_in(move.with_destination, move.new, old.path)
+    move.editor(move.new).add(specifier, Item(alias, name, is_type))
+    return {name}
+
+
+def _carry(move: Move, clause: Clause, item: Item, is_factory: bool) -> set[str]:
+    """Copy an import of the old file. Gives its name if the destination did not have it."""
+    old, new, view = move.old, move.new, move.sources.view
+    is_marked = move.editor(new).style.marks_types or config_of(view, new.path).keeps_imports
+    is_type = item.is_type or (
+        is_marked and not is_factory and move.are_for_types(item.alias, move.taken[item.alias])
+    )
+    identity = path, name = _identity(move, old, clause, item)
+    if _is_imported_already(move, item.alias, identity, is_type):
+        return set()
+    if path == new.path:
+        if name == EVERYTHING or new.exports.get(name) != item.alias:
+            raise Refusal(f"the code imports {item.alias} from {new.path}, which has no such name itself")
+        return set()
+    target = source_of(move.sources, old.path, clause)
+    # A file does not import from itself, nor through the entry of its own package.
+    if target and (
+        target == new.path
+        or package_of(view, old.path) != package_of(view, target) == package_of(view, new.path)
+    ):
+        specifier = specifier_in(move.with_destination, new, path)
+    else:
+        specifier, name = _respelled(move, clause.specifier or ""), item.name
+    move.editor(new).add(specifier, Item(name, item.alias, is_type), (old, clause))
+    return {item.alias}
+
+
+def _respelled(move: Move, specifier: str, is_required: bool = False) -> str:
+    """How the destination names what the old file names so."""
+    old, new, view = move.old.path, move.new.path, move.sources.view
+    if parent(old) == parent(new) and specifier.startswith("."):
+        return specifier
+    if target := target_of(view, old, specifier, is_required):
+        home = package_of(view, old)
+        if home != package_of(view, new):
+            return specifier_for(move.with_destination, new, target, is_required=is_required) + "".join(
+                specifier.partition("?")[1:]
+            )
+        is_abroad = specifier.startswith(".") and package_of(view, target) != home
+        return specifier_for(
+            move.with_destination,
+            new,
+            target,
+            specifier,
+            is_required=is_required,
+            may_leave_package=is_abroad,
+        )
+    if not specifier.startswith("."):
+        check_dependency(move, specifier)
+        return specifier
+    if (place := workspace_path(view, parent(old), specifier)) is None:
+        raise Refusal(f"the code imports {specifier}, which is outside the project")
+    return relative_path(parent(new), place)
+
+
+def _body(move: Move) -> str:
+    old, pieces = move.old, []
+    for earlier, each in zip([None, *move.moved], move.moved, strict=False):
+        is_tight = earlier and old.text[earlier.end : each.start].strip(" \t") == "\n"
+        pieces += ["" if earlier is None else "\n" if is_tight else "\n\n", _text_of(move, each)]
+    if move.keeps_default and not any(each.is_default for each in move.moved):
+        pieces.append(f"\n\nexport default {move.offered['default']}{move.editor(move.new).style.semicolon}")
+    return "".join(pieces) + "\n"
+
+
+def _text_of(move: Move, statement: Statement) -> str:
+    old, edits = move.old, []
+    if statement.export and statement.is_default and not move.keeps_default:
+        edits.append(Edit(*statement.export, "export "))
+    # All the statements for a name must be exported, or none.
+    group = next(group for group in move.groups if statement in group)
+    needed = move.exported.intersection(name for each in group for name in each.names)
+    if statement.names and not statement.export and any(move.exported_as(name) == name for name in needed):
+        edits.append(export_keyword(statement))
+    for literal in move.sources.parsed(literals.references_in, old.path):
+        is_required = literal.form is literals.Form.REQUIRE
+        is_specifier = is_required or literal.form is literals.Form.IMPORT
+        is_inside = statement.start <= literal.start < statement.end
+        if is_specifier and is_inside and literals.is_code(move.sources, old.path, literal):
+            edits.append(Edit(literal.start, literal.end, _respelled(move, literal.written, is_required)))
+    if margin := old.code.indent_at(statement.start):
+        for line in re.compile(f"\n{margin}").finditer(old.text, statement.start, statement.end):
+            token = old.code.root.descendant_for_byte_range(line.start(), line.start() + 1)
+            if token is None or token.type not in ("string_fragment", "escape_sequence"):
+                edits.append(Edit(*line.span(), "\n"))
+    return edited(old.text[: statement.end], edits)[statement.start :]
+
+
+def _place(move: Move) -> int:
+    """At the end, unless the destination uses the code as it loads. Then it goes as high as it can."""
+    old, new = move.old, move.new
+    users = [each for each in new.statements if _may_need(move, each)]
+    if not users:
+        return len(new.text)
+    needs = old.needed_at_load(move.moved) & new.declared.keys()
+    needs |= new.needed_at_load([each for name in needs for each in new.declared[name]])
+    below = [each for name in needs for each in new.declared.get(name, ())]
+    if below and (last := max(below, key=lambda each: each.end)).end > users[0].start:
+        raise Refusal(f"{new.path} would use the code before {last.owners[0]}, which that needs, is defined")
+    return line_end(new.text, last.end) if below else move.editor(new).end_of_imports()
+
+
+def _may_need(move: Move, statement: Statement) -> bool:
+    """Could a statement of the destination reach the moved code as it loads?"""
+    new = move.new
+    waiting = [each.name for each in new.references_in(statement) if each.kind is Kind.RUNTIME]
+    for name in waiting:
+        clause, item = new.imported.get(name, (None, None))
+        is_namespace = item is not None and item.name == EVERYTHING
+        if name in move.names or (
+            clause and is_namespace and source_of(move.sources, new.path, clause) == move.old.path
+        ):
+            return True
+        inner = (each for declared in new.declared.get(name, ()) for each in new.references_in(declared))
+        waiting += {each.name for each in inner if each.kind is not Kind.TYPE}.difference(waiting)
+    return False
