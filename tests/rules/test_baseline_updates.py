@@ -89,7 +89,7 @@ def test_line_ends_the_byte_order_mark_and_foreign_bytes_are_kept(shop, add_anot
     add_another(write(shop, {NAME: content}))
     content = (shop / NAME).read_bytes()
     assert content.startswith(b"\xef\xbb\xbf#") and content.endswith(b"\r\n# Caf\xe9\r\n")
-    assert content.count(b"\n") == content.count(b"\r\n") == 9
+    assert content.count(b"\n") == content.count(b"\r\n") == 10
 
 
 def test_a_symbolic_link_is_kept(shop, add_another):

@@ -17,7 +17,14 @@ from archline.graph.paths import join
 from archline.rules.checker import Checker
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
-from archline.rules.suppression.baseline import BASELINE_NAME, CHAIN_END, Baseline, BaselineEntry, findings_in
+from archline.rules.suppression.baseline import (
+    BASELINE_NAME,
+    CHAIN_END,
+    TANGLED,
+    Baseline,
+    BaselineEntry,
+    findings_in,
+)
 from archline.rules.suppression.baseline_folders import (
     BaselineChange,
     Text,
@@ -132,7 +139,7 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
     rules_with_gaps = {entry.contract for entry in waiting if entry.contract}
 
     def is_unchecked(entry: BaselineEntry) -> bool:
-        if not state.scope.holds(entry.source) or (state.scope.folder and entry.code == CHAIN_END):
+        if not state.scope.holds(entry.source) or (state.scope.folder and entry.code in (CHAIN_END, TANGLED)):
             return True
         is_off = state.loaded.is_disabled(entry.code, entry.source) or not checker.looks_for(
             entry.code, entry.source, entry.contract
@@ -159,7 +166,9 @@ def updated_baseline(state: ProjectState) -> Baseline:
         return [each for path in paths if state.scope.holds(path) for each in checker.findings(path)]
 
     # Entries that still hold are kept, so that the side of a cycle which is blamed never flips.
-    present = findings_of(checker, {*checker.flagged(), *(entry.source for entry in checker.accepted)})
+    present = findings_of(
+        checker, {*checker.flagged(), *(entry.source for entry in findings_in(checker.accepted))}
+    )
     baseline = checker.baseline_of(present, _with_skipped_files(_unchecked_entries(state), state))
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     while True:

@@ -1,13 +1,17 @@
 """What a baseline accepts in the code as it is now, and the entries that would accept more."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
+from archline.graph.imports import FileEdge
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.declared.rule_set import RuleSet
-from archline.rules.findings import Finding
+from archline.rules.findings import Finding, Violation
 from archline.rules.moved_imports import followed_entries
-from archline.rules.suppression.baseline import CHAIN_END, Baseline, BaselineEntry
+from archline.rules.suppression.baseline import CHAIN_END, TANGLED, Baseline, BaselineEntry, findings_in
+from archline.rules.suppression.baseline_listings import Listings, listing_names, listings
 from archline.rules.suppression.baseline_renames import RenameTracker
 
 
@@ -17,6 +21,7 @@ class BaselineEntries:
     def __init__(self, codebase: Codebase, baseline: Baseline, reference: Reference | None) -> None:
         self._codebase, self._reference = codebase, reference
         self._renames = RenameTracker(codebase, baseline, reference)
+        self._fingerprints = baseline.fingerprints
         self.has_baseline = baseline.exists
         self.in_force = self._with_followed()  # `accepted`, and the imports that have followed their code.
 
@@ -33,11 +38,39 @@ class BaselineEntries:
         before, self.in_force = self.in_force, self._with_followed()
         return has_renamed or self.in_force != before
 
-    def baseline_with(self, entries: Iterable[BaselineEntry]) -> Baseline:
-        return self._renames.baseline_with(entries)
+    def new_cycles(self, left_out: Collection[FileEdge]) -> Iterable[Violation]:
+        """Those that run through an accepted import, and through none of the edges that are left out."""
+        from archline.rules.accepted_tangles import new_cycles
+
+        accepted = _edges(findings_in(self.in_force))
+        return new_cycles(self._codebase, accepted, self._tangled_edges(), self._listings(), left_out)
+
+    def tangles_around(self, entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
+        """The entries that record the cycles which now run through the imports of these."""
+        from archline.rules.accepted_tangles import tangle_entries
+
+        return tangle_entries(self._codebase, _edges(findings_in(entries)), self._tangled_edges())
+
+    def baseline_with(self, entries: Collection[BaselineEntry], is_addition: bool) -> Baseline:
+        """A baseline of these entries. An addition leaves alone the listings that other entries rest on."""
+        baseline = self._renames.baseline_with(entries)
+        names = listing_names(entries) - listing_names(self.accepted if is_addition else ())
+        listed = listings(names, self._codebase.edges, self._fingerprints, baseline.fingerprints)
+        return replace(baseline, fingerprints={**baseline.fingerprints, **listed})
+
+    def _listings(self) -> Listings:
+        return Listings(self._fingerprints, self._renames.renames)
+
+    def _tangled_edges(self) -> set[FileEdge]:
+        return _edges(entry for entry in self.accepted if entry.code == TANGLED)
 
     def _with_followed(self) -> frozenset[BaselineEntry]:
-        return self.accepted | followed_entries(self._codebase, self._reference, self.accepted)
+        movable = [entry for entry in self.accepted if entry.code != TANGLED]
+        return self.accepted | followed_entries(self._codebase, self._reference, movable, self._listings())
+
+
+def _edges(entries: Iterable[BaselineEntry]) -> set[FileEdge]:
+    return {(entry.source, entry.target) for entry in entries}
 
 
 def entries_accepting(findings: Iterable[Finding], rule_set: RuleSet) -> set[BaselineEntry]:

@@ -339,7 +339,12 @@ class Checker:
     def _inferred_violations(
         self, path: str, inferred: "InferredChecker", declared: list[Violation]
     ) -> Iterator[Violation]:
-        for violation in inferred.violations(path):
+        found = list(inferred.violations(path))
+        if self.accepted and (commented := self._commented_edges.get(path)):
+            # A comment is also in use if it excuses a cycle that runs through an accepted import.
+            silent = commented.difference((path, each.target) for each in found)
+            found += filter(None, map(inferred.cycle_closed_by, sorted(silent)))
+        for violation in found:
             on_edge = [each for each in declared if each.target == violation.target]
             for kept in self._precedence.beside_rules(violation, on_edge, inferred):
                 sites = whole_imports(self.inferred_links(kept.code, path, kept.target))
@@ -362,6 +367,23 @@ class Checker:
         links = (link for link in self._codebase.links[source] if target in (link.target, link.module))
         return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
 
+    def cycles_through_baseline(self, found: Iterable[Finding]) -> list[Finding]:
+        """The new cycles that an accepted import hides, other than those that these findings would break.
+
+        With a reference there are none. They are not among `findings`, and are not kept current.
+        """
+        if self._reference or not (self.infers and self.accepted):
+            return []
+        left_out = {(each.path, each.target) for each in found if each.target and each.severity != "hint"}
+        findings = []
+        for cycle in self._entries.new_cycles(left_out.union(*self._commented_edges.values())):
+            path, target = cycle.source, cycle.target
+            if self.looks_for(CYCLE, path):
+                span = _span(path, self.inferred_links(CYCLE, path, target)[0].site)
+                chain = tuple(self._step(path, edge) for edge in cycle.chain)
+                findings.append(Finding(CYCLE, "warning", span, cycle.message, target, chain=chain))
+        return findings
+
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
         return self.rule_set.problems()
@@ -379,8 +401,10 @@ class Checker:
         """The baseline's entries, under the present paths."""
         return self._entries.accepted
 
-    def baseline_of(self, findings: Iterable[Finding], kept: Iterable[BaselineEntry] = ()) -> Baseline:
-        """A baseline that accepts these findings, and also has the entries in `kept`."""
+    def baseline_of(
+        self, findings: Iterable[Finding], kept: Iterable[BaselineEntry] | None = None
+    ) -> Baseline:
+        """A baseline that accepts these findings and `kept`. With None, it is to be added to the present."""
         entries = entries_accepting(findings, self.rule_set)
         if not self._reference and (inferred := self._inferred_checker()):
             entries.update(
@@ -388,7 +412,11 @@ class Checker:
                 for entry in parting_entries(inferred.parted())
                 if is_within(entry.source, self._loaded.opened) and self.looks_for(UPWARD, entry.source)
             )
-        return self._entries.baseline_with(entries.union(kept))
+        entries.update(kept or ())
+        entries |= self._entries.tangles_around(
+            each for each in entries if self.looks_for(CYCLE, each.source)
+        )
+        return self._entries.baseline_with(entries, is_addition=kept is None)
 
 
 def _span(path: str, site: Import) -> Span:

@@ -1,6 +1,6 @@
 """Recognises an import that has followed its code into a new file, so that it stays accepted."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import FileEdge, Link
 from archline.graph.paths import parent
 from archline.rules.suppression.baseline import BaselineEntry
+from archline.rules.suppression.baseline_listings import Listings
 
 
 def has_new_end(codebase: Codebase, reference: Reference, edge: FileEdge) -> bool:
@@ -49,15 +50,21 @@ def _covers(old: list[Link], new: list[Link]) -> bool:
 
 
 def followed_entries(
-    codebase: Codebase, reference: Reference | None, entries: Collection[BaselineEntry]
+    codebase: Codebase, reference: Reference | None, entries: Collection[BaselineEntry], listings: Listings
 ) -> set[BaselineEntry]:
     """Further entries for a baseline, for the imports that have left its files for new ones."""
     if not entries:
         return set()
     if reference is None:
         named = {entry.source for entry in entries}
+
+        def may_be_new(path: str) -> bool:
+            return path not in named and not listings.had(path)
+
         return {
-            replace(each, source=path) for each in entries for path in _likely_heirs(codebase, each, named)
+            replace(each, source=path)
+            for each in entries
+            for path in _likely_heirs(codebase, each, may_be_new)
         }
     accepted: dict[FileEdge, list[BaselineEntry]] = {}
     for entry in entries:
@@ -78,17 +85,14 @@ def followed_entries(
     }
 
 
-def _likely_heirs(codebase: Codebase, entry: BaselineEntry, named: set[str]) -> list[str]:
-    """The files nearby that have taken over the import. Nothing says which of them are new.
-
-    So they are the ones that the old file imports, or else the only one.
-    """
+def _likely_heirs(codebase: Codebase, entry: BaselineEntry, may_be_new: Callable[[str], bool]) -> list[str]:
+    """The new files nearby that now have the import: those that the old file imports, or the only one."""
     source, target = entry.source, entry.target
     if not target or source not in codebase.edges or _links(codebase, source, target):
         return []
     folders = parent(source), source.rpartition(".")[0]  # A file can be split into a folder of its name.
     near = [
-        p for p in codebase.links if parent(p) in folders and p not in named and _links(codebase, p, target)
+        p for p in codebase.links if parent(p) in folders and _links(codebase, p, target) and may_be_new(p)
     ]
     used = [path for path in near if path in codebase.edges[source]]
     # Beside the imported file itself, another that imports it may always have been right to.

@@ -32,8 +32,10 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
+    on_imports = _judged(new_findings(checker), state)
     found = [
-        *_judged(new_findings(checker), state),
+        *on_imports,
+        *checker.cycles_through_baseline(on_imports),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
     ]

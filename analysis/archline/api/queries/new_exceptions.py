@@ -17,7 +17,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import CHAIN_END, PARTED, BaselineEntry
+from archline.rules.suppression.baseline import CHAIN_END, PARTED, TANGLED, BaselineEntry
 from archline.rules.suppression.baseline_folders import home_of
 from archline.rules.suppression.comments import IgnoreComment, ignores_in
 from archline.settings.loaded import FolderSettings, LoadedSettings, Location
@@ -109,7 +109,11 @@ def _baseline_entries(state: ProjectState, earlier: ProjectState, renames: Renam
     old: set[BaselineEntry] = set()
     with suppress(ArchlineError):
         old = {entry.renamed(renames) for entry in earlier.baseline.entries}
-    added = [e for e in state.checker.accepted - old if state.scope.holds(e.source) and e.code != PARTED]
+    added = [
+        entry
+        for entry in state.checker.accepted - old
+        if state.scope.holds(entry.source) and entry.code not in (PARTED, TANGLED)
+    ]
     # Accepting a chain also records its end, which is then no exception of its own.
     with_findings = {entry.contract for entry in added if entry.code != CHAIN_END}
     for entry in added:

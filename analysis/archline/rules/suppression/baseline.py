@@ -17,6 +17,7 @@ FORMAT = 1
 # accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
 PARTED = "parted"  # Another that is no code. See `baseline_partings`.
+TANGLED = "tangled"  # And another. See `accepted_tangles`.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
@@ -62,6 +63,7 @@ def _never(path: str) -> bool:
 class Baseline(Struct, frozen=True):
     entries: frozenset[BaselineEntry] = frozenset()
     # For each file that an entry names, a fingerprint by which it is recognised under another path.
+    # The listings of folders are kept here too. See `baseline_listings`.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
     exists: bool = False
     # Whether a file is there but not analysed. Its entries then wait for it, and pass to no other file.
@@ -99,8 +101,8 @@ def can_be_path(name: str) -> bool:
 
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
-    """The entries that stand for a finding, which the ends of chains and the partings do not."""
-    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED)}
+    """The entries that stand for a finding, and do not merely record how things stood."""
+    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED, TANGLED)}
 
 
 def _entry_line(entry: BaselineEntry) -> str:

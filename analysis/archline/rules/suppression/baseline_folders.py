@@ -4,7 +4,7 @@ In a file, paths start at its own folder. Everywhere else they start at the proj
 """
 
 import posixpath
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct, field
@@ -21,6 +21,7 @@ from archline.rules.suppression.baseline import (
     paths_in,
 )
 from archline.rules.suppression.baseline_comments import Comments, comments_in, joined, text_with
+from archline.rules.suppression.baseline_listings import listing_names
 
 Text = Callable[[str], str | None]  # Gives the text at a path, or None if there is no such file.
 
@@ -81,8 +82,8 @@ def changed(files: Mapping[str, BaselineFile], change: BaselineChange) -> dict[s
     baselines = {}
     for folder, file in files.items():
         entries = file.baseline.entries - change.dropped - accepted.entries | arriving[folder]
-        fresh = paths_in(arriving[folder]) & accepted.fingerprints.keys()
-        stored = paths_in(entries) & file.baseline.fingerprints.keys()
+        fresh = _fingerprinted(arriving[folder]) & accepted.fingerprints.keys()
+        stored = _fingerprinted(entries) & file.baseline.fingerprints.keys()
         fingerprints = {path: file.baseline.fingerprints[path] for path in stored}
         fingerprints |= {path: accepted.fingerprints[path] for path in fresh}
         baselines[folder] = Baseline(entries, fingerprints, file.baseline.exists or bool(entries))
@@ -91,6 +92,10 @@ def changed(files: Mapping[str, BaselineFile], change: BaselineChange) -> dict[s
         folder: BaselineFile(baselines[folder], replace(file.comments, above=above[folder]))
         for folder, file in files.items()
     }
+
+
+def _fingerprinted(entries: Collection[BaselineEntry]) -> set[str]:
+    return paths_in(entries) | listing_names(entries)
 
 
 def _comments_placed(

@@ -18,12 +18,12 @@ import `web/views.py`. The most similar of them takes its place, if it is simila
 
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
-from zlib import crc32
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
 from archline.rules.suppression.baseline import Baseline, BaselineEntry
+from archline.rules.suppression.baseline_hashes import hash_of, hashes_as_text, hashes_from_text
 
 _FINGERPRINT_SIZE = 12
 # The similarity above which a candidate is the missing file. With the same base name, less will do.
@@ -48,25 +48,12 @@ def _features(codebase: Codebase, path: str) -> Iterator[str]:
         yield from (f"<.{name}" for link in codebase.links_between(importer, path) for name in link.names)
 
 
-def _hash(feature: str) -> int:
-    # The multiplication mixes the bits, as the checksums of similar texts are too regular.
-    return crc32(feature.encode(errors="replace")) * 0x9E3779B1 >> 16 & 0xFFFF
-
-
 def _lowest(hashes: Iterable[int]) -> Fingerprint:
     return frozenset(sorted(hashes)[:_FINGERPRINT_SIZE])
 
 
 def _fingerprint(codebase: Codebase, path: str) -> Fingerprint:
-    return _lowest(set(map(_hash, set(_features(codebase, path)))))
-
-
-def _as_text(fingerprint: Fingerprint) -> str:
-    return "".join(f"{value:04x}" for value in sorted(fingerprint))
-
-
-def _from_text(text: str) -> Fingerprint:
-    return frozenset(int(text[at : at + 4], 16) for at in range(0, len(text), 4))
+    return _lowest(set(map(hash_of, set(_features(codebase, path)))))
 
 
 def _similarity(stored: Fingerprint, present: Fingerprint, outdated: frozenset[int] = frozenset()) -> float:
@@ -123,8 +110,8 @@ class RenameTracker:
         for path in {path for entry in entries for path in (entry.source, entry.target)}:
             if path in self._codebase.edges:
                 present = _fingerprint(self._codebase, path)
-                if _similarity(present, _from_text(stored.get(path, ""))) < _STILL_CURRENT:
-                    stored[path] = _as_text(present)
+                if _similarity(present, hashes_from_text(stored.get(path, ""))) < _STILL_CURRENT:
+                    stored[path] = hashes_as_text(present)
             if path in stored:
                 fingerprints[path] = stored[path]
         return Baseline(entries, fingerprints, exists=True, is_unseen=self._baseline.is_unseen)
@@ -136,12 +123,12 @@ class RenameTracker:
         gone = self._in_baseline - files.keys()
         self._reference_renames = {path: renames[path] for path in gone if path in renames}
         lost = filterfalse(self._baseline.is_unseen, (gone - renames.keys()) & stored.keys())
-        self._missing = {path: _from_text(stored[path]) for path in lost}
+        self._missing = {path: hashes_from_text(stored[path]) for path in lost}
         self._entries_of_missing = [
             e for e in self._baseline.entries if e.source in self._missing or e.target in self._missing
         ]
         self._outdated_features = frozenset(
-            _hash(direction + _stem(path)) for path in gone & stored.keys() for direction in "<>"
+            hash_of(direction + _stem(path)) for path in gone & stored.keys() for direction in "<>"
         )
         self._fingerprints: dict[str, Fingerprint] = {}  # Of present files, made when first needed.
         self._candidates: set[str] = set()  # Every file that is or was a candidate for a missing one.
