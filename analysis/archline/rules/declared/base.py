@@ -2,21 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from archline.graph.imports import FileEdge, Kind, Link, Role
 from archline.languages.python.tool_scopes import is_read_by_tach
+from archline.languages.registry import language_of
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import BASELINED, COMMENTED, NEW, OLD, EdgeStatus
+from archline.rules.declared.external_imports import may_name
 from archline.rules.declared.ignored_imports import IgnoredImports
 from archline.rules.findings import Severity, Sites, Violation
 from archline.rules.module_tree import ModuleNode, module_separator
 from archline.rules.settings_problems import SettingsProblem
 from archline.rules.suppression.comments import are_covered
 from archline.settings.loaded import DeclaredRule
-from archline.settings.patterns import has_wildcard, parse_pattern
+from archline.settings.patterns import Pattern, has_wildcard, parse_pattern
 from archline.structure.layers.layering import DeclaredLayer
+
+if TYPE_CHECKING:
+    from archline.rules.declared.external_names import ExternalName
 
 
 class RuleChecker:
@@ -35,9 +41,8 @@ class RuleChecker:
         self._links = context.codebase.links
         self._kinds = {Kind[kind.upper()] for kind in declared.rule.kinds}
         self._external = [parse_pattern(text.removeprefix("node:")) for text in external]
-        self._external_matches: dict[tuple[str, str], bool] = {}
+        self._external_matches: dict[tuple[str, str, bool], bool] = {}
         self.mistakes: list[SettingsProblem] = []  # In the text of the rule.
-        self._check_external()
         self._ignored = IgnoredImports(declared.rule.ignore, self.tree)
 
     # What each type of rule may define.
@@ -66,6 +71,10 @@ class RuleChecker:
         """Does the rule say that the one file may import the other? That overrides the inferred order."""
         return self._ignored.covers(source, target)
 
+    def restricted_files(self) -> Iterable[str]:
+        """Those that the rule may keep from an external package."""
+        return self.tree.files
+
     def layers(self) -> Mapping[str, DeclaredLayer]:
         """The layer of each file to which the rule gives one."""
         return {}
@@ -76,6 +85,7 @@ class RuleChecker:
 
     def problems(self) -> Iterator[SettingsProblem]:
         yield from self.mistakes
+        yield from self._misnamed_packages() if self._external else ()
         severity: Severity = "hint" if self.declared.tolerates_unused_ignores else "warning"
         for entry in self._ignored.unused(self._counted_links):
             message = f"The rule {self.name!r} ignores '{entry}', which matches no import."
@@ -95,24 +105,33 @@ class RuleChecker:
                 self.note_mistake(pattern.text, f"matches no file{where}", suggestion=suggestion)
         return list({node.name: node for node in found}.values())
 
-    def _check_external(self) -> None:
-        """A banned package is rightly imported nowhere, so only a name that can never match is a mistake."""
-        for pattern in self._external:
-            text = pattern.text
-            if "," in text or " " in text:
-                fault = "is no name of a package. Give each name an entry"
-                self.note_mistake(text, fault, is_hint=self._is_from_other_tool)
-            elif not (self._is_from_other_tool or pattern.is_path or has_wildcard(text)) and any(
-                node.own_files and not node.is_path for node in self.tree.find(pattern)
-            ):
-                self.note_mistake(text, "is a module of the project, and so never external", is_hint=True)
+    def _is_own_module(self, pattern: Pattern) -> bool:
+        return not (self._is_from_other_tool or pattern.is_path or has_wildcard(pattern.text)) and any(
+            node.own_files and not node.is_path for node in self.tree.find(pattern)
+        )
+
+    def _misnamed_packages(self) -> Iterator[SettingsProblem]:
+        """In another tool's rule they are hints, as that tool passes them."""
+        for name in self._external_names:
+            if fault := name.fault(self.context.external_modules()):
+                is_hint = self._is_from_other_tool or fault.is_doubtful
+                yield self._mistake(name.pattern.text, fault.words, is_hint)
+
+    @cached_property
+    def _external_names(self) -> "list[ExternalName]":
+        from archline.rules.declared.external_names import ExternalName
+
+        languages = set(filter(None, map(language_of, self.restricted_files())))
+        return [ExternalName(pattern, languages, self._is_own_module(pattern)) for pattern in self._external]
 
     def note_mistake(
         self, words: str, fault: str, is_hint: bool = False, suggestion: Callable[[], str] | None = None
     ) -> None:
+        self.mistakes.append(replace(self._mistake(words, fault, is_hint), suggestion=suggestion))
+
+    def _mistake(self, words: str, fault: str, is_hint: bool) -> SettingsProblem:
         severity: Severity = "hint" if is_hint or self.declared.tolerates_missing else "error"
-        problem = self.problem(words, f"In the rule {self.name!r}, {words!r} {fault}.", severity)
-        self.mistakes.append(replace(problem, suggestion=suggestion))
+        return self.problem(words, f"In the rule {self.name!r}, {words!r} {fault}.", severity)
 
     def problem(
         self, words: str, message: str, severity: Severity, code: str = "invalid-config"
@@ -144,8 +163,7 @@ class RuleChecker:
             elif (
                 self._external
                 and link.site.kind in kinds
-                and not link.unresolved
-                and self._names_external(link.module, module_separator(path))
+                and self._names_external(link, module_separator(path))
             ):
                 found.setdefault(link.module, []).append(link)
         return found
@@ -157,13 +175,16 @@ class RuleChecker:
     def _counted_links(self, path: str) -> Iterator[Link]:
         return (link for link in self._visible(self._links[path]) if link.site.kind in self._kinds)
 
-    def _names_external(self, module: str, separator: str) -> bool:
-        """Is the module in one of the external packages that the rule names?"""
-        if (module, separator) not in self._external_matches:
+    def _names_external(self, link: Link, separator: str) -> bool:
+        """Is the imported module in one of the external packages that the rule names?"""
+        key = module, _, _ = link.module, separator, link.unresolved
+        if key not in self._external_matches:
             is_own = f"{module}.".startswith(tuple(f"{name}." for name in self.declared.scope.packages))
-            is_covered = any(each.covers(module, separator) for each in self._external)
-            self._external_matches[module, separator] = is_covered and not is_own
-        return self._external_matches[module, separator]
+            is_covered = any(
+                may_name(each, link) and each.covers(module, separator) for each in self._external
+            )
+            self._external_matches[key] = is_covered and not is_own
+        return self._external_matches[key]
 
     def earlier_imports(self, path: str) -> set[tuple[str, str]]:
         """What the file imported in the reference: `(target, "")`, and `(target, name)` for each name."""

@@ -1,8 +1,9 @@
 """What every declared rule is checked against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from archline.graph.codebase import Codebase, Reference
+from archline.rules.declared.external_imports import ExternalImports, ExternalModule
 from archline.rules.module_tree import ModuleTree
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.rules.suppression.comments import IgnoreComment
@@ -30,6 +31,17 @@ class CheckContext:
             by_source.setdefault(entry.source, set()).add(entry.target)
         self._earlier = {now: then for then, now in reference.renames.items()} if reference else {}
         self._trees: dict[RuleScope, ModuleTree] = {}
+        self._external: ExternalImports | None = None
+
+    def update(self, touched: Iterable[str]) -> None:
+        if self._external:
+            self._external.update(touched)
+
+    def external_modules(self) -> frozenset[ExternalModule]:
+        """All that any file imports. It is the same object until one comes or goes."""
+        if self._external is None:
+            self._external = ExternalImports(self.codebase)
+        return self._external.modules
 
     def module_tree(self, scope: RuleScope) -> ModuleTree:
         if scope not in self._trees:

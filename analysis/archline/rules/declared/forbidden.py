@@ -1,5 +1,7 @@
 """Checks `forbidden` rules: some files do not import others, directly or through other files."""
 
+from collections.abc import Iterable
+
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.indirect_base import EXTERNAL_BIT, IndirectRuleChecker
 from archline.rules.declared.indirect_imports import Members
@@ -20,6 +22,9 @@ class ForbiddenChecker(IndirectRuleChecker):
                 [set(node.files()) for node in sources], [set(node.files()) for node in banned]
             )
         )
+
+    def restricted_files(self) -> Iterable[str]:
+        return self._sources
 
     def _headline(self, group: int, source: str, target: str) -> str:
         banned = self._banned[target].name if target in self._banned else target

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from archline.graph.imports import Link
+from archline.rules.declared.external_imports import may_name
 from archline.rules.module_tree import ModuleTree, module_separator
 from archline.settings.patterns import parse_import_pattern
 
@@ -20,7 +21,7 @@ class _IgnoreEntry:
     def matches(self, source: str, link: Link) -> bool:
         if link.target in self._files:
             return link.target in self.targets
-        return not link.unresolved and self.imported.covers(link.module, module_separator(source))
+        return may_name(self.imported, link) and self.imported.covers(link.module, module_separator(source))
 
     def matches_any(self, source: str, links_of: LinksOf) -> bool:
         return any(self.matches(source, link) for link in links_of(source))

@@ -62,6 +62,7 @@ class RuleSet:
 
     def update(self, touched: frozenset[str]) -> set[str]:
         """Catch up with edits to these files. Returns the other files whose violations may differ."""
+        self.context.update(touched)
         return set[str]().union(*(checker.update(touched) for checker in self._checkers or ()))
 
     def violations(self, path: str) -> list[Violation]:
@@ -86,7 +87,7 @@ class RuleSet:
     def _rules_that_check_nothing(self) -> Iterator[SettingsProblem]:
         """These are hints, as a rule may be written before the modules that it is meant for."""
         for checker in self.checkers:
-            is_off = self._loaded.is_disabled(checker.code, checker.declared.scope.folder)
+            is_off = self._loaded.turns_off(checker.code, checker.name, checker.declared.scope.folder)
             reason = f"{checker.code!r} is disabled" if is_off else checker.why_checks_nothing()
             if reason and not any(mistake.severity == "error" for mistake in checker.mistakes):
                 message = f"The rule {checker.name!r} checks nothing: {reason}."
