@@ -11,7 +11,7 @@ from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
-from archline.languages.python import modules
+from archline.languages.python import modules, off_path
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.roots import import_root, is_package, member_key
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
@@ -76,6 +76,10 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             links.append(Link(site, module[0], module[1], () if "*" in names else names, module[3]))
             continue
         for name, target, taken, is_missing in memo(_targets, start, written, names):
+            if not (target or is_missing or module[2]) and (
+                found := memo(off_path.namesakes, written, names)
+            ):
+                is_missing = off_path.is_own(view, path, written, found)
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 

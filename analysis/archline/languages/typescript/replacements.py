@@ -6,15 +6,9 @@ from functools import lru_cache
 
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
+from archline.languages.typescript.built_in import is_built_in
 from archline.languages.typescript.packages import MANIFEST, split
 
-# Those of Node's own modules that can be named without `node:`.
-_BUILT_IN = frozenset(
-    {"assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram"}
-    | {"dns", "domain", "events", "fs", "http", "http2", "https", "inspector", "module", "net", "os", "path"}
-    | {"perf_hooks", "process", "punycode", "querystring", "readline", "repl", "stream", "string_decoder"}
-    | {"timers", "tls", "tty", "url", "util", "v8", "vm", "worker_threads", "zlib"}
-)
 # Versions that mean a package of the same repository, which no registry can replace.
 _LOCAL = ("workspace:", "file:", "link:", "portal:", "*")
 
@@ -23,9 +17,9 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     """Does the import name a built-in module, or a package that a manifest asks for?"""
     if link.unresolved:
         return False
-    name, subpath = split(link.module)
-    if name in _BUILT_IN and subpath in (".", "./promises"):
+    if is_built_in(link.module):
         return True
+    name = split(link.module)[0]
     return any(name in _installed(text(join(folder, MANIFEST)) or "{}") for folder in ancestors(importer))
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import build_outputs, file_lookup, packages, tsconfig
+from archline.languages.typescript.built_in import is_built_in
 from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.tsconfig import TsConfig
@@ -17,6 +18,7 @@ _FOLDER_ONLY = re.compile(r"(?:^|/)\.{0,2}$")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b")
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
+_ALIASED_FOLDERS = ("", "src", "app", "lib")
 # The aliases that frameworks put in a generated `tsconfig.json`, by the name of the framework's package.
 _FRAMEWORKS: dict[str, dict[str, tuple[str, ...]]] = {
     "@sveltejs/kit": {"$lib": ("src/lib",)},
@@ -162,10 +164,26 @@ def _in_package(
             view, specifier, list(_workspace_paths(view, package_folder, [*written, subpath]))
         )
     if packages.requirement(view, importer.package_folder, name) or (
-        _PACKAGE.match(specifier) and not expected
+        _PACKAGE.match(specifier)
+        and not expected
+        and not _looks_like_alias(view, importer, config, specifier)
     ):
         return ResolvedSpecifier(specifier)
     return _missing(view, specifier, expected)
+
+
+def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, specifier: str) -> bool:
+    """For a package that no manifest lists: would a bundler's alias, such as `@ui/x`, lead to a source?"""
+    folder, (first, _, rest) = importer.package_folder, specifier.partition("/")
+    # With no manifest, a bare name is more likely that of a package.
+    if is_built_in(specifier) or not (
+        rest or first[0] == "@" or view.is_file(join(folder, packages.MANIFEST))
+    ):
+        return False
+    # A scope can stand for the whole of the sources, as in `@app/ui/x`. Two more parts make that no accident.
+    paths = (specifier.removeprefix("@"), *([rest] if first[0] == "@" and "/" in rest else ()))
+    places = _workspace_paths(view, folder, (join(top, path) for top in _ALIASED_FOLDERS for path in paths))
+    return _first_module(view, list(places), config) is not None
 
 
 def package_entries(view: View, package_folder: str) -> list[str]:

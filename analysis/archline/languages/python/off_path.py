@@ -1,0 +1,70 @@
+"""Recognises an import that is probably of the project's own code, though no known root leads to it.
+
+Such a module is found through `PYTHONPATH`, or an edit of `sys.path`. The import counts as unresolved.
+"""
+
+import re
+
+from archline.graph.paths import basename, parent
+from archline.languages.protocol import View
+from archline.languages.python import modules
+from archline.languages.python.roots import is_package
+
+_INIT = "__init__.py"
+_PATH_EDIT = re.compile(r"sys\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=| *\+?=[^=])|addsitedir\(")
+
+
+def namesakes(view: View, name: str, names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    """The files that could give an absolute import what it asks for, each with the root that it needs."""
+    if modules.is_standard(name):
+        return ()
+    path = name.replace(".", "/")
+    found = [
+        (file, root)
+        for file, root in _modules_at(view, path)
+        if not names or "." in name or basename(file) == _INIT or view.memo(_may_define, file, names[0])
+    ]
+    return (*found, *(each for member in names[:1] for each in _modules_at(view, f"{path}/{member}")))
+
+
+def is_own(view: View, importer: str, name: str, candidates: tuple[tuple[str, str], ...]) -> bool:
+    """A package's folder is a root only for a file that adds it. A listed distribution comes first."""
+    from archline.languages.python.requirements import is_required
+
+    roots = (root for file, root in candidates if file != importer)
+    may_be_own = any(not _is_in_package(view, root) or view.memo(_may_add, importer, root) for root in roots)
+    return may_be_own and not is_required(view.text, parent(importer), name)
+
+
+def _modules_at(view: View, path: str) -> list[tuple[str, str]]:
+    stem = basename(path)
+    files = (*view.named(f"{stem}.py"), *view.memo(_package_files).get(stem, ()))
+    return [
+        (file, f"/{file}".removesuffix(end).lstrip("/"))
+        for file in files
+        for end in (f"/{path}.py", f"/{path}/{_INIT}")
+        if f"/{file}".endswith(end)
+    ]
+
+
+def _package_files(view: View) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for file in view.named(_INIT):
+        by_name.setdefault(basename(parent(file)), []).append(file)
+    return by_name
+
+
+def _may_define(view: View, file: str, name: str) -> bool:
+    return name == "*" or name in view.memo(modules.defined_names, file)
+
+
+def _is_in_package(view: View, folder: str) -> bool:
+    return view.memo(is_package, folder) or (bool(folder) and _is_in_package(view, parent(folder)))
+
+
+def _may_add(view: View, path: str, folder: str) -> bool:
+    """Does the file edit `sys.path`, and stand in the folder or have its name in a string?"""
+    text = view.text(path) or ""
+    if not _PATH_EDIT.search(text):
+        return False
+    return folder == parent(path) or bool(re.search(rf"""["'/]{re.escape(basename(folder))}/?["']""", text))

@@ -1,0 +1,54 @@
+"""The distributions that a project's manifests ask for."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from archline.graph.paths import ancestors, join
+from archline.languages.python.distributions import likely_distributions, normalised
+
+_LISTS = ("pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "requirements.txt", "requirements-dev.txt")
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
+_LISTING_KEY = re.compile(r"(?:optional-|dev-)?dependencies|dependency-groups")
+# A list in `setup.py`, or the rest of a line and the indented lines below it in `setup.cfg`.
+_REQUIRES = re.compile(r"_requires?\s*=\s*(?:[\[{(](?s:(.*?))[\]})]\s*[,)]?\s*$|(.*(?:\n[ \t]+.*)*))", re.M)
+
+
+def is_required(text: Callable[[str], str | None], folder: str, module: str) -> bool:
+    """Does a manifest in or above the folder list a distribution that is likely to provide the module?"""
+    listed = (
+        _distributions(name, text(join(above, name)) or "")
+        for above in (folder, *ancestors(folder))
+        for name in _LISTS
+    )
+    return not all(map(likely_distributions(module).isdisjoint, listed))
+
+
+@lru_cache(64)
+def _distributions(file_name: str, text: str) -> frozenset[str]:
+    """The names of those that a manifest or a requirements file asks for."""
+    if file_name.endswith(".txt"):
+        requirements = text.splitlines()
+    elif file_name.startswith("setup."):
+        requirements = re.split(r"[\n,\[]", "\n".join(map("".join, _REQUIRES.findall(text))))
+    else:
+        try:
+            document = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return frozenset()  # Reading the settings reports it.
+        requirements = list(_requirements(document, is_listed=file_name == "Pipfile"))
+    names = (_NAME.match(each.strip(" \t\"'")) for each in requirements)
+    return frozenset(normalised(name[0]) for name in names if name)
+
+
+def _requirements(value: Any, is_listed: bool) -> Iterator[str]:
+    """Below a key such as `dependencies`, they are the items of lists and the keys of tables."""
+    if isinstance(value, list) and is_listed:
+        yield from (item for item in value if isinstance(item, str))
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            if is_listed and not isinstance(inner, list):
+                yield key
+            yield from _requirements(inner, is_listed or bool(_LISTING_KEY.fullmatch(key)))
