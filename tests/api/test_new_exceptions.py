@@ -79,10 +79,10 @@ def settings(text):
             "count 'tax.py' as test",
         ),
         (settings('roles.source = ["t*"]'), settings('roles.source = ["t*", "!tax.py"]'), "no longer count"),
-        (settings(DISABLED) | {"shop/archline.toml": ""}, {"shop/archline.toml": None}, "now disable"),
+        ({"archline.toml": "", "shop/archline.toml": ""}, settings(DISABLED), "now disable"),
         (
             settings('inference.findings = "all"'),
-            {"shop/archline.toml": LAYERS.replace("shop.", "./")},
+            {"shop/archline.toml": 'inference.findings = "new"'},
             "plain check",
         ),
         ({".importlinter": CONTRACT}, settings("other-tools = []"), "The rule 'A' is gone"),

@@ -153,3 +153,28 @@ def test_the_editor_shows_the_structure_of_the_folder_that_it_opened(tmp_path):
     printed = read_snapshot(root / "api").architecture()
     assert shown.graph.nodes == tuple(f"api/{path}" for path in printed.graph.nodes)
     assert (shown.subsystems, shown.layering) == (printed.subsystems, printed.layering)
+
+
+def test_a_subfolder_s_settings_keep_the_choice_of_findings_from_above(tmp_path):
+    upward = {"shop/db/session.py": "import shop.web.style\n"}
+    files = SHOP | upward | {"archline.toml": 'disable = ["upward-import"]\n', "shop/db/archline.toml": ""}
+    assert read_snapshot(commit(write(tmp_path, files))).check() == []
+    rule = '[[rules]]\ntype = "forbidden"\nname = "Offline"\nfrom = ["./"]\nexternal = ["requests"]\n'
+    write(tmp_path, {"archline.toml": '[inference]\nfindings = "all"\n', "shop/db/archline.toml": rule})
+    assert [each.code for each in read_snapshot(tmp_path).check()] == ["upward-import"]
+    write(
+        tmp_path,
+        {"archline.toml": 'disable = ["forbidden-import"]\n', "shop/db/session.py": "import requests"},
+    )
+    assert [each.code for each in read_snapshot(tmp_path).check()] == ["forbidden-import"]
+
+
+def test_outside_a_repository_settings_can_appear_above_the_root(tmp_path):
+    write(tmp_path, SHOP | {"shop/db/session.py": "import requests\n"})
+    project, settings = LiveProject(tmp_path.resolve() / "shop", {}), tmp_path.resolve() / "archline.toml"
+    assert settings in project.configuration_files()
+    settings.write_text(
+        '[[rules]]\ntype = "forbidden"\nname = "Off"\nfrom = ["shop"]\nexternal = ["requests"]\n'
+    )
+    project.refresh([settings])
+    assert "forbidden-import" in [each.code for each in project.findings()]

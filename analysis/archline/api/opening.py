@@ -12,7 +12,7 @@ from archline.api.fixtures import is_in_fixture
 from archline.graph.paths import is_within, parent
 from archline.languages.registry import MANIFESTS
 from archline.settings.loaded import LoadedSettings
-from archline.settings.loading import ReadText, load_settings, with_folder
+from archline.settings.loading import ReadText, load_settings, with_folder, with_places_above
 from archline.workspace.discovery import Finder, enclosing_repository
 from archline.workspace.parallel_scan import Progress
 from archline.workspace.workspace import Workspace
@@ -20,6 +20,11 @@ from archline.workspace.workspace import Workspace
 
 def settings_above(folder: Path, read: ReadText) -> LoadedSettings:
     """The root, and the settings from there down to the folder."""
+    loaded = _settings_from_root(folder, read)
+    return loaded if enclosing_repository(folder) else with_places_above(loaded)
+
+
+def _settings_from_root(folder: Path, read: ReadText) -> LoadedSettings:
     loaded = load_settings(folder, read)
     top = _repository_top(folder) or _manifest_top(loaded)
     # A folder that is ignored or excluded from above was opened on purpose, and stands alone.

@@ -55,12 +55,12 @@ def problems_outside_rules(
 
 
 def _own_problems(loaded: FolderSettings, place: Location, tree: ModuleTree) -> Iterator[SettingsProblem]:
-    settings = loaded.settings
+    settings = loaded.written
     for code in settings.disable:
         if code not in CODES:
             message = f"No finding has the code {code!r}."
             yield _mistake(place, code, message, partial(did_you_mean, code, tuple(CODES)))
-    for root in loaded.own_source_roots:
+    for root in settings.source_roots:
         folder = normalised(join(loaded.folder, root)) or ""
         if not any(is_within(path, folder) for path in tree.files):
             # It may be generated, and so missing from a fresh checkout.

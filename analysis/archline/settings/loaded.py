@@ -117,7 +117,7 @@ class FolderSettings(Struct, frozen=True):
     notices: tuple[Notice, ...] = ()
     place: Location | None = None  # The start of our own settings, if the folder has any.
     tach_comments: TachComments | None = None
-    own_source_roots: tuple[str, ...] = ()  # `settings.source_roots` also has those of the other tools.
+    written: Settings = _DEFAULTS  # Our own, without what other tools and the folders above add.
 
 
 class LoadedSettings(Struct, frozen=True):
@@ -135,7 +135,7 @@ class LoadedSettings(Struct, frozen=True):
         return [each for each in reversed(self.by_folder) if is_within(path, each.folder)]
 
     def own_at(self, path: str) -> FolderSettings:
-        """The nearest of our own. Rules add up down the folders, but options such as `disable` do not."""
+        """The nearest of our own. Their `disable` has the codes of those above, too."""
         own = (each for each in self.above(path) if each.place)
         return next(own, None) or FolderSettings(_DEFAULTS, self.project_folder)
 
@@ -143,7 +143,7 @@ class LoadedSettings(Struct, frozen=True):
         return bool(self.by_folder) and code in self.own_at(path).settings.disable
 
     def turns_off(self, code: str, contract: str | None, path: str) -> bool:
-        """As `is_disabled`. But a rule is turned off only where it is declared, and not by a folder below."""
+        """As `is_disabled`. But a rule is turned off only in the folder that declares it."""
         if contract is None:
             return self.is_disabled(code, path)
         declaring = (
@@ -151,7 +151,7 @@ class LoadedSettings(Struct, frozen=True):
             for each in self.above(path)
             if any(declared.rule.name == contract for declared in each.rules)
         )
-        return all(self.is_disabled(code, folder) for folder in declaring)
+        return all(code in self.own_at(folder).written.disable for folder in declaring)
 
     def tach_comments_at(self, path: str) -> TachComments | None:
         return next((each.tach_comments for each in self.above(path) if each.tach_comments), None)

@@ -21,6 +21,7 @@ from archline.settings.loaded import (
     Translation,
 )
 from archline.settings.model import Settings, Tool
+from archline.settings.rules import composed
 
 ReadText = Callable[[Path], str | None]
 
@@ -89,6 +90,8 @@ def with_folder(loaded: LoadedSettings, folder: str, read: ReadText) -> LoadedSe
     files = _SettingsFiles(read)
     outer = next((each.settings for each in loaded.above(folder) if each.place), Settings())
     found = _load_from(loaded.root / folder, folder, outer.other_tools, files)
+    if found and found.place:
+        found = replace(found, settings=_inheriting(found.settings, outer))
     baseline = loaded.root / folder / BASELINE_NAME
     if found or os.path.isfile(baseline) or read(baseline) is not None:
         by_folder = (*loaded.by_folder, found) if found else loaded.by_folder
@@ -96,6 +99,19 @@ def with_folder(loaded: LoadedSettings, folder: str, read: ReadText) -> LoadedSe
     elif not is_within(loaded.opened, folder):
         return loaded  # Below the opened folder, a walk finds the settings when they appear.
     return replace(loaded, files=(*loaded.files, *files.opened))
+
+
+def _inheriting(inner: Settings, outer: Settings) -> Settings:
+    """Giving a folder settings of its own does not undo the choice of findings that was made above it."""
+    inference = replace(inner.inference, findings=inner.inference.findings or outer.inference.findings)
+    return replace(inner, disable=tuple(dict.fromkeys(outer.disable + inner.disable)), inference=inference)
+
+
+def with_places_above(loaded: LoadedSettings) -> LoadedSettings:
+    """For a project in no repository, whose root would move if settings appeared in a folder above it."""
+    names = sorted({*SETTINGS_NAMES, BASELINE_NAME} - {TACH_DOMAIN_NAME})
+    places = (above / name for above in loaded.root.parents for name in names)
+    return replace(loaded, files=(*loaded.files, *places))
 
 
 def _default_root(folder: Path, read: ReadText) -> Path:
@@ -165,7 +181,14 @@ def _load_from(
         translations.append(Translation((), notices))
     for translation in translations:
         loaded = _joined(loaded, translation)
-    rules = tuple(replace(rule, scope=replace(rule.scope, folder=path)) for rule in loaded.rules)
+    rules = tuple(
+        replace(
+            each,
+            rule=replace(each.rule, name=composed(each.rule.name)),
+            scope=replace(each.scope, folder=path),
+        )
+        for each in loaded.rules
+    )
     return replace(loaded, rules=rules) if own or translations else None
 
 
@@ -194,13 +217,18 @@ def _load_own(folder: str, file: Location, prefix: tuple[str, ...], table: Any) 
     rules: dict[str, DeclaredRule] = {}
     for number, rule in enumerate(settings.rules):
         place = locate(file, (*prefix, "rules", number))
-        if rule.name in rules:
+        if composed(rule.name) in rules:
             raise place.of(rule.name).error(f"Another rule is already named {rule.name!r}.")
         check_rule(rule, place)
         check_options(rule, place)
-        rules[rule.name] = DeclaredRule(rule, place)
-    place, roots = locate(file, prefix), settings.source_roots
-    return FolderSettings(settings, folder, rules=tuple(rules.values()), place=place, own_source_roots=roots)
+        rules[composed(rule.name)] = DeclaredRule(rule, place)
+    return FolderSettings(
+        settings,
+        folder,
+        rules=tuple(rules.values()),
+        place=locate(file, prefix),
+        written=settings,
+    )
 
 
 def _joined(loaded: FolderSettings, other: Translation) -> FolderSettings:

@@ -1,6 +1,7 @@
 """The rules that a team can declare. Those of other tools are translated into these."""
 
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from msgspec import Meta, Struct, field
 
@@ -146,3 +147,8 @@ class Dependencies(BaseRule, frozen=True, tag="dependencies"):
 
 
 Rule = Layers | Forbidden | Independent | Protected | Private | Acyclic | Dependencies
+
+
+def composed(name: str) -> str:
+    """A rule's name in one Unicode form, so that names which look the same are the same."""
+    return normalize("NFC", name)

@@ -151,11 +151,16 @@ def _settings(state: ProjectState, earlier: ProjectState, renames: Renames) -> I
             if bool(old.place) != bool(new.place):  # On one side, the options came from a folder above.
                 was, now = _in_force(old, earlier.loaded), _in_force(new, state.loaded)
             else:
-                was, now = old.settings, new.settings
+                was, now = _not_inherited(old), _not_inherited(new)
             for words, message in loosened_options(was, now):
                 yield _exception(_span_of(state, start, words), message)
         for name, (words, message) in loosened_rules(old, new):
             yield _exception(_span_of(state, places[name], words), message)
+
+
+def _not_inherited(here: FolderSettings) -> Settings:
+    """What a folder takes from above is told where it is written."""
+    return replace(here.settings, disable=here.written.disable, inference=here.written.inference)
 
 
 def _in_force(here: FolderSettings, loaded: LoadedSettings) -> Settings:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
+from archline.settings.rules import composed
 
 FORMAT = 1
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
@@ -121,7 +122,8 @@ def _unquoted(word: str) -> str:
 def parse_line(line: str) -> BaselineEntry | tuple[str, str] | None:
     """An entry, a path with its fingerprint, or None for the line that gives the format."""
     if entry := _ENTRY.fullmatch(line):
-        return BaselineEntry(*map(_unquoted, entry.groups("")))
+        source, target, code, contract = map(_unquoted, entry.groups(""))
+        return BaselineEntry(source, target, code, composed(contract))
     if fingerprint := _FINGERPRINT.fullmatch(line):
         return _unquoted(fingerprint[1]), fingerprint[2]
     if version := _FORMAT.fullmatch(line):
