@@ -18,7 +18,7 @@ _LONGEST_BURST = 1.0
 # The entries of a git folder that can move the reference, or change how files are read.
 _GIT_STATE = (
     *("HEAD", "config", "packed-refs", "refs", "reftable", "shallow"),
-    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "SQUASH_MSG"),
+    *("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "SQUASH_MSG", "MERGE_MSG"),
     *("rebase-merge", "rebase-apply"),
 )
 

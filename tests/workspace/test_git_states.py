@@ -63,7 +63,14 @@ def clone(origin, *options):
 
 
 @pytest.mark.parametrize(
-    "command", ["merge main", "merge --squash main", "cherry-pick main", "merge --no-commit main other"]
+    "command",
+    [
+        "merge main",
+        "merge --squash main",
+        "cherry-pick main",
+        "cherry-pick -n main",
+        "merge --no-commit main other",
+    ],
 )
 def test_what_is_being_brought_in_is_not_new(shop, command):
     is_octopus = "other" in command
@@ -78,6 +85,18 @@ def test_what_is_being_brought_in_is_not_new(shop, command):
     assert blamed_in_editor(shop) == []
     write(shop, {"shop/orders/tax.py": "import shop.web.pages\n"})
     assert blamed(shop) == blamed(shop, "main") == blamed_in_editor(shop) == ["shop/orders/tax.py"]
+
+
+def test_an_uncommitted_pick_is_told_from_a_commit_with_the_same_message(shop):
+    branch(shop, "topic", {"shop/web/more.py": ""})
+    branch(shop, "other", {"shop/orders/tax.py": UPWARD})
+    branch(shop, "main", {SESSION: UPWARD})
+    git(shop, "checkout", "topic")
+    git(shop, "cherry-pick", "--no-commit", "main")
+    assert blamed(shop) == blamed(shop, "main") == blamed_in_editor(shop) == []
+    write(shop, {"shop/orders/tax.py": UPWARD})
+    git(shop, "add", "-A")
+    assert blamed(shop, "main") == ["shop/orders/tax.py"]
 
 
 def test_a_rebase_brings_nothing_new_but_the_branch_is_still_judged_against_main(shop):

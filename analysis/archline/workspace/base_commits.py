@@ -110,7 +110,12 @@ def _in_progress(folder: Path) -> tuple[list[str], list[str]]:
     def commits(names: list[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, (git.commit_of(folder, name) for name in names))))
 
-    return commits(merged), commits(picked)
+    merged, picked = commits(merged), commits(picked)
+    if not (merged or picked) and (prepared := git.read_line(state / "MERGE_MSG")):
+        from archline.workspace.uncommitted_pick import picked_commit
+
+        picked = list(filter(None, [picked_commit(folder, prepared)]))
+    return merged, picked
 
 
 def _full_name(root: Path, revision: str) -> str:
