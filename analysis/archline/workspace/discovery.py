@@ -16,8 +16,10 @@ from archline.workspace.git import enclosing_repository as enclosing_repository
 from archline.workspace.gitignore import IgnoreRules, IgnoreStack, Spelling, ignores, read_rules, rules_above
 
 ABSENT_SUBMODULE = "is a submodule that is not checked out"
+OUTSIDE_FOLDER = "is a link to a folder outside the project, which is not entered"
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
+_MOST_SEARCHED = 2_000  # Of the names behind a link to a folder outside, which can be a whole disk.
 _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
 OWN_FILES = SETTINGS_NAMES | {BASELINE_NAME}
 _WANTED_NAMES = MANIFESTS | OWN_FILES
@@ -58,6 +60,7 @@ class Finder:
         ] = {}  # Of the root, if it is in a repository, and of those inside.
         self.repositories: set[str] = set()  # Folders with a `.git` of their own.
         self.aliases: dict[str, str] = {}  # Symbolic links, and where in the workspace they lead.
+        self.linked_sources: set[str] = set()  # The links that are named like sources, wherever they lead.
         self.unlisted: dict[str, str] = {}  # Folders that could not be read, and why.
         self.unread: set[str] = set()  # Source files in languages that no reader takes.
 
@@ -71,6 +74,8 @@ class Finder:
         found: list[str] = []
         self._is_walking = True
         try:
+            if top and is_link(self._root / top):
+                self._note_link(top)
             inherited = self._inherited(top)
             waiting = [(top, inherited)] if inherited is not None else []
             doubtful: _Folders = []  # These come last, so that git has listed its files by then.
@@ -101,11 +106,13 @@ class Finder:
         """As `reaches`, for a file that git tracks or once tracked."""
         return not self._is_barred(parent(path)) and not self._is_excluded(path, basename(path))
 
-    def note_unread(self, path: str) -> None:
-        """Bring `unread` up to date for one file."""
+    def note_file(self, path: str) -> None:
+        """Bring `unread` and `linked_sources` up to date for one file."""
         self.unread.discard(path)
-        file = self._root / path
-        if unread_language(path) and self.reaches(path) and os.path.isfile(file) and not is_link(file):
+        self.linked_sources.discard(path)
+        if is_link(file := self._root / path):
+            self._note_link(path)
+        elif unread_language(path) and self.reaches(path) and os.path.isfile(file):
             self.unread.add(path)
 
     def enters(self, folder: str) -> bool:
@@ -163,6 +170,8 @@ class Finder:
             is_linked = entry.is_symlink() or (
                 HAS_JUNCTIONS and is_junction(entry.stat(follow_symlinks=False))
             )
+            if is_linked:
+                self._note_link(path)
             if is_linked and (real := self.alias_of(path)) is not None:
                 self.aliases[path] = real
             elif not is_linked and entry.is_dir():
@@ -171,6 +180,21 @@ class Finder:
                 found.append(path)
             elif name.endswith(SUFFIXES) and not self._is_excluded(path, name):
                 self._note_if_unsure(path)
+
+    def _note_link(self, path: str) -> None:
+        """Sources must not go in silence because a link to them is not followed."""
+        name, file, rules = basename(path), self._root / path, self._rules_of(parent(path))
+        if rules is None:
+            return
+        if not os.path.isdir(file):
+            # Emacs locks a file with a link such as `.#a.py`, which leads nowhere.
+            if name.endswith(SUFFIXES) and not name.startswith(".#") and self._keeps(rules, path, name):
+                self.linked_sources.add(path)
+        elif link_target(self._root, path) is None and not self._is_barred(path):
+            is_plain = self._is_plain(rules, path) and self._keeps(rules, path, name)
+            is_tracked = name not in _PACKAGE_FOLDERS and self._keeps(_ONLY_TRACKED, path, name)
+            if (is_plain or is_tracked) and _may_hold_sources(file):
+                self.unlisted[path] = f"{OUTSIDE_FOLDER}; check that folder itself, and exclude the link"
 
     def _judge(self, folder: str, rules: IgnoreStack) -> _Folders:
         """The folder with its rules, if it is to be entered though it is not plain."""
@@ -340,7 +364,22 @@ class Finder:
             for path in [path for path in table if is_within(path, top)]:
                 del table[path]
         self.unread = {path for path in self.unread if not is_within(path, top)}
+        self.linked_sources = {path for path in self.linked_sources if not is_within(path, top)}
         self.repositories = {folder for folder in self.repositories if not is_within(folder, top)}
+
+
+def _may_hold_sources(top: Path) -> bool:
+    """Other than those of an environment or of installed packages. A large folder is presumed to."""
+    searched = 0
+    for _, inner, names in os.walk(top):
+        if not {*inner, *names}.isdisjoint(_ENVIRONMENT_MARKERS):
+            inner.clear()
+        elif (searched := searched + len(inner) + len(names)) > _MOST_SEARCHED or any(
+            name.endswith(SUFFIXES) for name in names
+        ):
+            return True
+        inner[:] = set(inner) - _TOOL_FOLDERS - _PACKAGE_FOLDERS
+    return False
 
 
 def _names_in(folder: Path) -> list[str] | None:

@@ -84,7 +84,15 @@ class Workspace:
     @property
     def skipped(self) -> dict[str, str]:
         """The files and folders that could not be analysed, and why."""
-        return self._skipped | self.finder.unlisted | self.absent.skipped
+        return self._skipped | self.finder.unlisted | self.absent.skipped | self._dangling_links()
+
+    def _dangling_links(self) -> dict[str, str]:
+        targets = {path: self.aliases.get(path, path) for path in self.finder.linked_sources}
+        return {
+            path: "is a link that leads to no readable file"
+            for path, target in targets.items()
+            if not self.resolver.view.has_file(target) and isinstance(self.text(target), NoText | None)
+        }
 
     def settings_files(self) -> list[str]:
         """The files that were found and that can hold settings or a baseline."""
@@ -165,7 +173,7 @@ class Workspace:
         ):
             raise LinksChanged
         for path in files:
-            self.finder.note_unread(path)
+            self.finder.note_file(path)
         prefixes = tuple(folder and f"{folder}/" for folder in folders)
         known = (*self.digests, *self._overlay, *self.consulted()) if folders else ()
         walked = {path for path in known if path.startswith(prefixes)}

@@ -8,7 +8,7 @@ from archline.graph.paths import ancestors, basename, is_within
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.settings.loaded import LoadedSettings
-from archline.workspace.discovery import ABSENT_SUBMODULE
+from archline.workspace.discovery import ABSENT_SUBMODULE, OUTSIDE_FOLDER
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.gitignore import IgnoreRules
 from archline.workspace.query_cache import Complaint
@@ -72,8 +72,8 @@ def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
 def _may_hide_finding(path: str, reason: str, loaded: LoadedSettings) -> bool:
     if is_in_fixture(path, loaded) or _is_excluded(path, loaded):
         return False
-    # A plain clone lacks its submodules. They are other projects, but a rule may speak of them.
-    if reason.startswith(ABSENT_SUBMODULE):
+    # Submodules and linked folders are other projects, but a rule may speak of them.
+    if reason.startswith((ABSENT_SUBMODULE, OUTSIDE_FOLDER)):
         return any(each.rules for each in loaded.above(path))
     # Nothing is inferred of a test, so only a rule could find something there.
     reads_tests = any(declared.rule.tests for each in loaded.above(path) for declared in each.rules)

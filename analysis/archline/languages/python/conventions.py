@@ -5,10 +5,10 @@ from archline.languages.protocol import Language
 LANGUAGE = Language(
     name="Python",
     package=__package__,
-    suffixes=(".py", ".pyi"),
+    suffixes=(".py", ".pyi", ".pyw"),
     manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
     build_tools=("workspaces",),
-    test_files=r"^(test_.*|.*_tests?|tests|conftest)\.pyi?$",
+    test_files=r"^(test_.*|.*_tests?|tests|conftest)\.py[iw]?$",
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
     ambiguous_folders=("vendor",),

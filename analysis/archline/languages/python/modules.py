@@ -126,7 +126,7 @@ def submodule(view: View, folders: tuple[str, ...], name: str) -> PythonModule |
             return PythonModule(name, file)
         if is_folder and view.is_file(init := f"{path}/__init__.pyi"):
             return PythonModule(name, init, (path,))
-        if view.is_file(file := f"{path}.pyi"):
+        if view.is_file(file := f"{path}.pyi") or view.is_file(file := f"{path}.pyw"):
             return PythonModule(name, file)
     return PythonModule(name, None, portions) if portions else None
 

@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from archline.graph.paths import ancestors, join, parent
-from archline.languages.python.conventions import LANGUAGE
 
 
 def tach_files(paths: Iterable[str], source_roots: Container[str]) -> Iterator[tuple[str, str]]:
     """The files that tach knows, each with the nearest source root above it."""
     for path in paths:
-        if path.endswith(LANGUAGE.suffixes):
+        if path.endswith((".py", ".pyi")):
             root = next(filter(source_roots.__contains__, ancestors(path)), None)
             if root is not None:
                 yield path, root
