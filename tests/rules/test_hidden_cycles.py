@@ -2,6 +2,8 @@
 
 import pytest
 
+from archline import read_snapshot
+from archline.api.live import LiveProject
 from tests.rules.projects import accept, found
 from tests.support import SHOP, archline, commit, write
 
@@ -64,6 +66,28 @@ def test_another_tool_s_rules_give_that_tool_s_verdict(tmp_path):
     assert (
         codes(write(tmp_path, SHOP | {".importlinter": LINTER, "a.py": "import b", "b.py": "import a"})) == []
     )
+
+
+TACH = '[[modules]]\npath = "shop.db"\ndepends_on = []\n[[modules]]\npath = "shop.web"\n'
+
+
+@pytest.mark.parametrize("settings", [{".importlinter": LINTER}, {"tach.toml": TACH}])
+def test_beside_another_tool_s_rules_a_new_cycle_is_found_or_said_to_be_unsought(tmp_path, settings):
+    inner = write(
+        tmp_path.resolve() / "inner",
+        SHOP | settings | {"shop/db/a.py": "import shop.db.b\n", "shop/db/b.py": ""},
+    )
+    commit(tmp_path)
+    write(inner, {"shop/db/b.py": "import shop.db.a\n"})
+    assert (
+        codes(inner, "HEAD") == [each.code for each in LiveProject(inner, {}).findings()] == ["import-cycle"]
+    )
+    plain = archline("check", inner)
+    assert plain.returncode == 0 and "Not looked for: cycles" in plain.stdout
+    assert read_snapshot(tmp_path).check_report().unsought == ["inner"]
+    assert read_snapshot(inner, "HEAD").check_report().unsought == []
+    write(inner, {"archline.toml": '[inference]\nfindings = "all"\n'})
+    assert (codes(inner), read_snapshot(inner).check_report().unsought) == (["import-cycle"], [])
 
 
 def test_entries_that_a_plain_check_does_not_look_for_stay_in_the_baseline(tmp_path):

@@ -44,12 +44,13 @@ def _as_document(value: Any) -> object:
 class CheckReport(Struct, frozen=True):
     """The findings of a check, and what they were checked against."""
 
-    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved")
+    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved", "unsought")
 
     findings: Sequence[Finding]
     exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
     unread: Mapping[str, int]  # As in `Gaps`, with the bundles as "minified JavaScript".
     unresolved: int  # How many imports lead nowhere.
+    unsought: Sequence[str]  # The folders where only another tool's rules were checked. "." is all of it.
     files: int
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool

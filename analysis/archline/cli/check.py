@@ -61,6 +61,8 @@ def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> No
         emit_json(arguments, ci.sarif(checked.findings, prefix, VERSION))
         if missing := unseen_sentence(checked.unread, checked.unresolved):
             warn(missing)
+        if checked.unsought:
+            warn(report.unsought_sentence(checked.unsought))
 
 
 def _update_baseline(arguments: Namespace, snapshot: Snapshot) -> int:

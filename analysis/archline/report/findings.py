@@ -173,11 +173,23 @@ def summary(checked: CheckReport, since: str | None) -> str:
     lines = [printable(said)]
     if missing := unseen_sentence(checked.unread, checked.unresolved):
         lines.append(missing + " See `archline graph --gaps`." * bool(checked.unresolved))
+    if checked.unsought and not failing:
+        lines.append(unsought_sentence(checked.unsought))
     if checked.mended:
         lines.append(
             f"Run `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."
         )
     return "\n".join(lines)
+
+
+def unsought_sentence(folders: Sequence[str]) -> str:
+    named = [f"{folder}/" for folder in folders[:_MOST_EXAMPLES] if folder != "."]
+    more = f" and {len(folders) - len(named):,} more" if len(folders) > _MOST_EXAMPLES else ""
+    where = printable(f" in {', '.join(named)}{more}") if named else ""
+    return (
+        f"Not looked for{where}: cycles, upward imports and imports that fail to load, as the rules are "
+        'another tool\'s.\nTo find them, use --since, or set `findings = "all"` under [inference].'
+    )
 
 
 _ADOPTION = """

@@ -105,8 +105,7 @@ class Checker:
 
     def _looks_for_failures(self, path: str) -> bool:
         """Always, except that a plain check under only another tool's rules gives that tool's verdict."""
-        settings, above = self._loaded.own_at(path).settings, self._loaded.above(path)
-        is_other_tool = any(each.rules for each in above) and not any(each.settings.rules for each in above)
+        settings, is_other_tool = self._loaded.own_at(path).settings, self._loaded.has_only_other_rules(path)
         is_wanted = bool(self._reference) or settings.inference.findings == "all" or not is_other_tool
         return is_wanted and FAILS not in settings.disable and self._sources is not None
 

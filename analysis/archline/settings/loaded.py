@@ -153,6 +153,11 @@ class LoadedSettings(Struct, frozen=True):
         )
         return all(code in self.own_at(folder).written.disable for folder in declaring)
 
+    def has_only_other_rules(self, path: str) -> bool:
+        """Do rules apply to the file or folder, and are they all import-linter's or tach's?"""
+        above = self.above(path)
+        return any(each.rules for each in above) and not any(each.settings.rules for each in above)
+
     def tach_comments_at(self, path: str) -> TachComments | None:
         return next((each.tach_comments for each in self.above(path) if each.tach_comments), None)
 
