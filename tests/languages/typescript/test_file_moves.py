@@ -254,6 +254,7 @@ def test_a_rename_within_a_glob_is_listed(tmp_path):
         ({"src/a.ts": "import '~/db/old'", "test/db/old.ts": ""}, MOVE, "alias"),
         ({"tsconfig.json": options(baseUrl="."), "a.ts": "import 'react'"}, {"b.ts": "react.ts"}, "instead"),
         ({"package.json": {"main": "dist/kit.js"}}, {"src/index.ts": "src/main.ts"}, "is an entry"),
+        ({"package.json": {"types": "src/db/old.ts", "main": "dist/kit.js"}}, MOVE, "is an entry"),
         ({"a.ts": "import './b'"}, {"b.ts": "it's.ts"}, "escapes"),
         ({"a.d.ts": "", "b.d.ts": ""}, {"a.js": "b.js"}, "already exists"),
         (WORKSPACE, {"packages/kit/index.ts": "packages/app/a.ts"}, "outside the package"),

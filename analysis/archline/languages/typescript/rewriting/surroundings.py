@@ -6,8 +6,8 @@ from archline.graph.paths import is_within, join
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
-from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.build_outputs import below, is_output, source_of
+from archline.languages.typescript.file_lookup import is_declaration, suffix_of, workspace_path
 from archline.languages.typescript.manifests import matches, read_json, strings
 from archline.languages.typescript.resolution import importer_of, package_entries
 from archline.languages.typescript.rewriting.specifiers import needs_endings
@@ -76,15 +76,29 @@ def _owner(view: View, path: str) -> str | None:
 
 
 def _check_entries(before: View, after: View, old: str, new: str) -> None:
-    """An entry that a bundler builds is known only by its usual name, so no manifest can follow it."""
-    folder = package_of(before, old)
-    if old in before.memo(package_entries, folder) and new not in after.memo(
-        package_entries, package_of(after, new)
-    ):
+    """A bundler builds an entry from a source that only its own settings name, so no manifest can follow."""
+    folder, new_folder = package_of(before, old), package_of(after, new)
+    if old not in before.memo(package_entries, folder) or below(old, folder) == below(new, new_folder):
+        return
+    if new not in after.memo(package_entries, new_folder) or _is_bundled(after, new_folder, new):
         manifest = join(folder, packages.MANIFEST)
         raise Refusal(
-            f"{old} is an entry of {manifest}, and only the build's settings can give that another source"
+            f"{old} is an entry of {manifest}, and only the build's settings can give it another name"
         )
+
+
+def _is_bundled(view: View, folder: str, source: str) -> bool:
+    """Is the source, or its output, offered beside a built file whose own source is not known?"""
+    package = view.memo(packages.load, folder)
+    for entries in (
+        package.entries,
+        *(packages.targets(package.exports, key, None) for key in package.exports),
+    ):
+        places = [place for entry in entries if (place := workspace_path(view, folder, entry))]
+        built = [source_of(view, place) for place in places if is_output(folder, place) and is_source(place)]
+        if source in (*places, *built) and None in built:
+            return True
+    return False
 
 
 def _check_listings(before: Sources, after: Sources, old: str, new: str) -> None:
