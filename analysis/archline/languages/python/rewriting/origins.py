@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from archline.languages.python.rewriting.locations import Locator, Referent, location_of, written_module
+from archline.languages.python.rewriting.locations import Locator, Referent, written_module
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Binding, Use, names_in
 from archline.languages.python.rewriting.top_level import Declared, top_level
@@ -29,7 +29,7 @@ class Definition(NamedTuple):
     rest: tuple[str, ...]  # The attributes that follow it.
 
 
-# A definition in the project, the dotted name of something outside it, or None if that cannot be told.
+# A definition in the project, or the dotted name of a module or of something outside. None if it is unclear.
 Origin = Definition | str | None
 
 
@@ -89,6 +89,10 @@ class Origins(Locator):
         use = top_level(file).use_at.get(node)
         return self._origin(file, use.bindings, use.parts, frozenset()) if use else None
 
+    def origin_of_name(self, file: PythonFile, name: str) -> Origin:
+        """Of a top-level name."""
+        return self._origin(file, names_in(file).module.bindings.get(name, []), (name,), frozenset())
+
     def _origin(
         self, file: PythonFile, bindings: list[Binding], parts: tuple[str, ...], seen: frozenset[Referent]
     ) -> Origin:
@@ -110,8 +114,10 @@ class Origins(Locator):
         else:
             return ".".join(("builtins", *parts)) if name in BUILTINS else None
         referent, rest = self._descend(referent, rest)
+        if not referent.name:
+            return self.name_of(referent.location)
         other = self.parsed(referent.location)
-        if other is None or not referent.name or referent in seen:
+        if other is None or referent in seen:
             return None
         return self._origin(other, self.bindings(*referent), (referent.name, *rest), seen | {referent})
 
@@ -134,8 +140,19 @@ class Origins(Locator):
         links = (link for importer in importers for link in codebase.links_between(importer, path))
         return {name for link in links for name in (("*",) if "*" in link.site.names else link.names)}
 
-    def is_in(self, taken: Taken, path: str) -> bool:
-        return taken.referent.location == location_of(path)
+    def loaded_by(self, importer: str, statement: ImportStatement, alias: ast.alias) -> str | None:
+        """The location of the module that a clause leads to. For `import a.b` that is `a.b`."""
+        if isinstance(statement, ast.Import):
+            return self.module(importer, alias.name)
+        referent = self.imported(importer, statement, alias)
+        return referent.location if referent else None
+
+
+def is_same_origin(first: Origin, second: Origin) -> bool:
+    if isinstance(first, Definition) and isinstance(second, Definition):
+        # A file may have been parsed twice: before and after an edit.
+        return (first.file.path, first.declared.names) == (second.file.path, second.declared.names)
+    return first is not None and first == second
 
 
 def imports_behind(use: Use) -> list[tuple[ImportStatement, ast.alias]]:

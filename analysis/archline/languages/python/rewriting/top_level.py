@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Use, last_name, names_in
+from archline.languages.text_edits import line_end
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
 Assignment = ast.Assign | ast.AnnAssign | ast.AugAssign
@@ -171,3 +172,8 @@ def is_for_type_checkers(file: PythonFile, statement: ast.stmt) -> bool:
 
 def builds_all(file: PythonFile, statement: ast.stmt) -> bool:
     return file.text.startswith("__all__", file.start(statement))
+
+
+def with_comment(file: PythonFile, statement: ast.stmt) -> str:
+    """Its text, to the end of its last line."""
+    return file.text[file.start(statement) : line_end(file.text, file.end(statement))].rstrip()

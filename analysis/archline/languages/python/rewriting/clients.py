@@ -1,0 +1,127 @@
+"""What other files do with a file's top-level names: take them, assign them, or patch them in tests."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from archline.graph.paths import basename
+from archline.languages.python.rewriting.locations import location_of
+from archline.languages.python.rewriting.origins import Origins
+from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
+from archline.languages.python.rewriting.scopes import Use, last_name, names_in
+from archline.languages.python.rewriting.top_level import is_assigned, top_level
+
+_REPLACERS = frozenset({"object", "multiple", "setattr", "delattr", "spy"})
+_EXAMPLE = re.compile(r"(?m)^[ \t]*(?:>>>|\.\.\.) (.*)|#[ \t]*type:(?! *ignore)(.*)")
+
+
+class Client(NamedTuple):
+    path: str
+    line: int  # Counting from 0.
+    name: str  # Empty if it handles the module as a whole, and so may use any name.
+    is_late: bool = False  # It looks the name up each time, and so sees what is put in its place.
+    replaces: bool = False
+    assigns: bool = False  # It replaces the name for good, and not as a patch does.
+    # Where a string such as "shop.db.connect" spells the module's name.
+    span: tuple[int, int] | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line + 1}"
+
+
+def clients(origins: Origins, path: str, names: Collection[str]) -> list[Client]:
+    if not names:
+        return []
+    sources, location = origins.sources, location_of(path)
+    offering = [path, *star_importers(origins, path)]
+    module = origins.name_of(location)
+    wanted = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(names)))})\b")
+    importers = {importer for each in offering for importer in sources.codebase.importers.get(each, ())}
+    whole = {
+        importer
+        for importer in sources.codebase.importers.get(path, ())
+        if any(not link.names for link in sources.codebase.links_between(importer, path))
+    }
+    # Without an import of its own, a file can still reach `package.module.name`.
+    mentioning = origins.containing(f".{basename(location)}" if "." in module else module)
+    reached = re.compile(rf"\b{re.escape(basename(location))}(?:\.{wanted.pattern}|[\"',])")
+    others = {
+        each for each in mentioning if each.endswith(".py") and reached.search(sources.text(each) or "")
+    }
+    found: list[Client] = []
+    for other in sorted((importers | others) - {path}):
+        text = sources.text(other) or ""
+        if other.endswith((".py", ".pyi")) and (wanted.search(text) or other in whole):
+            is_needed = other in importers and wanted.search(text)
+            if file := python_file(sources, other) if is_needed else sources.parsed(parse_file, other):
+                found += _in_code(origins, file, location, {*map(location_of, offering)})
+                found += _in_strings(file, module, wanted)
+    return [each for each in found if not each.name or each.name in names]
+
+
+def star_importers(origins: Origins, path: str) -> list[str]:
+    """The files that take all its names with a star, directly or not."""
+    codebase, paths = origins.sources.codebase, [path]
+    for each in paths:
+        for importer in sorted(codebase.importers.get(each, ())):
+            if importer not in paths and any(
+                "*" in x.site.names for x in codebase.links_between(importer, each)
+            ):
+                paths.append(importer)
+    return paths[1:]
+
+
+def _in_code(origins: Origins, file: PythonFile, location: str, offering: set[str]) -> Iterator[Client]:
+    for alias, binding in names_in(file).imports.items():
+        if isinstance(binding.statement, ast.ImportFrom):
+            referent = origins.imported(file.path, binding.statement, alias)
+            if referent and referent.name and referent.location in offering:
+                yield Client(file.path, alias.lineno - 1, referent.name, bool(binding.scope.parent))
+    for use in top_level(file).use_at.values():
+        line = use.node.lineno - 1
+        for taken in origins.taken(file, use):
+            where, name = taken.referent
+            is_attribute = len(use.parts) > len(taken.rest) + 1
+            if name and where in offering and (is_attribute or not use.bindings):
+                replaces = is_attribute and not taken.rest and is_assigned(use) and where == location
+                yield Client(file.path, line, name, is_attribute, replaces, replaces)
+            elif not name and where == location:
+                yield from _by_argument(file, use)
+
+
+def _by_argument(file: PythonFile, use: Use) -> Iterator[Client]:
+    """The module is a value here, as in `patch.object(module, "name")`."""
+    line = use.node.lineno - 1
+    call = next((each for each in reversed(file.nodes_at(use.start)) if isinstance(each, ast.Call)), None)
+    names = []
+    if call and call.args[:1] == [use.outermost]:
+        names = [str(each.value) for each in call.args[1:2] if isinstance(each, ast.Constant)]
+        names += [each.arg for each in call.keywords if each.arg and last_name(call.func) == "multiple"]
+    replaces = call is not None and last_name(call.func) in _REPLACERS
+    yield from (Client(file.path, line, name, True, replaces) for name in names or [""])
+
+
+def _in_strings(file: PythonFile, module: str, wanted: re.Pattern[str]) -> Iterator[Client]:
+    """A string that spells out one of the names may be the target of a patch."""
+    text, name = file.text, f"(?P<name>{wanted.pattern})(?P<rest>[\\w.]*)[\"']"
+    patterns = [rf"[\"'](?P<module>{re.escape(module)})\.{name}"]
+    if re.search(rf"[\"']{re.escape(module)}\.?[\"']", text):
+        # The target may be put together, as in f"{MODULE}.name".
+        patterns.append(rf"(?P<module>)(?:\}}\.?|\+\s*[\"']\.?|%s\.){name}")
+    for pattern in patterns:
+        for match in re.finditer(pattern, text):
+            span = match.span("module") if match["module"] else None
+            line = text.count("\n", 0, match.start())
+            is_patch = not match["rest"] and ("patch" in text or "mock" in text)
+            yield Client(file.path, line, match["name"], True, is_patch, span=span)
+
+
+def names_in_examples(text: str) -> set[str]:
+    """Those that doctests and type comments may take from the module that they are in."""
+    if ">>> " not in text and "type:" not in text:
+        return set()
+    lines = ["".join(match) for match in _EXAMPLE.findall(text)]
+    imported = {name for line in lines if "import " in line for name in re.findall(r"\w+", line)}
+    return {name for line in lines for name in re.findall(r"(?<![\w.])\w+", line)} - imported
