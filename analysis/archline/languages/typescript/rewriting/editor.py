@@ -8,7 +8,7 @@ from archline.languages.protocol import View
 from archline.languages.text_edits import Edit, edited, line_end, line_start
 from archline.languages.typescript.rewriting.clauses import Clause, Item
 from archline.languages.typescript.rewriting.modules import Module
-from archline.languages.typescript.rewriting.style import style_of
+from archline.languages.typescript.rewriting.style import Style, style_of
 from archline.languages.typescript.summary import EVERYTHING
 
 # Stands where text was cut, until the empty lines around it are tidied. No source file has it.
@@ -45,10 +45,14 @@ class _Draft:
         names = {each.name for each in self.items}
         if EVERYTHING in names or (self.clause and not self.clause.items) or self.is_default_export:
             return False
-        has_default = not self.is_export and "default" in names
+        has_default = self.has_default
         if item.name == EVERYTHING or (item.name == "default" and not self.is_export):
-            return not self.items or (item.name == "default" and not has_default and not item.is_type)
+            return not self.items or (item.name == "default" and not (has_default or item.is_type))
         return not (self.is_type and has_default)
+
+    @property
+    def has_default(self) -> bool:
+        return not self.is_export and any(each.name == "default" for each in self.items)
 
     @property
     def is_default_export(self) -> bool:
@@ -115,14 +119,18 @@ class Editor:
             if any((it.name, it.alias) == (item.name, item.alias) for each in alike for it in each.items):
                 continue
             fitting = [each for each in alike if each.is_type == item.is_type]
-            if item.is_type and self.style.has_inline_types:
-                fitting += [each for each in alike if any(not it.is_type for it in each.items)]
+            if self.style.has_inline_types:
+                fitting += [each for each in alike if each.items]
             fitting = [each for each in fitting if each.can_take(item)]
             if not fitting:
                 drafts.append(_Draft(key[0], item.is_type, key[1], key[2], [], None, origin))
             draft = fitting[0] if fitting else drafts[-1]
-            draft.items.insert(_place_among(draft, item), item)
+            draft.items.insert(_place_among(draft, item, self.style), item)
             draft.added.append(item)
+        asked = [item for _, item, _ in self._added]
+        for draft in drafts:
+            if draft.origin:  # A new statement keeps the order of its origin.
+                draft.items.sort(key=asked.index)
         return drafts
 
     def _replacement(self, draft: _Draft, clause: Clause) -> Edit:
@@ -304,12 +312,12 @@ def _likeness(clause: Clause, draft: _Draft) -> tuple[bool, bool, bool, int]:
     return not clause.is_bare, is_as_near, clause.is_type == draft.is_type, len(shared)
 
 
-def _place_among(draft: _Draft, item: Item) -> int:
-    """In order if the names are, and else last. A new statement keeps the order of its origin."""
-    names = [each.name for each in draft.items if not draft.is_outside_braces(each)]
-    for key in (str.lower, str) if draft.clause else ():
-        if names == sorted(names, key=key):
-            return len(draft.items) - sum(key(name) > key(item.name) for name in names)
+def _place_among(draft: _Draft, item: Item, style: Style) -> int:
+    """In order if the names are,  and else last."""
+    inside = [each for each in draft.items if not draft.is_outside_braces(each)]
+    for key in style.name_orders:
+        if inside == sorted(inside, key=key):
+            return len(draft.items) - sum(key(each) > key(item) for each in inside)
     return len(draft.items)
 
 

@@ -30,7 +30,7 @@ _PURE = re.compile(
 )
 _MAKES_A_VALUE = re.compile(
     r"(?:^|\.)(?:(?:create|make|build|define|get|is|has|to|from|with|parse|resolve|normalize|memoize|throttle"
-    r"|debounce|promisify|dirname|now|random|cwd)(?![a-z])\w*|fileURLToPath)\Z"
+    r"|debounce|promisify|dirname|now|random|cwd)(?![a-z])\w*|fileURLToPath|require)\Z"
 )
 _MARKED_PURE = re.compile(r"[#@]__PURE__\s*\*/\s*\Z")
 _AMBIENT_STATE = frozenset({"process", "window", "document", "globalThis", "global", "self", "localStorage"})

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
 from archline.languages.rewriting import Refusal, Sources
+from archline.languages.typescript import build_outputs, packages
 from archline.languages.typescript.resolution import package_entries
 from archline.languages.typescript.rewriting.effects import Effect
 from archline.languages.typescript.rewriting.modules import module_at
@@ -24,7 +25,10 @@ def loaded_by(codebase: Codebase, starts: Iterable[str]) -> set[str]:
 
 
 def is_package_entry(sources: Sources, path: str) -> bool:
-    return path in sources.view.memo(package_entries, package_of(sources.view, path))
+    view, folder = sources.view, package_of(sources.view, path)
+    package = view.memo(packages.load, folder)
+    is_main = bool(package.entries or package.exports) and path == build_outputs.main_source(view, folder)
+    return is_main or path in view.memo(package_entries, folder)
 
 
 def first_effect(sources: Sources, path: str) -> int | None:

@@ -28,6 +28,7 @@ _WORDS = {
 }
 TYPE_WORDS = ("interface", "type")
 _NO_STATEMENTS = ("comment", "html_comment", "hash_bang_line", "empty_statement")
+_COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports[\w$.]*\s*=(?!=)")
 _VAR = re.compile(r"\bvar\s+([\w$]+)")
 LICENCE = re.compile(r"@license|@preserve|(?i:copyright\b|\blicensed under\b|SPDX-)")
 PRAGMA = re.compile(r"@(?:flow|ts-nocheck|ts-check|jsx\w*)\b[^\n*]*|\A/\*\s*(?:eslint(?:-disable)?|global)\s")
@@ -168,7 +169,7 @@ class Module:
         return self.references[bisect_left(starts, statement.start) : bisect_left(starts, statement.end)]
 
     def effect(self, statement: Statement) -> Effect:
-        if statement.extends:
+        if statement.extends or _COMMONJS_EXPORT.match(self.text, statement.node.start_byte):
             assignment = statement.node.named_children[0]
             return effect_of(self.code, assignment.child_by_field_name("right") or assignment)
         return effect_of(self.code, statement.node)

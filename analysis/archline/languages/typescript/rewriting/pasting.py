@@ -11,6 +11,7 @@ from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.rewriting import references as literals
 from archline.languages.typescript.rewriting.clauses import Clause, Item
 from archline.languages.typescript.rewriting.links import config_of, source_of, specifier_in
+from archline.languages.typescript.rewriting.loading import is_package_entry
 from archline.languages.typescript.rewriting.modules import LICENCE, PRAGMA, Module, Statement
 from archline.languages.typescript.rewriting.move import Move
 from archline.languages.typescript.rewriting.move_checks import (
@@ -118,6 +119,8 @@ def _import_shared(move: Move, name: str) -> set[str]:
     if not aliases:
         check_new_export(move, old.path, name, name)
         move.editor(old).edits += [export_keyword(each) for each in old.declared[name] if each.names]
+        if is_package_entry(move.sources, old.path):  # The name becomes public.
+            move.mention(old, old.declared[name][0].node.start_byte)
     alias = name if name in aliases or not aliases else aliases[0]
     is_type = move.are_for_types(name, move.taken[name])
     if _is_imported_already(move, name, (old.path, alias), is_type):

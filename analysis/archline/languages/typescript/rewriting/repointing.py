@@ -32,6 +32,7 @@ _THEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_TAKES_MORE_THAN_NAMED = re.compile(r",\s*+\*\s*+as\b|require\s*+\(|import\s*+\(")
 _WITH_REST = re.compile(r"\.\.\.[\w$\s]++\}[^;{}]*+\Z")
 
 
@@ -64,10 +65,9 @@ def repoint_users(move: Move, keep_importable: bool) -> set[str]:
 def _may_take_moved(move: Move, path: str, links: list[Link]) -> bool:
     """This spares most importers from being parsed."""
     names = {name for link in links for name in link.names}
-    is_whole = not all(link.names for link in links) or (
-        "default" in names and "*" in (move.sources.text(path) or "")
-    )
-    return is_whole or not names.isdisjoint(move.offered)
+    if not all(link.names for link in links) or not names.isdisjoint(move.offered):
+        return True
+    return _TAKES_MORE_THAN_NAMED.search(move.sources.text(path) or "") is not None
 
 
 def _specifier(move: Move, user: Module, like: str | None) -> str | None:

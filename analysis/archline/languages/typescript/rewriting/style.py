@@ -1,11 +1,13 @@
 """How a file writes its imports, so that new ones look the same."""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, join
 from archline.languages.protocol import View
+from archline.languages.typescript.rewriting.clauses import Item
 from archline.languages.typescript.rewriting.modules import Module
 
 _FORMATTERS = (
@@ -17,6 +19,15 @@ _USUAL_WIDTH = 80
 _INDENT = re.compile(r"[{(\[]\n(\t| {2,4})(?![ *])")
 
 
+NameOrder = Callable[[Item], str]
+_NAME_ORDERS: tuple[NameOrder, ...] = (
+    lambda item: item.name.lower(),
+    lambda item: item.name,
+    lambda item: item.alias.lower(),
+    lambda item: item.alias,
+)
+
+
 class Style(Struct, frozen=True):
     quote: str
     semicolon: str
@@ -25,6 +36,7 @@ class Style(Struct, frozen=True):
     last_comma: str  # After the last name, where each has its own line.
     width: int
     has_inline_types: bool  # It writes `import { a, type B }`.
+    name_orders: list[NameOrder]  # The one that most of its lists follow comes first.
     marks_types: bool  # It says `type` in either way.
 
 
@@ -43,6 +55,7 @@ def style_of(view: View, module: Module, model: Module) -> Style:
     code = module.text + model.text
     indent = _INDENT.search(code)
     lines = [text for text in texts if "\n" not in text and "," in text]
+    lists = [list(filter(clause.is_in_braces, clause.items)) for _, clause in clauses]
     return Style(
         quote=quotes[0] if quotes else max("\"'", key=code.count),
         semicolon=";" * (texts or statements or [";"])[0].endswith(";"),
@@ -51,6 +64,9 @@ def style_of(view: View, module: Module, model: Module) -> Style:
         last_comma="," * next((each[:-1].rstrip().endswith(",") for each in braces if "\n" in each), True),
         width=max([_configured_width(view, module.path), *map(len, lines)]),
         has_inline_types=any(item.is_type and not each.is_type for _, each in clauses for item in each.items),
+        name_orders=sorted(
+            _NAME_ORDERS, key=lambda key: sum(each != sorted(each, key=key) for each in lists)
+        ),
         marks_types=any(item.is_type for _, each in clauses for item in each.items),
     )
 

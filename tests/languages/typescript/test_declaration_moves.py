@@ -1,0 +1,369 @@
+import shutil
+import subprocess
+
+import pytest
+
+from archline.languages.rewriting import Refusal
+from archline.languages.typescript.rewriting import move_declarations
+from tests.refactoring.projects import sources_in, write_rewrite
+
+MODULES = {"package.json": '{"type": "module"}'}
+
+
+def moved(root, files, names, destination="new.ts", path="old.ts", keep=False):
+    return move_declarations(sources_in(root, files), path, names.split(), destination, keep)
+
+
+def test_a_declaration_takes_its_comments_and_imports_along(tmp_path):
+    old = """// Copyright Example.
+// All rights reserved.
+
+"use client";
+
+import fs from "node:fs";
+import { join, sep } from "node:path";
+
+import { type Row, cells, width } from "./lib";
+
+const LIMIT = 3;
+
+// Why it clips.
+/** Clips. */
+export function clip(row: Row) {
+  return join(cells(row), sep).slice(LIMIT);
+} // Done.
+clip.label = "clip";
+
+export const page = () => clip(fs.readFileSync(sep)) + width;
+"""
+    files = {"old.ts": old, "lib.ts": "export type Row = 1;\nexport const cells = 1, width = 2;\n"}
+    assert moved(tmp_path, files, "clip LIMIT", "text/new.ts").texts == {
+        "text/new.ts": """// Copyright Example.
+// All rights reserved.
+
+"use client";
+
+import { join, sep } from "node:path";
+
+import { type Row, cells } from "../lib";
+
+const LIMIT = 3;
+
+// Why it clips.
+/** Clips. */
+export function clip(row: Row) {
+  return join(cells(row), sep).slice(LIMIT);
+} // Done.
+clip.label = "clip";
+""",
+        "old.ts": """// Copyright Example.
+// All rights reserved.
+
+"use client";
+
+import fs from "node:fs";
+import { sep } from "node:path";
+
+import { width } from "./lib";
+import { clip } from "./text/new";
+
+export const page = () => clip(fs.readFileSync(sep)) + width;
+""",
+    }
+
+
+OLD = "export const a = 1;\nexport type T = 1;\nexport const b = 2;\n"
+LONG = "aNameThatIsLongEnoughToMakeTheWholeStatementWrapAround"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("import { a } from './old'\n", "import { a } from './new'\n"),
+        ('import {a as x, b} from "./old";\n', 'import {a as x} from "./new";\nimport {b} from "./old";\n'),
+        ('import type { T } from "./old";\n', 'import type { T } from "./new";\n'),
+        (
+            'import { type T, b } from "./old";\n',
+            'import type { T } from "./new";\nimport { b } from "./old";\n',
+        ),
+        ('import { a, type T } from "./old.js";\n', 'import { a, type T } from "./new.js";\n'),
+        (
+            f'import {{\n  a,\n  b as {LONG},\n}} from "./old";\n',
+            f'import {{ a }} from "./new";\nimport {{ b as {LONG} }} from "./old";\n',
+        ),
+        (
+            'import {\n  a, // One.\n  b, // Two.\n} from "./old";\n',
+            'import { a } from "./new";\nimport {\n  b, // Two.\n} from "./old";\n',
+        ),
+        (
+            '// @ts-ignore\nimport { a } from "./old"; // Why.\nuse(a);\n',
+            '// @ts-ignore\nimport { a } from "./new"; // Why.\nuse(a);\n',
+        ),
+        ('import { a } from "./old"; use(a);\n', 'import { a } from "./new";\nuse(a);\n'),
+        (
+            'export { a as c, b } from "./old";\n',
+            'export { a as c } from "./new";\nexport { b } from "./old";\n',
+        ),
+        ('export * from "./old";\n', 'export * from "./new";\nexport * from "./old";\n'),
+        ('import * as all from "./old";\nall.a;\n', 'import * as all from "./new";\nall.a;\n'),
+        (
+            'import * as all from "./old";\nall.a + all.b;\n',
+            'import * as newModule from "./new";\nimport * as all from "./old";\nnewModule.a + all.b;\n',
+        ),
+        ('const { a } = await import("./old");\n', 'const { a } = await import("./new");\n'),
+        ('(await import("./old")).a;\n', '(await import("./new")).a;\n'),
+        ('import("./old").then((m) => m.a);\n', 'import("./new").then((m) => m.a);\n'),
+        ('import("./old").then(({ a }) => a);\n', 'import("./new").then(({ a }) => a);\n'),
+        ('let t: import("./old").T;\n', 'let t: import("./new").T;\n'),
+        ('const { a } = require("./old");\n', 'const { a } = require("./new");\n'),
+    ],
+)
+def test_each_form_of_use_is_repointed(tmp_path, before, after):
+    texts = moved(tmp_path, {"old.ts": OLD, "user.ts": before}, "a T").texts
+    assert (texts["user.ts"], texts["old.ts"]) == (after, "export const b = 2;\n")
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        'import * as all from "./old";\nuse(all);\n',
+        'export * as all from "./old";\n',
+        'const all = await import("./old");\n',
+        'const { a, b } = await import("./old");\n',
+        'const { b, ...rest } = require("./old");\n',
+    ],
+)
+def test_the_old_file_goes_on_offering_what_a_user_may_need(tmp_path, user):
+    rewrite = moved(tmp_path, {"old.ts": OLD, "user.ts": user}, "a")
+    assert rewrite.texts["old.ts"].startswith('export { a } from "./new";\n\nexport type T')
+    assert "user.ts" not in rewrite.texts and [each.path for each in rewrite.mentions] == ["user.ts"]
+
+
+def test_public_names_stay_importable(tmp_path):
+    offer = 'export { a } from "./new";\nexport type { T } from "./new";\n\nexport const b = 2;\n'
+    assert moved(tmp_path / "asked", {"old.ts": OLD}, "a T", keep=True).texts["old.ts"] == offer
+    entry = {"old.ts": OLD, "package.json": '{"name": "p", "exports": "./old.ts"}'}
+    assert moved(tmp_path / "entry", entry, "a T").texts["old.ts"] == offer
+
+
+def test_a_barrel_gains_only_the_names_that_it_had(tmp_path):
+    files = {"old.ts": OLD, "new.ts": "export const hidden = 0;\n", "index.ts": 'export * from "./old";\n'}
+    assert moved(tmp_path, files, "a T").texts["index.ts"] == (
+        'export { a } from "./new";\nexport type { T } from "./new";\nexport * from "./old";\n'
+    )
+
+
+def test_a_default_export_stays_one_only_in_a_file_of_its_own(tmp_path):
+    files = {"old.ts": "const F = 1;\nexport default F;\n", "user.ts": 'import G from "./old";\n'}
+    assert moved(tmp_path / "new", files, "F").texts == {
+        "old.ts": "export {};\n",
+        "new.ts": "const F = 1;\n\nexport default F;\n",
+        "user.ts": 'import G from "./new";\n',
+    }
+    texts = moved(tmp_path / "old", files | {"new.ts": "export default 2;\n"}, "F").texts
+    assert texts["new.ts"] == "export default 2;\n\nexport const F = 1;\n"
+    assert texts["user.ts"] == 'import { F as G } from "./new";\n'
+
+
+def test_code_goes_above_what_needs_it_and_below_what_it_needs(tmp_path):
+    files = {
+        "old.ts": 'import { base } from "./new";\n\nexport const a = () => base;\n',
+        "new.ts": 'import { a } from "./old";\n\nexport const base = 1;\n\nexport const c = a();\n',
+    }
+    text = "export const a = () => base;\n\nexport const base = 1;\n\nexport const c = a();\n"
+    assert moved(tmp_path, files, "a").texts["new.ts"] == text
+
+
+@pytest.mark.parametrize(("jsx", "imports"), [("react", 'import React from "react";\n\n'), ("react-jsx", "")])
+def test_classic_jsx_takes_react_along(tmp_path, jsx, imports):
+    files = {
+        "tsconfig.json": f'{{"compilerOptions": {{"jsx": "{jsx}"}}}}',
+        "old.tsx": 'import React from "react";\n\nexport const A = <a />;\nexport const B = <b />;\n',
+    }
+    texts = moved(tmp_path, files, "A", "new.tsx", "old.tsx").texts
+    assert texts["new.tsx"] == f"{imports}export const A = <a />;\n"
+    assert texts["old.tsx"].startswith("import React")
+
+
+def test_decorators_keep_the_values_that_their_metadata_names(tmp_path):
+    files = {
+        "tsconfig.json": '{"compilerOptions": {"emitDecoratorMetadata": true}}',
+        "old.ts": "export class Db {}\n@Service()\nclass A { constructor(db: Db) {} }\nlet a: A;\n",
+    }
+    assert moved(tmp_path, files, "A").texts["new.ts"] == (
+        'import { Db } from "./old";\n\n@Service()\nexport class A { constructor(db: Db) {} }\n'
+    )
+
+
+def test_specifiers_inside_the_code_follow_it(tmp_path):
+    files = {
+        "old.ts": 'import logo from "./a.svg?url";\nexport const f = () => [logo, import("./lib")];\n',
+        "lib.ts": "export {};\n",
+        "a.svg": "<svg/>",
+    }
+    assert moved(tmp_path, files, "f", "in/new.ts").texts["in/new.ts"] == (
+        'import logo from "../a.svg?url";\n\nexport const f = () => [logo, import("../lib")];\n'
+    )
+
+
+def test_a_component_gives_up_a_helper_and_is_repointed(tmp_path):
+    old = """<script lang="ts">
+\timport { a } from './lib';
+
+\tfunction é(n: number) {
+\t\treturn `${a}
+\tkept`;
+\t}
+
+\tlet count = 0;
+</script>
+
+<p>{é(count)}</p>
+"""
+    user = '<template>{{ a }}</template>\n<script setup lang="ts">\nimport { a, b } from "./lib"\n</script>\n'
+    files = {"Old.svelte": old, "lib.ts": OLD, "User.vue": user}
+    assert moved(tmp_path, files, "é", path="Old.svelte").texts == {
+        "new.ts": "import { a } from './lib';\n\n"
+        "export function é(n: number) {\n\treturn `${a}\n\tkept`;\n}\n",
+        "Old.svelte": "<script lang=\"ts\">\n\timport { é } from './new';\n\n\tlet count = 0;\n</script>\n\n"
+        "<p>{é(count)}</p>\n",
+    }
+    repointed = user.replace('{ a, b } from "./lib"', '{ b } from "./lib"\nimport { a } from "./new"')
+    assert moved(tmp_path, files, "a", path="lib.ts").texts["User.vue"] == repointed
+
+
+def test_a_spy_follows_and_a_harmless_mock_is_listed(tmp_path):
+    spy = 'import * as all from "./old";\nvi.spyOn(all, "a");\n'
+    mock = 'vi.mock("./old", async (real) => ({ ...(await real()), b: 0 }));\n'
+    rewrite = moved(tmp_path, {"old.ts": OLD, "spy.test.ts": spy, "mock.test.ts": mock}, "a")
+    assert rewrite.texts["spy.test.ts"] == spy.replace("old", "new")
+    assert [each.path for each in rewrite.mentions] == ["mock.test.ts"]
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"new.ts": "export const a = 0;"}, "already has something else named a"),
+        ({"new.ts": "export const f = () => a;"}, "would hide the global"),
+        ({"new.ts": "const z = 0;\nexport { z as a };"}, "already exports something else"),
+        ({"new.ts": 'import { a as z } from "./old";'}, "imports a as z"),
+        ({"new.ts": "function script() {}"}, "same kind of module"),
+        ({"new.ts": "export {};\n) ( {"}, "could not be read"),
+        ({"old.ts": "export const a = () => name;", "new.ts": "export const name = 1;"}, "the global name"),
+        (
+            {"old.ts": 'import x from "p";\nexport const a = x;', "new.ts": 'import x from "q";'},
+            "something else named x",
+        ),
+        (
+            {
+                "old.ts": "const a = 1;\nexport const b = a;",
+                "other.ts": "export const a = 2;",
+                "new.ts": "export {};",
+                "index.ts": 'export * from "./new";\nexport * from "./other";',
+            },
+            "index.ts already exports",
+        ),
+        ({"old.ts": "export let a = 0;\nexport const f = () => a++;"}, "code that assigns it"),
+        ({"old.ts": "let n = 0;\nexport const a = () => ([n] = [1]);"}, "code that assigns it"),
+        ({"old.ts": "const b = 1;\nexport const a = b;\nexport const f = () => a;"}, "cycle of imports"),
+        ({"old.ts": "export const b = start();\nexport const a = finish();"}, "computed before b"),
+        ({"old.ts": "declare const b: 1;\nexport const a = () => b;"}, "cannot export"),
+        ({"old.ts": '"use client";\nexport const a = 1;', "new.ts": "export {};"}, "use client"),
+        ({"old.ts": '"use server";\nconst b = 1;\nexport const a = async () => b;'}, "use server"),
+        (
+            {"new.ts": "export {};\nstart();", "user.ts": 'import { a } from "./old";\nexport default a;'},
+            "start to load",
+        ),
+        ({"a.test.ts": 'vi.mock("./old");'}, "no longer replace a"),
+        ({"a.test.ts": 'vi.mock("./old", () => ({ a: 0 }));'}, "no longer replace a"),
+        ({"new.ts": "export {};", "a.test.ts": 'jest.mock("./new", () => ({}));'}, "would hide a"),
+        (
+            {
+                "old.ts": "export const a = () => 1;\nexport const b = () => a();",
+                "a.test.ts": 'import * as all from "./old";\nvi.spyOn(all, "a");',
+            },
+            "spies on a",
+        ),
+        (
+            {"old.ts": "export interface a {}", "user.ts": 'declare module "./old" { interface a { b: 1 } }'},
+            "declare module",
+        ),
+    ],
+)
+def test_what_could_break_is_refused(tmp_path, files, reason):
+    with pytest.raises(Refusal, match=reason):
+        moved(tmp_path, {"old.ts": OLD} | files, "a")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "destination", "reason"),
+    [
+        ("old.tsx", "export const a = <a />;", "new.ts", "has JSX"),
+        ("old.ts", "export const a = <T>(t: T) => t;", "new.tsx", "angle brackets"),
+        ("old.ts", "export const a: 1 = 1;", "new.js", "is TypeScript"),
+        ("old.mjs", "export const a = 1;", "new.cjs", "same kind of module"),
+        ("old.ts", "export const a = 1;", "New.vue", "plain module"),
+        ("p/old.ts", 'import z from "zod";\nexport const a = z;', "q/new.ts", "needs zod"),
+    ],
+)
+def test_the_destination_must_be_able_to_hold_the_code(tmp_path, path, text, destination, reason):
+    packages = {
+        "p/package.json": '{"name": "p", "dependencies": {"zod": "1"}}',
+        "q/package.json": '{"name": "q"}',
+    }
+    with pytest.raises(Refusal, match=reason):
+        moved(tmp_path, packages | {path: text}, "a", destination, path)
+
+
+PROGRAM = {
+    "old.js": """import { sep } from "node:path";
+
+const SIZE = 2;
+export class Shape { size = SIZE; }
+export class Square extends Shape {}
+let made = 0;
+export const make = () => (made++, new Square());
+export const count = () => made + sep;
+export const greeting = announce("loaded");
+function announce(text) { console.log(text); return text; }
+export { make as build };
+export default function area(shape) { return shape.size ** SIZE; }
+""",
+    "index.js": 'export * from "./old.js";\nexport { default as area } from "./old.js";\n',
+    "other.js": 'import { Shape } from "./old.js";\n\nexport const other = () => new Shape();\n',
+    "main.js": """import area, { build } from "./old.js";
+import * as all from "./index.js";
+import { other } from "./other.js";
+const { count } = await import("./old.js");
+console.log(area(build()), all.area(other()), count(), all.greeting, new all.Square() instanceof all.Shape);
+""",
+}
+
+
+def output(root):
+    return subprocess.run(["node", "main.js"], cwd=root, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+@pytest.mark.parametrize("destination", ["in/new.js", "other.js", "index.js"])
+@pytest.mark.parametrize(
+    "names", ["SIZE", "SIZE Shape", "SIZE Shape Square made make count", "SIZE area", "greeting announce"]
+)
+def test_a_program_does_the_same_afterwards(tmp_path, names, destination):
+    sources = sources_in(tmp_path, MODULES | PROGRAM)
+    try:
+        rewrite = move_declarations(sources, "old.js", names.split(), destination, False)
+    except Refusal:
+        assert destination != "in/new.js"
+    else:
+        write_rewrite(tmp_path, sources, rewrite)
+    assert output(tmp_path) == "loaded\n4 4 1/ loaded true\n"
+
+
+def test_a_program_goes_on_loading_a_file_for_its_effect(tmp_path):
+    files = {
+        "old.ts": "export const a = 1;\nstart();\n",
+        "main.ts": 'import { a } from "./old";\n\nuse(a);\n',
+    }
+    text = moved(tmp_path, files, "a").texts["main.ts"]
+    assert text == 'import { a } from "./new";\nimport "./old";\n\nuse(a);\n'
