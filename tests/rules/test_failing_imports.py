@@ -193,6 +193,17 @@ def test_a_snapshot_keeps_its_answer_when_committed_files_change(tmp_path):
     assert [each.code for each in snapshot.check()] == ["import-fails"]
 
 
+@pytest.mark.parametrize("since", [None, "HEAD"])
+def test_a_snapshot_keeps_its_answer_when_uncommitted_text_changes(tmp_path, since):
+    write(commit(write(tmp_path, SHOP)), {"shop/rows.py": EARLY})
+    project = open_project(tmp_path, since)
+    snapshots = [read_snapshot(tmp_path, since), project.snapshot(), project.refresh()]
+    snapshots.append(project.with_overlay({"shop/new.py": ""}))
+    write(tmp_path, dict.fromkeys(SHOP, ""))
+    for snapshot in snapshots:
+        assert [each.code for each in snapshot.check()] == ["import-fails"]
+
+
 def test_a_snapshot_never_judges_text_that_it_did_not_have(tmp_path):
     snapshot = open_project(write(tmp_path, PAIR | {"p/__init__.py": "import p.a\n"})).snapshot()
     write(tmp_path, {"p/a.py": "import p.b\nA = 1\n"})

@@ -33,23 +33,35 @@ def open_project(
 
 
 def read_snapshot(
-    folder: PathLike = ".", since: str | None = None, progress: Progress | None = None
+    folder: PathLike = ".",
+    since: str | None = None,
+    progress: Progress | None = None,
+    *,
+    keep_texts: bool = True,
 ) -> Snapshot:
-    """`open_project(...).snapshot()`, but quicker, as it does not prepare for changes."""
+    """`open_project(...).snapshot()`, but quicker, as it does not prepare for changes.
+
+    Without `keep_texts` it is quicker still, but must be checked before the files change.
+    """
     if since is not None:
         return Project(folder, since, progress).snapshot()
     above = settings_above(_existing_folder(Path(folder)), read_settings_file)
     loaded, workspace = open_workspace(above, read_settings_file, is_live=False, progress=progress)
-    return Snapshot(_with_sources(ProjectState(loaded, workspace.freeze()), Path(folder)))
+    frozen = workspace.freeze()
+    if keep_texts:
+        frozen.sources.keep_texts()
+    return Snapshot(_with_sources(ProjectState(loaded, frozen), Path(folder)))
 
 
-def read_graph(path: PathLike = ".", progress: Progress | None = None) -> GraphSnapshot:
+def read_graph(
+    path: PathLike = ".", progress: Progress | None = None, *, keep_texts: bool = True
+) -> GraphSnapshot:
     """Read a graph file, an archive of compiled code, or a folder of sources."""
     path = Path(path)
     if not path.exists():
         raise ArchlineError(f"no such file or folder: {path}")
     if path.is_dir():
-        return read_snapshot(path, None, progress)
+        return read_snapshot(path, None, progress, keep_texts=keep_texts)
     if language_of(path.name):
         raise ArchlineError(f"{path} is a source file: give its folder, or try `archline explain {path}`")
     from archline.api.graph_files import read_graph_file
@@ -75,7 +87,7 @@ class Project:
         self._lock = threading.Lock()
         above = settings_above(self.folder, read_settings_file)
         self._loaded, self._workspace = open_workspace(above, read_settings_file, True, progress=progress)
-        self._take_snapshot(Path(folder))
+        self._take_snapshot(Path(folder), None)
 
     def __repr__(self) -> str:
         return f"<Project in {self.folder}>"
@@ -94,7 +106,7 @@ class Project:
                 above = settings_above(self.folder, read_settings_file)
                 loaded, self._workspace = open_workspace(above, read_settings_file, is_live=True)
             self._loaded = loaded
-            self._take_snapshot(self.folder)
+            self._take_snapshot(self.folder, self._snapshot)
             return self._snapshot
 
     def with_overlay(self, files: Mapping[str, str | None] | Mapping[Path, str | None]) -> Snapshot:
@@ -109,7 +121,9 @@ class Project:
                 )
         texts = {self._path(path): text for path, text in files.items()}
         with self._present() as present:
-            return Snapshot(present.imagined(texts), is_imagined=True)
+            state = present.imagined(texts)
+            state.workspace.sources.fallback = self._snapshot.state.workspace.sources
+            return Snapshot(state, is_imagined=True)
 
     def move(
         self,
@@ -136,11 +150,13 @@ class Project:
                 raise ArchlineError("the last refresh failed: mend its cause, and refresh again")
             yield Present(self._loaded, self._workspace, self._base, self._base_of, read_settings_file)
 
-    def _take_snapshot(self, as_given: Path) -> None:
+    def _take_snapshot(self, as_given: Path, previous: Snapshot | None) -> None:
         base = self._base = self._base_of(self._workspace)
         earlier = ProjectState(self._loaded, base.workspace) if base else None
         reference = base.reference if base else None
         state = ProjectState(self._loaded, self._workspace.freeze(), reference, earlier)
+        state.workspace.sources.fallback = base.workspace.sources if base else None
+        state.workspace.sources.keep_texts(previous.state.workspace.sources if previous else None)
         self._snapshot = Snapshot(_with_sources(state, as_given))
         self._is_half_refreshed = False  # While it is, the workspace has moved on from the snapshot.
 

@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     with progress_bar("Reading") as progress:
-        snapshot = read_snapshot(arguments.input, arguments.since, progress)
+        snapshot = read_snapshot(arguments.input, arguments.since, progress, keep_texts=False)
     if arguments.update_baseline:
         return _update_baseline(arguments, snapshot)
     checked = snapshot.check_report(arguments.misplaced, arguments.no_new_exceptions)

@@ -56,7 +56,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
 def load(path: Path) -> GraphSnapshot:
     """A folder or a graph file."""
     with progress_bar("Reading") as progress:
-        snapshot = read_graph(path, progress)
+        snapshot = read_graph(path, progress, keep_texts=False)
     if isinstance(snapshot, Snapshot):
         warn_of_faults(snapshot)
     return snapshot
@@ -64,7 +64,7 @@ def load(path: Path) -> GraphSnapshot:
 
 def load_folder(folder: Path, since: str | None = None) -> Snapshot:
     with progress_bar("Reading") as progress:
-        snapshot = read_snapshot(folder, since, progress)
+        snapshot = read_snapshot(folder, since, progress, keep_texts=False)
     warn_of_faults(snapshot)
     return snapshot
 

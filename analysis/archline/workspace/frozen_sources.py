@@ -1,4 +1,4 @@
-"""What the order of loading needs of a frozen workspace. To spare memory, a text is fetched when needed."""
+"""What the order of loading needs of a frozen workspace. Few texts are needed, and those late."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors
 from archline.languages.protocol import Answer, View
+from archline.languages.registry import loader_of
 from archline.workspace import git
 from archline.workspace.file_scan import Content, content_digest, text_of
 from archline.workspace.view import WorkspaceView
@@ -25,7 +26,10 @@ class FrozenSources:
     ) -> None:
         self.codebase = codebase
         self._root, self._view, self._read, self._digests = root, view, read, digests
+        self._kept: dict[str, Content] = {}
         self._texts: dict[str, str | None] = {}
+        # A state to which the texts that are the same there are left, should the disk lose them.
+        self.fallback: FrozenSources | None = None
         self.recover: Callable[[str], str | None] = self._stored_text  # For a file that has changed since.
 
     def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
@@ -34,12 +38,26 @@ class FrozenSources:
     def digest(self, path: str) -> bytes | None:
         return self._digests.get(path)
 
+    def keep_texts(self, previous: "FrozenSources | None" = None) -> None:
+        """Hold from now on each text that is not left to the fallback. `previous` spares reading some."""
+        paths = list(self.codebase.links)
+        if self.fallback:
+            paths = [path for path in paths if self.fallback.digest(path) != self.digest(path)]
+        for path in filter(loader_of, paths):
+            if previous and path in previous._kept and previous.digest(path) == self.digest(path):
+                self._kept[path] = previous._kept[path]
+            else:
+                self._kept[path] = self._read(path)
+
     def source_text(self, path: str) -> str | None:
-        """None if the file has changed since it was scanned, and git does not have what it held then."""
+        """None if the file has changed since it was scanned, and nothing has kept what it held then."""
         if path not in self._texts:
-            content, digest = self._read(path), self._digests.get(path)
+            content, digest = self._kept[path] if path in self._kept else self._read(path), self.digest(path)
             if digest and content_digest(content) != digest:
-                self._texts[path] = self.recover(path)
+                other = self.fallback
+                self._texts[path] = (
+                    other.source_text(path) if other and other.digest(path) == digest else self.recover(path)
+                )
             else:
                 self._texts[path] = text_of(content) if isinstance(content, bytes | str) else None
         return self._texts[path]
