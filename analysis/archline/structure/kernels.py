@@ -66,6 +66,12 @@ def run(kernel: Callable[..., Result], *arguments: object, steps: float) -> Resu
     return cast(Result, _run_plain(kernel, arguments))
 
 
+def expect(kernel: Kernel, steps: float) -> None:
+    """Announce calls with this many steps in all. If those repay compiling, even the first is compiled."""
+    if _steps_asked[kernel] + steps >= STEPS_WORTH_COMPILING:
+        _steps_asked[kernel] = STEPS_WORTH_COMPILING
+
+
 @contextmanager
 def compiling(wanted: bool = True) -> Iterator[None]:
     """Force every job inside to be compiled, or not. Compiling a tiny job loads its kernel ahead of need."""

@@ -7,17 +7,19 @@ constant Potts model (Traag and others, 2011). Unlike modularity, it does not fa
 from random import Random
 
 from archline.structure.clustering.mq.search import numbered
-from archline.structure.kernels import Floats, Ints, floats, ints, run
+from archline.structure.kernels import Floats, Ints, expect, floats, ints, run
 
 RUNS = 15
 _BONUS_FOR_STAYING = 1e-9  # So that rounding cannot move a node back and forth.
-_USUAL_SWEEPS = 4
+_USUAL_SWEEPS = 2
+_FEWEST_ROUNDS = 2  # Of a run that joins any communities.
 
 
 def consensus(matrix: Floats, size: int, threshold: float, random: Random) -> Ints:
     """Communities of the nodes that most runs put together. An edit moves them less than one run's."""
     gains = floats(entry - threshold for entry in matrix)
     votes = floats([-RUNS / 2]) * len(matrix)
+    expect(_move_nodes, RUNS * _FEWEST_ROUNDS * _USUAL_SWEEPS * len(gains))
     for _ in range(RUNS):
         run(_count_pairs, louvain(gains, size, random), votes, steps=len(votes))
     return louvain(votes, size, random)
