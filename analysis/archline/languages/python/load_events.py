@@ -62,6 +62,7 @@ Action = Clause | Annotation | Block | Read | Bind | BindAll
 Actions = tuple[Action, ...]
 
 
+@lru_cache(128)  # The states of one workspace, real and imagined, share most of their texts.
 def module_actions(text: str) -> Actions:
     actions = _block_actions(text)
     # A function may bind these at any time.

@@ -4,7 +4,8 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -63,6 +64,21 @@ def events(project: Project, path: str, text: str) -> Events:
     suffix = suffix_of(path)
     if is_declaration(path) or ("import" not in text and "export" not in text):
         return ()
+    keeps_imports, is_commonjs = project.ask(_compilation, path) if suffix in TYPESCRIPT else (True, False)
+    clauses, body = _clauses_and_body(path, text, keeps_imports)
+    # Compiled to CommonJS, an export that is not ready reads as `undefined`.
+    return (
+        *_imports(project.codebase, path, clauses),
+        *(map(_with_placeholder, body) if is_commonjs else body),
+    )
+
+
+@lru_cache(256)  # The states of one workspace, real and imagined, share most of their texts.
+def _clauses_and_body(
+    path: str, text: str, keeps_imports: bool
+) -> tuple[Sequence[Clause], Sequence[Bind | Read]]:
+    """Unless the compiler `keeps_imports`, it drops one whose names are not used."""
+    suffix = suffix_of(path)
     component = ComponentScripts(text, suffix == ".vue") if suffix in _COMPONENTS else None
     language = grammar_of(component.suffix if component else suffix)
     source = Source(language, path, component.code if component else text)
@@ -73,11 +89,13 @@ def events(project: Project, path: str, text: str) -> Events:
         body = []
     elif component and _SETUP_SCRIPT.search(text):
         body = [Bind("default")]
-    keeps_imports, is_commonjs = project.ask(_compilation, path) if suffix in TYPESCRIPT else (True, False)
-    clauses = [each for each in actions if isinstance(each, Clause)]
-    imports = _imports(project.codebase, path, clauses, None if keeps_imports else source)
-    # Compiled to CommonJS, an export that is not ready reads as `undefined`.
-    return (*imports, *(map(_with_placeholder, body) if is_commonjs else body))
+    clauses = [
+        each
+        for each in actions
+        if isinstance(each, Clause)
+        and (keeps_imports or each.is_export or not each.bound or load_events.is_used(source, each))
+    ]
+    return clauses, body
 
 
 def _with_placeholder(action: Bind | Read) -> Bind | Read:
@@ -91,10 +109,7 @@ def _compilation(view: View, path: str) -> tuple[bool, bool]:
     return config.keeps_imports, importer.is_commonjs or config.emits_commonjs
 
 
-def _imports(
-    codebase: Codebase, path: str, clauses: Iterable[Clause], user: Source | None
-) -> Iterator[Event]:
-    """Given the `user` of the imports, one whose names it does not use is dropped, as by the compiler."""
+def _imports(codebase: Codebase, path: str, clauses: Iterable[Clause]) -> Iterator[Event]:
     targets = {
         (link.site.line, link.site.column): link.target
         for link in codebase.links[path]
@@ -102,9 +117,7 @@ def _imports(
     }
     for clause in clauses:
         target = targets.get((clause.line, clause.column))
-        if not target or (
-            user and clause.bound and not clause.is_export and not load_events.is_used(user, clause)
-        ):
+        if not target:
             continue
         yield Load(target, (target,))
         for each in clause.bound:
