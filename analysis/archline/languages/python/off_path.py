@@ -37,14 +37,24 @@ def is_own(view: View, importer: str, name: str, candidates: tuple[tuple[str, st
 
 
 def _modules_at(view: View, path: str) -> list[tuple[str, str]]:
-    stem = basename(path)
-    files = (*view.named(f"{stem}.py"), *view.memo(_package_files).get(stem, ()))
+    above, _, stem = path.rpartition("/")
+    files = view.memo(_by_folder_name, stem).get(basename(above), ())
     return [
         (file, f"/{file}".removesuffix(end).lstrip("/"))
         for file in files
         for end in (f"/{path}.py", f"/{path}/{_INIT}")
         if f"/{file}".endswith(end)
     ]
+
+
+def _by_folder_name(view: View, stem: str) -> dict[str, list[str]]:
+    """The modules of this name, by the name of the folder that they are in, and all of them under ""."""
+    places = {file: file for file in view.named(f"{stem}.py")}
+    places.update((file, parent(file)) for file in view.memo(_package_files).get(stem, ()))
+    by_name: dict[str, list[str]] = {}
+    for file, place in places.items():
+        by_name.setdefault(basename(parent(place)), []).append(file)
+    return by_name | {"": list(places)}
 
 
 def _package_files(view: View) -> dict[str, list[str]]:
@@ -65,6 +75,8 @@ def _is_in_package(view: View, folder: str) -> bool:
 def _may_add(view: View, path: str, folder: str) -> bool:
     """Does the file edit `sys.path`, and stand in the folder or have its name in a string?"""
     text = view.text(path) or ""
-    if not _PATH_EDIT.search(text):
+    if not (
+        ("sys.path" in text or "addsitedir" in text) and _PATH_EDIT.search(text)
+    ):  # The quick test first.
         return False
     return folder == parent(path) or bool(re.search(rf"""["'/]{re.escape(basename(folder))}/?["']""", text))
