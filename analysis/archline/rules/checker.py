@@ -226,7 +226,7 @@ class Checker:
             # Of the files that were asked about, return only those that differ. They can be thousands.
             before, self._findings = self._findings, {}
             affected.update(asked[0] for asked, found in before.items() if self.findings(*asked) != found)
-            affected.update(self._candidate_files() - {path for path, _ in before})
+            affected.update(self.candidate_files() - {path for path, _ in before})
         elif preview and failing and len(change.edges_before) == 1 and not change.reshaped:
             for path in filter(failing.can_wait, change.edges_before):
                 preview(path, self._shown(self._find(path, with_known=True, failing=None)))
@@ -246,7 +246,7 @@ class Checker:
             self._inferred_flagged = set(inferred.flagged() if inferred else ())
         return self._inferred_flagged
 
-    def _candidate_files(self) -> set[str]:
+    def candidate_files(self) -> set[str]:
         """Every file that has a finding which is not known, and perhaps others."""
         declared = (checker.candidate_files() for checker in self.rule_set.checkers)
         others = (each.flagged() for each in (self.broken_imports(), self._failing_imports()) if each)
@@ -255,7 +255,7 @@ class Checker:
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
-        for path in self._candidate_files() if self._outdated is None else self._outdated:
+        for path in self.candidate_files() if self._outdated is None else self._outdated:
             (self._flagged.add if self.findings(path, with_known=False) else self._flagged.discard)(path)
         self._outdated = set()
         return frozenset(self._flagged)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Link, Targets, edges_of
 from archline.languages.builds import build_modules
+from archline.languages.protocol import View
 from archline.languages.registry import reader_of
 from archline.workspace.file_scan import ScanResult, reader_fault
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
@@ -130,12 +131,23 @@ def followed(view: WorkspaceView, path: str) -> Followed:
         for link in direct_links:
             if link.target is not None:
                 links += _to_origins(view, link, link.target) if link.names else (link,)
-        return edges_of(path, links), view.real(reader_of(path).unit(view, path))
+        return edges_of(path, links), main_file_of(view, path)
     except Exception as error:
-        view.complain(
-            path, f"This file {reader_fault(error)}", may_hide_imports=False
-        )  # Checks use the direct edges.
+        _complain_of_structure(view, path, error)
         return direct_edges, path
+
+
+def main_file_of(view: View, path: str) -> str:
+    try:
+        return view.real(reader_of(path).unit(view, path))
+    except Exception as error:
+        _complain_of_structure(view, path, error)
+        return path
+
+
+def _complain_of_structure(view: View, path: str, error: Exception) -> None:
+    """It hides no import, as checks use the direct edges."""
+    view.complain(path, f"This file {reader_fault(error)}", may_hide_imports=False)
 
 
 def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:

@@ -8,7 +8,7 @@ from archline.api.scope import Scope
 from archline.graph.imports import Role, Targets
 from archline.graph.indexed import Graph, from_edges
 from archline.workspace.frozen import FrozenWorkspace
-from archline.workspace.resolver import Resolver
+from archline.workspace.resolver import Resolver, main_file_of
 
 
 class FileNode(Struct, frozen=True, gc=False):
@@ -36,6 +36,16 @@ def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) ->
             path in codebase.markers,
         )
     return nodes
+
+
+def direct_nodes_of(workspace: FrozenWorkspace, paths: Iterable[str]) -> dict[str, FileNode]:
+    """For a use that needs no `through_reexports`, which is slow to find. It is the same as `direct`."""
+    codebase, ask = workspace.codebase, workspace.sources.ask
+    edges, roles, markers = codebase.edges, codebase.roles, codebase.markers
+    return {
+        path: FileNode(roles[path], ask(main_file_of, path), edges[path], edges[path], path in markers)
+        for path in paths
+    }
 
 
 def nodes_inside(scope: Scope, nodes: FileNodes) -> FileNodes:

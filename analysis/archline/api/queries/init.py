@@ -10,9 +10,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from archline.api.analysis.file_nodes import companions_of, file_nodes_of, nodes_inside
+from archline.api.analysis.file_nodes import companions_of, direct_nodes_of, nodes_inside
 from archline.api.analysis.options import order_policy
-from archline.api.queries.check import new_findings
 from archline.api.queries.module_layers import ModuleFolders, between_modules, module_folders, module_heights
 from archline.api.scope import Scope
 from archline.api.state import ProjectState
@@ -46,7 +45,7 @@ _UNWRITABLE = re.compile(r"[|:*?\\]|->|^\s|\s$|[\ud800-\udfff]")
 def proposed_rules(state: ProjectState) -> list[Layers]:
     """For the folder that has the settings, where rules are written. It may lie above the opened one."""
     scope, codebase = Scope(state.loaded.project_folder), Codebase()
-    nodes = nodes_inside(scope, file_nodes_of(state.workspace, filter(scope.holds, state.codebase.edges)))
+    nodes = nodes_inside(scope, direct_nodes_of(state.workspace, filter(scope.holds, state.codebase.edges)))
     for path, node in nodes.items():
         codebase.edges[path], codebase.roles[path] = node.direct, node.role
         codebase.modules[path] = state.codebase.modules[scope.from_root(path)]
@@ -73,11 +72,10 @@ def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
     loaded = replace(loaded, by_folder=tuple(sorted([*others, proposed], key=lambda each: len(each.folder))))
     checker = Checker(state.codebase, loaded, None, state.baseline, excuse_reference=True)
     return any(
-        each.code in (*INFERRED, *OF_THE_BUILD)
-        and not each.contract
-        and each.severity != "hint"
-        and is_within(each.path, folder)
-        for each in new_findings(checker)
+        each.code in (*INFERRED, *OF_THE_BUILD) and not each.contract and each.severity != "hint"
+        for path in checker.candidate_files()
+        if is_within(path, folder)
+        for each in checker.findings(path, with_known=False)
     )
 
 

@@ -170,15 +170,17 @@ class _EdgeTracker:
         self._cycles.forget(changed)
         hinted: set[str] = set()
         affected: set[FileEdge] = set()
+        upward: set[FileEdge] = set()
         for folder in filter(None, set(map(self._record, changed))):
             affected |= folder.update()
+            upward |= folder.upward_imports()
             hinted |= folder.hinted
             folder.hinted.clear()
         # The evidence against an edge to a top file is made of old edges.
         has_old_changed = any(target in self._old_edges.get(source, ()) for source, target in changed)
         affected |= self._onto_top if has_old_changed else self._onto_top.intersection(changed)
-        upward = set(filter(self._points_up, affected))
-        turned = [file_edge for file_edge in affected if (file_edge in upward) != (file_edge in self._upward)]
+        upward = (upward & affected).union(filter(self._points_up, affected & self._onto_top))
+        turned = list(upward ^ (affected & self._upward))
         self._upward.difference_update(changed, affected)
         self._upward |= upward
         if not self._seeks_cycles and any(map(self._enters_own_code, changed)):

@@ -36,6 +36,7 @@ class FileCycles:
         self._unsearched: list[FileEdge] = []  # The edges that have changed since the last search.
         self._affected: set[FileEdge] = set()  # What searches have returned since the last `settle`.
         self._successors: dict[str, list[str]] = {}
+        self._counted: dict[str, list[str]] = {}  # By file, in order: the targets of its edges that count.
         self._last_harmless: tuple[NewTangle, set[FileEdge]] | None = None
 
     @property
@@ -45,8 +46,9 @@ class FileCycles:
 
     def forget(self, changed: Iterable[FileEdge]) -> None:
         """Drop what is remembered of edges that came, went or changed, whether or not `update` follows."""
-        for source, _ in changed if self._successors else ():
+        for source, _ in changed if self._successors or self._counted else ():
             self._successors.pop(source, None)
+            self._counted.pop(source, None)
 
     def update(self, changed: Iterable[FileEdge]) -> None:
         """Take in edges that came, went or changed."""
@@ -170,7 +172,13 @@ class FileCycles:
         edges, importers = self._codebase.edges, self._codebase.importers
 
         def ahead(node: str) -> list[str]:
-            return sorted(n for n in edges[node] if (node, n) not in avoided and self._counts(node, n))
+            if node not in self._counted:
+                self._counted[node] = sorted(n for n in edges[node] if self._counts(node, n))
+            return (
+                [n for n in self._counted[node] if (node, n) not in avoided]
+                if avoided
+                else self._counted[node]
+            )
 
         def behind(node: str) -> Iterable[str]:
             return (n for n in importers.get(node, ()) if (n, node) not in avoided and self._counts(n, node))

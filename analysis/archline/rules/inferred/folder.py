@@ -88,6 +88,11 @@ class FolderChecker:
     def points_up(self, edge: SiblingEdge, file_edge: FileEdge) -> bool:
         return file_edge in self.new.get(edge, ()) and (edge in self._against or edge in self._cycles.blamed)
 
+    def upward_imports(self) -> set[FileEdge]:
+        """All the file edges for which `points_up` holds."""
+        edges = chain(self._against, self._cycles.blamed)
+        return {file_edge for edge in edges for file_edge in self.new.get(edge, ())}
+
     def goes_against_order(self, edge: SiblingEdge) -> bool:
         """If so, the reference has settled which sibling is the lower, however many imports are added."""
         return edge in self._against

@@ -1,6 +1,7 @@
 """Which files load which, in one state of a workspace. Everything is worked out when first asked for."""
 
 from collections.abc import Callable, Collection, Iterable
+from itertools import filterfalse
 from typing import cast
 
 from archline.graph.algorithms import components
@@ -11,6 +12,7 @@ from archline.languages.registry import loader_of
 
 Cycle = frozenset[str]  # Files that all lead to each other as they load.
 NO_CYCLE: Cycle = frozenset()
+_RUNTIME = Kind.RUNTIME  # Looking up a member of an enum is slow.
 
 
 class LoadGraph:
@@ -58,7 +60,7 @@ class LoadGraph:
     def successors(self, path: str) -> frozenset[str]:
         if path not in self._successors:
             edges = self.codebase.edges[path].items()
-            targets = [target for target, edge in edges if edge.kind is Kind.RUNTIME]
+            targets = [target for target, edge in edges if edge.kind is _RUNTIME]
             self._successors[path] = frozenset(targets).union(*map(self.packages_above, (path, *targets)))
         return self._successors[path]
 
@@ -100,7 +102,7 @@ class LoadGraph:
     def cycles_of(self, paths: Iterable[str]) -> set[Cycle]:
         paths, known, successors = list(paths), self._cycles, self.successors
         starts = [path for path in paths if path not in known]
-        for files in components(starts, lambda file: successors(file).difference(known)):
+        for files in components(starts, lambda file: filterfalse(known.__contains__, successors(file))):
             known.update(dict.fromkeys(files, frozenset(files) if len(files) > 1 else NO_CYCLE))
         return {known[path] for path in paths} - {NO_CYCLE}
 
