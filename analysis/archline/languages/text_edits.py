@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from archline.languages.rewriting import Refusal
+from archline.languages.rewriting import Mention, Refusal
 
 
 class Edit(Struct, frozen=True):
@@ -26,6 +26,11 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
         pieces += text[done : edit.start], edit.text
         done = edit.end
     return "".join(pieces) + text[done:]
+
+
+def mention_at(path: str, text: str, offset: int) -> Mention:
+    line = text[line_start(text, offset) : line_end(text, offset)]
+    return Mention(path, text.count("\n", 0, offset), line.strip())
 
 
 def line_start(text: str, offset: int) -> int:

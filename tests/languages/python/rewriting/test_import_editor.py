@@ -56,6 +56,8 @@ CASES = {
     "before semicolon": ("from m import x; a = 1\n", "", "a = 1\n"),
     "emptied": ("try:\n    import x\nfinally:\n    a\n", "", "try:\n    pass\nfinally:\n    a\n"),
     "emptied for types": ("import a\n\nif TYPE_CHECKING:\n    import x\n\n\na\n", "", "import a\n\n\na\n"),
+    "two runs": ("if TYPE_CHECKING:\n    import x\n\n    from m import x\na\n", "", "a\n"),
+    "whole file": ("import x\n\nfrom m import x\n", "", ""),
     "first in function": ("def f():\n    import x\n\n    a\n", "", "def f():\n    a\n"),
     "wide characters": ("é = 'é'; import x", "import y", "é = 'é'; import y"),
 }

@@ -101,6 +101,15 @@ USERS = {
         "A = ['bank.core.rates.Rate', 'bank.core.rates:rate', 'bank.core.rates.json']",
         "A = ['bank.tools.exchange.Rate', 'bank.tools.exchange:rate', 'bank.core.rates.json']",
     ),
+    "string in pieces": ("A = ('bank.core.rates.' | 'Rate')", "A = ('bank.tools.exchange.' | 'Rate')"),
+    "kept apart": (
+        "from .core.rates import rate | from .core.rates import Rate",
+        "from .tools.exchange import rate | from .tools.exchange import Rate",
+    ),
+    "printed name": (
+        "from .core import rates | f'{rates.rate()=}'",
+        "from .tools import exchange as rates | f'{rates.rate()=}'",
+    ),
     "doctest": (
         "''' | >>> from bank.core import money, rates | >>> import bank.core.rates"
         " | >>> bank.core.rates | '''",
@@ -148,6 +157,11 @@ def test_a_name_that_others_take_from_a_file_is_kept(tmp_path):
 def test_a_moved_file_s_own_imports_lead_where_they_did(tmp_path, new, after):
     files = BANK | {RATES: lines("from . import BASE, money | from ._built import x")}
     assert move(tmp_path, files, new=new).texts == {new: lines(after)}
+
+
+def test_a_module_moves_up_beside_its_user(tmp_path):
+    rewrite = move(tmp_path, BANK | {"bank/app.py": "from .core import rates\n"}, new="bank/rates.py")
+    assert rewrite.texts == {"bank/app.py": "from . import rates\n"}
 
 
 def test_imports_do_not_start_to_climb_in_a_file_that_avoids_it(tmp_path):
@@ -232,6 +246,37 @@ def test_a_top_level_module_moves(tmp_path, new, after):
     run(tmp_path, "import app")
 
 
+def test_an_import_in_a_function_does_not_hide_a_package(tmp_path):
+    user = "import bank\ndef f():\n    bank\n    import util\n    util.A\nf()\n"
+    rewrite = move(tmp_path, BANK | {"util.py": "A = 1\n", "app.py": user}, "util.py", "bank/util.py")
+    assert rewrite.texts["app.py"] == user.replace("import util", "import bank.util as util")
+    run(tmp_path, "import app")
+
+
+def test_a_moved_file_still_loads_the_package_that_it_was_in(tmp_path):
+    rewrite = move(tmp_path, BANK | {RATES: "import bank\n\nbank.core.BASE\n"})
+    assert rewrite.texts[EXCHANGE] == "import bank\nimport bank.core\n\nbank.core.BASE\n"
+    run(tmp_path, "import bank.tools.exchange")
+
+
+def test_a_script_without_a_suffix_is_rewritten(tmp_path):
+    script = "#!/usr/bin/env python3\nfrom bank.core.rates import rate\n"
+    rewrite = move(tmp_path, BANK | {"bin/run": script})
+    assert rewrite.texts == {"bin/run": script.replace("core.rates", "tools.exchange")}
+
+
+def test_a_script_that_leaves_its_neighbour_is_listed(tmp_path):
+    files = {"scripts/run.py": "import helper\n", "scripts/helper.py": ""}
+    rewrite = move(tmp_path, files, "scripts/run.py", "scripts/more/run.py")
+    assert [mention.text for mention in rewrite.mentions] == ["import helper"]
+
+
+def test_a_lazy_export_that_would_be_lost_is_refused(tmp_path):
+    lazy = "def __getattr__(name):\n    return getattr(import_module(MODULES[name]), name)\n"
+    with pytest.raises(Refusal, match="takes `Rate`"):
+        move(tmp_path, BANK | {"bank/core/__init__.py": lazy, "app.py": "from bank.core import Rate\n"})
+
+
 def test_a_namesake_under_another_root_is_left_alone(tmp_path):
     project = {"pyproject.toml": "", "src/p/__init__.py": "", "src/p/a.py": "", "test.py": "import p.a\n"}
     files = {f"{folder}/{path}": text for folder in ("one", "two") for path, text in project.items()}
@@ -260,12 +305,13 @@ def test_what_is_unsure_is_listed(tmp_path):
     files = {
         RATES: "HERE = __file__\nlog = getLogger(__name__)\n",
         "docs/a.rst": "Interest rates.\n\n.. automodule:: bank.core.rates\n",
-        "app.py": "# See core.rates.\nload('bank.core.' + name)\n",
+        "app.py": "# See core.rates.\nload('bank.core.' + name)\n"
+        "from bank import core\ngetattr(core, name)\n",
     }
     rewrite = move(tmp_path, BANK | files)
     assert not rewrite.texts
     places = [(mention.path, mention.line) for mention in rewrite.mentions]
-    assert places == [("app.py", 0), ("app.py", 1), (RATES, 0), ("docs/a.rst", 2)]
+    assert places == [("app.py", 0), ("app.py", 1), ("app.py", 3), (RATES, 0), ("docs/a.rst", 2)]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ from archline.languages.python.rewriting.origins import Origins, imports_behind,
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile, python_file
 from archline.languages.python.rewriting.pasting import Parcel, pasted
 from archline.languages.python.rewriting.relocation import Relocation
-from archline.languages.python.rewriting.repointing import mention_at, repoint
+from archline.languages.python.rewriting.repointing import repoint
 from archline.languages.python.rewriting.scopes import Use, names_in
 from archline.languages.python.rewriting.spacing import Cut, reparsed
 from archline.languages.python.rewriting.spelling import Speller
@@ -40,7 +40,7 @@ from archline.languages.python.rewriting.top_level import (
     with_comment,
 )
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
-from archline.languages.text_edits import Edit, edited
+from archline.languages.text_edits import Edit, edited, mention_at
 
 
 def move_declarations(

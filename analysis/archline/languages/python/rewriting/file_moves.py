@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from archline.graph.paths import ancestors, is_within, parent
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.rewriting.computed_names import computed_imports, self_references
 from archline.languages.python.rewriting.destinations import (
     check_destination,
     new_module_name,
@@ -31,8 +30,7 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
         check_destination(relocation, location)
     rewrite = repointed(relocation)
     markers = set(new_package_markers(sources, [modules[each] for each in importable])) - set(files.values())
-    mentions = {*rewrite.mentions, *self_references(relocation), *computed_imports(relocation)}
-    return Rewrite({**dict.fromkeys(sorted(markers), ""), **rewrite.texts}, files, tuple(sorted(mentions)))
+    return Rewrite({**dict.fromkeys(sorted(markers), ""), **rewrite.texts}, files, rewrite.mentions)
 
 
 def _stubs(sources: Sources, moves: Mapping[str, str]) -> dict[str, str]:

@@ -14,6 +14,8 @@ from archline.languages.python.rewriting.scopes import last_name
 from archline.languages.rewriting import Sources
 from archline.languages.text_edits import Edit, line_end, line_start
 
+_BLANK_LINES = re.compile(r"\s*")
+_COMMENT_LINES = re.compile(r"\n(?:[ \t]*#.*\n)*[ \t]*")
 _DEFAULT_WIDTH = 88
 _WIDTH = re.compile(r"(?m)^(?:max[-_])?line[-_]length\s*=\s*(\d{2,3})\b")
 _WIDTH_SETTINGS = ("ruff.toml", ".ruff.toml", "pyproject.toml", "setup.cfg", ".flake8", "tox.ini")
@@ -44,6 +46,10 @@ class _Entry:
     def first(self) -> Clause:
         return clauses_of(self.text)[0]
 
+    @property
+    def was_from(self) -> str:
+        return clauses_of(self.original)[0].module
+
 
 class ImportEditor:
     """Collects changes, and then gives the edits for them all.
@@ -71,8 +77,18 @@ class ImportEditor:
         return [*(clause for clauses in kept for clause in clauses), *self._added.get(statement, ())]
 
     def edits(self) -> list[Edit]:
-        runs = self.file.derived(import_runs)
-        return [self._edit(run) for run in runs if any(map(self._is_changed, run))]
+        runs: list[list[ImportStatement]] = []
+        for run in self.file.derived(import_runs):
+            if runs and self._go_together(runs[-1], run):
+                runs[-1] = [*runs[-1], *run]
+            elif any(map(self._is_changed, run)):
+                runs.append(run)
+        return [self._edit(run) for run in runs]
+
+    def _go_together(self, first: list[ImportStatement], second: list[ImportStatement]) -> bool:
+        """Are both runs removed, with only blank lines between them?"""
+        is_emptied = not any(map(self.clauses, (*first, *second)))
+        return is_emptied and _adjoin(self.file, first[-1], second[0], _BLANK_LINES)
 
     def _is_changed(self, statement: ImportStatement) -> bool:
         return self.clauses(statement) != [clause_of(statement, alias) for alias in statement.names]
@@ -144,6 +160,8 @@ class ImportEditor:
         """Move the entry's clauses into the other, if they belong there and every comment stays true."""
         if entry.first.source != other.first.source or entry.above:
             return False
+        if entry.original and other.original and entry.was_from == other.was_from:
+            return False  # The author chose to keep them apart.
         clauses, present = clauses_of(entry.text), clauses_of(other.text)
         missing = [clause for clause in clauses if clause not in present]
         comment = "".join(re.findall("#.*", entry.text))
@@ -214,15 +232,16 @@ def import_runs(file: PythonFile) -> list[list[ImportStatement]]:
     runs: list[list[ImportStatement]] = []
     for statement in file.imports:
         previous = runs[-1][-1] if runs else None
-        if previous and _adjoin(file, previous, statement):
+        if previous and _adjoin(file, previous, statement, _COMMENT_LINES):
             runs[-1].append(statement)
         else:
             runs.append([statement])
     return runs
 
 
-def _adjoin(file: PythonFile, first: ImportStatement, second: ImportStatement) -> bool:
-    between = re.compile(r"\n(?:[ \t]*#.*\n)*[ \t]*")
+def _adjoin(
+    file: PythonFile, first: ImportStatement, second: ImportStatement, between: re.Pattern[str]
+) -> bool:
     is_next = between.fullmatch(file.text, _end_of(file, first), file.start(second))
     is_sibling = file.blocks[first][1] is file.blocks[second][1]
     return bool(is_next) and is_sibling and _has_own_lines(file, first) and _has_own_lines(file, second)

@@ -4,6 +4,7 @@ A *location* is a module's path less `.py` or `/__init__.py`. So a package's is 
 """
 
 import ast
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -68,6 +69,17 @@ class Locator:
     def __init__(self, sources: Sources) -> None:
         self.sources, self.view = sources, sources.view
         self.containing = cache(sources.containing)
+        self.qualifiers = cache(self._qualifiers)
+
+    def _qualifiers(self, name: str) -> set[str]:
+        """Each `a` for which some text has `a.name`."""
+        texts = (self.sources.text(path) or "" for path in self.containing(name))
+        return {
+            found[0]
+            for text in texts
+            for match in re.finditer(rf"\.{name}\b", text)
+            if (found := re.search(r"\w+\Z", text[max(match.start() - 80, 0) : match.start()]))
+        }
 
     def file_at(self, location: str) -> str | None:
         found = modules.submodule(self.view, (parent(location),), basename(location)) if location else None

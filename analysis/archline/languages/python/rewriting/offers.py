@@ -25,7 +25,7 @@ def is_taken_from(locator: Locator, file: PythonFile, name: str) -> bool:
                 return True
             if not link.names and attribute.search(_without_imports(sources.text(importer) or "")):
                 return True
-    return any(f"{stem}.{name}" in (sources.text(path) or "") for path in locator.containing(name))
+    return stem in locator.qualifiers(name)
 
 
 def loaded_by(codebase: Codebase, paths: Iterable[str]) -> set[str]:

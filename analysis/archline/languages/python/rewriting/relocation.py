@@ -64,6 +64,11 @@ class Relocation:
                 return name.rsplit(".", depth)[0]
         return self.locator.name_of(location)
 
+    def root_after(self, location: str) -> str:
+        """The folder from which a location, as it will be, takes its name."""
+        parts = location.split("/")
+        return "/".join(parts[: max(len(parts) - self.name_after(location).count(".") - 1, 0)])
+
     def break_in(self, base: str, parts: Sequence[str]) -> Break | None:
         """The last break in a chain whose first part is the module at `base`."""
         found, location = None, base

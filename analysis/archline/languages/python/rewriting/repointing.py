@@ -8,15 +8,17 @@ from archline.graph.imports import Link
 from archline.graph.paths import basename, is_within, parent
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.code_references import CodeRepointer
+from archline.languages.python.rewriting.computed_names import computed_references
 from archline.languages.python.rewriting.destinations import new_module_name
 from archline.languages.python.rewriting.locations import Locator, Referent, location_of
 from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.text_references import MANIFESTS, TextRepointer
-from archline.languages.rewriting import Mention, Rewrite, Sources
-from archline.languages.text_edits import Edit, edited, line_end, line_start
+from archline.languages.rewriting import Rewrite, Sources
+from archline.languages.text_edits import Edit, edited, line_start, mention_at
 
 _DOCUMENTS = (".rst", ".md", ".txt")
+_SHEBANG = re.compile(r"#!.*python")
 
 
 def repoint(
@@ -39,7 +41,7 @@ def repointed(relocation: Relocation) -> Rewrite:
     for holder in {locator.file_at(name.location) or "" for name in relocation.names}:
         paths.update(locator.sources.codebase.importers.get(holder, ()))
     texts: dict[str, str] = {}
-    mentions: set[Mention] = set()
+    mentions = set(computed_references(relocation))
     leftovers = _leftover_pattern(relocation)
     for path in sorted(paths):
         text = locator.sources.text(path) or ""
@@ -50,11 +52,6 @@ def repointed(relocation: Relocation) -> Rewrite:
     return Rewrite(texts, relocation.files, tuple(sorted(mentions)))
 
 
-def mention_at(path: str, text: str, offset: int) -> Mention:
-    line = text[line_start(text, offset) : line_end(text, offset)]
-    return Mention(path, text.count("\n", 0, offset), line.strip())
-
-
 def _changes(
     relocation: Relocation, path: str, text: str, leftovers: re.Pattern[str]
 ) -> tuple[list[Edit], list[int]]:
@@ -62,7 +59,7 @@ def _changes(
     strings = TextRepointer(relocation, path, text)
     edits: list[Edit] = []
     doubts: list[int] = []
-    file = _file_to_repoint(relocation, path, text) if path.endswith(LANGUAGE.suffixes) else None
+    file = _file_to_repoint(relocation, path, text)
     if file:
         code = CodeRepointer(relocation, file)
         code.repoint()
@@ -91,7 +88,11 @@ def _is_code(file: PythonFile, offset: int) -> bool:
 def _file_to_repoint(relocation: Relocation, path: str, text: str) -> PythonFile | None:
     """Parsing is what takes the time, so it is spared where a word is plainly used for something else."""
     sources = relocation.locator.sources
-    links = sources.codebase.links.get(path, ())
+    if not path.endswith(LANGUAGE.suffixes):
+        return sources.parsed(parse_file, path) if _SHEBANG.match(text) else None
+    if path not in sources.codebase.links:
+        return sources.parsed(parse_file, path)
+    links = sources.codebase.links[path]
     if any(_is_affected(relocation, path, link) for link in links):
         return python_file(sources, path)
     is_near = path in relocation.files or any(

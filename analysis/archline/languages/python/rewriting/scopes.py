@@ -25,6 +25,9 @@ class Scope:
     bindings: "dict[str, list[Binding]]" = field(default_factory=dict)
     outer_names: dict[str, bool] = field(default_factory=dict)  # True for `global`, False for `nonlocal`.
 
+    def is_within(self, outer: "Scope") -> bool:
+        return self is outer or bool(self.parent and self.parent.is_within(outer))
+
     def owner_of(self, name: str) -> "Scope":
         """The scope in which a name that is used here is looked up. Builtins count as the module's."""
         scope, is_global = self, False

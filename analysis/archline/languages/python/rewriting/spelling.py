@@ -64,7 +64,8 @@ class Speller:
         leaf = basename(target)
         alias = bound if bound != leaf else ""
         is_inside = written.startswith(".") and relative_name(self.new_path, parent(target)) == written
-        if "." not in self.absolute(target, written.strip("."), old) and not is_inside:
+        name = self.absolute(target) if written.startswith(".") else self.absolute(target, written, old)
+        if "." not in name and not is_inside:
             return Clause(leaf, "", alias)
         package = self.respelled(written, old, parent(target)) if written else self.fresh(parent(target))
         return Clause(package, leaf, alias)

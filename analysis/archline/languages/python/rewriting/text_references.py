@@ -127,6 +127,10 @@ class TextRepointer:
                 if call and function in _IMPORTING and value == name
                 else None
             )
+        if value != name and str(value).startswith(name) and _DOTTED.fullmatch(whole := str(value)):
+            # It is written as several literals, of which this is the first.
+            new, rest = self._exists(whole) and self._renamed(whole), whole[len(name) :]
+            return new.removesuffix(rest) if new and new.endswith(rest) else None
         if value != name:
             is_entry = basename(self.path) == "setup.py" or ":" in name
             if is_entry and re.search(_ENTRY_POINT.format(re.escape(name)), str(value)):
