@@ -157,3 +157,10 @@ def test_a_fixture_that_was_already_broken_is_not_mentioned_again(tmp_path):
     )
     assert [each.code for each in read_snapshot(tmp_path).check()] == ["skipped-file"]
     assert read_snapshot(tmp_path, "HEAD").check() == []
+
+
+@pytest.mark.parametrize(("target", "blamed"), [("parts/b.js", ["engine.js"]), ("parts/index.js", [])])
+def test_a_file_and_the_folder_whose_entry_it_imports_may_be_mutual(tmp_path, target, blamed):
+    files = {f"parts/p{n}.js": "import '../engine.js';" for n in range(4)}
+    files |= {"engine.js": f"import './{target}';", target: "import './p0.js';"}
+    assert read_snapshot(write(tmp_path, files)).check() and failing(tmp_path) == blamed

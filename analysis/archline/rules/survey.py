@@ -90,7 +90,7 @@ class _Evidence:
         return (
             finding.code == CYCLE
             or not _may_be_mutual(self._nesting.fork(source, target)[1])
-            or target in self._tangle_of(source)
+            or (not is_entry(target) and target in self._tangle_of(source))
         )
 
     def against(self, finding: Finding) -> str | None:
