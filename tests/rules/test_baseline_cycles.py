@@ -8,7 +8,7 @@ from archline import read_snapshot
 from archline.api.baseline import add_to_baseline
 from archline.api.live import LiveProject
 from tests.rules.projects import accept, found
-from tests.support import SHOP, commit, write
+from tests.support import SHOP, archline, commit, write
 
 RULE = '[[rules]]\ntype = "layers"\nname = "Shop"\nlayers = ["shop.web", "shop.orders", "shop.db"]\n'
 SESSION, BASELINE = "shop/db/session.py", "archline.baseline"
@@ -73,9 +73,12 @@ def test_an_update_keeps_the_record_of_a_tangle_as_it_is(tmp_path):
     assert (tmp_path / BASELINE).read_text().endswith("format 1\n")
 
 
-def test_a_baseline_that_records_no_tangles_still_passes(tmp_path):
+def test_a_baseline_that_records_no_tangles_still_passes_and_says_so(tmp_path):
     write(tmp_path, modules(a="b", b="a") | {BASELINE: "format 1\np/a.py -> p/b.py import-cycle\n"})
-    assert failing(tmp_path) == []
+    done = archline("check", tmp_path)
+    assert done.returncode == 0 and "Not looked for: new cycles" in done.stdout
+    accept(tmp_path)
+    assert not read_snapshot(tmp_path).check_report().may_baseline_hide_cycle
 
 
 def test_the_editor_s_fix_accepts_the_cycle_for_a_plain_check_too(tmp_path):

@@ -175,6 +175,11 @@ def summary(checked: CheckReport, since: str | None) -> str:
         lines.append(missing + " See `archline graph --gaps`." * bool(checked.unresolved))
     if checked.unsought and not failing:
         lines.append(unsought_sentence(checked.unsought))
+    if checked.may_baseline_hide_cycle:
+        lines.append(
+            "Not looked for: new cycles through accepted imports. "
+            "Run `archline check --update-baseline` to record today's."
+        )
     if checked.mended:
         lines.append(
             f"Run `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."

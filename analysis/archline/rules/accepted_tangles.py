@@ -95,6 +95,12 @@ def new_cycles(
             yield replace(cycle, message=f"{cycle.message} {remark}")
 
 
+def has_unrecorded_tangle(codebase: Codebase, accepted: Iterable[FileEdge], listings: Listings) -> bool:
+    """Is an accepted edge on a cycle of which the baseline cannot say whether it is new?"""
+    unlisted = [edge for edge in accepted if not listings.covers(edge[0])]
+    return bool(_tangles_through(unlisted, _successors(codebase, ())))
+
+
 def _successors(codebase: Codebase, left_out: Collection[FileEdge]) -> Neighbours[str]:
     edges, roles = codebase.edges, codebase.roles
 

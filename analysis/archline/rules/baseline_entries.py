@@ -1,6 +1,6 @@
 """What a baseline accepts in the code as it is now, and the entries that would accept more."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -44,6 +44,12 @@ class BaselineEntries:
 
         accepted = _edges(findings_in(self.in_force))
         return new_cycles(self._codebase, accepted, self._tangled_edges(), self._listings(), left_out)
+
+    def has_unrecorded_tangle(self, is_sought_in: Callable[[str], bool]) -> bool:
+        from archline.rules.accepted_tangles import has_unrecorded_tangle
+
+        entries = (entry for entry in findings_in(self.accepted) if is_sought_in(entry.source))
+        return has_unrecorded_tangle(self._codebase, _edges(entries), self._listings())
 
     def tangles_around(self, entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
         """The entries that record the cycles which now run through the imports of these."""

@@ -383,6 +383,14 @@ class Checker:
                 findings.append(Finding(CYCLE, "warning", span, cycle.message, target, chain=chain))
         return findings
 
+    def may_baseline_hide_cycle(self) -> bool:
+        """One that was written by hand, or by Archline 0.1, does not say which cycles it accepts."""
+        if self._reference or not (self.infers and self.accepted):
+            return False
+        return self._entries.has_unrecorded_tangle(
+            lambda path: is_within(path, self._loaded.opened) and self.looks_for(CYCLE, path)
+        )
+
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
         return self.rule_set.problems()
