@@ -367,3 +367,15 @@ def test_a_program_goes_on_loading_a_file_for_its_effect(tmp_path):
     }
     text = moved(tmp_path, files, "a").texts["main.ts"]
     assert text == 'import { a } from "./new";\nimport "./old";\n\nuse(a);\n'
+
+
+def test_markup_takes_its_style_sheet_along(tmp_path):
+    files = {
+        "old.tsx": 'import "./a.css";\n\nexport const A = <a />;\nexport const b = 1;\n',
+        "a.css": "",
+        "main.tsx": 'import { A } from "./old";\n\nuse(A);\n',
+    }
+    texts = moved(tmp_path, files, "A", "in/new.tsx", "old.tsx").texts
+    assert texts["in/new.tsx"] == 'import "../a.css";\n\nexport const A = <a />;\n'
+    assert texts["main.tsx"] == 'import { A } from "./in/new";\n\nuse(A);\n'
+    assert moved(tmp_path, files, "b", "new.ts", "old.tsx").texts["new.ts"] == "export const b = 1;\n"

@@ -19,7 +19,7 @@ from archline.languages.typescript.rewriting.links import (
     source_of,
     specifier_in,
 )
-from archline.languages.typescript.rewriting.loading import first_effect, lost_effects
+from archline.languages.typescript.rewriting.loading import lost_effects
 from archline.languages.typescript.rewriting.modules import Module, module_at
 from archline.languages.typescript.rewriting.scopes import Form, Reference
 from archline.languages.typescript.rewriting.targets import is_source, package_of, target_of
@@ -247,9 +247,9 @@ def _checked(sources: Sources, editor: Editor, target: str, mentions: list[Menti
     after = sources.after(rewrite)
     if (edge := after.codebase.edges[path].get(target)) and edge.kind is Kind.RUNTIME:
         raise Refusal(f"{path} would still load {target}")
-    for loader, lost in lost_effects(sources, after, [path]):
-        line = (first_effect(sources, lost) or 0) + 1
+    for lost in lost_effects(sources, after, [path]):
         raise Refusal(
-            f"{loader} would no longer load {lost} as it starts, and line {line} there has an effect"
+            f"{lost.loader} would no longer load {lost.path} as it starts, "
+            f"and line {lost.line + 1} there may have an effect"
         )
     return rewrite

@@ -26,7 +26,7 @@ def move_declarations(
     _cut(move)
     _offer(move, repoint_users(move, keep_importable))
     after = sources.after(_rewrite(move))
-    if lost := {file for _, file in lost_effects(sources, after, move.editors)}:
+    if lost := {each.path for each in lost_effects(sources, after, move.editors)}:
         _keep_loading(move, after, lost)
         after = sources.after(_rewrite(move))
     check_after(move, after)
@@ -83,11 +83,6 @@ def _cut(move: Move) -> None:
         for item in clause.items if clause.specifier is None else ():
             if item.name in move.names:
                 editor.remove(item)
-        # Nothing tells which code relies on a polyfill or a style sheet.
-        if clause.is_bare and not all(map(old.is_type, move.names)):
-            is_for_markup = (clause.specifier or "").endswith("ss")
-            if not is_for_markup or any(old.code.has_jsx(each.node) for each in move.moved):
-                move.mention(old, clause.start)
     for name in filter(move.left.__contains__, sorted(move.names, key=str.lower)):
         item = Item(move.exported_as(name), name, move.are_for_types(name, move.left[name]))
         editor.add(_to_destination(move), item)

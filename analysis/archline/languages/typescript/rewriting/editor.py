@@ -62,6 +62,7 @@ class _Draft:
 class Editor:
     def __init__(self, view: View, module: Module, model: Module) -> None:
         self.module = module
+        self._model = model
         self.style = style_of(view, module, model)
         self.edits: list[Edit] = []  # Of anything but its clauses.
         self._removed: set[Item] = set()
@@ -197,11 +198,11 @@ class Editor:
         for offset, here in placed.items():
             margin = module.code.indent_at(module.top)
             is_apart = not any(offset in self._lines_of(each) for each in module.clauses)
-            here.sort(key=lambda each: (each.is_export, _position_at_origin(each), _order(each.specifier)))
+            here.sort(key=lambda each: (each.is_export, self._rank(each), each.origin is None))
             lines = []
             for earlier, draft in zip([None, *here], here, strict=False):
                 above, after = _comments_on(*draft.origin) if draft.origin else ("", "")
-                lines.append("\n" * bool(is_apart and earlier and _are_apart(earlier, draft)))
+                lines.append("\n" * bool(is_apart and earlier and self._are_apart(earlier, draft)))
                 lines.append(f"{above and margin + above}{margin}{self._written(draft, margin)}{after}\n")
             before = text[:offset]
             opening = "\n" * (bool(before) and not before.endswith("\n"))
@@ -211,6 +212,19 @@ class Editor:
             closing = "\n" * (is_apart and text[offset : offset + 1] not in ("", "\n"))
             edits.append(Edit(offset, offset, opening + "".join(lines) + closing))
         return edits
+
+    def _rank(self, draft: _Draft) -> int:
+        """Where it, or the statement most like it, stood in the file that it comes from."""
+        if draft.origin:
+            return draft.origin[1].start
+        imports = [each for each in reversed(self._model.clauses) if not each.is_export]
+        like = max(imports, key=lambda each: _likeness(each, draft), default=None)
+        is_alike = like is not None and _is_relative(like.specifier) == _is_relative(draft.specifier)
+        return like.start if like and is_alike else imports[0].end if imports else 0
+
+    def _are_apart(self, first: _Draft, second: _Draft) -> bool:
+        between = self._model.text[self._rank(first) : self._rank(second)]
+        return first.is_export != second.is_export or "\n\n" in between
 
     def _lines_of(self, clause: Clause) -> tuple[int, int]:
         """Where a statement can go before it and after it. On a shared line, that is right beside it."""
@@ -282,17 +296,6 @@ def _with_comments(module: Module, clause: Clause) -> tuple[int, int]:
 def _comments_on(module: Module, clause: Clause) -> tuple[str, str]:
     start, end = _with_comments(module, clause)
     return module.text[start : clause.start].rstrip(" \t"), module.text[clause.end : end]
-
-
-def _position_at_origin(draft: _Draft) -> float:
-    return draft.origin[1].start if draft.origin else float("inf")
-
-
-def _are_apart(first: _Draft, second: _Draft) -> bool:
-    """Was there an empty line between their origins?"""
-    if first.is_export != second.is_export or not first.origin or not second.origin:
-        return first.is_export != second.is_export
-    return "\n\n" in first.origin[0].text[first.origin[1].end : second.origin[1].start]
 
 
 def _is_relative(specifier: str | None) -> bool:

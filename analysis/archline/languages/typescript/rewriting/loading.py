@@ -1,6 +1,8 @@
 """Checks that a change to imports leaves the same code running as each program starts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import Struct
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
@@ -8,8 +10,15 @@ from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import build_outputs, packages
 from archline.languages.typescript.resolution import package_entries
 from archline.languages.typescript.rewriting.effects import Effect
+from archline.languages.typescript.rewriting.links import source_of
 from archline.languages.typescript.rewriting.modules import module_at
-from archline.languages.typescript.rewriting.targets import is_source, package_of
+from archline.languages.typescript.rewriting.targets import is_source, package_of, target_of
+
+
+class LostEffect(Struct, frozen=True):
+    loader: str  # Words for what would miss it.
+    path: str  # The file that would not be loaded.
+    line: int  # Counting from 0.
 
 
 def loaded_by(codebase: Codebase, starts: Iterable[str]) -> set[str]:
@@ -31,33 +40,37 @@ def is_package_entry(sources: Sources, path: str) -> bool:
     return is_main or path in view.memo(package_entries, folder)
 
 
-def first_effect(sources: Sources, path: str) -> int | None:
-    """The line of the first thing that loading the file may do to the world outside it, counting from 0."""
-    module = module_at(sources, path)
-    if module.code.is_component or not module.is_es_module:
-        return 0 if module.actions else None
-    starts = [each.start for each in module.clauses if each.is_bare and not each.is_export]
-    starts += [each.node.start_byte for each in module.statements if module.effect(each) is Effect.ACTS]
-    return module.code.line_at(min(starts)) if starts else None
-
-
-def lost_effects(before: Sources, after: Sources, changed: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each file with an effect that would no longer be loaded, after words for who would miss it.
+def lost_effects(before: Sources, after: Sources, changed: Collection[str]) -> Iterator[LostEffect]:
+    """What loading would no longer do after a change to these files.
 
     A program, which is a file that runs code and that no other loads, must load all that it did. Of the other
-    starting points, such as a library's entries, one is enough. Refuses if a program would load more.
+    starting points, such as a library's entries, one is enough. Refuses if a program would run more.
     """
     old, new = before.codebase, after.codebase
     roots = _roots_above(before, changed)
-    for root in roots:
-        if module_at(before, root).actions:
-            then, now = loaded_by(old, [root]), loaded_by(new, [root])
-            for gained in sorted((now - then) & old.edges.keys()):
-                if module_at(before, gained).actions:
-                    raise Refusal(f"{root} would start to load {gained}, which runs code as it loads")
-            yield from ((root, each) for each in sorted(then - now) if first_effect(before, each) is not None)
-    unloaded = loaded_by(old, roots) - loaded_by(new, roots)
-    yield from (("the project", each) for each in sorted(unloaded) if first_effect(before, each) is not None)
+    programs = {root: [root] for root in roots if module_at(before, root).actions}
+    for loader, starts in (programs | {"the project": roots}).items():
+        then, now = loaded_by(old, starts), loaded_by(new, starts)
+        for gained in sorted((now - then) & old.edges.keys()) if loader in programs else ():
+            if module_at(before, gained).actions:
+                raise Refusal(f"{loader} would start to load {gained}, which runs code as it loads")
+        for path in sorted(then - now):
+            module = module_at(before, path)
+            kept = {name for each in now.intersection(changed) for name in _bare_imports(after, each)}
+            offsets = [start for name, start in _bare_imports(before, path).items() if name not in kept]
+            acting = [] if module.code.is_component else module.statements
+            offsets += [each.node.start_byte for each in acting if module.effect(each) is Effect.ACTS]
+            if offsets:
+                yield LostEffect(loader, path, module.code.line_at(min(offsets)))
+
+
+def _bare_imports(sources: Sources, path: str) -> dict[str, int]:
+    """Where each one of an asset or of another project starts, by what it loads."""
+    return {
+        target_of(sources.view, path, each.specifier) or each.specifier: each.start
+        for each in module_at(sources, path).clauses
+        if each.is_bare and each.specifier and not source_of(sources, path, each)
+    }
 
 
 def _roots_above(sources: Sources, paths: Iterable[str]) -> list[str]:

@@ -36,6 +36,7 @@ def paste(move: Move) -> None:
     for name, (clause, item) in old.imported.items():
         if (name in move.taken or name in factories) and name not in old.declared:
             arriving |= _carry(move, clause, item, name in factories)
+    _carry_bare_imports(move)
     check_names(move, arriving, bound)
     for name in sorted(move.exported):
         check_new_export(move, new.path, move.exported_as(name), name)
@@ -155,6 +156,20 @@ def _carry(move: Move, clause: Clause, item: Item, is_factory: bool) -> set[str]
         specifier, name = _respelled(move, clause.specifier or ""), item.name
     move.editor(new).add(specifier, Item(name, item.alias, is_type), (old, clause))
     return {item.alias}
+
+
+def _carry_bare_imports(move: Move) -> None:
+    """Nothing tells which code relies on these. Markup gets the style sheets, and any code the polyfills."""
+    old = move.old
+    has_jsx = any(old.code.has_jsx(each.node) for each in move.moved)
+    for clause in old.clauses if not all(map(old.is_type, move.names)) else ():
+        specifier = clause.specifier or ""
+        if not clause.is_bare or (specifier.endswith(literals.STYLE_SHEETS) and not has_jsx):
+            continue
+        if source_of(move.sources, old.path, clause):  # To copy it might make a cycle.
+            move.mention(old, clause.start)
+        else:
+            move.editor(move.new).add(_respelled(move, specifier), None, (old, clause))
 
 
 def _respelled(move: Move, specifier: str, is_required: bool = False) -> str:
