@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from archline.graph.paths import basename
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.effects import changes_on_loading
-from archline.languages.python.rewriting.origins import Definition, Origins
+from archline.languages.python.rewriting.origins import Definition, Origins, bindings_in_force
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Use, last_name, names_in
 from archline.languages.python.rewriting.top_level import (
@@ -49,7 +49,7 @@ def anchors(origins: Origins, file: PythonFile) -> dict[Declared, str]:
     """The reason for each declaration that cannot move. It completes "it ..."."""
     top = top_level(file)
     reasons = {each: why for each in top.declared if (why := next(_own_reasons(origins, file, each), None))}
-    for declared, why in _reasons_from_loading(origins, file):
+    for declared, why in (*_reasons_from_loading(origins, file), *_reasons_from_order(file)):
         reasons.setdefault(declared, why)
     if lookup := next((use for uses in top.uses.values() for use in uses if _is_namespace(file, use)), None):
         why = f"may be looked up by name, through `{lookup.name}` on line {lookup.node.lineno}"
@@ -75,6 +75,8 @@ def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iter
             yield "describes its module"
         if any(each.statement for each in bindings[name]):
             yield "is also the name of an import"
+        if origins.star_with(file, name):
+            yield "overrides a name from a star import"
         if _is_conventional(file.path, name):
             yield "is looked for in this file, by its name"
         if file.path.endswith(".pyi") or re.search(
@@ -130,6 +132,23 @@ def _reasons_from_loading(origins: Origins, file: PythonFile) -> Iterator[tuple[
                 setup = statement
         elif declared and setup and _depends_on_setup(file, statement, setup):
             yield declared, f"may depend on what line {setup.lineno} sets up"
+
+
+def _reasons_from_order(file: PythonFile) -> Iterator[tuple[Declared, str]]:
+    """An import gives a name's last value, but code that runs on loading may have seen an earlier one."""
+    top = top_level(file)
+    for use in top.use_at.values():
+        is_read = not is_assigned(use) or isinstance(use.top, ast.AugAssign)
+        if use.function or use.in_annotation or not is_read or not is_global(use):
+            continue
+        lines = [each.top.lineno for each in bindings_in_force(use) if not each.scope.parent]
+        user, used = top.by_statement.get(use.top), top.by_name.get(use.name)
+        # A declaration may build on its own earlier statements.
+        if lines and (min(lines) >= use.top.lineno if user and user is used else max(lines) > use.top.lineno):
+            if user:
+                yield user, f"reads `{use.name}` before that has its last value"
+            if used:
+                yield used, f"has another value when line {use.node.lineno} reads it"
 
 
 def _is_run_for_effect(statement: ast.stmt, declared: Declared | None) -> bool:

@@ -68,7 +68,7 @@ def is_only_for_types(origins: Origins, file: PythonFile, use: Use) -> bool:
             for each in use.top.body
         )
     annotation = _annotation_around(file, use)
-    return not (is_read(origins, file, annotation) if annotation else file.derived(_reads_annotations))
+    return not (is_read(origins, file, annotation) if annotation else origins.memo(_is_reader, file.path))
 
 
 def is_read(origins: Origins, file: PythonFile, annotation: Annotation) -> bool:
@@ -77,7 +77,9 @@ def is_read(origins: Origins, file: PythonFile, annotation: Annotation) -> bool:
     if isinstance(statement, ast.AnnAssign) and isinstance(holder, Def):
         return False
     text = file.source(annotation.node)
-    if file.derived(_reads_annotations) or _MEANINGFUL.search(text):
+    if origins.memo(_is_reader, file.path) or _MEANINGFUL.search(text):
+        return True
+    if _is_handed_to_reader(origins, file, statement):
         return True
     decorators = [*getattr(statement, "decorator_list", ())]
     readers: list[Origin] = []
@@ -88,23 +90,39 @@ def is_read(origins: Origins, file: PythonFile, annotation: Annotation) -> bool:
                 return True
             readers += origins.lineage(file, holder)
     readers += [origins.origin(file, each) for each in decorators if last_name(each) not in _PROPERTY_PARTS]
-    return any(map(_may_read, readers))
+    return any(_may_read(origins, each) for each in readers)
 
 
-def _may_read(origin: Origin) -> bool:
+def _is_handed_to_reader(origins: Origins, file: PythonFile, statement: ast.stmt) -> bool:
+    """Does a file that reads annotations import this function, or the class that has this field?"""
+    holder = file.blocks[statement][0]
+    owner = (
+        holder
+        if isinstance(statement, ast.AnnAssign) or getattr(statement, "name", "") == "__init__"
+        else statement
+    )
+    if not isinstance(owner, Def | ast.ClassDef) or owner.col_offset:
+        return False
+    sources = origins.sources
+    return any(
+        owner.name in (sources.text(importer) or "") and origins.memo(_is_reader, importer)
+        for importer in sources.codebase.importers.get(file.path, ())
+    )
+
+
+def _is_reader(origins: Origins, path: str) -> bool:
+    """From its links and text, which spares parsing it."""
+    text, links = origins.sources.text(path) or "", origins.sources.codebase.links.get(path, ())
+    return any(word in text for word in _READING_WORDS) or any(
+        _READING_LIBRARY.match(x.module) for x in links
+    )
+
+
+def _may_read(origins: Origins, origin: Origin) -> bool:
     if isinstance(origin, Definition):
         is_code = isinstance(origin.declared.statements[0], Def | ast.ClassDef) and not origin.rest
-        return not is_code or origin.file.derived(_reads_annotations) or ".annotation" in origin.file.text
+        return not is_code or origins.memo(_is_reader, origin.file.path) or ".annotation" in origin.file.text
     return origin is None or not (is_standard(origin) or origin.startswith("typing_extensions."))
-
-
-def _reads_annotations(file: PythonFile) -> bool:
-    modules = (
-        (statement.module or "") if isinstance(statement, ast.ImportFrom) else alias.name
-        for statement in file.imports
-        for alias in statement.names
-    )
-    return any(word in file.text for word in _READING_WORDS) or any(map(_READING_LIBRARY.match, modules))
 
 
 def _scope_around(file: PythonFile, statement: ast.stmt) -> ast.AST:

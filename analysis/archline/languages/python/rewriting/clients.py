@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from archline.graph.paths import basename
+from archline.graph.imports import Kind, Role
+from archline.graph.paths import ancestors, basename, join
+from archline.languages.protocol import COMPUTED
 from archline.languages.python.rewriting.locations import location_of
 from archline.languages.python.rewriting.origins import Origins
 from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
@@ -13,6 +15,7 @@ from archline.languages.python.rewriting.scopes import Use, last_name, names_in
 from archline.languages.python.rewriting.top_level import is_assigned, top_level
 
 _REPLACERS = frozenset({"object", "multiple", "setattr", "delattr", "spy"})
+_LAZY_PACKAGE = re.compile(r"__getattr__|sys\.modules\[__name__\]|import_module|__import__")
 _EXAMPLE = re.compile(r"(?m)^[ \t]*(?:>>>|\.\.\.) (.*)|#[ \t]*type:(?! *ignore)(.*)")
 
 
@@ -23,6 +26,7 @@ class Client(NamedTuple):
     is_late: bool = False  # It looks the name up each time, and so sees what is put in its place.
     replaces: bool = False
     assigns: bool = False  # It replaces the name for good, and not as a patch does.
+    is_unsure: bool = False  # It may find the name by some means that a move cannot follow.
     # Where a string such as "shop.db.connect" spells the module's name.
     span: tuple[int, int] | None = None
 
@@ -58,7 +62,41 @@ def clients(origins: Origins, path: str, names: Collection[str]) -> list[Client]
             if file := python_file(sources, other) if is_needed else sources.parsed(parse_file, other):
                 found += _in_code(origins, file, location, {*map(location_of, offering)})
                 found += _in_strings(file, module, wanted)
+    found += _by_loaders(origins, path, wanted)
     return [each for each in found if not each.name or each.name in names]
+
+
+def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterator[Client]:
+    """Lazy packages and plugin loaders work out a module's name, and then take an attribute from it."""
+    sources, codebase = origins.sources, origins.sources.codebase
+    stem = re.compile(rf"""[."']{re.escape(basename(location_of(path)))}["':]""")
+    is_imported = any(codebase.roles[each] is not Role.TEST for each in codebase.importers.get(path, ()))
+    declared = top_level(python_file(sources, path)).by_name
+    for loader in _loaders(origins, path):
+        text = sources.text(loader) or ""
+        is_named = bool(stem.search(text))
+        for match in wanted.finditer(text) if is_named or not is_imported else ():
+            before, after = text[match.start() - 1], text[match.end() : match.end() + 1]
+            is_quoted = before in "\"'" and before == after
+            # A module that nothing imports may be one of several that each have the name, as back ends do.
+            is_expected = not is_imported and match[0] in declared and (is_quoted or before == ".")
+            if is_expected or (is_named and is_quoted):
+                yield Client(loader, text.count("\n", 0, match.start()), match[0], is_unsure=True)
+        for link in codebase.links_between(loader, path):
+            # A star import that is only for show stands for whatever the loader finds.
+            if "*" in link.site.names and link.site.kind is Kind.TYPE:
+                yield Client(loader, link.site.line, "", is_unsure=True)
+
+
+def _loaders(origins: Origins, path: str) -> list[str]:
+    """The files that may load this one by a name that they work out."""
+    sources = origins.sources
+    packages = (join(folder, "__init__.py") for folder in ancestors(path))
+    found = {each for each in packages if _LAZY_PACKAGE.search(sources.text(each) or "")}
+    for other, links in sources.codebase.links.items():
+        if other.endswith(".py") and any(link.module == COMPUTED for link in links):
+            found.add(other)
+    return sorted(found - {path})
 
 
 def star_importers(origins: Origins, path: str) -> list[str]:
@@ -100,7 +138,7 @@ def _by_argument(file: PythonFile, use: Use) -> Iterator[Client]:
         names = [str(each.value) for each in call.args[1:2] if isinstance(each, ast.Constant)]
         names += [each.arg for each in call.keywords if each.arg and last_name(call.func) == "multiple"]
     replaces = call is not None and last_name(call.func) in _REPLACERS
-    yield from (Client(file.path, line, name, True, replaces) for name in names or [""])
+    yield from (Client(file.path, line, name, True, replaces, is_unsure=not name) for name in names or [""])
 
 
 def _in_strings(file: PythonFile, module: str, wanted: re.Pattern[str]) -> Iterator[Client]:

@@ -24,6 +24,7 @@ _WRAPPERS = re.compile(
     r"(?:typing_extensions|attrs?|pydantic|cachetools|tenacity|backoff|numba|wrapt|deprecated|propcache|asgiref"
     r"|torch\.(?:no_grad|inference_mode)|django\.(?:utils|db\.transaction|views\.decorators)|pytest\.mark)\b"
 )
+_OTHER_GLOBALS = re.compile(r"__globals__|f_globals|sys\.modules\[")
 _CREATION_HOOKS = ("__init_subclass__",)
 _CONSTRUCTORS = ("__new__", "__init__", "__call__")
 
@@ -51,6 +52,10 @@ def changes_on_loading(origins: Origins, file: PythonFile, statement: ast.stmt) 
                     origin.declared.statements[0], Def | ast.ClassDef
                 )
                 names = [use.name] if is_decorator and is_method else _changed_by_calling(origins, origin)
+                if is_decorator and any(
+                    _OTHER_GLOBALS.search(origin.file.source(x)) for x in origin.declared.statements
+                ):
+                    names = ["", *names]
                 cause = "@" * is_decorator + dotted
                 yield from (Change(line, cause, name if origin.file is file else "") for name in names)
             elif is_decorator and not _only_wraps(origin):

@@ -170,21 +170,12 @@ class ImportEditor:
         if not (is_shared or (is_own and "\n" not in entry.text and len(clauses) == 1)):
             return not missing and not comment
         names = {clause.name for clause in (*clauses, *present)}
-        if missing and (not names.isdisjoint(("", "*")) or self._keeps_apart([*missing, *present])):
+        if missing and (not names.isdisjoint(("", "*")) or keeps_apart(self.file, [*missing, *present])):
             return False
         for clause in missing:
             order = import_text.item_order(other.text)
             other.text = import_text.with_item(other.text, clause.item, order, "" if is_shared else comment)
         return True
-
-    def _keeps_apart(self, clauses: list[Clause]) -> bool:
-        """Does the file's style give such clauses statements of their own?"""
-        statements = [each for each in self.file.imports if isinstance(each, ast.ImportFrom)]
-        if any(clause.alias for clause in clauses):
-            # By default, isort does not combine a clause that has an alias with others.
-            return not any(len(each.names) > 1 and any(a.asname for a in each.names) for each in statements)
-        plain = [(s.level, s.module) for s in statements if not s.names[0].asname and not s.col_offset]
-        return len(set(plain)) < len(plain) and all(len(each.names) == 1 for each in statements)
 
     def _order(self, run: list[ImportStatement]) -> Callable[[Clause], Any] | None:
         """The sort key that the run follows, if its order seems to have no other meaning."""
@@ -226,6 +217,16 @@ class ImportEditor:
         is_plain = last_name(block.test) == "TYPE_CHECKING" and not block.orelse
         holder, siblings = self.file.blocks[block]
         return is_plain and (len(siblings) > 1 or holder is self.file.tree)
+
+
+def keeps_apart(file: PythonFile, clauses: list[Clause]) -> bool:
+    """Does the file's style give such clauses statements of their own?"""
+    statements = [each for each in file.imports if isinstance(each, ast.ImportFrom)]
+    if any(clause.alias for clause in clauses):
+        # By default, isort does not combine a clause that has an alias with others.
+        return not any(len(each.names) > 1 and any(a.asname for a in each.names) for each in statements)
+    plain = [(s.level, s.module) for s in statements if not s.names[0].asname and not s.col_offset]
+    return len(set(plain)) < len(plain) and all(len(each.names) == 1 for each in statements)
 
 
 def import_runs(file: PythonFile) -> list[list[ImportStatement]]:

@@ -8,7 +8,13 @@ from itertools import groupby
 
 from archline.languages.python.modules import is_standard
 from archline.languages.python.rewriting import import_text
-from archline.languages.python.rewriting.import_editor import ImportEditor, clause_of, import_runs, line_width
+from archline.languages.python.rewriting.import_editor import (
+    ImportEditor,
+    clause_of,
+    import_runs,
+    keeps_apart,
+    line_width,
+)
 from archline.languages.python.rewriting.import_text import Clause
 from archline.languages.python.rewriting.locations import Locator
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
@@ -68,10 +74,13 @@ def _is_typing_block(statement: ast.stmt) -> bool:
 
 class ImportAdder:
     def __init__(
-        self, locator: Locator, new_module: str = "", pragmas: Mapping[Clause, str] | None = None
+        self,
+        locator: Locator,
+        new_module: str = "",  # One that is of the project, although it has no file yet.
+        pragmas: Mapping[Clause, str] | None = None,  # The comments that go beside clauses.
+        model: PythonFile | None = None,  # The file whose style is followed, where the edited one shows none.
     ) -> None:
-        """`new_module` is of the project, although it has no file yet. `pragmas` go beside clauses."""
-        self.locator, self.new_module, self.pragmas = locator, new_module, pragmas or {}
+        self.locator, self.new_module, self.pragmas, self.model = locator, new_module, pragmas or {}, model
 
     def added(self, file: PythonFile, clauses: Collection[Clause], for_types: Collection[Clause] = ()) -> str:
         """The text with these imports. Those for types go under `if TYPE_CHECKING:`."""
@@ -146,10 +155,11 @@ class ImportAdder:
     def block(self, file: PythonFile, clauses: Iterable[Clause], indent: str) -> str:
         """Whole lines: sorted statements, wrapped where they are too long."""
         statements: dict[object, list[Clause]] = {}
+        model = file if len(file.imports) > 1 else self.model or file
         for clause in sorted(set(clauses), key=import_text.STATEMENT_ORDERS[0]):
-            is_alone = clause.alias or clause.name in ("", "*")
+            is_alone = clause.name in ("", "*") or keeps_apart(model, [clause])
             statements.setdefault(
-                clause if is_alone else (clause.module, self.pragmas.get(clause)), []
+                clause if is_alone else (clause.module, self.pragmas.get(clause, "")), []
             ).append(clause)
         width, lines = line_width(self.locator.sources, file.path), []
         for first, *others in statements.values():

@@ -4,11 +4,16 @@ import ast
 from collections.abc import Collection
 
 from archline.graph.paths import parent
-from archline.languages.python.rewriting.annotations import is_only_for_types
 from archline.languages.python.rewriting.import_editor import ImportEditor, clause_of
 from archline.languages.python.rewriting.import_text import Clause, pragma_of
 from archline.languages.python.rewriting.locations import Referent, location_of
-from archline.languages.python.rewriting.origins import BUILTINS, Origins, imports_behind
+from archline.languages.python.rewriting.origins import (
+    BUILTINS,
+    Definition,
+    Origins,
+    bindings_in_force,
+    imports_behind,
+)
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Use, names_in
 from archline.languages.python.rewriting.spelling import Speller
@@ -61,13 +66,8 @@ class Needs:
         self.edits += self._editor.edits()
         self.copies.sort(key=old.start)
 
-    def quotable(self) -> list[Use]:
-        """The uses of names from the old file, if they are all only for types. Else it is loaded anyway."""
-        uses = [use for each in self.staying.values() for use in each]
-        return uses if all(is_only_for_types(self.origins, self.old, use) for use in uses) else []
-
     def _add(self, use: Use) -> None:
-        old, bindings = self.old, use.bindings
+        old, bindings = self.old, bindings_in_force(use)
         declared, tops = top_level(old).by_name.get(use.name), {each.top for each in bindings}
         if not bindings:
             self._add_unbound(use)
@@ -163,6 +163,12 @@ class Needs:
                 self.edits.append(Edit(use.start, use.ends[len(use.parts) - len(taken.rest) - 1], name))
                 self.at_home.add(name)
                 return True
+        # A third file may only pass it on.
+        origin = self.origins.origin_of_name(self.old, use.name)
+        is_own = isinstance(origin, Definition) and origin.file.path == self.speller.new_path
+        if isinstance(origin, Definition) and is_own and use.name in origin.declared.names:
+            self.at_home.add(use.name)
+            return True
         return False
 
     def _shorten_inner(self, use: Use) -> None:

@@ -2,13 +2,13 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from archline.languages.python.rewriting.locations import Locator, Referent, written_module
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Binding, Use, names_in
-from archline.languages.python.rewriting.top_level import Declared, top_level
+from archline.languages.python.rewriting.top_level import Declared, is_main_block, top_level
 from archline.languages.rewriting import Sources
 
 BUILTINS = frozenset(dir(builtins))
@@ -37,6 +37,12 @@ class Origins(Locator):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources)
         self._imported: dict[ast.alias, Referent | None] = {}
+        self._answers: dict[tuple[Callable[[Origins, str], bool], str], bool] = {}
+
+    def memo(self, ask: "Callable[[Origins, str], bool]", path: str) -> bool:
+        if (ask, path) not in self._answers:
+            self._answers[ask, path] = ask(self, path)
+        return self._answers[ask, path]
 
     def imported(self, importer: str, statement: ImportStatement, alias: ast.alias) -> Referent | None:
         if alias not in self._imported:
@@ -155,11 +161,19 @@ def is_same_origin(first: Origin, second: Origin) -> bool:
     return first is not None and first == second
 
 
+def bindings_in_force(use: Use) -> list[Binding]:
+    """Those under `if __name__ == "__main__":` are for that block's own code, if there are others."""
+    bindings = use.bindings
+    if len(bindings) < 2 or is_main_block(use.top):
+        return bindings
+    return [each for each in bindings if not is_main_block(each.top)] or bindings
+
+
 def imports_behind(use: Use) -> list[tuple[ImportStatement, ast.alias]]:
     """Of `import a.b` and `import a.c`, which both bind `a`, only the first is behind `a.b.f`."""
     found = [
         (each.statement, each.node)
-        for each in use.bindings
+        for each in bindings_in_force(use)
         if each.statement and isinstance(each.node, ast.alias)
     ]
     if len(found) < 2:

@@ -82,7 +82,7 @@ def _blank_lines_at(text: str, offset: int) -> str:
     return found[0] if found else ""
 
 
-def _is_definition(statement: ast.stmt | None) -> bool:
+def is_definition(statement: ast.stmt | None) -> bool:
     return isinstance(statement, Def | ast.ClassDef)
 
 
@@ -98,8 +98,8 @@ def insertion_after(
         at = at and line_end(text, at)
     following = body[body.index(statement) + 1 :] if statement else body
     gap = _blank_lines_at(text, at)
-    before = "\n" * (max(above, 2 * _is_definition(statement)) + (text[at - 1] != "\n")) if at else ""
-    needed = max(below, gap.count("\n"), 2 * any(map(_is_definition, following[:1])))
+    before = "\n" * (max(above, 2 * is_definition(statement)) + (text[at - 1] != "\n")) if at else ""
+    needed = max(below, gap.count("\n"), 2 * any(map(is_definition, following[:1])))
     return Edit(at, at + len(gap), before + lines + "\n" * needed * bool(text[at:].strip()))
 
 
@@ -153,7 +153,7 @@ class Cut:
         between = self.file.text[self._spans[previous][1] : self._spans[statement][0]]
         if not between.strip():
             return between
-        return "\n\n" if _is_definition(previous) or _is_definition(statement) else "\n"
+        return "\n\n" if is_definition(previous) or is_definition(statement) else "\n"
 
     def removals(self) -> list[Edit]:
         text, body = self.file.text, self.file.tree.body
@@ -168,8 +168,8 @@ class Cut:
             follows_imports = first and isinstance(body[first - 1], ImportStatement)
             if (
                 follows_imports
-                and _is_definition(statements[0])
-                and not any(map(_is_definition, body[last + 1 :][:1]))
+                and any(map(is_definition, statements))
+                and not any(map(is_definition, body[last + 1 :][:1]))
             ):
                 count = min(count, 1)
             is_inside = top and text[end:].strip()
@@ -189,9 +189,7 @@ class Cut:
 
 def _documents(statement: ast.stmt, previous: ast.stmt | None) -> bool:
     """A string right after a variable is its docstring."""
-    return (
-        is_string(statement) and not _is_definition(previous) and not isinstance(previous, ast.If | ast.Try)
-    )
+    return is_string(statement) and not is_definition(previous) and not isinstance(previous, ast.If | ast.Try)
 
 
 def _with_previous(statements: list[ast.stmt]) -> Iterable[tuple[ast.stmt | None, ast.stmt]]:

@@ -121,13 +121,21 @@ def _leaves(statement: ast.stmt) -> list[ast.stmt]:
     return [leaf for each in inner for leaf in _leaves(each)]
 
 
+def names_bound_by(file: PythonFile, statements: list[ast.stmt]) -> set[str]:
+    """The top-level names that these top-level statements bind."""
+    bindings = names_in(file).module.bindings
+    return {name for name, found in bindings.items() if any(each.top in statements for each in found)}
+
+
 def is_global(use: Use) -> bool:
     """Is it looked up in the module, and then among the builtins?"""
-    owner, bindings = use.owner, use.bindings
-    return not owner.parent or (bindings is not owner.bindings.get(use.name) and _is_outermost(use))
+    return not use.owner.parent or (
+        use.owner.bindings.get(use.name) is not use.bindings and _is_outermost(use)
+    )
 
 
 def _is_outermost(use: Use) -> bool:
+    """For a name that a class body reads before it has bound it: is the next one out the module's?"""
     outside = use.owner.parent
     return outside is not None and not outside.owner_of(use.name).parent
 
