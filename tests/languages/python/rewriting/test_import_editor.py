@@ -56,6 +56,16 @@ CASES = {
     "before semicolon": ("from m import x; a = 1\n", "", "a = 1\n"),
     "emptied": ("try:\n    import x\nfinally:\n    a\n", "", "try:\n    pass\nfinally:\n    a\n"),
     "emptied for types": ("import a\n\nif TYPE_CHECKING:\n    import x\n\n\na\n", "", "import a\n\n\na\n"),
+    "new section": (
+        "from .a import a\nfrom .m import x\n",
+        "from p import x",
+        "from p import x\n\nfrom .a import a\n",
+    ),
+    "other section": (
+        "from p.z import z\n\nfrom .a import a\nfrom .m import x\n",
+        "from p.m import x",
+        "from p.m import x\nfrom p.z import z\n\nfrom .a import a\n",
+    ),
     "two runs": ("if TYPE_CHECKING:\n    import x\n\n    from m import x\na\n", "", "a\n"),
     "whole file": ("import x\n\nfrom m import x\n", "", ""),
     "first in function": ("def f():\n    import x\n\n    a\n", "", "def f():\n    a\n"),

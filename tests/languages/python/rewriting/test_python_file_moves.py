@@ -166,7 +166,9 @@ def test_a_module_moves_up_beside_its_user(tmp_path):
 
 def test_imports_do_not_start_to_climb_in_a_file_that_avoids_it(tmp_path):
     files = BANK | {RATES: "from bank import tools\n\nfrom .money import ONE\n"}
-    assert move(tmp_path, files).texts[EXCHANGE].endswith("from bank.core.money import ONE\n")
+    assert (
+        move(tmp_path, files).texts[EXCHANGE] == "from bank import tools\nfrom bank.core.money import ONE\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -187,14 +189,75 @@ def test_the_old_package_goes_on_working(tmp_path, before, after):
     run(tmp_path, "import app")
 
 
-def test_a_function_that_hides_its_module_is_still_taken_from_the_package(tmp_path):
+@pytest.mark.parametrize("name", ["rates", "*"])
+def test_a_function_that_hides_its_module_is_still_taken_from_the_package(tmp_path, name):
     files = {
-        "bank/core/__init__.py": "from .rates import rates\n",
+        "bank/core/__init__.py": f"from .rates import {name}\n",
         RATES: "def rates(): ...\n",
-        "app.py": "from bank.core import rates\n\nrates()\n",
+        "app.py": "from bank.core import rates\n\nrates()\nA = 'bank.core.rates'\n",
+        "names.py": "import_module('bank.core.rates'), 'bank.core.rates:rates', 'bank.core.rates.rates'\n",
     }
-    assert list(move(tmp_path, BANK | files).texts) == ["bank/core/__init__.py"]
+    texts = move(tmp_path, BANK | files).texts
+    assert list(texts) == ["bank/core/__init__.py", "names.py"]
+    assert texts["names.py"] == files["names.py"].replace("core.rates", "tools.exchange")
     run(tmp_path, "import app")
+
+
+def test_a_module_that_takes_over_a_name_of_its_package_is_followed(tmp_path):
+    files = {
+        "bank/core/__init__.py": "rates = 0\n",
+        "app.py": "import bank.core.rates\nbank.core.rates.rate()\n",
+    }
+    move(tmp_path, BANK | files)
+    run(tmp_path, "import app")
+
+
+def test_a_module_that_a_star_import_passed_on_is_followed(tmp_path):
+    files = {
+        "bank/__init__.py": "from .core import *\n",
+        "bank/core/__init__.py": "from .rates import rate\n",
+        "app.py": "import bank\nfrom bank import rates as r\nbank.rates.rate(), r.rate()\n",
+    }
+    move(tmp_path, BANK | files)
+    run(tmp_path, "import app")
+
+
+def test_an_alias_goes_when_a_module_gets_that_name(tmp_path):
+    rewrite = move(tmp_path, BANK | {"app.py": "from bank.core import rates as exchange\n"})
+    assert rewrite.texts == {"app.py": "from bank.tools import exchange\n"}
+
+
+def test_a_project_that_is_itself_a_package(tmp_path):
+    files = {path.removeprefix("bank/"): text for path, text in BANK.items()}
+    files["app.py"] = "import bank.core.rates\nfrom .core import rates\nbank.core.rates.rate(), rates\n"
+    rewrite = move(tmp_path / "bank", files, "core/rates.py", "rates.py")
+    assert rewrite.texts == {"app.py": "import bank.rates\nfrom . import rates\nbank.rates.rate(), rates\n"}
+
+
+def test_a_namespace_package_gets_no_init(tmp_path):
+    files = {
+        "src/ns/a/one.py": "from . import two\n",
+        "src/ns/a/two.py": "",
+        "app.py": "from ns.a import two\n",
+    }
+    assert move(tmp_path, files, "src/ns/a/two.py", "src/ns/b/two.py").texts == {
+        "src/ns/a/one.py": "from ..b import two\n",
+        "app.py": "from ns.b import two\n",
+    }
+
+
+def test_a_module_becomes_part_of_a_package_of_its_old_name(tmp_path):
+    files = BANK | {
+        "app.py": "import bank.core.rates\nfrom bank.core import rates\nbank.core.rates.rate(), rates.Rate\n"
+    }
+    move(tmp_path, files, new="bank/core/rates/base.py")
+    run(tmp_path, "import app")
+
+
+def test_a_list_of_packages_that_lacks_a_new_one_is_listed(tmp_path):
+    files = BANK | {"setup.py": "setup(\n    packages=['bank', 'bank.core'],\n)\n"}
+    rewrite = move(tmp_path, files, new="bank/new/rates.py")
+    assert [(mention.path, mention.line) for mention in rewrite.mentions] == [("setup.py", 1)]
 
 
 def test_a_folder_moves_into_a_new_package(tmp_path):
@@ -326,6 +389,11 @@ def test_what_is_unsure_is_listed(tmp_path):
         ("bank/core/BASE.py", {}, "already uses the name"),
         ("bank/tools/filter.py", {"bank/tools/__init__.py": "def f(): filter\n"}, "already uses the name"),
         ("shop/rates.py", {"app.py": "import bank.core.rates\nshop = 1\n"}, "already uses that name"),
+        (
+            EXCHANGE,
+            {"app.py": lines("def f(): global core; from bank import core | def g(): core.rates")},
+            "outer scope",
+        ),
         (EXCHANGE, {"app.py": "import bank.core.rates\nprint 1\n"}, "syntax error"),
     ],
 )

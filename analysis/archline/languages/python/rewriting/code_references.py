@@ -64,7 +64,7 @@ class CodeRepointer:
         )
         parts = (*use.parts, *self._attribute_by_name(use))
         base = None if self.relocation.words.isdisjoint(parts[1:]) else self._module_of(use)
-        found = self.relocation.break_in(base, parts) if base is not None else None
+        found = self.relocation.break_in(base, parts, self._imported_parts(use)) if base is not None else None
         if found and (found.length > len(use.parts) or self._is_patch_in_doubt(use, found)):
             self.doubts.append(use.start)
             found = None
@@ -72,6 +72,16 @@ class CodeRepointer:
             self._replace(use, found.length, self._path_to(use, head, base, found))
         elif head != use.name:
             self._replace(use, 1, head)
+
+    def _imported_parts(self, use: Use) -> int:
+        """3, if `a.b.c.f` is a name of the module that an `import a.b.c` loads."""
+        aliases = (each.node for each in use.bindings if is_whole_import(each))
+        counts = [0]
+        for name in (alias.name for alias in aliases if isinstance(alias, ast.alias)):
+            count, location = name.count(".") + 1, self.locator.module(self.file.path, name)
+            if location and ".".join(use.parts).startswith(f"{name}."):
+                counts.append(count if self.locator.has(location, use.parts[count]) else 0)
+        return max(counts)
 
     def _attribute_by_name(self, use: Use) -> tuple[str, ...]:
         """The `f` of `getattr(m, "f")` or `patch.object(m, "f")`."""

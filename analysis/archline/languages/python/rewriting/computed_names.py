@@ -91,19 +91,23 @@ def _computed_imports(relocation: Relocation, location: str) -> Iterator[Mention
     """Imports that may find a module in its old package, and the strings nearby that may lead them to it."""
     locator, sources = relocation.locator, relocation.locator.sources
     package, _, name = locator.name_of(location).rpartition(".")
-    init = locator.file_at(parent(location))
-    starts = (f"{quote}{package}." for quote in "\"'") if package else ()
-    prefix = re.compile(rf"""{re.escape(package)}\.(?<=["']{re.escape(package)}\.)[{{%"']""")
+    init, top = locator.file_at(parent(location)), package.partition(".")[0]
+    starts = (f"{quote}{top}." for quote in "\"'" if top)
+    prefix = re.compile(rf"""({re.escape(top)}\.(?<=["']{re.escape(top)}\.)(?:\w+\.)*)[{{%"']""")
+    word = re.compile(rf"""(?i)["'](?:[\w ]+ |\.)?{re.escape(name)}["']""")
     for path in {*(path for start in starts for path in locator.containing(start)), *filter(None, [init])}:
         text = (sources.text(path) or "") if path.endswith(LANGUAGE.suffixes) else ""
-        found = [mention_at(path, text, match.start()) for match in prefix.finditer(text)]
+        found = [
+            mention_at(path, text, match.start())
+            for match in prefix.finditer(text)
+            if match[1] == f"{package}." or (package.startswith(match[1]) and word.search(text))
+        ]
         if path == init:
             found += (mention_at(path, text, match.start()) for match in _LISTING.finditer(text))
             links = sources.codebase.links.get(path, ())
             found += (_mention_of(sources, path, link) for link in links if link.module == COMPUTED)
         if found:
-            listed = re.finditer(rf"""(?i)["']\.?{re.escape(name)}["']""", text)
-            yield from (*found, *(mention_at(path, text, match.start()) for match in listed))
+            yield from (*found, *(mention_at(path, text, match.start()) for match in word.finditer(text)))
 
 
 def _check_lazy_exports(relocation: Relocation, location: str) -> None:

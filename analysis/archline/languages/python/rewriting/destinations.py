@@ -93,7 +93,7 @@ def _check_place(relocation: Relocation, location: str, old: str, is_package: bo
     meanings = locator.bound(package.path, names.module.bindings.get(name, []))
     is_read = any(use.name == name and use.owner is names.module for use in names.uses)
     is_starred = any(
-        locator.bindings(source, name) and locator.star_gives(source, name)
+        locator.has(source, name) and locator.star_gives(source, name)
         for _, source in locator.stars_in(package)
     )
     if (meanings or is_read or is_starred) and meanings != {Referent(old)}:

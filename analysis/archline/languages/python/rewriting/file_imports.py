@@ -29,9 +29,7 @@ class FileImports:
 
     def claim(self, name: str, target: str) -> bool:
         """Take a name for the module at `target`, if it means nothing else anywhere in the file."""
-        is_starred = any(
-            self.locator.bindings(source, name) for _, source in self.locator.stars_in(self.file)
-        )
+        is_starred = any(self.locator.has(source, name) for _, source in self.locator.stars_in(self.file))
         is_submodule = self.locator.submodule(self.location, name) not in (None, target)
         if name in names_in(self.file).identifiers or is_starred or is_submodule:
             return False
@@ -80,6 +78,10 @@ class FileImports:
             statements = [statement for statement, _ in self.locator.stars_in(self.file)]
         if not statements:
             raise Refusal(f"{self.file.path} uses `{use.name}` without importing it. Import it there first.")
+        if any(each.statement and each.scope is not use.owner for each in use.bindings):
+            raise Refusal(
+                f"{self.file.path} imports `{use.name}` into an outer scope, from inside a function."
+            )
         before = [each for each in statements if self.file.start(each) < use.start] or statements
         unconditional = [each for each in before if self.file.blocks[each][0] is use.owner.node]
         if not unconditional and len(before) > 1:

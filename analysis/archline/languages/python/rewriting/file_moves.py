@@ -1,8 +1,9 @@
 """Moves Python files and folders."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 
-from archline.graph.paths import ancestors, is_within, parent
+from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.destinations import (
     check_destination,
@@ -12,7 +13,10 @@ from archline.languages.python.rewriting.destinations import (
 from archline.languages.python.rewriting.locations import Locator, location_of
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.repointing import repointed
-from archline.languages.rewriting import Refusal, Rewrite, Sources
+from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
+from archline.languages.text_edits import mention_at
+
+_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 
 
 def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str, str]) -> Rewrite:
@@ -30,7 +34,19 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
         check_destination(relocation, location)
     rewrite = repointed(relocation)
     markers = set(new_package_markers(sources, [modules[each] for each in importable])) - set(files.values())
-    return Rewrite({**dict.fromkeys(sorted(markers), ""), **rewrite.texts}, files, rewrite.mentions)
+    mentions = {*rewrite.mentions, *_package_lists(relocation, markers)}
+    return Rewrite({**dict.fromkeys(sorted(markers), ""), **rewrite.texts}, files, tuple(sorted(mentions)))
+
+
+def _package_lists(relocation: Relocation, markers: Iterable[str]) -> Iterator[Mention]:
+    """A manifest that lists each package by name would leave a new one out of the distribution."""
+    for marker in markers:
+        top = re.escape(relocation.name_after(parent(marker)).partition(".")[0])
+        listing = re.compile(rf"""\bpackages *= *\[?[\s"',\w.]*?(?<![\w.]){top}["',\s]""")
+        for path in (join(folder, name) for folder in ancestors(marker) for name in _MANIFESTS):
+            text = relocation.locator.sources.text(path) or ""
+            if "setuptools" in text or not path.endswith(".toml"):
+                yield from (mention_at(path, text, match.start()) for match in listing.finditer(text))
 
 
 def _stubs(sources: Sources, moves: Mapping[str, str]) -> dict[str, str]:

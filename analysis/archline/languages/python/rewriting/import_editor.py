@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from archline.graph.paths import ancestors, join
@@ -77,6 +78,8 @@ class ImportEditor:
         return [*(clause for clauses in kept for clause in clauses), *self._added.get(statement, ())]
 
     def edits(self) -> list[Edit]:
+        for earlier, later in pairwise(self.file.derived(import_runs)):
+            self._pass_up(earlier, later)
         runs: list[list[ImportStatement]] = []
         for run in self.file.derived(import_runs):
             if runs and self._go_together(runs[-1], run):
@@ -84,6 +87,26 @@ class ImportEditor:
             elif any(map(self._is_changed, run)):
                 runs.append(run)
         return [self._edit(run) for run in runs]
+
+    def _pass_up(self, earlier: list[ImportStatement], later: list[ImportStatement]) -> None:
+        """An import that has become absolute leaves the relative ones, for its package's run above."""
+        if not (self._is_changed_section(later) and _adjoin(self.file, earlier[-1], later[0], _BLANK_LINES)):
+            return
+        package = clause_of(earlier[-1], earlier[-1].names[0]).module.partition(".")[0]
+        for statement in later:
+            clauses = self.clauses(statement)
+            is_bare = "#" not in self.file.text[self.file.start(later[0]) : _end_of(self.file, statement)]
+            if package and is_bare and all(each.module.partition(".")[0] == package for each in clauses):
+                self._replaced |= {alias: [] for alias in statement.names}
+                self._added.pop(statement, None)
+                self._added.setdefault(earlier[-1], []).extend(clauses)
+
+    def _is_changed_section(self, run: list[ImportStatement]) -> bool:
+        """Was it a sorted section of relative imports, and is it so no longer?"""
+        is_relative = all(isinstance(each, ast.ImportFrom) and each.level for each in run)
+        clauses = [clause for statement in run for clause in self.clauses(statement)] if is_relative else []
+        is_mixed = any(each.module[0] != "." for each in clauses)
+        return is_mixed and all(each.name != "*" for each in clauses) and self._order(run) is not None
 
     def _go_together(self, first: list[ImportStatement], second: list[ImportStatement]) -> bool:
         """Are both runs removed, with only blank lines between them?"""
@@ -102,8 +125,12 @@ class ImportEditor:
             return self._removal(run)
         if not _has_own_lines(file, run[0]):
             return Edit(start, end, "; ".join(entry.text for entry in entries))
-        lines = (line for entry in entries for line in (*entry.above, self._fitted(entry, indent)))
-        return Edit(start, end, f"\n{indent}".join(lines))
+        texts = [f"\n{indent}".join([*entry.above, self._fitted(entry, indent)]) for entry in entries]
+        absolute = (
+            sum(entry.first.module[0] != "." for entry in entries) if self._is_changed_section(run) else 0
+        )
+        sections = (f"\n{indent}".join(each) for each in (texts[:absolute], texts[absolute:]) if each)
+        return Edit(start, end, f"\n\n{indent}".join(sections))
 
     def _entries(self, run: list[ImportStatement]) -> list[_Entry]:
         file = self.file

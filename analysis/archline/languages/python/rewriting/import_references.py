@@ -45,8 +45,8 @@ class ClauseRepointer:
             new = self.speller.module_clause(
                 target, "" if is_renamed else bound_name(alias), old.module, source
             )
-            return new._replace(alias=old.alias or new.alias)  # Even `a as a` stays, as it marks a re-export.
-        if referent and not referent.name:
+            return new._replace(alias=old.alias) if old.alias == old.name else new  # That marks a re-export.
+        if referent and not referent.name and self.locator.file_at(source) is None:
             source = parent(referent.location)
         target = relocation.names.get(Referent(source, old.name), relocation.location_after(source))
         if Referent(source, old.name) in relocation.names and target == self.imports.location:
@@ -56,8 +56,10 @@ class ClauseRepointer:
 
     def _import(self, alias: ast.alias, old: Clause, source: str) -> Clause:
         name = self.speller.absolute(self.relocation.location_after(source), old.module, source)
-        if name == old.module or old.alias:
-            return old._replace(module=name)
+        if name == old.module:
+            return old
+        if old.alias:
+            return Clause(name, "", "" if old.alias == name else old.alias)
         top, new_top, fellows = bound_name(alias), name.partition(".")[0], self._fellows(alias)
         scope = names_in(self.file).imports[alias].scope
         if not any("." in each.node.name for each in fellows if isinstance(each.node, ast.alias)):

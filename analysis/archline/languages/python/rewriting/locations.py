@@ -138,13 +138,38 @@ class Locator:
         return self.member(location, alias.name)
 
     def member(self, location: str, name: str) -> Referent:
-        """A submodule, unless its package gives the name to something else, as `from .a import a` does."""
-        inner = self.submodule(location, name)
+        """A submodule, unless its package gives the name to something else, as `from .a import a` does.
+
+        A star import from a package passes on its submodules too.
+        """
+        holders = self._star_sources(location, name)
+        inner = next(filter(None, (self.submodule(holder, name) for holder in holders)), None)
         if inner is None:
             return Referent(location, name)
-        bindings = self.bindings(location, name)
-        is_hidden = bindings and not any(self._imports_module(location, each, inner) for each in bindings)
-        return Referent(location, name) if is_hidden else Referent(inner)
+        bindings = [(holder, each) for holder in holders for each in self.bindings(holder, name)]
+        is_own = parent(inner) == location
+        if not bindings or (is_own and any(self._imports_module(*each, inner) for each in bindings)):
+            return Referent(inner)
+        return Referent(location, name)
+
+    def step(self, location: str, name: str, is_imported: bool) -> Referent:
+        """As `member`, but the import system finds a submodule even if something hides it."""
+        inner = self.submodule(location, name) if is_imported else None
+        return self.member(location, name) if inner is None else Referent(inner)
+
+    def _star_sources(self, location: str, name: str) -> list[str]:
+        """The module, and those from which it would get the name by any series of star imports."""
+        found = [location]
+        for holder in found:
+            for link in self.sources.codebase.links.get(self.file_at(holder) or "", ()):
+                source = location_of(link.target) if link.target and "*" in link.site.names else location
+                if source not in found and self.star_gives(source, name):
+                    found.append(source)
+        return found
+
+    def has(self, location: str, name: str) -> bool:
+        """Does the module bind the name, if only through a star import?"""
+        return any(self.bindings(holder, name) for holder in self._star_sources(location, name))
 
     def _imports_module(self, location: str, binding: Binding, wanted: str) -> bool:
         statement, alias, importer = binding.statement, binding.node, self.file_at(location) or ""
@@ -203,7 +228,10 @@ class Locator:
 
     def star_gives(self, location: str, name: str) -> bool:
         """Would `import *` from this module take the name, if the module has it?"""
-        file = self.parsed(location)
+        text = self.sources.text(self.file_at(location) or "") or ""
+        if "__all__" in text and name not in text:
+            return False
+        file = self.parsed(location) if "__all__" in text else None
         exported = exported_names(file) if file else None
         return not name.startswith("_") if exported is None else any(each.value == name for each in exported)
 

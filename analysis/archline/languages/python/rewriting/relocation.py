@@ -69,13 +69,16 @@ class Relocation:
         parts = location.split("/")
         return "/".join(parts[: max(len(parts) - self.name_after(location).count(".") - 1, 0)])
 
-    def break_in(self, base: str, parts: Sequence[str]) -> Break | None:
-        """The last break in a chain whose first part is the module at `base`."""
+    def break_in(self, base: str, parts: Sequence[str], imported: int = 0) -> Break | None:
+        """The last break in a chain whose first part is the module at `base`.
+
+        The first `imported` parts are known to be modules, whatever else a package calls by their names.
+        """
         found, location = None, base
         for index, part in enumerate(parts[1:], 1):
             if self.words.isdisjoint(parts[index:]):
                 break
-            member = self.locator.member(location, part)
+            member = self.locator.step(location, part, index < imported)
             if member in self.names:
                 return Break(index, self.names[member], member)
             inner = self.locator.as_module(member)

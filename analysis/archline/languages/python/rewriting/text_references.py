@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from archline.graph.paths import basename, join, parent
 from archline.languages.python.rewriting.import_text import Clause, clauses_of
-from archline.languages.python.rewriting.locations import Referent, location_of, relative_name
+from archline.languages.python.rewriting.locations import location_of, relative_name
 from archline.languages.python.rewriting.parsing import PythonFile
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.scopes import last_name
@@ -16,17 +16,8 @@ from archline.languages.text_edits import Edit, line_start
 _NAME = r"\w+(?:\.\w+)*"
 _DOTTED = re.compile(rf"(?<![\w./-])\.*{_NAME}(?::{_NAME})?")
 # The first argument of these is a module's name, or starts with one.
-_IMPORTING = frozenset(
-    {
-        "import_module",
-        "__import__",
-        "importorskip",
-        "find_spec",
-        "run_module",
-        "import_string",
-        "resolve_name",
-    }
-)
+_FINDING_OBJECTS = frozenset({"import_string", "resolve_name"})
+_IMPORTING = _FINDING_OBJECTS | {"import_module", "__import__", "importorskip", "find_spec", "run_module"}
 _PATCHING = frozenset({"patch", "setattr", "delattr", "multiple", "dict"})
 _MODULE_LISTS = frozenset({"pytest_plugins", "INSTALLED_APPS", "ROOT_URLCONF", "py_modules"})
 _OWN_PACKAGE = ("__package__", "__spec__.parent")
@@ -62,7 +53,11 @@ class TextRepointer:
             is_value = re.search(r"""=\s*["']?\Z""", before) and not before.lstrip().startswith("#")
             is_entry = is_value and (":" in match[0] or _ENTRY_SECTION.search("".join(sections[-1:])))
             is_whole = not re.match(r"[\w/.-]", self.text[match.end() : match.end() + 1])
-            if (is_entry or _NAMING_KEY.search(before)) and is_whole and (new := self._renamed(match[0])):
+            if (
+                (is_entry or _NAMING_KEY.search(before))
+                and is_whole
+                and (new := self._renamed(match[0], bool(is_entry) and ":" not in match[0]))
+            ):
                 yield Edit(*match.span(), new)
 
     def in_doctests(self) -> Iterator[Edit]:
@@ -85,7 +80,7 @@ class TextRepointer:
 
     def _doctest_clause(self, clause: Clause) -> Clause:
         old = ".".join(filter(None, (clause.module, clause.name.strip("*"))))
-        new = self._renamed(old)
+        new = self._renamed(old, is_module=clause.name in ("", "*"))
         if new is None or clause.name in ("", "*"):
             return clause._replace(module=new or clause.module)
         package, _, last = new.rpartition(".")
@@ -139,7 +134,11 @@ class TextRepointer:
             is_prefix = self.text[match.start() - 1] in "\"'" and re.match(
                 r"""\.[{%"']""", self.text[match.end() :][:2]
             )
-            return self._renamed(name) if is_prefix and function in _IMPORTING | _PATCHING else None
+            return (
+                self._renamed(name, is_module=True)
+                if is_prefix and function in _IMPORTING | _PATCHING
+                else None
+            )
         if function in _PATCHING and not set(self.relocation.still_bound).isdisjoint(name.split(".")[-1:]):
             return None
         if function == "__import__" and not isinstance(around[-2], ast.Expr):
@@ -147,7 +146,7 @@ class TextRepointer:
         is_named = (
             function in _IMPORTING or (function in _PATCHING and "." in name) or _lists_modules(file, around)
         )
-        new = self._renamed(name)
+        new = self._renamed(name, is_module=is_named and function not in _PATCHING | _FINDING_OBJECTS)
         if new and not is_named and not self._exists(name):
             self.doubts.append(match.start())
             return None
@@ -179,13 +178,13 @@ class TextRepointer:
         is_near = absolute.partition(".")[0] == relocation.name_after(new_anchor).partition(".")[0]
         return relative_name(join(new_anchor, "_"), target) if is_near and new_anchor else absolute
 
-    def _renamed(self, name: str) -> str | None:
+    def _renamed(self, name: str, is_module: bool = False) -> str | None:
         """For `a.b.f` or `a.b:f`. None if it stays as it is."""
         relocation, parts = self.relocation, re.split("[.:]", name)
         base = self._base(name)
         if base is None:
             return None
-        found = relocation.break_in(base, parts)
+        found = relocation.break_in(base, parts, len(parts) if is_module else _module_parts(name))
         length, target = (found.length, found.target) if found else (1, relocation.location_after(base))
         if length > name.partition(":")[0].count(".") + 1 and not (found and found.old.name):
             return None
@@ -205,18 +204,21 @@ class TextRepointer:
         """Does it name a module in a package, or something that a module has? A single word is too common."""
         parts, location = re.split("[.:]", name), self._base(name)
         for index, part in enumerate(parts[1:], 1):
-            member = self.locator.member(location or "", part)
+            member = self.locator.step(location or "", part, index < _module_parts(name))
             if member.name:
-                return self._has(member) or (index > 1 and self._is_open(member.location))
+                return self.locator.has(*member) or (index > 1 and self._is_open(member.location))
             location = member.location
         return len(parts) > 1
 
-    def _has(self, member: Referent) -> bool:
-        return bool(self.locator.bindings(*member))
-
     def _is_open(self, location: str) -> bool:
         """Can it have names that it does not spell out?"""
-        return bool(self.locator.stars(location)) or self._has(Referent(location, "__getattr__"))
+        return bool(self.locator.stars(location)) or self.locator.has(location, "__getattr__")
+
+
+def _module_parts(name: str) -> int:
+    """How many parts of `a.b.f` or `a.b:f` are imported. The rest may be attributes."""
+    module, colon, _ = name.partition(":")
+    return module.count(".") + len(colon)
 
 
 def _holds(file: PythonFile, node: ast.AST, match: re.Match[str]) -> bool:

@@ -25,7 +25,7 @@ def keep_unnamed(imports: FileImports) -> Iterator[Edit]:
         holder, name = head if head.name else (parent(head.location), basename(head.location))
         if holder != imports.location and all(source != holder for _, source in stars):
             continue
-        if not head.name and locator.bindings(holder, name):
+        if not head.name and locator.has(holder, name):
             continue  # The package gives the name a meaning, and goes on doing so.
         if not head.name and holder == imports.location:
             yield from _keep_submodule(imports, head.location)
