@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 
 import pytest
 
@@ -6,6 +8,7 @@ from archline.languages.rewriting import Refusal
 from archline.languages.typescript.rewriting.file_moves import move_files
 from tests.languages.typescript.projects import options
 from tests.refactoring.projects import sources_in
+from tests.support import archline, write
 
 MOVE = {"src/db/old.ts": "src/store/new.ts"}
 WORKSPACE = {
@@ -79,8 +82,26 @@ def test_what_only_looks_like_an_import_is_listed(tmp_path, code):
     assert not rewrite.texts and len(rewrite.mentions) == 1
 
 
-def test_another_object_s_method_is_left(tmp_path):
-    assert not moved(tmp_path, {"src/page.ts": "loader.import('./db/old'); Array.from('./db/old')"}).texts
+@pytest.mark.parametrize("paths", [MOVE, {"src/page.ts": "page.ts"}])
+def test_any_other_string_that_names_a_file_is_listed(tmp_path, paths):
+    lines = ["loader.import('./db/old')", "`${load('./db/old.ts')}`", "go('./nowhere')"]
+    rewrite = moved(tmp_path, {"src/page.ts": "\n".join(lines), "src/db/old.ts": ""}, paths)
+    assert not rewrite.texts and listed(rewrite) == lines[:2]
+
+
+def test_a_bundle_keeps_its_own_modules(tmp_path):
+    files = {
+        "a.js": "run(function (require) { require('./inner') })",
+        "a.min.js": "import'./b.js'",
+        "b.js": "",
+    }
+    rewrite = moved(tmp_path, files, {"a.js": "lib/a.js", "a.min.js": "lib/a.min.js"})
+    assert rewrite.texts == {"lib/a.min.js": "import'../b.js'"}
+
+
+def test_a_folder_s_url_stays_one(tmp_path):
+    rewrite = moved(tmp_path, {"src/db/old.ts": "new URL('.', import.meta.url)"})
+    assert rewrite.texts == {"src/store/new.ts": "new URL('../db/', import.meta.url)"}
 
 
 def test_a_moved_file_keeps_its_assets_and_unresolved_imports(tmp_path):
@@ -255,6 +276,15 @@ def test_a_rename_within_a_glob_is_listed(tmp_path):
         ({"tsconfig.json": options(baseUrl="."), "a.ts": "import 'react'"}, {"b.ts": "react.ts"}, "instead"),
         ({"package.json": {"main": "dist/kit.js"}}, {"src/index.ts": "src/main.ts"}, "is an entry"),
         ({"package.json": {"types": "src/db/old.ts", "main": "dist/kit.js"}}, MOVE, "is an entry"),
+        (
+            {
+                "package.json": {"name": "a", "main": "dist/db/old.mjs"},
+                "tsconfig.json": options(outDir="dist"),
+            },
+            MOVE,
+            "build's settings",
+        ),
+        (WORKSPACE, {"packages/kit": "libs/kit"}, "workspace's packages"),
         ({"a.ts": "import './b'"}, {"b.ts": "it's.ts"}, "escapes"),
         ({"a.d.ts": "", "b.d.ts": ""}, {"a.js": "b.js"}, "already exists"),
         (WORKSPACE, {"packages/kit/index.ts": "packages/app/a.ts"}, "outside the package"),
@@ -273,3 +303,32 @@ def test_a_rename_within_a_glob_is_listed(tmp_path):
 def test_what_could_break_is_refused(tmp_path, files, paths, reason):
     with pytest.raises(Refusal, match=reason):
         moved(tmp_path, files, paths)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="it needs Node.js")
+def test_node_runs_the_program_after_each_move(tmp_path):
+    write(
+        tmp_path,
+        """
+        === package.json
+        {"name": "kit", "type": "module", "exports": "./lib/sum.js", "imports": {"#one": "./lib/one.cjs"}}
+        === main.js
+        import { sum } from "kit";
+        console.log(sum, (await import("./lib/sum.js")).sum);
+        === lib/sum.js
+        import { readFileSync } from "node:fs";
+        import one from "#one";
+        export const sum = one + Number(readFileSync(new URL("two.txt", import.meta.url)));
+        === lib/one.cjs
+        module.exports = require("./one.json");
+        === lib/one.json
+        1
+        === lib/two.txt
+        2
+        """,
+    )
+    moves = ("lib/sum.js a/b/add.js", "lib/one.cjs unit.cjs", "lib/two.txt a/2.txt", "lib data", "a src/a")
+    for move in moves:
+        assert archline("move", *move.split(), cwd=tmp_path).stderr == ""
+        done = subprocess.run(["node", "main.js"], cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout == "3 3\n", done.stderr

@@ -50,6 +50,7 @@ def _files_to_search(relocation: Relocation, after: Sources) -> list[str]:
     links, new_links = relocation.sources.codebase.links, after.codebase.links
     found = {path for path in relocation.files if path.endswith(SEARCHED)}
     found = {path for path in found if path in relocation.moves or _may_name(relocation, path)}
+    found.update(filter(is_source, relocation.moves))
     for path in filter(is_source, links):
         is_computed = any(link.module == COMPUTED for link in links[path])
         if is_computed or links[path] != new_links.get(path) or _may_name(relocation, path):
@@ -85,7 +86,11 @@ def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit
         if _NEEDS_ESCAPING.search(new) or (not is_quoted and _NEEDS_QUOTES.search(new)):
             raise Refusal(f"{new} cannot be written in {path} without escapes; choose a plainer name")
         yield Edit(reference.start, reference.end, new.replace("/", reference.separator))
-        if reference.form is Form.RUNTIME_PATH and path in relocation.moves and not path.endswith("js"):
+        if (
+            reference.form in (Form.RUNTIME_PATH, Form.URL)
+            and path in relocation.moves
+            and not path.endswith("js")
+        ):
             yield _mention(path, text, reference)  # Once it is bundled, the old path may be the right one.
 
 

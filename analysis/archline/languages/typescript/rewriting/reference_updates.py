@@ -51,6 +51,15 @@ class ReferenceUpdates:
                 return self._rebased(written)
             case Form.RUNTIME_PATH:
                 return self._runtime_path(written)
+            case Form.URL:
+                new = self._runtime_path(written)
+                is_folder = basename(written) in (".", "..")  # A folder's URL must end in `/`.
+                return f"{new}/" if is_folder and basename(new) not in (".", "..") else new
+            case Form.LOOSE:
+                place = workspace_path(self._view, self._folder, written)
+                if place and self._relocation.file_at(place) and self._rebased(written) != written:
+                    raise Unsure
+                return written
             case Form.PREFIX | Form.GLOB:
                 return self._pattern(written, reference.form is Form.GLOB)
             case Form.OWN_PLACE:
@@ -97,8 +106,8 @@ class ReferenceUpdates:
         if RELATIVE.match(specifier):
             if specifier in _GENERATED_BESIDE:
                 return specifier
-            if not is_source(self._path) and self._folder != self._new_folder:
-                raise Unsure  # A page may only be showing code.
+            if self._path not in self._relocation.sources.codebase.links and self._folder != self._new_folder:
+                raise Unsure  # A page may only be showing code, and a bundle may have modules of its own.
             new = self._rebased(specifier)
         else:
             self._check_declared(specifier)
@@ -182,7 +191,7 @@ class ReferenceUpdates:
         _, path, query = split_specifier(written)
         place = workspace_path(self._view, self._folder, path.lstrip("/"))
         relocation = self._relocation
-        if place is None or not (place in relocation.all_folders or relocation.file_at(place)):
+        if not path or place is None or not (place in relocation.all_folders or relocation.file_at(place)):
             if self._folder != self._new_folder and not self._goes_along(place):
                 raise Unsure
             return written

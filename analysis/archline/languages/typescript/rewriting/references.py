@@ -5,17 +5,17 @@ tells whether one that would change is more than the text of a comment or a stri
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from msgspec import Struct
 
+from archline.graph.imports import Import
 from archline.languages.rewriting import Sources
 from archline.languages.syntax import Source
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
-from archline.languages.typescript.rewriting.targets import is_source
-from archline.languages.typescript.scanner import grammar_of
+from archline.languages.typescript.scanner import grammar_of, scan
 from archline.languages.typescript.tree_queries import is_not_code
 
 STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
@@ -30,9 +30,11 @@ class Form(Enum):
     DIRECTIVE = auto()  # The path in `/// <reference path>`.
     LINK = auto()  # A path or a specifier in markup or in styles.
     RUNTIME_PATH = auto()  # A path from where the code runs, as in `join(__dirname, "a.txt")`.
+    URL = auto()  # The same, as in `new URL("a.txt", import.meta.url)`.
     PREFIX = auto()  # The fixed start of a computed specifier, or the folder of `require.context`.
     GLOB = auto()  # A pattern of `import.meta.glob`.
     OWN_PLACE = auto()  # Any other use of the file's own place, such as a bare `__dirname`.
+    LOOSE = auto()  # Any other string that looks like a relative path.
 
 
 class Reference(Struct, frozen=True):
@@ -69,7 +71,8 @@ _SCRIPT = re.compile(
       | (?P<own>__filename|import\.meta\.(?:url|filename)|{_OWN_FOLDER})\b
     )
     | \b(?:join|resolve)\(\s*+{_OWN_FOLDER}\s*+,\s*+(?P<joined>{_PLAIN}(?:\s*+,\s*+{_PLAIN})*+)(?=\s*+[,)])
-    | ///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<directive>{_PLAIN})""",
+    | ///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<directive>{_PLAIN})
+    | (?=.\.\.?/)(?P<loose>{_PLAIN})""",
     re.VERBOSE,
 )
 _LITERAL = re.compile(_PLAIN)
@@ -100,7 +103,8 @@ def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
         "accepted": Form.IMPORT,
         "globs": Form.GLOB,
         "context": Form.PREFIX,
-        "url": Form.RUNTIME_PATH,
+        "url": Form.URL,
+        "loose": Form.LOOSE,
         "directive": Form.DIRECTIVE,
     }
     for match in _SCRIPT.finditer(text, start, end):
@@ -139,14 +143,16 @@ def _quoted(form: Form, text: str, literal: tuple[int, int], match: re.Match[str
 
 
 def is_code(sources: Sources, path: str, reference: Reference) -> bool:
-    """Imports in JSDoc count as code. Pages and styles are not parsed, so all in them does too."""
-    if reference.form is Form.LINK or not is_source(path):
+    """Imports in JSDoc count as code. So does all in pages, styles and bundles, which are not parsed."""
+    if reference.form is Form.LINK or path not in sources.codebase.links:
         return True
     text = sources.text(path) or ""
-    line, column = _position(text, reference.start)
-    sites = (link.site for link in sources.codebase.links.get(path, ()))
-    if any((site.line, site.column) <= (line, column) < (site.end_line, site.end_column) for site in sites):
+    position = _position(text, reference.start)
+    if _covers((link.site for link in sources.codebase.links[path]), position):
         return True
+    if text.startswith("require(", reference.opening) and reference.form is Form.REQUIRE:
+        # An asset has no link. The scanner also knows where `require` is a bundle's own function.
+        return _covers(sources.parsed(scan, path).imports, position)
     code, source = sources.parsed(_script, path)
     line, column = _position(text, reference.opening)
     lines = code.split("\n", line + 1)
@@ -159,6 +165,10 @@ def is_code(sources: Sources, path: str, reference: Reference) -> bool:
     if reference.form is Form.DIRECTIVE:
         return token.start_byte == offset
     return source.text(token).startswith("/**") and _is_in_tag(source.data[token.start_byte : offset + 7])
+
+
+def _covers(sites: Iterable[Import], position: tuple[int, int]) -> bool:
+    return any((site.line, site.column) <= position < (site.end_line, site.end_column) for site in sites)
 
 
 def _is_in_tag(comment_so_far: bytes) -> bool:

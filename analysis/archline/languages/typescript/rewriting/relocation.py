@@ -75,6 +75,9 @@ class Relocation:
 
     def _mirrors(self, package_folder: str, place: str, source: str) -> Iterator[tuple[str, str]]:
         """The compiler's output folders that hold the place, each with the folder that it mirrors."""
+        emitted = EMITTED.get(suffix_of(source), suffix_of(source))
+        if not is_declaration(place) and suffix_of(place) not in ("", emitted, emitted.removesuffix("x")):
+            return  # Only a bundler makes `a.mjs` of `a.ts`.
         for output, _ in self.sources.view.memo(build_outputs.declared_outputs, package_folder):
             inner = below(stem_of(place), output)
             if is_within(place, output) and f"/{stem_of(source)}".endswith(f"/{inner}"):

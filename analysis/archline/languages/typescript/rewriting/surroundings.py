@@ -2,7 +2,7 @@
 
 import re
 
-from archline.graph.paths import is_within, join
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
@@ -23,7 +23,19 @@ def check_surroundings(before: Sources, after: Sources, old: str, new: str) -> N
         _check_format(before.view, after.view, old, new)
         _check_configuration(before, after.view, old, new)
         _check_entries(before.view, after.view, old, new)
+    if (
+        basename(old) == packages.MANIFEST
+        and _is_member(before.view, old)
+        and not _is_member(after.view, new)
+    ):
+        raise Refusal(
+            f"{parent(new) or new} would not be among the workspace's packages; add it to their list first"
+        )
     _check_listings(before, after, old, new)
+
+
+def _is_member(view: View, manifest: str) -> bool:
+    return any(packages.is_member(view, top, parent(manifest)) for top in ancestors(manifest))
 
 
 def _check_format(before: View, after: View, old: str, new: str) -> None:
