@@ -98,6 +98,9 @@ class View(Protocol):
     def named(self, name: str) -> tuple[str, ...]:
         """The sorted paths of the source files and manifests that have this base name."""
 
+    def has_folder_named(self, name: str) -> bool:
+        """Does any folder for which `is_folder` holds have this base name?"""
+
     def providers(self, key: str) -> tuple[str, ...]:
         """The sorted paths of the files whose facts provide this key."""
 

@@ -26,6 +26,7 @@ class FileIndex:
         self._read_text, self._aliases = read_text, aliases
         self._facts: dict[str, Facts | None] = {}
         self._children: dict[str, set[str]] = {}
+        self._folders_by_name: dict[str, set[str]] = {}
         # Many projects never need these two, so each is built at its first lookup.
         self._by_name: dict[str, set[str]] | None = None
         self._by_key: dict[str, set[str]] | None = None
@@ -56,6 +57,9 @@ class FileIndex:
         if self._by_name is None:
             self._by_name = _grouped((basename(path), path) for path in self._facts)
         return tuple(sorted(self._by_name.get(name, ())))
+
+    def is_folder_name(self, name: str) -> bool:
+        return name in self._folders_by_name
 
     def providers_of(self, key: str) -> tuple[str, ...]:
         if self.is_scanning:
@@ -115,7 +119,8 @@ class FileIndex:
             stale.append((FileIndex.children_of, path))
             if not _set_membership(self._children, path, name, is_there):
                 return
-            stale.append((FileIndex.has_folder, path))
+            _set_membership(self._folders_by_name, basename(path), path, is_there)
+            stale += (FileIndex.has_folder, path), (FileIndex.is_folder_name, basename(path))
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
@@ -170,6 +175,7 @@ class WorkspaceView(FileIndex):
         self.summary = self._by_path(FileIndex.summary_of)
         self.text = self._by_path(FileIndex.text_of)
         self.named = self._recorded(FileIndex.files_named)
+        self.has_folder_named = self._recorded(FileIndex.is_folder_name)
         self.providers = self._recorded(FileIndex.providers_of)
 
     def installed(self, path: str) -> str | None:

@@ -16,7 +16,8 @@ _PATH_EDIT = re.compile(r"sys\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=|
 
 def namesakes(view: View, name: str, names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     """The files that could give an absolute import what it asks for, each with the root that it needs."""
-    if modules.is_standard(name):
+    top = name.partition(".")[0]
+    if modules.is_standard(top) or not (view.has_folder_named(top) or view.named(f"{top}.py")):
         return ()
     path = name.replace(".", "/")
     found = [
@@ -49,12 +50,13 @@ def _modules_at(view: View, path: str) -> list[tuple[str, str]]:
 
 def _by_folder_name(view: View, stem: str) -> dict[str, list[str]]:
     """The modules of this name, by the name of the folder that they are in, and all of them under ""."""
-    places = {file: file for file in view.named(f"{stem}.py")}
-    places.update((file, parent(file)) for file in view.memo(_package_files).get(stem, ()))
-    by_name: dict[str, list[str]] = {}
-    for file, place in places.items():
-        by_name.setdefault(basename(parent(place)), []).append(file)
-    return by_name | {"": list(places)}
+    files, packages = view.named(f"{stem}.py"), view.memo(_package_files).get(stem, ())
+    by_name = {"": [*files, *packages]}
+    for depth, paths in ((2, files), (3, packages)):
+        for path in paths:
+            if folder_name := f"/{path}".split("/")[-depth]:
+                by_name.setdefault(folder_name, []).append(path)
+    return by_name
 
 
 def _package_files(view: View) -> dict[str, list[str]]:

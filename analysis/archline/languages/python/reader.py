@@ -18,6 +18,7 @@ from archline.languages.python.scanner import ImportClause, scan_comments, scan_
 
 # A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
 _ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
+_ModuleFields = tuple[str, str | None, tuple[str, ...], bool, bool]  # A plain tuple is quicker to take apart.
 
 _TEST = re.compile(LANGUAGE.test_files)
 _RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
@@ -71,14 +72,12 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             links.append(Link(site, written, None, unresolved=True))
             continue
         start = folder if written[0] == "." else within
-        module, is_final = memo(_module, start, written)
+        name, file, folders, is_missing, is_final = memo(_module, start, written)
         if is_final:
-            links.append(Link(site, module[0], module[1], () if "*" in names else names, module[3]))
+            links.append(Link(site, name, file, () if "*" in names else names, is_missing))
             continue
         for name, target, taken, is_missing in memo(_targets, start, written, names):
-            if not (target or is_missing or module[2]) and (
-                found := memo(off_path.namesakes, written, names)
-            ):
+            if not (target or is_missing or folders) and (found := memo(off_path.namesakes, written, names)):
                 is_missing = off_path.is_own(view, path, written, found)
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
@@ -99,8 +98,8 @@ def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
     return is_in_question and bool(_TEST.search(basename(path)) or _RUNS.search(view.text(path) or ""))
 
 
-def _module(view: View, start: str | modules.SearchScope, written: str) -> tuple[modules.PythonModule, bool]:
-    """The module, and whether the import leads there whatever names it takes, as most do.
+def _module(view: View, start: str | modules.SearchScope, written: str) -> _ModuleFields:
+    """The module's fields, and whether the import leads there whatever names it takes, as most do.
 
     `start` is the folder of a relative import, or the scope of an absolute one.
     """
@@ -108,14 +107,15 @@ def _module(view: View, start: str | modules.SearchScope, written: str) -> tuple
         module = modules.relative(view, start, written)
     else:
         module = modules.absolute(view, start, written)
-    return module, not module.folders and bool(module.file or module.missing or modules.is_standard(written))
+    is_final = not module.folders and bool(module.file or module.missing or modules.is_standard(written))
+    return (*module, is_final)
 
 
 def _targets(
     view: View, start: str | modules.SearchScope, written: str, names: tuple[str, ...]
 ) -> tuple[_ImportTarget, ...]:
     """Where an import leads when that depends on its names, each of which may be a submodule."""
-    (name, file, folders, missing), is_final = view.memo(_module, start, written)
+    name, file, folders, missing, is_final = view.memo(_module, start, written)
     if names == ("*",):
         names = ()
     if not (is_final or file or isinstance(start, str) or (folders and _holds_any(view, folders, names))):

@@ -29,10 +29,17 @@ _REST_OF_STATEMENT = re.compile(
 )
 _NOISE = re.compile(r"\#[^\n]*+|\\\n")
 _FROM = re.compile(r"from\b([\s.]*+(?:(?!import\b)\w++(?:\s*+\.\s*+\w++)*+)?)\s*+import\b(.*)", re.DOTALL)
+# Most statements: they take plain names from a module, with no alias and no comment.
+_PLAIN = re.compile(
+    r"from (?=[\w.])(\.*+(?:(?!import\b)\w++(?:\.\w++)*+)?) import "
+    r"(?:\(\s*+)?((?:[A-Za-z_]\w*+(?:,\s*+|\s*+(?=\)|\Z)))++)\)?",
+    re.ASCII,
+)
 _IMPORTERS = ("import_module", "__import__")
 _IMPORTER_ALIAS = re.compile(r"import_module[ \t]++as[ \t]++(\w{1,80}+)\b")
 _IN_LAMBDA = re.compile(r"\blambda\b[^:\n]*+:[\w.( ]*+\Z")
 _LEVEL = re.compile(r"[^\n]{0,200}?(?:level ?= ?[1-9]|, ?[1-9]\))")
+_RUNTIME, _DEFERRED = Kind.RUNTIME, Kind.DEFERRED  # Looking up a member of an enum is slow.
 _NEARBY, _RECURRING = 120, 200  # Characters.
 _OWN_NAMES = r"__package__|__spec__\.parent|__name__"
 _LITERAL_ARGUMENTS = (
@@ -137,19 +144,18 @@ def _extent(source: str) -> tuple[int, int]:
 
 def _parse(statement: str) -> tuple[tuple[ImportClause, ...], Kind, int, int, str | None]:
     """A statement's clauses (none if it is broken), strongest kind, extent, and alias for `TYPE_CHECKING`."""
-    code = statement
-    if "#" in code or "\\" in code:
-        code = _NOISE.sub(" ", code)
-    if "(" in code:
-        code = code.replace("(", " ").replace(")", " ")
-    kind, alias = Kind.RUNTIME, None
-    if code[0] == "l":
-        code, kind = code.removeprefix("lazy").lstrip(), Kind.DEFERRED
-    clauses = _clauses(code)
-    if "TYPE_CHECKING" in code and clauses:
+    clauses: tuple[ImportClause, ...]
+    if plain := _PLAIN.fullmatch(statement):
+        names = tuple(map(intern, plain[2].replace(",", " ").split()))
+        clauses = ((intern(plain[1]), names, names),)
+    else:
+        code = _NOISE.sub(" ", statement) if "#" in statement or "\\" in statement else statement
+        clauses = _clauses(code.replace("(", " ").replace(")", " ").removeprefix("lazy").lstrip())
+    alias = None
+    if "TYPE_CHECKING" in statement and clauses:
         alias = dict(zip(*clauses[0][1:], strict=True)).get("TYPE_CHECKING")
     height, width = _extent(statement.rstrip())
-    return clauses, kind, height, width, alias
+    return clauses, _DEFERRED if statement[0] == "l" else _RUNTIME, height, width, alias
 
 
 # Short statements recur all over a project. Long ones are not cached, as each keystroke would add a copy.
