@@ -26,6 +26,7 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
 _FILES_FOR_A_WORKER = 2500  # The same amount of work, in the language that is quickest to scan.
 _MOST_WORKERS = 7
+_MOST_QUEUED = 2  # Batches for one worker, besides the one that it is scanning.
 
 
 class _ScanJob(NamedTuple):
@@ -146,8 +147,10 @@ class _ScanWorker:
         # Send all paths now, while the worker only reads. Once it writes too, a long request could deadlock.
         pickle.dump(tuple(self._job), requests)
         while True:
-            # With a second batch queued, the worker never waits for this thread.
-            while len(self._pending) < 2 and (batch := _take(self._batches.pop)):
+            # With batches queued, the worker need not wait for this thread. But the last ones are better
+            # left to whoever is free, or the main process would wait for the worker.
+            queued = min(len(self._batches) // 3, _MOST_QUEUED)
+            while len(self._pending) <= queued and (batch := _take(self._batches.pop)):
                 self._pending.append(batch)
                 pickle.dump(batch, requests)
                 requests.flush()
