@@ -84,7 +84,7 @@ def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iter
         ):
             yield "is declared in a stub"
     for use in filter(is_global, top_level(file).uses_in(declared.statements)):
-        if use.name in _ABOUT_THE_FILE or (use.name in ("eval", "exec") and not use.bindings):
+        if use.name in _ABOUT_THE_FILE or _evaluates_in_module(file, use):
             yield f"uses `{use.name}`"
         elif use.parts == (use.name,) and is_assigned(use) and use.name not in top_level(file).by_name:
             yield f"assigns the global `{use.name}`"
@@ -96,6 +96,14 @@ def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iter
                 yield "is a Django model, whose app follows from its module"
         if any(last_name(target) == "__tablename__" for each in class_.body for target in targets_of(each)):
             yield "declares a table when its file loads"
+
+
+def _evaluates_in_module(file: PythonFile, use: Use) -> bool:
+    """Is it `eval` or `exec`, without globals of its own to run in?"""
+    if use.parts not in (("eval",), ("exec",)) or use.bindings:
+        return False
+    call = file.nodes_at(use.start)[-2]
+    return not (isinstance(call, ast.Call) and len(call.args) > 1)
 
 
 def _is_conventional(path: str, name: str) -> bool:

@@ -105,7 +105,7 @@ def _is_handed_to_reader(origins: Origins, file: PythonFile, statement: ast.stmt
         return False
     sources = origins.sources
     return any(
-        owner.name in (sources.text(importer) or "") and origins.memo(_is_reader, importer)
+        origins.memo(_is_reader, importer) and re.search(rf"\b{owner.name}\b", sources.text(importer) or "")
         for importer in sources.codebase.importers.get(file.path, ())
     )
 

@@ -1,8 +1,10 @@
 """Moves declarations from one file to another."""
 
+import ast
 import re
 from collections.abc import Collection, Iterator
 
+from archline.graph.paths import basename
 from archline.languages.python.rewriting.anchors import anchors
 from archline.languages.python.rewriting.clients import names_in_examples
 from archline.languages.python.rewriting.departure import Departure, statements_of, uses_outside
@@ -49,7 +51,7 @@ def move_declarations(
         # Other edits may have shifted it, so it is found again by its text.
         old = rf"""(?<=["']){re.escape(origins.name_of(location_of(path)))}(?=\.{patch.name}[."'])"""
         texts[patch.path] = re.sub(old, module, texts.get(patch.path) or sources.text(patch.path) or "")
-    mentions = {*repointed.mentions, *_unsure_uses(move), *_doctests(move, original), *_logger_names(move)}
+    mentions = {*repointed.mentions, *_unsure_uses(move), *_doctests(move, original), *_printed_names(move)}
     return Rewrite(texts, mentions=tuple(sorted(mentions)))
 
 
@@ -94,11 +96,15 @@ def _doctests(move: Departure, original: PythonFile) -> Iterator[Mention]:
                 yield mention_at(original.path, original.text, original.start(statement) + line.start())
 
 
-def _logger_names(move: Departure) -> Iterator[Mention]:
-    """The moved code logs under the name of its new module."""
+def _printed_names(move: Departure) -> Iterator[Mention]:
+    """A class is now printed with its new module's name, and the moved code logs under that too."""
+    stem = basename(location_of(move.old.path))
+    classes = [each.name for each in move.cut.statements if isinstance(each, ast.ClassDef)]
+    # Plain dotted names are listed with all other references. This finds one inside a regular expression.
+    patterns = [rf"\b{re.escape(stem)}\\+\.\W{{0,3}}{name}\b" for name in classes]
     if not all(map(is_guarded_import, move.needs.copies)):
-        name = move.origins.name_of(location_of(move.old.path))
-        for path in move.origins.containing(name):
-            text = move.origins.sources.text(path) or ""
-            for found in re.finditer(rf"""(?i)log.*["']{re.escape(name)}["']""", text):
-                yield mention_at(path, text, found.start())
+        module = move.origins.name_of(location_of(move.old.path))
+        patterns.append(rf"""(?i:log).*["']{re.escape(module)}["']""")
+    for path in move.origins.containing(stem) if patterns else ():
+        text = move.origins.sources.text(path) or ""
+        yield from (mention_at(path, text, found.start()) for found in re.finditer("|".join(patterns), text))

@@ -1,0 +1,331 @@
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+
+from archline.languages.python.rewriting import move_declarations
+from archline.languages.rewriting import Refusal
+from tests.refactoring.projects import sources_in, write_rewrite
+
+OLD, NEW = "shop/old.py", "shop/new.py"
+
+
+def block(text):
+    return dedent(text).lstrip("\n")
+
+
+def move(root, old, new=None, others=None, names="f", keep=False, destination=NEW):
+    """Both files must then load, whichever comes first."""
+    files = {"shop/__init__.py": "", OLD: block(old), **(others or {})}
+    sources = sources_in(root, files if new is None else {**files, destination: block(new)})
+    rewrite = move_declarations(sources, OLD, names.split(), destination, keep)
+    write_rewrite(root, sources, rewrite)
+    for path in (OLD, destination):
+        run(root, f"import {path.removesuffix('.py').replace('/', '.')}")
+    return rewrite
+
+
+def run(root, code):
+    done = subprocess.run([sys.executable, "-Bc", code], cwd=root, capture_output=True, text=True)
+    assert not done.stderr
+
+
+def test_a_declaration_takes_its_comments_imports_and_heading_along(tmp_path):
+    old = '''
+        #!/usr/bin/env python
+        # Copyright Shop Ltd.
+        """Pages."""
+
+        from __future__ import annotations
+
+        import json
+        import logging
+        import os
+        from typing import TYPE_CHECKING, overload
+
+        from shop.rows import Row
+
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        try:
+            import fast_json
+        except ImportError:
+            fast_json = None
+
+        logger = logging.getLogger(__name__)
+
+        # How many fit.
+        MOST = 3
+        """Per page."""
+
+
+        # Clips rows.
+        @overload
+        def f(rows: Decimal): ...
+        def f(rows):  # Quickly.
+            logger.info(Row)
+            return (fast_json or json).dumps(rows[:MOST])
+            # Never more.
+
+
+        def page():
+            return f(os.sep)
+    '''
+    others = {"shop/rows.py": "Row = 1\n", "shop/user.py": "from shop.old import f, page\n"}
+    texts = move(tmp_path, old, others=others, names="f MOST").texts
+    assert texts[NEW] == block('''
+        # Copyright Shop Ltd.
+
+        from __future__ import annotations
+
+        import json
+        import logging
+        from typing import TYPE_CHECKING, overload
+
+        from shop.rows import Row
+
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        try:
+            import fast_json
+        except ImportError:
+            fast_json = None
+
+        logger = logging.getLogger(__name__)
+
+        # How many fit.
+        MOST = 3
+        """Per page."""
+
+
+        # Clips rows.
+        @overload
+        def f(rows: Decimal): ...
+        def f(rows):  # Quickly.
+            logger.info(Row)
+            return (fast_json or json).dumps(rows[:MOST])
+            # Never more.
+    ''')
+    assert texts[OLD] == block('''
+        #!/usr/bin/env python
+        # Copyright Shop Ltd.
+        """Pages."""
+
+        from __future__ import annotations
+
+        import os
+
+        from shop.new import f
+
+
+        def page():
+            return f(os.sep)
+    ''')
+    assert texts["shop/user.py"] == "from shop.new import f\nfrom shop.old import page\n"
+    run(tmp_path, "import shop.user; shop.user.page()")
+
+
+def test_relative_imports_are_respelled_at_every_depth(tmp_path):
+    old = "from . import a\n\n\ndef f():\n    from .b import B\n\n    return a.A + B\n"
+    others = {"shop/a.py": "A = 1\n", "shop/b.py": "B = 2\n"}
+    texts = move(tmp_path, old, others=others, destination="shop/deep/new.py").texts
+    assert texts["shop/deep/new.py"] == old.replace("from .", "from ..")
+    assert texts["shop/deep/__init__.py"] == texts[OLD] == ""
+    run(tmp_path, "from shop.deep.new import f; assert f() == 3")
+
+
+def test_code_goes_before_its_first_use_and_stops_importing_its_new_home(tmp_path):
+    old = """
+        import os
+
+        from shop import new
+        from shop.new import BASE as B
+
+
+        def f():
+            from shop.new import g
+
+            return g and B + new.BASE + len(os.sep)
+    """
+    new = """
+        import sys
+
+        BASE = 1
+
+
+        def g():
+            from shop.old import f
+
+            return f()
+
+
+        TOTAL = g()
+    """
+    texts = move(tmp_path, old, new).texts
+    assert texts[NEW] == block("""
+        import os
+        import sys
+
+        BASE = 1
+
+
+        def g():
+            return f()
+
+
+        def f():
+            return g and BASE + BASE + len(os.sep)
+
+
+        TOTAL = g()
+    """)
+
+
+def test_code_goes_before_the_main_block_and_shares_the_logger(tmp_path):
+    log = "import logging\n\nlog = logging.getLogger(__name__)\n"
+    main = '\n\nif __name__ == "__main__":\n    pass\n'
+    function = "\n\ndef f():\n    log.info(1)\n"
+    assert move(tmp_path, log + function, log + main).texts[NEW] == log + function + main
+
+
+def test_an_import_for_types_is_made_to_run_when_the_moved_code_needs_it(tmp_path):
+    new = "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from decimal import Context, Decimal\n"
+    texts = move(tmp_path, "from decimal import Decimal\n\nf = Decimal(1)\n", new).texts
+    assert texts[NEW] == (
+        "from decimal import Decimal\nfrom typing import TYPE_CHECKING\n\n"
+        "if TYPE_CHECKING:\n    from decimal import Context\n\nf = Decimal(1)\n"
+    )
+
+
+def test_what_only_annotations_need_makes_no_cycle(tmp_path):
+    old = "class Page:\n    def show(self):\n        f(self)\n\n\ndef f(page: Page | None): ...\n"
+    assert move(tmp_path, old).texts[NEW] == (
+        "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from shop.old import Page\n\n\n"
+        'def f(page: "Page | None"): ...\n'
+    )
+
+
+def test_names_from_a_star_import_are_imported_by_name(tmp_path):
+    texts = move(tmp_path, "from .a import *\n\nf = A\n", others={"shop/a.py": "A = 1\n"}).texts
+    assert texts[NEW] == "from .a import A\n\nf = A\n"
+
+
+def test_a_new_file_keeps_one_name_to_a_line_where_the_old_one_did(tmp_path):
+    old = "from os import linesep\nfrom os import sep\n\nf = sep + linesep\n"
+    assert move(tmp_path, old).texts[NEW] == old
+
+
+def test_the_comment_over_a_group_stays_with_the_group(tmp_path):
+    texts = move(tmp_path, "import os\n\n# Sizes.\nf = 1\ng = 2\n").texts
+    assert (texts[OLD], texts[NEW]) == ("import os\n\n# Sizes.\ng = 2\n", "f = 1\n")
+
+
+@pytest.mark.parametrize(
+    ("new", "listing"),
+    [
+        (None, "__all__ = ('f',)\n"),
+        ('__all__ = [\n    "a",\n    "z",\n]\n\na = z = 1\n', '    "a",\n    "f",\n'),
+    ],
+)
+def test_all_stays_true_on_both_sides(tmp_path, new, listing):
+    texts = move(tmp_path, "__all__ = ('f', 'g')\n\nf = 1\ng = 2\n", new).texts
+    assert texts[OLD] == "__all__ = ('g',)\n\ng = 2\n" and listing in texts[NEW]
+
+
+def test_public_names_can_stay_importable(tmp_path):
+    texts = move(tmp_path, "f = 1\n_g = 2\nh = 3\n", names="f _g", keep=True).texts
+    assert texts[OLD] == "from shop.new import f as f\n\nh = 3\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "user"),
+    [
+        ("shop/user.py", "from shop import old\n\n\ndef get(name):\n    return getattr(old, name)\n"),
+        (
+            "shop/__init__.py",
+            "LAZY = {'f': 'shop.old'}\n\n\ndef __getattr__(name):\n    raise AttributeError\n",
+        ),
+        (
+            "shop/user.py",
+            "import importlib\n\n\ndef get(name):\n    return importlib.import_module(name).f\n",
+        ),
+    ],
+)
+def test_a_name_that_may_be_looked_up_stays_importable_and_is_listed(tmp_path, path, user):
+    rewrite = move(tmp_path, "f = 1\n", others={path: user})
+    assert rewrite.texts[OLD] == "from shop.new import f as f\n"
+    assert {each.path for each in rewrite.mentions} == {path}
+
+
+@pytest.mark.parametrize(
+    ("old", "user"),
+    [
+        ("from os import sep\n", "from shop.old import sep\n"),
+        ("from os import sep\n", "import shop.old\nshop.old.sep\n"),
+        ("from os import sep\n", "from shop.old import *\nsep\n"),
+        ("from os import sep  # noqa: F401\n", ""),
+        ('""">>> sep"""\n'.replace(">>>", "\n>>>") + "from os import sep\n", ""),
+    ],
+)
+def test_an_import_that_others_may_need_stays(tmp_path, old, user):
+    assert move(tmp_path, f"{old}\nf = sep\n", others={"shop/user.py": user}).texts[OLD] == old
+
+
+def test_a_patch_follows_the_only_code_that_it_can_mean(tmp_path):
+    check = "from unittest import mock\nfrom shop.old import f\n\n"
+    check += "with mock.patch('shop.old.getcwd', return_value=1):\n    assert f() == 1\n"
+    move(tmp_path, "from os import getcwd\n\n\ndef f():\n    return getcwd()\n", others={"check.py": check})
+    run(tmp_path, "import check")
+
+
+def test_names_that_are_printed_differently_are_listed(tmp_path):
+    old = "import logging\n\nlog = logging.getLogger(__name__)\n\n\nclass f:\n    log = log\n"
+    check = "PATTERN = r'(shop\\.old\\.)?f'\nOTHER = 1\nassertLogs('shop.old')\n"
+    mentions = move(tmp_path, old, others={"check.py": check}).mentions
+    assert [(each.path, each.line) for each in mentions] == [("check.py", 0), ("check.py", 2)]
+
+
+SHARED = "from os import sep\ndef f(): return sep\ndef g(): return sep\n"
+POSTPONED = "from __future__ import annotations\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "user", "reason"),
+    [
+        ("g = 1", None, "", "declares no `f`"),
+        ("f, g = 1, 2", None, "", "must move together"),
+        ("f = 1; g = 2", None, "", "several statements"),
+        ("f = __name__", None, "", "cannot leave"),
+        ("f = 1", "f = 2", "", "already has a `f`"),
+        ("from os import open\nf = open", "g = open", "", "already uses another `open`"),
+        ("f = open", "from os import open", "", "the builtin `open`"),
+        ("from os import sep\nf = sep", "sep = 1", "", "has another `sep`"),
+        ("import re\nf = re", "import re\ndel re", "", "deletes or assigns `re`"),
+        ("f = 1", "from os import *", "", "star import from outside"),
+        ("f = 1", "import sys\nsys.modules[__name__] = 1", "", "in its own place"),
+        ("f = 1", "g = 1", "f = 2\nfrom shop.new import *", "has another `f`"),
+        ("f = 1\ndef g():\n    global f\n    f = 2", None, "", "assigns `f`"),
+        ("n = 1\ndef f(): return n\ndef g():\n    global n\n    n = 2", None, "", "assigned by a function"),
+        ("f = 1", None, "from shop import old\nold.f = 2", "replaces `f`"),
+        ("n = 1\ndef f(): return n\ndef g(): f()", None, "", "import each other"),
+        ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
+        (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
+        (SHARED, None, "from shop import old\npatch.object(old, 'sep')", "replaces `sep`"),
+        (SHARED, None, "OLD = 'shop.old'\npatch(f'{OLD}.sep')", "replaces `sep`"),
+        ("def f(): f()\ndef g(): f()", None, "patch('shop.old.f')", "some of its users"),
+        (f"{POSTPONED}def f(x: int): ...", "import typer\ndef g(x: int): ...", "", "may be read at run time"),
+        (
+            "from shop.new import B\nclass f(B): ...",
+            "from shop.old import f\nx = f\nB = int",
+            "",
+            "before line",
+        ),
+        ("# coding: latin-1\nf = 'é'", "g = 1", "", "different encodings"),
+    ],
+)
+def test_a_move_that_code_could_notice_is_refused(tmp_path, old, new, user, reason):
+    with pytest.raises(Refusal, match=reason):
+        move(tmp_path, f"{old}\n", new and f"{new}\n", {"shop/user.py": f"{user}\n"})
