@@ -80,13 +80,13 @@ def copy_of(folder, subject):
             git(scratch, "clone", "--shared", "--no-checkout", folder / subject.origin, root)
             git(root, "sparse-checkout", "set", "--no-cone", "/*", *(f"!*.{suffix}" for suffix in BULKY))
             git(root, "checkout", "--force", subject.revision)
+            shutil.rmtree(root / ".git")  # The clone may be a partial one, to which nothing can be committed.
         else:
             with tarfile.open(folder / f"{subject.origin}.tar.gz") as archive:
                 archive.extractall(scratch, filter="data")
             if "safety" not in subject.parts:
                 shutil.rmtree(root / "tests")  # Django's have errors of syntax, at which rope stops.
-            commit(root)
-        yield root
+        yield commit(root)
 
 
 def imports_in(root, subject):
