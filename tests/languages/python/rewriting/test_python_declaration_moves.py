@@ -200,6 +200,14 @@ def test_an_import_for_types_is_made_to_run_when_the_moved_code_needs_it(tmp_pat
     )
 
 
+def test_a_future_import_goes_before_all_other_code(tmp_path):
+    old = "from __future__ import annotations\n\nf: int = 1\n"
+    texts = move(tmp_path, old, "__version__ = '1'\n\nimport os\n").texts
+    assert (
+        texts[NEW] == "from __future__ import annotations\n\n__version__ = '1'\n\nimport os\n\nf: int = 1\n"
+    )
+
+
 def test_what_only_annotations_need_makes_no_cycle(tmp_path):
     old = "class Page:\n    def show(self):\n        f(self)\n\n\ndef f(page: Page | None): ...\n"
     assert move(tmp_path, old).texts[NEW] == (
@@ -252,6 +260,8 @@ def test_public_names_can_stay_importable(tmp_path):
             "shop/user.py",
             "import importlib\n\n\ndef get(name):\n    return importlib.import_module(name).f\n",
         ),
+        ("shop/user.py", "import shop.old\n\nNAMES = shop.old.__dict__\n"),
+        ("shop/user.py", "def get(a):\n    return getattr(__import__('shop.' + a), a)\n"),
     ],
 )
 def test_a_name_that_may_be_looked_up_stays_importable_and_is_listed(tmp_path, path, user):
@@ -313,6 +323,8 @@ POSTPONED = "from __future__ import annotations\n"
         ("n = 1\ndef f(): return n\ndef g(): f()", None, "", "import each other"),
         ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
         (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
+        (SHARED, None, "from shop import old\npatch('shop.user.old.sep')", "replaces `sep`"),
+        ("class f: ...", None, "m = walk('shop.old')\nc.__module__ == m.__name__", "may look for"),
         (SHARED, None, "from shop import old\npatch.object(old, 'sep')", "replaces `sep`"),
         (SHARED, None, "OLD = 'shop.old'\npatch(f'{OLD}.sep')", "replaces `sep`"),
         ("def f(): f()\ndef g(): f()", None, "patch('shop.old.f')", "some of its users"),

@@ -38,32 +38,36 @@ class Client(NamedTuple):
 def clients(origins: Origins, path: str, names: Collection[str]) -> list[Client]:
     if not names:
         return []
-    sources, location = origins.sources, location_of(path)
     offering = [path, *star_importers(origins, path)]
-    module = origins.name_of(location)
     wanted = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(names)))})\b")
-    importers = {importer for each in offering for importer in sources.codebase.importers.get(each, ())}
-    whole = {
-        importer
-        for importer in sources.codebase.importers.get(path, ())
-        if any(not link.names for link in sources.codebase.links_between(importer, path))
-    }
-    # Without an import of its own, a file can still reach `package.module.name`.
-    mentioning = origins.containing(f".{basename(location)}" if "." in module else module)
-    reached = re.compile(rf"\b{re.escape(basename(location))}(?:\.{wanted.pattern}|[\"',])")
-    others = {
-        each for each in mentioning if each.endswith(".py") and reached.search(sources.text(each) or "")
-    }
-    found: list[Client] = []
-    for other in sorted((importers | others) - {path}):
-        text = sources.text(other) or ""
-        if other.endswith((".py", ".pyi")) and (wanted.search(text) or other in whole):
-            is_needed = other in importers and wanted.search(text)
-            if file := python_file(sources, other) if is_needed else sources.parsed(parse_file, other):
-                found += _in_code(origins, file, location, {*map(location_of, offering)})
-                found += _in_strings(file, module, wanted)
-    found += _by_loaders(origins, path, wanted)
+    found = [*_by_loaders(origins, path, wanted)]
+    for file in _candidates(origins, offering, wanted):
+        found += _in_code(origins, file, location_of(path), {*map(location_of, offering)})
+        found += _in_strings(origins, file, location_of(path), wanted)
     return [each for each in found if not each.name or each.name in names]
+
+
+def _candidates(origins: Origins, offering: list[str], wanted: re.Pattern[str]) -> Iterator[PythonFile]:
+    """Parsing is what takes the time, so files that plainly take only other names are left out."""
+    sources, codebase, path = origins.sources, origins.sources.codebase, offering[0]
+    sure, possible = set(), set()
+    for source in offering:
+        for importer in codebase.importers.get(source, ()):
+            for link in codebase.links_between(importer, source):
+                if wanted.search(" ".join(link.names) or sources.text(importer) or ""):
+                    sure.add(importer)
+                elif not link.names and source == path:
+                    possible.add(importer)
+    # Without an import of its own, a file can still reach `package.module.name`.
+    stem = basename(location_of(path))
+    reached = re.compile(rf"""{re.escape(stem)}(?:\.{wanted.pattern}|\.?["']|,)""")
+    for other in origins.containing(f".{stem}" if "." in origins.name_of(location_of(path)) else stem):
+        text = sources.text(other) or "" if other.endswith(".py") else ""
+        if reached.search(text) and wanted.search(text):
+            possible.add(other)
+    for other in sorted((sure | possible) - {path}):
+        if file := python_file(sources, other) if other in sure else sources.parsed(parse_file, other):
+            yield file
 
 
 def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterator[Client]:
@@ -71,6 +75,7 @@ def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterato
     sources, codebase = origins.sources, origins.sources.codebase
     stem = re.compile(rf"""[."']{re.escape(basename(location_of(path)))}["':]""")
     is_imported = any(codebase.roles[each] is not Role.TEST for each in codebase.importers.get(path, ()))
+    module, prefix = origins.name_of(location_of(path)), re.compile(r"""["']((?:\w+\.)+)["'{%]""")
     declared = top_level(python_file(sources, path)).by_name
     for loader in _loaders(origins, path):
         text = sources.text(loader) or ""
@@ -82,6 +87,10 @@ def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterato
             is_expected = not is_imported and match[0] in declared and (is_quoted or before == ".")
             if is_expected or (is_named and is_quoted):
                 yield Client(loader, text.count("\n", 0, match.start()), match[0], is_unsure=True)
+        for match in prefix.finditer(text) if "getattr(" in text else ():
+            # Both the module's name and the attribute's may be put together.
+            if module.startswith(match[1]):
+                yield Client(loader, text.count("\n", 0, match.start()), "", is_unsure=True)
         for link in codebase.links_between(loader, path):
             # A star import that is only for show stands for whatever the loader finds.
             if "*" in link.site.names and link.site.kind is Kind.TYPE:
@@ -122,7 +131,9 @@ def _in_code(origins: Origins, file: PythonFile, location: str, offering: set[st
         for taken in origins.taken(file, use):
             where, name = taken.referent
             is_attribute = len(use.parts) > len(taken.rest) + 1
-            if name and where in offering and (is_attribute or not use.bindings):
+            if name == "__dict__" and where == location:
+                yield Client(file.path, line, "", is_unsure=True)
+            elif name and where in offering and (is_attribute or not use.bindings):
                 replaces = is_attribute and not taken.rest and is_assigned(use) and where == location
                 yield Client(file.path, line, name, is_attribute, replaces, replaces)
             elif not name and where == location:
@@ -141,19 +152,32 @@ def _by_argument(file: PythonFile, use: Use) -> Iterator[Client]:
     yield from (Client(file.path, line, name, True, replaces, is_unsure=not name) for name in names or [""])
 
 
-def _in_strings(file: PythonFile, module: str, wanted: re.Pattern[str]) -> Iterator[Client]:
+def _in_strings(
+    origins: Origins, file: PythonFile, location: str, wanted: re.Pattern[str]
+) -> Iterator[Client]:
     """A string that spells out one of the names may be the target of a patch."""
-    text, name = file.text, f"(?P<name>{wanted.pattern})(?P<rest>[\\w.]*)[\"']"
-    patterns = [rf"[\"'](?P<module>{re.escape(module)})\.{name}"]
-    if re.search(rf"[\"']{re.escape(module)}\.?[\"']", text):
+    text, module = file.text, origins.name_of(location)
+    name = rf"""(?P<name>{wanted.pattern})(?P<rest>[\w.]*)["']"""
+    matches = [
+        match
+        for match in re.finditer(
+            rf"""["'](?P<module>(?:\w+\.)*{re.escape(basename(location))})\.{name}""", text
+        )
+        # In "shop.web.db.connect", `db` may be what `shop.web` calls this module.
+        if match["module"] == module or _is_attribute_of_module(origins, file, match["module"])
+    ]
+    if re.search(rf"""["']{re.escape(module)}\.?["']""", text):
         # The target may be put together, as in f"{MODULE}.name".
-        patterns.append(rf"(?P<module>)(?:\}}\.?|\+\s*[\"']\.?|%s\.){name}")
-    for pattern in patterns:
-        for match in re.finditer(pattern, text):
-            span = match.span("module") if match["module"] else None
-            line = text.count("\n", 0, match.start())
-            is_patch = not match["rest"] and ("patch" in text or "mock" in text)
-            yield Client(file.path, line, match["name"], True, is_patch, span=span)
+        matches += re.finditer(rf"""(?P<module>)(?:\}}\.?|\+\s*["']\.?|%s\.){name}""", text)
+    for match in matches:
+        is_patch = not match["rest"] and ("patch" in text or "mock" in text)
+        span = match.span("module") if match["module"] == module else None
+        yield Client(file.path, text.count("\n", 0, match.start()), match["name"], True, is_patch, span=span)
+
+
+def _is_attribute_of_module(origins: Origins, file: PythonFile, dotted: str) -> bool:
+    holder = dotted.rpartition(".")[0]
+    return bool(holder and origins.module(file.path, holder)) and origins.module(file.path, dotted) is None
 
 
 def names_in_examples(text: str) -> set[str]:

@@ -35,6 +35,7 @@ from archline.languages.python.rewriting.top_level import (
 from archline.languages.text_edits import Edit, edited, line_end, line_start
 
 _FLAG = "TYPE_CHECKING"
+_WIDE_GAP = re.compile(r"\n\n\nif (?:\w+\.)?TYPE_CHECKING:")
 
 Run = list[ImportStatement]
 
@@ -101,16 +102,24 @@ class ImportAdder:
             blocks.append(f"if {flag or _FLAG}:\n" + "\n".join(inner))
         if blocks and last and not plain and not is_string(last):
             # The file has only guarded imports, which may need the new ones.
-            first = next(each for each in file.tree.body if not is_string(each))
-            edits.append(_insertion_before(file, first, "\n".join(blocks)))
+            edits.append(_insertion_before(file, _first_code(file), "\n".join(blocks)))
         elif blocks:
-            edits.append(insertion_after(file, last, "\n".join(blocks)))
+            edits.append(
+                insertion_after(file, last, self._joined(file, blocks), self._gap_above(file, blocks[0]))
+            )
         return edited(file.text, [*editor.edits(), *edits])
 
     def added_to(
         self, path: str, text: str, clauses: Collection[Clause], for_types: Collection[Clause]
     ) -> str:
         return self.added(reparsed(path, text), clauses, for_types) if clauses or for_types else text
+
+    def _joined(self, file: PythonFile, blocks: list[str]) -> str:
+        return blocks[0] + "".join("\n" * self._gap_above(file, each) + each for each in blocks[1:])
+
+    def _gap_above(self, file: PythonFile, block: str) -> int:
+        """Some projects leave two blank lines between their imports and any other code."""
+        return 1 + (block.startswith("if ") and bool(_WIDE_GAP.search((self.model or file).text)))
 
     def _into(self, editor: ImportEditor, runs: list[Run], clauses: Iterable[Clause]) -> Iterator[Edit]:
         """A clause joins a run if one has its section. The others make new runs."""
@@ -134,7 +143,8 @@ class ImportAdder:
                 start = "\n" * (file.text[at - 1] != "\n")
                 yield Edit(at, at, f"{start}\n{self.block(file, group, indent)}")
             else:
-                yield _insertion_before(file, runs[0][0], self.block(file, group, indent))
+                first = _first_code(file) if section is _Section.FUTURE else runs[0][0]
+                yield _insertion_before(file, first, self.block(file, group, indent))
 
     def _blocks(self, file: PythonFile, clauses: Iterable[Clause], indent: str) -> list[str]:
         return [self.block(file, group, indent) for _, group in self._by_section(file, clauses)]
@@ -149,13 +159,17 @@ class ImportAdder:
             return _Section.FUTURE if top else _Section.RELATIVE
         if is_standard(top):
             return _Section.STANDARD
-        is_own = top == self.new_module.partition(".")[0] or self.locator.module(file.path, top) is not None
+        is_own = (
+            clause.module == self.new_module
+            or self.locator.module_or_missing(file.path, clause.module) is not None
+        )
         return _Section.PROJECT if is_own else _Section.THIRD_PARTY
 
     def block(self, file: PythonFile, clauses: Iterable[Clause], indent: str) -> str:
         """Whole lines: sorted statements, wrapped where they are too long."""
         statements: dict[object, list[Clause]] = {}
-        model = file if len(file.imports) > 1 else self.model or file
+        shows_style = keeps_apart(file, []) or any(len(each.names) > 1 for each in file.imports)
+        model = file if shows_style else self.model or file
         for clause in sorted(set(clauses), key=import_text.STATEMENT_ORDERS[0]):
             is_alone = clause.name in ("", "*") or keeps_apart(model, [clause])
             statements.setdefault(
@@ -168,6 +182,10 @@ class ImportAdder:
             is_long = len(indent + code) > width
             lines.append(import_text.wrapped(text, indent, indent_step(file.text)) if is_long else text)
         return "".join(f"{indent}{line}\n" for line in lines)
+
+
+def _first_code(file: PythonFile) -> ast.stmt:
+    return next(each for each in file.tree.body if not is_string(each))
 
 
 def _insertion_before(file: PythonFile, statement: ast.stmt, lines: str) -> Edit:

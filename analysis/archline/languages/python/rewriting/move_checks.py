@@ -13,6 +13,8 @@ from archline.languages.python.rewriting.scopes import names_in
 from archline.languages.python.rewriting.top_level import is_assigned, is_global, names_bound_by, top_level
 from archline.languages.rewriting import Refusal
 
+_OWN_MEMBERS = re.compile(r"\.__module__ [=!]= \w+\.__name__")
+
 
 def check_departure(move: Departure, offered: set[str]) -> None:
     """`offered` are the moved names that the old file will import in order to pass them on."""
@@ -21,6 +23,7 @@ def check_departure(move: Departure, offered: set[str]) -> None:
     _check_patches(move)
     _check_names_in_new_file(move)
     _check_star_importers(move)
+    _check_discovery(move)
 
 
 def _check_assignments(move: Departure, offered: set[str]) -> None:
@@ -117,6 +120,21 @@ def _check_star_importers(move: Departure) -> None:
         for name in sorted(gained):
             if _would_change(move, file, name):
                 raise Refusal(f"{path} imports * from {move.new.path}, and has another `{name}`.")
+
+
+def _check_discovery(move: Departure) -> None:
+    """Some loaders go through the modules of a package, and take only what each of them defines itself."""
+    origins = move.origins
+    module = origins.name_of(location_of(move.old.path))
+    if all(name.startswith("_") for name in move.names):
+        return
+    for path in origins.containing("__module__"):
+        text = origins.sources.text(path) or ""
+        packages = re.findall(r"""["']((?:\w+\.)+\w+)["']""", text) if _OWN_MEMBERS.search(text) else ()
+        if any(f"{module}.".startswith(f"{package}.") for package in packages):
+            raise Refusal(
+                f"{path} may look for what {move.old.path} defines, and would not follow an import."
+            )
 
 
 def _would_change(move: Departure, file: PythonFile, name: str) -> bool:

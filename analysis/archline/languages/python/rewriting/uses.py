@@ -144,6 +144,8 @@ def _word(declared: Declared) -> str:
         return "function"
     if isinstance(first, ast.ClassDef):
         return "class"
+    if type(first).__name__ == "TypeAlias":  # The `type` statement, which Python 3.11 lacks.
+        return "type"
     value = getattr(first, "value", None)
     maker = (
         value.func
