@@ -274,6 +274,9 @@ def test_a_spy_follows_and_a_harmless_mock_is_listed(tmp_path):
             {"new.ts": "export {};\nstart();", "user.ts": 'import { a } from "./old";\nexport default a;'},
             "start to load",
         ),
+        ({"old.ts": "class B {}\nexport const a = () => B;\nexport type { B };"}, "only as a type"),
+        ({"old.ts": 'import "p";\nconst a = 1;\nexport = a;'}, "CommonJS"),
+        ({"old.ts": "export const a = {};\nObject.freeze(a);"}, "set up by line 2"),
         ({"a.test.ts": 'vi.mock("./old");'}, "no longer replace a"),
         ({"a.test.ts": 'vi.mock("./old", () => ({ a: 0 }));'}, "no longer replace a"),
         ({"new.ts": "export {};", "a.test.ts": 'jest.mock("./new", () => ({}));'}, "would hide a"),
@@ -379,3 +382,38 @@ def test_markup_takes_its_style_sheet_along(tmp_path):
     assert texts["in/new.tsx"] == 'import "../a.css";\n\nexport const A = <a />;\n'
     assert texts["main.tsx"] == 'import { A } from "./in/new";\n\nuse(A);\n'
     assert moved(tmp_path, files, "b", "new.ts", "old.tsx").texts["new.ts"] == "export const b = 1;\n"
+
+
+def test_jsdoc_imports_go_with_the_code_that_uses_them(tmp_path):
+    old = """/** @import { A, B } from './types.js' */
+import { x } from './lib.js';
+
+/** @param {A} a */
+export function f(a) { return x; }
+
+/** @type {B} */
+export const b = 1;
+"""
+    files = {
+        "old.js": old,
+        "types.ts": "export type A = 1;\nexport type B = 1;\n",
+        "lib.js": "export let x;\n",
+    }
+    assert moved(tmp_path, files, "f", "in/new.js", "old.js").texts == {
+        "old.js": "/** @import { B } from './types.js' */\n\n/** @type {B} */\nexport const b = 1;\n",
+        "in/new.js": "/** @import { A } from '../types.js' */\nimport { x } from '../lib.js';\n\n"
+        "/** @param {A} a */\nexport function f(a) { return x; }\n",
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'import { a } from "./old";\nexport { a };\n',
+        'export { a } from "./old";\n',
+        'export { a } from "./index";\n',
+    ],
+)
+def test_a_destination_that_passed_a_name_on_exports_it_once(tmp_path, text):
+    files = {"old.ts": OLD, "new.ts": text, "index.ts": 'export * from "./old";\n'}
+    assert moved(tmp_path, files, "a").texts["new.ts"] == "export const a = 1;\n"

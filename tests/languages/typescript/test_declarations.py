@@ -148,6 +148,7 @@ const LIMIT = 3;
         ("a.js", "function f() {}\nmodule.exports = f;", "CommonJS"),
         ("a.js", "/** @typedef {1} T */\n\n/** @type {T} */\nexport const f = 1;", "JSDoc"),
         ("routes/+page.ts", "export function load() {}", "framework"),
+        ("a.vue", '<script setup lang="ts" generic="T">\ntype f = T;\n</script>', "type parameter"),
         ("a.svelte", "<script>\nexport let f;\n</script>", "prop"),
     ],
 )

@@ -65,6 +65,7 @@ class Editor:
         self._model = model
         self.style = style_of(view, module, model)
         self.edits: list[Edit] = []  # Of anything but its clauses.
+        self.openings: list[Edit] = []  # These go above any new clauses at the same place.
         self._removed: set[Item] = set()
         self._added: list[tuple[Clause, Item | None, tuple[Module, Clause] | None]] = []
 
@@ -99,7 +100,7 @@ class Editor:
         for draft in drafts:
             if draft.clause and tuple(draft.items) != draft.clause.items:
                 edits.append(self._replacement(draft, draft.clause))
-        return _without_gaps(edited(self.module.text, [*edits, *self.edits]))
+        return _without_gaps(edited(self.module.text, [*self.openings, *edits, *self.edits]))
 
     def _drafts(self) -> list[_Draft]:
         drafts = [

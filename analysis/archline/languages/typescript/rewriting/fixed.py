@@ -4,8 +4,10 @@ import re
 
 from archline.graph.imports import Kind
 from archline.languages.typescript.file_lookup import is_declaration
+from archline.languages.typescript.rewriting import jsdoc
 from archline.languages.typescript.rewriting.effects import Effect
 from archline.languages.typescript.rewriting.modules import TYPE_WORDS, Module, Statement
+from archline.languages.typescript.rewriting.scopes import WORD
 
 _OF_THE_FILE = re.compile(
     r"import\.meta\b(?!\.env\b)(?:\.\w+)?|__(?:dir|file)name\b|require\.(?:resolve|context|main)\b"
@@ -16,10 +18,10 @@ _RELATIVE_CALL = re.compile(
     r"""|\w[rR]equire\(\s*+["'`]\.|(?:vi|jest)\.(?:hoisted|\w*(?:[mM]ock|Actual))\b"""
 )
 _OF_THE_INSTANCE = re.compile(r"(?<![\w$.])(?:\$+[a-zA-Z]\w*|define(?:Props|Emits|Model|Slots)\b)")
+_GENERICS = re.compile(r'<script\b[^<>]*?\sgenerics?="([^"]*)"')
 _LITERAL = re.compile(
     r"""(?:export )?const \w+(?:: [\w. |]+)? =\s*(?:-?[\d._]+|"[^"]*"|'[^']*'|true|false)(?: as const)?;?"""
 )
-_JSDOC_NAMES = re.compile(r"@(?:typedef\s*\{[^@]*\}|callback)\s*([\w$]+)|@import\b([^@]*?)\bfrom\b")
 # Frameworks and tools find the exports of these files by the file's path.
 _FOUND_BY_PATH = re.compile(
     r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)"
@@ -63,21 +65,24 @@ def _in_text(module: Module, statement: Statement) -> str | None:
                     return "loads or mocks a module by a path that cannot be rewritten"
                 if found[0] not in module.declared and found[0] not in module.imported:
                     return f"uses `{found[0].rstrip('(')}`, which depends on the file that it is in"
-    if not code.is_typescript and "/**" in (text := code.script[statement.start : statement.end]):
-        comments = " ".join(re.findall(r"@\w+\s*\{[^@]*\}", text))
+    if not code.is_typescript and (used := jsdoc.names_used(code.script[statement.start : statement.end])):
         outside = code.script[: statement.start] + code.script[statement.end :]
-        for defined, imported in _JSDOC_NAMES.findall(outside):
-            for name in re.findall(r"[\w$]+", defined or imported):
-                if name != "as" and re.search(rf"(?<![\w$.]){re.escape(name)}(?![\w$])", comments):
-                    return f"uses the type `{name}`, which a JSDoc comment of its file declares"
+        if names := used & jsdoc.names_declared(jsdoc.without_import_tags(outside)):
+            return f"uses the type `{min(names)}`, which a JSDoc comment of its file declares"
     return None
 
 
 def _in_component(module: Module, statement: Statement) -> str | None:
-    if not module.code.is_component or statement.word in TYPE_WORDS:
+    if not module.code.is_component:
         return None
     text = module.code.of(statement.node)
-    if statement.export:
+    if set(WORD.findall(text)).intersection(WORD.findall(" ".join(_GENERICS.findall(module.text)))) - {
+        "extends"
+    }:
+        return "may use a type parameter of its component"
+    if statement.word in TYPE_WORDS:
+        return None
+    if set(statement.names).intersection(module.exports.values()):
         return "is a prop or an export of its component"
     if _OF_THE_INSTANCE.search(text) or not (
         statement.word in ("function", "enum") or _LITERAL.fullmatch(text)

@@ -60,6 +60,7 @@ def lost_effects(before: Sources, after: Sources, changed: Collection[str]) -> I
             offsets = [start for name, start in _bare_imports(before, path).items() if name not in kept]
             acting = [] if module.code.is_component else module.statements
             offsets += [each.node.start_byte for each in acting if module.effect(each) is Effect.ACTS]
+            offsets += [each.node.start_byte for each in module.actions]
             if offsets:
                 yield LostEffect(loader, path, module.code.line_at(min(offsets)))
 

@@ -28,7 +28,7 @@ _WORDS = {
 }
 TYPE_WORDS = ("interface", "type")
 _NO_STATEMENTS = ("comment", "html_comment", "hash_bang_line", "empty_statement")
-_COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports[\w$.]*\s*=(?!=)")
+_COMMONJS_EXPORT = re.compile(r"(?:(?:module\.)?exports[\w$.]*|export)\s*=(?!=)")
 _VAR = re.compile(r"\bvar\s+([\w$]+)")
 LICENCE = re.compile(r"@license|@preserve|(?i:copyright\b|\blicensed under\b|SPDX-)")
 PRAGMA = re.compile(r"@(?:flow|ts-nocheck|ts-check|jsx\w*)\b[^\n*]*|\A/\*\s*(?:eslint(?:-disable)?|global)\s")
@@ -137,6 +137,8 @@ class Module:
 
     @property
     def is_es_module(self) -> bool:
+        if any(_COMMONJS_EXPORT.match(self.text, each.node.start_byte) for each in self.statements):
+            return False
         return bool(self.clauses or self.code.is_component or any(each.export for each in self.statements))
 
     def is_type(self, name: str) -> bool:
@@ -178,7 +180,12 @@ class Module:
     def actions(self) -> list[Statement]:
         """The statements that declare nothing, and are there for what they do as the file loads."""
         bare = (each for each in self.statements if not each.owners and not self.code.is_component)
-        return [each for each in bare if self.effect(each) is not Effect.NONE]
+        return list(filter(self._is_action, bare))
+
+    def _is_action(self, statement: Statement) -> bool:
+        if _COMMONJS_EXPORT.match(self.text, statement.node.start_byte):
+            return self.effect(statement) is Effect.ACTS
+        return statement.node.type == "expression_statement" or self.effect(statement) is not Effect.NONE
 
     def needed_at_load(self, statements: list[Statement]) -> set[str]:
         """The names that these read as the file loads, themselves or in the functions that they call."""

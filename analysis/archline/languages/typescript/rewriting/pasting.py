@@ -5,9 +5,10 @@ import re
 from archline.graph.imports import Kind
 from archline.graph.paths import parent
 from archline.languages.rewriting import Refusal
-from archline.languages.text_edits import Edit, edited, line_end
+from archline.languages.text_edits import Edit, edited, line_end, line_start
 from archline.languages.typescript.barrels import definition
 from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.rewriting import jsdoc
 from archline.languages.typescript.rewriting import references as literals
 from archline.languages.typescript.rewriting.clauses import Clause, Item
 from archline.languages.typescript.rewriting.links import config_of, source_of, specifier_in
@@ -37,9 +38,16 @@ def paste(move: Move) -> None:
         if (name in move.taken or name in factories) and name not in old.declared:
             arriving |= _carry(move, clause, item, name in factories)
     _carry_bare_imports(move)
+    if not old.code.is_typescript:
+        arriving |= _carry_import_tags(move)
+        bound |= jsdoc.names_declared(new.text)
     check_names(move, arriving, bound)
     for name in sorted(move.exported):
         check_new_export(move, new.path, move.exported_as(name), name)
+    for clause in new.clauses:  # What the destination passed on, it now exports itself.
+        for item in clause.items if clause.is_export else ():
+            if item.alias in map(move.exported_as, move.exported):
+                editor.remove(item)
     editor.paste(_place(move), _body(move))
 
 
@@ -94,11 +102,10 @@ def _drop_imports_of_moved(move: Move) -> set[str]:
     for name, (clause, item) in move.new.imported.items():
         path, alias = _identity(move, move.new, clause, item)
         if path == move.old.path and alias in move.offered:
-            if name == move.offered[alias]:
-                move.editor(move.new).remove(item)
-                dropped.add(name)
-            elif source_of(move.sources, move.new.path, clause) == path:
+            if name != move.offered[alias]:
                 raise Refusal(f"{move.new.path} imports {move.offered[alias]} as {name}; use one name first")
+            move.editor(move.new).remove(item)
+            dropped.add(name)
     return dropped
 
 
@@ -124,6 +131,9 @@ def _import_shared(move: Move, name: str) -> set[str]:
             move.mention(old, old.declared[name][0].node.start_byte)
     alias = name if name in aliases or not aliases else aliases[0]
     is_type = move.are_for_types(name, move.taken[name])
+    listed = (item for clause in old.clauses if clause.is_export for item in clause.items)
+    if not is_type and any(item.is_type and item.alias == alias for item in listed):
+        raise Refusal(f"the code uses {name}, which {old.path} exports only as a type")
     if _is_imported_already(move, name, (old.path, alias), is_type):
         return set()
     specifier = specifier_in(move.with_destination, move.new, old.path)
@@ -170,6 +180,37 @@ def _carry_bare_imports(move: Move) -> None:
             move.mention(old, clause.start)
         else:
             move.editor(move.new).add(_respelled(move, specifier), None, (old, clause))
+
+
+def _carry_import_tags(move: Move) -> set[str]:
+    """Move or copy JSDoc's `@import`. Gives the names that the destination did not have."""
+    old, new = move.old, move.new
+    taken = jsdoc.names_used("\n".join(old.text[each.start : each.end] for each in move.moved))
+    ends = [0, *(offset for each in move.moved for offset in (each.start, each.end)), len(old.text)]
+    left = jsdoc.names_used("\n".join(old.text[a:b] for a, b in zip(ends[::2], ends[1::2], strict=True)))
+    present = jsdoc.import_tags(new)
+    clauses = [*(each.clause for each in present), *(each for each in new.clauses if not each.is_export)]
+    known = {(item.alias, _identity(move, new, each, item)) for each in clauses for item in each.items}
+    known |= {(name, (new.path, alias)) for alias, name in new.exports.items()}
+    arriving, lines = set(), []
+    for tag in jsdoc.import_tags(old):
+        clause = tag.clause
+        items = [each for each in clause.items if each.alias in taken]
+        if not items or any(each.start <= tag.start < each.end for each in move.moved):
+            continue
+        wanted = [each for each in items if (each.alias, _identity(move, old, clause, each)) not in known]
+        arriving |= {each.alias for each in wanted}
+        if wanted:
+            lines.append(jsdoc.written(tag, wanted, _respelled(move, clause.specifier or "")) + "\n")
+        if kept := [each for each in clause.items if each.alias in left or each not in items]:
+            text = jsdoc.written(tag, kept, clause.specifier or "")
+            move.editor(old).edits.append(Edit(tag.start, tag.end, text))
+        else:
+            move.editor(old).cut(tag.start, tag.end)
+    above = [each.end for each in present if each.end <= new.top]
+    offset = line_end(new.text, above[-1]) if above else line_start(new.text, new.top)
+    move.editor(new).openings.append(Edit(offset, offset, "".join(lines)))
+    return arriving
 
 
 def _respelled(move: Move, specifier: str, is_required: bool = False) -> str:
@@ -254,9 +295,7 @@ def _may_need(move: Move, statement: Statement) -> bool:
     for name in waiting:
         clause, item = new.imported.get(name, (None, None))
         is_namespace = item is not None and item.name == EVERYTHING
-        if name in move.names or (
-            clause and is_namespace and source_of(move.sources, new.path, clause) == move.old.path
-        ):
+        if name in move.names or (clause and is_namespace and source_of(move.sources, new.path, clause)):
             return True
         inner = (each for declared in new.declared.get(name, ()) for each in new.references_in(declared))
         waiting += {each.name for each in inner if each.kind is not Kind.TYPE}.difference(waiting)
