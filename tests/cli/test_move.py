@@ -143,9 +143,20 @@ def test_what_was_accepted_stays_accepted(shop, source, destination):
         baseline.read_text().replace("shop/db/session.py ->", "# Ours.\nshop/db/session.py ->")
     )
     move(shop, source, destination)
-    assert archline("check", cwd=shop).returncode == 0
+    checked = archline("check", cwd=shop)
+    assert (checked.returncode, "Not looked for: new cycles" in checked.stdout) == (0, False)
     assert destination in baseline.read_text()
     assert "# Ours." in baseline.read_text()
+
+
+def test_a_moved_baseline_is_the_one_that_an_update_would_write(shop):
+    commit(write(shop, {"shop/db/session.py": "import shop.web.pages\n"}))
+    archline("check", "--update-baseline", cwd=shop)
+    move(shop, "shop/db", "shop/store")
+    moved = (shop / "archline.baseline").read_text()
+    archline("check", "--update-baseline", cwd=shop)
+    assert '"shop/store/*"' in moved
+    assert (shop / "archline.baseline").read_text() == moved
 
 
 def test_a_declaration_takes_its_own_helpers_and_leaves_what_is_shared(shop):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 
 from archline.graph.paths import basename, parent
 from archline.languages.rewriting import Rewrite
-from archline.refactoring.outcome import finding_changes
 from archline.refactoring.sources import ProjectSources
 from archline.rules.suppression.baseline import BASELINE_NAME, Baseline, BaselineEntry
-from archline.rules.suppression.baseline_folders import BaselineChange, changed, file_text, parse_file
+from archline.rules.suppression.baseline_folders import BaselineChange, changed, file_text, parse_file, united
+from archline.rules.suppression.baseline_listings import Listings, listing_names, listings
 
 
 def baselines_following_files(
@@ -16,8 +16,23 @@ def baselines_following_files(
     moves = after.moves_since(before)
     # The entries for parted siblings name folders.
     inner_folders = {parent(old): parent(new) for old, new in moves.items()} if folders else {}
-    change = BaselineChange(Baseline(), renames={**inner_folders, **folders, **moves})
-    return _rewritten(before, after, lambda: change)
+    renames = {**inner_folders, **folders, **moves}
+
+    def change(stored: Baseline) -> BaselineChange:
+        # A file that the listings knew must not pass for a new one under its new name.
+        known = Listings(stored.fingerprints, {})
+        listed = frozenset(entry.renamed(renames) for entry in stored.entries if known.covers(entry.source))
+        old = (
+            moves.get(path, path)
+            for path in before.codebase.edges
+            if known.had(path) or not known.covers(path)
+        )
+        fresh = listings(
+            listing_names(listed), old, stored.fingerprints, stored.renamed(renames).fingerprints
+        )
+        return BaselineChange(Baseline(listed, fresh), renames=renames)
+
+    return _rewritten(before, after, change)
 
 
 def baselines_following_declarations(
@@ -25,32 +40,35 @@ def baselines_following_declarations(
 ) -> Rewrite:
     """An accepted import of or by the old file is accepted for the new one, if it is still a finding."""
 
-    def change() -> BaselineChange:
-        accepted = before.checker.accepted
-        heirs = {entry.renamed({path: destination}) for entry in accepted}
+    def change(stored: Baseline) -> BaselineChange:
+        heirs = {entry.renamed({path: destination}) for entry in stored.entries} - stored.entries
         following = [
-            finding
-            for finding in finding_changes(before, after).new
-            if BaselineEntry(finding.path, finding.target or "", finding.code, finding.contract or "")
-            in heirs
+            each
+            for source in {heir.source for heir in heirs}
+            for each in after.checker.findings(source)
+            if BaselineEntry(source, each.target or "", each.code, each.contract or "") in heirs
         ]
-        mended = (each for each in accepted if each.is_in(before.codebase) and not each.is_in(after.codebase))
-        return BaselineChange(after.checker.baseline_of(following), frozenset(mended))
+        mended = (
+            each for each in stored.entries if each.is_in(before.codebase) and not each.is_in(after.codebase)
+        )
+        return BaselineChange(
+            after.checker.baseline_of(following) if following else Baseline(), frozenset(mended)
+        )
 
     return _rewritten(before, after, change)
 
 
 def _rewritten(
-    before: ProjectSources, after: ProjectSources, change: Callable[[], BaselineChange]
+    before: ProjectSources, after: ProjectSources, change: Callable[[Baseline], BaselineChange]
 ) -> Rewrite:
     paths = [path for path in before.frozen.settings_files if basename(path) == BASELINE_NAME]
     if not paths:
         return Rewrite()
     moves = after.moves_since(before)
     files = {parent(path): parse_file(parent(path), before.text(path), before.text) for path in paths}
-    updated, texts = changed(files, change()), {}
+    updated, texts = changed(files, change(united(file.baseline for file in files.values()))), {}
     for path in paths:
         present, file = moves.get(path, path), updated[parent(path)]
-        if file.baseline.entries != files[parent(path)].baseline.entries or present != path:
+        if file != files[parent(path)] or present != path:
             texts[present] = file_text(parent(present), file, after.text)
     return Rewrite(texts)
