@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from archline.api.project import read_graph as read_graph
     from archline.api.project import read_snapshot as read_snapshot
     from archline.api.queries.diff import DiffReport as DiffReport
+    from archline.api.queries.fix import Plan as Plan
+    from archline.api.queries.fix import PlanStep as PlanStep
     from archline.api.refactorings import Doubt as Doubt
     from archline.api.refactorings import Refactoring as Refactoring
     from archline.api.results import *  # noqa: F403
@@ -33,6 +35,7 @@ _EXPORTS = {
     "api.snapshot": "Snapshot GraphSnapshot",
     "api.baseline": "update_baseline",
     "api.refactorings": "Refactoring Doubt",
+    "api.queries.fix": "Plan PlanStep",
     "api.comparing": "compare",
     "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport
         Clusters ComparisonReport Cut Cuts DependencyGraph Explanation FileCentrality FileLayer FileSummary

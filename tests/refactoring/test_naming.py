@@ -8,7 +8,7 @@ from tests.refactoring.projects import sources_in
 
 def files_for(root, path, group, beside=(), text="", others=None):
     sources = sources_in(root, {path: text, **dict.fromkeys(beside, "")})
-    themes = themes_of(path, group, [each.names[0] for each in group if each.is_public])
+    themes = themes_of(path, group)
     return list(FileNamer(sources, graph_of({path: group, **(others or {})})).files_for(path, group, themes))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ from archline.workspace.parallel_scan import Progress as Progress
 from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:
+    from archline.api.queries.fix import Plan
     from archline.api.refactorings import Refactoring
     from archline.workspace.base_revision import BaseRevision
 
@@ -142,6 +143,16 @@ class Project:
         with self._present() as present:
             start = working_folder or self.folder
             return planned_move(present, start, os.fspath(source), os.fspath(destination), keep_importable)
+
+    def fix(self, steps: int = 10, *, only: Collection[int] | None = None) -> "Plan":
+        """Work out at most so many steps that end findings and cycles. Only the result's `apply` writes.
+
+        With `only`, the plan holds just the steps that have these numbers, made as if there were no others.
+        """
+        from archline.api.queries.fix import planned_fixes
+
+        with self._present() as present:
+            return planned_fixes(present, self._snapshot.state, steps, only)
 
     @contextmanager
     def _present(self) -> Iterator[Present]:

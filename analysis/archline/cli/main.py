@@ -23,6 +23,7 @@ COMMANDS = {
     "why": "show the shortest import chains from one file to another",
     "cuts": "list the fewest imports whose removal untangles a folder",
     "move": "move a file, a folder or declarations, and rewrite what refers to them",
+    "fix": "plan the changes that end findings and cycles, and make them",
     "diff": "show what changed in the architecture since a revision",
     "init": "write the inferred layers as rules that pass today",
     "graph": "list the direct dependencies between files",

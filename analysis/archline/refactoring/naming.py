@@ -14,8 +14,8 @@ from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
 from archline.refactoring.declarations import declaration_graph
-from archline.refactoring.themes import Theme, subjects, themes_of, without_verb
-from archline.structure.clustering.subsystems.node_names import singular, words
+from archline.refactoring.themes import Theme, spelling, subjects, themes_of, without_verb
+from archline.structure.clustering.subsystems.node_names import singular
 
 Style = Callable[[Sequence[str]], str]
 
@@ -43,8 +43,8 @@ def new_file_for(sources: Sources, path: str, names: Collection[str]) -> str:
     declarations = declaration_graph(sources)
     group = [each for each in declarations.file(path).declarations if set(each.names) & set(names)]
     largest = max(group, key=lambda each: (each.is_public, each.line_count))
-    themes = themes_of(path, group, [each.names[0] for each in group if each.is_public])
-    own = tuple(words(largest.names[0])) or ("shared",)
+    themes = themes_of(path, group)
+    own = spelling(largest.names[0]) or ("shared",)
     # The last resort must end even where the name makes every file look like a test.
     last = (Theme(("shared",) * length) for length in count(1))
     paths = FileNamer(sources, declarations).files_for(
@@ -74,7 +74,7 @@ class FileNamer:
 
     def _stems(self, path: str, theme: Theme) -> Iterator[str]:
         old_stem = basename(path).partition(".")[0]
-        owner = () if is_entry(path) else tuple(word for word in words(old_stem) if subjects(word))
+        owner = () if is_entry(path) else tuple(word for word in spelling(old_stem) if subjects(word))
         if set(map(singular, owner)) & set(map(singular, theme.words)):
             owner = ()
         style, mark = self._style(path), "_" * (old_stem.startswith("_") and not is_entry(path))
@@ -82,14 +82,18 @@ class FileNamer:
             name = theme.leader.names[0]
             if re.fullmatch(r"([A-Z]+[a-z\d]+)+", name) and self._has_capitals(path):
                 yield name
-            choices = [without_verb(theme.words)] * has_module_names(path) + [theme.words]
+            # A script is named after its one function, but a module after what the function deals with.
+            is_thing = has_module_names(path) or theme.leader.word != "function"
+            choices = [without_verb(theme.words)] * is_thing + [theme.words]
             choices.append((*owner, *choices[0]))
         elif theme.is_sort:
             is_errors = theme.words == ("exceptions",) and not has_module_names(path)
             sort = ("errors",) if is_errors else theme.words
             choices = [sort, (*owner, *sort)]
         else:
-            choices = [(*owner, *theme.words), theme.words][:: -1 if theme.words[1:] else 1]
+            # One word says too little for a script, but a module's name is read after its package's.
+            is_enough = bool(theme.words[1:]) or has_module_names(path)
+            choices = [theme.words] * is_enough + [(*owner, *theme.words), theme.words]
         short_first = sorted(dict.fromkeys(choices), key=lambda choice: len(choice) > _MOST_WORDS)
         yield from (mark + style(choice) for choice in short_first)
 

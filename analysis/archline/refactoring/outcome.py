@@ -7,9 +7,10 @@ from msgspec import Struct
 from archline.graph.algorithms import components
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
+from archline.languages.file_names import has_harmless_cycles
 from archline.refactoring.sources import ProjectSources
+from archline.rules.codes import FAILS
 from archline.rules.findings import Finding
-from archline.structure.order.policy import can_form_cycle
 
 
 class FindingChanges(Struct, frozen=True):
@@ -41,6 +42,12 @@ def findings_of(sources: ProjectSources) -> list[Finding]:
     return [*(finding for finding in found if not finding.known), *checker.problems()]
 
 
+def failing_findings(sources: ProjectSources) -> list[Finding]:
+    """Those that stop the code from loading come first, and then the other errors."""
+    failing = (finding for finding in findings_of(sources) if finding.severity != "hint")
+    return sorted(failing, key=lambda finding: (finding.code != FAILS, finding.severity != "error"))
+
+
 def _by_identity(findings: Iterable[Finding], moves: Mapping[str, str]) -> dict[tuple[str, ...], Finding]:
     """Lines and messages change with any edit. A finding with no target has only its message to go by."""
     return {
@@ -58,7 +65,7 @@ def tangled_files(codebase: Codebase) -> set[str]:
     """Those in cycles. An import that is only deferred still ties two files together."""
 
     def successors(path: str) -> list[str]:
-        targets = codebase.edges[path].items()
-        return [target for target, edge in targets if edge.kind != Kind.TYPE and can_form_cycle(path, target)]
+        targets = () if has_harmless_cycles(path) else codebase.edges[path].items()
+        return [target for target, edge in targets if edge.kind != Kind.TYPE]
 
     return {path for tangle in components(codebase.edges, successors) if len(tangle) > 1 for path in tangle}

@@ -9,22 +9,26 @@ from msgspec import Struct
 
 from archline.graph.algorithms import components
 from archline.graph.declarations import Declaration
-from archline.structure.clustering.subsystems.node_names import singular, words
+from archline.graph.paths import basename, parent
+from archline.languages.file_names import is_entry
+from archline.structure.clustering.subsystems.node_names import singular
 
 # These say what is done, or nothing at all, and never what it is done to.
 _VERBS = """get set is has can should use make create to from as with do add new find check ensure build
     on handle maybe try generate compute calculate update apply run init"""
 _VAGUE = """a an the of for in by and or at all any no not if base default util helper common misc data value
-    item obj object type name key list map info impl internal main index func fn function class test"""
+    item obj object type name key list map info impl internal main index func fn function class test file
+    valid"""
 _VERB_WORDS = frozenset(_VERBS.split())
 EMPTY_WORDS = _VERB_WORDS | frozenset(map(singular, _VAGUE.split()))
 
 _SORTS = {
     "exception": r"_?([A-Z]\w*)?(Error|Exception|Warning)",
     "hook": r"use[A-Z]\w*",
-    "constant": r"_?[A-Z][A-Z\d_]+",
+    "constant": r"_?[A-Z][A-Z\d_]+|[a-z]\w*RE",
 }
 _TYPE_WORDS = ("type", "interface", "type alias")
+_SHORT_LINES = 12
 _LEADING_SHARE = 0.6  # Of a group's lines: with this much, one declaration names a group that hangs together.
 
 
@@ -41,7 +45,7 @@ def sort_of(declaration: Declaration) -> str:
     if declaration.word in _TYPE_WORDS:
         return "type"
     named = (sort for sort, pattern in _SORTS.items() if re.fullmatch(pattern, declaration.names[0]))
-    sort = next(named, declaration.word)
+    sort = next(named, "value" if declaration.word == "constant" else declaration.word)
     return declaration.word if (sort == "exception") != (declaration.word == "class") else sort
 
 
@@ -49,24 +53,33 @@ def plural(noun: str) -> str:
     return noun + ("es" if noun.endswith("s") else "s")
 
 
+def spelling(name: str) -> tuple[str, ...]:
+    """All the words of a name, each with the digits that follow it."""
+    return tuple(word.lower() for word in re.findall(r"(?:[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+)\d*", name))
+
+
 @cache
 def subjects(name: str) -> tuple[str, ...]:
     """The words of a name that say what it is about, in the singular."""
-    found = (singular(word) for word in words(name) if word not in EMPTY_WORDS)
-    return tuple(dict.fromkeys(word for word in found if len(word) > 2 and word not in EMPTY_WORDS))
+    found = (singular(word) for word in spelling(name) if len(word) > 2 and word not in EMPTY_WORDS)
+    return tuple(dict.fromkeys(word for word in found if word not in EMPTY_WORDS))
 
 
-def themes_of(path: str, group: Sequence[Declaration], offered: Collection[str]) -> list[Theme]:
-    """Those that fit the whole group, best first. `offered` are the names that other code uses."""
-    heads = [each for each in group if any(name in offered for name in each.names)] or list(group)
+def themes_of(path: str, group: Sequence[Declaration]) -> list[Theme]:
+    """Those that fit the whole group, best first."""
     by_name = {name: each.names[0] for each in group for name in each.names}
     needs = {
         each.names[0]: [by_name[use.name] for use in each.uses if use.path == path and use.name in by_name]
         for each in group
     }
-    sorts = _sort_themes(heads)
+    serving = {used for name in needs for used in needs[name] if used != name}
+    heads = [each for each in group if each.is_public or each.names[0] not in serving] or list(group)
+    # All in a file may bear its name, and all in a barrel that of its folder, so that ties nothing together.
+    own_words = subjects(basename(parent(path) if is_entry(path) else path).partition(".")[0])
+    led, shared = _leader_themes(group, heads, needs), _word_themes(group, heads, needs, own_words)
+    phrases = [theme for theme in shared if theme.words[1:] and heads[1:]]
     # One function is named after itself, but one exception or constant goes where the others of its sort do.
-    return [*sorts, *_leader_themes(group, heads, needs), *_word_themes(group, heads, needs)]
+    return [*_sort_themes(heads), *phrases, *led, *(theme for theme in shared if theme not in phrases)]
 
 
 def _sort_themes(heads: Sequence[Declaration]) -> list[Theme]:
@@ -83,41 +96,53 @@ def _reached(starts: Collection[str], needs: dict[str, list[str]]) -> set[str]:
 def _leader_themes(
     group: Sequence[Declaration], heads: Sequence[Declaration], needs: dict[str, list[str]]
 ) -> list[Theme]:
-    """The largest declaration leads if it needs all the others, or if they are small and need it."""
+    """The largest declaration leads if it needs all the others, or if they need it and are named like it."""
     leader = max(heads, key=lambda each: each.line_count)
     name = leader.names[0]
     needed = _reached([name], needs)
-    is_tied = all(each.names[0] in needed or name in _reached(each.names[:1], needs) for each in heads)
+    others = (each.names[0] for each in heads if each.names[0] not in needed)
+    is_tied = all(name in _reached([other], needs) and _are_named_alike(name, other) for other in others)
     lines = sum(each.line_count for each in group if each.names[0] in needed)
     if not (is_tied and lines >= _LEADING_SHARE * sum(each.line_count for each in group) and subjects(name)):
         return []
-    return [Theme(tuple(words(name)), leader)]
+    return [Theme(spelling(name), leader)]
+
+
+def _are_named_alike(first: str, second: str) -> bool:
+    """As `Downloader` and `download_file` are."""
+    return any(a.startswith(b) or b.startswith(a) for a in subjects(first) for b in subjects(second))
 
 
 def _word_themes(
-    group: Sequence[Declaration], heads: Sequence[Declaration], needs: dict[str, list[str]]
+    group: Sequence[Declaration],
+    heads: Sequence[Declaration],
+    needs: dict[str, list[str]],
+    common: Collection[str],
 ) -> list[Theme]:
-    """A word fits if each declaration bears it, serves one that does, or is built directly on one."""
-    counts = Counter(word for each in group for word in subjects(each.names[0]))
+    """A word fits if each declaration bears it, serves one that does, or is a short one built on those."""
+    counts = Counter(word for each in group for word in subjects(each.names[0]) if word not in common)
+    short = {e.names[0]: _reached(e.names[:1], needs) for e in heads if e.line_count <= _SHORT_LINES}
     themes = []
     for word, count in counts.most_common():
         bearers = [each.names[0] for each in group if word in subjects(each.names[0])]
-        covered = _reached(bearers, needs).union(name for name in needs if set(needs[name]) & set(bearers))
-        if count >= max(2, len(heads) / 2) and all(each.names[0] in covered for each in heads):
+        covered = _reached(bearers, needs).union(name for name in short if short[name].intersection(bearers))
+        if count >= max(2, len(heads) / 3) and all(each.names[0] in covered for each in heads):
             themes.append(Theme(_shared_phrase(word, bearers)))
     return themes
 
 
 def _shared_phrase(word: str, names: Sequence[str]) -> tuple[str, ...]:
     """The word as the first name spells it, with the neighbours that it has in all of the names."""
-    spelt = words(names[0])
+    spelt = spelling(names[0])
     start = [singular(each) for each in spelt].index(word)
     end = start + 1
 
     def is_shared(phrase: Sequence[str]) -> bool:
         wanted = " ".join(map(singular, phrase))
         is_empty = any(singular(each) in EMPTY_WORDS or each in EMPTY_WORDS for each in phrase)
-        return not is_empty and all(f" {wanted} " in f" {' '.join(map(singular, words(n)))} " for n in names)
+        return not is_empty and all(
+            f" {wanted} " in f" {' '.join(map(singular, spelling(n)))} " for n in names
+        )
 
     while start and is_shared(spelt[start - 1 : end]):
         start -= 1

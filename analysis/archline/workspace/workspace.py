@@ -55,6 +55,7 @@ class Workspace:
         self.finder = Finder(root, options.exclude)
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
         self._skipped: dict[str, str] = {}
+        self._last_scans: dict[tuple[str, Content], ScanResult | None] = {}  # Of the last imagined state.
         self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
         scanners = ParallelScan(str(root), with_digests=is_live)
@@ -211,11 +212,13 @@ class Workspace:
         reaches = self.finder.reaches_tracked if are_tracked else self.finder.reaches
         unread = (self.finder.unread | self.absent.unread).difference(contents)
         unread.update(p for p in contents if contents[p] is not None and unread_language(p) and reaches(p))
-        results = {
-            path: scan(path, unless_pointer(content))
+        # In a chain of rewrites, each state differs from the last in only a few files.
+        self._last_scans = {
+            (path, content): self._last_scans.get((path, content)) or scan(path, unless_pointer(content))
             for path, content in contents.items()
             if is_wanted(basename(path)) and (path in self.digests or reaches(path))
         }
+        results = {path: result for (path, _), result in self._last_scans.items()}
         restored = {
             path: ScanResult(view.facts_of(path)) if view.has_file(path) else None for path in results
         }

@@ -1,0 +1,105 @@
+"""A plan of changes that end findings and cycles."""
+
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+
+from archline.api.imagining import Present
+from archline.api.queries.check import settings_mistakes
+from archline.api.refactorings import Refactoring, refactoring_of, sources_of
+from archline.api.scope import Scope
+from archline.api.state import ProjectState
+from archline.errors import ArchlineError
+from archline.refactoring.moving import languages_without_rewriter
+from archline.refactoring.outcome import failing_findings, tangled_files
+from archline.refactoring.planning.plan import Planner, alone
+from archline.refactoring.planning.steps import Step
+from archline.refactoring.sources import ProjectSources
+
+
+class PlanStep(Struct, frozen=True):
+    JSON_FIELDS: ClassVar = ("number", "title", "action", "gain", "needs", "withdrawn", "change")
+
+    number: int  # Counting from 1.
+    action: str
+    gain: str
+    needs: Sequence[int]  # The earlier steps without which it cannot be made, or does no good.
+    withdrawn: Sequence[str]  # The modules and public names that outside code can no longer import there.
+    change: Refactoring  # From the state that the steps before it leave.
+
+    @property
+    def title(self) -> str:
+        return f"{self.action}: {self.gain}"
+
+
+class Plan(Struct, frozen=True):
+    """Nothing is written until `apply` is called."""
+
+    JSON_FIELDS: ClassVar = (
+        *("steps", "tangled_before", "tangled_after"),
+        *("failing_before", "failing_after", "not_rewritten"),
+    )
+
+    steps: Sequence[PlanStep]
+    tangled_before: int  # How many of the folder's files are in cycles.
+    tangled_after: int
+    failing_before: int  # How many of its findings fail a check.
+    failing_after: int
+    not_rewritten: Sequence[str]  # The folder's languages in which nothing can be planned.
+    change: Refactoring  # All the steps as one.
+
+    def apply(self) -> None:
+        """Write all of it, or raise and write nothing."""
+        self.change.apply()
+
+
+def planned_fixes(present: Present, state: ProjectState, most: int, only: Collection[int] | None) -> Plan:
+    if most < 1:
+        raise ArchlineError(f"a plan needs at least 1 step, and not {most}")
+    start, scope = sources_of(present), state.scope
+    for mistake in settings_mistakes(start.checker):
+        raise ArchlineError(mistake.message, scope.relative(mistake.path), mistake.line)
+
+    def is_open(path: str) -> bool:
+        """Rewriters also see the files that the settings exclude. Those are only kept working."""
+        return scope.holds(path) and (path in state.codebase.edges or path not in start.codebase.edges)
+
+    old_tangled = set()
+    if reference := state.reference:
+        old_tangled = {reference.renames.get(path, path) for path in tangled_files(reference.codebase)}
+    knows_new = reference is not None or state.baseline.exists
+    steps = Planner(start, is_open, scope.relative, most).plan(old_tangled, knows_new)
+    numbers = sorted(set(only)) if only is not None else list(range(1, len(steps) + 1))
+    for number in (number for number in numbers if not 1 <= number <= len(steps)):
+        raise ArchlineError(f"there is no step {number}: the plan has {len(steps) or 'none'}")
+    chosen = alone(start, steps, [number - 1 for number in numbers])
+    end = chosen[-1].after if chosen else start
+
+    def counts(sources: ProjectSources) -> tuple[int, int]:
+        failing = (finding.path for finding in failing_findings(sources))
+        return sum(map(is_open, tangled_files(sources.codebase))), sum(map(is_open, failing))
+
+    (tangled_before, failing_before), (tangled_after, failing_after) = counts(start), counts(end)
+    return Plan(
+        [_described(number, step, steps, scope) for number, step in zip(numbers, chosen, strict=True)],
+        tangled_before,
+        tangled_after,
+        failing_before,
+        failing_after,
+        [each.name for each in languages_without_rewriter(dict.fromkeys(state.edges, ""))],
+        refactoring_of("Make the steps of the plan", start, end, scope),
+    )
+
+
+def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope) -> PlanStep:
+    change = refactoring_of(step.action, step.before, step.after, scope)
+    freed = change.tangled_before - change.tangled_after
+    ended = len(failing_findings(step.before)) - len(failing_findings(step.after))
+    gains = [
+        *["1 file leaves its cycle" if freed == 1 else f"{freed:,} files leave their cycle"] * (freed > 0),
+        *["1 finding ends" if ended == 1 else f"{ended:,} findings end"] * (ended > 0),
+    ]
+    followers = (f"prepares step {at}" for at, later in enumerate(plan, 1) if number - 1 in later.needs)
+    gain = ", and ".join(gains) or next(followers, "loosens a cycle")
+    return PlanStep(number, step.action, gain, sorted(at + 1 for at in step.needs), step.withdrawn(), change)

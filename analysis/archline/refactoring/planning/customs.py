@@ -1,0 +1,96 @@
+"""What a reviewer expects of a step, beyond that it works."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from archline.graph.declaration_graph import DeclarationGraph
+from archline.graph.declarations import Declaration
+from archline.graph.imports import Role
+from archline.graph.paths import ancestors, basename, join
+from archline.languages.file_names import is_entry
+from archline.languages.registry import language_of
+from archline.languages.rewriting import Sources
+from archline.refactoring.naming import FileNamer, has_module_names
+from archline.refactoring.themes import spelling, themes_of
+from archline.structure.clustering.subsystems.node_names import singular
+
+_GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
+_MANUAL_PAGE = re.compile(r"\.(mdx?|rst)$|(^|/)docs?/.*\.txt$")
+_HISTORY = re.compile(r"change|history|news|release", re.IGNORECASE)
+
+
+class Customs:
+    def __init__(
+        self, sources: Sources, declarations: DeclarationGraph, is_open: Callable[[str], bool]
+    ) -> None:
+        self._sources, self._declarations, self._is_open = sources, declarations, is_open
+        self._namer = FileNamer(sources, declarations)
+
+    def may_change(self, path: str) -> bool:
+        return self._is_open(path) and self._sources.codebase.roles.get(path, Role.SOURCE) == Role.SOURCE
+
+    def destinations(self, path: str, group: list[Declaration]) -> list[str]:
+        """The best file that exists, and the best new one. There is none for a bag of unrelated things."""
+        if self._is_heart(path, group):
+            return []
+        themes = themes_of(path, group)
+        found: list[str] = []
+        for destination in self._namer.files_for(path, group, themes):
+            if destination not in self._sources.codebase.edges:
+                return [*found[:1], destination]
+            found += [destination] * self.may_change(destination)
+        return found[:1]
+
+    def ways_to_keep(self, path: str, group: list[Declaration]) -> list[bool]:
+        public = {name for each in group if each.is_public for name in each.names}
+        if public and (is_entry(path) or self._is_in_manifest(path)):
+            return [True]
+        if not (public and is_open_to_outsiders(path)):
+            return [False]
+        return [True] if public & self._documented else [True, False]
+
+    def may_withdraw(self, path: str, group: list[Declaration]) -> bool:
+        """Can the names leave a module that anyone can import? Not if code may look them up as it runs."""
+        codebase = self._sources.codebase
+        for name in (name for each in group if each.is_public for name in each.names):
+            for other in self._sources.containing(name):
+                is_taken = any(name in link.names for link in codebase.links.get(other, ()))
+                is_known = is_taken or other == path or path in codebase.edges.get(other, ())
+                if (
+                    language_of(other)
+                    and not is_known
+                    and re.search(rf"\b{name}\b", self._sources.text(other) or "")
+                ):
+                    return False
+        return True
+
+    def _is_heart(self, path: str, group: list[Declaration]) -> bool:
+        """What a file is named after stays in it, as does most of its code. A barrel is better with none."""
+        lines = sum(each.line_count for each in group)
+        total = sum(each.line_count for each in self._declarations.file(path).declarations)
+        is_most = lines > _GREATEST_SHARE * total and not is_entry(path)
+        return is_most or lines > _MOST_LINES or any(_is_named_after(path, each) for each in group)
+
+    def _is_in_manifest(self, path: str) -> bool:
+        """Manifests name the built file, so only the stems are compared."""
+        language, stem = language_of(path), re.escape(basename(path).partition(".")[0])
+        names = language.manifests if language else ()
+        texts = (self._sources.text(join(folder, name)) for folder in ancestors(path) for name in names)
+        return any(re.search(rf'/{stem}\.[\w.]+"', text) for text in texts if text)
+
+    @cached_property
+    def _documented(self) -> set[str]:
+        """The words of the project's manual."""
+        pages = (p for p in self._sources.files() if _MANUAL_PAGE.search(p) and not _HISTORY.search(p))
+        return {word for page in pages for word in re.findall(r"\w+", self._sources.text(page) or "")}
+
+
+def is_open_to_outsiders(path: str) -> bool:
+    """Could code outside the project import this file, although no manifest lists it?"""
+    return has_module_names(path) and not re.search(r"(^|/)_(?!_)", path)
+
+
+def _is_named_after(path: str, declaration: Declaration) -> bool:
+    stem = basename(path).partition(".")[0]
+    return [*map(singular, spelling(stem))] == [*map(singular, spelling(declaration.names[0]))]

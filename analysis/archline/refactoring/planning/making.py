@@ -1,0 +1,51 @@
+"""Really makes a change of the model, on an imagined state."""
+
+from archline.languages.rewriting import Refusal, Rewrite
+from archline.refactoring.declarations import rewriter_for
+from archline.refactoring.moving_declarations import moved_declarations
+from archline.refactoring.planning.changes import Change, Move, Reimport
+from archline.refactoring.planning.model import Parts
+from archline.refactoring.sources import ProjectSources
+from archline.refactoring.verification import verify
+
+
+class Failure(Refusal):
+    """A refusal that can be put down to some pieces of a change, which may work without them."""
+
+    def __init__(self, reason: str, *culprits: Move | Reimport) -> None:
+        super().__init__(reason)
+        self.culprits = culprits
+
+
+def made(change: Change, parts: Parts, sources: ProjectSources) -> ProjectSources:
+    after = start = _moved(change.move, parts, sources) if change.move else sources
+    edited: set[str] = set()
+    for reimport in change.reimports:
+        # Reading a state anew costs much, and is needed only before a file is edited again.
+        if reimport.path in edited:
+            start, edited = after, set()
+        rewrite = reimported(reimport, start)
+        after = after.after(rewrite)
+        edited.update(rewrite.texts)
+    if change.reimports:
+        verify(sources, after)
+    return after
+
+
+def reimported(reimport: Reimport, sources: ProjectSources) -> Rewrite:
+    path, target = reimport.path, reimport.target
+    if not (rewriter := rewriter_for(path)) or target not in sources.codebase.edges.get(path, ()):
+        raise Failure(f"{path} does not import {target}", reimport)
+    rewrite = rewriter.import_for_types if reimport.is_for_types else rewriter.import_from_definitions
+    try:
+        return rewrite(sources, path, target)
+    except Refusal as refusal:
+        raise Failure(refusal.reason, reimport) from None
+
+
+def _moved(move: Move, parts: Parts, sources: ProjectSources) -> ProjectSources:
+    names = [name for each in parts.declared(move.group) for name in each.names]
+    try:
+        return moved_declarations(sources, move.source, names, move.destination, move.keeps_importable)
+    except Refusal as refusal:
+        raise Failure(refusal.reason, move) from None

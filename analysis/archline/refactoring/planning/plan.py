@@ -1,0 +1,125 @@
+"""A plan: the cures for findings, and the steps that untangle files, in the order in which they matter."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from archline.languages.rewriting import Refusal
+from archline.refactoring.cures import Attempt, attempts_for, tried
+from archline.refactoring.declarations import rewriter_for
+from archline.refactoring.outcome import failing_findings, findings_of, tangled_files
+from archline.refactoring.planning.steps import Shown, Step
+from archline.refactoring.planning.untangling import Untangler
+from archline.refactoring.sources import ProjectSources
+from archline.rules.codes import CYCLE, FAILS
+from archline.rules.findings import Finding
+
+_FAILURES_PER_STEP = 2  # With more incurable findings than this for each step, the others are not tried.
+_MOST_IMPORTS = 3  # Of a cycle, at which a cure is sought.
+
+
+class Planner:
+    """`old_tangled` are the files that were in cycles in the reference, which are left as they are.
+
+    Where neither a reference nor a baseline tells new imports from old, the findings that come from no
+    declared rule mostly mark old tangles. Untangling ends many at once, so they are cured only after it.
+    """
+
+    def __init__(
+        self, sources: ProjectSources, is_open: Callable[[str], bool], shown: Shown, most: int
+    ) -> None:
+        self._sources, self._is_open, self._shown, self._most = sources, is_open, shown, most
+        self._steps: list[Step] = []
+
+    def plan(self, old_tangled: set[str], knows_new: bool) -> list[Step]:
+        tangled = tangled_files(self._sources.codebase) - old_tangled
+
+        def is_urgent(finding: Finding) -> bool:
+            return knows_new or finding.code == FAILS or finding.contract is not None
+
+        self._cure(is_urgent)
+        self._untangle(tangled & tangled_files(self._sources.codebase))
+        self._cure(lambda finding: not is_urgent(finding))
+        return self._steps
+
+    def _cure(self, is_wanted: Callable[[Finding], bool]) -> None:
+        failed: set[tuple[str, str, str | None]] = set()
+        while len(self._steps) < self._most and len(failed) < _FAILURES_PER_STEP * self._most:
+            findings = (
+                each
+                for each in failing_findings(self._sources)
+                if is_wanted(each) and self._is_open(each.path) and _identity(each) not in failed
+            )
+            if not (finding := next((e for e in findings if attempts_for(self._sources, e)), None)):
+                return
+            if step := next(self._cures(finding), None):
+                self._add(step)
+            else:
+                failed.add(_identity(finding))
+
+    def _cures(self, finding: Finding) -> Iterator[Step]:
+        for number, (site, attempt) in enumerate(_attempts(self._sources, finding)):
+            if self._is_open(site.path) and (cure := tried(self._sources, finding, attempt)):
+                action = f"For {self._shown(site.path)}:{site.line}, {cure.title[0].lower()}{cure.title[1:]}"
+                yield Step(action, partial(_cured, finding, number), self._sources, cure.after)
+
+    def _untangle(self, files: set[str]) -> None:
+        first, files = len(self._steps), set(filter(rewriter_for, files))
+        if files and first < self._most:
+            untangler = Untangler(self._sources, files, self._is_open, self._shown)
+            for step in untangler.steps(self._most - first):
+                self._add(replace(step, needs=frozenset(first + number for number in step.needs)))
+
+    def _add(self, step: Step) -> None:
+        """A step also needs those that made a file which it edits, and all that those need."""
+        edited = {path for each in step.after.rewrites_since(step.before) for path in each.texts}
+        makers = {n for n, each in enumerate(self._steps) if edited & _made_files(each)}
+        needs = makers.union(step.needs)
+        self._steps.append(
+            replace(step, needs=frozenset(needs.union(*(self._steps[n].needs for n in needs))))
+        )
+        self._sources = step.after
+
+
+def alone(sources: ProjectSources, steps: Sequence[Step], chosen: Sequence[int]) -> list[Step]:
+    """The chosen steps, made again as if there were no others. Messages count them from 1."""
+    remade = []
+    for number in chosen:
+        step = steps[number]
+        if missing := sorted(step.needs.difference(chosen)):
+            listing = ",".join(str(each + 1) for each in sorted({*chosen, *missing}))
+            raise Refusal(f"step {number + 1} needs step {missing[0] + 1}: choose {listing}")
+        try:
+            after = step.after if sources is step.before else step.make(sources)
+        except Refusal as refusal:
+            raise Refusal(f"step {number + 1} needs the steps before it: without them, {refusal}") from None
+        remade.append(replace(step, before=sources, after=after))
+        sources = after
+    return remade
+
+
+def _made_files(step: Step) -> set[str]:
+    return step.after.codebase.edges.keys() - step.before.codebase.edges.keys()
+
+
+def _identity(finding: Finding) -> tuple[str, str, str | None]:
+    return finding.path, finding.code, finding.target
+
+
+def _attempts(sources: ProjectSources, finding: Finding) -> list[tuple[Finding, Attempt]]:
+    """A cycle can be cured at any of its imports, so the best cure is tried at each before the next best."""
+    chain = finding.chain[:_MOST_IMPORTS] if finding.code in (FAILS, CYCLE) else ()
+    others = (replace(finding, span=step.span, target=step.target) for step in chain)
+    sites = [finding, *(each for each in others if _identity(each) != _identity(finding))]
+    ranks = zip_longest(*([(site, attempt) for attempt in attempts_for(sources, site)] for site in sites))
+    return [pair for rank in ranks for pair in rank if pair]
+
+
+def _cured(finding: Finding, number: int, sources: ProjectSources) -> ProjectSources:
+    for same in (each for each in findings_of(sources) if _identity(each) == _identity(finding)):
+        for _, attempt in _attempts(sources, same)[number : number + 1]:
+            if cure := tried(sources, same, attempt):
+                return cure.after
+    raise Refusal(f"it does not end the finding in {finding.path}")

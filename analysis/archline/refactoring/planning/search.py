@@ -1,0 +1,168 @@
+"""Finds the few changes that together leave the fewest files in cycles.
+
+It takes the change with the best prospect again and again, well past the number of steps that are wanted.
+Then it drops those that it misses least, and swaps in others for as long as that helps.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from archline.refactoring.planning.candidates import Candidates
+from archline.refactoring.planning.changes import Change
+from archline.refactoring.planning.model import Layout, Parts
+from archline.refactoring.planning.prospects import prospects
+
+_OVERSHOOT = 6  # How many more moves than steps the greedy pass takes.
+_RUNNERS_UP = 8  # Of each greedy choice, which are kept to be swapped in later.
+_MOST_REIMPORTS = 12  # Small changes of imports that are alike are one step, up to this many.
+
+
+class Search:
+    """`is_allowed` costs too much to ask of every candidate, so it is asked only of the best."""
+
+    def __init__(self, parts: Parts, candidates: Candidates, is_allowed: Callable[[Change], bool]) -> None:
+        self._parts, self._candidates, self._is_allowed = parts, candidates, is_allowed
+        self._pool: dict[Change, None] = {}
+
+    def best(self, start: Layout, most: int) -> list[Change]:
+        """At most so many, in the order in which they free files soonest. None of them is idle."""
+        return self.mended(start, self._greedy(start, most + _OVERSHOOT), most)
+
+    def mended(self, start: Layout, plan: Sequence[Change], most: int) -> list[Change]:
+        """The best that can be made of a plan, with the changes that earlier searches thought well of."""
+        kept = [change for change in plan if not self._candidates.is_dropped(change)]
+        best = self._shortened(start, kept, most)
+        while True:
+            # Some of the extra changes may find room in a batch.
+            longer = self._shortened(start, self._swapped(start, best, most + _OVERSHOOT), most)
+            swapped = self._shortened(start, self._swapped(start, best, most), most)
+            better = min(swapped, longer, key=partial(self.cost, start))
+            if self.cost(start, better) >= self.cost(start, best):
+                return self._ordered(start, best)
+            best = better
+
+    def _shortened(self, start: Layout, plan: list[Change], most: int) -> list[Change]:
+        useful = self._trimmed(start, self._pruned(start, plan, len(plan)))
+        return self._trimmed(start, self._pruned(start, self._batched(start, useful), most))
+
+    def after(self, layout: Layout, plan: Iterable[Change]) -> Layout:
+        """A change that cannot be made is passed over."""
+        for change in plan:
+            layout = change.made_on(layout, self._parts) or layout
+        return layout
+
+    def cost(self, start: Layout, plan: Iterable[Change]) -> int:
+        return self.after(start, plan).tangled.bit_count()
+
+    def _greedy(self, layout: Layout, most_moves: int) -> list[Change]:
+        plan: list[Change] = []
+        while sum(bool(each.move) for each in plan) < most_moves and len(plan) < 2 * most_moves:
+            if not (best := next(filter(self._is_allowed, ranked := self._ranked(layout)), None)):
+                break
+            plan.append(best)
+            self._pool |= dict.fromkeys(islice(ranked, _RUNNERS_UP))
+            self._pool[best] = None
+            layout = self.after(layout, [best]).settled()
+        return plan
+
+    def _ranked(self, layout: Layout) -> Iterator[Change]:
+        """The changes that promise some good, the best first."""
+        made = ((each, each.made_on(layout, self._parts)) for each in self._candidates.on(layout))
+        afters = {change: after for change, after in made if after}
+        good = dict(zip(afters, prospects(layout, list(afters.values())), strict=True))
+        ranked = sorted((each for each in good if good[each] > 0), key=lambda c: (-good[c], _burden(c)))
+        untangled = (1 << len(layout.paths)) - 1 & ~layout.tangled
+        return (change for change in ranked if not afters[change].tangled & untangled)
+
+    def _pruned(self, start: Layout, plan: list[Change], most: int) -> list[Change]:
+        """Without the changes that are idle, and with as few others dropped as leaves so many."""
+        while plan:
+            costs = [
+                self.cost(before, plan[at + 1 :]) for at, before in enumerate(self._layouts(start, plan))
+            ]
+            at = min(range(len(plan)), key=lambda at: (costs[at], -at))
+            if len(plan) <= most and costs[at] > self.cost(start, plan):
+                break
+            plan = plan[:at] + plan[at + 1 :]
+        return plan
+
+    def _trimmed(self, start: Layout, plan: list[Change]) -> list[Change]:
+        """Without the reimports that are idle."""
+        goal, trimmed = self.cost(start, plan), []
+        for at, change in enumerate(plan):
+            for reimport in change.reimports:
+                less = replace(change, reimports=tuple(e for e in change.reimports if e != reimport))
+                if self.cost(start, [less, *plan[at + 1 :]]) <= goal and less not in self._candidates.dropped:
+                    change = less
+            trimmed += [change] * bool(change.move or change.reimports)
+            start = self.after(start, [change])
+        return trimmed
+
+    def _batched(self, start: Layout, plan: list[Change]) -> list[Change]:
+        """Each change of imports alone joins an earlier one of its kind, if that has room."""
+        goal, batched = self.cost(start, plan), list[Change]()
+        for at, change in enumerate(plan):
+            options = (
+                [*batched[:number], both, *batched[number + 1 :]]
+                for number, earlier in enumerate(batched)
+                if (both := _together(earlier, change))
+            )
+            fitting = (
+                option
+                for option in options
+                if self._candidates.dropped.isdisjoint(option)
+                and self.cost(start, [*option, *plan[at + 1 :]]) <= goal
+            )
+            batched = next(fitting, [*batched, change])
+        return batched
+
+    def _swapped(self, start: Layout, plan: list[Change], most: int) -> list[Change]:
+        """Fill each free place, and replace one change by another, for as long as that helps."""
+        cost, at, idle = self.cost(start, plan), 0, 0
+        while idle <= len(plan):
+            others = plan if len(plan) < most and not idle else plan[:at] + plan[at + 1 :]
+            without = self.after(start, others).settled()
+            costs = {each: self.cost(without, [each]) for each in self._pool}
+            better = sorted((each for each in costs if costs[each] < cost), key=costs.__getitem__)
+            if best := next(filter(self._is_allowed, better), None):
+                plan, cost, idle = [*others, best], costs[best], 0
+            else:
+                at, idle = (at + 1) % max(len(plan), 1), idle + 1
+        return plan
+
+    def _ordered(self, start: Layout, plan: list[Change]) -> list[Change]:
+        """Each place goes to the change that frees most at once, if the plan then ends as well."""
+        goal, ordered = self.cost(start, plan), []
+        while plan:
+            for change in sorted(plan, key=lambda change: self.cost(start, [change])):
+                after, rest = change.made_on(start, self._parts), [each for each in plan if each != change]
+                if change == plan[0] or (after and self.cost(after, rest) <= goal):
+                    break
+            ordered += [change] * bool(after)
+            start, plan = after or start, rest
+        return ordered
+
+    def _layouts(self, layout: Layout, plan: Sequence[Change]) -> Iterator[Layout]:
+        """The one before each change."""
+        for change in plan:
+            yield layout
+            layout = self.after(layout, [change])
+
+
+def _together(first: Change, second: Change) -> Change | None:
+    reimports = (*first.reimports, *second.reimports)
+    is_alike = not (first.move or second.move) and len({each.is_for_types for each in reimports}) == 1
+    return Change(None, reimports) if is_alike and len(reimports) <= _MOST_REIMPORTS else None
+
+
+def _burden(change: Change) -> tuple[bool, int, int]:
+    """Of changes that promise as much, a reviewer prefers the one with less of this."""
+    move = change.move
+    return (
+        bool(move and not move.keeps_importable),
+        move.group.bit_count() if move else 0,
+        len(change.reimports),
+    )
