@@ -50,8 +50,10 @@ def split_name(written: str) -> tuple[str, str]:
 
 def exported_names(file: PythonFile) -> list[ast.Constant] | None:
     """The strings in the statements that build `__all__`. None if there is no `__all__`."""
-    if "__all__" not in file.text:
-        return None
+    return file.derived(_exported_names) if "__all__" in file.text else None
+
+
+def _exported_names(file: PythonFile) -> list[ast.Constant] | None:
     building = [
         node
         for node in file.blocks

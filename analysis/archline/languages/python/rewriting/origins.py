@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from archline.languages.python.rewriting.locations import Locator, Referent, written_module
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
-from archline.languages.python.rewriting.scopes import Binding, Use, names_in
+from archline.languages.python.rewriting.scopes import Binding, Scope, Use, names_in
 from archline.languages.python.rewriting.top_level import Declared, is_main_block, top_level
 from archline.languages.rewriting import Sources
 
@@ -37,6 +37,7 @@ class Origins(Locator):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources)
         self._imported: dict[ast.alias, Referent | None] = {}
+        self._origins: dict[tuple[PythonFile, Scope, tuple[str, ...]], Origin] = {}
         self._answers: dict[tuple[Callable[[Origins, str], bool], str], bool] = {}
 
     def memo(self, ask: "Callable[[Origins, str], bool]", path: str) -> bool:
@@ -93,7 +94,12 @@ class Origins(Locator):
         while isinstance(node, ast.Call | ast.Subscript):
             node = node.func if isinstance(node, ast.Call) else node.value
         use = top_level(file).use_at.get(node)
-        return self._origin(file, use.bindings, use.parts, frozenset()) if use else None
+        if use is None:
+            return None
+        key = file, use.owner, use.parts
+        if key not in self._origins:
+            self._origins[key] = self._origin(file, use.bindings, use.parts, frozenset())
+        return self._origins[key]
 
     def origin_of_name(self, file: PythonFile, name: str) -> Origin:
         """Of a top-level name."""
