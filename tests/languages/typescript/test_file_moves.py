@@ -132,8 +132,10 @@ def test_an_asset_is_followed_through_aliases_styles_and_markup(tmp_path):
 
 
 def test_a_component_s_blocks_move_with_it(tmp_path):
-    code = "<script src='%s/a.ts'></script>\n<style src='%s/a.css'/>\n<style>@use '%s/theme';</style>\n"
-    code += "<p>é</p><script>vi.mock('%s/a')</script>\n<template><pre>import a from './a'</pre></template>"
+    code = "<script src='%s/a'></script>\n<style src='%s/a.css'/>\n<style>@use '%s/theme';</style>\n"
+    code += (
+        "<p>é</p><script>vi.mock('%s/a')</script>\n<template><a href='./a'>import a from './a'</a></template>"
+    )
     files = {"A.vue": code.replace("%s", "."), "a.ts": "", "a.css": "", "_theme.scss": ""}
     assert moved(tmp_path, files, {"A.vue": "ui/A.vue"}).texts == {"ui/A.vue": code.replace("%s", "..")}
 
@@ -285,6 +287,12 @@ def test_a_rename_within_a_glob_is_listed(tmp_path):
             "build's settings",
         ),
         (WORKSPACE, {"packages/kit": "libs/kit"}, "workspace's packages"),
+        ({"a.ts": "import.meta.glob('./in/*.ts')"}, {"in/b.ts": "up/b.ts"}, "no longer find"),
+        (
+            {f"{name}/package.json": {"name": name, "main": "dist/x.js"} for name in "ab"},
+            {"a/src/index.ts": "b/src/index.ts"},
+            "is an entry",
+        ),
         ({"a.ts": "import './b'"}, {"b.ts": "it's.ts"}, "escapes"),
         ({"a.d.ts": "", "b.d.ts": ""}, {"a.js": "b.js"}, "already exists"),
         (WORKSPACE, {"packages/kit/index.ts": "packages/app/a.ts"}, "outside the package"),

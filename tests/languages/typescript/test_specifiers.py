@@ -102,3 +102,12 @@ def test_an_export_of_everything_is_not_relied_on(tmp_path, paths):
     files = WORKSPACE | {"packages/kit/package.json": manifest, "tsconfig.json": options(paths=paths)}
     with pytest.raises(Refusal, match="another package"):
         chosen(tmp_path, files, "packages/app/a.ts", "packages/kit/src/hidden.ts", "kit")
+
+
+def test_an_import_in_jsdoc_sets_no_example(tmp_path):
+    files = {
+        "package.json": {"type": "module"},
+        "a.js": "/** @import { A } from './types' */",
+        "types.ts": "",
+    }
+    assert chosen(tmp_path, files, "new.js", "b.js") == "./b.js"

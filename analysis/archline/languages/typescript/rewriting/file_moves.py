@@ -9,7 +9,7 @@ from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_end, line_start
 from archline.languages.typescript.rewriting.companions import with_companions
 from archline.languages.typescript.rewriting.manifest_paths import is_manifest, manifest_edits
-from archline.languages.typescript.rewriting.reference_updates import ReferenceUpdates, Unsure
+from archline.languages.typescript.rewriting.reference_updates import updated
 from archline.languages.typescript.rewriting.references import (
     SEARCHED,
     Form,
@@ -17,6 +17,7 @@ from archline.languages.typescript.rewriting.references import (
     is_code,
     references_in,
 )
+from archline.languages.typescript.rewriting.referrer import Referrer, Unsure
 from archline.languages.typescript.rewriting.relocation import Relocation
 from archline.languages.typescript.rewriting.surroundings import check_surroundings
 from archline.languages.typescript.rewriting.targets import is_source
@@ -64,11 +65,11 @@ def _may_name(relocation: Relocation, path: str) -> bool:
 
 
 def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit | Mention]:
-    sources, updates = relocation.sources, ReferenceUpdates(relocation, after, path)
+    sources, referrer = relocation.sources, Referrer(relocation, after, path)
     text = sources.text(path) or ""
     for reference in sources.parsed(references_in, path):
         try:
-            new = updates.updated(reference)
+            new = updated(referrer, reference)
         except (Unsure, Refusal) as doubt:
             if not is_code(sources, path, reference):
                 continue

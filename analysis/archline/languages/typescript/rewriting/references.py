@@ -29,6 +29,7 @@ class Form(Enum):
     REQUIRE = auto()  # The same, under the conditions of CommonJS.
     DIRECTIVE = auto()  # The path in `/// <reference path>`.
     LINK = auto()  # A path or a specifier in markup or in styles.
+    SHEET = auto()  # The same in `@import` and its kin, where a suffix can be left out.
     RUNTIME_PATH = auto()  # A path from where the code runs, as in `join(__dirname, "a.txt")`.
     URL = auto()  # The same, as in `new URL("a.txt", import.meta.url)`.
     PREFIX = auto()  # The fixed start of a computed specifier, or the folder of `require.context`.
@@ -83,6 +84,7 @@ _STYLE = re.compile(
     re.VERBOSE,
 )
 _STYLE_BLOCK = re.compile(r"<style\b[^>]*+(?<!/)>(.*?)(?:</style|\Z)", re.DOTALL)
+_SCRIPT_SOURCE = re.compile(r"""<script\b[^>]*?\ssrc=("[^"\n]*+"|'[^'\n]*+')""")
 _ATTRIBUTE = re.compile(r"""(?<=\s)(?:src|href|poster|xlink:href)=("[^"\n]*+"|'[^'\n]*+')""")
 
 
@@ -93,7 +95,9 @@ def references_in(path: str, text: str) -> tuple[Reference, ...]:
     if path.endswith((*_COMPONENTS, *_PAGES)):
         found += (_quoted(Form.LINK, text, match.span(1), match) for match in _ATTRIBUTE.finditer(text))
         found += (each for block in _STYLE_BLOCK.finditer(text) for each in _in_styles(text, *block.span(1)))
-    # `@import "a"` in a block of styles was also taken for a script's import. The later reading holds.
+    if path.endswith(_COMPONENTS):
+        found += (_quoted(Form.IMPORT, text, match.span(1), match) for match in _SCRIPT_SOURCE.finditer(text))
+    # Some were read twice, such as `@import "a"` in a block of styles. The later reading holds.
     return tuple({each.start: each for each in found}.values())
 
 
@@ -134,7 +138,8 @@ def _in_styles(text: str, start: int, end: int) -> Iterator[Reference]:
             yield Reference(Form.LINK, match["url"], *match.span("url"), match.start())
         else:
             literals = _LITERAL.finditer(text, *match.span("url" if match["url"] else "sheets"))
-            yield from (_quoted(Form.LINK, text, literal.span(), match) for literal in literals)
+            form = Form.LINK if match["url"] else Form.SHEET
+            yield from (_quoted(form, text, literal.span(), match) for literal in literals)
 
 
 def _quoted(form: Form, text: str, literal: tuple[int, int], match: re.Match[str]) -> Reference:
@@ -144,7 +149,7 @@ def _quoted(form: Form, text: str, literal: tuple[int, int], match: re.Match[str
 
 def is_code(sources: Sources, path: str, reference: Reference) -> bool:
     """Imports in JSDoc count as code. So does all in pages, styles and bundles, which are not parsed."""
-    if reference.form is Form.LINK or path not in sources.codebase.links:
+    if reference.form in (Form.LINK, Form.SHEET) or path not in sources.codebase.links:
         return True
     text = sources.text(path) or ""
     position = _position(text, reference.start)

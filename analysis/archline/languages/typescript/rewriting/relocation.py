@@ -63,7 +63,7 @@ class Relocation:
         if source not in self.moves or source is None:
             return self.moved(place)
         folder, new = package_of(view, source), self.moves[source]
-        if below(new, self.moved(folder)) == below(source, folder):
+        if new == join(self.moved(folder), below(source, folder)):
             return self.moved(place)
         for output, root in self._mirrors(folder, place, source):
             if is_within(new, self.moved(root)):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import chain
 
-from archline.graph.imports import Link
+from archline.graph.imports import Kind, Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
@@ -204,12 +204,17 @@ class _Candidates:
 
     def _links_nearby(self) -> Iterator[tuple[Link, ...]]:
         """The file's links, and then those of the files in each folder above it within its package."""
-        yield self._links.get(self._path, ())
+        yield self._examples_in(self._path)
         for folder in ancestors(self._path):
             if is_within(folder, self._home):
                 paths = (join(folder, name) for name in self._view.children(folder))
                 alike = (path for path in paths if _is_typed(path) == _is_typed(self._path))
-                yield tuple(link for path in alike for link in self._links.get(path, ()))
+                yield tuple(link for path in alike for link in self._examples_in(path))
+
+    def _examples_in(self, path: str) -> tuple[Link, ...]:
+        """An import in JSDoc is never run, so it may lack an ending that a real one needs."""
+        links = self._links.get(path, ())
+        return links if _is_typed(path) else tuple(link for link in links if link.site.kind is not Kind.TYPE)
 
     def _package_named(self, specifier: str) -> str | None:
         return packages.find(self._view, self._importer.package_folder, packages.split(specifier)[0])

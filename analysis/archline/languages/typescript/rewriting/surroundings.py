@@ -90,9 +90,12 @@ def _owner(view: View, path: str) -> str | None:
 def _check_entries(before: View, after: View, old: str, new: str) -> None:
     """A bundler builds an entry from a source that only its own settings name, so no manifest can follow."""
     folder, new_folder = package_of(before, old), package_of(after, new)
-    if old not in before.memo(package_entries, folder) or below(old, folder) == below(new, new_folder):
+    is_same_package = before.memo(packages.load, folder).name == after.memo(packages.load, new_folder).name
+    is_in_place = is_same_package and below(old, folder) == below(new, new_folder)
+    if is_in_place or old not in before.memo(package_entries, folder):
         return
-    if new not in after.memo(package_entries, new_folder) or _is_bundled(after, new_folder, new):
+    is_entry = is_same_package and new in after.memo(package_entries, new_folder)
+    if not is_entry or _is_bundled(after, new_folder, new):
         manifest = join(folder, packages.MANIFEST)
         raise Refusal(
             f"{old} is an entry of {manifest}, and only the build's settings can give it another name"
