@@ -216,7 +216,8 @@ def test_a_module_that_a_star_import_passed_on_is_followed(tmp_path):
     files = {
         "bank/__init__.py": "from .core import *\n",
         "bank/core/__init__.py": "from .rates import rate\n",
-        "app.py": "import bank\nfrom bank import rates as r\nbank.rates.rate(), r.rate()\n",
+        "app.py": "import bank, other\nbank.rates.rate()\n",
+        "other.py": "from bank import rates\nrates.rate()\n",
     }
     move(tmp_path, BANK | files)
     run(tmp_path, "import app")
@@ -273,6 +274,16 @@ def test_a_folder_moves_into_a_new_package(tmp_path):
         "importlib.import_module(f'bank.new.base.{\"rates\"}')\n",
     }
     run(tmp_path, "import app")
+
+
+def test_a_compiled_module_goes_along_with_its_folder(tmp_path):
+    rewrite = move(tmp_path, BANK | {"bank/app.py": "from .core._built import x\n"}, "bank/core", "bank/base")
+    assert rewrite.texts == {"bank/app.py": "from .base._built import x\n"}
+
+
+def test_a_file_that_cannot_be_parsed_goes_along_if_it_needs_no_edit(tmp_path):
+    files = BANK | {RATES: "from . import money\nprint money\n"}
+    assert not move(tmp_path, files, "bank/core", "bank/base").texts
 
 
 def test_a_top_level_package_is_renamed(tmp_path):
@@ -394,6 +405,7 @@ def test_what_is_unsure_is_listed(tmp_path):
             {"app.py": lines("def f(): global core; from bank import core | def g(): core.rates")},
             "outer scope",
         ),
+        (EXCHANGE, {"app.py": "from bank import core\nprint core.rates\n"}, "syntax error"),
         (EXCHANGE, {"app.py": "import bank.core.rates\nprint 1\n"}, "syntax error"),
     ],
 )

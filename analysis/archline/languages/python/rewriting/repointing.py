@@ -10,14 +10,16 @@ from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.code_references import CodeRepointer
 from archline.languages.python.rewriting.computed_names import computed_references
 from archline.languages.python.rewriting.destinations import new_module_name
-from archline.languages.python.rewriting.locations import Locator, Referent, location_of
+from archline.languages.python.rewriting.locations import Locator, Referent, location_of, relative_name
 from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.text_references import MANIFESTS, TextRepointer
 from archline.languages.rewriting import Rewrite, Sources
-from archline.languages.text_edits import Edit, edited, line_start, mention_at
+from archline.languages.text_edits import Edit, edited, mention_at
 
 _DOCUMENTS = (".rst", ".md", ".txt")
+_NEARBY = 160  # Characters.
+_BY_NAME = re.compile(r"""(?:attr|object)\(\s*[\w.]+,\s*["']\Z""")
 _SHEBANG = re.compile(r"#!.*python")
 
 
@@ -59,7 +61,7 @@ def _changes(
     strings = TextRepointer(relocation, path, text)
     edits: list[Edit] = []
     doubts: list[int] = []
-    file = _file_to_repoint(relocation, path, text)
+    file = _file_to_repoint(relocation, path, text, leftovers)
     if file:
         code = CodeRepointer(relocation, file)
         code.repoint()
@@ -85,7 +87,9 @@ def _is_code(file: PythonFile, offset: int) -> bool:
     return isinstance(file.nodes_at(offset)[-1], ast.Name | ast.Attribute | ast.alias | ast.ImportFrom)
 
 
-def _file_to_repoint(relocation: Relocation, path: str, text: str) -> PythonFile | None:
+def _file_to_repoint(
+    relocation: Relocation, path: str, text: str, leftovers: re.Pattern[str]
+) -> PythonFile | None:
     """Parsing is what takes the time, so it is spared where a word is plainly used for something else."""
     sources = relocation.locator.sources
     if not path.endswith(LANGUAGE.suffixes):
@@ -99,33 +103,51 @@ def _file_to_repoint(relocation: Relocation, path: str, text: str) -> PythonFile
         parent(h.location) == location_of(path) for h in relocation.heads
     )
     is_starred = any("*" in link.site.names and link.target for link in links)
-    if is_near or is_starred or _has_other_references(relocation, text, links):
-        return sources.parsed(parse_file, path)
-    return None
+    if _has_other_references(relocation, path, text, links):
+        return python_file(sources, path) if leftovers.search(text) else sources.parsed(parse_file, path)
+    return sources.parsed(parse_file, path) if is_near or is_starred else None
 
 
 def _is_affected(relocation: Relocation, path: str, link: Link) -> bool:
     """Is this an import that may well need a change?"""
     if path in relocation.files and link.site.module.startswith("."):
-        return True
+        old = location_of(link.target) if link.target else parent(parent(path))
+        return relative_name(path, old) != relative_name(
+            relocation.files[path], relocation.location_after(old)
+        )
     if link.target is None:
-        return False
+        # It may be a namespace package, or a module that is compiled or generated.
+        names = (relocation.locator.name_of(head.location) for head in relocation.heads if not head.name)
+        return any(f"{link.module}.".startswith(f"{name}.") for name in names)
     location = location_of(link.target)
     if relocation.names:
         return any(Referent(location, name) in relocation.names for name in link.names)
     return any(is_within(location, head.location) for head in relocation.heads)
 
 
-def _has_other_references(relocation: Relocation, text: str, links: tuple[Link, ...]) -> bool:
-    """Is a word an attribute or in a string, other than in the imports that lead elsewhere?"""
+def _has_other_references(relocation: Relocation, path: str, text: str, links: tuple[Link, ...]) -> bool:
+    """May a word be part of a module's name, other than in the imports that lead elsewhere?"""
+    locator, lines = relocation.locator, text.split("\n")
+    imports = "\n".join(line for link in links for line in lines[link.site.line : link.site.end_line + 1])
     settled = {link.site.line for link in links if link.target and not link.site.is_call}
+    settled -= {line for line in settled if ";" in lines[line]}
     words = "|".join(map(re.escape, relocation.words))
     for match in re.finditer(rf"(?:{words})\b", text):
-        before = text[line_start(text, match.start()) : match.start()]
-        is_reference = re.search(r"""(?:(?<!\bself)\.|["']|\w:|= |import |from |, )\Z""", before[-8:])
-        if is_reference and text.count("\n", 0, match.start()) not in settled:
+        before = text[max(match.start() - _NEARBY, 0) : match.start()]
+        lead, root, _ = re.split(r"(\w*)(?:[.:]\w*)*\Z", before + match[0], maxsplit=1)
+        if before.endswith((".", ":")):
+            is_module = re.search(rf"\b{root}\b", imports) if root else not lead.endswith((")", "]"))
+        else:
+            is_module = root == match[0] and _BY_NAME.search(before)
+        is_absolute = root and locator.module(path, root) is not None
+        if (is_module or is_absolute) and text.count("\n", 0, match.start()) not in settled:
             return True
-    return False
+    # A name can also be a module that another one passes on.
+    return any(not relocation.words.isdisjoint(link.names) and _passes_on(relocation, link) for link in links)
+
+
+def _passes_on(relocation: Relocation, link: Link) -> bool:
+    return bool(link.target and relocation.locator.stars(location_of(link.target)))
 
 
 def _leftover_pattern(relocation: Relocation) -> re.Pattern[str]:
