@@ -155,3 +155,16 @@ def test_the_last_good_settings_hold_while_a_rule_matches_no_file(tmp_path):
     assert [each.code for each in project.findings()] == ["layer-violation", "invalid-config"]
     project.edit(tmp_path / "shop/site.py", "")
     assert project.findings() == []
+
+
+def test_an_import_is_unresolved_only_while_a_folder_of_its_name_is_there(tmp_path):
+    root = write(tmp_path, {"app/__init__.py": "", "app/main.py": "import extras.plots\n"}).resolve()
+    project = LiveProject(root, {})
+    assert not project.gaps().unresolved
+    write(root, {"deep/inside/extras/plots.py": ""})
+    project.refresh([root / "deep"])
+    assert project.gaps() == read_snapshot(root).gaps()
+    assert [each.path for each in project.gaps().unresolved] == ["app/main.py"]
+    shutil.rmtree(root / "deep")
+    project.refresh([root / "deep"])
+    assert not project.gaps().unresolved

@@ -66,6 +66,16 @@ def test_small_jobs_add_up(cache):
 
 
 @needs_numba
+def test_announced_jobs_are_compiled_from_the_first(cache):
+    kernels.expect(running_sums, LARGE // 2)
+    assert job() == ANSWER
+    assert not cache.exists()
+    kernels.expect(running_sums, LARGE)
+    assert job() == ANSWER
+    assert list(cache.rglob("*.nbc"))
+
+
+@needs_numba
 def test_a_warmed_kernel_serves_small_jobs(monkeypatch):
     with compiling():
         job()
