@@ -137,3 +137,14 @@ def test_no_underline_flickers_between_a_preview_and_the_findings(tmp_path, make
                 assert first - before <= last
                 refined += bool(first and failures(project.findings_in(path)))
     assert refined
+
+
+def test_two_new_imports_of_one_file_wait_for_the_order_of_loading(tmp_path):
+    """A cycle is shown on the first, and a failure on the one that takes the name."""
+    files = {"a.js": "import { b } from './b.js';\nexport const a = 1;\n", "b.js": "export const b = 1;\n"}
+    project = LiveProject(write(tmp_path, files | {"main.js": "import './a.js';\n"}).resolve(), {})
+    project.prepare()
+    text, previews = "import './a.js';\nimport { a } from './a.js';\nexport const b = a;\n", {}
+    project.edit(project.root / "b.js", text, previews.__setitem__)
+    assert [each.span.line for each in failures(project.findings())] == [1]
+    assert not previews

@@ -74,8 +74,9 @@ class FailingImports:
         targets, old_targets = self._codebase.edges[path], reference.edges.get(path, {})
         if any(source == path and target in targets for source, target in before.explained):
             return False
+        gained = {target for target, edge in targets.items() if edge != old_targets.get(target)}
         rivals = [
-            *(target for target, edge in targets.items() if edge != old_targets.get(target)),
+            *(link.target for link in self._codebase.links[path] if link.target in gained),
             *self._tracker.changed - {path},
             *(file for file, each in exceptions.ignores.items() if any(c.may_be_for([FAILS]) for c in each)),
             *(entry.source for entry in exceptions.entries() if entry.code == FAILS),
