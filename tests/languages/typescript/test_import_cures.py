@@ -124,6 +124,7 @@ def test_commonjs_requires_in_any_function(tmp_path):
         ("A", "async function f() { A; }\nasync function g() { A; }", "one function"),
         ("A", "async function f(a = A) { A; }", "one function"),
         ("A", "async function f() { A; }\nexport { A };", "exports A"),
+        ("A", "async function f() { A; }\nawait f();", "can hang"),
         ("count", "async function f() { count; }", "is a variable"),
     ],
 )

@@ -136,6 +136,9 @@ def import_in_function(sources: Sources, path: str, target: str) -> Rewrite:
     function, body = _one_function(module, found, [item.alias for _, item in values])
     if not any(child.type == "async" for child in function.children):
         raise Refusal("the function that needs it is not async, so it cannot wait for an import")
+    holder = next(each for each in module.statements if each.start <= function.start_byte < each.end)
+    if not module.needed_at_load(module.statements).isdisjoint(holder.names):
+        raise Refusal(f"{holder.names[0]} is needed as {path} loads, when to wait for an import can hang")
     for _, item in values:
         _check_constant(sources, target, item)
     clause, style = values[0][0], editor.style
@@ -147,8 +150,15 @@ def import_in_function(sources: Sources, path: str, target: str) -> Rewrite:
     ]
     patterns = [item.alias for _, item in values if item.name == EVERYTHING]
     patterns += [f"{{{style.padding}{', '.join(named)}{style.padding}}}"] * bool(named)
-    _put_before(editor, body, found, [f"const {pattern} = {load}" for pattern in patterns])
+    _put_before(editor, body, found, [_fitted(editor, body, f"const {each} =", load) for each in patterns])
     return _checked(sources, editor, target, [])
+
+
+def _fitted(editor: Editor, body: Node, left: str, right: str) -> str:
+    """An assignment in this body, on two lines if it is too long for one."""
+    margin = editor.module.code.indent_at(body.named_children[0].start_byte)
+    fits = len(f"{margin}{left} {right}") <= editor.style.width
+    return f"{left} {right}" if fits else f"{left}\n{margin}{editor.style.indent}{right}"
 
 
 def _check_constant(sources: Sources, target: str, item: Item) -> None:

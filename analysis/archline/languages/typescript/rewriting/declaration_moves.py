@@ -12,7 +12,8 @@ from archline.languages.typescript.rewriting.loading import loaded_by, lost_effe
 from archline.languages.typescript.rewriting.modules import Module
 from archline.languages.typescript.rewriting.move import Move
 from archline.languages.typescript.rewriting.move_checks import check_after, check_before
-from archline.languages.typescript.rewriting.pasting import header, jsx_factories, paste
+from archline.languages.typescript.rewriting.needed_imports import give_imports, jsx_factories
+from archline.languages.typescript.rewriting.pasting import header, paste
 from archline.languages.typescript.rewriting.repointing import repoint_users
 
 
@@ -22,15 +23,16 @@ def move_declarations(
     move = Move(sources, path, names, destination)
     check_before(move)
     _check_mocks(move)
+    give_imports(move)
     paste(move)
     _cut(move)
     _offer(move, repoint_users(move, keep_importable))
-    after = sources.after(_rewrite(move))
+    after = sources.after(rewrite := _rewrite(move))
     if lost := {each.path for each in lost_effects(sources, after, move.editors)}:
         _keep_loading(move, after, lost)
-        after = sources.after(_rewrite(move))
+        after = sources.after(rewrite := _rewrite(move))
     check_after(move, after)
-    return _rewrite(move)
+    return rewrite
 
 
 def _rewrite(move: Move) -> Rewrite:

@@ -216,7 +216,7 @@ class Editor:
 
     def _rank(self, draft: _Draft) -> int:
         """Where it, or the statement most like it, stood in the file that it comes from."""
-        if draft.origin:
+        if draft.origin and (draft.origin[1].is_type or not draft.is_type):
             return draft.origin[1].start
         imports = [each for each in reversed(self._model.clauses) if not each.is_export]
         like = max(imports, key=lambda each: _likeness(each, draft), default=None)

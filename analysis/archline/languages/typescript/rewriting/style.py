@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from archline.graph.paths import ancestors, join
+from archline.graph.paths import ancestors, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript.rewriting.clauses import Item
 from archline.languages.typescript.rewriting.modules import Module
@@ -16,6 +16,7 @@ _FORMATTERS = (
 )
 _WIDTH = re.compile(r"""(?:print|line)Width["']?\s*:\s*(\d+)""")
 _USUAL_WIDTH = 80
+_ENOUGH_LISTS = 12  # Of names, to tell how they are sorted.
 _INDENT = re.compile(r"[{(\[]\n(\t| {2,4})(?![ *])")
 
 
@@ -55,22 +56,24 @@ def style_of(view: View, module: Module, model: Module) -> Style:
     code = module.text + model.text
     indent = _INDENT.search(code)
     lines = [text for text in texts if "\n" not in text and "," in text]
-    lists = [list(filter(clause.is_in_braces, clause.items)) for _, clause in clauses]
+    lists = [list(filter(each.is_in_braces, each.items)) for _, each in clauses if len(each.items) > 1]
     return Style(
         quote=quotes[0] if quotes else max("\"'", key=code.count),
         semicolon=";" * (texts or statements or [";"])[0].endswith(";"),
         padding="" if braces and not braces[0][1].isspace() else " ",
         indent=indent[1] if indent else "  ",
         last_comma="," * next((each[:-1].rstrip().endswith(",") for each in braces if "\n" in each), True),
-        width=max([_configured_width(view, module.path), *map(len, lines)]),
+        width=max([view.memo(_configured_width, parent(module.path)), *map(len, lines)]),
         has_inline_types=any(item.is_type and not each.is_type for _, each in clauses for item in each.items),
         name_orders=sorted(
-            _NAME_ORDERS, key=lambda key: sum(each != sorted(each, key=key) for each in lists)
+            _NAME_ORDERS, key=lambda key: sum(each != sorted(each, key=key) for each in lists[:_ENOUGH_LISTS])
         ),
         marks_types=any(item.is_type for _, each in clauses for item in each.items),
     )
 
 
-def _configured_width(view: View, path: str) -> int:
-    texts = (view.text(join(folder, name)) or "" for folder in ancestors(path) for name in _FORMATTERS)
+def _configured_width(view: View, start: str) -> int:
+    texts = (
+        view.text(join(folder, name)) or "" for folder in (start, *ancestors(start)) for name in _FORMATTERS
+    )
     return next((int(found[1]) for text in texts if (found := _WIDTH.search(text))), _USUAL_WIDTH)
