@@ -284,6 +284,14 @@ def test_an_import_that_others_may_need_stays(tmp_path, old, user):
     assert move(tmp_path, f"{old}\nf = sep\n", others={"shop/user.py": user}).texts[OLD] == old
 
 
+def test_the_only_import_of_a_file_that_has_an_effect_stays(tmp_path):
+    others = {"shop/hooks.py": "import atexit\n\nA = 1\natexit.register(int)\n"}
+    assert (
+        move(tmp_path, "from .hooks import A\n\nf = A\n", others=others).texts[OLD]
+        == "from .hooks import A\n"
+    )
+
+
 def test_a_patch_follows_the_only_code_that_it_can_mean(tmp_path):
     check = "from unittest import mock\nfrom shop.old import f\n\n"
     check += "with mock.patch('shop.old.getcwd', return_value=1):\n    assert f() == 1\n"
@@ -324,6 +332,12 @@ POSTPONED = "from __future__ import annotations\n"
         ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
         (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
         (SHARED, None, "from shop import old\npatch('shop.user.old.sep')", "replaces `sep`"),
+        (
+            "f = 1\nimport atexit\n@atexit.register\ndef g(): ...",
+            None,
+            "from shop.old import f",
+            "Nothing would load",
+        ),
         ("class f: ...", None, "m = walk('shop.old')\nc.__module__ == m.__name__", "may look for"),
         (SHARED, None, "from shop import old\npatch.object(old, 'sep')", "replaces `sep`"),
         (SHARED, None, "OLD = 'shop.old'\npatch(f'{OLD}.sep')", "replaces `sep`"),

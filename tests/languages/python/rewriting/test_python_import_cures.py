@@ -55,7 +55,7 @@ def test_names_are_taken_from_their_definitions(tmp_path, before, after):
         ("from shop import api\nprint(api)", {}, "needs shop/api.py itself"),
         ("from shop import api\nload = api.load()", {}, "already uses the name"),
         ("from shop import api\napi.load()", {"check.py": "patch('shop.api.load')\n"}, "replaces `load`"),
-        ("from shop.api import load", {BARREL: "from .db import load\nload.safe = True\n"}, "not simply"),
+        ("from shop.api import load", {BARREL: "from .db import load\nload.safe = True\n"}, "its line 2"),
         ("from shop.api import load", {BARREL: "if 1:\n    from .db import load\n"}, "not simply"),
     ],
 )
@@ -132,3 +132,9 @@ def test_an_import_that_is_needed_where_it_is_stays(tmp_path, cure, code, reason
 def test_an_import_that_another_file_relies_on_stays(tmp_path, cure, user):
     with pytest.raises(Refusal, match=r"check.py:\d needs `Row`"):
         cured(tmp_path, cure, f"{IMPORT}def f():\n    x: Row = 1\n", others={"check.py": f"{user}\n"})
+
+
+def test_the_only_import_of_a_file_that_has_an_effect_stays(tmp_path):
+    others = {"shop/hooks.py": "import atexit\n\nHook = int\natexit.register(int)\n"}
+    with pytest.raises(Refusal, match="its line 4"):
+        cured(tmp_path, import_for_types, "from .hooks import Hook\nx: Hook\n", "shop/hooks.py", others)

@@ -38,6 +38,7 @@ _CONVENTIONS = {
     r"(?:^|/)[aw]sgi\.py$": r"application$",
     r"(?:^|/)apps\.py$": r"\w+Config$",
     r"/management/commands/": r"Command$",
+    r"/spiders/": r"\w+Spider$",
     r"/templatetags/": r"register$",
     r"(?:^|/)(?:migrations|versions)/": r"Migration$|(?:up|down)grade$|(?:down_)?revision$",
     r"(?:^|/)(?:(?:docs?|source)/conf|gunicorn\.conf|noxfile)\.py$": r"[a-z]",

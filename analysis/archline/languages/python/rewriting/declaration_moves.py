@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from archline.graph.paths import basename
 from archline.languages.python.rewriting.anchors import anchors
@@ -13,6 +13,7 @@ from archline.languages.python.rewriting.destinations import (
     new_module_name,
     new_package_markers,
 )
+from archline.languages.python.rewriting.effects import lost_effect
 from archline.languages.python.rewriting.leaving import offered_names, text_left
 from archline.languages.python.rewriting.locations import location_of
 from archline.languages.python.rewriting.move_checks import check_departure
@@ -24,6 +25,7 @@ from archline.languages.python.rewriting.repointing import repoint
 from archline.languages.python.rewriting.scopes import names_in
 from archline.languages.python.rewriting.spacing import reparsed
 from archline.languages.python.rewriting.top_level import is_guarded_import, top_level
+from archline.languages.python.scanner import scan_imports
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at
 
@@ -45,6 +47,7 @@ def move_declarations(
     move = Departure(origins, file_at(path), file_at(destination), names, module)
     offered = offered_names(move, keep_importable)
     check_departure(move, offered)
+    _check_still_loaded(move, repointed.texts)
     texts = dict.fromkeys(new_package_markers(sources, [destination]), "")
     texts |= {**repointed.texts, destination: pasted(move), path: text_left(move, offered)}
     for patch in move.following_patches:
@@ -65,6 +68,21 @@ def _check_can_leave(origins: Origins, file: PythonFile, names: Collection[str])
             raise Refusal(f"`{name}` cannot leave {file.path}: it {fixed[declared]}.")
         for other in sorted(set(declared.names).difference(names)):
             raise Refusal(f"One statement declares `{name}` and `{other}`, so they must move together.")
+
+
+def _check_still_loaded(move: Departure, texts: Mapping[str, str]) -> None:
+    """`texts` are those of the files that now take something from the new file."""
+    path, stem = move.old.path, basename(location_of(move.old.path))
+    leaving = [
+        importer
+        for importer, text in texts.items()
+        if not any(stem in (*site.module.split("."), *site.names) for site in scan_imports(importer, text)[0])
+    ]
+    is_loaded_by_new = not all(map(move.are_for_types, move.needs.staying.values()))
+    if not is_loaded_by_new and (line := lost_effect(move.origins, path, leaving)):
+        raise Refusal(
+            f"Nothing would load {path} any more, and the project may rely on what its line {line} does."
+        )
 
 
 def _module_name(origins: Origins, path: str, destination: str) -> str:

@@ -2,16 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from archline.graph.imports import Kind, Role
+from archline.graph.paths import basename
+from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.modules import is_standard
 from archline.languages.python.rewriting.origins import Definition, Origin, Origins
-from archline.languages.python.rewriting.parsing import PythonFile
+from archline.languages.python.rewriting.parsing import PythonFile, parse_file
 from archline.languages.python.rewriting.scopes import Use, last_name
 from archline.languages.python.rewriting.top_level import (
     Def,
+    first_line,
     is_assigned,
+    is_main_block,
     root_name,
     targets_of,
     top_level,
@@ -62,6 +67,28 @@ def changes_on_loading(origins: Origins, file: PythonFile, statement: ast.stmt) 
                 yield Change(line, f"@{dotted}", "")
     if isinstance(statement, ast.ClassDef):
         yield from _changes_by_subclassing(origins, file, statement)
+
+
+def lost_effect(origins: Origins, path: str, leaving: Collection[str]) -> int | None:
+    """The line of an effect on other modules, if only these importers load the file that has it."""
+    codebase, file = origins.sources.codebase, origins.sources.parsed(parse_file, path)
+    loaders = {
+        importer
+        for importer in codebase.importers.get(path, ())
+        if codebase.roles[importer] is not Role.TEST
+        if any(link.site.kind > Kind.TYPE for link in codebase.links_between(importer, path))
+    }
+    # A package loads with any of its modules.
+    if file is None or not loaders or not loaders.issubset(leaving) or basename(path) in LANGUAGE.entry_files:
+        return None
+    declared = top_level(file).by_name
+    for statement in (each for each in file.tree.body if not is_main_block(each)):
+        if any(change.name not in declared for change in changes_on_loading(origins, file, statement)):
+            return first_line(statement)
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        if isinstance(call, ast.Call) and (root := root_name(call)) and root.id not in declared:
+            return statement.lineno
+    return None
 
 
 def _only_wraps(origin: Origin) -> bool:

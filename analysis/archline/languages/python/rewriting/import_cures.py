@@ -9,6 +9,7 @@ from archline.graph.paths import basename
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.annotations import is_only_for_types, postpones_annotations, quoting
 from archline.languages.python.rewriting.clients import clients, names_in_examples
+from archline.languages.python.rewriting.effects import lost_effect
 from archline.languages.python.rewriting.import_editor import ImportEditor, clause_of
 from archline.languages.python.rewriting.import_sections import ImportAdder
 from archline.languages.python.rewriting.import_text import Clause, pragma_of
@@ -195,6 +196,8 @@ def _imports_of(origins: Origins, file: PythonFile, target: str, weakest: Kind) 
     ]
     if not found or any(link.site.is_call for link in links):
         raise Refusal(f"{file.path} does not load {target} by import statements alone.")
+    if line := lost_effect(origins, target, [file.path]):
+        raise Refusal(f"Only {file.path} loads {target}, and may rely on what its line {line} does.")
     by_alias, names = {each.alias: each for each in found}, {each.binding.name for each in found}
     for use in top_level(file).use_at.values():
         if use.name in names or "*" in names:

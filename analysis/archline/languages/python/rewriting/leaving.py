@@ -3,17 +3,19 @@
 import ast
 import re
 
+from archline.graph.imports import Role
 from archline.graph.paths import basename
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.annotations import postpones_annotations, quoting
 from archline.languages.python.rewriting.clients import names_in_examples
 from archline.languages.python.rewriting.departure import Departure
+from archline.languages.python.rewriting.effects import lost_effect
 from archline.languages.python.rewriting.export_lists import export_lists, names_listed, unlisting
 from archline.languages.python.rewriting.import_editor import ImportEditor
 from archline.languages.python.rewriting.import_sections import ImportAdder
 from archline.languages.python.rewriting.import_text import Clause, pragma_of
 from archline.languages.python.rewriting.locations import location_of
-from archline.languages.python.rewriting.origins import imports_behind
+from archline.languages.python.rewriting.origins import Origins, imports_behind
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.scopes import Use, names_in
 from archline.languages.python.rewriting.spacing import Cut, reparsed
@@ -104,6 +106,11 @@ def _wanted(move: Departure) -> set[str]:
     """The names that the old file must keep for the sake of code other than its own."""
     wanted = {each.name for each in move.clients if each not in move.following_patches}
     wanted |= move.exported | _in_examples(move) | move.needs.staying.keys()
+    for use in move.needs.uses:
+        for taken in move.origins.taken(move.old, use):
+            target = move.origins.file_at(taken.referent.location)
+            if target and target != move.new.path and move.origins.memo(_has_lone_effect, target):
+                wanted.add(use.name)
     if _is_package(move.old) and not move.exported:
         # A package's own file offers what it imports from its modules.
         inside, bindings = f"{location_of(move.old.path)}/", names_in(move.old).module.bindings
@@ -112,6 +119,13 @@ def _wanted(move: Departure) -> set[str]:
             if not name.startswith("_") and any(each.location.startswith(inside) for each in referents):
                 wanted.add(name)
     return wanted
+
+
+def _has_lone_effect(origins: Origins, path: str) -> bool:
+    """Does loading the file change other modules, and has it only one importer to set that off?"""
+    importers = origins.sources.codebase.importers.get(path, ())
+    loaders = [each for each in importers if origins.sources.codebase.roles[each] is not Role.TEST]
+    return len(loaders) == 1 and lost_effect(origins, path, loaders) is not None
 
 
 def _only_behind(file: PythonFile, gone: list[Use], staying: list[Use], wanted: set[str]) -> set[ast.alias]:
