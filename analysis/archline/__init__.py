@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from archline.api.project import open_project as open_project
     from archline.api.project import read_graph as read_graph
     from archline.api.project import read_snapshot as read_snapshot
+    from archline.api.queries.declarations import DeclarationExplanation as DeclarationExplanation
+    from archline.api.queries.declarations import DeclarationLink as DeclarationLink
     from archline.api.queries.diff import DiffReport as DiffReport
     from archline.api.queries.fix import Plan as Plan
     from archline.api.queries.fix import PlanStep as PlanStep
+    from archline.api.queries.folder import FolderExplanation as FolderExplanation
     from archline.api.refactorings import Doubt as Doubt
     from archline.api.refactorings import Refactoring as Refactoring
     from archline.api.results import *  # noqa: F403
@@ -36,6 +39,8 @@ _EXPORTS = {
     "api.baseline": "update_baseline",
     "api.refactorings": "Refactoring Doubt",
     "api.queries.fix": "Plan PlanStep",
+    "api.queries.declarations": "DeclarationExplanation DeclarationLink",
+    "api.queries.folder": "FolderExplanation",
     "api.comparing": "compare",
     "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport
         Clusters ComparisonReport Cut Cuts DependencyGraph Explanation FileCentrality FileLayer FileSummary

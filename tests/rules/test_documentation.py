@@ -17,6 +17,7 @@ from tests.support import REPOSITORY, SHOP, write
 BLOCK = re.compile(r'(?ms)^```(\w+)(?: title="(.+?)")?\n(.*?)^```$')
 PAGES = [
     "warnings.md",
+    "fixing.md",
     "import-fails.md",
     "subsystems.md",
     "rules.md",

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     import networkx
 
     from archline.api.analysis.architecture import Architecture
+    from archline.api.queries.declarations import DeclarationExplanation
     from archline.api.queries.diff import DiffReport
+    from archline.api.queries.folder import FolderExplanation
     from archline.api.queries.layers import LayerLabels
     from archline.settings.rules import Layers
     from archline.structure.stability import Study
@@ -171,14 +173,15 @@ class Snapshot(GraphSnapshot):
 
     def explain(
         self, file: PathLike, progress: Progress | None = None, *, working_folder: Path | None = None
-    ) -> results.Explanation:
-        """Why a file stands where it does. Name it by its path, its module, or the end of its path.
+    ) -> "results.Explanation | FolderExplanation | DeclarationExplanation":
+        """Why a file stands where it does, or what a folder or a declaration uses and what uses it.
 
+        Name a file by its path, its module or the end of its path, and a declaration as `[FILE:]NAME`.
         A path starts at the folder that was opened, unless it names a file from `working_folder`.
         """
-        from archline.api.queries.explain import explain_file
+        from archline.api.queries.explain import explain_named
 
-        return explain_file(
+        return explain_named(
             self.state, os.fspath(file), working_folder, lambda: self.architecture(progress=progress)
         )
 
@@ -191,7 +194,7 @@ class Snapshot(GraphSnapshot):
         most: int = 3,
         working_folder: Path | None = None,
     ) -> results.Chains:
-        """The shortest chains of imports from one file or folder to another, named as in `explain`."""
+        """The shortest chains from one file, folder or declaration to another, named as in `explain`."""
         from archline.api.queries.why import chains_between
 
         return chains_between(

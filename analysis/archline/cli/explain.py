@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from archline.api.results import Explanation
 from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
 from archline.report.hover_and_lens_text import explanation_text
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a path or a module")
+    parser.add_argument("file", metavar="FILE", help="a file, a folder, a module, FILE:NAME or a unique NAME")
     add_root(parser)
     add_output(parser)
 
@@ -20,6 +21,10 @@ def run(arguments: Namespace) -> int:
         explanation = snapshot.explain(arguments.file, progress, working_folder=Path.cwd())
     if arguments.format == "json":
         emit_json(arguments, explanation)
-    else:
+    elif isinstance(explanation, Explanation):
         emit(arguments, explanation_text(explanation))
+    else:
+        from archline.report.explain import folder_or_declaration_text
+
+        emit(arguments, folder_or_declaration_text(explanation))
     return 0

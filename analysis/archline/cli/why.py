@@ -11,7 +11,7 @@ from archline.report.why import chains_text
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("start", metavar="A", help="a file, a folder or a module")
+    parser.add_argument("start", metavar="A", help="a file, a folder, a module, FILE:NAME or a unique NAME")
     parser.add_argument("end", metavar="B", help="the one that it may reach")
     parser.add_argument(
         "--most", type=int, default=3, metavar="N", help="how many chains to show (default: 3)"

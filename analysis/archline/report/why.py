@@ -1,4 +1,4 @@
-"""Chains of imports, one line for each step."""
+"""Chains of imports or of uses, one line for each step."""
 
 from archline.api.results import Chains
 from archline.report.columns import aligned, counted, printable
@@ -11,9 +11,10 @@ def chains_text(start: str, end: str, found: Chains) -> str:
     lines = [printable(f"{start} reaches {end} {how}") + f", in {total:,} ways" * (total > 1) + "."]
     rows = aligned(
         (
-            f"{link.source}:{link.line}",
+            _named(f"{link.source}:{link.line}", getattr(link, "source_name", None)),
             "->",
-            link.target + f" ({link.kind})" * (link.kind != "runtime"),
+            _named(link.target, getattr(link, "target_name", None))
+            + f" ({link.kind})" * (link.kind != "runtime"),
         )
         for chain in chains
         for link in chain
@@ -23,3 +24,7 @@ def chains_text(start: str, end: str, found: Chains) -> str:
     if total > len(chains):
         lines += ["", f"{counted(total - len(chains), 'more chain')} as short; `--most N` shows more."]
     return "\n".join(lines)
+
+
+def _named(place: str, declaration: str | None) -> str:
+    return f"{place} {declaration}" if declaration else place

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -17,14 +18,26 @@ from archline.errors import ArchlineError
 from archline.graph.imports import Role
 from archline.graph.paths import parent
 
+if TYPE_CHECKING:
+    from archline.api.queries.declarations import DeclarationExplanation
+    from archline.api.queries.folder import FolderExplanation
 
-def explain_file(
+
+def explain_named(
     state: ProjectState, name: str, working_folder: Path | None, analyse: Callable[[], Architecture]
-) -> Explanation:
+) -> "Explanation | FolderExplanation | DeclarationExplanation":
     """A wrong name is reported at once, without waiting for the analysis."""
-    path, *others = files_named(state, name, working_folder)
+    try:
+        path, *others = files_named(state, name, working_folder)
+    except ArchlineError as error:
+        from archline.api.queries.declarations import Declarations
+
+        declarations = Declarations(state, working_folder)
+        return declarations.explanation(declarations.instead_of_files(name, error))
     if others:
-        raise ArchlineError(f"{name} is a folder: name a file, or try `archline map {name}`")
+        from archline.api.queries.folder import explain_folder
+
+        return explain_folder(state, [path, *others], analyse())
     architecture = analyse()
     node = architecture.node(state.scope.inside(path) or "")
     if node is None:

@@ -1,0 +1,50 @@
+"""A declaration or a folder, in words. Those for a file are shared with the editor's hover."""
+
+from collections.abc import Mapping
+
+from archline.api.queries.declarations import DeclarationExplanation
+from archline.api.queries.folder import FolderExplanation
+from archline.report.columns import counted, printable
+from archline.report.listing import first_rows, section
+
+_MOST_USES = 40
+_MOST_ROWS = 10
+
+
+def folder_or_declaration_text(found: FolderExplanation | DeclarationExplanation) -> str:
+    return _folder_text(found) if isinstance(found, FolderExplanation) else _declaration_text(found)
+
+
+def _declaration_text(found: DeclarationExplanation) -> str:
+    head = f"{found.path}:{found.line}: {found.sort} {found.name}, {counted(found.line_count, 'line')}"
+    uses = [(each.target_name or "(the whole file)", each.target, _kind(each.kind)) for each in found.uses]
+    users = [(e.source_name or "(top level)", f"{e.source}:{e.line}", _kind(e.kind)) for e in found.users]
+    return "\n".join(
+        [
+            printable(head),
+            *(section("Uses", first_rows(uses, _MOST_USES)) or ["", "It uses nothing of the project."]),
+            *(section("Used by", first_rows(users, _MOST_USES)) or ["", "No code names it."]),
+        ]
+    )
+
+
+def _kind(kind: str) -> str:
+    return "(type)" * (kind == "type")
+
+
+def _folder_text(found: FolderExplanation) -> str:
+    tests = f" and {counted(found.tests, 'test')}" * bool(found.tests)
+    lines = [printable(f"{found.path}/: {counted(found.files, 'file')}{tests}")]
+    for title, counts in (
+        ("Subsystems", found.subsystems),
+        ("Layers", found.layers),
+        ("Its files use", found.uses),
+        ("Used by files of", found.users),
+        ("Most used from outside", found.most_used),
+    ):
+        lines += section(title, _table(counts))
+    return "\n".join(lines)
+
+
+def _table(counts: Mapping[str, int]) -> list[str]:
+    return first_rows([(f"{count:,}", name) for name, count in counts.items()], _MOST_ROWS, right=[0])
