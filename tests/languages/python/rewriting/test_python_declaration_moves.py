@@ -216,6 +216,11 @@ def test_what_only_annotations_need_makes_no_cycle(tmp_path):
     )
 
 
+def test_a_name_that_exists_only_for_types_is_imported_only_for_them(tmp_path):
+    old = "import typing\n\nif typing.TYPE_CHECKING:\n    Id = int\nA = 1\n\nf: 'Id' = A\n"
+    assert "import A\n\nif TYPE_CHECKING:\n    from shop.old import Id\n" in move(tmp_path, old).texts[NEW]
+
+
 def test_names_from_a_star_import_are_imported_by_name(tmp_path):
     texts = move(tmp_path, "from .a import *\n\nf = A\n", others={"shop/a.py": "A = 1\n"}).texts
     assert texts[NEW] == "from .a import A\n\nf = A\n"

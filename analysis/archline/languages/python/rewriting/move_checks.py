@@ -46,7 +46,7 @@ def _check_imports_from_old_file(move: Departure, offered: set[str]) -> None:
             f"{move.old.path} and {move.new.path} would import each other, "
             f"as the moved code needs `{needed[0]}`."
         )
-    for name in sorted(move.needs.staying):
+    for name in needed:
         if not is_always_bound(move.old, name):
             raise Refusal(f"The moved code uses `{name}`, which {move.old.path} does not always have.")
 

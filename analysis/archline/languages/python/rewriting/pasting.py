@@ -16,6 +16,7 @@ from archline.languages.python.rewriting.import_editor import ImportEditor, clau
 from archline.languages.python.rewriting.import_sections import ImportAdder, end_of_imports, name_bound_by
 from archline.languages.python.rewriting.import_text import Clause
 from archline.languages.python.rewriting.locations import location_of
+from archline.languages.python.rewriting.needs import is_always_bound
 from archline.languages.python.rewriting.origins import is_same_origin
 from archline.languages.python.rewriting.parsing import PythonFile
 from archline.languages.python.rewriting.scopes import names_in
@@ -47,17 +48,19 @@ def pasted(move: Departure) -> str:
     """The whole text of the new file."""
     old, new, needs = move.old, move.new, move.needs
     uses_of_old = [use for uses in needs.staying.values() for use in uses]
-    is_old_for_types = move.are_for_types(uses_of_old)
+    is_old_loaded = not move.are_for_types(uses_of_old)
+    # A name may exist only under `if TYPE_CHECKING:`.
+    for_types = {name for name in needs.staying if not (is_old_loaded and is_always_bound(old, name))}
     source = move.new_speller.fresh(location_of(old.path)) if uses_of_old else ""
-    imports = {move.new_speller.checked(Clause(source, name)): is_old_for_types for name in needs.staying}
+    imports = {move.new_speller.checked(Clause(source, name)): name in for_types for name in needs.staying}
     imports = {
         each: typed for each, typed in (needs.imports | imports).items() if _is_missing(move, each, typed)
     }
     imports |= dict.fromkeys(_futures(move), False)
     plain, typed = ([each for each in imports if imports[each] == flag] for flag in (False, True))
     edits = needs.edits
-    if is_old_for_types and not (postpones_annotations(old) or postpones_annotations(new)):
-        edits = edits + quoting(old, uses_of_old)
+    if not (postpones_annotations(old) or postpones_annotations(new)):
+        edits = edits + quoting(old, (use for use in uses_of_old if use.name in for_types))
     if not new.text.strip():
         new = reparsed(new.path, heading(old).replace(f"/{basename(old.path)}\n", f"/{basename(new.path)}\n"))
     text = _with_code(move, _without_typing_imports(move, new, plain), edits)
