@@ -286,6 +286,21 @@ def test_a_file_that_cannot_be_parsed_goes_along_if_it_needs_no_edit(tmp_path):
     assert not move(tmp_path, files, "bank/core", "bank/base").texts
 
 
+def test_a_relative_import_that_leaves_its_folder_and_comes_back_is_rewritten(tmp_path):
+    rewrite = move(tmp_path, BANK | {RATES: "from ..core.money import ONE\n"}, "bank/core", "bank/base")
+    assert rewrite.texts == {"bank/base/rates.py": "from .money import ONE\n"}
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="The syntax is newer.")
+def test_type_parameters_have_a_scope_of_their_own(tmp_path):
+    user = lines(
+        "from bank.{0} import {1} | def f[T: {1}.Rate](a: T): ... | class A[rates](list[rates]): b: rates"
+        " | type B[T] = dict[T, '{1}.Rate']"
+    )
+    rewrite = move(tmp_path, BANK | {"app.py": user.format("core", "rates")})
+    assert rewrite.texts == {"app.py": user.format("tools", "exchange")}
+
+
 def test_a_top_level_package_is_renamed(tmp_path):
     user = "import bank.core.rates\nimport bank.tools\n\nbank.core.rates.rate(), bank.tools\n"
     assert move(tmp_path, BANK | {"app.py": user}, "bank", "shop").texts == {

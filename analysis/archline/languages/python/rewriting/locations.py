@@ -8,7 +8,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from archline.graph.paths import basename, join, parent
+from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.python import modules
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile, parse_file
@@ -39,6 +39,13 @@ def relative_name(importer: str, location: str) -> str:
     while shared < min(len(here), len(there)) and here[shared] == there[shared]:
         shared += 1
     return "." * (len(here) - shared + 1) + ".".join(there[shared:])
+
+
+def relative_location(importer: str, written: str) -> str | None:
+    """The reverse of `relative_name`. None if it climbs out of the project."""
+    rest = written.lstrip(".")
+    folders = [*ancestors(importer)][len(written) - len(rest) - 1 :]
+    return join(folders[0], rest.replace(".", "/")) if folders else None
 
 
 def split_name(written: str) -> tuple[str, str]:

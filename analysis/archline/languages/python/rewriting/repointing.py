@@ -10,7 +10,7 @@ from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.code_references import CodeRepointer
 from archline.languages.python.rewriting.computed_names import computed_references
 from archline.languages.python.rewriting.destinations import new_module_name
-from archline.languages.python.rewriting.locations import Locator, Referent, location_of, relative_name
+from archline.languages.python.rewriting.locations import Locator, Referent, location_of, relative_location
 from archline.languages.python.rewriting.parsing import PythonFile, parse_file, python_file
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.text_references import MANIFESTS, TextRepointer
@@ -111,10 +111,11 @@ def _file_to_repoint(
 def _is_affected(relocation: Relocation, path: str, link: Link) -> bool:
     """Is this an import that may well need a change?"""
     if path in relocation.files and link.site.module.startswith("."):
-        old = location_of(link.target) if link.target else parent(parent(path))
-        return relative_name(path, old) != relative_name(
-            relocation.files[path], relocation.location_after(old)
-        )
+        old = relative_location(path, link.site.module) or ""
+        if relative_location(relocation.files[path], link.site.module) != relocation.location_after(old):
+            return True
+        if relocation.words.isdisjoint(link.site.names):
+            return False
     if link.target is None:
         # It may be a namespace package, or a module that is compiled or generated.
         names = (relocation.locator.name_of(head.location) for head in relocation.heads if not head.name)

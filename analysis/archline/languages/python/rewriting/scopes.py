@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -25,6 +26,11 @@ class Scope:
     bindings: "dict[str, list[Binding]]" = field(default_factory=dict)
     outer_names: dict[str, bool] = field(default_factory=dict)  # True for `global`, False for `nonlocal`.
 
+    @property
+    def holds_type_parameters(self) -> bool:
+        """Such a scope lies between a generic definition and the code around it. Its node is the first."""
+        return type(self.node).__name__ in ("TypeVar", "TypeVarTuple", "ParamSpec")
+
     def is_within(self, outer: "Scope") -> bool:
         return self is outer or bool(self.parent and self.parent.is_within(outer))
 
@@ -32,7 +38,8 @@ class Scope:
         """The scope in which a name that is used here is looked up. Builtins count as the module's."""
         scope, is_global = self, False
         while scope.parent:
-            if scope is self or not isinstance(scope.node, ast.ClassDef):
+            is_own = scope is self or (scope is self.parent and self.holds_type_parameters)
+            if is_own or not isinstance(scope.node, ast.ClassDef):
                 is_global = is_global or scope.outer_names.get(name, False)
                 if not is_global and name in scope.bindings:
                     break
@@ -221,29 +228,45 @@ class _Walk:
         return [(node.target, at), (node.annotation, _annotation(at)), (node.value, value)]
 
     def function(self, node: Function, at: _Context) -> Iterator[tuple[ast.AST | None, _Context]]:
-        inside = at._replace(scope=Scope(node, at.scope), function=at.function or node, is_type=False)
+        generic = self.generic(node, at)
+        inside = at._replace(scope=Scope(node, generic.scope), function=at.function or node, is_type=False)
         given = node.args
         yield from ((default, at) for default in (*given.defaults, *given.kw_defaults))
         for each in filter(
             None, (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg)
         ):
             self.bind(each.arg, each, inside)
-            yield each.annotation, _annotation(at)
+            yield each.annotation, _annotation(generic)
         if isinstance(node, ast.Lambda):
             yield node.body, inside
         else:
-            yield node.returns, _annotation(at)
+            yield node.returns, _annotation(generic)
+            yield from _type_parameters(node, generic)
             yield from self.definition(node, at, inside)
 
     def class_(self, node: ast.ClassDef, at: _Context) -> _Steps:
-        bases = [(base, at) for base in (*node.bases, *node.keywords)]
-        return [*bases, *self.definition(node, at, at._replace(scope=Scope(node, at.scope)))]
+        generic = self.generic(node, at)
+        bases = [(base, generic) for base in (*node.bases, *node.keywords)]
+        inside = at._replace(scope=Scope(node, generic.scope))
+        return [*_type_parameters(node, generic), *bases, *self.definition(node, at, inside)]
+
+    def type_alias(self, node: Any, at: _Context) -> _Steps:
+        generic = self.generic(node, at)
+        return [(node.name, at), *_type_parameters(node, generic), (node.value, _annotation(generic))]
+
+    def generic(self, node: ast.AST, at: _Context) -> _Context:
+        """Where a definition's type parameters are bound, if it has any."""
+        parameters = getattr(node, "type_params", ())
+        inside = at._replace(scope=Scope(parameters[0], at.scope)) if parameters else at
+        for parameter in parameters:
+            self.bind(parameter.name, parameter, inside)
+        return inside
 
     def definition(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, at: _Context, inside: _Context
     ) -> _Steps:
         self.bind(node.name, node, at)
-        outside = [(each, at) for each in (*node.decorator_list, *getattr(node, "type_params", ()))]
+        outside = [(each, at) for each in node.decorator_list]
         return [*outside, *((statement, inside) for statement in node.body)]
 
     def comprehension(self, node: _Comprehension, at: _Context) -> _Steps:
@@ -277,6 +300,10 @@ def _annotation(at: _Context) -> _Context:
     return at._replace(in_annotation=True, is_type=True)
 
 
+def _type_parameters(node: ast.AST, at: _Context) -> _Steps:
+    return [(each, _annotation(at)) for each in getattr(node, "type_params", ())]
+
+
 def _is_in_braces(before: str) -> bool:
     depth = 0
     for brace in re.findall("[{}]", before):
@@ -299,3 +326,5 @@ _VISITS: dict[type, Callable[[_Walk, Any, _Context], _Steps]] = {
     ast.ClassDef: _Walk.class_,
     ast.NamedExpr: _Walk.walrus,
 }
+if sys.version_info >= (3, 12):
+    _VISITS[ast.TypeAlias] = _Walk.type_alias

@@ -6,7 +6,12 @@ from collections.abc import Iterable
 
 from archline.graph.paths import basename, is_within, parent
 from archline.languages.python.rewriting.import_text import Clause
-from archline.languages.python.rewriting.locations import Locator, location_of, relative_name
+from archline.languages.python.rewriting.locations import (
+    Locator,
+    location_of,
+    relative_location,
+    relative_name,
+)
 from archline.languages.python.rewriting.parsing import PythonFile
 from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.rewriting import Refusal
@@ -32,9 +37,9 @@ class Speller:
         """In the manner of `written`, which led to the location `old`."""
         if not written.startswith("."):
             return self.absolute(target, written, old)
-        relative = relative_name(self.new_path, target)
-        if relative == relative_name(self.path, old):
+        if relative_location(self.new_path, written) == target:
             return written
+        relative = relative_name(self.new_path, target)
         climbs_anew = relative.startswith("..") and not written.startswith("..")
         if self.shares_package(target) and (not climbs_anew or self._prefers_relative(climbs=True)):
             return relative
