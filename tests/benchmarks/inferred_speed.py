@@ -33,7 +33,7 @@ def multiplied(original, copies):
 
 
 def check_edit(checker, change):
-    for path in checker.update(change) & change.touched:
+    for path in (checker.update(change) | checker.settle()) & change.touched:
         checker.violations(path)
 
 
