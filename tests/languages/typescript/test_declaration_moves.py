@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -277,6 +278,7 @@ def test_a_spy_follows_and_a_harmless_mock_is_listed(tmp_path):
         ({"old.ts": "class B {}\nexport const a = () => B;\nexport type { B };"}, "only as a type"),
         ({"old.ts": 'import "p";\nconst a = 1;\nexport = a;'}, "CommonJS"),
         ({"old.ts": "export const a = {};\nObject.freeze(a);"}, "set up by line 2"),
+        ({"old.native.ts": OLD}, "on some platforms"),
         ({"a.test.ts": 'vi.mock("./old");'}, "no longer replace a"),
         ({"a.test.ts": 'vi.mock("./old", () => ({ a: 0 }));'}, "no longer replace a"),
         ({"new.ts": "export {};", "a.test.ts": 'jest.mock("./new", () => ({}));'}, "would hide a"),
@@ -417,3 +419,13 @@ export const b = 1;
 def test_a_destination_that_passed_a_name_on_exports_it_once(tmp_path, text):
     files = {"old.ts": OLD, "new.ts": text, "index.ts": 'export * from "./old";\n'}
     assert moved(tmp_path, files, "a").texts["new.ts"] == "export const a = 1;\n"
+
+
+@pytest.mark.parametrize(("field", "key", "specifier"), [("exports", ".", "p"), ("imports", "#env", "#env")])
+def test_an_entry_for_one_condition_keeps_its_names_and_users(tmp_path, field, key, specifier):
+    manifest = {"name": "p", field: {key: {"browser": "./old.ts", "default": "./node.ts"}}}
+    files = {"old.ts": OLD, "node.ts": OLD, "package.json": json.dumps(manifest)}
+    files["user.ts"] = f'import {{ a }} from "{specifier}";\n'
+    for path in ("old.ts", "node.ts"):
+        texts = moved(tmp_path, files, "a", path=path).texts
+        assert texts[path].startswith('export { a } from "./new";') and "user.ts" not in texts

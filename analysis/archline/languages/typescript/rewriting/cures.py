@@ -19,7 +19,11 @@ from archline.languages.typescript.rewriting.links import (
     source_of,
     specifier_in,
 )
-from archline.languages.typescript.rewriting.loading import lost_effects
+from archline.languages.typescript.rewriting.loading import (
+    is_package_entry,
+    is_through_manifest,
+    lost_effects,
+)
 from archline.languages.typescript.rewriting.modules import Module, module_at
 from archline.languages.typescript.rewriting.scopes import Form, Reference
 from archline.languages.typescript.rewriting.targets import is_source, package_of, target_of
@@ -33,6 +37,8 @@ def import_from_definitions(sources: Sources, path: str, target: str) -> Rewrite
         raise Refusal(f"{target} is how another package offers these names")
     editor, mentions = Editor(view, module, module), []
     for clause in _clauses(sources, module, target):
+        if is_package_entry(sources, target) and is_through_manifest(view, path, clause.specifier or ""):
+            raise Refusal(f"{clause.specifier} may lead to another file than {target} under other conditions")
         for item in clause.items:
             file, name = _definition(sources, target, item)
             if file in (target, path) and (item.is_type or is_type(view, target, item.name)):

@@ -10,7 +10,7 @@ from archline.languages.typescript.rewriting.scopes import WORD
 
 _IMPORT = re.compile(r"""/\*\* @(import [^@\n]+ from ["'][^"'\n]+["'];?) \*/""")
 _DECLARES = re.compile(r"@(?:typedef\s*\{[^@]*\}|callback)\s*([\w$]+)|@import\b([^@]*?)\bfrom\b")
-_TYPE = re.compile(r"@(?!import|link|see|example)\w+\s*(\{[^@]*\})")
+_TYPE = re.compile(r"@(?!import|link|see|example)\w+\s*(\{(?:[^@*]|\*(?!/))*\})")
 _UNQUALIFIED = re.compile(r"(?<![\w$])(?<![^.]\.)[\w$]+")
 
 

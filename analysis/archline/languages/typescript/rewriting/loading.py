@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
+from archline.graph.paths import join
+from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import build_outputs, packages
 from archline.languages.typescript.resolution import package_entries
@@ -34,10 +36,27 @@ def loaded_by(codebase: Codebase, starts: Iterable[str]) -> set[str]:
 
 
 def is_package_entry(sources: Sources, path: str) -> bool:
-    view, folder = sources.view, package_of(sources.view, path)
+    """Does its manifest offer it under any condition, to other packages or as one choice for `#name`?"""
+    return path in sources.view.memo(_entries, package_of(sources.view, path))
+
+
+def _entries(view: View, folder: str) -> frozenset[str | None]:
     package = view.memo(packages.load, folder)
-    is_main = bool(package.entries or package.exports) and path == build_outputs.main_source(view, folder)
-    return is_main or path in view.memo(package_entries, folder)
+    choices = [each for each in package.imports.values() if len({target for _, target in each}) > 1]
+    written = [target for each in (*package.exports.values(), *choices) for _, target in each if target]
+    manifest = join(folder, packages.MANIFEST)
+    found = {
+        target_of(view, manifest, f"./{each}") for each in (*written, *package.entries) if "*" not in each
+    }
+    if package.entries or package.exports:
+        found.add(build_outputs.main_source(view, folder))
+    return frozenset({*found, *package_entries(view, folder)})
+
+
+def is_through_manifest(view: View, path: str, specifier: str) -> bool:
+    """Such a specifier can lead to another file under other conditions."""
+    own_name = view.memo(packages.load, package_of(view, path)).name
+    return specifier.startswith("#") or packages.split(specifier)[0] == own_name
 
 
 def lost_effects(before: Sources, after: Sources, changed: Collection[str]) -> Iterator[LostEffect]:

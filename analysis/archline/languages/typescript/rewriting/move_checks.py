@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from archline.graph.imports import Kind
-from archline.graph.paths import parent
+from archline.graph.paths import join, parent
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages
 from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of
@@ -19,6 +19,7 @@ from archline.languages.typescript.rewriting.scopes import Form, references
 
 # In a `.tsx` file, the parameter in `<T>(a: T) => a` and the assertion in `<T>a` would open an element.
 _LIKE_AN_ELEMENT = re.compile(r"(?:=>?|[(,?]|async|return)\s*+<\w++>\s*+\(")
+_PLATFORM = re.compile(r"\.(?:ios|android|native|web|browser)\Z")
 
 
 def check_before(move: Move) -> None:
@@ -38,6 +39,12 @@ def _check_files(move: Move) -> None:
     for module in (old, new):
         if any(node.is_error for node in (module.code.root, *module.code.root.children)):
             raise Refusal(f"{module.path} has syntax that could not be read")
+        stem = _PLATFORM.sub("", stem_of(module.path))
+        for sibling in (join(parent(stem), name) for name in view.children(parent(stem))):
+            if stem_of(sibling) != stem_of(module.path) and _PLATFORM.sub("", stem_of(sibling)) == stem:
+                raise Refusal(
+                    f"{sibling} stands in for {module.path} on some platforms, and would not change"
+                )
         twins = (f"{stem_of(module.path)}.d.{ending}" for ending in ("ts", "mts"))
         for twin in twins:
             if view.is_file(twin) and implementation(view, twin) == module.path:

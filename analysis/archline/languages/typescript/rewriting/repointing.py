@@ -15,7 +15,7 @@ from archline.languages.typescript.rewriting.links import (
     source_of,
     specifier_in,
 )
-from archline.languages.typescript.rewriting.loading import is_package_entry
+from archline.languages.typescript.rewriting.loading import is_package_entry, is_through_manifest
 from archline.languages.typescript.rewriting.modules import Module, module_at
 from archline.languages.typescript.rewriting.move import Move
 from archline.languages.typescript.rewriting.scopes import WORD, Form, Reference
@@ -47,7 +47,10 @@ def repoint_users(move: Move, keep_importable: bool) -> set[str]:
         is_abroad = package_of(sources.view, path) not in (
             package_of(sources.view, each.path) for each in (old, move.new)
         )
-        if (is_entry and is_abroad) or not _may_take_moved(move, path, links):
+        is_by_name = any(is_through_manifest(sources.view, path, link.site.module) for link in links)
+        if (is_entry and path != move.new.path and (is_abroad or is_by_name)) or not _may_take_moved(
+            move, path, links
+        ):
             continue
         user = module_at(sources, path)
         for clause in user.clauses:

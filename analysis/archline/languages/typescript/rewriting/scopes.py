@@ -134,7 +134,8 @@ class _Finder:
 
     def _in_jsdoc(self, comment: Node, name: str, start: int) -> None:
         types = _JSDOC_TYPE.finditer(self._code.script, comment.start_byte, comment.end_byte)
-        if any(each.start() < start < each.end() for each in types):
+        is_label = self._code.script.startswith((":", "?:"), start + len(name))
+        if not is_label and any(each.start() < start < each.end() for each in types):
             after = WORD.match(self._code.script, start + len(name) + 1)
             member = after[0] if after and self._code.script[after.start() - 1] == "." else None
             self.found.append(Reference(name, start, Kind.TYPE, Form.TEXT, True, member))
