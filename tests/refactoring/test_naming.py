@@ -1,14 +1,14 @@
 import pytest
 
 from archline.refactoring.naming import FileNamer
-from archline.refactoring.themes import themes_of
+from archline.refactoring.themes import themes_of, words_of_file
 from tests.refactoring.declared import declared, graph_of
 from tests.refactoring.projects import sources_in
 
 
 def files_for(root, path, group, beside=(), text="", others=None):
     sources = sources_in(root, {path: text, **dict.fromkeys(beside, "")})
-    themes = themes_of(path, group)
+    themes = themes_of(path, group, words_of_file(path))
     return list(FileNamer(sources, graph_of({path: group, **(others or {})})).files_for(path, group, themes))
 
 

@@ -177,6 +177,8 @@ class Language(Struct, frozen=True, cache_hash=True):
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     has_loader: bool = False  # Whether its `loader` module tells which cycles fail. See `load_events.Loader`.
     has_rewriter: bool = False  # Whether its `rewriting` module can move code. See `rewriting.Rewriter`.
+    # The suffix of a new file, from an old file's suffix and text and the code that leaves it. Else the same.
+    suffix_for: Callable[[str, str, str], str] | None = None
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.

@@ -14,7 +14,7 @@ from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
 from archline.refactoring.declarations import declaration_graph
-from archline.refactoring.themes import Theme, spelling, subjects, themes_of, without_verb
+from archline.refactoring.themes import Theme, spelling, subjects, themes_of, without_verb, words_of_file
 from archline.structure.clustering.subsystems.node_names import singular
 
 Style = Callable[[Sequence[str]], str]
@@ -34,7 +34,6 @@ _STYLES: dict[str, Style] = {
     r"_?[a-z\d]+([A-Z][a-z\d]*)+": _camel_case,
 }
 _SYNONYMS = {"exceptions": ("exceptions", "errors"), "constants": ("constants", "consts", "const")}
-_PLAIN_SUFFIXES = {".tsx": ".ts", ".jsx": ".js"}  # For code that has no markup in it.
 _MOST_WORDS = 4
 
 
@@ -43,7 +42,7 @@ def new_file_for(sources: Sources, path: str, names: Collection[str]) -> str:
     declarations = declaration_graph(sources)
     group = [each for each in declarations.file(path).declarations if set(each.names) & set(names)]
     largest = max(group, key=lambda each: (each.is_public, each.line_count))
-    themes = themes_of(path, group)
+    themes = themes_of(path, group, words_of_file(path))
     own = spelling(largest.names[0]) or ("shared",)
     # The last resort must end even where the name makes every file look like a test.
     last = (Theme(("shared",) * length) for length in count(1))
@@ -118,14 +117,12 @@ class FileNamer:
         return 3 * sum(stem[:1].isupper() for stem in stems) >= len(stems)
 
     def _suffix(self, path: str, group: Sequence[Declaration]) -> str:
-        suffix, text = path[path.rfind(".") :], self._sources.text(path) or ""
-        if suffix in (".vue", ".svelte"):
-            return ".ts" if re.search(r"""<script[^>]*\blang=["']ts""", text) else ".js"
-        if suffix not in _PLAIN_SUFFIXES:
+        suffix, language, text = path[path.rfind(".") :], language_of(path), self._sources.text(path) or ""
+        if not (language and language.suffix_for):
             return suffix
         lines = text.split("\n")
-        moved = (line for each in group for line in lines[each.line : each.line + each.line_count])
-        return suffix if any("</" in line or "/>" in line for line in moved) else _PLAIN_SUFFIXES[suffix]
+        code = "\n".join(line for each in group for line in lines[each.line : each.line + each.line_count])
+        return language.suffix_for(suffix, text, code)
 
     def _is_free(self, path: str, stem: str, suffix: str) -> bool:
         """Would nothing else answer to the name, even on a disk that ignores case?"""

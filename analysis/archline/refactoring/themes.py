@@ -65,8 +65,13 @@ def subjects(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in found if word not in EMPTY_WORDS))
 
 
-def themes_of(path: str, group: Sequence[Declaration]) -> list[Theme]:
-    """Those that fit the whole group, best first."""
+def words_of_file(path: str) -> tuple[str, ...]:
+    """All in a file may bear its name, and all in a barrel that of its folder."""
+    return subjects(basename(parent(path) if is_entry(path) else path).partition(".")[0])
+
+
+def themes_of(path: str, group: Sequence[Declaration], common: Collection[str]) -> list[Theme]:
+    """Those that fit the whole group, best first. Sharing one of the `common` words ties nothing together."""
     by_name = {name: each.names[0] for each in group for name in each.names}
     needs = {
         each.names[0]: [by_name[use.name] for use in each.uses if use.path == path and use.name in by_name]
@@ -74,9 +79,7 @@ def themes_of(path: str, group: Sequence[Declaration]) -> list[Theme]:
     }
     serving = {used for name in needs for used in needs[name] if used != name}
     heads = [each for each in group if each.is_public or each.names[0] not in serving] or list(group)
-    # All in a file may bear its name, and all in a barrel that of its folder, so that ties nothing together.
-    own_words = subjects(basename(parent(path) if is_entry(path) else path).partition(".")[0])
-    led, shared = _leader_themes(group, heads, needs), _word_themes(group, heads, needs, own_words)
+    led, shared = _leader_themes(group, heads, needs), _word_themes(group, heads, needs, common)
     phrases = [theme for theme in shared if theme.words[1:] and heads[1:]]
     # One function is named after itself, but one exception or constant goes where the others of its sort do.
     return [*_sort_themes(heads), *phrases, *led, *(theme for theme in shared if theme not in phrases)]

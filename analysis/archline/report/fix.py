@@ -10,7 +10,7 @@ from archline.report.move import diff_lines, doubt_lines
 def plan_text(plan: Plan, is_applied: bool, with_diffs: bool) -> str:
     lines = [line for step in plan.steps for line in _step_lines(step, with_diffs)]
     if plan.steps:
-        lines += [*doubt_lines(plan.change), "", *_effects(plan), _ending(plan, is_applied)]
+        lines += [*_doubts(plan, is_applied or with_diffs), "", *_effects(plan), _ending(plan, is_applied)]
     else:
         lines += _no_steps(plan)
     if plan.not_rewritten:
@@ -35,6 +35,12 @@ def _step_lines(step: PlanStep, with_diff: bool) -> Iterator[str]:
         yield printable(f"    Code outside the project can no longer import {', '.join(step.withdrawn)}.")
     if with_diff:
         yield from ("", *diff_lines(change), "")
+
+
+def _doubts(plan: Plan, in_full: bool) -> list[str]:
+    if in_full or not (doubts := plan.change.doubts):
+        return doubt_lines(plan.change)
+    return ["", f"{counted(len(doubts), 'other line')} may refer to what moves. `--diff` lists them."]
 
 
 def _effects(plan: Plan) -> Iterator[str]:

@@ -11,6 +11,7 @@ from archline.api.refactorings import Refactoring, refactoring_of, sources_of
 from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
+from archline.graph.imports import Role
 from archline.refactoring.moving import languages_without_rewriter
 from archline.refactoring.outcome import failing_findings, tangled_files
 from archline.refactoring.planning.plan import Planner, alone
@@ -81,13 +82,14 @@ def planned_fixes(present: Present, state: ProjectState, most: int, only: Collec
         return sum(map(is_open, tangled_files(sources.codebase))), sum(map(is_open, failing))
 
     (tangled_before, failing_before), (tangled_after, failing_after) = counts(start), counts(end)
+    own = {path: path for path, role in state.codebase.roles.items() if role == Role.SOURCE and is_open(path)}
     return Plan(
         [_described(number, step, steps, scope) for number, step in zip(numbers, chosen, strict=True)],
         tangled_before,
         tangled_after,
         failing_before,
         failing_after,
-        [each.name for each in languages_without_rewriter(dict.fromkeys(state.edges, ""))],
+        [each.name for each in languages_without_rewriter(own)],
         refactoring_of("Make the steps of the plan", start, end, scope),
     )
 
@@ -100,6 +102,9 @@ def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope) -> P
         *["1 file leaves its cycle" if freed == 1 else f"{freed:,} files leave their cycle"] * (freed > 0),
         *["1 finding ends" if ended == 1 else f"{ended:,} findings end"] * (ended > 0),
     ]
-    followers = (f"prepares step {at}" for at, later in enumerate(plan, 1) if number - 1 in later.needs)
-    gain = ", and ".join(gains) or next(followers, "loosens a cycle")
+    if freed <= 0:
+        gains += [f"it prepares step {at}" for at, later in enumerate(plan, 1) if number - 1 in later.needs][
+            :1
+        ]
+    gain = ", and ".join(gains) or "it loosens a cycle"
     return PlanStep(number, step.action, gain, sorted(at + 1 for at in step.needs), step.withdrawn(), change)

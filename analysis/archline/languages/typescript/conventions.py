@@ -1,6 +1,16 @@
 """What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
 
+import re
+
 from archline.languages.protocol import Language
+
+
+def _suffix_for(suffix: str, text: str, code: str) -> str:
+    """Code that leaves a component, or that has no markup, goes to a plain script."""
+    if suffix in (".vue", ".svelte"):
+        return ".ts" if re.search(r"""<script[^>]*\blang=["']ts""", text) else ".js"
+    return suffix if "</" in code or "/>" in code else suffix.removesuffix("x")
+
 
 LANGUAGE = Language(
     name="TypeScript",
@@ -21,6 +31,7 @@ LANGUAGE = Language(
     ambiguous_folders=("spec", "vendor"),
     has_loader=True,
     has_rewriter=True,
+    suffix_for=_suffix_for,
     auxiliary_paths=(
         "migrations|seeders",
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",

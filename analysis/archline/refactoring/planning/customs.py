@@ -12,7 +12,7 @@ from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
 from archline.refactoring.naming import FileNamer, has_module_names
-from archline.refactoring.themes import spelling, themes_of
+from archline.refactoring.themes import spelling, themes_of, words_of_file
 from archline.structure.clustering.subsystems.node_names import singular
 
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
@@ -34,7 +34,7 @@ class Customs:
         """The best file that exists, and the best new one. There is none for a bag of unrelated things."""
         if self._is_heart(path, group):
             return []
-        themes = themes_of(path, group)
+        themes = themes_of(path, group, words_of_file(path))
         found: list[str] = []
         for destination in self._namer.files_for(path, group, themes):
             if destination not in self._sources.codebase.edges:

@@ -39,12 +39,12 @@ class Planner:
         def is_urgent(finding: Finding) -> bool:
             return knows_new or finding.code == FAILS or finding.contract is not None
 
-        self._cure(is_urgent)
+        self._cure(is_urgent, is_urgent=True)
         self._untangle(tangled & tangled_files(self._sources.codebase))
-        self._cure(lambda finding: not is_urgent(finding))
+        self._cure(lambda finding: not is_urgent(finding), is_urgent=False)
         return self._steps
 
-    def _cure(self, is_wanted: Callable[[Finding], bool]) -> None:
+    def _cure(self, is_wanted: Callable[[Finding], bool], is_urgent: bool) -> None:
         failed: set[tuple[str, str, str | None]] = set()
         while len(self._steps) < self._most and len(failed) < _FAILURES_PER_STEP * self._most:
             findings = (
@@ -54,10 +54,19 @@ class Planner:
             )
             if not (finding := next((e for e in findings if attempts_for(self._sources, e)), None)):
                 return
-            if step := next(self._cures(finding), None):
+            if step := self._best_cure(finding, is_urgent):
                 self._add(step)
             else:
                 failed.add(_identity(finding))
+
+    def _best_cure(self, finding: Finding, is_urgent: bool) -> Step | None:
+        """One that a reviewer could object to is the last resort, and only for an urgent finding."""
+        fallback = None
+        for step in self._cures(finding):
+            if not (step.withdrawn() or step.makes_a_bag()):
+                return step
+            fallback = fallback or step
+        return fallback if is_urgent else None
 
     def _cures(self, finding: Finding) -> Iterator[Step]:
         for number, (site, attempt) in enumerate(_attempts(self._sources, finding)):
@@ -75,7 +84,7 @@ class Planner:
     def _add(self, step: Step) -> None:
         """A step also needs those that made a file which it edits, and all that those need."""
         edited = {path for each in step.after.rewrites_since(step.before) for path in each.texts}
-        makers = {n for n, each in enumerate(self._steps) if edited & _made_files(each)}
+        makers = {n for n, each in enumerate(self._steps) if edited & each.made_files()}
         needs = makers.union(step.needs)
         self._steps.append(
             replace(step, needs=frozenset(needs.union(*(self._steps[n].needs for n in needs))))
@@ -98,10 +107,6 @@ def alone(sources: ProjectSources, steps: Sequence[Step], chosen: Sequence[int])
         remade.append(replace(step, before=sources, after=after))
         sources = after
     return remade
-
-
-def _made_files(step: Step) -> set[str]:
-    return step.after.codebase.edges.keys() - step.before.codebase.edges.keys()
 
 
 def _identity(finding: Finding) -> tuple[str, str, str | None]:

@@ -12,7 +12,7 @@ from archline.refactoring.planning.changes import Change, Reimport
 from archline.refactoring.planning.customs import is_open_to_outsiders
 from archline.refactoring.planning.model import Parts
 from archline.refactoring.sources import ProjectSources
-from archline.refactoring.themes import plural, sort_of
+from archline.refactoring.themes import plural, sort_of, themes_of
 
 Shown = Callable[[str], str]  # A path from the root, as the user would write it.
 
@@ -25,6 +25,16 @@ class Step(Struct, frozen=True):
     before: ProjectSources
     after: ProjectSources
     needs: frozenset[int] = frozenset()  # The earlier steps without which it cannot be made, or does no good.
+
+    def made_files(self) -> set[str]:
+        return self.after.codebase.edges.keys() - self.before.codebase.edges.keys()
+
+    def makes_a_bag(self) -> bool:
+        """Does it make a file of things that do not belong together?"""
+        declarations = declaration_graph(self.after)
+        new_files = self.made_files().difference(self.after.moves_since(self.before).values())
+        groups = {path: declarations.file(path).declarations for path in new_files}
+        return any(group[1:] and not themes_of(path, group, ()) for path, group in groups.items())
 
     def withdrawn(self) -> list[str]:
         """The modules and public names that code outside the project can no longer import as it did."""
