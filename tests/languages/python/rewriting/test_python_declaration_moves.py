@@ -304,11 +304,17 @@ def test_a_patch_follows_the_only_code_that_it_can_mean(tmp_path):
     run(tmp_path, "import check")
 
 
-def test_names_that_are_printed_differently_are_listed(tmp_path):
-    old = "import logging\n\nlog = logging.getLogger(__name__)\n\n\nclass f:\n    log = log\n"
-    check = "PATTERN = r'(shop\\.old\\.)?f'\nOTHER = 1\nassertLogs('shop.old')\n"
-    mentions = move(tmp_path, old, others={"check.py": check}).mentions
-    assert [(each.path, each.line) for each in mentions] == [("check.py", 0), ("check.py", 2)]
+def test_a_pattern_for_the_printed_name_of_a_class_is_listed(tmp_path):
+    check = "OTHER = 1\nPATTERN = r'(shop\\.old\\.)?f'\n"
+    mentions = move(tmp_path, "class f: ...\n", others={"check.py": check}).mentions
+    assert [(each.path, each.line) for each in mentions] == [("check.py", 1)]
+
+
+LOGGING = "import logging\n\nlog = logging.getLogger(__name__)\n"
+
+
+def test_a_logger_stays_importable_with_the_other_public_names(tmp_path):
+    assert "log = logging" in move(tmp_path, f"{LOGGING}f = log\n", keep=True).texts[OLD]
 
 
 SHARED = "from os import sep\ndef f(): return sep\ndef g(): return sep\n"
@@ -335,6 +341,7 @@ POSTPONED = "from __future__ import annotations\n"
         ("f = 1", None, "from shop import old\nold.f = 2", "replaces `f`"),
         ("n = 1\ndef f(): return n\ndef g(): f()", None, "", "import each other"),
         ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
+        (f"{LOGGING}f = log", None, "assertLogs(\n    'shop.old')", "may name the logger"),
         (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
         (SHARED, None, "from shop import old\npatch('shop.user.old.sep')", "replaces `sep`"),
         (

@@ -24,7 +24,7 @@ from archline.languages.python.rewriting.relocation import Relocation
 from archline.languages.python.rewriting.repointing import repoint
 from archline.languages.python.rewriting.scopes import names_in
 from archline.languages.python.rewriting.spacing import reparsed
-from archline.languages.python.rewriting.top_level import is_guarded_import, top_level
+from archline.languages.python.rewriting.top_level import top_level
 from archline.languages.python.scanner import scan_imports
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at
@@ -49,7 +49,7 @@ def move_declarations(
     check_departure(move, offered)
     _check_still_loaded(move, repointed.texts)
     texts = dict.fromkeys(new_package_markers(sources, [destination]), "")
-    texts |= {**repointed.texts, destination: pasted(move), path: text_left(move, offered)}
+    texts |= {**repointed.texts, destination: pasted(move), path: text_left(move, offered, keep_importable)}
     for patch in move.following_patches:
         # Other edits may have shifted it, so it is found again by its text.
         old = rf"""(?<=["']){re.escape(origins.name_of(location_of(path)))}(?=\.{patch.name}[."'])"""
@@ -115,14 +115,11 @@ def _doctests(move: Departure, original: PythonFile) -> Iterator[Mention]:
 
 
 def _printed_names(move: Departure) -> Iterator[Mention]:
-    """A class is now printed with its new module's name, and the moved code logs under that too."""
+    """A class is now printed with its new module's name."""
     stem = basename(location_of(move.old.path))
     classes = [each.name for each in move.cut.statements if isinstance(each, ast.ClassDef)]
     # Plain dotted names are listed with all other references. This finds one inside a regular expression.
     patterns = [rf"\b{re.escape(stem)}\\+\.\W{{0,3}}{name}\b" for name in classes]
-    if not all(map(is_guarded_import, move.needs.copies)):
-        module = move.origins.name_of(location_of(move.old.path))
-        patterns.append(rf"""(?i:log).*["']{re.escape(module)}["']""")
     for path in move.origins.containing(stem) if patterns else ():
         text = move.origins.sources.text(path) or ""
         yield from (mention_at(path, text, found.start()) for found in re.finditer("|".join(patterns), text))

@@ -27,7 +27,8 @@ _REGISTERS = re.compile(r"_*(?:register|subscribe|listens?_|add_\w*(?:handler|li
 # Decorators from outside the standard library that only wrap or describe what they are given.
 _WRAPPERS = re.compile(
     r"(?:typing_extensions|attrs?|pydantic|cachetools|tenacity|backoff|numba|wrapt|deprecated|propcache|asgiref"
-    r"|torch\.(?:no_grad|inference_mode)|django\.(?:utils|db\.transaction|views\.decorators)|pytest\.mark)\b"
+    r"|torch\.(?:no_grad|inference_mode)|django\.(?:utils|db\.transaction|views\.decorators)|pytest\.mark"
+    r"|twisted\.internet\.defer)\b"
 )
 _OTHER_GLOBALS = re.compile(r"__globals__|f_globals|sys\.modules\[")
 _CREATION_HOOKS = ("__init_subclass__",)

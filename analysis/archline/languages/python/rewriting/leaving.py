@@ -43,12 +43,12 @@ def offered_names(move: Departure, keep_importable: bool) -> set[str]:
     return offered | (names & move.exported - removable)
 
 
-def text_left(move: Departure, offered: set[str]) -> str:
+def text_left(move: Departure, offered: set[str], keep_importable: bool) -> str:
     old = move.old
     uses = [use for use in move.staying_uses if use.name in move.names]
     is_for_types = not offered and move.are_for_types(uses)
     quotes = quoting(old, uses) if is_for_types and not postpones_annotations(old) else []
-    aliases, statements = _unused(move)
+    aliases, statements = _unused(move, keep_importable)
     cut = Cut(old, [*move.cut.statements, *statements])
     text = edited(old.text, [*cut.removals(), *quotes, *unlisting(old, set(move.names) - offered)])
     clauses = _imports_back(move, {use.name for use in uses}, offered)
@@ -85,9 +85,11 @@ def _without_imports(move: Departure, cut: Cut, text: str, aliases: set[ast.alia
     return edited(text, editor.edits())
 
 
-def _unused(move: Departure) -> tuple[set[ast.alias], list[ast.stmt]]:
+def _unused(move: Departure, keep_importable: bool) -> tuple[set[ast.alias], list[ast.stmt]]:
     """The imports, and the whole statements, that only the moved code needed."""
     old, wanted = move.old, _wanted(move)
+    if keep_importable:
+        wanted |= {name for name in top_level(old).by_name if not name.startswith("_")}
     copies: list[ast.stmt] = []
     for statement in reversed(move.needs.copies):
         others = {use.name for use in move.staying_uses if use.top not in (statement, *copies)}

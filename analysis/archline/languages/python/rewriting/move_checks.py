@@ -10,7 +10,13 @@ from archline.languages.python.rewriting.needs import is_always_bound
 from archline.languages.python.rewriting.origins import is_same_origin
 from archline.languages.python.rewriting.parsing import PythonFile, python_file
 from archline.languages.python.rewriting.scopes import names_in
-from archline.languages.python.rewriting.top_level import is_assigned, is_global, names_bound_by, top_level
+from archline.languages.python.rewriting.top_level import (
+    is_assigned,
+    is_global,
+    is_guarded_import,
+    names_bound_by,
+    top_level,
+)
 from archline.languages.rewriting import Refusal
 
 _OWN_MEMBERS = re.compile(r"\.__module__ [=!]= \w+\.__name__")
@@ -24,6 +30,7 @@ def check_departure(move: Departure, offered: set[str]) -> None:
     _check_names_in_new_file(move)
     _check_star_importers(move)
     _check_discovery(move)
+    _check_logger(move)
 
 
 def _check_assignments(move: Departure, offered: set[str]) -> None:
@@ -134,6 +141,24 @@ def _check_discovery(move: Departure) -> None:
         if any(f"{module}.".startswith(f"{package}.") for package in packages):
             raise Refusal(
                 f"{path} may look for what {move.old.path} defines, and would not follow an import."
+            )
+
+
+def _check_logger(move: Departure) -> None:
+    """The moved code will log under the name of its new module, so nothing may ask for the old logger."""
+    if all(map(is_guarded_import, move.needs.copies)):
+        return
+    module = move.origins.name_of(location_of(move.old.path))
+    # A package's logger is set up for all of its modules.
+    if move.module.startswith(f"{module}."):
+        return
+    naming = re.compile(rf"""(?i:log)(?:.*\n){{0,5}}?.*["']{re.escape(module)}["']""")
+    for path in move.origins.containing(module):
+        text = move.origins.sources.text(path) or ""
+        if not path.endswith((".md", ".rst")) and (found := naming.search(text)):
+            line = text.count("\n", 0, found.end()) + 1
+            raise Refusal(
+                f"{path}:{line} may name the logger `{module}`, which the moved code would no longer use."
             )
 
 
