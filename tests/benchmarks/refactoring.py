@@ -196,7 +196,8 @@ def safety(folder, root, subject, options):
     }
     is_sound = True
     for name, commands in series.items():
-        counts = Counter(outcome_of(root, arguments) for arguments in commands)
+        if not (counts := Counter(outcome_of(root, arguments) for arguments in commands)):
+            continue
         faults = judge() if counts["applied"] else []
         verdict = (
             f"BROKEN by `{first_broken(root, start, judge)}`: {faults[:3]}" if faults else "nothing broken"
