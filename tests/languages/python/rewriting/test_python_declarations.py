@@ -139,6 +139,10 @@ REGISTRY = "KINDS = {}\ndef kind(f):\n    KINDS[f.__name__] = f\n    return f\n"
         ("import vendor\nclass x: ...\nvendor.install(x)", "set up by line 3"),
         ("x = []\ny = 1\nx.append(y)", "changed by line 3"),
         ("import os, dotenv\ndotenv.load()\nx = os.getenv('A')", "what line 2 sets up"),
+        (
+            "class M(type): ...\nclass A(metaclass=M): ...\nclass x(A): ...\nM.__new__ = None",
+            "before line 4 changes `M`",
+        ),
         ("x = 1\ny = x\nx = 2", "another value when line 2"),
         ("x = open\ndef open(): ...", "reads `open` before"),
         ("from .db.rows import *\ndef load(): ...\nx = load = 1", "overrides a name"),

@@ -117,6 +117,7 @@ def _reasons_from_loading(origins: Origins, file: PythonFile) -> Iterator[tuple[
     """After a move, either of the two files can load without the other."""
     top = top_level(file)
     setup: ast.stmt | None = None  # The first statement that prepares something outside the file.
+    last_changes: dict[Declared, int] = {}
     for statement in file.tree.body:
         declared = top.by_statement.get(statement)
         if is_main_block(statement) or builds_all(file, statement):
@@ -127,6 +128,7 @@ def _reasons_from_loading(origins: Origins, file: PythonFile) -> Iterator[tuple[
                 yield declared, f"may be registered by `{change.cause}` when its file loads"
             if changed and changed is not declared:
                 yield changed, f"is changed by line {change.line} when its file loads"
+                last_changes[changed] = change.line
         uses = [use for use in top.uses[statement] if not use.in_annotation]
         if _is_run_for_effect(statement, declared):
             for use in uses:
@@ -141,6 +143,26 @@ def _reasons_from_loading(origins: Origins, file: PythonFile) -> Iterator[tuple[
                 setup = statement
         elif declared and setup and _depends_on_setup(file, statement, setup):
             yield declared, f"may depend on what line {setup.lineno} sets up"
+    for changed, line in last_changes.items():
+        for each in _built_from(file, changed):
+            if each.statements[0].lineno < line:
+                yield each, f"must be made before line {line} changes `{changed.names[0]}`"
+
+
+def _built_from(file: PythonFile, source: Declared) -> list[Declared]:
+    """The declarations that may use this one while they are made, directly or by way of others."""
+    top = top_level(file)
+    users: dict[Declared, list[tuple[Declared, bool]]] = {}  # Each with whether it does so on loading.
+    for use in top.use_at.values():
+        user, used = top.by_statement.get(use.top), top.by_name.get(use.name)
+        if user and used and not use.in_annotation and is_global(use):
+            users.setdefault(used, []).append((user, not use.function))
+    reached, built = [source], []
+    for each in reached:
+        for user, is_on_loading in users.get(each, ()):
+            reached += [user] if user not in reached else []
+            built += [user] if is_on_loading and user is not source else []
+    return built
 
 
 def _reasons_from_order(file: PythonFile) -> Iterator[tuple[Declared, str]]:

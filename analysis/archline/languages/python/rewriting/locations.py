@@ -79,6 +79,7 @@ class Locator:
         self.sources, self.view = sources, sources.view
         self.containing = cache(sources.containing)
         self.qualifiers = cache(self._qualifiers)
+        self.member = cache(self._member)
 
     def _qualifiers(self, name: str) -> set[str]:
         """Each `a` for which some text has `a.name`."""
@@ -146,7 +147,7 @@ class Locator:
             return None if inner is None else Referent(inner)
         return self.member(location, alias.name)
 
-    def member(self, location: str, name: str) -> Referent:
+    def _member(self, location: str, name: str) -> Referent:
         """A submodule, unless its package gives the name to something else, as `from .a import a` does.
 
         A star import from a package passes on its submodules too.
