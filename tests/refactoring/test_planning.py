@@ -175,3 +175,15 @@ def test_a_step_that_would_break_a_rule_gives_way_to_another(tmp_path):
     plan = open_project(tmp_path).fix()
     assert [step.change.created for step in plan.steps] == [["shop/download.py"]]
     assert plan.failing_after == 0
+
+
+def test_what_a_test_expects_in_its_module_stays_there(tmp_path):
+    write(tmp_path, {"tests/test_names.py": 'EXPECTED = "<function shop.helpers.clean at"\n'})
+    assert [step.change.created for step in plan_for(tmp_path, HELPERS).steps] == [["shop/download.py"]]
+
+
+@pytest.mark.parametrize(("path", "name"), [("vnode.ts", "VNode"), ("errors.ts", "StaleError")])
+def test_what_a_file_is_named_after_stays_in_it(tmp_path, path, name):
+    files = app_with(f"export class {name} {{}}\n", name)
+    files = {path: files["App.tsx"], "Panel.tsx": files["Panel.tsx"].replace("./App", f"./{path[:-3]}")}
+    assert all(name not in step.action for step in plan_for(tmp_path, files).steps)

@@ -33,7 +33,7 @@ _STYLES: dict[str, Style] = {
     r"_?[a-z\d]+(-[a-z\d]+)+": "-".join,
     r"_?[a-z\d]+([A-Z][a-z\d]*)+": _camel_case,
 }
-_SYNONYMS = {"exceptions": ("exceptions", "errors"), "constants": ("constants", "consts", "const")}
+SYNONYMS = {"exceptions": ("exceptions", "errors"), "constants": ("constants", "consts", "const")}
 _MOST_WORDS = 4
 
 
@@ -66,7 +66,7 @@ class FileNamer:
         folder, suffix = parent(path), self._suffix(path, group)
         for theme in themes:
             stems = list(self._stems(path, theme))
-            for stem in (*_SYNONYMS.get(theme.words[0], ()), *stems) if theme.is_sort else stems:
+            for stem in (*SYNONYMS.get(theme.words[0], ()), *stems) if theme.is_sort else stems:
                 if (old := join(folder, stem + suffix)) != path and old in self._sources.codebase.edges:
                     yield old
             yield from (join(folder, stem + suffix) for stem in stems if self._is_free(path, stem, suffix))

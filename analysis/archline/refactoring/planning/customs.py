@@ -1,18 +1,18 @@
 """What a reviewer expects of a step, beyond that it works."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from archline.graph.declaration_graph import DeclarationGraph
-from archline.graph.declarations import Declaration
+from archline.graph.declarations import Declaration, FileDeclarations
 from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
-from archline.refactoring.naming import FileNamer, has_module_names
-from archline.refactoring.themes import spelling, themes_of, words_of_file
+from archline.refactoring.naming import SYNONYMS, FileNamer, has_module_names
+from archline.refactoring.themes import plural, sort_of, spelling, themes_of, words_of_file
 from archline.structure.clustering.subsystems.node_names import singular
 
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
@@ -32,7 +32,7 @@ class Customs:
 
     def destinations(self, path: str, group: list[Declaration]) -> list[str]:
         """The best file that exists, and the best new one. There is none for a bag of unrelated things."""
-        if self._is_heart(path, group):
+        if is_heart(path, self._declarations.file(path), group):
             return []
         themes = themes_of(path, group, words_of_file(path))
         found: list[str] = []
@@ -65,13 +65,6 @@ class Customs:
                     return False
         return True
 
-    def _is_heart(self, path: str, group: list[Declaration]) -> bool:
-        """What a file is named after stays in it, as does most of its code. A barrel is better with none."""
-        lines = sum(each.line_count for each in group)
-        total = sum(each.line_count for each in self._declarations.file(path).declarations)
-        is_most = lines > _GREATEST_SHARE * total and not is_entry(path)
-        return is_most or lines > _MOST_LINES or any(_is_named_after(path, each) for each in group)
-
     def _is_in_manifest(self, path: str) -> bool:
         """Manifests name the built file, so only the stems are compared."""
         language, stem = language_of(path), re.escape(basename(path).partition(".")[0])
@@ -91,6 +84,16 @@ def is_open_to_outsiders(path: str) -> bool:
     return has_module_names(path) and not re.search(r"(^|/)_(?!_)", path)
 
 
+def is_heart(path: str, file: FileDeclarations, group: Sequence[Declaration]) -> bool:
+    """What a file is named after stays in it, as does most of its code. A barrel is better with none."""
+    lines, total = (sum(each.line_count for each in some) for some in (group, file.declarations))
+    is_most = lines > _GREATEST_SHARE * total and not is_entry(path)
+    return is_most or lines > _MOST_LINES or any(_is_named_after(path, each) for each in group)
+
+
 def _is_named_after(path: str, declaration: Declaration) -> bool:
-    stem = basename(path).partition(".")[0]
-    return [*map(singular, spelling(stem))] == [*map(singular, spelling(declaration.names[0]))]
+    """By its own name, or as an exception in a file of errors. `VNode` is the namesake of `vnode`."""
+    stem = "".join(spelling(basename(path).partition(".")[0]))
+    sort = plural(sort_of(declaration))
+    is_of_sort = sort == "exceptions" and stem in SYNONYMS[sort]
+    return is_of_sort or singular(stem) == singular("".join(spelling(declaration.names[0])))

@@ -1,5 +1,6 @@
 """Really makes a change of the model, on an imagined state."""
 
+from archline.graph.imports import Role
 from archline.languages.rewriting import Refusal, Rewrite
 from archline.refactoring.declarations import rewriter_for
 from archline.refactoring.moving_declarations import moved_declarations
@@ -46,6 +47,12 @@ def reimported(reimport: Reimport, sources: ProjectSources) -> Rewrite:
 def _moved(move: Move, parts: Parts, sources: ProjectSources) -> ProjectSources:
     names = [name for each in parts.declared(move.group) for name in each.names]
     try:
-        return moved_declarations(sources, move.source, names, move.destination, move.keeps_importable)
+        after = moved_declarations(sources, move.source, names, move.destination, move.keeps_importable)
     except Refusal as refusal:
         raise Failure(refusal.reason, move) from None
+    # A class's module shows in tracebacks and representations, even where its old name still works.
+    module, roles = sources.codebase.modules[move.source], sources.codebase.roles
+    for mention in (each for rewrite in after.rewrites_since(sources) for each in rewrite.mentions):
+        if roles.get(mention.path) == Role.TEST and any(f"{module}.{name}" in mention.text for name in names):
+            raise Failure(f"{mention.path} may expect it to be in {module}", move)
+    return after

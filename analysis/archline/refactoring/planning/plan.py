@@ -16,7 +16,9 @@ from archline.refactoring.sources import ProjectSources
 from archline.rules.codes import CYCLE, FAILS
 from archline.rules.findings import Finding
 
-_FAILURES_PER_STEP = 2  # With more incurable findings than this for each step, the others are not tried.
+_FAILURES_PER_STEP = (
+    2  # With more incurable urgent findings than this for each step, the others are not tried.
+)
 _MOST_IMPORTS = 3  # Of a cycle, at which a cure is sought.
 
 
@@ -46,7 +48,8 @@ class Planner:
 
     def _cure(self, is_wanted: Callable[[Finding], bool], is_urgent: bool) -> None:
         failed: set[tuple[str, str, str | None]] = set()
-        while len(self._steps) < self._most and len(failed) < _FAILURES_PER_STEP * self._most:
+        most_failures = _FAILURES_PER_STEP * self._most if is_urgent else self._most - len(self._steps)
+        while len(self._steps) < self._most and len(failed) < most_failures:
             findings = (
                 each
                 for each in failing_findings(self._sources)
@@ -63,7 +66,7 @@ class Planner:
         """One that a reviewer could object to is the last resort, and only for an urgent finding."""
         fallback = None
         for step in self._cures(finding):
-            if not (step.withdrawn() or step.makes_a_bag()):
+            if step.is_tidy():
                 return step
             fallback = fallback or step
         return fallback if is_urgent else None
@@ -83,7 +86,7 @@ class Planner:
 
     def _add(self, step: Step) -> None:
         """A step also needs those that made a file which it edits, and all that those need."""
-        edited = {path for each in step.after.rewrites_since(step.before) for path in each.texts}
+        edited = step.written()
         makers = {n for n, each in enumerate(self._steps) if edited & each.made_files()}
         needs = makers.union(step.needs)
         self._steps.append(

@@ -9,7 +9,7 @@ from archline.graph.declarations import Declaration
 from archline.graph.paths import basename
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.planning.changes import Change, Reimport
-from archline.refactoring.planning.customs import is_open_to_outsiders
+from archline.refactoring.planning.customs import is_heart, is_open_to_outsiders
 from archline.refactoring.planning.model import Parts
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.themes import plural, sort_of, themes_of
@@ -29,24 +29,35 @@ class Step(Struct, frozen=True):
     def made_files(self) -> set[str]:
         return self.after.codebase.edges.keys() - self.before.codebase.edges.keys()
 
-    def makes_a_bag(self) -> bool:
-        """Does it make a file of things that do not belong together?"""
-        declarations = declaration_graph(self.after)
-        new_files = self.made_files().difference(self.after.moves_since(self.before).values())
-        groups = {path: declarations.file(path).declarations for path in new_files}
-        return any(group[1:] and not themes_of(path, group, ()) for path, group in groups.items())
+    def is_tidy(self) -> bool:
+        """Would a reviewer have no objection? The search sees to that, but a cure only ends its finding."""
+        then, now = declaration_graph(self.before), declaration_graph(self.after)
+        for path in self.made_files().difference(self.after.moves_since(self.before).values()):
+            if (group := now.file(path).declarations)[1:] and not themes_of(path, group, ()):
+                return False
+        for path in self._edited():
+            gone = [each for each in then.file(path).declarations if each.names[0] not in now.by_name(path)]
+            if is_heart(path, then.file(path), gone):
+                return False
+        return not self.withdrawn()
 
     def withdrawn(self) -> list[str]:
         """The modules and public names that code outside the project can no longer import as it did."""
         moves, modules = self.after.moves_since(self.before), self.before.codebase.modules
         then, now = declaration_graph(self.before), declaration_graph(self.after)
-        edited = {path for rewrite in self.after.rewrites_since(self.before) for path in rewrite.texts}
         found = [modules[path] for path in moves if path in modules and is_open_to_outsiders(path)]
-        for path in filter(is_open_to_outsiders, edited & modules.keys()):
+        for path in filter(is_open_to_outsiders, self._edited()):
             offered = {*now.by_name(path), *(each.name for each in now.file(path).re_exports)}
             public = (name for name, declaration in then.by_name(path).items() if declaration.is_public)
             found += [f"{modules[path]}.{name}" for name in public if name not in offered]
         return sorted(found)
+
+    def written(self) -> set[str]:
+        return {path for rewrite in self.after.rewrites_since(self.before) for path in rewrite.texts}
+
+    def _edited(self) -> set[str]:
+        """The source files that were there before, and now have another text."""
+        return self.written() & self.before.codebase.edges.keys()
 
 
 def action_of(change: Change, parts: Parts, shown: Shown) -> str:
