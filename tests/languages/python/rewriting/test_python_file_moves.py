@@ -102,6 +102,10 @@ USERS = {
         "A = ['bank.tools.exchange.Rate', 'bank.tools.exchange:rate', 'bank.core.rates.json']",
     ),
     "string in pieces": ("A = ('bank.core.rates.' | 'Rate')", "A = ('bank.tools.exchange.' | 'Rate')"),
+    "generated code": (
+        "exec('from bank.core.rates import ' + 'rate')",
+        "exec('from bank.tools.exchange import ' + 'rate')",
+    ),
     "kept apart": (
         "from .core.rates import rate | from .core.rates import Rate",
         "from .tools.exchange import rate | from .tools.exchange import Rate",

@@ -24,6 +24,7 @@ _OWN_PACKAGE = ("__package__", "__spec__.parent")
 _ENTRY_POINT = r"(?m)^[ \t]*[\w.-]+[ \t]*=[ \t]*{}(?:[ \t]*\[.*\])?[ \t]*$"
 _DOCTEST = re.compile(r"(?m)^(?P<prompt>[ \t]*(?:>>>|\.\.\.) +)(?P<code>.*)")
 _SIMPLE_IMPORT = re.compile(r"(?:from \w[\w.]* )?import (?:\*|\w[\w., ]*?)(?= *(?:#|$))")
+_FROM = re.compile(r"""(?:^|["';]|\\n) *from \Z""")
 _SECTION = re.compile(r"(?m)^\[.*")
 _ENTRY_SECTION = re.compile(r"scripts|entry.points|poetry\.plugins")
 _NAMING_KEY = re.compile(r"""\b(?:attr|DJANGO_SETTINGS_MODULE)\s*[:=]\s*["']?\Z""")
@@ -38,7 +39,8 @@ class TextRepointer:
 
     def in_strings(self, file: PythonFile) -> Iterator[Edit]:
         for match in self._candidates():
-            if self.text[line_start(self.text, match.start()) : match.start()].rstrip()[-1:] not in "\"'=":
+            before = self.text[line_start(self.text, match.start()) : match.start()]
+            if before.rstrip()[-1:] not in "\"'=" and not self._is_import_source(match):
                 continue
             *around, node = file.nodes_at(match.start())
             if isinstance(node, ast.Constant | ast.JoinedStr):
@@ -116,6 +118,8 @@ class TextRepointer:
         value = node.value if isinstance(node, ast.Constant) else None
         if isinstance(holder, ast.Expr) or isinstance(value, bytes):
             return None
+        if self._is_import_source(match):
+            return self._renamed(name, is_module=True)
         if name.startswith("."):
             return (
                 self._relative(file, name, call)
@@ -151,6 +155,11 @@ class TextRepointer:
             self.doubts.append(match.start())
             return None
         return new
+
+    def _is_import_source(self, match: re.Match[str]) -> bool:
+        """Is it the `a.b` of `from a.b import c`, as in code that is generated, or run by `python -c`?"""
+        before = self.text[line_start(self.text, match.start()) : match.start()]
+        return bool(_FROM.search(before)) and self.text.startswith(" import", match.end())
 
     def _relative(self, file: PythonFile, name: str, call: ast.Call) -> str | None:
         """For `import_module(".a", package)`."""
