@@ -7,12 +7,11 @@ from archline.api.live import LiveProject
 from archline.api.quick_fixes import ignore_edit
 from archline.api.results import Finding
 from archline_server.client import Client
-from archline_server.documents import Document
+from archline_server.documents import Document, Text
 from archline_server.routing import AnalysedFile
 
 ADD_TO_BASELINE = "archline.addToBaseline"
 _REASON = "reason goes here"
-_MOST_CURED = 3  # A selection can cover every import of a file, and each cure is tried.
 
 
 def actions(
@@ -23,9 +22,8 @@ def actions(
     findings = [each for each in shown if each.span.line <= last and first <= each.span.end_line]
     if not findings:
         return []
-    from archline_server.cures import cure_actions  # The rewriters load only once a fix is asked for.
-
-    cures = cure_actions(client, file.session, findings[:_MOST_CURED])
+    text = document.text
+    cures = file.session.cures.actions(findings, lambda: _is_open_as(client, document, text))
     excuses = [(finding, action) for finding in findings for action in _excuses(finding, document)]
     offered: dict[str, types.CodeAction] = {}
     for finding, action in (*cures, *excuses):
@@ -38,6 +36,10 @@ def actions(
         action.kind, action.diagnostics = types.CodeActionKind.QuickFix, fixed or None
         offered.setdefault(action.title, action)
     return list(offered.values())
+
+
+def _is_open_as(client: Client, document: Document, text: Text) -> bool:
+    return client.documents.get(document.uri) is document and document.text is text
 
 
 def accept(file: AnalysedFile, code: str, line: int) -> None:

@@ -6,15 +6,17 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live import Affected, Codebase, LiveProject, is_source
+from archline.api.live import Affected, Codebase, LiveProject, is_rewritable, is_source
+from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
@@ -23,9 +25,13 @@ from archline_server.documents import uri_of
 from archline_server.lens_cache import LensTitles, load_lenses
 from archline_server.worker_client import JobResult, JobSettings, Worker
 
+if TYPE_CHECKING:
+    from archline_server.cures import Cures
+
 _WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
+_SECONDS_OF_A_PAUSE = 0.5
 _keys = count()
 _log = logging.getLogger(__name__)
 
@@ -56,7 +62,12 @@ class Session:
         self.architecture: Architecture | None = None
         self.publisher = Publisher(client, self.uri_of, lambda file: owner(file) is self)
         self._client, self._worker, self._key = client, worker, next(_keys)
-        self._busy, self._wanted = threading.Lock(), threading.Event()
+        self.busy = threading.Lock()  # Held by whatever uses the project.
+        self._wanted = threading.Event()
+        self.moment = object()  # Another one whenever the project changes, or is about to.
+        self._changed_at = -inf
+        self._to_cure: Path | None = None  # The file that was edited last, if it has a failing finding.
+        self._has_cures_to_find = threading.Event()
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._results: list[JobResult | None] = []
@@ -75,9 +86,12 @@ class Session:
     def start(self) -> None:
         self._wanted.set()
         threading.Thread(target=self._work, daemon=True).start()
+        threading.Thread(target=self._cure_ahead, daemon=True).start()
 
     def close(self) -> None:
         self._is_closed = True
+        self._note_change()
+        self._has_cures_to_find.set()
         self._wanted.set()
 
     def uri_of(self, file: Path) -> str:
@@ -92,11 +106,12 @@ class Session:
     def edit(self, file: Path, text: str | None) -> None:
         """The file's text in the editor, or None when it is closed."""
         self._edits[file] = text
-        if self.project and is_source(file) and self._busy.acquire(blocking=False):
+        self._note_change()
+        if self.project and is_source(file) and self.busy.acquire(blocking=False):
             try:
                 self._guarded(self._take_edits)
             finally:
-                self._busy.release()
+                self.busy.release()
         else:
             self._wanted.set()
 
@@ -111,20 +126,42 @@ class Session:
 
     @contextmanager
     def project_alone(self) -> Iterator[LiveProject]:
-        """For a request on another thread. Edits wait meanwhile, so see to `has_waiting_edits`."""
-        with self._busy:
+        """For a request on another thread. Edits wait meanwhile."""
+        with self.busy:
             self._guarded(self._take_edits)
             if self.project is None:
                 raise ArchlineError("the project is still being read")
             yield self.project
 
-    @property
-    def has_waiting_edits(self) -> bool:
-        return bool(self._edits)
+    @cached_property
+    def cures(self) -> "Cures":
+        from archline_server.cures import Cures  # The rewriters load only once there is something to cure.
+
+        return Cures(self._client, self)
+
+    def is_at(self, moment: object) -> bool:
+        return moment is self.moment and not self._edits
 
     def republish(self) -> None:
         self._needs_publishing = True
         self._wanted.set()
+
+    def _note_change(self) -> None:
+        self.moment, self._changed_at = object(), time.monotonic()
+        if self._to_cure:
+            self._has_cures_to_find.set()
+
+    def _cure_ahead(self) -> None:
+        """Have the quick fixes ready by the time that the user has read a finding and asks for them."""
+        while not self._is_closed and self._has_cures_to_find.wait():
+            while (left := self._changed_at + _SECONDS_OF_A_PAUSE - time.monotonic()) > 0:
+                time.sleep(left)
+            self._has_cures_to_find.clear()
+            if not self._is_closed and (file := self._to_cure) and (findings := self._failing_in(file)):
+                self.cures.prepare(findings)
+
+    def _failing_in(self, file: Path) -> list[Finding]:
+        return [each for each in self.publisher.shown(file) if each.severity != "hint" and not each.known]
 
     def _work(self) -> None:
         if cached_lenses := load_lenses(self.folder):
@@ -141,7 +178,7 @@ class Session:
             self._guarded(self._catch_up)
             if self._failure and self.project is None:
                 time.sleep(_SECONDS_BETWEEN_TRIES)
-        with self._busy, self._loading:
+        with self.busy, self._loading:
             self.project, self.codebase = None, Codebase()
             self._disk.stop()
             self._worker.forget(self._key)
@@ -151,7 +188,7 @@ class Session:
     def _catch_up(self) -> None:
         started = time.time()
         files, has_git_moved = self._disk.take(self.project) if self.project else ([], False)
-        with self._busy:
+        with self.busy:
             is_reshaped = any(not is_source(file) or file.is_dir() for file in files)
             project = self.project or self._load()
             self._take_edits()
@@ -209,10 +246,14 @@ class Session:
             affected = self.project.edit(file, text, preview)
             path = self.project.path_of(file)
             self._show(affected if affected is None or path is None else [path, *sorted(affected - {path})])
+            is_curable = text is not None and self._failing_in(file) and is_rewritable(file)
+            self._to_cure = file if is_curable else None
+            self._note_change()
 
     def _show(self, affected: Affected | list[str]) -> None:
         project = self.project
         assert project is not None
+        self._note_change()
         if affected is not None:
             self.publisher.publish(project, self.architecture, affected)
         nodes, options, is_whole = project.take_changes()
@@ -272,6 +313,7 @@ class Session:
                 self.architecture is not None and self._failed_at - failed_before > _SECONDS_OF_PROBATION
             )
             self.project, self.architecture, self._cached_lenses = None, None, {}
+            self._note_change()
             self._worker.forget(self._key)
             self._loading.close()
             reason = str(error) if isinstance(error, ArchlineError) else f"{error!r}; see its log"

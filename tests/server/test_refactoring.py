@@ -101,6 +101,44 @@ def test_a_declaration_is_moved_down_to_a_new_file(able, shop):
     assert loads(shop, "shop.web.pages")
 
 
+def test_a_declaration_that_needs_its_importer_moves_into_it(able, shop):
+    write(shop, {TAX: "from shop.db.rows import Row\n\nRATE = 2\n\n\ndef blank():\n    return Row()\n"})
+    able.open(TAX)
+    text = "from shop.orders.tax import blank\n\n\nclass Row: ...\n\n\nMAKERS = [lambda: blank()]\n"
+    apply(fixes(able, text)[f"Move blank to {ROWS}"], {shop / ROWS: text})
+    assert loads(shop, "shop.orders.tax") and loads(shop, "shop.db.rows as r; r.MAKERS[0]()")
+
+
+def test_a_cycle_is_cured_at_its_other_import(tmp_path):
+    order = "from trade.buyer import Buyer\n\n\nclass Order:\n    def of(self, buyer: Buyer): ...\n"
+    files = {"trade/__init__.py": "", "trade/order.py": order, "trade/buyer.py": "class Buyer: ...\n"}
+    root, text = (
+        write(tmp_path.resolve(), files),
+        "from trade.order import Order\n\n\nclass Buyer(Order): ...\n",
+    )
+    with Editor(root, capabilities=ABLE) as editor:
+        editor.open("trade/buyer.py")
+        editor.ready("trade/buyer.py")
+        offered = fixes(editor, text, "trade/buyer.py")
+    apply(offered["For trade/order.py, import only for types"], {root / "trade/buyer.py": text})
+    assert loads(root, "trade.order") and loads(root, "trade.buyer")
+
+
+def test_an_excluded_file_follows_a_cure_as_it_is_now(shop):
+    write(
+        shop, {"archline.toml": 'exclude = ["/scripts/"]\n', "shop/web/style.py": "COLOUR = 1\nWIDTH = 8\n"}
+    )
+    text = "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"
+    with Editor(shop, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        title = next(iter(fixes(editor, text)))
+        write(shop, {"scripts/paint.py": "from shop.web.style import COLOUR\n"})
+        apply(fixes(editor, text + "\n")[title], {shop / ROWS: text + "\n"})
+    assert "shop.db" in (shop / "scripts/paint.py").read_text()
+    assert loads(shop, "scripts.paint")
+
+
 def test_an_editor_that_cannot_move_files_is_offered_no_move(editor):
     offered = fixes(editor, "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n")
     assert [title.split()[0] for title in offered] == ["Ignore", "Add"]

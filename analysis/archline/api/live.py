@@ -43,7 +43,7 @@ from archline.workspace.workspace import LinksChanged, Workspace
 if TYPE_CHECKING:
     from archline.structure.misplaced import Misplacement
 
-__all__ = ["Affected", "Codebase", "Import", "Kind", "LiveProject", "is_source"]
+__all__ = ["Affected", "Codebase", "Import", "Kind", "LiveProject", "is_rewritable", "is_source"]
 
 # The files whose findings may have changed. None means any of them.
 Affected = set[str] | None
@@ -52,6 +52,11 @@ Affected = set[str] | None
 def is_source(file: Path) -> bool:
     """Is its name that of a file in a language that we read?"""
     return language_of(file.name) is not None
+
+
+def is_rewritable(file: Path) -> bool:
+    """Is its name that of a file in a language whose code we can change?"""
+    return (language := language_of(file.name)) is not None and language.has_rewriter
 
 
 class LiveProject:

@@ -1,46 +1,79 @@
 """The cures and moves that an editor offers. They see its unsaved texts, and write nothing."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 from posixpath import splitext
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.api.imagining import Present
-from archline.api.refactorings import Doubt, Patch, doubts_between, sources_of
+from archline.api.refactorings import Doubt, Patch, doubts_between, sources_of, unfiltered_workspace
 from archline.api.results import Finding
 from archline.graph.paths import is_within
 from archline.languages.registry import language_of
 from archline.refactoring.applying import patch_between
-from archline.refactoring.cures import attempts_for, tried
+from archline.refactoring.cures import cures_for
 from archline.refactoring.moving import moved_together
+from archline.refactoring.sources import ProjectSources, as_bytes
+from archline.refactoring.sources import Sharing as Sharing
+from archline.workspace.workspace import Workspace
+
+_MOST_IMPORTERS = 20  # A move that rewrites more files is no quick fix. `archline fix` shows its diff first.
 
 
 class Offer(Struct, frozen=True):
     title: str
+    root: Path
     patch: Patch
     doubts: list[Doubt]
 
 
-def cures(
-    present: Present, findings: Collection[Finding], is_outdated: Callable[[], bool]
-) -> Iterator[tuple[Finding, Offer]]:
-    """For each finding, the best first. The search ends once `is_outdated`, as when the user types on."""
-    sources = sources_of(present)
-    for finding in findings:
-        for attempt in attempts_for(sources, finding):
-            if is_outdated():
-                return
-            if cure := tried(sources, finding, attempt):
-                patch, doubts = patch_between(sources, cure.after), doubts_between(sources, cure.after)
-                yield finding, Offer(cure.title, patch, doubts)
+class CureSearch:
+    """For the changing states of one project, one search at a time."""
+
+    def __init__(self) -> None:
+        self._live: Workspace | None = None
+        self._unfiltered: Workspace | None = None  # That of the last search, which goes with `_live`.
+
+    def cures(
+        self, present: Present, standing: Sequence[Finding], findings: Collection[Finding], sharing: Sharing
+    ) -> Iterator[tuple[Finding, list[Offer]]]:
+        """For each of the findings, the best first. `standing` are all that the project has now."""
+        # It is taken out first, so that a fault cannot leave it half updated.
+        earlier, self._unfiltered = self._unfiltered if self._live is present.workspace else None, None
+        self._live, self._unfiltered = present.workspace, unfiltered_workspace(present, earlier)
+        sources = sources_of(present, self._unfiltered, sharing)
+        sources.findings = standing
+        for finding in findings:
+            yield finding, list(_offers(sources, finding))
+
+
+def _offers(sources: ProjectSources, finding: Finding) -> Iterator[Offer]:
+    for attempt, cure in cures_for(sources, finding, _MOST_IMPORTERS):
+        title, path = cure.title, attempt.site.path
+        if path != finding.path:
+            title = f"For {path}, {title[0].lower()}{title[1:]}"
+        yield _offer(title, sources, cure.after)
+
+
+def _offer(title: str, before: ProjectSources, after: ProjectSources) -> Offer:
+    return Offer(title, before.originals.root, patch_between(before, after), doubts_between(before, after))
+
+
+def is_current(present: Present, offer: Offer) -> bool:
+    """Are the files that it rewrites still as they were?"""
+    content = present.workspace.content
+    return all(
+        as_bytes(content(each.old_path or each.path)) == (each.old_content if each.old_path else None)
+        for each in offer.patch.files
+    )
 
 
 def move(present: Present, paths: Mapping[str, str]) -> Offer:
     """Of these files and folders. It raises if that is refused."""
     sources = sources_of(present)
-    after = moved_together(sources, paths)
-    return Offer("Move", patch_between(sources, after), doubts_between(sources, after))
+    return _offer("Move", sources, moved_together(sources, paths))
 
 
 def moved_sources(present: Present, paths: Collection[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """A change to the code, as a result: what it rewrites, and what it does to the architecture."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
 from typing import ClassVar
@@ -16,9 +17,9 @@ from archline.refactoring.applying import FileChange as FileChange
 from archline.refactoring.applying import Patch as Patch
 from archline.refactoring.applying import patch_between, write_patch
 from archline.refactoring.outcome import finding_changes, tangled_files
-from archline.refactoring.sources import Originals, ProjectSources
+from archline.refactoring.sources import Originals, ProjectSources, Sharing
 from archline.rules.checker import Checker
-from archline.workspace.workspace import Workspace
+from archline.workspace.workspace import LinksChanged, Workspace
 
 
 class Doubt(Struct, frozen=True, order=True):
@@ -62,22 +63,32 @@ class Refactoring(Struct, frozen=True):
         write_patch(self.root, self.patch)
 
 
-def sources_of(present: Present, unfiltered: Workspace | None = None) -> ProjectSources:
+def sources_of(
+    present: Present, unfiltered: Workspace | None = None, sharing: Sharing | None = None
+) -> ProjectSources:
     """An excluded file gets no findings, but must go on working. So rewriters see a workspace that has it."""
-    workspace = unfiltered or unfiltered_workspace(present)
+    workspace, turns = unfiltered or unfiltered_workspace(present), sharing or Sharing()
 
     def check(sources: ProjectSources) -> Checker:
-        return present.imagined(
-            sources.changed, sources.frozen if workspace is present.workspace else None
-        ).checker
+        frozen = sources.frozen if workspace is present.workspace else None
+        with turns.turn():
+            state = present.imagined(sources.changed, frozen)
+        return state.checker
 
-    return ProjectSources(Originals(workspace, check), {})
+    return ProjectSources(Originals(workspace, check, turns), {})
 
 
-def unfiltered_workspace(present: Present) -> Workspace:
+def unfiltered_workspace(present: Present, earlier: Workspace | None = None) -> Workspace:
+    """`earlier` is one that was made for the same workspace. It is brought up to date, which is quicker."""
     reading, workspace = present.loaded.reading, present.workspace
     if not reading.exclude:
         return workspace
+    if earlier:
+        with suppress(LinksChanged):
+            for path in earlier.buffered().union(present.buffers):
+                earlier.edit(path, present.buffers.get(path))
+            earlier.refresh([""])  # Nothing watches the excluded files.
+            return earlier
     return Workspace(workspace.root, replace(reading, exclude=()), True, present.buffers)
 
 
@@ -105,7 +116,7 @@ def refactoring_of(
         tangled_before=len(tangled_files(before.codebase)),
         tangled_after=len(tangled_files(after.codebase)),
         not_rewritten=not_rewritten,
-        root=before.originals.workspace.root,
+        root=before.originals.root,
         patch=patch,
     )
 

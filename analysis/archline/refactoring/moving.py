@@ -14,6 +14,7 @@ from archline.refactoring.settings_files import settings_following
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.verification import verify, verify_same_edges
 from archline.workspace.disk import folded, is_link
+from archline.workspace.workspace import Workspace
 
 
 def moved_paths(sources: ProjectSources, source: str, destination: str) -> ProjectSources:
@@ -68,26 +69,23 @@ def languages_without_rewriter(moves: Mapping[str, str]) -> list[Language]:
 
 def check_free(sources: ProjectSources, destination: str, vacated: str = "") -> None:
     """Refuse a path that is taken, even only on a disk that ignores case, or that lies below a file."""
-    workspace, files = sources.originals.workspace, sources.files()
-    others = (path for path in files if not (vacated and is_within(path, vacated)))
-    for taken in (path for path in others if is_within(folded(path), folded(destination))):
-        raise Refusal(f"{taken[: len(destination)]} already exists")
-    is_respelt = folded(destination) == folded(vacated)
-    if (
-        os.path.lexists(workspace.root / destination)
-        and destination not in sources.changed
-        and not is_respelt
-    ):
+    root, files = sources.originals.root, sources.files()
+    wanted = folded(destination)
+    for taken in (path for path in files if is_within(folded(path), wanted)):
+        if not (vacated and is_within(taken, vacated)):
+            raise Refusal(f"{taken[: len(destination)]} already exists")
+    is_respelt = wanted == folded(vacated)
+    if os.path.lexists(root / destination) and destination not in sources.changed and not is_respelt:
         raise Refusal(f"{destination} already exists")
     for folder in filter(None, ancestors(destination)):
-        if folder in files or is_link(workspace.root / folder):
+        if folder in files or is_link(root / folder):
             raise Refusal(f"{folder} is a {'file' if folder in files else 'link'}, and not a folder")
-    if not workspace.finder.reaches(destination) and workspace.finder.reaches(vacated or "a"):
-        raise Refusal(f"{destination} is ignored or hidden, so it would leave the project")
+    with sources.originals.workspace() as workspace:
+        if not workspace.finder.reaches(destination) and workspace.finder.reaches(vacated or "a"):
+            raise Refusal(f"{destination} is ignored or hidden, so it would leave the project")
 
 
 def _check_way(sources: ProjectSources, source: str, destination: str) -> None:
-    workspace = sources.originals.workspace
     if not source:
         raise Refusal("the project's own folder cannot be moved")
     if is_within(destination, source):
@@ -95,6 +93,11 @@ def _check_way(sources: ProjectSources, source: str, destination: str) -> None:
             f"{source} is already there" if source == destination else f"{source} cannot go inside itself"
         )
     check_free(sources, destination, source)
+    with sources.originals.workspace() as workspace:
+        _check_surroundings(workspace, source, destination)
+
+
+def _check_surroundings(workspace: Workspace, source: str, destination: str) -> None:
     for link, target in sorted(workspace.aliases.items()):
         if is_within(link, source) != is_within(target, source):
             raise Refusal(f"the symbolic link {link} would no longer lead to {target}")

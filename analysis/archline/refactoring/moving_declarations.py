@@ -1,10 +1,10 @@
 """Moves declarations to another file, on an imagined state. The result has been verified."""
 
 from collections.abc import Collection, Iterable
-from math import inf
 
 from archline.errors import did_you_mean
 from archline.graph.declarations import Declaration, FileDeclarations
+from archline.graph.imports import Kind
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Refusal, Rewrite, Rewriter
 from archline.refactoring.baselines import baselines_following_declarations
@@ -34,12 +34,7 @@ def moved_declarations(
 
 
 def moved_with_needs(
-    sources: ProjectSources,
-    path: str,
-    names: Collection[str],
-    destination: str,
-    keep_importable: bool,
-    most: float = inf,
+    sources: ProjectSources, path: str, names: Collection[str], destination: str, keep_importable: bool
 ) -> tuple[list[str], ProjectSources]:
     """The names that move, and the result.
 
@@ -47,15 +42,13 @@ def moved_with_needs(
     """
     file = _rewriter(path).declarations(sources, path)
     chosen = _named(file, path, names)
-    needed = _with_needs(file, path, chosen)
+    needed = with_needs(file, path, chosen)
     groups = [_without_shared(sources, file, path, chosen, needed), needed]
     attempts: list[tuple[tuple[int, int], list[str], ProjectSources]] = []
     refusals = []
     for group in dict.fromkeys(map(tuple, groups)):
         moving = [name for each in group for name in each.names]
         try:
-            if len(group) > most:
-                raise Refusal(f"{len(group)} declarations would have to move")
             after = moved_declarations(sources, path, moving, destination, keep_importable)
         except Refusal as refusal:
             refusals.append(refusal)
@@ -86,12 +79,15 @@ def _named(file: FileDeclarations, path: str, names: Iterable[str]) -> set[Decla
     return {by_name[name] for name in names}
 
 
-def _with_needs(file: FileDeclarations, path: str, chosen: Collection[Declaration]) -> list[Declaration]:
+def with_needs(
+    file: FileDeclarations, path: str, chosen: Collection[Declaration], weakest: Kind = Kind.TYPE
+) -> list[Declaration]:
     """With all of the same file that they use, directly or not, and that can move. In the text's order."""
     by_name = {name: each for each in file.declarations for name in each.names if not each.why_fixed}
     found, waiting = set(chosen), list(chosen)
     while waiting:
-        used = {by_name[use.name] for use in waiting.pop().uses if use.path == path and use.name in by_name}
+        uses = (use for use in waiting.pop().uses if use.kind >= weakest)
+        used = {by_name[use.name] for use in uses if use.path == path and use.name in by_name}
         waiting += used - found
         found |= used
     return [each for each in file.declarations if each in found]
@@ -112,5 +108,5 @@ def _without_shared(
     staying = set(others).difference(chosen)
     # What stays keeps all that it needs, except by way of the chosen ones.
     rest = FileDeclarations(tuple(each for each in file.declarations if each not in chosen))
-    shared = set(_with_needs(rest, path, staying))
+    shared = set(with_needs(rest, path, staying))
     return [each for each in needed if each not in shared]

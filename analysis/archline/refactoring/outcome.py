@@ -24,7 +24,7 @@ class FindingChanges(Struct, frozen=True):
 
 def finding_changes(before: ProjectSources, after: ProjectSources) -> FindingChanges:
     moves = after.moves_since(before)
-    then, now = _by_identity(findings_of(before), moves), _by_identity(findings_of(after), {})
+    then, now = _by_identity(before.findings, moves), _by_identity(after.findings, {})
 
     def is_new(key: tuple[str, ...]) -> bool:
         return key not in then or then[key].severity == "hint" != now[key].severity
@@ -35,16 +35,9 @@ def finding_changes(before: ProjectSources, after: ProjectSources) -> FindingCha
     )
 
 
-def findings_of(sources: ProjectSources) -> list[Finding]:
-    """Those that a check would show, hints too."""
-    checker = sources.checker
-    found = (each for path in sorted(checker.flagged()) for each in checker.findings(path, with_known=False))
-    return [*(finding for finding in found if not finding.known), *checker.problems()]
-
-
 def failing_findings(sources: ProjectSources) -> list[Finding]:
     """Those that stop the code from loading come first, and then the other errors."""
-    failing = (finding for finding in findings_of(sources) if finding.severity != "hint")
+    failing = (finding for finding in sources.findings if finding.severity != "hint")
     return sorted(failing, key=lambda finding: (finding.code != FAILS, finding.severity != "error"))
 
 

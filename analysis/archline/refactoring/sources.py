@@ -1,9 +1,9 @@
 """A project as rewriters see it: as it is, or as it would be after some rewrites."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from archline.graph.codebase import Codebase
@@ -12,57 +12,87 @@ from archline.languages.protocol import View
 from archline.languages.rewriting import Parsed, Refusal, Rewrite
 from archline.refactoring.file_style import in_style_of, plain_text
 from archline.rules.checker import Checker
+from archline.rules.findings import Finding
 from archline.workspace import git
-from archline.workspace.file_scan import digest_of
+from archline.workspace.file_scan import Content, digest_of
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.workspace import Workspace
 
 Check = Callable[["ProjectSources"], Checker]
 
 
+class Sharing:
+    """How a workspace is shared with whatever changes it. This one is for a workspace that nothing does."""
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Nothing else uses the workspace meanwhile."""
+        return nullcontext()
+
+    def confirm_current(self) -> None:
+        """Raises, and so ends the work, if the workspace has changed."""
+
+
 class Originals:
     """The files as they were first read, unsaved buffers too. All the imagined states share them."""
 
-    def __init__(self, workspace: Workspace, check: Check) -> None:
-        self.workspace, self.check = workspace, check
+    def __init__(self, workspace: Workspace, check: Check, sharing: Sharing) -> None:
+        self.root, self.check, self.sharing = workspace.root, check, sharing
+        self._workspace = workspace
+        with sharing.turn():
+            self._read, self._digests = workspace.frozen_content(), dict(workspace.digests)
         self.parses: dict[tuple[Callable[[str, str], Any], str, str], Any] = {}
         self._contents: dict[str, bytes | None] = {}
+        self._containing: dict[bytes, list[str]] = {}
+
+    @contextmanager
+    def workspace(self) -> Iterator[Workspace]:
+        """An edit waits meanwhile, so be brief."""
+        with self.sharing.turn():
+            yield self._workspace
 
     def content(self, path: str) -> bytes | None:
         if path not in self._contents:
-            content = self.workspace.content(path)
-            if isinstance(content, str):
-                content = content.encode(errors="replace")
-            self._contents[path] = content if isinstance(content, bytes) else None
+            self.sharing.confirm_current()
+            self._contents[path] = as_bytes(self._read(path))
         return self._contents[path]
+
+    def containing(self, word: bytes) -> list[str]:
+        if word not in self._containing:
+            self.sharing.confirm_current()
+            self._containing[word] = [path for path in self.files if _has(self.content(path), word)]
+        return self._containing[word]
 
     def confirm_scanned(self, path: str) -> None:
         """What is known of a file's imports must come from the very text that is rewritten."""
-        scanned = self.workspace.digests.get(path)
+        scanned = self._digests.get(path)
         if scanned and scanned != digest_of(self.content(path)):
             raise Refusal(f"{path} has changed since the project was read; try again")
 
     @cached_property
     def files(self) -> frozenset[str]:
-        root, finder, found = self.workspace.root, self.workspace.finder, set(self.workspace.digests)
+        with self.workspace() as workspace:
+            checkouts, folders = dict(workspace.finder.checkouts), workspace.finder.folders()
+            links = set(workspace.aliases)
+        found, met = set(self._digests), set[str]()
+        for folder in filter(folders.get, folders):
+            self.sharing.confirm_current()
+            with (
+                suppress(FileNotFoundError, NotADirectoryError),
+                os.scandir(f"{self.root}/{folder}") as entries,
+            ):
+                met.update(join(folder, e.name) for e in entries if e.is_file(follow_symlinks=False))
         # Hidden folders are entered only for their sources, but workflows and the like name paths too.
-        for folder, checkout in finder.checkouts.items():
+        for folder, checkout in checkouts.items():
             with suppress(git.GitError):
                 tracked = os.fsdecode(git.Process(checkout.folder, "ls-files", "-z").output()).split("\0")
-                paths = (
-                    {join(folder, path) for path in tracked if path} - found - self.workspace.aliases.keys()
-                )
-                found.update(path for path in paths if os.path.isfile(f"{root}/{path}"))
-        for folder, is_entered in finder.folders().items():
-            if is_entered and os.path.isdir(root / folder):
-                with os.scandir(root / folder) as entries:
-                    paths = {join(folder, e.name) for e in entries if e.is_file(follow_symlinks=False)}
-                found.update(filter(finder.reaches, paths - found))
-        return frozenset(found)
+                paths = {join(folder, path) for path in tracked if path} - found - links
+                found.update(path for path in paths if path in met or os.path.isfile(f"{self.root}/{path}"))
+        with self.workspace() as workspace:
+            return frozenset(found.union(filter(workspace.finder.reaches, met - found)))
 
 
 class ProjectSources:
-    """The `Sources` of a live workspace, which must not change while they are in use."""
+    """The `Sources` of a live workspace. They are of no use once that has changed."""
 
     def __init__(
         self, originals: Originals, changed: Mapping[str, bytes | None], rewrites: tuple[Rewrite, ...] = ()
@@ -74,13 +104,20 @@ class ProjectSources:
 
     @cached_property
     def frozen(self) -> FrozenWorkspace:
-        workspace = self.originals.workspace
-        return workspace.overlaid(self.changed, are_tracked=True) if self.changed else workspace.freeze()
+        with self.originals.workspace() as workspace:
+            return workspace.overlaid(self.changed, are_tracked=True) if self.changed else workspace.freeze()
 
     @cached_property
     def checker(self) -> Checker:
         """With the settings, baseline and reference that the user's own check would have."""
         return self.originals.check(self)
+
+    @cached_property
+    def findings(self) -> Sequence[Finding]:
+        """Those that a check would show, hints too."""
+        checker = self.checker
+        found = (e for path in sorted(checker.flagged()) for e in checker.findings(path, with_known=False))
+        return [*(finding for finding in found if not finding.known), *checker.problems()]
 
     @property
     def view(self) -> View:
@@ -94,23 +131,28 @@ class ProjectSources:
         return self.changed[path] if path in self.changed else self.originals.content(path)
 
     def text(self, path: str) -> str | None:
+        self.originals.sharing.confirm_current()
         if path not in self._texts:
             self._texts[path] = None if (content := self.content(path)) is None else plain_text(content)
         return self._texts[path]
 
     def files(self) -> Collection[str]:
+        return self._files
+
+    @cached_property
+    def _files(self) -> frozenset[str]:
         gone = {path for path, content in self.changed.items() if content is None}
         return self.originals.files.union(self.changed) - gone
 
     def containing(self, word: str) -> list[str]:
         wanted = word.encode(errors="surrogateescape")
-        contents = ((path, self.content(path) or b"") for path in self.files())
-        return sorted(path for path, content in contents if wanted in content and b"\0" not in content)
+        kept = (path for path in self.originals.containing(wanted) if path not in self.changed)
+        return sorted([*kept, *(path for path, content in self.changed.items() if _has(content, wanted))])
 
     def parsed(self, parse: Callable[[str, str], Parsed], path: str) -> Parsed:
         key = parse, path, self.text(path) or ""
         if key not in self.originals.parses:
-            self.originals.parses[key] = parse(path, key[2])
+            self.originals.parses[key] = _recently_parsed(*key)
         return cast(Parsed, self.originals.parses[key])
 
     def after(self, rewrite: Rewrite) -> "ProjectSources":
@@ -135,6 +177,21 @@ class ProjectSources:
         """The file itself. A new or empty one takes only its line end from a file that is edited with it."""
         others = (self.content(other) or b"" for other in sorted(rewrite.texts))
         return self.content(path) or (b"\r\n" if b"\r\n" in next(filter(None, others), b"") else b"")
+
+
+def as_bytes(content: Content) -> bytes | None:
+    if isinstance(content, str):
+        return content.encode(errors="replace")
+    return content if isinstance(content, bytes) else None
+
+
+def _has(content: bytes | None, word: bytes) -> bool:
+    return content is not None and word in content and b"\0" not in content
+
+
+@lru_cache(48)  # An editor asks about the same few files again and again.
+def _recently_parsed(parse: Callable[[str, str], Any], path: str, text: str) -> Any:
+    return parse(path, text)
 
 
 def _itself(view: View, _: str) -> View:

@@ -113,6 +113,10 @@ class Workspace:
     def content(self, path: str) -> Content:
         return _content(self.root, self._overlay, self.absent, path)
 
+    def frozen_content(self) -> Callable[[str], Content]:
+        """As `content`, with the buffers as they are now. Any thread may call it."""
+        return partial(_content, self.root, dict(self._overlay), self.absent)
+
     def buffered(self) -> set[str]:
         """The files that have an editor's text laid over them."""
         return set(self._overlay)
@@ -262,7 +266,7 @@ class Workspace:
         notes = self.skipped, view.cache.complaints(), unread, self.settings_files(), consulted.keys()
         kept = consulted | {path: self.text(path) for path in self._settings_files}
         text = partial(_text, self.root, self._overlay | kept, self.absent)
-        read = partial(_content, self.root, dict(self._overlay), self.absent)
+        read = self.frozen_content()
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
             sources = FrozenSources(self.root, resolver.codebase, lambda: view, read, {})
             return FrozenWorkspace(resolver.codebase, *notes, text, resolver.followed, sources)

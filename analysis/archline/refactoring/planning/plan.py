@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from archline.languages.rewriting import Refusal
-from archline.refactoring.cures import Attempt, attempts_for, tried
+from archline.refactoring.cures import attempts_for, tried
 from archline.refactoring.declarations import rewriter_for
-from archline.refactoring.outcome import failing_findings, findings_of, tangled_files
+from archline.refactoring.outcome import failing_findings, tangled_files
 from archline.refactoring.planning.steps import Shown, Step
 from archline.refactoring.planning.untangling import Untangler
 from archline.refactoring.sources import ProjectSources
-from archline.rules.codes import CYCLE, FAILS
+from archline.rules.codes import FAILS
 from archline.rules.findings import Finding
 
-_FAILURES_PER_STEP = (
-    2  # With more incurable urgent findings than this for each step, the others are not tried.
-)
-_MOST_IMPORTS = 3  # Of a cycle, at which a cure is sought.
+# With more incurable urgent findings than this for each step, the others are not tried.
+_FAILURES_PER_STEP = 2
 
 
 class Planner:
@@ -72,9 +69,12 @@ class Planner:
         return fallback if is_urgent else None
 
     def _cures(self, finding: Finding) -> Iterator[Step]:
-        for number, (site, attempt) in enumerate(_attempts(self._sources, finding)):
+        for number, attempt in enumerate(attempts_for(self._sources, finding)):
+            site = attempt.site
             if self._is_open(site.path) and (cure := tried(self._sources, finding, attempt)):
-                action = f"For {self._shown(site.path)}:{site.line}, {cure.title[0].lower()}{cure.title[1:]}"
+                action = (
+                    f"For {self._shown(site.path)}:{site.line + 1}, {cure.title[0].lower()}{cure.title[1:]}"
+                )
                 yield Step(action, partial(_cured, finding, number), self._sources, cure.after)
 
     def _untangle(self, files: set[str]) -> None:
@@ -116,18 +116,9 @@ def _identity(finding: Finding) -> tuple[str, str, str | None]:
     return finding.path, finding.code, finding.target
 
 
-def _attempts(sources: ProjectSources, finding: Finding) -> list[tuple[Finding, Attempt]]:
-    """A cycle can be cured at any of its imports, so the best cure is tried at each before the next best."""
-    chain = finding.chain[:_MOST_IMPORTS] if finding.code in (FAILS, CYCLE) else ()
-    others = (replace(finding, span=step.span, target=step.target) for step in chain)
-    sites = [finding, *(each for each in others if _identity(each) != _identity(finding))]
-    ranks = zip_longest(*([(site, attempt) for attempt in attempts_for(sources, site)] for site in sites))
-    return [pair for rank in ranks for pair in rank if pair]
-
-
 def _cured(finding: Finding, number: int, sources: ProjectSources) -> ProjectSources:
-    for same in (each for each in findings_of(sources) if _identity(each) == _identity(finding)):
-        for _, attempt in _attempts(sources, same)[number : number + 1]:
+    for same in (each for each in sources.findings if _identity(each) == _identity(finding)):
+        for attempt in attempts_for(sources, same)[number : number + 1]:
             if cure := tried(sources, same, attempt):
                 return cure.after
     raise Refusal(f"it does not end the finding in {finding.path}")
