@@ -42,8 +42,7 @@ def moved_with_needs(
     """
     file = _rewriter(path).declarations(sources, path)
     chosen = _named(file, path, names)
-    needed = with_needs(file, path, chosen)
-    groups = [_without_shared(sources, file, path, chosen, needed), needed]
+    groups = [with_own_helpers(sources, file, path, chosen), with_needs(file, path, chosen)]
     attempts: list[tuple[tuple[int, int], list[str], ProjectSources]] = []
     refusals = []
     for group in dict.fromkeys(map(tuple, groups)):
@@ -93,13 +92,11 @@ def with_needs(
     return [each for each in file.declarations if each in found]
 
 
-def _without_shared(
-    sources: ProjectSources,
-    file: FileDeclarations,
-    path: str,
-    chosen: Collection[Declaration],
-    needed: list[Declaration],
+def with_own_helpers(
+    sources: ProjectSources, file: FileDeclarations, path: str, chosen: Collection[Declaration]
 ) -> list[Declaration]:
+    """With those of the same file that nothing else needs."""
+    needed = with_needs(file, path, chosen)
     importers = sources.codebase.importers.get(path, ())
     links = (link for importer in importers for link in sources.codebase.links_between(importer, path))
     taken = {name for link in links for name in link.names}

@@ -58,7 +58,10 @@ class FileNamer:
         self._children: dict[str, set[str]] = {}  # The names in each folder, of files and of folders.
         for path in sources.files():
             for folder in ancestors(path):
+                is_known = folder in self._children
                 self._children.setdefault(folder, set()).add(basename(path))
+                if is_known:
+                    break
                 path = folder
 
     def files_for(self, path: str, group: Sequence[Declaration], themes: Iterable[Theme]) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
+from archline.refactoring.customs import Customs
 from archline.refactoring.planning.bit_graph import Bits, bits_of, joined, members
 from archline.refactoring.planning.changes import Change, Move, Reimport
-from archline.refactoring.planning.customs import Customs
 from archline.refactoring.planning.groups import Groups
 from archline.refactoring.planning.model import Layout, Parts
 

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from archline.graph.declarations import Declaration
 from archline.graph.paths import basename
+from archline.refactoring.customs import is_heart, is_open_to_outsiders
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.planning.changes import Change, Reimport
-from archline.refactoring.planning.customs import is_heart, is_open_to_outsiders
 from archline.refactoring.planning.model import Parts
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.themes import plural, sort_of, themes_of

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 from archline.languages.rewriting import Refusal
+from archline.refactoring.customs import Customs, is_open_to_outsiders
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.outcome import failing_findings, finding_changes, tangled_files
 from archline.refactoring.planning.bit_graph import members
 from archline.refactoring.planning.candidates import Candidates
 from archline.refactoring.planning.changes import Change, Move, Reimport
-from archline.refactoring.planning.customs import Customs, is_open_to_outsiders
 from archline.refactoring.planning.making import Failure, made, reimported
 from archline.refactoring.planning.model import Layout, model_of
 from archline.refactoring.planning.search import Search

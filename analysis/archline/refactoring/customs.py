@@ -25,7 +25,10 @@ class Customs:
         self, sources: Sources, declarations: DeclarationGraph, is_open: Callable[[str], bool]
     ) -> None:
         self._sources, self._declarations, self._is_open = sources, declarations, is_open
-        self._namer = FileNamer(sources, declarations)
+
+    @cached_property
+    def _namer(self) -> FileNamer:
+        return FileNamer(self._sources, self._declarations)
 
     def may_change(self, path: str) -> bool:
         return self._is_open(path) and self._sources.codebase.roles.get(path, Role.SOURCE) == Role.SOURCE
