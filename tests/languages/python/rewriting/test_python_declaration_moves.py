@@ -367,3 +367,9 @@ POSTPONED = "from __future__ import annotations\n"
 def test_a_move_that_code_could_notice_is_refused(tmp_path, old, new, user, reason):
     with pytest.raises(Refusal, match=reason):
         move(tmp_path, f"{old}\n", new and f"{new}\n", {"shop/user.py": f"{user}\n"})
+
+
+@pytest.mark.parametrize("others", [{"shop/new.abi3.so": ""}, {NEW: "import cython\n"}])
+def test_a_compiled_module_is_left_alone(tmp_path, others):
+    with pytest.raises(Refusal, match="is compiled"):
+        move(tmp_path, "f = 1\n", others=others)

@@ -24,6 +24,7 @@ _OWN_MEMBERS = re.compile(r"\.__module__ [=!]= \w+\.__name__")
 
 def check_departure(move: Departure, offered: set[str]) -> None:
     """`offered` are the moved names that the old file will import in order to pass them on."""
+    _check_not_compiled(move)
     _check_assignments(move, offered)
     _check_imports_from_old_file(move, offered)
     _check_patches(move)
@@ -31,6 +32,15 @@ def check_departure(move: Departure, offered: set[str]) -> None:
     _check_star_importers(move)
     _check_discovery(move)
     _check_logger(move)
+
+
+def _check_not_compiled(move: Departure) -> None:
+    """Python loads an extension module in preference to its source, so an edit would not take effect."""
+    built = [path for path in move.origins.sources.files() if path.endswith((".so", ".pyd", ".pxd"))]
+    for file in (move.old, move.new):
+        is_built = any(path.startswith(file.path.removesuffix("py")) for path in built)
+        if is_built or "cython" in names_in(file).module.bindings:
+            raise Refusal(f"{file.path} is compiled, so its declarations must be moved by hand.")
 
 
 def _check_assignments(move: Departure, offered: set[str]) -> None:
