@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { registerListCommands, showLensesAsText, showLists } from "./lists";
+import { registerListCommands, showLensesAsText, showLists } from "./lenses";
 import { registerMap } from "./map";
 import { registerOutline } from "./outline";
-import { askForReasons, registerReasonCommand } from "./reasons";
+import { askForReasons, registerReasonCommand } from "./ignore-reasons";
 import { Server } from "./server";
-import { registerSettingsHelp } from "./settings";
+import { registerSettingsHelp } from "./settings-completion";
 import { registerStatus } from "./status";
 
 let running: Server | undefined;

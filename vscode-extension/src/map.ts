@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import { isInside } from "./paths";
 import type { Server } from "./server";
-import { coalesced } from "./tasks";
+import { coalesced } from "./coalesced";
 import { withoutLinks } from "./text";
 import { activeFile, openFile, workspaceFolders } from "./workspace";
 

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { FolderOutline } from "./protocol";
 import type { Server } from "./server";
-import { coalesced } from "./tasks";
+import { coalesced } from "./coalesced";
 import { counted } from "./text";
 import { activeFile } from "./workspace";
 

@@ -5,10 +5,10 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import files from "./files.json";
-import { chooseServer, type Launch } from "./launch";
+import { chooseServer, type Launch } from "./server-choice";
 import type { Requests } from "./protocol";
 import { suffixesThatOthersRewrite } from "./renames";
-import { coalesced } from "./tasks";
+import { coalesced } from "./coalesced";
 import { messageOf, withoutLinks } from "./text";
 import { workspaceFolders } from "./workspace";
 

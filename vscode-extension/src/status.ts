@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { FileFacts } from "./protocol";
 import type { Server } from "./server";
-import { coalesced } from "./tasks";
+import { coalesced } from "./coalesced";
 import { withoutIcons } from "./text";
 import { activeFile, workspaceFolders } from "./workspace";
 

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
-import { keysAt, type Schema } from "./schema";
+import { keysAt, type Schema } from "./settings-schema";
 
 const KEY = /[\w-]+/;
 

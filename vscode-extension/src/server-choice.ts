@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Executable } from "vscode-languageclient/node";
-import { Environments } from "./environment";
+import { Environments } from "./python-environment";
 import { inEnvironment, isProgram, Programs } from "./programs";
 import { messageOf } from "./text";
 import { workspaceFolders } from "./workspace";
