@@ -1,6 +1,6 @@
 """The changes that are worth trying on a layout. Each is one that a reviewer could accept."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 
 from archline.refactoring.customs import Customs
@@ -14,6 +14,7 @@ class Candidates:
     def __init__(self, parts: Parts, customs: Customs) -> None:
         self._parts, self._customs = parts, customs
         self._moves = cache(self._moves_of)
+        self._known_groups: dict[Hashable, list[Bits]] = {}
         self.dropped: set[Change | Move | Reimport] = set()  # They were found not to work.
 
     def on(self, layout: Layout) -> list[Change]:
@@ -28,16 +29,19 @@ class Candidates:
             found += [Change(None, (each,)) for each in reimports]
             # What one step has moved to a new file, no other moves again.
             for file in (file for file in files if layout.held[file] & self._parts.rests):
-                for group in Groups(self._parts, layout, file, tangle).all():
+                takers = {each: taken for each, taken in reimports.items() if taken & layout.held[file]}
+                for group in self._groups(Groups(self._parts, layout, file, tangle)):
                     for move in self._moves(layout.paths[file], group):
-                        found += [
-                            Change(move),
-                            Change(move, self._follow_ups(move, layout, tangle, reimports)),
-                        ]
+                        found += [Change(move), Change(move, self._follow_ups(move, layout, tangle, takers))]
         return [change for change in dict.fromkeys(found) if not self.is_dropped(change)]
 
     def is_dropped(self, change: Change) -> bool:
         return not self.dropped.isdisjoint((change, change.move, *change.reimports))
+
+    def _groups(self, groups: Groups) -> list[Bits]:
+        if (key := groups.key) not in self._known_groups:
+            self._known_groups[key] = groups.all()
+        return self._known_groups[key]
 
     def _reimports(self, layout: Layout, file: int, tangle: Bits) -> Iterator[tuple[Reimport, Bits]]:
         """Each with the parts that the file then needs, and did not need before."""
@@ -66,7 +70,7 @@ class Candidates:
         self, move: Move, layout: Layout, tangle: Bits, reimports: dict[Reimport, Bits]
     ) -> tuple[Reimport, ...]:
         """The moved code imports past barrels, and so do the files that take only that code from one."""
-        takers = (each for each, taken in reimports.items() if taken and not taken & ~move.group)
+        takers = (each for each, taken in reimports.items() if not taken & ~move.group)
         own = self._reimports_for(move.group, move.destination, layout, tangle)
         return *own, *(each for each in takers if each.path not in (move.source, move.destination))
 

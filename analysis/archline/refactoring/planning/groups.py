@@ -1,6 +1,6 @@
 """The sets of one file's declarations whose move could take away an edge of its tangle."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from archline.refactoring.planning.bit_graph import Bits, bits_of, joined, members, reached, union
 from archline.refactoring.planning.model import Layout, Parts
@@ -19,6 +19,13 @@ class Groups:
         self._taken = list(dict.fromkeys(layout.wanted[each] & self._own for each in members(importers)))
         self._targets = [layout.held[each] for each in members(targets)]
         self._tangled_parts = joined(self._targets)
+
+    @property
+    def key(self) -> Hashable:
+        """All that the groups depend on. A step elsewhere in the tangle seldom changes it."""
+        wanted = union(self._needs, self._own)
+        needs = tuple(self._needs[part] for part in members(self._own))
+        return self._own, needs, tuple(self._taken), tuple(held & wanted for held in self._targets)
 
     def all(self) -> list[Bits]:
         lower = (group for group in self._lower() if any(not taken & ~group for taken in self._taken))

@@ -98,6 +98,7 @@ class Layout(Struct, dict=True, eq=False):
     needs: list[Bits]  # For each part.
     successors: list[Bits]
     predecessors: list[Bits]
+    origins: list[int]  # For each part, the file that held it at first.
     suspects: Bits  # No other file is on a cycle.
     relinked: Bits = 0  # The files whose edges may have changed since the layout was last `settled`.
     parted: int = 0  # The file that the last move took from.
@@ -131,6 +132,7 @@ class Layout(Struct, dict=True, eq=False):
         new = Layout(
             *(self.paths + [destination] * is_new, numbers, held, wanted, needs),
             *(self.successors + room, self.predecessors + room),
+            origins=self.origins,
             # An old file can bring other files into a cycle.
             suspects=self.suspects | both if is_new else (1 << len(numbers)) - 1,
             relinked=self.relinked,
@@ -156,10 +158,19 @@ class Layout(Struct, dict=True, eq=False):
             new.needs[part] = needs
         for file in members(files):
             wanted = new.wanted[file] = union(new.needs, self.held[file])
-            gained = wanted & ~self.wanted[file]
-            holders = bits_of(other for other, held in enumerate(self.held) if held & gained) if gained else 0
-            new._link(file, self.successors[file] | holders)
+            new._link(file, self.successors[file] | self._holders(wanted & ~self.wanted[file]))
         return new
+
+    def _holders(self, parts: Bits) -> Bits:
+        found = 0
+        while parts:
+            part = parts.bit_length() - 1
+            file = self.origins[part]
+            if not self.held[file] >> part & 1:
+                file = next(other for other, held in enumerate(self.held) if held >> part & 1)
+            found |= 1 << file
+            parts &= ~self.held[file]
+        return found
 
     def _link(self, file: int, among: Bits) -> None:
         """Work out the edges from a file to some others, while the layout is being made."""
@@ -183,5 +194,6 @@ def model_of(files: Collection[str], edges: Edges, declarations: DeclarationGrap
             if edge.kind != Kind.TYPE and target in numbers and not wanted & held[numbers[target]]:
                 needs[parts.numbers[Place(path)]] |= 1 << parts.numbers[Place(target)]
     everything, none = (1 << len(paths)) - 1, [0] * len(paths)
-    unlinked = Layout(paths, numbers, held, none, needs, none, none, everything)
+    origins = [numbers[place.path] for place in parts.places]
+    unlinked = Layout(paths, numbers, held, none, needs, none, none, origins, everything)
     return parts, unlinked.with_needs(everything, {}).settled()

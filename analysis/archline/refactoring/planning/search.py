@@ -93,10 +93,14 @@ class Search:
         """Without the reimports that are idle."""
         goal, trimmed = self.cost(start, plan), []
         for at, change in enumerate(plan):
-            for reimport in change.reimports:
-                less = replace(change, reimports=tuple(e for e in change.reimports if e != reimport))
-                if self.cost(start, [less, *plan[at + 1 :]]) <= goal and less not in self._candidates.dropped:
+            # Most of a long list is idle, so whole runs of it are tried first.
+            runs = [change.reimports] * bool(change.reimports)
+            for run in runs:
+                less = replace(change, reimports=tuple(each for each in change.reimports if each not in run))
+                if less not in self._candidates.dropped and self.cost(start, [less, *plan[at + 1 :]]) <= goal:
                     change = less
+                elif half := len(run) // 2:
+                    runs += [run[:half], run[half:]]
             trimmed += [change] * bool(change.move or change.reimports)
             start = self.after(start, [change])
         return trimmed

@@ -19,6 +19,8 @@ from archline.rules.codes import INFERRED
 from archline.rules.findings import Finding
 
 _FAILURES_PER_STEP = 3  # With more failures than this for each step that is asked for, the plan ends.
+# A failure that costs the plan more files than this has it sought anew, which is slow in a large tangle.
+_SLIGHT_LOSS, _MOST_SEARCHES = 3, 3
 
 
 class Untangler:
@@ -39,7 +41,7 @@ class Untangler:
     def steps(self, most: int) -> list[Step]:
         """Their `needs` count from the first of them."""
         done: list[tuple[Change, Step, Layout]] = []
-        waiting, failures = self._search.best(self._start, most), 0
+        waiting, failures, searches = self._search.best(self._start, most), 0, 1
         while waiting and failures < _FAILURES_PER_STEP * most:
             sources, layout = (done[-1][1].after, done[-1][2]) if done else (self._sources, self._start)
             change, goal = waiting[0], self._search.cost(layout, waiting)
@@ -50,7 +52,8 @@ class Untangler:
                 failures += 1
                 self._candidates.dropped.update(_culprits(refusal, change))
                 waiting = self._search.mended(layout, waiting, most - len(done))
-                if self._search.cost(layout, waiting) > goal + 1:
+                if self._search.cost(layout, waiting) > goal + _SLIGHT_LOSS and searches < _MOST_SEARCHES:
+                    searches += 1
                     fresh = self._search.best(layout, most - len(done))
                     waiting = min(waiting, fresh, key=partial(self._search.cost, layout))
             else:
