@@ -2,9 +2,9 @@ import ast
 
 import pytest
 
-from archline.languages.python.rewriting.import_editor import ImportEditor
-from archline.languages.python.rewriting.import_text import clauses_of
-from archline.languages.python.rewriting.parsing import python_file
+from archline.languages.python.rewriting.editing.import_editor import ImportEditor
+from archline.languages.python.rewriting.editing.import_text import clauses_of
+from archline.languages.python.rewriting.reading.parsing import python_file
 from archline.languages.text_edits import edited
 from tests.refactoring.projects import sources_in
 

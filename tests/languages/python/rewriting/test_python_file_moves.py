@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from archline.languages.python.rewriting.file_moves import move_files
-from archline.languages.python.rewriting.repointing import repoint
+from archline.languages.python.rewriting.repointing.in_project import repoint
 from archline.languages.rewriting import Refusal
 from tests.refactoring.projects import sources_in, write_rewrite
 

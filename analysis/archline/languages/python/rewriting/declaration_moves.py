@@ -5,26 +5,30 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from archline.graph.paths import basename
-from archline.languages.python.rewriting.anchors import anchors
-from archline.languages.python.rewriting.clients import names_in_examples
-from archline.languages.python.rewriting.departure import Departure, statements_of, uses_outside
-from archline.languages.python.rewriting.destinations import (
+from archline.languages.python.rewriting.editing.cut_and_paste import reparsed
+from archline.languages.python.rewriting.moving_declarations.move_checks import check_departure
+from archline.languages.python.rewriting.moving_declarations.moving_code import (
+    Departure,
+    statements_of,
+    uses_outside,
+)
+from archline.languages.python.rewriting.moving_declarations.new_file import pasted
+from archline.languages.python.rewriting.moving_declarations.old_file import offered_names, text_left
+from archline.languages.python.rewriting.reading.immovable_code import anchors
+from archline.languages.python.rewriting.reading.module_locations import location_of
+from archline.languages.python.rewriting.reading.name_origins import Origins
+from archline.languages.python.rewriting.reading.name_users import names_in_examples
+from archline.languages.python.rewriting.reading.parsing import PythonFile, python_file
+from archline.languages.python.rewriting.reading.scopes import names_in
+from archline.languages.python.rewriting.reading.side_effects import lost_effect
+from archline.languages.python.rewriting.reading.top_level import top_level
+from archline.languages.python.rewriting.repointing.destination_checks import (
     check_destination,
     new_module_name,
     new_package_markers,
 )
-from archline.languages.python.rewriting.effects import lost_effect
-from archline.languages.python.rewriting.leaving import offered_names, text_left
-from archline.languages.python.rewriting.locations import location_of
-from archline.languages.python.rewriting.move_checks import check_departure
-from archline.languages.python.rewriting.origins import Origins
-from archline.languages.python.rewriting.parsing import PythonFile, python_file
-from archline.languages.python.rewriting.pasting import pasted
-from archline.languages.python.rewriting.relocation import Relocation
-from archline.languages.python.rewriting.repointing import repoint
-from archline.languages.python.rewriting.scopes import names_in
-from archline.languages.python.rewriting.spacing import reparsed
-from archline.languages.python.rewriting.top_level import top_level
+from archline.languages.python.rewriting.repointing.in_project import repoint
+from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.python.scanner import scan_imports
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at

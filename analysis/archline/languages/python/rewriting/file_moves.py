@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.rewriting.destinations import (
+from archline.languages.python.rewriting.reading.module_locations import Locator, location_of
+from archline.languages.python.rewriting.repointing.destination_checks import (
     check_destination,
     new_module_name,
     new_package_markers,
 )
-from archline.languages.python.rewriting.locations import Locator, location_of
-from archline.languages.python.rewriting.relocation import Relocation
-from archline.languages.python.rewriting.repointing import repointed
+from archline.languages.python.rewriting.repointing.in_project import repointed
+from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at
 

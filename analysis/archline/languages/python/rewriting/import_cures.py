@@ -7,19 +7,34 @@ from typing import NamedTuple
 from archline.graph.imports import Kind
 from archline.graph.paths import basename
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.rewriting.annotations import is_only_for_types, postpones_annotations, quoting
-from archline.languages.python.rewriting.clients import clients, names_in_examples
-from archline.languages.python.rewriting.effects import lost_effect
-from archline.languages.python.rewriting.import_editor import ImportEditor, clause_of
-from archline.languages.python.rewriting.import_sections import ImportAdder
-from archline.languages.python.rewriting.import_text import Clause, pragma_of
-from archline.languages.python.rewriting.locations import Referent, exported_names, location_of, split_name
-from archline.languages.python.rewriting.origins import Origins, imports_behind
-from archline.languages.python.rewriting.parsing import ImportStatement, PythonFile, python_file
-from archline.languages.python.rewriting.scopes import Binding, Use, names_in
-from archline.languages.python.rewriting.spacing import start_with_comments
-from archline.languages.python.rewriting.spelling import spelled
-from archline.languages.python.rewriting.top_level import Def, is_assigned, is_string, top_level, with_comment
+from archline.languages.python.rewriting.editing.cut_and_paste import start_with_comments
+from archline.languages.python.rewriting.editing.import_adder import ImportAdder
+from archline.languages.python.rewriting.editing.import_editor import ImportEditor, clause_of
+from archline.languages.python.rewriting.editing.import_text import Clause, pragma_of
+from archline.languages.python.rewriting.reading.annotations import (
+    is_only_for_types,
+    postpones_annotations,
+    quoting,
+)
+from archline.languages.python.rewriting.reading.module_locations import (
+    Referent,
+    exported_names,
+    location_of,
+    split_name,
+)
+from archline.languages.python.rewriting.reading.name_origins import Origins, imports_behind
+from archline.languages.python.rewriting.reading.name_users import clients, names_in_examples
+from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile, python_file
+from archline.languages.python.rewriting.reading.scopes import Binding, Use, names_in
+from archline.languages.python.rewriting.reading.side_effects import lost_effect
+from archline.languages.python.rewriting.reading.top_level import (
+    Def,
+    is_assigned,
+    is_string,
+    top_level,
+    with_comment,
+)
+from archline.languages.python.rewriting.repointing.module_spelling import spelled
 from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_start
 

@@ -1,0 +1,67 @@
+"""Declarations that leave their file, and who uses what on either side."""
+
+import ast
+from collections.abc import Collection
+from functools import cached_property
+
+from archline.languages.python.rewriting.editing.cut_and_paste import Cut
+from archline.languages.python.rewriting.moving_declarations.needed_imports import Needs
+from archline.languages.python.rewriting.reading.annotations import is_only_for_types
+from archline.languages.python.rewriting.reading.module_locations import exported_names, location_of
+from archline.languages.python.rewriting.reading.name_origins import Origins
+from archline.languages.python.rewriting.reading.name_users import Client, clients
+from archline.languages.python.rewriting.reading.parsing import PythonFile
+from archline.languages.python.rewriting.reading.scopes import Use, names_in
+from archline.languages.python.rewriting.reading.top_level import is_global, top_level
+from archline.languages.python.rewriting.repointing.module_spelling import Speller
+from archline.languages.python.rewriting.repointing.relocation import Relocation
+
+
+class Departure:
+    """The two files are as they will be once all other code refers to the new place."""
+
+    def __init__(
+        self, origins: Origins, old: PythonFile, new: PythonFile, names: Collection[str], module: str
+    ) -> None:
+        self.origins, self.old, self.new = origins, old, new
+        self.module = module  # The absolute name of the new file.
+        self.names = [name for each in top_level(old).declared for name in each.names if name in names]
+        self.cut = Cut(old, statements_of(old, names))
+        self.moving_uses = [use for use in top_level(old).uses_in(self.cut.statements) if is_global(use)]
+        self.staying_uses = uses_outside(old, self.cut.statements)
+        self.exported = {str(each.value) for each in exported_names(old) or ()}
+        new_names = {location_of(new.path): module}
+        self.old_speller = Speller(Relocation(origins, new_names), old.path)
+        # The moved code keeps the manner of its old file.
+        self.new_speller = Speller(Relocation(origins, new_names, {old.path: new.path}), old.path)
+        self.needs = Needs(origins, old, self.cut.statements, names, self.new_speller)
+        self.needed = {use.name for use in self.needs.uses}
+        self.clients = clients(origins, old.path, {*names, *self.needed, "__all__"})
+
+    def are_for_types(self, uses: list[Use]) -> bool:
+        return all(is_only_for_types(self.origins, self.old, use) for use in uses)
+
+    def takers(self, name: str) -> list[Client]:
+        """The code in other files that takes this name from the old one."""
+        return [each for each in self.clients if each.name == name and not (each.span or each.replaces)]
+
+    @cached_property
+    def following_patches(self) -> list[Client]:
+        """Strings such as "old.requests.get", where it can only be the moved code that they aim at."""
+        shared = {use.name for use in self.staying_uses} | self.exported | self.needs.staying.keys()
+        taken = self.needs.at_home | names_in(self.new).identifiers
+        own = self.needed - shared - taken
+        return [
+            each for each in self.clients if each.span and each.name in own and not self.takers(each.name)
+        ]
+
+
+def statements_of(file: PythonFile, names: Collection[str]) -> list[ast.stmt]:
+    declared = top_level(file).by_name
+    return sorted({each for name in names for each in declared[name].statements}, key=file.start)
+
+
+def uses_outside(file: PythonFile, statements: Collection[ast.stmt]) -> list[Use]:
+    """Of top-level names, by the file's other statements."""
+    others = [each for each in file.tree.body if each not in statements]
+    return [use for use in top_level(file).uses_in(others) if is_global(use)]

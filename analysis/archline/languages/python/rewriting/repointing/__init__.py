@@ -1,0 +1,1 @@
+"""Updates imports and other references after a file, a folder or a declaration has moved."""
