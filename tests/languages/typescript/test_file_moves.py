@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from archline.languages.rewriting import Refusal
-from archline.languages.typescript.rewriting.file_moves import move_files
+from archline.languages.typescript.rewriting.moving_files.file_moves import move_files
 from tests.languages.typescript.projects import options
 from tests.refactoring.projects import sources_in
 from tests.support import archline, write

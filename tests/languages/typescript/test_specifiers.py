@@ -1,7 +1,7 @@
 import pytest
 
 from archline.languages.rewriting import Refusal
-from archline.languages.typescript.rewriting.specifiers import specifier_for
+from archline.languages.typescript.rewriting.specifiers.choosing import specifier_for
 from tests.languages.typescript.projects import options, project
 from tests.refactoring.projects import sources_in
 

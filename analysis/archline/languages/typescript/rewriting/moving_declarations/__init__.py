@@ -1,0 +1,1 @@
+"""Moves top-level declarations from one file to another. Start at `declaration_moves`."""

@@ -1,0 +1,1 @@
+"""Moves files and folders. Start at `file_moves`."""

@@ -1,0 +1,100 @@
+"""Moves files and folders, and rewrites what names them in code, pages, styles and manifests."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from archline.graph.paths import is_within, parent
+from archline.languages.protocol import COMPUTED
+from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
+from archline.languages.text_edits import Edit, edited, line_end, line_start
+from archline.languages.typescript.rewriting.moving_files.build_checks import check_surroundings
+from archline.languages.typescript.rewriting.moving_files.companions import with_companions
+from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
+from archline.languages.typescript.rewriting.moving_files.updates.any_literal import updated
+from archline.languages.typescript.rewriting.moving_files.updates.manifests import is_manifest, manifest_edits
+from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
+from archline.languages.typescript.rewriting.reading.path_literals import (
+    SEARCHED,
+    Form,
+    Reference,
+    is_code,
+    references_in,
+)
+from archline.languages.typescript.rewriting.specifiers.targets import is_source
+
+_NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
+_NEEDS_QUOTES = re.compile(r"[\s()]")
+_MOST_WORDS = 20  # Looking for more takes longer than reading each file's references.
+
+
+def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str, str]) -> Rewrite:
+    relocation = Relocation(sources, with_companions(sources.files(), moves), folders)
+    moves = relocation.moves
+    texts = {}
+    for path in sorted(filter(is_manifest, relocation.files)):
+        is_above = any(is_within(old, parent(path)) for old in (*folders, *moves))
+        if (is_above or _may_name(relocation, path)) and (edits := list(manifest_edits(relocation, path))):
+            texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
+    after = sources.after(Rewrite(dict(texts), moves))
+    for old, new in moves.items():
+        check_surroundings(sources, after, old, new)
+    mentions: set[Mention] = set()
+    for path in _files_to_search(relocation, after):
+        changes = list(_changes(relocation, after, path))
+        mentions.update(change for change in changes if isinstance(change, Mention))
+        if edits := [change for change in changes if isinstance(change, Edit)]:
+            texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
+    return Rewrite(texts, moves, tuple(sorted(mentions)))
+
+
+def _files_to_search(relocation: Relocation, after: Sources) -> list[str]:
+    links, new_links = relocation.sources.codebase.links, after.codebase.links
+    found = {path for path in relocation.files if path.endswith(SEARCHED)}
+    found = {path for path in found if path in relocation.moves or _may_name(relocation, path)}
+    found.update(filter(is_source, relocation.moves))
+    for path in filter(is_source, links):
+        is_computed = any(link.module == COMPUTED for link in links[path])
+        if is_computed or links[path] != new_links.get(path) or _may_name(relocation, path):
+            found.add(path)
+    return sorted(found)
+
+
+def _may_name(relocation: Relocation, path: str) -> bool:
+    text = relocation.sources.text(path) or ""
+    return len(relocation.words) > _MOST_WORDS or any(word in text for word in relocation.words)
+
+
+def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit | Mention]:
+    sources, referrer = relocation.sources, Referrer(relocation, after, path)
+    text = sources.text(path) or ""
+    for reference in sources.parsed(references_in, path):
+        try:
+            new = updated(referrer, reference)
+        except (Unsure, Refusal) as doubt:
+            if not is_code(sources, path, reference):
+                continue
+            if isinstance(doubt, Refusal):
+                raise
+            yield _mention(path, text, reference)
+            continue
+        if new == reference.written:
+            continue
+        if not is_code(sources, path, reference):
+            if path not in relocation.moves:
+                yield _mention(path, text, reference)
+            continue
+        is_quoted = text[reference.start - 1] in "\"'`"
+        if _NEEDS_ESCAPING.search(new) or (not is_quoted and _NEEDS_QUOTES.search(new)):
+            raise Refusal(f"{new} cannot be written in {path} without escapes; choose a plainer name")
+        yield Edit(reference.start, reference.end, new.replace("/", reference.separator))
+        if (
+            reference.form in (Form.RUNTIME_PATH, Form.URL)
+            and path in relocation.moves
+            and not path.endswith("js")
+        ):
+            yield _mention(path, text, reference)  # Once it is bundled, the old path may be the right one.
+
+
+def _mention(path: str, text: str, reference: Reference) -> Mention:
+    line = text[line_start(text, reference.start) : line_end(text, reference.start)]
+    return Mention(path, text.count("\n", 0, reference.start), line.strip())

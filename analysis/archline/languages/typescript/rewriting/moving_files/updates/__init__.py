@@ -1,0 +1,1 @@
+"""Works out what each kind of path or specifier must say after files have moved."""

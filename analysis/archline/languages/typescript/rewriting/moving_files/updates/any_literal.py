@@ -1,0 +1,61 @@
+"""Works out what a reference of any form must say after a move."""
+
+from archline.graph.paths import basename, is_within
+from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.rewriting.moving_files.updates.globs import updated_pattern
+from archline.languages.typescript.rewriting.moving_files.updates.imports import updated_specifier
+from archline.languages.typescript.rewriting.moving_files.updates.markup_and_styles import updated_link
+from archline.languages.typescript.rewriting.moving_files.updates.referring_file import (
+    Referrer,
+    Unsure,
+    rebased,
+)
+from archline.languages.typescript.rewriting.reading.path_literals import Form, Reference
+from archline.languages.typescript.rewriting.specifiers.targets import split_specifier
+
+
+def updated(referrer: Referrer, reference: Reference) -> str:
+    """The new text, which is often the old. Raises `Unsure` or `Refusal`."""
+    written = reference.written
+    match reference.form:
+        case Form.IMPORT | Form.REQUIRE:
+            return updated_specifier(referrer, written, reference.form is Form.REQUIRE)
+        case Form.LINK | Form.SHEET:
+            return updated_link(referrer, written, reference.form is Form.SHEET)
+        case Form.DIRECTIVE:
+            return rebased(referrer, written)
+        case Form.RUNTIME_PATH:
+            return _runtime_path(referrer, written)
+        case Form.URL:
+            new = _runtime_path(referrer, written)
+            is_folder = basename(written) in (".", "..")  # A folder's URL must end in `/`.
+            return f"{new}/" if is_folder and basename(new) not in (".", "..") else new
+        case Form.LOOSE:
+            place = workspace_path(referrer.view, referrer.folder, written)
+            if place and referrer.relocation.file_at(place) and rebased(referrer, written) != written:
+                raise Unsure
+            return written
+        case Form.PREFIX | Form.GLOB:
+            return updated_pattern(referrer, written, reference.form is Form.GLOB)
+        case Form.OWN_PLACE:
+            if referrer.is_displaced:
+                raise Unsure
+            return written
+
+
+def _runtime_path(referrer: Referrer, written: str) -> str:
+    """Compiled code may run in another folder, so a path is followed only if it fits the sources."""
+    _, path, query = split_specifier(written)
+    place = workspace_path(referrer.view, referrer.folder, path.lstrip("/"))
+    relocation = referrer.relocation
+    if not path or place is None or not (place in relocation.all_folders or relocation.file_at(place)):
+        if referrer.is_displaced and not _goes_along(referrer, place):
+            raise Unsure
+        return written
+    return "/" * path.startswith("/") + rebased(referrer, path.lstrip("/")) + query
+
+
+def _goes_along(referrer: Referrer, place: str | None) -> bool:
+    """Is the place in a folder that moves as a whole, with this file in it?"""
+    folders = (folder for folder in referrer.relocation.folders if is_within(referrer.path, folder))
+    return place is not None and any(is_within(place, folder) for folder in folders)

@@ -1,0 +1,1 @@
+"""Reads one file: its syntax, its top-level statements, and the names and paths that they use."""

@@ -1,0 +1,1 @@
+"""The checks that cures and moves of declarations share."""
