@@ -254,6 +254,9 @@ def speed(folder, root, subject, options):
         new = old.parent / "elsewhere" / old.name
         write(root, {} if subject.revision else {new.with_stem("__init__"): ""})
         commit(root)
+        if not pairs:
+            # pip compiled rope as it installed it. In a checkout, a first run does that for us.
+            archline("move", old, new, "--dry-run", cwd=root, env={"PYTHONDONTWRITEBYTECODE": ""})
         if (ours := cold_seconds(root, "move", old, new, "--dry-run")) is not None:
             pairs.append((ours, peer_seconds(folder, root, old, new)))
         git(root, "reset", "--hard", start)

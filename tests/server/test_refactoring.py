@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 from copy import deepcopy
@@ -7,7 +9,8 @@ import pytest
 from pygls.uris import to_fs_path
 
 from tests.server.editor import CAPABILITIES, Editor, span
-from tests.support import write
+from tests.structure.test_misplaced import with_tax_at
+from tests.support import HAS_GIT, SHOP, commit, write
 
 ROWS, TAX = "shop/db/rows.py", "shop/orders/tax.py"
 BASKET = "from shop.orders.basket import Basket\n"
@@ -55,7 +58,10 @@ def able(shop):
 def fixes(editor, text, path=ROWS):
     editor.change(path, text)
     editor.until(lambda: editor.warnings(path))
-    line = editor.warnings(path)[0][0]
+    return offered_at(editor, path, editor.warnings(path)[0][0])
+
+
+def offered_at(editor, path, line):
     where = {"textDocument": {"uri": editor.uri(path)}, "range": span((line, 0), (line, 0))}
     found = editor.ask("textDocument/codeAction", context={"diagnostics": []}, **where)
     return {action["title"]: action.get("edit") for action in found}
@@ -98,7 +104,72 @@ def test_a_declaration_is_moved_down_to_a_new_file(able, shop):
     assert "Move shop/web/style.py to shop/db/" in offered
     apply(offered[title], {shop / ROWS: text})
     assert "shop.web" not in (shop / ROWS).read_text()
-    assert loads(shop, "shop.web.pages")
+    assert loads(shop, "shop.web.pages") and loads(shop, "shop.web.style as s; s.COLOUR")
+
+
+def test_a_moved_name_is_not_kept_importable_against_a_rule(shop):
+    rule = '[[rules]]\ntype = "independent"\nname = "Apart"\nmodules = ["shop.web.style", "shop.db"]\n'
+    write(shop, {"archline.toml": rule, "shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"})
+    text = "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"
+    with Editor(shop, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        title, edit = next(iter(fixes(editor, text).items()))
+    assert title.startswith("Move COLOUR to shop/db/")
+    apply(edit, {shop / ROWS: text})
+    assert (shop / "shop/web/style.py").read_text() == "WIDTH = 80\n"
+
+
+def test_the_code_that_needs_an_import_moves_up_unless_it_is_published(able, shop):
+    text = BASKET + "\n\nclass Row: ...\n\n\ndef fresh():\n    return Basket()\n"
+    title = "Move fresh to shop/orders/basket.py"
+    write(shop, {"docs/rows.md": "Call `fresh`.\n"})
+    assert title not in fixes(able, text)
+    write(shop, {"docs/rows.md": None})
+    apply(fixes(able, text + "\n")[title], {shop / ROWS: text + "\n"})
+    assert "shop.orders" not in (shop / ROWS).read_text()
+    assert loads(shop, "shop.orders.basket as b; b.fresh()")
+
+
+def test_a_kept_cure_is_dropped_once_a_file_that_it_rewrites_changes(able, shop):
+    write(shop, {"scripts/paint": "#!/usr/bin/env python\nfrom shop.web.style import COLOUR\n"})
+    text, title = (
+        "from shop.web.style import COLOUR\n\n\nclass Row:\n    c = COLOUR\n",
+        "Move shop/web/style.py to shop/db/",
+    )
+    assert title in fixes(able, text)
+    write(shop, {"scripts/paint": "#!/usr/bin/env python\nimport os\nfrom shop.web.style import COLOUR\n"})
+    apply(offered_at(able, ROWS, 0)[title], {shop / ROWS: text})
+    assert (shop / "scripts/paint").read_text().endswith("\nimport os\nfrom shop.db.style import COLOUR\n")
+
+
+@pytest.mark.skipif(os.name == "nt" or not HAS_GIT, reason="it holds up git with a shell script")
+def test_cures_are_sought_in_a_pause_and_hold_up_no_edit(shop, tmp_path):
+    """A search lists the files with git, which here waits for as long as `hold` is there."""
+    hold, searches, git = tmp_path / "hold", tmp_path / "searches", tmp_path / "bin/git"
+    script = f"""#!/bin/sh
+case "$*" in *"ls-files -z") echo >> '{searches}'; while [ -e '{hold}' ]; do sleep 0.05; done;; esac
+exec '{shutil.which("git")}' "$@"
+"""
+    write(tmp_path, {"bin/git": script})
+    git.chmod(0o755)
+    text = "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"
+    with Editor(shop, capabilities=ABLE, env={"PATH": f"{git.parent}:{os.environ['PATH']}"}) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        write(tmp_path, {"hold": "", "searches": ""})
+        try:
+            editor.change(ROWS, text)
+            editor.eventually(searches.read_text, "\n")
+            editor.change(ROWS, "\n" + text)
+            editor.until(lambda: [line for line, *_ in editor.warnings(ROWS)] == [1])
+        finally:
+            hold.unlink()
+        offered = offered_at(editor, ROWS, 1)
+        assert offered_at(editor, ROWS, 1) == offered
+        assert searches.read_text() == "\n\n"
+    apply(offered["Move shop/web/style.py to shop/db/"], {shop / ROWS: "\n" + text})
+    assert (shop / ROWS).read_text() == "\n" + text.replace("shop.web", "shop.db")
 
 
 def test_a_declaration_that_needs_its_importer_moves_into_it(able, shop):
@@ -137,6 +208,43 @@ def test_an_excluded_file_follows_a_cure_as_it_is_now(shop):
         apply(fixes(editor, text + "\n")[title], {shop / ROWS: text + "\n"})
     assert "shop.db" in (shop / "scripts/paint.py").read_text()
     assert loads(shop, "scripts.paint")
+
+
+def test_a_misplaced_file_is_moved_and_its_hint_ends(tmp_path):
+    files = {}
+    for importer, target in with_tax_at("mail/tax.py"):
+        files[importer] = files.get(importer, "") + f"import {target[:-3].replace('/', '.')}\n"
+        files.setdefault(target, "")
+    root = write(tmp_path.resolve(), files)
+    with Editor(root, capabilities=ABLE) as editor:
+        editor.open("mail/tax.py")
+        editor.until(lambda: "misplaced-file" in [each["code"] for each in editor.diagnostics("mail/tax.py")])
+        apply(offered_at(editor, "mail/tax.py", 0)["Move it there"])
+    assert "import billing.tax\n" in (root / "billing/api.py").read_text()
+    assert loads(root, "billing.api")
+    with Editor(root) as editor:
+        editor.open("billing/tax.py")
+        editor.ready("billing/tax.py")
+        assert editor.diagnostics("billing/tax.py") == []
+
+
+def test_broken_settings_cost_only_the_cures_that_rewrite_them(shop):
+    write(shop, {"archline.toml": '[[rules]]\ntype = "misspelt"\nmodules = ["shop.web.style"]\n'})
+    text = "from shop.web import style\n\n\nclass Row:\n    def colour(self) -> style.Colour: ...\n"
+    with Editor(shop, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        assert "Import only for types" in fixes(editor, text)
+
+
+def test_no_move_is_offered_after_which_an_old_import_would_break_a_rule(tmp_path):
+    rule = '[[rules]]\ntype = "forbidden"\nname = "Plain"\nfrom = ["shop.db"]\nexternal = ["flask"]\n'
+    root = write(tmp_path.resolve(), SHOP | {"archline.toml": rule, "shop/web/style.py": "import flask\n"})
+    with Editor(commit(root) if HAS_GIT else root, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        offered = fixes(editor, "from shop.web import style\n\n\nclass Row:\n    look = style\n")
+    assert "Move shop/web/style.py to shop/db/" not in offered
 
 
 def test_an_editor_that_cannot_move_files_is_offered_no_move(editor):

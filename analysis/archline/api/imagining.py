@@ -29,6 +29,7 @@ class Present(Struct, frozen=True):
     base_of: Callable[[Workspace], "BaseRevision | None"]  # For settings that have other files read.
     read: ReadText
     buffers: Mapping[str, str] = {}  # An editor's unsaved texts, by their paths from the root.
+    excuse_reference: bool = True  # An editor shows even the old imports that break a declared rule.
 
     def imagined(
         self, contents: Mapping[str, bytes | str | None], frozen: FrozenWorkspace | None = None
@@ -49,4 +50,5 @@ class Present(Struct, frozen=True):
         frozen = frozen or workspace.overlaid(contents)
         if base is None:
             return ProjectState(loaded, frozen)
-        return ProjectState(loaded, frozen, base.reference_for(frozen), ProjectState(loaded, base.workspace))
+        earlier = ProjectState(loaded, base.workspace)
+        return ProjectState(loaded, frozen, base.reference_for(frozen), earlier, self.excuse_reference)

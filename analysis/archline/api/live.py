@@ -167,7 +167,9 @@ class LiveProject:
         def base_of(workspace: Workspace) -> BaseRevision:
             return editor_base(workspace, None)
 
-        return Present(self.loaded, self.workspace, self._base, base_of, self.text_of, buffers)
+        return Present(
+            self.loaded, self.workspace, self._base, base_of, self.text_of, buffers, excuse_reference=False
+        )
 
     # Findings
 

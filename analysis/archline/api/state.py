@@ -108,11 +108,12 @@ class ProjectState(State):
         workspace: FrozenWorkspace,
         reference: Reference | None = None,
         earlier: "ProjectState | None" = None,
+        excuse_reference: bool = True,
     ) -> None:
         super().__init__(loaded)
         self.root, self.folder, self.scope = loaded.root, loaded.root / loaded.opened, Scope(loaded.opened)
         self.workspace, self.codebase = workspace, workspace.codebase
-        self.reference = reference
+        self.reference, self._excuse_reference = reference, excuse_reference
         self.earlier = earlier  # The reference as a state of its own.
         paths = (join(folder, BASELINE_NAME) for folder in loaded.baseline_folders)
         self._baseline_texts = {path: workspace.text(path) for path in paths}  # As they are at this moment.
@@ -136,7 +137,7 @@ class ProjectState(State):
             self.loaded,
             self.reference,
             self.baseline,
-            excuse_reference=True,
+            excuse_reference=self._excuse_reference,
             files=self.workspace,
             sources=self.workspace.sources,
             earlier=self.earlier.workspace.sources if self.earlier else None,

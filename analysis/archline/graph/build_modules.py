@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from archline.graph.paths import ancestors
-
 
 class Exports(Struct, frozen=True):
     """The ways into a module that is imported by its name, as an npm package is."""
@@ -60,7 +58,11 @@ class BuildModules(Struct, frozen=True):
     def of(self, path: str) -> BuildModule | None:
         """The innermost module that holds a source file."""
         modules = self.in_language_of(path)
-        return next((modules[each] for each in ancestors(path) if each in modules), None) if modules else None
+        while modules and path:
+            path = path.rpartition("/")[0]
+            if path in modules:
+                return modules[path]
+        return None
 
     def in_language_of(self, path: str) -> Mapping[str, BuildModule]:
         """The modules that can hold such a source file, by folder."""

@@ -8,6 +8,7 @@ from math import inf
 
 from msgspec import Struct
 
+from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
 from archline.graph.paths import basename, join, parent
@@ -80,7 +81,7 @@ def attempts_for(sources: ProjectSources, finding: Finding, most_files: float = 
 
 def tried(sources: ProjectSources, finding: Finding, attempt: Attempt) -> Cure | None:
     """None unless it ends the finding, and makes no other."""
-    with suppress(Refusal):
+    with suppress(ArchlineError):  # A refusal, or settings that cannot be read as they would then be.
         cure = attempt.make()
         if _ends(sources, cure.after, finding) and not finding_changes(sources, cure.after).new:
             return cure

@@ -14,7 +14,7 @@ from archline.graph.imports import FileEdge, Kind
 from archline.graph.paths import basename, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.rewriting import Refusal
-from archline.refactoring.customs import Customs
+from archline.refactoring.customs import Customs, is_open_to_outsiders
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.moving_declarations import moved_declarations, with_needs, with_own_helpers
 from archline.refactoring.naming import new_file_for
@@ -46,7 +46,13 @@ class CuringMoves:
             destination = path
         else:
             raise Refusal(f"that needs {path}")
-        return self._moved(target, chosen, group, destination, self._is_published(target, group))
+        keeps_importable = is_open_to_outsiders(target) or self._is_published(target, group)
+        cure = self._moved(target, chosen, group, destination, keeps_importable)
+        # To go on offering the names, the target must import their new file. A rule may forbid that.
+        is_barred = any(each.target == destination for each in cure.after.checker.findings(target))
+        if keeps_importable and is_barred and not self._is_published(target, group):
+            return self._moved(target, chosen, group, destination, keep_importable=False)
+        return cure
 
     def up(self) -> Cure:
         """The code that needs the target goes to it, or beside it if it needs something that imports that."""
