@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -21,7 +22,7 @@ from archline_server.workspace_edits import workspace_edit
 _MOST_CURED = 3  # A selection can cover every import of a file, and each cure is tried.
 _MOST_SEARCHES = 4  # Where files change all the time, the other quick fixes must not wait for ever.
 _log = logging.getLogger(__name__)
-Offers = dict[Finding, list[Offer]]
+Found = dict[Finding, list[tuple[Offer, types.WorkspaceEdit]]]
 
 
 class Outdated(Exception):
@@ -53,12 +54,12 @@ class Cures:
         self._client, self._session = client, session
         self._search, self._searching = CureSearch(), threading.Lock()
         self._moment: object = None
-        self._offers: Offers = {}  # At that moment.
+        self._found: Found = {}  # At that moment.
 
     def prepare(self, findings: Sequence[Finding]) -> None:
         moment = self._session.moment
         with suppress(Outdated):
-            self._offers_for(findings, lambda: self._session.is_at(moment))
+            self._found_for(findings, lambda: self._session.is_at(moment))
 
     def actions(
         self, findings: Sequence[Finding], is_wanted: Callable[[], bool]
@@ -66,10 +67,11 @@ class Cures:
         """After a change the search starts again, unless the answer is no longer wanted."""
         for _ in range(_MOST_SEARCHES):
             with suppress(Outdated):
-                return list(self._as_actions(self._offers_for(findings, is_wanted)))
+                found = self._found_for(findings, is_wanted)
+                return [(finding, _as_action(*cure)) for finding, cures in found.items() for cure in cures]
         return []
 
-    def _offers_for(self, findings: Sequence[Finding], is_wanted: Callable[[], bool]) -> Offers:
+    def _found_for(self, findings: Sequence[Finding], is_wanted: Callable[[], bool]) -> Found:
         with self._searching:
             try:
                 # By the time that the last search has given way, the user may have typed on.
@@ -81,23 +83,26 @@ class Cures:
                 _log.exception("Found no cure")
                 return {}
 
-    def _searched(self, findings: Sequence[Finding]) -> Offers:
+    def _searched(self, findings: Sequence[Finding]) -> Found:
         with self._session.project_alone() as project:
             sharing = _BetweenEdits(self._session)
             present, standing = project.present(), project.findings()
-            kept = (offer for offers in self._offers.values() for offer in offers)
+            kept = (offer for cures in self._found.values() for offer, _ in cures)
             # An offer can rewrite a file that nothing watches, such as a manual.
             if sharing.moment is not self._moment or not all(is_current(present, offer) for offer in kept):
-                self._moment, self._offers = sharing.moment, {}
-        if missing := [finding for finding in findings if finding not in self._offers]:
-            self._offers.update(self._search.cures(present, standing, missing, sharing))
+                self._moment, self._found = sharing.moment, {}
+        if missing := [finding for finding in findings if finding not in self._found]:
+            for finding, offers in self._search.cures(present, standing, missing, sharing):
+                self._found[finding] = list(self._with_edits(offers, present.loaded.root))
         sharing.confirm_current()
-        return {finding: self._offers[finding] for finding in findings}
+        return {finding: self._found[finding] for finding in findings}
 
-    def _as_actions(self, found: Offers) -> Iterator[tuple[Finding, types.CodeAction]]:
-        for finding, offers in found.items():
-            for offer in offers:
-                with suppress(ArchlineError):  # This editor cannot apply it.
-                    edit = workspace_edit(offer.patch, self._client, offer.root, self._session.uri_of)
-                    doubts = f" (then check {places_of(offer.doubts)})" if offer.doubts else ""
-                    yield finding, types.CodeAction(offer.title + doubts, edit=edit)
+    def _with_edits(self, offers: Sequence[Offer], root: Path) -> Iterator[tuple[Offer, types.WorkspaceEdit]]:
+        for offer in offers:
+            with suppress(ArchlineError):  # This editor cannot apply it.
+                yield offer, workspace_edit(offer.patch, self._client, root, self._session.uri_of)
+
+
+def _as_action(offer: Offer, edit: types.WorkspaceEdit) -> types.CodeAction:
+    doubts = f" (then check {places_of(offer.doubts)})" if offer.doubts else ""
+    return types.CodeAction(offer.title + doubts, edit=edit)

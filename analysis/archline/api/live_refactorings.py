@@ -1,7 +1,6 @@
 """The cures and moves that an editor offers. They see its unsaved texts, and write nothing."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from pathlib import Path
 from posixpath import splitext
 
 from msgspec import Struct
@@ -24,7 +23,6 @@ _MOST_IMPORTERS = 20  # A move that rewrites more files is no quick fix. `archli
 
 class Offer(Struct, frozen=True):
     title: str
-    root: Path
     patch: Patch
     doubts: list[Doubt]
 
@@ -58,7 +56,7 @@ def _offers(sources: ProjectSources, finding: Finding) -> Iterator[Offer]:
 
 
 def _offer(title: str, before: ProjectSources, after: ProjectSources) -> Offer:
-    return Offer(title, before.originals.root, patch_between(before, after), doubts_between(before, after))
+    return Offer(title, patch_between(before, after), doubts_between(before, after))
 
 
 def is_current(present: Present, offer: Offer) -> bool:

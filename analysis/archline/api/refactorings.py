@@ -127,11 +127,11 @@ def doubts_between(before: ProjectSources, after: ProjectSources) -> list[Doubt]
     for mention in (each for rewrite in after.rewrites_since(before) for each in rewrite.mentions):
         found[mention.path, mention.line] = Doubt(mention.path, mention.line + 1, mention.text)
     own = set(before.frozen.settings_files)
-    return [
-        doubt
-        for doubt in sorted(found.values())
-        if doubt.path not in own or doubt.text in (after.text(moves.get(doubt.path, doubt.path)) or "")
-    ]
+
+    def is_kept(doubt: Doubt) -> bool:
+        return doubt.text in map(str.strip, (after.text(moves.get(doubt.path, doubt.path)) or "").split("\n"))
+
+    return [doubt for doubt in sorted(found.values()) if doubt.path not in own or is_kept(doubt)]
 
 
 def _diff_lines(change: FileChange) -> Iterator[str]:
