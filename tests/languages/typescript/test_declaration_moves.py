@@ -429,3 +429,91 @@ def test_an_entry_for_one_condition_keeps_its_names_and_users(tmp_path, field, k
     for path in ("old.ts", "node.ts"):
         texts = moved(tmp_path, files, "a", path=path).texts
         assert texts[path].startswith('export { a } from "./new";') and "user.ts" not in texts
+
+
+ENVIRONMENT = {"env.js": "process.env.PORT = '9'\nexport const e = 1\n"}
+PORT = "export const a = process.env.PORT\nexport const b = 1\n"
+PRINTS = "import { a, b } from './old.js'\nconsole.log(a, b)\n"
+REGISTRY = {
+    "registry.js": "export const all = []\n",
+    "plugin.js": "import { all } from './registry.js'\nall.push(1)\nexport const p = 1\n",
+    "old.js": "import { all } from './registry.js'\nimport { p } from './plugin.js'\n"
+    "export const a = all.length\nexport const b = p\n",
+}
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+@pytest.mark.parametrize(
+    "files",
+    [
+        ENVIRONMENT | {"old.js": f"import './env.js'\n{PORT}"},
+        ENVIRONMENT | {"old.js": PORT, "main.js": f"import {{ e }} from './env.js'\n{PRINTS}"},
+        REGISTRY,
+        {
+            "old.js": "export const b = 1\nfunction a() {}\n[1].forEach(console.log)\n",
+            "main.js": "import './old.js'",
+        },
+    ],
+    ids=["bare import", "earlier import", "registry", "no semicolons"],
+)
+def test_code_finds_the_same_state_as_it_loads(tmp_path, files):
+    sources = sources_in(tmp_path, MODULES | {"main.js": PRINTS} | files)
+    before = output(tmp_path)
+    write_rewrite(tmp_path, sources, move_declarations(sources, "old.js", ["a"], "a.js", False))
+    assert output(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"old.js": "export const b = []\nexport const a = b.length\nb.push(1)\n"}, "before line 3"),
+        (
+            REGISTRY
+            | {
+                "old.js": REGISTRY["old.js"] + "export const c = () => a\n",
+                "a.js": "export let z\n",
+                "main.js": f"import {{ z }} from './a.js'\n{PRINTS}",
+            },
+            "plugin.js may change",
+        ),
+    ],
+)
+def test_code_that_would_find_other_state_stays(tmp_path, files, reason):
+    with pytest.raises(Refusal, match=reason):
+        moved(tmp_path, MODULES | {"main.js": PRINTS} | files, "a", "a.js", "old.js")
+
+
+def test_an_enum_member_is_not_the_outer_name(tmp_path):
+    enum = "export enum E { A, B = A }\n"
+    assert moved(tmp_path, {"old.ts": f"const A = 1;\n{enum}"}, "E").texts["new.ts"] == enum
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [
+        ({"old.ts": "if (x) {}\nconst b = 1;\nexport const a = b;\n"}, 'import { b } from "./old";'),
+        ({"old.ts": "function b() {\n  return 1\n}\nexport const a = b\n"}, 'import { b } from "./old"'),
+        (
+            {"old.ts": "const b = 1\nexport const a = b\n", "user.ts": "import {a} from './old'\n"},
+            "import {b} from './old'",
+        ),
+    ],
+)
+def test_a_first_import_takes_the_style_of_the_code_or_of_a_user(tmp_path, files, line):
+    assert moved(tmp_path, files, "a").texts["new.ts"].splitlines()[0] == line
+
+
+@pytest.mark.parametrize(
+    ("manifest", "is_public"),
+    [
+        ({"exports": {"./*": "./src/*.ts"}}, True),
+        ({"exports": {"./*.js": {"import": "./dist/*.js"}}}, True),
+        ({"exports": {"./*": "./src/*.ts"}, "private": True}, False),
+        ({"exports": {"./*": "./src/*.ts", "./old": None}}, False),
+        ({"exports": {"./*": {"types": "./dist/*.d.ts"}}}, False),
+    ],
+)
+def test_a_file_that_a_wildcard_publishes_keeps_its_names(tmp_path, manifest, is_public):
+    files = {"src/old.ts": OLD, "package.json": json.dumps({"name": "p"} | manifest)}
+    text = moved(tmp_path, files, "a", "src/new.ts", "src/old.ts").texts["src/old.ts"]
+    assert text.startswith("export { a } from") == is_public

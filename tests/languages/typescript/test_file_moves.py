@@ -340,3 +340,32 @@ def test_node_runs_the_program_after_each_move(tmp_path):
         assert archline("move", *move.split(), cwd=tmp_path).stderr == ""
         done = subprocess.run(["node", "main.js"], cwd=tmp_path, capture_output=True, text=True)
         assert done.stdout == "3 3\n", done.stderr
+
+
+@pytest.mark.parametrize("code", ["require(__dirname + '/%s')", "read(`${import.meta.dirname}/%s.ts`)"])
+def test_a_path_that_is_appended_to_the_own_folder_follows(tmp_path, code):
+    rewrite = moved(tmp_path, {"src/main.js": code % "db/old"})
+    assert rewrite.texts == {"src/main.js": code % "store/new"}
+
+
+def test_an_unfinished_name_after_the_own_folder_is_only_listed(tmp_path):
+    code = "read(__dirname + '/data' + n)"
+    rewrite = moved(tmp_path, {"a.js": code, "data.js": ""}, {"a.js": "in/a.js"})
+    assert (rewrite.texts, listed(rewrite)) == ({}, [code])
+
+
+@pytest.mark.parametrize("path", ["vite.config.js", ".eslintrc.cjs", "app/a/page.tsx", "routes/+page.svelte"])
+def test_a_file_that_is_found_by_its_path_is_listed(tmp_path, path):
+    rewrite = moved(tmp_path, {}, {path: "other/a." + path.rpartition(".")[2]})
+    assert [each.path for each in rewrite.mentions] == [path]
+
+
+def test_a_route_that_the_code_imports_is_not_listed(tmp_path):
+    assert not moved(tmp_path, {"main.js": "import './routes/a'"}, {"routes/a.js": "b.js"}).mentions
+
+
+def test_a_public_subpath_that_changes_is_listed(tmp_path):
+    rewrite = moved(tmp_path, WORKSPACE, {"packages/kit/parts/a.ts": "packages/kit/parts/b.ts"})
+    assert listed(rewrite) == ['("./parts/*" offers ./parts/a to other projects)']
+    files = WORKSPACE | {"packages/kit/parts/a.ts": ""}
+    assert not moved(tmp_path / "whole", files, {"packages/kit": "packages/tools"}).mentions

@@ -22,9 +22,11 @@ from archline.languages.typescript.rewriting.reading.scopes import Form, Referen
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
 from archline.languages.typescript.rewriting.safety import mocks
 from archline.languages.typescript.rewriting.safety.lost_effects import (
+    lost_effects,
+)
+from archline.languages.typescript.rewriting.specifiers.public_files import (
     is_package_entry,
     is_through_manifest,
-    lost_effects,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of, target_of
 from archline.languages.typescript.summary import EVERYTHING, as_summary
@@ -35,7 +37,7 @@ def import_from_definitions(sources: Sources, path: str, target: str) -> Rewrite
     module, view = module_at(sources, path), sources.view
     if package_of(view, path) != package_of(view, target):
         raise Refusal(f"{target} is how another package offers these names")
-    editor, mentions = Editor(view, module, module), []
+    editor, mentions = Editor(view, module), []
     for clause in _clauses(sources, module, target):
         if is_package_entry(sources, target) and is_through_manifest(view, path, clause.specifier or ""):
             raise Refusal(f"{clause.specifier} may lead to another file than {target} under other conditions")
@@ -94,7 +96,7 @@ def import_for_types(sources: Sources, path: str, target: str) -> Rewrite:
     if not module.code.is_typescript:
         raise Refusal(f"{path} is JavaScript, which has no `import type`")
     keeps_types = config_of(view, path).decorator_metadata and module.has_decorators
-    editor = Editor(view, module, module)
+    editor = Editor(view, module)
     for clause in _clauses(sources, module, target):
         for item in clause.items if not clause.is_type else ():
             if not item.is_type and not is_type(view, target, item.name):
@@ -123,7 +125,7 @@ def import_for_types(sources: Sources, path: str, target: str) -> Rewrite:
 
 def import_in_function(sources: Sources, path: str, target: str) -> Rewrite:
     module, view = module_at(sources, path), sources.view
-    editor = Editor(view, module, module)
+    editor = Editor(view, module)
     if not module.is_es_module:
         _require_in_function(sources, editor, target)
         return _checked(sources, editor, target, [])

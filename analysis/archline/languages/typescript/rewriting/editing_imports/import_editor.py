@@ -1,6 +1,7 @@
 """Gathers the changes to one file, and writes its imports and exports as its author would."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -60,10 +61,17 @@ class _Draft:
 
 
 class Editor:
-    def __init__(self, view: View, module: Module, model: Module) -> None:
+    def __init__(
+        self, view: View, module: Module, models: Sequence[Module] = (), *, keeps_order: bool = False
+    ) -> None:
+        """The models show the style where the file does not. Imports that arrive come from the first.
+
+        With `keeps_order`, a statement that is split off from another goes right after it, and is not sorted.
+        """
         self.module = module
-        self._model = model
-        self.style = style_of(view, module, model)
+        self._model = models[0] if models else module
+        self._keeps_order = keeps_order
+        self.style = style_of(view, module, models)
         self.edits: list[Edit] = []  # Of anything but its clauses.
         self.openings: list[Edit] = []  # These go above any new clauses at the same place.
         self._removed: set[Item] = set()
@@ -71,11 +79,21 @@ class Editor:
 
     def cut(self, start: int, end: int) -> None:
         self.edits.append(Edit(start, end, _GAP))
+        self._guard_next_statement(end)
 
     def paste(self, offset: int, lines: str) -> None:
         """With an empty line on each side, unless the file ends there."""
         opening = "\n" * (self.module.text[offset - 1 : offset] not in ("", "\n"))
         self.edits.append(Edit(offset, offset, f"{opening}{_GAP}\n\n{lines}\n{_GAP}\n"))
+        self._guard_next_statement(offset)
+
+    def _guard_next_statement(self, offset: int) -> None:
+        """With no semicolons, one that starts with a bracket would continue whatever now comes before it."""
+        following = next((each.node for each in self.module.statements if each.start >= offset), None)
+        if following and not self.style.semicolon and self.module.text[following.start_byte] in "([`<+-/":
+            guard = Edit(following.start_byte, following.start_byte, ";")
+            if guard not in self.edits and not self.module.text.endswith(";", 0, following.start_byte):
+                self.edits.append(guard)
 
     def remove(self, item: Item) -> None:
         self._removed.add(item)
@@ -238,6 +256,8 @@ class Editor:
         """Among the statements most like it, in order if those are. It never passes a bare import."""
         module = self.module
         origin = draft.origin[1] if draft.origin and draft.origin[0] is module else None
+        if origin and self._keeps_order and not draft.is_type:
+            return self._lines_of(origin)[1]
         peers = [each for each in module.clauses if each.is_export == draft.is_export]
         peers = [each for each in peers if (each.specifier is None) == (draft.specifier is None)]
         if origin is None or origin not in peers:
@@ -317,7 +337,7 @@ def _likeness(clause: Clause, draft: _Draft) -> tuple[bool, bool, bool, int]:
 
 
 def _place_among(draft: _Draft, item: Item, style: Style) -> int:
-    """In order if the names are,  and else last."""
+    """In order if the names are, and else last."""
     inside = [each for each in draft.items if not draft.is_outside_braces(each)]
     for key in style.name_orders:
         if inside == sorted(inside, key=key):

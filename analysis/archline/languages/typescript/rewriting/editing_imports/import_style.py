@@ -1,7 +1,7 @@
 """How a file writes its imports, so that new ones look the same."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -17,6 +17,8 @@ _FORMATTERS = (
 _WIDTH = re.compile(r"""(?:print|line)Width["']?\s*:\s*(\d+)""")
 _USUAL_WIDTH = 80
 _ENOUGH_LISTS = 12  # Of names, to tell how they are sorted.
+_SEMICOLON = re.compile(r"^(?![ \t]*+(?:\*|//)).*;$", re.MULTILINE)
+_NO_SEMICOLON = re.compile(r"^[ \t]*+(?:export )?(?:const|let|var|type|return) .*[\w)\]'\"]$", re.MULTILINE)
 _INDENT = re.compile(r"[{(\[]\n(\t| {2,4})(?![ *])")
 
 
@@ -41,25 +43,20 @@ class Style(Struct, frozen=True):
     marks_types: bool  # It says `type` in either way.
 
 
-def style_of(view: View, module: Module, model: Module) -> Style:
-    """What the file does not show is taken from the model."""
-    clauses = [(each, clause) for each in (module, model) for clause in each.clauses]
+def style_of(view: View, module: Module, models: Sequence[Module]) -> Style:
+    """What the file does not show is taken from the first of the models that does."""
+    modules = (module, *models)
+    clauses = [(each, clause) for each in modules for clause in each.clauses]
     texts = [each.text[clause.start : clause.end] for each, clause in clauses]
     braces = [each.text[slice(*clause.braces)] for each, clause in clauses if clause.braces and clause.items]
-    statements = [
-        each.code.of(statement.node)
-        for each in (module, model)
-        for statement in each.statements
-        if statement.word in ("constant", "variable", "type", "")
-    ]
     quotes = [each.text[clause.specifier_start - 1] for each, clause in clauses if clause.specifier]
-    code = module.text + model.text
+    code = "\n".join(each.code.script for each in modules)
     indent = _INDENT.search(code)
     lines = [text for text in texts if "\n" not in text and "," in text]
     lists = [list(filter(each.is_in_braces, each.items)) for _, each in clauses if len(each.items) > 1]
     return Style(
         quote=quotes[0] if quotes else max("\"'", key=code.count),
-        semicolon=";" * (texts or statements or [";"])[0].endswith(";"),
+        semicolon=";" * (texts[0].endswith(";") if texts else _has_semicolons(code)),
         padding="" if braces and not braces[0][1].isspace() else " ",
         indent=indent[1] if indent else "  ",
         last_comma="," * next((each[:-1].rstrip().endswith(",") for each in braces if "\n" in each), True),
@@ -70,6 +67,10 @@ def style_of(view: View, module: Module, model: Module) -> Style:
         ),
         marks_types=any(item.is_type for _, each in clauses for item in each.items),
     )
+
+
+def _has_semicolons(code: str) -> bool:
+    return _SEMICOLON.search(code) is not None or _NO_SEMICOLON.search(code) is None
 
 
 def _configured_width(view: View, start: str) -> int:

@@ -8,6 +8,7 @@ from archline.languages.typescript.rewriting.reading import jsdoc
 from archline.languages.typescript.rewriting.reading.effects import Effect
 from archline.languages.typescript.rewriting.reading.scopes import WORD
 from archline.languages.typescript.rewriting.reading.top_level import TYPE_WORDS, Module, Statement
+from archline.languages.typescript.rewriting.specifiers.public_files import is_found_by_path
 
 _OF_THE_FILE = re.compile(
     r"import\.meta\b(?!\.env\b)(?:\.\w+)?|__(?:dir|file)name\b|require\.(?:resolve|context|main)\b"
@@ -19,14 +20,7 @@ _RELATIVE_CALL = re.compile(
 )
 _OF_THE_INSTANCE = re.compile(r"(?<![\w$.])(?:\$+[a-zA-Z]\w*|define(?:Props|Emits|Model|Slots)\b)")
 _GENERICS = re.compile(r'<script\b[^<>]*?\sgenerics?="([^"]*)"')
-_LITERAL = re.compile(
-    r"""(?:export )?const \w+(?:: [\w. |]+)? =\s*(?:-?[\d._]+|"[^"]*"|'[^']*'|true|false)(?: as const)?;?"""
-)
-# Frameworks and tools find the exports of these files by the file's path.
-_FOUND_BY_PATH = re.compile(
-    r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)"
-    r"|app/(?:.*/)?(?:page|layout|route|loading|error|template|not-found)|(?:pages|routes)/.+)\.[cm]?[jt]sx?$"
-)
+# The exports that frameworks look for in the files that they find by path.
 _CONVENTIONAL = re.compile(
     r"default|load|loader|action|actions|config|meta|metadata|links|handle\w*|middleware|prerender|ssr|csr|Route"
     r"|dynamic|revalidate|runtime|viewport|ErrorBoundary|generate[A-Z]\w+|get(?:Static|ServerSide)\w+"
@@ -47,7 +41,7 @@ def why_fixed(module: Module, statements: list[Statement]) -> str | None:
         return "has syntax that could not be read"
     offered = [alias for alias, name in module.exports.items() if name in names]
     is_story = ".stories." in module.path
-    if _FOUND_BY_PATH.search(module.path) and any(is_story or _CONVENTIONAL.fullmatch(n) for n in offered):
+    if is_found_by_path(module.path) and any(is_story or _CONVENTIONAL.fullmatch(n) for n in offered):
         return "is an export that a framework finds by the path of its file"
     for each in statements:
         if reason := _in_text(module, each) or _in_component(module, each):
@@ -85,7 +79,7 @@ def _in_component(module: Module, statement: Statement) -> str | None:
     if set(statement.names).intersection(module.exports.values()):
         return "is a prop or an export of its component"
     if _OF_THE_INSTANCE.search(text) or not (
-        statement.word in ("function", "enum") or _LITERAL.fullmatch(text)
+        statement.word in ("function", "enum") or module.is_literal(statement)
     ):
         return "belongs to each instance of its component"
     return None
@@ -103,7 +97,7 @@ def _by_actions(module: Module, statements: list[Statement], names: set[str], is
     ):
         line = code.line_at(earlier[-1].node.start_byte) + 1
         return f"is computed as its file loads, after line {line} has run"
-    if (word == "function" and not is_public) or _LITERAL.fullmatch(code.of(statements[0].node)):
+    if (word == "function" and not is_public) or module.is_literal(statements[0]):
         return None
     for action in module.actions:
         if any(each.name in names and each.kind is Kind.RUNTIME for each in module.references_in(action)):

@@ -20,7 +20,8 @@ from archline.languages.typescript.rewriting.reading.import_origins import (
 )
 from archline.languages.typescript.rewriting.reading.scopes import Form, references
 from archline.languages.typescript.rewriting.reading.top_level import PRAGMA, Module
-from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by
+from archline.languages.typescript.rewriting.safety.load_order import objects_needed_at_load, run_order
+from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by, roots_above
 
 # In a `.tsx` file, the parameter in `<T>(a: T) => a` and the assertion in `<T>a` would open an element.
 _LIKE_AN_ELEMENT = re.compile(r"(?:=>?|[(,?]|async|return)\s*+<\w++>\s*+\(")
@@ -119,6 +120,12 @@ def _check_what_is_parted(move: Move) -> None:
     for name in sorted(old.needed_at_load(move.moved).intersection(move.shared)):
         if old.declared[name][0].word == "variable":
             raise Refusal(f"the code reads {name} as its file loads, and could then find another value")
+    # What stays will all have run before the moved code does.
+    later = [each for each in old.actions if each.start > move.moved[0].start]
+    for action in later:
+        if both := objects_needed_at_load(old, move.moved) & objects_needed_at_load(old, [action]):
+            line = old.code.line_at(action.node.start_byte) + 1
+            raise Refusal(f"the code reads {min(both)} as its file loads, before line {line} may change it")
 
 
 def _check_order_of_effects(move: Move) -> None:
@@ -189,6 +196,7 @@ def check_after(move: Move, after: Sources) -> None:
                 f"{old.path} and {new.path} would be in a cycle of imports, "
                 f"and one needs {min(needed)} from the other as it loads"
             )
+    _check_load_order(move, after)
     is_acting = any(old.effect(each) is Effect.ACTS for each in move.moved)
     if is_acting and not all(move.are_for_types(name, move.taken[name]) for name in move.shared):
         raise Refusal(f"the code has an effect as it loads, which would come after all of {old.path}")
@@ -196,3 +204,17 @@ def check_after(move: Move, after: Sources) -> None:
         is_loaded = after.codebase.edges[user][new.path].kind is not Kind.TYPE
         if is_loaded and new.path not in loaded_by(before, [user]):
             raise Refusal(f"{user} would start to load {new.path}, which runs code as it loads")
+
+
+def _check_load_order(move: Move, after: Sources) -> None:
+    """Whatever may change the state that the code reads as it loads must stay on the same side of it."""
+    old, new = move.old.path, move.new.path
+    for start in roots_above(move.sources, [old]) if move.state_changers else ():
+        then, now = run_order(move.sources.codebase, start), run_order(after.codebase, start)
+        if old in then and new in now:
+            crossing = set(then[: then.index(old)]).symmetric_difference(now[: now.index(new)])
+            for path in sorted(crossing.intersection(move.state_changers) - {new}):
+                raise Refusal(
+                    f"the code reads {move.state_changers[path]} as it loads, which {path} may change, "
+                    f"and {start} would run the two in another order"
+                )

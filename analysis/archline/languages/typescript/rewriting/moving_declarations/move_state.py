@@ -10,6 +10,7 @@ from archline.languages.typescript.rewriting.moving_declarations.uses import gro
 from archline.languages.typescript.rewriting.reading.import_origins import config_of
 from archline.languages.typescript.rewriting.reading.scopes import Reference
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
+from archline.languages.typescript.rewriting.safety.load_order import state_changers
 
 
 class Move:
@@ -48,9 +49,18 @@ class Move:
 
     def editor(self, module: Module) -> Editor:
         if module.path not in self.editors:
-            model = self.new if module is self.old else self.old
-            self.editors[module.path] = Editor(self.sources.view, module, model)
+            models = [self.new if module is self.old else self.old]
+            if not module.clauses and not models[0].clauses:
+                users = sorted(self.sources.codebase.importers.get(self.old.path, ()))
+                models += [module_at(self.sources, each) for each in users[:1]]
+            keeps_order = bool(self.state_changers)
+            self.editors[module.path] = Editor(self.sources.view, module, models, keeps_order=keeps_order)
         return self.editors[module.path]
+
+    @cached_property
+    def state_changers(self) -> dict[str, str]:
+        """The files that may change, as they load, what the moved code reads as it loads."""
+        return state_changers(self.sources, self.old, self.moved)
 
     def exported_as(self, name: str) -> str:
         """The name under which the destination offers a moved declaration."""

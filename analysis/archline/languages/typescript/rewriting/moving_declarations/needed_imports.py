@@ -18,8 +18,9 @@ from archline.languages.typescript.rewriting.reading import path_literals as lit
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
 from archline.languages.typescript.rewriting.reading.import_origins import config_of, source_of, specifier_in
 from archline.languages.typescript.rewriting.reading.top_level import Module, Statement
-from archline.languages.typescript.rewriting.safety.lost_effects import is_package_entry
+from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path, specifier_for
+from archline.languages.typescript.rewriting.specifiers.public_files import is_package_entry
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
 from archline.languages.typescript.summary import EVERYTHING
 
@@ -148,7 +149,10 @@ def _carry_bare_imports(move: Move) -> None:
         specifier = clause.specifier or ""
         if not clause.is_bare or (specifier.endswith(literals.STYLE_SHEETS) and not has_jsx):
             continue
-        if source_of(move.sources, old.path, clause):  # To copy it might make a cycle.
+        target = source_of(move.sources, old.path, clause)
+        loaded = loaded_by(move.sources.codebase, [target]) if target else set()
+        # A file of the project is loaded only if the code seems to need that, and no cycle comes of it.
+        if target and (loaded.isdisjoint(move.state_changers) or loaded & {old.path, move.new.path}):
             move.mention(old, clause.start)
         else:
             move.editor(move.new).add(respelled(move, specifier), None, (old, clause))

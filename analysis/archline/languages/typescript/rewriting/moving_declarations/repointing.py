@@ -18,7 +18,11 @@ from archline.languages.typescript.rewriting.reading.import_origins import (
 )
 from archline.languages.typescript.rewriting.reading.scopes import WORD, Form, Reference
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
-from archline.languages.typescript.rewriting.safety.lost_effects import is_package_entry, is_through_manifest
+from archline.languages.typescript.rewriting.specifiers.public_files import (
+    is_package_entry,
+    is_through_manifest,
+    wildcard_export,
+)
 from archline.languages.typescript.rewriting.specifiers.targets import package_of
 from archline.languages.typescript.summary import EVERYTHING
 
@@ -40,7 +44,8 @@ def repoint_users(move: Move, keep_importable: bool) -> set[str]:
     """Gives the exports that the old file must go on offering."""
     sources, old = move.sources, move.old
     is_entry = is_package_entry(sources, old.path)
-    kept = set(move.offered) if keep_importable or is_entry else set()
+    is_public = is_entry or wildcard_export(sources.view, old.path) is not None
+    kept = set(move.offered) if keep_importable or is_public else set()
     barrels: list[tuple[Module, Clause]] = []
     for path in sorted(sources.codebase.importers.get(old.path, ())):
         links = sources.codebase.links_between(path, old.path)

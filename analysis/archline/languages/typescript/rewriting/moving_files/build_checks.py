@@ -17,7 +17,7 @@ _DECLARES_GLOBALS = re.compile(r"""^\s*declare\s+(?:global\b|module\s*["'][^.])"
 _IS_MODULE = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 
 
-def check_surroundings(before: Sources, after: Sources, old: str, new: str) -> None:
+def check_build(before: Sources, after: Sources, old: str, new: str) -> None:
     """`after` has the files at their new paths, and the manifests rewritten."""
     if is_source(old):
         _check_format(before.view, after.view, old, new)

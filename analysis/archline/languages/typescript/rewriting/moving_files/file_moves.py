@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from archline.graph.paths import is_within, parent
+from archline.graph.imports import Role
+from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import COMPUTED
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_end, line_start
-from archline.languages.typescript.rewriting.moving_files.build_checks import check_surroundings
+from archline.languages.typescript import packages
+from archline.languages.typescript.build_outputs import below
+from archline.languages.typescript.manifests import line_of
+from archline.languages.typescript.rewriting.moving_files.build_checks import check_build
 from archline.languages.typescript.rewriting.moving_files.companions import with_companions
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
 from archline.languages.typescript.rewriting.moving_files.updates.any_literal import updated
@@ -20,7 +24,8 @@ from archline.languages.typescript.rewriting.reading.path_literals import (
     is_code,
     references_in,
 )
-from archline.languages.typescript.rewriting.specifiers.targets import is_source
+from archline.languages.typescript.rewriting.specifiers.public_files import is_found_by_path, wildcard_export
+from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
 
 _NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
 _NEEDS_QUOTES = re.compile(r"[\s()]")
@@ -36,15 +41,33 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
         if (is_above or _may_name(relocation, path)) and (edits := list(manifest_edits(relocation, path))):
             texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
     after = sources.after(Rewrite(dict(texts), moves))
-    for old, new in moves.items():
-        check_surroundings(sources, after, old, new)
     mentions: set[Mention] = set()
+    for old, new in moves.items():
+        check_build(sources, after, old, new)
+        mentions.update(_users_outside(sources, after, old, new))
     for path in _files_to_search(relocation, after):
         changes = list(_changes(relocation, after, path))
         mentions.update(change for change in changes if isinstance(change, Mention))
         if edits := [change for change in changes if isinstance(change, Edit)]:
             texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
     return Rewrite(texts, moves, tuple(sorted(mentions)))
+
+
+def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iterator[Mention]:
+    """What may know the file by its old path, and is no code of the project."""
+    if not is_source(old):
+        return
+    folder, new_folder = package_of(sources.view, old), package_of(after.view, new)
+    export, new_export = wildcard_export(sources.view, old), wildcard_export(after.view, new)
+    if export and export != new_export:
+        manifest = join(folder, packages.MANIFEST)
+        line = line_of(sources.view, manifest, export[0]) - 1
+        yield Mention(manifest, line, f'("{export[0]}" offers {export[1]} to other projects)')
+    is_imported = any(
+        sources.codebase.roles[each] is not Role.TEST for each in sources.codebase.importers.get(old, ())
+    )
+    if is_found_by_path(old) and not is_imported and below(old, folder) != below(new, new_folder):
+        yield Mention(old, 0, "(a framework or a tool may find this file by its path)")
 
 
 def _files_to_search(relocation: Relocation, after: Sources) -> list[str]:
@@ -83,7 +106,7 @@ def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit
             if path not in relocation.moves:
                 yield _mention(path, text, reference)
             continue
-        is_quoted = text[reference.start - 1] in "\"'`"
+        is_quoted = text[reference.start - 1] in "\"'`}"  # The last is that of `${__dirname}`.
         if _NEEDS_ESCAPING.search(new) or (not is_quoted and _NEEDS_QUOTES.search(new)):
             raise Refusal(f"{new} cannot be written in {path} without escapes; choose a plainer name")
         yield Edit(reference.start, reference.end, new.replace("/", reference.separator))

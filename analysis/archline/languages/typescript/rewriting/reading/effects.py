@@ -33,7 +33,7 @@ _MAKES_A_VALUE = re.compile(
     r"|debounce|promisify|dirname|now|random|cwd)(?![a-z])\w*|fileURLToPath|require)\Z"
 )
 _MARKED_PURE = re.compile(r"[#@]__PURE__\s*\*/\s*\Z")
-_AMBIENT_STATE = frozenset({"process", "window", "document", "globalThis", "global", "self", "localStorage"})
+AMBIENT_STATE = frozenset({"process", "window", "document", "globalThis", "global", "self", "localStorage"})
 _ACTS = frozenset(
     {
         *("assignment_expression", "augmented_assignment_expression", "update_expression"),
@@ -58,7 +58,7 @@ def effect_of(code: Code, node: Node) -> Effect:
             continue
         elif node_type in _ACTS:
             effect = Effect.ACTS
-        elif node_type == "identifier" and code.of(node) in _AMBIENT_STATE:
+        elif node_type == "identifier" and code.of(node) in AMBIENT_STATE:
             effect = Effect.READS
         waiting += node.named_children
     return effect

@@ -68,6 +68,7 @@ _SCRIPT = re.compile(
       | require\.context\({_GAP}(?P<context>{_PLAIN})
       | import\.meta\.glob{_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
       | new\s++URL\({_GAP}(?P<url>{_PLAIN}){_GAP},{_GAP}import\.meta\.url
+      | {_OWN_FOLDER}(?:\s*+\+\s*+["']|\}})(?P<appended>/[^"'`$\n]*+)(?:(?<=/)|(?=["'`](?!\s*+\+)))
       | createRequire\(\s*+import\.meta\.url
       | (?P<own>__filename|import\.meta\.(?:url|filename)|{_OWN_FOLDER})\b
     )
@@ -76,6 +77,18 @@ _SCRIPT = re.compile(
     | (?=.\.\.?/)(?P<loose>{_PLAIN})""",
     re.VERBOSE,
 )
+# The form that each group of that pattern stands for.
+_QUOTED_GROUPS = {
+    "statement": Form.IMPORT,
+    "call": Form.IMPORT,
+    "accepted": Form.IMPORT,
+    "globs": Form.GLOB,
+    "context": Form.PREFIX,
+    "url": Form.URL,
+    "loose": Form.LOOSE,
+    "directive": Form.DIRECTIVE,
+}
+_UNQUOTED_GROUPS = {"prefix": Form.PREFIX, "appended": Form.RUNTIME_PATH, "own": Form.OWN_PLACE}
 _LITERAL = re.compile(_PLAIN)
 _STYLE = re.compile(
     r"""\burl\(\s*+(?P<url>"[^"\n]*+"|'[^'\n]*+'|[^\s"'()]++)
@@ -102,24 +115,14 @@ def references_in(path: str, text: str) -> tuple[Reference, ...]:
 
 
 def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
-    forms = {
-        "statement": Form.IMPORT,
-        "accepted": Form.IMPORT,
-        "globs": Form.GLOB,
-        "context": Form.PREFIX,
-        "url": Form.URL,
-        "loose": Form.LOOSE,
-        "directive": Form.DIRECTIVE,
-    }
     for match in _SCRIPT.finditer(text, start, end):
         if (group := match.lastgroup) is None:
             continue
         if match["types"]:
             yield from _in_script(text, *match.span("types"))
         literals = list(_LITERAL.finditer(text, *match.span(group)))
-        if group in ("prefix", "own"):
-            form = Form.PREFIX if group == "prefix" else Form.OWN_PLACE
-            yield Reference(form, match[group], *match.span(group), match.start())
+        if group in _UNQUOTED_GROUPS:
+            yield Reference(_UNQUOTED_GROUPS[group], match[group], *match.span(group), match.start())
         elif group == "joined":
             first, last = literals[0], literals[-1]
             separator = text[first.end() - 1 : literals[1].start() + 1] if len(literals) > 1 else "/"
@@ -128,7 +131,8 @@ def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
                 Form.RUNTIME_PATH, written, first.start() + 1, last.end() - 1, match.start(), separator
             )
         else:
-            form = forms.get(group) or (Form.REQUIRE if "require" in match["loader"] else Form.IMPORT)
+            is_required = "require" in (match["loader"] or "")
+            form = Form.REQUIRE if is_required else _QUOTED_GROUPS[group]
             yield from (_quoted(form, text, literal.span(), match) for literal in literals)
 
 

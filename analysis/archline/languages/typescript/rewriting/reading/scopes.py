@@ -122,6 +122,8 @@ class _Finder:
         token_type = token.type
         if token_type == "comment" and not code.is_typescript:
             self._in_jsdoc(token, name, start)
+        if token_type == "property_identifier" and (body := _enum_of(token)):
+            self._shadows.setdefault(name, []).append((*body.byte_range, _VALUE))
         if token_type not in _TOKENS and not (self._has_error and token_type != "comment"):
             return
         frames = self._descend(token, start)
@@ -258,6 +260,14 @@ class _Finder:
         is_value = not is_type and not any(frame[1] == "nested_type_identifier" for frame in frames[-4:])
         kind = Kind.TYPE if is_type else kind
         self.found.append(Reference(name, token.start_byte, kind, form, is_value, member, member_end))
+
+
+def _enum_of(token: Node) -> Node | None:
+    """The body of the enum whose member the token names. The other members can use that name."""
+    holder = token.parent
+    if holder and holder.type == "enum_assignment":
+        holder = holder.parent
+    return holder if holder and holder.type == "enum_body" else None
 
 
 def _nearest(frames: list[_Frame], types: frozenset[str]) -> Node:

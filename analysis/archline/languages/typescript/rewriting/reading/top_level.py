@@ -30,6 +30,9 @@ TYPE_WORDS = ("interface", "type")
 _NO_STATEMENTS = ("comment", "html_comment", "hash_bang_line", "empty_statement")
 _COMMONJS_EXPORT = re.compile(r"(?:(?:module\.)?exports[\w$.]*|export)\s*=(?!=)")
 _VAR = re.compile(r"\bvar\s+([\w$]+)")
+_LITERAL = re.compile(
+    r"""(?:export )?const \w+(?:: [\w. |]+)? =\s*(?:-?[\d._]+|"[^"]*"|'[^']*'|true|false)(?: as const)?;?"""
+)
 LICENCE = re.compile(r"@license|@preserve|(?i:copyright\b|\blicensed under\b|SPDX-)")
 PRAGMA = re.compile(r"@(?:flow|ts-nocheck|ts-check|jsx\w*)\b[^\n*]*|\A/\*\s*(?:eslint(?:-disable)?|global)\s")
 # A comment that speaks of more than the next statement, or that declares something itself.
@@ -143,6 +146,15 @@ class Module:
 
     def is_type(self, name: str) -> bool:
         return name in self.declared and all(each.word in TYPE_WORDS for each in self.declared[name])
+
+    def holds_state(self, name: str) -> bool:
+        """Is it declared here as something that code can change, such as a variable, a list or a registry?"""
+        first = self.declared[name][0] if name in self.declared else None
+        return bool(first and first.word in ("variable", "constant") and not self.is_literal(first))
+
+    def is_literal(self, statement: Statement) -> bool:
+        """Does it declare one constant that is a plain number, string or boolean?"""
+        return _LITERAL.fullmatch(self.code.of(statement.node)) is not None
 
     @cached_property
     def references(self) -> list[Reference]:

@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
-from archline.graph.paths import join
-from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript import build_outputs, packages
-from archline.languages.typescript.resolution import package_entries
 from archline.languages.typescript.rewriting.reading.effects import Effect
 from archline.languages.typescript.rewriting.reading.import_origins import source_of
 from archline.languages.typescript.rewriting.reading.top_level import module_at
-from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of, target_of
+from archline.languages.typescript.rewriting.specifiers.public_files import is_package_entry
+from archline.languages.typescript.rewriting.specifiers.public_files import (
+    is_through_manifest as is_through_manifest,
+)
+from archline.languages.typescript.rewriting.specifiers.targets import is_source, target_of
 
 
 class LostEffect(Struct, frozen=True):
@@ -35,30 +35,6 @@ def loaded_by(codebase: Codebase, starts: Iterable[str]) -> set[str]:
     return found
 
 
-def is_package_entry(sources: Sources, path: str) -> bool:
-    """Does its manifest offer it under any condition, to other packages or as one choice for `#name`?"""
-    return path in sources.view.memo(_entries, package_of(sources.view, path))
-
-
-def _entries(view: View, folder: str) -> frozenset[str | None]:
-    package = view.memo(packages.load, folder)
-    choices = [each for each in package.imports.values() if len({target for _, target in each}) > 1]
-    written = [target for each in (*package.exports.values(), *choices) for _, target in each if target]
-    manifest = join(folder, packages.MANIFEST)
-    found = {
-        target_of(view, manifest, f"./{each}") for each in (*written, *package.entries) if "*" not in each
-    }
-    if package.entries or package.exports:
-        found.add(build_outputs.main_source(view, folder))
-    return frozenset({*found, *package_entries(view, folder)})
-
-
-def is_through_manifest(view: View, path: str, specifier: str) -> bool:
-    """Such a specifier can lead to another file under other conditions."""
-    own_name = view.memo(packages.load, package_of(view, path)).name
-    return specifier.startswith("#") or packages.split(specifier)[0] == own_name
-
-
 def lost_effects(before: Sources, after: Sources, changed: Collection[str]) -> Iterator[LostEffect]:
     """What loading would no longer do after a change to these files.
 
@@ -66,7 +42,7 @@ def lost_effects(before: Sources, after: Sources, changed: Collection[str]) -> I
     starting points, such as a library's entries, one is enough. Refuses if a program would run more.
     """
     old, new = before.codebase, after.codebase
-    roots = _roots_above(before, changed)
+    roots = roots_above(before, changed)
     programs = {root: [root] for root in roots if module_at(before, root).actions}
     for loader, starts in (programs | {"the project": roots}).items():
         then, now = loaded_by(old, starts), loaded_by(new, starts)
@@ -93,7 +69,7 @@ def _bare_imports(sources: Sources, path: str) -> dict[str, int]:
     }
 
 
-def _roots_above(sources: Sources, paths: Iterable[str]) -> list[str]:
+def roots_above(sources: Sources, paths: Iterable[str]) -> list[str]:
     """Where the loading of these files can start. Tests are left out."""
     codebase = sources.codebase
     files = [each for each in paths if codebase.roles.get(each, Role.TEST) is not Role.TEST]
