@@ -3,6 +3,7 @@
 import pytest
 
 from archline import open_project, read_snapshot
+from archline.api.live import LiveProject
 from archline.settings.loading import BASELINE_NAME
 from tests.rules.projects import accept, check, found
 from tests.support import commit, write
@@ -226,3 +227,55 @@ def test_one_new_failure_in_a_cycle_does_not_hide_another(tmp_path, comment):
     write(tmp_path, {"p/hub.py": hub.replace("first", "first" + comment)})
     lines = [each.span.line for each in read_snapshot(tmp_path, "HEAD").check() if each.severity == "error"]
     assert lines == ([1] if comment else [0, 1])
+
+
+TAKES = "    from shop import Basket{}    return given\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"def setup(given=1):\n{TAKES}setup()\n",
+        f"def setup(given=1):\n{TAKES}TABLE = {{\n    'a': setup(),\n}}\n",
+        f"def setup(given=1):\n{TAKES}try:\n    setup()\nfinally:\n    pass\n",
+        f"def setup(given=1):\n{TAKES}def outer():\n    return setup()\nouter()\n",
+        f"def setup(given):\n{TAKES}@setup\ndef marked(): ...\n",
+        "class Table:\n  size = 1\n  def __init__(self):\n\n    from shop import Basket{}Table()\n",
+    ],
+)
+def test_an_import_in_a_function_that_is_called_at_load_can_close_the_cycle(tmp_path, text):
+    commit(write(tmp_path, SHOP))
+    check(tmp_path, {"shop/rows.py": text.replace("Basket{}", f"Basket{FAILS}")}, since="HEAD")
+    assert len(failures(tmp_path)) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "count"), [("setup()", 1), ("later = setup", 0), ("if __name__ == '__main__':\n    setup()", 0)]
+)
+def test_a_new_call_of_an_old_function_is_found_as_it_is_typed(tmp_path, call, count):
+    text = f"def setup():\n    {EARLY}\n"
+    project = LiveProject(commit(write(tmp_path.resolve(), SHOP | {"shop/rows.py": text})), {})
+    project.prepare()
+    for typed, expected in ((f"{text}\n", 0), (f"{text}{call}\n", count), (text, 0)):
+        project.edit(project.root / "shop/rows.py", typed)
+        assert [each.code for each in project.findings()] == ["import-fails"] * expected
+
+
+def test_an_old_call_at_load_is_part_of_a_new_cycle(tmp_path):
+    early = "def setup():\n    import p.b\nsetup()\nLATE = 1\n"
+    commit(write(tmp_path, {"p/__init__.py": "", "p/a.py": early, "p/b.py": ""}))
+    check(tmp_path, {"p/b.py": f"from p.a import LATE{FAILS}"}, since="HEAD")
+
+
+@pytest.mark.parametrize(
+    ("others", "count"),
+    [
+        ({"shop/rows.cpython-311-darwin.so": ""}, 0),
+        ({"shop/rows.pyd": ""}, 0),
+        ({"shop/rows.pyd": "", ".gitignore": "*.pyd\n"}, 1),
+        ({"shop/rows_fast.pyd": "", "shop/basket.pyd": ""}, 1),
+    ],
+)
+def test_a_source_is_not_blamed_if_the_project_ships_an_extension_in_its_place(tmp_path, others, count):
+    write(commit(write(tmp_path, SHOP | others)), {"shop/rows.py": EARLY})
+    assert len(failures(tmp_path, "HEAD")) == len(failures(tmp_path)) == count

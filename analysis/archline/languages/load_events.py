@@ -131,6 +131,12 @@ class Loader(Protocol):
 
     def outline(self, codebase: Codebase, path: str) -> Outline: ...
 
+    def called_imports(self, sources: Sources, path: str) -> Iterable[str]:
+        """The targets of the deferred imports in the functions that the file may call as it loads."""
+
+    def is_replaced(self, project: Project, path: str) -> bool:
+        """Is a compiled file loaded in its place, so that a change to this one does nothing?"""
+
     def events(self, project: Project, path: str, text: str) -> Events:
         """Never fails on broken code. What cannot be understood may bind names, and reads none."""
 

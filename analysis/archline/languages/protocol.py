@@ -89,6 +89,9 @@ class View(Protocol):
     def installed(self, path: str) -> str | None:
         """Where a symbolic link below `node_modules` leads, if in the workspace. It is not watched."""
 
+    def unignored(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        """The names on disk in a folder that end so, of any kind, unless git ignores them. Not watched."""
+
     def is_folder(self, path: str) -> bool:
         """Is there a source file or a manifest anywhere below this path?"""
 

@@ -191,7 +191,7 @@ class Checker:
         if self._checks_build:
             self.build_checker()
         if failing := self._failing_imports():
-            failing.flagged()
+            failing.prepare()
         if inferred := self._inferred_checker():
             inferred.prepare()
 

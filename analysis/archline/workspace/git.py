@@ -142,6 +142,16 @@ def blobs(folder: Path, names: Collection[str]) -> dict[str, bytes]:
     return contents
 
 
+def unignored(folder: Path, names: Collection[str]) -> list[str]:
+    """Those of the folder's files that git does not ignore. Outside a repository, all."""
+    given = b"".join(os.fsencode(name) + b"\0" for name in names)
+    try:
+        ignored = run(folder, "check-ignore", "--stdin", "-z", given=given).split(b"\0") if names else []
+    except GitError:  # It also fails if none is ignored.
+        ignored = []
+    return [name for name in names if os.fsencode(name) not in ignored]
+
+
 def command_for_user(folder: Path, *arguments: str) -> str:
     """A command to paste into a shell, which acts on the folder's repository from the working folder."""
     import shlex

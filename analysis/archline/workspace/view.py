@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from types import MethodType
 from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
+from archline.workspace import git
 from archline.workspace.disk import link_target
 from archline.workspace.file_scan import ScanResult
 from archline.workspace.query_cache import Complaint, QueryCache, QueryKey, TrackingQueryCache
@@ -180,6 +182,10 @@ class WorkspaceView(FileIndex):
 
     def installed(self, path: str) -> str | None:
         return link_target(self.root, path)
+
+    def unignored(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        place = Path(self.root, folder)
+        return git.unignored(place, [file.name for file in place.glob("*") if file.name.endswith(suffixes)])
 
     def complain(self, path: str, message: str, line: int = 1, *, may_hide_imports: bool = True) -> None:
         self.cache.complain(Complaint(path, line, message, may_hide_imports))

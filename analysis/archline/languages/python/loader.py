@@ -20,9 +20,11 @@ from archline.languages.load_events import (
     Outline,
     Project,
     Read,
+    Sources,
 )
 from archline.languages.protocol import View
 from archline.languages.python import load_events, modules
+from archline.languages.python.load_calls import lines_called
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
     LOOKUP_ERROR,
@@ -37,6 +39,8 @@ HOISTS_IMPORTS = False
 
 _INIT = "__init__.py"
 _MANIFEST = "pyproject.toml"
+_EXTENSION_SUFFIXES = (".so", ".pyd")
+_DEFERRED = Kind.DEFERRED  # Looking up a member of an enum is slow.
 # Every module has these from the start, whatever it assigns to them later.
 _PRESET = tuple(map(Bind, ("__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")))
 _OLDEST_PYTHON = re.compile(r"""(?m)^(?:requires-)?python\s*=\s*["'][>=~^\s]*3\.(\d+)""")
@@ -61,6 +65,26 @@ def outline(codebase: Codebase, path: str) -> Outline:
             if site.column or site.is_call:  # It may be under a condition, or have its failure caught.
                 doubtful.update(load.files)
     return Outline(tuple(loads), frozenset(doubtful), frozenset(watched))
+
+
+def called_imports(sources: Sources, path: str) -> list[str]:
+    links = sources.codebase.links[path]
+    deferred = [
+        (link.site.line, link.target) for link in links if link.site.kind is _DEFERRED and link.target
+    ]
+    called = lines_called(sources.source_text(path) or "") if deferred else ()
+    return [target for lines in called for line, target in deferred if line in lines]
+
+
+def is_replaced(project: Project, path: str) -> bool:
+    return project.ask(_has_extension, path)
+
+
+def _has_extension(view: View, path: str) -> bool:
+    """One that git ignores is someone's own build, and the next build will follow the source."""
+    stem = basename(path).partition(".")[0]
+    names = view.unignored(parent(path), _EXTENSION_SUFFIXES)
+    return any(name.partition(".")[0] == stem for name in names)
 
 
 def _load(codebase: Codebase, target: str, started: Sequence[str]) -> Load:

@@ -23,6 +23,7 @@ from archline.languages.load_events import (
     Outline,
     Project,
     Read,
+    Sources,
 )
 from archline.languages.protocol import View
 from archline.languages.syntax import Source
@@ -46,6 +47,14 @@ def outline(codebase: Codebase, path: str) -> Outline:
     targets = dict.fromkeys(link.target for link in links if link.target and link.site.kind is Kind.RUNTIME)
     # A link does not tell whether it is a `require`, or is unused and so dropped by the compiler.
     return Outline(tuple([Load(each, (each,)) for each in targets]), frozenset(targets), None)
+
+
+def called_imports(sources: Sources, path: str) -> Iterable[str]:
+    return ()
+
+
+def is_replaced(project: Project, path: str) -> bool:
+    return False
 
 
 def packages_above(codebase: Codebase, path: str) -> tuple[str, ...]:

@@ -49,6 +49,12 @@ class FailingImports:
         self._verdict_before: _Verdict | None = None  # That before the last change, if it was asked for.
         self._commented: set[str] = set()  # The files whose comments were judged by the present state.
 
+    def prepare(self) -> None:
+        """Do now the work that the first edit would otherwise wait for."""
+        self.flagged()
+        if self._is_wanted_in:
+            self._tracker.prepare()
+
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns files whose findings may now differ."""
         self._verdict_before, self._known_verdict = self._known_verdict, None

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import filterfalse
 from typing import cast
 
+from msgspec.structs import replace
+
 from archline.graph.algorithms import components
 from archline.graph.imports import Kind
 from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
@@ -25,6 +27,7 @@ class LoadGraph:
         self._sources, self.codebase = sources, sources.codebase
         self._answers: dict[tuple[Callable[[View, str], object], str], object] = {}
         self._outlines: dict[str, Outline] = {}
+        self._called: dict[str, tuple[str, ...]] = {}
         self._packages: dict[str, tuple[str, ...]] = {}
         self._successors: dict[str, frozenset[str]] = {}
         self._cycles: dict[str, Cycle] = {}
@@ -49,8 +52,17 @@ class LoadGraph:
 
     def outline(self, path: str) -> Outline:
         if path not in self._outlines:
-            self._outlines[path] = self.loader(path).outline(self.codebase, path)
+            outline = self.loader(path).outline(self.codebase, path)
+            self._outlines[path] = replace(outline, watched=None) if self.called_imports(path) else outline
         return self._outlines[path]
+
+    def called_imports(self, path: str) -> tuple[str, ...]:
+        if path not in self._called:
+            self._called[path] = tuple(self.loader(path).called_imports(self._sources, path))
+        return self._called[path]
+
+    def is_replaced(self, path: str) -> bool:
+        return self.loader(path).is_replaced(self, path)
 
     def packages_above(self, path: str) -> tuple[str, ...]:
         if path not in self._packages:
@@ -61,6 +73,7 @@ class LoadGraph:
         if path not in self._successors:
             edges = self.codebase.edges[path].items()
             targets = [target for target, edge in edges if edge.kind is _RUNTIME]
+            targets += self.called_imports(path) if self.has(path) else ()
             self._successors[path] = frozenset(targets).union(*map(self.packages_above, (path, *targets)))
         return self._successors[path]
 
@@ -118,6 +131,7 @@ class LoadGraph:
         before = {path: self._successors.pop(path) for path in paths if path in self._successors}
         for path in paths:
             self._outlines.pop(path, None)
+            self._called.pop(path, None)
             self._events.pop(path, None)
         have_changed = any(self._changes_cycles(path, earlier) for path, earlier in before.items())
         if have_changed:

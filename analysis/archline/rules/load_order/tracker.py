@@ -48,13 +48,21 @@ class CrashTracker:
         ) == self._earlier.digest(path)
         return not is_same and self._now.graph.has(path)
 
+    def prepare(self) -> None:
+        """Read the files that have deferred imports, which the search for a first cycle would have to."""
+        graph = self._now.graph
+        for path in filter(graph.has, graph.codebase.links):
+            graph.called_imports(path)
+
     def crashes(self) -> list[Crash]:
         self._follow_edits()
         if self._crashes is None:
-            self._crashes = list(
-                self._new_crashes(self._comparison) if self._comparison else sure_crashes(self._now)
-            )
+            found = self._new_crashes(self._comparison) if self._comparison else sure_crashes(self._now)
+            self._crashes = list(filter(self._takes_effect, found))
         return self._crashes
+
+    def _takes_effect(self, crash: Crash) -> bool:
+        return not self._now.graph.is_replaced(crash.blamed[0])
 
     def _new_crashes(self, comparison: Comparison) -> Iterator[Crash]:
         for path in self._changed - self._suspects.keys():
@@ -65,7 +73,9 @@ class CrashTracker:
             self._around = delaying, comparison.around(delaying)
         cycles = self._around[1].union(*self._suspects.values())
         for cycle in sorted(cycles, key=min):
-            yield from comparison.crashes(cycle, self._is_reported)
+            yield from comparison.crashes(
+                cycle, lambda crash: self._takes_effect(crash) and self._is_reported(crash)
+            )
 
     def update(self, change: Change) -> None:
         """Note a change already made. The work waits until something is asked."""
