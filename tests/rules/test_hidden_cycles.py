@@ -84,10 +84,27 @@ def test_beside_another_tool_s_rules_a_new_cycle_is_found_or_said_to_be_unsought
     )
     plain = archline("check", inner)
     assert plain.returncode == 0 and "Not looked for: cycles" in plain.stdout
-    assert read_snapshot(tmp_path).check_report().unsought == ["inner"]
-    assert read_snapshot(inner, "HEAD").check_report().unsought == []
+    assert list(read_snapshot(tmp_path).check_report().unsought) == ["inner"]
+    assert read_snapshot(inner, "HEAD").check_report().unsought == {}
     write(inner, {"archline.toml": '[inference]\nfindings = "all"\n'})
-    assert (codes(inner), read_snapshot(inner).check_report().unsought) == (["import-cycle"], [])
+    assert (codes(inner), read_snapshot(inner).check_report().unsought) == (["import-cycle"], {})
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        ("", "", ["Not looked for: upward imports, imports against the build."]),
+        ('disable = ["upward-import"]\n', "", ["Not looked for: imports against the build."]),
+        ("", '[inference]\nfindings = "new"\n', []),
+        ("", '[inference]\nfindings = "all"\n', []),
+    ],
+)
+def test_beside_our_own_rules_a_pass_says_what_it_left_out(tmp_path, before, after, said):
+    commit(write(tmp_path, SHOP | {"archline.toml": f"{before}{OTHER_RULE}\n{after}"}))
+    plain = archline("check", tmp_path)
+    assert plain.returncode == 0
+    assert [line for line in plain.stdout.splitlines() if line.startswith("Not looked")] == said
+    assert "Not looked" not in archline("check", tmp_path, "--since", "HEAD").stdout
 
 
 def test_entries_that_a_plain_check_does_not_look_for_stay_in_the_baseline(tmp_path):

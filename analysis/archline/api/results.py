@@ -50,7 +50,7 @@ class CheckReport(Struct, frozen=True):
     exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
     unread: Mapping[str, int]  # As in `Gaps`, with the bundles as "minified JavaScript".
     unresolved: int  # How many imports lead nowhere.
-    unsought: Sequence[str]  # The folders where only another tool's rules were checked. "." is all of it.
+    unsought: Mapping[str, Sequence[str]]  # By folder, the codes that rules displaced. "." is all of it.
     files: int
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool

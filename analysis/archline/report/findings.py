@@ -7,7 +7,7 @@ from typing import TypeVar
 from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.columns import counted, printable
 from archline.report.graph import unseen_sentence
-from archline.rules.codes import CODES, NOT_ON_IMPORTS
+from archline.rules.codes import CODES, CYCLE, FAILS, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
 from archline.rules.findings import Finding, Span, Step
 
 Key = TypeVar("Key")
@@ -17,6 +17,12 @@ WIDTH = 100
 _MOST_IN_FULL = 25
 _MOST_TOPICS = 6
 _MOST_EXAMPLES = 3
+_SUBJECTS = {
+    CYCLE: "cycles",
+    FAILS: "imports that fail to load",
+    UPWARD: "upward imports",
+    **dict.fromkeys(OF_THE_BUILD, "imports against the build"),
+}
 
 
 def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
@@ -187,14 +193,19 @@ def summary(checked: CheckReport, since: str | None) -> str:
     return "\n".join(lines)
 
 
-def unsought_sentence(folders: Sequence[str]) -> str:
+def unsought_sentence(unsought: Mapping[str, Sequence[str]]) -> str:
+    by_subject: dict[str, list[str]] = {}
+    for folder, codes in unsought.items():
+        subjects = dict.fromkeys(subject for code, subject in _SUBJECTS.items() if code in codes)
+        by_subject.setdefault(", ".join(subjects), []).append(folder)
+    lines = [f"Not looked for{_where(folders)}: {subjects}." for subjects, folders in by_subject.items()]
+    return "\n".join([*lines, 'Beside rules, that takes --since, or `findings = "all"` under [inference].'])
+
+
+def _where(folders: Sequence[str]) -> str:
     named = [f"{folder}/" for folder in folders[:_MOST_EXAMPLES] if folder != "."]
     more = f" and {len(folders) - len(named):,} more" if len(folders) > _MOST_EXAMPLES else ""
-    where = printable(f" in {', '.join(named)}{more}") if named else ""
-    return (
-        f"Not looked for{where}: cycles, upward imports and imports that fail to load, as the rules are "
-        'another tool\'s.\nTo find them, use --since, or set `findings = "all"` under [inference].'
-    )
+    return printable(f" in {', '.join(named)}{more}") if named else ""
 
 
 _ADOPTION = """

@@ -15,7 +15,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors, is_within
 from archline.languages.protocol import MINIFIED
 from archline.rules.checker import Checker
-from archline.rules.codes import CYCLE
+from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
 from archline.rules.suppression.baseline_status import EntryStatus, status_of
@@ -58,7 +58,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         exceptions=exceptions,
         unread={**gaps.unread, "minified JavaScript": bundles} if bundles else gaps.unread,
         unresolved=len(gaps.unresolved),
-        unsought=_left_to_other_tools(state),
+        unsought=_unsought(state),
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
@@ -91,19 +91,23 @@ def _is_surveyed(path: str, state: ProjectState) -> bool:
     return not (state.reference or state.baseline.exists or is_held)
 
 
-def _left_to_other_tools(state: ProjectState) -> list[str]:
-    """The outermost folders in which no cycle was looked for, though no setting of ours says so."""
-    loaded = state.loaded
-    folders = [
-        folder
-        for folder in sorted({loaded.opened, *(each.folder for each in loaded.by_folder)})
-        if is_within(folder, loaded.opened)
-        and loaded.has_only_other_rules(folder)
-        and not (state.checker.looks_for(CYCLE, folder) or loaded.is_disabled(CYCLE, folder))
-        and loaded.own_at(folder).settings.inference.findings is None
-    ]
-    outermost = (folder for folder in folders if set(folders).isdisjoint(ancestors(folder)) or not folder)
-    return ["." if folder == loaded.opened else state.scope.relative(folder) for folder in outermost]
+def _unsought(state: ProjectState) -> dict[str, list[str]]:
+    """By outermost folder, the codes that rules have displaced, though no setting of ours says so."""
+    loaded, opened = state.loaded, state.loaded.opened
+    codes = {
+        folder: {
+            code
+            for code in (*INFERRED, FAILS, *OF_THE_BUILD)
+            if not (state.checker.looks_for(code, folder) or loaded.is_disabled(code, folder))
+        }
+        for folder in sorted({opened, *(each.folder for each in loaded.by_folder)})
+        if is_within(folder, opened) and loaded.own_at(folder).settings.inference.findings is None
+    }
+    return {
+        "." if folder == opened else state.scope.relative(folder): sorted(left_out)
+        for folder, left_out in codes.items()
+        if left_out.difference(*(codes.get(above, ()) for above in ancestors(folder) if folder))
+    }
 
 
 def exceptions_from_folder(state: ProjectState) -> list[Finding]:
