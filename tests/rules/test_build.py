@@ -165,6 +165,16 @@ def test_a_test_s_helper_may_move_into_the_product(tmp_path):
     check(tmp_path, moved | {APP: uses("./real")}, "HEAD")
 
 
+@pytest.mark.parametrize(("since", "suite"), [(None, "test_marks"), ("HEAD", "test_marks"), ("HEAD", "more")])
+def test_a_package_may_use_its_test_library_unless_that_loads_a_framework(tmp_path, since, suite):
+    files = dict.fromkeys(("lib/__init__.py", "lib/testing/marks.py", f"lib/testing/{suite}.py"), "")
+    files |= {"lib/testing/cases.py": "from . import base\n", "lib/testing/base.py": "import pytest\n"}
+    commit(write(tmp_path, files))
+    text = "import lib.testing.marks\nimport lib.testing.cases  # expect: test-import\n"
+    (found,) = check(tmp_path, {"lib/core.py": text}, since)
+    assert found.message == "Product code imports a test, and so needs pytest to load."
+
+
 def test_an_import_of_a_test_needs_no_modules_and_no_reference(tmp_path):
     files = {"tests/test_a.py": "", "tests/rows.py": "", "tests/__init__.py": "", "shop/__init__.py": ""}
     files |= {"shop/db.py": "import tests.rows  # expect: test-import\n"}
@@ -242,7 +252,7 @@ def test_a_uv_workspace_and_another_tool_s_verdict(tmp_path):
 @pytest.mark.parametrize("seed", range(8))
 def test_updates_equal_a_cold_run(tmp_path, seed):
     rng, names = random.Random(seed), ("app", "core", "dates")
-    specifiers = [*names, "core/gone", "../../core/src/inner", "./__tests__/fakes", "./more"]
+    specifiers = [*names, "core/gone", "../../core/src/inner", "./__tests__/fakes", "./more", "vitest"]
     sources = [
         f"packages/{name}/src/{file}.ts"
         for name in names

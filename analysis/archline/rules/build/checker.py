@@ -12,7 +12,7 @@ from archline.graph.feedback_arcs import Arc
 from archline.graph.imports import FileEdge, Kind, Link
 from archline.rules.build import messages
 from archline.rules.build.cycles import ModuleGraph, key_of
-from archline.rules.build.imported_tests import ImportedTests
+from archline.rules.build.imported_tests import ImportedTests, framework_loaded_by
 from archline.rules.build.uses import Use, goes_around_exports, is_undeclared, is_unlisted, uses_of
 from archline.rules.codes import INFERRED, MODULE_CYCLE, PROTECTED, TEST_IMPORT, UNDECLARED
 from archline.rules.findings import Violation, whole_imports
@@ -55,6 +55,7 @@ class _Faults:
         if change.reshaped:
             self._tests.update(change.touched)
             affected.update(*(codebase.importers.get(path, ()) for path in change.touched))
+        affected.update(self._tests.importers_affected_by(change))
         if codebase.build_modules and self._count_uses(affected):
             before = self._blamed
             self._find_cycles()
@@ -86,7 +87,9 @@ class _Faults:
             return
         tests = list(self._tests.imported_by(path))
         for link in tests:
-            yield _Fault(TEST_IMPORT, link, messages.TEST_IMPORTED, (TEST_IMPORT, path, link.target or ""))
+            target = link.target or ""
+            message = messages.test_imported(framework_loaded_by(self.codebase, target))
+            yield _Fault(TEST_IMPORT, link, message, (TEST_IMPORT, path, target))
         for use in uses_of(self.codebase, path):
             if use.link not in tests and (fault := self._fault_in(path, use)):
                 yield fault

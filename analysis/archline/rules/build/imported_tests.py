@@ -1,13 +1,50 @@
 """Finds the tests that product code imports."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from archline.graph.codebase import Codebase
+from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Kind, Link, Role
-from archline.graph.paths import parent
+from archline.graph.paths import ancestors, basename, is_within, parent
 from archline.languages.registry import language_of
 from archline.rules.build.product import is_product, may_serve_tests
+
+# Packages that are installed only to run tests, so a product that loads one fails where it is deployed.
+_FRAMEWORK = re.compile(
+    r"_?pytest|nose2?|hypothesis|vitest|mocha|chai|sinon|@jest/globals|@playwright/test|@testing-library/[\w-]+"
+)
+
+
+def _is_in_library(path: str) -> bool:
+    """In a package, `testing` is the customary name for what it offers to its users' tests."""
+    return "testing" in parent(path).split("/")
+
+
+def framework_loaded_by(codebase: Codebase, test: str) -> str | None:
+    """A test framework that loading the test needs, directly or through the test files that it imports."""
+    queue = [test]
+    for path in queue:
+        for link in codebase.links[path]:
+            if link.site.kind is not Kind.RUNTIME:
+                continue
+            if link.target is None:
+                if _FRAMEWORK.fullmatch(package := link.module.partition(".")[0]):
+                    return package
+            elif link.target not in queue and (
+                codebase.roles[link.target] is Role.TEST or _is_in_library(link.target)
+            ):
+                queue.append(link.target)
+    return None
+
+
+def ships_with(codebase: Codebase, source: str, helper: str) -> bool:
+    """Is it no test itself, and in one package with `source`? A package is installed whole."""
+    language = language_of(helper)
+    if language is None or re.search(language.test_files, basename(helper)):
+        return False
+    shared = (folder for folder in ancestors(helper) if is_within(source, folder))
+    return any(f"{folder}/{name}" in codebase.edges for folder in shared for name in language.package_markers)
 
 
 class ImportedTests:
@@ -16,6 +53,7 @@ class ImportedTests:
     def __init__(self, codebase: Codebase, earlier: Codebase | None) -> None:
         self._codebase, self._earlier_roles = codebase, earlier.roles if earlier else {}
         self._tests: set[str] = set()
+        self._importers: set[str] = set()  # The product files that have been seen to import a test.
         self.update(codebase.roles)
 
     def update(self, paths: Iterable[str]) -> None:
@@ -23,18 +61,34 @@ class ImportedTests:
         for path in paths:
             (self._tests.add if self._is_test(path) else self._tests.discard)(path)
 
+    def importers_affected_by(self, change: Change) -> set[str]:
+        """What a test loads, and which package holds it, can change while its importers do not."""
+        if not change.reshaped and self._tests.isdisjoint(change.touched):
+            return set()
+        return {path for path in self._importers if path in self._codebase.edges}
+
     def imported_by(self, path: str) -> Iterator[Link]:
         codebase, modules = self._codebase, self._codebase.build_modules
         if path in self._tests or self._tests.isdisjoint(codebase.edges[path]):
             return
         if not is_product(codebase, path) or may_serve_tests(path):
             return
+        self._importers.add(path)
         for link in codebase.links[path]:
             if link.target is None or link.target not in self._tests or link.site.kind is Kind.TYPE:
+                continue
+            if self._is_shipped_support(path, link.target):
                 continue
             # What another module gives under its name is its product, whatever the folder is called.
             if link.site.module.startswith(".") or modules.of(link.target) is modules.of(path):
                 yield link
+
+    def _is_shipped_support(self, source: str, target: str) -> bool:
+        return (
+            _is_in_library(target)
+            and ships_with(self._codebase, source, target)
+            and not framework_loaded_by(self._codebase, target)
+        )
 
     def _is_test(self, path: str) -> bool:
         role = self._codebase.roles.get(path)

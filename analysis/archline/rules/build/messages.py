@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from archline.rules.build.uses import Use
 
-TEST_IMPORTED = "Product code imports a test, and so ships it."
+
+def test_imported(framework: str | None) -> str:
+    return f"Product code imports a test, and so {f'needs {framework} to load' if framework else 'ships it'}."
 
 
 def undeclared(use: Use, way_back: Sequence[str] | None) -> str:
