@@ -13,13 +13,12 @@ LIVED_IN = {f"plugins/part{n}.py": "import plugins.hub\n" for n in range(4)} | {
 UP = "from orders.text import clip\n"
 
 
-def layered(down, up=1, helped=2, higher="orders"):
-    """`store/` is below `higher`, yet takes `clip` from it. So do some of that folder's own files."""
-    taken = UP.replace("orders", higher)
+def layered(down, up=1, higher="orders", lower="store"):
+    """`lower` is below `higher`, yet takes `clip` from it."""
     files = {f"{higher}/text.py": "def clip(): ...\n"}
     for n in range(down):
-        files[f"{higher}/page{n}.py"] = f"import store.table{n}\n" + taken * (n < helped)
-        files[f"store/table{n}.py"] = taken * (n < up)
+        files[f"{higher}/page{n}.py"] = f"import {lower}.table{n}\n"
+        files[f"{lower}/table{n}.py"] = UP.replace("orders", higher) * (n < up)
     return LIVED_IN | files
 
 
@@ -27,29 +26,32 @@ def failing(root, since=None):
     return sorted(each.path for each in read_snapshot(root, since).check() if each.severity != "hint")
 
 
-ENTANGLED = {"orders/text.py": "import orders.page8, orders.page9\n"}
 WIDELY_USED = {f"job{n}/run.py": UP for n in range(5)}
+REACHING = {
+    f"{part}/{name}": text
+    for part in ("bills", "mails")
+    for name, text in {"text.py": "", **{f"page{n}.py": f"import store.table{n}\n" for n in range(9)}}.items()
+} | {"store/table0.py": f"{UP}import bills.text, mails.text\n"}
 
 
 @pytest.mark.parametrize(
     ("files", "count"),
     [
-        pytest.param(layered(3), 1, id="the only outside use of a helper"),
-        pytest.param(layered(30, up=3), 3, id="a shared helper"),
-        pytest.param(layered(20, up=2, helped=0), 2, id="a file that only the lower folder uses"),
-        pytest.param(layered(200, up=4, helped=9), 4, id="an overwhelming order"),
-        pytest.param(layered(30) | ENTANGLED, 1, id="a lone import"),
+        pytest.param(layered(25), 1, id="a lone import"),
+        pytest.param(layered(75, up=3), 3, id="a few imports"),
+        pytest.param(layered(10, lower="utils"), 1, id="a name that bears out the order"),
     ],
 )
-def test_strong_evidence_against_an_upward_import_fails(tmp_path, files, count):
-    assert failing(write(tmp_path, files)) == [f"store/table{n}.py" for n in range(count)]
+def test_an_import_against_a_lopsided_order_fails(tmp_path, files, count):
+    assert [path[6:] for path in failing(write(tmp_path, files))] == [f"table{n}.py" for n in range(count)]
 
 
 @pytest.mark.parametrize(
     "files",
     [
-        pytest.param(layered(12, up=3), id="folders that lean on each other"),
-        pytest.param(layered(12) | ENTANGLED, id="a file that builds on its folder"),
+        pytest.param(layered(30, up=3), id="folders that lean on each other"),
+        pytest.param(layered(100, up=4), id="a habit"),
+        pytest.param(layered(30) | REACHING, id="an importer that lies too low"),
         pytest.param(layered(30) | WIDELY_USED, id="an interface"),
         pytest.param(layered(30, higher="internal"), id="an implementation"),
         pytest.param(layered(30) | {"store/table0.py": f"def load():\n    {UP}"}, id="deferred"),
@@ -62,20 +64,34 @@ def test_what_may_be_by_design_is_a_hint(tmp_path, files):
     assert {each.severity for each in found if each.path.startswith("store/")} == {"hint"}
 
 
-def test_a_failing_finding_gives_its_evidence_and_its_cure(tmp_path):
-    (found,) = (
-        each for each in read_snapshot(write(tmp_path, layered(3))).check() if each.severity != "hint"
-    )
-    assert found.cause == (
-        "store/ is below orders/: 3 imports go down, and 1 up. "
-        "text.py needs little of its folder, so move it or the part used down."
-    )
+@pytest.mark.parametrize(("others", "blamed"), [(0, ["shop/store/table0.py"]), (30, [])])
+def test_only_the_main_parts_of_a_product_are_taken_for_layers(tmp_path, others, blamed):
+    files = {f"shop/orders/page{n}.py": f"from ..store import table{n}\n" for n in range(25)}
+    files |= {f"shop/store/table{n}.py": "" for n in range(25)} | {"shop/orders/text.py": ""}
+    files |= {"shop/store/table0.py": "from ..orders import text\n", "shop/__init__.py": ""}
+    files |= {f"reports/sheet{n}.py": "" for n in range(others)}
+    assert failing(write(tmp_path, LIVED_IN | files)) == blamed
 
 
-def scripts(comment="", users=5):
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        ("", "text.py needs nothing of orders/, so what is used of it belongs lower."),
+        ("def clip():\n    import orders.page9\n", "Have the higher part pass in what the lower one uses."),
+    ],
+)
+def test_a_failing_finding_gives_its_evidence_and_its_cure(tmp_path, text, cure):
+    checked = read_snapshot(write(tmp_path, layered(25) | {"orders/text.py": text})).check()
+    (found,) = (each for each in checked if each.severity != "hint")
+    assert found.message == found.cause == f"store/ is below orders/: 25 imports go down, and 1 up. {cure}"
+    assert [(step.path, step.target) for step in found.chain] == [("orders/page0.py", "store/table0.py")]
+
+
+def scripts(comment="", users=5, taken="{ size }"):
     files = {
-        "a.js": f"{comment}import {{ size }} from './b.js';\nexport const x = () => size, y = 1, z = 2;\n",
-        "b.js": "import { x, y, z } from './a.js';\nexport const size = () => [x, y, z];\n",
+        "a.js": f"{comment}import {taken} from './b.js';\nexport const x = () => size, y = 1, z = 2;\n",
+        "b.js": "import { x, y, z } from './a.js';\nexport const size = () => [x, y, z], b = 1;\n"
+        "export default size;\n",
     }
     return LIVED_IN | files | {f"user{n}.js": "import './a.js';\nimport './b.js';\n" for n in range(users)}
 
@@ -84,6 +100,8 @@ def scripts(comment="", users=5):
     ("files", "blamed"),
     [
         pytest.param(scripts(), ["a.js"], id="one name ties two files"),
+        pytest.param(scripts(taken="size"), [], id="the default export"),
+        pytest.param(scripts(taken="{ b as size }"), [], id="the file's namesake"),
         pytest.param(scripts(users=1), [], id="two halves of one thing"),
         pytest.param(scripts("// eslint-disable-next-line import/no-cycle\n"), [], id="a comment"),
     ],
@@ -100,7 +118,7 @@ def test_an_import_below_a_definition_shows_a_deliberate_cycle(tmp_path, above, 
 
 
 def test_in_an_orderly_project_thin_evidence_is_enough(tmp_path):
-    files = layered(4, up=2, helped=0)
+    files = layered(4, up=2)
     assert failing(write(tmp_path, files)) == []
     assert failing(write(tmp_path, {"plugins/hub.py": ""})) == ["store/table0.py", "store/table1.py"]
 
@@ -135,12 +153,30 @@ def test_a_pass_counts_its_hints_and_says_how_to_guard_new_imports(tmp_path):
     assert "hub.py" in archline("check", tmp_path, "--all").stdout
 
 
-@pytest.mark.parametrize(("core", "severity"), [("", "hint"), ("from . import provision\n", "warning")])
-def test_only_what_the_product_never_loads_may_extend_its_test_library(tmp_path, core, severity):
-    files = dict.fromkeys(("lib/__init__.py", "lib/testing/hooks.py", "lib/testing/test_suite.py"), "")
-    files |= {"lib/core.py": core, "lib/provision.py": "from .testing import hooks\n"}
+PACKAGE = dict.fromkeys(
+    ("lib/__init__.py", "lib/tests/test_a.py", "lib/tests/rows.py", "tests/test_b.py"), ""
+)
+
+
+@pytest.mark.parametrize(
+    ("importer", "module", "text", "severity", "harm"),
+    [
+        ("lib/core.py", "lib.tests.rows", "", "hint", "loads no test framework"),
+        ("lib/core.py", "lib.tests.rows", "import pytest\n", "warning", "needs pytest to load"),
+        ("lib/core.py", "lib.tests.test_a", "", "warning", "ships it"),
+        ("lib/core.py", "tests.rows", "", "warning", "ships it"),
+        ("lib/seed_db.py", "lib.tests.rows", "import pytest\n", "hint", "seeds data"),
+    ],
+)
+def test_an_import_of_a_test_fails_for_its_harm(tmp_path, importer, module, text, severity, harm):
+    files = PACKAGE | {importer: f"import {module}\n", f"{module.replace('.', '/')}.py": text}
     (found,) = read_snapshot(write(tmp_path, files)).check()
-    assert (found.code, found.severity) == ("test-import", severity)
+    assert (found.code, found.severity) == ("test-import", severity) and harm in found.message
+
+
+def test_seeding_that_the_product_loads_is_no_excuse(tmp_path):
+    files = {"lib/seed.py": "import lib.tests.rows\n", "lib/tests/rows.py": "import pytest\n"}
+    assert failing(write(tmp_path, PACKAGE | files | {"lib/core.py": "import lib.seed\n"})) == ["lib/seed.py"]
 
 
 @pytest.mark.parametrize("tool", ["release/build.py", "build-plugins/copy.ts", "src/msw.setup.ts"])

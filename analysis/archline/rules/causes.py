@@ -62,7 +62,7 @@ def _sentence(shared: _Shared, group: Sequence[Finding], codebase: Codebase, nes
         return f"{name} may belong higher: it imports {count} files that are above it."
     if are_cycles:
         return f"{name} is in a cycle with {count} files that import it. Move what they use to another file."
-    used = (path for path, edge in codebase.edges[name].items() if edge.kind == Kind.RUNTIME)
+    used = (path for path, edge in codebase.edges[name].items() if edge.kind > Kind.TYPE)
     homes = {nesting.fork(each.path, name)[1][1] for each in group}
     needs_home = any(not homes.isdisjoint(nesting.lineage(path)) for path in used)
     if any(map(_is_cycle, group)) or not all(map(is_folder, homes)) or needs_home:

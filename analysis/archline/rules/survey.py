@@ -1,64 +1,71 @@
 """Decides which inferred findings fail a survey: a check in which nothing tells new code from old.
 
 Maintainers have lived with that code, and most of what goes against the order there is by design. So a
-finding fails only if the evidence is strong and the cure is small. See docs/methods/warnings.md.
+finding fails only for a harm that can be named, or a lopsided case. See docs/methods/warnings.md.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from archline.graph.algorithms import components, shortest_path
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Import, Kind, Role
-from archline.graph.paths import basename
+from archline.graph.imports import FileEdge, Import, Kind, Role
+from archline.graph.paths import basename, is_within
 from archline.languages.file_names import has_harmless_cycles, is_entry
+from archline.languages.registry import language_of
+from archline.rules.build.imported_tests import framework_loaded_by, ships_with
 from archline.rules.build.product import may_serve_tests
 from archline.rules.codes import CYCLE, INFERRED, TEST_IMPORT, UPWARD
-from archline.rules.findings import Finding
+from archline.rules.findings import Finding, Span, Step
 from archline.structure.order.nesting import Nesting, named_apart
 from archline.structure.order.policy import can_form_cycle, usual_place
 from archline.structure.order.sibling_graph import SiblingEdge, is_folder
 
 _FEW, _SEVERAL = 3, 5
-# How many imports must go down between two folders for each one that goes up:
-_PRIVATE = 3  # to a helper that nothing else uses from outside,
-_SHARED = 10  # to a helper that is free to move,
-_LONE = 30  # alone, to any file but an interface,
-_OVERWHELMING = 50  # or to a helper that mostly serves its own folder.
+_MAIN_SHARE = 0.75  # The children of a folder with this share of a product's files are its main parts.
+# How many imports must go down for each one that goes up. A name such as `utils` is evidence too.
+_LOPSIDED, _LOPSIDED_IF_NAMED_LOW = 25, 10
 _SMALL_TANGLE = 10  # In a larger one, parting two files changes little.
 _MOST_NAMES = 2
 _DEFINITION = re.compile(r"(?:def|class) ")
 _EXCUSE = re.compile(r"(?:#|//|/\*).*(?:circular|\bcycl|import.cycle|no-cycle|E402|isort)", re.IGNORECASE)
 _IMPLEMENTATION = re.compile(r"(?:^|/)_?(?:internals?|impl|private|detail)/$")
+_SEEDING = re.compile(r"(?:^|[/_-])(?:seed|populate)")
 
 
 def surveyed(
     findings: Sequence[Finding], codebase: Codebase, nesting: Nesting, text_of: Callable[[str], str | None]
 ) -> list[Finding]:
     """The same findings, in the same order. Those without strong evidence have become hints."""
-    evidence = _Evidence(codebase, nesting, text_of)
+    evidence = _Evidence(findings, codebase, nesting, text_of)
     # A project with hardly any findings keeps to its order, so each exception stands out.
     is_orderly = sum(each.code in INFERRED for each in findings) <= _FEW
 
     def judged(finding: Finding) -> Finding:
         hint = replace(finding, severity="hint")
-        if finding.code == TEST_IMPORT and _extends_test_library(finding, codebase):
-            return hint
+        if finding.code == TEST_IMPORT and (reason := _why_harmless(finding, codebase)):
+            return replace(hint, message=reason)
         if finding.code not in INFERRED or finding.severity == "hint":
             return finding
         if is_orderly:
             return finding if evidence.is_exception(finding) else hint
-        cause = evidence.against(finding)
-        return replace(finding, cause=cause) if cause else hint
+        return evidence.proven(finding) or hint
 
     return list(map(judged, findings))
 
 
-def _extends_test_library(finding: Finding, codebase: Codebase) -> bool:
-    """A library may ship `testing/` for its users, with plug-ins for it that the product never loads."""
-    return "testing" in (finding.target or "").split("/")[:-1] and not _users(codebase, finding.path)
+def _why_harmless(test_import: Finding, codebase: Codebase) -> str | None:
+    source, target = test_import.path, test_import.target or ""
+    if _SEEDING.search(source) and not _users(codebase, source):
+        return "A command that seeds data imports a test. The rest of the product does not load it."
+    if ships_with(codebase, source, target) and not framework_loaded_by(codebase, target):
+        return "Product code imports a test's helper, which is in its package and loads no test framework."
+    return None
 
 
 def _users(codebase: Codebase, path: str) -> list[str]:
@@ -77,12 +84,32 @@ def _may_be_mutual(edge: SiblingEdge) -> bool:
     return not all(map(is_folder, edge)) or any(map(_IMPLEMENTATION.search, edge))
 
 
+def _is_main_export(name: str, path: str) -> bool:
+    """A file exists for its default export or its namesake, so moving that out would only move the cycle."""
+    return name in ("default", basename(path).partition(".")[0])
+
+
+class _Case(NamedTuple):
+    told: str  # The evidence and the cure.
+    back: FileEdge | None  # An import that goes the other way, from the one file or to the other.
+
+
 class _Evidence:
     """What the code around an import says about whether it is worth mending."""
 
-    def __init__(self, codebase: Codebase, nesting: Nesting, text_of: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        findings: Sequence[Finding],
+        codebase: Codebase,
+        nesting: Nesting,
+        text_of: Callable[[str], str | None],
+    ) -> None:
         self._codebase, self._nesting, self._text_of = codebase, nesting, text_of
-        self._counts: dict[SiblingEdge, int] = {}
+        self._imports: dict[SiblingEdge, list[FileEdge]] = {}
+        self._higher_siblings: dict[str, set[str]] = defaultdict(set)  # Those that each file imports.
+        for each in findings:
+            if each.code == UPWARD:
+                self._higher_siblings[each.path].add(nesting.fork(each.path, each.target or "")[1][1])
 
     def is_exception(self, finding: Finding) -> bool:
         """In an orderly project: does it close a cycle of files, or join siblings that have an order?"""
@@ -93,79 +120,108 @@ class _Evidence:
             or (not is_entry(target) and target in self._tangle_of(source))
         )
 
-    def against(self, finding: Finding) -> str | None:
-        """The strong evidence and the cure, if there are any."""
+    def proven(self, finding: Finding) -> Finding | None:
+        """The finding, told in terms of its strong evidence, if it has any."""
         source, target = finding.path, finding.target or ""
         # A deferred import is a workaround already, and an entry file is what its folder offers to others.
         if self._codebase.edges[source][target].kind < Kind.RUNTIME or is_entry(target):
             return None
-        upward = self._against_order(source, target) if finding.code == UPWARD else None
-        cause = upward or self._needless_cycle(source, target)
-        return cause if cause and not self._has_excuse(source, target) else None
+        case = self._needless_cycle(source, target)
+        if case is None and finding.code == UPWARD:
+            case = self._lopsided_order(source, target)
+        if case is None or self._has_excuse(source, target):
+            return None
+        chain = (self._step(*case.back),) if case.back else ()
+        return replace(finding, message=case.told, cause=case.told, chain=chain)
+
+    def _step(self, source: str, target: str) -> Step:
+        site = self._site(source, target)
+        return Step(Span(source, site.line, site.column, site.end_line, site.end_column), target)
 
     # Imports that go up between folders
 
-    def _against_order(self, source: str, target: str) -> str | None:
-        edge = lower, higher = self._nesting.fork(source, target)[1]
-        if _may_be_mutual(edge) or may_serve_tests(basename(source)):
+    def _lopsided_order(self, source: str, target: str) -> _Case | None:
+        """One main part of the product builds on another, and only a few imports go the other way."""
+        folder, edge = self._nesting.fork(source, target)
+        lower, higher = edge
+        if _may_be_mutual(edge) or not self._is_at_fault(source, target, edge):
             return None
-        # A file that nothing uses, such as a script or a shim, holds up nothing.
-        if not (_users(self._codebase, source) and 0 < (up := self._imports_along(edge)) <= _SEVERAL):
+        up, down = len(self._imports_along(edge)), self._imports_along((higher, lower))
+        ratio = _LOPSIDED_IF_NAMED_LOW if usual_place(lower) < 0 else _LOPSIDED
+        if not (0 < up <= _FEW and len(down) >= ratio * up and self._holds_main_parts(folder, source)):
             return None
-        down, users = self._imports_along((higher, lower)), _users(self._codebase, target)
-        outside = [each for each in users if not self._holds(higher, each)]
-        # What many other folders use is their interface to this one, and rightly lies there.
-        is_interface = sum(not self._holds(lower, each) for each in outside) >= _SEVERAL
-        # In Java and C, a file that moves changes its name for everyone who uses the library.
-        can_move = not (is_interface or has_harmless_cycles(target))
-        is_helper = len(users) - len(outside) > 1
-        is_stray = all(self._holds(lower, each) for each in users)
         here, there = named_apart(edge)
-        order = f"{here} is below {there}: {down:,} imports go down, and {up:,} up."
-        if self._needs_little(target, higher) and (
-            (is_helper and up == len(outside) == 1 and down >= _PRIVATE)
-            or ((is_helper or is_stray) and can_move and up <= _FEW and down >= _SHARED * up)
-            or (is_helper and len(outside) < len(users) / 2 and down >= _OVERWHELMING * up)
-        ):
-            return f"{order} {basename(target)} needs little of its folder, so move it or the part used down."
-        if up == 1 and down >= _LONE and not is_interface:
-            return f"{order} Move the imported code down, or pass it in."
-        return None
+        order = f"{here} is below {there}: {len(down):,} imports go down, and {up:,} up."
+        if any(self._holds(higher, each) for each in self._codebase.edges[target]):
+            cure = "Have the higher part pass in what the lower one uses."
+        else:
+            cure = f"{basename(target)} needs nothing of {there}, so what is used of it belongs lower."
+        related = (each for each in down if each[0] == target or each[1] == source)
+        back = min(related, key=lambda each: (each[0] != target, each[1] != source, each), default=None)
+        return _Case(f"{order} {cure}", back)
 
-    def _needs_little(self, path: str, folder: str) -> bool:
-        needed = (each for each, edge in self._codebase.edges[path].items() if edge.kind == Kind.RUNTIME)
-        return sum(self._holds(folder, each) for each in needed) <= 1
+    def _is_at_fault(self, source: str, target: str, edge: SiblingEdge) -> bool:
+        """Is it the import that should change, and can it?"""
+        others = [
+            user for user in _users(self._codebase, target) if not any(self._holds(end, user) for end in edge)
+        ]
+        return not (
+            # A script, a shim or a test's helper holds up nothing.
+            not _users(self._codebase, source)
+            or may_serve_tests(basename(source))
+            # A file that reaches up in many directions is itself what lies too low.
+            or len(self._higher_siblings[source]) >= _FEW
+            # What many other folders use is their interface to this one, and rightly lies there.
+            or len(others) >= _SEVERAL
+            # In Java and C a cycle loads well, and a file that moves changes its name for every user.
+            or has_harmless_cycles(target)
+        )
+
+    def _holds_main_parts(self, folder: str, source: str) -> bool:
+        """The main parts of a product are its layers. The folders within one part work together as peers."""
+        module, language = self._codebase.build_modules.of(source), language_of(source)
+        top = module.folder if module and is_within(folder, module.folder) else ""
+        product = [path for path in self._sources if is_within(path, top) and language_of(path) is language]
+        return sum(path.startswith(folder) for path in product) >= _MAIN_SHARE * len(product)
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return [path for path, role in self._codebase.roles.items() if role is Role.SOURCE]
 
     def _holds(self, sibling: str, path: str) -> bool:
         return path.startswith(sibling) and sibling in self._nesting.lineage(path)
 
-    def _imports_along(self, edge: SiblingEdge) -> int:
-        if edge not in self._counts:
+    def _imports_along(self, edge: SiblingEdge) -> list[FileEdge]:
+        if edge not in self._imports:
             edges, roles = self._codebase.edges, self._codebase.roles
-            sources = (path for path in edges if self._holds(edge[0], path) and roles[path] is Role.SOURCE)
-            self._counts[edge] = sum(
-                self._holds(edge[1], target) and each.kind > Kind.TYPE and roles[target] is not Role.TEST
-                for source in sources
+            self._imports[edge] = [
+                (source, target)
+                for source in self._sources
+                if self._holds(edge[0], source)
                 for target, each in edges[source].items()
-            )
-        return self._counts[edge]
+                if self._holds(edge[1], target) and each.kind > Kind.TYPE and roles[target] is not Role.TEST
+            ]
+        return self._imports[edge]
 
     # Cycles of files
 
-    def _needless_cycle(self, source: str, target: str) -> str | None:
-        """Two files that each serve several others, and that only a name or two tie together."""
+    def _needless_cycle(self, source: str, target: str) -> _Case | None:
+        """Two files that each serve several others, and that only a minor name or two tie together."""
         if is_entry(source) or target not in self._loads(source) or source not in self._loads(target):
             return None
         names = sorted({name for link in self._codebase.links_between(source, target) for name in link.names})
         is_needless = (
             0 < len(names) <= _MOST_NAMES
+            and not any(_is_main_export(name, target) for name in names)
             and all(len(_users(self._codebase, path)) >= _SEVERAL for path in (source, target))
             and self._is_only_tie(source, target)
             and not (self._is_late(source, target) or self._is_late(target, source))
             and not self._has_excuse(target, source)
         )
+        if not is_needless:
+            return None
         tie = f"{source} and {target} import each other, the first only for {' and '.join(names)}."
-        return f"{tie} Move that to a third file, or pass it in." if is_needless else None
+        return _Case(f"{tie} Move that to a third file, or pass it in.", (target, source))
 
     def _loads(self, path: str) -> list[str]:
         edges = self._codebase.edges[path]
@@ -196,6 +252,9 @@ class _Evidence:
         return any(map(_EXCUSE.search, lines[max(site.line - _FEW, 0) : site.end_line + 1]))
 
     def _written(self, source: str, target: str) -> tuple[Import, list[str]]:
+        return self._site(source, target), (self._text_of(source) or "").split("\n")
+
+    def _site(self, source: str, target: str) -> Import:
         site = self._codebase.strongest_import(source, target)
         assert site is not None
-        return site, (self._text_of(source) or "").split("\n")
+        return site
