@@ -58,3 +58,10 @@ def test_a_module_that_is_on_no_known_root(tmp_path, text, files, expected):
         unresolved(tmp_path, files | {"shop/__init__.py": "", "shop/main.py": text}, "shop/main.py")
         == expected
     )
+
+
+def test_a_runnable_file_of_a_namespace_package_is_not_misled_by_the_package_s_namesake(tmp_path):
+    main = "import sys\nif __name__ == '__main__':\n    from shop.cli import main\n"
+    files = {"src/shop/shop.py": "", "src/shop/cli.py": "import shop.shop", "src/shop/__main__.py": main}
+    workspace = open_workspace(write(tmp_path, files | {"pyproject.toml": "[project]\nname = 'shop'\n"}))
+    assert list(workspace.codebase.edges["src/shop/__main__.py"]) == ["src/shop/cli.py"]

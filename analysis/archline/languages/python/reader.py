@@ -92,10 +92,15 @@ def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
     tops = {site.module.partition(".")[0] for site in imports}
     if own in (None, folder):
         return tops.isdisjoint({"", *folder.split("/"), basename(view.root)})
-    is_in_question = "" not in tops and any(
-        view.memo(modules.submodule, (folder,), top) for top in sorted(tops)
-    )
+    is_in_question = "" not in tops and any(_is_beside(view, folder, site.module) for site in imports)
     return is_in_question and bool(_TEST.search(basename(path)) or _RUNS.search(view.text(path) or ""))
+
+
+def _is_beside(view: View, folder: str, module: str) -> bool:
+    """`shop/shop.py` is not what `shop/__main__.py` means by `shop.cli`, as it has no submodules."""
+    top, _, rest = module.partition(".")
+    neighbour = view.memo(modules.submodule, (folder,), top)
+    return neighbour is not None and bool(neighbour.folders or not rest)
 
 
 def _module(view: View, start: str | modules.SearchScope, written: str) -> _ModuleFields:
