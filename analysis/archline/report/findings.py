@@ -210,5 +210,5 @@ def _where(folders: Sequence[str]) -> str:
 
 _ADOPTION = """
 To adopt Archline on existing code, hold only new imports to account. Either:
-  archline check --update-baseline   accepts these findings, in a file to commit
+  archline check --update-baseline   accepts the code as it is, in a file to commit
   archline check --since main        reports only what a branch adds"""
