@@ -94,7 +94,7 @@ LONG = "aNameThatIsLongEnoughToMakeTheWholeStatementWrapAround"
         ),
         (
             'import {\n  a, // One.\n  b, // Two.\n} from "./old";\n',
-            'import { a } from "./new";\nimport {\n  b, // Two.\n} from "./old";\n',
+            'import { a } from "./new"; // One.\nimport {\n  b, // Two.\n} from "./old";\n',
         ),
         (
             '// @ts-ignore\nimport { a } from "./old"; // Why.\nuse(a);\n',
@@ -449,12 +449,14 @@ REGISTRY = {
         ENVIRONMENT | {"old.js": f"import './env.js'\n{PORT}"},
         ENVIRONMENT | {"old.js": PORT, "main.js": f"import {{ e }} from './env.js'\n{PRINTS}"},
         REGISTRY,
+        REGISTRY
+        | {"registry.js": "export class all { static length = 0; static push() { all.length++ } }\n"},
         {
             "old.js": "export const b = 1\nfunction a() {}\n[1].forEach(console.log)\n",
             "main.js": "import './old.js'",
         },
     ],
-    ids=["bare import", "earlier import", "registry", "no semicolons"],
+    ids=["bare import", "earlier import", "registry", "static field", "no semicolons"],
 )
 def test_code_finds_the_same_state_as_it_loads(tmp_path, files):
     sources = sources_in(tmp_path, MODULES | {"main.js": PRINTS} | files)
@@ -517,3 +519,40 @@ def test_a_file_that_a_wildcard_publishes_keeps_its_names(tmp_path, manifest, is
     files = {"src/old.ts": OLD, "package.json": json.dumps({"name": "p"} | manifest)}
     text = moved(tmp_path, files, "a", "src/new.ts", "src/old.ts").texts["src/old.ts"]
     assert text.startswith("export { a } from") == is_public
+
+
+@pytest.mark.parametrize(
+    ("path", "user"),
+    [
+        ("a.test.ts", 'const { a } = jest.requireActual("./old");'),
+        ("a.test.ts", 'use((await vi.importActual("./old")).a);'),
+        ("user.ts", 'use(import.meta.glob("./o*.ts"));'),
+        ("user.ts", "use(import(`./o${name}.ts`));"),
+        ("page.astro", 'import { a } from "./old";'),
+        ("index.html", '<script type="module">import { a } from "./old.ts"</script>'),
+    ],
+)
+def test_a_user_that_makes_no_edge_is_listed_and_keeps_working(tmp_path, path, user):
+    rewrite = moved(tmp_path, {"old.ts": OLD, path: user}, "a")
+    assert rewrite.texts["old.ts"].startswith('export { a } from "./new";')
+    assert [each.text for each in rewrite.mentions] == [user]
+
+
+def test_a_glob_that_would_find_the_new_file_is_listed(tmp_path):
+    user = 'use(import.meta.glob("./plugins/*.ts"));'
+    rewrite = moved(tmp_path, {"old.ts": OLD, "user.ts": user}, "a", "plugins/new.ts")
+    assert [each.text for each in rewrite.mentions] == [user]
+    assert " from " not in rewrite.texts["old.ts"]
+
+
+def test_code_that_moves_to_another_package_is_imported_through_its_entry(tmp_path):
+    files = {
+        "package.json": '{"workspaces": ["*"]}',
+        "app/package.json": '{"name": "app", "dependencies": {"kit": "*"}}',
+        "app/old.ts": "export const a = 1;\nexport const b = a;\n",
+        "kit/package.json": '{"name": "kit", "exports": "./index.ts"}',
+        "kit/index.ts": 'export * from "./new";\n',
+        "kit/new.ts": "export const c = 1;\n",
+    }
+    texts = moved(tmp_path, files, "a", "kit/new.ts", "app/old.ts").texts
+    assert texts["app/old.ts"] == 'import { a } from "kit";\n\nexport const b = a;\n'

@@ -369,3 +369,26 @@ def test_a_public_subpath_that_changes_is_listed(tmp_path):
     assert listed(rewrite) == ['("./parts/*" offers ./parts/a to other projects)']
     files = WORKSPACE | {"packages/kit/parts/a.ts": ""}
     assert not moved(tmp_path / "whole", files, {"packages/kit": "packages/tools"}).mentions
+
+
+@pytest.mark.parametrize(
+    ("old", "text", "new", "reason"),
+    [
+        ("a.tsx", "export const a = <a href='b' />", "a.ts", "cannot hold"),
+        ("a.ts", "export interface A { b: 1 }", "a.js", "cannot hold"),
+        ("a.js", "module.exports = 1", "a.mjs", "is CommonJS"),
+        ("a.js", "export default 1", "a.cjs", "is an ES module"),
+        ("a.mjs", "export default 1", "a.js", "is an ES module"),
+    ],
+)
+def test_a_new_suffix_must_suit_the_code(tmp_path, old, text, new, reason):
+    with pytest.raises(Refusal, match=reason):
+        moved(tmp_path, {old: text}, {old: new})
+
+
+@pytest.mark.parametrize(
+    ("text", "new"),
+    [("module.exports = 1", "a.cjs"), ("export default 1", "a.mjs"), ("exports.a = 1", "a.ts")],
+)
+def test_a_suffix_that_suits_the_code_can_be_given(tmp_path, text, new):
+    assert moved(tmp_path, {"a.js": text}, {"a.js": new}).moves == {"a.js": new}

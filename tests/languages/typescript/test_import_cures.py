@@ -131,3 +131,25 @@ def test_commonjs_requires_in_any_function(tmp_path):
 def test_an_import_is_not_deferred_where_it_cannot_be_awaited(tmp_path, name, code, reason):
     with pytest.raises(Refusal, match=reason):
         cured(tmp_path, import_in_function, f'import {{ {name} }} from "./lib/a";\n{code}', "lib/a.ts")
+
+
+SETS_THEN_READS = {
+    "lib/index.js": "export * from './z.js'\nexport * from './b.js'\nexport * from './a.js'\n",
+    "lib/z.js": "globalThis.size = 5\nexport const z = 1\n",
+    "lib/b.js": "export const b = window.size\n",
+    "lib/a.js": "import { b, z } from './index.js'\nexport const a = () => b + z\n",
+}
+
+
+def test_definitions_that_run_code_keep_the_order_of_their_barrel(tmp_path):
+    rewrite = import_from_definitions(sources_in(tmp_path, SETS_THEN_READS), "lib/a.js", "lib/index.js")
+    assert rewrite.texts["lib/a.js"].startswith("import { z } from './z.js'\nimport { b } from './b.js'\n")
+
+
+def test_a_global_must_still_be_set_before_it_is_read(tmp_path):
+    files = SETS_THEN_READS | {
+        "lib/a.js": "import { b } from './index.js'\nexport const a = () => b\n",
+        "main.js": "import { a } from './lib/a.js'\nimport { z } from './lib/z.js'\nuse(a, z)\n",
+    }
+    with pytest.raises(Refusal, match=r"lib/b\.js would read window\.size before lib/z\.js has set it"):
+        import_from_definitions(sources_in(tmp_path, files), "lib/a.js", "lib/index.js")

@@ -6,21 +6,23 @@ from tree_sitter import Node
 
 from archline.graph.imports import Kind
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
-from archline.languages.text_edits import Edit, line_start
+from archline.languages.text_edits import Edit
 from archline.languages.typescript.barrels import is_type
 from archline.languages.typescript.rewriting.editing_imports.import_editor import Editor
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
 from archline.languages.typescript.rewriting.reading.import_origins import (
     calls_in,
-    config_of,
+    has_decorator_metadata,
     named_exports,
     origin_of,
     source_of,
     specifier_in,
 )
 from archline.languages.typescript.rewriting.reading.scopes import Form, Reference
+from archline.languages.typescript.rewriting.reading.syntax_trees import starts_line
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
 from archline.languages.typescript.rewriting.safety import mocks
+from archline.languages.typescript.rewriting.safety.load_order import check_order_of_globals, run_order
 from archline.languages.typescript.rewriting.safety.lost_effects import (
     lost_effects,
 )
@@ -37,7 +39,8 @@ def import_from_definitions(sources: Sources, path: str, target: str) -> Rewrite
     module, view = module_at(sources, path), sources.view
     if package_of(view, path) != package_of(view, target):
         raise Refusal(f"{target} is how another package offers these names")
-    editor, mentions = Editor(view, module), []
+    replacements: list[tuple[Clause, Item, str, str]] = []  # With the defining file, and the name there.
+    mentions = []
     for clause in _clauses(sources, module, target):
         if is_package_entry(sources, target) and is_through_manifest(view, path, clause.specifier or ""):
             raise Refusal(f"{clause.specifier} may lead to another file than {target} under other conditions")
@@ -50,11 +53,19 @@ def import_from_definitions(sources: Sources, path: str, target: str) -> Rewrite
             if not item.is_type and not is_type(view, target, item.name):
                 _check_not_spied_on(sources, target, item.name)
                 mentions += mocks.check_leaving(sources, target, [item.name])
-            editor.remove(item)
-            specifier = specifier_in(sources, module, file, clause.specifier)
-            editor.add(
-                specifier, Item(name, item.alias, item.is_type), (module, clause), is_export=clause.is_export
-            )
+            replacements.append((clause, item, file, name))
+    # Files that run code as they load must keep the order in which the barrel loads them.
+    keeps_order = any(module_at(sources, file).actions for _, _, file, _ in replacements)
+    if keeps_order:
+        ranks = {file: rank for rank, file in enumerate(run_order(sources.codebase, target))}
+        replacements.sort(key=lambda each: ranks.get(each[2], len(ranks)))
+    editor = Editor(view, module, keeps_order=keeps_order)
+    for clause, item, file, name in replacements:
+        editor.remove(item)
+        specifier = specifier_in(sources, module, file, clause.specifier)
+        editor.add(
+            specifier, Item(name, item.alias, item.is_type), (module, clause), is_export=clause.is_export
+        )
     return _checked(sources, editor, target, mentions)
 
 
@@ -95,7 +106,7 @@ def import_for_types(sources: Sources, path: str, target: str) -> Rewrite:
     module, view = module_at(sources, path), sources.view
     if not module.code.is_typescript:
         raise Refusal(f"{path} is JavaScript, which has no `import type`")
-    keeps_types = config_of(view, path).decorator_metadata and module.has_decorators
+    keeps_types = has_decorator_metadata(view, module)
     editor = Editor(view, module)
     for clause in _clauses(sources, module, target):
         for item in clause.items if not clause.is_type else ():
@@ -226,27 +237,25 @@ def _put_before(editor: Editor, body: Node, found: list[Reference], statements: 
     index = children.index(users[0])
     if any(each.type.endswith("function_declaration") for each in users):  # It can be called from above.
         index = next(at for at, each in enumerate(children) if code.of(each)[0] not in "\"'/")
-    while index and children[index - 1].type == "comment" and _starts_line(text, children[index - 1]):
+    while (
+        index and children[index - 1].type == "comment" and starts_line(text, children[index - 1].start_byte)
+    ):
         index -= 1
     first = children[index]
     lines = (
         f"{each}\n{code.indent_at(first.start_byte)}"
-        if _starts_line(text, first)
+        if starts_line(text, first.start_byte)
         else f"{each.rstrip(';')}; "
         for each in statements
     )
     editor.edits.append(Edit(first.start_byte, first.start_byte, "".join(lines)))
 
 
-def _starts_line(text: str, node: Node) -> bool:
-    return not text[line_start(text, node.start_byte) : node.start_byte].strip()
-
-
 def _clauses(sources: Sources, module: Module, target: str) -> list[Clause]:
     clauses = [each for each in module.clauses if source_of(sources, module.path, each) == target]
     if any(each.is_bare for each in clauses):
         raise Refusal(f"{module.path} imports {target} for what loading it does")
-    if any(node.is_error for node in (module.code.root, *module.code.root.children)):
+    if module.code.is_unreadable:
         raise Refusal(f"{module.path} has syntax that could not be read")
     return clauses
 
@@ -270,4 +279,5 @@ def _checked(sources: Sources, editor: Editor, target: str, mentions: list[Menti
             f"{lost.loader} would no longer load {lost.path} as it starts, "
             f"and line {lost.line + 1} there may have an effect"
         )
+    check_order_of_globals(sources, after, path)
     return rewrite

@@ -9,6 +9,7 @@ from archline.languages.protocol import View
 from archline.languages.text_edits import Edit, edited, line_end, line_start
 from archline.languages.typescript.rewriting.editing_imports.import_style import Style, style_of
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
+from archline.languages.typescript.rewriting.reading.syntax_trees import starts_line
 from archline.languages.typescript.rewriting.reading.top_level import Module
 from archline.languages.typescript.summary import EVERYTHING
 
@@ -204,7 +205,7 @@ class Editor:
                 edits.append(Edit(each.start, each.end, _inside_braces(each, is_type)))
                 continue
             end = _end_of(_AFTER_AN_ITEM, text, each.end)
-            is_alone = not text[line_start(text, each.start) : each.start].strip()
+            is_alone = starts_line(text, each.start)
             edits.append(Edit(each.start, _end_of(_LAST_COMMENT, text, end) if is_alone else end, _GAP))
         return edited(text[: braces[1]], edits)[braces[0] :]
 
@@ -221,6 +222,7 @@ class Editor:
             lines = []
             for earlier, draft in zip([None, *here], here, strict=False):
                 above, after = _comments_on(*draft.origin) if draft.origin else ("", "")
+                after += _comments_on_names(*draft.origin, draft.items) if draft.origin else ""
                 lines.append("\n" * bool(is_apart and earlier and self._are_apart(earlier, draft)))
                 lines.append(f"{above and margin + above}{margin}{self._written(draft, margin)}{after}\n")
             before = text[:offset]
@@ -296,7 +298,7 @@ class Editor:
         if above := [each for each in module.clauses if each.start < top and not each.is_export]:
             return self._lines_of(above[-1])[1]
         top = min([top, *(_with_comments(module, each)[0] for each in module.clauses)])
-        return top if text[line_start(text, top) : top].strip() else line_start(text, top)
+        return line_start(text, top) if starts_line(text, top) else top
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
@@ -307,7 +309,7 @@ def _with_comments(module: Module, clause: Clause) -> tuple[int, int]:
     """Its extent, with the comments that speak of it alone."""
     text, start = module.text, clause.start
     own_line = line_start(text, start)
-    if own_line and not text[own_line:start].strip():
+    if own_line and starts_line(text, start):
         above = line_start(text, own_line - 1)
         if _ABOUT_THE_NEXT_LINE.match(text, above) and re.match(r"\s*//|.*\*/\s*\Z", text[above:own_line]):
             start = text.index("/", above)
@@ -317,6 +319,16 @@ def _with_comments(module: Module, clause: Clause) -> tuple[int, int]:
 def _comments_on(module: Module, clause: Clause) -> tuple[str, str]:
     start, end = _with_comments(module, clause)
     return module.text[start : clause.start].rstrip(" \t"), module.text[clause.end : end]
+
+
+def _comments_on_names(module: Module, clause: Clause, items: list[Item]) -> str:
+    """Those that follow these names in the clause's braces, where each name has a line of its own."""
+    text, aliases, comments = module.text, {each.alias for each in items}, []
+    for each in filter(clause.is_in_braces, clause.items):
+        if each.alias in aliases and starts_line(text, each.start):
+            end = _end_of(_AFTER_AN_ITEM, text, each.end)
+            comments.append(text[end : _end_of(_LAST_COMMENT, text, end)].strip())
+    return "".join(f" {each}" for each in comments if each)
 
 
 def _is_relative(specifier: str | None) -> bool:

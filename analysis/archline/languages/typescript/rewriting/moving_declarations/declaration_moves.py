@@ -12,13 +12,14 @@ from archline.languages.typescript.rewriting.moving_declarations.needed_imports 
 )
 from archline.languages.typescript.rewriting.moving_declarations.pasting import header, paste
 from archline.languages.typescript.rewriting.moving_declarations.repointing import repoint_users
+from archline.languages.typescript.rewriting.moving_declarations.unlinked_users import (
+    needed_by_unlinked_users,
+)
 from archline.languages.typescript.rewriting.reading.clauses import Item
 from archline.languages.typescript.rewriting.reading.effects import Effect
 from archline.languages.typescript.rewriting.reading.import_origins import (
-    config_of,
     passes_on_all,
     source_of,
-    specifier_in,
 )
 from archline.languages.typescript.rewriting.reading.top_level import Module
 from archline.languages.typescript.rewriting.safety import mocks
@@ -34,7 +35,7 @@ def move_declarations(
     give_imports(move)
     paste(move)
     _cut(move)
-    _offer(move, repoint_users(move, keep_importable))
+    _offer(move, repoint_users(move, keep_importable) | needed_by_unlinked_users(move))
     after = sources.after(rewrite := _rewrite(move))
     if lost := {each.path for each in lost_effects(sources, after, move.editors)}:
         _keep_loading(move, after, lost)
@@ -80,7 +81,7 @@ def _cut(move: Move) -> None:
         editor.cut(each.start, each.end)
     needed = jsx_factories(move, move.staying) | set(old.exports.values())
     taken = move.taken.keys() | jsx_factories(move, move.moved)
-    is_marked = editor.style.marks_types or config_of(move.sources.view, old.path).keeps_imports
+    is_marked = move.marks_types(old)
     for name, (clause, item) in old.imported.items():
         if name not in taken or name in needed:
             continue
@@ -95,13 +96,9 @@ def _cut(move: Move) -> None:
                 editor.remove(item)
     for name in filter(move.left.__contains__, sorted(move.names, key=str.lower)):
         item = Item(move.exported_as(name), name, move.are_for_types(name, move.left[name]))
-        editor.add(_to_destination(move), item)
+        editor.add(move.specifier_of_destination(move.old), item)
     if any(old.effect(each) is Effect.ACTS for each in move.moved):
-        editor.add(_to_destination(move), None)
-
-
-def _to_destination(move: Move) -> str:
-    return specifier_in(move.with_destination, move.old, move.new.path)
+        editor.add(move.specifier_of_destination(move.old), None)
 
 
 def _offer(move: Move, aliases: set[str]) -> None:
@@ -110,7 +107,7 @@ def _offer(move: Move, aliases: set[str]) -> None:
     for alias, name in move.offered.items():
         if alias in aliases and not (has_all and alias == name != "default"):
             item = Item(move.exported_as(name), alias, move.old.is_type(name))
-            move.editor(move.old).add(_to_destination(move), item, is_export=True)
+            move.editor(move.old).add(move.specifier_of_destination(move.old), item, is_export=True)
 
 
 def _keep_loading(move: Move, after: Sources, lost: set[str]) -> None:

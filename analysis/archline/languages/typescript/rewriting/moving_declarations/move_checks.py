@@ -22,6 +22,7 @@ from archline.languages.typescript.rewriting.reading.scopes import Form, referen
 from archline.languages.typescript.rewriting.reading.top_level import PRAGMA, Module
 from archline.languages.typescript.rewriting.safety.load_order import objects_needed_at_load, run_order
 from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by, roots_above
+from archline.languages.typescript.rewriting.specifiers.targets import is_module_for_node
 
 # In a `.tsx` file, the parameter in `<T>(a: T) => a` and the assertion in `<T>a` would open an element.
 _LIKE_AN_ELEMENT = re.compile(r"(?:=>?|[(,?]|async|return)\s*+<\w++>\s*+\(")
@@ -43,7 +44,7 @@ def _check_files(move: Move) -> None:
     if new.code.is_component or is_declaration(new.path):
         raise Refusal(f"{new.path} is a component or a declaration file, so choose a plain module")
     for module in (old, new):
-        if any(node.is_error for node in (module.code.root, *module.code.root.children)):
+        if module.code.is_unreadable:
             raise Refusal(f"{module.path} has syntax that could not be read")
         stem = _PLATFORM.sub("", stem_of(module.path))
         for sibling in (join(parent(stem), name) for name in view.children(parent(stem))):
@@ -59,20 +60,10 @@ def _check_files(move: Move) -> None:
         language = "TypeScript" if old.code.is_typescript else "JavaScript"
         raise Refusal(f"the code is {language}, and {new.path} is not")
     is_commonjs = [view.memo(importer_of, each.path).is_commonjs for each in (old, new)]
-    if (
-        (new.statements and not new.is_es_module)
-        or is_commonjs[0] != is_commonjs[1]
-        or (
-            _is_module_for_node(move, old) and not _is_module_for_node(move, new) and new.path.endswith(".js")
-        )
-    ):
+    is_demoted = is_module_for_node(view, old.path) and not is_module_for_node(view, new.path)
+    is_script = bool(new.statements) and not new.is_es_module
+    if is_script or is_commonjs[0] != is_commonjs[1] or (is_demoted and new.path.endswith(".js")):
         raise Refusal(f"{new.path} is not the same kind of module as {old.path}")
-
-
-def _is_module_for_node(move: Move, module: Module) -> bool:
-    view = move.sources.view
-    package = view.memo(packages.load, view.memo(importer_of, module.path).package_folder)
-    return package.is_module or module.path.endswith((".mjs", ".mts"))
 
 
 def _check_syntax(move: Move) -> None:

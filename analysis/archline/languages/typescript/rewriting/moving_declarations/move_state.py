@@ -7,10 +7,16 @@ from archline.graph.imports import Kind
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.typescript.rewriting.editing_imports.import_editor import Editor
 from archline.languages.typescript.rewriting.moving_declarations.uses import grouped
-from archline.languages.typescript.rewriting.reading.import_origins import config_of
+from archline.languages.typescript.rewriting.reading.import_origins import (
+    config_of,
+    has_decorator_metadata,
+    specifier_in,
+    star_exporters,
+)
 from archline.languages.typescript.rewriting.reading.scopes import Reference
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
 from archline.languages.typescript.rewriting.safety.load_order import state_changers
+from archline.languages.typescript.rewriting.specifiers.public_files import is_package_entry
 
 
 class Move:
@@ -62,6 +68,24 @@ class Move:
         """The files that may change, as they load, what the moved code reads as it loads."""
         return state_changers(self.sources, self.old, self.moved)
 
+    def marks_types(self, module: Module) -> bool:
+        """Should the file say `type` on an import that only its types need?"""
+        return (
+            self.editor(module).style.marks_types or config_of(self.sources.view, module.path).keeps_imports
+        )
+
+    def specifier_of_destination(self, user: Module, like: str | None = None) -> str:
+        """From another package, that may be the entry which passes on all that the destination exports."""
+        sources = self.with_destination
+        try:
+            return specifier_in(sources, user, self.new.path, like)
+        except Refusal:
+            barrels = [] if self.keeps_default else star_exporters(sources, self.new.path)
+            entry = next((each for each in barrels if is_package_entry(sources, each)), None)
+            if entry is None:
+                raise
+            return specifier_in(sources, user, entry)
+
     def exported_as(self, name: str) -> str:
         """The name under which the destination offers a moved declaration."""
         return "default" if self.keeps_default and self.offered.get("default") == name else name
@@ -75,9 +99,7 @@ class Move:
         """Can these references of the old file do with `import type`?"""
         if not self.old.code.is_typescript:
             return False
-        keeps_types = (
-            config_of(self.sources.view, self.old.path).decorator_metadata and self.old.has_decorators
-        )
+        keeps_types = has_decorator_metadata(self.sources.view, self.old)
         return self.old.is_type(name) or (not keeps_types and all(r.kind is Kind.TYPE for r in references))
 
     def mention(self, module: Module, offset: int) -> None:

@@ -13,8 +13,7 @@ from archline.languages.typescript.rewriting.moving_declarations.move_checks imp
     check_new_export,
 )
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
-from archline.languages.typescript.rewriting.reading import jsdoc
-from archline.languages.typescript.rewriting.reading import path_literals as literals
+from archline.languages.typescript.rewriting.reading import jsdoc, path_literals
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
 from archline.languages.typescript.rewriting.reading.import_origins import config_of, source_of, specifier_in
 from archline.languages.typescript.rewriting.reading.top_level import Module, Statement
@@ -117,7 +116,7 @@ def _import_shared(move: Move, name: str) -> set[str]:
 def _carry(move: Move, clause: Clause, item: Item, is_factory: bool) -> set[str]:
     """Copy an import of the old file. Gives its name if the destination did not have it."""
     old, new, view = move.old, move.new, move.sources.view
-    is_marked = move.editor(new).style.marks_types or config_of(view, new.path).keeps_imports
+    is_marked = move.marks_types(new)
     is_type = item.is_type or (
         is_marked and not is_factory and move.are_for_types(item.alias, move.taken[item.alias])
     )
@@ -136,7 +135,7 @@ def _carry(move: Move, clause: Clause, item: Item, is_factory: bool) -> set[str]
     ):
         specifier = specifier_in(move.with_destination, new, path)
     else:
-        specifier, name = respelled(move, clause.specifier or ""), item.name
+        specifier, name = specifier_in_destination(move, clause.specifier or ""), item.name
     move.editor(new).add(specifier, Item(name, item.alias, is_type), (old, clause))
     return {item.alias}
 
@@ -147,7 +146,7 @@ def _carry_bare_imports(move: Move) -> None:
     has_jsx = any(old.code.has_jsx(each.node) for each in move.moved)
     for clause in old.clauses if not all(map(old.is_type, move.names)) else ():
         specifier = clause.specifier or ""
-        if not clause.is_bare or (specifier.endswith(literals.STYLE_SHEETS) and not has_jsx):
+        if not clause.is_bare or (specifier.endswith(path_literals.STYLE_SHEETS) and not has_jsx):
             continue
         target = source_of(move.sources, old.path, clause)
         loaded = loaded_by(move.sources.codebase, [target]) if target else set()
@@ -155,7 +154,7 @@ def _carry_bare_imports(move: Move) -> None:
         if target and (loaded.isdisjoint(move.state_changers) or loaded & {old.path, move.new.path}):
             move.mention(old, clause.start)
         else:
-            move.editor(move.new).add(respelled(move, specifier), None, (old, clause))
+            move.editor(move.new).add(specifier_in_destination(move, specifier), None, (old, clause))
 
 
 def _carry_import_tags(move: Move) -> set[str]:
@@ -177,7 +176,9 @@ def _carry_import_tags(move: Move) -> set[str]:
         wanted = [each for each in items if (each.alias, _identity(move, old, clause, each)) not in known]
         arriving |= {each.alias for each in wanted}
         if wanted:
-            lines.append(jsdoc.written(tag, wanted, respelled(move, clause.specifier or "")) + "\n")
+            lines.append(
+                jsdoc.written(tag, wanted, specifier_in_destination(move, clause.specifier or "")) + "\n"
+            )
         if kept := [each for each in clause.items if each.alias in left or each not in items]:
             text = jsdoc.written(tag, kept, clause.specifier or "")
             move.editor(old).edits.append(Edit(tag.start, tag.end, text))
@@ -189,7 +190,7 @@ def _carry_import_tags(move: Move) -> set[str]:
     return arriving
 
 
-def respelled(move: Move, specifier: str, is_required: bool = False) -> str:
+def specifier_in_destination(move: Move, specifier: str, is_required: bool = False) -> str:
     """How the destination names what the old file names so."""
     old, new, view = move.old.path, move.new.path, move.sources.view
     if parent(old) == parent(new) and specifier.startswith("."):

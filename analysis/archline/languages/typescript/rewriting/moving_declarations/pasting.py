@@ -11,9 +11,9 @@ from archline.languages.typescript.rewriting.moving_declarations.move_checks imp
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
 from archline.languages.typescript.rewriting.moving_declarations.needed_imports import (
     export_keyword,
-    respelled,
+    specifier_in_destination,
 )
-from archline.languages.typescript.rewriting.reading import path_literals as literals
+from archline.languages.typescript.rewriting.reading import path_literals
 from archline.languages.typescript.rewriting.reading.import_origins import source_of
 from archline.languages.typescript.rewriting.reading.top_level import LICENCE, PRAGMA, Statement
 from archline.languages.typescript.summary import EVERYTHING
@@ -69,12 +69,14 @@ def _text_of(move: Move, statement: Statement) -> str:
     needed = move.exported.intersection(name for each in group for name in each.names)
     if statement.names and not statement.export and any(move.exported_as(name) == name for name in needed):
         edits.append(export_keyword(statement))
-    for literal in move.sources.parsed(literals.references_in, old.path):
-        is_required = literal.form is literals.Form.REQUIRE
-        is_specifier = is_required or literal.form is literals.Form.IMPORT
+    for literal in move.sources.parsed(path_literals.literals_in, old.path):
+        is_required = literal.purpose is path_literals.Purpose.REQUIRE
+        is_specifier = is_required or literal.purpose is path_literals.Purpose.IMPORT
         is_inside = statement.start <= literal.start < statement.end
-        if is_specifier and is_inside and literals.is_code(move.sources, old.path, literal):
-            edits.append(Edit(literal.start, literal.end, respelled(move, literal.written, is_required)))
+        if is_specifier and is_inside and path_literals.is_code(move.sources, old.path, literal):
+            edits.append(
+                Edit(literal.start, literal.end, specifier_in_destination(move, literal.written, is_required))
+            )
     if margin := old.code.indent_at(statement.start):
         for line in re.compile(f"\n{margin}").finditer(old.text, statement.start, statement.end):
             token = old.code.root.descendant_for_byte_range(line.start(), line.start() + 1)

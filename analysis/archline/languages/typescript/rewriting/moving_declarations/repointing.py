@@ -14,7 +14,6 @@ from archline.languages.typescript.rewriting.reading.import_origins import (
     named_exports,
     passes_on_all,
     source_of,
-    specifier_in,
 )
 from archline.languages.typescript.rewriting.reading.scopes import WORD, Form, Reference
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
@@ -80,7 +79,7 @@ def _may_take_moved(move: Move, path: str, links: list[Link]) -> bool:
 
 def _specifier(move: Move, user: Module, like: str | None) -> str | None:
     """None in the destination itself."""
-    return None if user is move.new else specifier_in(move.with_destination, user, move.new.path, like)
+    return None if user is move.new else move.specifier_of_destination(user, like)
 
 
 def _repoint_clause(move: Move, user: Module, clause: Clause) -> set[str]:
@@ -193,7 +192,7 @@ def _repoint_call(move: Move, user: Module, start: int, end: int, link: Link) ->
     is_sure = all(name in move.offered and move.exported_as(move.offered[name]) == name for name in names)
     if names and is_sure and user is not move.new:
         offset = text.rindex(link.site.module, start, end)
-        specifier = specifier_in(move.with_destination, user, move.new.path, link.site.module)
+        specifier = move.specifier_of_destination(user, link.site.module)
         move.editor(user).edits.append(Edit(offset, offset + len(link.site.module), specifier))
         return set()
     move.mention(user, start)

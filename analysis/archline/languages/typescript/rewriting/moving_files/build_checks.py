@@ -10,10 +10,16 @@ from archline.languages.typescript.build_outputs import below, is_output, source
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of, workspace_path
 from archline.languages.typescript.manifests import matches, read_json, strings
 from archline.languages.typescript.resolution import importer_of, package_entries
+from archline.languages.typescript.rewriting.reading.top_level import module_at
 from archline.languages.typescript.rewriting.specifiers.choosing import needs_endings
-from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
+from archline.languages.typescript.rewriting.specifiers.targets import (
+    is_module_for_node,
+    is_source,
+    package_of,
+)
 
 _DECLARES_GLOBALS = re.compile(r"""^\s*declare\s+(?:global\b|module\s*["'][^.])""", re.MULTILINE)
+_COMMONJS = re.compile(r"(?<![\w$.])(?:require\(|module\.exports\b|exports\.)")
 _IS_MODULE = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 
 
@@ -21,6 +27,8 @@ def check_build(before: Sources, after: Sources, old: str, new: str) -> None:
     """`after` has the files at their new paths, and the manifests rewritten."""
     if is_source(old):
         _check_format(before.view, after.view, old, new)
+        if suffix_of(old) != suffix_of(new) and is_source(new):
+            _check_new_suffix(before, after, old, new)
         _check_configuration(before, after.view, old, new)
         _check_entries(before.view, after.view, old, new)
     if (
@@ -39,7 +47,10 @@ def _is_member(view: View, manifest: str) -> bool:
 
 
 def _check_format(before: View, after: View, old: str, new: str) -> None:
-    if _is_module(before, old) != _is_module(after, new) and suffix_of(old) == suffix_of(new) == ".js":
+    if (
+        is_module_for_node(before, old) != is_module_for_node(after, new)
+        and suffix_of(old) == suffix_of(new) == ".js"
+    ):
         raise Refusal(
             f'{old} would come under another "type" in package.json, so Node would read it otherwise'
         )
@@ -49,8 +60,17 @@ def _check_format(before: View, after: View, old: str, new: str) -> None:
         raise Refusal(f"{old} would be compiled as another kind of module at {new}")
 
 
-def _is_module(view: View, path: str) -> bool:
-    return view.memo(packages.load, view.memo(importer_of, path).package_folder).is_module
+def _check_new_suffix(before: Sources, after: Sources, old: str, new: str) -> None:
+    module, moved = module_at(before, old), module_at(after, new)
+    if moved.code.root.has_error and not module.code.root.has_error:
+        raise Refusal(f"{old} has syntax that a {suffix_of(new)} file cannot hold, such as JSX or types")
+    if moved.code.is_typescript:
+        return
+    was, is_now = is_module_for_node(before.view, old), is_module_for_node(after.view, new)
+    if is_now and not was and not module.is_es_module and _COMMONJS.search(module.text):
+        raise Refusal(f"{old} is CommonJS, and Node would read {new} as an ES module")
+    if module.is_es_module and (new.endswith(".cjs") or (was and not is_now and new.endswith(".js"))):
+        raise Refusal(f"{old} is an ES module, and Node would read {new} as CommonJS")
 
 
 def _check_configuration(before: Sources, after: View, old: str, new: str) -> None:

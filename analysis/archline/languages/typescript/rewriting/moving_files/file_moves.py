@@ -7,7 +7,7 @@ from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import COMPUTED
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
-from archline.languages.text_edits import Edit, edited, line_end, line_start
+from archline.languages.text_edits import Edit, edited
 from archline.languages.typescript import packages
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.manifests import line_of
@@ -19,17 +19,17 @@ from archline.languages.typescript.rewriting.moving_files.updates.manifests impo
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.reading.path_literals import (
     SEARCHED,
-    Form,
-    Reference,
+    Purpose,
     is_code,
-    references_in,
+    literals_in,
+    mention_of,
 )
 from archline.languages.typescript.rewriting.specifiers.public_files import is_found_by_path, wildcard_export
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
 
 _NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
 _NEEDS_QUOTES = re.compile(r"[\s()]")
-_MOST_WORDS = 20  # Looking for more takes longer than reading each file's references.
+_MOST_WORDS = 20  # To search each file for more names takes longer than to read its literals.
 
 
 def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str, str]) -> Rewrite:
@@ -90,34 +90,29 @@ def _may_name(relocation: Relocation, path: str) -> bool:
 def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit | Mention]:
     sources, referrer = relocation.sources, Referrer(relocation, after, path)
     text = sources.text(path) or ""
-    for reference in sources.parsed(references_in, path):
+    for literal in sources.parsed(literals_in, path):
         try:
-            new = updated(referrer, reference)
+            new = updated(referrer, literal)
         except (Unsure, Refusal) as doubt:
-            if not is_code(sources, path, reference):
+            if not is_code(sources, path, literal):
                 continue
             if isinstance(doubt, Refusal):
                 raise
-            yield _mention(path, text, reference)
+            yield mention_of(sources, path, literal)
             continue
-        if new == reference.written:
+        if new == literal.written:
             continue
-        if not is_code(sources, path, reference):
+        if not is_code(sources, path, literal):
             if path not in relocation.moves:
-                yield _mention(path, text, reference)
+                yield mention_of(sources, path, literal)
             continue
-        is_quoted = text[reference.start - 1] in "\"'`}"  # The last is that of `${__dirname}`.
+        is_quoted = text[literal.start - 1] in "\"'`}"  # The last is that of `${__dirname}`.
         if _NEEDS_ESCAPING.search(new) or (not is_quoted and _NEEDS_QUOTES.search(new)):
             raise Refusal(f"{new} cannot be written in {path} without escapes; choose a plainer name")
-        yield Edit(reference.start, reference.end, new.replace("/", reference.separator))
+        yield Edit(literal.start, literal.end, new.replace("/", literal.separator))
         if (
-            reference.form in (Form.RUNTIME_PATH, Form.URL)
+            literal.purpose in (Purpose.RUNTIME_PATH, Purpose.URL)
             and path in relocation.moves
             and not path.endswith("js")
         ):
-            yield _mention(path, text, reference)  # Once it is bundled, the old path may be the right one.
-
-
-def _mention(path: str, text: str, reference: Reference) -> Mention:
-    line = text[line_start(text, reference.start) : line_end(text, reference.start)]
-    return Mention(path, text.count("\n", 0, reference.start), line.strip())
+            yield mention_of(sources, path, literal)  # Once it is bundled, the old path may be the right one.

@@ -49,9 +49,23 @@ def passes_on_all(view: View, path: str, target: str) -> bool:
     return any(target_of(view, path, specifier) == target for specifier in stars)
 
 
+def star_exporters(sources: Sources, path: str) -> list[str]:
+    """The barrels that pass on all of the file's names, by one `export *` or by a chain of them."""
+    files = [path]
+    for file in files:
+        importers = sorted(sources.codebase.importers.get(file, ()))
+        files += [each for each in importers if each not in files and passes_on_all(sources.view, each, file)]
+    return files[1:]
+
+
 def config_of(view: View, path: str) -> tsconfig.TsConfig:
     configs = view.memo(importer_of, path).configs
     return view.memo(tsconfig.load, configs[0]) if configs else tsconfig.DEFAULTS
+
+
+def has_decorator_metadata(view: View, module: Module) -> bool:
+    """If so, the compiler turns some of its annotations into values, which must be imported as such."""
+    return bool(config_of(view, module.path).decorator_metadata) and module.has_decorators
 
 
 def specifier_in(sources: Sources, module: Module, target: str, like: str | None = None) -> str:

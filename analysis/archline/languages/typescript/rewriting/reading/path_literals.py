@@ -11,20 +11,21 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from archline.graph.imports import Import
-from archline.languages.rewriting import Sources
+from archline.languages.rewriting import Mention, Sources
 from archline.languages.syntax import Source
+from archline.languages.text_edits import line_end, line_start
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
+from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
 from archline.languages.typescript.scanner import grammar_of, scan
 from archline.languages.typescript.tree_queries import is_not_code
 
 STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
-_COMPONENTS = (".vue", ".svelte")
-_PAGES = (".html", ".htm", ".astro", ".mdx")
-SEARCHED = (*STYLE_SHEETS, *_PAGES)  # Beside the sources.
+PAGES = (".html", ".htm", ".astro", ".mdx")
+SEARCHED = (*STYLE_SHEETS, *PAGES)  # Beside the sources.
 
 
-class Form(Enum):
+class Purpose(Enum):
     IMPORT = auto()  # A specifier, also that of a mock.
     REQUIRE = auto()  # The same, under the conditions of CommonJS.
     DIRECTIVE = auto()  # The path in `/// <reference path>`.
@@ -38,10 +39,10 @@ class Form(Enum):
     LOOSE = auto()  # Any other string that looks like a relative path.
 
 
-class Reference(Struct, frozen=True):
+class PathLiteral(Struct, frozen=True):
     """Offsets are in code points. `start` and `end` lie inside the quotes."""
 
-    form: Form
+    purpose: Purpose
     written: str
     start: int
     end: int
@@ -77,18 +78,18 @@ _SCRIPT = re.compile(
     | (?=.\.\.?/)(?P<loose>{_PLAIN})""",
     re.VERBOSE,
 )
-# The form that each group of that pattern stands for.
+# The purpose that each group of that pattern stands for.
 _QUOTED_GROUPS = {
-    "statement": Form.IMPORT,
-    "call": Form.IMPORT,
-    "accepted": Form.IMPORT,
-    "globs": Form.GLOB,
-    "context": Form.PREFIX,
-    "url": Form.URL,
-    "loose": Form.LOOSE,
-    "directive": Form.DIRECTIVE,
+    "statement": Purpose.IMPORT,
+    "call": Purpose.IMPORT,
+    "accepted": Purpose.IMPORT,
+    "globs": Purpose.GLOB,
+    "context": Purpose.PREFIX,
+    "url": Purpose.URL,
+    "loose": Purpose.LOOSE,
+    "directive": Purpose.DIRECTIVE,
 }
-_UNQUOTED_GROUPS = {"prefix": Form.PREFIX, "appended": Form.RUNTIME_PATH, "own": Form.OWN_PLACE}
+_UNQUOTED_GROUPS = {"prefix": Purpose.PREFIX, "appended": Purpose.RUNTIME_PATH, "own": Purpose.OWN_PLACE}
 _LITERAL = re.compile(_PLAIN)
 _STYLE = re.compile(
     r"""\burl\(\s*+(?P<url>"[^"\n]*+"|'[^'\n]*+'|[^\s"'()]++)
@@ -101,20 +102,22 @@ _SCRIPT_SOURCE = re.compile(r"""<script\b[^>]*?\ssrc=("[^"\n]*+"|'[^'\n]*+')""")
 _ATTRIBUTE = re.compile(r"""(?<=\s)(?:src|href|poster|xlink:href)=("[^"\n]*+"|'[^'\n]*+')""")
 
 
-def references_in(path: str, text: str) -> tuple[Reference, ...]:
+def literals_in(path: str, text: str) -> tuple[PathLiteral, ...]:
     if path.endswith(STYLE_SHEETS):
         return tuple(_in_styles(text, 0, len(text)))
     found = list(_in_script(text, 0, len(text)))
-    if path.endswith((*_COMPONENTS, *_PAGES)):
-        found += (_quoted(Form.LINK, text, match.span(1), match) for match in _ATTRIBUTE.finditer(text))
+    if path.endswith((*COMPONENTS, *PAGES)):
+        found += (_quoted(Purpose.LINK, text, match.span(1), match) for match in _ATTRIBUTE.finditer(text))
         found += (each for block in _STYLE_BLOCK.finditer(text) for each in _in_styles(text, *block.span(1)))
-    if path.endswith(_COMPONENTS):
-        found += (_quoted(Form.IMPORT, text, match.span(1), match) for match in _SCRIPT_SOURCE.finditer(text))
+    if path.endswith(COMPONENTS):
+        found += (
+            _quoted(Purpose.IMPORT, text, match.span(1), match) for match in _SCRIPT_SOURCE.finditer(text)
+        )
     # Some were read twice, such as `@import "a"` in a block of styles. The later reading holds.
     return tuple({each.start: each for each in found}.values())
 
 
-def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
+def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:
     for match in _SCRIPT.finditer(text, start, end):
         if (group := match.lastgroup) is None:
             continue
@@ -122,48 +125,48 @@ def _in_script(text: str, start: int, end: int) -> Iterator[Reference]:
             yield from _in_script(text, *match.span("types"))
         literals = list(_LITERAL.finditer(text, *match.span(group)))
         if group in _UNQUOTED_GROUPS:
-            yield Reference(_UNQUOTED_GROUPS[group], match[group], *match.span(group), match.start())
+            yield PathLiteral(_UNQUOTED_GROUPS[group], match[group], *match.span(group), match.start())
         elif group == "joined":
             first, last = literals[0], literals[-1]
             separator = text[first.end() - 1 : literals[1].start() + 1] if len(literals) > 1 else "/"
             written = "/".join(literal[0][1:-1] for literal in literals)
-            yield Reference(
-                Form.RUNTIME_PATH, written, first.start() + 1, last.end() - 1, match.start(), separator
+            yield PathLiteral(
+                Purpose.RUNTIME_PATH, written, first.start() + 1, last.end() - 1, match.start(), separator
             )
         else:
             is_required = "require" in (match["loader"] or "")
-            form = Form.REQUIRE if is_required else _QUOTED_GROUPS[group]
-            yield from (_quoted(form, text, literal.span(), match) for literal in literals)
+            purpose = Purpose.REQUIRE if is_required else _QUOTED_GROUPS[group]
+            yield from (_quoted(purpose, text, literal.span(), match) for literal in literals)
 
 
-def _in_styles(text: str, start: int, end: int) -> Iterator[Reference]:
+def _in_styles(text: str, start: int, end: int) -> Iterator[PathLiteral]:
     for match in _STYLE.finditer(text, start, end):
         if match["url"] and match["url"][0] not in "\"'":
-            yield Reference(Form.LINK, match["url"], *match.span("url"), match.start())
+            yield PathLiteral(Purpose.LINK, match["url"], *match.span("url"), match.start())
         else:
             literals = _LITERAL.finditer(text, *match.span("url" if match["url"] else "sheets"))
-            form = Form.LINK if match["url"] else Form.SHEET
-            yield from (_quoted(form, text, literal.span(), match) for literal in literals)
+            purpose = Purpose.LINK if match["url"] else Purpose.SHEET
+            yield from (_quoted(purpose, text, literal.span(), match) for literal in literals)
 
 
-def _quoted(form: Form, text: str, literal: tuple[int, int], match: re.Match[str]) -> Reference:
+def _quoted(purpose: Purpose, text: str, literal: tuple[int, int], match: re.Match[str]) -> PathLiteral:
     start, end = literal[0] + 1, literal[1] - 1
-    return Reference(form, text[start:end], start, end, match.start())
+    return PathLiteral(purpose, text[start:end], start, end, match.start())
 
 
-def is_code(sources: Sources, path: str, reference: Reference) -> bool:
+def is_code(sources: Sources, path: str, literal: PathLiteral) -> bool:
     """Imports in JSDoc count as code. So does all in pages, styles and bundles, which are not parsed."""
-    if reference.form in (Form.LINK, Form.SHEET) or path not in sources.codebase.links:
+    if literal.purpose in (Purpose.LINK, Purpose.SHEET) or path not in sources.codebase.links:
         return True
     text = sources.text(path) or ""
-    position = _position(text, reference.start)
+    position = _position(text, literal.start)
     if _covers((link.site for link in sources.codebase.links[path]), position):
         return True
-    if text.startswith("require(", reference.opening) and reference.form is Form.REQUIRE:
+    if text.startswith("require(", literal.opening) and literal.purpose is Purpose.REQUIRE:
         # An asset has no link. The scanner also knows where `require` is a bundle's own function.
         return _covers(sources.parsed(scan, path).imports, position)
     code, source = sources.parsed(_script, path)
-    line, column = _position(text, reference.opening)
+    line, column = _position(text, literal.opening)
     lines = code.split("\n", line + 1)
     if len(lines) <= line or not lines[line][column : column + 1].strip(" ;"):
         return False  # It is in a component's markup.
@@ -171,9 +174,15 @@ def is_code(sources: Sources, path: str, reference: Reference) -> bool:
     token = source.token_at(offset)
     if token.type != "comment":
         return not is_not_code(source, token, offset)
-    if reference.form is Form.DIRECTIVE:
+    if literal.purpose is Purpose.DIRECTIVE:
         return token.start_byte == offset
     return source.text(token).startswith("/**") and _is_in_tag(source.data[token.start_byte : offset + 7])
+
+
+def mention_of(sources: Sources, path: str, literal: PathLiteral) -> Mention:
+    text = sources.text(path) or ""
+    line = text[line_start(text, literal.start) : line_end(text, literal.start)]
+    return Mention(path, text.count("\n", 0, literal.start), line.strip())
 
 
 def _covers(sites: Iterable[Import], position: tuple[int, int]) -> bool:
@@ -187,7 +196,7 @@ def _is_in_tag(comment_so_far: bytes) -> bool:
 
 
 def _script(path: str, text: str) -> tuple[str, Source]:
-    component = ComponentScripts(text, path.endswith(".vue")) if path.endswith(_COMPONENTS) else None
+    component = ComponentScripts(text, path.endswith(".vue")) if path.endswith(COMPONENTS) else None
     code = component.code if component else text
     return code, Source(grammar_of(component.suffix if component else suffix_of(path)), path, code)
 

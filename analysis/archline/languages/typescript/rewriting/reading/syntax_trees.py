@@ -9,9 +9,9 @@ from tree_sitter import Node, Parser
 from archline.languages.text_edits import line_end, line_start
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
+from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
 from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
 
-COMPONENTS = (".vue", ".svelte")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # The grammar rejects these, so it is shown something of the same length that means nearly the same.
 _TYPE_BEFORE_STAR = re.compile(r"export type(?= \*)")
@@ -34,6 +34,11 @@ class Code:
     def of(self, node: Node | None) -> str:
         return self.text[node.start_byte : node.end_byte] if node else ""
 
+    @property
+    def is_unreadable(self) -> bool:
+        """Did the parser lose its way at the top level? An error inside one statement does not count."""
+        return any(node.is_error for node in (self.root, *self.root.children))
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer("\n", self.text))]
@@ -51,6 +56,11 @@ class Code:
     def indent_at(self, offset: int) -> str:
         before = self.text[line_start(self.text, offset) : offset]
         return before[: len(before) - len(before.lstrip())]
+
+
+def starts_line(text: str, offset: int) -> bool:
+    """Is there only white space before it on its line?"""
+    return not text[line_start(text, offset) : offset].strip()
 
 
 def _aligned(script: str, text: str) -> str:

@@ -10,11 +10,10 @@ from tree_sitter import Node
 
 from archline.graph.imports import Kind
 from archline.languages.rewriting import Sources
-from archline.languages.text_edits import line_start
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item, clause_of
 from archline.languages.typescript.rewriting.reading.effects import Effect, effect_of
 from archline.languages.typescript.rewriting.reading.scopes import Form, Reference, references
-from archline.languages.typescript.rewriting.reading.syntax_trees import Code
+from archline.languages.typescript.rewriting.reading.syntax_trees import Code, starts_line
 from archline.languages.typescript.tree_queries import variables_in
 
 _WORDS = {
@@ -33,6 +32,7 @@ _VAR = re.compile(r"\bvar\s+([\w$]+)")
 _LITERAL = re.compile(
     r"""(?:export )?const \w+(?:: [\w. |]+)? =\s*(?:-?[\d._]+|"[^"]*"|'[^']*'|true|false)(?: as const)?;?"""
 )
+_STATIC_FIELD = re.compile(r"\bstatic\s[^(){}=;]*+=")
 LICENCE = re.compile(r"@license|@preserve|(?i:copyright\b|\blicensed under\b|SPDX-)")
 PRAGMA = re.compile(r"@(?:flow|ts-nocheck|ts-check|jsx\w*)\b[^\n*]*|\A/\*\s*(?:eslint(?:-disable)?|global)\s")
 # A comment that speaks of more than the next statement, or that declares something itself.
@@ -150,6 +150,8 @@ class Module:
     def holds_state(self, name: str) -> bool:
         """Is it declared here as something that code can change, such as a variable, a list or a registry?"""
         first = self.declared[name][0] if name in self.declared else None
+        if first and first.word == "class":
+            return _STATIC_FIELD.search(self.code.of(first.node)) is not None
         return bool(first and first.word in ("variable", "constant") and not self.is_literal(first))
 
     def is_literal(self, statement: Statement) -> bool:
@@ -228,9 +230,9 @@ def _declared_by(code: Code, node: Node) -> tuple[tuple[str, ...], str]:
         names = tuple(code.of(each) for one in declarators for each in _bound_by(one))
         value = declarators[0].child_by_field_name("value") if len(declarators) == 1 else None
         is_function = value is not None and _WORDS.get(value.type) == "function"
-        return names, "variable" if node.children[
-            0
-        ].type != "const" else "function" if is_function else "constant"
+        if node.children[0].type != "const":
+            return names, "variable"
+        return names, "function" if is_function else "constant"
     if node.type in ("import_alias", "import_statement"):  # As in `import name = require("...")`.
         found = re.match(r"import\s+(?:type\s+)?([\w$]+)", code.of(node))
         return (found[1],) if found else (), "alias"
@@ -251,10 +253,7 @@ def _extent(code: Code, nodes: list[Node], index: int) -> tuple[int, int]:
     end_of_licence = start
     for position in range(index - 1, -1, -1):
         comment = nodes[position]
-        if (
-            comment.type != "comment"
-            or text[line_start(text, comment.start_byte) : comment.start_byte].strip()
-        ):
+        if comment.type != "comment" or not starts_line(text, comment.start_byte):
             break
         is_jsdoc = position == index - 1 and position > 0 and text.startswith("/**", comment.start_byte)
         is_apart = text.count("\n", comment.end_byte, start) > 1 + is_jsdoc

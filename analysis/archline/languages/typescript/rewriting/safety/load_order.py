@@ -5,27 +5,36 @@ from collections.abc import Iterator
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
-from archline.languages.rewriting import Sources
+from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript.rewriting.reading.effects import AMBIENT_STATE
 from archline.languages.typescript.rewriting.reading.import_origins import origin_of, source_of
 from archline.languages.typescript.rewriting.reading.scopes import references
 from archline.languages.typescript.rewriting.reading.top_level import Module, Statement, module_at
 from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by, roots_above
+from archline.languages.typescript.rewriting.specifiers.targets import is_source
 
 Definition = tuple[str, str]  # A file, and a name that it declares.
-_LOADS_ENVIRONMENT = r"|\bdotenv|\bloadEnv"
+
+_GLOBALS = "|".join(sorted(AMBIENT_STATE))
+_SETS_A_GLOBAL = re.compile(
+    rf"""\b(?:{_GLOBALS})(?:\ as\ any\))?\.(?P<assigned>[\w$]++)[^\s=;()]*+\s*+[?|]*+=(?!=)
+      | defineProperty\(\s*+(?:{_GLOBALS}),\s*+["'](?P<defined>[\w$]++)
+      | \bdotenv | \bloadEnv | assign\(\s*+process\.env""",
+    re.VERBOSE,
+)
 
 
 def state_changers(sources: Sources, module: Module, statements: list[Statement]) -> dict[str, str]:
     """The files that may change what the statements read as they load, each with the name that is read.
 
-    Those are the files that, as they load, assign to a global such as `process.env`, or use an object of
-    the project. Calls into other files are not followed.
+    Those are the files that, as they load, set a global such as `process.env`, or use an object of the
+    project. Calls into other files are not followed.
     """
     found: dict[str, str] = {}
-    if name := _ambient_state_read(module, statements):
-        loaded = loaded_by(sources.codebase, [module.path, *roots_above(sources, [module.path])])
-        found = {path: name for path in loaded if _may_change_global(sources, path, name)}
+    if read := _globals_read(module, statements):
+        for path in loaded_by(sources.codebase, [module.path, *roots_above(sources, [module.path])]):
+            if both := _globals_set(sources, path).intersection(read):
+                found[path] = read[min(both)]
     for path, name in sorted(_objects_needed(sources, module, statements)):
         for user in (path, *sources.codebase.importers.get(path, ())):
             other = module_at(sources, user)
@@ -33,6 +42,21 @@ def state_changers(sources: Sources, module: Module, statements: list[Statement]
                 found[user] = name
     found.pop(module.path, None)
     return found
+
+
+def check_order_of_globals(before: Sources, after: Sources, changed: str) -> None:
+    """After a change to one file's imports, what reads a global as it loads must still find it set."""
+    for start in roots_above(before, [changed]):
+        setters = [path for path in loaded_by(before.codebase, [start]) if _globals_set(before, path)]
+        then, now = (run_order(each.codebase, start) if setters else [] for each in (before, after))
+        for setter in sorted(set(setters).intersection(now)):
+            names = _globals_set(before, setter)
+            for path in sorted(set(then[then.index(setter) :]).intersection(now[: now.index(setter)])):
+                if any(f".{name}" in (before.text(path) or "") for name in names):
+                    module = module_at(before, path)
+                    read = _globals_read(module, module.statements)
+                    if both := names.intersection(read):
+                        raise Refusal(f"{path} would read {read[min(both)]} before {setter} has set it")
 
 
 def objects_needed_at_load(module: Module, statements: list[Statement]) -> set[str]:
@@ -57,24 +81,29 @@ def run_order(codebase: Codebase, start: str) -> list[str]:
     return order
 
 
-def _ambient_state_read(module: Module, statements: list[Statement]) -> str | None:
+def _globals_read(module: Module, statements: list[Statement]) -> dict[str, str]:
+    """Such as `process.env`, by its last name. `window.a` and `globalThis.a` are the same."""
     names = AMBIENT_STATE - module.declared.keys()
-    for each in _with_functions_called(module, statements):
-        when = Kind.RUNTIME if each in statements else Kind.DEFERRED
-        for reference in references(module.code, names, each.start, each.end):
-            if reference.kind is when:
-                return reference.name
-    return None
+    return {
+        reference.member: f"{reference.name}.{reference.member}"
+        for each in _with_functions_called(module, statements)
+        for reference in references(module.code, names, each.start, each.end)
+        if reference.member and (reference.kind is Kind.RUNTIME or each not in statements)
+    }
 
 
-def _may_change_global(sources: Sources, path: str, name: str) -> bool:
-    changes = rf"\b{name}[.\[][^\s=;()]*+\s*+[?|]*+=(?!=)|(?:assign|defineProperty)\(\s*+{name}\b"
-    pattern = re.compile(changes + _LOADS_ENVIRONMENT * (name == "process"))
-    if not pattern.search(sources.text(path) or ""):
-        return False
-    module = module_at(sources, path)
+def _globals_set(sources: Sources, path: str) -> frozenset[str]:
+    """By their last names."""
+    return sources.parsed(_globals_set_by, path) if is_source(path) else frozenset()
+
+
+def _globals_set_by(path: str, text: str) -> frozenset[str]:
+    if not _SETS_A_GLOBAL.search(text):
+        return frozenset()
+    module = Module(path, text)
     run = [module.code.of(each.node) for each in _with_functions_called(module, module.actions)]
-    return any(map(pattern.search, [*run, *(each.specifier or "" for each in module.clauses)]))
+    code = "\n".join([*run, *(each.specifier or "" for each in module.clauses)])
+    return frozenset(each["assigned"] or each["defined"] or "env" for each in _SETS_A_GLOBAL.finditer(code))
 
 
 def _with_functions_called(module: Module, statements: list[Statement]) -> list[Statement]:

@@ -16,6 +16,8 @@ from archline.languages.typescript.file_lookup import implementation, is_declara
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.resolution import RELATIVE, follows_node, importer_of
 from archline.languages.typescript.rewriting.specifiers.targets import (
+    COMPONENTS,
+    is_module_for_node,
     is_source,
     package_of,
     split_specifier,
@@ -24,7 +26,6 @@ from archline.languages.typescript.rewriting.specifiers.targets import (
 
 EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _IMPLIED = (".ts", ".tsx", ".js", ".jsx")  # The suffixes that every tool which adds any will add.
-_COMPONENTS = (".vue", ".svelte")
 _ONLY_DOTS = re.compile(r"[./]+")
 
 
@@ -183,10 +184,9 @@ class _Candidates:
             ),
         )
         for example in examples:
-            if not example.endswith(_COMPONENTS):
+            if not example.endswith(COMPONENTS):
                 return _ending_of(example) or default
-        is_module = self._view.memo(packages.load, self._importer.package_folder).is_module
-        is_run_by_node = self._path.endswith(".mjs") or (is_module and self._path.endswith(".js"))
+        is_run_by_node = self._path.endswith("js") and is_module_for_node(self._view, self._path)
         return Ending.EMITTED if is_run_by_node else default
 
     def _nearest_example(self) -> str | None:
@@ -253,4 +253,4 @@ def _ending_of(specifier: str) -> Ending | None:
 
 
 def _is_typed(path: str) -> bool:
-    return suffix_of(path) in (*EMITTED, *_COMPONENTS)
+    return suffix_of(path) in (*EMITTED, *COMPONENTS)

@@ -11,6 +11,7 @@ from archline.languages.typescript import packages
 from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 
+COMPONENTS = (".vue", ".svelte")
 # Bundlers allow `loader!` before a specifier, and `?query` or `#fragment` after it.
 _DECORATED = re.compile(r"((?:.*!)?)(#?[^?#]*)(.*)", re.DOTALL)
 
@@ -34,6 +35,13 @@ def target_of(view: View, path: str, specifier: str, is_required: bool = False) 
 
 def is_source(path: str) -> bool:
     return path.endswith(LANGUAGE.suffixes)
+
+
+def is_module_for_node(view: View, path: str) -> bool:
+    """Does Node take the file, or what it is compiled to, for an ES module?"""
+    if path.endswith((".mjs", ".mts", ".cjs", ".cts")):
+        return path.endswith((".mjs", ".mts"))
+    return view.memo(packages.load, view.memo(importer_of, path).package_folder).is_module
 
 
 def package_of(view: View, path: str) -> str:

@@ -1,4 +1,4 @@
-"""Works out what a reference of any form must say after a move."""
+"""Works out what a literal of any purpose must say after a move."""
 
 from archline.graph.paths import basename, is_within
 from archline.languages.typescript.file_lookup import workspace_path
@@ -10,34 +10,34 @@ from archline.languages.typescript.rewriting.moving_files.updates.referring_file
     Unsure,
     rebased,
 )
-from archline.languages.typescript.rewriting.reading.path_literals import Form, Reference
+from archline.languages.typescript.rewriting.reading.path_literals import PathLiteral, Purpose
 from archline.languages.typescript.rewriting.specifiers.targets import split_specifier
 
 
-def updated(referrer: Referrer, reference: Reference) -> str:
+def updated(referrer: Referrer, literal: PathLiteral) -> str:
     """The new text, which is often the old. Raises `Unsure` or `Refusal`."""
-    written = reference.written
-    match reference.form:
-        case Form.IMPORT | Form.REQUIRE:
-            return updated_specifier(referrer, written, reference.form is Form.REQUIRE)
-        case Form.LINK | Form.SHEET:
-            return updated_link(referrer, written, reference.form is Form.SHEET)
-        case Form.DIRECTIVE:
+    written = literal.written
+    match literal.purpose:
+        case Purpose.IMPORT | Purpose.REQUIRE:
+            return updated_specifier(referrer, written, literal.purpose is Purpose.REQUIRE)
+        case Purpose.LINK | Purpose.SHEET:
+            return updated_link(referrer, written, literal.purpose is Purpose.SHEET)
+        case Purpose.DIRECTIVE:
             return rebased(referrer, written)
-        case Form.RUNTIME_PATH:
+        case Purpose.RUNTIME_PATH:
             return _runtime_path(referrer, written)
-        case Form.URL:
+        case Purpose.URL:
             new = _runtime_path(referrer, written)
             is_folder = basename(written) in (".", "..")  # A folder's URL must end in `/`.
             return f"{new}/" if is_folder and basename(new) not in (".", "..") else new
-        case Form.LOOSE:
+        case Purpose.LOOSE:
             place = workspace_path(referrer.view, referrer.folder, written)
             if place and referrer.relocation.file_at(place) and rebased(referrer, written) != written:
                 raise Unsure
             return written
-        case Form.PREFIX | Form.GLOB:
-            return updated_pattern(referrer, written, reference.form is Form.GLOB)
-        case Form.OWN_PLACE:
+        case Purpose.PREFIX | Purpose.GLOB:
+            return updated_pattern(referrer, written, literal.purpose is Purpose.GLOB)
+        case Purpose.OWN_PLACE:
             if referrer.is_displaced:
                 raise Unsure
             return written
