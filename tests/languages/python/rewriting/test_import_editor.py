@@ -15,6 +15,11 @@ CASES = {
     "module": ("from m import x  # Why.\n", "from n import x", "from n import x  # Why.\n"),
     "split": ("from m import a, x, z\n", "from n import x", "from m import a, z\nfrom n import x\n"),
     "sorted": ("from b import b\nfrom m import x\n", "from a import x", "from a import x\nfrom b import b\n"),
+    "sorted without regard to case": (
+        "from b import b\nfrom b import C\nfrom m import x\n",
+        "from a import x",
+        "from a import x\nfrom b import b\nfrom b import C\n",
+    ),
     "unsorted": (
         "from z import b\nfrom m import x\n",
         "from a import x",

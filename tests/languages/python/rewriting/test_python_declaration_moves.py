@@ -353,6 +353,13 @@ POSTPONED = "from __future__ import annotations\n"
         ("class f: ...", None, "m = walk('shop.old')\nc.__module__ == m.__name__", "may look for"),
         (SHARED, None, "from shop import old\npatch.object(old, 'sep')", "replaces `sep`"),
         (SHARED, None, "OLD = 'shop.old'\npatch(f'{OLD}.sep')", "replaces `sep`"),
+        ("def f(): f()", None, "from shop import old\npatch(f'{old.__name__}.f')", "some of its users"),
+        (
+            f"{POSTPONED}def f(x: int): ...",
+            "from dataclasses import fields\nclass A:\n    x: int\ndef g(a): fields(a)[0].type",
+            "",
+            "may be read at run time",
+        ),
         ("def f(): f()\ndef g(): f()", None, "patch('shop.old.f')", "some of its users"),
         (f"{POSTPONED}def f(x: int): ...", "import typer\ndef g(x: int): ...", "", "may be read at run time"),
         (
@@ -373,3 +380,31 @@ def test_a_move_that_code_could_notice_is_refused(tmp_path, old, new, user, reas
 def test_a_compiled_module_is_left_alone(tmp_path, others):
     with pytest.raises(Refusal, match="is compiled"):
         move(tmp_path, "f = 1\n", others=others)
+
+
+def test_a_name_with_several_spellings_stays(tmp_path):
+    with pytest.raises(Refusal, match="several ways"):
+        move(tmp_path, "\N{MICRO SIGN} = 1\n", names="\N{GREEK SMALL LETTER MU}")
+
+
+def test_a_file_whose_names_are_not_utf8_is_left_alone(tmp_path):
+    sources = sources_in(tmp_path, {OLD: b"# coding: latin-1\n\xe9 = 1\ndef f(): return \xe9\n"})
+    with pytest.raises(Refusal, match="names that are not in UTF-8"):
+        move_declarations(sources, OLD, ["f"], NEW, False)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="The syntax is newer.")
+def test_a_type_statement_can_still_be_evaluated(tmp_path):
+    move(tmp_path, "class A: ...\ntype f = list[A]\n")
+    run(tmp_path, "from shop.new import f; f.__value__")
+
+
+def test_a_new_file_spells_the_flag_for_types_as_its_imports_allow(tmp_path):
+    old = "import typing as t\n\nif t.TYPE_CHECKING:\n    import re\n\n\ndef f(a: 're.Match') -> t.Any: ...\n"
+    assert move(tmp_path, old).texts[NEW] == old
+
+
+def test_an_import_that_replaces_a_late_one_keeps_its_excuse(tmp_path):
+    user = "A = 1\nfrom shop import old  # noqa: E402\n\nold.f\n"
+    rewrite = move(tmp_path, "f = 1\n", others={"user.py": user})
+    assert rewrite.texts["user.py"] == user.replace("old", "new")

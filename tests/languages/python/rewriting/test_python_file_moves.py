@@ -72,6 +72,14 @@ USERS = {
         "from bank.core import rates | f'''é rates | {rates.rate()} {rates.rate()}'''",
         "from bank.tools import exchange | f'''é rates | {exchange.rate()} {exchange.rate()}'''",
     ),
+    "text in an f-string": (
+        "import bank.core.rates | '{bank.core.rates}' f'{bank.core.rates if bank else 0}'",
+        "import bank.tools.exchange | '{bank.core.rates}' f'{bank.tools.exchange if bank else 0}'",
+    ),
+    "keyword in an f-string": (
+        "from bank.core import rates | f'{dict(rates=rates)}'",
+        "from bank.tools import exchange | f'{dict(rates=exchange)}'",
+    ),
     "annotation": (
         "from .core import rates | a: 'list[rates.Rate]' | def f(b: 'Literal[\"rates\"]'): ...",
         "from .tools import exchange | a: 'list[exchange.Rate]' | def f(b: 'Literal[\"rates\"]'): ...",
@@ -305,6 +313,20 @@ def test_type_parameters_have_a_scope_of_their_own(tmp_path):
     assert rewrite.texts == {"app.py": user.format("tools", "exchange")}
 
 
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="The syntax is newer.")
+def test_an_f_string_can_hold_strings_with_braces(tmp_path):
+    user = 'import NAME\nf"{"}"} {"bank.core.rates"} {NAME.rate()}"\n'
+    rewrite = move(tmp_path, BANK | {"app.py": user.replace("NAME", "bank.core.rates")})
+    assert rewrite.texts["app.py"].endswith(' {bank.tools.exchange.rate()}"\n')
+    run(tmp_path, "import app")
+
+
+def test_the_data_of_a_renamed_package_is_still_found(tmp_path):
+    user = "from importlib import resources\n\nresources.files('bank')\nprint('bank')\n"
+    rewrite = move(tmp_path, BANK | {"app.py": user}, "bank", "fund")
+    assert rewrite.texts == {"app.py": user.replace("files('bank')", "files('fund')")}
+
+
 def test_a_top_level_package_is_renamed(tmp_path):
     user = "import bank.core.rates\nimport bank.tools\n\nbank.core.rates.rate(), bank.tools\n"
     assert move(tmp_path, BANK | {"app.py": user}, "bank", "shop").texts == {
@@ -407,11 +429,29 @@ def test_what_is_unsure_is_listed(tmp_path):
     assert places == [("app.py", 0), ("app.py", 1), ("app.py", 3), (RATES, 0), ("docs/a.rst", 2)]
 
 
+def test_a_pattern_for_a_printed_name_and_an_import_in_cython_are_listed(tmp_path):
+    files = {"test.py": r"match = r'bank\.core\.rates\.Rate'", "bank/core/a.pyx": "from .rates import rate\n"}
+    assert {mention.path for mention in move(tmp_path, BANK | files).mentions} == files.keys()
+
+
+def test_what_plainly_means_something_else_is_not_listed(tmp_path):
+    files = {
+        RATES: "WORD = '__file__'  # And __name__.\n",
+        "bank/tools/core/__init__.py": "",
+        "bank/tools/core/rates.py": "",
+        "bank/tools/core/a.pyx": "from .rates import rate\n",
+        "app.py": "from bank.tools.core import rates\nfrom bank.tools.core.rates import *\n",
+        "README.md": "See bank.tools.core.rates.\n",
+    }
+    assert move(tmp_path, BANK | files).mentions == ()
+
+
 @pytest.mark.parametrize(
     ("new", "files", "reason"),
     [
         ("bank/my-rates.py", {}, "not a Python identifier"),
         ("bank/class/rates.py", {}, "not a Python identifier"),
+        ("bank/café.py", {"app.py": "# coding: latin-1\nimport bank.core.rates\n"}, "not in UTF-8"),
         ("json.py", {}, "standard library"),
         ("yaml.py", {"app.py": "import yaml\n"}, "installed `yaml`"),
         ("bank/tools.py", {}, "already has the module name"),

@@ -1,11 +1,10 @@
 """Moves declarations from one file to another."""
 
-import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
 
 from archline.graph.paths import basename
-from archline.languages.python.rewriting.editing.cut_and_paste import reparsed
+from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable, reparsed
 from archline.languages.python.rewriting.moving_declarations.move_checks import check_departure
 from archline.languages.python.rewriting.moving_declarations.moving_code import (
     Departure,
@@ -54,11 +53,13 @@ def move_declarations(
     _check_still_loaded(move, repointed.texts)
     texts = dict.fromkeys(new_package_markers(sources, [destination]), "")
     texts |= {**repointed.texts, destination: pasted(move), path: text_left(move, offered, keep_importable)}
+    for each in (path, destination):
+        check_encodable(each, texts[each], move.old.text + move.new.text)
     for patch in move.following_patches:
         # Other edits may have shifted it, so it is found again by its text.
         old = rf"""(?<=["']){re.escape(origins.name_of(location_of(path)))}(?=\.{patch.name}[."'])"""
         texts[patch.path] = re.sub(old, module, texts.get(patch.path) or sources.text(patch.path) or "")
-    mentions = {*repointed.mentions, *_unsure_uses(move), *_doctests(move, original), *_printed_names(move)}
+    mentions = {*repointed.mentions, *_unsure_uses(move), *_doctests(move, original)}
     return Rewrite(texts, mentions=tuple(sorted(mentions)))
 
 
@@ -116,14 +117,3 @@ def _doctests(move: Departure, original: PythonFile) -> Iterator[Mention]:
         for line in re.finditer(r">>>.*", original.source(statement)):
             if not lost.isdisjoint(names_in_examples(line[0])):
                 yield mention_at(original.path, original.text, original.start(statement) + line.start())
-
-
-def _printed_names(move: Departure) -> Iterator[Mention]:
-    """A class is now printed with its new module's name."""
-    stem = basename(location_of(move.old.path))
-    classes = [each.name for each in move.cut.statements if isinstance(each, ast.ClassDef)]
-    # Plain dotted names are listed with all other references. This finds one inside a regular expression.
-    patterns = [rf"\b{re.escape(stem)}\\+\.\W{{0,3}}{name}\b" for name in classes]
-    for path in move.origins.containing(stem) if patterns else ():
-        text = move.origins.sources.text(path) or ""
-        yield from (mention_at(path, text, found.start()) for found in re.finditer("|".join(patterns), text))

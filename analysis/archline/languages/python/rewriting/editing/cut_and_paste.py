@@ -36,6 +36,17 @@ def coding_of(text: str) -> str:
     return re.sub("[-_]", "", found[1].lower()) if found else "utf8"
 
 
+def check_encodable(path: str, text: str, earlier: str) -> None:
+    """New characters are written as UTF-8, which a file in another encoding would misread.
+
+    `earlier` has all the text that was in that encoding before.
+    """
+    if coding_of(text) != "utf8" and (
+        new := [each for each in set(text) - set(earlier) if not each.isascii()]
+    ):
+        raise Refusal(f"{path} is not in UTF-8, so `{min(new)}` cannot be written in it.")
+
+
 def heading(file: PythonFile) -> str:
     """The licence, the coding line and the settings for tools, out of the comments that open a file."""
     end = start_with_comments(file, file.tree.body[0]) if file.tree.body else len(file.text)

@@ -92,7 +92,7 @@ class ImportAdder:
         runs = [run for run in file.derived(import_runs) if _starts_line(file, run[0])]
         plain = [run for run in runs if not run[0].col_offset and file.end(run[-1]) <= limit]
         typed = [run for run in runs if _is_in_top_typing_block(file, run[0])]
-        editor, flag = ImportEditor(self.locator.sources, file), _flag_in(file, plain)
+        editor, flag = ImportEditor(self.locator.sources, file), _flag_in([*_clauses_in(plain), *clauses])
         if for_types and not typed and not flag:
             clauses = [*clauses, Clause("typing", _FLAG)]
         edits = [*self._into(editor, plain, clauses), *self._into(editor, typed, for_types)]
@@ -203,9 +203,12 @@ def _is_in_top_typing_block(file: PythonFile, statement: ast.stmt) -> bool:
     return isinstance(holder, ast.If) and not holder.col_offset and is_for_type_checkers(file, statement)
 
 
-def _flag_in(file: PythonFile, runs: list[Run]) -> str | None:
-    """How the file can already spell `TYPE_CHECKING`."""
-    clauses = [clause_of(each, alias) for run in runs for each in run for alias in each.names]
+def _clauses_in(runs: list[Run]) -> list[Clause]:
+    return [clause_of(each, alias) for run in runs for each in run for alias in each.names]
+
+
+def _flag_in(clauses: list[Clause]) -> str | None:
+    """How a file with these imports can spell `TYPE_CHECKING`."""
     if any(name_bound_by(clause) == _FLAG for clause in clauses):
         return _FLAG
     modules = [name_bound_by(each) for each in clauses if each.module == "typing" and not each.name]

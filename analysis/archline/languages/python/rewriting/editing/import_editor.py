@@ -17,6 +17,7 @@ from archline.languages.text_edits import Edit, line_end, line_start
 
 _BLANK_LINES = re.compile(r"\s*")
 _COMMENT_LINES = re.compile(r"\n(?:[ \t]*#.*\n)*[ \t]*")
+_LATE_PRAGMA = re.compile(r"#\s*(?:noqa: ?E402|pylint: ?disable=wrong-import-position)\s*")
 _DEFAULT_WIDTH = 88
 _WIDTH = re.compile(r"(?m)^(?:max[-_])?line[-_]length\s*=\s*(\d{2,3})\b")
 _WIDTH_SETTINGS = ("ruff.toml", ".ruff.toml", "pyproject.toml", "setup.cfg", ".flake8", "tox.ini")
@@ -181,7 +182,10 @@ class ImportEditor:
                 entry.text = import_text.with_source(entry.text, source)
             entry.text = _resorted(entry.text, order) if source and order else entry.text
             entry.is_displaced = entry.first.module != old[0].module
-        return rest + [_Entry(clause.text) for clause in self._added.get(statement, ())]
+        # What is added beside an import that stands below other code is just as late.
+        lateness = pragma if _LATE_PRAGMA.fullmatch(pragma) else ""
+        added = self._added.get(statement, ())
+        return rest + [_Entry(import_text.commented(clause.text, lateness)) for clause in added]
 
     def _merge(self, entry: _Entry, other: _Entry) -> bool:
         """Move the entry's clauses into the other, if they belong there and every comment stays true."""

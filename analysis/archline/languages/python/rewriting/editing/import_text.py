@@ -163,8 +163,13 @@ def _plain_first(clause: Clause) -> tuple[Any, ...]:
     return clause.module != "__future__", bool(clause.name), _by_module(clause)
 
 
+def _ignoring_case(clause: Clause) -> tuple[Any, ...]:
+    """As reorder-python-imports does, which gives each name a statement."""
+    return clause.module != "__future__", bool(clause.name), clause.module.lower(), clause.name.lower()
+
+
 # The usual orders of statements, as sort keys of their first clauses. The first is isort's default.
-STATEMENT_ORDERS = (_plain_first, _by_module)
+STATEMENT_ORDERS = (_plain_first, _by_module, _ignoring_case)
 
 
 def _masked(text: str) -> str:

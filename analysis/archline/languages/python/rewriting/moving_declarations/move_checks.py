@@ -1,6 +1,7 @@
 """Refuses a move of declarations that some code could tell from the state before it."""
 
 import re
+from unicodedata import normalize
 
 from archline.languages.python.rewriting.editing.import_adder import name_bound_by
 from archline.languages.python.rewriting.moving_declarations.moving_code import Departure
@@ -25,6 +26,7 @@ _OWN_MEMBERS = re.compile(r"\.__module__ [=!]= \w+\.__name__")
 def check_departure(move: Departure, offered: set[str]) -> None:
     """`offered` are the moved names that the old file will import in order to pass them on."""
     _check_not_compiled(move)
+    _check_spelling(move)
     _check_assignments(move, offered)
     _check_imports_from_old_file(move, offered)
     _check_patches(move)
@@ -41,6 +43,13 @@ def _check_not_compiled(move: Departure) -> None:
         is_built = any(path.startswith(file.path.removesuffix("py")) for path in built)
         if is_built or "cython" in names_in(file).module.bindings:
             raise Refusal(f"{file.path} is compiled, so its declarations must be moved by hand.")
+
+
+def _check_spelling(move: Departure) -> None:
+    """Python reads the micro sign as the Greek mu, for example. A search for the one misses the other."""
+    for word in () if all(map(str.isascii, move.names)) else re.findall(r"\w+", move.old.text):
+        if word != (name := normalize("NFKC", word)) and name in move.names:
+            raise Refusal(f"Python reads `{word}` as {name!a}, so its users may spell it in several ways.")
 
 
 def _check_assignments(move: Departure, offered: set[str]) -> None:
@@ -79,7 +88,8 @@ def _check_patches(move: Departure) -> None:
                 f"{client.place} replaces `{name}` in {move.old.path}, where the moved code would not see it."
             )
         is_seen_elsewhere = name in moving or any(each.is_late for each in move.takers(name))
-        if name in move.names and (client.assigns or (name in staying and is_seen_elsewhere)):
+        is_left_behind = name in staying or client.is_unsure  # The patch goes on aiming at the old file.
+        if name in move.names and (client.assigns or (is_left_behind and is_seen_elsewhere)):
             raise Refusal(f"{client.place} replaces `{name}`, which some of its users would no longer see.")
     # The new file may have had the moved names by an import, which its tests patched for it alone.
     for client in clients(move.origins, move.new.path, move.needs.at_home) if move.new.tree.body else ():

@@ -67,6 +67,8 @@ def is_only_for_types(origins: Origins, file: PythonFile, use: Use) -> bool:
             is_for_type_checkers(file, each) and file.start(each) <= use.start < file.end(each)
             for each in use.top.body
         )
+    if type(use.top).__name__ == "TypeAlias":
+        return False  # Whatever reads an annotation with the alias in it, anywhere, evaluates the alias.
     annotation = _annotation_around(file, use)
     return not (is_read(origins, file, annotation) if annotation else origins.memo(_is_reader, file.path))
 
@@ -113,6 +115,8 @@ def _is_handed_to_reader(origins: Origins, file: PythonFile, statement: ast.stmt
 def _is_reader(origins: Origins, path: str) -> bool:
     """From its links and text, which spares parsing it."""
     text, links = origins.sources.text(path) or "", origins.sources.codebase.links.get(path, ())
+    if re.search(r"\bfields\(", text) and re.search(r"\.type\b", text):
+        return True  # A dataclass keeps each annotation as the `type` of a field.
     return any(word in text for word in _READING_WORDS) or any(
         _READING_LIBRARY.match(x.module) for x in links
     )

@@ -167,13 +167,14 @@ def _in_strings(
         # In "shop.web.db.connect", `db` may be what `shop.web` calls this module.
         if match["module"] == module or _is_attribute_of_module(origins, file, match["module"])
     ]
-    if re.search(rf"""["']{re.escape(module)}\.?["']""", text):
-        # The target may be put together, as in f"{MODULE}.name".
+    if re.search(rf"""["']{re.escape(module)}\.?["']|\w\.__name__(?:\}}\.|\s*\+\s*["']\.)""", text):
+        # The target may be put together, as in f"{MODULE}.name" or f"{db.__name__}.name".
         matches += re.finditer(rf"""(?P<module>)(?:\}}\.?|\+\s*["']\.?|%s\.){name}""", text)
     for match in matches:
         is_patch = not match["rest"] and ("patch" in text or "mock" in text)
         span = match.span("module") if match["module"] == module else None
-        yield Client(file.path, text.count("\n", 0, match.start()), match["name"], True, is_patch, span=span)
+        line, is_unsure = text.count("\n", 0, match.start()), is_patch and not match["module"]
+        yield Client(file.path, line, match["name"], True, is_patch, is_unsure=is_unsure, span=span)
 
 
 def _is_attribute_of_module(origins: Origins, file: PythonFile, dotted: str) -> bool:

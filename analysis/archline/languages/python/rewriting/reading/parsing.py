@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -14,6 +15,7 @@ ImportStatement = ast.Import | ast.ImportFrom
 Located = ast.stmt | ast.expr | ast.alias | ast.arg | ast.keyword | ast.excepthandler | ast.pattern
 
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
+_STAND_IN = "\N{LATIN LETTER ALVEOLAR CLICK}"  # A letter that no program is likely to have.
 
 
 class PythonFile:
@@ -71,28 +73,37 @@ class PythonFile:
 
 
 def parse_file(path: str, text: str) -> PythonFile | None:
-    """For `Sources.parsed`. None if the Python that runs us cannot parse the text."""
+    """For `Sources.parsed`. None if the Python that runs us cannot parse the text, or a name is not UTF-8."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return PythonFile(path, text, ast.parse(_readable(text)))
+            tree = ast.parse(readable := _readable(text))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+    return None if readable != text and _has_unreadable_name(tree) else PythonFile(path, text, tree)
+
+
+def _has_unreadable_name(tree: ast.Module) -> bool:
+    nodes = (node for node in ast.walk(tree) if not isinstance(node, ast.Constant))
+    values = (value for node in nodes for _, value in ast.iter_fields(node))
+    return any(isinstance(value, str) and _STAND_IN in value for value in values)
 
 
 def python_file(sources: Sources, path: str) -> PythonFile:
     """A file that must be understood for the change to be safe."""
     file = sources.parsed(parse_file, path)
     if file is None:
+        if parse_file(path, _STRAY_BYTE.sub("x", sources.text(path) or "")):
+            raise Refusal(f"{path} may need a change, but it has names that are not in UTF-8.")
         raise Refusal(
-            f"{path} may need a change, but it has a syntax error, "
-            "or syntax that is newer than the Python that runs Archline."
+            f"{path} may need a change, but it has a syntax error, or syntax that is newer than "
+            f"Python 3.{sys.version_info.minor}. For newer syntax, install Archline with a newer Python."
         )
     return file
 
 
 def _readable(text: str) -> str:
     """With a letter for each byte that is not UTF-8, which keeps every offset."""
-    return text if text.isascii() else _STRAY_BYTE.sub("x", text)
+    return text if text.isascii() else _STRAY_BYTE.sub(_STAND_IN, text)
 
 
 def _blocks(node: ast.AST) -> Iterator[tuple[ast.AST, list[ast.stmt]]]:

@@ -13,6 +13,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # Outside annotations, the strings in these calls and subscripts are types too.
 _TYPE_CALLS = {"cast": slice(0, 1), "TypeVar": slice(1, None), "ForwardRef": slice(0, 1)}
+_MARK = "_archline_mark_"
 _GENERICS = frozenset(
     {"Optional", "Union", "Callable", "Type", "List", "Dict", "Set", "Tuple", "Sequence", "Iterable"}
     | {"Mapping", "Annotated", "type", "list", "dict", "set", "tuple"}
@@ -176,7 +177,7 @@ class _Walk:
             return [(first, at)]
         parts = tuple(map(last_name, nodes))
         if at.literal:
-            start, ends = self.find(parts, at.literal)
+            start, ends = self.find(parts, at.literal, at.in_string)
         else:
             start, ends = self.file.start(first), tuple(map(self.file.end, nodes))
         if isinstance(first.ctx, ast.Store):
@@ -185,14 +186,13 @@ class _Walk:
         self.uses.append(Use(parts, start, ends, first, outermost, *place))
         return ()
 
-    def find(self, parts: tuple[str, ...], literal: ast.expr) -> tuple[int, tuple[int, ...]]:
+    def find(self, parts: tuple[str, ...], literal: ast.expr, in_string: bool) -> tuple[int, tuple[int, ...]]:
         """The next place in a literal where the chain is code. If escapes hide it, an empty span."""
-        text, start = self.file.text, self.file.start(literal)
-        pattern = re.compile(r"(?<![\w.])" + r"\s*\.\s*".join(f"({part})" for part in parts) + r"(?!\w)")
-        for match in pattern.finditer(text, start, self.file.end(literal)):
-            before = text[start : match.start()].replace("{{", "")
-            is_code = isinstance(literal, ast.Constant) or _is_in_braces(before)
-            if is_code and match.start() not in self.found_in_literals:
+        start, chain = self.file.start(literal), r"\s*\.\s*".join(f"({part})" for part in parts)
+        pattern = re.compile(rf"(?<![\w.]){chain}(?!\w|\s*\.\s*[^\W\d])")
+        matches = [*pattern.finditer(self.file.text, start, self.file.end(literal))]
+        for match in (each for each in matches if each.start() not in self.found_in_literals):
+            if in_string or len(matches) == 1 or _is_variable(self.file, literal, match.start()):
                 self.found_in_literals.add(match.start())
                 return match.start(), tuple(match.end(group + 1) for group in range(len(parts)))
         return start, (start,) * len(parts)
@@ -304,11 +304,12 @@ def _type_parameters(node: ast.AST, at: _Context) -> _Steps:
     return [(each, _annotation(at)) for each in getattr(node, "type_params", ())]
 
 
-def _is_in_braces(before: str) -> bool:
-    depth = 0
-    for brace in re.findall("[{}]", before):
-        depth = depth + 1 if brace == "{" else max(depth - 1, 0)
-    return depth > 0
+def _is_variable(file: PythonFile, f_string: ast.expr, offset: int) -> bool:
+    """Is the word at this offset code, and not text? To find out, we mark it and ask the parser."""
+    before, after = file.text[file.start(f_string) : offset], file.text[offset : file.end(f_string)]
+    marked = parse_file("", f"({before}{_MARK}{after})")
+    nodes = ast.walk(marked.tree) if marked else ()
+    return any(isinstance(node, ast.Name) and node.id.startswith(_MARK) for node in nodes)
 
 
 _VISITS: dict[type, Callable[[_Walk, Any, _Context], _Steps]] = {

@@ -1,5 +1,6 @@
 """Finds the code that depends on a module's name or place without spelling it out."""
 
+import ast
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from archline.languages.protocol import COMPUTED
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.modules import defined_names
 from archline.languages.python.rewriting.reading.module_locations import Referent, location_of
+from archline.languages.python.rewriting.reading.parsing import parse_file
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.python.roots import is_certain_root
 from archline.languages.rewriting import Mention, Refusal, Sources
@@ -52,8 +54,13 @@ def _self_references(relocation: Relocation, path: str) -> Iterator[Mention]:
             has_changed = is_renamed and not _HARMLESS_NAME.search(mention.text)
         else:
             has_changed = not (keeps_depth if match[0] == "__file__" else stays_in_folder)
-        if has_changed and not mention.text.startswith("#"):
+        if has_changed and _may_be_variable(locator.sources, path, match.start()):
             yield mention
+
+
+def _may_be_variable(sources: Sources, path: str, offset: int) -> bool:
+    file = sources.parsed(parse_file, path)
+    return file is None or isinstance(file.nodes_at(offset)[-1], ast.Name | ast.JoinedStr)
 
 
 def _imports_of_neighbours(relocation: Relocation) -> Iterator[Mention]:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from archline.graph.imports import Link
 from archline.graph.paths import basename, is_within, parent
 from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable
 from archline.languages.python.rewriting.reading.module_locations import (
     Locator,
     Referent,
@@ -23,6 +24,9 @@ from archline.languages.rewriting import Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, mention_at
 
 _DOCUMENTS = (".rst", ".md", ".txt")
+_CYTHON = (".pyx", ".pxd")
+# Between two parts of a name. A test may match a printed name with a regular expression, as in `a\.(B|C)`.
+_SEPARATOR = r"[.:]|\\+\.\W{0,3}| import (?:[\w ]+, )*"
 _NEARBY = 160  # Characters.
 _BY_NAME = re.compile(r"""(?:attr|object)\(\s*[\w.]+,\s*["']\Z""")
 _SHEBANG = re.compile(r"#!.*python")
@@ -54,6 +58,7 @@ def repointed(relocation: Relocation) -> Rewrite:
         text = locator.sources.text(path) or ""
         edits, doubts = _changes(relocation, path, text, leftovers)
         if (new_text := edited(text, edits)) != text:
+            check_encodable(path, new_text, text)
             texts[relocation.path_after(path)] = new_text
         mentions.update(mention_at(path, text, offset) for offset in doubts)
     return Rewrite(texts, relocation.files, tuple(sorted(mentions)))
@@ -79,9 +84,23 @@ def _changes(
         edits += [edit for edit in strings.in_doctests() if not _touches(edit.start, edits)]
     if basename(path) in MANIFESTS:
         edits += strings.in_manifest()
-    left = (match.end() - 1 for match in leftovers.finditer(text))
+    left = (
+        match.end() - 1 for match in leftovers.finditer(text) if not _is_namesake(relocation, path, match)
+    )
     doubts += (at for at in left if not _touches(at, edits) and not (file and _is_code(file, at)))
     return edits, doubts
+
+
+def _is_namesake(relocation: Relocation, path: str, match: re.Match[str]) -> bool:
+    """Does it only end like an old name, and in full lead to something else in the project?"""
+    locator, before = relocation.locator, match.string[max(match.start() - _NEARBY, 0) : match.start()]
+    whole = re.split(r"[^\w.]", before)[-1] + match[0]
+    if relative := re.fullmatch(r"from (\.+\w+)", whole):
+        return not path.endswith(_CYTHON) or relative_location(path, relative[1]) not in relocation.modules
+    holder = re.sub(r"(?:[.:]| import .*?)\w+\Z", "", whole)
+    location = locator.module(path, holder) if re.fullmatch(r"\w+(?:\.\w+)+", holder) else None
+    holders = (head.location if head.name else parent(head.location) for head in relocation.heads)
+    return location is not None and locator.name_of(location) not in map(locator.name_of, holders)
 
 
 def _touches(offset: int, edits: list[Edit]) -> bool:
@@ -165,10 +184,12 @@ def _leftover_pattern(relocation: Relocation) -> re.Pattern[str]:
             continue
         *packages, last = map(re.escape, filter(None, (*name.split("."), head.name)))
         if packages:
-            patterns.append(rf"{packages[-1]}(?<!\w{packages[-1]})(?:[.:]| import (?:[\w ]+, )*){last}\b")
+            patterns.append(rf"{packages[-1]}(?<!\w{packages[-1]})(?:{_SEPARATOR}){last}\b")
+            if not head.name:  # Cython's imports are not read as code.
+                patterns.append(rf"from \.+{last}(?= c?import )")
         else:
             patterns.append(
-                rf"(?:import |from |-m |module:: ){last}\b|(?<![\w./-]){last}(?=[.:](?!py\b)[^\W\d])"
+                rf"(?:import |from |-m |module:: ){last}\b|(?<![\w./-]){last}(?=\\*[.:](?!py\b)[^\W\d])"
             )
             patterns.append(rf"""["']{last}(?=["'])""")
     return re.compile("|".join(patterns) or "(?!)")

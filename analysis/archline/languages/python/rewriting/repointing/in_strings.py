@@ -18,6 +18,12 @@ _DOTTED = re.compile(rf"(?<![\w./-])\.*{_NAME}(?::{_NAME})?")
 # The first argument of these is a module's name, or starts with one.
 _FINDING_OBJECTS = frozenset({"import_string", "resolve_name"})
 _IMPORTING = _FINDING_OBJECTS | {"import_module", "__import__", "importorskip", "find_spec", "run_module"}
+# The first argument of these is a package's name, in a file that uses one of the libraries for resources.
+_LOADING_DATA = frozenset(
+    {"files", "read_text", "read_binary", "open_text", "open_binary", "get_data", "PackageLoader"}
+    | {"resource_filename", "resource_string", "resource_stream"}
+)
+_RESOURCE_LIBRARY = re.compile(r"import\w*[. _]resources|pkg_resources|pkgutil|PackageLoader")
 _PATCHING = frozenset({"patch", "setattr", "delattr", "multiple", "dict"})
 _MODULE_LISTS = frozenset({"pytest_plugins", "INSTALLED_APPS", "ROOT_URLCONF", "py_modules"})
 _OWN_PACKAGE = ("__package__", "__spec__.parent")
@@ -148,7 +154,10 @@ class TextRepointer:
         if function == "__import__" and not isinstance(around[-2], ast.Expr):
             self.doubts += [match.start()] if self._renamed(name) else []  # It returns the top-level package.
         is_named = (
-            function in _IMPORTING or (function in _PATCHING and "." in name) or _lists_modules(file, around)
+            function in _IMPORTING
+            or (function in _PATCHING and "." in name)
+            or (function in _LOADING_DATA and bool(_RESOURCE_LIBRARY.search(self.text)))
+            or _lists_modules(file, around)
         )
         new = self._renamed(name, is_module=is_named and function not in _PATCHING | _FINDING_OBJECTS)
         if new and not is_named and not self._exists(name):
