@@ -240,3 +240,42 @@ def test_a_write_that_fails_undoes_all_the_others(shop, monkeypatch, failing_cal
     with pytest.raises(ArchlineError, match="Input/output error"):
         planned.apply()
     assert contents(shop) == before
+
+
+@pytest.mark.parametrize("report", ["shop/db/rows.py", "shop/store", "shop/db/a.txt", "shop/orders/tax.py"])
+def test_the_report_cannot_take_the_place_of_what_changes(shop, report):
+    assert "write the report elsewhere" in refusal(shop, "shop/db", "shop/store", "-o", report)
+
+
+def test_a_file_that_only_moves_must_also_be_as_it_was_read(tmp_path):
+    write(tmp_path, {"p/__init__.py": "", "p/a.py": "A = 1\n", "p/b.py": ""})
+    planned = open_project(tmp_path).move("p/a.py", "p/sub/a.py")
+    write(tmp_path, {"p/a.py": "from . import b\n"})
+    with pytest.raises(ArchlineError, match="not on disk as it was read"):
+        planned.apply()
+
+
+@pytest.mark.parametrize("name", ["layout", "*"])
+def test_a_module_that_its_own_function_hides_can_be_renamed(tmp_path, name):
+    files = {"p/__init__.py": f"from .layout import {name}\n", "p/layout.py": "def layout(): ...\n"}
+    move(
+        write(tmp_path, files | {"app.py": "from p import layout\n\nlayout()\n"}), "p/layout.py", "p/plan.py"
+    )
+    python(tmp_path, "import app")
+
+
+def test_a_doubt_is_listed_where_it_is_after_the_move(tmp_path):
+    files = {"p/__init__.py": "", "p/a.py": "from p import a, b\nHERE = __file__\n", "p/b.py": ""}
+    write(tmp_path, files)
+    assert "p/a.py:2: HERE" in move(tmp_path, "p/a.py", "p/sub/a.py", "--dry-run")
+    assert "p/sub/a.py:3: HERE" in move(tmp_path, "p/a.py", "p/sub/a.py")
+
+
+def test_a_manifest_that_has_the_path_of_a_moved_folder_is_listed(tmp_path):
+    write(tmp_path, {"src/p/__init__.py": "", "hatch.toml": 'packages = ["src/p"]\nother = "src/pp"\n'})
+    assert move(tmp_path, "src/p", "src/q").endswith('are\n  hatch.toml:1: packages = ["src/p"]\n')
+
+
+def test_a_file_that_cannot_be_parsed_is_not_said_to_lack_the_name(tmp_path):
+    write(tmp_path, {"a.py": "def f():\n    print 1\n"})
+    assert "syntax error" in refusal(tmp_path, "a.py:f", "b.py")

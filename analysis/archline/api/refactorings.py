@@ -50,6 +50,7 @@ class Refactoring(Struct, frozen=True):
     not_rewritten: Sequence[str]  # The languages whose code would have to change. Then it cannot be applied.
     root: Path
     patch: Patch
+    doubts_once_applied: Sequence[Doubt] = ()  # The same doubts, at the places that they will then have.
 
     @property
     def diff(self) -> str:
@@ -97,6 +98,9 @@ def refactoring_of(
 ) -> Refactoring:
     patch, changes, relative = patch_between(before, after), finding_changes(before, after), scope.relative
 
+    doubts, moves = doubts_between(before, after), after.moves_since(before)
+    followed = (_followed(each, moves.get(each.path, each.path), after) for each in doubts)
+
     def from_folder(finding: Finding) -> Finding:
         target = finding.target
         is_file = target in before.codebase.edges or target in after.codebase.edges
@@ -110,7 +114,7 @@ def refactoring_of(
         moved={relative(old): relative(new) for old, new in patch.renames},
         edited=[relative(e.path) for e in patch.files if e.old_path and e.content != e.old_content],
         created=[relative(each.path) for each in patch.files if each.old_path is None],
-        doubts=[replace(each, path=relative(each.path)) for each in doubts_between(before, after)],
+        doubts=[replace(each, path=relative(each.path)) for each in doubts],
         new_findings=list(map(from_folder, changes.new)),
         ended_findings=list(map(from_folder, changes.ended)),
         tangled_before=len(tangled_files(before.codebase)),
@@ -118,7 +122,15 @@ def refactoring_of(
         not_rewritten=not_rewritten,
         root=before.originals.root,
         patch=patch,
+        doubts_once_applied=[replace(each, path=relative(each.path)) for each in followed],
     )
+
+
+def _followed(doubt: Doubt, path: str, after: ProjectSources) -> Doubt:
+    """At the nearest line with its text, in the file's new place."""
+    lines = (after.text(path) or "").split("\n") if path in after.changed else ()
+    numbers = (number for number, line in enumerate(lines, 1) if line.strip() == doubt.text)
+    return Doubt(path, min(numbers, key=lambda each: abs(each - doubt.line), default=doubt.line), doubt.text)
 
 
 def doubts_between(before: ProjectSources, after: ProjectSources) -> list[Doubt]:

@@ -2,7 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from msgspec.structs import replace
+
 from archline.api.project import open_project
+from archline.cli.changes import apply_change
 from archline.cli.loading import progress_bar, warn_of_faults
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.report.fix import plan_text
@@ -29,9 +32,7 @@ def run(arguments: Namespace) -> int:
     with progress_bar("Planning"):
         plan = project.fix(arguments.steps, only=arguments.only)
     if arguments.apply:
-        if arguments.output:
-            emit(arguments, "")  # If the report cannot be written, that must show before anything changes.
-        plan.apply()
+        plan = replace(plan, change=apply_change(arguments, plan.change))
     if arguments.format == "json":
         emit_json(arguments, plan)
     else:

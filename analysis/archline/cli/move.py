@@ -5,6 +5,7 @@ from pathlib import Path
 
 from archline.api.project import open_project, project_around
 from archline.api.queries.move import split_source
+from archline.cli.changes import apply_change
 from archline.cli.loading import add_root, progress_bar, warn_of_faults
 from archline.cli.options import add_output, emit, emit_json
 from archline.report.move import move_text
@@ -37,10 +38,8 @@ def run(arguments: Namespace) -> int:
             working_folder=here,
         )
     is_applied = not (arguments.dry_run or move.not_rewritten)
-    if arguments.output:
-        emit(arguments, "")  # If the report cannot be written, that must show before anything moves.
     if is_applied:
-        move.apply()
+        move = apply_change(arguments, move)
     if arguments.format == "json":
         emit_json(arguments, move)
     else:

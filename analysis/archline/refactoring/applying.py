@@ -71,8 +71,8 @@ def _check_unchanged(root: Path, files: Sequence[FileChange]) -> None:
     for each in files:
         if each.old_path is None:
             is_as_read = each.path in vacated or not os.path.lexists(root / each.path)
-        elif not _is_written(each):
-            continue
+        elif not (each.old_content or _is_written(each)):
+            continue  # It only moves, and may be too large to have been read.
         else:
             try:
                 is_as_read = (root / each.old_path).read_bytes() == each.old_content

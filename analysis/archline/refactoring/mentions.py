@@ -18,7 +18,10 @@ def mentions_of_paths(
         ending = _telling_end(old, before.files())
         # A folder's bare name is an ordinary word, unless it is written as a path.
         is_word = "/" not in ending and old not in moves
-        expression = re.compile(rf"(?<![\w.-]){re.escape(ending)}" + ("/" if is_word else r"(?![\w-]|\.\w)"))
+        whole = r"(?![\w-]|\.\w)"
+        as_path = re.escape(old if "/" in old else f"./{old}")
+        after_it = rf"(?:/|(?<={as_path}){whole})" if is_word else whole
+        expression = re.compile(rf"(?<![\w.-]){re.escape(ending)}{after_it}")
         for path in before.containing(ending):
             kept = set((after.text(moves.get(path, path)) or "").split("\n"))
             found += (each for each in _lines(before, path, expression) if each.text in kept)

@@ -41,6 +41,9 @@ def moved_with_needs(
     Helpers that nothing else uses always go along. Shared ones stay, unless that would do harm.
     """
     file = _rewriter(path).declarations(sources, path)
+    if not file.declarations:
+        # If that is because the file cannot be parsed, only the rewriter can say so.
+        _rewriter(path).move_declarations(sources, path, names, destination, keep_importable)
     chosen = _named(file, path, names)
     groups = [with_own_helpers(sources, file, path, chosen), with_needs(file, path, chosen)]
     attempts: list[tuple[tuple[int, int], list[str], ProjectSources]] = []

@@ -44,10 +44,24 @@ def verify_same_edges(before: ProjectSources, after: ProjectSources) -> None:
         found = after.codebase.edges[present].keys()
         # A package's entry file is imported or not according to the form of an import.
         for lost in sorted(target for target in expected - found if not is_entry(target)):
-            raise Refusal(f"{path} would no longer reach {lost}")
+            if not _takes_through_barrel(after.codebase, present, lost):
+                raise Refusal(f"{path} would no longer reach {lost}")
         if before.content(path) == after.content(present):
             for gained in sorted(target for target in found - expected if not is_entry(target)):
                 raise Refusal(f"an import in {path} would lead to {gained} instead")
+
+
+def _takes_through_barrel(codebase: Codebase, path: str, target: str) -> bool:
+    """Does the file take a name from a barrel that has it from the target?
+
+    If a barrel says `from .layout import layout`, its users seem to import that module, until it is renamed.
+    """
+    return any(
+        "*" in inner.site.names or not set(inner.site.names).isdisjoint(link.names)
+        for link in codebase.links.get(path, ())
+        if link.target and link.names and is_entry(link.target)
+        for inner in codebase.links_between(link.target, target)
+    )
 
 
 def _renamed(paths: Mapping[str, object], moves: Mapping[str, str]) -> set[str]:
