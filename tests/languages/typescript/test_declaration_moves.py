@@ -496,7 +496,7 @@ def test_an_enum_member_is_not_the_outer_name(tmp_path):
         ({"old.ts": "if (x) {}\nconst b = 1;\nexport const a = b;\n"}, 'import { b } from "./old";'),
         ({"old.ts": "function b() {\n  return 1\n}\nexport const a = b\n"}, 'import { b } from "./old"'),
         (
-            {"old.ts": "const b = 1\nexport const a = b\n", "user.ts": "import {a} from './old'\n"},
+            {"old.ts": "const b = 1\nconst a = b\nexport {a}\n", "user.ts": "import {a} from './old'\n"},
             "import {b} from './old'",
         ),
     ],

@@ -56,7 +56,7 @@ class Move:
     def editor(self, module: Module) -> Editor:
         if module.path not in self.editors:
             models = [self.new if module is self.old else self.old]
-            if not module.clauses and not models[0].clauses:
+            if not any(clause.specifier for each in (module, *models) for clause in each.clauses):
                 users = sorted(self.sources.codebase.importers.get(self.old.path, ()))
                 models += [module_at(self.sources, each) for each in users[:1]]
             keeps_order = bool(self.state_changers)

@@ -15,13 +15,14 @@ from archline.languages.typescript.rewriting.specifiers.targets import is_source
 
 Definition = tuple[str, str]  # A file, and a name that it declares.
 
-_GLOBALS = "|".join(sorted(AMBIENT_STATE))
-_SETS_A_GLOBAL = re.compile(
-    rf"""\b(?:{_GLOBALS})(?:\ as\ any\))?\.(?P<assigned>[\w$]++)[^\s=;()]*+\s*+[?|]*+=(?!=)
-      | defineProperty\(\s*+(?:{_GLOBALS}),\s*+["'](?P<defined>[\w$]++)
-      | \bdotenv | \bloadEnv | assign\(\s*+process\.env""",
-    re.VERBOSE,
-)
+_ASSIGNED = r"(?: as any\))?\.([\w$]++)[^\s=;()]*+\s*+[?|]*+=(?!=)"
+_DEFINED = rf"""defineProperty\(\s*+(?:{"|".join(sorted(AMBIENT_STATE))}),\s*+["']([\w$]++)"""
+# The ways to set a global. The group is its name, and an empty one means `process.env`.
+# Every file is searched, and patterns that start with a fixed word are much faster than one big one.
+_SETTERS = [
+    *(re.compile(rf"{name}(?<![\w$]{name}){_ASSIGNED}") for name in sorted(AMBIENT_STATE)),
+    *map(re.compile, (_DEFINED, r"dotenv()", r"loadEnv()", r"assign\(\s*+process\.env()")),
+]
 
 
 def state_changers(sources: Sources, module: Module, statements: list[Statement]) -> dict[str, str]:
@@ -98,12 +99,12 @@ def _globals_set(sources: Sources, path: str) -> frozenset[str]:
 
 
 def _globals_set_by(path: str, text: str) -> frozenset[str]:
-    if not _SETS_A_GLOBAL.search(text):
+    if not any(each.search(text) for each in _SETTERS):
         return frozenset()
     module = Module(path, text)
     run = [module.code.of(each.node) for each in _with_functions_called(module, module.actions)]
     code = "\n".join([*run, *(each.specifier or "" for each in module.clauses)])
-    return frozenset(each["assigned"] or each["defined"] or "env" for each in _SETS_A_GLOBAL.finditer(code))
+    return frozenset(name or "env" for each in _SETTERS for name in each.findall(code))
 
 
 def _with_functions_called(module: Module, statements: list[Statement]) -> list[Statement]:
