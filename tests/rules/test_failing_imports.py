@@ -240,6 +240,8 @@ TAKES = "    from shop import Basket{}    return given\n"
         f"def setup(given=1):\n{TAKES}try:\n    setup()\nfinally:\n    pass\n",
         f"def setup(given=1):\n{TAKES}def outer():\n    return setup()\nouter()\n",
         f"def setup(given):\n{TAKES}@setup\ndef marked(): ...\n",
+        f"def setup(given=1):\n{TAKES}class Table:\n    def a(self): ...\n    size = setup()\n",
+        f"def setup(given=1):\n    '''Prose\nthat is not indented.'''\n{TAKES}first, second = setup(), 2\n",
         "class Table:\n  size = 1\n  def __init__(self):\n\n    from shop import Basket{}Table()\n",
     ],
 )

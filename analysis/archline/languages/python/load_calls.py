@@ -4,38 +4,52 @@ Their imports can close a cycle. A function too many costs only time, as the fil
 """
 
 import re
+from collections.abc import Iterator
 
-_STATEMENT_START = re.compile(r"\n(?=[\w@])")
+# Not just any unindented line, as that may be prose in a string.
+_STATEMENT_START = re.compile(
+    r"\n(?=[@\w])(?=@|(?:async|def|class|from|import|if|elif|for|while|with)[ \t]|[\w.,]++[\w, ]*+[=(\[:])"
+)
 _DEFINITION = re.compile(r"(def|class)[ \t]++(\w++)")
-# No function is surely called by a statement that starts so.
-_IDLE = re.compile(r"(?:from|import|async|if|elif|for|while)\b")
+_IDLE = re.compile(r"(?:from|import|async|if|elif|for|while)\b")  # Such a statement surely calls nothing.
 _CALLED = re.compile(r"(?<![\w.])(?:\w++(?=\()|(?<=@)\w++)")
 _CONSTRUCTOR = re.compile(r"\n([ \t]++)def __init__\(.*+(?:\n(?!\1[\w@]).*+)*+")
+_ATTRIBUTE_OR_DECORATOR = re.compile(r"\n(?: {2,4}+|\t)(?:@|\w++[ \t]*+[:=]).*+")
 
 
-def lines_called(text: str) -> list[range]:
-    """Those of each function and constructor that the file's statements call, directly or through others."""
-    definitions: dict[str, list[tuple[int, str]]] = {}
-    running, line = [], 0
-    for statement in _STATEMENT_START.split(text):
-        if definition := _DEFINITION.match(statement):
-            definitions.setdefault(definition[2], []).append((line, statement))
-        elif not _IDLE.match(statement):
-            running.append(statement)
-        line += statement.count("\n") + 1
-    called = []
-    for code in running:
-        for name in _CALLED.findall(code) if "(" in code or code.startswith("@") else ():
-            for start, definition_code in definitions.pop(name, ()):
-                skipped, body = _run_by_call(definition_code)
-                called.append(range(start + skipped, start + skipped + body.count("\n") + 1))
+def lines_called(text: str, wanted: list[int]) -> list[int]:
+    """Those of the wanted lines that lie in a function or a constructor that the file's statements call."""
+    statements = _STATEMENT_START.split(text)
+    bodies: dict[str, list[tuple[str, list[int]]]] = {}
+    for name, start, body in _callables(statements):
+        end = start + body.count("\n")
+        bodies.setdefault(name, []).append((body, [line for line in wanted if start <= line <= end]))
+    if not any(lines for named in bodies.values() for _, lines in named):
+        return []
+    called, running = [], list(map(_run_at_once, statements))
+    for code in running:  # It grows by the body of each function that is called.
+        for name in _CALLED.findall(code) if "(" in code or "@" in code else ():
+            for body, lines in bodies.pop(name, ()):
+                called += lines
                 running.append(body)
     return called
 
 
-def _run_by_call(definition: str) -> tuple[int, str]:
-    """The part of a definition that a call runs, after how many lines it starts."""
-    if not definition.startswith("class"):
-        return 0, definition
-    constructor = _CONSTRUCTOR.search(definition)
-    return (definition.count("\n", 0, constructor.start()), constructor[0]) if constructor else (0, "")
+def _callables(statements: list[str]) -> Iterator[tuple[str, int, str]]:
+    """The name of each function and class, with the first line and the text of what a call runs."""
+    line = 0
+    for statement in statements:
+        if definition := _DEFINITION.match(statement):
+            if definition[1] == "def":
+                yield definition[2], line, statement
+            elif (at := statement.find("def __init__(")) >= 0 and (
+                constructor := _CONSTRUCTOR.match(statement, statement.rfind("\n", 0, at))
+            ):
+                yield definition[2], line + statement.count("\n", 0, constructor.start()), constructor[0]
+        line += statement.count("\n") + 1
+
+
+def _run_at_once(statement: str) -> str:
+    if definition := _DEFINITION.match(statement):
+        return "".join(_ATTRIBUTE_OR_DECORATOR.findall(statement)) if definition[1] == "class" else ""
+    return "" if _IDLE.match(statement) else statement

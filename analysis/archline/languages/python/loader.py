@@ -68,12 +68,11 @@ def outline(codebase: Codebase, path: str) -> Outline:
 
 
 def called_imports(sources: Sources, path: str) -> list[str]:
-    links = sources.codebase.links[path]
-    deferred = [
-        (link.site.line, link.target) for link in links if link.site.kind is _DEFERRED and link.target
-    ]
-    called = lines_called(sources.source_text(path) or "") if deferred else ()
-    return [target for lines in called for line, target in deferred if line in lines]
+    deferred = [link for link in sources.codebase.links[path] if link.site.kind is _DEFERRED and link.target]
+    if not deferred:
+        return []
+    called = lines_called(sources.source_text(path) or "", [link.site.line for link in deferred])
+    return [link.target for link in deferred if link.target and link.site.line in called]
 
 
 def is_replaced(project: Project, path: str) -> bool:
