@@ -73,6 +73,17 @@ def test_an_update_keeps_the_record_of_a_tangle_as_it_is(tmp_path):
     assert (tmp_path / BASELINE).read_text().endswith("format 1\n")
 
 
+@pytest.mark.parametrize("drawn_in", "xy")
+def test_merged_baselines_know_the_files_of_both_branches(tmp_path, drawn_in):
+    texts = []
+    for added in "xy":
+        accept(write(tmp_path / added, modules(a="b", b="a", **{added: ""})))
+        texts.append((tmp_path / added / BASELINE).read_text())
+    merged = write(tmp_path / "merged", modules(a="b", b="a", x="", y="") | {BASELINE: "".join(texts)})
+    assert failing(merged) == []
+    assert failing(write(merged, modules(a=f"b{drawn_in}", **{drawn_in: "b"}))) == ["import-cycle"]
+
+
 def test_a_baseline_that_records_no_tangles_still_passes_and_says_so(tmp_path):
     write(tmp_path, modules(a="b", b="a") | {BASELINE: "format 1\np/a.py -> p/b.py import-cycle\n"})
     done = archline("check", tmp_path)

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
+from archline.graph.paths import basename
+from archline.rules.suppression.baseline_hashes import hashes_as_text, hashes_from_text
 from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
 from archline.settings.rules import composed
 
@@ -19,6 +21,7 @@ FORMAT = 1
 CHAIN_END = "chain-end"
 PARTED = "parted"  # Another that is no code. See `baseline_partings`.
 TANGLED = "tangled"  # And another. See `accepted_tangles`.
+LISTED = "*"  # In a path, it stands for the files of a folder. See `baseline_listings`.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
@@ -160,5 +163,15 @@ def parse_baseline(text: str | None, file: str = BASELINE_NAME) -> Baseline:
             entries.add(parsed)
         elif parsed:
             path, fingerprint = parsed
-            fingerprints[path] = max(fingerprint, fingerprints.get(path, ""))
+            is_repeated = path in fingerprints
+            fingerprints[path] = (
+                _merged(path, fingerprints[path], fingerprint) if is_repeated else fingerprint
+            )
     return Baseline(frozenset(entries), fingerprints, exists=True)
+
+
+def _merged(path: str, one: str, other: str) -> str:
+    """Two branches' lines for one path. Either fingerprint will do, but a folder has the files of both."""
+    if basename(path) != LISTED:
+        return max(one, other)
+    return hashes_as_text(hashes_from_text(one) | hashes_from_text(other))

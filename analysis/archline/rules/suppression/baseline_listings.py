@@ -7,13 +7,13 @@ fingerprint of `FOLDER/*`, and is a hash of the name of each source file directl
 from collections.abc import Container, Iterable, Mapping
 
 from archline.graph.paths import basename, join, parent
-from archline.rules.suppression.baseline import TANGLED, BaselineEntry
+from archline.rules.suppression.baseline import LISTED, TANGLED, BaselineEntry
 from archline.rules.suppression.baseline_hashes import hash_of, hashes_as_text, hashes_from_text
 
 
 def listing_name(path: str) -> str:
     """The name under which the listing of a file's folder is stored."""
-    return join(parent(path), "*")
+    return join(parent(path), LISTED)
 
 
 def listing_names(entries: Iterable[BaselineEntry]) -> set[str]:
