@@ -164,7 +164,8 @@ def summary(checked: CheckReport, since: str | None) -> str:
     noun = "new finding" if since or checked.accepted or checked.mended else "finding"
     flagged = len({finding.path for finding in failing})
     said = f"{counted(len(failing), noun)} in {flagged:,} of" if failing else f"No {noun}s in"
-    said += f" {counted(checked.files, 'file')}{f' since {since}' if since else ''}."
+    unread = {finding.path for finding in failing if finding.code == "skipped-file"}
+    said += f" {counted(checked.files + len(unread), 'file')}{f' since {since}' if since else ''}."
     # No rule is called kept if it, or some of the code, could not be read.
     is_whole = all(finding.code not in ("invalid-config", "skipped-file") for finding in failing)
     if broken := {finding.contract for finding in failing if finding.contract}:
