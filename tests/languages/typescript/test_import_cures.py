@@ -153,3 +153,18 @@ def test_a_global_must_still_be_set_before_it_is_read(tmp_path):
     }
     with pytest.raises(Refusal, match=r"lib/b\.js would read window\.size before lib/z\.js has set it"):
         import_from_definitions(sources_in(tmp_path, files), "lib/a.js", "lib/index.js")
+
+
+def test_a_type_from_another_package_joins_the_imports_of_packages(tmp_path):
+    files = {
+        "package.json": '{"workspaces": ["*"]}',
+        "kit/package.json": '{"name": "kit", "exports": "./index.ts"}',
+        "kit/index.ts": "export type T = 1\n",
+        "app/package.json": '{"name": "app", "dependencies": {"kit": "*"}}',
+        "app/index.ts": "export * from 'kit'\nexport * from './b'\n",
+        "app/b.ts": "export const b = 1\n",
+        "app/a.ts": "import x from 'react'\n\n"
+        "import type { T } from './index'\nimport { b } from './index'\n\nx<T>(b)\n",
+    }
+    text = import_from_definitions(sources_in(tmp_path, files), "app/a.ts", "app/index.ts").texts["app/a.ts"]
+    assert text.startswith("import type { T } from 'kit'\nimport x from 'react'\n\nimport { b } from './b'\n")

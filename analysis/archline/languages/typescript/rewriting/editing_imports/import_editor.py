@@ -83,7 +83,7 @@ class Editor:
         self._guard_next_statement(end)
 
     def paste(self, offset: int, lines: str) -> None:
-        """With an empty line on each side, unless the file ends there."""
+        """Insert lines, with an empty one on each side, unless the file starts or ends there."""
         opening = "\n" * (self.module.text[offset - 1 : offset] not in ("", "\n"))
         self.edits.append(Edit(offset, offset, f"{opening}{_GAP}\n\n{lines}\n{_GAP}\n"))
         self._guard_next_statement(offset)
@@ -107,7 +107,10 @@ class Editor:
         *,
         is_export: bool = False,
     ) -> None:
-        """With no item, the file is only loaded. A new statement goes near its origin, and looks like it."""
+        """Import or export a name. With no item, the file is only loaded.
+
+        The origin is the statement that had the name before. A new one goes near it, and looks like it.
+        """
         attributes = origin[1].attributes if origin else ""
         wanted = Clause(0, 0, is_export, False, (), None, specifier, 0, attributes)
         self._added.append((wanted, item and Item(item.name, item.alias, item.is_type), origin))
@@ -255,13 +258,15 @@ class Editor:
         return start if text[first:start].strip() else first, end if text[end:last].strip() else last
 
     def _place(self, draft: _Draft) -> int:
-        """Among the statements most like it, in order if those are. It never passes a bare import."""
+        """The offset for a new statement: among those most like it, sorted if they are."""
         module = self.module
         origin = draft.origin[1] if draft.origin and draft.origin[0] is module else None
         if origin and self._keeps_order and not draft.is_type:
             return self._lines_of(origin)[1]
         peers = [each for each in module.clauses if each.is_export == draft.is_export]
         peers = [each for each in peers if (each.specifier is None) == (draft.specifier is None)]
+        if origin and draft.is_type and _is_relative(origin.specifier) != _is_relative(draft.specifier):
+            origin = None  # It loads nothing, so it is free to join the group of its own kind.
         if origin is None or origin not in peers:
             if not draft.is_export:  # One that stands below other code would hide there.
                 top = module.statements[0].start if module.statements else len(module.text)
@@ -349,7 +354,7 @@ def _likeness(clause: Clause, draft: _Draft) -> tuple[bool, bool, bool, int]:
 
 
 def _place_among(draft: _Draft, item: Item, style: Style) -> int:
-    """In order if the names are, and else last."""
+    """The index for a new name in a statement: sorted if the others are, and else last."""
     inside = [each for each in draft.items if not draft.is_outside_braces(each)]
     for key in style.name_orders:
         if inside == sorted(inside, key=key):

@@ -29,7 +29,7 @@ _CONVENTIONAL = re.compile(
 
 
 def why_fixed(module: Module, statements: list[Statement]) -> str | None:
-    """For the statements of one declaration. The answer completes "it ..."."""
+    """Why the declaration with these statements cannot move, in words that follow "it". None if it can."""
     names = {name for each in statements for name in each.names}
     if is_declaration(module.path):
         return "is in a declaration file"

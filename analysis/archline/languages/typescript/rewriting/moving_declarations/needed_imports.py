@@ -55,7 +55,7 @@ def jsx_factories(move: Move, statements: list[Statement]) -> set[str]:
 
 
 def export_keyword(statement: Statement) -> Edit:
-    """It follows any decorators, where every compiler accepts it."""
+    """Insert `export`. It goes after any decorators, where every compiler accepts it."""
     first = next(each for each in statement.node.children if each.type not in ("decorator", "comment"))
     return Edit(first.start_byte, first.start_byte, "export ")
 
@@ -141,7 +141,7 @@ def _carry(move: Move, clause: Clause, item: Item, is_factory: bool) -> set[str]
 
 
 def _carry_bare_imports(move: Move) -> None:
-    """Nothing tells which code relies on these. Markup gets the style sheets, and any code the polyfills."""
+    """Copy each `import "polyfill"`, since any code may rely on it. Only JSX gets style sheets."""
     old = move.old
     has_jsx = any(old.code.has_jsx(each.node) for each in move.moved)
     for clause in old.clauses if not all(map(old.is_type, move.names)) else ():

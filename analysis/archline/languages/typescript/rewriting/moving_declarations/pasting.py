@@ -86,7 +86,7 @@ def _text_of(move: Move, statement: Statement) -> str:
 
 
 def _place(move: Move) -> int:
-    """At the end, unless the destination uses the code as it loads. Then it goes as high as it can."""
+    """Where the code goes: at the end, or as high as it can if the destination uses it as it loads."""
     old, new = move.old, move.new
     users = [each for each in new.statements if _may_need(move, each)]
     if not users:

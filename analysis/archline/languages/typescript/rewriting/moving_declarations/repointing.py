@@ -40,7 +40,7 @@ _WITH_REST = re.compile(r"\.\.\.[\w$\s]++\}[^;{}]*+\Z")
 
 
 def repoint_users(move: Move, keep_importable: bool) -> set[str]:
-    """Gives the exports that the old file must go on offering."""
+    """Edit every importer of the old file. Gives the exports that the old file must go on offering."""
     sources, old = move.sources, move.old
     is_entry = is_package_entry(sources, old.path)
     is_public = is_entry or wildcard_export(sources.view, old.path) is not None
@@ -70,7 +70,7 @@ def repoint_users(move: Move, keep_importable: bool) -> set[str]:
 
 
 def _may_take_moved(move: Move, path: str, links: list[Link]) -> bool:
-    """This spares most importers from being parsed."""
+    """False if the file surely imports none of the moved names, so that it need not be parsed."""
     names = {name for link in links for name in link.names}
     if not all(link.names for link in links) or not names.isdisjoint(move.offered):
         return True
@@ -78,7 +78,7 @@ def _may_take_moved(move: Move, path: str, links: list[Link]) -> bool:
 
 
 def _specifier(move: Move, user: Module, like: str | None) -> str | None:
-    """None in the destination itself."""
+    """How the user should name the destination. None if it is the destination."""
     return None if user is move.new else move.specifier_of_destination(user, like)
 
 
@@ -200,7 +200,7 @@ def _repoint_call(move: Move, user: Module, start: int, end: int, link: Link) ->
 
 
 def _names_taken(text: str, start: int, end: int, link: Link) -> set[str]:
-    """Empty if the code may take any."""
+    """The exports that the code takes from this `import()` or `require()`. Empty if it may take any."""
     before = text[max(0, start - 300) : start]
     if link.names:
         return set() if _WITH_REST.search(before) else set(link.names)

@@ -15,7 +15,7 @@ class Effect(IntEnum):
     ACTS = 2  # It may change something outside itself.
 
 
-# Those of the language, and of the common frameworks, that make a value from their arguments alone.
+# The functions, of the language and of common frameworks, that make a value from their arguments alone.
 _PURE = re.compile(
     r"""(?:Math\.(?!random)|Number\.|JSON\.|String\.|Array\.|Symbol\.|Promise\.resolve)\w*
       | Object\.(?:freeze|keys|values|entries|fromEntries|create|is|getPrototypeOf|getOwn\w+)

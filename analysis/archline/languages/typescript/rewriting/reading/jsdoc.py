@@ -49,7 +49,7 @@ def names_declared(text: str) -> set[str]:
 
 
 def names_used(text: str) -> set[str]:
-    """It errs towards too many."""
+    """The names in the types of JSDoc tags. It errs towards too many."""
     return {name for braces in _TYPE.findall(text) for name in _UNQUALIFIED.findall(braces)}
 
 

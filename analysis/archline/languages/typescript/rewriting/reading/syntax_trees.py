@@ -72,7 +72,7 @@ def _aligned(script: str, text: str) -> str:
 
 
 def _for_the_parser(script: str) -> bytes:
-    """One byte for each code point."""
+    """The script with one byte for each code point, so that the tree's offsets are those of the text."""
     if not script.isascii():
         script = _NOT_ASCII.sub(lambda found: " " if found[0].isspace() else "_", script)
     script = _TYPE_BEFORE_STAR.sub("export     ", script)

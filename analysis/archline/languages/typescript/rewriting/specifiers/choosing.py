@@ -171,7 +171,7 @@ class _Candidates:
 
     @cached_property
     def _ending(self) -> Ending:
-        """That of a relative specifier."""
+        """How a relative specifier should end: as the example does, or those nearby, or as tools require."""
         default = Ending.EMITTED if needs_endings(self._view, self._path) else Ending.NONE
         examples = chain(
             [self._like] if RELATIVE.match(self._like) or _ending_of(self._like) else [],
