@@ -313,6 +313,27 @@ def test_a_pattern_for_the_printed_name_of_a_class_is_listed(tmp_path):
 LOGGING = "import logging\n\nlog = logging.getLogger(__name__)\n"
 
 
+def test_a_logger_that_is_asked_for_by_name_keeps_it(tmp_path):
+    move(tmp_path, f"{LOGGING}f = log\n", others={"test_old.py": "def test(t): t.assertLogs('shop.old')\n"})
+    run(tmp_path, "from shop.new import f; assert f.name == 'shop.old'")
+
+
+def test_users_of_a_package_go_on_taking_from_it_what_it_still_offers(tmp_path):
+    taking = "from shop import f\n"
+    files = {
+        "shop/__init__.py": "def f(): ...\ndef _g(): ...\ndef h():\n    import shop.inner\n",
+        "shop/inner.py": taking,
+        "outer.py": taking,
+        "private.py": "from shop import _g\n",
+        "patchable.py": f"def later():\n    {taking}",
+    }
+    sources = sources_in(tmp_path, files)
+    rewrite = move_declarations(sources, "shop/__init__.py", ["f", "_g"], NEW, True)
+    assert files.keys() - rewrite.texts.keys() == {"outer.py"}
+    write_rewrite(tmp_path, sources, rewrite)
+    run(tmp_path, "import outer, private, patchable, shop.inner; patchable.later()")
+
+
 def test_a_logger_stays_importable_with_the_other_public_names(tmp_path):
     assert "log = logging" in move(tmp_path, f"{LOGGING}f = log\n", keep=True).texts[OLD]
 
@@ -341,7 +362,7 @@ POSTPONED = "from __future__ import annotations\n"
         ("f = 1", None, "from shop import old\nold.f = 2", "replaces `f`"),
         ("n = 1\ndef f(): return n\ndef g(): f()", None, "", "import each other"),
         ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
-        (f"{LOGGING}f = log", None, "assertLogs(\n    'shop.old')", "may name the logger"),
+        (f"{LOGGING}f = log", LOGGING, "assertLogs(\n    'shop.old')", "may name the logger"),
         (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
         (SHARED, None, "from shop import old\npatch('shop.user.old.sep')", "replaces `sep`"),
         (

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from archline.graph.algorithms import components
+from archline.graph.imports import Kind
 from archline.graph.paths import basename
+from archline.languages.file_names import is_entry
 from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable, reparsed
 from archline.languages.python.rewriting.moving_declarations.move_checks import check_departure
 from archline.languages.python.rewriting.moving_declarations.moving_code import (
@@ -40,7 +43,8 @@ def move_declarations(
     _check_can_leave(origins, original, names)
     module = _module_name(origins, path, destination)
     still_used = {use.name for use in uses_outside(original, statements_of(original, names))}
-    repointed = repoint(sources, path, names, destination, still_used.intersection(names))
+    spared = _outside_users(sources, path, names, destination) if keep_importable else ()
+    repointed = repoint(sources, path, names, destination, still_used.intersection(names), spared)
 
     def file_at(where: str) -> PythonFile:
         if where in repointed.texts or sources.text(where) is None:
@@ -61,6 +65,24 @@ def move_declarations(
         texts[patch.path] = re.sub(old, module, texts.get(patch.path) or sources.text(patch.path) or "")
     mentions = {*repointed.mentions, *_unsure_uses(move), *_doctests(move, original)}
     return Rewrite(texts, mentions=tuple(sorted(mentions)))
+
+
+def _outside_users(sources: Sources, path: str, names: Collection[str], destination: str) -> set[str]:
+    """A package is the proper source of the names that it offers, for all files but those that it loads."""
+    codebase, private = sources.codebase, {name for name in names if name.startswith("_")}
+    if not is_entry(path):
+        return set()
+
+    def loaded_by(file: str) -> list[str]:
+        return [target for target, edge in codebase.edges.get(file, {}).items() if edge.kind != Kind.TYPE]
+
+    loaded = set[str]().union(*components([path, destination], loaded_by))
+    return {
+        importer
+        for importer in codebase.importers.get(path, ())
+        if importer not in loaded
+        and all(private.isdisjoint(link.names) for link in codebase.links_between(importer, path))
+    }
 
 
 def _check_can_leave(origins: Origins, file: PythonFile, names: Collection[str]) -> None:

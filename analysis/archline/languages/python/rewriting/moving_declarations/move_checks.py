@@ -165,21 +165,13 @@ def _check_discovery(move: Departure) -> None:
 
 
 def _check_logger(move: Departure) -> None:
-    """The moved code will log under the name of its new module, so nothing may ask for the old logger."""
-    if all(map(is_guarded_import, move.needs.copies)):
-        return
-    module = move.origins.name_of(location_of(move.old.path))
-    # A package's logger is set up for all of its modules.
-    if move.module.startswith(f"{module}."):
-        return
-    naming = re.compile(rf"""(?i:log)(?:.*\n){{0,5}}?.*["']{re.escape(module)}["']""")
-    for path in move.origins.containing(module):
-        text = move.origins.sources.text(path) or ""
-        if not path.endswith((".md", ".rst")) and (found := naming.search(text)):
-            line = text.count("\n", 0, found.end()) + 1
-            raise Refusal(
-                f"{path}:{line} may name the logger `{module}`, which the moved code would no longer use."
-            )
+    """A copy of a logger can keep its name, but the moved code may have to use that of its new file."""
+    loggers = [each for each in move.needs.copies if not is_guarded_import(each)]
+    is_there = not names_bound_by(move.old, loggers).isdisjoint(names_in(move.new).module.bindings)
+    if is_there and (place := move.logger_named_at):
+        raise Refusal(
+            f"{place} may name the logger of {move.old.path}, which the moved code would no longer use."
+        )
 
 
 def _would_change(move: Departure, file: PythonFile, name: str) -> bool:

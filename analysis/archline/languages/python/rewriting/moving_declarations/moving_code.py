@@ -1,6 +1,7 @@
 """Declarations that leave their file, and who uses what on either side."""
 
 import ast
+import re
 from collections.abc import Collection
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from archline.languages.python.rewriting.reading.name_origins import Origins
 from archline.languages.python.rewriting.reading.name_users import Client, clients
 from archline.languages.python.rewriting.reading.parsing import PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, names_in
-from archline.languages.python.rewriting.reading.top_level import is_global, top_level
+from archline.languages.python.rewriting.reading.top_level import is_global, is_guarded_import, top_level
 from archline.languages.python.rewriting.repointing.module_spelling import Speller
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 
@@ -44,6 +45,21 @@ class Departure:
     def takers(self, name: str) -> list[Client]:
         """The code in other files that takes this name from the old one."""
         return [each for each in self.clients if each.name == name and not (each.span or each.replaces)]
+
+    @cached_property
+    def logger_named_at(self) -> str | None:
+        """A path and line where a test or a setting may ask for the logger that the moved code uses."""
+        module = self.origins.name_of(location_of(self.old.path))
+        # A package's logger is set up for all of its modules.
+        if all(map(is_guarded_import, self.needs.copies)) or self.module.startswith(f"{module}."):
+            return None
+        naming = re.compile(rf"""(?i:log)(?:.*\n){{0,5}}?.*["']{re.escape(module)}["']""")
+        for path in self.origins.containing(module):
+            text = self.origins.sources.text(path) or ""
+            if not path.endswith((".md", ".rst")) and (found := naming.search(text)):
+                line = text.count("\n", 0, found.end()) + 1
+                return f"{path}:{line}"
+        return None
 
     @cached_property
     def following_patches(self) -> list[Client]:

@@ -82,7 +82,7 @@ def _with_code(move: Departure, new: PythonFile, edits: list[Edit]) -> str:
     if coding_of(old.text) != coding_of(new.text) and not code.isascii():
         raise Refusal(f"{old.path} and {new.path} have different encodings.")
     copies = [each for each in move.needs.copies if not _has_copy(old, each, new)]
-    head = [Cut(old, [each]).text(edits) for each in copies]
+    head = [_copied(move, each, edits) for each in copies]
     exported = [name for name in move.names if name in move.exported]
     changes = [listing_edit(new, each, exported) for each in export_lists(new)[:1] if exported]
     if exported and not new.tree.body:
@@ -135,6 +135,15 @@ def _without_typing_imports(move: Departure, new: PythonFile, clauses: list[Clau
                 is_replaced = clause.name or clause_of(statement, alias) == clause
                 editor.replace(alias, *([] if is_replaced else [clause_of(statement, alias)]))
     return reparsed(new.path, edited(new.text, edits)) if (edits := editor.edits()) else new
+
+
+def _copied(move: Departure, statement: ast.stmt, edits: list[Edit]) -> str:
+    """A logger keeps its old name if anything asks for it by that."""
+    text = Cut(move.old, [statement]).text(edits)
+    if is_guarded_import(statement) or not move.logger_named_at:
+        return text
+    quote = max("\"'", key=move.old.text.count)
+    return text.replace("(__name__)", f"({quote}{move.origins.name_of(location_of(move.old.path))}{quote})")
 
 
 def _has_copy(old: PythonFile, statement: ast.stmt, new: PythonFile) -> bool:

@@ -33,19 +33,25 @@ _SHEBANG = re.compile(r"#!.*python")
 
 
 def repoint(
-    sources: Sources, path: str, names: Collection[str], destination: str, still_bound: Collection[str] = ()
+    sources: Sources,
+    path: str,
+    names: Collection[str],
+    destination: str,
+    still_bound: Collection[str] = (),
+    spared: Collection[str] = (),
 ) -> Rewrite:
     """For names that are about to move. Their old file's own uses of them are left to the caller.
 
     `still_bound` are those that the old file will import back, because it goes on using them.
+    The `spared` files stay as they are, if only imports at their top level would change.
     """
     locator, old, new = Locator(sources), location_of(path), location_of(destination)
     new_names = {new: new_module_name(locator, old, new, {})}
     moved = {Referent(old, name): new for name in sorted(names)}
-    return repointed(Relocation(locator, new_names, names=moved, still_bound=still_bound))
+    return repointed(Relocation(locator, new_names, names=moved, still_bound=still_bound), spared)
 
 
-def repointed(relocation: Relocation) -> Rewrite:
+def repointed(relocation: Relocation, spared: Collection[str] = ()) -> Rewrite:
     locator = relocation.locator
     paths = {path for word in relocation.words for path in locator.containing(word)}
     paths.update(path for path in relocation.files if path.endswith(LANGUAGE.suffixes))
@@ -57,6 +63,8 @@ def repointed(relocation: Relocation) -> Rewrite:
     for path in sorted(paths):
         text = locator.sources.text(path) or ""
         edits, doubts = _changes(relocation, path, text, leftovers)
+        if edits and path in spared and _are_in_top_imports(python_file(locator.sources, path), edits):
+            continue
         if (new_text := edited(text, edits)) != text:
             check_encodable(path, new_text, text)
             texts[relocation.path_after(path)] = new_text
@@ -101,6 +109,12 @@ def _is_namesake(relocation: Relocation, path: str, match: re.Match[str]) -> boo
     location = locator.module(path, holder) if re.fullmatch(r"\w+(?:\.\w+)+", holder) else None
     holders = (head.location if head.name else parent(head.location) for head in relocation.heads)
     return location is not None and locator.name_of(location) not in map(locator.name_of, holders)
+
+
+def _are_in_top_imports(file: PythonFile, edits: list[Edit]) -> bool:
+    """These bind their names once, so not even a patch can tell which of two modules they came from."""
+    others = (each for each in file.tree.body if not isinstance(each, ast.ImportFrom))
+    return not any(file.start(each) <= edit.start < file.end(each) for each in others for edit in edits)
 
 
 def _touches(offset: int, edits: list[Edit]) -> bool:
