@@ -68,3 +68,15 @@ def test_a_keyword_a_folder_and_a_name_of_the_package_are_avoided(tmp_path, name
 
 def test_a_script_does_not_hide_the_standard_library(tmp_path):
     assert files_for(tmp_path, "jobs.py", [declared("jobs.py", "Queue", word="class")]) == ["jobs_queue.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "expected"),
+    [
+        ("shop/urls.py", "_urlencode", "shop/_urlencode.py"),
+        ("shop/urls.py", "build_id", "shop/build_id.py"),
+        ("shop/__init__.py", "registry", "shop/_registry.py"),
+    ],
+)
+def test_private_vague_and_taken_names_still_give_a_file(tmp_path, path, name, expected):
+    assert files_for(tmp_path, path, [declared(path, name)])[0] == expected

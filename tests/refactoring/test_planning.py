@@ -31,7 +31,7 @@ def model(uses):
 
 def move_of(parts, name, destination):
     [number] = [n for n, place in enumerate(parts.places) if f"{place.path}:{place.name}" == name]
-    return Change(Move(1 << number, name.split(":")[0], destination, False))
+    return Change((Move(1 << number, name.split(":")[0], destination, False),))
 
 
 def plan_for(root, files, **options):
@@ -125,10 +125,13 @@ def test_contexts_move_with_their_hooks(tmp_path):
     assert (tmp_path / "Panel.tsx").read_text().splitlines()[0].endswith('from "./appContext";')
 
 
-def test_unrelated_helpers_are_not_untangled_as_one_bag(tmp_path):
+def test_unrelated_helpers_each_get_a_file_of_their_own(tmp_path):
     helpers = "export const slugify = () => 1;\nexport const measureWidth = () => 2;\n"
     plan = plan_for(tmp_path, app_with(helpers, "slugify, measureWidth"))
-    assert all(len(step.change.created) == 0 for step in plan.steps)
+    assert [step.action for step in plan.steps] == [
+        "Move slugify from App.tsx to slugify.ts, and measureWidth to measureWidth.ts"
+    ]
+    assert plan.tangled_after == 0
 
 
 HELPERS = """
@@ -187,3 +190,38 @@ def test_what_a_file_is_named_after_stays_in_it(tmp_path, path, name):
     files = app_with(f"export class {name} {{}}\n", name)
     files = {path: files["App.tsx"], "Panel.tsx": files["Panel.tsx"].replace("./App", f"./{path[:-3]}")}
     assert all(name not in step.action for step in plan_for(tmp_path, files).steps)
+
+
+def test_a_class_stays_in_a_file_of_errors_whatever_its_name(tmp_path):
+    files = app_with("export class NotFound {}\n", "NotFound")
+    files = {"errors.ts": files["App.tsx"], "Panel.tsx": files["Panel.tsx"].replace("./App", "./errors")}
+    assert all("NotFound" not in step.action for step in plan_for(tmp_path, files).steps)
+
+
+def ring(size):
+    """Files that one constant holds in a cycle."""
+    files = {f"ring/r{n}.ts": f'import {{ r{n + 1} }} from "./r{n + 1}";\n' for n in range(size - 1)}
+    files = {
+        path: f"{text}export const r{n} = () => r{n + 1};\n" for n, (path, text) in enumerate(files.items())
+    }
+    files["ring/r0.ts"] += "export const LIMIT = 1;\n"
+    last = f'import {{ LIMIT }} from "./r0";\nexport const r{size - 1} = () => LIMIT;\n'
+    return files | {f"ring/r{size - 1}.ts": last}
+
+
+@pytest.mark.parametrize(("size", "left"), [(4, 0), (70, 2)])
+def test_a_file_for_one_short_function_must_bring_a_fair_part_of_the_gain(tmp_path, size, left):
+    files = app_with("export const slugify = () => 1;\n", "slugify") | ring(size)
+    assert plan_for(tmp_path, files).tangled_after == left
+
+
+def test_a_late_cure_leaves_code_where_one_would_look_for_it(tmp_path):
+    files = {
+        f"app/page{n}.ts": 'import { pad } from "../base/pad";\nimport { url } from "./url";\n'
+        for n in range(9)
+    }
+    files = {path: f"{text}export const page = [pad, url];\n" for path, text in files.items()}
+    files["app/url.ts"] = "export const url = () => 1;\n"
+    files["base/pad.ts"] = 'import { url } from "../app/url";\nexport const pad = () => url();\n'
+    plan = plan_for(tmp_path, files)
+    assert (plan.failing_before, plan.steps) == (1, [])

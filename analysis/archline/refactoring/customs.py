@@ -4,18 +4,28 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from archline.graph.codebase import Codebase
 from archline.graph.declaration_graph import DeclarationGraph
 from archline.graph.declarations import Declaration, FileDeclarations
 from archline.graph.imports import Role
-from archline.graph.paths import ancestors, basename, join
+from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
 from archline.refactoring.naming import SYNONYMS, FileNamer, has_module_names
-from archline.refactoring.themes import plural, sort_of, spelling, themes_of, words_of_file
+from archline.refactoring.themes import (
+    GATHERED_SORTS,
+    plural,
+    sort_of,
+    spelling,
+    subjects,
+    themes_of,
+    words_of_file,
+)
 from archline.structure.clustering.subsystems.node_names import singular
 
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
+_FEWEST_LINES = 15
 _MANUAL_PAGE = re.compile(r"\.(mdx?|rst)$|(^|/)docs?/.*\.txt$")
 _HISTORY = re.compile(r"change|history|news|release", re.IGNORECASE)
 
@@ -33,10 +43,11 @@ class Customs:
     def may_change(self, path: str) -> bool:
         return self._is_open(path) and self._sources.codebase.roles.get(path, Role.SOURCE) == Role.SOURCE
 
+    def must_stay(self, path: str, group: list[Declaration]) -> bool:
+        return is_heart(path, self._declarations.file(path), group)
+
     def destinations(self, path: str, group: list[Declaration]) -> list[str]:
         """The best file that exists, and the best new one. There is none for a bag of unrelated things."""
-        if is_heart(path, self._declarations.file(path), group):
-            return []
         themes = themes_of(path, group, words_of_file(path))
         found: list[str] = []
         for destination in self._namer.files_for(path, group, themes):
@@ -49,7 +60,7 @@ class Customs:
         public = {name for each in group if each.is_public for name in each.names}
         if public and (is_entry(path) or self._is_in_manifest(path)):
             return [True]
-        if not (public and is_open_to_outsiders(path)):
+        if not withdraws(path, group):
             return [False]
         return [True] if public & self._documented else [True, False]
 
@@ -87,6 +98,32 @@ def is_open_to_outsiders(path: str) -> bool:
     return has_module_names(path) and not re.search(r"(^|/)_(?!_)", path)
 
 
+def withdraws(path: str, group: Sequence[Declaration]) -> bool:
+    """Could outside code miss these, if their file no longer offered them?"""
+    return is_open_to_outsiders(path) and any(each.is_public for each in group)
+
+
+def is_tiny(group: Sequence[Declaration]) -> bool:
+    """Is this too little for a file of its own? Constants, exceptions and types are often kept apart."""
+    is_short = sum(each.line_count for each in group) < _FEWEST_LINES
+    return is_short and len(group) == 1 and sort_of(group[0]) not in GATHERED_SORTS
+
+
+def is_home_for(path: str, group: Sequence[Declaration]) -> bool:
+    """Would one look for these in a file of this name?"""
+    stem = basename(path).partition(".")[0]
+    words = {word for each in group for word in subjects(each.names[0])}
+    sorts = {plural(sort_of(each)) for each in group}
+    is_of_sort = all(stem in SYNONYMS.get(sort, (sort,)) for sort in sorts)
+    return is_of_sort or not words.isdisjoint(words_of_file(path))
+
+
+def is_among_users(path: str, codebase: Codebase) -> bool:
+    """Does the file's folder hold most of the source files that import it?"""
+    users = [each for each in codebase.importers.get(path, ()) if codebase.roles[each] == Role.SOURCE]
+    return 2 * sum(is_within(each, parent(path)) for each in users) > len(users)
+
+
 def is_heart(path: str, file: FileDeclarations, group: Sequence[Declaration]) -> bool:
     """What a file is named after stays in it, as does most of its code. A barrel is better with none."""
     lines, total = (sum(each.line_count for each in some) for some in (group, file.declarations))
@@ -95,8 +132,7 @@ def is_heart(path: str, file: FileDeclarations, group: Sequence[Declaration]) ->
 
 
 def _is_named_after(path: str, declaration: Declaration) -> bool:
-    """By its own name, or as an exception in a file of errors. `VNode` is the namesake of `vnode`."""
+    """By its own name, or as a class in a file of errors. `VNode` is the namesake of `vnode`."""
     stem = "".join(spelling(basename(path).partition(".")[0]))
-    sort = plural(sort_of(declaration))
-    is_of_sort = sort == "exceptions" and stem in SYNONYMS[sort]
+    is_of_sort = declaration.word == "class" and stem in SYNONYMS["exceptions"]
     return is_of_sort or singular(stem) == singular("".join(spelling(declaration.names[0])))

@@ -79,7 +79,9 @@ class FileNamer:
         owner = () if is_entry(path) else tuple(word for word in spelling(old_stem) if subjects(word))
         if set(map(singular, owner)) & set(map(singular, theme.words)):
             owner = ()
-        style, mark = self._style(path), "_" * (old_stem.startswith("_") and not is_entry(path))
+        is_private = old_stem.startswith("_") and not is_entry(path)
+        is_private |= has_module_names(path) and theme.leader is not None and not theme.leader.is_public
+        style, mark = self._style(path), "_" * is_private
         if theme.leader:
             name = theme.leader.names[0]
             if re.fullmatch(r"([A-Z]+[a-z\d]+)+", name) and self._has_capitals(path):
@@ -98,6 +100,9 @@ class FileNamer:
             choices = [theme.words] * is_enough + [(*owner, *theme.words), theme.words]
         short_first = sorted(dict.fromkeys(choices), key=lambda choice: len(choice) > _MOST_WORDS)
         yield from (mark + style(choice) for choice in short_first)
+        if is_entry(path) and has_module_names(path):
+            # The package goes on offering the names, one of which may be the very name of the module.
+            yield f"_{style(short_first[0])}"
 
     def _stems_in(self, folder: str, path: str) -> list[str]:
         """Of the folder's files that are in the same language as this one."""

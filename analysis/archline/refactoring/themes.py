@@ -27,6 +27,7 @@ _SORTS = {
     "hook": r"use[A-Z]\w*",
     "constant": r"_?[A-Z][A-Z\d_]+|[a-z]\w*RE",
 }
+GATHERED_SORTS = ("exception", "constant", "type")  # Projects keep files of nothing else.
 _TYPE_WORDS = ("type", "interface", "type alias")
 _SHORT_LINES = 12
 _LEADING_SHARE = 0.6  # Of a group's lines: with this much, one declaration names a group that hangs together.
@@ -87,7 +88,7 @@ def themes_of(path: str, group: Sequence[Declaration], common: Collection[str]) 
 
 def _sort_themes(heads: Sequence[Declaration]) -> list[Theme]:
     sort, *others = {sort_of(each) for each in heads}
-    if others or sort not in ("exception", "constant", "type"):
+    if others or sort not in GATHERED_SORTS:
         return []
     return [Theme((plural(sort),), is_sort=True)]
 
@@ -106,7 +107,7 @@ def _leader_themes(
     others = (each.names[0] for each in heads if each.names[0] not in needed)
     is_tied = all(name in _reached([other], needs) and _are_named_alike(name, other) for other in others)
     lines = sum(each.line_count for each in group if each.names[0] in needed)
-    if not (is_tied and lines >= _LEADING_SHARE * sum(each.line_count for each in group) and subjects(name)):
+    if not (is_tied and lines >= _LEADING_SHARE * sum(each.line_count for each in group) and spelling(name)):
         return []
     return [Theme(spelling(name), leader)]
 
@@ -155,5 +156,5 @@ def _shared_phrase(word: str, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def without_verb(name: Sequence[str]) -> tuple[str, ...]:
-    """`get_package_version` is about the package version."""
-    return tuple(name[1:] if name[0] in _VERB_WORDS and name[1:] else name)
+    """`get_package_version` is about the package version, but `build_id` is about more than an id."""
+    return tuple(name[1:] if name[0] in _VERB_WORDS and subjects("_".join(name[1:])) else name)

@@ -107,4 +107,6 @@ def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope) -> P
             :1
         ]
     gain = ", and ".join(gains) or "it loosens a cycle"
+    if ended < 0:
+        gain += ", but 1 more finding shows" if ended == -1 else f", but {-ended:,} more findings show"
     return PlanStep(number, step.action, gain, sorted(at + 1 for at in step.needs), step.withdrawn(), change)

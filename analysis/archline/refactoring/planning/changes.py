@@ -54,14 +54,20 @@ class Reimport(Struct, frozen=True, order=True):
 
 
 class Change(Struct, frozen=True, cache_hash=True):
-    """What one step does. With a move, the reimports are those that make it count, and come after it."""
+    """What one step does. Its moves all leave one file, and the reimports that make them count come after."""
 
-    move: Move | None
+    moves: tuple[Move, ...]
     reimports: tuple[Reimport, ...] = ()
+
+    @property
+    def pieces(self) -> tuple[Move | Reimport, ...]:
+        return *self.moves, *self.reimports
 
     def made_on(self, layout: Layout, parts: Parts) -> Layout | None:
         """None if any of it cannot be made."""
-        after = self.move.made_on(layout, parts) if self.move else layout
+        after: Layout | None = layout
+        for move in self.moves:
+            after = after and move.made_on(after, parts)
         for reimport in self.reimports:
             if not (after and (needs := reimport.new_needs(after, parts))):
                 return None

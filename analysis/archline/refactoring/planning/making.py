@@ -1,6 +1,6 @@
 """Really makes a change of the model, on an imagined state."""
 
-from archline.graph.imports import Role
+from archline.graph.imports import Kind, Role
 from archline.languages.rewriting import Refusal, Rewrite
 from archline.refactoring.declarations import rewriter_for
 from archline.refactoring.moving_declarations import moved_declarations
@@ -19,12 +19,17 @@ class Failure(Refusal):
 
 
 def made(change: Change, parts: Parts, sources: ProjectSources) -> ProjectSources:
-    after = start = _moved(change.move, parts, sources) if change.move else sources
-    edited: set[str] = set()
+    after = sources
+    for move in change.moves:
+        after = _moved(move, parts, after)
+    start, edited = after, set[str]()
     for reimport in change.reimports:
         # Reading a state anew costs much, and is needed only before a file is edited again.
         if reimport.path in edited:
             start, edited = after, set()
+        # A move leaves behind the imports that it does not need, which may be all that was asked for.
+        if change.moves and not _loads(start, reimport.path, reimport.target):
+            continue
         rewrite = reimported(reimport, start)
         after = after.after(rewrite)
         edited.update(rewrite.texts)
@@ -42,6 +47,11 @@ def reimported(reimport: Reimport, sources: ProjectSources) -> Rewrite:
         return rewrite(sources, path, target)
     except Refusal as refusal:
         raise Failure(refusal.reason, reimport) from None
+
+
+def _loads(sources: ProjectSources, path: str, target: str) -> bool:
+    edge = sources.codebase.edges.get(path, {}).get(target)
+    return edge is not None and edge.kind != Kind.TYPE
 
 
 def _moved(move: Move, parts: Parts, sources: ProjectSources) -> ProjectSources:

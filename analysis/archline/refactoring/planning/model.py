@@ -34,6 +34,7 @@ class Parts:
         self.fixed = self.rests  # The parts that cannot move.
         self.needs = [0] * len(self.places)  # For each, those that it needs when the code runs.
         self.neighbours_using = [0] * len(self.places)  # Those of its own file that name it, even as a type.
+        self.ties = [0] * len(self.places)  # Those, and the ones of its own file that it names.
         self.imports: list[dict[str, Import]] = [{} for _ in self.places]
         for number, place in enumerate(self.places):
             if (declaration := declarations.declaration(place)) and declaration.why_fixed:
@@ -67,6 +68,8 @@ class Parts:
             self.needs[user] |= loaded * (use.kind != Kind.TYPE)
             for used in members(loaded & ~(1 << user)):
                 self.neighbours_using[used] |= 1 << user
+                self.ties[used] |= 1 << user
+                self.ties[user] |= 1 << used
             for assigned in members(loaded * use.is_assigned):
                 self.needs[assigned] |= 1 << user
             return

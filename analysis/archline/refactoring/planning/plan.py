@@ -39,7 +39,7 @@ class Planner:
             return knows_new or finding.code == FAILS or finding.contract is not None
 
         self._cure(is_urgent, is_urgent=True)
-        self._untangle(tangled & tangled_files(self._sources.codebase))
+        self._untangle(tangled & tangled_files(self._sources.codebase), knows_new)
         self._cure(lambda finding: not is_urgent(finding), is_urgent=False)
         return self._steps
 
@@ -77,10 +77,10 @@ class Planner:
                 )
                 yield Step(action, partial(_cured, finding, number), self._sources, cure.after)
 
-    def _untangle(self, files: set[str]) -> None:
+    def _untangle(self, files: set[str], knows_new: bool) -> None:
         first, files = len(self._steps), set(filter(rewriter_for, files))
         if files and first < self._most:
-            untangler = Untangler(self._sources, files, self._is_open, self._shown)
+            untangler = Untangler(self._sources, files, self._is_open, self._shown, knows_new)
             for step in untangler.steps(self._most - first):
                 self._add(replace(step, needs=frozenset(first + number for number in step.needs)))
 

@@ -65,13 +65,13 @@ def _futures_that_keep(source: str, target: str) -> Bits:
 
 
 def _difference(before: Layout, after: Layout) -> tuple[list[Edge], list[Edge]]:
-    """The edges that go and those that come, among the tangled files and any new one."""
+    """The edges that go and those that come, among the tangled files and any new ones, which count as one."""
     size, gone, new = len(before.paths), list[Edge](), list[Edge]()
-    among = before.tangled | 1 << size
+    among = before.tangled | (1 << len(after.paths)) - (1 << size)
     for source in members(after.relinked & among):
         old, present = before.successors[source] if source < size else 0, after.successors[source]
         gone += [(source, target) for target in members(old & ~present & among)]
-        new += [(source, target) for target in members(present & ~old & among)]
+        new += [(min(source, size), min(target, size)) for target in members(present & ~old & among)]
     return gone, new
 
 

@@ -21,10 +21,20 @@ _MOST_REIMPORTS = 12  # Small changes of imports that are alike are one step, up
 
 
 class Search:
-    """`is_allowed` costs too much to ask of every candidate, so it is asked only of the best."""
+    """`is_allowed` costs too much to ask of every candidate, so it is asked only of the best.
 
-    def __init__(self, parts: Parts, candidates: Candidates, is_allowed: Callable[[Change], bool]) -> None:
-        self._parts, self._candidates, self._is_allowed = parts, candidates, is_allowed
+    `least_gain` gives how many files a change must free to stay in a plan that leaves so many in cycles.
+    """
+
+    def __init__(
+        self,
+        parts: Parts,
+        candidates: Candidates,
+        is_allowed: Callable[[Change], bool],
+        least_gain: Callable[[Change, int], int],
+    ) -> None:
+        self._parts, self._candidates = parts, candidates
+        self._is_allowed, self._least_gain = is_allowed, least_gain
         self._pool: dict[Change, None] = {}
 
     def best(self, start: Layout, most: int) -> list[Change]:
@@ -33,6 +43,23 @@ class Search:
 
     def mended(self, start: Layout, plan: Sequence[Change], most: int) -> list[Change]:
         """The best that can be made of a plan, with the changes that earlier searches thought well of."""
+        best = self._improved(start, plan, most)
+        for _ in range(most):
+            if not (slight := self._too_slight(start, best)):
+                break
+            self._candidates.dropped.update(slight)
+            best = self._improved(start, best, most)
+        return self._ordered(start, best)
+
+    def _too_slight(self, start: Layout, plan: list[Change]) -> list[Change]:
+        cost = self.cost(start, plan)
+        return [
+            change
+            for at, change in enumerate(plan)
+            if self.cost(start, plan[:at] + plan[at + 1 :]) - cost < self._least_gain(change, cost)
+        ]
+
+    def _improved(self, start: Layout, plan: Sequence[Change], most: int) -> list[Change]:
         kept = [change for change in plan if not self._candidates.is_dropped(change)]
         best = self._shortened(start, kept, most)
         while True:
@@ -41,7 +68,7 @@ class Search:
             swapped = self._shortened(start, self._swapped(start, best, most), most)
             better = min(swapped, longer, key=partial(self.cost, start))
             if self.cost(start, better) >= self.cost(start, best):
-                return self._ordered(start, best)
+                return best
             best = better
 
     def _shortened(self, start: Layout, plan: list[Change], most: int) -> list[Change]:
@@ -59,7 +86,7 @@ class Search:
 
     def _greedy(self, layout: Layout, most_moves: int) -> list[Change]:
         plan: list[Change] = []
-        while sum(bool(each.move) for each in plan) < most_moves and len(plan) < 2 * most_moves:
+        while sum(bool(each.moves) for each in plan) < most_moves and len(plan) < 2 * most_moves:
             if not (best := next(filter(self._is_allowed, ranked := self._ranked(layout)), None)):
                 break
             plan.append(best)
@@ -101,7 +128,7 @@ class Search:
                     change = less
                 elif half := len(run) // 2:
                     runs += [run[:half], run[half:]]
-            trimmed += [change] * bool(change.move or change.reimports)
+            trimmed += [change] * bool(change.pieces)
             start = self.after(start, [change])
         return trimmed
 
@@ -158,15 +185,15 @@ class Search:
 
 def _together(first: Change, second: Change) -> Change | None:
     reimports = (*first.reimports, *second.reimports)
-    is_alike = not (first.move or second.move) and len({each.is_for_types for each in reimports}) == 1
-    return Change(None, reimports) if is_alike and len(reimports) <= _MOST_REIMPORTS else None
+    is_alike = not (first.moves or second.moves) and len({each.is_for_types for each in reimports}) == 1
+    return Change((), reimports) if is_alike and len(reimports) <= _MOST_REIMPORTS else None
 
 
-def _burden(change: Change) -> tuple[bool, int, int]:
+def _burden(change: Change) -> tuple[bool, int, int, int]:
     """Of changes that promise as much, a reviewer prefers the one with less of this."""
-    move = change.move
     return (
-        bool(move and not move.keeps_importable),
-        move.group.bit_count() if move else 0,
+        not all(move.keeps_importable for move in change.moves),
+        len(change.moves),
+        sum(move.group.bit_count() for move in change.moves),
         len(change.reimports),
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.graph.declarations import Declaration
 from archline.graph.paths import basename
-from archline.refactoring.customs import is_heart, is_open_to_outsiders
+from archline.refactoring.customs import is_among_users, is_heart, is_home_for, is_open_to_outsiders, is_tiny
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.planning.changes import Change, Reimport
 from archline.refactoring.planning.model import Parts
@@ -32,14 +32,19 @@ class Step(Struct, frozen=True):
     def is_tidy(self) -> bool:
         """Would a reviewer have no objection? The search sees to that, but a cure only ends its finding."""
         then, now = declaration_graph(self.before), declaration_graph(self.after)
-        for path in self.made_files().difference(self.after.moves_since(self.before).values()):
-            if (group := now.file(path).declarations)[1:] and not themes_of(path, group, ()):
+        moves = self.after.moves_since(self.before)
+        for path in self.made_files().difference(moves.values()):
+            group = now.file(path).declarations
+            if is_tiny(group) or (group[1:] and not themes_of(path, group, ())):
                 return False
         for path in self._edited():
             gone = [each for each in then.file(path).declarations if each.names[0] not in now.by_name(path)]
-            if is_heart(path, then.file(path), gone):
+            come = [each for each in now.file(path).declarations if each.names[0] not in then.by_name(path)]
+            if is_heart(path, then.file(path), gone) or (come and not is_home_for(path, come)):
                 return False
-        return not self.withdrawn()
+        return (
+            all(is_among_users(path, self.after.codebase) for path in moves.values()) and not self.withdrawn()
+        )
 
     def withdrawn(self) -> list[str]:
         """The modules and public names that code outside the project can no longer import as it did."""
@@ -61,14 +66,15 @@ class Step(Struct, frozen=True):
 
 
 def action_of(change: Change, parts: Parts, shown: Shown) -> str:
-    if not (move := change.move):
+    if not change.moves:
         return _reimports(change.reimports, shown)
-    what = _declarations(parts.declared(move.group))
-    others = {each.path for each in change.reimports} - {move.destination}
+    first, *more = ((_declarations(parts.declared(m.group)), basename(m.destination)) for m in change.moves)
+    others = {each.path for each in change.reimports} - {move.destination for move in change.moves}
     follow_up = (
         f", and import it from there in {_files(sorted(others), shown, 'more files')}" if others else ""
     )
-    return f"Move {what} from {shown(move.source)} to {basename(move.destination)}{follow_up}"
+    further = "".join(f", and {what} to {where}" for what, where in more)
+    return f"Move {first[0]} from {shown(change.moves[0].source)} to {first[1]}{further}{follow_up}"
 
 
 def _reimports(reimports: Sequence[Reimport], shown: Shown) -> str:

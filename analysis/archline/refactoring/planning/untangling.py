@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 from archline.languages.rewriting import Refusal
-from archline.refactoring.customs import Customs, is_open_to_outsiders
+from archline.refactoring.customs import Customs, is_tiny, withdraws
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.outcome import failing_findings, finding_changes, tangled_files
 from archline.refactoring.planning.bit_graph import members
@@ -21,21 +21,30 @@ from archline.rules.findings import Finding
 _FAILURES_PER_STEP = 3  # With more failures than this for each step that is asked for, the plan ends.
 # A failure that costs the plan more files than this has it sought anew, which is slow in a large tangle.
 _SLIGHT_LOSS, _MOST_SEARCHES = 3, 3
+_NOTABLE_PART = 20  # A step that a reviewer may frown at must bring a twentieth of the plan's gain.
 
 
 class Untangler:
-    """Takes these files out of the cycles among them. It changes only those that are open to it."""
+    """Takes these files out of the cycles among them. It changes only those that are open to it.
+
+    It `knows_new` if a reference or a baseline sets the old findings aside, so that any other fails a check.
+    """
 
     def __init__(
-        self, sources: ProjectSources, files: Collection[str], is_open: Callable[[str], bool], shown: Shown
+        self,
+        sources: ProjectSources,
+        files: Collection[str],
+        is_open: Callable[[str], bool],
+        shown: Shown,
+        knows_new: bool,
     ) -> None:
         declarations = declaration_graph(sources)
-        self._sources, self._shown = sources, shown
+        self._sources, self._shown, self._knows_new = sources, shown, knows_new
         self._parts, self._start = model_of(files, sources.codebase.edges, declarations)
         self._others = tangled_files(sources.codebase).difference(files)
         self._customs = Customs(sources, declarations, is_open)
         self._candidates = Candidates(self._parts, self._customs)
-        self._search = Search(self._parts, self._candidates, self._is_allowed)
+        self._search = Search(self._parts, self._candidates, self._is_allowed, self._least_gain)
         self._screen = cache(self._screened)
 
     def steps(self, most: int) -> list[Step]:
@@ -69,15 +78,24 @@ class Untangler:
 
     def _is_allowed(self, change: Change) -> bool:
         """What can be told before the change is made."""
-        for piece in (change.move, *change.reimports):
-            if piece and not self._screen(piece):
+        for piece in change.pieces:
+            if not self._screen(piece):
                 self._candidates.dropped.add(piece)
         return not self._candidates.is_dropped(change)
+
+    def _least_gain(self, change: Change, left: int) -> int:
+        """How many files a change must free to be worth its review, in a plan that leaves so many."""
+        notable = (self._start.tangled.bit_count() - left) // _NOTABLE_PART
+        groups = [(move, self._parts.declared(move.group)) for move in change.moves]
+        if any(withdraws(move.source, group) and not move.keeps_importable for move, group in groups):
+            return max(2, notable)
+        is_petty = any(move.destination not in self._start.numbers and is_tiny(g) for move, g in groups)
+        return notable if is_petty else 0
 
     def _screened(self, piece: Move | Reimport) -> bool:
         if isinstance(piece, Move):
             group = self._parts.declared(piece.group)
-            is_safe = piece.keeps_importable or not is_open_to_outsiders(piece.source)
+            is_safe = piece.keeps_importable or not withdraws(piece.source, group)
             return is_safe or self._customs.may_withdraw(piece.source, group)
         if piece.target not in self._sources.codebase.edges.get(piece.path, ()):
             return True  # An earlier change makes this import.
@@ -92,7 +110,7 @@ class Untangler:
         promised = self._others.union(expected.paths[file] for file in members(expected.tangled))
         for path in sorted(tangled_files(after.codebase) - promised):
             raise Refusal(f"{path} would be on a cycle")
-        for finding in _harm(sources, after):
+        for finding in _harm(sources, after, self._knows_new):
             raise Failure(str(finding), *(each for each in change.reimports if each.path == finding.path))
         return after
 
@@ -117,13 +135,15 @@ class Untangler:
                 kept = rest
 
 
-def _harm(before: ProjectSources, after: ProjectSources) -> list[Finding]:
-    """The findings that a change makes. If they are no more in all, two kinds only take the place of others.
+def _harm(before: ProjectSources, after: ProjectSources, knows_new: bool) -> list[Finding]:
+    """The findings that a change makes. Two kinds are not its doing, but must not fail a check that passed.
 
-    One has followed moved code. The other is inferred, and in a tangle blame passes from import to import.
+    One has followed moved code. The other is inferred: in a tangle, blame passes from import to import,
+    and one that has always gone the wrong way shows once its cycle is broken.
     """
     changes = finding_changes(before, after)
-    if len(failing_findings(after)) > len(failing_findings(before)):
+    then, now = (len(failing_findings(each)) for each in (before, after))
+    if now > then and (knows_new or not then):
         return changes.new_failing
     ended = {(each.code, each.contract, end) for each in changes.ended for end in (each.path, each.target)}
     return [
@@ -137,7 +157,7 @@ def _harm(before: ProjectSources, after: ProjectSources) -> list[Finding]:
 def _culprits(refusal: Refusal, change: Change) -> Collection[Change | Move | Reimport]:
     if isinstance(refusal, Failure) and refusal.culprits:
         return refusal.culprits
-    return [change.move if change.move and not change.reimports else change]
+    return [change] if change.pieces[1:] else [change, *change.moves]
 
 
 def _tangled_count(sources: ProjectSources) -> int:
