@@ -1,6 +1,8 @@
 import pytest
 
 from archline import open_project
+from archline.refactoring.moving import moved_together
+from tests.refactoring.projects import sources_in
 from tests.support import SHOP, archline, write
 
 LAYERS = """# shop.db is the lowest.
@@ -70,3 +72,10 @@ def test_paths_follow_a_folder(tmp_path, settings):
 def test_the_rules_of_other_tools_follow_and_other_tables_stay(tmp_path, name, settings):
     assert moved(tmp_path, settings.format("db"), "shop/db", "shop/store", name) == settings.format("store")
     assert archline("check", tmp_path).returncode == 0
+
+
+def test_a_file_and_a_folder_that_move_together_are_both_followed(tmp_path):
+    settings = '[subsystems]\na = ["shop/{}/*.py", "shop/web/{}.py"]\n'
+    sources = sources_in(tmp_path, SHOP | {"archline.toml": settings.format("db", "style")})
+    after = moved_together(sources, {"shop/db": "shop/store", "shop/web/style.py": "shop/web/look.py"})
+    assert after.text("archline.toml") == settings.format("store", "look")

@@ -76,11 +76,12 @@ def _path_renamings(
     old_base: str, new_base: str, moves: Mapping[str, str], folders: Mapping[str, str]
 ) -> Iterator[_Renaming]:
     """With the paths as settings in the base folder write them."""
-    for old, new in (folders or moves).items():
+    singles = {old: new for old, new in moves.items() if not any(is_within(old, each) for each in folders)}
+    for old, new in {**folders, **singles}.items():
         if old != old_base and is_within(old, old_base) and is_within(new, new_base):
             old_name, new_name = old[len(old_base) :].lstrip("/"), new[len(new_base) :].lstrip("/")
-            yield _Renaming(old_name, new_name, "/" if folders else "")
-            if not folders:
+            yield _Renaming(old_name, new_name, "/" if old in folders else "")
+            if old in singles:
                 yield _Renaming(splitext(old_name)[0], splitext(new_name)[0], "")
 
 
@@ -113,13 +114,13 @@ def _tables(text: str) -> list[list[re.Match[str]]]:
 
 
 def _values(table: list[re.Match[str]]) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each with the nearest key before it. A layer's `name` in an inline table ends with its one value."""
-    keys = [""]
+    """Each with the nearest key before it."""
+    key = ""
     for token in table:
         if token["key"]:
-            keys.append(token["key"].replace("_", "-"))
+            key = token["key"].replace("_", "-")
         elif token["value"]:
-            yield keys[-1], token
+            yield key, token
 
 
 def _inside(containers: list[str], renamings: list[_Renaming]) -> list[_Renaming]:

@@ -68,7 +68,7 @@ def test_local_names_and_the_logger_are_no_uses(tmp_path):
     ("code", "kind"),
     [
         ("def f(x: Row): ...", TYPE),
-        ("import dataclasses\n@dataclasses.dataclass\nclass C:\n    x: Row", TYPE),
+        ("import dataclasses\n@dataclasses.dataclass\nclass C:\n    x: Row", LOADING),  # A loader is at hand.
         ("import vendor\nclass C(vendor.Base):\n    def f(self, x: Row): ...", TYPE),
         ("import pydantic\ndef f():\n    x: Row = 1", TYPE),
         ("import vendor\nclass C(vendor.Base):\n    x: Row", LOADING),
@@ -136,6 +136,7 @@ REGISTRY = "KINDS = {}\ndef kind(f):\n    KINDS[f.__name__] = f\n    return f\n"
             "class A:\n    def __init_subclass__(cls):\n        cls.all.append(cls)\nclass x(A): ...",
             "registered by `A`",
         ),
+        ("class A: ...\nclass x(A): ...\ndef kinds(): return A.__subclasses__()", "registered by `A`"),
         ("import vendor\nclass x: ...\nvendor.install(x)", "set up by line 3"),
         ("x = []\ny = 1\nx.append(y)", "changed by line 3"),
         ("import os, dotenv\ndotenv.load()\nx = os.getenv('A')", "what line 2 sets up"),

@@ -416,6 +416,18 @@ def test_entry_points_follow(tmp_path):
     assert move(tmp_path, BANK | files).texts == expected
 
 
+def test_the_packages_that_a_manifest_names_follow(tmp_path):
+    manifest = (
+        '[project]\nname = "bank"\n'
+        '[tool.setuptools]\npackages = ["OLD", "OLD.core", "bank.other"]\n'
+        '[tool.setuptools.package-data]\nOLD = ["*.txt"]\n'
+        '[tool.setuptools.package-dir]\nother = "bank"\n'
+        '[[tool.mypy.overrides]]\nmodule = "OLD.core.*"\n'
+    )
+    rewrite = move(tmp_path, BANK | {"pyproject.toml": manifest.replace("OLD", "bank")}, "bank", "fund")
+    assert rewrite.texts == {"pyproject.toml": manifest.replace("OLD", "fund")}
+
+
 def test_what_is_unsure_is_listed(tmp_path):
     files = {
         RATES: "HERE = __file__\nlog = getLogger(__name__)\n",

@@ -138,3 +138,14 @@ def test_the_only_import_of_a_file_that_has_an_effect_stays(tmp_path):
     others = {"shop/hooks.py": "import atexit\n\nHook = int\natexit.register(int)\n"}
     with pytest.raises(Refusal, match="its line 4"):
         cured(tmp_path, import_for_types, "from .hooks import Hook\nx: Hook\n", "shop/hooks.py", others)
+
+
+@pytest.mark.parametrize("record", ["@dataclass\nclass A", "class A(TypedDict)"])
+def test_the_fields_of_a_record_stay_readable_for_a_loader_anywhere_in_the_project(tmp_path, record):
+    imports = "from dataclasses import dataclass\nfrom typing import TypedDict\nfrom b import B\n"
+    files = {"a.py": f"{imports}{record}:\n    b: B\n", "b.py": "class B: ...\n"}
+    assert import_for_types(sources_in(tmp_path, files), "a.py", "b.py").texts
+    with pytest.raises(Refusal):
+        import_for_types(
+            sources_in(tmp_path, {"load.py": "from typing import get_type_hints\n"}), "a.py", "b.py"
+        )

@@ -91,8 +91,24 @@ def is_read(origins: Origins, file: PythonFile, annotation: Annotation) -> bool:
             if "ClassVar" in text and holder.decorator_list:
                 return True
             readers += origins.lineage(file, holder)
+            if _is_record(holder, readers) and origins.memo(_has_loader, ""):
+                return True
     readers += [origins.origin(file, each) for each in decorators if last_name(each) not in _PROPERTY_PARTS]
     return any(_may_read(origins, each) for each in readers)
+
+
+def _is_record(class_: ast.ClassDef, bases: list[Origin]) -> bool:
+    """Are its annotations what declares its fields, as in a dataclass?"""
+    is_typed = any(isinstance(each, str) and each.endswith((".TypedDict", ".NamedTuple")) for each in bases)
+    return is_typed or bool(class_.decorator_list)
+
+
+def _has_loader(origins: Origins, _: str) -> bool:
+    """May the project read the fields of any record? One gets there as a value, or as a field of another."""
+    links = origins.sources.codebase.links
+    return any(path in links for path in origins.containing("get_type_hints")) or any(
+        _READING_LIBRARY.match(link.module) for path in links if path.endswith(".py") for link in links[path]
+    )
 
 
 def _is_handed_to_reader(origins: Origins, file: PythonFile, statement: ast.stmt) -> bool:

@@ -143,6 +143,7 @@ def _changes_by_subclassing(origins: Origins, file: PythonFile, class_: ast.Clas
             hooks = _methods(node, _CONSTRUCTORS[:2] if is_metaclass else _CREATION_HOOKS)
             names = _changed_in(origins, base.file, [node], hooks)
             is_listed = "__subclasses__" in base.file.text and "__subclasses__" in base.file.source(node)
+            is_listed = is_listed or node.name in origins.qualifiers("__subclasses__")
             if is_listed or any(map(_keeps_class, hooks)):
                 names.append(node.name)
             yield from (Change(class_.lineno, node.name, name if base.file is file else "") for name in names)

@@ -26,7 +26,7 @@ from archline.languages.text_edits import Edit, edited, mention_at
 _DOCUMENTS = (".rst", ".md", ".txt")
 _CYTHON = (".pyx", ".pxd")
 # Between two parts of a name. A test may match a printed name with a regular expression, as in `a\.(B|C)`.
-_SEPARATOR = r"[.:]|\\+\.\W{0,3}| import (?:[\w ]+, )*"
+_SEPARATOR = r"[.:]| : |\\+\.\W{0,3}| import (?:[\w ]+, )*"
 _NEARBY = 160  # Characters.
 _BY_NAME = re.compile(r"""(?:attr|object)\(\s*[\w.]+,\s*["']\Z""")
 _SHEBANG = re.compile(r"#!.*python")
@@ -105,7 +105,7 @@ def _is_namesake(relocation: Relocation, path: str, match: re.Match[str]) -> boo
     whole = re.split(r"[^\w.]", before)[-1] + match[0]
     if relative := re.fullmatch(r"from (\.+\w+)", whole):
         return not path.endswith(_CYTHON) or relative_location(path, relative[1]) not in relocation.modules
-    holder = re.sub(r"(?:[.:]| import .*?)\w+\Z", "", whole)
+    holder = re.sub(r"(?:[.:]| : | import .*?)\w+\Z", "", whole)
     location = locator.module(path, holder) if re.fullmatch(r"\w+(?:\.\w+)+", holder) else None
     holders = (head.location if head.name else parent(head.location) for head in relocation.heads)
     return location is not None and locator.name_of(location) not in map(locator.name_of, holders)

@@ -34,6 +34,9 @@ _FROM = re.compile(r"""(?:^|["';]|\\n) *from \Z""")
 _SECTION = re.compile(r"(?m)^\[.*")
 _ENTRY_SECTION = re.compile(r"scripts|entry.points|poetry\.plugins")
 _NAMING_KEY = re.compile(r"""\b(?:attr|DJANGO_SETTINGS_MODULE)\s*[:=]\s*["']?\Z""")
+# In these tables, a string with a module's name means the module. In others it may mean a distribution.
+_MODULE_SECTION = re.compile(r"\[+tool\.(?:setuptools|mypy|coverage)\b")
+_FOLDER_KEY = re.compile(r"\b(?:where|package-dir)\b")
 MANIFESTS = ("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini")
 
 
@@ -67,6 +70,16 @@ class TextRepointer:
                 and (new := self._renamed(match[0], bool(is_entry) and ":" not in match[0]))
             ):
                 yield Edit(*match.span(), new)
+            elif sections and _MODULE_SECTION.match(sections[-1]) and "#" not in before:
+                yield from self._in_module_table(match, before, sections[-1])
+
+    def _in_module_table(self, match: re.Match[str], before: str, section: str) -> Iterator[Edit]:
+        """For `"a.b"` and `"a.b.*"`, and for the `a` of `a = ["*.txt"]` in a table of package data."""
+        is_quoted = before.endswith(("'", '"')) and re.match(r"""(?:\.?\*)?["']""", self.text[match.end() :])
+        is_key = "package-data" in section and not before and re.match(" *=", self.text[match.end() :])
+        is_module = self.locator.module(self.path, match[0]) and not _FOLDER_KEY.search(section + before)
+        if (is_quoted or is_key) and is_module and (new := self._renamed(match[0], is_module=True)):
+            yield Edit(*match.span(), f'"{new}"' if is_key and "." in new else new)
 
     def in_doctests(self) -> Iterator[Edit]:
         whole: set[str] = set()  # The packages that `import a.b` has bound so far.
