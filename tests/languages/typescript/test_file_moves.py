@@ -392,3 +392,9 @@ def test_a_new_suffix_must_suit_the_code(tmp_path, old, text, new, reason):
 )
 def test_a_suffix_that_suits_the_code_can_be_given(tmp_path, text, new):
     assert moved(tmp_path, {"a.js": text}, {"a.js": new}).moves == {"a.js": new}
+
+
+def test_an_import_that_a_generator_writes_is_listed(tmp_path):
+    code = "write(`import { a } from '../db/old';`)"
+    rewrite = moved(tmp_path, {"scripts/generate.js": code, "scripts/other.js": code.replace("db", "web")})
+    assert (rewrite.texts, listed(rewrite)) == ({}, [code])

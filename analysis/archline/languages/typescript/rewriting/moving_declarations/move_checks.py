@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from archline.graph.imports import Kind
+from archline.graph.imports import Kind, Role
 from archline.graph.paths import join, parent
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages
@@ -44,6 +44,8 @@ def _check_files(move: Move) -> None:
     if new.code.is_component or is_declaration(new.path):
         raise Refusal(f"{new.path} is a component or a declaration file, so choose a plain module")
     for module in (old, new):
+        if move.sources.codebase.roles.get(module.path) is Role.GENERATED:
+            raise Refusal(f"{module.path} is generated, so the change would be lost when it is written again")
         if module.code.is_unreadable:
             raise Refusal(f"{module.path} has syntax that could not be read")
         stem = _PLATFORM.sub("", stem_of(module.path))

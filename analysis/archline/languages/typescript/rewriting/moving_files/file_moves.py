@@ -10,7 +10,9 @@ from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited
 from archline.languages.typescript import packages
 from archline.languages.typescript.build_outputs import below
+from archline.languages.typescript.file_lookup import stem_of
 from archline.languages.typescript.manifests import line_of
+from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_files.build_checks import check_build
 from archline.languages.typescript.rewriting.moving_files.companions import with_companions
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
@@ -19,6 +21,7 @@ from archline.languages.typescript.rewriting.moving_files.updates.manifests impo
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.reading.path_literals import (
     SEARCHED,
+    PathLiteral,
     Purpose,
     is_code,
     literals_in,
@@ -29,6 +32,7 @@ from archline.languages.typescript.rewriting.specifiers.targets import is_source
 
 _NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
 _NEEDS_QUOTES = re.compile(r"[\s()]")
+_LEADING_DOTS = re.compile(r"\A(?:\.\.?/)+")
 _MOST_WORDS = 20  # To search each file for more names takes longer than to read its literals.
 
 
@@ -101,6 +105,8 @@ def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit
             yield mention_of(sources, path, literal)
             continue
         if new == literal.written:
+            if _may_be_template(referrer, literal):
+                yield mention_of(sources, path, literal)
             continue
         if not is_code(sources, path, literal):
             if path not in relocation.moves:
@@ -116,3 +122,19 @@ def _changes(relocation: Relocation, after: Sources, path: str) -> Iterator[Edit
             and not path.endswith("js")
         ):
             yield mention_of(sources, path, literal)  # Once it is bundled, the old path may be the right one.
+
+
+def _may_be_template(referrer: Referrer, literal: PathLiteral) -> bool:
+    """Is it an import inside a string, that ends as a moved file's path did?
+
+    A generator writes such code for another folder, so nothing tells where its path starts.
+    """
+    if literal.purpose is not Purpose.IMPORT or not RELATIVE.match(literal.written):
+        return False
+    written, relocation = _LEADING_DOTS.sub("/", literal.written), referrer.relocation
+    ending = stem_of(written) if is_source(written) else written
+    if ending.count("/") < 2:  # A bare name fits too many files.
+        return False
+    moves = ((f"/{stem_of(old)}", f"/{stem_of(new)}") for old, new in relocation.moves.items())
+    is_stale = any(old.endswith(ending) and not new.endswith(ending) for old, new in moves)
+    return is_stale and not is_code(relocation.sources, referrer.path, literal)
