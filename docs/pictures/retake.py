@@ -56,6 +56,16 @@ def vscode(browser, scratch, project, scene):
         code.lenses.nth(2).wait_for()
         code.page.get_by_role("tab", name="Archline").click()
         code.tree.first.wait_for()
+        code.run("Notifications: Clear All Notifications")
+        code.insert_line(scene.line, scene.curable)
+        code.insert_line(scene.line + 1, scene.use)
+        code.page.locator(".squiggly-warning, .squiggly-error").wait_for(state="attached")
+        code.go_to(scene.line, len(scene.curable) + 1)
+        code.see_quick_fix("Move ")
+        save(code.page, scene.output / "cure.png")
+        code.page.keyboard.press("Escape")
+        code.run("File: Revert File")
+
         code.insert_line(scene.line, scene.text)
         code.warnings.wait_for(state="attached")
         code.run("Notifications: Clear All Notifications")
@@ -170,6 +180,12 @@ def main():
     parser.add_argument("--file", default="django/db/models/manager.py", help="the file to edit")
     parser.add_argument("--line", type=int, default=5, help="where to type")
     parser.add_argument("--text", default="from django.contrib.messages import INFO", help="what to type")
+    curable, use = (
+        "from django.contrib.admin.utils import flatten",
+        "def names(fields): return flatten(fields)",
+    )
+    parser.add_argument("--curable", default=curable, help="an import that a move can cure")
+    parser.add_argument("--use", default=use, help="a line that uses it")
     parser.add_argument("--output", type=Path, default=HERE, help="the folder for the pictures")
     parser.add_argument("--only", choices=["vscode", "neovim"])
     scene = parser.parse_args()

@@ -125,6 +125,16 @@ def test_other_mentions_are_listed(shop):
     assert doubts == [{"path": ".github/workflows/ci.yml", "line": 1, "text": "run: python shop/db/rows.py"}]
 
 
+def test_mentions_in_code_come_first_and_a_long_run_elsewhere_takes_one_line(shop):
+    write(
+        shop, {"a.po": "#: shop/db/rows.py:1\n" * 9, "z.py": "import sys\n\nsys.argv.append('db/rows.py')\n"}
+    )
+    assert move(shop, "shop/db/rows.py", "shop/db/records.py").splitlines()[-2:] == [
+        "  z.py:3: sys.argv.append('db/rows.py')",
+        "  a.po:1: #: shop/db/rows.py:1 (and 8 more lines)",
+    ]
+
+
 @pytest.mark.parametrize(
     ("source", "destination"),
     [

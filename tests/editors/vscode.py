@@ -174,11 +174,19 @@ class Window:
         self.page.keyboard.press("Control+Space")
         self.suggestions.filter(has_text=text).first.wait_for()
 
+    def _quick_fix_row(self, title):
+        self.page.keyboard.press("Control+.")
+        row = self.page.locator(".action-widget .monaco-list-row", has_text=title).first
+        row.wait_for()
+        return row
+
+    @_retried
+    def see_quick_fix(self, title):
+        self._quick_fix_row(title)
+
     @_retried
     def quick_fix(self, title):
-        self.page.keyboard.press("Control+.")
-        row = self.page.locator(".action-widget .monaco-list-row", has_text=title)
-        row.wait_for()
+        row = self._quick_fix_row(title)
         # A veil keeps the mouse off the menu until it moves.
         row.hover(force=True)
         row.click()

@@ -26,6 +26,7 @@ PAGES = [
     "rule-reference.md",
     "baseline.md",
     "other-tools.md",
+    "moving.md",
 ]
 
 

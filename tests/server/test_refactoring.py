@@ -247,6 +247,12 @@ def test_no_move_is_offered_after_which_an_old_import_would_break_a_rule(tmp_pat
     assert "Move shop/web/style.py to shop/db/" not in offered
 
 
+def test_a_file_that_depends_on_its_place_is_not_moved_as_a_cure(able, shop):
+    able.open("shop/web/style.py", "COLOUR = open(__file__ + '.txt').read()\n")
+    offered = fixes(able, "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n")
+    assert [title.split()[0] for title in offered] == ["Ignore", "Add"]
+
+
 def test_an_editor_that_cannot_move_files_is_offered_no_move(editor):
     offered = fixes(editor, "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n")
     assert [title.split()[0] for title in offered] == ["Ignore", "Add"]

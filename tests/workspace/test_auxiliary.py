@@ -27,6 +27,7 @@ def auxiliary(root, files, **declared):
         "src/i18n/pt-BR.ts",
         "src/db/vite.config.mts",
         "setup.py",
+        "runtests.py",
     ],
 )
 def test_a_name_suggests_the_role(tmp_path, path):

@@ -131,7 +131,10 @@ def _at_import(
 def _moving_file(sources: ProjectSources, path: str, folder: str, title: str, most_files: float) -> Cure:
     if len(sources.codebase.importers.get(path, ())) > most_files:
         raise Refusal(f"too many files import {path}")
-    return Cure(title, moved_paths(sources, path, join(folder, basename(path))))
+    after = moved_paths(sources, path, join(folder, basename(path)))
+    if any(each.path == path for rewrite in after.rewrites_since(sources) for each in rewrite.mentions):
+        raise Refusal(f"{path} may depend on where it is")
+    return Cure(title, after)
 
 
 def _has_precedent(codebase: Codebase, path: str, target: str) -> bool:

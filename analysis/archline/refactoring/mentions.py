@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from archline.graph.paths import basename
 from archline.languages.rewriting import Mention
 from archline.refactoring.sources import ProjectSources
+from archline.workspace.workspace import surprising_skips
 
 
 def mentions_of_paths(
@@ -31,7 +32,8 @@ def mentions_of_paths(
 def mentions_in_unread_files(sources: ProjectSources, words: Iterable[str]) -> list[Mention]:
     """A source file that could not be analysed may import anything."""
     expression = re.compile(rf"\b(?:{'|'.join(map(re.escape, words))})\b")
-    found = (each for path in sorted(sources.frozen.skipped) for each in _lines(sources, path, expression))
+    unread = (path for path, _ in surprising_skips(sources.frozen.skipped))
+    found = (each for path in unread for each in _lines(sources, path, expression))
     return [Mention(each.path, each.line, each.text.strip()) for each in found]
 
 

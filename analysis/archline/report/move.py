@@ -1,14 +1,17 @@
 """What a move changes, in words."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from archline.api.refactorings import Refactoring
 from archline.api.results import Finding
+from archline.languages.registry import language_of
 from archline.report.columns import counted, printable
 from archline.report.listing import first_lines, section
 
 _MOST_ROWS = 20
 _LONGEST_QUOTE = 100
+_MOST_QUOTES = 3  # From one file that is not code, such as a catalogue of translations.
 
 
 def move_text(move: Refactoring, is_applied: bool) -> str:
@@ -42,8 +45,14 @@ def effect_lines(refactoring: Refactoring) -> list[str]:
 
 
 def doubt_lines(refactoring: Refactoring) -> list[str]:
-    rows = [printable(f"{e.path}:{e.line}: {e.text[:_LONGEST_QUOTE]}") for e in refactoring.doubts]
-    return section("These may refer to what moved, and were left as they are", rows)
+    """Code comes first, in full. No file is left out, as the list cannot be had again after a move."""
+    rows = []
+    in_order = sorted(refactoring.doubts, key=lambda each: language_of(each.path) is None)
+    for path, group in groupby(in_order, lambda each: each.path):
+        quotes = [f"{path}:{each.line}: {each.text[:_LONGEST_QUOTE]}" for each in group]
+        is_short = language_of(path) or len(quotes) <= _MOST_QUOTES
+        rows += quotes if is_short else [f"{quotes[0]} (and {counted(len(quotes) - 1, 'more line')})"]
+    return section("These may refer to what moved, and were left as they are", list(map(printable, rows)))
 
 
 def _files(move: Refactoring) -> list[str]:

@@ -19,7 +19,11 @@ LANGUAGE = Language(
         r"(?:noxfile|fabfile|conanfile|gunicorn\.conf)\.py",
     ),
     # The libraries that a C project keeps in `deps` bring their build scripts along.
-    auxiliary_top_names=("deps|extern", "release", r"(?:setup|manage|hatch_build|pdm_build|versioneer)\.py"),
+    auxiliary_top_names=(
+        "deps|extern",
+        "release",
+        r"(?:setup|manage|run_?tests|hatch_build|pdm_build|versioneer)\.py",
+    ),
     module_separator=".",
     has_loader=True,
     has_rewriter=True,
