@@ -398,3 +398,19 @@ def test_an_import_that_a_generator_writes_is_listed(tmp_path):
     code = "write(`import { a } from '../db/old';`)"
     rewrite = moved(tmp_path, {"scripts/generate.js": code, "scripts/other.js": code.replace("db", "web")})
     assert (rewrite.texts, listed(rewrite)) == ({}, [code])
+
+
+@pytest.mark.parametrize(
+    ("framework", "old", "other_route", "no_route"),
+    [
+        ("next", "app/a/page.tsx", "app/b/page.tsx", "app/a/view.tsx"),
+        ("next", "pages/a.tsx", "src/app/a/page.tsx", "views/a.tsx"),
+        ("nuxt", "pages/a.vue", "pages/b/a.vue", "components/a.vue"),
+        ("@sveltejs/kit", "src/routes/a/+page.svelte", "src/routes/+page.svelte", "src/lib/+page.svelte"),
+    ],
+)
+def test_a_route_must_stay_one(tmp_path, framework, old, other_route, no_route):
+    files = {"package.json": {"name": "site", "devDependencies": {framework: "*"}}}
+    assert [each.path for each in moved(tmp_path, files, {old: other_route}).mentions] == [old]
+    with pytest.raises(Refusal, match="is a route"):
+        moved(tmp_path, files, {old: no_route})

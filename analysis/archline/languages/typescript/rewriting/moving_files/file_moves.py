@@ -27,7 +27,11 @@ from archline.languages.typescript.rewriting.reading.path_literals import (
     literals_in,
     mention_of,
 )
-from archline.languages.typescript.rewriting.specifiers.public_files import is_found_by_path, wildcard_export
+from archline.languages.typescript.rewriting.specifiers.public_files import (
+    is_found_by_path,
+    router_of,
+    wildcard_export,
+)
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
 
 _NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
@@ -58,7 +62,7 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
 
 
 def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iterator[Mention]:
-    """What may know the file by its old path, and is no code of the project."""
+    """What may know the file by its old path, and is no code of the project. Refuses to lose a route."""
     if not is_source(old):
         return
     folder, new_folder = package_of(sources.view, old), package_of(after.view, new)
@@ -70,8 +74,12 @@ def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iter
     is_imported = any(
         sources.codebase.roles[each] is not Role.TEST for each in sources.codebase.importers.get(old, ())
     )
-    if is_found_by_path(old) and not is_imported and below(old, folder) != below(new, new_folder):
-        yield Mention(old, 0, "(a framework or a tool may find this file by its path)")
+    if not is_found_by_path(old) or is_imported or below(old, folder) == below(new, new_folder):
+        return
+    router = router_of(sources.view, old)
+    if router and not router_of(after.view, new) and sources.codebase.roles.get(old) is not Role.TEST:
+        raise Refusal(f"{old} is a route, and {router} would not find it at {new}")
+    yield Mention(old, 0, "(a framework or a tool may find this file by its path)")
 
 
 def _files_to_search(relocation: Relocation, after: Sources) -> list[str]:

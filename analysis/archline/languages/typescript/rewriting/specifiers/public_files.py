@@ -15,6 +15,21 @@ _FOUND_BY_PATH = re.compile(
     r"|app/(?:.*/)?(?:page|layout|route|loading|error|template|not-found)|(?:pages|routes)/.+)"
     r"\.(?:[cm]?[jt]sx?|vue|svelte)$"
 )
+# The files that each framework serves by default, by their paths within the package.
+_ROUTES = {
+    "next": re.compile(r"(?:src/)?(?:pages/.+|app/(?:.+/)?(?:page|route|layout))\.[jt]sx?"),
+    "nuxt": re.compile(r"(?:app/)?pages/.+\.vue"),
+    "@sveltejs/kit": re.compile(r"src/routes/(?:.+/)?\+[^/]+"),
+}
+
+
+def router_of(view: View, path: str) -> str | None:
+    """The framework, among the dependencies of the file's package, that serves it as a route."""
+    folder = package_of(view, path)
+    dependencies, inner = view.memo(packages.load, folder).dependencies, build_outputs.below(path, folder)
+    return next(
+        (name for name, routes in _ROUTES.items() if name in dependencies and routes.fullmatch(inner)), None
+    )
 
 
 def is_found_by_path(path: str) -> bool:
