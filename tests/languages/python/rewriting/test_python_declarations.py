@@ -167,6 +167,7 @@ def test_tools_look_for_some_names_in_their_file(tmp_path, path, name):
         "import functools\n@functools.cache\ndef x(): ...",
         "def plain(f): return f\n@plain\ndef x(): ...",
         "def x(code): return eval(code, {})",
+        "def x(): ...\ndef y(name): return __import__(name, globals(), locals())",
         "import numpy\nx = numpy.append([], 1)",
         "def x(): ...\nif __name__ == '__main__':\n    x()",
         "x = {}\nx['a'] = 1",

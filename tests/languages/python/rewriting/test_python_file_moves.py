@@ -485,6 +485,40 @@ def test_a_move_that_could_break_code_is_refused(tmp_path, new, files, reason):
         move(tmp_path, BANK | files, new=new)
 
 
+DJANGO_APP = BANK | {
+    "bank/core/management/commands/pay.py": "class Command: ...\n",
+    "bank/core/management/commands/_shared.py": "",
+    "bank/core/templatetags/euro.py": "register = Library()\n",
+    "bank/core/migrations/first.py": "class Migration: ...\n",
+    "bank/core/models.py": "class Loan(models.Model): ...\n",
+    "bank/core/admin.py": "admin.site.register(1)\n",
+    "bank/tools/admin.py": "import django\n",
+}
+
+
+@pytest.mark.parametrize(
+    "old", ["management/commands/pay.py", "templatetags", "migrations/first.py", "models.py", "admin.py"]
+)
+def test_a_file_cannot_go_where_django_would_not_find_it(tmp_path, old):
+    with pytest.raises(Refusal, match="by its place"):
+        move(tmp_path, DJANGO_APP, f"bank/core/{old}", "bank/tools/other" + ".py" * old.endswith(".py"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "listed"),
+    [
+        ("core/management/commands/pay.py", "tools/management/commands/pay.py", ["this command"]),
+        ("core/management/commands/_shared.py", "tools/shared.py", []),
+        ("core/models.py", "core/models/__init__.py", []),
+        ("tools/admin.py", "tools/staff.py", []),
+        ("core", "tools/core", []),
+    ],
+)
+def test_a_file_can_go_where_django_still_finds_it(tmp_path, old, new, listed):
+    mentions = move(tmp_path, DJANGO_APP, f"bank/{old}", f"bank/{new}").mentions
+    assert [each.text for each in mentions] == [f"Django finds {each} by its place." for each in listed]
+
+
 def test_a_package_cannot_lose_its_init(tmp_path):
     with pytest.raises(Refusal, match="whole folder"):
         move(tmp_path, BANK, "bank/core/__init__.py", "bank/base.py")

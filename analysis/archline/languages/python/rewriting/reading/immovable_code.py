@@ -61,7 +61,11 @@ def anchors(origins: Origins, file: PythonFile) -> dict[Declared, str]:
 def _is_namespace(file: PythonFile, use: Use) -> bool:
     if use.name in ("vars", "locals") and not use.scope.parent:
         return file.text.startswith("()", use.ends[0])
-    return use.name in ("globals", "sys") and bool(_OWN_NAMESPACE.match(file.text, use.start))
+    if not (use.name in ("globals", "sys") and _OWN_NAMESPACE.match(file.text, use.start)):
+        return False
+    # `__import__(name, globals())` reads only the name of the package.
+    calls = [node for node in file.nodes_at(use.start) if isinstance(node, ast.Call)]
+    return not any(last_name(call.func) == "__import__" and calls[-1] in call.args[1:3] for call in calls)
 
 
 def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iterator[str]:

@@ -11,6 +11,7 @@ from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.modules import defined_names
 from archline.languages.python.rewriting.reading.module_locations import Referent, location_of
 from archline.languages.python.rewriting.reading.parsing import parse_file
+from archline.languages.python.rewriting.repointing.found_by_place import check_place
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.python.roots import is_certain_root
 from archline.languages.rewriting import Mention, Refusal, Sources
@@ -19,16 +20,12 @@ from archline.languages.text_edits import mention_at
 _OWN_NAME = re.compile(r"(?<![\w.])__(?:file|name|package|path|spec)__\b")
 _HARMLESS_NAME = re.compile(r"__main__|get_?[lL]ogger\(|sys\.modules\[__name__\]")
 _LISTING = re.compile(r"\b(?:iter_modules|walk_packages)\(")
-# Python, pytest and Django find these by where they are.
-_FOUND_BY_PLACE = re.compile(r"(?:^|/)(?:__main__|conftest)\.py$")
-_FOUND_IN_APP = re.compile(
-    r"/(?:(?:models|admin|apps)\.py|(?:migrations|templatetags|management/commands)/.+)$"
-)
 
 
 def computed_references(relocation: Relocation) -> Iterator[Mention]:
     for path in relocation.files:
         if path.endswith(".py"):
+            yield from check_place(relocation, path)
             yield from _self_references(relocation, path)
     yield from _imports_of_neighbours(relocation)
     for head in relocation.heads:
@@ -45,9 +42,6 @@ def _self_references(relocation: Relocation, path: str) -> Iterator[Mention]:
     is_renamed = locator.name_of(location_of(path)) != relocation.name_after(location_of(new_path))
     stays_in_folder = relocation.location_after(parent(path)) == parent(new_path)
     keeps_depth = stays_in_folder and path.count("/") == new_path.count("/")
-    place = _FOUND_BY_PLACE.search(path) or ("django" in text and _FOUND_IN_APP.search(path))
-    if place and relocation.location_after(path[: place.start()]) + place[0] != new_path:
-        yield mention_at(path, text, 0)
     for match in _OWN_NAME.finditer(text):
         mention = mention_at(path, text, match.start())
         if match[0] == "__name__":
