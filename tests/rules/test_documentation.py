@@ -54,6 +54,9 @@ def test_the_examples_run_as_shown(page, tmp_path, monkeypatch, capsys):
             assert yaml.safe_load(text)
             for command in re.findall(r"run: archline (.+)", text):
                 _parser(words := shlex.split(command)).parse_args(words)
+        elif language == "sh":
+            for command in re.findall(r"(?m)^archline ([^#\n]+)", text):
+                _parser(words := shlex.split(command)).parse_args(words)
         else:
             write(tmp_path, {path: text})
         if language == "toml":
