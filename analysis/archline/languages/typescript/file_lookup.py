@@ -1,5 +1,7 @@
 """Finds the source file that a written path names, by trying suffixes as the compiler and bundlers do."""
 
+from collections.abc import Iterable, Iterator
+
 from archline.graph.paths import join, normalised
 from archline.languages.protocol import View
 from archline.languages.typescript.conventions import LANGUAGE
@@ -90,3 +92,8 @@ def _first(view: View, stem: str, suffixes: tuple[str, ...], module_suffixes: tu
             if view.is_file(path := stem + module_suffix + suffix):
                 return path
     return None
+
+
+def workspace_paths(view: View, folder: str, written: Iterable[str]) -> Iterator[str]:
+    """As `workspace_path`, without those that lie outside the workspace."""
+    return (place for each in written if (place := workspace_path(view, folder, each)) is not None)

@@ -1,16 +1,15 @@
 """Resolves a specifier, by the rules of the compiler, Node and the package managers."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import build_outputs, file_lookup, packages, tsconfig
+from archline.languages.typescript import build_outputs, file_lookup, packages, path_aliases, tsconfig
 from archline.languages.typescript.built_in import is_built_in
-from archline.languages.typescript.file_lookup import workspace_path
-from archline.languages.typescript.manifests import best_key
+from archline.languages.typescript.file_lookup import workspace_path, workspace_paths
 from archline.languages.typescript.tsconfig import TsConfig
 
 RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
@@ -19,18 +18,6 @@ _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
 _ALIASED_FOLDERS = ("", "src", "app", "lib")
-# The aliases that frameworks put in a generated `tsconfig.json`, by the name of the framework's package.
-_FRAMEWORKS: dict[str, dict[str, tuple[str, ...]]] = {
-    "@sveltejs/kit": {"$lib": ("src/lib",)},
-    "nuxt": {
-        "~": ("app", ".", "src"),
-        "@": ("app", ".", "src"),
-        "~~": (".",),
-        "@@": (".",),
-        "#shared": ("shared",),
-    },
-    "@vue/cli-service": {"@": ("src",)},
-}
 
 
 class ResolvedSpecifier(Struct, frozen=True, gc=False):
@@ -97,40 +84,14 @@ def _non_relative(
     configs = [view.memo(tsconfig.load, path) for path in importer.configs] or [tsconfig.DEFAULTS]
     expected: list[str] = []  # Where an alias says that it is.
     for config in configs:
-        match = best_key(config.paths, specifier)
-        if match:
-            places = list(
-                _workspace_paths(
-                    view, "", (each.replace("*", match[1], 1) for each in config.paths[match[0]])
-                )
-            )
-            expected += [each for each in places if match[0] != "*" and "node_modules" not in each]
-        else:
-            places = (
-                list(_workspace_paths(view, config.base_url, [specifier]))
-                if config.base_url is not None
-                else []
-            )
+        places, is_named = path_aliases.by_tsconfig(view, config, specifier)
+        expected += [each for each in places if is_named and "node_modules" not in each]
         if found := _first_module(view, places, config):
             return found
-    places = list(_by_framework(view, importer, specifier))
+    places = list(path_aliases.by_framework(view, importer.package_folder, specifier))
     if found := _first_module(view, places, configs[0]) or _first_source(view, expected):
         return found
     return _in_package(view, importer, configs[0], specifier, is_required, expected + places)
-
-
-def _by_framework(view: View, importer: ImportingFile, specifier: str) -> Iterator[str]:
-    alias, _, rest = specifier.partition("/")
-    for framework, aliases in _FRAMEWORKS.items():
-        # Only SvelteKit uses `$lib`, so it need not be among the dependencies.
-        if alias in aliases and (
-            alias == "$lib" or packages.requirement(view, importer.package_folder, framework)
-        ):
-            yield from _workspace_paths(
-                view, importer.package_folder, (join(each, rest) for each in aliases[alias])
-            )
-    if specifier.startswith("/"):  # An absolute path, or one from the root of a development server.
-        yield from _workspace_paths(view, importer.package_folder, (specifier, specifier[1:]))
 
 
 def _in_package(
@@ -151,7 +112,7 @@ def _in_package(
         if not written or written[0].startswith("."):
             found = _through_subpaths(view, importer.package_folder, subpaths, specifier, conditions, config)
             return found or _missing(
-                view, specifier, [*expected, *_workspace_paths(view, importer.package_folder, written)]
+                view, specifier, [*expected, *workspace_paths(view, importer.package_folder, written)]
             )
         specifier = written[0]
     if _URL.match(specifier):
@@ -161,7 +122,7 @@ def _in_package(
         found = _exported(view, package_folder, subpath, conditions, config)
         written = packages.targets(view.memo(packages.load, package_folder).exports, subpath, None)
         return found or _missing(
-            view, specifier, list(_workspace_paths(view, package_folder, [*written, subpath]))
+            view, specifier, list(workspace_paths(view, package_folder, [*written, subpath]))
         )
     if packages.requirement(view, importer.package_folder, name) or (
         _PACKAGE.match(specifier)
@@ -182,7 +143,7 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
         return False
     # A scope can stand for the whole of the sources, as in `@app/ui/x`. Two more parts make that no accident.
     paths = (specifier.removeprefix("@"), *([rest] if first[0] == "@" and "/" in rest else ()))
-    places = _workspace_paths(view, folder, (join(top, path) for top in _ALIASED_FOLDERS for path in paths))
+    places = workspace_paths(view, folder, (join(top, path) for top in _ALIASED_FOLDERS for path in paths))
     return _first_module(view, list(places), config) is not None
 
 
@@ -249,7 +210,7 @@ def _entry(
 ) -> ResolvedSpecifier | None:
     """The first of a manifest's entries that leads to a source, else to a built or declaration file."""
     found = []
-    for place in _workspace_paths(view, package_folder, written):
+    for place in workspace_paths(view, package_folder, written):
         there = _module(view, place, config, False, has_entries=False)
         if target := build_outputs.source_of(view, there or place) or there:
             found.append(file_lookup.implementation(view, target))
@@ -311,10 +272,6 @@ def _missing(view: View, module: str, places: list[str]) -> ResolvedSpecifier | 
         if any(view.text(other) is not None for other in others):
             return None  # It is there, and is not a source that we read.
     return ResolvedSpecifier(module, None, True)
-
-
-def _workspace_paths(view: View, folder: str, written: Iterable[str]) -> Iterator[str]:
-    return (place for each in written if (place := workspace_path(view, folder, each)) is not None)
 
 
 def _to_file(target: str | None) -> ResolvedSpecifier | None:
