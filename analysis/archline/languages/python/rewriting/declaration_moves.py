@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from archline.graph.algorithms import components
 from archline.graph.imports import Kind
 from archline.graph.paths import basename
-from archline.languages.file_names import is_entry
+from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable, reparsed
 from archline.languages.python.rewriting.moving_declarations.move_checks import check_departure
 from archline.languages.python.rewriting.moving_declarations.moving_code import (
@@ -70,7 +70,7 @@ def move_declarations(
 def _outside_users(sources: Sources, path: str, names: Collection[str], destination: str) -> set[str]:
     """A package is the proper source of the names that it offers, for all files but those that it loads."""
     codebase, private = sources.codebase, {name for name in names if name.startswith("_")}
-    if not is_entry(path):
+    if basename(path) not in LANGUAGE.entry_files:
         return set()
 
     def loaded_by(file: str) -> list[str]:
