@@ -75,6 +75,7 @@ def test_a_script_does_not_hide_the_standard_library(tmp_path):
     [
         ("shop/urls.py", "_urlencode", "shop/_urlencode.py"),
         ("shop/urls.py", "build_id", "shop/build_id.py"),
+        ("shop/utils/reload.py", "is_shop", "shop/utils/is_shop.py"),
         ("shop/__init__.py", "registry", "shop/_registry.py"),
     ],
 )

@@ -9,6 +9,7 @@ from archline.refactoring.planning.bit_graph import bits_of, members, tangles_am
 from archline.refactoring.planning.changes import Change, Move
 from archline.refactoring.planning.model import model_of
 from archline.refactoring.planning.prospects import prospects
+from archline.refactoring.planning.shortlist import Shortlist
 from tests.refactoring.declared import declared, graph_of
 from tests.support import archline, commit, write
 
@@ -125,11 +126,16 @@ def test_contexts_move_with_their_hooks(tmp_path):
     assert (tmp_path / "Panel.tsx").read_text().splitlines()[0].endswith('from "./appContext";')
 
 
-def test_unrelated_helpers_each_get_a_file_of_their_own(tmp_path):
+def test_unrelated_helpers_are_neither_bundled_nor_scattered(tmp_path):
     helpers = "export const slugify = () => 1;\nexport const measureWidth = () => 2;\n"
-    plan = plan_for(tmp_path, app_with(helpers, "slugify, measureWidth"))
+    assert plan_for(tmp_path, app_with(helpers, "slugify, measureWidth")).steps == []
+
+
+def test_one_step_takes_things_of_two_themes_to_two_files(tmp_path):
+    helpers = "export const slugify = () => 1;\nexport const MAX_WIDTH = 2;\n"
+    plan = plan_for(tmp_path, app_with(helpers, "slugify, MAX_WIDTH"))
     assert [step.action for step in plan.steps] == [
-        "Move slugify from App.tsx to slugify.ts, and measureWidth to measureWidth.ts"
+        "Move slugify from App.tsx to slugify.ts, and MAX_WIDTH to constants.ts"
     ]
     assert plan.tangled_after == 0
 
@@ -225,3 +231,15 @@ def test_a_late_cure_leaves_code_where_one_would_look_for_it(tmp_path):
     files["base/pad.ts"] = 'import { url } from "../app/url";\nexport const pad = () => url();\n'
     plan = plan_for(tmp_path, files)
     assert (plan.failing_before, plan.steps) == (1, [])
+
+
+def test_a_shortlist_keeps_the_best_changes_and_gives_the_others_their_turn():
+    changes, shortlist, seen = list(range(20)), Shortlist(work=400), set()
+    assert shortlist.among(changes, files=100) == changes
+    shortlist.note({change: change for change in changes})
+    for _ in range(9):
+        chosen = shortlist.among(changes, files=100)
+        assert len(chosen) == 4 and chosen[2:] == [18, 19]
+        shortlist.note({change: change for change in chosen})
+        seen.update(chosen)
+    assert seen == set(changes)

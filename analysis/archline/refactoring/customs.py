@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from archline.graph.codebase import Codebase
 from archline.graph.declaration_graph import DeclarationGraph
@@ -35,6 +35,7 @@ class Customs:
         self, sources: Sources, declarations: DeclarationGraph, is_open: Callable[[str], bool]
     ) -> None:
         self._sources, self._declarations, self._is_open = sources, declarations, is_open
+        self._package_of = cache(self._find_package)
 
     @cached_property
     def _namer(self) -> FileNamer:
@@ -42,6 +43,16 @@ class Customs:
 
     def may_change(self, path: str) -> bool:
         return self._is_open(path) and self._sources.codebase.roles.get(path, Role.SOURCE) == Role.SOURCE
+
+    def may_bypass(self, path: str, barrel: str) -> bool:
+        """Another package's barrel is its interface."""
+        return self._package_of(path) == self._package_of(barrel)
+
+    def _find_package(self, path: str) -> str | None:
+        """The nearest folder with a manifest."""
+        language, files = language_of(path), self._sources.files()
+        names = language.manifests if language else ()
+        return next((f for f in ancestors(path) if any(join(f, name) in files for name in names)), None)
 
     def must_stay(self, path: str, group: list[Declaration]) -> bool:
         return is_heart(path, self._declarations.file(path), group)

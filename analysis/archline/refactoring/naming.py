@@ -142,6 +142,8 @@ class FileNamer:
             return False
         if not has_module_names(path):
             return True
+        if stem in parent(folder).split("/"):
+            return False  # It would be mistaken for the package of that name.
         markers = [join(folder, name) for name in language.package_markers if name in children]
         if keyword.iskeyword(stem) or (not markers and stem in sys.stdlib_module_names):
             return False

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
-from archline.refactoring.customs import Customs
+from archline.refactoring.customs import Customs, is_tiny
 from archline.refactoring.planning.bit_graph import Bits, bits_of, joined, members, reached
 from archline.refactoring.planning.changes import Change, Move, Reimport
 from archline.refactoring.planning.groups import Groups
@@ -65,6 +65,7 @@ class Candidates:
             if (
                 tangle >> layout.numbers[target] & 1
                 and (is_for_types or all(each.defining is not None for each in taken))
+                and (is_for_types or self._customs.may_bypass(path, target))
                 and reimport not in self.dropped
             ):
                 yield reimport
@@ -88,8 +89,10 @@ class Candidates:
             return []
         if whole := self._whole_moves(path, group):
             return [(move,) for move in whole]
-        options = [self._whole_moves(path, each) for each in self._sorted_by_theme(path, group)]
-        if len(options) > _MOST_DESTINATIONS or not all(options):
+        piles = self._sorted_by_theme(path, group)
+        if len(piles) > _MOST_DESTINATIONS or sum(is_tiny(self._parts.declared(each)) for each in piles) > 1:
+            return []
+        if not all(options := [self._whole_moves(path, each) for each in piles]):
             return []
         # Every combination would be too many, so these are the most cautious moves and the boldest.
         return [tuple(each[0] for each in options), tuple(each[-1] for each in options)]

@@ -14,6 +14,7 @@ from archline.refactoring.planning.candidates import Candidates
 from archline.refactoring.planning.changes import Change
 from archline.refactoring.planning.model import Layout, Parts
 from archline.refactoring.planning.prospects import prospects
+from archline.refactoring.planning.shortlist import Shortlist
 
 _OVERSHOOT = 6  # How many more moves than steps the greedy pass takes.
 _RUNNERS_UP = 8  # Of each greedy choice, which are kept to be swapped in later.
@@ -36,6 +37,7 @@ class Search:
         self._parts, self._candidates = parts, candidates
         self._is_allowed, self._least_gain = is_allowed, least_gain
         self._pool: dict[Change, None] = {}
+        self._shortlist = Shortlist()
 
     def best(self, start: Layout, most: int) -> list[Change]:
         """At most so many, in the order in which they free files soonest. None of them is idle."""
@@ -97,9 +99,11 @@ class Search:
 
     def _ranked(self, layout: Layout) -> Iterator[Change]:
         """The changes that promise some good, the best first."""
-        made = ((each, each.made_on(layout, self._parts)) for each in self._candidates.on(layout))
+        changes = self._shortlist.among(self._candidates.on(layout), layout.tangled.bit_count())
+        made = ((each, each.made_on(layout, self._parts)) for each in changes)
         afters = {change: after for change, after in made if after}
         good = dict(zip(afters, prospects(layout, list(afters.values())), strict=True))
+        self._shortlist.note({change: good.get(change, 0) for change in changes})
         ranked = sorted((each for each in good if good[each] > 0), key=lambda c: (-good[c], _burden(c)))
         untangled = (1 << len(layout.paths)) - 1 & ~layout.tangled
         return (change for change in ranked if not afters[change].tangled & untangled)

@@ -73,7 +73,7 @@ def action_of(change: Change, parts: Parts, shown: Shown) -> str:
     follow_up = (
         f", and import it from there in {_files(sorted(others), shown, 'more files')}" if others else ""
     )
-    further = "".join(f", and {what} to {where}" for what, where in more)
+    further = "".join(f",{' and' * (each is more[-1])} {each[0]} to {each[1]}" for each in more)
     return f"Move {first[0]} from {shown(change.moves[0].source)} to {first[1]}{further}{follow_up}"
 
 

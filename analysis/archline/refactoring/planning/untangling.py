@@ -19,8 +19,9 @@ from archline.rules.codes import INFERRED
 from archline.rules.findings import Finding
 
 _FAILURES_PER_STEP = 3  # With more failures than this for each step that is asked for, the plan ends.
-# A failure that costs the plan more files than this has it sought anew, which is slow in a large tangle.
+# A failure that costs the plan more files than this has it sought anew.
 _SLIGHT_LOSS, _MOST_SEARCHES = 3, 3
+_MOST_SEARCHED_FILES = 900  # In all the searches together, as each is slow in a large tangle.
 _NOTABLE_PART = 20  # A step that a reviewer may frown at must bring a twentieth of the plan's gain.
 
 
@@ -50,6 +51,7 @@ class Untangler:
     def steps(self, most: int) -> list[Step]:
         """Their `needs` count from the first of them."""
         done: list[tuple[Change, Step, Layout]] = []
+        most_searches = min(_MOST_SEARCHES, _MOST_SEARCHED_FILES // len(self._start.paths))
         waiting, failures, searches = self._search.best(self._start, most), 0, 1
         while waiting and failures < _FAILURES_PER_STEP * most:
             sources, layout = (done[-1][1].after, done[-1][2]) if done else (self._sources, self._start)
@@ -61,7 +63,7 @@ class Untangler:
                 failures += 1
                 self._candidates.dropped.update(_culprits(refusal, change))
                 waiting = self._search.mended(layout, waiting, most - len(done))
-                if self._search.cost(layout, waiting) > goal + _SLIGHT_LOSS and searches < _MOST_SEARCHES:
+                if self._search.cost(layout, waiting) > goal + _SLIGHT_LOSS and searches < most_searches:
                     searches += 1
                     fresh = self._search.best(layout, most - len(done))
                     waiting = min(waiting, fresh, key=partial(self._search.cost, layout))
@@ -87,8 +89,9 @@ class Untangler:
         """How many files a change must free to be worth its review, in a plan that leaves so many."""
         notable = (self._start.tangled.bit_count() - left) // _NOTABLE_PART
         groups = [(move, self._parts.declared(move.group)) for move in change.moves]
-        if any(withdraws(move.source, group) and not move.keeps_importable for move, group in groups):
-            return max(2, notable)
+        leaving = (g for move, g in groups if withdraws(move.source, g) and not move.keeps_importable)
+        if withdrawn := sum(each.is_public for group in leaving for each in group):
+            return max(2, withdrawn * notable)
         is_petty = any(move.destination not in self._start.numbers and is_tiny(g) for move, g in groups)
         return notable if is_petty else 0
 
