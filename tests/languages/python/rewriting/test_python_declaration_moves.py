@@ -200,6 +200,17 @@ def test_an_import_for_types_is_made_to_run_when_the_moved_code_needs_it(tmp_pat
     )
 
 
+def test_annotations_stay_postponed_where_the_future_import_has_another_name(tmp_path):
+    old = "from __future__ import annotations as _annotations\n\ndef f(a: f): ...\n"
+    assert move(tmp_path, old).texts[NEW].startswith("from __future__ import annotations\n")
+
+
+def test_a_hook_marker_is_no_reason_to_go_on_loading_a_file(tmp_path):
+    others = {"shop/hooks.py": "hookimpl = staticmethod\n", "user.py": "from shop.old import f\n"}
+    old = "from shop.hooks import hookimpl\nf = 1\n@hookimpl\ndef g(): ...\n"
+    assert move(tmp_path, old, others=others).texts["user.py"] == "from shop.new import f\n"
+
+
 def test_a_future_import_goes_before_all_other_code(tmp_path):
     old = "from __future__ import annotations\n\nf: int = 1\n"
     texts = move(tmp_path, old, "__version__ = '1'\n\nimport os\n").texts

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from archline.languages.python.modules import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile
-from archline.languages.python.rewriting.reading.scopes import Use, last_name, names_in
+from archline.languages.python.rewriting.reading.scopes import Use, last_name
 from archline.languages.python.rewriting.reading.top_level import Def, is_for_type_checkers
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
@@ -55,9 +55,13 @@ def _annotation_around(file: PythonFile, use: Use) -> Annotation | None:
 
 
 def postpones_annotations(file: PythonFile) -> bool:
-    """Does it have `from __future__ import annotations`?"""
-    statements = (each.statement for each in names_in(file).module.bindings.get("annotations", ()))
-    return any(isinstance(each, ast.ImportFrom) and each.module == "__future__" for each in statements)
+    """Does it have `from __future__ import annotations`, under any name?"""
+    return file.derived(_postpones_annotations)
+
+
+def _postpones_annotations(file: PythonFile) -> bool:
+    futures = (e for e in file.tree.body if isinstance(e, ast.ImportFrom) and e.module == "__future__")
+    return any(alias.name == "annotations" for each in futures for alias in each.names)
 
 
 def is_only_for_types(origins: Origins, file: PythonFile, use: Use) -> bool:
