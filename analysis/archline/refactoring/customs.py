@@ -26,6 +26,7 @@ from archline.structure.clustering.subsystems.node_names import singular
 
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
 _FEWEST_LINES = 15
+_AMPLE_LINES = 50  # With so many left, a file is still one in its own right.
 _MANUAL_PAGE = re.compile(r"\.(mdx?|rst)$|(^|/)docs?/.*\.txt$")
 _HISTORY = re.compile(r"change|history|news|release", re.IGNORECASE)
 
@@ -136,9 +137,9 @@ def is_among_users(path: str, codebase: Codebase) -> bool:
 
 
 def is_heart(path: str, file: FileDeclarations, group: Sequence[Declaration]) -> bool:
-    """What a file is named after stays in it, as does most of its code. A barrel is better with none."""
+    """What a file is named after stays in it, as does enough of its code. A barrel is better with none."""
     lines, total = (sum(each.line_count for each in some) for some in (group, file.declarations))
-    is_most = lines > _GREATEST_SHARE * total and not is_entry(path)
+    is_most = lines > _GREATEST_SHARE * total and total - lines < _AMPLE_LINES and not is_entry(path)
     return is_most or lines > _MOST_LINES or any(_is_named_after(path, each) for each in group)
 
 

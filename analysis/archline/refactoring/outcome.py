@@ -36,8 +36,12 @@ def finding_changes(before: ProjectSources, after: ProjectSources) -> FindingCha
 
 
 def failing_findings(sources: ProjectSources) -> list[Finding]:
+    return failing_among(sources.findings)
+
+
+def failing_among(findings: Iterable[Finding]) -> list[Finding]:
     """Those that stop the code from loading come first, and then the other errors."""
-    failing = (finding for finding in sources.findings if finding.severity != "hint")
+    failing = (finding for finding in findings if finding.severity != "hint")
     return sorted(failing, key=lambda finding: (finding.code != FAILS, finding.severity != "error"))
 
 

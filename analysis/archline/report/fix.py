@@ -50,6 +50,8 @@ def _effects(plan: Plan) -> Iterator[str]:
     ):
         if before or after:
             yield f"{what}: {before:,} before, and {after:,} after."
+    if 0 < plan.tangled_before <= plan.tangled_after:
+        yield "No step of this plan frees a file. `archline cuts` lists the imports that hold the cycles."
 
 
 def _ending(plan: Plan, is_applied: bool) -> str:

@@ -1,6 +1,6 @@
 """The findings of a project: on its imports, on its set-up, and on misplaced files."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from archline.rules.findings import Finding, Span, Step
 from archline.rules.suppression.baseline import findings_in
 from archline.rules.suppression.baseline_status import EntryStatus, status_of
 from archline.settings.loaded import LoadedSettings
+from archline.structure.order.nesting import Nesting
 
 if TYPE_CHECKING:
     from archline.structure.misplaced import Misplacement
@@ -34,7 +35,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
-    on_imports = _judged(new_findings(checker), state)
+    on_imports = judged(new_findings(checker), state, state.codebase, checker.nesting, workspace.text)
     found = [
         *on_imports,
         *checker.cycles_through_baseline(on_imports),
@@ -70,17 +71,25 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     )
 
 
-def _judged(findings: list[Finding], state: ProjectState) -> list[Finding]:
-    """With their causes. In a survey, those without strong evidence are hints."""
+def judged(
+    findings: list[Finding],
+    state: ProjectState,
+    codebase: Codebase,
+    nesting: Nesting,
+    text_of: Callable[[str], str | None],
+) -> list[Finding]:
+    """With their causes. In a survey, those without strong evidence are hints.
+
+    The codebase, its nesting and its texts may be those of a change to the state.
+    """
     if not findings:
         return findings
     from archline.rules.causes import with_causes
     from archline.rules.survey import surveyed
 
-    nesting = state.checker.nesting
-    findings = with_causes(findings, state.codebase, nesting)
+    findings = with_causes(findings, codebase, nesting)
     old = [each for each in findings if _is_surveyed(each.path, state)]
-    verdicts = dict(zip(old, surveyed(old, state.codebase, nesting, state.workspace.text), strict=True))
+    verdicts = dict(zip(old, surveyed(old, codebase, nesting, text_of), strict=True))
     return [verdicts.get(each, each) for each in findings]
 
 

@@ -1,22 +1,24 @@
 """A plan of changes that end findings and cycles."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import ClassVar
 
 from msgspec import Struct
 
 from archline.api.imagining import Present
-from archline.api.queries.check import settings_mistakes
+from archline.api.queries.check import judged, settings_mistakes
 from archline.api.refactorings import Refactoring, refactoring_of, sources_of
 from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.imports import Role
 from archline.refactoring.moving import languages_without_rewriter
-from archline.refactoring.outcome import failing_findings, tangled_files
-from archline.refactoring.planning.plan import Planner, alone
+from archline.refactoring.outcome import failing_among, tangled_files
+from archline.refactoring.planning.plan import Failing, Planner, alone
 from archline.refactoring.planning.steps import Step
 from archline.refactoring.sources import ProjectSources
+from archline.rules.findings import Finding
 
 
 class PlanStep(Struct, frozen=True):
@@ -66,11 +68,19 @@ def planned_fixes(present: Present, state: ProjectState, most: int, only: Collec
         """Rewriters also see the files that the settings exclude. Those are only kept working."""
         return scope.holds(path) and (path in state.codebase.edges or path not in start.codebase.edges)
 
+    @cache
+    def failing(sources: ProjectSources) -> list[Finding]:
+        """Those of the folder that `check` would fail on."""
+        verdicts = judged(
+            list(sources.findings), state, sources.codebase, sources.checker.nesting, sources.text
+        )
+        return [each for each in failing_among(verdicts) if is_open(each.path)]
+
     old_tangled = set()
     if reference := state.reference:
         old_tangled = {reference.renames.get(path, path) for path in tangled_files(reference.codebase)}
     knows_new = reference is not None or state.baseline.exists
-    steps = Planner(start, is_open, scope.relative, most).plan(old_tangled, knows_new)
+    steps = Planner(start, is_open, failing, scope.relative, most).plan(old_tangled, knows_new)
     numbers = sorted(set(only)) if only is not None else list(range(1, len(steps) + 1))
     for number in (number for number in numbers if not 1 <= number <= len(steps)):
         raise ArchlineError(f"there is no step {number}: the plan has {len(steps) or 'none'}")
@@ -78,13 +88,15 @@ def planned_fixes(present: Present, state: ProjectState, most: int, only: Collec
     end = chosen[-1].after if chosen else start
 
     def counts(sources: ProjectSources) -> tuple[int, int]:
-        failing = (finding.path for finding in failing_findings(sources))
-        return sum(map(is_open, tangled_files(sources.codebase))), sum(map(is_open, failing))
+        return sum(map(is_open, tangled_files(sources.codebase))), len(failing(sources))
 
     (tangled_before, failing_before), (tangled_after, failing_after) = counts(start), counts(end)
     own = {path: path for path, role in state.codebase.roles.items() if role == Role.SOURCE and is_open(path)}
     return Plan(
-        [_described(number, step, steps, scope) for number, step in zip(numbers, chosen, strict=True)],
+        [
+            _described(number, step, steps, scope, failing)
+            for number, step in zip(numbers, chosen, strict=True)
+        ],
         tangled_before,
         tangled_after,
         failing_before,
@@ -94,10 +106,10 @@ def planned_fixes(present: Present, state: ProjectState, most: int, only: Collec
     )
 
 
-def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope) -> PlanStep:
+def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope, failing: Failing) -> PlanStep:
     change = refactoring_of(step.action, step.before, step.after, scope)
     freed = change.tangled_before - change.tangled_after
-    ended = len(failing_findings(step.before)) - len(failing_findings(step.after))
+    ended = len(failing(step.before)) - len(failing(step.after))
     gains = [
         *["1 file leaves its cycle" if freed == 1 else f"{freed:,} files leave their cycle"] * (freed > 0),
         *["1 finding ends" if ended == 1 else f"{ended:,} findings end"] * (ended > 0),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from archline.languages.rewriting import Refusal
 from archline.refactoring.cures import attempts_for, tried
 from archline.refactoring.declarations import rewriter_for
-from archline.refactoring.outcome import failing_findings, tangled_files
+from archline.refactoring.outcome import tangled_files
 from archline.refactoring.planning.steps import Shown, Step
 from archline.refactoring.planning.untangling import Untangler
 from archline.refactoring.sources import ProjectSources
@@ -17,6 +17,9 @@ from archline.rules.findings import Finding
 
 # With more incurable urgent findings than this for each step, the others are not tried.
 _FAILURES_PER_STEP = 2
+_FILES_PER_FINDING = 5  # A cure that is not urgent may change so many files for each finding that it ends.
+
+Failing = Callable[[ProjectSources], list[Finding]]  # The findings to be cured, the gravest first.
 
 
 class Planner:
@@ -27,9 +30,15 @@ class Planner:
     """
 
     def __init__(
-        self, sources: ProjectSources, is_open: Callable[[str], bool], shown: Shown, most: int
+        self,
+        sources: ProjectSources,
+        is_open: Callable[[str], bool],
+        failing: Failing,
+        shown: Shown,
+        most: int,
     ) -> None:
         self._sources, self._is_open, self._shown, self._most = sources, is_open, shown, most
+        self._failing = failing
         self._steps: list[Step] = []
 
     def plan(self, old_tangled: set[str], knows_new: bool) -> list[Step]:
@@ -49,8 +58,8 @@ class Planner:
         while len(self._steps) < self._most and len(failed) < most_failures:
             findings = (
                 each
-                for each in failing_findings(self._sources)
-                if is_wanted(each) and self._is_open(each.path) and _identity(each) not in failed
+                for each in self._failing(self._sources)
+                if is_wanted(each) and _identity(each) not in failed
             )
             if not (finding := next((e for e in findings if attempts_for(self._sources, e)), None)):
                 return
@@ -63,10 +72,16 @@ class Planner:
         """One that a reviewer could object to is the last resort, and only for an urgent finding."""
         fallback = None
         for step in self._cures(finding):
-            if step.is_tidy():
+            if (is_urgent or self._is_cheap(step)) and step.is_tidy():
                 return step
             fallback = fallback or step
         return fallback if is_urgent else None
+
+    def _is_cheap(self, step: Step) -> bool:
+        """Is it a small change, and does it move no file that something may know by its path?"""
+        ended = len(self._failing(step.before)) - len(self._failing(step.after))
+        is_doubtful = any(each.moves and each.mentions for each in step.after.rewrites_since(step.before))
+        return len(step.written()) <= _FILES_PER_FINDING * ended and not is_doubtful
 
     def _cures(self, finding: Finding) -> Iterator[Step]:
         for number, attempt in enumerate(attempts_for(self._sources, finding)):
