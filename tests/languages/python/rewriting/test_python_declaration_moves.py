@@ -211,6 +211,11 @@ def test_a_hook_marker_is_no_reason_to_go_on_loading_a_file(tmp_path):
     assert move(tmp_path, old, others=others).texts["user.py"] == "from shop.new import f\n"
 
 
+def test_a_pytest_hook_stays_in_any_module(tmp_path):
+    with pytest.raises(Refusal, match="looked for in this file"):
+        move(tmp_path, "def pytest_configure(): ...\n", names="pytest_configure")
+
+
 def test_a_future_import_goes_before_all_other_code(tmp_path):
     old = "from __future__ import annotations\n\nf: int = 1\n"
     texts = move(tmp_path, old, "__version__ = '1'\n\nimport os\n").texts
@@ -360,6 +365,7 @@ POSTPONED = "from __future__ import annotations\n"
         ("f, g = 1, 2", None, "", "must move together"),
         ("f = 1; g = 2", None, "", "several statements"),
         ("f = __name__", None, "", "cannot leave"),
+        ("from pytest import hookimpl\n@hookimpl(trylast=True)\ndef f(): ...", None, "", "is a hook"),
         ("f = 1", "f = 2", "", "already has a `f`"),
         ("from os import open\nf = open", "g = open", "", "already uses another `open`"),
         ("f = open", "from os import open", "", "the builtin `open`"),

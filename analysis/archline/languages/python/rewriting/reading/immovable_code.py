@@ -9,7 +9,7 @@ from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origins, bindings_in_force
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, last_name, names_in
-from archline.languages.python.rewriting.reading.side_effects import changes_on_loading
+from archline.languages.python.rewriting.reading.side_effects import HOOK_MARKERS, changes_on_loading
 from archline.languages.python.rewriting.reading.top_level import (
     Assignment,
     Declared,
@@ -32,7 +32,8 @@ _MODEL = re.compile(r"django\.(?:\w+\.)*(?:models\.(?:base\.)?Model|auth\.\w+\.\
 _BLOCK_WORDS = {ast.If: "if", ast.Try: "try", ast.For: "for", ast.While: "while", ast.With: "with"}
 # The names that tools look for in a file, by the file's path.
 _CONVENTIONS = {
-    r"(?:^|/)conftest\.py$": r"pytest_|collect_ignore",
+    r"": r"pytest_",  # Any module can be a plugin.
+    r"(?:^|/)conftest\.py$": r"collect_ignore",
     r"(?:^|/)urls\.py$": r"urlpatterns$|app_name$|handler\d+$",
     r"(?:^|/)settings(?:/\w+)?\.py$|(?:^|/)global_settings\.py$": r"[A-Z][A-Z\d_]*$",
     r"(?:^|/)[aw]sgi\.py$": r"application$",
@@ -89,7 +90,9 @@ def _own_reasons(origins: Origins, file: PythonFile, declared: Declared) -> Iter
         ):
             yield "is declared in a stub"
     for use in filter(is_global, top_level(file).uses_in(declared.statements)):
-        if use.name in _ABOUT_THE_FILE or _evaluates_in_module(file, use):
+        if use.parts[-1] in HOOK_MARKERS and not use.function and isinstance(use.top, Def):
+            yield "is a hook, which is looked for in this file"
+        elif use.name in _ABOUT_THE_FILE or _evaluates_in_module(file, use):
             yield f"uses `{use.name}`"
         elif use.parts == (use.name,) and is_assigned(use) and use.name not in top_level(file).by_name:
             yield f"assigns the global `{use.name}`"

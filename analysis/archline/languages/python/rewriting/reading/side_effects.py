@@ -31,7 +31,8 @@ _WRAPPERS = re.compile(
     r"|torch\.(?:no_grad|inference_mode)|django\.(?:utils|db\.transaction|views\.decorators)|pytest\.mark"
     r"|twisted\.internet\.defer)\b"
 )
-_MARKERS = ("hookimpl", "hookspec")  # Each project makes its own with pluggy. They only label a function.
+# Each project makes its own with pluggy. They only label a function, which is then found in its module.
+HOOK_MARKERS = ("hookimpl", "hookspec")
 _OTHER_GLOBALS = re.compile(r"__globals__|f_globals|sys\.modules\[")
 _CREATION_HOOKS = ("__init_subclass__",)
 _CONSTRUCTORS = ("__new__", "__init__", "__call__")
@@ -47,7 +48,7 @@ def changes_on_loading(origins: Origins, file: PythonFile, statement: ast.stmt) 
     """Those that a top-level statement makes, itself or by its decorators, base classes and calls."""
     shape = file.derived(_shape)
     for use in top_level(file).uses[statement]:
-        if use.function or use.in_annotation or use.parts[-1] in _MARKERS:
+        if use.function or use.in_annotation or use.parts[-1] in HOOK_MARKERS:
             continue
         dotted, line = ".".join(use.parts), use.node.lineno
         is_decorator = shape.decorated.get(use.outermost) is statement
