@@ -8,8 +8,8 @@ import sysconfig
 from pathlib import Path
 from textwrap import dedent
 
+from archline.settings.keys import Settings
 from archline.settings.loaded import FolderSettings, LoadedSettings
-from archline.settings.model import Settings
 from archline.workspace.workspace import Workspace
 
 REPOSITORY = Path(__file__).resolve().parent.parent

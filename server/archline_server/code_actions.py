@@ -3,8 +3,8 @@
 from lsprotocol import types
 
 from archline.api.baseline import add_to_baseline, can_baseline
-from archline.api.live import LiveProject
-from archline.api.quick_fixes import ignore_edit
+from archline.api.ignore_edits import ignore_edit
+from archline.api.live_project import LiveProject
 from archline.api.results import Finding
 from archline_server.client import Client
 from archline_server.documents import Document, Text

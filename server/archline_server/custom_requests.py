@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from statistics import fmean
 from typing import TYPE_CHECKING, TypedDict
 
-from archline.api.live import Codebase, LiveProject
+from archline.api.live_project import Codebase, LiveProject
 from archline.api.results import Finding, Gaps
 from archline_server.hovers import own_section, render
 from archline_server.routing import AnalysedFile

@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.api.results import Finding, Step
 from archline.report.hover_and_lens_text import place
 from archline_server.client import Client

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.api.system import is_below
 from archline_server.file_watcher import Watcher, changed_since
 from archline_server.git_index import tracked_digest

@@ -5,7 +5,7 @@ from functools import cache
 from archline import VERSION
 from archline.api.system import cache_folder, write_file
 from archline.errors import ArchlineError
-from archline.report.findings import code_page
+from archline.report.check import code_page
 
 
 @cache

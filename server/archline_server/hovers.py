@@ -5,7 +5,7 @@ import re
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live import Import, Kind
+from archline.api.live_project import Import, Kind
 from archline.api.queries.explain import explain
 from archline.api.results import Span
 from archline.report.columns import printable

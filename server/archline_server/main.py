@@ -34,7 +34,7 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     worker = Worker()  # It starts up while this process imports the rest.
 
-    from archline_server.features import create_server
+    from archline_server.message_handlers import create_server
     from archline_server.transport import serve
 
     status = serve(create_server(worker), requests, replies)

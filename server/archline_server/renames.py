@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lsprotocol import types
 
 from archline.api import live_refactorings
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.api.refactorings import Doubt
 from archline.errors import ArchlineError
 from archline_server.client import Client

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.api.system import is_below
 from archline_server.client import Client
 from archline_server.documents import file_of

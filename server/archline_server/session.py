@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live import Affected, Codebase, LiveProject, is_rewritable, is_source
+from archline.api.live_project import Affected, Codebase, LiveProject, is_rewritable, is_source
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline_server.client import Client

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from archline.api.analysis.layer_labels import read_layer_labels, read_training
 from archline.errors import ArchlineError
-from archline.settings.model import LayerInference
+from archline.settings.keys import LayerInference
 from archline.structure.layers.learned.examples import Features, Label
 
 TABLE = "file,in_degree,out_degree,closeness,betweenness,eigenvector,layer"

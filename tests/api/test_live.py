@@ -7,7 +7,7 @@ import pytest
 
 from archline import read_snapshot
 from archline.api.analysis.graphs import LiveGraphs
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.workspace.query_cache import TrackingQueryCache
 from tests.support import SHOP, commit, git, state, write
 

@@ -7,7 +7,7 @@ import pytest
 from archline import ArchlineError, open_project, read_snapshot
 from archline.api.analysis.analyser import Analyser
 from archline.api.analysis.graphs import LiveGraphs
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from tests.support import SHOP, commit, git, write
 
 SESSION, UPWARD = "shop/db/session.py", "from shop.web import style\n"

@@ -4,7 +4,7 @@ import pytest
 
 from archline import read_snapshot, update_baseline
 from archline.api.baseline import add_to_baseline
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.languages.python import reader
 from tests.api.test_subfolders import LAYERS, SESSION, SITE, below
 from tests.support import SHOP, archline, archline_json, commit, git, write

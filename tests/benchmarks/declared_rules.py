@@ -20,8 +20,8 @@ from msgspec.structs import replace
 from archline.graph.codebase import Reference
 from archline.rules.checker import Checker
 from archline.rules.suppression.baseline import Baseline
+from archline.settings.keys import Settings
 from archline.settings.loading import load_settings
-from archline.settings.model import Settings
 from tests.rules.peers import import_linter_verdicts, our_verdicts
 from tests.support import SCRIPTS, open_workspace
 

@@ -16,7 +16,7 @@ from archline import read_snapshot
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph, from_rows
 from archline.graph.paths import ancestors, basename, parent
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.node_names import logical_path, stands_for_folder
 from archline.structure.clustering.subsystems.search import find_subsystems

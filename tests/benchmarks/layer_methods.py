@@ -7,7 +7,7 @@ from statistics import mean
 from typing import get_args
 
 from archline.graph.imports import Kind
-from archline.settings.model import LayerInference, LayerMethod
+from archline.settings.keys import LayerInference, LayerMethod
 from archline.structure.centrality import centralities
 from archline.structure.layers.evaluation import scored_pairs
 from archline.structure.layers.layering import LAYERS, third

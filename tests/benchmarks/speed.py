@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from archline import read_graph
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.graph.imports import Role
 from archline.languages.registry import language_of
 from tests.benchmarks import editing

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from archline.graph.formats.graphs import load_graph
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.mq.search import METHODS, mq_clusters
 from archline.structure.clustering.subsystems.special import find_special
 from archline.structure.stability import MEASURES, study

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from archline import read_graph
 from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems import folder_cut as folders
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.search import find_subsystems

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from tests.benchmarks.typescript_accuracy import copy_sources
 from tests.support import SCRIPTS
 

@@ -5,8 +5,8 @@ import json
 from archline import VERSION
 from archline.languages.registry import SUFFIXES
 from archline.rules.codes import CODES
+from archline.settings.keys import Settings
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
-from archline.settings.model import Settings
 from tests.support import REPOSITORY
 
 

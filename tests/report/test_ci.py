@@ -2,7 +2,7 @@
 
 import re
 
-from archline.report.ci import github, sarif
+from archline.report.sarif_and_github import github, sarif
 from archline.rules.findings import Finding, Span, Step
 
 

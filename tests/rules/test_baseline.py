@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from archline import read_snapshot
 from archline.api.baseline import add_to_baseline, update_baseline, updated_baseline
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline
 from archline.rules.suppression.baseline_comments import Comments, text_with

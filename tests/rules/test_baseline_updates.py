@@ -8,9 +8,9 @@ import pytest
 
 from archline import read_snapshot, update_baseline
 from archline.api.baseline import add_to_baseline
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
-from archline.report.findings import baseline_text
+from archline.report.check import baseline_text
 from archline.writing import locked
 from tests.rules.projects import accept, found
 from tests.rules.test_baseline import BAD, LAYERS, SESSION, STYLE, rename

@@ -3,7 +3,7 @@
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.rules.causes import with_causes
 from archline.rules.findings import Finding, Span
 from archline.structure.order.nesting import Nesting

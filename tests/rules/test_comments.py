@@ -3,7 +3,7 @@
 import pytest
 
 from archline import read_snapshot
-from archline.api.quick_fixes import ignore_edit
+from archline.api.ignore_edits import ignore_edit
 from tests.rules.projects import check, found
 from tests.support import SHOP, commit, write
 

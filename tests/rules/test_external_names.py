@@ -5,7 +5,7 @@ import json
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from tests.rules.projects import found
 from tests.support import archline, write
 

@@ -3,7 +3,7 @@
 import pytest
 
 from archline import open_project, read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.settings.loading import BASELINE_NAME
 from tests.rules.projects import accept, check, found
 from tests.support import commit, write

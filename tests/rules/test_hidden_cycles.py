@@ -3,7 +3,7 @@
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from tests.rules.projects import accept, found
 from tests.support import SHOP, archline, commit, write
 

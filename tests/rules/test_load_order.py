@@ -5,7 +5,7 @@ import random
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from tests.rules.load_programs import (
     MODULES,
     SCRIPTS,

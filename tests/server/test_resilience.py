@@ -298,7 +298,7 @@ def test_a_folder_with_the_name_of_a_source_is_watched(watching, shop):
 
 def test_a_fault_that_persists_is_told_once_and_not_retried_for_ever(shop):
     script = """if True:
-        from archline.api.live import LiveProject
+        from archline.api.live_project import LiveProject
         LiveProject.set_fault = lambda self, topic, fault: 1 / (topic != "method")
         from archline_server.main import main
         main()

@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline_server import watch_plan
 from archline_server.disk_changes import DiskChanges
 from archline_server.git_index import tracked_digest

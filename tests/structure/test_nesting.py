@@ -3,7 +3,7 @@
 import pytest
 
 from archline import open_project
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.graph.build_modules import BuildModule
 from archline.graph.imports import Kind
 from archline.structure.order.module_order import module_order

@@ -10,7 +10,7 @@ from archline import open_project
 from archline.api.analysis.analyser import Analyser
 from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.options import AnalysisOptions
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.api.queries.init import propose
 from archline.graph.build_modules import BuildModule
 from archline.graph.codebase import Reference

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
 from archline.workspace import git as plumbing
 from tests.support import SCRIPTS, SHOP, archline, commit, git, open_workspace, state, write

@@ -1,6 +1,6 @@
 import pytest
 
-from archline.workspace.renames import Renames
+from archline.workspace.rename_detection import Renames
 from tests.support import SHOP, open_workspace, state, write
 
 

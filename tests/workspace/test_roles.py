@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from archline.settings.model import FileRoles
+from archline.settings.keys import FileRoles
 from tests.support import open_workspace, state, write
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from archline import read_snapshot
-from archline.api.live import LiveProject
+from archline.api.live_project import LiveProject
 from archline.workspace.discovery import Finder
 from tests.support import SHOP, commit, git, open_workspace, state, write
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.api.fixtures import is_in_fixture
+from archline.api.fixture_detection import is_in_fixture
 from archline.api.queries.check import settings_mistakes
 from archline.api.queries.skipped_files import SKIPPED_FILE, reading_findings
 from archline.api.results import BaselineUpdate
@@ -41,7 +41,7 @@ from archline.workspace.workspace import surprising_skips
 from archline.writing import locked, write_files
 
 if TYPE_CHECKING:
-    from archline.api.live import LiveProject
+    from archline.api.live_project import LiveProject
 
 
 def can_baseline(finding: Finding) -> bool:

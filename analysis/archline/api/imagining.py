@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from archline.api.opening import load_again, reads_same_files
+from archline.api.root_and_settings import load_again, reads_same_files
 from archline.api.state import ProjectState
 from archline.graph.paths import basename
 from archline.settings.loaded import LoadedSettings
@@ -17,7 +17,7 @@ from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from archline.workspace.base_revision import BaseRevision
+    from archline.workspace.base_state import BaseRevision
 
 
 class Present(Struct, frozen=True):

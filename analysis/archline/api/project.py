@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from archline.api.imagining import Present
-from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
+from archline.api.root_and_settings import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.snapshot import GraphSnapshot, PathLike, Snapshot
 from archline.api.state import GraphFileState, ProjectState
 from archline.errors import ArchlineError
@@ -23,7 +23,7 @@ from archline.workspace.workspace import LinksChanged, Workspace
 if TYPE_CHECKING:
     from archline.api.queries.fix import Plan
     from archline.api.refactorings import Refactoring
-    from archline.workspace.base_revision import BaseRevision
+    from archline.workspace.base_state import BaseRevision
 
 
 def open_project(
@@ -174,7 +174,7 @@ class Project:
     def _base_of(self, workspace: Workspace) -> "BaseRevision | None":
         if self._since is None:
             return None
-        from archline.workspace.base_revision import BaseRevision, commits_since
+        from archline.workspace.base_state import BaseRevision, commits_since
 
         return BaseRevision(workspace, commits_since(workspace, self._since))
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from archline.api.queries.diff import DiffReport
     from archline.api.queries.folder import FolderExplanation
     from archline.api.queries.layers import LayerLabels
-    from archline.settings.rules import Layers
+    from archline.settings.rule_keys import Layers
     from archline.structure.stability import Study
 
 PathLike = str | os.PathLike[str]

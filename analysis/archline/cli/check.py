@@ -10,7 +10,7 @@ from archline.api.results import CheckReport
 from archline.api.snapshot import Snapshot
 from archline.cli.loading import progress_bar, warn_of_faults
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
-from archline.report import findings as report
+from archline.report import check as report
 from archline.report.graph import unseen_sentence
 
 
@@ -51,14 +51,16 @@ def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> No
     if arguments.format == "text":
         emit(arguments, report.check_text(checked, arguments.since, arguments.all))
         return
-    from archline.report import ci
+    from archline.report import sarif_and_github
 
     prefix = "/".join(snapshot.path.relative_to(snapshot.repository or snapshot.path).parts)
     if arguments.format == "github":
         summary = report.summary(checked, arguments.since)
-        emit(arguments, "\n".join([*ci.github(report.with_exceptions(checked), prefix), summary]))
+        emit(
+            arguments, "\n".join([*sarif_and_github.github(report.with_exceptions(checked), prefix), summary])
+        )
     else:
-        emit_json(arguments, ci.sarif(checked.findings, prefix, VERSION))
+        emit_json(arguments, sarif_and_github.sarif(checked.findings, prefix, VERSION))
         if missing := unseen_sentence(checked.unread, checked.unresolved):
             warn(missing)
         if checked.unsought:

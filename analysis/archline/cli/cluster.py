@@ -7,7 +7,7 @@ from archline.api.queries.cluster import DEFAULT_SWEEPS, METHODS, OBJECTIVES
 from archline.cli.loading import load, progress_bar
 from archline.cli.options import add_input, add_output, emit, emit_json
 from archline.report.cluster import clusters_text
-from archline.report.files import LABEL_FORMATS, write_labels
+from archline.report.graph_files import LABEL_FORMATS, write_labels
 
 _LONGEST_SEARCH = 86_400
 _MOST_SWEEPS = 1_000_000_000

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.format == "json":
         emit_json(arguments, snapshot.graph())
     else:
-        from archline.report.files import graph_file
+        from archline.report.graph_files import graph_file
 
         emit(arguments, graph_file(snapshot, arguments.format))
     return 0

@@ -8,7 +8,7 @@ from archline.api.queries.layers import LAYER_METHODS, load_labels
 from archline.cli.loading import load
 from archline.cli.options import add_input, add_output, emit, emit_json, warn
 from archline.report.centrality import sampling_note
-from archline.report.files import write_labels
+from archline.report.graph_files import write_labels
 from archline.report.layers import evaluation_text, layers_text
 
 

@@ -37,7 +37,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
             return
         from tqdm import tqdm
 
-        from archline.api.compiling import is_compiling
+        from archline.api.first_run import is_compiling
 
         with tqdm(desc=label, total=1, leave=False, ncols=70, bar_format="{desc} {bar} {elapsed}") as bar:
             while not finished.wait(_TICK):

@@ -13,7 +13,7 @@ from archline.refactoring.mentions import mentions_in_unread_files, mentions_of_
 from archline.refactoring.settings_files import settings_following
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.verification import verify, verify_same_edges
-from archline.workspace.disk import folded, is_link
+from archline.workspace.file_systems import folded, is_link
 from archline.workspace.workspace import Workspace
 
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from archline.report.findings import WIDTH, wrapped
-from archline.settings.rules import Layers
+from archline.report.check import WIDTH, wrapped
+from archline.settings.rule_keys import Layers
 
 _HEADER = """\
 # Written by `archline init` from the imports as they stand. Edit it freely.

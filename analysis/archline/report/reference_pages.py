@@ -10,10 +10,10 @@ from typing import Any
 
 import msgspec
 
-from archline.report.findings import wrapped
+from archline.report.check import wrapped
 from archline.rules.codes import CODES
-from archline.settings.model import Settings
-from archline.settings.rules import BaseRule
+from archline.settings.keys import Settings
+from archline.settings.rule_keys import BaseRule
 
 Schema = dict[str, Any]
 
@@ -77,7 +77,7 @@ def settings_page() -> str:
     top["properties"]["disable"]["items"] = {"type": "[codes](findings.md)"}
     headings = {name: _heading(name, definition) for name, definition in definitions.items()}
     common = [field.encode_name for field in msgspec.structs.fields(BaseRule)]
-    lines = ["# Settings", "", _GENERATED.format(source="`settings/model.py` and `settings/rules.py`"), ""]
+    lines = ["# Settings", "", _GENERATED.format(source="`settings/keys.py` and `settings/rule_keys.py`"), ""]
     lines += [_SETTINGS_INTRODUCTION, "## Top level", "", *_table(top, list(top["properties"]), definitions)]
     lines += [
         "## Every rule",

@@ -13,8 +13,8 @@ from archline.graph.paths import is_within, join, normalised
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Severity, Span
 from archline.rules.module_tree import ModuleTree
+from archline.settings.keys import SpecialFiles
 from archline.settings.loaded import FolderSettings, LoadedSettings, Location, RuleScope
-from archline.settings.model import SpecialFiles
 from archline.settings.patterns import parse_pattern
 
 MOST_PROBLEMS = 200  # Finding the line of each takes a search through the settings.

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from archline.errors import ArchlineError
 from archline.graph.paths import is_within, join, normalised
-from archline.settings.model import Settings
-from archline.settings.rules import Rule
+from archline.settings.keys import Settings
+from archline.settings.rule_keys import Rule
 
 TACH_DOMAIN_NAME = "tach.domain.toml"
 

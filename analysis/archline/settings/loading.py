@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from archline.errors import ArchlineError
 from archline.graph.paths import is_within
+from archline.settings.keys import Settings, Tool
 from archline.settings.loaded import (
     TACH_DOMAIN_NAME,
     DeclaredRule,
@@ -20,8 +21,7 @@ from archline.settings.loaded import (
     Notice,
     Translation,
 )
-from archline.settings.model import Settings, Tool
-from archline.settings.rules import composed
+from archline.settings.rule_keys import composed
 
 ReadText = Callable[[Path], str | None]
 
@@ -206,8 +206,8 @@ def _unread_settings(folder: Path, own: FolderSettings, files: _SettingsFiles) -
 
 
 def _load_own(folder: str, file: Location, prefix: tuple[str, ...], table: Any) -> FolderSettings:
+    from archline.settings.rule_validation import check_options, check_rule, check_syntax
     from archline.settings.toml import convert, locate
-    from archline.settings.validation import check_options, check_rule, check_syntax
 
     if isinstance(table, dict):
         table.pop("$schema", None)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from archline.settings.rules import Layer
+from archline.settings.rule_keys import Layer
 
 MOST_SEGMENTS = 100
 

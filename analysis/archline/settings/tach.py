@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from archline.settings import rules as declared
+from archline.settings import rule_keys as declared
 from archline.settings.loaded import (
     TACH_DOMAIN_NAME,
     DeclaredRule,
@@ -20,9 +20,9 @@ from archline.settings.loaded import (
     TachLevel,
     Translation,
 )
+from archline.settings.rule_validation import check_rule, check_syntax
 from archline.settings.tach_exclude import MOST_EXPANSIONS, ignore_patterns, is_excluded
 from archline.settings.toml import Keys, convert, locate, parse_toml
-from archline.settings.validation import check_rule, check_syntax
 
 RULE_NAME = "tach"
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")

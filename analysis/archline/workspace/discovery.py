@@ -10,10 +10,10 @@ from archline.languages.registry import MANIFEST_SUFFIXES, MANIFESTS, SUFFIXES
 from archline.languages.unread import UNREAD_SUFFIXES, unread_language
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from archline.workspace import git
-from archline.workspace.checkout import Checkout, Index
-from archline.workspace.disk import HAS_JUNCTIONS, is_junction, is_link, link_target
+from archline.workspace.file_systems import HAS_JUNCTIONS, is_junction, is_link, link_target
 from archline.workspace.git import enclosing_repository as enclosing_repository
 from archline.workspace.gitignore import IgnoreRules, IgnoreStack, Spelling, ignores, read_rules, rules_above
+from archline.workspace.tracked_files import Checkout, Index
 
 ABSENT_SUBMODULE = "is a submodule that is not checked out"
 OUTSIDE_FOLDER = "is a link to a folder outside the project, which is not entered"

@@ -11,7 +11,7 @@ from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
-from archline.workspace.auxiliary import AuxiliaryGroups
+from archline.workspace.auxiliary_files import AuxiliaryGroups
 from archline.workspace.gitignore import IgnoreRules
 
 _compiled = cache(re.compile)

@@ -11,9 +11,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from archline.workspace import git
-from archline.workspace.checkout import Checkout
 from archline.workspace.file_scan import LARGEST_MANIFEST, read_file
 from archline.workspace.lfs import pointed_name
+from archline.workspace.tracked_files import Checkout
 
 _TRUST_KEY = "archline.trustFilters"
 # A record of `ls-files --stage --debug -z`: the object's name, the path, and its time and size when written.

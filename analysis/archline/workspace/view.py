@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar, cast
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
 from archline.workspace import git
-from archline.workspace.disk import link_target
 from archline.workspace.file_scan import ScanResult
+from archline.workspace.file_systems import link_target
 from archline.workspace.query_cache import Complaint, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")

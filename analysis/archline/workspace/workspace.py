@@ -12,7 +12,6 @@ from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
 from archline.workspace.discovery import CONTROL_FILES, OWN_FILES, Finder, is_wanted
-from archline.workspace.disk import respelt
 from archline.workspace.early_resolution import EarlyResolution
 from archline.workspace.file_scan import (
     LARGEST_MANIFEST,
@@ -24,6 +23,7 @@ from archline.workspace.file_scan import (
     scan,
     text_of,
 )
+from archline.workspace.file_systems import respelt
 from archline.workspace.frozen import FrozenWorkspace, any_unusable
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
@@ -31,7 +31,7 @@ from archline.workspace.parallel_scan import ParallelScan, Progress
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.resolver import Resolver, followed
 from archline.workspace.roles import Roles
-from archline.workspace.sparse import AbsentFiles
+from archline.workspace.sparse_checkout import AbsentFiles
 from archline.workspace.view import FileIndex, WorkspaceView
 
 _SETTINGS_ENDS = tuple(OWN_FILES)

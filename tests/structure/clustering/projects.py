@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.features import no_text
 from archline.structure.clustering.subsystems.search import find_subsystems
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from archline import open_project, read_snapshot
 from archline.graph.imports import Role
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems import communities
 from archline.structure.clustering.subsystems.features import Evidence, identifiers
 from archline.structure.clustering.subsystems.likeness import likeness

@@ -1,4 +1,4 @@
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.special import find_isomorphic, find_special
 from tests.structure.clustering.projects import FLAT, SHOP, by_path, cluster, graph_of, ring
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archline.settings.model import Thresholds
+from archline.settings.keys import Thresholds
 from archline.structure.layers.learned.decision_table import Limits, limits_for, primary_tiers, tier_by_rules
 from archline.structure.layers.learned.examples import LOWER, MIDDLE, UPPER, Features
 

@@ -7,7 +7,7 @@ from sklearn import metrics
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
-from archline.settings.model import LayerInference, Thresholds
+from archline.settings.keys import LayerInference, Thresholds
 from archline.structure.centrality import centralities
 from archline.structure.layers import evaluation
 from archline.structure.layers.evaluation import evaluate, scored_pairs

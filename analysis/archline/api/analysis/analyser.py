@@ -13,7 +13,7 @@ from archline.api.analysis.options import AnalysisOptions
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind, Role, roles_set_aside
 from archline.graph.indexed import from_rows
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.centrality import Centrality, centralities
 from archline.structure.clustering.subsystems.search import Clustering, find_subsystems
 from archline.structure.kernels import compiling, floats

@@ -12,7 +12,7 @@ from archline.errors import ArchlineError, did_you_mean
 from archline.graph.formats import tables
 from archline.graph.formats.labels import folded, read_labels
 from archline.graph.formats.text import Malformed, read, shown
-from archline.settings.model import LayerInference
+from archline.settings.keys import LayerInference
 from archline.structure.layers.layering import LAYERS, third
 from archline.structure.layers.learned.classifiers import CLASSIFIERS
 from archline.structure.layers.learned.examples import (

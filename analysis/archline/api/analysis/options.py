@@ -10,8 +10,8 @@ from archline.api.analysis.layer_labels import read_training
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.imports import kinds_named
+from archline.settings.keys import LayerInference, SpecialFiles
 from archline.settings.loaded import LoadedSettings
-from archline.settings.model import LayerInference, SpecialFiles
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.layers.learned.examples import Training
 from archline.structure.order.policy import Policy

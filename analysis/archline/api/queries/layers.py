@@ -12,7 +12,7 @@ from archline.api.results import FileLayer, LayerAssignment
 from archline.api.state import State
 from archline.errors import ArchlineError, ArchlineWarning
 from archline.graph.indexed import Graph
-from archline.settings.model import LayerInference, LayerMethod
+from archline.settings.keys import LayerInference, LayerMethod
 from archline.structure.centrality import centralities
 from archline.structure.layers.evaluation import Evaluation, evaluate
 from archline.structure.layers.layering import Layering

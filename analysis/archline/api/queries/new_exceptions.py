@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from archline.api.fixtures import is_in_fixture
+from archline.api.fixture_detection import is_in_fixture
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
@@ -20,9 +20,9 @@ from archline.rules.findings import Finding, Span
 from archline.rules.suppression.baseline import CHAIN_END, PARTED, TANGLED, BaselineEntry
 from archline.rules.suppression.baseline_folders import home_of
 from archline.rules.suppression.comments import IgnoreComment, ignores_in
+from archline.settings.keys import Settings
 from archline.settings.loaded import FolderSettings, LoadedSettings, Location
 from archline.settings.loading import BASELINE_NAME, with_folder
-from archline.settings.model import Settings
 
 Renames = Mapping[str, str]  # Earlier path to present path.
 

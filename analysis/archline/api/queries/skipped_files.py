@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from archline.api.fixtures import is_in_fixture
+from archline.api.fixture_detection import is_in_fixture
 from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, is_within
 from archline.rules.findings import Finding, Span

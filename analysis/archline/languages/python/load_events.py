@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from archline.languages.load_events import LISTING, Bind, BindAll, Function, Listing, Name, Read
 from archline.languages.python import statements
-from archline.languages.python.blocks import truth_at_run_time
+from archline.languages.python.import_kinds import truth_at_run_time
 from archline.languages.python.scanner import scan_imports
 
 IMPORT_ERROR = "ImportError"

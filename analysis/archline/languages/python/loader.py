@@ -23,7 +23,7 @@ from archline.languages.load_events import (
     Sources,
 )
 from archline.languages.protocol import View
-from archline.languages.python import load_events, modules
+from archline.languages.python import load_events, resolution
 from archline.languages.python.load_calls import lines_called
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
@@ -243,7 +243,7 @@ def entries(project: Project) -> Iterator[str]:
 def _commands(view: View, manifest_name: str) -> list[str]:
     files = []
     for manifest in view.named(manifest_name):
-        scope = view.memo(modules.search_scope, parent(manifest), False)
+        scope = view.memo(resolution.search_scope, parent(manifest), False)
         for table in _SCRIPT_TABLE.findall(view.text(manifest) or ""):
-            files += [modules.absolute(view, scope, module).file for module in _SCRIPT.findall(table)]
+            files += [resolution.absolute(view, scope, module).file for module in _SCRIPT.findall(table)]
     return [file for file in files if file]

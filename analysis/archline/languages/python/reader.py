@@ -11,10 +11,10 @@ from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
-from archline.languages.python import modules, off_path
+from archline.languages.python import resolution, sys_path_imports
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.roots import import_root, is_package, member_key
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
+from archline.languages.python.source_roots import import_root, is_package, member_key
 
 # A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
 _ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
@@ -64,7 +64,7 @@ def _evidence_around(folder: str) -> list[tuple[str, str]]:
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     folder, memo = parent(path), view.memo
-    within = memo(modules.search_scope, folder, _may_be_script(view, path, facts.imports))
+    within = memo(resolution.search_scope, folder, _may_be_script(view, path, facts.imports))
     links = []
     for site in facts.imports:
         written, names = site.module, site.names
@@ -77,8 +77,10 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             links.append(Link(site, name, file, () if "*" in names else names, is_missing))
             continue
         for name, target, taken, is_missing in memo(_targets, start, written, names):
-            if not (target or is_missing or folders) and (found := memo(off_path.namesakes, written, names)):
-                is_missing = off_path.is_own(view, path, written, found)
+            if not (target or is_missing or folders) and (
+                found := memo(sys_path_imports.namesakes, written, names)
+            ):
+                is_missing = sys_path_imports.is_own(view, path, written, found)
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 
@@ -99,32 +101,32 @@ def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
 def _is_beside(view: View, folder: str, module: str) -> bool:
     """`shop/shop.py` is not what `shop/__main__.py` means by `shop.cli`, as it has no submodules."""
     top, _, rest = module.partition(".")
-    neighbour = view.memo(modules.submodule, (folder,), top)
+    neighbour = view.memo(resolution.submodule, (folder,), top)
     return neighbour is not None and bool(neighbour.folders or not rest)
 
 
-def _module(view: View, start: str | modules.SearchScope, written: str) -> _ModuleFields:
+def _module(view: View, start: str | resolution.SearchScope, written: str) -> _ModuleFields:
     """The module's fields, and whether the import leads there whatever names it takes, as most do.
 
     `start` is the folder of a relative import, or the scope of an absolute one.
     """
     if isinstance(start, str):
-        module = modules.relative(view, start, written)
+        module = resolution.relative(view, start, written)
     else:
-        module = modules.absolute(view, start, written)
-    is_final = not module.folders and bool(module.file or module.missing or modules.is_standard(written))
+        module = resolution.absolute(view, start, written)
+    is_final = not module.folders and bool(module.file or module.missing or resolution.is_standard(written))
     return (*module, is_final)
 
 
 def _targets(
-    view: View, start: str | modules.SearchScope, written: str, names: tuple[str, ...]
+    view: View, start: str | resolution.SearchScope, written: str, names: tuple[str, ...]
 ) -> tuple[_ImportTarget, ...]:
     """Where an import leads when that depends on its names, each of which may be a submodule."""
     name, file, folders, missing, is_final = view.memo(_module, start, written)
     if names == ("*",):
         names = ()
     if not (is_final or file or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
-        name, file, folders, _ = modules.only_match_elsewhere(view, name, names) or (
+        name, file, folders, _ = resolution.only_match_elsewhere(view, name, names) or (
             name,
             file,
             folders,
@@ -135,7 +137,7 @@ def _targets(
     targets: list[_ImportTarget] = []
     attributes = []
     for each in names:
-        if inner := view.memo(modules.submodule, folders, each):
+        if inner := view.memo(resolution.submodule, folders, each):
             targets.append((f"{name}.{each}".lstrip("."), inner.file, (), False))
         else:
             attributes.append(each)
@@ -145,12 +147,12 @@ def _targets(
 
 
 def _holds_any(view: View, folders: tuple[str, ...], names: tuple[str, ...]) -> bool:
-    return not names or any(view.memo(modules.submodule, folders, name) for name in names)
+    return not names or any(view.memo(resolution.submodule, folders, name) for name in names)
 
 
 def module_name(view: View, path: str) -> str:
     folder, _, file = path.rpartition("/")
-    package, stem = view.memo(modules.package_name, folder), file.rpartition(".")[0]
+    package, stem = view.memo(resolution.package_name, folder), file.rpartition(".")[0]
     return package if stem == "__init__" and package else f"{package}.{stem}".lstrip(".")
 
 
@@ -169,7 +171,7 @@ def _origin(view: View, path: str, name: str) -> str | None:
         seen.add(step)
         named = file if is_certain else named
         if not file.endswith(_INIT):
-            if is_certain or wanted in view.memo(modules.defined_names, file):
+            if is_certain or wanted in view.memo(resolution.defined_names, file):
                 return file
             continue
         explicit, starred = view.memo(_reexports, file)
@@ -177,7 +179,7 @@ def _origin(view: View, path: str, name: str) -> str | None:
             if not source[1]:
                 return source[0]
             waiting = [(*source, True)]
-        elif (starred or not is_certain) and wanted in view.memo(modules.defined_names, file):
+        elif (starred or not is_certain) and wanted in view.memo(resolution.defined_names, file):
             return file
         else:
             waiting += [(target, wanted, False) for target in starred]
@@ -202,7 +204,7 @@ def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
     """The alias, target file and original name of everything that an `__init__` file imports."""
     folder = parent(path)
     for written, names, aliases in cast(tuple[ImportClause, ...], view.summary(path) or ()):
-        start = folder if written[0] == "." else view.memo(modules.search_scope, folder, False)
+        start = folder if written[0] == "." else view.memo(resolution.search_scope, folder, False)
         for name, alias in zip(names, aliases, strict=True):
             _, target, taken, _ = _targets(view, start, written, (name,))[0]
             if target:
@@ -214,7 +216,7 @@ def unit(view: View, path: str) -> str:
 
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
-    from archline.languages.python.usage import hint_for
+    from archline.languages.python.cut_hints import hint_for
 
     return hint_for(text, links, exports=basename(path) in LANGUAGE.entry_files)
 

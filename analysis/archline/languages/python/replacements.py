@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
-from archline.languages.python.modules import is_standard
 from archline.languages.python.requirements import is_required
+from archline.languages.python.resolution import is_standard
 from archline.languages.python.scanner import scan_imports
 
 _COMPILED = (".pyx", ".c", ".cpp")  # The sources of an extension module.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Comment, Import, Kind
 from archline.languages.protocol import COMPUTED, DIRECTIVE
-from archline.languages.python.blocks import BlockTracker
+from archline.languages.python.import_kinds import BlockTracker
 from archline.languages.python.lexing import find, search_pattern
 
 # A module, the names taken from it, and what each of those is called here.

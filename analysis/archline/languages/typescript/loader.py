@@ -28,12 +28,12 @@ from archline.languages.load_events import (
 from archline.languages.protocol import View
 from archline.languages.syntax import Source
 from archline.languages.typescript import load_events, packages, tsconfig
-from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
 from archline.languages.typescript.load_events import Clause, local
 from archline.languages.typescript.resolution import importer_of, package_entries
 from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
 from archline.languages.typescript.summary import EVERYTHING
+from archline.languages.typescript.vue_and_svelte import ComponentScripts
 
 ANY_FILE_IS_AN_ENTRY = False
 HOISTS_IMPORTS = True

@@ -10,11 +10,11 @@ from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source, grammar
 from archline.languages.typescript import statements, tree_queries
-from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSummary
+from archline.languages.typescript.vue_and_svelte import ComponentScripts
 
 TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")

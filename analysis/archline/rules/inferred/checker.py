@@ -11,9 +11,9 @@ from archline.graph.imports import Edges, FileEdge, Kind, Role, Targets
 from archline.rules.findings import Violation
 from archline.rules.inferred import messages
 from archline.rules.inferred.file_cycles import FileCycles
-from archline.rules.inferred.folder import FolderChecker
 from archline.rules.inferred.messages import cycle_violation, upward_violation
 from archline.rules.inferred.reference_order import ReferenceOrder
+from archline.rules.inferred.sibling_edges import FolderChecker
 from archline.rules.inferred.top_files import TopFiles
 from archline.rules.moved_imports import has_new_end, origins
 from archline.structure.order.nesting import Nesting

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from archline.graph.imports import FileEdge, Kind
 from archline.rules.codes import CYCLE, UPWARD
 from archline.rules.findings import Violation
-from archline.rules.inferred.folder import FolderChecker
+from archline.rules.inferred.sibling_edges import FolderChecker
 from archline.structure.order.nesting import named_apart
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, fork, is_folder
 

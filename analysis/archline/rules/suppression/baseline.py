@@ -13,7 +13,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.paths import basename
 from archline.rules.suppression.baseline_hashes import hashes_as_text, hashes_from_text
 from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
-from archline.settings.rules import composed
+from archline.settings.rule_keys import composed
 
 FORMAT = 1
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,

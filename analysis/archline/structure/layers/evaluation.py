@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from archline.graph.indexed import Graph
-from archline.settings.model import LayerInference
+from archline.settings.keys import LayerInference
 from archline.structure.centrality import Centrality
 from archline.structure.layers.layering import LAYERS, Layering
 from archline.structure.layers.learned.classifiers import CLASSIFIERS, classify, dealt

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from archline.errors import ArchlineError
 from archline.graph.imports import kinds_named
 from archline.graph.indexed import Graph
-from archline.settings.model import LayerInference, Thresholds
+from archline.settings.keys import LayerInference, Thresholds
 from archline.structure.centrality import Centrality
 from archline.structure.layers.layering import LAYERS, Layering
 from archline.structure.layers.learned.classifiers import check_enough, classify

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.communities import Member, find_communities, shared_prefixes
 from archline.structure.clustering.subsystems.features import TextOf, no_text
 from archline.structure.clustering.subsystems.folder_cut import FolderTree, folder_at_cut

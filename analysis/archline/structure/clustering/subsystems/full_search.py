@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, join, parent
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
 from archline.structure.clustering.subsystems.features import TextOf
 from archline.structure.clustering.subsystems.folder_cut import folder_at_cut

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from archline.graph.indexed import Graph
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.features import TextOf, no_text
 from archline.structure.clustering.subsystems.full_search import FullSearch, search_afresh
 from archline.structure.clustering.subsystems.incremental import IncrementalUpdate

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from archline.errors import did_you_mean
 from archline.graph.indexed import Graph
 from archline.graph.paths import is_within
-from archline.settings.model import SpecialFiles
+from archline.settings.keys import SpecialFiles
 
 OMNIPRESENT = "omnipresent"
 LIBRARY = "library"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from archline.settings.model import Thresholds
+from archline.settings.keys import Thresholds
 from archline.structure.layers.learned.examples import LOWER, MIDDLE, UPPER, Features
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
 from itertools import groupby
 
-from archline.languages.python.modules import is_standard
+from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.editing import import_text
 from archline.languages.python.rewriting.editing.cut_and_paste import (
     indent_step,

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from archline.languages.python.modules import is_standard
+from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, last_name

@@ -9,11 +9,11 @@ from functools import cache
 from typing import NamedTuple
 
 from archline.graph.paths import ancestors, basename, join, parent
-from archline.languages.python import modules
+from archline.languages.python import resolution
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile, parse_file
 from archline.languages.python.rewriting.reading.scopes import Binding, names_in
-from archline.languages.python.roots import import_root, is_package
+from archline.languages.python.source_roots import import_root, is_package
 from archline.languages.rewriting import Sources
 
 
@@ -92,14 +92,14 @@ class Locator:
         }
 
     def file_at(self, location: str) -> str | None:
-        found = modules.submodule(self.view, (parent(location),), basename(location)) if location else None
+        found = resolution.submodule(self.view, (parent(location),), basename(location)) if location else None
         return found.file if found else "__init__.py" if not location and is_package(self.view, "") else None
 
     def name_of(self, location: str) -> str:
         """The absolute name. The module need not exist yet."""
         if is_package(self.view, location):
-            return modules.package_name(self.view, location)
-        return f"{modules.package_name(self.view, parent(location))}.{basename(location)}".lstrip(".")
+            return resolution.package_name(self.view, location)
+        return f"{resolution.package_name(self.view, parent(location))}.{basename(location)}".lstrip(".")
 
     def root_of(self, location: str) -> str | None:
         return self.view.memo(import_root, location if is_package(self.view, location) else parent(location))
@@ -108,14 +108,14 @@ class Locator:
         """The location of the module that a file means by this name, if it is in the project."""
         folder = parent(importer)
         if written.startswith("."):
-            return _location(modules.relative(self.view, folder, written))
+            return _location(resolution.relative(self.view, folder, written))
         # The file's own imports know of more roots, such as the folder of a script.
         for link in self.sources.codebase.links.get(importer, ()):
             if link.target and f"{link.module}.".startswith(f"{written}.") and link.site.module[0] != ".":
                 parts = location_of(link.target).split("/")
                 return "/".join(parts[: len(parts) - link.module[len(written) :].count(".")])
-        scope = self.view.memo(modules.search_scope, folder, False)
-        return _location(modules.absolute(self.view, scope, written))
+        scope = self.view.memo(resolution.search_scope, folder, False)
+        return _location(resolution.absolute(self.view, scope, written))
 
     def module_or_missing(self, importer: str, written: str) -> str | None:
         """A package may also have modules that we cannot see, such as compiled or generated ones."""
@@ -128,7 +128,7 @@ class Locator:
         return join(above or "", last) if is_ours else None
 
     def submodule(self, location: str, name: str) -> str | None:
-        return join(location, name) if modules.submodule(self.view, (location,), name) else None
+        return join(location, name) if resolution.submodule(self.view, (location,), name) else None
 
     def imported(self, importer: str, statement: ImportStatement, alias: ast.alias) -> Referent | None:
         """What one clause of an import binds, without following re-exports. For `import a.b` that is `a`."""
@@ -246,5 +246,5 @@ class Locator:
         return not name.startswith("_") if exported is None else any(each.value == name for each in exported)
 
 
-def _location(module: modules.PythonModule) -> str | None:
+def _location(module: resolution.PythonModule) -> str | None:
     return location_of(module.file) if module.file else module.folders[0] if module.folders else None

@@ -9,7 +9,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.modules import is_standard
+from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile, parse_file
 from archline.languages.python.rewriting.reading.scopes import Use, last_name

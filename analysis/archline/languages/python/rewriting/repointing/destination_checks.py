@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.python import modules
+from archline.languages.python import resolution
 from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.module_locations import Locator, Referent, location_of
 from archline.languages.python.rewriting.reading.scopes import names_in
 from archline.languages.python.rewriting.repointing.module_spelling import is_identifier
 from archline.languages.python.rewriting.repointing.relocation import Relocation
-from archline.languages.python.roots import import_root, is_certain_root, is_package
+from archline.languages.python.source_roots import import_root, is_certain_root, is_package
 from archline.languages.rewriting import Refusal, Sources
 
 
@@ -61,7 +61,7 @@ def check_destination(relocation: Relocation, old: str) -> None:
 
 
 def _check_top_level(locator: Locator, name: str) -> None:
-    if modules.is_standard(name):
+    if resolution.is_standard(name):
         raise Refusal(f"`{name}` is also a module of the standard library, and one would hide the other.")
     for path, links in locator.sources.codebase.links.items():
         for link in links if path.endswith(LANGUAGE.suffixes) else ():

@@ -6,7 +6,7 @@ from functools import cached_property
 from archline.graph.imports import Kind
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.typescript.rewriting.editing_imports.import_editor import Editor
-from archline.languages.typescript.rewriting.moving_declarations.uses import grouped
+from archline.languages.typescript.rewriting.moving_declarations.declarations import grouped
 from archline.languages.typescript.rewriting.reading.import_origins import (
     config_of,
     has_decorator_metadata,

@@ -14,11 +14,11 @@ from archline.graph.imports import Import
 from archline.languages.rewriting import Mention, Sources
 from archline.languages.syntax import Source
 from archline.languages.text_edits import line_end, line_start
-from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
 from archline.languages.typescript.scanner import grammar_of, scan
 from archline.languages.typescript.tree_queries import is_not_code
+from archline.languages.typescript.vue_and_svelte import ComponentScripts
 
 STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
 PAGES = (".html", ".htm", ".astro", ".mdx")

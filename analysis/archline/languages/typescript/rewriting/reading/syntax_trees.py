@@ -7,10 +7,10 @@ from functools import cached_property
 from tree_sitter import Node, Parser
 
 from archline.languages.text_edits import line_end, line_start
-from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
 from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
+from archline.languages.typescript.vue_and_svelte import ComponentScripts
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # The grammar rejects these, so it is shown something of the same length that means nearly the same.

@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 
 from archline.graph.paths import ancestors, basename, join, parent
-from archline.workspace.disk import folded
+from archline.workspace.file_systems import folded
 
 _LEAST_SIMILARITY = 0.5
 _TOO_COMMON = 50  # A line in more files than this tells nothing, and would make the pairing quadratic.

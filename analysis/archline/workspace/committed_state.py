@@ -11,9 +11,9 @@ from archline.languages.unread import unread_language
 from archline.workspace import git
 from archline.workspace.base_commits import Side, tree_of
 from archline.workspace.discovery import is_wanted
-from archline.workspace.disk import is_link_to
 from archline.workspace.file_scan import Content, digest_of, read_file, text_of
-from archline.workspace.sparse import aliases_of
+from archline.workspace.file_systems import is_link_to
+from archline.workspace.sparse_checkout import aliases_of
 from archline.workspace.stored_files import StoredFiles
 from archline.workspace.workspace import Workspace
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from archline.api.analysis.file_nodes import FileNode, file_nodes_of, nodes_inside
 from archline.api.analysis.options import AnalysisOptions, analysis_options
 from archline.api.imagining import Present
-from archline.api.opening import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
@@ -20,6 +19,7 @@ from archline.api.queries.check import (
 from archline.api.queries.graph import gaps_of
 from archline.api.queries.skipped_files import reading_findings
 from archline.api.results import Gaps
+from archline.api.root_and_settings import load_again, open_workspace, reads_same_files, settings_above
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change, Codebase, Reference
@@ -34,7 +34,7 @@ from archline.rules.suppression.baseline_status import with_unseen
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES
 from archline.workspace import git
-from archline.workspace.base_revision import BaseRevision, editor_base
+from archline.workspace.base_state import BaseRevision, editor_base
 from archline.workspace.discovery import CONTROL_FILES
 from archline.workspace.file_scan import read_file, text_of
 from archline.workspace.parallel_scan import Progress

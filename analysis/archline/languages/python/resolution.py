@@ -9,7 +9,7 @@ from msgspec import Struct
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.roots import (
+from archline.languages.python.source_roots import (
     import_root,
     installed_roots,
     is_certain_root,

@@ -7,8 +7,8 @@ import re
 
 from archline.graph.paths import basename, parent
 from archline.languages.protocol import View
-from archline.languages.python import modules
-from archline.languages.python.roots import is_package
+from archline.languages.python import resolution
+from archline.languages.python.source_roots import is_package
 
 _INIT = "__init__.py"
 _PATH_EDIT = re.compile(r"sys\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=| *\+?=[^=])|addsitedir\(")
@@ -17,7 +17,7 @@ _PATH_EDIT = re.compile(r"sys\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=|
 def namesakes(view: View, name: str, names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
     """The files that could give an absolute import what it asks for, each with the root that it needs."""
     top = name.partition(".")[0]
-    if modules.is_standard(top) or not (view.has_folder_named(top) or view.named(f"{top}.py")):
+    if resolution.is_standard(top) or not (view.has_folder_named(top) or view.named(f"{top}.py")):
         return ()
     path = name.replace(".", "/")
     found = [
@@ -67,7 +67,7 @@ def _package_files(view: View) -> dict[str, list[str]]:
 
 
 def _may_define(view: View, file: str, name: str) -> bool:
-    return name == "*" or name in view.memo(modules.defined_names, file)
+    return name == "*" or name in view.memo(resolution.defined_names, file)
 
 
 def _is_in_package(view: View, folder: str) -> bool:

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from archline.api.fixtures import is_in_fixture
+from archline.api.fixture_detection import is_in_fixture
 from archline.graph.paths import is_within, parent
 from archline.languages.registry import MANIFESTS
 from archline.settings.loaded import LoadedSettings

@@ -7,7 +7,7 @@ import re
 import pytest
 from tree_sitter import Parser
 
-from archline.api.quick_fixes import ignore_edit
+from archline.api.ignore_edits import ignore_edit
 from archline.languages.syntax import grammar
 from archline.rules.findings import Finding, Span
 from archline.rules.suppression.comments import ignores_in

@@ -7,10 +7,10 @@ from archline.graph.imports import Edges
 from archline.graph.paths import ancestors
 from archline.workspace import git
 from archline.workspace.base_commits import Commits, editor_sides, lacks_files, sides_since
-from archline.workspace.committed import CommittedState
+from archline.workspace.committed_state import CommittedState
 from archline.workspace.frozen import FrozenWorkspace
-from archline.workspace.merged import merged
-from archline.workspace.renames import Renames
+from archline.workspace.merge_in_progress import merged
+from archline.workspace.rename_detection import Renames
 from archline.workspace.workspace import Workspace
 
 _NO_COMMITS: Commits = ({},)

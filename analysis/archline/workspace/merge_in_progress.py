@@ -9,7 +9,7 @@ from archline.graph.algorithms import components
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Edges, FileEdge, Kind, Link, edges_of
 from archline.workspace.frozen import FrozenWorkspace
-from archline.workspace.renames import Renames
+from archline.workspace.rename_detection import Renames
 from archline.workspace.resolver import Followed
 
 _ReadText = Callable[[str], str | None]

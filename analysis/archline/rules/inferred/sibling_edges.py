@@ -6,7 +6,7 @@ from itertools import chain, filterfalse, pairwise
 
 from archline.graph.algorithms import widest_path
 from archline.graph.imports import FileEdge, Kind
-from archline.rules.inferred.cycles import NewCycles
+from archline.rules.inferred.blamed_arcs import NewCycles
 from archline.rules.inferred.reference_order import ReferenceOrder, Strengths
 from archline.structure.order.folder_order import cut_tangle
 from archline.structure.order.policy import strength_of, weight_of

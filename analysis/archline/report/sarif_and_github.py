@@ -7,8 +7,8 @@ from hashlib import sha256
 from urllib.parse import quote
 
 from archline.graph.paths import join, normalised
+from archline.report.check import place
 from archline.report.columns import counted, printable
-from archline.report.findings import place
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
 
