@@ -1,14 +1,14 @@
 // Joins the toolbar, the views, the panel, the keyboard and the editor.
 
-import { isLink, type Density, type Selection } from "./arrows";
+import { isLink, type Density, type Selection } from "./arrow-choice";
 import type { MapData } from "./data";
-import { Diagram } from "./diagram";
+import { Diagram } from "./boxes-and-arrows";
 import { html, replace } from "./dom";
-import { Explorer } from "./explorer";
+import { Explorer } from "./navigation";
 import { openInEditor, type Received } from "./host";
 import { Matrix } from "./matrix";
 import type { File, Thing } from "./model";
-import { Panel } from "./panel";
+import { Panel } from "./side-panel";
 import type { Scene } from "./scene";
 import { search } from "./search";
 import { clamp, printable } from "./util";

@@ -1,9 +1,9 @@
 // The dependency matrix. A row imports the columns, and both run from the top layer down.
 
 import { pointer } from "d3-selection";
-import { isLink, type Selection } from "./arrows";
+import { isLink, type Selection } from "./arrow-choice";
 import { fitted, replace, svg, textWidth } from "./dom";
-import { LABEL_FONT, runsOf } from "./layout";
+import { LABEL_FONT, runsOf } from "./box-layout";
 import type { Link, Model, Thing } from "./model";
 import { anchorOf, nameIn, type Row, type Scene } from "./scene";
 import { peak } from "./shapes";

@@ -1,6 +1,6 @@
 // What the diagram and the matrix have in common.
 
-import type { Density, Selection } from "./arrows";
+import type { Density, Selection } from "./arrow-choice";
 import type { Child } from "./dom";
 import type { File, Link, Model, Thing } from "./model";
 import type { Row, Scene } from "./scene";

@@ -3,7 +3,7 @@
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from "d3-zoom";
 import { html, svg } from "./dom";
-import type { Rectangle } from "./layout";
+import type { Rectangle } from "./box-layout";
 import { clamp } from "./util";
 
 const LINE_PIXELS = 30;

@@ -10,7 +10,7 @@ from lsprotocol import types
 from archline.api.analysis.architecture import Architecture
 from archline.api.live_project import LiveProject
 from archline.api.results import Finding, Step
-from archline.report.hover_and_lens_text import place
+from archline.report.lens_text import place
 from archline_server.client import Client
 from archline_server.documents import Text
 from archline_server.finding_pages import rule_page

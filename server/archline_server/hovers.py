@@ -8,8 +8,8 @@ from archline.api.analysis.architecture import Architecture
 from archline.api.live_project import Import, Kind
 from archline.api.queries.explain import explain
 from archline.api.results import Span
-from archline.report.columns import printable
-from archline.report.hover_and_lens_text import Fact, facts, import_fact
+from archline.report.hover_text import Fact, facts, import_fact
+from archline.report.terminal_text import printable
 from archline_server.documents import Text
 from archline_server.routing import AnalysedFile
 

@@ -11,7 +11,7 @@ from archline import VERSION
 from archline.api.analysis.architecture import Architecture
 from archline.api.system import cache_folder, write_file
 from archline.errors import ArchlineError
-from archline.report.hover_and_lens_text import lens_titles
+from archline.report.lens_text import lens_titles
 
 LensTitles = dict[str, dict[str, str]]  # By path from the folder, then by lens.
 

@@ -6,8 +6,8 @@ from typing import TypedDict
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture, FilePosition
-from archline.report.columns import counted
-from archline.report.hover_and_lens_text import dependents_title, layer_title, lens_titles
+from archline.report.lens_text import dependents_title, layer_title, lens_titles
+from archline.report.terminal_text import counted
 from archline_server.routing import AnalysedFile
 
 COMMANDS = {

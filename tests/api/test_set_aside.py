@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from archline import read_graph, read_snapshot
-from archline.report.hover_and_lens_text import layer_title
+from archline.report.lens_text import layer_title
 from tests.support import SHOP, archline, archline_json, commit, write
 
 BESIDE = {

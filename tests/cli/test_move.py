@@ -125,6 +125,13 @@ def test_other_mentions_are_listed(shop):
     assert doubts == [{"path": ".github/workflows/ci.yml", "line": 1, "text": "run: python shop/db/rows.py"}]
 
 
+@pytest.mark.parametrize("name", ['f"{app}.rows"', 'app + ".rows"', '"%s.rows" % app'])
+def test_an_import_that_computes_only_the_package_is_listed(shop, name):
+    write(shop, {"load.py": f"from importlib import import_module\n\ndef load(app): import_module({name})\n"})
+    doubts = archline_json("move", "shop/db/rows.py", "shop/db/records.py", cwd=shop)["doubts"]
+    assert [(each["path"], each["line"]) for each in doubts] == [("load.py", 3)]
+
+
 def test_mentions_in_code_come_first_and_a_long_run_elsewhere_takes_one_line(shop):
     write(
         shop, {"a.po": "#: shop/db/rows.py:1\n" * 9, "z.py": "import sys\n\nsys.argv.append('db/rows.py')\n"}

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from archline.report.columns import printable
 from archline.report.map.diagrams import map_dot, map_mermaid
+from archline.report.terminal_text import printable
 from tests.browser import find_program
 from tests.report.maps import BROKEN, HOSTILE, chain, graph_file, overview, plugins
 from tests.support import write

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from archline.report.columns import printable
 from archline.report.map.page import page_html
+from archline.report.terminal_text import printable
 from tests.browser import chromium, new_page
 from tests.report.maps import BROKEN, DECLARED, HOSTILE, chain, data_of, graph_file, plugins
 from tests.support import write

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from archline.languages.typescript import reader
-from archline.report.columns import printable
+from archline.report.terminal_text import printable
 from archline.workspace.file_scan import scan
 from tests.support import edges, open_workspace, write
 

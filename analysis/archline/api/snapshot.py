@@ -227,7 +227,7 @@ class Snapshot(GraphSnapshot):
 
     def new_settings_file(self) -> Path:
         """Where settings for this folder would go. It is an error if they would hide others."""
-        from archline.api.queries.settings_file import new_settings_file
+        from archline.api.queries.init_destination import new_settings_file
 
         return new_settings_file(self.state)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from archline.api.results import Explanation
 from archline.cli.loading import add_root, load_around, progress_bar
 from archline.cli.options import add_output, emit, emit_json
-from archline.report.hover_and_lens_text import explanation_text
+from archline.report.explain import explanation_text, folder_or_declaration_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,7 +24,5 @@ def run(arguments: Namespace) -> int:
     elif isinstance(explanation, Explanation):
         emit(arguments, explanation_text(explanation))
     else:
-        from archline.report.explain import folder_or_declaration_text
-
         emit(arguments, folder_or_declaration_text(explanation))
     return 0

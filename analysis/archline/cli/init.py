@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from archline.api.baseline import update_baseline
-from archline.api.queries.settings_file import BASELINE_NAME, OWN_NAME
+from archline.api.queries.init_destination import BASELINE_NAME, OWN_NAME
 from archline.api.system import create_file
 from archline.cli.loading import load_folder
 from archline.cli.options import add_input, show
 from archline.errors import ArchlineError
-from archline.report.columns import counted, printable
 from archline.report.init import proposal_toml
+from archline.report.terminal_text import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from archline.api.results import KINDS, to_json
 from archline.api.system import write_file
 from archline.errors import ArchlineError
-from archline.report.columns import printable
+from archline.report.terminal_text import printable
 
 
 def add_input(parser: ArgumentParser, what: str = "a folder or a graph file") -> None:

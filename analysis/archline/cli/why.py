@@ -6,7 +6,7 @@ from pathlib import Path
 
 from archline.cli.loading import add_root, load_around
 from archline.cli.options import add_kinds, add_output, emit, emit_json
-from archline.report.columns import printable
+from archline.report.terminal_text import printable
 from archline.report.why import chains_text
 
 

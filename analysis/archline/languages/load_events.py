@@ -121,7 +121,7 @@ class Sources(Project, Protocol):
 
 
 class Loader(Protocol):
-    """The `loader` module of a language in which the order of loading can make a cycle fail."""
+    """The `load_semantics` module of a language in which the order of loading can make a cycle fail."""
 
     # Whether people import any file by its name, and so may load it before all the others.
     ANY_FILE_IS_AN_ENTRY: bool

@@ -178,7 +178,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     ambiguous_folders: tuple[str, ...] = ()  # Those of the last two that are also words for product code.
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
-    has_loader: bool = False  # Whether its `loader` module tells which cycles fail. See `load_events.Loader`.
+    has_loader: bool = False  # Whether its `load_semantics` module is a `load_events.Loader`.
     has_rewriter: bool = False  # Whether its `rewriting` module can move code. See `rewriting.Rewriter`.
     # The suffix of a new file, from an old file's suffix and text and the code that leaves it. Else the same.
     suffix_for: Callable[[str, str, str], str] | None = None

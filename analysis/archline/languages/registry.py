@@ -46,7 +46,9 @@ def loader_of(source: str) -> "Loader | None":
 @cache
 def _loader(suffix: str) -> "Loader | None":
     language = _BY_SUFFIX[suffix]
-    return cast("Loader", import_module(f"{language.package}.loader")) if language.has_loader else None
+    return (
+        cast("Loader", import_module(f"{language.package}.load_semantics")) if language.has_loader else None
+    )
 
 
 def rewriter_of(language: Language) -> "Rewriter | None":

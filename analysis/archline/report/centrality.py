@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from archline.api.results import CentralityTable, FileCentrality, GroupCentrality
 from archline.graph.formats.tables import csv_text
-from archline.report.columns import aligned
+from archline.report.terminal_text import aligned
 from archline.structure.centrality import MEASURES
 
 _SHORT_HEADINGS = ("in", "out", "degree", "close", "between", "eigen")

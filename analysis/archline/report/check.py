@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from archline.api.results import BaselineUpdate, CheckReport
-from archline.report.columns import counted, printable
 from archline.report.graph import unseen_sentence
+from archline.report.terminal_text import counted, printable
 from archline.rules.codes import CODES, CYCLE, FAILS, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
 from archline.rules.findings import Finding, Span, Step
 

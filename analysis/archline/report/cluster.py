@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from archline.api.results import Clusters
-from archline.report.columns import aligned, counted
 from archline.report.listing import WIDTH, filled, first_lines, first_rows, largest_parts, section
+from archline.report.terminal_text import aligned, counted
 from archline.structure.clustering.subsystems.special import LIBRARY, OMNIPRESENT
 
 _MOST_CLUSTERS = 60

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from archline.api.results import ComparisonReport
-from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, first_rows, section
+from archline.report.terminal_text import aligned, counted, printable
 
 _MOST_ROWS = 15
 _MOST_LINES = 2

@@ -1,7 +1,7 @@
 """The text of `archline cuts`."""
 
 from archline.api.results import Cut, Cuts
-from archline.report.columns import aligned, counted, printable
+from archline.report.terminal_text import aligned, counted, printable
 
 _MOST_ELSEWHERE = 8
 _WIDTH = 100

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from archline.api.queries.diff import DiffReport
-from archline.report.columns import counted, printable
 from archline.report.listing import first_lines, indented
+from archline.report.terminal_text import counted, printable
 from archline.structure.difference import Cycles, Dependency, Shift
 
 Quote = Callable[[str], str]

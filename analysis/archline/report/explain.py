@@ -1,21 +1,26 @@
-"""A declaration or a folder, in words. Those for a file are shared with the editor's hover."""
+"""What `archline explain` prints of a file, a folder or a declaration."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from archline.api.queries.declarations import DeclarationExplanation
 from archline.api.queries.folder import FolderExplanation
-from archline.report.columns import counted, printable
+from archline.api.results import Explanation
+from archline.report.hover_text import facts, listed_counts, why_no_reach
 from archline.report.listing import first_rows, section
+from archline.report.terminal_text import aligned, counted, printable
+
+if TYPE_CHECKING:
+    from archline.api.queries.declarations import DeclarationExplanation
 
 _MOST_USES = 40
 _MOST_ROWS = 10
 
 
-def folder_or_declaration_text(found: FolderExplanation | DeclarationExplanation) -> str:
+def folder_or_declaration_text(found: "FolderExplanation | DeclarationExplanation") -> str:
     return _folder_text(found) if isinstance(found, FolderExplanation) else _declaration_text(found)
 
 
-def _declaration_text(found: DeclarationExplanation) -> str:
+def _declaration_text(found: "DeclarationExplanation") -> str:
     head = f"{found.path}:{found.line}: {found.sort} {found.name}, {counted(found.line_count, 'line')}"
     uses = [(each.target_name or "(the whole file)", each.target, _kind(each.kind)) for each in found.uses]
     users = [(e.source_name or "(top level)", f"{e.source}:{e.line}", _kind(e.kind)) for e in found.users]
@@ -48,3 +53,23 @@ def _folder_text(found: FolderExplanation) -> str:
 
 def _table(counts: Mapping[str, int]) -> list[str]:
     return first_rows([(f"{count:,}", name) for name, count in counts.items()], _MOST_ROWS, right=[0])
+
+
+def explanation_text(explanation: Explanation, width: int = 80) -> str:
+    from textwrap import wrap
+
+    lines = [printable(explanation.position.path), ""]
+    for heading, text in facts(explanation):
+        if heading != "A change reaches":
+            lines += wrap(
+                printable(text), width, initial_indent=f"  {heading:12}", subsequent_indent=" " * 14
+            )
+    reach = explanation.reach
+    if not reach:
+        return "\n".join([*lines, "", *wrap(why_no_reach(explanation), width)])
+    rows = [(str(step.distance), f"{step.files:,}", listed_counts(step.subsystems, 3)) for step in reach]
+    table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
+    total = counted(sum(step.files for step in reach), "file")
+    return "\n".join(
+        [*lines, "", f"A change here can reach {total} through imports:", *(f"  {row}" for row in table)]
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from archline.api.queries.fix import Plan, PlanStep
-from archline.report.columns import counted, printable
 from archline.report.move import diff_lines, doubt_lines
+from archline.report.terminal_text import counted, printable
 
 
 def plan_text(plan: Plan, is_applied: bool, with_diffs: bool) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from archline.api.results import DependencyGraph, Gaps
-from archline.report.columns import counted, printable
+from archline.report.terminal_text import counted, printable
 
 _MOST_IN_A_FILE = 10
 _MOST_LANGUAGES = 3

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from archline.api.results import LayerAssignment
-from archline.report.columns import aligned, counted, printable
 from archline.report.listing import WIDTH, filled, largest_parts
+from archline.report.terminal_text import aligned, counted, printable
 from archline.structure.layers.evaluation import Evaluation
 from archline.structure.layers.layering import LAYERS
 from archline.structure.layers.learned.examples import Training

@@ -5,7 +5,7 @@ from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from archline.graph.paths import ancestors
-from archline.report.columns import aligned, counted, printable
+from archline.report.terminal_text import aligned, counted, printable
 
 Label = TypeVar("Label", bound=Hashable)
 

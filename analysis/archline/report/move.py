@@ -6,8 +6,8 @@ from itertools import groupby
 from archline.api.refactorings import Refactoring
 from archline.api.results import Finding
 from archline.languages.registry import language_of
-from archline.report.columns import counted, printable
 from archline.report.listing import first_lines, section
+from archline.report.terminal_text import counted, printable
 
 _MOST_ROWS = 20
 _LONGEST_QUOTE = 100

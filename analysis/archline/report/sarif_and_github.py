@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from archline.graph.paths import join, normalised
 from archline.report.check import place
-from archline.report.columns import counted, printable
+from archline.report.terminal_text import counted, printable
 from archline.rules.codes import CODES
 from archline.rules.findings import Finding, Span, Step
 

@@ -1,7 +1,7 @@
 """What `archline stability` prints."""
 
-from archline.report.columns import aligned, counted
 from archline.report.listing import first_rows, section
+from archline.report.terminal_text import aligned, counted
 from archline.structure.stability import BINS, MEASURES, Condition, Distribution, Study
 
 _HEADINGS = ("precision/recall", "MoJo quality", "EdgeSim", "MeCl")

@@ -1,7 +1,7 @@
 """Chains of imports or of uses, one line for each step."""
 
 from archline.api.results import Chains
-from archline.report.columns import aligned, counted, printable
+from archline.report.terminal_text import aligned, counted, printable
 
 
 def chains_text(start: str, end: str, found: Chains) -> str:

@@ -83,7 +83,7 @@ class BrokenImports:
         self._broken.pop(path, None)
         for lost, link in self._suspects(path) if path in self._codebase.links else ():
             # Imported here, as few runs have a suspect.
-            from archline.languages.replacements import is_replaced
+            from archline.languages.stand_ins import is_replaced
 
             broken = self._broken.setdefault(path, {})
             if link and not (
@@ -114,7 +114,7 @@ class BrokenImports:
                 yield lost, link
         for earlier in before:
             if earlier.target and earlier.target not in asked and self._has_lost_name(earlier.target):
-                from archline.languages.replacements import use_without_link
+                from archline.languages.stand_ins import use_without_link
 
                 asked.add(earlier.target)
                 yield earlier.target, use_without_link(partial(self._text_for, path), path, earlier, links)

@@ -85,7 +85,7 @@ def judged(
     if not findings:
         return findings
     from archline.rules.causes import with_causes
-    from archline.rules.survey import surveyed
+    from archline.rules.old_code_survey import surveyed
 
     findings = with_causes(findings, codebase, nesting)
     old = [each for each in findings if _is_surveyed(each.path, state)]

@@ -16,7 +16,7 @@ from archline.graph.declarations import Use
 from archline.graph.imports import Kind, Role
 from archline.graph.shortest_chains import shortest_chains
 from archline.refactoring.declarations import declaration_graph, rewriter_for
-from archline.refactoring.read_only import ReadOnlySources
+from archline.refactoring.snapshot_sources import ReadOnlySources
 
 
 class DeclarationLink(ChainLink, frozen=True):

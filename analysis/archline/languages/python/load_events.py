@@ -1,4 +1,4 @@
-"""Reduces Python code to what it does as it runs. Imports stay as written, for `loader` to link."""
+"""Reduces Python code to what it does as it runs. Imports stay as written, for `load_semantics` to link."""
 
 import ast
 import builtins

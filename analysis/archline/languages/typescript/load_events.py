@@ -1,4 +1,4 @@
-"""Reduces the body of an ES module to what it does as it runs. `loader` adds the imports.
+"""Reduces the body of an ES module to what it does as it runs. `load_semantics` adds the imports.
 
 Only what surely runs counts: nothing under a condition, in a loop, in a `try`, or after an `await`.
 """

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from archline.api.analysis.stack import Part, Stack
 from archline.graph.formats.text import dot_quote
-from archline.report.columns import counted, printable
 from archline.report.map.marked_imports import NodePair
 from archline.report.map.overview import Overview
+from archline.report.terminal_text import counted, printable
 
 _MOST_BOXES = 16
 _MOST_ON_A_LEVEL = 4  # Unless every part has room.

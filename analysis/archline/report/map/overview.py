@@ -8,8 +8,8 @@ from msgspec import Struct
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import Part, Stack, common_folder, set_aside, stack_of
 from archline.api.snapshot import GraphSnapshot, Snapshot
-from archline.report.columns import counted, printable
 from archline.report.map.marked_imports import NodePair, against_order, reported, wrong_term
+from archline.report.terminal_text import counted, printable
 
 _PLACES_NAMED = 2
 

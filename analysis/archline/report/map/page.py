@@ -14,10 +14,10 @@ from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
-from archline.report.columns import printable
 from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
 from archline.report.map.overview import aside_sentence
+from archline.report.terminal_text import printable
 from archline.rules.findings import Finding
 
 Value = TypeVar("Value", bound=Hashable)

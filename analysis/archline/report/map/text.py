@@ -11,9 +11,9 @@ from archline.api.analysis.stack import Part, common_folder, files_in, most_cent
 from archline.api.results import Gaps
 from archline.graph.imports import Role
 from archline.report.centrality import sampling_note
-from archline.report.columns import aligned, counted, printable
 from archline.report.graph import unseen
 from archline.report.map.overview import Overview, aside_sentence
+from archline.report.terminal_text import aligned, counted, printable
 
 _BOLD, _FAINT, _RED = "1", "2", "31"
 _LAYER_COLOURS = ("35", "34", "32")  # From the top down.

@@ -10,7 +10,7 @@ from archline.graph.feedback_arcs import feedback_arcs, successors_of
 from archline.graph.imports import Edges, FileEdge, Kind, Role
 from archline.languages.file_names import is_entry
 from archline.rules.inferred.blamed_arcs import NewCycles, NewTangle
-from archline.rules.inferred.old_tangles import OldTangles
+from archline.rules.inferred.growing_tangles import OldTangles
 from archline.structure.order.folder_order import cut_tangle
 from archline.structure.order.policy import can_form_cycle
 

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from archline.graph.imports import FileEdge
 from archline.languages.load_events import LISTING, Function, Listing, Load, Name
+from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.program import FINISHED, NOT_STARTED, Binding
-from archline.rules.load_order.programs import Programs
 
 Edges = tuple[FileEdge, ...]
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from archline.graph.imports import FileEdge
 from archline.languages.load_events import OWN, BindAll, Function, Load, Name, Read
+from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.program import FINISHED, Branch, Guard, Steps
-from archline.rules.load_order.programs import Programs
 from archline.rules.load_order.progress import Callee, Edges, Progress, Unbound
 
 _DEEPEST_CALL = 12

@@ -11,8 +11,8 @@ from archline.graph.imports import FileEdge, Role
 from archline.languages.file_names import is_fixture
 from archline.languages.load_events import OWN, Bind, BindAll, Load, Sources
 from archline.languages.registry import loader_of
+from archline.rules.load_order.cycle_programs import ProgramCache, Programs
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle, LoadGraph
-from archline.rules.load_order.programs import ProgramCache, Programs
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure, Simulation
 

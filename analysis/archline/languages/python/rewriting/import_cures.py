@@ -34,7 +34,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     top_level,
     with_comment,
 )
-from archline.languages.python.rewriting.repointing.module_spelling import spelled
+from archline.languages.python.rewriting.repointing.relative_or_absolute import spelled
 from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_start
 

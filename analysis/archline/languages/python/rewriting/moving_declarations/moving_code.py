@@ -14,7 +14,7 @@ from archline.languages.python.rewriting.reading.name_users import Client, clien
 from archline.languages.python.rewriting.reading.parsing import PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, names_in
 from archline.languages.python.rewriting.reading.top_level import is_global, is_guarded_import, top_level
-from archline.languages.python.rewriting.repointing.module_spelling import Speller
+from archline.languages.python.rewriting.repointing.relative_or_absolute import Speller
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 
 

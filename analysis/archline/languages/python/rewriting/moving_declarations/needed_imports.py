@@ -24,7 +24,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     top_level,
     with_comment,
 )
-from archline.languages.python.rewriting.repointing.module_spelling import Speller
+from archline.languages.python.rewriting.repointing.relative_or_absolute import Speller
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 

@@ -33,6 +33,7 @@ def computed_references(relocation: Relocation) -> Iterator[Mention]:
         if not head.name:
             _check_lazy_exports(relocation, head.location)
             yield from _computed_imports(relocation, head.location)
+            yield from _computed_packages(relocation, head.location)
 
 
 def _self_references(relocation: Relocation, path: str) -> Iterator[Mention]:
@@ -109,6 +110,16 @@ def _computed_imports(relocation: Relocation, location: str) -> Iterator[Mention
             found += (_mention_of(sources, path, link) for link in links if link.module == COMPUTED)
         if found:
             yield from (*found, *(mention_at(path, text, match.start()) for match in word.finditer(text)))
+
+
+def _computed_packages(relocation: Relocation, location: str) -> Iterator[Mention]:
+    """Imports that spell the module's last name after a package that they work out, as `f"{app}.tasks"`."""
+    sources, ending = relocation.locator.sources, f".{basename(location)}"
+    expression = re.compile(rf"""(?:\}}|%s|["']){re.escape(ending)}["'.]""")
+    for path in relocation.locator.containing(ending):
+        if any(link.module == COMPUTED for link in sources.codebase.links.get(path, ())):
+            text = sources.text(path) or ""
+            yield from (mention_at(path, text, match.start()) for match in expression.finditer(text))
 
 
 def _check_lazy_exports(relocation: Relocation, location: str) -> None:

@@ -11,7 +11,7 @@ from archline.languages.python.rewriting.reading.module_locations import locatio
 from archline.languages.python.rewriting.reading.name_users import is_taken_from
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.reading.scopes import Binding, Scope, Use, names_in
-from archline.languages.python.rewriting.repointing.module_spelling import Speller
+from archline.languages.python.rewriting.repointing.relative_or_absolute import Speller
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.rewriting import Refusal
 

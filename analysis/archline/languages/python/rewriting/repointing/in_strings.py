@@ -9,7 +9,7 @@ from archline.languages.python.rewriting.editing.import_text import Clause, clau
 from archline.languages.python.rewriting.reading.module_locations import location_of, relative_name
 from archline.languages.python.rewriting.reading.parsing import PythonFile
 from archline.languages.python.rewriting.reading.scopes import last_name
-from archline.languages.python.rewriting.repointing.module_spelling import Speller
+from archline.languages.python.rewriting.repointing.relative_or_absolute import Speller
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.text_edits import Edit, line_start
 

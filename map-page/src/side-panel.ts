@@ -1,6 +1,6 @@
 // The side panel: what is selected, and the imports behind it.
 
-import { isLink, type Selection } from "./arrows";
+import { isLink, type Selection } from "./arrow-choice";
 import { KIND_NOTES } from "./data";
 import { html, replace, type Child } from "./dom";
 import { editor } from "./host";

@@ -1,4 +1,4 @@
-"""Words for where a file stands. Lenses, hovers and `archline explain` share them."""
+"""What a hover says of a file and of an import. `archline explain` gives the same facts."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,46 +6,13 @@ from archline.api.analysis.architecture import FilePosition
 from archline.api.queries.check import misplacement_message
 from archline.api.results import Explanation, Reach
 from archline.graph.imports import Kind, Role
-from archline.report.columns import aligned, counted, printable
+from archline.report.lens_text import place
+from archline.report.terminal_text import counted
 
 Fact = tuple[str, str]  # A heading, and what is to be said under it.
-_CENTRAL_ENOUGH = 25  # Below the top quarter, a rank is noise on a lens.
 
 
-def cluster_title(position: FilePosition) -> str:
-    marks = [counted(position.subsystem_size, "file")]
-    if position.special:
-        marks.append(f"this one is {'a library' if position.special == 'library' else position.special}")
-    return f"{printable(position.subsystem)} ({', '.join(marks)})"
-
-
-def layer_title(position: FilePosition) -> str:
-    if position.is_set_aside and not position.is_declared:
-        return f"{position.role.name.lower()}, set aside from the layers"
-    if position.layer is None:
-        return "test"
-    mark = f", {position.role.name.lower()}" if position.role != Role.SOURCE else ""
-    return f"{printable(position.layer)} layer, level {position.level} of {position.levels}{mark}"
-
-
-def lens_titles(position: FilePosition) -> dict[str, str]:
-    return {"cluster": cluster_title(position), "layer": layer_title(position)}
-
-
-def dependents_title(importers: int, position: FilePosition | None) -> str:
-    title = f"used by {importers} file{'' if importers == 1 else 's'}"
-    if position and position.top_percent and position.top_percent <= _CENTRAL_ENOUGH:
-        return f"{title}, top {position.top_percent}% central"
-    return title
-
-
-def place(position: FilePosition) -> str:
-    """The subsystem and the layer, for use inside a sentence."""
-    has_layer = position.layer and (position.is_declared or not position.is_set_aside)
-    return f"{position.subsystem} ({f'{position.layer} layer' if has_layer else position.role.name.lower()})"
-
-
-def facts(explanation: Explanation) -> list[Fact]:
+def facts(explanation: Explanation) -> "list[Fact]":
     """A few lines that are legible with no markup."""
     told = [
         ("Subsystem", _subsystem(explanation)),
@@ -53,7 +20,7 @@ def facts(explanation: Explanation) -> list[Fact]:
         ("Centrality", _centrality(explanation)),
         (
             "A change reaches",
-            _reach(explanation.reach[:2]) if explanation.reach else f"unknown. {_no_reach(explanation)}",
+            _reach(explanation.reach[:2]) if explanation.reach else f"unknown. {why_no_reach(explanation)}",
         ),
     ]
     return [*told, ("Folder", misplacement_message(explanation.misplaced))] if explanation.misplaced else told
@@ -70,27 +37,7 @@ def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: Fi
     return "Import", f"{text}."
 
 
-def explanation_text(explanation: Explanation, width: int = 80) -> str:
-    from textwrap import wrap
-
-    lines = [printable(explanation.position.path), ""]
-    for heading, text in facts(explanation):
-        if heading != "A change reaches":
-            lines += wrap(
-                printable(text), width, initial_indent=f"  {heading:12}", subsequent_indent=" " * 14
-            )
-    reach = explanation.reach
-    if not reach:
-        return "\n".join([*lines, "", *wrap(_no_reach(explanation), width)])
-    rows = [(str(step.distance), f"{step.files:,}", _listed(step.subsystems, 3)) for step in reach]
-    table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
-    total = counted(sum(step.files for step in reach), "file")
-    return "\n".join(
-        [*lines, "", f"A change here can reach {total} through imports:", *(f"  {row}" for row in table)]
-    )
-
-
-def _no_reach(explanation: Explanation) -> str:
+def why_no_reach(explanation: Explanation) -> str:
     """Reach follows each name to the file that defines it, so a file that is imported can have none."""
     if explanation.importers:
         return (
@@ -179,13 +126,13 @@ def _centrality(explanation: Explanation) -> str:
 def _reach(reach: Sequence[Reach]) -> str:
     steps = ("{} directly ({})", "{} at the next step ({})")
     told = [
-        step.format(counted(r.files, "file"), _listed(r.subsystems, 2))
+        step.format(counted(r.files, "file"), listed_counts(r.subsystems, 2))
         for step, r in zip(steps, reach, strict=False)
     ]
     return f"{', and '.join(told)}, through imports."
 
 
-def _listed(files: Mapping[str, int], most: int) -> str:
+def listed_counts(files: Mapping[str, int], most: int) -> str:
     counts = list(files.items())
     shown = [f"{name} {count:,}" for name, count in counts[:most]]
     rest = sum(count for _, count in counts[most:])

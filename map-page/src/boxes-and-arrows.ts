@@ -1,10 +1,19 @@
 // The boxes and arrows.
 
-import { isLink, restingLinks, selectedLinks, type Selection } from "./arrows";
+import { isLink, restingLinks, selectedLinks, type Selection } from "./arrow-choice";
 import { fitted, html, replace, svg, type Child } from "./dom";
-import { bandLabel, centreOf, LABEL_FONT, layOut, MARGIN, type Band, type Box, type Layout } from "./layout";
+import {
+  bandLabel,
+  centreOf,
+  LABEL_FONT,
+  layOut,
+  MARGIN,
+  type Band,
+  type Box,
+  type Layout,
+} from "./box-layout";
 import type { Link, Model, Thing } from "./model";
-import { HEAD, routesOf, type Route } from "./routes";
+import { HEAD, routesOf, type Route } from "./arrow-routes";
 import { anchorOf, type Scene } from "./scene";
 import { outlineOf } from "./shapes";
 import { counted, figure, groupBy, least } from "./util";

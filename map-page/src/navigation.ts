@@ -1,6 +1,6 @@
 // Where the user is and what they have selected. Both are kept as ids, so that they survive new data.
 
-import { isLink, type Selection } from "./arrows";
+import { isLink, type Selection } from "./arrow-choice";
 import type { MapData } from "./data";
 import { linkBetween, Model, type Thing } from "./model";
 import { anchorOf, inside, overview, type Scene } from "./scene";

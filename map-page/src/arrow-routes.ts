@@ -1,6 +1,6 @@
 // Leads arrows between the boxes, so that none crosses a name or seems to start where it does not.
 
-import { centreOf, MARGIN, type Box, type Layout, type Line } from "./layout";
+import { centreOf, MARGIN, type Box, type Layout, type Line } from "./box-layout";
 import type { Link } from "./model";
 import { clamp, descending, groupBy, least } from "./util";
 

@@ -1,6 +1,6 @@
 """What may rightly stand in for a file that an import has lost, such as an installed package.
 
-Each language answers in its own `replacements` module.
+Each language answers in its own `stand_ins` module.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,4 +27,4 @@ def use_without_link(text: TextOf, path: str, earlier: Link, links: Sequence[Lin
 def _module_of(source: str) -> ModuleType:
     language = language_of(source)
     assert language is not None
-    return import_module(f"{language.package}.replacements")
+    return import_module(f"{language.package}.stand_ins")
