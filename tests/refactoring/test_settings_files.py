@@ -1,7 +1,7 @@
 import pytest
 
 from archline import open_project
-from archline.refactoring.moving import moved_together
+from archline.refactoring.moving_files import moved_together
 from tests.refactoring.projects import sources_in
 from tests.support import SHOP, archline, write
 

@@ -13,7 +13,7 @@ from archline.graph.paths import is_within
 from archline.languages.registry import language_of
 from archline.refactoring.applying import patch_between
 from archline.refactoring.cures import cures_for
-from archline.refactoring.moving import moved_together
+from archline.refactoring.moving_files import moved_together
 from archline.refactoring.sources import ProjectSources, as_bytes
 from archline.refactoring.sources import Sharing as Sharing
 from archline.workspace.workspace import Workspace

@@ -16,7 +16,7 @@ from archline.languages.file_names import is_entry
 from archline.languages.rewriting import Refusal, Rewrite
 from archline.refactoring.curing_moves import Cure, CuringMoves, loaded_by
 from archline.refactoring.declarations import rewriter_for
-from archline.refactoring.moving import moved_paths
+from archline.refactoring.moving_files import moved_paths
 from archline.refactoring.outcome import finding_changes
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.verification import verify

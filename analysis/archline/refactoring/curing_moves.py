@@ -14,10 +14,10 @@ from archline.graph.imports import FileEdge, Kind
 from archline.graph.paths import basename, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.rewriting import Refusal
-from archline.refactoring.customs import Customs, is_open_to_outsiders
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.moving_declarations import moved_declarations, with_needs, with_own_helpers
 from archline.refactoring.naming import new_file_for
+from archline.refactoring.review_standards import Customs, is_open_to_outsiders
 from archline.refactoring.sources import ProjectSources
 
 _MOST_DECLARATIONS = 15  # More is no longer a quick fix, and nobody would know what they had accepted.

@@ -10,7 +10,7 @@ from archline.languages.rewriting import Refusal, Rewrite, Rewriter
 from archline.refactoring.baselines import baselines_following_declarations
 from archline.refactoring.declarations import rewriter_for
 from archline.refactoring.mentions import mentions_in_unread_files
-from archline.refactoring.moving import check_free
+from archline.refactoring.moving_files import check_free
 from archline.refactoring.outcome import finding_changes, tangled_files
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.verification import verify

@@ -13,7 +13,7 @@ from archline.api.scope import Scope
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.imports import Role
-from archline.refactoring.moving import languages_without_rewriter
+from archline.refactoring.moving_files import languages_without_rewriter
 from archline.refactoring.outcome import failing_among, tangled_files
 from archline.refactoring.planning.plan import Failing, Planner, alone
 from archline.refactoring.planning.steps import Step

@@ -12,8 +12,8 @@ from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.paths import basename, is_below, join
 from archline.languages.rewriting import Rewrite
-from archline.refactoring.moving import bare_move, languages_without_rewriter, moved_paths
 from archline.refactoring.moving_declarations import moved_with_needs
+from archline.refactoring.moving_files import bare_move, languages_without_rewriter, moved_paths
 from archline.refactoring.sources import ProjectSources
 
 

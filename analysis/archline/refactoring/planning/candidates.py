@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
-from archline.refactoring.customs import Customs, is_tiny
 from archline.refactoring.planning.bit_graph import Bits, bits_of, joined, members, reached
 from archline.refactoring.planning.changes import Change, Move, Reimport
 from archline.refactoring.planning.groups import Groups
 from archline.refactoring.planning.model import Layout, Parts
+from archline.refactoring.review_standards import Customs, is_tiny
 
 _MOST_DESTINATIONS = 3  # Of one step.
 

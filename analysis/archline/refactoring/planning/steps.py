@@ -7,10 +7,16 @@ from msgspec import Struct
 
 from archline.graph.declarations import Declaration
 from archline.graph.paths import basename
-from archline.refactoring.customs import is_among_users, is_heart, is_home_for, is_open_to_outsiders, is_tiny
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.planning.changes import Change, Reimport
 from archline.refactoring.planning.model import Parts
+from archline.refactoring.review_standards import (
+    is_among_users,
+    is_heart,
+    is_home_for,
+    is_open_to_outsiders,
+    is_tiny,
+)
 from archline.refactoring.sources import ProjectSources
 from archline.refactoring.themes import plural, sort_of, themes_of
 

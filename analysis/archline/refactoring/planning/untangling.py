@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 from archline.languages.rewriting import Refusal
-from archline.refactoring.customs import Customs, is_tiny, withdraws
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.outcome import failing_findings, finding_changes, tangled_files
 from archline.refactoring.planning.bit_graph import members
@@ -14,6 +13,7 @@ from archline.refactoring.planning.making import Failure, made, reimported
 from archline.refactoring.planning.model import Layout, model_of
 from archline.refactoring.planning.search import Search
 from archline.refactoring.planning.steps import Shown, Step, action_of
+from archline.refactoring.review_standards import Customs, is_tiny, withdraws
 from archline.refactoring.sources import ProjectSources
 from archline.rules.codes import INFERRED
 from archline.rules.findings import Finding

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from archline.languages.python.rewriting.reading.module_locations import relative_name
-from archline.refactoring.moving import moved_paths
+from archline.refactoring.moving_files import moved_paths
 from tests.refactoring.projects import sources_in
 from tests.support import write
 
