@@ -80,7 +80,7 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             if not (target or is_missing or folders) and (
                 found := memo(sys_path_imports.namesakes, written, names)
             ):
-                is_missing = sys_path_imports.is_own(view, path, written, found)
+                is_missing = sys_path_imports.is_own(view, path, facts, written, found)
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 

@@ -1,7 +1,6 @@
 """The distributions that a project's manifests ask for."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
@@ -19,9 +18,10 @@ _REQUIRES = re.compile(r"_requires?\s*=\s*(?:[\[{(](?s:(.*?))[\]})]\s*[,)]?\s*$|
 def is_required(text: Callable[[str], str | None], folder: str, module: str) -> bool:
     """Does a manifest in or above the folder list a distribution that is likely to provide the module?"""
     listed = (
-        _distributions(name, text(join(above, name)) or "")
+        _distributions(name, content)
         for above in (folder, *ancestors(folder))
         for name in _LISTS
+        if (content := text(join(above, name)))
     )
     return not all(map(likely_distributions(module).isdisjoint, listed))
 
@@ -34,6 +34,8 @@ def _distributions(file_name: str, text: str) -> frozenset[str]:
     elif file_name.startswith("setup."):
         requirements = re.split(r"[\n,\[]", "\n".join(map("".join, _REQUIRES.findall(text))))
     else:
+        import tomllib
+
         try:
             document = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError):

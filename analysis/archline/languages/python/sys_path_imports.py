@@ -6,7 +6,7 @@ Such a module is found through `PYTHONPATH`, or an edit of `sys.path`. The impor
 import re
 
 from archline.graph.paths import basename, parent
-from archline.languages.protocol import View
+from archline.languages.protocol import Facts, View
 from archline.languages.python import resolution
 from archline.languages.python.source_roots import is_package
 
@@ -28,13 +28,20 @@ def namesakes(view: View, name: str, names: tuple[str, ...]) -> tuple[tuple[str,
     return (*found, *(each for member in names[:1] for each in _modules_at(view, f"{path}/{member}")))
 
 
-def is_own(view: View, importer: str, name: str, candidates: tuple[tuple[str, str], ...]) -> bool:
+def is_own(
+    view: View, importer: str, facts: Facts, name: str, candidates: tuple[tuple[str, str], ...]
+) -> bool:
     """A package's folder is a root only for a file that adds it. A listed distribution comes first."""
+    # This spares reading the file again, which nearly always shows nothing.
+    can_add = not {"sys", "site"}.isdisjoint([site.module for site in facts.imports])
+    roots = (root for file, root in candidates if file != importer)
+    if not any(
+        not _is_in_package(view, root) or (can_add and view.memo(_may_add, importer, root)) for root in roots
+    ):
+        return False
     from archline.languages.python.requirements import is_required
 
-    roots = (root for file, root in candidates if file != importer)
-    may_be_own = any(not _is_in_package(view, root) or view.memo(_may_add, importer, root) for root in roots)
-    return may_be_own and not is_required(view.text, parent(importer), name)
+    return not is_required(view.text, parent(importer), name)
 
 
 def _modules_at(view: View, path: str) -> list[tuple[str, str]]:
@@ -77,8 +84,6 @@ def _is_in_package(view: View, folder: str) -> bool:
 def _may_add(view: View, path: str, folder: str) -> bool:
     """Does the file edit `sys.path`, and stand in the folder or have its name in a string?"""
     text = view.text(path) or ""
-    if not (
-        ("sys.path" in text or "addsitedir" in text) and _PATH_EDIT.search(text)
-    ):  # The quick test first.
+    if not _PATH_EDIT.search(text):
         return False
     return folder == parent(path) or bool(re.search(rf"""["'/]{re.escape(basename(folder))}/?["']""", text))
