@@ -38,10 +38,12 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="archline", description="See the architecture of your code.")
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    # Only the chosen command is set up, as start-up is most of a small run.
+    chosen = [name for name in words[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
-        # Only the chosen command is imported, as start-up is most of a small run.
-        if name in words[:1]:
+        if chosen:
             module = import_module(f"archline.cli.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)

@@ -25,8 +25,9 @@ _BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
 _FILES_FOR_A_WORKER = 2500  # The same amount of work, in the language that is quickest to scan.
+_FILES_FOR_AN_EARLY_START = 400  # From here on, the first worker gains more by being ready than it costs.
 _MOST_WORKERS = 7
-_MOST_QUEUED = 2  # Batches for one worker, besides the one that it is scanning.
+_MOST_QUEUED = 4  # Batches for one worker, besides the one that it is scanning.
 
 
 class _ScanJob(NamedTuple):
@@ -55,7 +56,7 @@ class ParallelScan:
 
     def expect(self, files: int) -> None:
         """Given the number of files that a walk has found so far, start workers before they are needed."""
-        if files >= _FILES_FOR_A_WORKER // 2:
+        if files >= _FILES_FOR_AN_EARLY_START:
             self._start_workers(1 + files // _FILES_FOR_A_WORKER)
 
     def scan(

@@ -31,9 +31,9 @@ def dependency_graph(state: State) -> DependencyGraph:
     return DependencyGraph(
         files,
         [
-            GraphEdge(source, target, _LABELS[edge.kind], edge.weight)
+            GraphEdge(source, target, _LABELS[(edge := edges[source][target]).kind], edge.weight)
             for source in files
-            for target, edge in sorted(edges[source].items())
+            for target in sorted(edges[source])
         ],
     )
 
