@@ -11,7 +11,7 @@ from archline import read_snapshot
 from archline.cli.main import _parser, run
 from archline.report.reference_pages import generated_files, schema
 from archline.settings.loading import load_settings
-from archline.settings.toml import parse_toml
+from archline.settings.toml_validation import parse_toml
 from tests.support import REPOSITORY, SHOP, write
 
 BLOCK = re.compile(r'(?ms)^```(\w+)(?: title="(.+?)")?\n(.*?)^```$')

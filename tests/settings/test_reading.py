@@ -13,7 +13,7 @@ from archline import read_snapshot
 from archline.errors import ArchlineError
 from archline.settings.loaded import Location
 from archline.settings.loading import MOST_CHARACTERS, load_settings
-from archline.settings.toml import locate
+from archline.settings.toml_validation import locate
 from tests.support import SHOP, write
 
 RULE = '[[rules]]\nname = "R"\n'
@@ -67,7 +67,7 @@ def test_without_settings_no_reader_is_imported(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    assert {"tomllib", "configparser", "archline.settings.toml"}.isdisjoint(done.stdout.split())
+    assert {"tomllib", "configparser", "archline.settings.toml_validation"}.isdisjoint(done.stdout.split())
 
 
 @pytest.mark.parametrize(

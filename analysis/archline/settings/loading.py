@@ -149,7 +149,7 @@ class _SettingsFiles:
                 if re.search(r"(?m)^[ \t]*\[importlinter]", file.text):
                     return file, (), None
                 continue
-            from archline.settings.toml import parse_toml
+            from archline.settings.toml_validation import parse_toml
 
             table = parse_toml(file)
             # If `archline.toml` has keys beside `tool`, all of it is read, so that none is silently lost.
@@ -207,7 +207,7 @@ def _unread_settings(folder: Path, own: FolderSettings, files: _SettingsFiles) -
 
 def _load_own(folder: str, file: Location, prefix: tuple[str, ...], table: Any) -> FolderSettings:
     from archline.settings.rule_validation import check_options, check_rule, check_syntax
-    from archline.settings.toml import convert, locate
+    from archline.settings.toml_validation import convert, locate
 
     if isinstance(table, dict):
         table.pop("$schema", None)
