@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from archline import open_project
 from tests.support import SCRIPTS, SHOP, archline, archline_json, commit, git, write
 
 
@@ -16,6 +17,35 @@ def test_json_lists_files_and_edges(tmp_path):
             {"source": "b.py", "target": "a.py", "kind": "deferred", "weight": 1},
         ],
     }
+
+
+@pytest.mark.parametrize(
+    ("user", "entry", "definer", "texts"),
+    [
+        (
+            "app.py",
+            "db/__init__.py",
+            "db/rows.py",
+            ("from db import Row", "from .rows import Row", "Row = 1"),
+        ),
+        (
+            "app.ts",
+            "db/index.ts",
+            "db/rows.ts",
+            ("import { Row } from './db'", "export * from './rows'", "export class Row {}"),
+        ),
+    ],
+)
+def test_definitions_lead_through_re_exports_in_every_format(tmp_path, user, entry, definer, texts):
+    write(tmp_path, dict(zip((user, entry, definer), texts, strict=True)))
+    direct, followed = (archline_json("graph", tmp_path, *flags) for flags in ((), ("--definitions",)))
+    assert [edge["target"] for edge in direct["edges"] if edge["source"] == user] == [entry]
+    assert [edge["target"] for edge in followed["edges"] if edge["source"] == user] == [definer]
+    assert followed["files"] == direct["files"]
+    assert f"{user}\n  -> {definer}" in archline("graph", tmp_path, "--definitions").stdout
+    assert f"{user}\t{definer}" in archline("graph", tmp_path, "--definitions", "--format", "tsv").stdout
+    snapshot = open_project(tmp_path).snapshot()
+    assert list(snapshot.to_networkx(definitions=True).successors(user)) == [definer]
 
 
 def test_paths_are_relative_to_the_input_when_the_settings_are_above_it(tmp_path):

@@ -40,17 +40,17 @@ class GraphSnapshot:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.path}>"
 
-    def graph(self) -> results.DependencyGraph:
-        """The files, and the direct edges between them."""
+    def graph(self, definitions: bool = False) -> results.DependencyGraph:
+        """The files and their direct edges, or with `definitions`, edges that follow re-exports."""
         from archline.api.queries.graph import dependency_graph
 
-        return dependency_graph(self.state)
+        return dependency_graph(self.state, definitions)
 
-    def to_networkx(self) -> "networkx.DiGraph":
+    def to_networkx(self, definitions: bool = False) -> "networkx.DiGraph":
         """The same, as a new graph. A node has a `role`, and an edge a `kind` and a `weight`."""
         from archline.graph.to_networkx import to_networkx
 
-        return to_networkx(self.state.direct)
+        return to_networkx(self.state.followed if definitions else self.state.direct)
 
     def gaps(self) -> results.Gaps:
         """What is missing from the graph. A graph file tells of nothing."""

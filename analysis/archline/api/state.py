@@ -150,6 +150,11 @@ class ProjectState(State):
         edges = inside(self.codebase.edges)
         return {path: inside(targets) for path, targets in edges.items()} if self.scope.folder else edges
 
+    @property
+    def followed_edges(self) -> Edges:
+        """The same, with re-exports followed to the files that define them."""
+        return {path: node.through_reexports for path, node in self._file_nodes.items()}
+
     @cached_property
     def direct(self) -> Graph:
         return from_edges(self.edges, self.scope.keys_inside(self.codebase.roles))

@@ -12,9 +12,11 @@ from archline.report.graph import gaps_text, graph_text
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
     add_output(parser, "tsv", "csv", "mdg", "rsf", "gml", "graphml", "dot")
-    parser.add_argument(
-        "--gaps", action="store_true", help="list skipped files and unresolved imports instead"
+    view = parser.add_mutually_exclusive_group()
+    view.add_argument(
+        "--definitions", action="store_true", help="follow re-exports to the file that defines each name"
     )
+    view.add_argument("--gaps", action="store_true", help="list skipped files and unresolved imports instead")
 
 
 def run(arguments: Namespace) -> int:
@@ -25,14 +27,12 @@ def run(arguments: Namespace) -> int:
         gaps = snapshot.gaps()
         emit_json(arguments, gaps) if arguments.format == "json" else emit(arguments, gaps_text(gaps))
     elif arguments.format == "text":
-        emit(
-            arguments,
-            graph_text(snapshot.graph(), snapshot.gaps() if isinstance(snapshot, Snapshot) else None),
-        )
+        graph = snapshot.graph(arguments.definitions)
+        emit(arguments, graph_text(graph, snapshot.gaps() if isinstance(snapshot, Snapshot) else None))
     elif arguments.format == "json":
-        emit_json(arguments, snapshot.graph())
+        emit_json(arguments, snapshot.graph(arguments.definitions))
     else:
         from archline.report.graph_files import graph_file
 
-        emit(arguments, graph_file(snapshot, arguments.format))
+        emit(arguments, graph_file(snapshot, arguments.format, arguments.definitions))
     return 0

@@ -6,7 +6,7 @@ from archline.graph.formats.labels import LABEL_FORMATS, write_labels
 __all__ = ["LABEL_FORMATS", "graph_file", "write_labels"]
 
 
-def graph_file(snapshot: GraphSnapshot, format: str) -> str:
+def graph_file(snapshot: GraphSnapshot, format: str, definitions: bool = False) -> str:
     from archline.graph.formats.graphs import write_graph
 
-    return write_graph(snapshot.state.direct, format)
+    return write_graph(snapshot.state.followed if definitions else snapshot.state.direct, format)

@@ -1,4 +1,4 @@
-"""The direct dependencies, and what is missing from them."""
+"""The dependencies, and what is missing from them."""
 
 from collections import Counter
 
@@ -14,7 +14,7 @@ _LABELS: dict[int, str] = {kind: kind.label for kind in Kind}
 _MOST_SKIPS_LISTED = 3
 
 
-def dependency_graph(state: State) -> DependencyGraph:
+def dependency_graph(state: State, definitions: bool = False) -> DependencyGraph:
     if not isinstance(state, ProjectState):
         from archline.graph.formats.text import plain_number
 
@@ -26,7 +26,7 @@ def dependency_graph(state: State) -> DependencyGraph:
                 for source, target, weight, kind in rows
             ],
         )
-    edges = state.edges
+    edges = state.followed_edges if definitions else state.edges
     files = sorted(edges)
     return DependencyGraph(
         files,
