@@ -1,14 +1,18 @@
 """Chooses among files that declare the same type, by the class path that Maven or Gradle would build."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.java import maven, summary
+from archline.languages.java import maven
 from archline.languages.java.conventions import LANGUAGE
 from archline.languages.manifests import manifest_text
+from archline.languages.name_lookup.dialect import Declarers
 from archline.languages.protocol import View
+
+FAMILY = "jvm"
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
 _LATER_RELEASE = re.compile(r"/java\d+$")
@@ -20,11 +24,6 @@ _GRADLE_PROJECT = re.compile(
 _OFF_CLASS_PATH = 1_000_000
 
 
-class DeclaringFile(Struct, frozen=True):
-    path: str | None  # None if several files serve equally well.
-    is_on_class_path: bool  # As far as the build files tell.
-
-
 class _SourceSet(Struct, frozen=True):
     """Where a source root stands in the build, such as the set `test` of the module `core`."""
 
@@ -34,31 +33,19 @@ class _SourceSet(Struct, frozen=True):
     has_build: bool  # It has a manifest or the standard layout, so its neighbours are separate modules.
 
 
-def source_root(path: str, package: str) -> str:
+def source_root(view: View, path: str, package: str) -> str:
     """The file's folder, less the folders that spell its package."""
     folder = parent(path)
     tail = "/" + package.replace(".", "/")
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
 
 
-def package_of(view: View, path: str) -> str:
-    return summary.summary_of(view, path)[0][0]
-
-
-def declarers_of(view: View, name: str) -> dict[str, list[str]]:
-    """The files with a top-level type of this name, by package, so one lookup serves all wildcards."""
-    found: dict[str, list[str]] = {}
-    for path in view.providers(summary.type_key(name)):
-        found.setdefault(view.memo(package_of, path), []).append(path)
-    return found
-
-
-def declaring_file(view: View, root: str, package: str, name: str) -> DeclaringFile | None:
-    """The file of a top-level type, as seen from a source root."""
+def nearest(view: View, root: str, package: str, name: str, paths: Sequence[str]) -> Declarers | None:
+    """Which of these files gives a top-level type, as seen from a source root."""
     own = view.memo(_source_set, root)
     ranked = []
-    for path in view.memo(declarers_of, name).get(package, ()):
-        other_root = source_root(path, package)
+    for path in paths:
+        other_root = source_root(view, path, package)
         other = view.memo(_source_set, other_root)
         if other.module == own.module and other.is_test and not own.is_test:
             continue
@@ -70,8 +57,8 @@ def declaring_file(view: View, root: str, package: str, name: str) -> DeclaringF
         return None
     ranked.sort()
     (rank, path), is_tied = ranked[0], len(ranked) > 1 and ranked[0][0] == ranked[1][0]
-    return DeclaringFile(
-        None if is_tied else path, rank[0] < _OFF_CLASS_PATH or bool(package and not own.has_build)
+    return Declarers(
+        () if is_tied else (path,), rank[0] < _OFF_CLASS_PATH or bool(package and not own.has_build)
     )
 
 

@@ -1,30 +1,14 @@
-"""Walks Java statements, expressions and types, and records their access paths (see `summary.py`)."""
+"""Walks Java statements, expressions and types, and records their access paths (see `name_lookup`)."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tree_sitter import Node
 
-from archline.languages.protocol import Unreadable
+from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_text, parts
 
-_DEEPEST_NESTING = 120
-# In characters. Only builders make longer ones, and their later calls use no new types.
-_LONGEST_ACCESS_PATH = 400
 _STEPS = {"method_invocation": "object", "field_access": "object", "array_access": "array"}
 _NAMES = frozenset({"identifier", "type_identifier"})
 _SCOPED_NAMES = frozenset({"scoped_identifier", "scoped_type_identifier"})
-
-# For a scope and an access path: the number of occurrences, and the start and end byte of the first.
-AccessUses = dict[tuple[str, str], list[int]]
-
-
-def node_text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
 
 
 def array_of(access_path: str, dimensions: Node | None) -> str:
@@ -36,76 +20,7 @@ def array_of(access_path: str, dimensions: Node | None) -> str:
     )
 
 
-class CodeWalker:
-    """Resolves what needs no other file: local variables, type parameters and local classes.
-
-    Each handler records the uses in its node, and returns the access path of the node's type, if it has one.
-    """
-
-    def __init__(self) -> None:
-        self.scope = ""
-        self.uses: AccessUses = {}
-        self.bound: dict[str, str] = {}  # The access paths of local variables (`name`) and types (`:Name`).
-        self._shadowed: list[tuple[str, str | None]] = []
-        self._depth = 0
-
-    def walk(self, node: Node | None) -> str:
-        if node is None:
-            return ""
-        self._depth += 1
-        if self._depth > _DEEPEST_NESTING:
-            raise Unreadable(f"is nested over {_DEEPEST_NESTING} levels deep")
-        handlers, access_path = self.handlers, None
-        if handler := handlers.get(node.type):
-            access_path = handler(self, node)
-        else:
-            # A loop, because long sums and `else if` ladders are too deep to recurse into.
-            waiting = node.named_children[::-1]
-            while waiting:
-                node = waiting.pop()
-                if handler := handlers.get(node.type):
-                    handler(self, node)
-                else:
-                    waiting += node.named_children[::-1]
-        self._depth -= 1
-        return access_path or ""
-
-    def walk_all(self, nodes: Iterable[Node]) -> None:
-        for node in nodes:
-            self.walk(node)
-
-    def use(self, access_path: str, first: Node, last: Node) -> str:
-        """Count an occurrence of the access path, which is written from `first` to `last`, and return it."""
-        if not 0 < len(access_path) <= _LONGEST_ACCESS_PATH:
-            return ""
-        if seen := self.uses.get((self.scope, access_path)):
-            seen[0] += 1
-        else:
-            self.uses[self.scope, access_path] = [1, first.start_byte, last.end_byte]
-        return access_path
-
-    def bind(self, name: str, access_path: str | None) -> None:
-        """Give a local name an access path. None hides an outer local of that name."""
-        self._shadowed.append((name, self.bound.get(name)))
-        self._set(name, access_path)
-
-    def mark(self) -> int:
-        """A point to which `unbind` can restore the local names."""
-        return len(self._shadowed)
-
-    def bound_since(self, mark: int) -> list[tuple[str, str]]:
-        return [(name, self.bound.get(name, "")) for name, _ in self._shadowed[mark:]]
-
-    def unbind(self, mark: int) -> None:
-        while len(self._shadowed) > mark:
-            self._set(*self._shadowed.pop())
-
-    def _set(self, name: str, access_path: str | None) -> None:
-        if access_path is None:
-            self.bound.pop(name, None)
-        else:
-            self.bound[name] = access_path
-
+class CodeWalker(UseWalker):
     # Types
 
     def type_name(self, node: Node) -> str:
@@ -123,14 +38,6 @@ class CodeWalker:
         for name in reversed(names):
             access_path = access_path and self.use(f"{access_path}.:{node_text(name)}", first, name)
         return access_path
-
-    def first_part(self, node: Node) -> str:
-        access_paths = [self.walk(part) for part in parts(node)]
-        return access_paths[0] if access_paths else ""
-
-    def last_part(self, node: Node) -> str:
-        access_paths = [self.walk(part) for part in parts(node)]
-        return access_paths[-1] if access_paths else ""
 
     def array_type(self, node: Node) -> str:
         return array_of(self.first_part(node), node.child_by_field_name("dimensions"))
@@ -231,11 +138,6 @@ class CodeWalker:
 
     # Statements that bind names
 
-    def block(self, node: Node) -> None:
-        mark = self.mark()
-        self.walk_all(node.named_children)
-        self.unbind(mark)
-
     def parameter(self, node: Node) -> str:
         """Anything of the form `modifiers Type name`, perhaps with a value."""
         access_path, name = "", None
@@ -308,16 +210,13 @@ class CodeWalker:
         """A node that starts with a name of no interest, such as a label."""
         self.walk_all(parts(node)[1:])
 
-    def nothing(self, node: Node) -> None:
-        pass
-
-    handlers: ClassVar[dict[str, Callable[[Any, Node], str | None]]] = {
+    handlers: ClassVar[Handlers] = {
         "type_identifier": type_name,
         "scoped_type_identifier": type_name,
-        "generic_type": first_part,
-        "annotated_type": last_part,
+        "generic_type": UseWalker.first_part,
+        "annotated_type": UseWalker.last_part,
         "array_type": array_type,
-        "catch_type": first_part,
+        "catch_type": UseWalker.first_part,
         "annotation": annotation,
         "marker_annotation": annotation,
         "element_value_pair": after_name,
@@ -326,8 +225,8 @@ class CodeWalker:
         "identifier": variable,
         "this": this,
         "super": superclass,
-        "parenthesized_expression": first_part,
-        "cast_expression": first_part,
+        "parenthesized_expression": UseWalker.first_part,
+        "cast_expression": UseWalker.first_part,
         "method_reference": method_reference,
         "explicit_constructor_invocation": other_constructor,
         "ERROR": broken,
@@ -340,9 +239,9 @@ class CodeWalker:
         **dict.fromkeys(_STEPS, access),
         **dict.fromkeys(("formal_parameter", "spread_parameter", "catch_formal_parameter"), parameter),
         **dict.fromkeys(("resource", "type_pattern", "record_pattern_component"), parameter),
-        **dict.fromkeys(("block", "constructor_body", "switch_block", "switch_rule"), block),
-        **dict.fromkeys(("for_statement", "catch_clause", "try_with_resources_statement"), block),
-        **dict.fromkeys(("break_statement", "continue_statement", "import_declaration"), nothing),
-        **dict.fromkeys(("requires_module_directive", "exports_module_directive"), nothing),
-        **dict.fromkeys(("opens_module_directive", "scoped_identifier", "string_literal"), nothing),
+        **dict.fromkeys(("block", "constructor_body", "switch_block", "switch_rule"), UseWalker.block),
+        **dict.fromkeys(("for_statement", "catch_clause", "try_with_resources_statement"), UseWalker.block),
+        **dict.fromkeys(("break_statement", "continue_statement", "import_declaration"), UseWalker.nothing),
+        **dict.fromkeys(("requires_module_directive", "exports_module_directive"), UseWalker.nothing),
+        **dict.fromkeys(("opens_module_directive", "scoped_identifier", "string_literal"), UseWalker.nothing),
     }

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
-from archline.languages.java.summary import ImportStatement
+from archline.languages.name_lookup.summary import STATIC, WILDCARD, ImportRow
 
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _GAP = rf"(?:\s++|{COMMENT})*+"
@@ -36,7 +36,7 @@ MODULE_PREFIX = "module "
 
 class FileHeader(Struct, frozen=True):
     package: str
-    statements: tuple[ImportStatement, ...]
+    statements: tuple[ImportRow, ...]
     sites: tuple[Import, ...]
     text: str  # The whole file, with blanks for broken statements.
     generated: bool
@@ -69,7 +69,9 @@ def read_header(path: str, text: str) -> FileHeader:
                 line_start = max(line_start, text.rfind("\n", counted, offset) + 1)
                 counted = offset
                 span.append((line, offset - line_start))
-            statements.append((name, bool(token["static"])))
+            holder, _, last_name = name.rpartition(".")
+            imported = holder if last_name == WILDCARD else name
+            statements.append((imported, last_name, STATIC if token["static"] else 0))
             sites.append(Import(name, (), Kind.RUNTIME, *span[0], *span[1]))
     generated = has_banner(text, C_LIKE_OPENING) or _ANNOTATED.match(text, last)
     blanked = "".join([*pieces, text[copied:]])

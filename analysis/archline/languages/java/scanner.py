@@ -3,15 +3,14 @@
 import re
 from pathlib import PurePosixPath
 
-from msgspec import Struct
 from tree_sitter import Node
 
-from archline.graph.imports import Import, Kind
-from archline.languages.java import summary
-from archline.languages.java.code_walker import AccessUses, CodeWalker, array_of, node_text, parts
+from archline.languages.java.class_path import FAMILY
+from archline.languages.java.code_walker import CodeWalker, array_of
 from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
-from archline.languages.java.summary import JavaSummary, MemberRow, TypeRow
+from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.use_walker import node_text, parts
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
 
@@ -26,42 +25,22 @@ _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"}
 _COMPUTED = re.compile(rb"""(?:"(?:[^"\\]|\\.)*+"|'\\?.'|(?!\w\(|\[|\bnull\b)[^"])*+.""", re.DOTALL)
 
 
-class _ScannedMember(Struct, frozen=True, gc=False):
-    """The result of scanning one member of a class. Offsets count from the member's start."""
-
-    uses: AccessUses
-    types: list[TypeRow]
-    members: list[MemberRow]
-    locals_before: int  # How many local classes came before it, which decides the numbers of its own.
-
-
-# An edit usually changes one member of a class, so the scanned members of the last few files are cached.
-# The key is a member's surroundings (its class, and the local names in force) and its text.
-_MemberCache = dict[tuple[str, bytes], _ScannedMember]
-_CACHED_FILES = 4
-_recent: dict[str, _MemberCache] = {}
-
-
 def scan(path: str, text: str) -> Facts:
     header = read_header(path, text)
     source = Source(grammar("tree_sitter_java"), path, header.text)
     if source.has_error and (recovered := without_strays(header.text)) != header.text:
         source = Source(grammar("tree_sitter_java"), path, recovered)
-    walker = _DeclarationWalker(source.data, _recent.pop(path, {}))
-    walker.walk_all(source.root.named_children)
-    _recent[path] = walker.scanned
-    for oldest in list(_recent)[:-_CACHED_FILES]:
-        _recent.pop(oldest, None)
+    walker = _DeclarationWalker(source)
+    walker.walk_file(path)
 
     types, stem = walker.types, PurePosixPath(path).stem
-    if source.has_error and all(name != stem for name, _, _ in types):
-        types.append((stem, 0, ()))  # Its users keep their edges while its declaration is half typed.
-    top_level = {name for name, _, _ in types if "/" not in name}
-    file_summary: JavaSummary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
+    if source.has_error and all(name != stem for name, *_ in types):
+        types.append((stem, 0, (), ""))  # Its users keep their edges while its declaration is half typed.
+    file_summary: summary.Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
     return Facts(
-        header.sites + _sites(source, walker.uses),
+        header.sites + walker.sites(),
         source.directives(),
-        (summary.package_key(header.package), *map(summary.type_key, sorted(top_level))),
+        summary.provided_keys(FAMILY, file_summary),
         file_summary,
         header.generated,
         is_marker=_declares_only_annotations(source),
@@ -73,32 +52,15 @@ def _declares_only_annotations(source: Source) -> bool:
     return declarations - {"package_declaration", "import_declaration"} == {"annotation_type_declaration"}
 
 
-def _sites(source: Source, uses: AccessUses) -> tuple[Import, ...]:
-    sites = []
-    for (scope, access_path), (count, start, end) in sorted(uses.items(), key=lambda use: use[1][1]):
-        line, column = source.position(start)
-        written = source.data[start:end].decode(errors="replace")
-        last = source.position(end) if "\n" in written else (line, column + len(written))
-        sites.append(Import(access_path, (), Kind.RUNTIME, line, column, *last, extra=(scope, count)))
-    return tuple(sites)
-
-
 class _DeclarationWalker(CodeWalker):
     """Also records the types and members that are declared."""
 
-    def __init__(self, data: bytes, earlier: _MemberCache) -> None:
-        super().__init__()
-        self.types: list[TypeRow] = []
-        self.members: list[MemberRow] = []
-        self.scanned: _MemberCache = {}
-        self._data, self._earlier = data, earlier
-        self._locals = 0  # How many local and anonymous classes have been numbered.
-        self._in_interface = False
+    _in_interface = False
 
     def type_declaration(self, node: Node) -> None:
         name, holder = node_text(node.child_by_field_name("name")), node.parent
         is_local = holder is not None and holder.type in _BLOCKS
-        inner = self._local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
+        inner = self.local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
         if is_local:
             self.bind(f":{name}", f"={inner}")
         mark = self.mark()
@@ -111,7 +73,7 @@ class _DeclarationWalker(CodeWalker):
                 interfaces += [self.walk(each) for types in parts(child) for each in parts(types)]
             elif child.type in ("modifiers", "permits", "ERROR"):
                 self.walk(child)
-        self.types.append((inner, flags, (superclass, *interfaces)))
+        self.types.append((inner, flags, (superclass, *interfaces), ""))
         self._body(node, node.child_by_field_name("body"), inner)
         self.unbind(mark)
 
@@ -215,13 +177,9 @@ class _DeclarationWalker(CodeWalker):
         is_open = self._in_interface or "public" in modifiers or "protected" in modifiers
         return flags if is_open else flags | summary.PACKAGE
 
-    def _local_name(self) -> str:
-        self._locals += 1
-        return f"{self.scope}/{self._locals}"
-
     def _anonymous(self, node: Node, body: Node, supertype: str) -> str:
-        inner = self._local_name()
-        self.types.append((inner, summary.PRIVATE, (supertype,)))
+        inner = self.local_name()
+        self.types.append((inner, summary.PRIVATE, (supertype,), ""))
         self._body(node, body, inner)
         return f"={inner}"
 
@@ -240,7 +198,7 @@ class _DeclarationWalker(CodeWalker):
         surroundings = f"{inner} {declaration.type} {self.bound}" if is_cached else ""
         for member in members:
             if surroundings and member.type not in _TYPES and not member.has_error:
-                self._cached_member(member, surroundings)
+                self.walk_cached(member, surroundings)
             else:
                 before = self.mark()
                 self.walk(member)
@@ -273,37 +231,6 @@ class _DeclarationWalker(CodeWalker):
                     (scope, f"{name}(", 0, access_path, ()),
                 )
             self.unbind(mark)
-
-    def _cached_member(self, member: Node, surroundings: str) -> None:
-        """Record a member, reusing the last scan of the file if the member is unchanged."""
-        start = member.start_byte
-        key = (surroundings, self._data[start : member.end_byte])
-        scanned = self._earlier.get(key)
-        if scanned is None or (scanned.types and scanned.locals_before != self._locals):
-            scanned = self._scan_member(member)
-        self.scanned[key] = scanned
-        self._locals += sum(name.rpartition("/")[2].isdigit() for name, _, _ in scanned.types)
-        self.types += scanned.types
-        self.members += scanned.members
-        uses = self.uses
-        for use, (count, first, last) in scanned.uses.items():
-            if seen := uses.get(use):
-                seen[0] += count
-            else:
-                uses[use] = [count, start + first, start + last]
-
-    def _scan_member(self, member: Node) -> _ScannedMember:
-        outer = self.uses, self.types, self.members, self._locals
-        scanned = _ScannedMember({}, [], [], self._locals)
-        self.uses, self.types, self.members = scanned.uses, scanned.types, scanned.members
-        mark, start = self.mark(), member.start_byte
-        self.walk(member)
-        self.unbind(mark)
-        for place in scanned.uses.values():
-            place[1] -= start
-            place[2] -= start
-        self.uses, self.types, self.members, self._locals = outer
-        return scanned
 
     def annotations_only(self, node: Node) -> None:
         self.walk_all(child for child in parts(node) if "identifier" not in child.type)

@@ -7,8 +7,9 @@ from typing import cast
 
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
-from archline.languages.java import scanner, summary
+from archline.languages.java import scanner
 from archline.languages.java.conventions import LANGUAGE
+from archline.languages.name_lookup.summary import Summary
 
 _IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
 _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
@@ -49,8 +50,8 @@ def unknown_use(path: str, text: str, name: str, links: Sequence[Link]) -> Link 
     if any(simple in each.split(".") for link in links for each in (link.module, *link.names)):
         return None
     facts = scanner.scan(path, text)
-    (_, _, declared), _ = cast(summary.JavaSummary, facts.summary)
-    if any(inner_name.rpartition("/")[2] == simple for inner_name, _, _ in declared):
+    (_, _, declared), _ = cast(Summary, facts.summary)
+    if any(inner_name.rpartition("/")[2] == simple for inner_name, *_ in declared):
         return None
     uses = (site for site in facts.imports if site.module.partition(".")[0] in (f":{simple}", f"?{simple}"))
     return next((Link(site, name, None, unresolved=True) for site in uses), None)

@@ -1,0 +1,52 @@
+"""How one language differs from the others that look names up in packages."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import cast
+
+from msgspec import Struct
+
+from archline.languages.name_lookup.summary import ImportRow, summary_of
+from archline.languages.protocol import View
+from archline.languages.registry import language_of
+
+
+class Declarers(Struct, frozen=True):
+    """The files that declare one name of a package, as seen from some place in the build."""
+
+    paths: tuple[str, ...]  # Several for parts or variants. None if rivals serve equally well.
+    is_reachable: bool = True  # As far as the build's manifests tell. If not, any other meaning comes first.
+
+
+def _as_written(view: View, path: str) -> tuple[ImportRow, ...]:
+    return summary_of(view, path)[0][1]
+
+
+class Dialect(Struct, frozen=True, eq=False):
+    """The `DIALECT` in the `dialect` module of a language's package."""
+
+    family: str  # Languages of one family share their packages, as Java and Kotlin do.
+    # From a file and its package, its place in the build. All files of one place see the same declarers.
+    place_of: Callable[[View, str, str], str]
+    # From a place, a package, a name and the files that declare it, those that count. None if none does.
+    choose: Callable[[View, str, str, str, Sequence[str]], Declarers | None]
+    # The imports in force in a file: one for each of its statements, and then any that it gets elsewhere.
+    imports_of: Callable[[View, str], tuple[ImportRow, ...]] = _as_written
+    sees_enclosing_packages: bool = False  # Whether code in `a.b` sees what `a` holds, other packages too.
+    implicit_packages: tuple[str, ...] = ()  # Every file sees these, after all else.
+    built_in_names: frozenset[str] = frozenset()  # The platform's types that projects also declare.
+    # Whether using a member depends on the receiver's type and on the signature, as Java's class files do.
+    # Otherwise it depends on the files that declare the member.
+    follows_signatures: bool = False
+
+
+def dialect_of(source: str) -> Dialect:
+    return _dialect(source[source.rfind(".") :])
+
+
+@cache
+def _dialect(suffix: str) -> Dialect:
+    language = language_of(suffix)
+    assert language is not None
+    return cast(Dialect, import_module(f"{language.package}.dialect").DIALECT)

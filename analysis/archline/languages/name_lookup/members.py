@@ -1,0 +1,104 @@
+"""Finds the field, function or extension that a step of an access path names."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.declarations import Declared, member_holders
+from archline.languages.name_lookup.summary import MemberRow
+from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names
+from archline.languages.protocol import View
+
+
+class Member(Struct, frozen=True, gc=False):
+    owner: Declared  # The file that declares it, and the scope.
+    flags: int
+    written_type: str  # The access path of the field's type or of the result, which holds in the owner.
+    type: Declared | None  # What that names, or its elements. None too if it is inferred.
+    dimensions: int
+    mentions: tuple[Declared, ...]  # What compiled code refers to when it uses the member.
+    declarations: tuple[Declared, ...]  # Its owner in each file that declares it, or at top level, itself.
+    # For an extension: its receiver's type if the workspace has it, and the access path that names it.
+    receiver: tuple[Declared | None, str] | None = None
+
+
+def member_of(view: View, type_: Declared, step: str) -> Member | None:
+    """The type's own or inherited member. For overloads that cannot be told apart, what they share."""
+    name, bracket, count = step.partition("(")
+    hierarchy = (type_,) if name == "new" else view.memo(hierarchy_of, type_)
+    found: dict[tuple[str, ...], Member] = {}
+    for owner in hierarchy:
+        for path in view.memo(member_holders, owner):
+            for row in view.memo(_rows, path).get((owner[1], name + bracket), ()):
+                if is_inherited(view, row[2], owner, type_) and _takes(row, count):
+                    signature = tuple(access_path.rpartition(":")[2] for access_path in row[4])
+                    member = _member(view, path, row)
+                    # An override comes before the method that it hides. A variant stands beside it.
+                    if (first := found.setdefault(signature, member)).owner[1] == owner[1]:
+                        found[signature] = replace(first, declarations=_declarations([first, member]))
+    return common(list(found.values()))
+
+
+def top_level_members(view: View, path: str, step: str) -> tuple[Member, ...]:
+    """A file's top-level functions or variables, and its extensions, that the step could name."""
+    name, bracket, count = step.partition("(")
+    rows = view.memo(_rows, path).get(("", name + bracket), ())
+    return tuple(_member(view, path, row) for row in rows if _takes(row, count))
+
+
+def common(members: Sequence[Member]) -> Member | None:
+    """What is sure whichever of these is meant. Each one's file counts as declaring it."""
+    if len(members) < 2:
+        return members[0] if members else None
+    first = members[0]
+    agree = all((each.type, each.dimensions) == (first.type, first.dimensions) for each in members)
+    most_open = min(members, key=lambda each: (not each.flags & summary.STATIC, each.flags))
+    return replace(
+        first,
+        flags=most_open.flags & ~summary.INFERRED | first.flags & summary.INFERRED,
+        written_type=first.written_type if agree else "",
+        type=first.type if agree else None,
+        mentions=tuple(type_ for type_ in first.mentions if all(type_ in each.mentions for each in members)),
+        declarations=_declarations(members),
+    )
+
+
+def _declarations(members: Sequence[Member]) -> tuple[Declared, ...]:
+    return tuple(dict.fromkeys(each for member in members for each in member.declarations))
+
+
+def _rows(view: View, path: str) -> dict[tuple[str, str], list[MemberRow]]:
+    """A file's members, by their owner and their own name. Extensions are listed as if at top level."""
+    table: dict[tuple[str, str], list[MemberRow]] = {}
+    for row in summary.summary_of(view, path)[1]:
+        table.setdefault(("" if row[2] & summary.EXTENSION else row[0], row[1]), []).append(row)
+    return table
+
+
+def _takes(row: MemberRow, count: str) -> bool:
+    """Can it be called with so many arguments? The count is empty where there is no call."""
+    flags = row[2]
+    spare = int(count) - len(row[4]) + bool(flags & summary.EXTENSION) if count else 0
+    if spare > 0:
+        return bool(flags & summary.VARARGS)
+    return not spare or bool(flags & summary.DEFAULTS or (spare == -1 and flags & summary.VARARGS))
+
+
+def _member(view: View, path: str, row: MemberRow) -> Member:
+    scope, name, flags, result, parameters = row
+    names, owner = type_names(view, path), (path, scope)
+    written = "" if flags & summary.INFERRED else result
+    types = [names.written(scope, each) if each else None for each in (written, *parameters)]
+    mentions = [owner] if flags & summary.CONSTANT else filter(None, types)
+    return Member(
+        owner,
+        flags,
+        result,
+        types[0],
+        written.count("]"),
+        tuple(dict.fromkeys(mentions)),
+        ((path, scope or name.removesuffix("(")),),
+        (types[1], parameters[0]) if flags & summary.EXTENSION else None,
+    )

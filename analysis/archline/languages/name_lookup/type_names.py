@@ -1,0 +1,233 @@
+"""Finds the type or the package that a name refers to, and the ancestors of a type."""
+
+from collections.abc import Callable
+
+from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.declarations import (
+    Declared,
+    declarers,
+    file_scope_of,
+    flags_of,
+    has_package,
+    package_of,
+    parts_of,
+    providers_by_package,
+)
+from archline.languages.name_lookup.dialect import Declarers, dialect_of
+from archline.languages.protocol import View
+
+Supertypes = Callable[[Declared], tuple[Declared | None, ...]]
+NO_IMPORT = -1
+
+# These limits bound the work on broken code. Code that compiles stays far below them.
+_MOST_ANCESTORS = 200
+_DEEPEST_LOOKUP = 20
+
+
+class TypeNames:
+    """The names of types and packages as one file sees them."""
+
+    def __init__(
+        self, view: View, path: str, member_type: Callable[[Declared, str], Declared | None]
+    ) -> None:
+        self.view, self.path, self.member_type = view, path, member_type
+        self.dialect = dialect_of(path)
+        self.file_scope = view.memo(file_scope_of, path)
+        self._outside_types: dict[tuple[str, str], tuple[Declared | None, int]] = {}
+        self._canonical: dict[str, Declared | None] = {}
+
+    def simple(self, scope: str, name: str) -> tuple[Declared | None, int]:
+        """The type, if the workspace has it, and the import that gives the name, if one does."""
+        types, outermost = self.file_scope.types, ""
+        while scope:
+            if f"{scope}/{name}" in types:
+                return (self.path, f"{scope}/{name}"), NO_IMPORT
+            flags, supertypes = types.get(scope, (0, ()))
+            if (flags & summary.SPLIT or any(supertypes)) and (
+                inherited := self.member_type((self.path, scope), name)
+            ):
+                return inherited, NO_IMPORT
+            outermost, scope = scope, scope.rpartition("/")[0]
+        if (outermost, name) not in self._outside_types:
+            self._outside_types[outermost, name] = self._in_file(outermost, name)
+        return self._outside_types[outermost, name]
+
+    def package(self, scope: str, name: str, statement: int) -> str:
+        """The package for which a simple name that is no type may stand. Empty if it stands for none."""
+        if statement != NO_IMPORT:
+            imported, _, flags = self.file_scope.imports[statement]
+            return imported if flags & summary.PACKAGE_ALIAS else ""
+        if not self.dialect.sees_enclosing_packages:
+            return name
+        nested = (summary.qualified(package, name) for package in self.own_packages(scope))
+        return next(filter(self.has_package, nested), name)
+
+    def own_packages(self, scope: str) -> list[str]:
+        """The packages that the code sees without an import, the nearest first."""
+        packages = [package_of(self.view, self.path, scope)]
+        while self.dialect.sees_enclosing_packages and packages[-1]:
+            packages.append(packages[-1].rpartition(".")[0])
+        return packages
+
+    def has_package(self, package: str) -> bool:
+        return self.view.memo(has_package, self.dialect.family, package)
+
+    def written(self, scope: str, access_path: str) -> Declared | None:
+        """The type that an access path in a declaration names. For an array, the type of its elements."""
+        first, *steps = access_path.split(".")
+        name = first[1:]
+        found, statement = ((self.path, name), 0) if first[:1] == "=" else self.simple(scope, name)
+        package = "" if found or not steps else self.package(scope, name, statement)
+        if not (found or package):
+            return None
+        for name in (step[1:] for step in steps if step != "]"):
+            if found is None:
+                found, package = self.top_level(package, name), f"{package}.{name}"
+            elif (found := self.member_type(found, name)) is None:
+                return None
+        return found
+
+    def canonical(self, name: str) -> Declared | None:
+        """The type that a fully qualified name refers to, as in an import."""
+        if name not in self._canonical:
+            package, found = "", None
+            for part in name.split(".")[:_MOST_ANCESTORS]:
+                if found is None:
+                    found, package = self.top_level(package, part), summary.qualified(package, part)
+                elif (found := self.member_type(found, part)) is None:
+                    break
+            self._canonical[name] = found
+        return self._canonical[name]
+
+    def top_level(self, package: str, name: str) -> Declared | None:
+        return _first(self.declarers(package, summary.type_key(self.dialect.family, name)), name)
+
+    def declarers(self, package: str, key: str) -> Declarers | None:
+        return declarers(self.view, self.dialect, self.file_scope.place, package, key)
+
+    def is_visible(self, flags: int, owner: Declared) -> bool:
+        if flags & summary.PRIVATE:
+            return owner[0] == self.path
+        return not flags & summary.PACKAGE or package_of(self.view, *owner) == self.file_scope.package
+
+    def _in_file(self, scope: str, name: str) -> tuple[Declared | None, int]:
+        file_scope = self.file_scope
+        if name in file_scope.types:
+            return (self.path, name), NO_IMPORT
+        for number in file_scope.single_imports.get(name, ()):
+            imported, _, flags = file_scope.imports[number]
+            found = self.canonical(imported)
+            if found or not flags & summary.STATIC or not self.canonical(imported.rpartition(".")[0]):
+                return found, number
+        key, far = summary.type_key(self.dialect.family, name), None
+        for package in self.own_packages(scope):
+            if (own := self.declarers(package, key)) and own.is_reachable:
+                return _first(own, name), NO_IMPORT
+            far = far or _first(own, name)
+        if (found_on_demand := self._on_demand(key, name))[0]:
+            return found_on_demand
+        if far and not self._may_be_outside(name):
+            return far, NO_IMPORT
+        implicit = (self.top_level(package, name) for package in self.dialect.implicit_packages)
+        return next(filter(None, implicit), None), NO_IMPORT
+
+    def _on_demand(self, key: str, name: str) -> tuple[Declared | None, int]:
+        """The type that a wildcard import gives, and the number of that import."""
+        far: tuple[Declared | None, int] = None, NO_IMPORT
+        packages = self.view.memo(providers_by_package, key)
+        for number in self.file_scope.wildcards:
+            holder = self.file_scope.imports[number][0]
+            if declaring := holder in packages and self.declarers(holder, key):
+                found = _first(declaring, name)
+            else:
+                outer = self.canonical(holder)
+                found = outer and self.member_type(outer, name)
+            if found and self.is_visible(self.view.memo(flags_of, found), found):
+                if not declaring or declaring.is_reachable:
+                    return found, number
+                far = found, number
+        return far
+
+    def _may_be_outside(self, name: str) -> bool:
+        """Could a library give this name? If so, it is not taken for a type of an unrelated module."""
+        wildcards = (self.file_scope.imports[number] for number in self.file_scope.wildcards)
+        packages = (imported for imported, _, flags in wildcards if not flags & summary.STATIC)
+        return name in self.dialect.built_in_names or not all(map(self.has_package, packages))
+
+
+def _first(found: Declarers | None, name: str) -> Declared | None:
+    """One declaration stands for a type that has several. `parts_of` gives the others."""
+    return (found.paths[0], name) if found and found.paths else None
+
+
+def type_names(view: View, path: str) -> TypeNames:
+    return TypeNames(view, path, lambda owner, name: view.memo(_member_type, owner, name))
+
+
+def supertypes_of(view: View, type_: Declared) -> tuple[Declared | None, ...]:
+    """The superclass, then the interfaces. None stands for one that is not in the workspace.
+
+    A supertype's name may itself be inherited, and in broken code that can form a cycle. A query must not
+    ask for itself, so this one computes any other supertypes that it needs without the cache.
+    """
+    known: dict[Declared, tuple[Declared | None, ...]] = {}
+    depth = 0
+
+    def member_type(owner: Declared, name: str) -> Declared | None:
+        if f"{owner[1]}/{name}" in view.memo(file_scope_of, owner[0]).types:
+            return owner[0], f"{owner[1]}/{name}"
+        return _declared_in(view, _hierarchy(view, owner, supertypes), name)
+
+    def supertypes(each: Declared) -> tuple[Declared | None, ...]:
+        nonlocal depth
+        if each not in known and depth < _DEEPEST_LOOKUP:
+            known[each] = ()
+            depth += 1
+            names, scope = TypeNames(view, each[0], member_type), each[1].rpartition("/")[0]
+            access_paths = names.file_scope.types.get(each[1], (0, ()))[1]
+            known[each] = tuple(
+                names.written(scope, access_path) if access_path else None for access_path in access_paths
+            )
+            depth -= 1
+        return known.get(each, ())
+
+    return supertypes(type_)
+
+
+def hierarchy_of(view: View, type_: Declared) -> tuple[Declared, ...]:
+    """The parts of a type and of its ancestors in the workspace, with superclasses before interfaces."""
+    return _hierarchy(view, type_, lambda each: view.memo(supertypes_of, each))
+
+
+def _hierarchy(view: View, type_: Declared, supertypes: Supertypes) -> tuple[Declared, ...]:
+    found: dict[Declared, None] = {}
+    starts = [type_]
+    for start in starts:
+        current: Declared | None = start
+        while current and current not in found and len(found) < _MOST_ANCESTORS:
+            parts, current = view.memo(parts_of, current), None
+            for part in parts:
+                found[part] = None
+                superclass, *interfaces = supertypes(part) or (None,)
+                starts += filter(None, (superclass if current else None, *interfaces))
+                current = current or superclass
+    return tuple(found)
+
+
+def is_inherited(view: View, flags: int, owner: Declared, subtype: Declared) -> bool:
+    if not flags & (summary.PRIVATE | summary.PACKAGE) or owner in view.memo(parts_of, subtype):
+        return True
+    return not flags & summary.PRIVATE and package_of(view, *owner) == package_of(view, *subtype)
+
+
+def _member_type(view: View, owner: Declared, name: str) -> Declared | None:
+    return _declared_in(view, view.memo(hierarchy_of, owner), name)
+
+
+def _declared_in(view: View, hierarchy: tuple[Declared, ...], name: str) -> Declared | None:
+    for owner in hierarchy:
+        inner = f"{owner[1]}/{name}"
+        declared = view.memo(file_scope_of, owner[0]).types.get(inner)
+        if declared and is_inherited(view, declared[0], owner, hierarchy[0]):
+            return owner[0], inner
+    return None
