@@ -1,10 +1,8 @@
 """Tells which files of an opened folder may be broken on purpose, and so never fail a check."""
 
-import os
-
 from archline.api.scope import Scope
 from archline.languages.file_names import is_fixture
-from archline.languages.registry import MANIFESTS
+from archline.languages.registry import has_manifest
 from archline.settings.loaded import LoadedSettings
 
 
@@ -15,6 +13,6 @@ def is_in_fixture(path: str, loaded: LoadedSettings) -> bool:
 
     def is_project(folder: str) -> bool:
         here = loaded.root / start / folder
-        return here == loaded.root or any(os.path.isfile(here / name) for name in MANIFESTS)
+        return here == loaded.root or has_manifest(here)
 
     return is_fixture(rest, is_project)

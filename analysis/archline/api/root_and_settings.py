@@ -10,7 +10,7 @@ from pathlib import Path
 
 from archline.api.fixture_detection import is_in_fixture
 from archline.graph.paths import is_within, parent
-from archline.languages.registry import MANIFESTS
+from archline.languages.registry import has_manifest
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import ReadText, load_settings, with_folder, with_places_above
 from archline.workspace.discovery import Finder, enclosing_repository
@@ -100,7 +100,7 @@ def _manifest_top(loaded: LoadedSettings) -> Path:
     for above in (folder, *folder.parents):
         if _is_personal(above):
             break
-        if any(os.path.isfile(above / name) for name in MANIFESTS):
+        if has_manifest(above):
             return above
     return folder
 

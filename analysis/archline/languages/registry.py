@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib import import_module
+from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -27,6 +28,18 @@ MANIFEST_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in languag
 def language_of(path: str) -> Language | None:
     """The language of a source file. None for any other file, a manifest too."""
     return _BY_SUFFIX.get(path[path.rfind(".") :])
+
+
+def listed_name(path: str) -> str:
+    """The base name, or for a manifest that can have any name, the form that `MANIFESTS` has: `*.csproj`."""
+    name = path.rpartition("/")[2]
+    pattern = "*" + name[name.rfind(".") :]
+    return pattern if pattern in MANIFESTS else name
+
+
+def has_manifest(folder: Path) -> bool:
+    """Is there a manifest of any language in this folder on disk?"""
+    return any(any(folder.glob(name)) if "*" in name else isfile(folder / name) for name in MANIFESTS)
 
 
 def reader_of(source: str) -> Reader:

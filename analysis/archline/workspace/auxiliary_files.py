@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from archline.graph.imports import PRODUCT, Role
-from archline.graph.paths import basename, is_within, parent
+from archline.graph.paths import is_within, parent
 from archline.languages.protocol import Language
-from archline.languages.registry import MANIFESTS
+from archline.languages.registry import MANIFESTS, listed_name
 
 
 class _Place(Enum):
@@ -79,7 +79,7 @@ class AuxiliaryGroups:
                 del self._members[group]
 
     def note_other_file(self, path: str, exists: bool) -> None:
-        if basename(path) in MANIFESTS and exists != (path in self._manifests):
+        if listed_name(path) in MANIFESTS and exists != (path in self._manifests):
             self._manifests ^= {path}
             self._is_stale = True
 

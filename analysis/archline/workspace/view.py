@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
+from archline.languages.registry import listed_name
 from archline.workspace import git
 from archline.workspace.file_scan import ScanResult
 from archline.workspace.file_systems import link_target
@@ -57,7 +58,7 @@ class FileIndex:
 
     def files_named(self, name: str) -> tuple[str, ...]:
         if self._by_name is None:
-            self._by_name = _grouped((basename(path), path) for path in self._facts)
+            self._by_name = _grouped((listed_name(path), path) for path in self._facts)
         return tuple(sorted(self._by_name.get(name, ())))
 
     def is_folder_name(self, name: str) -> bool:
@@ -104,10 +105,10 @@ class FileIndex:
             del self._facts[path]
         stale += (FileIndex.facts_of, path), (FileIndex.summary_of, path), (FileIndex.text_of, path)
         if is_there != was_there:
-            stale += (FileIndex.has_file, path), (FileIndex.files_named, basename(path))
+            stale += (FileIndex.has_file, path), (FileIndex.files_named, listed_name(path))
             self._update_folders(path, is_there, stale)
             if self._by_name is not None:
-                _set_membership(self._by_name, basename(path), path, is_there)
+                _set_membership(self._by_name, listed_name(path), path, is_there)
         old, new = before.provides if before else (), after.provides if after else ()
         if old != new and self._by_key is not None:
             for key in set(old).symmetric_difference(new):
