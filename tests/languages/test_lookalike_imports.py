@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import open_workspace, write
 
-EDIT = "import sys\nsys.path.insert(0, 'shop/tools')\n"
+EDIT = "import sys\nsys.path.insert(0, home() / 'shop/tools')\n"
 
 
 def unresolved(root, files, path):

@@ -56,8 +56,15 @@ def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
 
 
 def has_harmless_cycles(path: str) -> bool:
+    """A header is only read by a compiler, so no order of loading can make it fail."""
     language = language_of(path)
-    return language is not None and language.harmless_cycles
+    return language is not None and (language.harmless_cycles or path.endswith(language.header_suffixes))
+
+
+@lru_cache(maxsize=1 << 16)
+def is_route_table(path: str) -> bool:
+    language = language_of(path)
+    return bool(language and language.route_tables and re.search(language.route_tables, path))
 
 
 def outside_packages(folder: Path) -> Path:

@@ -183,6 +183,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     # The suffix of a new file, from an old file's suffix and text and the code that leaves it. Else the same.
     suffix_for: Callable[[str, str, str], str] | None = None
     manifest_suffixes: tuple[str, ...] = ()  # For manifests that can have any name, such as `.csproj`.
+    bulky_suffixes: tuple[str, ...] = ()  # Of source files that hold data too, and so may be larger.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.
     module_separator: str = "/"  # What divides the parts of a module's name.
@@ -190,6 +191,8 @@ class Language(Struct, frozen=True, cache_hash=True):
     # Regular expressions for the files and folders that serve the product, and are no part of it.
     auxiliary_paths: tuple[str, ...] = ()  # The last names of a path, which say so wherever they stand.
     auxiliary_top_names: tuple[str, ...] = ()  # These say so only at the root, or beside a manifest.
+    # A regular expression that is found in the paths of route tables. One may mount any other.
+    route_tables: str | None = None
 
     # Base names with a special meaning.
     entry_files: tuple[str, ...] = ()  # An import of their folder reaches them, as with `index.ts`.

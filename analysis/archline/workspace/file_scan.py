@@ -10,6 +10,7 @@ from archline.languages.protocol import BINARY, Facts, Unreadable
 from archline.languages.registry import language_of, reader_of
 
 LARGEST_SOURCE = 8 << 20
+LARGEST_BULKY_SOURCE = 128 << 20  # A notebook holds its pictures.
 LARGEST_MANIFEST = 256 << 20  # A `compile_commands.json` can be vast.
 # Without the first flag, opening a named pipe would hang.
 _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -26,6 +27,12 @@ class ScanResult(Struct, frozen=True, gc=False):
     digest: bytes | None = None  # Git's object name for the file's bytes.
 
 
+def _size_fault(path: str, size: int, limit: int = LARGEST_SOURCE) -> Unreadable | None:
+    if size > limit and (language := language_of(path)) and path.endswith(language.bulky_suffixes):
+        limit = max(limit, LARGEST_BULKY_SOURCE)
+    return Unreadable(f"is larger than {limit >> 20} MB") if size > limit else None
+
+
 def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
     try:
         descriptor = os.open(file, _FLAGS)
@@ -33,9 +40,7 @@ def read_file(file: str, limit: int = LARGEST_SOURCE) -> Content:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 return None
-            if status.st_size > limit:
-                return Unreadable(f"is larger than {limit >> 20} MB")
-            return os.read(descriptor, status.st_size)
+            return _size_fault(file, status.st_size, limit) or os.read(descriptor, status.st_size)
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
@@ -80,8 +85,8 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult
     try:
         if isinstance(content, Unreadable):
             raise content
-        if len(content) > LARGEST_SOURCE:
-            raise Unreadable(f"is larger than {LARGEST_SOURCE >> 20} MB")
+        if fault := _size_fault(path, len(content)):
+            raise fault
         text = text_of(content)
         if "\0" in text:
             # A lone NUL can stand in a string, and would only confuse the parsers.

@@ -2,10 +2,15 @@
 
 from archline.languages.protocol import Language
 
+CYTHON = (".pyx", ".pxd", ".pxi")
+NOTEBOOK = ".ipynb"
+NOT_PLAIN = (*CYTHON, NOTEBOOK)  # Python's own parser does not read these.
+MODULE_SUFFIXES = (".py", ".pyi", ".pyw", *CYTHON)
+
 LANGUAGE = Language(
     name="Python",
     package=__package__,
-    suffixes=(".py", ".pyi", ".pyw"),
+    suffixes=(*MODULE_SUFFIXES, NOTEBOOK),
     manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
     build_tools=("workspaces",),
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.py[iw]?$",
@@ -17,6 +22,7 @@ LANGUAGE = Language(
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2,3}(?:_[A-Z]\w+)?",
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:_[A-Z]\w+)?\.py",
         r"(?:noxfile|fabfile|conanfile|gunicorn\.conf)\.py",
+        r"[^/]+\.ipynb",
     ),
     # The libraries that a C project keeps in `deps` bring their build scripts along.
     auxiliary_top_names=(
@@ -31,4 +37,8 @@ LANGUAGE = Language(
     package_markers=("__init__.py",),
     fixed_stems=("__main__",),
     layout_folders=("src",),
+    header_suffixes=(".pxd", ".pxi"),
+    implementation_suffixes=(".pyx",),
+    bulky_suffixes=(NOTEBOOK,),
+    route_tables=r"(?:[/_]|^)(?:urls|urlconf)(?:_\w+|/\w+)?\.py$",
 )

@@ -24,6 +24,7 @@ from archline.languages.load_events import (
 )
 from archline.languages.protocol import View
 from archline.languages.python import load_events, resolution
+from archline.languages.python.conventions import NOT_PLAIN
 from archline.languages.python.load_calls import lines_called
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
@@ -33,6 +34,7 @@ from archline.languages.python.load_events import (
     Block,
     Clause,
 )
+from archline.languages.python.site_forms import is_detour
 
 ANY_FILE_IS_AN_ENTRY = True
 HOISTS_IMPORTS = False
@@ -53,9 +55,9 @@ def outline(codebase: Codebase, path: str) -> Outline:
     loads, started = [], packages_above(codebase, path)
     doubtful: set[str] = set()
     watched: set[str] = set()
-    for link in codebase.links[path]:
+    for link in () if path.endswith(NOT_PLAIN) else codebase.links[path]:
         site, target = link.site, link.target
-        if target is None or site.kind is Kind.TYPE:
+        if target is None or site.kind is Kind.TYPE or is_detour(link):
             continue
         watched.add(target)
         if not site.names:  # `import a.b` gives the file a hold on `a` too.
@@ -69,7 +71,7 @@ def outline(codebase: Codebase, path: str) -> Outline:
 
 def called_imports(sources: Sources, path: str) -> list[str]:
     deferred = [link for link in sources.codebase.links[path] if link.site.kind is _DEFERRED and link.target]
-    if not deferred:
+    if not deferred or path.endswith(NOT_PLAIN):
         return []
     called = lines_called(sources.source_text(path) or "", [link.site.line for link in deferred])
     return [link.target for link in deferred if link.target and link.site.line in called]
@@ -110,7 +112,7 @@ def submodule(codebase: Codebase, path: str, name: str) -> str | None:
     if basename(path) != _INIT:
         return None
     stem = join(parent(path), name)
-    return next((file for file in (f"{stem}/{_INIT}", f"{stem}.py") if file in codebase.links), None)
+    return next(filter(codebase.links.__contains__, (f"{stem}/{_INIT}", f"{stem}.py", f"{stem}.pyx")), None)
 
 
 def is_public(name: str) -> bool:
@@ -118,7 +120,7 @@ def is_public(name: str) -> bool:
 
 
 def events(project: Project, path: str, text: str) -> Events:
-    if path.endswith(".pyi"):  # It stands for compiled code, which may do anything.
+    if path.endswith((".pyi", *NOT_PLAIN)):  # Compiled code, for one, may do anything.
         return (BindAll(None),)
     return (*_PRESET, *_Linker(project, path, load_events.module_actions(text), Kind.RUNTIME).events())
 
@@ -157,7 +159,8 @@ class _Linker:
         self._started = packages_above(self._codebase, path)
         self._links: dict[tuple[str, tuple[str, ...]], list[Link]] = {}
         for link in self._codebase.links[path]:
-            if link.site.kind >= kind:
+            # A detour starts other packages than those above its target, and may load a second copy of it.
+            if link.site.kind >= kind and not is_detour(link):
                 self._links.setdefault((link.site.module, link.site.names), []).append(link)
 
     def events(self) -> Events:

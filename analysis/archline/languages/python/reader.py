@@ -11,14 +11,12 @@ from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
-from archline.languages.python import resolution, sys_path_imports
-from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python import detours, resolution, sys_path_imports
+from archline.languages.python.conventions import CYTHON, LANGUAGE, NOTEBOOK
+from archline.languages.python.import_targets import module_fields, targets_of
 from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
+from archline.languages.python.site_forms import AddedFolders, Form
 from archline.languages.python.source_roots import import_root, is_package, member_key
-
-# A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
-_ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
-_ModuleFields = tuple[str, str | None, tuple[str, ...], bool, bool]  # A plain tuple is quicker to take apart.
 
 _TEST = re.compile(LANGUAGE.test_files)
 _RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
@@ -26,22 +24,47 @@ _INIT = LANGUAGE.entry_files
 
 
 def scan(path: str, text: str) -> Facts:
-    imports, clauses = scan_imports(path, text)
+    if path.endswith(NOTEBOOK):
+        from archline.languages.python.notebooks import scan_notebook
+
+        return scan_notebook(path, text, _scan_code)
+    return _scan_code(path, text)
+
+
+def _scan_code(path: str, text: str) -> Facts:
+    """Few files need more than their import statements read, so each further step is loaded on demand."""
+    if path.endswith(CYTHON):
+        from archline.languages.python.cython import scan_cython
+
+        imports, clauses = scan_cython(path, text)
+    else:
+        imports, clauses = scan_imports(path, text)
+    written = "\n" + "\n".join([site.module for site in imports])
+    keys = _package_evidence(parent(path), imports, written)
+    if "django" in written or "models" in path or "get_model(" in text:
+        from archline.languages.python.django_strings import app_label_keys, with_django_strings
+
+        imports = with_django_strings(path, text, imports, written)
+        keys += app_label_keys(path, text, written)
+    if ("\nsys" in written and "sys.path" in text) or ("\nsite" in written and "addsitedir(" in text):
+        from archline.languages.python.sys_path_edits import with_added_folders
+
+        imports = with_added_folders(path, text, imports)
     return Facts(
         tuple(imports),
         scan_comments(text),
-        _package_evidence(parent(path), imports),
+        keys,
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
         has_banner(text, PYTHON_OPENING),
     )
 
 
-def _package_evidence(folder: str, imports: list[Import]) -> tuple[str, ...]:
+def _package_evidence(folder: str, imports: list[Import], written: str) -> tuple[str, ...]:
     """The `member_key`s that this file's imports provide, as evidence of namespace packages.
 
     They speak of the folders around the file. For a file at the top, they speak of the folders beside it.
+    `written` has the module of each import after a line end.
     """
-    written = "\n" + "\n".join([site.module for site in imports])
     keys = [key for prefix, key in _evidence_around(folder) if prefix in written]
     own = basename(folder)
     for site in imports if f"\n{own}" in written else ():
@@ -65,28 +88,52 @@ def _evidence_around(folder: str) -> list[tuple[str, str]]:
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     folder, memo = parent(path), view.memo
     within = memo(resolution.search_scope, folder, _may_be_script(view, path, facts.imports))
-    links = []
+    links: list[Link] = []
     for site in facts.imports:
+        if site.extra and (special := _special_links(view, path, site, within)) is not None:
+            links += special
+            continue
         written, names = site.module, site.names
         if written == COMPUTED:
             links.append(Link(site, written, None, unresolved=True))
             continue
         start = folder if written[0] == "." else within
-        name, file, folders, is_missing, is_final = memo(_module, start, written)
+        name, file, folders, is_missing, is_final = memo(module_fields, start, written)
         if is_final:
             links.append(Link(site, name, file, () if "*" in names else names, is_missing))
             continue
-        for name, target, taken, is_missing in memo(_targets, start, written, names):
-            if not (target or is_missing or folders) and (
-                found := memo(sys_path_imports.namesakes, written, names)
-            ):
-                is_missing = sys_path_imports.is_own(view, path, facts, written, found)
+        for name, target, taken, is_missing in memo(targets_of, start, written, names):
+            if not (target or is_missing or folders):
+                if renamed := detours.by_renaming(view, site):
+                    links += renamed
+                    break
+                if found := memo(sys_path_imports.namesakes, written, names):
+                    if inherited := detours.by_edits_above(view, path, site, within):
+                        links += inherited
+                        break
+                    is_missing = sys_path_imports.is_own(view, path, facts, written, found)
             links.append(Link(site, name, target, taken, is_missing))
     return tuple(links)
 
 
+def _special_links(view: View, path: str, site: Import, within: resolution.SearchScope) -> list[Link] | None:
+    """None if the import turns out to be an ordinary one."""
+    if isinstance(site.extra, AddedFolders):
+        return detours.by_edits(view, site, within, site.extra) or None
+    if site.extra is Form.MODEL:
+        from archline.languages.python.django_models import model_links
+
+        return model_links(view, path, site)
+    from archline.languages.python import named_files
+
+    find = named_files.cimport_links if site.extra is Form.CIMPORT else named_files.file_links
+    return find(view, path, site, within)
+
+
 def _may_be_script(view: View, path: str, imports: tuple[Import, ...]) -> bool:
     """Is the file's own folder on `sys.path`? In a namespace package, only for a test or a runnable file."""
+    if path.endswith(NOTEBOOK):
+        return True
     folder = parent(path)
     own = view.memo(import_root, folder)
     if folder and view.memo(is_package, folder) and own is not None:
@@ -105,55 +152,8 @@ def _is_beside(view: View, folder: str, module: str) -> bool:
     return neighbour is not None and bool(neighbour.folders or not rest)
 
 
-def _module(view: View, start: str | resolution.SearchScope, written: str) -> _ModuleFields:
-    """The module's fields, and whether the import leads there whatever names it takes, as most do.
-
-    `start` is the folder of a relative import, or the scope of an absolute one.
-    """
-    if isinstance(start, str):
-        module = resolution.relative(view, start, written)
-    else:
-        module = resolution.absolute(view, start, written)
-    is_final = not module.folders and bool(module.file or module.missing or resolution.is_standard(written))
-    return (*module, is_final)
-
-
-def _targets(
-    view: View, start: str | resolution.SearchScope, written: str, names: tuple[str, ...]
-) -> tuple[_ImportTarget, ...]:
-    """Where an import leads when that depends on its names, each of which may be a submodule."""
-    name, file, folders, missing, is_final = view.memo(_module, start, written)
-    if names == ("*",):
-        names = ()
-    if not (is_final or file or isinstance(start, str) or (folders and _holds_any(view, folders, names))):
-        name, file, folders, _ = resolution.only_match_elsewhere(view, name, names) or (
-            name,
-            file,
-            folders,
-            missing,
-        )
-    if not folders or not names:
-        return ((name, file, names, missing),)
-    targets: list[_ImportTarget] = []
-    attributes = []
-    for each in names:
-        if inner := view.memo(resolution.submodule, folders, each):
-            targets.append((f"{name}.{each}".lstrip("."), inner.file, (), False))
-        else:
-            attributes.append(each)
-    if attributes:
-        targets.append((name, file, tuple(attributes), file is None and isinstance(start, str)))
-    return tuple(targets)
-
-
-def _holds_any(view: View, folders: tuple[str, ...], names: tuple[str, ...]) -> bool:
-    return not names or any(view.memo(resolution.submodule, folders, name) for name in names)
-
-
 def module_name(view: View, path: str) -> str:
-    folder, _, file = path.rpartition("/")
-    package, stem = view.memo(resolution.package_name, folder), file.rpartition(".")[0]
-    return package if stem == "__init__" and package else f"{package}.{stem}".lstrip(".")
+    return path if path.endswith(NOTEBOOK) else resolution.module_name(view, path)
 
 
 def origin(view: View, path: str, name: str) -> str:
@@ -206,20 +206,28 @@ def _bindings(view: View, path: str) -> Iterator[tuple[str, str, str]]:
     for written, names, aliases in cast(tuple[ImportClause, ...], view.summary(path) or ()):
         start = folder if written[0] == "." else view.memo(resolution.search_scope, folder, False)
         for name, alias in zip(names, aliases, strict=True):
-            _, target, taken, _ = _targets(view, start, written, (name,))[0]
+            _, target, taken, _ = targets_of(view, start, written, (name,))[0]
             if target:
                 yield alias, target, name if taken else ""
 
 
 def unit(view: View, path: str) -> str:
-    return path[:-1] if path.endswith(".pyi") and view.is_file(path[:-1]) else path
+    if not path.endswith((".pyi", ".pxd")):
+        return path
+    return next(filter(view.is_file, (f"{path[:-4]}.py", f"{path[:-4]}.pyx")), path)
 
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
     from archline.languages.python.cut_hints import hint_for
 
+    if path.endswith(NOTEBOOK):
+        return None
     return hint_for(text, links, exports=basename(path) in LANGUAGE.entry_files)
 
 
 def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    if path.endswith(NOTEBOOK):
+        from archline.languages.python.notebooks import comments_after
+
+        return comments_after(lines, site, words)
     return line_comments(HASH, lines, site, words) if site else file_comments(HASH, lines, words)

@@ -15,6 +15,7 @@ from archline.languages.python.source_roots import (
     is_certain_root,
     is_outside_packages,
     possible_roots,
+    renamed_packages,
     search_path,
 )
 
@@ -61,6 +62,12 @@ def package_name(view: View, folder: str) -> str:
     return folder[len(root) :].strip("/").replace("/", ".")
 
 
+def module_name(view: View, path: str) -> str:
+    folder, _, file = path.rpartition("/")
+    package, stem = view.memo(package_name, folder), file.rpartition(".")[0]
+    return package if stem == "__init__" and package else f"{package}.{stem}".lstrip(".")
+
+
 def relative(view: View, folder: str, written: str) -> PythonModule:
     rest = written.lstrip(".")
     base = folder
@@ -82,6 +89,17 @@ def absolute(view: View, within: SearchScope, name: str) -> PythonModule:
     if rest and not start.file and not view.memo(submodule, start.folders, rest.partition(".")[0]):
         return PythonModule(name)
     return _descend(view, start, rest, name)
+
+
+def in_renamed_folder(view: View, name: str) -> PythonModule | None:
+    """For a name on no known root: the module in a folder that a manifest installs under another name."""
+    packages = view.memo(renamed_packages)
+    package = max((each for each in packages if f"{name}.".startswith(f"{each}.")), key=len, default=None)
+    if package is None or len(folders := packages[package]) > 1:
+        return None
+    return _descend(
+        view, PythonModule(name, _init(view, folders[0]), folders), name[len(package) + 1 :], name
+    )
 
 
 def is_standard(name: str) -> bool:
@@ -122,7 +140,7 @@ def submodule(view: View, folders: tuple[str, ...], name: str) -> PythonModule |
         if is_folder and view.is_file(init := f"{path}/__init__.py"):
             others = folders[:at] + folders[at + 1 :]
             return PythonModule(name, init, (path, *_extensions(view, init, others, name)))
-        if view.is_file(file := f"{path}.py"):
+        if view.is_file(file := f"{path}.py") or view.is_file(file := f"{path}.pyx"):
             return PythonModule(name, file)
         if is_folder and view.is_file(init := f"{path}/__init__.pyi"):
             return PythonModule(name, init, (path,))

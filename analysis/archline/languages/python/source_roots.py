@@ -3,7 +3,8 @@
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.python.conventions import LANGUAGE
-from archline.languages.python.manifests import declared_roots
+from archline.languages.python.manifests import declared_folders, declared_roots
+from archline.languages.python.workspaces import import_name, listing_manifest
 
 _INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")
 _MARKERS = (*_INSTALLABLE, "requirements.txt", "Pipfile", "manage.py")
@@ -94,19 +95,46 @@ def installed_roots(view: View, name: str) -> tuple[str, ...]:
 
 def _installed_names(view: View) -> dict[str, tuple[str, ...]]:
     holders: dict[str, dict[str, None]] = {}
-    for project in sorted({parent(path) for marker in _INSTALLABLE for path in view.named(marker)}):
-        own_name = basename(project).replace("-", "_")
+    for project in _installable_projects(view):
         for root in (project, *view.memo(_inner_roots, project)):
             if root == project and view.memo(is_package, root):
                 continue
             for child in view.children(root):
-                name = child.removesuffix(".py")
-                # Beside a manifest, most modules are scripts. Among tests, most projects are fixtures.
-                is_script = root == project and name not in (child, own_name)
-                is_fixture = _is_not_imported(project) and not name.startswith(own_name.partition("_")[0])
-                if not is_script and not is_fixture and name not in LANGUAGE.test_folders:
+                name = child.removesuffix(".py").removesuffix(".pyx")
+                if _installs(view, project, name, is_beside_manifest=root == project and name != child):
                     holders.setdefault(name, {})[root] = None
     return {name: tuple(roots) for name, roots in holders.items()}
+
+
+def _installable_projects(view: View) -> list[str]:
+    return sorted({parent(path) for marker in _INSTALLABLE for path in view.named(marker)})
+
+
+def _installs(view: View, project: str, name: str, is_beside_manifest: bool) -> bool:
+    """Beside a manifest, most modules are scripts. Among tests, most projects are fixtures."""
+    if view.memo(listing_manifest, project):
+        if name == import_name(view, project):
+            return True
+        is_fixture = False
+    else:
+        is_fixture = _is_not_imported(project) and not name.startswith(_own_name(project).partition("_")[0])
+    is_script = is_beside_manifest and name != _own_name(project)
+    return not (is_script or is_fixture or name in LANGUAGE.test_folders)
+
+
+def _own_name(project: str) -> str:
+    return basename(project).replace("-", "_")
+
+
+def renamed_packages(view: View) -> dict[str, tuple[str, ...]]:
+    """The packages that manifests make from folders of other names, each with those folders."""
+    folders: dict[str, dict[str, None]] = {}
+    for project in _installable_projects(view):
+        if not _is_not_imported(project) or view.memo(listing_manifest, project):
+            for place, package in view.memo(declared_folders, project):
+                if package and view.is_folder(place):
+                    folders.setdefault(package, {})[place] = None
+    return {package: tuple(places) for package, places in folders.items()}
 
 
 def possible_roots(view: View, name: str) -> tuple[str, ...]:

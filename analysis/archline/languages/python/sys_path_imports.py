@@ -1,6 +1,6 @@
 """Recognises an import that is probably of the project's own code, though no known root leads to it.
 
-Such a module is found through `PYTHONPATH`, or an edit of `sys.path`. The import counts as unresolved.
+Such a module is found through `PYTHONPATH`, or a computed edit of `sys.path`. The import is unresolved.
 """
 
 import re

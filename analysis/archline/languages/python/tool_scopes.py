@@ -2,7 +2,36 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
+from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join, parent
+from archline.languages.python.site_forms import is_detour
+
+
+def links_seen(links: Iterable[Link], files: Container[str]) -> list[Link]:
+    """The links as those tools have them, given the files that they know. Their users rely on that.
+
+    They see no call such as `import_module("a")` or `include("a")`, and take a detour for a way out.
+    """
+    seen = []
+    for link in links:
+        if is_detour(link):
+            seen.append(replace(link, target=None))
+        elif not link.site.is_call:
+            is_compiled = link.target and link.target.endswith(".pyx")
+            seen.append(_past_compiled_module(link, files) if is_compiled else link)
+    return seen
+
+
+def _past_compiled_module(link: Link, files: Container[str]) -> Link:
+    """They know only its stub, or else take it for a name in its package."""
+    target = link.target or ""
+    if (stub := f"{target.removesuffix('.pyx')}.pyi") in files:
+        return replace(link, target=stub)
+    package, _, name = link.module.rpartition(".")
+    init = join(parent(target), "__init__.py")
+    return Link(link.site, package, init, (name,)) if package and init in files else link
 
 
 def tach_files(paths: Iterable[str], source_roots: Container[str]) -> Iterator[tuple[str, str]]:

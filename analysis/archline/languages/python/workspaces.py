@@ -1,7 +1,8 @@
-"""Reads uv's workspaces, and projects that depend on each other by path, as the modules of a build."""
+"""Reads workspaces, and projects that depend on each other by path, as the modules of a build."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,7 +12,7 @@ from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, join, normalised, parent
 from archline.languages.manifests import manifest_text
 from archline.languages.protocol import PathTest, View
-from archline.languages.python.manifests import strings_at
+from archline.languages.python.manifests import strings_at, table_at
 
 MANIFEST = "pyproject.toml"
 _BY_PATH = "path dependencies"  # The build of the projects that no workspace lists.
@@ -34,7 +35,11 @@ class _Project(Struct, frozen=True):
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
-    manifests = [path for path in view.named(MANIFEST) if not is_fixture(path)]
+    manifests = [
+        path
+        for path in view.named(MANIFEST)
+        if not is_fixture(path) or not is_fixture(view.memo(listing_manifest, parent(path)) or path)
+    ]
     if len(manifests) < 2:
         return ()
     projects = {parent(path): view.memo(_load, path) for path in manifests}
@@ -54,6 +59,21 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
     )
 
 
+def listing_manifest(view: View, folder: str) -> str | None:
+    """The manifest above a project that lists it as a member, or takes it by its path."""
+    for top in ancestors(folder):
+        if view.is_file(manifest := join(top, MANIFEST)):
+            root = view.memo(_load, manifest)
+            if folder in root.paths or _lists({top: root}, top, folder):
+                return manifest
+    return None
+
+
+def import_name(view: View, folder: str) -> str:
+    """The name that a project's module has unless its manifest says otherwise."""
+    return view.memo(_load, join(folder, MANIFEST)).name.replace("-", "_")
+
+
 def _lists(projects: Mapping[str, _Project], top: str, folder: str) -> bool:
     """Is `top` the root of a workspace that has this folder as a member?"""
     root = projects.get(top)
@@ -62,7 +82,12 @@ def _lists(projects: Mapping[str, _Project], top: str, folder: str) -> bool:
 
     def matches(globs: Iterable[str]) -> bool:
         places = (place for glob in globs if (place := normalised(join(top, glob))))
-        return any(PurePosixPath(f"/{folder}").match(f"/{place}") for place in places)
+        return any(
+            fnmatchcase(folder, place.replace("**/", "*"))
+            if "**" in place
+            else PurePosixPath(f"/{folder}").match(f"/{place}")
+            for place in places
+        )
 
     return folder == top or (matches(root.members) and not matches(root.excluded))
 
@@ -114,9 +139,9 @@ def _load(view: View, path: str) -> _Project:
         view.complain(path, message, int(line[1]) if line else 1, may_hide_imports=False)
         return _Project()
     project, poetry, uv = (
-        _table(content, "project"),
-        _table(content, "tool", "poetry"),
-        _table(content, "tool", "uv"),
+        table_at(content, "project"),
+        table_at(content, "tool", "poetry"),
+        table_at(content, "tool", "uv"),
     )
     always = list(strings_at(project, ("dependencies",)))
     required = [*always, *_listed(project, "optional-dependencies")]
@@ -126,11 +151,17 @@ def _load(view: View, path: str) -> _Project:
         *strings_at(uv, ("dev-dependencies",)),
         *strings_at(content, ("build-system", "requires")),
     ]
-    main = _table(poetry, "dependencies")
-    groups = [_table(group, "dependencies") for group in _table(poetry, "group").values()]
-    groups.append(_table(poetry, "dev-dependencies"))
-    sources = [source for table in (main, *groups, _table(uv, "sources")) for source in table.values()]
-    paths = [*strings_at(sources, ("path",))]
+    main = table_at(poetry, "dependencies")
+    groups = [table_at(group, "dependencies") for group in table_at(poetry, "group").values()]
+    groups.append(table_at(poetry, "dev-dependencies"))
+    sources = [source for table in (main, *groups, table_at(uv, "sources")) for source in table.values()]
+    hatch = table_at(content, "tool", "hatch")
+    environments = list(table_at(hatch, "envs").values())
+    redirected = [source for each in (hatch, *environments) for source in table_at(each, "sources").values()]
+    tools = (uv, table_at(content, "tool", "rye"), *environments)
+    workspaces = [table_at(each, "workspace") for each in tools if "workspace" in table_at(each)]
+    members = (*strings_at(workspaces, ("members",)), *strings_at(workspaces, ("members", "path")))
+    paths = [*strings_at([sources, redirected], ("path",)), *strings_at(redirected, ())]
     paths += (found[1] for each in (*required, *dev_required) if (found := _REQUIREMENT_PATH.search(each)))
     computed = {*strings_at(project, ("dynamic",))} & {"dependencies", "optional-dependencies"}
     name = next(strings_at([project, poetry], ("name",)), "")
@@ -138,27 +169,21 @@ def _load(view: View, path: str) -> _Project:
         name=_normalised_name(name),
         requirements=_names([*required, *main]),
         optional=_names([*required, *main])
-        - _names([*always, *(n for n in main if not _table(main, n).get("optional"))]),
+        - _names([*always, *(n for n in main if not table_at(main, n).get("optional"))]),
         dev_requirements=_names([*dev_required, *(each for group in groups for each in group)]),
         paths=frozenset(
             place for each in paths if (place := normalised(join(parent(path), each))) is not None
         ),
-        members=tuple(strings_at(uv, ("workspace", "members"))) if "workspace" in uv else None,
-        excluded=tuple(strings_at(uv, ("workspace", "exclude"))),
+        members=members if workspaces else None,
+        excluded=tuple(strings_at(workspaces, ("exclude",))),
         uses_poetry=bool(poetry),
         is_understood=bool(name) and (bool(main) or not computed),
     )
 
 
-def _table(value: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        value = _table(value).get(key)
-    return value if isinstance(value, dict) else {}
-
-
 def _listed(content: dict[str, Any], *keys: str) -> Iterator[str]:
     """The requirements in all the lists of a table."""
-    return strings_at(list(_table(content, *keys).values()), ())
+    return strings_at(list(table_at(content, *keys).values()), ())
 
 
 def _names(requirements: Iterable[str]) -> frozenset[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from archline.graph.imports import FileEdge, Kind, Link, Role
-from archline.languages.python.tool_scopes import is_read_by_tach
+from archline.languages.python.tool_scopes import is_read_by_tach, links_seen
 from archline.languages.registry import language_of
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import BASELINED, COMMENTED, NEW, OLD, EdgeStatus
@@ -169,8 +169,7 @@ class RuleChecker:
         return found
 
     def _visible(self, links: Sequence[Link]) -> Sequence[Link]:
-        """Other tools do not see calls such as `import_module("a")`, and their users rely on that."""
-        return [link for link in links if not link.site.is_call] if self._is_from_other_tool else links
+        return links_seen(links, self.tree.files) if self._is_from_other_tool else links
 
     def _counted_links(self, path: str) -> Iterator[Link]:
         return (link for link in self._visible(self._links[path]) if link.site.kind in self._kinds)

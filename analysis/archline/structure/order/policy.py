@@ -9,7 +9,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from archline.graph.imports import FileEdge, Kind, Role
-from archline.languages.file_names import has_harmless_cycles, is_entry
+from archline.languages.file_names import has_harmless_cycles, is_entry, is_route_table
 from archline.structure.order.module_order import ModuleOrder
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
 
@@ -66,6 +66,9 @@ class Policy(Struct, frozen=True):
         if edge[0] == source and (
             kind != _RUNTIME or is_entry(source) or (edge[1] == target and has_harmless_cycles(source))
         ):
+            return WEAK
+        # A site's table of routes mounts those of its apps, though it often lies beside what they build on.
+        if is_route_table(source) and is_route_table(target):
             return WEAK
         return BINDING
 

@@ -441,8 +441,8 @@ def test_what_is_unsure_is_listed(tmp_path):
     assert places == [("app.py", 0), ("app.py", 1), ("app.py", 3), (RATES, 0), ("docs/a.rst", 2)]
 
 
-def test_a_pattern_for_a_printed_name_and_an_import_in_cython_are_listed(tmp_path):
-    files = {"test.py": r"match = r'bank\.core\.rates\.Rate'", "bank/core/a.pyx": "from .rates import rate\n"}
+def test_a_pattern_for_a_printed_name_is_listed(tmp_path):
+    files = {"test.py": r"match = r'bank\.core\.rates\.Rate'"}
     assert {mention.path for mention in move(tmp_path, BANK | files).mentions} == files.keys()
 
 

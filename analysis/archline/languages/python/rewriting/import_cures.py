@@ -35,6 +35,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     with_comment,
 )
 from archline.languages.python.rewriting.repointing.relative_or_absolute import spelled
+from archline.languages.python.site_forms import is_detour
 from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_start
 
@@ -211,6 +212,8 @@ def _imports_of(origins: Origins, file: PythonFile, target: str, weakest: Kind) 
     ]
     if not found or any(link.site.is_call for link in links):
         raise Refusal(f"{file.path} does not load {target} by import statements alone.")
+    if any(map(is_detour, links)):
+        raise Refusal(f"{file.path} finds {target} through an edit of `sys.path` or a renamed folder.")
     if line := lost_effect(origins, target, [file.path]):
         raise Refusal(f"Only {file.path} loads {target}, and may rely on what its line {line} does.")
     by_alias, names = {each.alias: each for each in found}, {each.binding.name for each in found}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.protocol import COMPUTED
-from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.conventions import LANGUAGE, NOT_PLAIN
 from archline.languages.python.rewriting.reading.module_locations import Locator, exported_names, location_of
 from archline.languages.python.rewriting.reading.name_origins import Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile, parse_file, python_file
@@ -55,6 +55,8 @@ def _candidates(origins: Origins, offering: list[str], wanted: re.Pattern[str]) 
     for source in offering:
         for importer in codebase.importers.get(source, ()):
             for link in codebase.links_between(importer, source):
+                if link.names and importer.endswith(NOT_PLAIN):
+                    continue  # Its import is rewritten, and binds the same names.
                 if wanted.search(" ".join(link.names) or sources.text(importer) or ""):
                     sure.add(importer)
                 elif not link.names and source == path:

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, cast
 
+from archline.languages.python.conventions import NOT_PLAIN
 from archline.languages.rewriting import Parsed, Refusal, Sources
 
 ImportStatement = ast.Import | ast.ImportFrom
@@ -74,6 +75,8 @@ class PythonFile:
 
 def parse_file(path: str, text: str) -> PythonFile | None:
     """For `Sources.parsed`. None if the Python that runs us cannot parse the text, or a name is not UTF-8."""
+    if path.endswith(NOT_PLAIN):  # Even the JSON of a notebook would parse, as a dictionary.
+        return None
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(readable := _readable(text))
@@ -92,6 +95,10 @@ def python_file(sources: Sources, path: str) -> PythonFile:
     """A file that must be understood for the change to be safe."""
     file = sources.parsed(parse_file, path)
     if file is None:
+        if path.endswith(NOT_PLAIN):
+            raise Refusal(
+                f"{path} may need a change, but in Cython and notebooks only imports are rewritten."
+            )
         if parse_file(path, _STRAY_BYTE.sub("x", sources.text(path) or "")):
             raise Refusal(f"{path} may need a change, but it has names that are not in UTF-8.")
         raise Refusal(

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, is_within, parent
-from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.conventions import LANGUAGE, MODULE_SUFFIXES, NOT_PLAIN
 from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable
 from archline.languages.python.rewriting.reading.module_locations import (
     Locator,
@@ -19,12 +19,13 @@ from archline.languages.python.rewriting.repointing.computed_names import comput
 from archline.languages.python.rewriting.repointing.destination_checks import new_module_name
 from archline.languages.python.rewriting.repointing.in_code import CodeRepointer
 from archline.languages.python.rewriting.repointing.in_strings import MANIFESTS, TextRepointer
+from archline.languages.python.rewriting.repointing.in_unparsed import import_edits
 from archline.languages.python.rewriting.repointing.relocation import Relocation
-from archline.languages.rewriting import Rewrite, Sources
+from archline.languages.python.site_forms import is_detour
+from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, mention_at
 
 _DOCUMENTS = (".rst", ".md", ".txt")
-_CYTHON = (".pyx", ".pxd")
 # Between two parts of a name. A test may match a printed name with a regular expression, as in `a\.(B|C)`.
 _SEPARATOR = r"[.:]| : |\\+\.\W{0,3}| import (?:[\w ]+, )*"
 _NEARBY = 160  # Characters.
@@ -63,13 +64,24 @@ def repointed(relocation: Relocation, spared: Collection[str] = ()) -> Rewrite:
     for path in sorted(paths):
         text = locator.sources.text(path) or ""
         edits, doubts = _changes(relocation, path, text, leftovers)
-        if edits and path in spared and _are_in_top_imports(python_file(locator.sources, path), edits):
+        if edits and path in spared and _can_stay(locator.sources, path, edits):
             continue
+        _check_detours(relocation, path, edits)
         if (new_text := edited(text, edits)) != text:
             check_encodable(path, new_text, text)
             texts[relocation.path_after(path)] = new_text
         mentions.update(mention_at(path, text, offset) for offset in doubts)
     return Rewrite(texts, relocation.files, tuple(sorted(mentions)))
+
+
+def _check_detours(relocation: Relocation, path: str, edits: list[Edit]) -> None:
+    """We spell a module by its place, and such an import needs another name for it."""
+    for link in relocation.locator.sources.codebase.links.get(path, ()) if edits else ():
+        if is_detour(link) and _is_affected(relocation, path, link):
+            raise Refusal(
+                f"{path} finds `{link.module}` through an edit of `sys.path` or a renamed folder, "
+                "so its import must be changed by hand."
+            )
 
 
 def _changes(
@@ -88,7 +100,9 @@ def _changes(
             edit for edit in strings.in_strings(file) if not _touches(edit.start, code.edits)
         ]
         doubts = code.doubts + [at for at in strings.doubts if not _touches(at, code.edits)]
-    if path.endswith((*LANGUAGE.suffixes, *_DOCUMENTS)):
+    if path.endswith(NOT_PLAIN) and path in relocation.locator.sources.codebase.links:
+        edits += import_edits(strings)
+    if path.endswith((*MODULE_SUFFIXES, *_DOCUMENTS)):
         edits += [edit for edit in strings.in_doctests() if not _touches(edit.start, edits)]
     if basename(path) in MANIFESTS:
         edits += strings.in_manifest()
@@ -103,16 +117,17 @@ def _is_namesake(relocation: Relocation, path: str, match: re.Match[str]) -> boo
     """Does it only end like an old name, and in full lead to something else in the project?"""
     locator, before = relocation.locator, match.string[max(match.start() - _NEARBY, 0) : match.start()]
     whole = re.split(r"[^\w.]", before)[-1] + match[0]
-    if relative := re.fullmatch(r"from (\.+\w+)", whole):
-        return not path.endswith(_CYTHON) or relative_location(path, relative[1]) not in relocation.modules
     holder = re.sub(r"(?:[.:]| : | import .*?)\w+\Z", "", whole)
     location = locator.module(path, holder) if re.fullmatch(r"\w+(?:\.\w+)+", holder) else None
     holders = (head.location if head.name else parent(head.location) for head in relocation.heads)
     return location is not None and locator.name_of(location) not in map(locator.name_of, holders)
 
 
-def _are_in_top_imports(file: PythonFile, edits: list[Edit]) -> bool:
-    """These bind their names once, so not even a patch can tell which of two modules they came from."""
+def _can_stay(sources: Sources, path: str, edits: list[Edit]) -> bool:
+    """Imports at the top bind their names once, so not even a patch can tell which module they came from."""
+    if path.endswith(NOT_PLAIN):
+        return True
+    file = python_file(sources, path)
     others = (each for each in file.tree.body if not isinstance(each, ast.ImportFrom))
     return not any(file.start(each) <= edit.start < file.end(each) for each in others for edit in edits)
 
@@ -132,7 +147,7 @@ def _file_to_repoint(
     sources = relocation.locator.sources
     if not path.endswith(LANGUAGE.suffixes):
         return sources.parsed(parse_file, path) if _SHEBANG.match(text) else None
-    if path not in sources.codebase.links:
+    if path not in sources.codebase.links or path.endswith(NOT_PLAIN):
         return sources.parsed(parse_file, path)
     links = sources.codebase.links[path]
     if any(_is_affected(relocation, path, link) for link in links):
@@ -199,8 +214,6 @@ def _leftover_pattern(relocation: Relocation) -> re.Pattern[str]:
         *packages, last = map(re.escape, filter(None, (*name.split("."), head.name)))
         if packages:
             patterns.append(rf"{packages[-1]}(?<!\w{packages[-1]})(?:{_SEPARATOR}){last}\b")
-            if not head.name:  # Cython's imports are not read as code.
-                patterns.append(rf"from \.+{last}(?= c?import )")
         else:
             patterns.append(
                 rf"(?:import |from |-m |module:: ){last}\b|(?<![\w./-]){last}(?=\\*[.:](?!py\b)[^\W\d])"

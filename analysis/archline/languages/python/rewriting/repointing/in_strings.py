@@ -87,8 +87,8 @@ class TextRepointer:
             if statement := _SIMPLE_IMPORT.match(self.text, line.start("code"), line.end()):
                 old = clauses_of(statement[0])
                 whole |= {each.module.partition(".")[0] for each in old if not each.name and not each.alias}
-                if (new := [*map(self._doctest_clause, old)]) != old:
-                    yield Edit(*statement.span(), f"\n{line['prompt']}".join(_statements(new)))
+                if (new := [*map(self.clause_after, old)]) != old:
+                    yield Edit(*statement.span(), f"\n{line['prompt']}".join(statements_of(new)))
                 continue
             for match in _DOTTED.finditer(self.text, *line.span("code")):
                 is_quoted = self.text[match.start() - 1] in "\"'"
@@ -99,7 +99,7 @@ class TextRepointer:
                 ):
                     yield Edit(*match.span(), name)
 
-    def _doctest_clause(self, clause: Clause) -> Clause:
+    def clause_after(self, clause: Clause) -> Clause:
         old = ".".join(filter(None, (clause.module, clause.name.strip("*"))))
         new = self._renamed(old, is_module=clause.name in ("", "*"))
         if new is None or clause.name in ("", "*"):
@@ -268,7 +268,7 @@ def _lists_modules(file: PythonFile, around: list[ast.AST]) -> bool:
     return not _MODULE_LISTS.isdisjoint((*targets, *keywords))
 
 
-def _statements(clauses: list[Clause]) -> Iterator[str]:
+def statements_of(clauses: list[Clause]) -> Iterator[str]:
     for source in dict.fromkeys(clause.source for clause in clauses):
         first, *rest = (clause for clause in clauses if clause.source == source)
         yield ", ".join([first.text, *(clause.item for clause in rest)])

@@ -1,0 +1,72 @@
+"""Repoints the import statements of Cython files and notebooks, whose other code we cannot parse.
+
+Each statement goes on binding the names that it did, so nothing else in the file has to change.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from archline.graph.imports import Import
+from archline.languages.python.conventions import NOTEBOOK
+from archline.languages.python.cython import scan_cython
+from archline.languages.python.notebooks import Notebook, line_starts
+from archline.languages.python.rewriting.editing.import_text import Clause, clauses_of, with_source
+from archline.languages.python.rewriting.reading.module_locations import relative_location
+from archline.languages.python.rewriting.repointing.in_strings import TextRepointer, statements_of
+from archline.languages.python.site_forms import Form
+from archline.languages.rewriting import Refusal
+from archline.languages.text_edits import Edit
+
+
+def import_edits(repointer: TextRepointer) -> Iterator[Edit]:
+    path, text = repointer.path, repointer.text
+    notebook = Notebook(text) if path.endswith(NOTEBOOK) else None
+    code = notebook.code if notebook else text
+    starts = line_starts(code)
+    sites = {(site.line, site.column): site for site in scan_cython(path, code)[0] if not site.is_call}
+    for site in sites.values():
+        start, end = starts[site.line] + site.column, starts[site.end_line] + site.end_column
+        before = code[starts[site.line] : start]
+        new = _repointed(repointer, site, code[start:end], "; " if before.strip() else f"\n{before}")
+        if new is not None and notebook:
+            yield Edit(*notebook.span(start, end), json.dumps(new, ensure_ascii=False)[1:-1])
+        elif new is not None:
+            yield Edit(start, end, new)
+
+
+def _repointed(repointer: TextRepointer, site: Import, statement: str, separator: str) -> str | None:
+    """None if the statement can stay."""
+    statement = re.sub(r"\bcimport\b", "import", statement, count=1)
+    if statement.startswith("lazy"):
+        return None
+    old = clauses_of(statement)
+    new = [_clause_after(repointer, clause) for clause in old]
+    if new == old:
+        return None
+    if all(clause.name for clause in old) and new == [each._replace(module=new[0].module) for each in old]:
+        statements = [with_source(statement, new[0].module)]
+    else:
+        statements = list(statements_of(new))
+    keyword = "cimport" if site.extra is Form.CIMPORT else "import"
+    return separator.join(re.sub(r"\bimport\b", keyword, each, count=1) for each in statements)
+
+
+def _clause_after(repointer: TextRepointer, clause: Clause) -> Clause:
+    relocation, path = repointer.relocation, repointer.path
+    if not clause.module.startswith("."):
+        new = repointer.clause_after(clause)
+        if new == clause or clause.name or clause.alias:
+            return new
+        if "." in clause.module:
+            raise Refusal(
+                f"{path} uses `{clause.module}` by its full name, in code that cannot be rewritten."
+            )
+        return new._replace(alias=clause.module)
+    location = relative_location(path, clause.module)
+    if location is None:
+        return clause
+    new = repointer.clause_after(clause._replace(module=relocation.locator.name_of(location)))
+    reached = relative_location(relocation.path_after(path), clause.module)
+    is_still_right = reached is not None and relocation.name_after(reached) == new.module
+    return new._replace(module=clause.module) if is_still_right else new
