@@ -40,6 +40,8 @@ def flags_of(view: View, type_: Declared) -> int:
 
 def package_of(view: View, path: str, scope: str = "") -> str:
     """The package of a file, or of the code in one of its types."""
+    if scope[:1] == ":":
+        return scope[1:]
     package, by_type = view.memo(_packages, path)
     return by_type.get(scope.partition("/")[0], package) if by_type else package
 

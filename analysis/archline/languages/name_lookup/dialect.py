@@ -1,6 +1,6 @@
 """How one language differs from the others that look names up in packages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import cast
@@ -23,6 +23,14 @@ def _as_written(view: View, path: str) -> tuple[ImportRow, ...]:
     return summary_of(view, path)[0][1]
 
 
+class Nesting(Struct, frozen=True):
+    """For a language in which code in `a.b` sees what `a` holds, other packages too."""
+
+    # For each import in force in a file, the package in whose declaration it stands.
+    import_homes: Callable[[View, str], tuple[str, ...]]
+    sees_package: Callable[[View, str, str], bool]  # From a place and a package, whether it is there.
+
+
 class Dialect(Struct, frozen=True, eq=False):
     """The `DIALECT` in the `dialect` module of a language's package."""
 
@@ -33,12 +41,19 @@ class Dialect(Struct, frozen=True, eq=False):
     choose: Callable[[View, str, str, str, Sequence[str]], Declarers | None]
     # The imports in force in a file: one for each of its statements, and then any that it gets elsewhere.
     imports_of: Callable[[View, str], tuple[ImportRow, ...]] = _as_written
-    sees_enclosing_packages: bool = False  # Whether code in `a.b` sees what `a` holds, other packages too.
+    nesting: Nesting | None = None
     implicit_packages: tuple[str, ...] = ()  # Every file sees these, after all else.
     built_in_names: frozenset[str] = frozenset()  # The platform's types that projects also declare.
     # Whether using a member depends on the receiver's type and on the signature, as Java's class files do.
     # Otherwise it depends on the files that declare the member.
     follows_signatures: bool = False
+    calls_construct: bool = True  # Whether `Name(...)` can be a constructor's call or a conversion.
+    # The platform's members of arrays and collections that keep the elements' type, as `name` or `name(`.
+    # Each has the dimensions that it adds: 0 if it filters, and -1 if it gives an element.
+    collection_members: Mapping[str, int] = {}
+    final_types: frozenset[str] = frozenset()  # The platform's types that no other can extend.
+    # Names that many of the platform's methods have. An extension of such a name counts only if it fits.
+    built_in_members: frozenset[str] = frozenset()
 
 
 def dialect_of(source: str) -> Dialect:

@@ -72,7 +72,8 @@ class AccessResolver:
         """The type that a step may name. Outside Java, a call can be a constructor's or a conversion."""
         if step[0] in ":?":
             return step[1:]
-        return "" if self._follows_signatures or "(" not in step else step.partition("(")[0]
+        constructs = self.names.dialect.calls_construct and not self._follows_signatures
+        return step.partition("(")[0] if constructs and "(" in step else ""
 
     def _in_scope(self, scope: str, step: str) -> ResolvedAccess | None:
         """A value or function without a qualifier: of an enclosing type, or imported, or of the package."""
@@ -126,8 +127,12 @@ class AccessResolver:
         mark, owner = step[:1], before.type
         if mark == "]":
             return ResolvedAccess(owner, before.dimensions + 1, library_type=before.library_type)
-        if mark == "[" and before.dimensions:
-            return ResolvedAccess(owner, before.dimensions - 1, library_type=before.library_type)
+        if before.dimensions:
+            name, bracket, _ = step.removeprefix("?").partition("(")
+            added = -1 if mark == "[" else self.names.dialect.collection_members.get(name + bracket)
+            if added is not None:
+                kept = ResolvedAccess(owner, before.dimensions + added, library_type=before.library_type)
+                return self._extension(scope, before, step) or kept
         if owner is None or before.dimensions:
             return self._in_package(before, step) or self._extension(scope, before, step) or _NOTHING
         if step == "super":
@@ -161,8 +166,8 @@ class AccessResolver:
     def _extension(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess | None:
         if self._follows_signatures or step[:1] == ":":
             return None
-        receiver, library_type = (None, "]") if before.dimensions else (before.type, before.library_type)
-        found = extension(self.names, scope, step.removeprefix("?"), receiver, library_type)
+        receiver = before.type, before.dimensions, before.library_type
+        found = extension(self.names, scope, step.removeprefix("?"), receiver)
         return found and self._member_access(found[0], (), found[1])
 
     def _named(self, type_: Declared, mark: str, statement: int = NO_IMPORT) -> ResolvedAccess:
@@ -178,7 +183,7 @@ class AccessResolver:
             # The types in this file's own declarations are counted where they are written.
             used = receiver if path == self._path else receiver + member.mentions
         if not member.flags & summary.INFERRED:
-            library_type = "" if member.type else simple_name(member.written_type.replace(".]", ""))
+            library_type = "" if member.type else simple_name(member.written_type)
             return ResolvedAccess(member.type, member.dimensions, used, statement, library_type=library_type)
         if self._depth == _DEEPEST_INFERENCE:
             return ResolvedAccess(used=used, statement=statement)

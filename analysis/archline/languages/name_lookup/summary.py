@@ -13,11 +13,12 @@ the expression `shop.owner().name` has the access path `:Shop.owner(0.name`. The
     ]  [      an array of what came before, and an element of it
     *         a value whose type is not known, on which an extension may still be called
 
+A `^` before a first name, as in `:^System`, says that only the root package is searched for it.
 The empty access path stands for a type that is not known, or that cannot be in the workspace.
 
 A type's *inner name* is its name within its file: `A/B` for a class `B` nested in `A`. Local and anonymous
 classes are numbered, as in `A/1`. A *scope* is the inner name of the type whose body holds some code, and is
-empty outside all types.
+empty outside all types. In a file with several packages, `:a.b` is the scope outside all types in `a.b`.
 
 The `Facts.imports` of a file are its import statements, and then its *uses*. A use is the first occurrence
 of an access path in a scope. Its `module` is the access path, and its `extra` is the scope and the number of
@@ -66,6 +67,11 @@ def qualified(package: str, name: str) -> str:
 def package_key(family: str, name: str) -> str:
     """The key under which a file provides its package."""
     return f"{family} package {name}"
+
+
+def last_name_key(family: str, name: str) -> str:
+    """Where packages nest, the key under which a file provides each name in that of its package."""
+    return f"{family} package name {name}"
 
 
 def type_key(family: str, name: str) -> str:

@@ -1,6 +1,8 @@
 """Finds the type or the package that a name refers to, and the ancestors of a type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from msgspec import Struct
 
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import (
@@ -24,6 +26,15 @@ _MOST_ANCESTORS = 200
 _DEEPEST_LOOKUP = 20
 
 
+class Level(Struct, frozen=True):
+    """A package that code sees without an import, and the imports that are searched right after it."""
+
+    package: str
+    single_imports: set[int]
+    packages: dict[str, int]  # Those of its wildcard imports, each with the number of the import.
+    types: dict[Declared, int]  # The same for the wildcards that give the members of a type.
+
+
 class TypeNames:
     """The names of types and packages as one file sees them."""
 
@@ -35,9 +46,12 @@ class TypeNames:
         self.file_scope = view.memo(file_scope_of, path)
         self._outside_types: dict[tuple[str, str], tuple[Declared | None, int]] = {}
         self._canonical: dict[str, Declared | None] = {}
+        self._levels: dict[str, list[Level]] = {}
 
     def simple(self, scope: str, name: str) -> tuple[Declared | None, int]:
         """The type, if the workspace has it, and the import that gives the name, if one does."""
+        if name[:1] == "^":
+            return self.top_level("", name[1:]), NO_IMPORT
         types, outermost = self.file_scope.types, ""
         while scope:
             if f"{scope}/{name}" in types:
@@ -49,7 +63,8 @@ class TypeNames:
                 return inherited, NO_IMPORT
             outermost, scope = scope, scope.rpartition("/")[0]
         if (outermost, name) not in self._outside_types:
-            self._outside_types[outermost, name] = self._in_file(outermost, name)
+            search = self._outwards if self.dialect.nesting else self._in_file
+            self._outside_types[outermost, name] = search(outermost, name)
         return self._outside_types[outermost, name]
 
     def package(self, scope: str, name: str, statement: int) -> str:
@@ -57,15 +72,40 @@ class TypeNames:
         if statement != NO_IMPORT:
             imported, _, flags = self.file_scope.imports[statement]
             return imported if flags & summary.PACKAGE_ALIAS else ""
-        if not self.dialect.sees_enclosing_packages:
-            return name
-        nested = (summary.qualified(package, name) for package in self.own_packages(scope))
-        return next(filter(self.has_package, nested), name)
+        if not self.dialect.nesting or name[:1] == "^":
+            return name.removeprefix("^")
+        return self._nested_package(self.levels(scope), name) or name
+
+    def _nested_package(self, levels: Sequence[Level], name: str) -> str | None:
+        nesting, place = self.dialect.nesting, self.file_scope.place
+        if not nesting or not self.view.providers(summary.last_name_key(self.dialect.family, name)):
+            return None
+        nested = (summary.qualified(level.package, name) for level in levels)
+        return next((each for each in nested if self.view.memo(nesting.sees_package, place, each)), None)
+
+    def levels(self, scope: str) -> list[Level]:
+        """Where code looks for a name that its types do not have, the nearest first."""
+        outermost = scope.partition("/")[0]
+        if outermost not in self._levels:
+            levels = {package: Level(package, set(), {}, {}) for package in self.own_packages(outermost)}
+            imports, nesting = self.file_scope.imports, self.dialect.nesting
+            homes = nesting.import_homes(self.view, self.path) if nesting else [*levels] * len(imports)
+            for number, ((imported, alias, flags), home) in enumerate(zip(imports, homes, strict=True)):
+                if (level := levels.get(home)) is None:
+                    continue
+                if alias != summary.WILDCARD:
+                    level.single_imports.add(number)
+                elif flags & summary.STATIC and (holder := self.canonical(imported)):
+                    level.types.setdefault(holder, number)
+                else:
+                    level.packages.setdefault(imported, number)
+            self._levels[outermost] = list(levels.values())
+        return self._levels[outermost]
 
     def own_packages(self, scope: str) -> list[str]:
         """The packages that the code sees without an import, the nearest first."""
         packages = [package_of(self.view, self.path, scope)]
-        while self.dialect.sees_enclosing_packages and packages[-1]:
+        while self.dialect.nesting and packages[-1]:
             packages.append(packages[-1].rpartition(".")[0])
         return packages
 
@@ -131,6 +171,38 @@ class TypeNames:
         implicit = (self.top_level(package, name) for package in self.dialect.implicit_packages)
         return next(filter(None, implicit), None), NO_IMPORT
 
+    def _outwards(self, scope: str, name: str) -> tuple[Declared | None, int]:
+        """Search each enclosing package, and after each the imports that stand in its declaration."""
+        key = summary.type_key(self.dialect.family, name)
+        holders, levels = self.view.memo(providers_by_package, key), self.levels(scope)
+        far: tuple[Declared | None, int] = None, NO_IMPORT
+        for depth, level in enumerate(levels):
+            for found, number, is_reachable in self._at_level(level, name, key, holders):
+                if is_reachable:
+                    is_hidden = self._nested_package(levels[: depth + (number != NO_IMPORT)], name)
+                    return (None, NO_IMPORT) if is_hidden else (found, number)
+                if not far[0] and (number != NO_IMPORT or not self._may_be_outside(name)):
+                    far = found, number
+        return far
+
+    def _at_level(
+        self, level: Level, name: str, key: str, holders: Collection[str]
+    ) -> Iterator[tuple[Declared | None, int, bool]]:
+        """Each meaning of the name, with its import and whether the build lets the file reach it."""
+        if name in self.file_scope.types and package_of(self.view, self.path, name) == level.package:
+            yield (self.path, name), NO_IMPORT, True
+        if level.package in holders and (own := self.declarers(level.package, key)):
+            yield _first(own, name), NO_IMPORT, own.is_reachable
+        for number in self.file_scope.single_imports.get(name, ()):
+            if number in level.single_imports:
+                yield self.canonical(self.file_scope.imports[number][0]), number, True
+        for package in holders:
+            if package in level.packages and (declaring := self.declarers(package, key)):
+                yield _first(declaring, name), level.packages[package], declaring.is_reachable
+        for holder, number in level.types.items():
+            if nested := self.member_type(holder, name):
+                yield nested, number, True
+
     def _on_demand(self, key: str, name: str) -> tuple[Declared | None, int]:
         """The type that a wildcard import gives, and the number of that import."""
         far: tuple[Declared | None, int] = None, NO_IMPORT
@@ -183,7 +255,8 @@ def supertypes_of(view: View, type_: Declared) -> tuple[Declared | None, ...]:
         if each not in known and depth < _DEEPEST_LOOKUP:
             known[each] = ()
             depth += 1
-            names, scope = TypeNames(view, each[0], member_type), each[1].rpartition("/")[0]
+            names = TypeNames(view, each[0], member_type)
+            scope = each[1].rpartition("/")[0] or f":{package_of(view, *each)}"
             access_paths = names.file_scope.types.get(each[1], (0, ()))[1]
             known[each] = tuple(
                 names.written(scope, access_path) if access_path else None for access_path in access_paths
