@@ -15,6 +15,7 @@ from archline.graph.declarations import FileDeclarations
 from archline.languages.protocol import View
 
 Parsed = TypeVar("Parsed")
+ANY_SUFFIX = ("",)
 
 
 class Refusal(ArchlineError):
@@ -53,8 +54,8 @@ class Sources(Protocol):
     def files(self) -> Collection[str]:
         """Every file that is not ignored, whether source or not."""
 
-    def containing(self, word: str) -> list[str]:
-        """The sorted paths of those of the files whose text has this in it."""
+    def containing(self, word: str, suffixes: tuple[str, ...] = ANY_SUFFIX) -> list[str]:
+        """The sorted paths of those of the files with these suffixes whose text has this in it."""
 
     def parsed(self, parse: Callable[[str, str], Parsed], path: str) -> Parsed:
         """`parse(path, text)`, which runs only once for each text."""

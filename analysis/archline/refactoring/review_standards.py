@@ -27,7 +27,8 @@ from archline.structure.clustering.subsystems.node_names import singular
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
 _FEWEST_LINES = 15
 _AMPLE_LINES = 50  # With so many left, a file is still one in its own right.
-_MANUAL_PAGE = re.compile(r"\.(mdx?|rst)$|(^|/)docs?/.*\.txt$")
+_MANUAL_SUFFIXES = (".md", ".mdx", ".rst", ".txt")
+_MANUAL_PAGE = re.compile(r"(?<!\.txt)$|(^|/)docs?/")  # A text file is one only among the docs.
 _HISTORY = re.compile(r"change|history|news|release", re.IGNORECASE)
 
 
@@ -74,7 +75,7 @@ class Customs:
             return [True]
         if not withdraws(path, group):
             return [False]
-        return [True] if public & self._documented else [True, False]
+        return [True] if any(map(self._is_documented, public)) else [True, False]
 
     def may_withdraw(self, path: str, group: list[Declaration]) -> bool:
         """Can the names leave a module that anyone can import? Not if code may look them up as it runs."""
@@ -98,11 +99,12 @@ class Customs:
         texts = (self._sources.text(join(folder, name)) for folder in ancestors(path) for name in names)
         return any(re.search(rf'/{stem}\.[\w.]+"', text) for text in texts if text)
 
-    @cached_property
-    def _documented(self) -> set[str]:
-        """The words of the project's manual."""
-        pages = (p for p in self._sources.files() if _MANUAL_PAGE.search(p) and not _HISTORY.search(p))
-        return {word for page in pages for word in re.findall(r"\w+", self._sources.text(page) or "")}
+    def _is_documented(self, name: str) -> bool:
+        """Is it among the words of the project's manual?"""
+        paths = self._sources.containing(name, _MANUAL_SUFFIXES)
+        pages = (path for path in paths if _MANUAL_PAGE.search(path) and not _HISTORY.search(path))
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        return any(word.search(self._sources.text(page) or "") for page in pages)
 
 
 def is_open_to_outsiders(path: str) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NoReturn, cast
 
 from archline.languages.protocol import View
-from archline.languages.rewriting import Parsed, Refusal, Rewrite
+from archline.languages.rewriting import ANY_SUFFIX, Parsed, Refusal, Rewrite
 from archline.workspace.frozen import FrozenWorkspace
 
 
@@ -25,8 +25,9 @@ class ReadOnlySources:
     def files(self) -> Collection[str]:
         return self.codebase.edges
 
-    def containing(self, word: str) -> list[str]:
-        return sorted(path for path in self.files() if word in (self.text(path) or ""))
+    def containing(self, word: str, suffixes: tuple[str, ...] = ANY_SUFFIX) -> list[str]:
+        paths = (path for path in self.files() if path.endswith(suffixes))
+        return sorted(path for path in paths if word in (self.text(path) or ""))
 
     def parsed(self, parse: Callable[[str, str], Parsed], path: str) -> Parsed:
         return cast(Parsed, self._parsed(parse, path))

@@ -1,7 +1,7 @@
 """A project as rewriters see it: as it is, or as it would be after some rewrites."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cached_property, lru_cache
 from typing import Any, cast
@@ -9,7 +9,7 @@ from typing import Any, cast
 from archline.graph.codebase import Codebase
 from archline.graph.paths import join
 from archline.languages.protocol import View
-from archline.languages.rewriting import Parsed, Refusal, Rewrite
+from archline.languages.rewriting import ANY_SUFFIX, Parsed, Refusal, Rewrite
 from archline.refactoring.file_style import in_style_of, plain_text
 from archline.rules.checker import Checker
 from archline.rules.findings import Finding
@@ -42,7 +42,8 @@ class Originals:
             self._read, self._digests = workspace.frozen_content(), dict(workspace.digests)
         self.parses: dict[tuple[Callable[[str, str], Any], str, str], Any] = {}
         self._contents: dict[str, bytes | None] = {}
-        self._containing: dict[bytes, list[str]] = {}
+        self._searchable: dict[tuple[str, ...], dict[str, bytes]] = {}  # By the suffixes of the files.
+        self._containing: dict[tuple[bytes, tuple[str, ...]], list[str]] = {}
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -56,11 +57,13 @@ class Originals:
             self._contents[path] = as_bytes(self._read(path))
         return self._contents[path]
 
-    def containing(self, word: bytes) -> list[str]:
-        if word not in self._containing:
+    def containing(self, word: bytes, suffixes: tuple[str, ...]) -> list[str]:
+        if suffixes not in self._searchable:
+            self._searchable[suffixes] = _searchable(self.files, suffixes, self.content)
+        if (word, suffixes) not in self._containing:
             self.sharing.confirm_current()
-            self._containing[word] = [path for path in self.files if _has(self.content(path), word)]
-        return self._containing[word]
+            self._containing[word, suffixes] = _with_word(self._searchable[suffixes], word)
+        return self._containing[word, suffixes]
 
     def confirm_scanned(self, path: str) -> None:
         """What is known of a file's imports must come from the very text that is rewritten."""
@@ -144,10 +147,10 @@ class ProjectSources:
         gone = {path for path, content in self.changed.items() if content is None}
         return self.originals.files.union(self.changed) - gone
 
-    def containing(self, word: str) -> list[str]:
+    def containing(self, word: str, suffixes: tuple[str, ...] = ANY_SUFFIX) -> list[str]:
         wanted = word.encode(errors="surrogateescape")
-        kept = (path for path in self.originals.containing(wanted) if path not in self.changed)
-        return sorted([*kept, *(path for path, content in self.changed.items() if _has(content, wanted))])
+        kept = (path for path in self.originals.containing(wanted, suffixes) if path not in self.changed)
+        return sorted([*kept, *_with_word(_searchable(self.changed, suffixes, self.content), wanted)])
 
     def parsed(self, parse: Callable[[str, str], Parsed], path: str) -> Parsed:
         key = parse, path, self.text(path) or ""
@@ -185,8 +188,16 @@ def as_bytes(content: Content) -> bytes | None:
     return content if isinstance(content, bytes) else None
 
 
-def _has(content: bytes | None, word: bytes) -> bool:
-    return content is not None and word in content and b"\0" not in content
+def _searchable(
+    paths: Iterable[str], suffixes: tuple[str, ...], read: Callable[[str], bytes | None]
+) -> dict[str, bytes]:
+    """The contents of the files with these suffixes, other than binary ones."""
+    contents = ((path, read(path)) for path in paths if path.endswith(suffixes))
+    return {path: content for path, content in contents if content is not None and b"\0" not in content}
+
+
+def _with_word(contents: Mapping[str, bytes], word: bytes) -> list[str]:
+    return [path for path, content in contents.items() if word in content]
 
 
 @lru_cache(48)  # An editor asks about the same few files again and again.

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -31,6 +32,8 @@ from archline.structure.order.sibling_graph import (
 _NOTHING: Targets = {}
 _HABIT = 2  # When this many files of a sibling import one file above it, the next is not at fault.
 _SOLID = 3  # A way back of fewer imports is thin evidence.
+# The last order of each reference. All the imagined states of a project are checked against the same one.
+_last_orders = WeakKeyDictionary[Codebase, ProjectOrder]()
 
 
 class InferredChecker:
@@ -100,7 +103,7 @@ class _EdgeTracker:
         self._roles = dict(codebase.roles)
         self._old_edges: Edges = reference.edges if reference else {}
         self._old_roles = _earlier_roles(reference, codebase) if reference else {}
-        self._old_order = ProjectOrder.of_edges(self._old_edges, self._old_roles, policy)
+        self._old_order = _order_of(reference, self._old_roles, policy)
         # Which siblings an edge joins is settled here, so that no edit can change it.
         settled = self._old_order if reference else ProjectOrder.of_edges(codebase.edges, self._roles, policy)
         self.nesting = settled.nesting if reference else Nesting({**settled.nesting.lifted, **lifted})
@@ -370,6 +373,15 @@ class _EdgeTracker:
         if Kind.RUNTIME in self._policy.kinds or file_edge not in self._cycles.old_cuts:
             return None
         return self.cycle_closed_by(file_edge)
+
+
+def _order_of(reference: Reference | None, roles: Mapping[str, Role], policy: Policy) -> ProjectOrder:
+    if reference is None or reference.renames:
+        return ProjectOrder.of_edges(reference.edges if reference else {}, roles, policy)
+    order = _last_orders.get(reference.codebase)
+    if order is None or (order.roles, order.policy) != (roles, policy):
+        order = _last_orders[reference.codebase] = ProjectOrder.of_edges(reference.edges, roles, policy)
+    return order
 
 
 def _earlier_roles(reference: Reference, codebase: Codebase) -> dict[str, Role]:

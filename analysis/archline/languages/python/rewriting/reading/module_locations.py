@@ -152,6 +152,9 @@ class Locator:
 
         A star import from a package passes on its submodules too.
         """
+        # It takes parsing to tell what a star gives, and few names are those of a submodule at all.
+        if not any(self.submodule(each, name) for each in self._star_sources(location, None)):
+            return Referent(location, name)
         holders = self._star_sources(location, name)
         inner = next(filter(None, (self.submodule(holder, name) for holder in holders)), None)
         if inner is None:
@@ -167,13 +170,13 @@ class Locator:
         inner = self.submodule(location, name) if is_imported else None
         return self.member(location, name) if inner is None else Referent(inner)
 
-    def _star_sources(self, location: str, name: str) -> list[str]:
-        """The module, and those from which it would get the name by any series of star imports."""
+    def _star_sources(self, location: str, name: str | None) -> list[str]:
+        """The module, and those from which it would get the name, or any, by a series of star imports."""
         found = [location]
         for holder in found:
             for link in self.sources.codebase.links.get(self.file_at(holder) or "", ()):
                 source = location_of(link.target) if link.target and "*" in link.site.names else location
-                if source not in found and self.star_gives(source, name):
+                if source not in found and (name is None or self.star_gives(source, name)):
                     found.append(source)
         return found
 

@@ -64,8 +64,9 @@ def _candidates(origins: Origins, offering: list[str], wanted: re.Pattern[str]) 
     # Without an import of its own, a file can still reach `package.module.name`.
     stem = basename(location_of(path))
     reached = re.compile(rf"""{re.escape(stem)}(?:\.{wanted.pattern}|\.?["']|,)""")
-    for other in origins.containing(f".{stem}" if "." in origins.name_of(location_of(path)) else stem):
-        text = sources.text(other) or "" if other.endswith(".py") else ""
+    word = f".{stem}" if "." in origins.name_of(location_of(path)) else stem
+    for other in origins.containing(word, (".py",)):
+        text = sources.text(other) or ""
         if reached.search(text) and wanted.search(text):
             possible.add(other)
     for other in sorted((sure | possible) - {path}):
