@@ -5,6 +5,7 @@ Their imports can close a cycle. A function too many costs only time, as the fil
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Not just any unindented line, as that may be prose in a string.
 _STATEMENT_START = re.compile(
@@ -17,7 +18,8 @@ _CONSTRUCTOR = re.compile(r"\n([ \t]++)def __init__\(.*+(?:\n(?!\1[\w@]).*+)*+")
 _ATTRIBUTE_OR_DECORATOR = re.compile(r"\n(?: {2,4}+|\t)(?:@|\w++[ \t]*+[:=]).*+")
 
 
-def lines_called(text: str, wanted: list[int]) -> list[int]:
+@lru_cache(256)  # The states of one workspace, real and imagined, share most of their texts.
+def lines_called(text: str, wanted: tuple[int, ...]) -> tuple[int, ...]:
     """Those of the wanted lines that lie in a function or a constructor that the file's statements call."""
     statements = _STATEMENT_START.split(text)
     bodies: dict[str, list[tuple[str, list[int]]]] = {}
@@ -25,14 +27,14 @@ def lines_called(text: str, wanted: list[int]) -> list[int]:
         end = start + body.count("\n")
         bodies.setdefault(name, []).append((body, [line for line in wanted if start <= line <= end]))
     if not any(lines for named in bodies.values() for _, lines in named):
-        return []
+        return ()
     called, running = [], list(map(_run_at_once, statements))
     for code in running:  # It grows by the body of each function that is called.
         for name in _CALLED.findall(code) if "(" in code or "@" in code else ():
             for body, lines in bodies.pop(name, ()):
                 called += lines
                 running.append(body)
-    return called
+    return tuple(called)
 
 
 def _callables(statements: list[str]) -> Iterator[tuple[str, int, str]]:

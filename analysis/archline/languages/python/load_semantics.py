@@ -73,7 +73,7 @@ def called_imports(sources: Sources, path: str) -> list[str]:
     deferred = [link for link in sources.codebase.links[path] if link.site.kind is _DEFERRED and link.target]
     if not deferred or path.endswith(NOT_PLAIN):
         return []
-    called = lines_called(sources.source_text(path) or "", [link.site.line for link in deferred])
+    called = lines_called(sources.source_text(path) or "", tuple(link.site.line for link in deferred))
     return [link.target for link in deferred if link.target and link.site.line in called]
 
 

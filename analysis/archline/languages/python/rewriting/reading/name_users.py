@@ -17,6 +17,7 @@ from archline.languages.python.rewriting.reading.top_level import is_assigned, t
 
 _REPLACERS = frozenset({"object", "multiple", "setattr", "delattr", "spy"})
 _LAZY_PACKAGE = re.compile(r"__getattr__|sys\.modules\[__name__\]|import_module|__import__")
+_NAME_AS_PREFIX = re.compile(r"""\.__name__(?<=\w\.__name__)(?:\}\.|\s*\+\s*["']\.)""")
 _EXAMPLE = re.compile(r"(?m)^[ \t]*(?:>>>|\.\.\.) (.*)|#[ \t]*type:(?! *ignore)(.*)")
 
 
@@ -40,7 +41,9 @@ def clients(origins: Origins, path: str, names: Collection[str]) -> list[Client]
     if not names:
         return []
     offering = [path, *star_importers(origins, path)]
-    wanted = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(names)))})\b")
+    # A search is several times quicker if the pattern starts with letters, and not with a boundary.
+    words = (rf"{name}(?<!\w{name})" for name in map(re.escape, sorted(names)))
+    wanted = re.compile(rf"(?:{'|'.join(words)})\b")
     found = [*_by_loaders(origins, path, wanted)]
     for file in _candidates(origins, offering, wanted):
         found += _in_code(origins, file, location_of(path), {*map(location_of, offering)})
@@ -170,7 +173,7 @@ def _in_strings(
         # In "shop.web.db.connect", `db` may be what `shop.web` calls this module.
         if match["module"] == module or _is_attribute_of_module(origins, file, match["module"])
     ]
-    if re.search(rf"""["']{re.escape(module)}\.?["']|\w\.__name__(?:\}}\.|\s*\+\s*["']\.)""", text):
+    if _NAME_AS_PREFIX.search(text) or re.search(rf"""["']{re.escape(module)}\.?["']""", text):
         # The target may be put together, as in f"{MODULE}.name" or f"{db.__name__}.name".
         matches += re.finditer(rf"""(?P<module>)(?:\}}\.?|\+\s*["']\.?|%s\.){name}""", text)
     for match in matches:
