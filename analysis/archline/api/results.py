@@ -17,7 +17,7 @@ from archline.rules.findings import Finding as Finding
 from archline.rules.findings import Span as Span
 from archline.rules.findings import Step as Step
 
-KINDS = tuple(kind.label for kind in reversed(Kind))  # Of edges, the strongest first.
+KINDS = tuple(dict.fromkeys(kind.label for kind in reversed(Kind)))  # Of edges, the strongest first.
 
 
 def to_json(result: object) -> bytes:

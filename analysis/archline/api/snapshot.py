@@ -50,7 +50,7 @@ class GraphSnapshot:
         """The same, as a new graph. A node has a `role`, and an edge a `kind` and a `weight`."""
         from archline.graph.to_networkx import to_networkx
 
-        return to_networkx(self.state.followed if definitions else self.state.direct)
+        return to_networkx(self.state.whole_graph(definitions))
 
     def gaps(self) -> results.Gaps:
         """What is missing from the graph. A graph file tells of nothing."""

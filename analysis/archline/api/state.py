@@ -38,6 +38,10 @@ class State:
     def direct(self) -> Graph:
         raise NotImplementedError
 
+    def whole_graph(self, definitions: bool) -> Graph:
+        """The graph as `archline graph` gives it."""
+        return self.direct
+
     @cached_property
     def followed(self) -> Graph:
         """With re-exports followed to the files that define them."""
@@ -150,10 +154,15 @@ class ProjectState(State):
         edges = inside(self.codebase.edges)
         return {path: inside(targets) for path, targets in edges.items()} if self.scope.folder else edges
 
-    @property
-    def followed_edges(self) -> Edges:
+    @cached_property
+    def edges_to_definitions(self) -> Edges:
         """The same, with re-exports followed to the files that define them."""
-        return {path: node.through_reexports for path, node in self._file_nodes.items()}
+        inside, followed = self.scope.keys_inside, self.workspace.followed
+        return {path: inside(followed(self.scope.from_root(path))[0]) for path in self.edges}
+
+    def whole_graph(self, definitions: bool) -> Graph:
+        roles = self.scope.keys_inside(self.codebase.roles)
+        return from_edges(self.edges_to_definitions, roles) if definitions else self.direct
 
     @cached_property
     def direct(self) -> Graph:

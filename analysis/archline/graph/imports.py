@@ -10,13 +10,16 @@ from msgspec import Struct
 class Kind(IntEnum):
     """When a dependency is needed. The greater kind is the stronger."""
 
+    # In a part of a file that is compiled only for tests. It shapes nothing, and is never blamed.
+    TEST = 0
     TYPE = 1
     DEFERRED = 2
     RUNTIME = 3
 
     @property
     def label(self) -> str:
-        return self.name.lower()
+        """Like an import in a test file, one for tests is shown as `runtime`."""
+        return (self or Kind.RUNTIME).name.lower()
 
 
 def kinds_named(labels: Iterable[str]) -> frozenset[Kind]:

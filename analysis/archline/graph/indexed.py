@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.imports import Edges, Kind, Role, Targets, roles_set_aside
+from archline.graph.imports import Edges, Role, Targets, roles_set_aside
 
 Row = tuple[str, str, float, int]  # An edge as a table lists it: source, target, weight and kind.
 
@@ -151,7 +151,7 @@ def from_rows(rows: Iterable[Row], lone: Iterable[str] = ()) -> Graph:
     """
     merged: dict[tuple[str, str], tuple[float, int]] = {}
     for source, target, weight, kind in rows:
-        total, strongest = merged.get((source, target), (0.0, Kind.TYPE))
+        total, strongest = merged.get((source, target), (0.0, kind))
         merged[source, target] = total + weight, max(strongest, kind)
     nodes = tuple(sorted({*lone, *(end for pair in merged for end in pair)}))
     number = {node: position for position, node in enumerate(nodes)}

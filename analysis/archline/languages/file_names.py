@@ -20,17 +20,24 @@ _OFTEN_FIXTURES = r"fixtures?|templates?|template-.+"
 _TEST_INPUTS = r"(?:.+[-_])?(?:fixtures?|data|cases|inputs?|samples?|examples?|snapshots?)|resources(?:-.+)?"
 
 # Stems such as `index` and `__init__`. A file with one is better known by the name of its folder.
+# Those that are taken out mean that only with one language's suffix.
 FOLDER_STEMS = frozenset(
     name.partition(".")[0]
     for language in LANGUAGES
     for name in (*language.entry_files, *language.folder_files)
-)
+) - {"lib", "main", "mod"}
+_HEADING_SUFFIXES = tuple(suffix for each in LANGUAGES if each.heads_folders for suffix in each.suffixes)
 
 
 @lru_cache(maxsize=1 << 16)  # It is asked at both ends of every edge.
 def is_entry(path: str) -> bool:
     """Is this the file that an import of its folder reaches, such as `__init__.py` or `index.ts`?"""
     return basename(path) in _ENTRY_FILES
+
+
+def folder_headed_by(path: str) -> str | None:
+    """The folder, ending in `/`, that would hold the submodules of this file, as `db/` does for `db.rs`."""
+    return f"{path.rpartition('.')[0]}/" if path.endswith(_HEADING_SUFFIXES) else None
 
 
 def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:

@@ -128,7 +128,10 @@ class View(Protocol):
 
 
 class Reader(Protocol):
-    """The `reader` module of a language's package."""
+    """The `reader` module of a language's package.
+
+    Where the code itself tells which files are tests, it also has `is_test(view, path)`.
+    """
 
     def scan(self, path: str, text: str) -> Facts:
         """Never fails on broken code. The text has only `\\n` line ends, and no byte order mark."""
@@ -139,8 +142,8 @@ class Reader(Protocol):
     def module_name(self, view: View, path: str) -> str:
         """The name by which declared rules know the file."""
 
-    def origin(self, view: View, path: str, name: str) -> str:
-        """The file that defines a name taken from `path`, through any re-exports."""
+    def origin(self, view: View, path: str, name: str) -> str | tuple[str, ...]:
+        """The file that defines a name taken from `path`, through any re-exports. Or each that does."""
 
     def unit(self, view: View, path: str) -> str:
         """The file whose subsystem and layer this one shares, such as a header's source. Often itself."""
@@ -196,6 +199,7 @@ class Language(Struct, frozen=True, cache_hash=True):
 
     # Base names with a special meaning.
     entry_files: tuple[str, ...] = ()  # An import of their folder reaches them, as with `index.ts`.
+    heads_folders: bool = False  # Whether a file is also the entry file of a folder that has its stem.
     package_markers: tuple[str, ...] = ()  # They make their folder's name a part of module names.
     folder_files: tuple[str, ...] = ()  # They describe their folder, as `package-info.java` does.
     fixed_stems: tuple[str, ...] = ()  # Less the suffix. They work only where they are, as `__main__` does.

@@ -10,6 +10,7 @@ from archline.languages.c.conventions import LANGUAGE as C
 from archline.languages.java.conventions import LANGUAGE as JAVA
 from archline.languages.protocol import Language, Reader
 from archline.languages.python.conventions import LANGUAGE as PYTHON
+from archline.languages.rust.conventions import LANGUAGE as RUST
 from archline.languages.typescript.conventions import LANGUAGE as TYPESCRIPT
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from archline.languages.load_events import Loader
     from archline.languages.rewriting import Rewriter
 
-LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, C)
+LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, C, RUST)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)

@@ -41,7 +41,6 @@ _SUFFIXES = {
     "R": ".r .R",
     "Racket": ".rkt",
     "Ruby": ".rb",
-    "Rust": ".rs",
     "Scala": ".scala",
     "Solidity": ".sol",
     "Swift": ".swift",

@@ -9,4 +9,4 @@ __all__ = ["LABEL_FORMATS", "graph_file", "write_labels"]
 def graph_file(snapshot: GraphSnapshot, format: str, definitions: bool = False) -> str:
     from archline.graph.formats.graphs import write_graph
 
-    return write_graph(snapshot.state.followed if definitions else snapshot.state.direct, format)
+    return write_graph(snapshot.state.whole_graph(definitions), format)

@@ -27,7 +27,8 @@ def facts(explanation: Explanation) -> "list[Fact]":
 
 
 def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: FilePosition | None) -> Fact:
-    text = f"{'type-only' if kind == Kind.TYPE else kind.label}, weight {weight}"
+    word = {Kind.TYPE: "type-only", Kind.TEST: "test-only"}.get(kind, kind.label)
+    text = f"{word}, weight {weight}"
     if any(end and end.is_set_aside and not end.is_declared for end in (source, target)):
         return "Import", f"{text}, to {place(target)}." if target else f"{text}."
     if source and target and source.level and target.level and source.is_declared == target.is_declared:

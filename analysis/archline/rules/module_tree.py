@@ -17,13 +17,10 @@ from archline.languages.registry import LANGUAGES, language_of
 from archline.settings.loaded import RuleScope
 from archline.settings.patterns import Pattern, has_wildcard, matches_segment
 
-# The names, less the suffix, of the files that are their folder's own module. That is so of an entry file
+# The names of the files that are their folder's own module. That is so of an entry file
 # where modules have dotted names. Where they are named by path, an entry file keeps a name of its own.
-PACKAGE_STEMS = frozenset(
-    name.rpartition(".")[0]
-    for language in LANGUAGES
-    if language.module_separator != "/"
-    for name in language.entry_files
+PACKAGE_FILES = frozenset(
+    name for language in LANGUAGES if language.module_separator != "/" for name in language.entry_files
 )
 
 
@@ -115,7 +112,7 @@ class ModuleTree:
             if folder not in folders:
                 folders[folder] = _descend(root, folder.split("/"))
             stem = name.rpartition(".")[0]
-            (folders[folder] if stem in PACKAGE_STEMS else folders[folder].child(stem)).own_files.append(path)
+            (folders[folder] if name in PACKAGE_FILES else folders[folder].child(stem)).own_files.append(path)
         return root
 
     def find(self, pattern: Pattern, container: ModuleNode | None = None) -> list[ModuleNode]:

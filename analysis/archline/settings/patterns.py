@@ -12,7 +12,7 @@ MOST_SEGMENTS = 100
 
 
 class Pattern(Struct, frozen=True):
-    """A module name such as `shop.*.models`, or a path such as `src/*/ui`."""
+    """A module name such as `shop.*.models` or `shop::db`, or a path such as `src/*/ui`."""
 
     text: str  # Without the brackets and the `=`.
     segments: tuple[str, ...]
@@ -57,6 +57,7 @@ def unbracketed(text: str) -> tuple[str, bool]:
 
 def parse_pattern(written: str) -> Pattern:
     text, is_optional = unbracketed(written)
+    text = text.replace("::", ".")
     is_exact = text.startswith("=")
     text = text.removeprefix("=")
     if "\\" in text:
@@ -76,6 +77,7 @@ def parse_layer(layer: str | Layer) -> Layer:
     """A layer as a table, also if it is written as `a`, `a | b` or `a : b`."""
     if isinstance(layer, Layer):
         return layer
+    layer = layer.replace("::", ".")
     if "|" in layer and ":" in layer:
         raise ValueError(f"The layer '{layer}' mixes '|' and ':'.")
     separator = ":" if ":" in layer else "|"

@@ -17,7 +17,7 @@ from msgspec import Struct
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, is_within, join, parent
-from archline.languages.file_names import FOLDER_STEMS
+from archline.languages.file_names import FOLDER_STEMS, is_entry
 from archline.languages.registry import LANGUAGES
 
 # Files with these stems take their meaning from their folder, so they are never misplaced.
@@ -78,7 +78,7 @@ def misplaced_files(graph: Graph) -> tuple[Misplacement, ...]:
 
 def is_movable(path: str) -> bool:
     """Whether the file could stand in another folder and mean the same."""
-    return basename(path).partition(".")[0] not in _FIXED_STEMS
+    return basename(path).partition(".")[0] not in _FIXED_STEMS and not is_entry(path)
 
 
 @lru_cache(maxsize=1 << 16)

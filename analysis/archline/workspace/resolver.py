@@ -84,7 +84,8 @@ class Resolver:
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
     ) -> None:
         codebase = self.codebase
-        module, links, after = self.view.memo(resolved, path)
+        module, links, after, is_test = self.view.memo(resolved, path)
+        self.roles.set_proven_test(path, is_test)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module
             reshaped.add(path)
@@ -107,25 +108,26 @@ class Resolver:
         self.roles.remove(path)
 
 
-def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets]:
-    """A file's module name, links and edges."""
+def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets, bool]:
+    """A file's module name, links and edges, and whether its language can tell that it is a test."""
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
     try:
         module, links = reader.module_name(view, path), reader.resolve(view, path, facts)
+        is_test = hasattr(reader, "is_test") and reader.is_test(view, path)
     except NotScannedYet:
         raise
     except Exception as error:
         # One file must not cost the user all the others, nor pass as if it had no imports.
         view.complain(path, f"This file {reader_fault(error)}")
-        return path, (), {}
+        return path, (), {}, False
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
-    return module, links, edges_of(path, links)
+    return module, links, edges_of(path, links), is_test
 
 
 def followed(view: WorkspaceView, path: str) -> Followed:
-    _, direct_links, direct_edges = view.memo(resolved, path)
+    _, direct_links, direct_edges, _ = view.memo(resolved, path)
     links: list[Link] = []
     try:
         for link in direct_links:
@@ -157,5 +159,6 @@ def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:
         return [link]
     return [
         Link(link.site, link.module, view.real(at), (name,))
-        for name, at in zip(link.names, origins, strict=True)
+        for name, found in zip(link.names, origins, strict=True)
+        for at in ((found,) if isinstance(found, str) else found)
     ]

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from archline.graph.imports import Role
+from archline.graph.imports import Kind, Role, Targets, shared_edge
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
@@ -33,6 +33,9 @@ class Roles:
         self._declared: dict[str, Role] = {}
         self._files: set[str] = set()
         self._generated: set[str] = set()
+        # The files that are compiled only for tests, and those for which that has changed since `settle`.
+        self._proven_tests: set[str] = set()
+        self._newly_proven: set[str] = set()
         # The few files of which a name or a setting says anything, and those that import one or once did.
         self._marked: set[str] = set()
         self._involved: set[str] = set()
@@ -60,33 +63,43 @@ class Roles:
             if self._auxiliary.add(path, folder, language) or is_test or traits.vendored_folder:
                 self._marked.add(path)
 
+    def set_proven_test(self, path: str, is_test: bool) -> None:
+        """Note whether the code itself says that the file is a test. No name or import overrules that."""
+        if is_test != (path in self._proven_tests):
+            self._proven_tests ^= {path}
+            self._newly_proven.add(path)
+
     def note_other_file(self, path: str, exists: bool) -> None:
         """Note that a file which is no source came or went. A manifest marks the top of a package."""
         self._auxiliary.note_other_file(path, exists)
 
     def remove(self, path: str) -> None:
-        for paths in (self._files, self._generated, self._marked, self._involved):
+        for paths in (self._files, self._generated, self._marked, self._involved, self._proven_tests):
             paths.discard(path)
         self._declared.pop(path, None)
         self._tests.remove(path)
         self._vendored.remove(path)
         self._auxiliary.remove(path)
 
-    def set_targets(self, path: str, targets: Collection[str]) -> None:
+    def set_targets(self, path: str, edges: Targets) -> None:
         """Record which files this one now imports."""
-        if path not in self._marked and path not in self._involved and self._marked.isdisjoint(targets):
+        if path not in self._marked and path not in self._involved and self._marked.isdisjoint(edges):
             return
         self._involved.add(path)
+        targets = [target for target, edge in edges.items() if edge.kind is not Kind.TEST]
         self._tests.set_targets(path, targets)
         self._vendored.set_targets(path, targets)
         self._auxiliary.set_targets(path, targets)
 
     def settle(self) -> list[str]:
         """Judge the folders that changes have touched, and return the files whose role may be new."""
-        changed = self._tests.settle() + self._vendored.settle()
+        changed = [*self._tests.settle(), *self._vendored.settle(), *(self._newly_proven & self._files)]
+        self._newly_proven.clear()
         return changed + self._auxiliary.settle(self.of, bool(changed))
 
     def of(self, path: str) -> Role:
+        if path in self._proven_tests:
+            return self._declared.get(path, Role.TEST)
         if path in self._marked:
             if path in self._declared:
                 return self._declared[path]
@@ -255,6 +268,6 @@ def roles_by_name(edges: Mapping[str, Collection[str]]) -> list[Role]:
     for path in edges:
         roles.add(path)
     for path, targets in edges.items():
-        roles.set_targets(path, targets)
+        roles.set_targets(path, dict.fromkeys(targets, shared_edge(Kind.RUNTIME, 1)))
     roles.settle()
     return [roles.of(path) for path in edges]

@@ -1,11 +1,12 @@
 """What the analysis of structure needs to know of each file. It can be sent to another process in parts."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 from msgspec import Struct
 
 from archline.api.scope import Scope
-from archline.graph.imports import Role, Targets
+from archline.graph.imports import Kind, Role, Targets
 from archline.graph.indexed import Graph, from_edges
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.resolver import Resolver, main_file_of
@@ -27,6 +28,8 @@ def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) ->
     for path in paths:
         through_reexports, main_file = resolver.followed(path)
         direct = codebase.edges[path]
+        if codebase.roles[path] is not Role.TEST:
+            through_reexports = _without_test_code(through_reexports)
         # Where the two are equal, one object is stored and sent.
         nodes[path] = FileNode(
             codebase.roles[path],
@@ -36,6 +39,12 @@ def file_nodes_of(resolver: Resolver | FrozenWorkspace, paths: Iterable[str]) ->
             path in codebase.markers,
         )
     return nodes
+
+
+def _without_test_code(targets: Targets) -> Targets:
+    if Kind.TEST not in map(attrgetter("kind"), targets.values()):
+        return targets
+    return {target: edge for target, edge in targets.items() if edge.kind is not Kind.TEST}
 
 
 def direct_nodes_of(workspace: FrozenWorkspace, paths: Iterable[str]) -> dict[str, FileNode]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from archline.api.analysis.architecture import Architecture
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
-from archline.graph.imports import Role
+from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, is_within
 
 
@@ -39,7 +39,8 @@ def explain_folder(
         (source, target)
         for source in state.codebase.edges
         if roles[source] != Role.TEST
-        for target in state.workspace.followed(source)[0]
+        for target, edge in state.workspace.followed(source)[0].items()
+        if edge.kind is not Kind.TEST
         if roles[target] != Role.TEST and is_within(source, folder) != is_within(target, folder)
     ]
     outgoing = [(source, target) for source, target in crossing if is_within(source, folder)]

@@ -26,7 +26,7 @@ def dependency_graph(state: State, definitions: bool = False) -> DependencyGraph
                 for source, target, weight, kind in rows
             ],
         )
-    edges = state.followed_edges if definitions else state.edges
+    edges = state.edges_to_definitions if definitions else state.edges
     files = sorted(edges)
     return DependencyGraph(
         files,

@@ -19,7 +19,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.feedback_arcs import tiers
 from archline.graph.imports import FileEdge, Kind, Role
 from archline.graph.paths import ancestors, basename, is_within, join, parent
-from archline.languages.file_names import FOLDER_STEMS
+from archline.languages.file_names import FOLDER_STEMS, is_entry
 from archline.languages.python.package_names import is_package_file, package_name
 from archline.rules.checker import Checker
 from archline.rules.codes import INFERRED, OF_THE_BUILD
@@ -139,7 +139,8 @@ def _between_parts(siblings: Mapping[SiblingEdge, list[FileEdge]], folder: str) 
     graph: dict[SiblingEdge, list[FileEdge]] = {}
     for edge, behind in siblings.items():
         here, there = parts = _part_of(edge[0], folder), _part_of(edge[1], folder)
-        if here != there and FOLDER_STEMS.isdisjoint(parts) and not any(map(_UNWRITABLE.search, parts)):
+        is_of_parts = FOLDER_STEMS.isdisjoint(parts) and not any(map(is_entry, edge))
+        if here != there and is_of_parts and not any(map(_UNWRITABLE.search, parts)):
             graph.setdefault(parts, []).extend(behind)
     return graph
 

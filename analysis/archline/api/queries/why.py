@@ -28,9 +28,10 @@ def chains_between(
         ends -= starts
     starts -= ends
     edges, importers = state.codebase.edges, state.codebase.importers
+    labels = {kind.label for kind in kinds}
 
     def sources_of(target: str) -> list[str]:
-        return [source for source in importers.get(target, ()) if edges[source][target].kind in kinds]
+        return [source for source in importers.get(target, ()) if edges[source][target].kind.label in labels]
 
     chains, total = shortest_chains(ends, starts.__contains__, sources_of, max(most, 1))
     return Chains([_links(state, files) for files in chains], total)

@@ -29,7 +29,7 @@ _SOURCE = ("source", "src", "from", "importer", "source file", "caller")
 _TARGET = ("target", "dst", "to", "imported", "target file", "callee", "dest", "destination")
 _WEIGHT = ("weight", "weights", "count", "strength", "value")
 _DECLARATIONS = ("type", "$instance")
-_DOT_STYLES = {Kind.RUNTIME: "", Kind.DEFERRED: " [style=dashed]", Kind.TYPE: " [style=dotted]"}
+_DOT_STYLES = {Kind.DEFERRED: " [style=dashed]", Kind.TYPE: " [style=dotted]"}
 
 
 def load_graph(path: Path) -> Graph:
@@ -151,7 +151,7 @@ def _json_text(graph: Graph) -> str:
 def _dot_text(graph: Graph) -> str:
     names = [dot_quote(name) for name in graph.nodes]
     edges = [
-        f"  {names[source]} -> {names[target]}{_DOT_STYLES[Kind(kind)]};\n"
+        f"  {names[source]} -> {names[target]}{_DOT_STYLES.get(Kind(kind), '')};\n"
         for source, target, kind in zip(graph.sources, graph.targets, graph.kinds, strict=True)
     ]
     return "".join(["digraph {\n  node [shape=box];\n", *(f"  {name};\n" for name in names), *edges, "}\n"])

@@ -42,7 +42,7 @@ def _against_declared_layers(architecture: Architecture, kinds: Mapping[NodePair
         (source, target)
         for (source, target), kind in kinds.items()
         if (here := layers[source]) and (there := layers[target])
-        if there.level > here.level and there.levels == here.levels and kind != Kind.TYPE
+        if there.level > here.level and there.levels == here.levels and kind > Kind.TYPE
     ]
 
 

@@ -75,7 +75,7 @@ class ImportedTests:
             return
         self._importers.add(path)
         for link in codebase.links[path]:
-            if link.target is None or link.target not in self._tests or link.site.kind is Kind.TYPE:
+            if link.target is None or link.target not in self._tests or link.site.kind <= Kind.TYPE:
                 continue
             if self._is_shipped_support(path, link.target):
                 continue

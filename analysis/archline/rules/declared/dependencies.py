@@ -18,7 +18,7 @@ from archline.graph.paths import basename, parent
 from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Severity, Violation
-from archline.rules.module_tree import PACKAGE_STEMS, ModuleNode, nearest_nodes
+from archline.rules.module_tree import PACKAGE_FILES, ModuleNode, nearest_nodes
 from archline.rules.settings_problems import SettingsProblem
 from archline.settings import rule_keys as rules
 from archline.settings.loaded import DeclaredRule
@@ -200,7 +200,7 @@ class DependenciesChecker(RuleChecker):
             return ""
         if self._nodes[module].is_path:
             path = target.rpartition(".")[0]
-            if basename(path) in PACKAGE_STEMS:
+            if basename(target) in PACKAGE_FILES:
                 path = parent(path) or path
             below = path[len(module) + 1 :].replace("/", ".")
         else:

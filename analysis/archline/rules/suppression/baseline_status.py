@@ -15,7 +15,7 @@ from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.protocol import COMPUTED
-from archline.rules.module_tree import PACKAGE_STEMS
+from archline.rules.module_tree import PACKAGE_FILES
 from archline.rules.suppression.baseline import Baseline, BaselineEntry, can_be_path
 
 if TYPE_CHECKING:
@@ -87,9 +87,7 @@ def _may_mean(link: Link, target: str, is_gone: bool) -> bool:
     is_named = _words(name) <= words.union(link.site.names)
     if link.target:
         # The import of a lost module can fall back to a package above it.
-        is_above = basename(link.target).rpartition(".")[0] in PACKAGE_STEMS and is_within(
-            target, parent(link.target)
-        )
+        is_above = basename(link.target) in PACKAGE_FILES and is_within(target, parent(link.target))
         return is_gone and is_named and is_above and _import_name(link.target) != name
     if is_gone:
         return is_named or link.unresolved

@@ -11,7 +11,7 @@ from msgspec import Struct
 from archline.graph.imports import FileEdge, Kind, Role
 from archline.languages.file_names import has_harmless_cycles, is_entry, is_route_table
 from archline.structure.order.module_order import ModuleOrder
-from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder
+from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder, is_one_module
 
 # Imports are often deferred, or kept for types, just because they run against the order.
 KIND_WEIGHTS = {Kind.RUNTIME: 100, Kind.DEFERRED: 25, Kind.TYPE: 15}
@@ -38,6 +38,7 @@ class Influence(Enum):
 # Looking up a member of an enum is slow, and `Policy.influence` runs for every edge of a project.
 NONE, WEAK, BINDING = Influence
 _SOURCE, _TEST, _VENDORED, _RUNTIME = Role.SOURCE, Role.TEST, Role.VENDORED, Kind.RUNTIME
+_IN_TEST = Kind.TEST
 
 
 class Policy(Struct, frozen=True):
@@ -52,14 +53,14 @@ class Policy(Struct, frozen=True):
     ) -> Influence:
         """Of a file edge, which joins the siblings of `edge`."""
         source, target = file_edge
-        if source_role == _TEST or target_role == _TEST or file_edge in self.excused:
+        if source_role == _TEST or target_role == _TEST or kind == _IN_TEST or file_edge in self.excused:
             return NONE
         if source_role != _SOURCE:
             if source_role == Role.AUXILIARY:
                 return NONE
             # A hook patched into another's library does not put that library above the project.
             return NONE if source_role == _VENDORED != target_role else WEAK
-        if kind not in self.kinds or (edge[1] == target and is_entry(target)):
+        if kind not in self.kinds or (edge[1] == target and is_entry(target)) or is_one_module(edge):
             return WEAK
         # Deferring an import of a file in the same folder, or below it, is the accepted cure for a cycle.
         # It is also how a registry loads the plug-ins that import it.

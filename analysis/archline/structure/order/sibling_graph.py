@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from archline.graph.imports import FileEdge, Kind
-from archline.languages.file_names import is_entry
+from archline.languages.file_names import folder_headed_by, is_entry
 
 SiblingEdge = tuple[str, str]  # The importing sibling and the imported one.
 EdgeKinds = dict[FileEdge, Kind]  # The file edges behind one sibling edge, each with its kind.
@@ -58,7 +58,12 @@ def is_folder(sibling: str) -> bool:
 
 def has_entry_file(edge: SiblingEdge) -> bool:
     """A folder's entry file stands for the whole folder, so its edges say nothing about two children."""
-    return is_entry(edge[0]) or is_entry(edge[1])
+    return is_entry(edge[0]) or is_entry(edge[1]) or is_one_module(edge)
+
+
+def is_one_module(edge: SiblingEdge) -> bool:
+    """Is one end a folder, and the other the file beside it that does the job of its entry file?"""
+    return folder_headed_by(edge[0]) == edge[1] or folder_headed_by(edge[1]) == edge[0]
 
 
 def fork(source: str, target: str) -> tuple[str, SiblingEdge]:

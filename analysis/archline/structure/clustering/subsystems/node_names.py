@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, parent
-from archline.languages.file_names import FOLDER_STEMS
+from archline.languages.file_names import FOLDER_STEMS, is_entry
 from archline.languages.registry import LANGUAGES
 
 _LAYOUT_FOLDERS = {"", ".", ".."}.union(*(language.layout_folders for language in LANGUAGES))
@@ -58,6 +58,8 @@ def logical_path(node: str, dotted: bool) -> str:
     stem = name.rpartition(".")[0]
     if stem.endswith(_INNER_SUFFIXES):
         stem = stem.rpartition(".")[0]
+    if is_entry(name) and stem not in FOLDER_STEMS:
+        stem = name  # Only its suffix makes it an entry file.
     return "/".join(
         [*(folder for folder in folders if folder not in _LAYOUT_FOLDERS), stem or name or "unnamed"]
     )
@@ -65,7 +67,7 @@ def logical_path(node: str, dotted: bool) -> str:
 
 def stands_for_folder(logical: str) -> bool:
     """Whether this logical path is that of an entry file, or of a file that describes its folder."""
-    return basename(logical) in FOLDER_STEMS
+    return basename(logical) in FOLDER_STEMS or is_entry(logical)
 
 
 def short_name(logical: str) -> str:

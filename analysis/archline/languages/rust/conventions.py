@@ -1,0 +1,23 @@
+"""What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
+
+from archline.languages.protocol import Language
+
+MANIFEST = "Cargo.toml"
+
+LANGUAGE = Language(
+    name="Rust",
+    package=__package__,
+    suffixes=(".rs",),
+    manifests=(MANIFEST,),
+    build_tools=("cargo",),
+    test_files=r"(?:^tests|_tests?)\.rs$",
+    test_folders=("tests",),
+    vendored_folders=("third_party", "vendor"),
+    ambiguous_folders=("vendor",),
+    auxiliary_top_names=(r"build\.rs", "xtask"),
+    harmless_cycles=True,
+    module_separator=".",
+    entry_files=("mod.rs", "lib.rs", "main.rs"),
+    heads_folders=True,
+    layout_folders=("src",),
+)

@@ -1,0 +1,51 @@
+"""The reader of Rust. A file depends on the modules that it names, in a `use` or in its code."""
+
+from collections.abc import Iterator, Sequence
+
+from archline.graph.imports import Import, Link
+from archline.languages.comment_places import c_like_comments
+from archline.languages.protocol import Facts, Insertion, View
+from archline.languages.rust import links, module_tree, names, paths, scanner
+from archline.languages.rust.module_tree import Scope
+from archline.languages.rust.summary import GLOB
+
+
+def scan(path: str, text: str) -> Facts:
+    return scanner.scan(path, text)
+
+
+def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
+    return links.links_of(view, path, facts)
+
+
+def module_name(view: View, path: str) -> str:
+    return module_tree.module_name(view, path)
+
+
+def is_test(view: View, path: str) -> bool:
+    return view.memo(module_tree.place_of, path).is_for_tests
+
+
+def origin(view: View, path: str, name: str) -> tuple[str, ...]:
+    """A module from which no name is taken defines nothing for its user, and nor does another project."""
+    if name == GLOB:
+        return ()
+    return (path,) if name.startswith(links.IMPL) else view.memo(_origins, path, name)
+
+
+def _origins(view: View, path: str, name: str) -> tuple[str, ...]:
+    meanings = paths.followed(view, (names.Meaning(names.MODULE, Scope(path)),), tuple(name.split("::")))
+    items = [each for each in meanings if each.sort is not names.MODULE] or meanings
+    return tuple(dict.fromkeys(each.scope.file for each in items if each.scope.file))
+
+
+def unit(view: View, path: str) -> str:
+    return path
+
+
+def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:
+    return None
+
+
+def comment_places(path: str, lines: Sequence[str], site: Import | None, words: str) -> Iterator[Insertion]:
+    return c_like_comments(lines, site, words)

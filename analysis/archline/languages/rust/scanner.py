@@ -1,0 +1,150 @@
+"""Turns the text of a Rust file into its facts: its imports and modules, and the paths in its code."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+
+from archline.graph.imports import Import, Kind
+from archline.languages.generated import C_LIKE_OPENING, has_banner
+from archline.languages.protocol import COMPUTED, Facts
+from archline.languages.rust import summary
+from archline.languages.rust.conditions import bounds_of_tests
+from archline.languages.rust.items import Context, Items
+from archline.languages.rust.lexing import Source
+
+# The `extra` of an `Import` is one of these forms, then its scope, and then what the form needs.
+USE = 0  # The name that it binds.
+DECLARATION = 1  # `mod a;` or `include!`. The name of the module.
+PATH = 2  # A path in code. Whether it is in the body of a macro.
+CALL = 3  # The same, for a macro that is called by a bare name.
+METHOD = 4  # `self.a()`, written as a path through the type.
+WORDS = 5  # The bare names in a scope, any of which a glob may have brought.
+
+_STEP = r"::(?:<[\w\s,&']*+>::)?\s*+\w"
+_BANG = r"![ ]?[(\[{]"
+# The first part leaps over other words, which is quicker than a search that starts afresh at each letter.
+_PATH = re.compile(
+    rf"(?:\W*+(?!self\.\w++\()\w++(?!{_STEP}|{_BANG}))*+\W*+"
+    rf"(self\.\w++|\w++(?:(?:{_STEP}\w*+)++|!)|\Z)"
+)
+_NOISE = re.compile(r"::<[^>]*+>|\s")
+# A name in lower case is mostly a variable, unless it is called.
+_WORD = re.compile(r"(?<![\w.:$'])(?:[A-Z]\w*+(?!:)|(?<!fn )[a-z_]\w*+(?=\(|::<))")
+
+
+def scan(path: str, text: str) -> Facts:
+    source = Source(text)
+    test_bounds = bounds_of_tests(source)
+    items = Items(source, test_bounds)
+    imports = [*_statements(source, items), *_mentions(source, items, test_bounds)]
+    keys = [summary.macro_key(name) for _, name, _ in items.macros]
+    keys += [
+        summary.member_key(self_type[-1], member)
+        for scope, self_type, members, _ in items.impls
+        if self_type[-1] not in items.names[scope]  # Those beside their type are found without a key.
+        for member in members
+    ]
+    return Facts(
+        tuple(imports),
+        source.directives(),
+        tuple(dict.fromkeys(keys)),
+        _summary(items),
+        has_banner(text, C_LIKE_OPENING),
+    )
+
+
+def _summary(items: Items) -> summary.Summary:
+    uses = defaultdict(list)
+    for statement in items.uses:
+        uses[statement.scope].append(statement.use)
+    scopes = tuple(
+        (scope, tuple(names.items()), tuple(uses[scope]), scope in items.open_scopes)
+        for scope, names in items.names.items()
+    )
+    return scopes, tuple(row for row, _, _ in items.modules), tuple(items.macros), tuple(items.impls)
+
+
+def _site(
+    source: Source, written: str, kind: Kind, start: int, end: int, extra: tuple[object, ...]
+) -> Import:
+    return Import(written, (), kind, *source.position(start), *source.position(end), False, extra)
+
+
+def _kind(is_for_tests: int) -> Kind:
+    return Kind.TEST if is_for_tests else Kind.RUNTIME
+
+
+def _statements(source: Source, items: Items) -> Iterator[Import]:
+    for scope, (name, path, bits), start, end in items.uses:
+        yield _site(source, "::".join(path), _kind(bits & summary.FOR_TESTS), start, end, (USE, scope, name))
+    # A module can have a path for each platform.
+    for (scope, name, paths, bits), start, end in {each[1]: each for each in items.modules}.values():
+        written = name or (paths[0] if paths else COMPUTED)
+        yield _site(source, written, _kind(bits & summary.FOR_TESTS), start, end, (DECLARATION, scope, name))
+
+
+def _stretches(items: Items, test_bounds: list[int], size: int) -> Iterator[tuple[int, int, Context, Kind]]:
+    """The code outside `use` statements, in parts that each have one context and one kind."""
+    ends = [*(start for start, _ in items.marks[1:]), size]
+    for (start, context), end in zip(items.marks, ends, strict=True):
+        while context and end - start > 2:
+            passed = bisect_right(test_bounds, start)
+            stop = min(end, test_bounds[passed]) if passed < len(test_bounds) else end
+            yield start, stop, context, _kind(passed % 2)
+            start = stop
+
+
+def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[Import]:
+    """The first mention of each path in each scope."""
+    code = source.code
+    has_globs = any(
+        name == summary.GLOB and not (scope and path == ("super",))
+        for scope, (name, path, _), _, _ in items.uses
+    )
+    own_members = {(self_type, member) for _, self_type, members, _ in items.impls for member in members}
+    firsts: dict[tuple[str, Kind, tuple[object, ...]], tuple[int, int]] = {}
+    words: defaultdict[tuple[str, Kind], set[str]] = defaultdict(set)
+    for start, end, context, kind in _stretches(items, test_bounds, len(code)):
+        seen = {""}
+        for found in _PATH.finditer(code, start, end):
+            if (written := found[1]) in seen:
+                continue
+            at = found.start(1)
+            if (before := code[max(at - 3, 0) : at]).endswith(("$", "::")):
+                written = _after(before, written)
+            else:
+                seen.add(written)
+            if written and (mention := _mention(written, context, own_members)):
+                firsts.setdefault(
+                    (mention[1], kind, (mention[0], context.scope, context.is_template)), found.span(1)
+                )
+        if has_globs and not context.is_template:
+            words[context.scope, kind].update(_WORD.findall(code, start, end))
+    for (written, kind, extra), span in firsts.items():
+        yield _site(source, written, kind, *span, extra)
+    for (scope, kind), names in words.items():
+        yield Import("", tuple(sorted(names)), kind, 0, 0, 0, 0, False, (WORDS, scope, False))
+
+
+def _after(before: str, written: str) -> str:
+    """A path that follows `$` or `::`. It is "" if it starts at a macro's argument, or at a type."""
+    if before.endswith("$"):
+        return written if written.startswith("crate::") else ""
+    return "" if before == ">::" else f"::{written}"
+
+
+def _mention(
+    written: str, context: Context, own_members: set[tuple[summary.Path, str]]
+) -> tuple[int, str] | None:
+    """Its form and its path, unless it surely stays in the file."""
+    if written[-1] == "!":
+        return CALL, written[:-1]
+    if "<" in written or " " in written or "\n" in written:
+        written = _NOISE.sub("", written)
+    if not written.startswith(("Self::", "self.")):
+        return PATH, written
+    member = written[5:].lstrip(":").partition(":")[0]
+    if not context.self_type or (context.self_type, member) in own_members:
+        return None
+    return METHOD if written[0] == "s" else PATH, "::".join((*context.self_type, member))
