@@ -77,6 +77,8 @@ class Link(Struct, frozen=True, gc=False):
     names: tuple[str, ...] = ()  # The names taken from the target.
     unresolved: bool = False  # It should be in the workspace, and is not.
     uses: int = 0  # How often the target is used, where that is the edge's weight (Java). Else 0.
+    # The target's part of the build is reached through another's re-export, so no manifest need declare it.
+    is_passed_on: bool = False
 
 
 class Edge(Struct, frozen=True, gc=False):

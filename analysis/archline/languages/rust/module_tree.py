@@ -27,6 +27,7 @@ class Submodule(NamedTuple):
     name: str  # "" for `include!`.
     file: str | None
     bits: int
+    written: str  # The first of its paths.
 
 
 class Place(Struct, frozen=True):
@@ -50,7 +51,7 @@ def submodules(view: View, path: str, owns_folder: bool) -> tuple[Submodule, ...
         file = next(
             (view.real(each) for each in files if each and each.endswith(".rs") and view.is_file(each)), None
         )
-        found.append(Submodule(scope, name, file, bits))
+        found.append(Submodule(scope, name, file, bits, paths[0] if paths else ""))
     return tuple(found)
 
 
@@ -59,7 +60,7 @@ def _tree(view: View, root: str, package: str | None, name: str) -> dict[str, Pl
     waiting = [root]
     for path in waiting:
         above = places[path]
-        for scope, child, file, bits in view.memo(submodules, path, above.owns_folder):
+        for scope, child, file, bits, _ in view.memo(submodules, path, above.owns_folder):
             if file is None:
                 continue
             place = Place(
@@ -143,7 +144,10 @@ def place_of(view: View, path: str) -> Place:
 
 
 def _usual_place(view: View, path: str, package: str | None) -> Place:
-    """For a file that no package reaches: another tool builds it, a macro declares it, or it is new."""
+    """For a file that no package reaches: another tool builds it, a macro declares it, or it is new.
+
+    It counts as a root too, since some other tool may compile it as one.
+    """
     name, folder = basename(path), parent(path)
     if name in _ROOT_NAMES:
         home = parent(folder) if basename(folder) == "src" else folder
@@ -160,7 +164,12 @@ def _usual_place(view: View, path: str, package: str | None) -> Place:
             outer = view.memo(place_of, owner)
             own_name = outer.name and f"{outer.name}.{basename(module)}"
             return Place(
-                outer.package, outer.roots, (Scope(owner),), own_name, name == "mod.rs", outer.is_for_tests
+                outer.package,
+                (*outer.roots, path),
+                (Scope(owner),),
+                own_name,
+                name == "mod.rs",
+                outer.is_for_tests,
             )
     return Place(package, (path,), (), "")
 

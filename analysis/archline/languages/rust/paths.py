@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 from archline.languages.protocol import View
 from archline.languages.rust import names, summary
-from archline.languages.rust.module_tree import Scope, dotted, place_of
+from archline.languages.rust.module_tree import Scope, place_of
 from archline.languages.rust.names import Meaning, Meanings, Names, can_go_on
+from archline.languages.rust.scopes import contents_of
 from archline.languages.rust.summary import Path
+
+# Starts the name that is taken from the module of an `impl`, where the type itself is only imported.
+IMPL = "impl "
 
 
 class End(NamedTuple):
@@ -15,7 +19,6 @@ class End(NamedTuple):
     module: Scope  # The last module on the way.
     name: str = ""  # What it takes from that, if anything.
     is_lost: bool = False  # The module has nothing of that name.
-    is_member: bool = False  # It is the module of an `impl`, and the name is that of its type.
 
 
 def first_name(view: View, scope: Scope, start: Path, is_use: bool, goes_on: bool) -> tuple[Meanings, int]:
@@ -46,6 +49,7 @@ def ends_of(view: View, start: Meanings, rest: Path, is_use: bool) -> tuple[End,
 def _ends_in(view: View, module: Scope, path: Path, is_use: bool) -> list[End]:
     name, rest = path[0], path[1:]
     meanings = view.memo(names.member, module, name)
+    may_be_outside = any(each.sort is names.EXTERNAL for each in meanings)
     if rest:
         meanings = can_go_on(meanings)
     elif not is_use:  # Code cannot name a module alone.
@@ -54,8 +58,11 @@ def _ends_in(view: View, module: Scope, path: Path, is_use: bool) -> list[End]:
         # Derives make types, such as builders, and seldom anything in lower case.
         return [End(module, name, is_lost=name.islower() and not view.memo(names.is_open, module))]
     ends = list(ends_of(view, meanings, rest, is_use))
+    if may_be_outside and all(end.is_lost for end in ends):
+        return [End(module, name)]
     for each in meanings:
-        if each.sort is names.EXPORTED_MACRO:  # The root gives it without a word of its own.
+        # A root gives its crate's macros without a word of its own.
+        if each.sort is names.EXPORTED_MACRO and name not in contents_of(view, module).uses:
             ends.append(End(each.scope, name))
         elif each.sort not in (names.MODULE, names.LOST):
             ends.append(End(module, name))
@@ -75,7 +82,7 @@ def implementers(view: View, owner: Meaning, member: str, is_method: bool) -> tu
                 path[-1] == owner.name and member in members and view.memo(place_of, file).package == package
             )
             if is_likely and owner in meanings_of(view, Scope(file, scope), path):
-                found[is_of_trait].append(End(Scope(file, scope), owner.name, is_member=True))
+                found[is_of_trait].append(End(Scope(file, scope), f"{IMPL}{owner.name}"))
     # Which trait a method belongs to depends on the types of its arguments, and on what is imported.
     ends = found[False] or (found[True] if len(found[True]) == 1 and not is_method else [])
     return tuple(end for end in ends if end.module.file != owner.scope.file)
@@ -99,9 +106,3 @@ def followed(view: View, meanings: Meanings, rest: Path) -> Meanings:
                 found.append(each)
         meanings = tuple(found)
     return meanings
-
-
-def name_of(view: View, end: End) -> str:
-    """The name by which rules know the module. For one that is lost, the name that it would have."""
-    module = (view.memo(place_of, end.module.file).name or "crate") if end.module.file else ""
-    return dotted(module, end.module.name, end.name if end.is_lost else "")

@@ -7,7 +7,7 @@ from archline.languages.comment_places import c_like_comments
 from archline.languages.protocol import Facts, Insertion, View
 from archline.languages.rust import links, module_tree, names, paths, scanner
 from archline.languages.rust.module_tree import Scope
-from archline.languages.rust.summary import GLOB
+from archline.languages.rust.summary import GLOB, WHOLE_FILE
 
 
 def scan(path: str, text: str) -> Facts:
@@ -30,7 +30,7 @@ def origin(view: View, path: str, name: str) -> tuple[str, ...]:
     """A module from which no name is taken defines nothing for its user, and nor does another project."""
     if name == GLOB:
         return ()
-    return (path,) if name.startswith(links.IMPL) else view.memo(_origins, path, name)
+    return (path,) if paths.IMPL in name or name == WHOLE_FILE else view.memo(_origins, path, name)
 
 
 def _origins(view: View, path: str, name: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
@@ -13,14 +14,18 @@ from archline.languages.rust.conditions import bounds_of_tests
 from archline.languages.rust.items import Context, Items
 from archline.languages.rust.lexing import Source
 
-# The `extra` of an `Import` is one of these forms, then its scope, and then what the form needs.
-USE = 0  # The name that it binds.
-DECLARATION = 1  # `mod a;` or `include!`. The name of the module.
-PATH = 2  # A path in code. Whether it is in the body of a macro.
-CALL = 3  # The same, for a macro that is called by a bare name.
-METHOD = 4  # `self.a()`, written as a path through the type.
-WORDS = 5  # The bare names in a scope, any of which a glob may have brought.
+# The `extra` of an `Import` is one of these forms, its scope, and for a `use`, the name that it binds.
+USE = 0
+MODULE = 1  # `mod a;`
+INCLUDE = 2
+PATH = 3  # A path in code.
+TEMPLATE = 4  # The same in the body of a macro.
+CALL = 5  # A macro that is called by a bare name.
+METHOD = 6  # `self.a()`, written as a path through the type.
+WORDS = 7  # The bare names in a scope, any of which a glob may have brought.
 
+# In an attribute, these start a word to a tool, and no path.
+_TOOLS = ("clippy::", "diagnostic::", "miri::", "rust_analyzer::", "rustdoc::", "rustfmt::")
 _STEP = r"::(?:<[\w\s,&']*+>::)?\s*+\w"
 _BANG = r"![ ]?[(\[{]"
 # The first part leaps over other words, which is quicker than a search that starts afresh at each letter.
@@ -81,7 +86,14 @@ def _statements(source: Source, items: Items) -> Iterator[Import]:
     # A module can have a path for each platform.
     for (scope, name, paths, bits), start, end in {each[1]: each for each in items.modules}.values():
         written = name or (paths[0] if paths else COMPUTED)
-        yield _site(source, written, _kind(bits & summary.FOR_TESTS), start, end, (DECLARATION, scope, name))
+        yield _site(
+            source,
+            written,
+            _kind(bits & summary.FOR_TESTS),
+            start,
+            end,
+            (MODULE if name else INCLUDE, scope, ""),
+        )
 
 
 def _stretches(items: Items, test_bounds: list[int], size: int) -> Iterator[tuple[int, int, Context, Kind]]:
@@ -113,18 +125,18 @@ def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[
             at = found.start(1)
             if (before := code[max(at - 3, 0) : at]).endswith(("$", "::")):
                 written = _after(before, written)
+            elif written.startswith(_TOOLS) and code.rfind("#", 0, at) > code.rfind("]", 0, at):
+                continue
             else:
                 seen.add(written)
             if written and (mention := _mention(written, context, own_members)):
-                firsts.setdefault(
-                    (mention[1], kind, (mention[0], context.scope, context.is_template)), found.span(1)
-                )
+                firsts.setdefault((mention[1], kind, (mention[0], context.scope, "")), found.span(1))
         if has_globs and not context.is_template:
             words[context.scope, kind].update(_WORD.findall(code, start, end))
     for (written, kind, extra), span in firsts.items():
         yield _site(source, written, kind, *span, extra)
-    for (scope, kind), names in words.items():
-        yield Import("", tuple(sorted(names)), kind, 0, 0, 0, 0, False, (WORDS, scope, False))
+    for (scope, kind), names in filter(itemgetter(1), words.items()):
+        yield Import("", tuple(sorted(names)), kind, 0, 0, 0, 0, False, (WORDS, scope, ""))
 
 
 def _after(before: str, written: str) -> str:
@@ -142,6 +154,8 @@ def _mention(
         return CALL, written[:-1]
     if "<" in written or " " in written or "\n" in written:
         written = _NOISE.sub("", written)
+    if context.is_template:
+        return (TEMPLATE, written) if written.startswith("crate::") else None
     if not written.startswith(("Self::", "self.")):
         return PATH, written
     member = written[5:].lstrip(":").partition(":")[0]

@@ -12,6 +12,7 @@ from archline.languages.protocol import View
 Path = tuple[str, ...]
 EXTERN = "extern"
 GLOB = "*"
+WHOLE_FILE = "!"  # Stands for the name that `include!` takes from a file.
 
 # The bits that describe an item or an import.
 PUBLIC = 1  # Any kind of `pub`.
@@ -39,6 +40,10 @@ _EMPTY: Summary = ((), (), (), ())
 
 def summary_of(view: View, path: str) -> Summary:
     return cast(Summary, view.summary(path) or _EMPTY)
+
+
+def without_prefix(path: Path) -> Path:
+    return path[1:] if path[0] in ("", EXTERN) and len(path) > 1 else path
 
 
 def inner_scope(scope: str, name: str) -> str:

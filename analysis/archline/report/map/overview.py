@@ -8,6 +8,7 @@ from msgspec import Struct
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import Part, Stack, common_folder, set_aside, stack_of
 from archline.api.snapshot import GraphSnapshot, Snapshot
+from archline.graph.imports import Kind
 from archline.report.map.marked_imports import NodePair, against_order, reported, wrong_term
 from archline.report.terminal_text import counted, printable
 
@@ -53,7 +54,8 @@ def snapshot_overview(snapshot: GraphSnapshot, seed: int = 0) -> Overview:
         wrong = reported(architecture, snapshot.check())
     else:
         wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
-    return overview_of(architecture, list(zip(graph.sources, graph.targets, strict=True)), wrong)
+    edges = zip(graph.sources, graph.targets, graph.kinds, strict=True)
+    return overview_of(architecture, [(a, b) for a, b, kind in edges if kind != Kind.TEST], wrong)
 
 
 def overview_of(

@@ -13,7 +13,7 @@ from archline.api.results import Gaps, to_json
 from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Role
+from archline.graph.imports import Kind, Role
 from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
 from archline.report.map.overview import aside_sentence
@@ -162,6 +162,8 @@ def _imports(
     links, sources = [], []
     for path, node in nodes.items():
         own = [link for link in codebase.links.get(path, ()) if link.target in nodes]
+        if codebase.roles.get(path) is not Role.TEST:
+            own = [link for link in own if link.site.kind is not Kind.TEST]
         links += own
         sources += [node] * len(own)
     phrases, distinct = _numbered([link.names for link in links])

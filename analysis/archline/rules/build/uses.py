@@ -39,7 +39,7 @@ def uses_of(codebase: Codebase, path: str) -> Iterator[Use]:
         return
     links = codebase.links[path]
     for link in links:
-        if link.site.kind <= Kind.TYPE:
+        if link.site.kind <= Kind.TYPE or link.is_passed_on:
             continue
         if link.target is None:
             other = _named(codebase.build_modules.in_language_of(path), link) if link.unresolved else None

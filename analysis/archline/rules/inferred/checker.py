@@ -210,7 +210,12 @@ class _EdgeTracker:
         if now and before and before.kind >= now.kind:
             if all(self._binds(file_edge, edge, kind, self._old_roles) for kind in (before.kind, now.kind)):
                 old = now.kind
-        elif now and not is_excused and Role.TEST not in (roles[source], roles[target]):
+        elif (
+            now
+            and now.kind is not Kind.TEST
+            and not is_excused
+            and Role.TEST not in (roles[source], roles[target])
+        ):
             self._new.add(file_edge)
             new = now.kind if self._binds(file_edge, edge, now.kind, roles) else None
         if has_entry_file(edge):
