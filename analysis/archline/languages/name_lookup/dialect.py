@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import cast
+from typing import Any, cast
 
 from msgspec import Struct
 
@@ -54,6 +54,8 @@ class Dialect(Struct, frozen=True, eq=False):
     final_types: frozenset[str] = frozenset()  # The platform's types that no other can extend.
     # Names that many of the platform's methods have. An extension of such a name counts only if it fits.
     built_in_members: frozenset[str] = frozenset()
+    # A subclass of `AccessResolver`, for a language whose access paths have steps of their own.
+    resolver: type[Any] | None = None
 
 
 def dialect_of(source: str) -> Dialect:

@@ -6,7 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import Declared, parts_of
+from archline.languages.name_lookup.declarations import Declared, flags_of, parts_of
+from archline.languages.name_lookup.dialect import dialect_of
 from archline.languages.name_lookup.members import Member, member_of
 from archline.languages.name_lookup.top_level import extension, in_package, simple_name
 from archline.languages.name_lookup.type_names import NO_IMPORT, supertypes_of, type_names
@@ -26,6 +27,7 @@ class ResolvedAccess(Struct, frozen=True, gc=False):
     is_name: bool = False  # The last step names a type, so taking a static member is not a second use.
     package: str = ""  # The dotted name so far, while it can only be a package or a library's type.
     library_type: str = ""  # The simple name of its type, if that is written and is not in the workspace.
+    member: Member | None = None  # What the last step names, in a language that follows it into a lambda.
 
 
 _NOTHING = ResolvedAccess()
@@ -171,6 +173,8 @@ class AccessResolver:
         return found and self._member_access(found[0], (), found[1])
 
     def _named(self, type_: Declared, mark: str, statement: int = NO_IMPORT) -> ResolvedAccess:
+        if self._view.memo(flags_of, type_) & summary.FACADE:
+            return ResolvedAccess(type_)  # Its member tells which of the files is used.
         return ResolvedAccess(type_, 0, self._view.memo(parts_of, type_), statement, mark == "?")
 
     def _member_access(
@@ -182,6 +186,8 @@ class AccessResolver:
         else:
             # The types in this file's own declarations are counted where they are written.
             used = receiver if path == self._path else receiver + member.mentions
+            if member.flags & summary.FACADE:
+                used = member.declarations + member.mentions
         if not member.flags & summary.INFERRED:
             library_type = "" if member.type else simple_name(member.written_type)
             return ResolvedAccess(member.type, member.dimensions, used, statement, library_type=library_type)
@@ -192,5 +198,5 @@ class AccessResolver:
 
 
 def _value_of(view: View, path: str, scope: str, access_path: str, depth: int) -> ResolvedAccess:
-    value = AccessResolver(view, path, depth).resolve(scope, access_path)
+    value = (dialect_of(path).resolver or AccessResolver)(view, path, depth).resolve(scope, access_path)
     return ResolvedAccess(value.type, value.dimensions, library_type=value.library_type)

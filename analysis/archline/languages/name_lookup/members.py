@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import Declared, member_holders
 from archline.languages.name_lookup.summary import MemberRow
-from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names
+from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names, unaliased
 from archline.languages.protocol import View
 
 
@@ -22,6 +22,7 @@ class Member(Struct, frozen=True, gc=False):
     declarations: tuple[Declared, ...]  # Its owner in each file that declares it, or at top level, itself.
     # For an extension: its receiver's type if the workspace has it, and the access path that names it.
     receiver: tuple[Declared | None, str] | None = None
+    last_parameter: str = ""  # The access path of its type, which holds in the owner.
 
 
 def member_of(view: View, type_: Declared, step: str) -> Member | None:
@@ -91,6 +92,7 @@ def _member(view: View, path: str, row: MemberRow) -> Member:
     names, owner = type_names(view, path), (path, scope)
     written = "" if flags & summary.INFERRED else result
     types = [names.written(scope, each) if each else None for each in (written, *parameters)]
+    types = [each and unaliased(view, each) for each in types]
     mentions = [owner] if flags & summary.CONSTANT else filter(None, types)
     return Member(
         owner,
@@ -101,4 +103,5 @@ def _member(view: View, path: str, row: MemberRow) -> Member:
         tuple(dict.fromkeys(mentions)),
         ((path, scope or name.removesuffix("(")),),
         (types[1], parameters[0]) if flags & summary.EXTENSION else None,
+        parameters[-1] if parameters else "",
     )

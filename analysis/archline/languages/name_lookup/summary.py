@@ -40,6 +40,9 @@ SPLIT: Final = 64  # A type that other files may declare too, or give members.
 EXTENSION: Final = 128  # Its first parameter is the receiver, which is written before the dot.
 INFERRED: Final = 256  # In place of its type stands the access path of the expression that gives its value.
 PACKAGE_ALIAS: Final = 512  # An import that may give a name to a whole package.
+ALIAS: Final = 1 << 12  # A type that is only another name for its first supertype.
+# A class that the compiler makes to hold the top-level members of several files, or a member of one.
+FACADE: Final = 1 << 13
 
 WILDCARD: Final = "*"
 UNKNOWN: Final = "*"

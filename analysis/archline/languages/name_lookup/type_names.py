@@ -267,6 +267,15 @@ def supertypes_of(view: View, type_: Declared) -> tuple[Declared | None, ...]:
     return supertypes(type_)
 
 
+def unaliased(view: View, type_: Declared) -> Declared:
+    """The type for which an alias stands. An alias of a library's type stands for itself."""
+    for _ in range(_DEEPEST_LOOKUP):
+        if not view.memo(flags_of, type_) & summary.ALIAS:
+            break
+        type_ = next(filter(None, view.memo(supertypes_of, type_)), type_)
+    return type_
+
+
 def hierarchy_of(view: View, type_: Declared) -> tuple[Declared, ...]:
     """The parts of a type and of its ancestors in the workspace, with superclasses before interfaces."""
     return _hierarchy(view, type_, lambda each: view.memo(supertypes_of, each))
