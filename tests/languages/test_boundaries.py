@@ -21,4 +21,4 @@ def test_no_other_package_names_a_source_suffix_or_an_entry_file():
         for node in ast.walk(ast.parse(file.read_bytes()))
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and _FACT.fullmatch(node.value)
     }
-    assert named == {("page.py", "map.js")}  # Our own script.
+    assert named == {("page.py", "map.js"), ("review_standards.py", ".mdx")}  # Our script, and a manual.

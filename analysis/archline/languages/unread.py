@@ -4,7 +4,6 @@
 # So are shell scripts, SQL and styles, which nearly every project has and which are not its modules.
 _SUFFIXES = {
     "Ada": ".adb .ads",
-    "Astro": ".astro",
     "C#": ".cs",
     "C++ module": ".cppm .ixx",
     "Clojure": ".clj .cljs .cljc",

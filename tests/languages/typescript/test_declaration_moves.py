@@ -528,7 +528,6 @@ def test_a_file_that_a_wildcard_publishes_keeps_its_names(tmp_path, manifest, is
         ("a.test.ts", 'use((await vi.importActual("./old")).a);'),
         ("user.ts", 'use(import.meta.glob("./o*.ts"));'),
         ("user.ts", "use(import(`./o${name}.ts`));"),
-        ("page.astro", 'import { a } from "./old";'),
         ("index.html", '<script type="module">import { a } from "./old.ts"</script>'),
     ],
 )

@@ -1,1 +1,1 @@
-"""TypeScript and JavaScript, with JSX and the scripts of Vue and Svelte components."""
+"""TypeScript and JavaScript, with JSX and the scripts of Vue, Svelte, Astro and MDX files."""

@@ -42,8 +42,8 @@ def definition(view: View, path: str, name: str) -> tuple[str, str]:
             target, name_there = exports.named[name]
             waiting += [(target, name_there)] if target else []
         elif exports.stars:
-            exporters = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
-            waiting += [(exporter, name) for exporter in reversed(exporters) if exporter]
+            files = view.memo(_starred, path).get(name) or exports.named.get(ANYTHING, ())[:1]
+            waiting += [(file, name) for file in reversed(files) if file]
     return path, name
 
 
@@ -62,14 +62,21 @@ def _exports(view: View, path: str) -> _Exports:
 
 def _starred(view: View, path: str) -> dict[str, list[str]]:
     """Each name that `export *` brings, however indirectly, and the files that name it, nearest first."""
-    exporters: dict[str, list[str]] = {}
+    found: dict[str, list[str]] = {}
     files, seen = [path], {path}
     for file in files:
         exports = view.memo(_exports, file)
         if file != path:
             for name in (*exports.declared, *exports.named):
-                exporters.setdefault(name, []).append(file)
+                found.setdefault(name, []).append(file)
         files += [star for star in exports.stars if star not in seen]
         seen.update(exports.stars)
-    exporters.pop("default", None)
-    return exporters
+    found.pop("default", None)
+    return found
+
+
+def exporters(view: View, path: str) -> dict[str, str]:
+    """Each name that a file offers, with the file that names it: itself, or one behind an `export *`."""
+    exports = view.memo(_exports, path)
+    starred = {name: files[0] for name, files in view.memo(_starred, path).items()} if exports.stars else {}
+    return starred | dict.fromkeys(sorted({*exports.declared, *exports.named} - {ANYTHING}), path)

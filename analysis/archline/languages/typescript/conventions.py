@@ -4,6 +4,8 @@ import re
 
 from archline.languages.protocol import Language
 
+COMPONENTS = (".vue", ".svelte", ".astro", ".mdx")  # Their scripts stand among markup.
+
 
 def _suffix_for(suffix: str, text: str, code: str) -> str:
     """Code that leaves a component, or that has no markup, goes to a plain script."""
@@ -15,7 +17,7 @@ def _suffix_for(suffix: str, text: str, code: str) -> str:
 LANGUAGE = Language(
     name="TypeScript",
     package=__package__,
-    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
+    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", *COMPONENTS),
     manifests=(
         "package.json",
         "tsconfig.json",
@@ -23,6 +25,11 @@ LANGUAGE = Language(
         "pnpm-workspace.yaml",
         "lerna.json",
         "tsconfig.base.json",
+        "deno.json",
+        "deno.jsonc",
+        ".babelrc",
+        ".babelrc.json",
+        "babel.config.json",
     ),
     build_tools=("npm",),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
@@ -34,6 +41,7 @@ LANGUAGE = Language(
     suffix_for=_suffix_for,
     auxiliary_paths=(
         "migrations|seeders",
+        r"[^/]+\.mdx",
         r"(?:locales?|i18n|l10n|translations)/[a-z]{2}(?:[-_][A-Za-z]{2,4})*(?:\.[cm]?[jt]s)?",
         r"[^/]+\.(?:config|conf|setup)(?:[.-][\w-]+)*\.[cm]?[jt]s",
         r"(?:\.[^/]+|[Gg]ulpfile|Gruntfile|knexfile|(?:jest|vitest)\.[^/]+|setupTests)\.[cm]?[jt]s",

@@ -23,7 +23,7 @@ _ASSETS = frozenset(
         "json json5 jsonc yaml yml toml csv tsv xml txt graphql gql sql proto po webmanifest",
         "svg png jpg jpeg gif webp avif ico bmp apng tiff pdf",
         "woff woff2 ttf otf eot mp3 mp4 webm wav ogg flac mov m4a vtt",
-        "html htm md mdx astro hbs ejs pug njk wasm node glsl wgsl vert frag glb gltf hdr",
+        "html htm md hbs ejs pug njk wasm node glsl wgsl vert frag glb gltf hdr",
     )
     for suffix in group.split()
 )

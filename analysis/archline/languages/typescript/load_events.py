@@ -22,12 +22,8 @@ _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"
 _FIELDS = frozenset({"field_definition", "public_field_definition"})
 _VARIABLES = frozenset({"lexical_declaration", "variable_declaration"})
 _NAMES = frozenset({"identifier", "shorthand_property_identifier"})
-# These have the value of their first child.
-_WRAPPERS = frozenset(
-    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
-)
 # These evaluate all their children.
-_SEQUENCES = _WRAPPERS | {
+_SEQUENCES = tree_queries.WRAPPERS | {
     *("arguments", "array", "await_expression", "computed_property_name", "expression_statement"),
     *("jsx_attribute", "jsx_element", "jsx_expression", "object", "pair", "return_statement"),
     *("sequence_expression", "spread_element", "template_string"),
@@ -141,7 +137,7 @@ def is_used(source: Source, clause: Clause) -> bool:
 
 
 def _unwrapped(node: Node) -> Node:
-    while node.type in _WRAPPERS and node.named_child_count:
+    while node.type in tree_queries.WRAPPERS and node.named_child_count:
         node = node.named_children[0]
     return node
 

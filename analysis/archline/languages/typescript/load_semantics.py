@@ -28,17 +28,17 @@ from archline.languages.load_events import (
 from archline.languages.protocol import View
 from archline.languages.syntax import Source
 from archline.languages.typescript import load_events, packages, tsconfig
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.load_events import Clause, local
 from archline.languages.typescript.resolution import importer_of, package_entries
-from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
-from archline.languages.typescript.summary import EVERYTHING
-from archline.languages.typescript.vue_and_svelte import ComponentScripts
+from archline.languages.typescript.summary import CONTEXT, EVERYTHING
 
 ANY_FILE_IS_AN_ENTRY = False
 HOISTS_IMPORTS = True
 
-_COMPONENTS = (".vue", ".svelte")
 _SETUP_SCRIPT = re.compile(r"<script\b[^>]*\ssetup\b")
 
 
@@ -88,13 +88,13 @@ def _clauses_and_body(
 ) -> tuple[Sequence[Clause], Sequence[Bind | Read]]:
     """Unless the compiler `keeps_imports`, it drops one whose names are not used."""
     suffix = suffix_of(path)
-    component = ComponentScripts(text, suffix == ".vue") if suffix in _COMPONENTS else None
+    component = ComponentScripts(text, suffix) if suffix in COMPONENTS else None
     language = grammar_of(component.suffix if component else suffix)
     source = Source(language, path, component.code if component else text)
     actions = list(load_events.module_actions(source))
     body = [each for each in actions if not isinstance(each, Clause)]
     # These scripts run for each instance of the component, and not as its file loads.
-    if suffix == ".svelte":
+    if component and suffix != ".vue":
         body = []
     elif component and _SETUP_SCRIPT.search(text):
         body = [Bind("default")]
@@ -119,10 +119,15 @@ def _compilation(view: View, path: str) -> tuple[bool, bool]:
 
 
 def _imports(codebase: Codebase, path: str, clauses: Iterable[Clause]) -> Iterator[Event]:
+    links = [link for link in codebase.links[path] if link.site.kind is Kind.RUNTIME]
+    # A bundler puts the imports that it makes at the top. Those of `require.context` are calls of `require`.
+    made = (
+        link.target for link in links if isinstance(link.site.extra, tuple) and link.site.extra[0] != CONTEXT
+    )
+    yield from (Load(each, (each,)) for each in dict.fromkeys(made) if each)
+    # Of the files for several platforms, the first is followed.
     targets = {
-        (link.site.line, link.site.column): link.target
-        for link in codebase.links[path]
-        if link.site.kind is Kind.RUNTIME
+        (link.site.line, link.site.column): link.target for link in reversed(links) if not link.site.extra
     }
     for clause in clauses:
         target = targets.get((clause.line, clause.column))
@@ -139,7 +144,7 @@ def _imports(codebase: Codebase, path: str, clauses: Iterable[Clause]) -> Iterat
 
 def call_events(project: Project, path: str, function: Function) -> Events:
     suffix = suffix_of(path)
-    return load_events.call_actions(grammar_of(".ts" if suffix in _COMPONENTS else suffix), function.source)
+    return load_events.call_actions(grammar_of(".ts" if suffix in COMPONENTS else suffix), function.source)
 
 
 def entries(project: Project) -> list[str]:

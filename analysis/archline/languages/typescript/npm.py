@@ -10,6 +10,10 @@ from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.packages import MANIFEST
 from archline.languages.typescript.resolution import ImportingFile, resolve_specifier
+from archline.languages.typescript.settings import nuxt
+from archline.languages.typescript.settings.alias import is_path
+from archline.languages.typescript.settings.lookup import Audience, aliases_for, nuxt_app_of
+from archline.languages.typescript.settings.values import place_of
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
@@ -70,6 +74,16 @@ class _Workspace:
             self._aliased[aliases] = frozenset(self._by_name[name] for name in names)
         return self._aliased[aliases] - {folder}
 
+    def _bundled_in(self, folder: str) -> frozenset[str]:
+        """The members that a bundler's aliases or Nuxt's layers make a part of the package."""
+        aliases = self._view.memo(aliases_for, folder, Audience.PRODUCT)
+        places = [place_of("", each.target) for each in aliases if each.target and is_path(each.target)]
+        if (app := self._view.memo(nuxt_app_of, folder)) is not None:
+            places += [layer.folder for layer in self._view.memo(nuxt.stack, app)]
+        ways_up = ((place, *ancestors(place)) for place in places if place is not None)
+        holders = {next((each for each in way if each in self._packages), folder) for way in ways_up}
+        return frozenset(holders - {folder})
+
     def module(self, folder: str, foreign_folders: Iterable[str]) -> BuildModule:
         view, package, links = self._view, self._packages[folder], self._links[folder]
         dependencies = frozenset(links[name] for name in links.keys() - package.dev_only)
@@ -91,7 +105,7 @@ class _Workspace:
             optional_dependencies=optional,
             dev_dependencies=dev_dependencies,
             available=installed - dev_dependencies if _ships_sources(view, folder) else installed,
-            aliased=self._aliased_in(folder) if may_use_aliases else frozenset(),
+            aliased=self._bundled_in(folder).union(self._aliased_in(folder) if may_use_aliases else ()),
             is_understood=package != packages.PackageJson(),
             foreign_folders=tuple(foreign_folders),
             # The root also holds whatever is in no member, such as scripts.
@@ -112,7 +126,7 @@ def _exports(view: View, folder: str) -> Exports | None:
         package.name + key[1:]: any(target for _, target in package.exports[key]) for key in subpaths
     }
     given = [specifier for specifier, is_given in specifiers.items() if is_given]
-    if any("*" in specifier for specifier in given):
+    if any("*" in specifier for specifier in given) or nuxt.config_in(view, folder):  # A layer offers all.
         return Exports(tuple(specifiers.items()))
     found = (resolve_specifier(view, ImportingFile(folder, (), False), folder, each) for each in given)
     return Exports(

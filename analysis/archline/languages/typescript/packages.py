@@ -34,6 +34,10 @@ _SHAPES: dict[str, Shape] = {
     "workspaces": (list[str] | dict[str, list[str] | JsonObject], "a list of strings"),
     **dict.fromkeys(("imports", "typesVersions", *_DEPENDENCIES), OBJECT),
 }
+_LOCK_FILES = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+_CATALOG = "catalog:"
+_PNPM_WORKSPACE = "pnpm-workspace.yaml"
+_LINKS_BY_VERSION = re.compile(r"(?m)^\s*link-workspace-packages\s*=\s*(?:true|deep)")
 _BY_PATH = re.compile(r"(?:file|link|portal):(.*)|(?:workspace:)?(\.\.?/.*)")
 _BY_ALIAS = re.compile(r"workspace:(@?[^@]+)@.*")
 _ONE_MAJOR = re.compile(r"[~^=v]?(\d+)(?:\.[\w.+-]*)?")
@@ -146,6 +150,15 @@ def requirement(view: View, folder: str, name: str) -> tuple[str, str] | None:
     return None
 
 
+def is_installed(view: View, folder: str, name: str) -> bool:
+    """Does a manifest ask for the package, or a lock file have it as another's dependency?"""
+    if requirement(view, folder, name):
+        return True
+    locks = (view.text(join(top, lock)) or "" for top in view.memo(enclosing, folder) for lock in _LOCK_FILES)
+    signs = (f'node_modules/{name}"', *(f"{before}{name}@" for before in " \n'\""))
+    return any(sign in lock for lock in locks for sign in signs)
+
+
 def installation_folders(view: View, folder: str, name: str) -> list[str]:
     """Where Node looks for a package, nearest first, with links followed."""
     places = (workspace_path(view, above, f"node_modules/{name}") for above in (folder, *ancestors(folder)))
@@ -158,6 +171,8 @@ def find(view: View, folder: str, name: str) -> str | None:
         if (own := view.memo(load, package_folder)).name == name and own.exports:
             return package_folder
     dependent, wanted = requirement(view, folder, name) or ("", "*")
+    if wanted.startswith(_CATALOG):
+        dependent, wanted = _from_catalog(view, dependent, name, wanted.removeprefix(_CATALOG) or "default")
     if by_path := _BY_PATH.fullmatch(wanted):
         place = workspace_path(view, dependent, by_path[1] or by_path[2] or ".")
         return view.real(place) if place is not None and view.is_folder(place) else None
@@ -173,6 +188,29 @@ def find(view: View, folder: str, name: str) -> str | None:
     if wanted.startswith("workspace:") and len(candidates) == 1:
         return candidates[0]  # The list of workspaces lies above the folder that was opened.
     return next(filter(view.is_folder, installation_folders(view, folder, name)), None)  # Linked by hand.
+
+
+def _from_catalog(view: View, folder: str, name: str, catalog: str) -> tuple[str, str]:
+    """The folder whose catalog has a version for the name, and that version."""
+    for top in (folder, *ancestors(folder)):
+        catalogs, links_by_version = view.memo(_catalogs, top)
+        if isinstance(wanted := as_object(catalogs.get(catalog)).get(name), str):
+            is_local = links_by_version or wanted.startswith("workspace:") or _BY_PATH.fullmatch(wanted)
+            return top, wanted if is_local else f"npm:{name}"
+    return folder, f"npm:{name}"
+
+
+def _catalogs(view: View, top: str) -> tuple[JsonObject, bool]:
+    """Those of pnpm or Bun by name, and whether a plain version can mean a member of the workspace."""
+    if view.is_file(path := join(top, _PNPM_WORKSPACE)):
+        content = view.memo(read_yaml, path)
+        links_by_version = content.get("linkWorkspacePackages") in ("true", "deep") or bool(
+            _LINKS_BY_VERSION.search(view.text(join(top, ".npmrc")) or "")
+        )
+    else:
+        content = read_json(view, join(top, MANIFEST))
+        content, links_by_version = content | as_object(content.get("workspaces")), True
+    return {"default": content.get("catalog")} | as_object(content.get("catalogs")), links_by_version
 
 
 def _packages_named(view: View, name: str) -> list[str]:
@@ -199,8 +237,8 @@ def is_member(view: View, top: str, package_folder: str) -> bool:
 def _workspaces(view: View, top: str) -> list[tuple[str, bool]]:
     """The patterns of the packages that are linked below a folder, and whether each adds or removes."""
     written = view.memo(load, top).workspaces if view.is_file(join(top, MANIFEST)) else ()
-    if view.is_file(path := join(top, "pnpm-workspace.yaml")):
-        written += _listed_packages(view, path, read_yaml(view, path))
+    if view.is_file(path := join(top, _PNPM_WORKSPACE)):
+        written += _listed_packages(view, path, view.memo(read_yaml, path))
     if view.is_file(path := join(top, "lerna.json")) and not written:
         written += _listed_packages(view, path, {"packages": ["packages/*"]} | read_json(view, path))
     places = (

@@ -11,9 +11,12 @@ from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
 from archline.languages.typescript.file_lookup import implementation as unit
+from archline.languages.typescript.file_sets import links_of_set
+from archline.languages.typescript.platforms import variants
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.scanner import scan
-from archline.languages.typescript.summary import as_summary
+from archline.languages.typescript.settings.lookup import Audience
+from archline.languages.typescript.summary import WORKER, as_summary
 
 __all__ = ["comment_places", "cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
 
@@ -27,13 +30,25 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     for index, site in enumerate(facts.imports):
         if site.module == COMPUTED:
             links.append(Link(site, COMPUTED, None, unresolved=True))
+        elif site.extra not in (None, WORKER):
+            links += links_of_set(view, path, site)
         elif resolved := resolve_specifier(view, importer, folder, site.module, index in required):
             if not config.keeps_imports and (
                 index in erased or _takes_only_types(view, site, resolved.target)
             ):
                 site = replace(site, kind=Kind.TYPE)
-            module = view.real(resolved.module) if resolved.target else resolved.module
-            links.append(Link(site, module, resolved.target, site.names, resolved.unresolved))
+            if resolved.target and importer.has_platforms:
+                files = variants(view, path, site.module, view.real(resolved.target))
+                links += (Link(site, file, file, site.names) for file in files)
+            else:
+                module = view.real(resolved.module) if resolved.target else resolved.module
+                links.append(Link(site, module, resolved.target, site.names, resolved.unresolved))
+    if importer.nuxt_app is not None and importer.audience is not Audience.TOOL:
+        from archline.languages.typescript.nuxt.auto_imports import auto_links  # Few projects need it.
+
+        links += (
+            link for link in auto_links(view, importer.nuxt_app, path, facts.imports) if link.target != path
+        )
     return tuple(links)
 
 
@@ -60,4 +75,6 @@ def comment_places(path: str, lines: Sequence[str], site: Import | None, words: 
         for number, line in enumerate(lines[:-1]):
             if line.lstrip().startswith("<script") and line.rstrip().endswith(">"):
                 yield own_line(SLASHES, lines, number + 1, words)
+    if site is None and path.endswith(".astro") and lines[0].strip() == "---" and lines[1:]:
+        yield own_line(SLASHES, lines, 1, words)
     yield from c_like_comments(lines, site, words)

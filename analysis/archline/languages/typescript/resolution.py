@@ -4,17 +4,27 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import build_outputs, file_lookup, packages, path_aliases, tsconfig
+from archline.languages.typescript import (
+    build_outputs,
+    file_lookup,
+    packages,
+    path_aliases,
+    platforms,
+    tsconfig,
+)
 from archline.languages.typescript.built_in import is_built_in
 from archline.languages.typescript.file_lookup import workspace_path, workspace_paths
+from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
 from archline.languages.typescript.tsconfig import TsConfig
 
 RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
 _FOLDER_ONLY = re.compile(r"(?:^|/)\.{0,2}$")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b")
+_PROVIDED = re.compile(r"[a-z][a-z+-]*:|\$(?:app|env|service-worker)\b|@(?:theme|docusaurus)\b")  # By a tool.
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
 _ALIASED_FOLDERS = ("", "src", "app", "lib")
@@ -28,21 +38,37 @@ class ResolvedSpecifier(Struct, frozen=True, gc=False):
     unresolved: bool = False
 
 
-class ImportingFile(Struct, frozen=True, gc=False):
+class ImportingFile(Struct, frozen=True, gc=False, cache_hash=True):
     """All that resolution needs to know of an importing file, so that many files share each answer."""
 
     package_folder: str  # The root, if it is in no package.
     configs: tuple[str, ...]
     is_commonjs: bool
+    home: str = ""  # The folder whose settings give it aliases.
+    audience: Audience = Audience.TOOL
+    has_platforms: bool = False
+    nuxt_app: str | None = None
 
 
 def importer_of(view: View, path: str) -> ImportingFile:
-    package_folder = next(iter(view.memo(packages.enclosing, parent(path))), "")
+    package_folder, home, has_platforms, nuxt_app = view.memo(_surroundings, parent(path))
     configs = tsconfig.configs_for(view, path)
     is_commonjs = path.endswith((".cts", ".cjs"))
     if configs and not path.endswith((".mts", ".mjs")) and follows_node(view.memo(tsconfig.load, configs[0])):
         is_commonjs = is_commonjs or not view.memo(packages.load, package_folder).is_module
-    return ImportingFile(package_folder, configs, is_commonjs)
+    return ImportingFile(
+        package_folder, configs, is_commonjs, home, audience_of(path), has_platforms, nuxt_app
+    )
+
+
+def _surroundings(view: View, folder: str) -> tuple[str, str, bool, str | None]:
+    package_folder, home = next(iter(view.memo(packages.enclosing, folder)), ""), view.memo(home_of, folder)
+    return (
+        package_folder,
+        home,
+        view.memo(platforms.has_platforms, package_folder),
+        view.memo(nuxt_app_of, home),
+    )
 
 
 def follows_node(config: TsConfig) -> bool:
@@ -61,11 +87,25 @@ def resolve_specifier(
         return view.memo(_non_relative, importer, specifier, is_required or importer.is_commonjs)
     if (path := workspace_path(view, folder, specifier)) is None:
         return None if file_lookup.is_asset(specifier) else ResolvedSpecifier(specifier)
-    return view.memo(_relative, importer.configs[:1], path, bool(_FOLDER_ONLY.search(specifier)))
+    return view.memo(
+        _relative, importer.configs[:1], importer.has_platforms, path, bool(_FOLDER_ONLY.search(specifier))
+    )
 
 
-def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) -> ResolvedSpecifier | None:
+def _config(view: View, configs: tuple[str, ...], has_platforms: bool) -> TsConfig:
+    """The options of the first configuration, if any. With platforms, a module need have no plain file."""
     config = view.memo(tsconfig.load, configs[0]) if configs else tsconfig.DEFAULTS
+    return (
+        replace(config, module_suffixes=(*config.module_suffixes, *platforms.PLATFORMS))
+        if has_platforms
+        else config
+    )
+
+
+def _relative(
+    view: View, configs: tuple[str, ...], has_platforms: bool, path: str, is_folder: bool
+) -> ResolvedSpecifier | None:
+    config = _config(view, configs, has_platforms)
     places = [path]
     if roots := [root for root in config.root_dirs if is_within(path, root)]:
         rest = path[len(max(roots, key=len)) :].lstrip("/")
@@ -80,18 +120,61 @@ def _relative(view: View, configs: tuple[str, ...], path: str, is_folder: bool) 
 def _non_relative(
     view: View, importer: ImportingFile, specifier: str, is_required: bool
 ) -> ResolvedSpecifier | None:
-    """Resolve a specifier that is not relative: by `paths`, `baseUrl`, a framework, or as a package."""
-    configs = [view.memo(tsconfig.load, path) for path in importer.configs] or [tsconfig.DEFAULTS]
+    """Resolve a specifier that is not relative: by `paths`, `baseUrl`, an alias, or as a package."""
+    configs = [_config(view, (path,), importer.has_platforms) for path in importer.configs]
+    configs = configs or [_config(view, (), importer.has_platforms)]
+    is_folder = specifier.endswith("/")
     expected: list[str] = []  # Where an alias says that it is.
     for config in configs:
         places, is_named = path_aliases.by_tsconfig(view, config, specifier)
         expected += [each for each in places if is_named and "node_modules" not in each]
-        if found := _first_module(view, places, config):
+        if found := _first_module(view, places, config, is_folder):
             return found
-    places = list(path_aliases.by_framework(view, importer.package_folder, specifier))
-    if found := _first_module(view, places, configs[0]) or _first_source(view, expected):
+    aliased = path_aliases.by_settings(view, importer.home, importer.audience, specifier)
+    if aliased.replacement is not None:
+        return _replaced(view, importer, configs[0], specifier, aliased.replacement, is_required)
+    places = [*aliased.places, *path_aliases.by_framework(view, importer.package_folder, specifier)]
+    expected += [each for each in aliased.places if "node_modules" not in each]
+    # A root often has a folder with a library's name, such as `src/redux`, which is not what `redux` means.
+    is_library = aliased.in_roots and packages.requirement(view, importer.package_folder, specifier)
+    in_roots = () if is_library else aliased.in_roots
+    if found := _first_module(view, [*places, *in_roots], configs[0], is_folder) or _first_source(
+        view, expected
+    ):
         return found
-    return _in_package(view, importer, configs[0], specifier, is_required, expected + places)
+    found = _in_package(
+        view,
+        importer,
+        configs[0],
+        specifier,
+        is_required,
+        [each for each in expected + places if "node_modules" not in each],
+    )
+    is_in_doubt = aliased.is_computed or (aliased.may_be_computed and not _PROVIDED.match(specifier))
+    if is_in_doubt and found and not found.target and not _is_known(view, importer, specifier):
+        return _missing(view, specifier, [*expected, *in_roots])
+    return found
+
+
+def _replaced(
+    view: View, importer: ImportingFile, config: TsConfig, specifier: str, replacement: str, is_required: bool
+) -> ResolvedSpecifier | None:
+    """For an alias that gives another specifier. Rules know a library by the name that is written."""
+    again = path_aliases.by_settings(view, importer.home, importer.audience, replacement).places
+    places = [*again, *path_aliases.by_tsconfig(view, config, replacement)[0]]
+    found = _first_module(view, places, config) or _in_package(
+        view, importer, config, replacement, is_required, list(again)
+    )
+    return found if found is None or found.target else replace(found, module=specifier)
+
+
+def _is_known(view: View, importer: ImportingFile, specifier: str) -> bool:
+    """Is it built in, or is its package, or that package's types, listed or locked?"""
+    name = packages.split(specifier)[0]
+    names = name, f"@types/{name.removeprefix('@').replace('/', '__')}"
+    return is_built_in(specifier) or any(
+        packages.is_installed(view, importer.package_folder, each) for each in names
+    )
 
 
 def _in_package(
@@ -229,11 +312,13 @@ def _entry(
 def _first_module(
     view: View, places: list[str], config: TsConfig, is_folder: bool = False
 ) -> ResolvedSpecifier | None:
-    return _first(_module(view, place, config, is_folder) for place in places)
+    return _first(
+        _module(view, place.rstrip("/"), config, is_folder or place.endswith("/")) for place in places
+    )
 
 
 def _first_source(view: View, built: list[str]) -> ResolvedSpecifier | None:
-    return _first(build_outputs.source_of(view, place) for place in built)
+    return _first(build_outputs.source_of(view, place.rstrip("/")) for place in built)
 
 
 def _first(targets: Iterable[str | None]) -> ResolvedSpecifier | None:
@@ -267,7 +352,7 @@ def _missing(view: View, module: str, places: list[str]) -> ResolvedSpecifier | 
         or any(map(file_lookup.is_asset, places))
     ):
         return None
-    for place in places:
+    for place in (each.rstrip("/") for each in places):
         others = (place, f"{place}.json", join(place, "index.json"))
         if any(view.text(other) is not None for other in others):
             return None  # It is there, and is not a source that we read.

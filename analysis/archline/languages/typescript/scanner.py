@@ -1,22 +1,24 @@
 """Reads the imports and exports of one file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
-from tree_sitter import Language, Node
+from msgspec.structs import replace
+from tree_sitter import Node
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
-from archline.languages.syntax import Source, grammar
-from archline.languages.typescript import statements, tree_queries
+from archline.languages.syntax import Source
+from archline.languages.typescript import bundler_calls, statements, tree_queries
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
-from archline.languages.typescript.summary import ANYTHING, EVERYTHING, ModuleSummary
-from archline.languages.typescript.vue_and_svelte import ComponentScripts
+from archline.languages.typescript.summary import ANYTHING, EVERYTHING, MODULE_ALIAS, ModuleSummary
 
-TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
 _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
@@ -37,7 +39,7 @@ def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
     if is_minified(path, text):
         raise Unreadable(MINIFIED)
-    component = ComponentScripts(text, suffix == ".vue") if suffix in (".vue", ".svelte") else None
+    component = ComponentScripts(text, suffix) if suffix in COMPONENTS else None
     dialect = component.suffix if component else suffix
     source = Source(grammar_of(dialect), path, component.code if component else text)
     scanner = _ImportScanner(
@@ -50,14 +52,15 @@ def scan(path: str, text: str) -> Facts:
         scanner.imports.append(
             Import(specifier, (), Kind.RUNTIME, line, column, line, column + len(specifier))
         )
+    imports = scanner.imports
+    if component and (first := component.first_client_line) is not None:
+        imports = [
+            replace(each, kind=min(each.kind, Kind.DEFERRED)) if each.line >= first else each
+            for each in imports
+        ]
+    provides = (MODULE_ALIAS,) if scanner.adds_aliases else ()
     generated = bool(_GENERATED_PATH.search(path)) or has_banner(text, C_LIKE_OPENING)
-    return Facts(tuple(scanner.imports), source.directives(), (), tuple(scanner.summary()), generated)
-
-
-def grammar_of(suffix: str) -> Language:
-    if suffix not in TYPESCRIPT:
-        return grammar("tree_sitter_javascript")
-    return grammar("tree_sitter_typescript", "language_tsx" if suffix == ".tsx" else "language_typescript")
+    return Facts(tuple(imports), source.directives(), provides, tuple(scanner.summary()), generated)
 
 
 class _ImportScanner:
@@ -65,6 +68,7 @@ class _ImportScanner:
 
     def __init__(self, source: Source, is_typescript: bool, ceiling: Kind) -> None:
         self.imports: list[Import] = []
+        self.adds_aliases = False
         self._source = source
         self._data = source.data
         self._is_typescript = is_typescript
@@ -132,10 +136,14 @@ class _ImportScanner:
             tuple(self._decorated),
         )
 
-    def _add(self, specifier: str, names: tuple[str, ...], kind: Kind, start: int, end: int) -> int:
+    def _add(
+        self, specifier: str, names: tuple[str, ...], kind: Kind, start: int, end: int, extra: Hashable = None
+    ) -> int:
         position = self._source.position
+        if specifier == MODULE_ALIAS:
+            self.adds_aliases = True
         self.imports.append(
-            Import(specifier, names, min(kind, self._ceiling), *position(start), *position(end))
+            Import(specifier, names, min(kind, self._ceiling), *position(start), *position(end), False, extra)
         )
         return end
 
@@ -240,6 +248,9 @@ class _ImportScanner:
 
     def _computed_call(self, token: Node, start: int) -> int | None:
         """A call whose specifier is no literal. A method or a function may be declared in the same words."""
+        is_for_bundler = bundler_calls.START.match(self._data, start)
+        if is_for_bundler and (call := bundler_calls.bundler_call(self._around(token))):
+            return self._add(call.module, (), call.kind, *call.node.byte_range, call.extra)
         match = statements.COMPUTED_CALL.match(self._data, start)
         if match and token.parent and token.parent.type in _CALLERS:
             return self._add(COMPUTED, (), Kind.DEFERRED, *match.span())

@@ -49,7 +49,7 @@ CALL = _pattern(
     r"""(?:import(?:\.defer)?|require){_}\({_}(?P<specifier>{string}|`(?:[^`$\n]|\$(?!\{{))*+`){_}(?:\)|(?=,))"""
 )
 COMPUTED_CALL = _pattern(
-    r"(?:import(?:\.defer|\.meta\.glob(?:<[^()]*>)?)?|require(?:\.context)?){_}\((?!{_}\))"
+    r"(?:import(?:\.defer|\.meta\.(?:glob|webpackContext)(?:<[^()]*>)?)?|require(?:\.context)?){_}\((?!{_}\))"
 )
 MEMBER = _pattern(r"{_}\.{_}(?P<member>{name})")
 AUGMENTATION = _pattern(r"""declare\s++module\s*+(?P<specifier>{string})""")

@@ -8,6 +8,15 @@ EVERYTHING = "*"
 # The alias of `module.exports = require(...)`, which stands for any name at all.
 ANYTHING = "="
 
+# The key that a file provides if it may add aliases by calling the package of this name.
+MODULE_ALIAS = "module-alias"
+
+# An import that is no plain specifier has a tuple as its `extra`.
+GLOB = "glob"  # The first item, before the base folder and the patterns.
+CONTEXT = "context"  # The first item, before whether it goes into subfolders, and its regular expression.
+WORKER = ("worker",)
+AUTO_IMPORT = ("auto-import",)
+
 
 class ModuleSummary(NamedTuple):
     declared: tuple[str, ...] = ()  # The names that the file defines and exports.

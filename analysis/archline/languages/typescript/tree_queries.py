@@ -34,6 +34,10 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
+# These have the value of their first child.
+WRAPPERS = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+)
 FIELDS = frozenset({"field_definition", "public_field_definition"})
 _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
@@ -41,6 +45,15 @@ _DEEPEST = 100  # Only a long run of operators goes deeper, and following those 
 _MOST_USES_TRACED = 2000
 _LIKE_A_TYPE = re.compile(rb"(?:(?<=[\w?)]: )|(?<=\w[:<])|(?<= \| ))[\w$]++(?![(.])")
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
+
+
+def written(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def operands(node: Node) -> list[Node]:
+    """The children that are neither punctuation nor comments."""
+    return [child for child in node.named_children if child.type != "comment"]
 
 
 def is_word_byte(data: bytes, offset: int) -> bool:

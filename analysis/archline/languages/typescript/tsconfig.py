@@ -189,11 +189,21 @@ def load(view: View, path: str) -> TsConfig:
     base_url = next(iter(option("baseUrl")), None)
     paths, paths_folder = options.get("paths", (None, ""))
     paths_folder = paths_folder if base_url is None else base_url
+
+    def aliased(key: str, targets: object) -> tuple[str, tuple[str, ...]]:
+        """A target that ends in `/` is a folder. A key that does so stands for all below it."""
+        star = "*" if key.endswith("/") and "*" not in key else ""
+        return key + star, tuple(
+            join(place, star) if star else place + "/" * (bool(place) and each.endswith("/"))
+            for each in strings(targets)
+            for place in places(each, paths_folder)
+        )
+
     module = str(value("module")).lower()
     implied = "node16" if module.startswith("node") else "node" if module == "commonjs" else ""
     return TsConfig(
         base_url=base_url,
-        paths={key: tuple(places(targets, paths_folder)) for key, targets in as_object(paths).items()},
+        paths=dict(aliased(key, targets) for key, targets in as_object(paths).items()),
         root_dirs=option("rootDirs"),
         module_suffixes=strings(value("moduleSuffixes")) or ("",),
         conditions=strings(value("customConditions")),

@@ -8,7 +8,7 @@ from archline.graph.imports import Kind
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit
 from archline.languages.typescript.barrels import is_type
-from archline.languages.typescript.rewriting.editing_imports.import_editor import Editor
+from archline.languages.typescript.rewriting.editing_imports.import_editor import Editor, has_imports_apart
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
 from archline.languages.typescript.rewriting.reading.import_origins import (
     calls_in,
@@ -257,6 +257,8 @@ def _clauses(sources: Sources, module: Module, target: str) -> list[Clause]:
         raise Refusal(f"{module.path} imports {target} for what loading it does")
     if module.code.is_unreadable:
         raise Refusal(f"{module.path} has syntax that could not be read")
+    if has_imports_apart(module):
+        raise Refusal(f"{module.path} has imports in several scripts, which cannot share them")
     return clauses
 
 

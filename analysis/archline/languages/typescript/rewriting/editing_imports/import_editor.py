@@ -61,6 +61,14 @@ class _Draft:
         return self.clause is not None and self.specifier is None and self.clause.braces is None
 
 
+def has_imports_apart(module: Module) -> bool:
+    """Are they in several scripts of an Astro file? Each is a module of its own, and sees only its own."""
+    starts = [clause.start for clause in module.clauses]
+    return (
+        module.code.suffix == ".astro" and bool(starts) and "<script" in module.text[starts[0] : starts[-1]]
+    )
+
+
 class Editor:
     def __init__(
         self, view: View, module: Module, models: Sequence[Module] = (), *, keeps_order: bool = False

@@ -33,6 +33,8 @@ def why_fixed(module: Module, statements: list[Statement]) -> str | None:
     names = {name for each in statements for name in each.names}
     if is_declaration(module.path):
         return "is in a declaration file"
+    if module.code.suffix in (".astro", ".mdx"):
+        return "is in an Astro or MDX file, which gives its code names of its own"
     if not module.is_es_module:
         return "is in a CommonJS file or a script, and not in an ES module"
     if any(each.is_ambient for each in statements):

@@ -8,6 +8,7 @@ from archline.graph.paths import join, parent
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages
 from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of
+from archline.languages.typescript.platforms import PLATFORMS
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.moving_declarations.immovable import why_fixed
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
@@ -20,13 +21,14 @@ from archline.languages.typescript.rewriting.reading.import_origins import (
 )
 from archline.languages.typescript.rewriting.reading.scopes import Form, references
 from archline.languages.typescript.rewriting.reading.top_level import PRAGMA, Module
+from archline.languages.typescript.rewriting.safety.auto_imports import check_names_still_found
 from archline.languages.typescript.rewriting.safety.load_order import objects_needed_at_load, run_order
 from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by, roots_above
 from archline.languages.typescript.rewriting.specifiers.targets import is_module_for_node
 
 # In a `.tsx` file, the parameter in `<T>(a: T) => a` and the assertion in `<T>a` would open an element.
 _LIKE_AN_ELEMENT = re.compile(r"(?:=>?|[(,?]|async|return)\s*+<\w++>\s*+\(")
-_PLATFORM = re.compile(r"\.(?:ios|android|native|web|browser)\Z")
+_PLATFORM = re.compile(f"(?:{'|'.join(map(re.escape, (*PLATFORMS, '.browser')))})$")
 
 
 def check_before(move: Move) -> None:
@@ -190,6 +192,7 @@ def check_after(move: Move, after: Sources) -> None:
                 f"and one needs {min(needed)} from the other as it loads"
             )
     _check_load_order(move, after)
+    check_names_still_found(move.sources, after, old.path, new.path)
     is_acting = any(old.effect(each) is Effect.ACTS for each in move.moved)
     if is_acting and not all(move.are_for_types(name, move.taken[name]) for name in move.shared):
         raise Refusal(f"the code has an effect as it loads, which would come after all of {old.path}")

@@ -7,6 +7,7 @@ from archline.graph.paths import basename, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 from archline.languages.typescript.file_lookup import stem_of
+from archline.languages.typescript.rewriting.editing_imports.import_editor import has_imports_apart
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
 from archline.languages.typescript.rewriting.reading.import_origins import (
@@ -17,13 +18,14 @@ from archline.languages.typescript.rewriting.reading.import_origins import (
 )
 from archline.languages.typescript.rewriting.reading.scopes import WORD, Form, Reference
 from archline.languages.typescript.rewriting.reading.top_level import Module, module_at
+from archline.languages.typescript.rewriting.safety.auto_imports import names_to_keep
 from archline.languages.typescript.rewriting.specifiers.public_files import (
     is_package_entry,
     is_through_manifest,
     wildcard_export,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import package_of
-from archline.languages.typescript.summary import EVERYTHING
+from archline.languages.typescript.summary import AUTO_IMPORT, EVERYTHING
 
 # How the result of `import(...)` is taken apart, in the forms that the scanner does not read.
 _AWAITED_MEMBER = re.compile(r"\)\.([\w$]++)")
@@ -57,12 +59,17 @@ def repoint_users(move: Move, keep_importable: bool) -> set[str]:
         ):
             continue
         user = module_at(sources, path)
+        kept |= names_to_keep(sources, path, old.path, move.new.path).intersection(move.offered)
+        if has_imports_apart(user):
+            move.mention(user, user.code.line_starts[links[0].site.line])
+            kept |= set(move.offered)
+            continue
         for clause in user.clauses:
             if source_of(sources, path, clause) == old.path:
                 barrels += [(user, clause)] * any(item.alias == EVERYTHING for item in clause.items)
                 kept |= _repoint_clause(move, user, clause)
         for start, end, link in calls_in(sources, user):
-            if link.target == old.path:
+            if link.target == old.path and link.site.extra != AUTO_IMPORT:
                 kept |= _repoint_call(move, user, start, end, link)
     for user, clause in barrels:
         _extend_barrel(move, user, clause, kept)

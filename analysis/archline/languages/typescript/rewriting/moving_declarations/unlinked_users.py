@@ -6,11 +6,10 @@ is listed, and the old file goes on offering what it may need.
 
 import re
 
-from archline.graph.paths import is_within, parent
+from archline.graph.paths import basename, is_within, join, normalised, parent
 from archline.languages.protocol import COMPUTED
-from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.file_sets import folder_named
 from archline.languages.typescript.manifests import matches
-from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
 from archline.languages.typescript.rewriting.reading.path_literals import (
     PAGES,
@@ -24,7 +23,7 @@ from archline.languages.typescript.rewriting.reading.scopes import WORD
 from archline.languages.typescript.rewriting.reading.top_level import module_at
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, target_of
 
-_LOADS_WITHOUT_AN_EDGE = re.compile(r"\.(?:requireActual|importActual|glob|context)\b")
+_LOADS_WITHOUT_AN_EDGE = re.compile(r"\.(?:requireActual|importActual|glob|globEager|context)\b")
 
 
 def needed_by_unlinked_users(move: Move) -> set[str]:
@@ -73,11 +72,11 @@ def _names_taken(move: Move, path: str, literal: PathLiteral) -> set[str]:
 
 def _is_found_by(move: Move, path: str, literal: PathLiteral, file: str) -> bool:
     """Does the file fit this glob, or this start of a computed specifier?"""
-    if literal.purpose not in (Purpose.GLOB, Purpose.PREFIX) or not RELATIVE.match(literal.written):
+    if literal.purpose not in (Purpose.GLOB, Purpose.PREFIX) or file == path:
         return False
-    place = workspace_path(move.sources.view, parent(path), literal.written)
-    if place is None or file == path:
+    if (place := folder_named(move.sources.view, path, parent(literal.written) or ".")) is None:
         return False
+    place = normalised(join(place, basename(literal.written))) or ""
     if literal.purpose is Purpose.GLOB:
         return matches(place, file)
     return is_within(file, place) if literal.written.endswith("/") else file.startswith(place)

@@ -1,22 +1,23 @@
 """Finds the files that work only beside another, and so must move with it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from archline.graph.paths import basename, join, parent
-from archline.languages.rewriting import Refusal
+from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript.file_lookup import is_declaration, stem_of, suffix_of
+from archline.languages.typescript.platforms import PLATFORMS, plain_stem, platform_of
+from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.specifiers.targets import is_source
 
 _DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
-_PLATFORMS = (".ios", ".android", ".native", ".web")  # React Native picks among `a.ios.ts` and the rest.
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx")
 
 
-def with_companions(files: Collection[str], moves: Mapping[str, str]) -> dict[str, str]:
-    every = dict(moves)
+def with_companions(sources: Sources, moves: Mapping[str, str]) -> dict[str, str]:
+    files, every = sources.files(), dict(moves)
     waiting = list(moves)
     for path in waiting:
-        for old, new in _companions(path, every[path]):
+        for old, new in (*_companions(path, every[path]), *_for_other_platforms(sources, path, every[path])):
             if old in files and old not in every:
                 if new in files or new in every.values():
                     raise Refusal(f"{old} belongs with {path}, and {new} already exists")
@@ -39,8 +40,16 @@ def _companions(old: str, new: str) -> Iterator[tuple[str, str]]:
         yield _inside("__snapshots__", f"{old}.snap"), _inside("__snapshots__", f"{new}.snap")
         for end in _SCRIPTS:
             yield _inside("__mocks__", stem + end), _inside("__mocks__", new_stem + end)
-            for platform in _PLATFORMS:
-                yield stem + platform + end, new_stem + platform + end
+
+
+def _for_other_platforms(sources: Sources, old: str, new: str) -> Iterator[tuple[str, str]]:
+    """React Native picks among `a.ts`, `a.ios.ts` and the rest. Elsewhere `a.web.ts` may stand alone."""
+    if not is_source(old) or is_declaration(old) or platform_of(old) != platform_of(new):
+        return
+    if not platform_of(old) or sources.view.memo(importer_of, old).has_platforms:
+        for ending in (platform + end for platform in ("", *PLATFORMS) for end in _SCRIPTS):
+            if platform_of(f"_{ending}") != platform_of(old):
+                yield plain_stem(old) + ending, plain_stem(new) + ending
 
 
 def _typed_asset(path: str) -> str:

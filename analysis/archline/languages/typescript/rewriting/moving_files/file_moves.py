@@ -1,7 +1,7 @@
 """Moves files and folders, and rewrites what names them in code, pages, styles and manifests."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
@@ -16,6 +16,7 @@ from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_files.build_checks import check_build
 from archline.languages.typescript.rewriting.moving_files.companions import with_companions
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
+from archline.languages.typescript.rewriting.moving_files.updates.aliases import MovedAliases
 from archline.languages.typescript.rewriting.moving_files.updates.any_literal import updated
 from archline.languages.typescript.rewriting.moving_files.updates.manifests import is_manifest, manifest_edits
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
@@ -23,10 +24,12 @@ from archline.languages.typescript.rewriting.reading.path_literals import (
     SEARCHED,
     PathLiteral,
     Purpose,
+    has_patterns,
     is_code,
     literals_in,
     mention_of,
 )
+from archline.languages.typescript.rewriting.safety.auto_imports import check_files_still_found
 from archline.languages.typescript.rewriting.specifiers.public_files import (
     is_found_by_path,
     router_of,
@@ -41,7 +44,7 @@ _MOST_WORDS = 20  # To search each file for more names takes longer than to read
 
 
 def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str, str]) -> Rewrite:
-    relocation = Relocation(sources, with_companions(sources.files(), moves), folders)
+    relocation = Relocation(sources, with_companions(sources, moves), folders)
     moves = relocation.moves
     texts = {}
     for path in sorted(filter(is_manifest, relocation.files)):
@@ -49,16 +52,37 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
         if (is_above or _may_name(relocation, path)) and (edits := list(manifest_edits(relocation, path))):
             texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
     after = sources.after(Rewrite(dict(texts), moves))
-    mentions: set[Mention] = set()
+    # Aliases come next, as they decide what the imports must say.
+    aliases = MovedAliases(relocation)
+    if aliases.files:
+        _rewrite(relocation, after, aliases, aliases.files, texts)
+        after = sources.after(Rewrite(dict(texts), moves))
+    check_files_still_found(sources, after, moves)
+    mentions = set(aliases.left_behind(after))
     for old, new in moves.items():
         check_build(sources, after, old, new)
         mentions.update(_users_outside(sources, after, old, new))
-    for path in _files_to_search(relocation, after):
-        changes = list(_changes(relocation, after, path))
-        mentions.update(change for change in changes if isinstance(change, Mention))
-        if edits := [change for change in changes if isinstance(change, Edit)]:
-            texts[moves.get(path, path)] = edited(sources.text(path) or "", edits)
+    mentions |= _rewrite(relocation, after, aliases, _files_to_search(relocation, after), texts)
     return Rewrite(texts, moves, tuple(sorted(mentions)))
+
+
+def _rewrite(
+    relocation: Relocation, after: Sources, aliases: MovedAliases, paths: Iterable[str], texts: dict[str, str]
+) -> set[Mention]:
+    """Put the new texts of these files into `texts`. Gives the lines that are left in doubt."""
+    mentions: set[Mention] = set()
+    for path in paths:
+        text, changes = relocation.sources.text(path) or "", list(_changes(relocation, after, path))
+        edits = [change for change in changes if isinstance(change, Edit)]
+        mended = set()
+        for edit in aliases.edits(path):
+            if not any(each.start <= edit.end and edit.start <= each.end for each in edits):
+                edits.append(edit)
+                mended.add(text.count("\n", 0, edit.start))
+        mentions.update(each for each in changes if isinstance(each, Mention) and each.line not in mended)
+        if edits:
+            texts[relocation.moves.get(path, path)] = edited(text, edits)
+    return mentions
 
 
 def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iterator[Mention]:
@@ -88,7 +112,9 @@ def _files_to_search(relocation: Relocation, after: Sources) -> list[str]:
     found = {path for path in found if path in relocation.moves or _may_name(relocation, path)}
     found.update(filter(is_source, relocation.moves))
     for path in filter(is_source, links):
-        is_computed = any(link.module == COMPUTED for link in links[path])
+        is_computed = any(link.module == COMPUTED for link in links[path]) or relocation.sources.parsed(
+            has_patterns, path
+        )
         if is_computed or links[path] != new_links.get(path) or _may_name(relocation, path):
             found.add(path)
     return sorted(found)

@@ -1,7 +1,6 @@
 """Where files and folders are after a move, and how a path that named one is written then."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -13,8 +12,6 @@ from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.file_lookup import is_declaration, source_file, stem_of, suffix_of
 from archline.languages.typescript.rewriting.specifiers.choosing import EMITTED, relative_path
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
-
-_WILDCARD = re.compile(r"[*?{]")
 
 
 class Relocation:
@@ -106,11 +103,3 @@ def written_like(written: str, folder: str, place: str) -> str:
     if not written.startswith("./") and written not in (".", "..") and not written.startswith("../"):
         relative = relative.removeprefix("./")
     return relative + "/" * written.endswith("/")
-
-
-def split_pattern(pattern: str) -> tuple[str, str]:
-    """The folder before the first wildcard, with its last `/`, and the rest. A plain path has no rest."""
-    if not (wildcard := _WILDCARD.search(pattern)):
-        return pattern, ""
-    end = pattern.rfind("/", 0, wildcard.start()) + 1
-    return pattern[:end], pattern[end:]

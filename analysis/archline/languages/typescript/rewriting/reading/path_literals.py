@@ -14,14 +14,15 @@ from archline.graph.imports import Import
 from archline.languages.rewriting import Mention, Sources
 from archline.languages.syntax import Source
 from archline.languages.text_edits import line_end, line_start
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import suffix_of
-from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
-from archline.languages.typescript.scanner import grammar_of, scan
+from archline.languages.typescript.grammars import grammar_of
+from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.tree_queries import is_not_code
-from archline.languages.typescript.vue_and_svelte import ComponentScripts
 
 STYLE_SHEETS = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
-PAGES = (".html", ".htm", ".astro", ".mdx")
+PAGES = (".html", ".htm")
 SEARCHED = (*STYLE_SHEETS, *PAGES)  # Beside the sources.
 
 
@@ -67,7 +68,7 @@ _SCRIPT = re.compile(
         (?:(?P<call>{_PLAIN})(?={_GAP}[,)])|["'`](?P<prefix>\.\.?/(?:[^"'`$\n]|\$(?!\{{))*+))
       | {_HOT}\({_GAP}(?P<accepted>{_PLAIN}|\[[^\]]*+)
       | require\.context\({_GAP}(?P<context>{_PLAIN})
-      | import\.meta\.glob{_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
+      | import\.meta\.glob(?:Eager)?{_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
       | new\s++URL\({_GAP}(?P<url>{_PLAIN}){_GAP},{_GAP}import\.meta\.url
       | {_OWN_FOLDER}(?:\s*+\+\s*+["']|\}})(?P<appended>/[^"'`$\n]*+)(?:(?<=/)|(?=["'`](?!\s*+\+)))
       | createRequire\(\s*+import\.meta\.url
@@ -115,6 +116,11 @@ def literals_in(path: str, text: str) -> tuple[PathLiteral, ...]:
         )
     # Some were read twice, such as `@import "a"` in a block of styles. The later reading holds.
     return tuple({each.start: each for each in found}.values())
+
+
+def has_patterns(path: str, text: str) -> bool:
+    """May it load files by a glob or a context? One that finds no source has no link to show that."""
+    return "import.meta.glob" in text or "require.context" in text
 
 
 def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:
@@ -196,7 +202,7 @@ def _is_in_tag(comment_so_far: bytes) -> bool:
 
 
 def _script(path: str, text: str) -> tuple[str, Source]:
-    component = ComponentScripts(text, path.endswith(".vue")) if path.endswith(COMPONENTS) else None
+    component = ComponentScripts(text, suffix_of(path)) if path.endswith(COMPONENTS) else None
     code = component.code if component else text
     return code, Source(grammar_of(component.suffix if component else suffix_of(path)), path, code)
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from tree_sitter import Node, Parser
 
 from archline.languages.text_edits import line_end, line_start
+from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import suffix_of
-from archline.languages.typescript.rewriting.specifiers.targets import COMPONENTS
-from archline.languages.typescript.scanner import TYPESCRIPT, grammar_of
-from archline.languages.typescript.vue_and_svelte import ComponentScripts
+from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # The grammar rejects these, so it is shown something of the same length that means nearly the same.
@@ -24,7 +24,7 @@ class Code:
         self.text = text
         self.suffix = suffix_of(path)
         self.is_component = self.suffix in COMPONENTS
-        component = ComponentScripts(text, self.suffix == ".vue") if self.is_component else None
+        component = ComponentScripts(text, self.suffix) if self.is_component else None
         self.dialect = component.suffix if component else self.suffix
         self.is_typescript = self.dialect in TYPESCRIPT
         # The text with any markup blanked out.

@@ -12,17 +12,19 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of, suffix_of
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.resolution import RELATIVE, follows_node, importer_of
 from archline.languages.typescript.rewriting.specifiers.targets import (
-    COMPONENTS,
     is_module_for_node,
     is_source,
     package_of,
     split_specifier,
     target_of,
 )
+from archline.languages.typescript.settings.alias import Alias, Fit
+from archline.languages.typescript.settings.lookup import aliases_for
 
 EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _IMPLIED = (".ts", ".tsx", ".js", ".jsx")  # The suffixes that every tool which adds any will add.
@@ -119,7 +121,7 @@ class _Candidates:
         if is_near or any(
             RELATIVE.match(link.site.module) and package_of(self._view, link.target) == self._target_folder
             for link in self._links.get(self._path, ())
-            if link.target
+            if link.target and not link.site.extra
         ):
             for spelling in self._spellings(self._ending, self._like):
                 specifier = relative_path(parent(self._path), spelling)
@@ -130,6 +132,8 @@ class _Candidates:
         keys = [key for config in self._configs for key in config.paths if key != "*"]
         keys.sort(key=lambda key: ("*" in key, -len(key)))
         yield from self._filled(keys, self._spellings(self._ending, self._like))
+        aliases = self._view.memo(aliases_for, self._importer.home, self._importer.audience)
+        yield from self._filled(_patterns_of(aliases), self._spellings(self._ending, self._like))
         subpaths = self._view.memo(packages.load, self._importer.package_folder).imports
         yield from self._filled(subpaths, self._spellings(Ending.EMITTED, ""))
 
@@ -218,7 +222,7 @@ class _Candidates:
 
     def _examples_in(self, path: str) -> tuple[Link, ...]:
         """An import in JSDoc is never run, so it may lack an ending that a real one needs."""
-        links = self._links.get(path, ())
+        links = tuple(link for link in self._links.get(path, ()) if not link.site.extra)
         return links if _is_typed(path) else tuple(link for link in links if link.site.kind is not Kind.TYPE)
 
     def _package_named(self, specifier: str) -> str | None:
@@ -243,6 +247,14 @@ class _Candidates:
             is_declared = packages.requirement(self._view, self._importer.package_folder, name) is not None
             is_usable = (is_exported or is_named) and (is_declared or name == like_name)
         return is_usable and (name == like_name or folder != self._home)
+
+
+def _patterns_of(aliases: Iterable[Alias]) -> Iterator[str]:
+    """As the keys of `paths` would have them. What only tests know is no way to name a file."""
+    for alias in sorted(aliases, key=lambda each: -len(each.target or "")):
+        if alias.name and not alias.is_for_tests and alias.fit is not Fit.PATTERN:
+            yield alias.name + "*" * (alias.fit is Fit.PREFIX)
+            yield from [f"{alias.name}/*"] * (alias.fit is Fit.FOLDER)
 
 
 def _ending_of(specifier: str) -> Ending | None:

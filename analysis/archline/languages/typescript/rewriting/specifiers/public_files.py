@@ -13,12 +13,13 @@ from archline.languages.typescript.rewriting.specifiers.targets import package_o
 _FOUND_BY_PATH = re.compile(
     r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)|\.\w+rc"
     r"|app/(?:.*/)?(?:page|layout|route|loading|error|template|not-found)|(?:pages|routes)/.+)"
-    r"\.(?:[cm]?[jt]sx?|vue|svelte)$"
+    r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|mdx)$"
 )
 # The files that each framework serves by default, by their paths within the package.
 _ROUTES = {
     "next": re.compile(r"(?:src/)?(?:pages/.+|app/(?:.+/)?(?:page|route|layout))\.[jt]sx?"),
     "nuxt": re.compile(r"(?:app/)?pages/.+\.vue"),
+    "astro": re.compile(r"src/pages/(?!_|.*/_).+"),
     "@sveltejs/kit": re.compile(r"src/routes/(?:.+/)?\+[^/]+"),
 }
 

@@ -11,7 +11,6 @@ from archline.languages.typescript import packages
 from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 
-COMPONENTS = (".vue", ".svelte")
 # Bundlers allow `loader!` before a specifier, and `?query` or `#fragment` after it.
 _DECORATED = re.compile(r"((?:.*!)?)(#?[^?#]*)(.*)", re.DOTALL)
 

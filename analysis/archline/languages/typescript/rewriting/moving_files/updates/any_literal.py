@@ -26,6 +26,8 @@ def updated(referrer: Referrer, literal: PathLiteral) -> str:
             return rebased(referrer, written)
         case Purpose.RUNTIME_PATH:
             return _runtime_path(referrer, written)
+        case Purpose.URL if written.startswith(("@", "~", "#", "$")):  # Bundlers allow an alias here.
+            return updated_specifier(referrer, written, False)
         case Purpose.URL:
             new = _runtime_path(referrer, written)
             is_folder = basename(written) in (".", "..")  # A folder's URL must end in `/`.

@@ -1,12 +1,12 @@
 """Works out what a glob, or the start of a computed import, must say after a move."""
 
-from archline.graph.paths import basename, is_within, join, parent
+from archline.graph.paths import basename, is_within, join
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.file_sets import folder_named
+from archline.languages.typescript.globs import split_pattern
 from archline.languages.typescript.manifests import matches
-from archline.languages.typescript.resolution import RELATIVE, importer_of
-from archline.languages.typescript.rewriting.moving_files.relocation import split_pattern
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path
 
@@ -17,11 +17,11 @@ def updated_pattern(referrer: Referrer, written: str, is_glob: bool) -> str:
     start, rest = split_pattern(pattern if is_glob else _as_pattern(referrer, pattern))
 
     def place_from(path: str) -> str | None:
-        if start.startswith("/"):
-            return workspace_path(view, view.memo(importer_of, path).package_folder, start[1:])
-        return workspace_path(view, parent(path), start) if RELATIVE.match(start) else None
+        return folder_named(view, path, start) if start else None
 
-    if (place := place_from(referrer.path)) is None:  # It starts with an alias, or leaves the project.
+    if (
+        place := place_from(referrer.path)
+    ) is None:  # It starts with an unknown alias, or leaves the project.
         last_folder = f"/{basename(start[:-1])}/"
         if referrer.is_displaced or any(last_folder in path for path in relocation.moves):
             raise Unsure

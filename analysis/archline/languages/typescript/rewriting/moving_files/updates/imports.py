@@ -8,6 +8,7 @@ from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.file_lookup import implementation, stem_of, suffix_of, workspace_path
 from archline.languages.typescript.manifests import best_key
+from archline.languages.typescript.platforms import platform_of
 from archline.languages.typescript.resolution import RELATIVE, importer_of
 from archline.languages.typescript.rewriting.moving_files.relocation import respelled
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import (
@@ -52,7 +53,7 @@ def updated_specifier(referrer: Referrer, written: str, is_required: bool) -> st
         if is_right(detour):
             return loaders + detour + query
     is_across = is_relative and package_of(referrer.view, referrer.path) != package_of(referrer.view, target)
-    return specifier_for(
+    chosen = specifier_for(
         referrer.after,
         referrer.new_path,
         new_target,
@@ -60,6 +61,11 @@ def updated_specifier(referrer: Referrer, written: str, is_required: bool) -> st
         is_required=is_required,
         may_leave_package=is_across or not is_source(referrer.path),
     )
+    if platform_of(new_target) and not platform_of(specifier):  # It must go on serving every platform.
+        plain = "".join(chosen.rsplit(platform_of(new_target), 1))
+        shortest = plain if basename(specifier) == "index" else plain.removesuffix("/index")
+        return next(filter(is_right, (shortest, plain)), chosen)
+    return chosen
 
 
 def _unresolved(referrer: Referrer, specifier: str, is_required: bool) -> str:
@@ -98,7 +104,7 @@ def _requires(referrer: Referrer, name: str) -> bool:
 
 
 def _by_unknown_alias(referrer: Referrer, specifier: str) -> str:
-    """Only a bundler's settings may define an alias. Its folder shows in the files that the rest fits."""
+    """An alias may be computed. Its folder shows in the files that the rest fits."""
     alias, _, rest = specifier.partition("/")
     home = package_of(referrer.view, referrer.path)
     if not rest or _requires(referrer, packages.split(specifier)[0]) or ":" in alias:
@@ -124,7 +130,7 @@ def _by_unknown_alias(referrer: Referrer, specifier: str) -> str:
     others = (_base(other, rest) for other in referrer.relocation.files if is_within(other, home))
     if {*others} - {None} != {base} or not is_within(place, new_base) or place == new_base:
         raise Refusal(
-            f"{referrer.path} seems to import {file} as {specifier}, by an alias that no tsconfig.json has; "
+            f"{referrer.path} seems to import {file} as {specifier}, by an alias that could not be read; "
             'add it to "paths" first'
         )
     return f"{alias}/{below(place, new_base)}"

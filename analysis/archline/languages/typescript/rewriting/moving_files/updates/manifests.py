@@ -1,4 +1,4 @@
-"""Rewrites the paths in `package.json` and in the compiler's configurations, and no other character."""
+"""Rewrites the paths in the JSON files of npm, the compiler, Babel and Deno, and no other character."""
 
 import json
 import re
@@ -9,15 +9,18 @@ from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.file_lookup import workspace_path
+from archline.languages.typescript.globs import split_pattern
 from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_files.relocation import (
     Relocation,
-    split_pattern,
     written_like,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import target_of
+from archline.languages.typescript.settings import deno
 
 _CONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json|[\w.-]*\.tsconfig\.json")
+_BABEL = (".babelrc", ".babelrc.json", "babel.config.json")
+_DENO = (*deno.NAMES, "import_map.json", "import-map.json")
 _TOKEN = re.compile(
     r"""//[^\n]*+|/\*.*?\*/|"(?P<string>(?:[^"\\\n]|\\.)*+)"(?P<colon>\s*+:)?|[{}\[\]]""", re.DOTALL
 )
@@ -51,11 +54,15 @@ Keys = tuple[str, ...]
 
 
 def is_manifest(path: str) -> bool:
-    return basename(path) == packages.MANIFEST or _CONFIG.fullmatch(basename(path)) is not None
+    name = basename(path)
+    return name in (packages.MANIFEST, *_BABEL, *_DENO) or _CONFIG.fullmatch(name) is not None
 
 
 def manifest_edits(relocation: Relocation, path: str) -> Iterator[Edit]:
-    update = _in_package if basename(path) == packages.MANIFEST else _in_config
+    updates = (
+        {packages.MANIFEST: _in_package} | dict.fromkeys(_BABEL, _in_babel) | dict.fromkeys(_DENO, _in_deno)
+    )
+    update = updates.get(basename(path), _in_config)
     for keys, token in _strings(relocation.sources.text(path) or ""):
         written = token["string"]
         if written and "\\" not in written and not written.startswith(("/", "${")):
@@ -81,6 +88,10 @@ def _strings(text: str) -> Iterator[tuple[Keys, re.Match[str]]]:
 def _in_package(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
     field, folder = keys[keys[0] == "publishConfig" and len(keys) > 1], parent(path)
     new_folder = parent(relocation.moved(path))
+    if field == "babel":
+        return _in_babel(relocation, path, keys, written, is_key)
+    if field in ("_moduleAliases", "_moduleDirectories") and not is_key:
+        return _alias_target(relocation, path, written)
     if field.lower().endswith("dependencies") and not is_key and (link := _LINKED.match(written)):
         return link[0] + _updated(relocation, folder, new_folder, written[link.end() :], False)
     is_map = field == "imports" or (field == "browser" and keys[-1] != field)  # These also name packages.
@@ -92,6 +103,25 @@ def _in_package(relocation: Relocation, path: str, keys: Keys, written: str, is_
     if new != written and new.lstrip("!").startswith("..") and field != "workspaces":
         raise Refusal(f'"{field}" in {path} names {written}, which would be outside the package')
     return new
+
+
+def _in_babel(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
+    is_path = not is_key and RELATIVE.match(written) and (keys[-1] == "root" or "alias" in keys)
+    return _alias_target(relocation, path, written) if is_path else written
+
+
+def _in_deno(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
+    is_path = (
+        keys[0] == "scopes"
+        if is_key
+        else keys[0] in ("imports", "scopes", "exports", "workspace", "importMap")
+    )
+    return _alias_target(relocation, path, written) if is_path and RELATIVE.match(written) else written
+
+
+def _alias_target(relocation: Relocation, path: str, written: str) -> str:
+    is_folder = workspace_path(relocation.sources.view, parent(path), written) in relocation.all_folders
+    return _updated(relocation, parent(path), parent(relocation.moved(path)), written, not is_folder)
 
 
 def _in_config(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:

@@ -1,4 +1,4 @@
-"""Extracts the scripts of a Vue or Svelte component, keeping their lines and columns."""
+"""Extracts the scripts of a Vue, Svelte, Astro or MDX file, keeping their lines and columns."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,22 @@ _SVELTE = re.compile(
       | (?:^|(?<=>))[ \t]*+{_SCRIPT}""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
+_FRONTMATTER = re.compile(
+    r"\s*+(?:<!--.*?-->\s*+)?---(?P<code>.*?)(?:^[ \t]*+---|\Z)", re.DOTALL | re.MULTILINE
+)
+# Astro bundles a script only if it has no attribute but `src`. Any other goes to the browser as it is.
+_ASTRO = re.compile(rf"{_COMMENT}|\{{/\*(?:.*?\*/|.*)|{_SCRIPT}", re.DOTALL)
+_BUNDLED_ATTRIBUTES = re.compile(r"""\s*+(?:src=(?:"[^"]*+"|'[^']*+'))?\s*+/?""")
+# In MDX, code is a paragraph that starts with `import` or `export`, outside fences and comments.
+_MDX = re.compile(
+    r"""\A---\n.*?^---
+      | ^[ \t]*+(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)(?:.*?\n[ \t]*+(?P=fence)[`~]*+[ \t]*+$|.*)
+      | ^\{/\*(?:.*?\*/|.*) | ^<!--(?:.*?-->|.*)
+      | ^(?P<code>(?:import|export)[ {*][^\n]*+
+          (?:\n(?![ \t]*+$|```)[^\n]*+|\n[ \t]*+(?=\n(?:[ \t]++\S|[})\]])))*+)
+      | ^(?![\#<]|---)[^\s][^\n]*+(?:\n(?=import |export )[^\n]*+)*+""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|src|type)\s*+=\s*+["']?([^"'\s]*+)""")
 _SCRIPT_TYPES = ("module", "script", "jsx", "babel", "ts")
 
@@ -24,17 +40,33 @@ _SCRIPT_TYPES = ("module", "script", "jsx", "babel", "ts")
 class ComponentScripts:
     """`code` is the text with its markup blanked, and `suffix` is that of the language of its scripts.
 
-    `sources` are the values of `<script src>`.
+    `sources` are the values of `<script src>`. From `first_client_line` on, the scripts of an Astro file run
+    in the browser, each as a module of its own.
     """
 
-    def __init__(self, text: str, is_vue: bool) -> None:
-        self.suffix = ".js"
+    def __init__(self, text: str, suffix: str) -> None:
+        self.suffix = ".ts" if suffix == ".astro" else ".js"
+        self.first_client_line: int | None = None
         self.sources: list[tuple[str, int, int]] = []  # A specifier, its line and its column.
         pieces, end = [], 0
-        for start, stop in self._scripts(text, _vue_blocks(text) if is_vue else _SVELTE.finditer(text)):
+        for start, stop in self._spans(text, suffix):
             pieces += [_blanked(text[end:start]), text[start:stop]]
             end = stop
         self.code = "".join(pieces)
+
+    def _spans(self, text: str, suffix: str) -> Iterator[tuple[int, int]]:
+        if suffix == ".mdx":
+            yield from (match.span("code") for match in _MDX.finditer(text) if match["code"])
+        elif suffix == ".astro":
+            if frontmatter := _FRONTMATTER.match(text):
+                yield frontmatter.span("code")
+            elements = _ASTRO.finditer(text, frontmatter.end() if frontmatter else 0)
+            scripts = [each for each in elements if each["attributes"] is not None]
+            if bundled := [each for each in scripts if _BUNDLED_ATTRIBUTES.fullmatch(each["attributes"])]:
+                self.first_client_line = text.count("\n", 0, bundled[0].start())
+            yield from self._scripts(text, iter(bundled))
+        else:
+            yield from self._scripts(text, _vue_blocks(text) if suffix == ".vue" else _SVELTE.finditer(text))
 
     def _scripts(self, text: str, matches: Iterator[re.Match[str]]) -> Iterator[tuple[int, int]]:
         line, counted = 0, 0
@@ -54,6 +86,15 @@ class ComponentScripts:
                 self.sources.append((source[2], line, start - text.rfind("\n", 0, start) - 1))
             if match["script"]:
                 yield match.span("script")
+
+
+def vue_template(text: str) -> tuple[int, int]:
+    """Where the template of a Vue file starts and ends. One that is never closed runs to the end."""
+    for block in _vue_blocks(text):
+        if block["block"] == "template":
+            end = _end_of_block(text, "template", block.end())
+            return block.end(), len(text) if end < 0 else end
+    return 0, 0
 
 
 def _vue_blocks(text: str) -> Iterator[re.Match[str]]:
