@@ -36,7 +36,7 @@ def extension(names: TypeNames, scope: str, step: str, receiver: Receiver) -> Fo
         # Only a name that one file declares, and that the platform seldom has, says which is meant.
         is_common = step.partition("(")[0] in names.dialect.built_in_members
         return None if is_common or len(best.declarations) > 1 else (best, number)
-    return best and (best, number)
+    return (best, number) if best else None
 
 
 def _misfit(names: TypeNames, declared: tuple[Declared | None, str], receiver: Receiver) -> int | None:
