@@ -18,3 +18,19 @@ def project(root, files):
 
 def options(**given):
     return {"compilerOptions": given}
+
+
+def targets_of(workspace, path):
+    """For each link its target, or its module marked as external (`+`) or unresolved (`?`)."""
+    return [
+        link.target or ("?" if link.unresolved else "+") + link.module
+        for link in workspace.codebase.links[path]
+    ]
+
+
+def empty(*paths):
+    return dict.fromkeys(paths, "")
+
+
+def kinds_of(workspace, path):
+    return {target: edge.kind.label for target, edge in workspace.codebase.edges[path].items()}

@@ -1,19 +1,7 @@
 import pytest
 
-from tests.languages.typescript.projects import options, project
+from tests.languages.typescript.projects import empty, options, project, targets_of
 from tests.support import edges, open_workspace, write
-
-
-def targets_of(workspace, path):
-    """For each link its target, or its module marked as external (`+`) or unresolved (`?`)."""
-    return [
-        link.target or ("?" if link.unresolved else "+") + link.module
-        for link in workspace.codebase.links[path]
-    ]
-
-
-def empty(*paths):
-    return dict.fromkeys(paths, "")
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,13 @@ FORMS = [
     "export const x = 1",
     "export const y = 1",
     "import {{",
+    "import.meta.glob('{}/**/*.ts')",
+    "f(x, y)",
 ]
 SOURCES = [
     f"{folder}{name}"
     for folder in ("", "src/", "lib/", "lib/src/", "lib/dist/")
-    for name in ("a.ts", "a.js", "a.d.ts", "b.tsx", "index.ts")
+    for name in ("a.ts", "a.js", "a.d.ts", "b.tsx", "index.ts", "a.ios.ts")
 ]
 CONFIGS = [
     {"compilerOptions": {"baseUrl": "src"}},
@@ -35,19 +37,24 @@ PACKAGES = [
     {"workspaces": ["lib"], "imports": {"#a": "./src/a.js"}},
     {"name": "kit", "main": "dist/a.js"},
     {"name": "kit", "exports": {".": {"require": "./a.js", "default": "./index.ts"}, "./*": "./src/*.js"}},
-    {"dependencies": {"kit": "file:lib"}},
+    {"dependencies": {"kit": "file:lib", "react-native": "1"}},
+    {"dependencies": {"kit": "catalog:"}, "_moduleAliases": {"@": "lib"}},
 ]
 MANIFESTS = {
     **dict.fromkeys(["tsconfig.json", "base.json", "lib/tsconfig.json", "src/jsconfig.json"], CONFIGS),
     **dict.fromkeys(["package.json", "lib/package.json"], PACKAGES),
     "pnpm-workspace.yaml": [{"packages": ["*"]}],
     "src/data.json": [{}],
+    "deno.json": [{"imports": {"@/": "./lib/"}}, {"scopes": {"./src/": {"a": "./a.ts"}}}],
+    "vite.config.js": [{"alias": {"@": "/src"}}, {"resolve": {"modules": ["lib"]}}],
+    "nuxt.config.js": [{"imports": {"dirs": ["lib"]}}, {"srcDir": "src", "imports": {"dirs": ["."]}}],
 }
 
 
 def content(chance, path):
     if path in MANIFESTS:
-        return json.dumps(chance.choice(MANIFESTS[path])) if chance.random() < 0.9 else "{"
+        start = "export default " * path.endswith(".js")
+        return start + json.dumps(chance.choice(MANIFESTS[path])) if chance.random() < 0.9 else "{"
     return "\n".join(chance.choice(FORMS).format(chance.choice(SPECIFIERS)) for _ in range(4))
 
 

@@ -36,9 +36,11 @@ def variants(view: View, path: str, specifier: str, target: str) -> list[str]:
 
     A file that is itself for one platform loads only that platform's, so no cycle runs across two.
     """
-    stem, own = plain_stem(target), platform_of(path)
+    if len(files := view.memo(_files, target)) < 2:
+        return [target]
+    own = platform_of(path)
     is_named_in_full = platform_of(target) and platform_of(target) == platform_of(basename(specifier))
-    if is_named_in_full or stem == plain_stem(path) or len(files := view.memo(_files, stem)) < 2:
+    if is_named_in_full or plain_stem(target) == plain_stem(path):
         return [target]
     chosen = {
         next((files[each] for each in tried if each in files), None) for tried in _TRIED if own in tried
@@ -46,6 +48,8 @@ def variants(view: View, path: str, specifier: str, target: str) -> list[str]:
     return [file for suffix, file in files.items() if file in chosen or not own] or [target]
 
 
-def _files(view: View, stem: str) -> dict[str, str]:
+def _files(view: View, target: str) -> dict[str, str]:
+    """The file and its siblings, by platform."""
+    stem = plain_stem(target)
     found = ((suffix, source_file(view, stem + suffix)) for suffix in ("", *PLATFORMS))
     return {suffix: file for suffix, file in found if file}

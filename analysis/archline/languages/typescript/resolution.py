@@ -23,8 +23,10 @@ from archline.languages.typescript.tsconfig import TsConfig
 
 RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
 _FOLDER_ONLY = re.compile(r"(?:^|/)\.{0,2}$")
-_PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b")
-_PROVIDED = re.compile(r"[a-z][a-z+-]*:|\$(?:app|env|service-worker)\b|@(?:theme|docusaurus)\b")  # By a tool.
+_PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b|~icons/")
+_PROVIDED = re.compile(
+    r"[a-z][a-z+-]*:|\$(?:app|env|service-worker)\b|@(?:theme|docusaurus)\b|~icons/"
+)  # By a tool.
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
 _ALIASED_FOLDERS = ("", "src", "app", "lib")

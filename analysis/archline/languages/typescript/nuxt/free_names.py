@@ -22,10 +22,12 @@ _IN_TEMPLATE = re.compile(
       | (?<=\s)(?P<directive>(?:v-|[:@\#])[^\s="'<>]*+)=(?P<value>"[^"]*+"|'[^']*+')""",
     re.DOTALL | re.VERBOSE,
 )
-# Strings, the text of template literals, members and keys are matched only to be passed over.
+# Strings, members and keys are matched only to be passed over.
 _IN_EXPRESSION = re.compile(
-    r"""'[^']*+'|"[^"]*+"|`[^`$]*+`?|(?<!\.)\.[\w$]++|[{,]\s*+[\w$]++\s*+:|\d\w*+|(?P<name>[A-Za-z_$][\w$]*+)"""
+    r"""'[^']*+'|"[^"]*+"|(?<!\.)\.[\w$]++|[{,]\s*+[\w$]++\s*+:|\d\w*+|(?P<name>[A-Za-z_$][\w$]*+)"""
 )
+_TEMPLATE_LITERAL = re.compile(r"`[^`]*+`")
+_SUBSTITUTION_OR_TEXT = re.compile(r"\$(\{[^}]*+\})|.", re.DOTALL)
 _LOOP_VARIABLES = re.compile(r".*?\s(?:in|of)\s", re.DOTALL)
 _PARAMETERS = re.compile(r"(?:\([^()]*+\)|(?<![\w$])[\w$]++)\s*+=>")
 _RESOLVED = re.compile(r"""\bresolveComponent\(\s*+["'](?P<tag>[\w-]++)""")
@@ -127,7 +129,7 @@ def _is_given_to_template(source: Source, name: str, is_tag: bool) -> bool:
 
 def _in_template(text: str) -> Iterator[tuple[str, int, bool]]:
     """Each tag and each name that the template does not bind itself, its offset, and whether it is a tag."""
-    names: list[re.Match[str]] = []
+    names: list[tuple[str, int]] = []
     bound: set[str] = set()
     for part in _IN_TEMPLATE.finditer(text, *vue_template(text)):
         if part["tag"] and not _ELEMENT.fullmatch(part["tag"]):
@@ -138,5 +140,14 @@ def _in_template(text: str) -> Iterator[tuple[str, int, bool]]:
             loop = _LOOP_VARIABLES.findall(expression)[:1] if directive == "v-for" else []
             slot = [expression] if directive.startswith(("#", "v-slot")) else []
             bound.update(_NAME.findall(" ".join([*loop, *slot, *_PARAMETERS.findall(expression)])))
-            names += (each for each in _IN_EXPRESSION.finditer(text, start, end) if each["name"])
-    yield from ((each["name"], each.start(), False) for each in names if each["name"] not in bound)
+            names += (
+                (each["name"], start + each.start())
+                for each in _IN_EXPRESSION.finditer(_TEMPLATE_LITERAL.sub(_substitutions, expression))
+                if each["name"]
+            )
+    yield from ((name, offset, False) for name, offset in names if name not in bound)
+
+
+def _substitutions(literal: re.Match[str]) -> str:
+    """A template literal with its text blanked."""
+    return _SUBSTITUTION_OR_TEXT.sub(lambda part: f" {part[1] or ''}", literal[0])

@@ -1,5 +1,6 @@
 """Reads Deno's import maps, and the members of its workspaces, as aliases."""
 
+import re
 from collections.abc import Iterator
 
 from archline.graph.paths import is_within, join, parent
@@ -76,5 +77,7 @@ def _exported(view: View, path: str) -> Iterator[Alias]:
     exports = content.get("exports")
     for name in strings(content.get("name")) if exports else ():
         for subpath, target in (exports if isinstance(exports, dict) else {".": exports}).items():
-            yield Alias(name + subpath[1:], Fit.EXACT, join(absolute(parent(path)), str(target)))
+            file = join(absolute(parent(path)), str(target))
+            yield Alias(name + subpath[1:], Fit.EXACT, file)
+            yield Alias(rf"^jsr:/?{re.escape(name)}(?:@[^/]*)?{re.escape(subpath[1:])}$", Fit.PATTERN, file)
         yield Alias(name, Fit.FOLDER, None)  # Any other subpath is the project's own, and leads nowhere.

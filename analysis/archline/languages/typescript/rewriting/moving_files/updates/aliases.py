@@ -14,7 +14,7 @@ from archline.languages.typescript.settings.alias import Alias, is_path
 from archline.languages.typescript.settings.lookup import aliases_in, files_in
 from archline.languages.typescript.settings.values import Literal, place_of
 
-_WAY_AND_NAMES = re.compile(r"((?:\.{0,2}/)*+)(.*?)(/?)", re.DOTALL)
+_WAY_AND_NAMES = re.compile(r"((?:\.{0,2}/)*+)(.*?)(/\*?)?", re.DOTALL)
 
 
 class MovedAliases:

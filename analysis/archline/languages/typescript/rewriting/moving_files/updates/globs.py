@@ -3,7 +3,6 @@
 from archline.graph.paths import basename, is_within, join
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.file_sets import folder_named
 from archline.languages.typescript.globs import split_pattern
 from archline.languages.typescript.manifests import matches
@@ -53,5 +52,5 @@ def updated_pattern(referrer: Referrer, written: str, is_glob: bool) -> str:
 
 def _as_pattern(referrer: Referrer, prefix: str) -> str:
     """A glob for every file whose path could start so."""
-    is_folder = workspace_path(referrer.view, referrer.folder, prefix) in referrer.relocation.all_folders
+    is_folder = folder_named(referrer.view, referrer.path, prefix) in referrer.relocation.all_folders
     return f"{prefix.rstrip('/')}/**" if is_folder else f"{prefix}*/**"
