@@ -10,15 +10,12 @@ from tree_sitter import Language, Node, Parser, Tree
 
 from archline.graph.imports import Comment
 from archline.languages.protocol import DIRECTIVE, Unreadable
+from archline.languages.recent_trees import RECENT_TREES, Parse
 
 _DIRECTIVE = re.compile(DIRECTIVE.pattern.encode())
 _LINE_END = re.compile(b"\n")
 _COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
 _MOST_OPEN_COMMENTS = 2000  # The parser reads to the end of the file for each.
-
-# The last few trees without errors, oldest first, from which an edit is parsed in a fraction of the time.
-_KEPT_TREES = 4
-_recent: dict[tuple[Language, str], tuple[bytes, Tree]] = {}
 
 
 @cache
@@ -103,13 +100,12 @@ def _parse(language: Language, path: str, data: bytes) -> tuple[Tree, bool]:
         raise Unreadable(f"opens over {_MOST_OPEN_COMMENTS:,} comments that it never closes")
     parser = Parser(language)
     key = (language, path)
-    earlier = _recent.get(key)
+    earlier = RECENT_TREES.get(key)
+    if earlier and earlier.data == data:
+        return earlier.tree, True
     tree = parser.parse(data, _edited(*earlier, data)) if earlier else parser.parse(data)
     if not tree.root_node.has_error:
-        _recent.pop(key, None)
-        _recent[key] = (data, tree)
-        for oldest in list(_recent)[:-_KEPT_TREES]:
-            _recent.pop(oldest, None)
+        RECENT_TREES.put(key, Parse(data, tree))
     return tree, earlier is not None
 
 

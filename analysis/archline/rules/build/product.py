@@ -5,6 +5,7 @@ every module is at hand, and they look inside modules on purpose.
 """
 
 import re
+from functools import lru_cache
 
 from archline.graph.build_modules import BuildModule
 from archline.graph.codebase import Codebase
@@ -19,10 +20,11 @@ _ABOUT_TESTS = re.compile(
     r"(?:vi|py|unit|conf)?test(?:s|ing|utils?|helpers?|lib|suite)?|jest|e2e|fuzz\w*|mocks?|fakes?|fixtures?"
     r"|stories|storybook|dev|scripts?|tools|tooling|docs?|examples?|samples?|demos?|bench(?:es|marks?)?"
 )
+_is_fixture = lru_cache(1 << 16)(is_fixture)  # It is asked at both ends of every import between modules.
 
 
 def is_product(codebase: Codebase, path: str) -> bool:
-    return codebase.roles.get(path) is Role.SOURCE and not is_fixture(path)
+    return codebase.roles.get(path) is Role.SOURCE and not _is_fixture(path)
 
 
 def shipping_module(codebase: Codebase, path: str) -> BuildModule | None:

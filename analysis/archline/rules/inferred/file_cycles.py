@@ -37,6 +37,7 @@ class FileCycles:
         self._affected: set[FileEdge] = set()  # What searches have returned since the last `settle`.
         self._successors: dict[str, list[str]] = {}
         self._counted: dict[str, list[str]] = {}  # By file, in order: the targets of its edges that count.
+        self._counted_importers: dict[str, list[str]] = {}  # Likewise, the sources of those that enter it.
         self._last_harmless: tuple[NewTangle, set[FileEdge]] | None = None
 
     @property
@@ -46,9 +47,10 @@ class FileCycles:
 
     def forget(self, changed: Iterable[FileEdge]) -> None:
         """Drop what is remembered of edges that came, went or changed, whether or not `update` follows."""
-        for source, _ in changed if self._successors or self._counted else ():
+        for source, target in changed if self._successors or self._counted or self._counted_importers else ():
             self._successors.pop(source, None)
             self._counted.pop(source, None)
+            self._counted_importers.pop(target, None)
 
     def update(self, changed: Iterable[FileEdge]) -> None:
         """Take in edges that came, went or changed."""
@@ -181,7 +183,9 @@ class FileCycles:
             )
 
         def behind(node: str) -> Iterable[str]:
-            return (n for n in importers.get(node, ()) if (n, node) not in avoided and self._counts(n, node))
+            if node not in self._counted_importers:
+                self._counted_importers[node] = [n for n in importers.get(node, ()) if self._counts(n, node)]
+            return (n for n in self._counted_importers[node] if (n, node) not in avoided)
 
         return (reaches(start, end, ahead, behind) and shortest_path(start, end, ahead)) or []
 

@@ -79,7 +79,11 @@ _SCRIPT = re.compile(
     | (?=.\.\.?/)(?P<loose>{_PLAIN})""",
     re.VERBOSE,
 )
-# The purpose that each group of that pattern stands for.
+# Each of its matches starts with one of these, which are found many times sooner.
+_SCRIPT_START = re.compile(
+    r"""from|import|declare|module|require|createRequire|vi|jest|rs|mock|new|__|join|resolve|///|"\.|'\.|`\."""
+)
+# The purpose that each group of `_SCRIPT` stands for.
 _QUOTED_GROUPS = {
     "statement": Purpose.IMPORT,
     "call": Purpose.IMPORT,
@@ -124,7 +128,7 @@ def has_patterns(path: str, text: str) -> bool:
 
 
 def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:
-    for match in _SCRIPT.finditer(text, start, end):
+    for match in _script_matches(text, start, end):
         if (group := match.lastgroup) is None:
             continue
         if match["types"]:
@@ -143,6 +147,14 @@ def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:
             is_required = "require" in (match["loader"] or "")
             purpose = Purpose.REQUIRE if is_required else _QUOTED_GROUPS[group]
             yield from (_quoted(purpose, text, literal.span(), match) for literal in literals)
+
+
+def _script_matches(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    while opening := _SCRIPT_START.search(text, start, end):
+        start = opening.start() + 1
+        if match := _SCRIPT.match(text, opening.start(), end):
+            start = match.end()
+            yield match
 
 
 def _in_styles(text: str, start: int, end: int) -> Iterator[PathLiteral]:
