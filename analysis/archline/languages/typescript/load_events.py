@@ -83,7 +83,9 @@ def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
 def _clause(source: Source, node: Node) -> Clause | None:
     is_export = node.type == "export_statement"
     match = (statements.EXPORT if is_export else statements.IMPORT).match(source.data, node.start_byte)
-    if not match or not match["specifier"] or (not is_export and match["required"]):
+    if not match or not match["specifier"]:
+        return None
+    if not is_export and (match["required"] or match["modifier"] == b"type"):  # Neither loads anything here.
         return None
     bound = bindings(match["braces"] or b"")
     if not is_export and match["default"]:
