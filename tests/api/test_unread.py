@@ -86,7 +86,7 @@ def test_the_editor_marks_a_manifest_that_has_just_been_broken(tmp_path):
 
 @pytest.fixture
 def polyglot(tmp_path):
-    others = {f"jobs/job{number}.rb": "" for number in range(23)} | {"main.go": ""}
+    others = {f"jobs/job{number}.rb": "" for number in range(23)} | {"main.ml": ""}
     return write(tmp_path, SITE | others | {"src/db/table.ts": "import './gone';"})
 
 
@@ -97,13 +97,13 @@ def polyglot(tmp_path):
 )
 def test_what_was_not_seen_is_said(polyglot, words):
     done = archline(*words.split(), polyglot)
-    assert "23 Ruby files, 1 Go file, 1 unresolved import" in " ".join((done.stdout + done.stderr).split())
+    assert "23 Ruby files, 1 OCaml file, 1 unresolved import" in " ".join((done.stdout + done.stderr).split())
 
 
 @pytest.mark.parametrize("command", ["check", "map"])
 def test_programs_are_told_too(polyglot, command):
     document = archline_json(command, polyglot)
-    assert (document["unread"], document["unresolved"]) == ({"Ruby": 23, "Go": 1}, 1)
+    assert (document["unread"], document["unresolved"]) == ({"Ruby": 23, "OCaml": 1}, 1)
 
 
 def test_a_submodule_that_a_clone_lacks_fails_only_under_a_rule(tmp_path):

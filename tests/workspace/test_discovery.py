@@ -134,15 +134,15 @@ def test_manifests_are_found_by_a_suffix_that_a_language_declares(tmp_path):
 
 
 def test_sources_in_other_languages_are_noted_under_the_same_rules(tmp_path):
-    names = ["a.py", "job.rb", "x/main.go", "x/notes.md", "made.zig", "old/b.cs", "node_modules/c.php"]
+    names = ["a.py", "job.rb", "x/main.hs", "x/notes.md", "made.zig", "old/b.cs", "node_modules/c.php"]
     write(tmp_path, dict.fromkeys(names, "") | {".gitignore": "made.*"})
     workspace = open_workspace(tmp_path, live=True, exclude=["old/"])
     before = workspace.freeze()
-    write(tmp_path, {"job.rb": None, "y/lib.zig": "", "made.go": ""})
-    workspace.refresh(["job.rb", "y", "made.go"])
-    assert set(before.unread) == {"job.rb", "x/main.go"}
-    assert set(workspace.freeze().unread) == {"x/main.go", "y/lib.zig"}
-    assert set(workspace.overlaid({"x/main.go": None, "z.kt": ""}).unread) == {"y/lib.zig", "z.kt"}
+    write(tmp_path, {"job.rb": None, "y/lib.zig": "", "made.hs": ""})
+    workspace.refresh(["job.rb", "y", "made.hs"])
+    assert set(before.unread) == {"job.rb", "x/main.hs"}
+    assert set(workspace.freeze().unread) == {"x/main.hs", "y/lib.zig"}
+    assert set(workspace.overlaid({"x/main.hs": None, "z.kt": ""}).unread) == {"y/lib.zig", "z.kt"}
 
 
 def test_an_overlaid_state_has_its_own_settings_files(tmp_path):

@@ -21,7 +21,7 @@ def is_replaced(text: TextOf, importer: str, link: Link, lost: str) -> bool:
 def use_without_link(text: TextOf, path: str, earlier: Link, links: Sequence[Link]) -> Link | None:
     """Where the file still names what `earlier` led to. Only a language that needs no import can say."""
     find = getattr(_module_of(path), "unknown_use", None)
-    return find(path, text(path) or "", earlier.module, links) if find else None
+    return find(path, text(path) or "", earlier, links) if find else None
 
 
 def _module_of(source: str) -> ModuleType:

@@ -20,7 +20,6 @@ _SUFFIXES = {
     "GDScript": ".gd",
     "Gleam": ".gleam",
     "Glimmer": ".gjs .gts",
-    "Go": ".go",
     "Groovy": ".groovy",
     "Haskell": ".hs .lhs",
     "Haxe": ".hx",

@@ -44,8 +44,9 @@ def _libraries(manifest: str) -> list[tuple[str, str]]:
     return _IN_MAVEN.findall(manifest) + _IN_GRADLE.findall(manifest)
 
 
-def unknown_use(path: str, text: str, name: str, links: Sequence[Link]) -> Link | None:
+def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:
     """The first use of a type by its simple name, if that name now means nothing."""
+    name = earlier.module
     simple = name.rpartition(".")[2]
     if any(simple in each.split(".") for link in links for each in (link.module, *link.names)):
         return None

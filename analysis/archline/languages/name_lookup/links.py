@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Link
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import package_of
+from archline.languages.name_lookup.declarations import Declared, package_of
 from archline.languages.name_lookup.expressions import AccessResolver
 from archline.languages.name_lookup.type_names import NO_IMPORT
 from archline.languages.protocol import Facts, View
@@ -28,9 +28,15 @@ def qualified_name(view: View, path: str, inner_name: str) -> str:
 
 
 def links_of_uses(
-    resolver: AccessResolver, facts: Facts, module_of: Callable[[View, str, str], str] = qualified_name
+    resolver: AccessResolver,
+    facts: Facts,
+    module_of: Callable[[View, str, str], str] = qualified_name,
+    seen_variants: Callable[[tuple[Declared, ...]], tuple[Declared, ...]] = tuple,
 ) -> tuple[list[Link], dict[str, Import]]:
-    """The links to other files, and the first use of each dotted name that the workspace does not have."""
+    """The links to other files, and the first use of each dotted name that the workspace does not have.
+
+    Of the declarations of one name, `seen_variants` gives those that can be built with the file.
+    """
     view, path = resolver.names.view, resolver.names.path
     count = len(cast(summary.Summary, facts.summary)[0][1])
     targets: dict[str, _UsedFile] = {}
@@ -39,7 +45,7 @@ def links_of_uses(
         scope, occurrences = cast(tuple[str, int], site.extra)
         resolved = resolver.resolve(scope, site.module)
         statement, counted = resolved.statement, []
-        for file, name in resolved.used:
+        for file, name in resolved.used and seen_variants(resolved.used):
             if file != path:
                 target = targets.get(file) or targets.setdefault(file, _UsedFile(site, {}, {}))
                 target.names[name] = None

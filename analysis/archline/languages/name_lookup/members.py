@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import Declared, member_holders
+from archline.languages.name_lookup.declarations import Declared, member_holders, package_of
 from archline.languages.name_lookup.summary import MemberRow
 from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names, unaliased
 from archline.languages.protocol import View
@@ -37,9 +37,15 @@ def member_of(view: View, type_: Declared, step: str) -> Member | None:
                     signature = tuple(access_path.rpartition(":")[2] for access_path in row[4])
                     member = _member(view, path, row)
                     # An override comes before the method that it hides. A variant stands beside it.
-                    if (first := found.setdefault(signature, member)).owner[1] == owner[1]:
+                    first = found.setdefault(signature, member)
+                    if first is not member and _are_one_type(view, first.owner, owner):
                         found[signature] = replace(first, declarations=_declarations([first, member]))
     return common(list(found.values()))
+
+
+def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
+    """A type can have the same name as an ancestor in another package."""
+    return one[1] == other[1] and package_of(view, *one) == package_of(view, *other)
 
 
 def top_level_members(view: View, path: str, step: str) -> tuple[Member, ...]:

@@ -1,4 +1,4 @@
-"""Turns crashes into violations, and applies the exceptions that excuse them. See docs/import-fails.md."""
+"""Turns failing circles into violations, and applies the exceptions to them. See docs/import-fails.md."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
@@ -10,6 +10,8 @@ from archline.languages.load_events import Sources
 from archline.rules.codes import CYCLE, FAILS
 from archline.rules.findings import Violation, whole_imports
 from archline.rules.load_order.crashes import Crash
+from archline.rules.load_order.failing_circle import FailingCircle, shortened
+from archline.rules.load_order.package_cycles import PackageCycles
 from archline.rules.load_order.tracker import CrashTracker
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.rules.suppression.comments import IgnoreComment
@@ -45,6 +47,7 @@ class FailingImports:
         self._tracker = CrashTracker(
             present, earlier, reference.renames if reference else {}, self._is_reported
         )
+        self._packages = PackageCycles(present.codebase, reference.codebase if reference else None)
         self._known_verdict: _Verdict | None = None
         self._verdict_before: _Verdict | None = None  # That before the last change, if it was asked for.
         self._commented: set[str] = set()  # The files whose comments were judged by the present state.
@@ -59,6 +62,7 @@ class FailingImports:
         """Catch up with a change already made. Returns files whose findings may now differ."""
         self._verdict_before, self._known_verdict = self._known_verdict, None
         self._tracker.update(change)
+        self._packages.update(change.touched)
         affected, self._commented = self._commented, set()
         return affected
 
@@ -77,6 +81,8 @@ class FailingImports:
         before, reference, exceptions = self._verdict_before, self._reference, self._exceptions
         if before is None or reference is None or path in exceptions.ignores:
             return False
+        if self._packages.has_imports_in(path):
+            return False  # Their cycles are quick to find.
         targets, old_targets = self._codebase.edges[path], reference.edges.get(path, {})
         if any(source == path and target in targets for source, target in before.explained):
             return False
@@ -114,60 +120,70 @@ class FailingImports:
     def _verdict(self) -> _Verdict:
         if self._known_verdict is None:
             is_wanted = self._is_wanted_in
-            crashes = (
-                [each for each in self._tracker.crashes() if is_wanted(each.blamed[0])] if is_wanted else []
-            )
-            self._known_verdict = self._judge(crashes)
+            circles = [each for each in self._circles() if is_wanted(each.blamed[0])] if is_wanted else []
+            self._known_verdict = self._judge(circles)
         return self._known_verdict
 
+    def _circles(self) -> list[FailingCircle]:
+        """The most direct come first."""
+        crashes = sorted(
+            self._tracker.crashes(),
+            key=lambda each: (len(each.route), each.entry != each.blamed[0], each.entry),
+        )
+        return [*map(_circle_of, crashes), *self._packages.circles()]
+
     def _is_reported(self, crash: Crash) -> bool:
-        is_excused = self._has_comment(crash) or self._is_in_baseline(crash)
-        return not is_excused and self._is_wanted_in is not None and self._is_wanted_in(crash.blamed[0])
+        circle = _circle_of(crash)
+        is_excused = self._has_comment(circle) or self._is_in_baseline(circle)
+        return not is_excused and self._is_wanted_in is not None and self._is_wanted_in(circle.blamed[0])
 
-    def _judge(self, crashes: Sequence[Crash]) -> _Verdict:
-        """One violation for each import to blame, which tells of its most direct crash."""
-        by_edge: dict[FileEdge, list[tuple[bool, Crash]]] = {}
-        for crash in sorted(
-            crashes, key=lambda each: (len(each.route), each.entry != each.blamed[0], each.entry)
-        ):
-            if not self._has_comment(crash):
-                by_edge.setdefault(crash.blamed, []).append((self._is_in_baseline(crash), crash))
+    def _judge(self, circles: Sequence[FailingCircle]) -> _Verdict:
+        """One violation for each import to blame, which tells of its most direct circle."""
+        by_edge: dict[FileEdge, list[tuple[bool, FailingCircle]]] = {}
+        for circle in circles:
+            if not self._has_comment(circle):
+                is_known = circle.is_old or self._is_in_baseline(circle)
+                by_edge.setdefault(circle.blamed, []).append((is_known, circle))
         chosen = (min(found, key=lambda each: each[0]) for _, found in sorted(by_edge.items()))
-        violations = [self._violation(crash, is_accepted) for is_accepted, crash in chosen]
-        return _Verdict(violations, {edge for each in crashes for edge in (each.blamed, *each.failure.loop)})
+        violations = [self._violation(circle, is_known) for is_known, circle in chosen]
+        return _Verdict(violations, {edge for each in circles for edge in (*each.explained, *each.loop)})
 
-    def _excuses_for(self, crash: Crash) -> Iterable[tuple[FileEdge, str]]:
-        """Each import and code for which an exception excuses the crash.
+    def _excuses_for(self, circle: FailingCircle) -> Iterable[tuple[FileEdge, str]]:
+        """Each import and code for which an exception excuses the circle.
 
         With no reference the blame could fall on any import of the circle, so any will do. But a cycle that
         was accepted while it was harmless does not excuse the change that makes it fail.
         """
         codes = (FAILS,) if self._reference else _EXCUSING
-        yield from ((crash.blamed, code) for code in _EXCUSING)
-        yield from ((edge, code) for edge in crash.failure.loop for code in codes)
+        yield from ((circle.blamed, code) for code in _EXCUSING)
+        yield from ((edge, code) for edge in circle.loop for code in codes)
 
-    def _has_comment(self, crash: Crash) -> bool:
+    def _has_comment(self, circle: FailingCircle) -> bool:
         return any(
             not ignore.is_tach and ignore.covers(code, link)
-            for edge, code in self._excuses_for(crash)
+            for edge, code in self._excuses_for(circle)
             for ignore in self._exceptions.ignores.get(edge[0], ())
             for link in self._codebase.links_between(*edge)
         )
 
-    def _is_in_baseline(self, crash: Crash) -> bool:
+    def _is_in_baseline(self, circle: FailingCircle) -> bool:
         entries = self._exceptions.entries()
-        return any(BaselineEntry(*edge, code) in entries for edge, code in self._excuses_for(crash))
+        return any(BaselineEntry(*edge, code) in entries for edge, code in self._excuses_for(circle))
 
-    def _violation(self, crash: Crash, is_accepted: bool) -> Violation:
-        failure = crash.failure
+    def _violation(self, circle: FailingCircle, is_known: bool) -> Violation:
         # Of the imports behind the edge: the one that takes the name, or else the first that always runs.
-        taken = failure.taken if crash.blamed == failure.uses[0] else None
-        links = self._codebase.links_between(*crash.blamed)
-        link = min(links, key=lambda each: (-each.site.kind, taken not in each.names, each.site.column))
-        chain = tuple(dict.fromkeys((*crash.route, *failure.uses)))
+        links = self._codebase.links_between(*circle.blamed)
+        link = min(links, key=lambda e: (-e.site.kind, circle.taken not in e.names, e.site.column))
         return Violation(
-            FAILS, *crash.blamed, _message(crash), chain, known=is_accepted, sites=whole_imports([link])
+            FAILS, *circle.blamed, circle.message, circle.chain, known=is_known, sites=whole_imports([link])
         )
+
+
+def _circle_of(crash: Crash) -> FailingCircle:
+    failure = crash.failure
+    chain = tuple(dict.fromkeys((*crash.route, *failure.uses)))
+    taken = failure.taken if crash.blamed == failure.uses[0] else None
+    return FailingCircle(crash.blamed, tuple(failure.loop), chain, _message(crash), (crash.blamed,), taken)
 
 
 def _covers(ignore: IgnoreComment, link: Link) -> bool:
@@ -179,10 +195,5 @@ def _message(crash: Crash) -> str:
     reader = failure.running[-1]
     files = dict.fromkeys((entry, *(source for source, _ in crash.approach.edges), *failure.running))
     who = "it" if reader == entry else reader
-    order = f" The order of loading is {_shortened(list(files))}." if len(files) > 2 else ""
+    order = f" The order of loading is {shortened(list(files))}." if len(files) > 2 else ""
     return f"Loading {entry} fails: {who} needs {failure.name} before {failure.owner} has defined it.{order}"
-
-
-def _shortened(files: Sequence[str]) -> str:
-    """The chain has them all."""
-    return " -> ".join(files if len(files) <= 6 else (*files[:2], f"{len(files) - 5} more", *files[-3:]))

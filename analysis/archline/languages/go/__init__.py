@@ -1,0 +1,1 @@
+"""Go: its packages, modules and build constraints."""
