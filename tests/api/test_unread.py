@@ -186,5 +186,5 @@ def test_an_accepted_broken_import_moves_with_its_folder(tmp_path):
 
 
 def test_files_that_import_our_languages_in_a_form_we_do_not_read_are_counted(tmp_path):
-    write(tmp_path, SHOP | dict.fromkeys(["b.cppm", "c.gts"], ""))
-    assert set(read_snapshot(tmp_path).check_report().unread) == {"C++ module", "Glimmer"}
+    write(tmp_path, SHOP | dict.fromkeys(["b.mm", "c.gts"], ""))
+    assert set(read_snapshot(tmp_path).check_report().unread) == {"Objective-C++", "Glimmer"}

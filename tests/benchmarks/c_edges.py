@@ -19,7 +19,7 @@ from pathlib import Path
 
 from tree_sitter import Query, QueryCursor
 
-from archline.languages.c import scanner
+from archline.languages.c import preprocessor
 from archline.languages.c.conventions import LANGUAGE
 from archline.languages.syntax import Source, grammar
 from tests.support import open_workspace
@@ -100,7 +100,7 @@ def compare(root, with_database, shown):
         (file, link)
         for file in compiled & set(links)
         for link in links[file]
-        if link.target not in (None, file)
+        if link.target not in (None, file) and not link.names
     ]
     everything = {(file, link.target) for file, link in found}
     ours = {(file, link.target) for file, link in found if (file, link.site.module) in ran}
@@ -120,6 +120,11 @@ def include_query(language):
     return Query(language, "(preproc_include) @include")
 
 
+def lexed_includes(text):
+    commands = preprocessor.preprocess(text).commands
+    return {text.count("\n", 0, each.start) for each in commands if each.word.startswith("i")}
+
+
 def parsed_includes(path, text):
     language = grammar("tree_sitter_c" if path.suffix == ".c" else "tree_sitter_cpp")
     found = QueryCursor(include_query(language)).captures(Source(language, str(path), text).root)
@@ -131,7 +136,7 @@ def compare_with_parser(root):
         path: path.read_text(errors="replace") for path in root.rglob("*") if path.suffix in LANGUAGE.suffixes
     }
     start = time.process_time()
-    lexed = {(path, site.line) for path, text in texts.items() for site in scanner.scan(text).imports}
+    lexed = {(path, line) for path, text in texts.items() for line in lexed_includes(text)}
     middle = time.process_time()
     parsed = {(path, line) for path, text in texts.items() for line in parsed_includes(path, text)}
     print(

@@ -79,6 +79,8 @@ class Link(Struct, frozen=True, gc=False):
     uses: int = 0  # How often the target is used, where that is the edge's weight (Java). Else 0.
     # The target's part of the build is reached through another's re-export, so no manifest need declare it.
     is_passed_on: bool = False
+    # For a use of what another file defines (C): the included header through which it is declared.
+    header: str | None = None
 
 
 class Edge(Struct, frozen=True, gc=False):

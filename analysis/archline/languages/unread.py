@@ -5,12 +5,10 @@
 _SUFFIXES = {
     "Ada": ".adb .ads",
     "C#": ".cs",
-    "C++ module": ".cppm .ixx",
     "Clojure": ".clj .cljs .cljc",
     "COBOL": ".cob .cbl",
     "CoffeeScript": ".coffee",
     "Crystal": ".cr",
-    "CUDA": ".cu .cuh",
     "Dart": ".dart",
     "Elixir": ".ex .exs",
     "Elm": ".elm",

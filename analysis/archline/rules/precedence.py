@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import FileEdge, Link
+from archline.graph.paths import parent
 from archline.rules.broken_imports import BrokenImports
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import UPWARD
@@ -19,6 +20,7 @@ from archline.rules.findings import Violation
 from archline.rules.moved_imports import has_new_end, origins
 from archline.rules.suppression.comments import IgnoreComment, are_covered
 from archline.settings.loaded import LoadedSettings
+from archline.structure.order.sibling_graph import fork
 
 if TYPE_CHECKING:
     from archline.rules.inferred.checker import InferredChecker
@@ -66,7 +68,15 @@ class Precedence:
     def declared(self, path: str) -> list[Violation]:
         """A file's violations of the rules. Those that have only moved with their code are known."""
         found = self._checks.rule_set.violations(path)
-        return [replace(each, known=True) if self._has_only_moved(each) else each for each in found]
+        faults = {(each.code, each.contract, each.target) for each in found}
+        return [
+            replace(each, known=True) if self._has_only_moved(each) else each
+            for each in found
+            # An include that breaks a rule speaks for the calls that it makes possible.
+            if not (
+                each.sites and all((each.code, each.contract, at.header) in faults for at, _ in each.sites)
+            )
+        ]
 
     def against_build(self, path: str, declared: list[Violation]) -> list[Violation]:
         """A file's violations of the build, on those imports that have no other finding."""
@@ -88,6 +98,8 @@ class Precedence:
         checks = self._checks
         edge = source, _ = inferred.source, inferred.target
         if any(inferred.known or self._speaks_for_edge(each) for each in declared):
+            return
+        if all(_follows_include(source, link) for link in self._codebase.links_between(*edge)):
             return
         is_upward = inferred.code == UPWARD
         if is_upward and not (declared or self._is_allowed(edge)):
@@ -144,3 +156,12 @@ class Precedence:
             or declared.severity == "hint"
             or self._loaded.turns_off(declared.code, declared.contract, declared.source)
         )
+
+
+def _follows_include(source: str, link: Link) -> bool:
+    """Does a call go the way of the include that declares it? Then the order has already judged that way."""
+    if not (link.header and link.target):
+        return False
+    return parent(link.header) == parent(link.target) or fork(source, link.header) == fork(
+        source, link.target
+    )

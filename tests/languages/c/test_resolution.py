@@ -12,6 +12,8 @@ DATABASE = "build/compile_commands.json"
 PROJECT = {
     ".gitignore": "build/\n",
     "build/config.h": "",
+    "build/flags.rsp": "/nologo\r\n@more.rsp\r\n",
+    "build/more.rsp": '@flags.rsp /I"..\\two words"',
     **dict.fromkeys(["src/near.h", "lib/near.h", "one/twin.h", "two words/twin.h", "win/config.h"], ""),
     **dict.fromkeys(["include/shop/cart.h", "compat/time.h", "compat/sys/stat.h", "src/table.def"], ""),
 }
@@ -82,6 +84,12 @@ def test_without_a_database(tmp_path, operand, expected):
         ("-iquote ../compat", "<time.h>", "outside"),
         ("-I/usr/include", "<shop/cart.h>", "outside"),
         ("-I. -I../win", '"config.h"', "outside"),
+        ("-external:I../one", "<twin.h>", "one/twin.h"),
+        ("/external:I ../lib /I..\\src", "<near.h>", "src/near.h"),
+        ("/imsvc ../one", "<twin.h>", "one/twin.h"),
+        ("-isystem=../one", "<twin.h>", "one/twin.h"),
+        ("@missing.rsp @flags.rsp -I../one", "<twin.h>", "two words/twin.h"),
+        ("--options-file flags.rsp", "<twin.h>", "two words/twin.h"),
         ("-I../one", "<Twin.h>", "one/twin.h"),
         ("-I../compat", "<Time.h>", "compat/time.h"),
         ("-I/usr/include", "<Shop/Cart.h>", "outside"),

@@ -3,7 +3,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from archline.graph.imports import Comment
-from archline.languages.c.scanner import scan
+from archline.languages.c import scanner
+from archline.languages.c.summary import Form
+
+
+def scan(text):
+    return scanner.scan("a.cpp", text)
+
+
+def includes(text):
+    return [found for found in scan(text).imports if isinstance(found.extra, Form)]
+
 
 INCLUDES = {
     "spacing": ('  #  include<a.h>\n#/**/include /* x */ "b.h"\n#include \\\n "c.h"', '<a.h> "b.h" "c.h"'),
@@ -28,7 +38,7 @@ INCLUDES = {
 
 @pytest.mark.parametrize(("text", "expected"), INCLUDES.values(), ids=INCLUDES)
 def test_includes(text, expected):
-    assert " ".join(found.module for found in scan(text).imports) == expected
+    assert " ".join(found.module for found in includes(text)) == expected
 
 
 def test_positions_count_code_points():
@@ -65,7 +75,7 @@ PIECES = [
 @given(st.lists(st.sampled_from([*PIECES, "/*", "*/", "// archline:"]), max_size=30).map("".join))
 def test_any_text_is_read_and_ranges_hold_what_was_found(text):
     lines, facts = text.split("\n"), scan(text)
-    for found in facts.imports:
+    for found in includes(text):
         assert lines[found.line][found.column] == "#"
         assert lines[found.end_line][: found.end_column].endswith(found.module)
     for comment in facts.comments:

@@ -19,8 +19,13 @@ _BUILD_FOLDERS = (
     *("build/debug", "build/Debug", "build/release", "build/Release"),
 )
 # A compiler searches in the order of these ranks, and the first serves only quoted includes.
-_RANKS = {"-iquote": 0, "-I": 1, "/I": 1, "-isystem": 2, "-imsvc": 2, "/external:I": 2, "-idirafter": 3}
-_FLAG = re.compile(f"({'|'.join(_RANKS)})(.*)", re.DOTALL)
+_RANKS = {
+    "-iquote": 0,
+    **dict.fromkeys(("-I", "/I", "--include-directory", "--include-path"), 1),
+    **dict.fromkeys(("-isystem", "-imsvc", "/imsvc", "-external:I", "/external:I", "--system-include"), 2),
+    "-idirafter": 3,
+}
+_FLAG = re.compile(f"({'|'.join(_RANKS)})=?(.*)", re.DOTALL)
 # `shlex` is slow, and would take the backslashes of a Windows path for escapes.
 _WORD = re.compile(r"""(?:\\[ "']|"(?:\\"|[^"])*+"?|'[^']*+'?|\S)++""")
 _QUOTING = re.compile(r"""\\([ "'])|"((?:\\"|[^"])*+)"?|'([^']*+)'?""")
@@ -32,6 +37,7 @@ class SearchPath(Struct, frozen=True, order=True):
 
     quoted: tuple[str, ...]
     angled: tuple[str, ...]
+    optional: tuple[str, ...] = ()  # Those that only some platforms or options have.
 
 
 SearchPaths = tuple[SearchPath, ...]
@@ -80,7 +86,7 @@ def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
     for command, directory, file in zip(commands, directories, files, strict=True):
         if not (path := _inside(root, file)):
             continue
-        ranked = sorted(_include_flags(command), key=lambda flag: flag[0])
+        ranked = sorted(_include_flags(_arguments(view, root, directory, command)), key=lambda flag: flag[0])
         folders = [(rank, _inside(root, _joined(directory, folder))) for rank, folder in ranked]
         search = SearchPath(
             tuple(dict.fromkeys(folder for _, folder in folders if folder is not None)),
@@ -103,11 +109,36 @@ def _commands(view: View, database: str) -> list[_CompileCommand]:
     return []
 
 
-def _include_flags(command: _CompileCommand) -> Iterator[tuple[int, str]]:
-    words = iter(command.arguments or map(_unquoted, _WORD.findall(command.command)))
+def _arguments(view: View, root: str, directory: str, command: _CompileCommand) -> Iterator[str]:
+    """With each response file, such as `@includes.rsp`, replaced by the arguments that it holds."""
+    read: set[str] = set()
+
+    def expanded(words: Iterator[str]) -> Iterator[str]:
+        for word in words:
+            if word == "--options-file":  # nvcc's spelling
+                word = f"@{next(words, '')}"
+            if not word.startswith("@"):
+                yield word
+            elif (path := _inside(root, _joined(directory, word[1:]))) and path not in read:
+                read.add(path)
+                yield from expanded(iter(view.memo(_response_file, path)))
+
+    return expanded(iter(command.arguments or _words(command.command)))
+
+
+def _response_file(view: View, path: str) -> tuple[str, ...]:
+    """A build may write one only as it runs, so a missing one is no fault."""
+    return tuple(_words(manifest_text(view, path)))
+
+
+def _include_flags(words: Iterator[str]) -> Iterator[tuple[int, str]]:
     for word in words:
         if flag := _FLAG.match(word):
             yield _RANKS[flag[1]], flag[2] or next(words, "")
+
+
+def _words(command: str) -> list[str]:
+    return list(map(_unquoted, _WORD.findall(command)))
 
 
 def _unquoted(word: str) -> str:

@@ -2,15 +2,17 @@
 
 from archline.languages.protocol import Language
 
-_IMPLEMENTATIONS = (".c", ".cc", ".cpp", ".cxx", ".c++")
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++")
+_IMPLEMENTATIONS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
+_MODULE_INTERFACES = (".cppm", ".ccm", ".cxxm", ".c++m", ".ixx")
 # The bodies of inline functions and templates, which a header includes.
 _INLINES = (".inl", ".ipp", ".tcc", ".tpp")
+INCLUDED_SUFFIXES = _HEADERS + _INLINES  # Such a file is compiled only as a part of others.
 
 LANGUAGE = Language(
     name="C and C++",
     package=__package__,
-    suffixes=_IMPLEMENTATIONS + _HEADERS + _INLINES,
+    suffixes=_IMPLEMENTATIONS + _HEADERS + _INLINES + _MODULE_INTERFACES,
     manifests=("compile_commands.json",),
     test_files=r"^test[-_]|(?:[-_](?:unit)?tests?|[a-z0-9]Tests?|\.test)\.[^.]+$",
     test_folders=("test", "tests", "unittest", "unittests"),

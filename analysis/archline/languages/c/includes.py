@@ -1,8 +1,8 @@
 """Finds the file that an include names.
 
-It looks beside the including file, then on the search paths of the compile commands, and last for the one
-file whose path ends in the name. If that finds nothing, it tries the name in other cases, as compilers do
-on Windows and macOS. It does so on every system, so that a project has the same graph on all of them.
+It looks beside the including file, then on the search paths of the compile commands and of CMake, and last
+for the one file whose path ends in the name. If that finds nothing, it tries the name in other cases, as
+compilers do on Windows and macOS. It does so on every system, so that a project has one graph on all.
 """
 
 import posixpath
@@ -11,8 +11,10 @@ import re
 from msgspec import Struct
 
 from archline.graph.paths import join
-from archline.languages.c.compile_commands import SearchPaths, database_for, search_paths_of
+from archline.languages.c.cmake.projects import cmake_search_paths
+from archline.languages.c.compile_commands import SearchPath, SearchPaths, database_for, search_paths_of
 from archline.languages.c.conventions import LANGUAGE
+from archline.languages.c.summary import Key
 from archline.languages.c.system_headers import is_system_header
 from archline.languages.protocol import View
 
@@ -20,7 +22,7 @@ from archline.languages.protocol import View
 class IncludeTarget(Struct, frozen=True):
     """Where an include leads. With neither field set, it leads outside the workspace."""
 
-    target: str | None = None
+    targets: tuple[str, ...] = ()  # Several, if the build chooses among them by platform or by program.
     unresolved: bool = False
 
 
@@ -57,19 +59,26 @@ def _search(
     skipped = path if is_next else ""
     if database := view.memo(database_for, folder):
         searches, is_own = view.memo(_search_paths_for, database, path)
-        if found := view.memo(_on_paths, searches, name, quoted, skipped):
+        if found := view.memo(_on_paths, searches, name, quoted, skipped, is_own):
             return found
         if is_own and not quoted:
             return None
         if found := view.memo(_in_any_command, database, name, quoted, skipped):
             return found
-    if is_system_header(name) and (is_next or not quoted):
+    is_system = is_system_header(name) and (is_next or not quoted)
+    searches, is_own = view.memo(cmake_search_paths, path)
+    if searches and (is_own or not is_system):
+        found = view.memo(_on_paths, searches, name, quoted, skipped, is_own)
+        # CMake is read only in part, so where its folders leave doubt, the name's ending may still tell.
+        if found and not (found.unresolved and name.endswith(LANGUAGE.suffixes)):
+            return found
+    if is_system:
         return None
     # A wrapper that includes the header of its own name means another one.
-    matches = [match for match in view.memo(_ending_in, name) if match != path]
+    matches = [match for match in view.memo(ending_in, name) if match != path]
     if not matches:
         return None
-    return IncludeTarget(matches[0]) if may_guess and len(matches) == 1 else _UNRESOLVED
+    return IncludeTarget((matches[0],)) if may_guess and len(matches) == 1 else _UNRESOLVED
 
 
 def _in_other_case(view: View, path: str, name: str, quoted: bool, is_next: bool) -> IncludeTarget | None:
@@ -81,7 +90,7 @@ def _in_other_case(view: View, path: str, name: str, quoted: bool, is_next: bool
     may_guess = not is_system and (quoted or "/" in name)
     spellings = view.memo(_other_spellings, name)
     found = {_search(view, path, spelling, quoted, is_next, may_guess) for spelling in spellings}
-    found -= {None, IncludeTarget(path)}
+    found -= {None, IncludeTarget((path,))}
     return _UNRESOLVED if len(found) > 1 else next(iter(found), None)
 
 
@@ -116,7 +125,7 @@ def _paths_by_lower_name(view: View) -> dict[str, list[str]]:
 def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.endswith(LANGUAGE.suffixes) and view.is_file(path):
-        return IncludeTarget(path)
+        return IncludeTarget((path,))
     if path.lower() in map(str.lower, view.memo(_namesakes, posixpath.basename(path).lower())):
         return None  # A disk that ignores case would give that file's text below, and no other disk would.
     # The compiler also stops at a file that is not analysed, such as a generated one or a table.
@@ -146,35 +155,44 @@ def _in_any_command(view: View, database: str, name: str, quoted: bool, skipped:
 
 
 def _on_paths(
-    view: View, searches: SearchPaths, name: str, quoted: bool, skipped: str
+    view: View, searches: SearchPaths, name: str, quoted: bool, skipped: str, are_own: bool = False
 ) -> IncludeTarget | None:
-    """The first hit on each search path, after the file `skipped`. Unresolved if they disagree."""
-    first_hits = set()
-    for search in searches:
-        folders = search.quoted if quoted else search.angled
-        hits = [hit for folder in folders if (hit := view.memo(_in_folder, folder, name))]
-        if IncludeTarget(skipped) in hits:
-            hits = hits[hits.index(IncludeTarget(skipped)) + 1 :]
-        first_hits.update(hits[:1])
-    if len(first_hits) > 1:
-        return _UNRESOLVED
-    return first_hits.pop() if first_hits else None
+    """The first hit on each search path, after the file `skipped`.
+
+    If a file's own paths disagree, it is compiled in several ways. If borrowed ones do, we cannot tell.
+    """
+    outcomes = {hits for search in searches if (hits := _first_hits(view, search, name, quoted, skipped))}
+    every_hit = frozenset[IncludeTarget]().union(*outcomes)
+    if len(every_hit) < 2:
+        return next(iter(every_hit), None)
+    targets = sorted(target for hit in every_hit for target in hit.targets)
+    return IncludeTarget(tuple(targets)) if targets and (are_own or len(outcomes) == 1) else _UNRESOLVED
 
 
-def folder_key(name: str) -> str:
-    """The key that a file provides for each folder in its path."""
-    return f"c folder {name}"
+def _first_hits(
+    view: View, search: SearchPath, name: str, quoted: bool, skipped: str
+) -> frozenset[IncludeTarget]:
+    """The search goes on past a folder that only some platforms have."""
+    folders = search.quoted if quoted else search.angled
+    hits = [(folder, hit) for folder in folders if (hit := view.memo(_in_folder, folder, name))]
+    start = next((at + 1 for at, (_, hit) in enumerate(hits) if hit.targets == (skipped,)), 0)
+    taken = set()
+    for folder, hit in hits[start:]:
+        taken.add(hit)
+        if folder not in search.optional:
+            break
+    return frozenset(taken)
 
 
 def _is_library(view: View, folder: str) -> bool:
     """Is this the folder of a library, as in `"gtest/gtest.h"`? The workspace has none of that name."""
     first = folder.partition("/")[0]
-    return first not in ("", ".", "..") and not view.providers(folder_key(first))
+    return first not in ("", ".", "..") and not view.providers(Key.FOLDER + first)
 
 
-def _ending_in(view: View, name: str) -> tuple[str, ...]:
-    """Up to three files whose paths end in this name, which is enough to tell that it is ambiguous."""
+def ending_in(view: View, name: str) -> tuple[str, ...]:
+    """The files whose paths end in this name. A few are enough to tell that it is ambiguous."""
     if not name.endswith(LANGUAGE.suffixes):
         return ()
     suffix = posixpath.normpath(f"/{name}")
-    return tuple(path for path in view.named(posixpath.basename(name)) if f"/{path}".endswith(suffix))[:3]
+    return tuple(path for path in view.named(posixpath.basename(name)) if f"/{path}".endswith(suffix))[:8]

@@ -1,122 +1,150 @@
-"""Finds the includes in C and C++ text.
-
-The preprocessor works on lines and tokens, not on syntax, so this is a lexer. tree-sitter takes about
-seven times as long, and knows neither `#include_next` nor `#if 0`.
-"""
+"""Finds what C and C++ text includes, imports, declares, defines and uses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from archline.graph.imports import Comment, Import, Kind
+from archline.languages.c.conventions import INCLUDED_SUFFIXES
+from archline.languages.c.mentions import read_mentions
+from archline.languages.c.outline import Outline
+from archline.languages.c.preprocessor import FILE, OPERAND, Command, preprocess
+from archline.languages.c.summary import Form, Key, Mentioned, Summary
 from archline.languages.generated import C_LIKE_OPENING, has_banner
-from archline.languages.protocol import DIRECTIVE, Facts
+from archline.languages.protocol import Facts
 
-_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-# Every branch starts with a fixed character, which lets the search skip ordinary code quickly.
-_TOKEN = re.compile(
-    rf"""
-      {_BLOCK_COMMENT}
-    | //(?:[^\n\\]++|\\.?)*+
-    | "(?<=R")(?:(?<!\wR")|(?<=\b[LuU]R")|(?<=\bu8R"))(?P<fence>[^\s()\\]{{0,16}})\(.*?(?:\)(?P=fence)"|\Z)
-    | "(?:[^"\n\\]++|\\.)*+"?
-    | '(?:(?<![0-9A-Fa-f]')|(?<=\bu8'))(?:[^'\n\\]++|\\.)*+'?
-    | \#
-    """,
-    re.VERBOSE | re.DOTALL,
+_INCLUDE_FORMS = {"include": Form.INCLUDE, "import": Form.INCLUDE, "include_next": Form.INCLUDE_NEXT}
+_FILE_MACRO = re.compile(rf"(\w+)[ \t]+({FILE})")
+_MACRO = re.compile(r"(\w++)(?:\(([^)]*+)\))?+(?=.*?\b[A-Za-z_])", re.DOTALL)
+_PASTED = re.compile(r"\b\w++(?:\s*+##\s*+\w++)++|#\s*+\w++")
+_MODULE_LINE = re.compile(
+    rf"(?m)^[ \t]*+(?P<line>(?P<export>export[ \t]++)?(?P<word>import|module)\b[ \t]*+"
+    rf"(?P<name>{FILE}|[\w.]*+(?:[ \t]*+:[ \t]*+[\w.]++)?)[ \t]*+(?:\[\[.*\]\])?;)"
 )
-_GAP = rf"(?:[ \t\f]|\\\n|{_BLOCK_COMMENT})*+"
-_COMMAND = re.compile(rf"#{_GAP}(\w+){_GAP}")
-_FILE = r"""(?:"[^"\n]+"|<[^<>\n]+>)"""
-_OPERAND = re.compile(rf"{_FILE}|[A-Za-z_]\w*")
-_FILE_MACRO = re.compile(rf"(\w+)[ \t]+({_FILE})")
-_MODULE_IMPORT = re.compile(rf"(?m)^(?:export )?import (?!std\b)({_FILE}|[\w.:]++);")
-_CONSTANT = re.compile(r"([01])[ \t]*(?:\n|//|/\*(?:[^*\n]|\*(?!/))*+\*/[ \t]*\n)")
 
 
-def scan(text: str) -> Facts:
-    """An import's module is the operand as written: `"a.h"`, `<a.h>`, or the name of an unknown macro.
+class _Site(NamedTuple):
+    start: int
+    end: int
+    written: str
+    extra: Form | str
 
-    Its `extra` is true for `#include_next`.
+
+def scan(path: str, text: str) -> Facts:
+    """An include's module is the operand as written: `"a.h"`, `<a.h>`, or the name of an unknown macro.
+
+    Its `extra` is its `Form`. That of a use is the scope in which the name stands.
     """
-    imports: list[Import] = []
-    comments: list[Comment] = []
-    macros: dict[str, list[str]] = {}
-    conditionals = _Conditionals()
+    commands, comments, code = preprocess(text)
+    is_header, has_classes = path.endswith(INCLUDED_SUFFIXES), not path.endswith(".c")
+    outline = Outline(code, has_classes, is_header)
+    module, module_imports = _module_lines(text, code) if has_classes else ("", [])
+    imported = [*_includes(text, commands), *module_imports]
+    uses = (_use(at, name, scope) for (scope, name), at in outline.uses.items())
+    summary = Summary(
+        imports=tuple(sorted({(site.written, site.extra) for site in imported})),
+        macros=_macros(commands, has_classes),
+        inlines=tuple((name, tuple(mentions)) for name, mentions in outline.inlines.items()),
+        members=tuple(sorted(outline.members)),
+        namespaces_used=tuple(sorted(outline.namespaces_used)),
+        aliases=tuple(sorted(outline.aliases.items())),
+        own=() if is_header else tuple(sorted(outline.private | _definitions(outline))),
+    )
     cursor = _Cursor(text)
-    for start, end, alone in _commands_and_comments(text):
-        if text[start] == "/":
-            if DIRECTIVE.search(text, start, end):
-                comments.append(Comment(text[start:end], *cursor.move(start), alone))
-        elif command := _COMMAND.match(text, start):
-            word, rest = command[1], command.end()
-            if word.startswith(("if", "el", "endif")):
-                constant = _CONSTANT.match(text, rest) if word in ("if", "elif") else None
-                conditionals.follow(word, constant[1] if constant else "")
-            elif conditionals.dead:
-                continue
-            elif word == "define" and (macro := _FILE_MACRO.match(text, rest)):
-                macros[macro[1]] = [*macros.get(macro[1], ())[-7:], macro[2]]
-            elif word in ("include", "include_next", "import") and (operand := _OPERAND.match(text, rest)):
-                span = (*cursor.move(start), *cursor.move(operand.end()))
-                for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
-                    imports.append(Import(written, (), Kind.RUNTIME, *span, extra=word == "include_next"))
-    if "import " in text:
-        imports = sorted([*imports, *_module_imports(text)], key=lambda site: site.line)
-    written_imports = tuple(sorted({(found.module, bool(found.extra)) for found in imports}))
-    generated = has_banner(text, C_LIKE_OPENING)
-    return Facts(tuple(imports), tuple(comments), summary=written_imports, generated=generated)
+    return Facts(
+        _imports(text, [*imported, *uses]),
+        tuple(Comment(text[start:end], *cursor.move(start), alone) for start, end, alone in comments),
+        tuple(_keys(path, module, outline, summary)),
+        summary,
+        has_banner(text, C_LIKE_OPENING),
+    )
 
 
-def _module_imports(text: str) -> Iterator[Import]:
-    """The imports of C++20. That of a header is followed, and that of a named module is unresolved."""
-    cursor, tokens = _Cursor(text), _TOKEN.finditer(text)
-    token = next(tokens, None)
-    for match in _MODULE_IMPORT.finditer(text):
-        while token and token.end() <= match.start():
-            token = next(tokens, None)
-        if not token or token.start() > match.start():  # It is in no comment or string.
-            span = (*cursor.move(match.start()), *cursor.move(match.end()))
-            yield Import(match[1], (), Kind.RUNTIME, *span, extra=False)
+def _use(offset: int, name: str, scope: str) -> _Site:
+    return _Site(offset, offset + len(name.strip(".(")), name, scope)
 
 
-def _commands_and_comments(text: str) -> Iterator[tuple[int, int, bool]]:
-    """The range of each comment and of each `#` that opens a line, and whether no code precedes it."""
-    offset, alone = 0, True
-    while token := _TOKEN.search(text, offset):
-        start, end = token.span()
-        first = text[start]
-        if first in "#/":
-            line_end = text.rfind("\n", offset, start)
-            alone = (alone or line_end >= 0) and not text[max(offset, line_end) : start].strip()
-            if first == "/" or alone:
-                yield start, end, alone
-        if first == "#" and alone and (command := _COMMAND.match(text, start)):
-            # Between angle brackets, slashes and quotes are only parts of a name.
-            operand = _OPERAND.match(text, command.end())
-            end = operand.end() if operand and command[1].startswith("i") else end
-        alone = alone and first == "/"
-        offset = end
+def _imports(text: str, sites: Iterable[_Site]) -> tuple[Import, ...]:
+    cursor = _Cursor(text)
+    imports = []
+    for start, end, written, extra in sorted(sites, key=lambda site: site.start):
+        line, column = cursor.move(start)
+        last_break = text.rfind("\n", start, end)
+        ending = (line + text.count("\n", start, end), end - last_break - 1) if last_break >= 0 else None
+        end_line, end_column = ending or (line, column + end - start)
+        imports.append(Import(written, (), Kind.RUNTIME, line, column, end_line, end_column, extra=extra))
+    return tuple(imports)
 
 
-class _Conditionals:
-    """Follows conditionals just far enough to know the code that `#if 0` or `#if 1` rules out."""
+def _includes(text: str, commands: Iterable[Command]) -> Iterator[_Site]:
+    macros: dict[str, list[str]] = {}
+    for word, start, rest, _ in commands:
+        if word == "define" and (macro := _FILE_MACRO.match(text, rest)):
+            macros[macro[1]] = [*macros.get(macro[1], ())[-7:], macro[2]]
+        elif word in _INCLUDE_FORMS and (operand := OPERAND.match(text, rest)):
+            for written in dict.fromkeys(macros.get(operand[0], [operand[0]])):
+                yield _Site(start, operand.end(), written, _INCLUDE_FORMS[word])
 
-    def __init__(self) -> None:
-        self.dead = False
-        # For each open conditional: whether it is in dead code, and whether a branch is known to be taken.
-        self._open: list[tuple[bool, bool]] = []
 
-    def follow(self, word: str, constant: str) -> None:
-        if word.startswith("if"):
-            self._open.append((self.dead, False))
-        if not self._open:
-            return
-        is_in_dead_code, is_decided = self._open.pop()
-        if word == "endif":
-            self.dead = is_in_dead_code
-        else:
-            self.dead = is_in_dead_code or is_decided or constant == "0"
-            self._open.append((is_in_dead_code, is_decided or constant == "1"))
+def _module_lines(text: str, code: str) -> tuple[str, list[_Site]]:
+    """The name by which this file is imported, if it has one, and its own imports."""
+    module, primary, sites = "", "", []
+    for line in _MODULE_LINE.finditer(text) if "import" in code or "module" in code else ():
+        if not line["name"] or code[line.start("word")] == " ":
+            continue  # It opens the part for includes, or lies in a comment or in dead code.
+        name = "".join(line["name"].split())
+        if line["word"] == "import":
+            form = Form.INCLUDE if name[0] in '"<' else Form.MODULE
+            written = primary + name if name[0] == ":" else line["name"] if form is Form.INCLUDE else name
+            sites.append(_Site(*line.span("line"), written, form))
+        elif name != ":private":
+            primary = name.partition(":")[0]
+            if line["export"] or name != primary:
+                module = name
+            else:  # An implementation unit imports its interface.
+                sites.append(_Site(*line.span("line"), name, Form.MODULE))
+    return module, sites
+
+
+def _macros(commands: Iterable[Command], has_classes: bool) -> Mentioned:
+    """Only those that mention any name."""
+    macros: dict[str, dict[str, None]] = {}
+    for command in commands:
+        if command.word == "define" and (macro := _MACRO.match(command.line)):
+            parameters = {each.strip(" .\t\\\n") for each in (macro[2] or "").split(",")}
+            body = command.line[macro.end() :].replace("\\", " ")
+            mentions = read_mentions(_PASTED.sub("", body) if "#" in body else body, 0, has_classes)
+            if names := [name for name in mentions.offsets if name.strip(".(") not in parameters]:
+                macros.setdefault(macro[1], {}).update(dict.fromkeys(names))
+    return tuple((name, tuple(names)) for name, names in macros.items())
+
+
+def _definitions(outline: Outline) -> set[str]:
+    """After `using namespace shop`, a definition of `Cart::add` may be that of `shop::Cart::add`."""
+    names = set(outline.defined)
+    for name in outline.defined & outline.qualified:
+        first, colons, rest = name.partition("::")
+        names.update(f"{namespace}::{name}" for namespace in outline.namespaces_used)
+        names.add(outline.aliases.get(first, first) + colons + rest)
+    return names
+
+
+def _keys(path: str, module: str, outline: Outline, summary: Summary) -> Iterator[str]:
+    # The linker takes nothing from a header, and a module shows its definitions as a header would.
+    defined = set() if path.endswith(INCLUDED_SUFFIXES) else _definitions(outline)
+    names: dict[Key, Iterable[str]] = {
+        Key.FOLDER: set(path.split("/")[:-1]),
+        Key.MODULE: [module] if module else (),
+        Key.DECLARES: outline.declared | outline.classes | (defined if module else set()),
+        Key.CLASS: outline.classes,
+        Key.MEMBER: {member.rpartition("::")[2] for member in outline.members},
+        Key.DEFINES: defined,
+        Key.MACRO: dict(summary.macros),
+        Key.INLINE: outline.inlines,
+        Key.USING: [""] if outline.namespaces_used else (),
+        Key.ALIAS: outline.aliases,
+    }
+    return (key + name for key, group in names.items() for name in sorted(group))
 
 
 class _Cursor:

@@ -20,7 +20,7 @@ class _IgnoreEntry:
 
     def matches(self, source: str, link: Link) -> bool:
         if link.target in self._files:
-            return link.target in self.targets
+            return link.target in self.targets or link.header in self.targets
         return may_name(self.imported, link) and self.imported.covers(link.module, module_separator(source))
 
     def matches_any(self, source: str, links_of: LinksOf) -> bool:
