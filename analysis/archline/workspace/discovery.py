@@ -24,7 +24,7 @@ _WANTED_SUFFIXES = SUFFIXES + MANIFEST_SUFFIXES
 OWN_FILES = SETTINGS_NAMES | {BASELINE_NAME}
 _WANTED_NAMES = MANIFESTS | OWN_FILES
 _EXTENSIONS_OF_INTEREST = frozenset(each.rpartition(".")[2] for each in _WANTED_SUFFIXES + UNREAD_SUFFIXES)
-_TOOL_FOLDERS = frozenset({".git", ".yarn", "__pycache__", "bower_components"})
+_TOOL_FOLDERS = frozenset({".git", ".ipynb_checkpoints", ".yarn", "__pycache__", "bower_components"})
 # A project can keep its own code in these too, to have it imported by a bare name.
 _PACKAGE_FOLDERS = frozenset({"node_modules", "site-packages"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")

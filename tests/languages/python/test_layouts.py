@@ -7,6 +7,80 @@ import pytest
 from tests.support import edges, write
 
 LAYOUTS = {
+    "Hatch's sources and dev-mode-dirs": """
+        === pyproject.toml
+        [tool.hatch.build]
+        dev-mode-dirs = ["tooling"]
+        [tool.hatch.build.targets.wheel.sources]
+        "code" = ""
+        "more/till" = "till"
+        "impl" = "acme/core"
+        === code/shop.py
+        === tooling/saw.py
+        === more/till/drawer.py
+        === impl/__init__.py
+        === impl/gears.py
+        === tests/test_a.py
+        import shop, saw  # -> code/shop.py # -> tooling/saw.py
+        import till.drawer  # -> more/till/drawer.py
+        from acme.core import gears, NAME  # -> impl/gears.py # -> impl/__init__.py
+    """,
+    "setuptools renames a folder": """
+        === a/setup.py
+        setup(package_dir={"shop": "code", "other": here + "/x"})
+        === a/code/cart.py
+        === b/setup.cfg
+        [options]
+        package_dir =
+            till = impl
+        === b/impl/__init__.py
+        import shop.cart  # -> a/code/cart.py
+        === run.py
+        import till  # -> b/impl/__init__.py
+    """,
+    "members of workspaces are no fixtures": """
+        === pyproject.toml
+        [tool.uv.workspace]
+        members = ["packages/**"]
+        [tool.hatch.envs.default]
+        workspace.members = [{path = "examples/kit"}]
+        === packages/app/pyproject.toml
+        === packages/app/src/acme_app/__init__.py
+        import acme_testing  # -> packages/dev/testing/src/acme_testing/__init__.py
+        import acme_kit  # -> examples/kit/acme_kit.py
+        import unlisted
+        === packages/dev/testing/pyproject.toml
+        === packages/dev/testing/src/acme_testing/__init__.py
+        === examples/kit/pyproject.toml
+        project.name = "acme-kit"
+        === examples/kit/acme_kit.py
+        === examples/other/pyproject.toml
+        === examples/other/src/unlisted/__init__.py
+    """,
+    "an edit of sys.path holds from its line on, in its order": """
+        === run/early.py
+        import sys, gauges
+        sys.path.append("../a")
+        === run/late.py
+        import sys
+        sys.path.append("../a")
+        sys.path.insert(0, "../b")
+        sys.path.append("../c")
+        import gauges  # -> b/gauges.py
+        === a/gauges.py
+        === b/gauges.py
+        === c/gauges.py
+    """,
+    "conftest.py edits sys.path for the tests below it": """
+        === tests/conftest.py
+        import sys, pathlib
+        sys.path.insert(0, str(pathlib.Path(__file__).parent.parent / "tools"))
+        === tests/unit/test_a.py
+        import saw  # -> tools/saw.py
+        === other/run.py
+        import saw
+        === tools/saw.py
+    """,
     "setup.cfg names the root": """
         === setup.cfg
         [options]

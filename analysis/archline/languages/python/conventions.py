@@ -40,5 +40,5 @@ LANGUAGE = Language(
     header_suffixes=(".pxd", ".pxi"),
     implementation_suffixes=(".pyx",),
     bulky_suffixes=(NOTEBOOK,),
-    route_tables=r"(?:[/_]|^)(?:urls|urlconf)(?:_\w+|/\w+)?\.py$",
+    route_tables=r"(?:[/_]|^)(?:urls/\w+|(?:urls|urlconf|routes)(?:_\w+)?)\.py$",
 )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Import, Kind
 from archline.languages.python.lexing import find, search_pattern
-from archline.languages.python.scanner import ImportClause, scan_imports
+from archline.languages.python.scanner import ImportClause, merged, scan_imports
 from archline.languages.python.site_forms import Form
 
 _CIMPORT = re.compile(r"\bcimport\b")
@@ -15,17 +15,17 @@ _INCLUDE = r"""include[ \t]*+["']([^"'\n]++)["']"""
 _INCLUDES = search_pattern(r"\n", rf"[ \t]*+{_INCLUDE}", rf"\n(?P<indent>[ \t]*+)(?P<statement>{_INCLUDE})")
 
 
-def as_python(text: str) -> str:
+def _as_python(text: str) -> str:
     """With Python's keywords for imports and functions, and everything where it was."""
     text = _CIMPORT.sub("import ", text)
     return _FUNCTION.sub(lambda header: header[1] + "def".ljust(len(header[2])), text)
 
 
 def scan_cython(path: str, text: str) -> tuple[list[Import], list[ImportClause]]:
-    imports, clauses = scan_imports(path, as_python(text))
+    imports, clauses = scan_imports(path, _as_python(text))
     lines = text.split("\n")
     sites = [replace(site, extra=Form.CIMPORT) if _is_cimport(lines, site) else site for site in imports]
-    return sorted([*sites, *_includes("\n" + text)], key=lambda site: (site.line, site.column)), clauses
+    return merged(sites, _includes("\n" + text)), clauses
 
 
 def _is_cimport(lines: list[str], site: Import) -> bool:

@@ -11,9 +11,11 @@ from archline.languages.python.lexing import find, search_pattern
 from archline.languages.python.site_forms import Form
 
 # The endings of the names of fields, since projects derive their own, such as `TreeForeignKey`.
-_RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField", "GenericRelation", "ForeignObject")
-_RELATIONS_IN_LIBRARIES = ("ParentalKey", "TaggableManager")
-_FIELDS = "|".join(rf"(?<={name}\()" for name in (*_RELATIONS, *_RELATIONS_IN_LIBRARIES))
+_RELATIONS = (
+    *("ForeignKey", "OneToOneField", "ManyToManyField", "GenericRelation", "ForeignObject"),
+    *("ParentalKey", "TaggableManager"),  # Of Wagtail and django-taggit.
+)
+_FIELDS = "|".join(rf"(?<={name}\()" for name in _RELATIONS)
 _CALLEES = {
     "relation": rf"(?:{_FIELDS})(?<!GenericForeignKey\()",
     "include": r"(?<=[^\w.]include\()(?<!def include\()|(?<=urls\.include\()",
@@ -24,7 +26,8 @@ _STRING_ARGUMENT = re.compile(rf"""{_GAP}(?:(\w++)\s*+=\s*+)?(?P<string>["']([\w
 _URLCONF = re.compile(
     rf"""{_GAP}(?:\({_GAP})?(?:(?P<string>["'](?P<name>\w[\w.]*+)["']){_GAP}[,)]|(?P<start>f?["']))"""
 )
-_MODEL = re.compile(r"(?:\w++\.)?\w++")
+# Without a label, a word in lower case is `self`, or the name of a field.
+_MODEL = re.compile(r"\w++\.\w++|[A-Z]\w*+")
 _APP_LABEL = re.compile(r"""app_label[ \t]*+=[ \t]*+["'](\w++)["']""")
 _LONGEST_CALL = 4000
 
@@ -34,32 +37,27 @@ def app_label_key(label: str) -> str:
     return f"django:{label}"
 
 
-def app_label_keys(path: str, text: str, written: str) -> tuple[str, ...]:
-    labels = _APP_LABEL.findall(text) if _may_have_models(path, written) else ()
-    return tuple(map(app_label_key, dict.fromkeys(labels)))
+def scan_strings(path: str, text: str, written: str) -> tuple[list[Import], tuple[str, ...]]:
+    """The names in strings, and the file's `app_label_key`s.
 
-
-def with_django_strings(path: str, text: str, imports: list[Import], written: str) -> list[Import]:
-    """`written` has the modules of the imports, which show what is worth looking for."""
-    wanted = []
-    if "urls" in written and "django" in written and "include(" in text:
-        wanted.append("include")
-    if _may_have_models(path, written) and _has_relation(text):
-        wanted.append("relation")
-    if "get_model(" in text:
-        wanted.append("get_model")
+    `written` has the modules of its imports, which show what is worth looking for.
+    """
+    has_models = _may_declare_models(text, written)
+    signs = {
+        "include": "urls" in written and "django" in written and "include(" in text,
+        "relation": has_models and any(f"{name}(" in text for name in _RELATIONS),
+        "get_model": "get_model(" in text,
+    }
+    wanted = tuple(call for call in signs if signs[call])
+    labels = dict.fromkeys(_APP_LABEL.findall(text)) if has_models else ()
     # A migration names the models as they were in its day.
-    if not wanted or path.endswith(".pyi") or "schema_editor" in text or "migrations.Migration" in text:
-        return imports
-    return sorted([*imports, *_sites("\n" + text, tuple(wanted))], key=lambda site: (site.line, site.column))
+    is_idle = not wanted or path.endswith(".pyi") or "schema_editor" in text or "migrations.Migration" in text
+    return [] if is_idle else list(_sites("\n" + text, wanted)), tuple(map(app_label_key, labels))
 
 
-def _may_have_models(path: str, written: str) -> bool:
-    return "django.db" in written or "gis.db" in written or ("models" in path and "alchemy" not in written)
-
-
-def _has_relation(text: str) -> bool:
-    return any(name in text for name in (*_RELATIONS, *_RELATIONS_IN_LIBRARIES))
+def _may_declare_models(text: str, written: str) -> bool:
+    """A file can have all that it needs from the project's own base module."""
+    return "django.db" in written or "gis.db" in written or "on_delete" in text
 
 
 @cache
@@ -98,7 +96,7 @@ def _urlconf(text: str, start: int) -> Iterator[tuple[str, int, int]]:
 
 def _related_models(text: str, start: int) -> Iterator[tuple[str, int, int]]:
     for key, argument in _string_arguments(text, start).items():
-        if key in (0, "to", "through") and argument[3] != "self" and _MODEL.fullmatch(argument[3]):
+        if key in (0, "to", "through") and _MODEL.fullmatch(argument[3]):
             yield argument[3], *argument.span("string")
 
 

@@ -14,6 +14,7 @@ from archline.graph.imports import Import, Kind
 from archline.languages.protocol import COMPUTED, Facts, Insertion, Unreadable
 from archline.languages.python.lexing import find, search_pattern
 from archline.languages.python.manifests import table_at
+from archline.languages.python.scanner import merged
 from archline.languages.python.site_forms import Form
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -90,9 +91,7 @@ def line_starts(text: str) -> list[int]:
 def scan_notebook(path: str, text: str, scan_code: Callable[[str, str], Facts]) -> Facts:
     notebook = Notebook(text)
     facts = scan_code(path, notebook.code)
-    sites = sorted(
-        [*facts.imports, *_magics("\n" + notebook.code)], key=lambda site: (site.line, site.column)
-    )
+    sites = merged(list(facts.imports), list(_magics("\n" + notebook.code)))
     comments = []
     for comment in facts.comments:
         start = notebook.offset(comment.line, comment.column)
@@ -125,7 +124,7 @@ def _python_sources(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _cells(text: str) -> list[dict[str, Any]]:
-    """None if the kernel is of another language."""
+    """There are none if the kernel is of another language."""
     try:
         content = table_at(_DECODER.decode(text.strip() or "{}"))
     except (ValueError, RecursionError) as error:

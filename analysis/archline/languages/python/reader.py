@@ -14,7 +14,7 @@ from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.python import detours, resolution, sys_path_imports
 from archline.languages.python.conventions import CYTHON, LANGUAGE, NOTEBOOK
 from archline.languages.python.import_targets import module_fields, targets_of
-from archline.languages.python.scanner import ImportClause, scan_comments, scan_imports
+from archline.languages.python.scanner import ImportClause, merged, scan_comments, scan_imports
 from archline.languages.python.site_forms import AddedFolders, Form
 from archline.languages.python.source_roots import import_root, is_package, member_key
 
@@ -41,11 +41,11 @@ def _scan_code(path: str, text: str) -> Facts:
         imports, clauses = scan_imports(path, text)
     written = "\n" + "\n".join([site.module for site in imports])
     keys = _package_evidence(parent(path), imports, written)
-    if "django" in written or "models" in path or "get_model(" in text:
-        from archline.languages.python.django_strings import app_label_keys, with_django_strings
+    if "django" in written or "get_model(" in text or ("models" in path and "on_delete" in text):
+        from archline.languages.python.django_strings import scan_strings
 
-        imports = with_django_strings(path, text, imports, written)
-        keys += app_label_keys(path, text, written)
+        named, labels = scan_strings(path, text, written)
+        imports, keys = merged(imports, named), keys + labels
     if ("\nsys" in written and "sys.path" in text) or ("\nsite" in written and "addsitedir(" in text):
         from archline.languages.python.sys_path_edits import with_added_folders
 

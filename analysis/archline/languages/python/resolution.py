@@ -30,7 +30,10 @@ _UNSHADOWABLE = frozenset(
     {"__main__", "abc", "atexit", "builtins", "codecs", "encodings", "errno", "gc", "io", "itertools"}
     | {"marshal", "os", "posix", "posixpath", "runpy", "site", "stat", "sys", "time", "zipimport"}
 )
-_DEFINITION = re.compile(r"(?m)^(?:(?:async[ \t]+)?def|class|type)[ \t]+(\w+)|^(\w+)[ \t]*[:=]")
+_CYTHON_KEYWORDS = r"cdef[ \t]+class|cpdef(?:[ \t]+[^\s(]+(?=[ \t]+\w))*"
+_DEFINITION = re.compile(
+    rf"(?m)^(?:(?:async[ \t]+)?def|class|type|{_CYTHON_KEYWORDS})[ \t]+(\w+)|^(\w+)[ \t]*[:=]"
+)
 
 
 class PythonModule(NamedTuple):

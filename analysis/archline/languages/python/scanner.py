@@ -95,6 +95,11 @@ def scan_imports(path: str, text: str) -> tuple[list[Import], list[ImportClause]
     return imports, clauses
 
 
+def merged(imports: list[Import], others: list[Import]) -> list[Import]:
+    """In the order of the text."""
+    return sorted(imports + others, key=lambda site: (site.line, site.column)) if others else imports
+
+
 def scan_comments(text: str) -> tuple[Comment, ...]:
     # The cheapest searches go first, as they settle nearly every file.
     if text.find("ignore", text.find("#")) < 0 or not ("archline:" in text or "tach-ignore" in text):

@@ -8,11 +8,21 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.imports import Import
+from archline.graph.paths import join
 from archline.languages.python.conventions import NOTEBOOK
 from archline.languages.python.cython import scan_cython
 from archline.languages.python.notebooks import Notebook, line_starts
-from archline.languages.python.rewriting.editing.import_text import Clause, clauses_of, with_source
-from archline.languages.python.rewriting.reading.module_locations import relative_location
+from archline.languages.python.rewriting.editing.import_text import (
+    Clause,
+    clauses_of,
+    has_comment,
+    with_source,
+)
+from archline.languages.python.rewriting.reading.module_locations import (
+    location_of,
+    relative_location,
+    relative_name,
+)
 from archline.languages.python.rewriting.repointing.in_strings import TextRepointer, statements_of
 from archline.languages.python.site_forms import Form
 from archline.languages.rewriting import Refusal
@@ -46,6 +56,8 @@ def _repointed(repointer: TextRepointer, site: Import, statement: str, separator
         return None
     if all(clause.name for clause in old) and new == [each._replace(module=new[0].module) for each in old]:
         statements = [with_source(statement, new[0].module)]
+    elif has_comment(statement):
+        raise Refusal(f"An import of `{site.module}` in {repointer.path} would lose the comments inside it.")
     else:
         statements = list(statements_of(new))
     keyword = "cimport" if site.extra is Form.CIMPORT else "import"
@@ -66,7 +78,12 @@ def _clause_after(repointer: TextRepointer, clause: Clause) -> Clause:
     location = relative_location(path, clause.module)
     if location is None:
         return clause
+    location = location.removesuffix("/")
     new = repointer.clause_after(clause._replace(module=relocation.locator.name_of(location)))
-    reached = relative_location(relocation.path_after(path), clause.module)
-    is_still_right = reached is not None and relocation.name_after(reached) == new.module
-    return new._replace(module=clause.module) if is_still_right else new
+    new_path = relocation.path_after(path)
+    own = location_of(new_path)
+    if relocation.name_after(own).partition(".")[0] != new.module.partition(".")[0]:
+        return new
+    target = join(relocation.root_after(own), new.module.replace(".", "/"))
+    is_still_right = relative_location(new_path, clause.module) in (target, f"{target}/")
+    return new._replace(module=clause.module if is_still_right else relative_name(new_path, target))
