@@ -13,6 +13,7 @@ from archline.languages.protocol import DIRECTIVE, Unreadable
 from archline.languages.recent_trees import RECENT_TREES, Parse
 
 _DIRECTIVE = re.compile(DIRECTIVE.pattern.encode())
+_DIRECTIVE_WORDS = _DIRECTIVE.pattern.split(b"|")  # These are found many times faster than the pattern.
 _LINE_END = re.compile(b"\n")
 _COMMENTS = frozenset({"comment", "line_comment", "block_comment"})
 _MOST_OPEN_COMMENTS = 2000  # The parser reads to the end of the file for each.
@@ -81,6 +82,8 @@ class Source:
 
     def directives(self, types: Container[str] = _COMMENTS) -> tuple[Comment, ...]:
         """The comments that hold a directive. A file without a directive's words is not even parsed."""
+        if not any(word in self.data for word in _DIRECTIVE_WORDS):
+            return ()
         comments = []
         offset = 0
         while match := _DIRECTIVE.search(self.data, offset):

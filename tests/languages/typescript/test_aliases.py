@@ -135,17 +135,19 @@ def test_sveltekit_s_lib_can_be_elsewhere(tmp_path):
         "{ [name]: '/lib/parts' }",
         "folders.map(toAlias)",
         "filled",
+        "circular",
     ],
 )
 def test_a_computed_alias_is_a_gap_and_a_library_is_not(tmp_path, aliases):
     files = {
         "vite.config.js": "const a = b + b, b = a + a, filled = {}; for (n of ns) filled[n] = n\n"
+        "import { circular } from './vite.config'; export { circular }\n"
         f"export default {{ resolve: {{ alias: {aliases} }} }}",
         "package.json": {"dependencies": {"vue": "3"}},
         "yarn.lock": "\nindirect@^1.0.0:\n",
-        "src/main.js": ["@kit/button", "vue", "fs", "indirect", "virtual:x", "@kit/logo.svg"],
+        "src/main.js": ["@kit/button", "vue", "fs", "indirect", "~icons/x", "@kit/logo.svg"],
     }
-    assert found(tmp_path, files) == ["?@kit/button", "+vue", "+fs", "+indirect", "+virtual:x"]
+    assert found(tmp_path, files) == ["?@kit/button", "+vue", "+fs", "+indirect", "+~icons/x"]
 
 
 def test_an_alias_of_a_library_stays_outside(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.languages.typescript.projects import empty, kinds_of, project, targets_of
-from tests.support import archline
+from tests.support import archline, open_workspace, write
 
 PAGES = empty("src/p/a.ts", "src/p/_b.js", "src/p/deep/c.ts", "src/p/.hidden.ts", "src/p/types.d.ts")
 VITE = {"vite.config.js": "export default { resolve: { alias: { '@': '/src' } } }"}
@@ -209,3 +209,11 @@ def test_the_code_of_astro_and_mdx(tmp_path, path, text, kind):
 def test_what_never_loads_together_is_no_cycle(tmp_path, files):
     project(tmp_path, files)
     assert "No findings" in archline("check", "--all", cwd=tmp_path).stdout
+
+
+def test_typing_a_name_makes_nuxt_s_edge(tmp_path):
+    live = open_workspace(write(tmp_path, NUXT | {"a.ts": "useCar()"}), live=True)
+    live.edit("a.ts", "useCart()")
+    assert kinds_of(live, "a.ts") == {"composables/cart.ts": "runtime"}
+    live.edit("composables/cart.ts", "export const useBasket = () => 1")
+    assert kinds_of(live, "a.ts") == {}

@@ -19,7 +19,14 @@ from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import ANYTHING, EVERYTHING, MODULE_ALIAS, ModuleSummary
 
-_KEYWORD = re.compile(rb"import\b|export\b|require\b|declare(?=\s+module\b)|///(?=\s*<reference\b)")
+# A search for each word by itself takes half as long as one for all of them.
+_KEYWORDS = tuple(
+    map(
+        re.compile,
+        (rb"import\b", rb"export\b", rb"require\b", rb"declare(?=\s+module\b)", rb"///(?=\s*<reference\b)"),
+    )
+)
+_IMPORT = _KEYWORDS[0]
 _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
 _AFTER_TYPEOF = re.compile(rb"\btypeof\s*\Z")
@@ -28,7 +35,7 @@ _JSDOC_TAG = re.compile(
     rb"@(?:(?P<import>import\b)|(?!example|link|see)\w++\s*+\{)[^@]*+(?:(?<=[\"'])@[^@]*+)*+"
 )
 _JSDOC_MARGIN = re.compile(rb"(?m)^[ \t]*+\*(?!/|\s*+as\b)")
-_DECORATOR = re.compile(rb"(?m)^[ \t]*+(?:export (?:default )?)?@[A-Za-z_]")
+_DECORATOR = re.compile(rb"\n[ \t]*+(?:export (?:default )?)?@[A-Za-z_]")
 _GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
 
 # Each name is searched for through the whole file, so past this many, imports count as they are written.
@@ -92,7 +99,11 @@ class _ImportScanner:
             b"declare": self._augmentation,
         }
         data, offset = self._data, 0
-        while keyword := _KEYWORD.search(data, offset):
+        for keyword in sorted(
+            (found for each in _KEYWORDS for found in each.finditer(data)), key=re.Match.start
+        ):
+            if keyword.start() < offset:
+                continue
             start, offset = keyword.span()
             if tree_queries.is_word_byte(data, start - 1) or _is_property(data, start):
                 continue
@@ -111,7 +122,7 @@ class _ImportScanner:
     def erase_type_imports(self) -> None:
         """The compiler drops an import whose names are all used as types. An unused one stays as written."""
         traced = 0
-        has_decorators = bool(self._erasable and _DECORATOR.search(self._data))
+        has_decorators = bool(self._erasable and _DECORATOR.search(b"\n" + self._data))
         for index, bound, statement in self._erasable:
             values = [binding.alias for binding in bound if not binding.is_type]
             traced += len(values)
@@ -302,8 +313,8 @@ def _jsdoc_imports(comment: bytes) -> Iterator[tuple[str, tuple[str, ...], int, 
     comment = _JSDOC_MARGIN.sub(lambda margin: b" " * len(margin[0]), comment)
     for tag in _JSDOC_TAG.finditer(comment):
         if not tag["import"]:
-            for keyword in _KEYWORD.finditer(comment, tag.start(), comment.rfind(b"}", *tag.span()) + 1):
-                if keyword[0] == b"import" and (call := statements.CALL.match(comment, keyword.start())):
+            for keyword in _IMPORT.finditer(comment, tag.start(), comment.rfind(b"}", *tag.span()) + 1):
+                if call := statements.CALL.match(comment, keyword.start()):
                     member = statements.MEMBER.match(comment, call.end())
                     names = (unquoted(member["member"]),) if member else ()
                     yield unquoted(call["specifier"]), names, *call.span()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import islice
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -18,7 +19,7 @@ _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _IN_TEMPLATE = re.compile(
     r"""<!--(?:.*?-->|.*)
       | <(?P<tag>[A-Za-z][\w-]*+)
-      | \{\{(?P<shown>.{0,5000}?)\}\}
+      | \{\{(?P<shown>.{0,2000}?)\}\}
       | (?<=\s)(?P<directive>(?:v-|[:@\#])[^\s="'<>]*+)=(?P<value>"[^"]*+"|'[^']*+')""",
     re.DOTALL | re.VERBOSE,
 )
@@ -41,6 +42,7 @@ _ELEMENT = re.compile(
     |time|title|track|video|view""",
     re.VERBOSE,
 )
+_MOST_TOKENS = 300  # Of one name. Each takes as long to judge as the tree is deep there.
 _USES = ("identifier", "type_identifier", "shorthand_property_identifier")
 _DECLARING_FIELDS = ("name", "parameter", "pattern", "alias")
 _DECLARING_PARENTS = (
@@ -86,12 +88,16 @@ def free_names(path: str, text: str, names: Container[str], tags: Container[str]
 
 
 def _first_use(source: Source, name: str) -> FreeName | None:
-    tokens = list(tree_queries.tokens(source, name, range(0)))
+    tokens = _tokens(source, name)
     uses = [token for token in tokens if token.type in _USES and not _is_foreign(token)]
     if not uses or any(map(_declares, tokens)):
         return None
     is_type = tree_queries.used_as_types_only(source, [name], range(0))
     return FreeName(name, *source.position(uses[0].start_byte), len(name), is_type=is_type)
+
+
+def _tokens(source: Source, name: str) -> list[Node]:
+    return list(islice(tree_queries.tokens(source, name, range(0)), _MOST_TOKENS))
 
 
 def _is_foreign(token: Node) -> bool:
@@ -123,7 +129,7 @@ def _is_given_to_template(source: Source, name: str, is_tag: bool) -> bool:
     return any(
         _declares(token)
         or (token.type == "property_identifier" and token.parent and token.parent.type in keyed)
-        for token in tree_queries.tokens(source, name, range(0))
+        for token in _tokens(source, name)
     )
 
 

@@ -6,7 +6,7 @@ return an expression. All else is None.
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 from tree_sitter import Node, Parser
@@ -30,7 +30,7 @@ from archline.languages.typescript.tree_queries import FUNCTIONS, WRAPPERS, oper
 
 _LARGEST = 200_000  # A larger file is a bundle, whatever its name.
 # Constants can refer to each other in a circle, or double in size at each step.
-_DEEPEST = 60
+_DEEPEST = 40
 _MOST_STEPS = 20_000
 _LONGEST_VALUE = 5000
 _ESCAPE = re.compile(r"\\([\\'\"`/])")
@@ -75,11 +75,14 @@ class Evaluator:
         return self._scripts[path]
 
     def value(self, script: Script, node: Node | None, arguments: _Arguments | None = None) -> Value:
+        return None if node is None else self._limited(lambda: self._value(script, node, arguments or {}))
+
+    def _limited(self, evaluate: Callable[[], Value]) -> Value:
         self._steps += 1
-        if node is None or self._depth > _DEEPEST or self._steps > _MOST_STEPS:
+        if self._depth > _DEEPEST or self._steps > _MOST_STEPS:
             return None
         self._depth += 1
-        value = self._value(script, node, arguments or {})
+        value = evaluate()
         self._depth -= 1
         sized = value.value if isinstance(value, Text) else value
         return None if isinstance(sized, str | list) and len(sized) > _LONGEST_VALUE else value
@@ -180,7 +183,7 @@ class Evaluator:
     def _member(self, holder: Value, name: str) -> Value:
         match holder:
             case Script():
-                return self.exported(holder, name)
+                return self._limited(lambda: self.exported(holder, name))
             case _Foreign():
                 return _Foreign("require.resolve" if (holder.name, name) == ("require", "resolve") else name)
             case Text():
