@@ -7,6 +7,7 @@ from tree_sitter import Node
 from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_text, parts
 
 _STEPS = {"method_invocation": "object", "field_access": "object", "array_access": "array"}
+_INFERRED = ("var", "val")  # The second is Lombok's.
 _NAMES = frozenset({"identifier", "type_identifier"})
 _SCOPED_NAMES = frozenset({"scoped_identifier", "scoped_type_identifier"})
 
@@ -162,7 +163,7 @@ class CodeWalker(UseWalker):
         return access_path
 
     def local_variables(self, node: Node) -> None:
-        access_path, is_inferred = "", node_text(node.child_by_field_name("type")) == "var"
+        access_path, is_inferred = "", node_text(node.child_by_field_name("type")) in _INFERRED
         for child in node.named_children:
             if child.type == "variable_declarator":
                 name = node_text(child.child_by_field_name("name"))

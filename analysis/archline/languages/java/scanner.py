@@ -9,6 +9,7 @@ from archline.languages.java.class_path import FAMILY
 from archline.languages.java.code_walker import CodeWalker, array_of
 from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
+from archline.languages.java.lombok import added_by_lombok
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.use_walker import node_text, parts
 from archline.languages.protocol import Facts
@@ -31,6 +32,7 @@ def scan(path: str, text: str) -> Facts:
     if source.has_error and (recovered := without_strays(header.text)) != header.text:
         source = Source(grammar("tree_sitter_java"), path, recovered)
     walker = _DeclarationWalker(source)
+    walker.has_lombok = "lombok." in text
     walker.walk_file(path)
 
     types, stem = walker.types, PurePosixPath(path).stem
@@ -55,6 +57,7 @@ def _declares_only_annotations(source: Source) -> bool:
 class _DeclarationWalker(CodeWalker):
     """Also records the types and members that are declared."""
 
+    has_lombok = False
     _in_interface = False
 
     def type_declaration(self, node: Node) -> None:
@@ -74,8 +77,15 @@ class _DeclarationWalker(CodeWalker):
             elif child.type in ("modifiers", "permits", "ERROR"):
                 self.walk(child)
         self.types.append((inner, flags, (superclass, *interfaces), ""))
-        self._body(node, node.child_by_field_name("body"), inner)
+        first = len(self.members)
+        members = self._body(node, node.child_by_field_name("body"), inner)
         self.unbind(mark)
+        if self.has_lombok and not is_local:
+            rows = [row for row in self.members[first:] if row[0] == inner]
+            types, added = added_by_lombok(node, members, inner, superclass, rows)
+            declared = {name for name, *_ in self.types}  # A class may write a part of its builder itself.
+            self.types += (row for row in types if row[0] not in declared)
+            self.members += added
 
     def creation(self, node: Node) -> str:
         """`new T(...)` or `outer.new T(...)`, perhaps with a body."""
@@ -183,7 +193,8 @@ class _DeclarationWalker(CodeWalker):
         self._body(node, body, inner)
         return f"={inner}"
 
-    def _body(self, declaration: Node, body: Node | None, inner: str) -> None:
+    def _body(self, declaration: Node, body: Node | None, inner: str) -> list[Node]:
+        """Returns the nodes of the members."""
         outer, mark = (self.scope, self._in_interface), self.mark()
         self.scope = inner
         self._in_interface = declaration.type in ("interface_declaration", "annotation_type_declaration")
@@ -205,6 +216,7 @@ class _DeclarationWalker(CodeWalker):
                 self.unbind(before)
         self.unbind(mark)
         self.scope, self._in_interface = outer
+        return members
 
     def _hide_shadowed_locals(self, members: list[Node]) -> None:
         """Hide the local names around a class that its own fields and types shadow."""
