@@ -142,7 +142,7 @@ def test_sources_in_other_languages_are_noted_under_the_same_rules(tmp_path):
     workspace.refresh(["job.rb", "y", "made.hs"])
     assert set(before.unread) == {"job.rb", "x/main.hs"}
     assert set(workspace.freeze().unread) == {"x/main.hs", "y/lib.zig"}
-    assert set(workspace.overlaid({"x/main.hs": None, "z.kt": ""}).unread) == {"y/lib.zig", "z.kt"}
+    assert set(workspace.overlaid({"x/main.hs": None, "z.lua": ""}).unread) == {"y/lib.zig", "z.lua"}
 
 
 def test_an_overlaid_state_has_its_own_settings_files(tmp_path):

@@ -11,7 +11,8 @@ from archline.languages.registry import LANGUAGES
 
 
 def build_modules(view: View) -> BuildModules:
-    found = ((language, view.memo(_modules_in, language)) for language in LANGUAGES if language.build_tools)
+    builders = ((language, language.built_with or language) for language in LANGUAGES)
+    found = ((language, view.memo(_modules_in, each)) for language, each in builders if each.build_tools)
     return BuildModules(
         {suffix: modules for language, modules in found if modules for suffix in language.suffixes}
     )

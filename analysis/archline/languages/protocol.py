@@ -190,6 +190,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     bulky_suffixes: tuple[str, ...] = ()  # Of source files that hold data too, and so may be larger.
     archive_suffixes: tuple[str, ...] = ()  # Of compiled archives, which its `archive` module reads.
     build_tools: tuple[str, ...] = ()  # The modules of its package that are each a `BuildTool`.
+    built_with: "Language | None" = None  # Another language whose build tools and modules it shares.
     module_separator: str = "/"  # What divides the parts of a module's name.
 
     # Regular expressions for the files and folders that serve the product, and are no part of it.

@@ -22,7 +22,6 @@ _SUFFIXES = {
     "Haskell": ".hs .lhs",
     "Haxe": ".hx",
     "Julia": ".jl",
-    "Kotlin": ".kt",
     "Lisp": ".lisp .el",
     "Lua": ".lua",
     "Mojo": ".mojo",

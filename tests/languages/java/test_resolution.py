@@ -335,3 +335,16 @@ def test_a_half_typed_import_loses_nothing_else(tmp_path, line, place):
     write(tmp_path, LIBRARY | {"app/Main.java": "\n".join(lines), "other/User.java": user})
     assert targets(tmp_path) == "lib/Till"
     assert targets(tmp_path, "other/User.java") == "app/Main"
+
+
+def test_a_tests_resources_never_stand_in_for_a_library(tmp_path):
+    user, sample = "package app; import org.lib.Dom; class A { Dom dom; }", "its/src/test/resources/sample"
+    files = {
+        "app/src/main/java/app/A.java": user,
+        f"{sample}/src/main/java/app/A.java": user,
+        f"{sample}/src/main/java/org/lib/Dom.java": "package org.lib; public class Dom {}",
+    }
+    links = open_workspace(write(tmp_path, files)).codebase.links
+    [outer], [inner] = links["app/src/main/java/app/A.java"], links[f"{sample}/src/main/java/app/A.java"]
+    assert (outer.target, outer.unresolved) == (None, False)
+    assert inner.target == f"{sample}/src/main/java/org/lib/Dom.java"

@@ -10,6 +10,7 @@ from archline.languages.java import maven
 from archline.languages.java.conventions import LANGUAGE
 from archline.languages.manifests import manifest_text
 from archline.languages.name_lookup.dialect import Declarers
+from archline.languages.name_lookup.summary import package_key
 from archline.languages.protocol import View
 
 FAMILY = "jvm"
@@ -21,10 +22,16 @@ _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
 )
-_OFF_CLASS_PATH = 1_000_000
+_FIXTURES = re.compile(r"(?:.*?/)??src/(?:[^/]+/resources(?:-[^/]+)?/|(?:test|it)/(?=.+/src/))")
+# The platforms' packages. A project puts a file there only to extend or to fake a library.
+PLATFORM_PACKAGES = ("java.", "javax.", "kotlin.", "android.", "androidx.")
+OFF_CLASS_PATH = 1_000_000
+
+# The distance along the class path, and then what decides between equals. Less is better.
+Rank = tuple[int, bool, int, bool]
 
 
-class _SourceSet(Struct, frozen=True):
+class SourceSet(Struct, frozen=True):
     """Where a source root stands in the build, such as the set `test` of the module `core`."""
 
     module: str  # Its folder.
@@ -34,50 +41,78 @@ class _SourceSet(Struct, frozen=True):
 
 
 def source_root(view: View, path: str, package: str) -> str:
-    """The file's folder, less the folders that spell its package."""
+    """The file's folder, less the folders that spell its package. Kotlin's folders need not spell it."""
     folder = parent(path)
+    if not path.endswith(LANGUAGE.suffixes) and (standard := _STANDARD_LAYOUT.match(folder)):
+        return standard[0].removesuffix("/")
     tail = "/" + package.replace(".", "/")
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
 
 
+def in_test_set(path: str) -> bool:
+    standard = _STANDARD_LAYOUT.match(path)
+    return bool(standard and _TEST_SET.search(standard[2]))
+
+
+def fixture_of(path: str) -> str:
+    """The folder of resources or sample projects that holds a file, if any. No build compiles those."""
+    found = _FIXTURES.match(path)
+    return found[0] if found else ""
+
+
+def sees_package(view: View, fixture: str, package: str) -> bool:
+    """Does code in this fixture, or in none, see any file of the package?"""
+    return any(fixture_of(path) in ("", fixture) for path in view.providers(package_key(FAMILY, package)))
+
+
 def nearest(view: View, root: str, package: str, name: str, paths: Sequence[str]) -> Declarers | None:
     """Which of these files gives a top-level type, as seen from a source root."""
-    own = view.memo(_source_set, root)
-    ranked = []
+    found = ranked(view, root, package, name, paths)
+    if not found:
+        return None
+    (rank, path), is_tied = found[0], len(found) > 1 and found[0][0] == found[1][0]
+    has_build = view.memo(source_set, root).has_build
+    return Declarers(() if is_tied else (path,), rank[0] < OFF_CLASS_PATH or bool(package and not has_build))
+
+
+def ranked(view: View, root: str, package: str, name: str, paths: Sequence[str]) -> list[tuple[Rank, str]]:
+    """Those of the files that code in a source root could see, the nearest first."""
+    own, fixture = view.memo(source_set, root), fixture_of(f"{root}/")
+    found = []
     for path in paths:
         other_root = source_root(view, path, package)
-        other = view.memo(_source_set, other_root)
-        if other.module == own.module and other.is_test and not own.is_test:
+        other = view.memo(source_set, other_root)
+        is_own_test = other.module == own.module and other.is_test and not own.is_test
+        is_fake = other.module != own.module and package.startswith(PLATFORM_PACKAGES) and _is_in_tests(path)
+        if is_own_test or is_fake or fixture_of(path) not in ("", fixture):
             continue
         shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
         distance = -2 if other_root == root else _distance(view, own, other)
-        is_fallback = bool(_LATER_RELEASE.search(other_root)) or basename(path) != f"{name}.java"
-        ranked.append(((distance, other.is_test, -shared, is_fallback), path))
-    if not ranked:
-        return None
-    ranked.sort()
-    (rank, path), is_tied = ranked[0], len(ranked) > 1 and ranked[0][0] == ranked[1][0]
-    return Declarers(
-        () if is_tied else (path,), rank[0] < _OFF_CLASS_PATH or bool(package and not own.has_build)
-    )
+        is_fallback = bool(_LATER_RELEASE.search(other_root)) or basename(path).partition(".")[0] != name
+        found.append(((distance, other.is_test, -shared, is_fallback), path))
+    return sorted(found)
 
 
-def _distance(view: View, own: _SourceSet, other: _SourceSet) -> int:
+def _is_in_tests(path: str) -> bool:
+    return in_test_set(path) or any(name in LANGUAGE.test_folders for name in path.split("/"))
+
+
+def _distance(view: View, own: SourceSet, other: SourceSet) -> int:
     """How far along the class path the other source set is. Less is nearer."""
     if other.module == own.module:
         return -1 if other.name == own.name else 0
     if other.is_test and not own.is_test:
-        return _OFF_CLASS_PATH
-    return view.memo(_class_path, own.module).get(other.module, _OFF_CLASS_PATH)
+        return OFF_CLASS_PATH
+    return view.memo(_class_path, own.module).get(other.module, OFF_CLASS_PATH)
 
 
-def _source_set(view: View, root: str) -> _SourceSet:
+def source_set(view: View, root: str) -> SourceSet:
     if standard := _STANDARD_LAYOUT.match(root):
-        return _SourceSet(standard[1] or "", standard[2], bool(_TEST_SET.search(standard[2])), True)
+        return SourceSet(standard[1] or "", standard[2], bool(_TEST_SET.search(standard[2])), True)
     for folder in (root, *ancestors(root)):
         if any(view.is_file(join(folder, manifest)) for manifest in LANGUAGE.manifests):
-            return _SourceSet(folder, root, False, True)
-    return _SourceSet(root, root, False, False)
+            return SourceSet(folder, root, False, True)
+    return SourceSet(root, root, False, False)
 
 
 def _class_path(view: View, module: str) -> dict[str, int]:

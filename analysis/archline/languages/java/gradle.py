@@ -14,11 +14,15 @@ from archline.languages.protocol import PathTest, View
 _SETTINGS = ("settings.gradle", "settings.gradle.kts")
 _SUFFIXES = (".gradle", ".gradle.kts")
 _SHARED_FOLDERS = ("buildSrc", "build-logic", "gradle")  # Where scripts that any project may apply are kept.
+_PLUGIN_SUFFIXES = (*_SUFFIXES, ".kt", ".java")  # A build's own plugin can be a class.
 _EVERY_PROJECT = "*"
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)")
 _INCLUDE = re.compile(rf"\binclude\s*+\(?\s*+((?:(?:{_STRING})\s*+,\s*+)*+(?:{_STRING})?)")
+_PLUGIN_BUILD = re.compile(
+    r"""\bincludeBuild\s*+\(?\s*+["']([\w./-]*(?:logic|plugin|convention)[\w./-]*)["']"""
+)
 _PROJECT_FOLDER = re.compile(
     r"""project\(\s*+["']([\w:.-]++)["']\s*+\)\.projectDir\s*+=[^"'\n]*+["'](?:\$\{?\w+Dir\}?/)?([\w./-]++)["']"""
 )
@@ -33,6 +37,8 @@ _TOKEN = re.compile(
 _CONFIGURATION = re.compile(r"""(?:^|[{;])\s*+(?:add\s*+\(\s*+)?["']?(\w++)["']?[\s(,][^{};=]*+$""")
 _KNOWN = re.compile(r"(?i)(?:api|implementation|compile(?:Only)?|runtime(?:Only)?|processor|kapt|ksp)$")
 _FOR_DEVELOPMENT = re.compile(r"(?i)test|jmh|bench|processor|kapt|ksp")
+# What stands before the block of a multiplatform source set, such as `val jvmTest by getting`.
+_TEST_BLOCK = re.compile(r"\b[a-z]\w*Test\b[^{};=]*+$")
 # Ways to give a project more than its `dependencies` name.
 _COMPUTED = re.compile(
     r"\b(?:substitute|dependencySubstitution|compileClasspath\s*+\+?=[^\n]*project)\b|\bsrcDirs?\b[^\n]*?(?:\.\./|[rR]oot)"
@@ -87,7 +93,7 @@ def _script_of(view: View, folder: str) -> str | None:
 
 def _scripts_below(view: View, folder: str) -> Iterator[str]:
     for name in view.children(folder):
-        if name.endswith(_SUFFIXES):
+        if name.endswith(_PLUGIN_SUFFIXES):
             yield join(folder, name)
         elif view.real(inner := join(folder, name)) == inner:
             yield from _scripts_below(view, inner)
@@ -96,26 +102,35 @@ def _scripts_below(view: View, folder: str) -> Iterator[str]:
 def _mentions(view: View, script: str) -> tuple[_Mention, ...]:
     code = _code(view, script)
     owners: list[str | None] = [None]  # For each open brace.
+    test_depths: set[int] = set()  # Those of the open braces that belong to a source set of tests.
     mentions = [_Mention(None, None, "")] if _COMPUTED.search(code) else []
     configuration, last_end = "", 0
     for token in _TOKEN.finditer(code):
         if token["brace"] == "}":
+            test_depths.discard(len(owners))
             owners[1:] = owners[1:-1]
         elif token["brace"] or token["shared"]:
             owners.append(_EVERY_PROJECT if token["shared"] else owners[-1])
+            if _TEST_BLOCK.search(_line_before(code, token.start())):
+                test_depths.add(len(owners))
         elif token[0][0] not in "\"'":
-            before = code[code.rfind("\n", 0, token.start()) + 1 : token.start()]
+            before = _line_before(code, token.start())
             if token["block"] and not before.strip():
                 owners.append(token["path"] or _EVERY_PROJECT)
                 continue
             # In a list of projects, the first one's configuration holds for all.
             if code[last_end : token.start()].strip("), \t\n"):
                 configuration = found[1] if (found := _CONFIGURATION.search(before)) else ""
-            mentions.append(_Mention(owners[-1], token["path"] or token["accessor"], configuration))
+            purpose = "test " if test_depths and configuration else ""
+            mentions.append(_Mention(owners[-1], token["path"] or token["accessor"], purpose + configuration))
             last_end = token.end()
             if token["block"]:
                 owners.append(owners[-1])
     return tuple(mentions)
+
+
+def _line_before(code: str, offset: int) -> str:
+    return code[code.rfind("\n", 0, offset) + 1 : offset]
 
 
 def _find(projects: Mapping[str, str], own_path: str, written: str | None) -> str | None:
@@ -133,11 +148,13 @@ def _find(projects: Mapping[str, str], own_path: str, written: str | None) -> st
 
 
 def _declarations(
-    view: View, projects: Mapping[str, str], scripts: Mapping[str, str | None]
+    view: View, settings: str, projects: Mapping[str, str], scripts: Mapping[str, str | None]
 ) -> dict[str, set[tuple[str | None, str]]]:
     """For each project's folder, the folders that scripts may give it, each with its configuration."""
     top = projects[":"]
-    shared = [script for name in _SHARED_FOLDERS for script in _scripts_below(view, join(top, name))]
+    names = (*_SHARED_FOLDERS, *_PLUGIN_BUILD.findall(_code(view, settings)))
+    folders = dict.fromkeys(filter(None, (normalised(join(top, name)) for name in names)))
+    shared = [script for folder in folders for script in _scripts_below(view, folder)]
     beside = (join(top, name) for name in view.children(top) if name.endswith(_SUFFIXES))
     shared += (script for script in beside if script != scripts[":"] and basename(script) not in _SETTINGS)
     declared: dict[str, set[tuple[str | None, str]]] = {folder: set() for folder in projects.values()}
@@ -157,7 +174,7 @@ def _declarations(
 def _modules(view: View, settings: str) -> Iterator[BuildModule]:
     projects = _projects(view, settings)
     scripts = {path: _script_of(view, folder) for path, folder in projects.items()}
-    declared = _declarations(view, projects, scripts)
+    declared = _declarations(view, settings, projects, scripts)
 
     def given(folder: str, is_meant: Callable[[str], object]) -> frozenset[str]:
         found = (

@@ -1,6 +1,5 @@
 """The reader of Java. A file depends on the types that it uses, whether or not it imports them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from archline.graph.imports import Import, Link
@@ -8,15 +7,13 @@ from archline.graph.paths import basename
 from archline.languages.comment_places import c_like_comments
 from archline.languages.java import scanner
 from archline.languages.java.header import MODULE_PREFIX
+from archline.languages.java.libraries import external_link, qualified_uses
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import package_of
 from archline.languages.name_lookup.expressions import AccessResolver
-from archline.languages.name_lookup.links import in_order, links_of_uses, public_site
+from archline.languages.name_lookup.links import in_order, links_of_uses
 from archline.languages.name_lookup.type_names import TypeNames
 from archline.languages.protocol import Facts, Insertion, View
-
-# In a library's name, only the convention of capitals tells where the package ends and the type begins.
-_FULL_NAME = re.compile(r"((?:[a-z_][\w$]*+\.)++)([A-Z][\w$]*+)")
 
 
 def scan(path: str, text: str) -> Facts:
@@ -26,11 +23,7 @@ def scan(path: str, text: str) -> Facts:
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     resolver = AccessResolver(view, path)
     links, outside = links_of_uses(resolver, facts)
-    links += [
-        _external_link(resolver.names, public_site(site, name), name)
-        for name, site in outside.items()
-        if _FULL_NAME.fullmatch(name)
-    ]
+    links += qualified_uses(resolver.names, outside)
     return in_order([*links, *_external_imports(resolver.names, facts.imports)])
 
 
@@ -44,13 +37,7 @@ def _external_imports(names: TypeNames, sites: tuple[Import, ...]) -> Iterator[L
             module = name.removeprefix(MODULE_PREFIX)
             yield Link(site, module, None, unresolved=not module.startswith(("java.", "jdk.")))
         elif not names.canonical(name) and not (is_wildcard and names.has_package(name)):
-            yield _external_link(names, site, name)
-
-
-def _external_link(names: TypeNames, site: Import, name: str) -> Link:
-    """A link to a type that was not found. It is unresolved if its package is in the workspace."""
-    full = _FULL_NAME.match(name)
-    return Link(site, name, None, unresolved=bool(full and names.has_package(full[1][:-1])))
+            yield external_link(names, site, name)
 
 
 def module_name(view: View, path: str) -> str:

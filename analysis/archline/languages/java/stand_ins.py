@@ -28,7 +28,7 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
         text(join(folder, each)) or "" for folder in ancestors(importer) for each in LANGUAGE.manifests
     ]
     own_groups = {found[1] or found[2] for found in map(_OWN_GROUP.search, manifests) if found}
-    return steps[0] == "java" or any(
+    return steps[0] in ("java", "kotlin") or any(
         group.split(".")[:2] == steps[:2]
         and f"/{artifact}/" not in f"/{lost}"
         and (

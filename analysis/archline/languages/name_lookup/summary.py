@@ -43,6 +43,7 @@ PACKAGE_ALIAS: Final = 512  # An import that may give a name to a whole package.
 ALIAS: Final = 1 << 12  # A type that is only another name for its first supertype.
 # A class that the compiler makes to hold the top-level members of several files, or a member of one.
 FACADE: Final = 1 << 13
+COMPILED: Final = 1 << 14  # A member that only other languages see, such as the getter of a property.
 
 WILDCARD: Final = "*"
 UNKNOWN: Final = "*"

@@ -18,7 +18,7 @@ _LOOSE, _DOUBTFUL = 1000, 1001
 
 def in_package(names: TypeNames, package: str, step: str) -> Member | None:
     """A top-level function or variable of a package."""
-    return common([each for each in _visible(names, package, step) if not each.receiver])
+    return common([each for each in visible_members(names, package, step) if not each.receiver])
 
 
 def extension(names: TypeNames, scope: str, step: str, receiver: Receiver) -> Found | None:
@@ -71,20 +71,22 @@ def _candidates(names: TypeNames, scope: str, step: str) -> Iterator[tuple[int, 
     name, bracket, count = step.partition("(")
     for number in names.file_scope.single_imports.get(name, ()):
         package, _, declared_name = names.file_scope.imports[number][0].rpartition(".")
-        yield from ((0, each, number) for each in _visible(names, package, declared_name + bracket + count))
+        yield from (
+            (0, each, number) for each in visible_members(names, package, declared_name + bracket + count)
+        )
     # Few names are extensions at all, so this one lookup spares most steps a search of every package.
     packages = names.view.memo(providers_by_package, summary.member_key(names.dialect.family, name))
     for depth, level in enumerate(names.levels(scope) if packages else ()):
         for package in packages:
             if package == level.package or package in level.packages:
                 number = NO_IMPORT if package == level.package else level.packages[package]
-                yield from ((depth, each, number) for each in _visible(names, package, step))
+                yield from ((depth, each, number) for each in visible_members(names, package, step))
         for holder, number in level.types.items():
-            held = _visible(names, package_of(names.view, *holder), step)
+            held = visible_members(names, package_of(names.view, *holder), step)
             yield from ((depth, each, number) for each in held if each.owner[1] == holder[1])
 
 
-def _visible(names: TypeNames, package: str, step: str) -> Iterator[Member]:
+def visible_members(names: TypeNames, package: str, step: str) -> Iterator[Member]:
     found = names.declarers(package, summary.member_key(names.dialect.family, step.partition("(")[0]))
     for path in found.paths if found else ():
         for member in names.view.memo(top_level_members, path, step):

@@ -1,0 +1,1 @@
+"""Kotlin, which shares its packages and its builds with Java."""
