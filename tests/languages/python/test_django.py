@@ -56,6 +56,11 @@ def test_a_model_s_name_leads_to_its_class(tmp_path, code, expected):
     assert named(tmp_path, code) == expected
 
 
+def test_a_label_may_be_set_in_the_app_s_own_file(tmp_path):
+    others = {"sites/__init__.py": "class Places(AppConfig):\n    label = 'places'\n"}
+    assert named(tmp_path, "models.ForeignKey('places.Site')", others=others) == [SITE]
+
+
 def test_a_migration_names_models_that_may_be_gone(tmp_path):
     code = "models.ForeignKey(to='pay.Lost')\nclass Migration(migrations.Migration): ..."
     assert named(tmp_path, code, "racks/migrations/0001_initial.py") == []

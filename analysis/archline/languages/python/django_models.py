@@ -15,6 +15,8 @@ from archline.languages.python.scanner import scan_imports
 Model = tuple[str, str]  # Its file, and the name of its class.
 
 _CLASS = re.compile(r"\n[ \t]*+class[ \t]++(\w++)[(\[]")
+_CONFIG_FILES = ("apps.py", "apps/__init__.py", "app.py", "config.py", "__init__.py")
+_CONFIG = re.compile(r"class \w++\([^)]*Config\b")
 _LABEL = re.compile(r"""\n[ \t]++label[ \t]*+(?::[^=\n]++)?=[ \t]*+["'](\w++)["']""")
 # A project may have a folder of such a name, and still mean Django's app.
 _CONTRIB = frozenset({"admin", "auth", "contenttypes", "flatpages", "redirects", "sessions", "sites"})
@@ -40,15 +42,16 @@ def _apps(view: View) -> dict[str, tuple[str, ...]]:
     configured = [path for path in view.named("apps.py") if view.memo(_labels_in, path) is not None]
     apps: dict[str, tuple[str, ...]] = {}
     for folder in sorted(set(map(parent, (*view.named("models.py"), *packages, *configured)))):
-        for label in view.memo(_labels_in, join(folder, "apps.py")) or (basename(folder or view.root),):
+        given = (view.memo(_labels_in, join(folder, name)) for name in _CONFIG_FILES)
+        for label in next(filter(None, given), (basename(folder or view.root),)):
             apps[label] = (*apps.get(label, ()), folder)
     return apps
 
 
 def _labels_in(view: View, path: str) -> tuple[str, ...] | None:
-    """Those that an `apps.py` sets. None if it configures no app."""
+    """Those that a file sets. None if it configures no app."""
     text = (view.is_file(path) and view.text(path)) or ""
-    return tuple(dict.fromkeys(_LABEL.findall(text))) if "Config" in text else None
+    return tuple(dict.fromkeys(_LABEL.findall(text))) if _CONFIG.search(text) else None
 
 
 def _labels_around(apps: dict[str, tuple[str, ...]], path: str) -> list[str]:
