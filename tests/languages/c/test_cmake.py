@@ -34,6 +34,7 @@ def included(root, lists, files=None, path="src/main.c"):
         (f"{APP}if(WIN32)\ninclude_directories(one)\nelse()\ninclude_directories(two)\nendif()", "one two"),
         (f"if(WIN32)\nset(P one)\nelse()\nset(P two)\nendif()\n{APP}include_directories(${{P}})", "one two"),
         (f"if(APP)\n{APP}target_include_directories(app PRIVATE one two)\nendif()", "one"),
+        (f"{APP}string(TOLOWER ONE name)\ninclude_directories(${{name}})", "one"),
         (f"{APP}foreach(each two one)\ninclude_directories(${{each}})\nendforeach()", "two"),
         (f"function(f name)\ninclude_directories(${{ARGN}})\nendfunction()\n{APP}f(two one)", "one"),
         (f"function(f)\ninclude_directories(one)\nendfunction()\n{APP}", ""),
@@ -69,6 +70,7 @@ def test_a_project_that_no_other_adds_is_read_by_itself(tmp_path):
 def test_a_header_borrows_the_folders_of_nearby_targets(tmp_path):
     lists = f"{APP}target_include_directories(app PRIVATE one)"
     assert included(tmp_path, lists, {"src/a.h": "#include <twin.h>"}, "src/a.h") == "one"
+    assert included(tmp_path, lists, {"deps/x/a.h": "#include <twin.h>"}, "deps/x/a.h") == ""
 
 
 def test_compile_commands_come_first(tmp_path):

@@ -58,6 +58,7 @@ CPP_DEFINITIONS = {
     "operators": ("bool operator<(A a, A b) { int c; } A &A::operator=(A a) { int c; } int d;", "d"),
     "a default argument": ("int f(A a = {}, int n = 0) { int c; } auto g = [](int n) { int c; };", "f g"),
     "in a class": ("class API A final : public B<int> { int n; void f() {} }; int g;", "g"),
+    "built in place": ('Log a("x"); Log b(1, 2); Log c(int n); Log d();', "a b"),
     "a kernel": ("__global__ void __launch_bounds__(64) f(float *x) {}", "f"),
 }
 
@@ -74,7 +75,8 @@ def test_what_cpp_defines(text, expected):
 
 def test_what_a_header_declares():
     text = "int a OF((int n));\nDATA const char *const b[];\nAPI(int) c;\nstatic int d(void);\nint e(void) {}"
-    assert names(Key.DECLARES, text, "a.h") == "a b c"
+    text += "\nvoid f(void) __dead;\nApi_Data(T) Gs[2];\nint h(int) unused;\nTABLE(t)\n0x1, 0x2;"
+    assert names(Key.DECLARES, text, "a.h").split() == ["Gs", "a", "b", "c", "f", "h"]
 
 
 LIBRARY = {
@@ -216,6 +218,17 @@ def test_several_definitions(tmp_path, user, chosen, passed_over):
 def test_another_program_does_not_stand_for_a_library(tmp_path):
     files = {"a.c": USER, "port.c": DEFINER, "tool.c": f"{DEFINER} int main(void) {{}}"}
     assert definers(tmp_path, files, "a.c") == {"port.c"}
+
+
+def test_a_program_takes_what_its_own_main_file_defines(tmp_path):
+    files = {"one/a.c": USER, "one/main.c": f"{DEFINER} int main(void) {{}}", "two/port.c": DEFINER}
+    assert definers(tmp_path, files, "one/a.c") == {"one/main.c"}
+
+
+def test_a_class_of_one_source_is_not_its_namesake_in_another(tmp_path):
+    files = {"a.cpp": "struct Node { void run() {} }; void f() { Node node; node.run(); }"}
+    files["b.cpp"] = "struct Node { Node(); void run(); }; Node::Node() {} void Node::run() {}"
+    assert not definers(tmp_path, files, "a.cpp")
 
 
 def test_a_copy_goes_with_its_own_header(tmp_path):

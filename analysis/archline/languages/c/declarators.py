@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -31,7 +32,7 @@ _IN_PLACE_OF: dict[str | None, str] = {"is_type": " int ", "is_operator": "opera
 _PLAIN_FUNCTION = re.compile(
     rf"\s*+(?:\w++(?:::\w++)*+[\s*&]++(?!\())++({NAME})\s*+(?=\([^()*^][^()]*+\)\s*+(?:const\s*+)?$)"
 )
-_PIECE = re.compile(rf"({NAME})|{_PARENTHESES}|\[[^\[\]]*+\]|->|::|[,=:]")
+_PIECE = re.compile(rf"\b{NAME}|{_PARENTHESES}|\[[^\[\]]*+\]|->|::|[,=:]")
 # `(name)` keeps a macro of that name from acting, and `(*name)` is a pointer.
 _WRAPPED = re.compile(rf"\((?:\s*+\w++(?=\s*+\*))?([\s*&]*+)(?:const\s++)?({NAME})\s*+([(\[)])")
 _MACRO_LIKE = re.compile(r"__\w*|[A-Z_][A-Z0-9_]*")
@@ -81,34 +82,44 @@ def read_declaration(head: str) -> Declaration:
 
 
 def _declarator(pieces: list[str], has_value: bool) -> Declarator | None:
-    called: list[tuple[bool, int, str]] = []
-    for at, piece in enumerate(pieces):
-        if piece[0] != "(" or not at:
-            continue
-        wrapped, before = _WRAPPED.match(piece), pieces[at - 1]
-        if wrapped and "".join(pieces[at + 1 : at + 2]).startswith(("(", "[")):
+    """The pieces are words, and pairs of brackets with all that they hold."""
+    for piece, following in pairwise(pieces[1:]):
+        if not _is_word(following) and (wrapped := _WRAPPED.match(piece)):
             return Declarator(wrapped[2], not wrapped[1] or wrapped[3] == "(", has_value=has_value)
-        if piece.startswith("((") and at > 2 and _is_word(pieces[at - 2]):  # As in `f PROTO((int))`.
-            called.append((True, -at, pieces[at - 2]))
-        elif _is_word(before) and before not in _BUILT_IN_TYPES:
-            # Macros stand on either side: `EXPORT(int) f(char *s, ...) PRINTF(1, 2)`.
-            is_plain = not _MACRO_LIKE.fullmatch(before)
-            called.append((is_plain, at if is_plain else -at if at > 1 else -len(pieces) - 1, before))
-    words = [piece for piece in pieces if _is_word(piece)]
-    if called:
-        name = max(called)[2]
-        # In `EXPORT(int) count`, the call is only a type.
-        if not (pieces[-1] == words[-1] != name and words[-1].islower() and words[-1] not in _SUFFIXES):
-            return Declarator(name, True, name != pieces[0], has_value)
-    if len(words) < 2:
+    if (at := _place_of_function(pieces)) is not None:
+        return Declarator(pieces[at], True, at > 0, has_value)
+    name = _variable([piece for piece in pieces if _is_word(piece)])
+    return Declarator(name, has_value=has_value) if name else None
+
+
+def _place_of_function(pieces: list[str]) -> int | None:
+    """Macros may stand on either side of its name: `EXPORT(int) f(char *s, ...) PRINTF(1, 2)`."""
+    called = []
+    for at, (word, following) in enumerate(pairwise(pieces)):
+        if following.startswith("((") and at > 1 and _is_word(pieces[at - 1]):  # As in `f PROTO((int))`.
+            called.append(at - 1)
+        elif following[0] == "(" and _is_word(word) and word not in _BUILT_IN_TYPES:
+            called.append(at)
+    if plain := [at for at in called if at and not _MACRO_LIKE.fullmatch(pieces[at])]:
+        return plain[-1]
+    if not called:
         return None
-    names = [word for word in words[1:] if word not in _BUILT_IN_TYPES]
-    plain = [name for name in names if not _MACRO_LIKE.fullmatch(name)]
+    at = next(filter(None, called), 0)
+    # In `EXPORT(int) count`, what looks like a call is only the type.
+    rest = (piece for piece in pieces[at + 1 :] if _is_word(piece) and piece not in _SUFFIXES)
+    return at if all(map(_MACRO_LIKE.fullmatch, rest)) else None
+
+
+def _variable(words: list[str]) -> str | None:
+    if len(words) < 2 or words[-2] in _TAGS or words[-1] in _BUILT_IN_TYPES:
+        return None
     # In `int count UNUSED` the last word is a macro, but not in `const Limits LIMITS`.
-    is_tagged = words[-2] in _TAGS or (len(words) > 2 and words[-3] in _TAGS)
-    if plain and len(words) > 2 and not is_tagged and words[words.index(plain[-1]) - 1] not in _QUALIFIERS:
-        names = plain
-    return Declarator(names[-1], has_value=has_value) if names and words[-2] not in _TAGS else None
+    is_after_name = (
+        len(words) > 2
+        and words[-3] not in (*_TAGS, *_QUALIFIERS)
+        and not (words[-2] in _BUILT_IN_TYPES or _MACRO_LIKE.fullmatch(words[-2]))
+    )
+    return words[-2] if is_after_name and _MACRO_LIKE.fullmatch(words[-1]) else words[-1]
 
 
 def _is_word(piece: str) -> bool:

@@ -98,9 +98,8 @@ class Linker:
                 owners.setdefault(owner, []).append(file)
         likely = [owner for owner in owners if owner in self._classes_named]
         if not likely and name not in _STANDARD_MEMBERS:
-            likely = [owner for owner, files in owners.items() if not self._at_hand.isdisjoint(files)]
-            likely = likely or list(owners)
-            likely = likely if len(likely) == 1 else []
+            at_hand = preferring(list(owners), lambda owner: not self._at_hand.isdisjoint(owners[owner]))
+            likely = list(at_hand) if len(at_hand) == 1 else []
         for owner in likely:
             yield from self._defined(f"{owner}::{name}", owners[owner])
 
@@ -167,7 +166,7 @@ class Linker:
         # A copy of a library has its own copy of the header.
         definers = preferring(definers, lambda path: any(view.memo(_sees, path, each) for each in declarers))
         programs = view.providers(Key.DEFINES + "main")
-        return nearest(view, user, preferring(definers, lambda path: path not in programs))
+        return preferring(nearest(view, user, definers), lambda path: path not in programs)
 
 
 def _outwards(scope: str) -> Iterator[str]:

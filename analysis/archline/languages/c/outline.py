@@ -25,6 +25,8 @@ _OLD_PARAMETERS = re.compile(
 )
 _NOT_LINKED = frozenset({"typedef", "using", "friend", "concept"})
 _OF_MODULES = re.compile(r"(?:export\s++)?(?:module|import)\b[\w.:\s]*+$")
+# `Log log("shop")` defines a variable. Its literal has been blanked.
+_LITERAL_ARGUMENT = re.compile(r"[^(]*+\((?:\d|  ++[,)])")
 _BEFORE_BASES = ("public", "protected", "private", "virtual")
 _DEEPEST = 64
 _LONGEST_HEAD = 500  # A statement with thousands of braces is not read anew at each.
@@ -125,10 +127,12 @@ class Outline:
         if not specifiers.isdisjoint(_NOT_LINKED) or _OF_MODULES.match(head):
             return
         is_member, is_extern = self._scopes[-1].is_class, "extern" in specifiers
+        is_constructed = self._has_classes and bool(_LITERAL_ARGUMENT.match(head))
         for each in declarators:
             if each.is_function or not is_member or "static" in specifiers:
+                is_prototype = is_extern or (each.is_function and not is_constructed)
                 # Only a definition can name a member from outside its class: `Cart Cart::none(0);`.
-                is_definition = each.has_value or "::" in each.name or not (each.is_function or is_extern)
+                is_definition = each.has_value or "::" in each.name or not is_prototype
                 # A header's variable is `extern`, though a macro may hide the word.
                 self._introduce(each, specifiers, is_definition and not self._is_header)
         if "=" in head or (declarators and not declarators[0].is_typed and not is_member):

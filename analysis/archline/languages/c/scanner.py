@@ -41,6 +41,7 @@ def scan(path: str, text: str) -> Facts:
     module, module_imports = _module_lines(text, code) if has_classes else ("", [])
     imported = [*_includes(text, commands), *module_imports]
     uses = (_use(at, name, scope) for (scope, name), at in outline.uses.items())
+    unshared = outline.private, outline.classes, outline.members
     summary = Summary(
         imports=tuple(sorted({(site.written, site.extra) for site in imported})),
         macros=_macros(commands, has_classes),
@@ -48,7 +49,7 @@ def scan(path: str, text: str) -> Facts:
         members=tuple(sorted(outline.members)),
         namespaces_used=tuple(sorted(outline.namespaces_used)),
         aliases=tuple(sorted(outline.aliases.items())),
-        own=() if is_header else tuple(sorted(outline.private | _definitions(outline))),
+        own=() if is_header else tuple(sorted(_definitions(outline).union(*unshared))),
     )
     cursor = _Cursor(text)
     return Facts(

@@ -2,13 +2,15 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 
 from msgspec import Struct
 
-from archline.graph.paths import ancestors, join
+from archline.graph.paths import ancestors, basename, join
 from archline.languages.c.cmake.targets import LISTS, Project, Target
 from archline.languages.c.cmake.variables import Word
 from archline.languages.c.compile_commands import SearchPath, SearchPaths
+from archline.languages.c.conventions import LANGUAGE
 from archline.languages.protocol import View
 
 
@@ -29,7 +31,9 @@ def cmake_search_paths(view: View, path: str) -> tuple[SearchPaths, bool]:
     build = view.memo(_build, top)
     if path in build.own:
         return build.own[path], True
-    return next((build.nearby[folder] for folder in ancestors(path) if folder in build.nearby), ()), False
+    # A copy of a library that the build does not name is built in some other way.
+    folders = takewhile(lambda folder: basename(folder) not in LANGUAGE.vendored_folders, ancestors(path))
+    return next((build.nearby[folder] for folder in folders if folder in build.nearby), ()), False
 
 
 def may_be_linked(view: View, user: str, definer: str) -> bool:

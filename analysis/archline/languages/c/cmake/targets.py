@@ -135,6 +135,10 @@ class Project:
             earlier = scope.variables.get(words[1].text, ())
             self._on_set([words[1], *earlier, *words[2:]], scope)
 
+    def _on_string(self, words: list[Word], scope: _Scope) -> None:
+        if len(words) == 3 and (change := {"TOLOWER": str.lower, "TOUPPER": str.upper}.get(words[0].text)):
+            scope.variables[words[2].text] = (Word(change(words[1].text)),)
+
     def _on_get_filename_component(self, words: list[Word], scope: _Scope) -> None:
         if len(words) < 3 or (path := _path(words[1], scope)) is None:
             return
