@@ -38,7 +38,10 @@ def included(root, lists, files=None, path="src/main.c"):
         (f"{APP}foreach(each two one)\ninclude_directories(${{each}})\nendforeach()", "two"),
         (f"function(f name)\ninclude_directories(${{ARGN}})\nendfunction()\n{APP}f(two one)", "one"),
         (f"function(f)\ninclude_directories(one)\nendfunction()\n{APP}", ""),
-        (f"macro(f)\nf()\nendmacro()\nf()\nset(A ${{A}}${{A}})\n{APP}include_directories(one)", "one"),
+        (
+            f"set(A a)\nmacro(f)\nset(A ${{A}}${{A}})\nf()\nendmacro()\nf()\n{APP}include_directories(one)",
+            "one",
+        ),
         ("file(GLOB S src/*.c)\nadd_library(a ${S})\ntarget_include_directories(a PUBLIC one)", "one"),
     ],
 )

@@ -6,7 +6,6 @@ start with `ROOT`, which tells them from relative ones and from those of the sys
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 
 from msgspec import Struct
 
@@ -15,6 +14,7 @@ _REFERENCE = re.compile(r"\$\{([^${}]*+)\}")
 _GENERATOR_EXPRESSION = re.compile(r"\$<([^<>:]*+)(?::([^<>]*+))?>")
 _AS_WRITTEN = ("BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "TARGET_OBJECTS", "LINK_ONLY", "1")
 _MOST_STEPS = 20_000  # For one argument. A value can be made to refer to itself.
+_LONGEST = 20_000  # Or to double at each step.
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -32,8 +32,13 @@ def expanded(arguments: Iterable[str], variables: Mapping[str, tuple[Word, ...]]
 
 def _expanded(argument: str, variables: Mapping[str, tuple[Word, ...]]) -> Iterator[Word]:
     waiting = [Word(argument)]
-    for word in islice(iter(lambda: waiting.pop() if waiting else None, None), _MOST_STEPS):
+    for _ in range(_MOST_STEPS):
+        if not waiting:
+            return
+        word = waiting.pop()
         text = word.text
+        if len(text) > _LONGEST:
+            continue
         if reference := _REFERENCE.search(text):
             before, after = text[: reference.start()], text[reference.end() :]
             for value in reversed(variables.get(reference[1], ())):
