@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from archline.languages.protocol import View
 from archline.languages.rust import names, summary
-from archline.languages.rust.module_tree import Scope
-from archline.languages.rust.scopes import contents_of
+from archline.languages.rust.meanings import MODULE
+from archline.languages.rust.module_tree import Scope, lineage
+from archline.languages.rust.scopes import binding_of
 from archline.languages.rust.summary import GLOB, Path
 
 
@@ -23,27 +24,28 @@ class Carrier(NamedTuple):
 
 def carriers_of(view: View, scope: Scope, name: str, seen: tuple[Scope, ...] = ()) -> list[Carrier]:
     """There is one for each platform, and none for a name that the file declares."""
-    contents = contents_of(view, scope)
-    is_own = name in contents.modules or contents.items.get(name, 0) & (summary.TYPE | summary.MODULE)
-    if is_own or scope in seen:
+    binding = view.memo(binding_of, scope, name)
+    if binding.modules or binding.bits & (summary.TYPE | summary.MODULE) or scope in seen:
         return []
-    if name in contents.uses or name in contents.items:
-        return [Carrier(scope.name, name, path) for _, path, _ in contents.uses.get(name, ())]
+    if binding.uses or binding.bits:
+        return [Carrier(scope.name, name, path) for _, path, _ in binding.uses]
     found = []
-    for path, source in view.memo(_globbed_modules, scope) if GLOB in contents.uses else ():
+    for path, source, sees_private in view.memo(_globbed_modules, scope):
         if source.file == scope.file:
             found += carriers_of(view, source, name, (*seen, scope))
-        elif names.member_for(view, scope, source, name):
-            found.append(Carrier(scope.name, GLOB, path))
+        elif names.may_have(view, source, name):
+            query = names.member if sees_private else names.public_member
+            found += [Carrier(scope.name, GLOB, path)] if view.memo(query, source, name) else []
     if not found and summary.is_block(scope.name):
         return carriers_of(view, Scope(scope.file, summary.outer_scope(scope.name)), name, seen)
     return list(dict.fromkeys(found))
 
 
-def _globbed_modules(view: View, scope: Scope) -> list[tuple[Path, Scope]]:
+def _globbed_modules(view: View, scope: Scope) -> list[tuple[Path, Scope, bool]]:
+    """Each with the path of its glob, and whether the scope may see its private names."""
     return [
-        (path, source.scope)
+        (path, source.scope, source.scope in view.memo(lineage, scope))
         for (_, path, _), sources in view.memo(names.glob_sources, scope)
         for source in sources
-        if source.sort is names.MODULE
+        if source.sort is MODULE
     ]

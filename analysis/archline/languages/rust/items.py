@@ -74,6 +74,7 @@ class Items:
         self._statements = sorted(
             found.start() for pattern in (_USE, _MOD) for found in pattern.finditer(self._code)
         )
+        self._macro_bits = summary.MACRO_USE * ("#![macro_use]" in self._code)
         self._depth = 0
         self._walk(0, len(self._code), Context(""), self.names[""])
 
@@ -215,5 +216,6 @@ class Items:
     def _macro(self, item: re.Match[str], end: int, context: Context) -> None:
         name, names = item["name"], self.names[context.scope]
         names[name] = names.get(name, 0) | summary.VALUE
-        self.macros.append((context.scope, name, summary.EXPORTED * ("macro_export" in item["attributes"])))
+        bits = summary.EXPORTED * ("macro_export" in item["attributes"]) | self._macro_bits
+        self.macros.append((context.scope, name, bits))
         self.marks += (item.end("name"), context._replace(is_template=True)), (end, context)

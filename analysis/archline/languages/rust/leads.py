@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from archline.languages.protocol import View
-from archline.languages.rust import macros, names, paths, scopes, summary
+from archline.languages.rust import crates, macros, names, paths, summary
 from archline.languages.rust.carriers import Carrier, carriers_of
+from archline.languages.rust.meanings import EXTERNAL, MODULE, TYPE, Meaning
 from archline.languages.rust.module_tree import Scope, dotted, place_of
 from archline.languages.rust.paths import End
-from archline.languages.rust.scopes import contents_of
+from archline.languages.rust.scopes import binding_of, extern_crates
 from archline.languages.rust.summary import GLOB, Path
 
 _KEYWORDS = ("", "crate", "self", "super")
@@ -66,7 +67,11 @@ def of_call(view: View, scope: Scope, name: str) -> list[Lead]:
 
 def of_method(view: View, scope: Scope, written: str) -> list[Lead]:
     *owner, method = written.split("::")
-    types = (each for each in paths.meanings_of(view, scope, tuple(owner)) if each.sort is names.TYPE)
+    types = (
+        each
+        for each in paths.meanings_after(view, *paths.start_of(view, scope, tuple(owner), False))
+        if each.sort is TYPE
+    )
     return _leads(
         view, scope, [end for each in types for end in paths.implementers(view, each, method, True)]
     )
@@ -74,19 +79,19 @@ def of_method(view: View, scope: Scope, written: str) -> list[Lead]:
 
 def of_module(view: View, scope: Scope, name: str) -> list[Lead]:
     """`mod a;` makes no edge, but its file must exist."""
-    is_there = any(each.file for each in contents_of(view, scope).modules.get(name, ()))
+    is_there = any(each.file for each in view.memo(binding_of, scope, name).modules)
     return [] if is_there else _leads(view, scope, [End(scope, name, is_lost=True)])
 
 
 def of_include(view: View, scope: Scope, written: str) -> list[Lead]:
-    files = (each.file for each in contents_of(view, scope).modules.get("", ()) if each.written == written)
+    files = (each.file for each in view.memo(binding_of, scope, "").modules if each.written == written)
     ends = [End(Scope(file), summary.WHOLE_FILE) for file in files if file]
     return _leads(view, scope, ends) if ends else [Lead(Destination(written, None, is_unresolved=True))]
 
 
 def _can_go_on(view: View, file: str, carrier: Carrier, name: str) -> bool:
     start = paths.start_of(view, Scope(file, carrier.scope), carrier.path_to(name), True)
-    return any(each.sort in (names.MODULE, names.TYPE) for each in paths.followed(view, *start))
+    return any(each.sort in (MODULE, TYPE) for each in paths.meanings_after(view, *start))
 
 
 def _through(view: View, file: str, carrier: Carrier, path: Path) -> list[Lead]:
@@ -99,9 +104,9 @@ def _through(view: View, file: str, carrier: Carrier, path: Path) -> list[Lead]:
 
 def _along(view: View, scope: Scope, path: Path, is_use: bool) -> list[Lead]:
     start, rest = paths.start_of(view, scope, path, is_use)
-    if start and all(each.sort is names.EXTERNAL for each in start):
+    if start and all(each.sort is EXTERNAL for each in start):
         return [Lead(Destination(".".join(summary.without_prefix(path)), None))]
-    return _leads(view, scope, view.memo(paths.ends_of, start, rest, is_use), path)
+    return _leads(view, scope, paths.ends_of(view, start, rest, is_use), path)
 
 
 def _leads(
@@ -122,15 +127,11 @@ def _lead(view: View, end: End, package: str | None, first_name: str) -> Lead:
     module = dotted(place.name or "crate", end.module.name)
     if end.is_lost:
         return Lead(Destination(f"{module}.{end.name}", None, is_unresolved=True))
-    is_passed_on = place.package != package and _root_named(view, package, first_name) not in place.roots
+    named = crates.declared(view, package, first_name) or crates.undeclared(view, package, first_name)
+    is_passed_on = place.package != package and named[0].scope.file not in place.roots
     name = summary.inner_scope(end.module.name, end.name) if end.name else ""
     destination = Destination(module, end.module.file, False, is_passed_on, place.is_for_tests)
     return Lead(destination, name)
-
-
-def _root_named(view: View, package: str | None, crate: str) -> str | None:
-    declared = view.memo(scopes.declared_crates, package)
-    return (declared if crate in declared else view.memo(scopes.neighbouring_crates, package)).get(crate)
 
 
 def _macro_of_other_crate(view: View, root: str, name: str) -> list[End]:
@@ -143,9 +144,11 @@ def _macro_of_other_crate(view: View, root: str, name: str) -> list[End]:
     ]
 
 
-def _crates_with_macros(view: View, root: str) -> list[names.Meaning]:
-    uses = (use for each in contents_of(view, Scope(root)).uses.values() for use in each)
-    crates = (
-        paths.start_of(view, Scope(root), path, True)[0] for _, path, bits in uses if bits & summary.MACRO_USE
+def _crates_with_macros(view: View, root: str) -> list[Meaning]:
+    statements = view.memo(extern_crates, root).values()
+    starts = (
+        paths.start_of(view, Scope(root), path, True)
+        for _, path, bits in statements
+        if bits & summary.MACRO_USE
     )
-    return [each for meanings in crates for each in meanings if each.sort is names.MODULE]
+    return [each for meanings, _ in starts for each in meanings if each.sort is MODULE]

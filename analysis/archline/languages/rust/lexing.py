@@ -40,7 +40,8 @@ _NON_CODE = _non_code(r'"(?:[^"\\]++|\\(?s:.))*+"')
 _NON_CODE_BY_LINE = _non_code(r'"(?:[^"\\\n]++|\\(?s:.))*+"?')
 _GROUPS = {pair[0]: re.compile(balanced(pair[0], pair[1], 24)) for pair in ("{}", "()", "[]")}
 # What these macros hold is text for another crate, or no code at all.
-_QUOTATION = re.compile(r"quote(?:_spanned)?!\s*+(?=[({\[])|stringify!\s*+(?=[({\[])")
+_QUOTATION = re.compile(r"!(?:(?<=quote!)|(?<=quote_spanned!)|(?<=stringify!))\s*+(?=[({\[])")
+_RAW_NAME = re.compile(r"#(?<=\br#)\w")
 _INDENT = re.compile(r"[ \t]*+")
 _ONE_COMMENT = re.compile(r"//[^\n]*+|/\*(?s:.*)")
 
@@ -57,17 +58,16 @@ class Source:
         blanked = self._parts.copy()
         blanked[1::2] = map(" ".__mul__, map(len, blanked[1::2]))
         self.code = "".join(blanked)
-        if "r " in self.code and "r#" in text:
+        if _RAW_NAME.search(text):
             self._join_raw_names()
-        if "quote" in self.code or "stringify!" in self.code:
-            self._blank_quotations()
+        self._blank_quotations()
         self._line_starts = [0, *accumulate(map((1).__add__, map(len, text.split("\n"))))]
 
     def _join_raw_names(self) -> None:
         """`r#type` is the name `type`, so its `r` goes too."""
         letters = list(self.code)
-        for found in re.finditer(r"r#(?<=\br#)\w", self.text):
-            letters[found.start()] = " "
+        for found in _RAW_NAME.finditer(self.text):
+            letters[found.start() - 1] = " "
         self.code = "".join(letters)
 
     def _blank_quotations(self) -> None:

@@ -3,7 +3,7 @@
 from archline.languages.protocol import View
 from archline.languages.rust import summary
 from archline.languages.rust.module_tree import Scope, lineage, parents_of, place_of
-from archline.languages.rust.scopes import contents_of
+from archline.languages.rust.scopes import binding_of
 
 
 def _definitions(view: View, name: str) -> tuple[tuple[Scope, int], ...]:
@@ -25,14 +25,19 @@ def exported(view: View, root: str, name: str) -> list[Scope]:
     ]
 
 
-def _reach(view: View, scope: Scope) -> frozenset[Scope]:
+def exporting_roots(view: View, name: str) -> list[str]:
+    homes = (scope for scope, bits in view.memo(_definitions, name) if bits & summary.EXPORTED)
+    return [root for home in homes for root in view.memo(place_of, home.file).roots]
+
+
+def _reach(view: View, scope: Scope, bits: int) -> frozenset[Scope]:
     """The scopes below which the macros of this one can be called. `#[macro_use]` lifts them a level."""
-    reached = [scope]
+    reached = [scope, *(parents_of(view, scope) if bits & summary.MACRO_USE else ())]
     for each in reached:
         above = parents_of(view, each)
         if each.name:
-            bits = contents_of(view, above[0]).items.get(each.name.rpartition("::")[2], 0)
-            is_lifted = bool(bits & summary.MACRO_USE)
+            module = view.memo(binding_of, above[0], each.name.rpartition("::")[2])
+            is_lifted = bool(module.bits & summary.MACRO_USE)
         else:
             is_lifted = view.memo(place_of, each.file).keeps_macros
         reached += [outer for outer in above if is_lifted and outer not in reached]
@@ -43,6 +48,6 @@ def in_textual_scope(view: View, scope: Scope, name: str) -> list[Scope]:
     """Where the nearest macro of this name is defined. Several are as near if each platform has its own."""
     candidates = view.memo(_definitions, name)
     for around in view.memo(lineage, scope) if candidates else ():
-        if found := [home for home, _ in candidates if around in view.memo(_reach, home)]:
+        if found := [home for home, bits in candidates if around in view.memo(_reach, home, bits)]:
             return [home for home in found if home.file == scope.file] or found
     return []

@@ -160,7 +160,7 @@ def _usual_place(view: View, path: str, package: str | None) -> Place:
     module = folder if name == "mod.rs" else path.removesuffix(".rs")
     above = parent(module)
     for owner in (join(above, "mod.rs"), f"{above}.rs", *(join(above, each) for each in _ROOT_NAMES)):
-        if owner != path and view.is_file(owner):
+        if module and view.is_file(owner):
             outer = view.memo(place_of, owner)
             own_name = outer.name and f"{outer.name}.{basename(module)}"
             return Place(
@@ -178,6 +178,18 @@ def module_name(view: View, path: str) -> str:
     place = view.memo(place_of, path)
     is_main = not place.parents and basename(path) == "main.rs" and "." not in place.name
     return f"{place.name}.main" if is_main and place.name else place.name or path
+
+
+def is_test(view: View, path: str) -> bool:
+    """Is it declared under `#[cfg(test)]`, or only in crates that Cargo builds as tests?"""
+    place = view.memo(place_of, path)
+    if place.name or place.package is None or place.is_for_tests:
+        return place.is_for_tests
+    return view.memo(_roots_of_tests, place.package).issuperset(place.roots)
+
+
+def _roots_of_tests(view: View, folder: str) -> frozenset[str]:
+    return frozenset(crate.root for crate in view.memo(crates_at, folder) if crate.kind == "test")
 
 
 def parents_of(view: View, scope: Scope) -> tuple[Scope, ...]:

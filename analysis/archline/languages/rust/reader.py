@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from archline.graph.imports import Import, Link
 from archline.languages.comment_places import c_like_comments
 from archline.languages.protocol import Facts, Insertion, View
-from archline.languages.rust import links, module_tree, names, paths, scanner
+from archline.languages.rust import links, module_tree, paths, scanner
+from archline.languages.rust.meanings import MODULE, as_modules
 from archline.languages.rust.module_tree import Scope
 from archline.languages.rust.summary import GLOB, WHOLE_FILE
 
@@ -23,7 +24,7 @@ def module_name(view: View, path: str) -> str:
 
 
 def is_test(view: View, path: str) -> bool:
-    return view.memo(module_tree.place_of, path).is_for_tests
+    return module_tree.is_test(view, path)
 
 
 def origin(view: View, path: str, name: str) -> tuple[str, ...]:
@@ -34,8 +35,8 @@ def origin(view: View, path: str, name: str) -> tuple[str, ...]:
 
 
 def _origins(view: View, path: str, name: str) -> tuple[str, ...]:
-    meanings = paths.followed(view, (names.Meaning(names.MODULE, Scope(path)),), tuple(name.split("::")))
-    items = [each for each in meanings if each.sort is not names.MODULE] or meanings
+    meanings = paths.meanings_after(view, as_modules([Scope(path)]), tuple(name.split("::")))
+    items = [each for each in meanings if each.sort is not MODULE] or meanings
     return tuple(dict.fromkeys(each.scope.file for each in items if each.scope.file))
 
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from operator import itemgetter
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
@@ -35,7 +34,8 @@ _PATH = re.compile(
 )
 _NOISE = re.compile(r"::<[^>]*+>|\s")
 # A name in lower case is mostly a variable, unless it is called.
-_WORD = re.compile(r"(?<![\w.:$'])(?:[A-Z]\w*+(?!:)|(?<!fn )[a-z_]\w*+(?=\(|::<))")
+_WORD = re.compile(r" ([A-Z]\w*+(?=[ (.]|:: )|[a-z_]\w*+(?=\(|:: ))")
+_TO_SPACES = str.maketrans(dict.fromkeys("!#%&)*+,-/;<=>?@[]^{|}~", " "))
 
 
 def scan(path: str, text: str) -> Facts:
@@ -43,7 +43,9 @@ def scan(path: str, text: str) -> Facts:
     test_bounds = bounds_of_tests(source)
     items = Items(source, test_bounds)
     imports = [*_statements(source, items), *_mentions(source, items, test_bounds)]
-    keys = [summary.macro_key(name) for _, name, _ in items.macros]
+    bound = [name for names in items.names.values() for name in names]
+    bound += [each.use[0] for each in items.uses] + [row[1] for row, _, _ in items.modules]
+    keys = [*map(summary.name_key, bound), *(summary.macro_key(name) for _, name, _ in items.macros)]
     keys += [
         summary.member_key(self_type[-1], member)
         for scope, self_type, members, _ in items.impls
@@ -116,7 +118,7 @@ def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[
     )
     own_members = {(self_type, member) for _, self_type, members, _ in items.impls for member in members}
     firsts: dict[tuple[str, Kind, tuple[object, ...]], tuple[int, int]] = {}
-    words: defaultdict[tuple[str, Kind], set[str]] = defaultdict(set)
+    texts: defaultdict[tuple[str, Kind], list[str]] = defaultdict(list)
     for start, end, context, kind in _stretches(items, test_bounds, len(code)):
         seen = {""}
         for found in _PATH.finditer(code, start, end):
@@ -132,11 +134,18 @@ def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[
             if written and (mention := _mention(written, context, own_members)):
                 firsts.setdefault((mention[1], kind, (mention[0], context.scope, "")), found.span(1))
         if has_globs and not context.is_template:
-            words[context.scope, kind].update(_WORD.findall(code, start, end))
+            texts[context.scope, kind].append(code[start:end])
     for (written, kind, extra), span in firsts.items():
         yield _site(source, written, kind, *span, extra)
-    for (scope, kind), names in filter(itemgetter(1), words.items()):
-        yield Import("", tuple(sorted(names)), kind, 0, 0, 0, 0, False, (WORDS, scope, ""))
+    for (scope, kind), parts in texts.items():
+        if words := _bare_names(" ".join(parts)):
+            yield Import("", words, kind, 0, 0, 0, 0, False, (WORDS, scope, ""))
+
+
+def _bare_names(code: str) -> tuple[str, ...]:
+    """Most tokens recur, so the pattern is run only over the distinct ones."""
+    tokens = code.translate(_TO_SPACES).replace("(", "( ").replace("..", " ").replace("fn ", "fn.").split()
+    return tuple(sorted(set(_WORD.findall(f" {' '.join(set(tokens))} "))))
 
 
 def _after(before: str, written: str) -> str:

@@ -1,86 +1,63 @@
-"""What each scope declares and imports, and which crates it can name."""
+"""What each scope declares and imports.
+
+Other files ask about one name at a time, so that a new name makes none of their lookups run again.
+"""
 
 from msgspec import Struct
 
 from archline.languages.protocol import View
-from archline.languages.rust import manifests, summary
+from archline.languages.rust import summary
 from archline.languages.rust.module_tree import Scope, Submodule, place_of, submodules
 
-BUILT_IN_CRATES = ("std", "core", "alloc", "proc_macro", "test")
+
+class Binding(Struct, gc=False):
+    """All that one scope says of one name. Included files are modules named "", and globs go by GLOB."""
+
+    bits: int = 0  # Of its items.
+    uses: tuple[summary.Use, ...] = ()
+    modules: tuple[Submodule, ...] = ()  # Those with files of their own.
 
 
-class Contents(Struct):
-    """Of one scope. Nothing changes it once it is built."""
+class Outline(Struct, frozen=True, gc=False):
+    """Where else a scope's names can come from."""
 
-    items: dict[str, int] = {}
-    uses: dict[str, list[summary.Use]] = {}  # By the name that they bind, or GLOB.
-    modules: dict[str, list[Submodule]] = {}  # Those with files of their own. Included files are under "".
-    is_open: bool = False  # A macro may add names that are not listed.
-
-
-def contents_of(view: View, scope: Scope) -> Contents:
-    return view.memo(_scopes_in, scope.file).get(scope.name) or Contents()
+    globs: tuple[summary.Use, ...]
+    included: tuple[Submodule, ...]
+    has_unseen_names: bool  # A macro may add some.
+    is_root: bool  # It has its crate's exported macros.
 
 
-def _scopes_in(view: View, path: str) -> dict[str, Contents]:
+_UNBOUND = Binding()
+
+
+def bindings_in(view: View, path: str) -> dict[str, dict[str, Binding]]:
+    """By scope, and then by name. It is for the file's own lookups."""
     scopes = {}
-    for name, items, uses, is_open in summary.summary_of(view, path)[0]:
-        contents = scopes[name] = Contents(dict(items), is_open=is_open)
+    for scope, items, uses, _ in summary.summary_of(view, path)[0]:
+        bindings = scopes[scope] = {name: Binding(bits) for name, bits in items}
         for use in uses:
-            contents.uses.setdefault(use[0], []).append(use)
+            bindings.setdefault(use[0], Binding()).uses += (use,)
     for module in view.memo(submodules, path, view.memo(place_of, path).owns_folder):
-        scopes[module.scope].modules.setdefault(module.name, []).append(module)
+        scopes[module.scope].setdefault(module.name, Binding()).modules += (module,)
     return scopes
 
 
-def declared_crates(view: View, folder: str | None) -> dict[str, str | None]:
-    """The names that a package's manifest gives to crates, each with its root if that is in the workspace."""
-    crates: dict[str, str | None] = dict.fromkeys(BUILT_IN_CRATES)
-    if folder is None or not (package := view.memo(manifests.package_at, folder)):
-        return crates
-    # The product's sense of a name comes last, and wins.
-    for each in sorted(package.dependencies, key=lambda each: each.section == manifests.PRODUCT):
-        other = None if each.folder is None else view.memo(manifests.package_at, each.folder)
-        library = other.library if other else None
-        name = library.name if library and not each.is_renamed else manifests.identifier(each.key)
-        crates[name] = library.root if library else None
-    if package.library:
-        crates.setdefault(package.library.name, package.library.root)
-    return crates
+def binding_of(view: View, scope: Scope, name: str) -> Binding:
+    return view.memo(bindings_in, scope.file).get(scope.name, {}).get(name, _UNBOUND)
 
 
-def lost_crates(view: View, folder: str | None) -> frozenset[str]:
-    """The dependencies whose path leads into the workspace, and to no library there."""
-    package = None if folder is None else view.memo(manifests.package_at, folder)
-    return frozenset(
-        manifests.identifier(each.key)
-        for each in (package.dependencies if package else ())
-        if each.folder is not None
-        and not ((other := view.memo(manifests.package_at, each.folder)) and other.library)
+def outline_of(view: View, scope: Scope) -> Outline:
+    return Outline(
+        binding_of(view, scope, summary.GLOB).uses,
+        binding_of(view, scope, "").modules,
+        any(
+            name == scope.name and is_open for name, _, _, is_open in summary.summary_of(view, scope.file)[0]
+        ),
+        not scope.name and not view.memo(place_of, scope.file).parents,
     )
 
 
-def neighbouring_crates(view: View, folder: str | None) -> dict[str, str]:
-    """The roots of the libraries that a package could declare, by name. With no package, all."""
-    if folder is None or view.memo(manifests.package_at, folder) is None:
-        return view.memo(_every_library)
-    top = view.memo(manifests.workspace_of, folder)
-    return {} if top is None else view.memo(_libraries_in, top)
-
-
-def _libraries_in(view: View, top: str) -> dict[str, str]:
-    packages = (view.memo(manifests.package_at, each) for each in view.memo(manifests.members_of, top))
-    return {each.library.name: each.library.root for each in packages if each and each.library}
-
-
-def _every_library(view: View) -> dict[str, str]:
-    """Those whose name no other has."""
-    roots: dict[str, list[str]] = {}
-    for path in view.named("lib.rs"):
-        roots.setdefault(view.memo(place_of, path).name, []).append(path)
-    return {name: paths[0] for name, paths in roots.items() if len(paths) == 1}
-
-
-def is_2015(view: View, folder: str | None) -> bool:
-    package = None if folder is None else view.memo(manifests.package_at, folder)
-    return package is not None and package.is_2015
+def extern_crates(view: View, root: str) -> dict[str, summary.Use]:
+    """The `extern crate` statements of a crate's root, by the name that they give to the whole crate."""
+    bindings = view.memo(bindings_in, root).get("", {}).values()
+    return {use[0]: use for each in bindings for use in each.uses if use[1][0] == summary.EXTERN}

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
 from archline.languages.rust.conventions import MANIFEST
+from archline.languages.rust.crates import BUILT_IN_CRATES
 from archline.languages.rust.manifests import dependency_entries, identifier
-from archline.languages.rust.scopes import BUILT_IN_CRATES
 
 
 def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:

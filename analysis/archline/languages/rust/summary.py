@@ -58,6 +58,11 @@ def is_block(scope: str) -> bool:
     return scope.endswith("}")
 
 
+def name_key(name: str) -> str:
+    """The key that a file provides if one of its scopes declares or imports this name."""
+    return f"rust {name}"
+
+
 def macro_key(name: str) -> str:
     """The key that a file provides if it defines this macro."""
     return f"rust {name}!"
