@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase
-from archline.graph.imports import Link, Targets, edges_of
+from archline.graph.imports import Link, Role, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.protocol import View
 from archline.languages.registry import reader_of
@@ -84,8 +84,8 @@ class Resolver:
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
     ) -> None:
         codebase = self.codebase
-        module, links, after, is_test = self.view.memo(resolved, path)
-        self.roles.set_proven_test(path, is_test)
+        module, links, after, role = self.view.memo(resolved, path)
+        self.roles.set_proven(path, role)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module
             reshaped.add(path)
@@ -108,22 +108,22 @@ class Resolver:
         self.roles.remove(path)
 
 
-def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets, bool]:
-    """A file's module name, links and edges, and whether its language can tell that it is a test."""
+def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets, Role | None]:
+    """A file's module name, links and edges, and its role if its language can tell that."""
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
     try:
         module, links = reader.module_name(view, path), reader.resolve(view, path, facts)
-        is_test = hasattr(reader, "is_test") and reader.is_test(view, path)
+        role = reader.role(view, path) if hasattr(reader, "role") else None
     except NotScannedYet:
         raise
     except Exception as error:
         # One file must not cost the user all the others, nor pass as if it had no imports.
         view.complain(path, f"This file {reader_fault(error)}")
-        return path, (), {}, False
+        return path, (), {}, None
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
-    return module, links, edges_of(path, links), is_test
+    return module, links, edges_of(path, links), role
 
 
 def followed(view: WorkspaceView, path: str) -> Followed:

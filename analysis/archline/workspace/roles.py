@@ -33,9 +33,8 @@ class Roles:
         self._declared: dict[str, Role] = {}
         self._files: set[str] = set()
         self._generated: set[str] = set()
-        # The files that are compiled only for tests, and those for which that has changed since `settle`.
-        self._proven_tests: set[str] = set()
-        self._newly_proven: set[str] = set()
+        self._proven: dict[str, Role] = {}
+        self._newly_proven: set[str] = set()  # Since the last `settle`.
         # The few files of which a name or a setting says anything, and those that import one or once did.
         self._marked: set[str] = set()
         self._involved: set[str] = set()
@@ -63,20 +62,22 @@ class Roles:
             if self._auxiliary.add(path, folder, language) or is_test or traits.vendored_folder:
                 self._marked.add(path)
 
-    def set_proven_test(self, path: str, is_test: bool) -> None:
-        """Note whether the code itself says that the file is a test. No name or import overrules that."""
-        if is_test != (path in self._proven_tests):
-            self._proven_tests ^= {path}
+    def set_proven(self, path: str, role: Role | None) -> None:
+        """Note the role that the code itself gives a file, if any. No name or import overrules that."""
+        if self._proven.pop(path, None) is not role:
             self._newly_proven.add(path)
+        if role is not None:
+            self._proven[path] = role
 
     def note_other_file(self, path: str, exists: bool) -> None:
         """Note that a file which is no source came or went. A manifest marks the top of a package."""
         self._auxiliary.note_other_file(path, exists)
 
     def remove(self, path: str) -> None:
-        for paths in (self._files, self._generated, self._marked, self._involved, self._proven_tests):
+        for paths in (self._files, self._generated, self._marked, self._involved):
             paths.discard(path)
         self._declared.pop(path, None)
+        self._proven.pop(path, None)
         self._tests.remove(path)
         self._vendored.remove(path)
         self._auxiliary.remove(path)
@@ -98,8 +99,8 @@ class Roles:
         return changed + self._auxiliary.settle(self.of, bool(changed))
 
     def of(self, path: str) -> Role:
-        if path in self._proven_tests:
-            return self._declared.get(path, Role.TEST)
+        if path in self._proven:
+            return self._declared.get(path, self._proven[path])
         if path in self._marked:
             if path in self._declared:
                 return self._declared[path]

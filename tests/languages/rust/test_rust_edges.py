@@ -155,8 +155,16 @@ def test_which_crate_a_name_means(tmp_path, own, shared, crate, found):
 
 
 def test_each_target_is_a_crate_with_its_own_root_name_and_role(tmp_path):
-    more = '[[bin]]\nname = "tool"\npath = "cli/start.rs"\n[[test]]\nname = "it"\npath = "checks/all.rs"'
-    roots = ["src/main.rs", "src/bin/b/main.rs", "cli/start.rs", "checks/all.rs", "examples/e/main.rs", "build.rs"]
+    more = '[[bin]]\nname = "tool"\npath = "cli/start.rs"\n'
+    more += '[[test]]\nname = "it"\npath = "checks/all.rs"'
+    roots = [
+        "src/main.rs",
+        "src/bin/b/main.rs",
+        "cli/start.rs",
+        "checks/all.rs",
+        "examples/e/main.rs",
+        "build.rs",
+    ]
     parts = {root: root.rpartition("/")[0] + "/" * ("/" in root) + "part.rs" for root in roots}
     files = dict.fromkeys(roots, "mod part;\nconst A: u8 = 0;") | dict.fromkeys(
         parts.values(), "use crate::A;"
@@ -170,7 +178,7 @@ def test_each_target_is_a_crate_with_its_own_root_name_and_role(tmp_path):
         *("my_app.main", "my_app.bin.b", "my_app.part", "my_app.bin.b.part", "my_app.bin.tool.part"),
         *("checks/part.rs", "examples/e/part.rs", "part.rs"),
     ]
-    assert [codebase.roles[root] for root in roots[2:]] == [
+    assert [codebase.roles[parts[root]] for root in roots[2:]] == [
         Role.SOURCE,
         Role.TEST,
         Role.AUXILIARY,
@@ -280,12 +288,13 @@ def test_a_file_nested_too_deeply_is_skipped(tmp_path):
 PATHS = ["Cargo.toml", "b/Cargo.toml", "b/src/lib.rs", "src/lib.rs", "src/main.rs", "tests/t.rs"]
 PATHS += ["src/a.rs", "src/a/mod.rs", "src/a/c.rs", "src/c.rs"]
 MANIFESTS = [package("a", '[workspace]\n[dependencies]\nb = { path = "b" }'), package("b", edition=""), "["]
-LINES = """mod a;|pub mod c;|#[cfg(test)] mod c;|#[macro_use] mod a;|#[path = "c.rs"] mod a;|include!("c.rs");|m!(c);
-pub struct S;|pub fn f() {}|impl S { fn n() {} }|#[macro_export] macro_rules! m { () => {} }|extern crate b;
-pub use crate::a::*;|use super::*;|pub use c::S;|use b::S;|use crate::c;|use a::f;|pub use self::c::*;
-fn g() { S::n(); c::f(); m!(); f() }|fn h() {|#[cfg(test)] mod t { use crate::S; }""".replace(
-    "\n", "|"
-).split("|")
+LINES = [
+    *("mod a;", "pub mod c;", "#[cfg(test)] mod c;", "#[macro_use] mod a;", '#[path = "c.rs"] mod a;'),
+    *('include!("c.rs");', "m!(c);", "pub struct S;", "pub fn f() {}", "impl S { fn n() {} }", "fn h() {"),
+    *("#[macro_export] macro_rules! m { () => {} }", "extern crate b;", "pub use crate::a::*;"),
+    *("use super::*;", "pub use c::S;", "use b::S;", "use crate::c;", "use a::f;", "pub use self::c::*;"),
+    *("fn g() { S::n(); c::f(); m!(); f() }", "#[cfg(test)] mod t { use crate::S; }"),
+]
 
 
 def text_for(path):

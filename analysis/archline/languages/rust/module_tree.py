@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, join, normalised, parent
 from archline.languages.protocol import View
 from archline.languages.rust import summary
@@ -180,16 +181,19 @@ def module_name(view: View, path: str) -> str:
     return f"{place.name}.main" if is_main and place.name else place.name or path
 
 
-def is_test(view: View, path: str) -> bool:
-    """Is it declared under `#[cfg(test)]`, or only in crates that Cargo builds as tests?"""
+def role_of(view: View, path: str) -> Role | None:
+    """For a file that is declared under `#[cfg(test)]`, or is only in test crates or the build script."""
     place = view.memo(place_of, path)
-    if place.name or place.package is None or place.is_for_tests:
-        return place.is_for_tests
-    return view.memo(_roots_of_tests, place.package).issuperset(place.roots)
+    if place.is_for_tests:
+        return Role.TEST
+    if place.name or place.package is None:
+        return None
+    kinds = set(map(view.memo(_kinds_of_crates, place.package).get, place.roots))
+    return Role.TEST if kinds == {"test"} else Role.AUXILIARY if kinds == {"build"} else None
 
 
-def _roots_of_tests(view: View, folder: str) -> frozenset[str]:
-    return frozenset(crate.root for crate in view.memo(crates_at, folder) if crate.kind == "test")
+def _kinds_of_crates(view: View, folder: str) -> dict[str, str]:
+    return {crate.root: crate.kind for crate in view.memo(crates_at, folder)}
 
 
 def parents_of(view: View, scope: Scope) -> tuple[Scope, ...]:

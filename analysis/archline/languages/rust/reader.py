@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from archline.graph.imports import Import, Link
+from archline.graph.imports import Import, Link, Role
 from archline.languages.comment_places import c_like_comments
 from archline.languages.protocol import Facts, Insertion, View
 from archline.languages.rust import links, module_tree, paths, scanner
@@ -23,8 +23,8 @@ def module_name(view: View, path: str) -> str:
     return module_tree.module_name(view, path)
 
 
-def is_test(view: View, path: str) -> bool:
-    return module_tree.is_test(view, path)
+def role(view: View, path: str) -> Role | None:
+    return module_tree.role_of(view, path)
 
 
 def origin(view: View, path: str, name: str) -> tuple[str, ...]:
