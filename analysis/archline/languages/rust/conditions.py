@@ -6,7 +6,7 @@ from archline.languages.rust.lexing import Source, balanced
 
 _PARENS, _BRACKETS = balanced("(", ")", 8), balanced("[", "]", 4)
 _ATTRIBUTE = re.compile(
-    rf"#(?P<inner>!)?\[\s*+(?:(?P<name>cfg|cfg_attr)\s*+(?=[^\]]*?test\b)(?P<condition>{_PARENS})"
+    rf"#(?P<inner>!)?\[\s*+(?:(?P<name>cfg|cfg_attr)\s*+(?=[^\]#]*?test\b)(?P<condition>{_PARENS})"
     rf"|(?:\w++::)*+(?:test|bench|rstest|test_case)\b(?:{_PARENS})?)\s*+\]"
 )
 _ITEM_START = (

@@ -5,9 +5,8 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from archline.languages.protocol import Unreadable
 from archline.languages.rust import summary
-from archline.languages.rust.lexing import Source, balanced
+from archline.languages.rust.lexing import Source, balanced, check_depth
 from archline.languages.rust.summary import Path, inner_scope
 from archline.languages.rust.use_trees import leaves
 
@@ -36,7 +35,6 @@ _ALIAS = re.compile(r"\sas\s++(\w++)")
 _LITERAL = re.compile(r'.\s*+(?:r#*+)?"([^"]*+)"')
 _KINDS = dict.fromkeys(("struct", "enum", "union", "trait", "type"), summary.TYPE)
 _KINDS |= dict.fromkeys(("fn", "const", "static", "macro"), summary.VALUE)
-_DEEPEST = 100
 
 
 class Context(NamedTuple):
@@ -82,8 +80,7 @@ class Items:
         self, at: int, limit: int, context: Context, names: dict[str, int], in_macro: bool = False
     ) -> None:
         self._depth += 1
-        if self._depth > _DEEPEST:
-            raise Unreadable(f"is nested over {_DEEPEST} levels deep")
+        check_depth(self._depth)
         while at < limit and (item := _ITEM.match(self._code, at, limit)):
             at = max(self._read(item, limit, context, names, in_macro), at + 1)
         self._depth -= 1

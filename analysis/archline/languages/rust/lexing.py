@@ -8,7 +8,14 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from archline.graph.imports import Comment
-from archline.languages.protocol import DIRECTIVE
+from archline.languages.protocol import DIRECTIVE, Unreadable
+
+_DEEPEST = 100
+
+
+def check_depth(depth: int) -> None:
+    if depth > _DEEPEST:
+        raise Unreadable(f"is nested over {_DEEPEST} levels deep")
 
 
 def balanced(opener: str, closer: str, depth: int, never: str = "") -> str:

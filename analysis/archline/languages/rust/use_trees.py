@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from archline.languages.rust.lexing import check_depth
 from archline.languages.rust.summary import GLOB, Path
 
 _TOKEN = re.compile(r"\bas\s++\w++|\$?\w++|::|[{},*]")
@@ -16,6 +17,7 @@ def leaves(tree: str) -> Iterator[tuple[str, Path]]:
     for token in (*_TOKEN.findall(tree), ","):
         if token == "{":
             prefixes.append(path.copy())
+            check_depth(len(prefixes))
         elif token in ",}":
             if previous not in ",{}" and (leaf := _leaf(path, alias)):
                 yield leaf

@@ -19,7 +19,7 @@ from archline.structure.clustering.subsystems.naming import count_words, name_co
 from archline.structure.clustering.subsystems.node_names import (
     are_dotted,
     header_implementations,
-    logical_path,
+    logical_paths,
     short_name,
     stands_for_folder,
 )
@@ -39,7 +39,7 @@ class SubsystemFolders:
         self._degrees, self.special, self._seed = degrees.total, degrees.special(corrections), seed
         listed = corrections.omnipresent + corrections.libraries
         self._listed_special = {node for node in self.special if is_listed(graph.nodes[node], listed)}
-        self._paths = [logical_path(node, self.dotted) for node in graph.nodes]
+        self._paths = logical_paths(graph, self.dotted)
         non_tests = [node for node, role in enumerate(graph.roles) if role != Role.TEST]
         # A header counts as a part of its implementation, which takes over its edges.
         owners = self._implementations = header_implementations(graph.without_tests(), self._paths)

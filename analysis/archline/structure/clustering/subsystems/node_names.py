@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import basename, parent
-from archline.languages.file_names import FOLDER_STEMS, is_entry
+from archline.languages.file_names import FOLDER_STEMS, folder_headed_by, is_entry
 from archline.languages.registry import LANGUAGES
 
 _LAYOUT_FOLDERS = {"", ".", ".."}.union(*(language.layout_folders for language in LANGUAGES))
@@ -63,6 +64,16 @@ def logical_path(node: str, dotted: bool) -> str:
     return "/".join(
         [*(folder for folder in folders if folder not in _LAYOUT_FOLDERS), stem or name or "unnamed"]
     )
+
+
+def logical_paths(graph: Graph, dotted: bool) -> list[str]:
+    """Those of all the nodes. A file that heads a folder beside it counts as the entry file in it."""
+    folders = {
+        f"{parent(node)}/" for node, role in zip(graph.nodes, graph.roles, strict=True) if role != Role.TEST
+    }
+    return [
+        logical_path(node, dotted) + "/index" * (folder_headed_by(node) in folders) for node in graph.nodes
+    ]
 
 
 def stands_for_folder(logical: str) -> bool:
