@@ -130,7 +130,7 @@ class View(Protocol):
 class Reader(Protocol):
     """The `reader` module of a language's package.
 
-    Where the code itself tells which files are tests, it also has `is_test(view, path)`.
+    Where the code or the build can tell what a file is for, it also has `role(view, path) -> Role | None`.
     """
 
     def scan(self, path: str, text: str) -> Facts:

@@ -231,7 +231,9 @@ def test_what_should_be_there_and_is_not_is_a_gap(tmp_path, code, missing):
 def test_a_manifest_that_is_not_toml_is_reported_and_the_crate_still_resolves(tmp_path):
     write(tmp_path, SHOP | {"Cargo.toml": "[package]\nname =\n", "src/user.rs": "use crate::db::Row;"})
     assert targets(tmp_path, "src/user.rs") == "db"
-    assert read_snapshot(tmp_path).reading_faults()[0].startswith("Cargo.toml:2: This file is not valid TOML")
+    write(tmp_path, {"tests/broken/in/Cargo.toml": "["})
+    (fault,) = read_snapshot(tmp_path).reading_faults()
+    assert fault.startswith("Cargo.toml:2: This file is not valid TOML")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from archline import read_snapshot
 from archline.graph.imports import Role
+from tests.server.editor import Editor
 from tests.support import archline, commit, open_workspace, write
 
 
@@ -120,3 +121,21 @@ def test_move_refuses(tmp_path):
     assert done.returncode == 2
     assert "Rust" in done.stdout + done.stderr
     assert (tmp_path / ROWS).exists()
+
+
+def test_the_file_of_a_module_is_in_the_subsystem_of_its_folder(tmp_path):
+    files = {"Cargo.toml": '[package]\nname = "a"\nedition = "2021"', "src/lib.rs": "mod db;\nmod web;"}
+    for module in ("db", "web"):
+        files[f"src/{module}.rs"] = "".join(f"mod m{n};\n" for n in range(12))
+        files |= {f"src/{module}/m{n}.rs": f"use super::m{n // 2}::A;\npub struct A;" for n in range(12)}
+    cluster = {each.path: each.cluster for each in read_snapshot(write(tmp_path, files)).map().files}
+    assert cluster["src/db.rs"] == cluster["src/db/m0.rs"] != cluster["src/web.rs"]
+
+
+def test_an_editor_gets_lenses_hovers_and_underlines(tmp_path):
+    with Editor(commit(write(tmp_path, WORKSPACE))) as editor:
+        editor.ready(ROWS)
+        editor.open(ROWS, WORKSPACE[ROWS] + "#[cfg(test)]\nuse kit::Fake;\nuse base::Id;\n")
+        editor.expect(ROWS, (4, "undeclared-dependency"))
+        assert "test-only" in editor.hover(ROWS, 3, 5)
+        assert editor.lenses(ROWS)[2].startswith("used by 2 files")

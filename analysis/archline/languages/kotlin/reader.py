@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from archline.graph.imports import Import, Link
+from archline.graph.imports import Import, Link, Role
 from archline.graph.paths import basename
 from archline.languages.comment_places import c_like_comments
 from archline.languages.java.class_path import in_test_set
@@ -59,9 +59,9 @@ def module_name(view: View, path: str) -> str:
     return summary.qualified(package_of(view, path), basename(path).removesuffix(".kt").replace(".", "_"))
 
 
-def is_test(view: View, path: str) -> bool:
+def role(view: View, path: str) -> Role | None:
     """A build may name its source sets freely, as in `jvmTest` or `testDemoDebug`."""
-    return in_test_set(path)
+    return Role.TEST if in_test_set(path) else None
 
 
 def origin(view: View, path: str, name: str) -> str:

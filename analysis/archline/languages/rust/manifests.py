@@ -51,7 +51,11 @@ def document(view: View, folder: str) -> Table:
         return tomllib.loads(manifest_text(view, path)) if view.is_file(path) else {}
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        view.complain(path, f"This file is not valid TOML: {error}", int(line[1]) if line else 1)
+        # Among tests, a manifest that no workspace lists is an input, and may be broken on purpose.
+        if "tests" not in folder.split("/") or any(
+            _is_listed(view, top, folder, True) for top in ancestors(folder)
+        ):
+            view.complain(path, f"This file is not valid TOML: {error}", int(line[1]) if line else 1)
         return {}
 
 
