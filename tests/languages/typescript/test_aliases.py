@@ -63,6 +63,7 @@ def test_the_usual_spellings_of_a_path(tmp_path, preamble, target):
         ),
         ("vite.config.js", "\ufeff// é\r\nx({ 'alias': { '@kit': '/lib/parts', }, })\r\nconst half = ("),
         ("vite.config.js", "import base from './tools/vite.base'"),
+        ("vitest.config.ts", "x({ test: { alias: { '@kit': '/lib/parts' } } })"),
         ("webpack.prod.js", "x({ resolve: { alias: { '@kit/button$': resolve('lib/parts/button.js') } } })"),
         (
             "webpack.config.js",
@@ -113,6 +114,17 @@ def test_module_alias_can_be_called_in_any_file(tmp_path):
         "src/boot.js": "require('module-alias').addAliases({ '@kit': __dirname + '/../lib/parts' })",
     }
     assert found(tmp_path, files) == ["lib/parts/button.js"]
+
+
+def test_what_nuxt_generates_is_no_gap_in_a_module_for_it(tmp_path):
+    files = {
+        "package.json": {
+            "dependencies": {"@nuxt/kit": "4"},
+            "imports": {"#components/*": "./lib/parts/*.js"},
+        },
+        "src/main.js": ["#imports", "#components/button"],
+    }
+    assert found(tmp_path, files) == ["+#imports", "lib/parts/button.js"]
 
 
 def test_sveltekit_s_lib_can_be_elsewhere(tmp_path):
@@ -172,7 +184,10 @@ def test_an_alias_of_a_library_stays_outside(tmp_path):
 )
 def test_the_aliases_of_tests_give_the_product_no_edge(tmp_path, path, settings):
     workspace = project(
-        tmp_path, FILES | {path: settings, "src/main.js": ["vscode"], "src/a.test.js": ["vscode"]}
+        tmp_path,
+        FILES
+        | {path: settings, "src/main.js": ["vscode"], "src/a.test.js": ["vscode"]}
+        | {"package.json": {"devDependencies": {"@types/vscode": "1"}}},
     )
     assert targets_of(workspace, "src/main.js") == ["+vscode"]
     assert targets_of(workspace, "src/a.test.js") == ["lib/parts/button.js"]

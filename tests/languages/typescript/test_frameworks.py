@@ -168,7 +168,7 @@ def test_nuxt_s_server_lazy_components_and_switch(tmp_path):
     ("path", "text", "kind"),
     [
         ("a.astro", "---\nimport type { B } from './b'\n---\nimport './c'", "type"),
-        ("a.astro", "---\nimport './b'\nconst half = (", "runtime"),
+        ("a.astro", "---\nimport\xa0'./b'\nconst half = (", "runtime"),
         (
             "a.astro",
             "<p>---</p>\n<script>\nimport './b'\n</script><script is:inline>import './c'</script>",

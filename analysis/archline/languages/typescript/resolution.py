@@ -1,7 +1,6 @@
 """Resolves a specifier, by the rules of the compiler, Node and the package managers."""
 
 import re
-from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import (
-    build_outputs,
     file_lookup,
     packages,
     path_aliases,
@@ -18,6 +16,14 @@ from archline.languages.typescript import (
 )
 from archline.languages.typescript.built_in import is_built_in
 from archline.languages.typescript.file_lookup import workspace_path, workspace_paths
+from archline.languages.typescript.module_lookup import (
+    ResolvedSpecifier,
+    exported_module,
+    first_module,
+    first_source,
+    missing_module,
+    through_subpaths,
+)
 from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
 from archline.languages.typescript.tsconfig import TsConfig
 
@@ -27,17 +33,10 @@ _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w|\$(?:app|env|service-worker)\b|@theme\b
 _PROVIDED = re.compile(
     r"[a-z][a-z+-]*:|\$(?:app|env|service-worker)\b|@(?:theme|docusaurus)\b|~icons/"
 )  # By a tool.
+_LIKE_A_MOCK = re.compile(r"(?i)mock|stub|fake|shim")
 _URL = re.compile(r"[a-z][a-z+-]*:")
 _AS_ASSET = re.compile(r"(?:^|&)(?:raw|url|inline)(?:&|$)")
 _ALIASED_FOLDERS = ("", "src", "app", "lib")
-
-
-class ResolvedSpecifier(Struct, frozen=True, gc=False):
-    """A `Link` less its position and names, so that files can share it."""
-
-    module: str
-    target: str | None = None
-    unresolved: bool = False
 
 
 class ImportingFile(Struct, frozen=True, gc=False, cache_hash=True):
@@ -112,11 +111,11 @@ def _relative(
     if roots := [root for root in config.root_dirs if is_within(path, root)]:
         rest = path[len(max(roots, key=len)) :].lstrip("/")
         places += [join(root, rest) for root in config.root_dirs]
-    if found := _first_module(view, places, config, is_folder) or _first_source(view, places):
+    if found := first_module(view, places, config, is_folder) or first_source(view, places):
         return found
     if "node_modules/" in path:
         return ResolvedSpecifier(path.rpartition("node_modules/")[2])
-    return _missing(view, path, places)
+    return missing_module(view, path, places)
 
 
 def _non_relative(
@@ -130,7 +129,7 @@ def _non_relative(
     for config in configs:
         places, is_named = path_aliases.by_tsconfig(view, config, specifier)
         expected += [each for each in places if is_named and "node_modules" not in each]
-        if found := _first_module(view, places, config, is_folder):
+        if found := first_module(view, places, config, is_folder):
             return found
     aliased = path_aliases.by_settings(view, importer.home, importer.audience, specifier)
     if aliased.replacement is not None:
@@ -140,7 +139,7 @@ def _non_relative(
     # A root often has a folder with a library's name, such as `src/redux`, which is not what `redux` means.
     is_library = aliased.in_roots and packages.requirement(view, importer.package_folder, specifier)
     in_roots = () if is_library else aliased.in_roots
-    if found := _first_module(view, [*places, *in_roots], configs[0], is_folder) or _first_source(
+    if found := first_module(view, [*places, *in_roots], configs[0], is_folder) or first_source(
         view, expected
     ):
         return found
@@ -152,10 +151,25 @@ def _non_relative(
         is_required,
         [each for each in expected + places if "node_modules" not in each],
     )
-    is_in_doubt = aliased.is_computed or (aliased.may_be_computed and not _PROVIDED.match(specifier))
-    if is_in_doubt and found and not found.target and not _is_known(view, importer, specifier):
-        return _missing(view, specifier, [*expected, *in_roots])
+    if found is None or found.target:
+        return found
+    is_provided = _PROVIDED.match(specifier)
+    for_tests = None if is_provided else _by_aliases_of_tests(view, importer, configs[0], specifier)
+    is_in_doubt = aliased.is_computed or (aliased.may_be_computed and not is_provided)
+    if (for_tests or is_in_doubt) and not _is_known(view, importer, specifier):
+        return for_tests or missing_module(view, specifier, [*expected, *in_roots])
     return found
+
+
+def _by_aliases_of_tests(
+    view: View, importer: ImportingFile, config: TsConfig, specifier: str
+) -> ResolvedSpecifier | None:
+    """A test runner's settings repeat the build's aliases, beside those that lead to mocks."""
+    places = path_aliases.by_settings(view, importer.home, Audience.TEST, specifier).places
+    real = [
+        each for each in places if audience_of(each) is Audience.PRODUCT and not _LIKE_A_MOCK.search(each)
+    ]
+    return first_module(view, real, config) if importer.audience is Audience.PRODUCT else None
 
 
 def _replaced(
@@ -164,7 +178,7 @@ def _replaced(
     """For an alias that gives another specifier. Rules know a library by the name that is written."""
     again = path_aliases.by_settings(view, importer.home, importer.audience, replacement).places
     places = [*again, *path_aliases.by_tsconfig(view, config, replacement)[0]]
-    found = _first_module(view, places, config) or _in_package(
+    found = first_module(view, places, config) or _in_package(
         view, importer, config, replacement, is_required, list(again)
     )
     return found if found is None or found.target else replace(found, module=specifier)
@@ -195,8 +209,8 @@ def _in_package(
             subpaths, specifier, None
         )
         if not written or written[0].startswith("."):
-            found = _through_subpaths(view, importer.package_folder, subpaths, specifier, conditions, config)
-            return found or _missing(
+            found = through_subpaths(view, importer.package_folder, subpaths, specifier, conditions, config)
+            return found or missing_module(
                 view, specifier, [*expected, *workspace_paths(view, importer.package_folder, written)]
             )
         specifier = written[0]
@@ -204,9 +218,9 @@ def _in_package(
         return ResolvedSpecifier(specifier.removeprefix("node:"))
     name, subpath = packages.split(specifier)
     if (package_folder := packages.find(view, importer.package_folder, name)) is not None:
-        found = _exported(view, package_folder, subpath, conditions, config)
+        found = exported_module(view, package_folder, subpath, conditions, config)
         written = packages.targets(view.memo(packages.load, package_folder).exports, subpath, None)
-        return found or _missing(
+        return found or missing_module(
             view, specifier, list(workspace_paths(view, package_folder, [*written, subpath]))
         )
     if packages.requirement(view, importer.package_folder, name) or (
@@ -215,7 +229,7 @@ def _in_package(
         and not _looks_like_alias(view, importer, config, specifier)
     ):
         return ResolvedSpecifier(specifier)
-    return _missing(view, specifier, expected)
+    return missing_module(view, specifier, expected)
 
 
 def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, specifier: str) -> bool:
@@ -229,137 +243,4 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
     # A scope can stand for the whole of the sources, as in `@app/ui/x`. Two more parts make that no accident.
     paths = (specifier.removeprefix("@"), *([rest] if first[0] == "@" and "/" in rest else ()))
     places = workspace_paths(view, folder, (join(top, path) for top in _ALIASED_FOLDERS for path in paths))
-    return _first_module(view, list(places), config) is not None
-
-
-def package_entries(view: View, package_folder: str) -> list[str]:
-    """The files that an import of the package, or of a subpath that it names in full, leads to."""
-    package = view.memo(packages.load, package_folder)
-    subpaths = [each for each in package.exports if "*" not in each] or ["."] * bool(package.entries)
-    found = (
-        _exported(view, package_folder, each, ("import", "node"), tsconfig.DEFAULTS) for each in subpaths
-    )
-    return [view.real(each.target) for each in found if each and each.target]
-
-
-def _exported(
-    view: View, package_folder: str, subpath: str, conditions: tuple[str, ...], config: TsConfig
-) -> ResolvedSpecifier | None:
-    """Resolve a subpath of a package that is in the workspace."""
-    package = view.memo(packages.load, package_folder)
-    found = _through_subpaths(view, package_folder, package.exports, subpath, conditions, config)
-    written = packages.targets(package.exports, subpath, None)
-    if package.exports and config.resolution not in ("node", "node10"):  # Those two ignore `exports`.
-        if subpath == "." and written and not all(map(file_lookup.is_asset, written)):
-            return _or_main_source(view, package_folder, found)
-        return found
-    if found:
-        return found
-    if subpath == ".":
-        return _or_main_source(
-            view, package_folder, _entry(view, package_folder, package.entries or ["index"], config)
-        )
-    typed = packages.targets(package.typed_paths, subpath[2:], None)
-    return _entry(view, package_folder, [subpath, *typed, f"src/{subpath}"], config)
-
-
-def _or_main_source(
-    view: View, package_folder: str, found: ResolvedSpecifier | None
-) -> ResolvedSpecifier | None:
-    if found and not build_outputs.is_output(package_folder, found.module):
-        return found
-    return _to_file(build_outputs.main_source(view, package_folder)) or found
-
-
-def _through_subpaths(
-    view: View,
-    package_folder: str,
-    subpaths: packages.SubpathMap,
-    subpath: str,
-    conditions: tuple[str, ...],
-    config: TsConfig,
-) -> ResolvedSpecifier | None:
-    """Resolve a subpath through `exports` or `imports`.
-
-    If the conditions that hold lead to no source, all are tried, since a build may turn on one such as
-    `source`.
-    """
-    found = _entry(view, package_folder, packages.targets(subpaths, subpath, conditions), config)
-    if found and not build_outputs.is_output(package_folder, found.module):
-        return found
-    return _entry(view, package_folder, packages.targets(subpaths, subpath, None), config) or found
-
-
-def _entry(
-    view: View, package_folder: str, written: Iterable[str], config: TsConfig
-) -> ResolvedSpecifier | None:
-    """The first of a manifest's entries that leads to a source, else to a built or declaration file."""
-    found = []
-    for place in workspace_paths(view, package_folder, written):
-        there = _module(view, place, config, False, has_entries=False)
-        if target := build_outputs.source_of(view, there or place) or there:
-            found.append(file_lookup.implementation(view, target))
-    return _to_file(
-        min(
-            found,
-            key=lambda each: (
-                build_outputs.is_output(package_folder, each),
-                file_lookup.is_declaration(each),
-            ),
-            default=None,
-        )
-    )
-
-
-def _first_module(
-    view: View, places: list[str], config: TsConfig, is_folder: bool = False
-) -> ResolvedSpecifier | None:
-    return _first(
-        _module(view, place.rstrip("/"), config, is_folder or place.endswith("/")) for place in places
-    )
-
-
-def _first_source(view: View, built: list[str]) -> ResolvedSpecifier | None:
-    return _first(build_outputs.source_of(view, place.rstrip("/")) for place in built)
-
-
-def _first(targets: Iterable[str | None]) -> ResolvedSpecifier | None:
-    return _to_file(next(filter(None, targets), None))
-
-
-def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entries: bool = True) -> str | None:
-    """A file, else a folder's entry or index."""
-    if not is_folder and (found := file_lookup.source_file(view, path, config.module_suffixes)):
-        return found
-    if not path or view.is_folder(path):
-        if has_entries and view.is_file(join(path, packages.MANIFEST)):
-            package_folder = view.real(path)
-            if entry := _entry(
-                view, package_folder, view.memo(packages.load, package_folder).entries, config
-            ):
-                return entry.target
-        index = join(path, "index")
-        if found := file_lookup.source_file(view, index, config.module_suffixes) or file_lookup.bundled_file(
-            view, index
-        ):
-            return found
-    return None if is_folder else file_lookup.bundled_file(view, path)
-
-
-def _missing(view: View, module: str, places: list[str]) -> ResolvedSpecifier | None:
-    """An unresolved specifier. None if it names an asset, a file that SvelteKit generates, or other data."""
-    if (
-        file_lookup.is_asset(module)
-        or module.endswith(("$types", "$types.js"))
-        or any(map(file_lookup.is_asset, places))
-    ):
-        return None
-    for place in (each.rstrip("/") for each in places):
-        others = (place, f"{place}.json", join(place, "index.json"))
-        if any(view.text(other) is not None for other in others):
-            return None  # It is there, and is not a source that we read.
-    return ResolvedSpecifier(module, None, True)
-
-
-def _to_file(target: str | None) -> ResolvedSpecifier | None:
-    return ResolvedSpecifier(target, target) if target else None
+    return first_module(view, list(places), config) is not None

@@ -46,6 +46,7 @@ def scan(path: str, text: str) -> Facts:
     suffix = suffix_of(path)
     if is_minified(path, text):
         raise Unreadable(MINIFIED)
+    text = text.replace("\xa0", " ")  # Pasted code has these, and the language takes them for spaces.
     component = ComponentScripts(text, suffix) if suffix in COMPONENTS else None
     dialect = component.suffix if component else suffix
     source = Source(grammar_of(dialect), path, component.code if component else text)

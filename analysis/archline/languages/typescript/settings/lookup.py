@@ -109,6 +109,8 @@ def aliases_in(view: View, path: str, folder: str) -> tuple[Alias, ...]:
 def _read(view: View, path: str, folder: str) -> Iterator[Alias]:
     if basename(path) == packages.MANIFEST:
         yield from bundlers.in_package_json(view, path, folder)
+        if "@nuxt/kit" in view.memo(packages.load, folder).dependencies:  # It is a module for Nuxt.
+            yield from nuxt.generated(view, folder)
     elif not path.endswith(LANGUAGE.suffixes):
         yield from bundlers.in_babel_json(view, path, folder)
     else:

@@ -60,8 +60,15 @@ def aliases(view: View, folder: str) -> Iterator[Alias]:
     places |= {f"#layers/{basename(base)}": base for base in layer.bases}
     for name, place in places.items():
         yield Alias(name, Fit.FOLDER, absolute(place))
+    yield from generated(view, folder)
+
+
+def generated(view: View, folder: str) -> Iterator[Alias]:
+    """The modules that Nuxt's build makes, unless the package gives one of their names a meaning."""
+    own = {key.partition("/")[0] for key in view.memo(packages.load, folder).imports}
     for name in ("#app", "#build", "#components", "#imports", "#internal", "#vue-router"):
-        yield Alias(name, Fit.FOLDER, f"nuxt:{name}")  # The build makes these.
+        if name not in own:
+            yield Alias(name, Fit.FOLDER, f"nuxt:{name}")
 
 
 def config_in(view: View, folder: str) -> str | None:

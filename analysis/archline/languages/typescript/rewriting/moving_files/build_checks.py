@@ -9,7 +9,8 @@ from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below, is_output, source_of
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of, workspace_path
 from archline.languages.typescript.manifests import matches, read_json, strings
-from archline.languages.typescript.resolution import importer_of, package_entries
+from archline.languages.typescript.module_lookup import package_entries
+from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.reading.top_level import module_at
 from archline.languages.typescript.rewriting.specifiers.choosing import needs_endings
 from archline.languages.typescript.rewriting.specifiers.targets import (

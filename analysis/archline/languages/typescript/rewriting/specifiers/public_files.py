@@ -7,7 +7,7 @@ from archline.languages.protocol import View
 from archline.languages.rewriting import Sources
 from archline.languages.typescript import build_outputs, packages
 from archline.languages.typescript.file_lookup import is_declaration, stem_of
-from archline.languages.typescript.resolution import package_entries
+from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
 
 _FOUND_BY_PATH = re.compile(
