@@ -220,20 +220,25 @@ def test_imports_that_go_round_in_circles_end(tmp_path):
         ("use crate::db::gone;\nfn f() { gone::g() }", "shop.db.gone"),
         ("use crate::db;\nfn f() { db::gone::g() }", "shop.db.gone"),
         ("mod gone;", "shop.user.gone"),
+        ("use forgotten::A;", "shop.user.forgotten"),
         ('include!(concat!(env!("OUT_DIR"), "/made.rs"));', "a computed name"),
     ],
 )
 def test_what_should_be_there_and_is_not_is_a_gap(tmp_path, code, missing):
-    gaps = read_snapshot(write(tmp_path, SHOP | {"src/user.rs": code})).gaps()
+    gaps = read_snapshot(write(tmp_path, SHOP | {"src/user.rs": code, "src/user/forgotten.rs": ""})).gaps()
     assert [each.module for each in gaps.unresolved] == [missing]
 
 
-def test_a_manifest_that_is_not_toml_is_reported_and_the_crate_still_resolves(tmp_path):
-    write(tmp_path, SHOP | {"Cargo.toml": "[package]\nname =\n", "src/user.rs": "use crate::db::Row;"})
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("[package]\nname =\n", "2: This file is not valid TOML"), ("[package]", "1: This file has neither")],
+)
+def test_a_broken_manifest_is_reported_and_the_crate_still_resolves(tmp_path, text, words):
+    write(tmp_path, SHOP | {"Cargo.toml": text, "src/user.rs": "use crate::db::Row;"})
     assert targets(tmp_path, "src/user.rs") == "db"
     write(tmp_path, {"tests/broken/in/Cargo.toml": "["})
     (fault,) = read_snapshot(tmp_path).reading_faults()
-    assert fault.startswith("Cargo.toml:2: This file is not valid TOML")
+    assert fault.startswith(f"Cargo.toml:{words}")
 
 
 @pytest.mark.parametrize(

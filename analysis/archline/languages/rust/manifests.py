@@ -47,16 +47,25 @@ def identifier(name: str) -> str:
 
 def document(view: View, folder: str) -> Table:
     path = join(folder, MANIFEST)
+    if not view.is_file(path):
+        return {}
     try:
-        return tomllib.loads(manifest_text(view, path)) if view.is_file(path) else {}
+        manifest = tomllib.loads(manifest_text(view, path))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        # Among tests, a manifest that no workspace lists is an input, and may be broken on purpose.
-        if "tests" not in folder.split("/") or any(
-            _is_listed(view, top, folder, True) for top in ancestors(folder)
-        ):
-            view.complain(path, f"This file is not valid TOML: {error}", int(line[1]) if line else 1)
+        _complain(view, folder, f"This file is not valid TOML: {error}", int(line[1]) if line else 1)
         return {}
+    if view.text(path) and "workspace" not in manifest and not _string(table_at(manifest, "package"), "name"):
+        _complain(view, folder, "This file has neither a `name` under [package] nor a [workspace]", 1)
+    return manifest
+
+
+def _complain(view: View, folder: str, message: str, line: int) -> None:
+    """Among tests, a manifest that no workspace lists is an input, and may be broken on purpose."""
+    if "tests" not in folder.split("/") or any(
+        _is_listed(view, top, folder, True) for top in ancestors(folder)
+    ):
+        view.complain(join(folder, MANIFEST), message, line)
 
 
 def table_at(table: Table, *keys: str) -> Table:

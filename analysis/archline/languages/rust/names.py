@@ -215,10 +215,13 @@ class Search:
 
     def _unknown_crate(self, scope: Scope, name: str, is_use: bool) -> Meanings:
         """It is taken for a library of the workspace only if nothing unseen can have that name."""
-        view = self._view
-        found = crates.undeclared(view, view.memo(place_of, scope.file).package, name)
-        if found is OUTSIDE or view.memo(outline_of, scope).has_unseen_names:
+        view, outline = self._view, self._view.memo(outline_of, scope)
+        if outline.has_unseen_names:
             return OUTSIDE
+        found = crates.undeclared(view, view.memo(place_of, scope.file).package, name)
+        if found is OUTSIDE:
+            lacks_mod = is_use and not outline.globs and _undeclared_module(view, scope, name)
+            return (Meaning(LOST, scope, name),) if lacks_mod else OUTSIDE
         return found if is_use or not is_open(view, self._module_of(scope)) else ()
 
 
@@ -239,7 +242,7 @@ def _declared_in(scope: Scope, name: str, binding: Binding, sees_private: bool) 
 
 
 def _undeclared_module(view: View, scope: Scope, name: str) -> Meanings:
-    """A macro can write `mod a;`. Then the file is where such a module would be."""
+    """The file that `mod name;` would mean in this scope. A macro can write such a declaration."""
     folder = (
         parent(scope.file) if view.memo(place_of, scope.file).owns_folder else scope.file.removesuffix(".rs")
     )
