@@ -9,7 +9,7 @@ from tests.support import open_workspace, write
 
 LIBRARY = {
     "go.mod": "module example.test/m\n",
-    "go-lib/shop.go": """package lib
+    "x.y/go-lib/shop.go": """package lib
 type Shop struct { *Base; Tills []*Till; ByTag map[Tag]Till; Opened func() (Tag, *Till); Size int }
 func Open() (*Shop, *Till, error) { return nil, nil, nil }
 func Pick[T any](T) *Till { return nil }
@@ -19,18 +19,18 @@ type Prices map[Tag]int
 type Counter = Till
 type Maker func() Till
 """,
-    "go-lib/base.go": "package lib\ntype Base struct{ Name string }\nfunc (Base) Close() {}\n",
-    "go-lib/close.go": "package lib\nfunc (s *Shop) Close() {}\n",
-    "go-lib/till.go": "package lib\ntype Till struct{ Sum int }\n",
-    "go-lib/ring.go": "package lib\nfunc (t *Till) Ring() {}\n",
-    "go-lib/tag.go": "package lib\ntype Tag int\nconst (\n\tRed Tag = iota\n\tBlue\n)\n",
-    "go-lib/show.go": "package lib\nfunc (Tag) Show() {}\n",
+    "x.y/go-lib/base.go": "package lib\ntype Base struct{ Name string }\nfunc (Base) Close() {}\n",
+    "x.y/go-lib/close.go": "package lib\nfunc (s *Shop) Close() {}\n",
+    "x.y/go-lib/till.go": "package lib\ntype Till struct{ Sum int }\n",
+    "x.y/go-lib/ring.go": "package lib\nfunc (t *Till) Ring() {}\n",
+    "x.y/go-lib/tag.go": "package lib\ntype Tag int\nconst (\n\tRed Tag = iota\n\tBlue\n)\n",
+    "x.y/go-lib/show.go": "package lib\nfunc (Tag) Show() {}\n",
     "app/size.go": "package app\nconst Size = 1\n",
     "app/item.go": "package app\ntype T struct{}\nfunc min() {}\n",
-    "app/wrap.go": 'package app\nimport "example.test/m/go-lib"\ntype Base struct{ lib.Base }\n'
+    "app/wrap.go": 'package app\nimport "example.test/m/x.y/go-lib"\ntype Base struct{ lib.Base }\n'
     "func (Base) Close() {}\n",
 }
-MAIN = 'package app\n\nimport "example.test/m/go-lib"\n\nvar _ = lib.Open\n\n{}\n'
+MAIN = 'package app\n\nimport "example.test/m/x.y/go-lib"\n\nvar _ = lib.Open\n\n{}\n'
 
 # The body of a function that has `s *lib.Shop`, and the files that it uses beside shop.go.
 BODIES = {
@@ -58,6 +58,7 @@ BODIES = {
     "an inferred variable": ("lib.Spare.Ring()", "ring"),
     "a repeated constant": ("lib.Blue.Show()", "show tag"),
     "a conversion": ("lib.Tag(1).Show()", "show tag"),
+    "new with a value": ("_ = []any{new(1 + 1), new(s.Tills[0].Sum)}; new(lib.Red).Show()", "show tag till"),
     "new": ("new(lib.Till).Ring()", "ring till"),
     "an instance of a function": ("lib.Pick[T](nil).Ring()", "item ring"),
     "a named slice": ("var r lib.Row; r[0].Ring()", "ring"),
@@ -81,6 +82,8 @@ DECLARATIONS = {
     "a type parameter": ("func f[T any](t T) {}", ""),
     "that of a receiver": ("type L[E any] []E\nfunc (l *L[T]) f(t T) {}", ""),
     "a parameter named as its package": ("func f(lib lib.Tag, t lib.Till) {}", "tag till"),
+    "many names of one type": ("func f(s int, Size, a, b, c, d, e, g, h, i, j int) { _ = Size }", ""),
+    "a field beside an embedded slice": ("type R struct{ lib.Row; Size int }\nvar _ = R{Size: 1}", ""),
     "a name in a function type": ("func f(g func(Size int)) { _ = Size }", "size"),
 }
 CASES = DECLARATIONS | {

@@ -7,7 +7,7 @@ array of what they yield, since code that compiles never mistakes one for anothe
 Since a function is a value like any other, there are two more steps:
 
     (         the result of calling what came before, or after the name of a type, a conversion to it
-    {name     a key in a literal of the type before: a variable if that has elements, and else its field
+    {name     a key in a literal of the type before: its field, or else a variable if it has elements
 """
 
 from archline.languages.name_lookup.summary import UNKNOWN

@@ -8,7 +8,9 @@ from archline.languages.name_lookup.use_walker import UseWalker, node_text, part
 
 # The nodes of a run such as `a.b()[c]`, each with the field that holds what precedes it.
 _STEPS = {"selector_expression": "operand", "call_expression": "function", "index_expression": "operand"}
-_LIKE_FIRST_ARGUMENT = frozenset({"?make", "?append", "?new"})
+# Since Go 1.26 `new` may be given a value, which the grammar accepts only of a function with another name.
+PLAIN_NEW = "neW"
+_LIKE_FIRST_ARGUMENT = frozenset({"?make", "?append", "?new", f"?{PLAIN_NEW}"})
 _SCOPES = ("block", "for_statement", "expression_switch_statement", "expression_case", "default_case")
 _LEAVES = ("interpreted_string_literal", "raw_string_literal", "int_literal", "nil", "comment")
 
@@ -46,9 +48,6 @@ class CodeWalker(TypeWalker):
         if function not in _LIKE_FIRST_ARGUMENT or arguments is None:
             self.walk(arguments)
             return yielded_by(function, "(")
-        given = parts(arguments)
-        if function == "?new" and given and given[0].type in ("type_identifier", "qualified_type"):
-            return yielded_by(self._as_value(given[0]), "(")  # Since Go 1.26 it may be a value.
         return self.first_part(arguments)
 
     def _as_value(self, node: Node | None) -> str:

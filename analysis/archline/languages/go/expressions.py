@@ -8,11 +8,13 @@ class GoResolver(AccessResolver):
     def _next_step(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess:
         if step == "(":
             return ResolvedAccess(before.type) if before.is_name else self._next_step(scope, before, "[")
-        if step[:1] == "{":
-            step = step[1:]
-            if before.dimensions or (before.type and self._view.memo(member_of, before.type, "[")):
-                return self.resolve(scope, f"?{step}")
-        return super()._next_step(scope, before, step)
+        found = super()._next_step(scope, before, step.removeprefix("{"))
+        if step[:1] == "{" and not found.used and self._has_elements(before):
+            return self.resolve(scope, f"?{step[1:]}")
+        return found
+
+    def _has_elements(self, value: ResolvedAccess) -> bool:
+        return bool(value.dimensions or (value.type and self._view.memo(member_of, value.type, "[")))
 
     def _extension(self, scope: str, before: ResolvedAccess, step: str) -> None:
         """Go has none, and the search would be made for every member of a library's type."""

@@ -1,10 +1,11 @@
 """Finds what a Go file declares and what it uses."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node, Parser
 
-from archline.languages.go.code_walker import CodeWalker
+from archline.languages.go.code_walker import PLAIN_NEW, CodeWalker
 from archline.languages.go.error_recovery import closers, declaration_spans, declared_names
 from archline.languages.go.header import read_header
 from archline.languages.go.summary import FAMILY, FileRow, package_id
@@ -15,11 +16,13 @@ from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
 
 _INIT = "init"
+# Unless what follows can only be a type.
+_NEW = re.compile(r"new(?<!\wnew)(?=\((?![\s*]*+(?:\[|<-\s*chan\b|(?:map|chan|struct|interface|func)\b)))")
 
 
 def scan(path: str, text: str) -> Facts:
     header = read_header(path, text)
-    source = Source(grammar("tree_sitter_go"), path, text)
+    source = Source(grammar("tree_sitter_go"), path, _NEW.sub(PLAIN_NEW, text))
     walker = _DeclarationWalker(source, len(text[: header.end].encode(errors="replace")))
     with walker.reusing_last_scan(path):
         walker.walk_declarations()

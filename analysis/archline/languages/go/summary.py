@@ -28,12 +28,12 @@ def is_test_file(path: str) -> bool:
 
 
 def package_id(path: str, package_name: str, constraint: str) -> str:
-    """Tells a file's package from all others. It has no dots, which `name_lookup` takes for nesting.
+    """Tells a file's package from all others. It has no `.` or `/`, which `name_lookup` takes for nesting.
 
     A folder holds a package and its external tests. A file that no build compiles is a program of its own.
     """
     place = parent(path) if condition_of(constraint) else path
-    return f"{place}:{package_name}".replace(".", "\0")
+    return f"{place}:{package_name}".replace(".", "\0").replace("/", "\1")
 
 
 def go_file(view: View, path: str) -> GoFile:

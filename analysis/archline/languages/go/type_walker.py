@@ -18,7 +18,7 @@ from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_
 # A package could declare these anew. Unlike with `any`, `min` or `copy`, none does.
 _PREDECLARED = frozenset(
     """_ bool byte error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32
-    uint64 uintptr""".split()  # noqa: SIM905
+    uint64 uintptr nil""".split()  # noqa: SIM905
 )
 _WRAPPERS = ("pointer_type", "parenthesized_type", "generic_type")
 _WITH_MEMBERS = ("struct_type", "interface_type")
@@ -108,16 +108,21 @@ class TypeWalker(UseWalker):
         return function_giving([access_path for _, access_path in results])
 
     def _parameters(self, node: Node | None) -> list[tuple[str, str]]:
-        found = []
-        for each in node.named_children if node else ():
-            if kind := each.child_by_field_name("type"):
-                access_path = self.walk(kind)
-                if each.type == "variadic_parameter_declaration":
-                    access_path = array_of(access_path)
-                names = each.children_by_field_name("name")
-                found += [(node_text(name), access_path) for name in names] or [("", access_path)]
-            elif each.is_error:
-                self.walk(each)
+        declared = [(each, each.children_by_field_name("name")) for each in parts(node)]
+        are_named = any(names for _, names in declared)
+        found: list[tuple[str, str]] = []
+        waiting: list[Node] = []  # In a long list of names, the grammar takes the first for types.
+        for each, names in declared:
+            kind = each.child_by_field_name("type")
+            if kind and are_named and not names and kind.type == "type_identifier":
+                waiting.append(kind)
+                continue
+            access_path = self.walk(kind or each)
+            if each.type == "variadic_parameter_declaration":
+                access_path = array_of(access_path)
+            found += [(node_text(name), access_path) for name in waiting + names] or [("", access_path)]
+            waiting = []
+        self.walk_all(waiting)
         return found
 
     def type_parameters(self, node: Node) -> None:
