@@ -210,6 +210,8 @@ class Language(Struct, frozen=True, cache_hash=True):
     layout_folders: tuple[str, ...] = ()  # Single names, such as `src` or `include`.
     # Folders that convention puts above a project's own, so that no subsystem is named after one.
     generic_folders: tuple[str, ...] = ()
+    # Those that say only who may import what they hold. The order looks through them.
+    access_folders: tuple[str, ...] = ()
     domain_folders: tuple[str, ...] = ()  # The folder below one of these is named after a company.
     source_sets: str | None = None  # A regular expression for a run of them, such as `src/main/java/`.
 

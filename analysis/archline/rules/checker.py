@@ -28,7 +28,7 @@ from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.module_order import module_order
-from archline.structure.order.nesting import Nesting
+from archline.structure.order.nesting import Nesting, lifted_from_access_folders
 from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
@@ -414,9 +414,10 @@ class Checker:
         """A baseline that accepts these findings and `kept`. With None, it is to be added to the present."""
         entries = entries_accepting(findings, self.rule_set)
         if not self._reference and (inferred := self._inferred_checker()):
+            by_name = lifted_from_access_folders(self._codebase.roles, self.policy.modules.homes)
             entries.update(
                 entry
-                for entry in parting_entries(inferred.parted())
+                for entry in parting_entries(dict(inferred.parted().items() - by_name.items()))
                 if is_within(entry.source, self._loaded.opened) and self.looks_for(UPWARD, entry.source)
             )
         entries.update(kept or ())

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from archline.languages.go.access_paths import KEY, companion, is_followed, yielded_by
+from archline.languages.go.header import CGO
 from archline.languages.go.type_walker import TypeWalker
 from archline.languages.name_lookup.use_walker import UseWalker, node_text, parts
 
@@ -106,7 +107,8 @@ class CodeWalker(TypeWalker):
         """A bare name is a field in a struct, and an expression in a map or an array."""
         name = node_text(node)
         # Another package's field can be named only if it is exported.
-        if not name.isidentifier() or kind.endswith(".]") or (kind.count(":") == 2 and name[0].islower()):
+        is_no_field = kind.count(":") == 2 and name[:1].islower() and not kind.startswith(f":{CGO}.")
+        if is_no_field or kind.endswith(".]") or not name.isidentifier():
             self.walk(node)
         elif is_followed(kind):
             self.use(f"{kind}.{'' if name in self.bound else '{'}{name}", node, node)

@@ -17,4 +17,5 @@ LANGUAGE = Language(
     harmless_cycles=True,
     forbids_package_cycles=True,
     generic_folders=("internal", "pkg"),
+    access_folders=("internal", "pkg"),
 )

@@ -1,8 +1,9 @@
 """Among which siblings each file and folder is ordered. That is not always the folder where it lies."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from itertools import chain, takewhile
 
+from archline.languages.registry import LANGUAGES
 from archline.structure.order.sibling_graph import (
     EdgeKinds,
     SiblingEdge,
@@ -83,6 +84,20 @@ class Nesting:
             folder, edge = self.fork(*file_edge)
             after[folder].setdefault(edge, {})[file_edge] = kind
         return after
+
+
+def lifted_from_access_folders(files: Collection[str], modules: Container[str]) -> dict[str, str]:
+    """A folder such as Go's `internal/` holds packages of every height, unless it is itself a module."""
+    lifted = {}
+    for language in (each for each in LANGUAGES if each.access_folders):
+        endings = tuple(f"/{name}/" for name in language.access_folders)
+        for folder in {folder_of(path) for path in files if path.endswith(language.suffixes)}:
+            for child in filter(None, (folder, *folders_above(folder))):
+                homes = folders_above(child)
+                home = next(each for each in homes if each in modules or not f"/{each}".endswith(endings))
+                if home != folder_of(child):
+                    lifted[child] = home
+    return lifted
 
 
 def named_apart(edge: SiblingEdge) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from archline.graph.imports import Edges, FileEdge, Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph
 from archline.structure.order.companions import ordered_companions
 from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
-from archline.structure.order.nesting import Nesting
+from archline.structure.order.nesting import Nesting, lifted_from_access_folders
 from archline.structure.order.parting import Graphs, parted
 from archline.structure.order.policy import BINDING, NONE, Policy
 from archline.structure.order.sibling_graph import (
@@ -110,7 +110,8 @@ class ProjectOrder:
     def _regrouped(self) -> tuple[Graphs, Nesting]:
         """Excused edges count for the parting, so that to accept today's findings cannot bring others."""
         modules = self.policy.modules
-        nesting, whole = Nesting(modules.lifted()), {*modules.homes, *modules.homes.values()}
+        nesting = Nesting(lifted_from_access_folders(self.roles, modules.homes) | modules.lifted())
+        whole = {*modules.homes, *modules.homes.values()}
         return parted(nesting.regrouped(self._by_path, nesting.lifted), nesting, whole, self._upward_in)
 
     @cached_property
