@@ -61,6 +61,11 @@ def test_only_a_test_inside_the_package_makes_a_cycle(tmp_path):
     assert "the tests of db cannot compile" in finding.message
 
 
+def test_a_test_is_not_blamed_for_the_cycle_of_its_package(tmp_path):
+    tests = {"web/web_test.go": code("web", "db"), "db/db_test.go": code("db", "web")}
+    check(tmp_path, SHOP | tests | {"db/new.go": code("db", "web" + FAILS)})
+
+
 def test_the_tests_of_two_packages_are_never_built_together(tmp_path):
     files = {
         "a/a.go": code("a"),
@@ -155,3 +160,12 @@ def test_a_move_is_refused(tmp_path):
     assert done.returncode == 2
     assert "Go" in done.stderr
     assert not read_snapshot(tmp_path, "HEAD").check()
+
+
+@pytest.mark.parametrize("since", [None, "HEAD"])
+@pytest.mark.parametrize(("folder", "is_upward"), [("internal", False), ("pkg", False), ("base", True)])
+def test_internal_holds_packages_of_any_height(tmp_path, since, folder, is_upward):
+    users = {f"api/{stem}.go": f'package api\nimport _ "m/{folder}/low"\n' for stem in "abcd"}
+    commit(write(tmp_path, users | {"go.mod": "module m\n", f"{folder}/low/low.go": code("low")}))
+    write(tmp_path, {f"{folder}/high/high.go": 'package high\nimport _ "m/api"\n'})
+    assert found(tmp_path, since) == [f"{folder}/high/high.go:2 upward-import"] * is_upward

@@ -17,7 +17,7 @@ from archline.rules.inferred.reference_order import ReferenceOrder
 from archline.rules.inferred.sibling_edges import FolderChecker
 from archline.rules.inferred.top_files import TopFiles
 from archline.rules.moved_imports import has_new_end, origins
-from archline.structure.order.nesting import Nesting
+from archline.structure.order.nesting import Nesting, lifted_from_access_folders
 from archline.structure.order.policy import BINDING, Policy
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import (
@@ -106,7 +106,8 @@ class _EdgeTracker:
         self._old_order = _order_of(reference, self._old_roles, policy)
         # Which siblings an edge joins is settled here, so that no edit can change it.
         settled = self._old_order if reference else ProjectOrder.of_edges(codebase.edges, self._roles, policy)
-        self.nesting = settled.nesting if reference else Nesting({**settled.nesting.lifted, **lifted})
+        self._by_name = lifted_from_access_folders(self._roles, policy.modules.homes)
+        self.nesting = Nesting({**self._by_name, **settled.nesting.lifted, **({} if reference else lifted)})
         self._folders: dict[str, FolderChecker] = {}
         self._new: set[FileEdge] = set()  # The new edges that may be blamed.
         self._upward: set[FileEdge] = set()
@@ -130,10 +131,13 @@ class _EdgeTracker:
         self._top_files.is_top("")
 
     def update_roles(self) -> bool:
-        """Take in files that came or went. Returns False if one has another role, which changes too much."""
+        """Take in files that came or went. Returns False if too much has changed, such as a file's role."""
         roles, earlier = self._codebase.roles, self._roles
         self._roles = dict(roles)
-        return roles == earlier or all(earlier.get(path, role) == role for path, role in roles.items())
+        return roles == earlier or (
+            all(earlier.get(path, role) == role for path, role in roles.items())
+            and lifted_from_access_folders(roles, self._policy.modules.homes) == self._by_name
+        )
 
     def update(self, edges_before: Edges) -> set[str]:
         changed = list(self._differences(edges_before))

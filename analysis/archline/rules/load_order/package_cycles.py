@@ -1,7 +1,7 @@
 """Finds the imports that make a cycle of packages, in the languages whose compilers refuse one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from archline.graph.algorithms import components, trace
@@ -51,28 +51,22 @@ class _PackageGraph:
         if not files:
             del self.files[imported]
 
-    def loops(self) -> dict[PackageImport, _Loop]:
-        """For each import that lies on a cycle in some build, the shortest such cycle."""
-        bits, reached = self._reach()
+    def loops(self, cut: Set[Arc] = frozenset()) -> dict[PackageImport, _Loop]:
+        """For each import that lies on a cycle in some build, the shortest one that passes no `cut` arc."""
+        onward = {
+            package: [each for each in imports if not cut or _arc(each) not in cut]
+            for package, imports in self._by_package.items()
+        }
+        bits, reached = _reach(
+            {package: {e.imported for e in imports} for package, imports in onward.items()}
+        )
         suspects = (each for each in self.files if reached.get(each.imported, 0) & bits.get(each.package, 0))
-        found = ((each, self._loop(each, bits[each.package], reached)) for each in suspects)
+        found = ((each, self._loop(each, onward, bits[each.package], reached)) for each in suspects)
         return {each: loop for each, loop in found if loop}
 
-    def _reach(self) -> tuple[dict[str, int], dict[str, int]]:
-        """A bit for each package, and the bits of all that it leads to in any builds, itself included."""
-        successors = {package: {e.imported for e in imports} for package, imports in self._by_package.items()}
-        bits: dict[str, int] = {}
-        reached: dict[str, int] = {}
-        for number, group in enumerate(components(successors, lambda package: successors.get(package, ()))):
-            below = bit = 1 << number
-            for package in group:
-                for other in successors.get(package, ()):
-                    below |= reached.get(other, 0)
-            for package in group:
-                bits[package], reached[package] = bit, below
-        return bits, reached
-
-    def _loop(self, first: PackageImport, home: int, reached: dict[str, int]) -> _Loop:
+    def _loop(
+        self, first: PackageImport, onward: dict[str, list[PackageImport]], home: int, reached: dict[str, int]
+    ) -> _Loop:
         """A breadth-first search, whose state is the last import and the builds that have all so far."""
         start = first, first.condition
         parents, queue = {start: start}, [start] if first.condition else []
@@ -80,8 +74,8 @@ class _PackageGraph:
             last, condition = state
             if last.imported == first.package:
                 return tuple(each for each, _ in trace(parents, state))
-            onward = (e for e in self._by_package.get(last.imported, ()) if reached[e.imported] & home)
-            for each in sorted(onward, key=self.order):
+            leading_home = (e for e in onward.get(last.imported, ()) if reached[e.imported] & home)
+            for each in sorted(leading_home, key=self.order):
                 following = each, both(condition, each.condition)
                 if following[1] and following not in parents and len(queue) < _MOST_STATES:
                     parents[following] = state
@@ -90,6 +84,20 @@ class _PackageGraph:
 
     def order(self, imported: PackageImport) -> tuple[str, str]:
         return min(self.files[imported]), imported.imported
+
+
+def _reach(successors: dict[str, set[str]]) -> tuple[dict[str, int], dict[str, int]]:
+    """A bit for each package, and the bits of all that it leads to in any builds, itself included."""
+    bits: dict[str, int] = {}
+    reached: dict[str, int] = {}
+    for number, group in enumerate(components(successors, lambda package: successors.get(package, ()))):
+        below = bit = 1 << number
+        for package in group:
+            for other in successors.get(package, ()):
+                below |= reached.get(other, 0)
+        for package in group:
+            bits[package], reached[package] = bit, below
+    return bits, reached
 
 
 def _is_checked(path: str) -> bool:
@@ -132,8 +140,9 @@ class PackageCycles:
                 weights[_arc(each)] += len(self._graph.files[each]) + _OLD * self._is_old(each)
         cut = feedback_arcs(weights) | {arc for arc in weights if arc[0] == arc[1]}
         blamed = {loop for each, loop in loops.items() if not each.is_test and _arc(each) in cut}
-        for each, loop in loops.items():
-            if each.is_test and _arc(each) not in weights:
+        # A test is not blamed for what mending the packages' own cycles would mend too.
+        for each, loop in (self._graph.loops(cut) if cut else loops).items():
+            if each.is_test and _arc(each) not in cut:
                 start = next((at for at, step in enumerate(loop) if not self._is_old(step)), 0)
                 blamed.add(loop[start:] + loop[:start])
         return blamed
