@@ -80,7 +80,8 @@ class Publisher:
         self, project: LiveProject, architecture: Architecture | None, path: str, checked: Sequence[Finding]
     ) -> Published:
         """What to show in a file, given the findings on its imports."""
-        found, is_open = list(checked), _file_at(project.root, path) in self._client.open_files
+        found = project.once_per_import(path, checked)
+        is_open = _file_at(project.root, path) in self._client.open_files
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced(architecture.misplaced[path])
         found = [finding for finding in found if is_open or not finding.known] + self._problems.get(path, [])

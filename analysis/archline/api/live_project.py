@@ -176,6 +176,16 @@ class LiveProject:
     def findings_in(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
         return self.checker.findings(path, with_known) if path in self.codebase.edges else ()
 
+    def once_per_import(self, path: str, findings: Iterable[Finding]) -> list[Finding]:
+        """An import of a whole package has a finding for each file that it reaches. One stands for them."""
+        language = language_of(path)
+        if language is None or not language.forbids_package_cycles:
+            return list(findings)
+        firsts: dict[tuple[Span, str, str | None], Finding] = {}
+        for each in sorted(findings, key=lambda each: (each.span, each.severity == "hint", len(each.chain))):
+            firsts.setdefault((each.span, each.code, each.contract), each)
+        return list(firsts.values())
+
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
         return self.checker.flagged()

@@ -16,7 +16,7 @@ CODES = {
         "An import makes the code fail to load",
         "Files import each other in a cycle, and one of them uses a name before the other has got as far as "
         "defining it. The message names an entry from which loading raises. This is found in Python and in "
-        "ES modules, in any kind of file.",
+        "ES modules, in any kind of file. In Go, any cycle of packages fails, as it cannot compile.",
         "Move what both files need into a third. Or use the name only inside a function, and in Python, "
         "import it there.",
     ),

@@ -169,3 +169,11 @@ def test_internal_holds_packages_of_any_height(tmp_path, since, folder, is_upwar
     commit(write(tmp_path, users | {"go.mod": "module m\n", f"{folder}/low/low.go": code("low")}))
     write(tmp_path, {f"{folder}/high/high.go": 'package high\nimport _ "m/api"\n'})
     assert found(tmp_path, since) == [f"{folder}/high/high.go:2 upward-import"] * is_upward
+
+
+def test_the_editor_shows_one_finding_on_an_import_of_several_files(tmp_path):
+    rules = '[[rules]]\nname = "r"\ntype = "forbidden"\nfrom = ["web"]\nto = ["orders"]\n'
+    project = LiveProject(write(tmp_path.resolve(), SHOP | {"archline.toml": rules}), {})
+    findings = project.findings_in("web/web.go")
+    assert [each.target for each in findings] == ["orders/more.go", "orders/orders.go"]
+    assert project.once_per_import("web/web.go", findings) == [findings[0]]
