@@ -322,3 +322,11 @@ PATHS = ["a.h", "x/b.h", "y/b.h", "a.c", "x/b.cpp", "y/b.cpp", "tests/c.c", "CMa
 @given(histories(PATHS, lambda path: LISTS if path.endswith(".txt") else CODE))
 def test_updates_equal_cold_runs(history):
     assert_updates_equal_cold_runs(history)
+
+
+def test_a_file_is_used_by_those_that_call_it_through_a_shared_header(tmp_path):
+    files = {"src/server.h": "int lookup(int key);"}
+    files["src/db.c"] = '#include "server.h"\nint lookup(int key) { return key; }'
+    files["src/get.c"] = '#include "server.h"\nint get(void) { return lookup(1); }'
+    edges = open_workspace(write(tmp_path, files)).codebase.edges
+    assert sorted(edges["src/get.c"]) == ["src/db.c", "src/server.h"]
