@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from archline.languages.c.conventions import LANGUAGE as C
+from archline.languages.csharp.conventions import LANGUAGE as CSHARP
 from archline.languages.go.conventions import LANGUAGE as GO
 from archline.languages.java.conventions import LANGUAGE as JAVA
 from archline.languages.kotlin.conventions import LANGUAGE as KOTLIN
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from archline.languages.load_events import Loader
     from archline.languages.rewriting import Rewriter
 
-LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, KOTLIN, C, RUST, GO)
+LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, KOTLIN, C, RUST, GO, CSHARP)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)

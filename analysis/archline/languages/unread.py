@@ -4,7 +4,6 @@
 # So are shell scripts, SQL and styles, which nearly every project has and which are not its modules.
 _SUFFIXES = {
     "Ada": ".adb .ads",
-    "C#": ".cs",
     "Clojure": ".clj .cljs .cljc",
     "COBOL": ".cob .cbl",
     "CoffeeScript": ".coffee",
@@ -35,6 +34,7 @@ _SUFFIXES = {
     "PureScript": ".purs",
     "R": ".r .R",
     "Racket": ".rkt",
+    "Razor": ".razor .cshtml",
     "Ruby": ".rb",
     "Scala": ".scala",
     "Solidity": ".sol",

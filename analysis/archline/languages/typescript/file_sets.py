@@ -5,11 +5,11 @@ from typing import Any, cast
 
 from archline.graph.imports import Import, Link
 from archline.graph.paths import join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import path_aliases, tsconfig
 from archline.languages.typescript.file_lookup import is_asset, is_declaration, workspace_path
 from archline.languages.typescript.globs import sources_below, split_pattern
-from archline.languages.typescript.manifests import matches
 from archline.languages.typescript.resolution import RELATIVE, importer_of
 from archline.languages.typescript.settings.alias import python_pattern
 from archline.languages.typescript.summary import GLOB

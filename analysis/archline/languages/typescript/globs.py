@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.paths import join
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript.conventions import LANGUAGE
-from archline.languages.typescript.manifests import matches
 
 _WILDCARD = re.compile(r"[*?{]")
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, is_within, join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import (
@@ -18,7 +19,6 @@ from archline.languages.typescript.manifests import (
     as_object,
     best_key,
     check_shapes,
-    matches,
     read_json,
     read_yaml,
     strings,

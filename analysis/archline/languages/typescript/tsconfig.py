@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.file_lookup import suffix_of, workspace_path
@@ -18,7 +19,6 @@ from archline.languages.typescript.manifests import (
     as_object,
     check_shapes,
     line_of,
-    matches,
     read_json,
     strings,
 )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.paths import basename, is_within, join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import barrels
 from archline.languages.typescript.file_lookup import is_declaration, stem_of
 from archline.languages.typescript.globs import sources_matching
-from archline.languages.typescript.manifests import matches
 from archline.languages.typescript.settings.nuxt import ComponentFolder, stack
 
 _SCRIPTS = (".ts", ".js", ".mjs", ".mts", ".cjs", ".cts", ".tsx", ".jsx")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.paths import is_within, join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import (
@@ -14,7 +15,6 @@ from archline.languages.typescript.manifests import (
     as_object,
     check_shapes,
     line_of,
-    matches,
     read_json,
     strings,
 )

@@ -7,9 +7,9 @@ is listed, and the old file goes on offering what it may need.
 import re
 
 from archline.graph.paths import basename, is_within, join, normalised, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import COMPUTED
 from archline.languages.typescript.file_sets import folder_named
-from archline.languages.typescript.manifests import matches
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
 from archline.languages.typescript.rewriting.reading.path_literals import (
     PAGES,

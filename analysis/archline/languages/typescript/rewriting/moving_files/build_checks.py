@@ -3,12 +3,13 @@
 import re
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
+from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below, is_output, source_of
 from archline.languages.typescript.file_lookup import is_declaration, suffix_of, workspace_path
-from archline.languages.typescript.manifests import matches, read_json, strings
+from archline.languages.typescript.manifests import read_json, strings
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.reading.top_level import module_at

@@ -1,11 +1,11 @@
 """Works out what a glob, or the start of a computed import, must say after a move."""
 
 from archline.graph.paths import basename, is_within, join
+from archline.languages.globs import matches
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.file_sets import folder_named
 from archline.languages.typescript.globs import split_pattern
-from archline.languages.typescript.manifests import matches
 from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path
 

@@ -1,0 +1,48 @@
+"""What may rightly stand in for a type whose file has gone, and where such a type is still used."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from archline.graph.imports import Link
+from archline.graph.paths import ancestors, basename, join
+from archline.languages.csharp import scanner
+from archline.languages.csharp.base_library import PLATFORM_ROOTS
+from archline.languages.name_lookup.links import public_site
+from archline.languages.name_lookup.summary import Summary
+
+_PACKAGE = re.compile(r"""<(?:PackageReference|PackageVersion|Reference)\s++Include=["']([\w.-]++)""")
+
+
+def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
+    """Is the name the platform's, or does the build ask for a package that is named like it?
+
+    Folders cannot be listed here, so a project's file is taken to be named after its folder.
+    """
+    name, folders = link.module.lower(), list(ancestors(importer))
+    if link.module.partition(".")[0] in PLATFORM_ROOTS:
+        return True
+    projects = [found for each in folders if (found := text(join(each, f"{basename(each)}.csproj")))]
+    shared = (
+        text(join(each, f"Directory.{kind}.props")) for each in folders for kind in ("Build", "Packages")
+    )
+    packages = [each.lower() for found in (*projects, *shared) for each in _PACKAGE.findall(found or "")]
+    if link.unresolved:
+        return any(f"{name}.".startswith(f"{package}.") for package in packages)
+    return not projects or any(package.partition(".")[0] == name.partition(".")[0] for package in packages)
+
+
+def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:
+    """The first use of a type that the earlier link gave, if its name now means nothing."""
+    facts = scanner.scan(path, text)
+    (_, usings, types), _ = cast(Summary, facts.summary)
+    known = {row[0].rpartition("/")[2] for row in types} | {alias for _, alias, _ in usings}
+    known.update(step for link in links for name in (link.module, *link.names) for step in name.split("."))
+    lost = {name.partition(".")[0] for name in earlier.names} - known
+    for site in facts.imports[len(usings) :]:
+        first = site.module.partition(".")[0]
+        # Where a qualifier has no type any more, it may have been a property all along.
+        if first[1:] in lost and (first[0] == ":" or site.module.count(".") == 1):
+            name = f"{earlier.module.rpartition('.')[0]}.{first[1:].partition('`')[0]}".removeprefix(".")
+            return Link(public_site(site, name), name, None, unresolved=True)
+    return None
