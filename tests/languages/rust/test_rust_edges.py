@@ -268,6 +268,7 @@ def test_code_for_tests_is_told_from_the_product(tmp_path, code, kind):
     "typed",
     [
         "use crate::",
+        "use extern",
         "use crate::{db::",
         "fn f(",
         "fn f() {",
@@ -280,7 +281,7 @@ def test_code_for_tests_is_told_from_the_product(tmp_path, code, kind):
     ],
 )
 def test_half_typed_code_loses_nothing_below_it(tmp_path, typed):
-    rows = f'{typed}\npub fn count() {{ g("a") }}\nuse crate::prelude::Display;\n'
+    rows = f'{typed}\nasync fn count() {{ g("a") }}\nuse crate::prelude::Display;\n'
     write(tmp_path, SHOP | {"src/db/rows.rs": rows, "src/user.rs": "use crate::db::rows::count;"})
     edges = open_workspace(tmp_path).codebase.edges
     assert "src/db/rows.rs" in edges["src/user.rs"]

@@ -13,7 +13,10 @@ from archline.languages.rust.use_trees import leaves
 _PARENS, _BRACKETS = balanced("(", ")", 6, "{}"), balanced("[", "]", 6)
 _ANGLES = balanced("<", ">", 6)
 # A line that starts so ends the item before it, which then lacks its semicolon.
-_NEW_ITEM = r"[ \t]*+(?:(?:pub|use|mod|fn|struct|enum|trait|impl)[ (<]|\#\[)"
+_NEW_ITEM = (
+    r"(?:const|static|type|unsafe|extern) "
+    r"|[ \t]*+(?:(?:pub|use|mod|fn|async|struct|enum|trait|impl)[ (<]|macro_rules!|\#\[)"
+)
 _ITEM = re.compile(
     rf"[\s;,)\]}}]*+(?P<attributes>(?:\#!?\s*+{_BRACKETS}\s*+)*+)(?P<public>pub\b\s*+(?:\([^()]*+\))?\s*+)?"
     r"(?:(?:default|async|unsafe|safe|auto|(?:const|extern)(?=\s++(?:fn|unsafe|async|extern)\b))\s++)*+"

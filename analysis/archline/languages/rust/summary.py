@@ -10,7 +10,7 @@ from archline.languages.protocol import View
 
 # The segments of a path as written. The first is "" after a leading `::`, and EXTERN in `extern crate`.
 Path = tuple[str, ...]
-EXTERN = "extern"
+EXTERN = "extern crate"
 GLOB = "*"
 WHOLE_FILE = "!"  # Stands for the name that `include!` takes from a file.
 
