@@ -114,6 +114,8 @@ class _Evidence:
     def is_exception(self, finding: Finding) -> bool:
         """In an orderly project: does it close a cycle of files, or join siblings that have an order?"""
         source, target = finding.path, finding.target or ""
+        if (language := language_of(source)) and language.forbids_package_cycles:
+            return False  # Its packages have an order, and a subfolder is often made just to keep to that.
         return (
             finding.code == CYCLE
             or not _may_be_mutual(self._nesting.fork(source, target)[1])

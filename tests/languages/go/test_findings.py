@@ -96,6 +96,11 @@ def test_a_cycle_needs_a_build_that_has_all_its_imports(tmp_path, tags, fails):
     assert sum(each.endswith("import-fails") for each in found(write(tmp_path, files))) == fails
 
 
+def test_an_old_cycle_fails_only_a_plain_check(tmp_path):
+    check(tmp_path, SHOP | {"db/new.go": code("db", "web" + FAILS)})
+    assert found(commit(tmp_path), "HEAD") == []
+
+
 def test_a_comment_or_the_baseline_excuses_a_cycle(tmp_path):
     check(tmp_path, SHOP | {"db/new.go": code("db", "web // archline: ignore[import-fails] soon")})
     check(tmp_path, {"db/new.go": code("db", "web" + FAILS)})
@@ -162,13 +167,13 @@ def test_a_move_is_refused(tmp_path):
     assert not read_snapshot(tmp_path, "HEAD").check()
 
 
-@pytest.mark.parametrize("since", [None, "HEAD"])
 @pytest.mark.parametrize(("folder", "is_upward"), [("internal", False), ("pkg", False), ("base", True)])
-def test_internal_holds_packages_of_any_height(tmp_path, since, folder, is_upward):
+def test_internal_holds_packages_of_any_height(tmp_path, folder, is_upward):
     users = {f"api/{stem}.go": f'package api\nimport _ "m/{folder}/low"\n' for stem in "abcd"}
     commit(write(tmp_path, users | {"go.mod": "module m\n", f"{folder}/low/low.go": code("low")}))
     write(tmp_path, {f"{folder}/high/high.go": 'package high\nimport _ "m/api"\n'})
-    assert found(tmp_path, since) == [f"{folder}/high/high.go:2 upward-import"] * is_upward
+    assert found(tmp_path, "HEAD") == [f"{folder}/high/high.go:2 upward-import"] * is_upward
+    assert archline("check", cwd=tmp_path).returncode == 0  # In old code it is only a hint.
 
 
 def test_the_editor_shows_one_finding_on_an_import_of_several_files(tmp_path):

@@ -41,6 +41,7 @@ MANIFESTS = {
     ),
     "outside the workspace": ({"app/go.mod": APP, "go.work": "use ./lib\n"}, "?x.test/lib"),
     "a published copy": ({"app/go.mod": APP}, "?x.test/lib"),
+    "from outside any module": ({}, "lib/f.go"),
     "not yet required": ({"app/go.mod": "module x.test/app\n"}, "lib/f.go"),
 }
 

@@ -43,13 +43,13 @@ def locate(view: View, folder: str, imported: str) -> Location:
     if imported.startswith("."):
         return Location(_with_code(view, normalised(join(folder, imported))), True)
     module = view.memo(module_of, folder)
-    return (
-        _without_module(view, folder, imported) if module is None else view.memo(_in_module, module, imported)
-    )
+    found = view.memo(_in_modules, module, imported)
+    return found if module is not None or found.is_own else _without_module(view, folder, imported)
 
 
-def _in_module(view: View, module: str, imported: str) -> Location:
-    build, everywhere = view.memo(_build, module), view.memo(_folders_by_module)
+def _in_modules(view: View, module: str | None, imported: str) -> Location:
+    build = _Build("", {}, ()) if module is None else view.memo(_build, module)
+    everywhere = view.memo(_folders_by_module)
     prefixes = [prefix for prefix in (imported, *ancestors(imported)) if prefix]
     for prefix in prefixes:
         # A module that is not yet required is taken to be the project's own of that name.
