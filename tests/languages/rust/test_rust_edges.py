@@ -111,15 +111,15 @@ def test_an_included_file_sees_the_names_around_it(tmp_path):
 def test_paths_of_2015_start_at_the_root(tmp_path):
     files = {
         "Cargo.toml": package("a", '[dependencies]\nb = { path = "b" }', edition=""),
-        "src/lib.rs": "#[macro_use] extern crate b as bee;\nmod db;\nmod keys;\nmod user;",
-        "src/user.rs": "use db::Row;\nuse bee::Hive;\nfn f() { ::keys::new(); buzz!(); }",
+        "src/lib.rs": "#[macro_use] extern crate b as bee;\nmod db;\nmod keys;\nmod user;\nfn top() {}",
+        "src/user.rs": "use {db::Row, top};\nuse bee::Hive;\nfn f() { ::keys::new(); buzz!(); }",
         "src/db.rs": "pub struct Row;",
         "src/keys.rs": "pub fn new() {}",
         "b/Cargo.toml": package("b"),
         "b/src/lib.rs": "mod noise;\npub struct Hive;",
         "b/src/noise.rs": "#[macro_export] macro_rules! buzz { () => {} }",
     }
-    assert targets(write(tmp_path, files), "src/user.rs") == "b/src/lib b/src/noise db keys"
+    assert targets(write(tmp_path, files), "src/user.rs") == "b/src/lib b/src/noise db keys lib"
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ class Source:
         return line, offset - self._line_starts[line]
 
     def directives(self) -> tuple[Comment, ...]:
-        if not DIRECTIVE.search(self.text):
+        if "archline:" not in self.text:  # Far quicker than the pattern, whose other words are for Python.
             return ()
         starts = list(accumulate(map(len, self._parts)))[::2]
         comments = []

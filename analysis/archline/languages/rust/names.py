@@ -179,7 +179,10 @@ class Search:
         crate = view.memo(crates.declared, place.package, head)
         found: Meanings = ()
         if (is_use or is_global) and view.memo(crates.is_2015, place.package):
-            found = can_go_on(tuple(each for root in place.roots for each in self.member(Scope(root), head)))
+            found = tuple(each for root in place.roots for each in self.member(Scope(root), head))
+            found = can_go_on(found) if goes_on else found
+            if any(each.sort in (TYPE, VALUE, EXPORTED_MACRO) for each in found):  # The root itself gives it.
+                return as_modules(map(Scope, place.roots)), (head, *rest)
         if not (found or is_global or (crate and goes_on and binds == head)):
             found = self._in_scope(scope, head, goes_on, globs_count=not (is_use and crate))
         if crate and goes_on and found and found[0].sort in (EXTERNAL, UNSEEN):
