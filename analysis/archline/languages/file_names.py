@@ -26,6 +26,7 @@ FOLDER_STEMS = frozenset(
     for language in LANGUAGES
     for name in (*language.entry_files, *language.folder_files)
 ) - {"lib", "main", "mod"}
+_VARIANT_SUFFIXES = tuple(suffix for each in LANGUAGES if each.variant_folders for suffix in each.suffixes)
 _HEADING_SUFFIXES = tuple(suffix for each in LANGUAGES if each.heads_folders for suffix in each.suffixes)
 
 
@@ -72,6 +73,19 @@ def has_harmless_cycles(path: str) -> bool:
 def is_route_table(path: str) -> bool:
     language = language_of(path)
     return bool(language and language.route_tables and re.search(language.route_tables, path))
+
+
+def joins_variants(source: str, target: str) -> bool:
+    """Are these in two source sets of one module, such as its shared code and that of a platform?"""
+    ours = _variant_folder(source) if source.endswith(_VARIANT_SUFFIXES) else None
+    theirs = ours and _variant_folder(target)
+    return bool(ours and theirs and ours[1] == theirs[1] and ours[0] != theirs[0])
+
+
+@lru_cache(maxsize=1 << 14)
+def _variant_folder(path: str) -> re.Match[str] | None:
+    language = language_of(path)
+    return re.match(language.variant_folders, path) if language and language.variant_folders else None
 
 
 def outside_packages(folder: Path) -> Path:

@@ -215,6 +215,10 @@ class Language(Struct, frozen=True, cache_hash=True):
     domain_folders: tuple[str, ...] = ()  # The folder below one of these is named after a company.
     source_sets: str | None = None  # A regular expression for a run of them, such as `src/main/java/`.
 
+    # A regular expression for a folder of one platform's or flavour's code, or of what they share. Its one
+    # group is the folder of their module.
+    variant_folders: str | None = None
+
     # A header belongs with the implementation file that has the same stem.
     header_suffixes: tuple[str, ...] = ()
     implementation_suffixes: tuple[str, ...] = ()

@@ -110,7 +110,9 @@ def test_a_link_sits_on_its_import_or_else_on_the_first_use(tmp_path):
 
 
 def test_only_what_is_missing_from_our_own_packages_is_unresolved(tmp_path):
-    write(tmp_path, {"ui/Waits.kt": "package androidx.test\nfun wait() {}"})
+    write(
+        tmp_path, {"ui/Waits.kt": "package androidx.test\nclass Wait", "ui/Io.kt": "package okio\nfun f() {}"}
+    )
     names = (
         "lib.Gone",
         "lib.gone",

@@ -89,3 +89,11 @@ def test_deleting_a_file_breaks_its_users(tmp_path, use):
     files = {"Shops.kt": "package a\nclass Shop\nfun open() {}", "Other.kt": "package a", "User.kt": use}
     commit(write(tmp_path, files))
     assert codes(write(tmp_path, {"Shops.kt": None}), "--since", "main") == ["broken-import"]
+
+
+def test_shared_code_is_not_blamed_for_what_a_platform_supplies(tmp_path):
+    files = {"src/commonMain/kotlin/Clock.kt": "package a\nexpect fun now(): Long\nclass A\nclass B"}
+    files |= {f"src/jvmMain/kotlin/Use{n}.kt": "package a\nprivate val a = A()" for n in range(6)}
+    commit(write(tmp_path, files | {"src/jvmMain/kotlin/Clock.kt": "package a\nactual fun now() = 1L"}))
+    write(tmp_path, {"src/commonMain/kotlin/Timer.kt": "package a\nval start = now()"})
+    assert codes(tmp_path, "--since", "main", "--all") == []

@@ -10,12 +10,12 @@ from archline.languages.java import maven
 from archline.languages.java.conventions import LANGUAGE
 from archline.languages.manifests import manifest_text
 from archline.languages.name_lookup.dialect import Declarers
-from archline.languages.name_lookup.summary import package_key
 from archline.languages.protocol import View
 
 FAMILY = "jvm"
 
 _STANDARD_LAYOUT = re.compile(r"(?:(.*?)/)??src/([^/]+)/(?:java\d*|kotlin|groovy|scala)(?:/|$)")
+_FLAT_LAYOUT = re.compile(r"(?:.*/)?(?:src|test)(?:/|$)")
 _LATER_RELEASE = re.compile(r"/java\d+$")
 _TEST_SET = re.compile(r"^test|Test|^it$|-test")
 _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
@@ -43,8 +43,9 @@ class SourceSet(Struct, frozen=True):
 def source_root(view: View, path: str, package: str) -> str:
     """The file's folder, less the folders that spell its package. Kotlin's folders need not spell it."""
     folder = parent(path)
-    if not path.endswith(LANGUAGE.suffixes) and (standard := _STANDARD_LAYOUT.match(folder)):
-        return standard[0].removesuffix("/")
+    is_java = path.endswith(LANGUAGE.suffixes)
+    if not is_java and (top := _STANDARD_LAYOUT.match(folder) or _FLAT_LAYOUT.match(folder)):
+        return top[0].removesuffix("/")
     tail = "/" + package.replace(".", "/")
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
 
@@ -58,11 +59,6 @@ def fixture_of(path: str) -> str:
     """The folder of resources or sample projects that holds a file, if any. No build compiles those."""
     found = _FIXTURES.match(path)
     return found[0] if found else ""
-
-
-def sees_package(view: View, fixture: str, package: str) -> bool:
-    """Does code in this fixture, or in none, see any file of the package?"""
-    return any(fixture_of(path) in ("", fixture) for path in view.providers(package_key(FAMILY, package)))
 
 
 def nearest(view: View, root: str, package: str, name: str, paths: Sequence[str]) -> Declarers | None:

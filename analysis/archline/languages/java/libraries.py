@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from archline.graph.imports import Import, Link
-from archline.languages.java.class_path import PLATFORM_PACKAGES, fixture_of, sees_package
+from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of
+from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.type_names import TypeNames
+from archline.languages.protocol import View
 
 # In a library's name, only the convention of capitals tells where the package ends and the type begins.
 _FULL_NAME = re.compile(r"((?:[a-z_][\w$]*+\.)++)([A-Z][\w$]*+)")
@@ -20,13 +22,31 @@ def external_link(names: TypeNames, site: Import, name: str, *, may_be_function:
     """A link to something that was not found. It is unresolved if its package is in the workspace."""
     full = _FULL_NAME.match(name)
     package = full[1][:-1] if full else name.rpartition(".")[0] if may_be_function else ""
-    if (
-        package.startswith(PLATFORM_PACKAGES)
-        and package.split(".")[0] != names.file_scope.package.split(".")[0]
-    ):
-        return Link(site, name, None)
-    is_own = package and names.view.memo(sees_package, fixture_of(names.path), package)
-    return Link(site, name, None, unresolved=bool(is_own) and not _FROM_RESOURCES.search(name))
+    is_missing = bool(package) and _is_own(names, package) and not _FROM_RESOURCES.search(name)
+    return Link(site, name, None, unresolved=is_missing)
+
+
+def _is_own(names: TypeNames, package: str) -> bool:
+    """A project may also put extensions into a library's package, and anything into a platform's."""
+    view, fixture = names.view, fixture_of(names.path)
+    if package.partition(".")[0] == names.file_scope.package.partition(".")[0]:
+        return view.memo(_has_files, fixture, package)
+    return not package.startswith(PLATFORM_PACKAGES) and view.memo(_has_classes, fixture, package)
+
+
+def _files(view: View, fixture: str, package: str) -> Iterator[str]:
+    """Those of the package that code in this fixture, or in none, can see."""
+    paths = view.providers(summary.package_key(FAMILY, package))
+    return (path for path in paths if fixture_of(path) in ("", fixture))
+
+
+def _has_files(view: View, fixture: str, package: str) -> bool:
+    return any(_files(view, fixture, package))
+
+
+def _has_classes(view: View, fixture: str, package: str) -> bool:
+    types = (row for path in _files(view, fixture, package) for row in summary.summary_of(view, path)[0][2])
+    return any(flags & summary.STATIC and not flags & summary.PRIVATE for _, flags, _, _ in types)
 
 
 def qualified_uses(names: TypeNames, outside: Mapping[str, Import]) -> Iterator[Link]:

@@ -3,6 +3,9 @@
 from archline.languages.java.conventions import LANGUAGE as JAVA
 from archline.languages.protocol import Language
 
+_PLATFORM = r"(?:common|concurrent|jvm|js|wasm|native)\w*"
+_SET = r"\w+/(?:kotlin|java)/"
+
 LANGUAGE = Language(
     name="Kotlin",
     package=__package__,
@@ -25,5 +28,7 @@ LANGUAGE = Language(
     harmless_cycles=True,
     module_separator=".",
     generic_folders=("kotlin",),
-    source_sets=r"src/\w+(?:Main|Test)/(?:kotlin|java)/",
+    source_sets=r"src/(?:\w+/kotlin|\w+(?:Main|Test)/java)/",
+    # As in `src/jvmMain/kotlin`, or else in `jvm/src`.
+    variant_folders=rf"(.*?)(?<![^/])(?:src/{_SET}|{_PLATFORM}/src/(?!{_SET}))",
 )

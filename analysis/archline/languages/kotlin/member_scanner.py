@@ -166,6 +166,9 @@ class MemberScanner(StatementScanner):
     def _accessors(self, access_path: str) -> str:
         """Returns the getter's value."""
         value = ""
+        if self.token == "field":  # A backing field with a type of its own.
+            self.advance()
+            self._initial_value(self.type() if self.skip(":") else "")
         while self._has_accessor():
             self.modifiers()
             is_getter, mark = self.token == "get", self.mark()

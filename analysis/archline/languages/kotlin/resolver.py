@@ -1,6 +1,7 @@
 """Resolves access paths with implicit receivers, companions, lambdas and Java's getters (see `steps`)."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -86,12 +87,23 @@ class KotlinResolver(AccessResolver):
 
     def _in_scope(self, scope: str, step: str) -> ResolvedAccess | None:
         """The enclosing types have been searched as receivers. A value can be called like a function."""
+        name, bracket, _ = step.partition("(")
+        if not (self._may_be_top_level(name) or self._imports_all_members):
+            return None
         found = super()._in_scope("", step)
-        if "(" not in step or (found and found.used):
+        if not bracket or (found and found.used):
             return found
-        name = step.partition("(")[0]
         value = None if name[0].isupper() else super()._in_scope("", name)
         return ResolvedAccess(used=value.used, statement=value.statement) if value and value.used else found
+
+    def _may_be_top_level(self, name: str) -> bool:
+        """Most names are a library's, and this spares them a search of each imported package."""
+        key = summary.member_key(self.names.dialect.family, name)
+        return name in self.names.file_scope.single_imports or bool(self._view.providers(key))
+
+    @cached_property
+    def _imports_all_members(self) -> bool:
+        return any(level.types for level in self.names.levels(""))
 
     def _next_step(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess:
         if step in (steps.LAMBDA_RECEIVER, steps.LAMBDA_PARAMETER):
@@ -130,10 +142,7 @@ class KotlinResolver(AccessResolver):
         for holder in self._extenders[scope]:
             if member := self._view.memo(member_of, holder, steps.MEMBER_EXTENSION + name):
                 return self._member_access(member, ())
-        bare = name.partition("(")[0]
-        if bare in self.names.file_scope.single_imports or self._view.providers(
-            summary.member_key(self.names.dialect.family, bare)
-        ):
+        if self._may_be_top_level(name.partition("(")[0]):
             return super()._extension(_type_scope(scope), before, step)
         return None
 
@@ -195,12 +204,12 @@ def _companions(view: View, type_: Declared) -> tuple[Declared, ...]:
 
 def _member_for_kotlin(view: View, type_: Declared, step: str) -> Member | None:
     """Java's getters are properties to Kotlin, and come before its private fields."""
-    member = view.memo(member_of, type_, step)
+    member = member_of(view, type_, step)
     if member and member.flags & summary.COMPILED:
         return None
     if "(" in step or (member and not member.flags & summary.PRIVATE):
         return member
-    getter = view.memo(member_of, type_, f"{getter_name(step)}(0")
+    getter = member_of(view, type_, f"{getter_name(step)}(0")
     return getter if getter and dialect_of(getter.owner[0]).follows_signatures else member
 
 

@@ -168,7 +168,8 @@ class TypeNames:
             return found_on_demand
         if far and not self._may_be_outside(name):
             return far, NO_IMPORT
-        implicit = (self.top_level(package, name) for package in self.dialect.implicit_packages)
+        holders = self.view.memo(providers_by_package, key)
+        implicit = (self.top_level(each, name) for each in self.dialect.implicit_packages if each in holders)
         return next(filter(None, implicit), None), NO_IMPORT
 
     def _outwards(self, scope: str, name: str) -> tuple[Declared | None, int]:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from archline.graph.imports import FileEdge, Kind, Role
-from archline.languages.file_names import has_harmless_cycles, is_entry, is_route_table
+from archline.languages.file_names import has_harmless_cycles, is_entry, is_route_table, joins_variants
 from archline.structure.order.module_order import ModuleOrder
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge, folder_of, is_folder, is_one_module
 
@@ -71,7 +71,8 @@ class Policy(Struct, frozen=True):
         # A site's table of routes mounts those of its apps, though it often lies beside what they build on.
         if is_route_table(source) and is_route_table(target):
             return WEAK
-        return BINDING
+        # The build orders these. Shared code uses what each platform supplies, though it lies below them.
+        return WEAK if joins_variants(source, target) else BINDING
 
 
 def can_form_cycle(source: str, target: str) -> bool:

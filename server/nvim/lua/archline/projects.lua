@@ -10,6 +10,7 @@ M.source_filetypes = {
   'vue',
   'svelte',
   'java',
+  'kotlin',
   'c',
   'cpp',
   'tpp', -- What Neovim takes a C++ template file for.
