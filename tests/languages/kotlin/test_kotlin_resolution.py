@@ -17,7 +17,7 @@ LIBRARY = {
     "lib/Till.kt": "package lib\nclass Till { fun ring() {} }",
     "lib/Ticket.kt": "package lib\nclass Ticket { fun tear() {} }",
     "lib/Colour.kt": "package lib\nenum class Colour { RED { override fun f() {} }, BLUE; open fun f() {} }",
-    "lib/Registry.kt": "package lib\nobject Registry { fun first(): Till = Till() }",
+    "lib/Registry.kt": "package lib\nobject Registry { fun first() = Till()\n fun Int.till() = Till() }",
     "lib/aliases.kt": "package lib\ntypealias Store = Shop\ntypealias Setup = Till.() -> Unit",
     "lib/builders.kt": """package lib
         fun till(block: Till.() -> Unit) {}
@@ -61,6 +61,7 @@ USES = {
     "an inherited companion": ("class Kiosk : Shop(g()) { val t = make() }", "Maker Shop"),
     "a companion's extension": ("val t = Shop.demo()", "Shop shops"),
     "an object's member": ("import lib.Registry.first\nval t = first().ring()", "Registry Till"),
+    "an object's extension": ("import lib.Registry.till as at\nval t = 1.at().ring()", "Registry Till"),
     "an entry of an enum": ("import lib.Colour.*\nval c = BLUE", "Colour"),
     "an alias": ("fun f(s: Store) = s.close()", "aliases shops"),
     "the extension that fits": ("fun f(t: Till) = t.close()", "Till tills"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from archline.graph.imports import Import, Link
-from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of
+from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of, in_test_set
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.type_names import TypeNames
@@ -45,7 +45,8 @@ def _has_files(view: View, fixture: str, package: str) -> bool:
 
 
 def _has_classes(view: View, fixture: str, package: str) -> bool:
-    types = (row for path in _files(view, fixture, package) for row in summary.summary_of(view, path)[0][2])
+    paths = (path for path in _files(view, fixture, package) if not in_test_set(path))
+    types = (row for path in paths for row in summary.summary_of(view, path)[0][2])
     return any(flags & summary.STATIC and not flags & summary.PRIVATE for _, flags, _, _ in types)
 
 

@@ -73,5 +73,6 @@ def _target(view: View, root: str) -> _Target:
         variant = found[1] if found and found[1] != "src" else ""
     else:
         variant = _PURPOSE.sub("", source_set.name).lower()
-    platform = next((name for name, pattern in _PLATFORMS.items() if pattern.match(variant)), "")
+    # A source set with no variant in its name, such as `main`, belongs to a module for the JVM alone.
+    platform = next((name for name, pattern in _PLATFORMS.items() if pattern.match(variant or "jvm")), "")
     return _Target("" if variant.startswith("common") else variant, platform)

@@ -137,12 +137,19 @@ class KotlinResolver(AccessResolver):
         return found
 
     def _extension_named(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess | None:
-        """One that is a member of an implicit receiver comes before one at top level."""
+        """One that is a member of an implicit receiver or of an object comes before one at top level."""
         name = step.removeprefix("?")
         for holder in self._extenders[scope]:
             if member := self._view.memo(member_of, holder, steps.MEMBER_EXTENSION + name):
                 return self._member_access(member, ())
-        if self._may_be_top_level(name.partition("(")[0]):
+        bare, bracket, count = name.partition("(")
+        for number in self.names.file_scope.single_imports.get(bare, ()):
+            holder_name, _, declared = self.names.file_scope.imports[number][0].rpartition(".")
+            declared_step = steps.MEMBER_EXTENSION + declared + bracket + count
+            imported = self.names.canonical(holder_name)
+            if imported and (member := self._view.memo(member_of, imported, declared_step)):
+                return self._member_access(member, (), number)
+        if self._may_be_top_level(bare):
             return super()._extension(_type_scope(scope), before, step)
         return None
 
