@@ -12,6 +12,21 @@ def _calls(text: str) -> list[str]:
 # Projects add types to namespaces below these, and that does not make the namespaces theirs.
 PLATFORM_ROOTS = _words("System Microsoft Windows UnityEngine UnityEditor Godot")
 
+_HOSTING = [
+    f"Microsoft.Extensions.{n}" for n in ("Configuration", "DependencyInjection", "Hosting", "Logging")
+]
+_WEB = [f"Microsoft.AspNetCore.{name}" for name in ("Builder", "Hosting", "Http", "Routing")]
+_BASE = [
+    f"System.{n}" for n in ("Collections.Generic", "IO", "Linq", "Net.Http", "Threading", "Threading.Tasks")
+]
+# By a part of the SDK's name.
+IMPLICIT_USINGS = {
+    "": ["System", *_BASE],
+    "Sdk.Web": ["System.Net.Http.Json", *_WEB, *_HOSTING],
+    "Sdk.Worker": _HOSTING,
+    "Sdk.BlazorWebAssembly": [name for name in _HOSTING if not name.endswith("Hosting")],
+}
+
 # Generic types that hold values of their last type argument. Each is treated as an array of those.
 CONTAINERS = _words(
     """IEnumerable`1 IAsyncEnumerable`1 IOrderedEnumerable`1 IQueryable`1 IOrderedQueryable`1 ICollection`1

@@ -51,7 +51,7 @@ class CodeWalker(TypeWalker):
         return self.use(f"?{name}", node, node) if known is None else known
 
     def this(self, node: Node) -> str:
-        own = f"={self.scope}" if self.scope[:1] not in ":" else ""
+        own = f"={self.scope}" if self.scope[0] != ":" else ""
         return own and f"{own}.super" if node.type == "base" else own
 
     def access(self, node: Node, may_be_type: bool = False) -> str:

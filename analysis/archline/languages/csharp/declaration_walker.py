@@ -37,7 +37,7 @@ class DeclarationWalker(CodeWalker):
         # What each imports is written after the namespace in which it stands, as in `Shop.Web:System.IO`.
         self.usings: list[tuple[summary.ImportRow, Import]] = []
         self.namespaces: list[str] = []
-        self._namespace = ""
+        self._namespace, self.scope = "", ":"
         self._in_interface = False
         self._extended: str | None = None  # The receiver of the `extension` block that is being walked.
         self.bound["_"] = ""
@@ -64,13 +64,19 @@ class DeclarationWalker(CodeWalker):
         row = f"{self._namespace}:{name}", identifier(alias) or summary.WILDCARD, flags
         self.usings.append((row, Import(name.lstrip("^"), (), Kind.RUNTIME, *self._source.span(target))))
 
+    def top_level_statement(self, node: Node) -> None:
+        """The compiler puts these into a class `Program`, which other code can name."""
+        if not (node.has_error or self.types):
+            self.types.append(("Program", summary.STATIC | summary.SPLIT | PARTIAL, (), ""))
+        self.walk_all(node.named_children)
+
     # Types
 
     def _declare(self, node: Node, brackets: Node | None, supertypes: tuple[str, ...] = ()) -> str:
         """Record a type, and return its inner name."""
         name, modifiers = with_arity(identifier(node.child_by_field_name("name")), brackets), _modifiers(node)
         flags = summary.STATIC | (PARTIAL | summary.SPLIT if "partial" in modifiers else 0)
-        if self.scope[:1] not in ":":
+        if self.scope[0] != ":":
             name, flags = f"{self.scope}/{name}", flags | self._flags(modifiers)
         elif "file" in modifiers:
             flags = summary.STATIC | summary.PRIVATE
@@ -149,7 +155,8 @@ class DeclarationWalker(CodeWalker):
         for child in node.named_children:
             access_path = self.walk(child)
             for declarator in parts(child)[1:] if child.type == "variable_declaration" else ():
-                self.members.append((self.scope, identifier(declarator.child(0)), flags, access_path, ()))
+                if name := identifier(declarator.child_by_field_name("name")):
+                    self.members.append((self.scope, name, flags, access_path, ()))
         self.unbind(mark)
 
     def member(self, node: Node) -> None:
@@ -191,6 +198,7 @@ class DeclarationWalker(CodeWalker):
     handlers: ClassVar[Handlers] = {
         **CodeWalker.handlers,
         "using_directive": using,
+        "global_statement": top_level_statement,
         "delegate_declaration": delegate,
         "extension_declaration": extension_block,
         "enum_member_declaration": enum_member,

@@ -11,6 +11,7 @@ DIALECT = Dialect(
     imports_of=usings.usings_of,
     nesting=Nesting(usings.homes_of, references.sees_namespace),
     calls_construct=False,
+    has_method_groups=True,
     collection_members=base_library.COLLECTION_MEMBERS,
     final_types=base_library.FINAL_TYPES,
     built_in_members=base_library.COMMON_METHODS,

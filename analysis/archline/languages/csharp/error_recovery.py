@@ -13,7 +13,10 @@ _STRING = re.compile(
     re.VERBOSE,
 )
 # A parser joins a using that lacks its end to whatever follows it.
-_OPEN_USING = re.compile(r"^([ \t]*+(?:global )?using(?: static)? (?!var )[\w. ]*+)$", re.MULTILINE)
+_OPEN_USING = re.compile(
+    r"(?m)^[ \t]*+(?:global )?using(?: static)?(?: \w++ =)?( [\w.]*+)? *+"
+    r"(?=\n\s*+(?:[\[/]|(?:using|global|namespace|public|internal|static|sealed|class)\b))"
+)
 _NAMESPACE = re.compile(r"^[ \t]*+namespace\s++([\w.]*\w)", re.MULTILINE)
 _TYPE = re.compile(
     r"^([ \t]*+)((?:[a-z]++ )*?)(?:class|struct|interface|enum|record(?: class| struct)?) "
@@ -22,9 +25,15 @@ _TYPE = re.compile(
 )
 
 
+def with_usings_ended(text: str) -> str:
+    """A half-typed using gets its `;`, or is blanked if it names nothing yet."""
+    return _OPEN_USING.sub(
+        lambda using: f"{using[0].rstrip('. ')};" if (using[1] or "").strip() else " " * len(using[0]), text
+    )
+
+
 def mended(text: str) -> str:
-    """The text without unclosed strings, unmatched brackets and open usings. No position moves."""
-    text = _OPEN_USING.sub(lambda using: re.sub(r"[. ]*$", ";", using[0], count=1), text)
+    """The text without unclosed strings and unmatched brackets. No position moves."""
     masked = _STRING.sub(lambda token: re.sub(".", "_", token[0]) if token["own"] else token[0], text)
     lines = zip(*(each.split("\n") for each in (text, masked, without_strays(masked))), strict=True)
     return "\n".join(

@@ -48,7 +48,7 @@ class Evaluation(Struct, frozen=True):
     properties: dict[str, str]
     varying: set[str]  # The properties that differ between configurations.
     items: tuple[Item, ...]
-    has_sdk: bool
+    sdks: str  # Their names, with a space before each.
     is_complete: bool  # Whether the project and all that it imports could be read.
 
 
@@ -75,7 +75,7 @@ def evaluate(view: View, path: str) -> Evaluation:
         if (holds := evaluator.holds((*outer, *each.conditions), file)) is not False
     ]
     return Evaluation(
-        evaluator.properties, evaluator.varying, tuple(items), evaluator.has_sdk, evaluator.is_complete
+        evaluator.properties, evaluator.varying, tuple(items), evaluator.sdks, evaluator.is_complete
     )
 
 
@@ -88,7 +88,7 @@ class _Evaluator:
             "projectdir": f"{_ROOT}{parent(project)}/",
         }
         self.items: list[tuple[_Statement, tuple[str, ...], str]] = []
-        self.has_sdk, self.is_complete = False, True
+        self.sdks, self.is_complete = "", True
         self.varying: set[str] = set()
         self._read: set[str] = set()
 
@@ -111,7 +111,7 @@ class _Evaluator:
             if each.kind in _ITEMS:
                 self.items.append((each, outer, file))
             elif each.kind == "sdk":
-                self.has_sdk = True
+                self.sdks += f" {each.values['name']}"
             elif (holds := self.holds((*outer, *each.conditions), file)) is False:
                 continue
             elif each.kind == "import":
@@ -202,7 +202,7 @@ def _flattened(project: "Element") -> Iterator[_Statement]:
                 yield _Statement(tag, values, conditions)
         else:
             if tag == "sdk" or "sdk" in values:
-                yield _Statement("sdk", {}, ())
+                yield _Statement("sdk", {"name": values.get("sdk", values.get("name", ""))}, ())
             elif tag == "import":
                 yield _Statement(tag, values, conditions)
             waiting += ((child, tag, conditions) for child in reversed(element))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.csharp import msbuild
+from archline.languages.csharp.base_library import IMPLICIT_USINGS
 from archline.languages.csharp.conventions import PROJECT_FILES
 from archline.languages.csharp.msbuild import Evaluation, Item, is_computed, located
 from archline.languages.globs import matches
@@ -158,7 +159,7 @@ def _compile_items(evaluation: Evaluation) -> Iterator[Item]:
     properties, items = evaluation.properties, [item for item in evaluation.items if item.kind == "compile"]
     switches = (properties.get(f"enabledefault{kind}items", "").lower() for kind in ("", "compile"))
     is_listed = items and not any(is_computed(item.values.get("include", "")) for item in items)
-    has_defaults = not is_listed or (evaluation.has_sdk and "false" not in switches)
+    has_defaults = not is_listed or (evaluation.sdks and "false" not in switches)
     for item in evaluation.items:
         if item.kind == "compile":
             yield item
@@ -168,9 +169,10 @@ def _compile_items(evaluation: Evaluation) -> Iterator[Item]:
 
 
 def _usings(evaluation: Evaluation) -> list[summary.ImportRow]:
-    """Of the SDK's implicit usings, `System` stands for all. Their types are in no workspace."""
+    """The SDK's implicit usings matter, as projects put their extension methods into those namespaces."""
     is_implicit = evaluation.properties.get("implicitusings", "").lower() in ("enable", "true")
-    rows = [("System", summary.WILDCARD, 0)] if is_implicit else []
+    implicit = (name for sdk, names in IMPLICIT_USINGS.items() if sdk in evaluation.sdks for name in names)
+    rows = [(name, summary.WILDCARD, 0) for name in implicit if is_implicit]
     for item in evaluation.items:
         if item.kind == "using":
             alias = item.values.get("alias")

@@ -7,7 +7,7 @@ from typing import cast
 from archline.graph.imports import Import
 from archline.languages.csharp.conditional_code import variants, with_all_branches
 from archline.languages.csharp.declaration_walker import GLOBAL, DeclarationWalker
-from archline.languages.csharp.error_recovery import mended, outer_types
+from archline.languages.csharp.error_recovery import mended, outer_types, with_usings_ended
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.name_lookup import summary
 from archline.languages.protocol import Facts
@@ -22,7 +22,7 @@ _GENERATED_NAME = re.compile(r"\.(?:g|g\.i|generated|designer)\.cs$", re.IGNOREC
 
 
 def scan(path: str, text: str) -> Facts:
-    sources = _sources(path, text)
+    sources = _sources(path, with_usings_ended(text))
     walkers = [DeclarationWalker(source) for source in sources]
     for number, walker in enumerate(walkers):
         walker.walk_file(f"{path}#{number}")

@@ -18,6 +18,7 @@ class FileScope(Struct, frozen=True):
     imports: tuple[summary.ImportRow, ...]
     single_imports: dict[str, list[int]]  # The imports of single names, by the name that they give.
     wildcards: tuple[int, ...]
+    static_wildcards: tuple[int, ...]  # Those of them that give functions and variables too.
     types: dict[str, tuple[int, tuple[str, ...]]]  # Flags and supertypes, by inner name.
 
 
@@ -31,7 +32,8 @@ def file_scope_of(view: View, path: str) -> FileScope:
     wildcards = tuple(single_imports.pop(summary.WILDCARD, ()))
     declared = {name: (flags, supertypes) for name, flags, supertypes, _ in types}
     place = dialect.place_of(view, path, package)
-    return FileScope(package, place, imports, single_imports, wildcards, declared)
+    static = tuple(number for number in wildcards if imports[number][2] & summary.STATIC)
+    return FileScope(package, place, imports, single_imports, wildcards, static, declared)
 
 
 def flags_of(view: View, type_: Declared) -> int:

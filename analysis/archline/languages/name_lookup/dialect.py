@@ -48,6 +48,7 @@ class Dialect(Struct, frozen=True, eq=False):
     # Otherwise it depends on the files that declare the member.
     follows_signatures: bool = False
     calls_construct: bool = True  # Whether `Name(...)` can be a constructor's call or a conversion.
+    has_method_groups: bool = False  # Whether a method's bare name is a value, and a field can be called.
     # The platform's members of arrays and collections that keep the elements' type, as `name` or `name(`.
     # Each has the dimensions that it adds: 0 if it filters, and -1 if it gives an element.
     collection_members: Mapping[str, int] = {}

@@ -88,7 +88,7 @@ class AccessResolver:
         return (
             self._imported(file_scope.single_imports.get(step.partition("(")[0], ()), step)
             or self._in_own_package(scope, step)
-            or self._imported(file_scope.wildcards, step)
+            or self._imported(file_scope.static_wildcards, step)
         )
 
     def _in_own_package(self, scope: str, step: str) -> ResolvedAccess | None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import Declared, member_holders, package_of
+from archline.languages.name_lookup.dialect import dialect_of
 from archline.languages.name_lookup.summary import MemberRow
 from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names, unaliased
 from archline.languages.protocol import View
@@ -28,6 +29,14 @@ class Member(Struct, frozen=True, gc=False):
 def member_of(view: View, type_: Declared, step: str) -> Member | None:
     """The type's own or inherited member. For overloads that cannot be told apart, what they share."""
     name, bracket, count = step.partition("(")
+    found = _member_named(view, type_, name, bracket, count)
+    if found or not dialect_of(type_[0]).has_method_groups:
+        return found
+    found = _member_named(view, type_, name, "" if bracket else "(", "")
+    return found and replace(found, written_type="", type=None, dimensions=0)
+
+
+def _member_named(view: View, type_: Declared, name: str, bracket: str, count: str) -> Member | None:
     hierarchy = (type_,) if name == "new" else view.memo(hierarchy_of, type_)
     found: dict[tuple[str, ...], Member] = {}
     for owner in hierarchy:
@@ -93,12 +102,16 @@ def _takes(row: MemberRow, count: str) -> bool:
     return not spare or bool(flags & summary.DEFAULTS or (spare == -1 and flags & summary.VARARGS))
 
 
+def _written_type(view: View, owner: Declared, access_path: str) -> Declared | None:
+    found = type_names(view, owner[0]).written(owner[1], access_path)
+    return found and unaliased(view, found)
+
+
 def _member(view: View, path: str, row: MemberRow) -> Member:
     scope, name, flags, result, parameters = row
-    names, owner = type_names(view, path), (path, scope)
+    owner = path, scope
     written = "" if flags & summary.INFERRED else result
-    types = [names.written(scope, each) if each else None for each in (written, *parameters)]
-    types = [each and unaliased(view, each) for each in types]
+    types = [view.memo(_written_type, owner, each) if each else None for each in (written, *parameters)]
     mentions = [owner] if flags & summary.CONSTANT else filter(None, types)
     return Member(
         owner,

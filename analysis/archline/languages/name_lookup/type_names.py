@@ -1,6 +1,6 @@
 """Finds the type or the package that a name refers to, and the ancestors of a type."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec import Struct
 
@@ -74,22 +74,23 @@ class TypeNames:
             return imported if flags & summary.PACKAGE_ALIAS else ""
         if not self.dialect.nesting or name[:1] == "^":
             return name.removeprefix("^")
-        return self._nested_package(self.levels(scope), name) or name
+        return self._nested_package(scope, name) or name
 
-    def _nested_package(self, levels: Sequence[Level], name: str) -> str | None:
+    def _nested_package(self, scope: str, name: str, depth: int | None = None) -> str | None:
+        """The package of this name in one of those that enclose the code, up to so many levels out."""
         nesting, place = self.dialect.nesting, self.file_scope.place
         if not nesting or not self.view.providers(summary.last_name_key(self.dialect.family, name)):
             return None
-        nested = (summary.qualified(level.package, name) for level in levels)
+        nested = (summary.qualified(package, name) for package in self.own_packages(scope)[:depth])
         return next((each for each in nested if self.view.memo(nesting.sees_package, place, each)), None)
 
     def levels(self, scope: str) -> list[Level]:
         """Where code looks for a name that its types do not have, the nearest first."""
-        outermost = scope.partition("/")[0]
-        if outermost not in self._levels:
-            levels = {package: Level(package, set(), {}, {}) for package in self.own_packages(outermost)}
+        own = package_of(self.view, self.path, scope)
+        if own not in self._levels:
+            levels = {package: Level(package, set(), {}, {}) for package in self.own_packages(scope)}
             imports, nesting = self.file_scope.imports, self.dialect.nesting
-            homes = nesting.import_homes(self.view, self.path) if nesting else [*levels] * len(imports)
+            homes = self.view.memo(nesting.import_homes, self.path) if nesting else [*levels] * len(imports)
             for number, ((imported, alias, flags), home) in enumerate(zip(imports, homes, strict=True)):
                 if (level := levels.get(home)) is None:
                     continue
@@ -99,8 +100,8 @@ class TypeNames:
                     level.types.setdefault(holder, number)
                 else:
                     level.packages.setdefault(imported, number)
-            self._levels[outermost] = list(levels.values())
-        return self._levels[outermost]
+            self._levels[own] = list(levels.values())
+        return self._levels[own]
 
     def own_packages(self, scope: str) -> list[str]:
         """The packages that the code sees without an import, the nearest first."""
@@ -175,12 +176,15 @@ class TypeNames:
     def _outwards(self, scope: str, name: str) -> tuple[Declared | None, int]:
         """Search each enclosing package, and after each the imports that stand in its declaration."""
         key = summary.type_key(self.dialect.family, name)
-        holders, levels = self.view.memo(providers_by_package, key), self.levels(scope)
+        holders, file_scope = self.view.memo(providers_by_package, key), self.file_scope
         far: tuple[Declared | None, int] = None, NO_IMPORT
+        if not (holders or file_scope.static_wildcards or name in file_scope.single_imports):
+            return far  # Most names are a library's.
+        levels = self.levels(scope)
         for depth, level in enumerate(levels):
             for found, number, is_reachable in self._at_level(level, name, key, holders):
                 if is_reachable:
-                    is_hidden = self._nested_package(levels[: depth + (number != NO_IMPORT)], name)
+                    is_hidden = self._nested_package(scope, name, depth + (number != NO_IMPORT))
                     return (None, NO_IMPORT) if is_hidden else (found, number)
                 if not far[0] and (number != NO_IMPORT or not self._may_be_outside(name)):
                     far = found, number
