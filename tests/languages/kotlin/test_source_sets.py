@@ -97,3 +97,16 @@ def test_shared_code_is_not_blamed_for_what_a_platform_supplies(tmp_path):
     commit(write(tmp_path, files | {"src/jvmMain/kotlin/Clock.kt": "package a\nactual fun now() = 1L"}))
     write(tmp_path, {"src/commonMain/kotlin/Timer.kt": "package a\nval start = now()"})
     assert codes(tmp_path, "--since", "main", "--all") == []
+
+
+def test_rules_know_packages_and_libraries(tmp_path):
+    files = {
+        "archline.toml": 'rules = [{type="forbidden", from=["shop.db"], to=["shop.ui"], external=["okio"]}]',
+        "src/Rows.kt": "package shop.db\nimport okio.buffer\nimport shop.ui.show\nval rows = show()",
+        "src/Pages.kt": "package shop.ui\nfun show() {}",
+    }
+    findings = archline_json("check", cwd=write(tmp_path, files))["findings"]
+    assert [(finding["path"], finding["line"]) for finding in findings] == [
+        ("src/Rows.kt", 2),
+        ("src/Rows.kt", 3),
+    ]

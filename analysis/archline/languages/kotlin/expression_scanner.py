@@ -104,7 +104,7 @@ class ExpressionScanner(TypeScanner):
             else:
                 self.advance()
         start = self.start
-        if token not in KEYWORDS if token.isidentifier() else token[:1] == "`":
+        if is_name(token):
             value = self._member(None, start)
         else:
             value, start = self._primary(), -1

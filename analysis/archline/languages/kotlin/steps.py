@@ -17,7 +17,7 @@ LAMBDA_PARAMETER: Final = "}"
 
 # Starts the name of an extension that is a member of a type, and so needs that type as an implicit receiver.
 MEMBER_EXTENSION: Final = "+"
-# Stands in for the members of a type that has a companion object, whose access path it has as its type.
+# The name of the member whose type is the companion object, whatever that is called.
 COMPANION: Final = "companion object"
 # A first step, before a name: the `expect` declaration that an `actual` one answers.
 EXPECTED: Final = "!"

@@ -5,6 +5,8 @@ Kotlin is scanned in one pass, with no syntax tree, because no grammar that Pyth
 """
 
 import re
+from collections.abc import Callable
+from typing import cast
 
 from archline.languages.name_lookup.use_recorder import UseRecorder
 
@@ -15,7 +17,7 @@ KEYWORDS = frozenset(
 
 # A comment that holds another, or has no end, is left for `_after_comment`.
 _GAP = r"\s*+(?:(?://[^\n]*+|/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/)\s*+)*+"
-_match_token = re.compile(
+_TOKEN = re.compile(
     _GAP
     + r'''( [^\W\d]\w*+(?:@\w*+)? | [(){},] | \.\.<? | \.(?!\d)
     | \$*+""" | "(?:[^"\\$\n]++|\\.)*+" | \$*+"
@@ -23,7 +25,8 @@ _match_token = re.compile(
     | -> | :: | \?\. | \?:(?!:) | !! | !i[ns]\b | && | \|\| | \+\+ | -- | [=!]==? | /\*
     | [-+*/%<]= | \S | )''',
     re.VERBOSE,
-).match
+)
+_match_token = cast(Callable[[str, int], re.Match[str]], _TOKEN.match)  # It matches anywhere.
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _NOT_IN_NAME = re.compile(r"\W")
 
@@ -53,10 +56,10 @@ class TokenReader(UseRecorder):
     def advance(self) -> None:
         self.last_end = self.end
         found = _match_token(self.text, self.end)
-        while (token := found[1]) == "/*":  # type: ignore[index]  # The pattern matches anywhere.
-            found = _match_token(self.text, self._after_comment(found.end()))  # type: ignore[union-attr]
+        while (token := found[1]) == "/*":
+            found = _match_token(self.text, self._after_comment(found.end()))
         self.token = token
-        self.start, self.end = found.span(1)  # type: ignore[union-attr]
+        self.start, self.end = found.span(1)
 
     def _after_comment(self, offset: int) -> int:
         depth = 1

@@ -1,4 +1,4 @@
-"""Scans Kotlin's types, and records their access paths (see `name_lookup`, and `implicit_receivers`)."""
+"""Scans Kotlin's types, and records their access paths (see `name_lookup`, and `steps`)."""
 
 from abc import ABC, abstractmethod
 
