@@ -101,7 +101,8 @@ def test_shared_code_is_not_blamed_for_what_a_platform_supplies(tmp_path):
 
 def test_rules_know_packages_and_libraries(tmp_path):
     files = {
-        "archline.toml": 'rules = [{type="forbidden", from=["shop.db"], to=["shop.ui"], external=["okio"]}]',
+        "archline.toml": '[[rules]]\ntype = "forbidden"\nname = "Plain rows"\nfrom = ["shop.db"]\n'
+        'to = ["shop.ui"]\nexternal = ["okio"]',
         "src/Rows.kt": "package shop.db\nimport okio.buffer\nimport shop.ui.show\nval rows = show()",
         "src/Pages.kt": "package shop.ui\nfun show() {}",
     }
