@@ -159,8 +159,15 @@ def test_a_link_sits_on_the_using_or_else_on_the_first_use(workspace):
     ]
 
 
-def test_a_type_is_declared_at_every_moment_of_typing_its_body():
-    start = "namespace Lib;\npublic partial class Cart<T> : Base\n"
+@pytest.mark.parametrize("line", ["Log.Write(a, b.", "var x =", "if (x) {", "do", 'F("a', "if (a is <="])
+def test_a_half_typed_line_loses_no_member(line):
+    text = f"class A\n{{\n  void F()\n  {{\n    G();\n    {line}\n  }}\n\n  public int P {{ get; }}\n}}\n"
+    assert [name for _, name, *_ in scan("A.cs", text).summary[1]] == ["F(", "P"]
+
+
+@pytest.mark.parametrize("opening", [";", "\n{"])
+def test_a_type_is_declared_at_every_moment_of_typing_its_body(opening):
+    start = f"namespace Lib{opening}\npublic partial class Cart<T> : Base\n"
     body = "\n".join(["{", *(text for text, _ in MEMBERS.values()), "}"])
     for size in range(0, len(body), 5):
         (package, _, types), _ = scan("Cart.cs", start + body[:size]).summary

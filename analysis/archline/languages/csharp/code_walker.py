@@ -93,13 +93,14 @@ class CodeWalker(TypeWalker):
         type_argument = ""
         if name.type == "generic_name":
             type_argument, name = self.type_arguments(name), name.children[0]
-        text, arguments = identifier(name), parts(call.child_by_field_name("arguments"))
+        text, listed = identifier(name), parts(call.child_by_field_name("arguments"))
+        arguments = [each.children[-1] if each.type == "argument" else each for each in listed]
         if receiver is None and text == "nameof":
             for argument in arguments:
-                self.qualifier(argument.children[-1])
+                self.qualifier(argument)
             return ":string"
         element = element_of(receiver) if receiver and text in GIVES_ELEMENTS else ""
-        results = [self.walk_given(argument.children[-1], element) for argument in arguments]
+        results = [self.walk_given(argument, element) for argument in arguments]
         if receiver is None:
             return "" if text in self.bound else self.use(f"{text}({len(arguments)}", name, name)
         access_path = self.use(f"{receiver or UNKNOWN}.{text}({len(arguments)}", name, name)

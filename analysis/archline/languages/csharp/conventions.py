@@ -15,6 +15,7 @@ LANGUAGE = Language(
     test_folders=("test", "tests", "Test", "Tests"),
     vendored_folders=("third_party", "ThirdParty"),
     auxiliary_paths=("Migrations", r"[^/]+\.(?:Benchmarks?|Samples?|Examples?|Demos?)"),
+    auxiliary_top_names=("build", "nukebuild"),
     harmless_cycles=True,
     module_separator=".",
 )

@@ -32,12 +32,13 @@ def _modifiers(node: Node) -> set[str]:
 
 
 class DeclarationWalker(CodeWalker):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, namespace: str = "") -> None:
+        """`namespace` is that of the whole file, where a syntax error hides its declaration."""
         super().__init__(source)
         # What each imports is written after the namespace in which it stands, as in `Shop.Web:System.IO`.
         self.usings: list[tuple[summary.ImportRow, Import]] = []
         self.namespaces: list[str] = []
-        self._namespace, self.scope = "", ":"
+        self._namespace, self.scope = namespace, f":{namespace}"
         self._in_interface = False
         self._extended: str | None = None  # The receiver of the `extension` block that is being walked.
         self.bound["_"] = ""
@@ -74,7 +75,8 @@ class DeclarationWalker(CodeWalker):
 
     def _declare(self, node: Node, brackets: Node | None, supertypes: tuple[str, ...] = ()) -> str:
         """Record a type, and return its inner name."""
-        name, modifiers = with_arity(identifier(node.child_by_field_name("name")), brackets), _modifiers(node)
+        name = with_arity(identifier(node.child_by_field_name("name")) or "_", brackets)
+        modifiers = _modifiers(node)
         flags = summary.STATIC | (PARTIAL | summary.SPLIT if "partial" in modifiers else 0)
         if self.scope[0] != ":":
             name, flags = f"{self.scope}/{name}", flags | self._flags(modifiers)

@@ -1,10 +1,12 @@
 """Keeps half-typed code from hiding the rest of its file."""
 
 import re
+from collections.abc import Callable
 
 from archline.languages.csharp.declaration_walker import PARTIAL
 from archline.languages.java.error_recovery import without_strays
 from archline.languages.name_lookup import summary
+from archline.languages.syntax import Source
 
 # The strings that Java lacks: raw, verbatim, and with holes. Other tokens are matched only to be passed.
 _STRING = re.compile(
@@ -17,6 +19,13 @@ _OPEN_USING = re.compile(
     r"(?m)^[ \t]*+(?:global )?using(?: static)?(?: \w++ =)?( [\w.]*+)? *+"
     r"(?=\n\s*+(?:[\[/]|(?:using|global|namespace|public|internal|static|sealed|class)\b))"
 )
+# A line that stops short: the next is indented no deeper, and does not go on with it. The last item of an
+# initializer looks so too.
+_OPEN_LINE = re.compile(
+    r"^([ \t]*+)[^\s/#\[][^\n]*+(?<![;{},:])(?<![;{},:] )(?=\n(?:[ \t]*+\n)*+(?!\1[ \t])[ \t]*+[\w}\[/])",
+    re.MULTILINE,
+)
+_MOST_LINES_TRIED = 3
 _NAMESPACE = re.compile(r"^[ \t]*+namespace\s++([\w.]*\w)", re.MULTILINE)
 _TYPE = re.compile(
     r"^([ \t]*+)((?:[a-z]++ )*?)(?:class|struct|interface|enum|record(?: class| struct)?) "
@@ -32,7 +41,31 @@ def with_usings_ended(text: str) -> str:
     )
 
 
-def mended(text: str) -> str:
+def repaired(text: str, parse: Callable[[str], Source]) -> Source:
+    """Without its strays, and if that ends all errors, with a half-typed line ended or taken out."""
+    text = _without_strays(text)
+    if not (source := parse(text)).has_error:
+        return source
+    lines = [each for each in _OPEN_LINE.finditer(text) if "//" not in each[0]]
+    if len(lines) > _MOST_LINES_TRIED:
+        row = _first_error_row(source)
+        lines.sort(key=lambda each: abs(text.count("\n", 0, each.start()) - row))
+    tried = (
+        parse(text[: line.start()] + ended + text[line.end() :])
+        for line in lines[:_MOST_LINES_TRIED]
+        for ended in (f"{line[0].rstrip('. ')};", "")
+    )
+    return next((each for each in tried if not each.has_error), source)
+
+
+def _first_error_row(source: Source) -> int:
+    node = source.root
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node.start_point.row
+
+
+def _without_strays(text: str) -> str:
     """The text without unclosed strings and unmatched brackets. No position moves."""
     masked = _STRING.sub(lambda token: re.sub(".", "_", token[0]) if token["own"] else token[0], text)
     lines = zip(*(each.split("\n") for each in (text, masked, without_strays(masked))), strict=True)
@@ -42,16 +75,20 @@ def mended(text: str) -> str:
     )
 
 
+def first_namespace(text: str) -> str:
+    return found[1] if (found := _NAMESPACE.search(text)) else ""
+
+
 def outer_types(text: str) -> list[summary.TypeRow]:
     """The types that are declared with the least indentation, found without a parser."""
-    declarations, namespace = _TYPE.findall(text), _NAMESPACE.search(text)
+    declarations, namespace = _TYPE.findall(text), first_namespace(text)
     least = min((len(indent) for indent, *_ in declarations), default=0)
     return [
         (
             f"{name}`{brackets.count(',') + 1}" if brackets else name,
             summary.STATIC | summary.SPLIT | (PARTIAL if "partial" in modifiers else 0),
             (),
-            namespace[1] if namespace else "",
+            namespace,
         )
         for indent, modifiers, name, brackets in declarations
         if len(indent) == least

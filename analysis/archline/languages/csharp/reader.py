@@ -7,7 +7,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from archline.graph.imports import Import, Link, Role
-from archline.graph.paths import basename
+from archline.graph.paths import basename, join, parent
 from archline.languages.comment_places import c_like_comments
 from archline.languages.csharp import scanner
 from archline.languages.csharp.ambiguous_names import settled
@@ -15,7 +15,7 @@ from archline.languages.csharp.base_library import PLATFORM_ROOTS
 from archline.languages.csharp.projects import compilers_of, is_output, load
 from archline.languages.csharp.references import is_a_library_s
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import package_of
+from archline.languages.name_lookup.declarations import file_scope_of, package_of
 from archline.languages.name_lookup.expressions import AccessResolver
 from archline.languages.name_lookup.links import in_order, links_of_uses, public_site, qualified_name
 from archline.languages.name_lookup.type_names import TypeNames
@@ -93,7 +93,12 @@ def origin(view: View, path: str, name: str) -> str:
 
 
 def unit(view: View, path: str) -> str:
-    return path
+    """`Form.Designer.cs` belongs with `Form.cs`, if it continues a type of that file."""
+    main = join(parent(path), f"{basename(path).partition('.')[0]}.cs")
+    if main == path or not view.is_file(main):
+        return path
+    own, other = (view.memo(file_scope_of, each).types.keys() for each in (path, main))
+    return path if own.isdisjoint(other) else main
 
 
 def cut_hint(path: str, text: str, links: Sequence[Link]) -> str | None:

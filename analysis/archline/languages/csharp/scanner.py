@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import cast
 
 from archline.graph.imports import Import
 from archline.languages.csharp.conditional_code import variants, with_all_branches
 from archline.languages.csharp.declaration_walker import GLOBAL, DeclarationWalker
-from archline.languages.csharp.error_recovery import mended, outer_types, with_usings_ended
+from archline.languages.csharp.error_recovery import first_namespace, outer_types, repaired, with_usings_ended
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.name_lookup import summary
 from archline.languages.protocol import Facts
@@ -22,13 +23,11 @@ _GENERATED_NAME = re.compile(r"\.(?:g|g\.i|generated|designer)\.cs$", re.IGNOREC
 
 
 def scan(path: str, text: str) -> Facts:
-    sources = _sources(path, with_usings_ended(text))
-    walkers = [DeclarationWalker(source) for source in sources]
-    for number, walker in enumerate(walkers):
-        walker.walk_file(f"{path}#{number}")
+    sources, is_broken = _sources(path, with_usings_ended(text))
+    walkers = [_walked(f"{path}#{n}", source, text, is_broken) for n, source in enumerate(sources)]
     usings = {site: row for walker in walkers for row, site in walker.usings}
     types = _merged(row for walker in walkers for row in walker.types)
-    if any(source.has_error for source in sources):
+    if is_broken:
         # Its users keep their edges while a declaration is half typed.
         declared = {name for name, *_ in types}
         types += [row for row in outer_types(text) if row[0] not in declared]
@@ -57,19 +56,28 @@ def scope_of(use: Import) -> str:
     return cast(tuple[str, int], use.extra)[0]
 
 
-def _sources(path: str, text: str) -> list[Source]:
-    """Mostly one, which has every branch of each `#if`."""
+def _sources(path: str, text: str) -> tuple[list[Source], bool]:
+    """Mostly one, which has every branch of each `#if`. With them, whether the text needed repair."""
     language, joined = grammar("tree_sitter_c_sharp"), with_all_branches(text)
     if not (whole := Source(language, path, joined)).has_error:
-        return [whole]
-    sources = []
+        return [whole], False
+    sources, is_broken = [], False
     for number, variant in enumerate(variants(text)):
         name = f"{path}#{number}" if number else path
         source = whole if variant == joined else Source(language, name, variant)
-        if source.has_error and (recovered := mended(variant)) != variant:
-            source = Source(language, name, recovered)
+        if source.has_error:
+            source, is_broken = repaired(variant, partial(Source, language, name)), True
         sources.append(source)
-    return sources
+    return sources, is_broken
+
+
+def _walked(key: str, source: Source, text: str, is_broken: bool) -> DeclarationWalker:
+    walker = DeclarationWalker(source)
+    walker.walk_file(key)
+    if is_broken and not walker.namespaces and (namespace := first_namespace(text)):
+        walker = DeclarationWalker(source, namespace)
+        walker.walk_file(key)
+    return walker
 
 
 def _merged(rows: Iterable[summary.TypeRow]) -> list[summary.TypeRow]:
