@@ -188,6 +188,17 @@ def test_findings_of_a_change(tmp_path, change, expected):
     assert [(each["code"], each["path"]) for each in findings] == expected
 
 
+def test_rules_know_namespaces_and_libraries(tmp_path):
+    rule = '[[rules]]\ntype = "forbidden"\nname = "Pure"\nfrom = ["Shop.Web"]\nto = ["Shop.Core.Cart"]\n'
+    files = {
+        "archline.toml": rule + 'external = ["System.Data", "Dapper"]',
+        "Web/Rows.cs": "using Dapper;\nnamespace Shop.Web;\nclass Rows : System.Data.DataTable {}",
+    }
+    findings = archline_json("check", write(tmp_path, SHOP | files))["findings"]
+    places = [(each["path"], each["line"]) for each in findings]
+    assert sorted(places) == [("Web/Page.cs", 1), ("Web/Rows.cs", 1), ("Web/Rows.cs", 3)]
+
+
 def text_for(path):
     if not path.endswith(".cs"):
         items = ["", refers("A"), refers("B"), '<Using Include="N"/>', '<Compile Include="../A/X.cs"/>']

@@ -1,7 +1,7 @@
 """Keeps half-typed code from hiding the rest of its file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from archline.languages.csharp.declaration_walker import PARTIAL
 from archline.languages.java.error_recovery import without_strays
@@ -25,6 +25,7 @@ _OPEN_LINE = re.compile(
     r"^([ \t]*+)[^\s/#\[][^\n]*+(?<![;{},:])(?<![;{},:] )(?=\n(?:[ \t]*+\n)*+(?!\1[ \t])[ \t]*+[\w}\[/])",
     re.MULTILINE,
 )
+_END_OF_EXPRESSION = re.compile(r"\s*+\}[;,).]")
 _MOST_LINES_TRIED = 3
 _NAMESPACE = re.compile(r"^[ \t]*+namespace\s++([\w.]*\w)", re.MULTILINE)
 _TYPE = re.compile(
@@ -46,16 +47,25 @@ def repaired(text: str, parse: Callable[[str], Source]) -> Source:
     text = _without_strays(text)
     if not (source := parse(text)).has_error:
         return source
-    lines = [each for each in _OPEN_LINE.finditer(text) if "//" not in each[0]]
-    if len(lines) > _MOST_LINES_TRIED:
-        row = _first_error_row(source)
-        lines.sort(key=lambda each: abs(text.count("\n", 0, each.start()) - row))
     tried = (
         parse(text[: line.start()] + ended + text[line.end() :])
-        for line in lines[:_MOST_LINES_TRIED]
+        for line in _suspects(text, source)
         for ended in (f"{line[0].rstrip('. ')};", "")
     )
     return next((each for each in tried if not each.has_error), source)
+
+
+def _suspects(text: str, source: Source) -> Iterator[re.Match[str]]:
+    """The lines that may be half typed. The place of the error is asked last, as it costs a whole parse."""
+    lines = [each for each in _OPEN_LINE.finditer(text) if "//" not in each[0]]
+    likely = [each for each in lines if not _END_OF_EXPRESSION.match(text, each.end())]
+    if len(likely) <= _MOST_LINES_TRIED:
+        yield from likely
+        lines = [each for each in lines if each not in likely]
+    row = _first_error_row(source)
+    yield from sorted(lines, key=lambda each: abs(text.count("\n", 0, each.start()) - row))[
+        :_MOST_LINES_TRIED
+    ]
 
 
 def _first_error_row(source: Source) -> int:
