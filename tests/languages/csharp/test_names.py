@@ -42,6 +42,7 @@ LIBRARY = {
     "Outer": "namespace App; public class Outer {}",
     "RivalOuter": "namespace Rival; public class Outer {} public class Inner {}",
     "Start": "System.Console.WriteLine();",
+    "Twins": "class Bare {} namespace Left { class Twin {} } namespace Right { class Twin {} }",
     "Root": "public class Root {}",
 }
 
@@ -49,6 +50,9 @@ LIBRARY = {
 WHOLE_FILES = {
     "an unused using": ("using Lib; class Main {}", ""),
     "the class of top-level statements": ("class Main : Factory<Program> {}", "Start"),
+    "the first of two namespaces in a file": ("class Main : Left.Twin {}", "Twins"),
+    "the second": ("class Main : Right.Twin {}", "Twins"),
+    "neither": ("class Main : Left.Bare { Twin twin; }", ""),
     "no using": ("class Main { Shop shop; Root root; }", "Root"),
     "an enclosing namespace first": ("using Rival; namespace App.Web; class Main : Outer {}", "Outer"),
     "an inner using first": ("namespace App.Web { using Rival; class Main : Outer {} }", "RivalOuter"),

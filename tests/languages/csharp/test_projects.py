@@ -151,10 +151,12 @@ def test_roles(tmp_path):
 
 def test_faults_in_a_project_file_are_reported(tmp_path):
     files = {"Core/Core.csproj": "<Project>\n<ItemGroup>", "App/App.csproj": project("\n\n" + refers("Gone"))}
+    files["Old/Old.csproj"] = ""
     workspace = open_workspace(write(tmp_path, TWO_CLOCKS | files))
     assert [(each.path, each.line) for each in workspace.complaints()] == [
         ("App/App.csproj", 3),
         ("Core/Core.csproj", 2),
+        ("Old/Old.csproj", 1),
     ]
     assert workspace.codebase.edges["App/Main.cs"]
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.manifests import manifest_text
-from archline.languages.protocol import View
+from archline.languages.protocol import NoText, View
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -172,7 +172,8 @@ def _statements(view: View, path: str) -> tuple[_Statement, ...] | None:
     """None if the file cannot be read."""
     from xml.etree import ElementTree
 
-    if not (text := manifest_text(view, path)):
+    text, stored = manifest_text(view, path), view.text(path)
+    if text != stored or isinstance(stored, NoText):
         return None
     try:
         return tuple(_flattened(ElementTree.fromstring(text)))

@@ -1,5 +1,7 @@
 """What each file declares and imports, and which files declare a name of a package."""
 
+from itertools import chain
+
 from msgspec import Struct
 
 from archline.languages.name_lookup import summary
@@ -45,12 +47,17 @@ def package_of(view: View, path: str, scope: str = "") -> str:
     if scope[:1] == ":":
         return scope[1:]
     package, by_type = view.memo(_packages, path)
-    return by_type.get(scope.partition("/")[0], package) if by_type else package
+    return by_type.get(scope.partition("/")[0], (package,))[0] if by_type else package
 
 
-def _packages(view: View, path: str) -> tuple[str, dict[str, str]]:
+def _packages(view: View, path: str) -> tuple[str, dict[str, list[str]]]:
+    """The file's package, and if it has several, those in which it declares each top-level name."""
     package, _, types = summary.summary_of(view, path)[0]
-    return package, {name: own for name, _, _, own in types if own}
+    by_type: dict[str, list[str]] = {}
+    for name, _, _, own in types if any(row[3] for row in types) else ():
+        if "/" not in name:
+            by_type.setdefault(name, []).append(own or package)
+    return package, by_type
 
 
 def has_package(view: View, family: str, package: str) -> bool:
@@ -63,7 +70,7 @@ def providers_by_package(view: View, key: str) -> dict[str, list[str]]:
     name = key.rpartition(" ")[2]
     for path in view.providers(key):
         package, by_type = view.memo(_packages, path)
-        for each in (by_type[name],) if name in by_type else dict.fromkeys((package, *by_type.values())):
+        for each in dict.fromkeys(by_type.get(name) or chain((package,), *by_type.values())):
             found.setdefault(each, []).append(path)
     return found
 
