@@ -179,6 +179,10 @@ REACHES_UP = "using Shop.Web;{}\nnamespace Shop.Core;\npublic class Tax : Page {
         ({"Core/Tax.cs": REACHES_UP.format(" // archline: ignore[undeclared-dependency] soon")}, []),
         ({"Web/Web.csproj": project()}, [("undeclared-dependency", "Web/Page.cs")]),
         ({"Web/Web.csproj": project('<Compile Include="../Core/**/*.cs"/>')}, []),
+        (
+            {"Web/Web.csproj": project('<Compile Include="../Version.cs"/>'), "Version.cs": ""},
+            [("undeclared-dependency", "Web/Page.cs")],
+        ),
         ({"Core/Tax.cs": None}, [("broken-import", "Core/Cart.cs")]),
         ({"Core/Tax.cs": None, "Core/Cart.cs": None}, [("broken-import", "Web/Page.cs")]),
         ({"Core/Tax.cs": None, "Core/Duty.cs": SHOP["Core/Tax.cs"]}, []),

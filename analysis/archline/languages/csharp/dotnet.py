@@ -40,9 +40,12 @@ def _module(view: View, folder: str, members: dict[str, list[str]], fixtures: se
 
 
 def _lenders(view: View, project: str) -> frozenset[str]:
-    """The folders of the projects in which the files lie that this one links."""
-    tops = {top for top in view.memo(load, project).sources.folders() if top != parent(project).lower()}
-    folders = set(map(parent, view.named(PROJECT_FILES))) if tops else ()
+    """The folders of the projects whose files this one may compile: those that it links, and those inside."""
+    own = parent(project).lower()
+    linked = {top for top in view.memo(load, project).sources.tops() if not is_within(top, own)}
+    folders = {parent(each): parent(each).lower() for each in view.named(PROJECT_FILES)}
     return frozenset(
-        f for f in folders for top in tops if is_within(top, f.lower()) or is_within(f.lower(), top)
+        folder
+        for folder, lower in folders.items()
+        if is_within(lower, own) or any(is_within(top, lower) or is_within(lower, top) for top in linked)
     )

@@ -34,11 +34,11 @@ class Sources(Struct, frozen=True):
         ]
         return max((self.files.get(path, (-1, False)), *verdicts))[1]
 
-    def folders(self) -> set[str]:
-        """All that it includes lies in or below one of these."""
-        included = [path for path, (_, includes) in self.files.items() if includes]
-        included += [glob for _, includes, glob, _ in self.globs if includes]
-        return {"/".join(takewhile(_is_literal, each.split("/")[:-1])) for each in included}
+    def tops(self) -> set[str]:
+        """The files that it includes by name, and the folders in which its globs start."""
+        globs = (glob.split("/") for _, includes, glob, _ in self.globs if includes)
+        named = {path for path, (_, includes) in self.files.items() if includes}
+        return named | {"/".join(takewhile(_is_literal, steps)) for steps in globs}
 
 
 class Reference(Struct, frozen=True):
@@ -201,20 +201,15 @@ def compilers_of(view: View, path: str) -> tuple[str, ...]:
     """The projects that compile a file. One in whose folder it lies comes before those that link it."""
     if is_output(view, path):
         return ()
-    home, candidates = view.memo(home_of, parent(path)), view.memo(_including, parent(path).lower())
+    home, by_top = view.memo(home_of, parent(path)), view.memo(_by_top)
+    candidates = {each for top in (path, *ancestors(path)) for each in by_top.get(top.lower(), ())}
     found = (each for each in candidates if view.memo(load, each).sources.holds(path))
-    return tuple(sorted(found, key=lambda each: each not in home))
+    return tuple(sorted(found, key=lambda each: (each not in home, each)))
 
 
-def _including(view: View, folder: str) -> tuple[str, ...]:
-    """The projects that may compile files in a folder."""
-    by_folder = view.memo(_by_source_folder)
-    return tuple(sorted({each for top in (folder, *ancestors(folder)) for each in by_folder.get(top, ())}))
-
-
-def _by_source_folder(view: View) -> dict[str, list[str]]:
+def _by_top(view: View) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for project in view.named(PROJECT_FILES):
-        for folder in view.memo(load, project).sources.folders():
-            found.setdefault(folder, []).append(project)
+        for top in view.memo(load, project).sources.tops():
+            found.setdefault(top, []).append(project)
     return found
