@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from archline.api.queries.fix import Plan as Plan
     from archline.api.queries.fix import PlanStep as PlanStep
     from archline.api.queries.folder import FolderExplanation as FolderExplanation
+    from archline.api.queries.related import Related as Related
     from archline.api.refactorings import Doubt as Doubt
     from archline.api.refactorings import Refactoring as Refactoring
     from archline.api.results import *  # noqa: F403
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from archline.api.snapshot import Snapshot as Snapshot
     from archline.errors import ArchlineError as ArchlineError
     from archline.errors import ArchlineWarning as ArchlineWarning
+    from archline.history.commits import Commit as Commit
+    from archline.history.commits import History as History
+    from archline.history.related import RelatedFile as RelatedFile
     from archline.structure.layers.evaluation import Evaluation as Evaluation
     from archline.structure.layers.learned.examples import Training as Training
     from archline.structure.misplaced import Misplacement as Misplacement
@@ -41,6 +45,9 @@ _EXPORTS = {
     "api.queries.fix": "Plan PlanStep",
     "api.queries.declarations": "DeclarationExplanation DeclarationLink",
     "api.queries.folder": "FolderExplanation",
+    "api.queries.related": "Related",
+    "history.commits": "History Commit",
+    "history.related": "RelatedFile",
     "api.comparing": "compare",
     "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport
         Clusters ComparisonReport Cut Cuts DependencyGraph Explanation FileCentrality FileLayer FileSummary

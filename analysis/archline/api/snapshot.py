@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from archline.api.queries.diff import DiffReport
     from archline.api.queries.folder import FolderExplanation
     from archline.api.queries.layers import LayerLabels
+    from archline.api.queries.related import Related
+    from archline.history.commits import History
     from archline.settings.rule_keys import Layers
     from archline.structure.stability import Study
 
@@ -200,6 +202,24 @@ class Snapshot(GraphSnapshot):
         return chains_between(
             self.state, os.fspath(start), os.fspath(end), _kinds(kinds), most, working_folder
         )
+
+    def history(self) -> "History":
+        """The commits that changed the folder's files. Git is asked when they are first needed."""
+        history, scope = self.state.history, self.state.scope
+        if not scope.folder:
+            return history
+        return history.with_paths({path: inside for path in history.ages if (inside := scope.inside(path))})
+
+    def related(
+        self, *files: PathLike, top: int = 10, tests: bool = False, working_folder: Path | None = None
+    ) -> "Related":
+        """The files that probably must change with these, which are named as in `explain`.
+
+        With a reference, all that has changed since counts as given. With `tests`, only tests are ranked.
+        """
+        from archline.api.queries.related import related_to
+
+        return related_to(self.state, list(map(os.fspath, files)), top, tests, working_folder)
 
     def import_line(self, source: str, target: str) -> int | None:
         """The line of the strongest import of one file in another, if there is any."""

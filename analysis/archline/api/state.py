@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from archline.api.analysis.architecture import Architecture
     from archline.api.analysis.graphs import AnalysisGraphs
     from archline.api.analysis.options import AnalysisOptions
+    from archline.history.commits import History
     from archline.rules.checker import Checker
     from archline.rules.suppression.baseline import Baseline
     from archline.structure.order.policy import Policy
@@ -146,6 +147,17 @@ class ProjectState(State):
             sources=self.workspace.sources,
             earlier=self.earlier.workspace.sources if self.earlier else None,
         )
+
+    @cached_property
+    def history(self) -> "History":
+        """With paths from the root. It is read when it is first asked for, and that never fails."""
+        from archline.history.reading import read_history
+
+        history = read_history(self.root)
+        if not (self.reference and (renames := self.reference.renames)):
+            return history
+        # Some of these moves may not be committed yet.
+        return history.with_paths({path: renames.get(path, path) for path in history.ages})
 
     @cached_property
     def edges(self) -> Edges:
