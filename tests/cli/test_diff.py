@@ -9,6 +9,8 @@ orders = ["shop/orders"]
 db = ["shop/db"]
 """
 UPWARD = {"shop/db/session.py": "TIMEOUT = 5\nfrom shop.web import pages\n"}
+SESSION = "shop/db/session.py"
+STYLED = {SESSION: "TIMEOUT = 5\nfrom shop.web import style\n"}
 
 
 @pytest.fixture
@@ -18,8 +20,7 @@ def root(tmp_path):
 
 def test_nothing_changed(root):
     assert archline("diff", "main", cwd=root).stdout == (
-        "Since main: the same files and imports.\n\n"
-        "The architecture is unchanged (MoJo 0, EdgeSim 100.0%, MeCl 100.0%).\n"
+        "The architecture is unchanged.\nSince main: the same files and imports.\n"
     )
 
 
@@ -27,7 +28,10 @@ def test_a_new_import_with_the_dependency_and_the_cycle_that_it_makes(root):
     write(root, UPWARD)
     before = git(root, "status", "--porcelain", "--ignored")
     text = archline("diff", "main", cwd=root).stdout
-    assert text.startswith("Since main: 1 import added.\n")
+    assert text.startswith(
+        "Worse: 1 new finding, 1 new import cycle.\nBetter: nothing.\nSince main: 1 import added.\n\n"
+        "New findings\n  shop/db/session.py:2 -> shop/web/pages.py ("
+    )
     assert "between subsystems\n  db -> web\n    shop/db/session.py:2 -> shop/web/pages.py\n" in text
     assert "New import cycles\n  shop/db/session.py:2 -> shop/web/pages.py\n" in text
     assert git(root, "status", "--porcelain", "--ignored") == before
@@ -39,6 +43,40 @@ def test_taking_it_out_again(root):
     assert [(each["source"], each["target"]) for each in found["removed_dependencies"]] == [("db", "web")]
     assert found["broken_cycles"]["chains"][0][:2] == ["shop/db/session.py", "shop/web/pages.py"]
     assert not found["new_dependencies"] + found["new_cycles"]["chains"]
+
+
+def test_it_leads_with_what_got_better(root):
+    write(commit(write(root, UPWARD)), SHOP)
+    text = archline("diff", "HEAD", root).stdout
+    assert text.startswith("Worse: nothing.\nBetter: 1 finding mended, 1 import cycle ended.\n")
+    assert "Mended findings\n  shop/db/session.py:2 -> shop/web/pages.py (" in text
+
+
+def test_a_finding_that_the_baseline_accepted_can_be_mended(root):
+    archline("check", "--update-baseline", cwd=write(root, STYLED))
+    write(commit(root), SHOP)
+    assert [each["path"] for each in archline_json("diff", "HEAD", root)["mended_findings"]] == [SESSION]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {SESSION: "\n\n" + STYLED[SESSION]},
+        {SESSION: "TIMEOUT = 5\nfrom shop.web import style  # archline: ignore[upward-import] It is fine.\n"},
+        {SESSION: "TIMEOUT = 5\n", "shop/db/shown.py": "from shop.web import style\n"},
+    ],
+    ids=["shifted", "excused", "moved"],
+)
+def test_a_finding_that_is_only_out_of_sight_is_not_mended(root, change):
+    write(commit(write(root, STYLED)), change)
+    assert archline_json("diff", "HEAD", root)["mended_findings"] == []
+
+
+def test_an_import_that_lost_its_file_is_worse_and_not_better(root):
+    (commit(write(root, STYLED)) / "shop/web/style.py").unlink()
+    found = archline_json("diff", "HEAD", root)
+    assert {each["code"] for each in found["new_findings"]} == {"broken-import"}
+    assert found["mended_findings"] == []
 
 
 def test_a_file_that_moves_to_another_subsystem(root):

@@ -1,10 +1,11 @@
 """What `archline diff` prints, for a terminal or for a pull request."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from archline.api.queries.diff import DiffReport
+from archline.api.results import Finding
 from archline.report.listing import first_lines, indented
+from archline.report.markdown_text import code_span
 from archline.report.terminal_text import counted, printable
 from archline.structure.difference import Cycles, Dependency, Shift
 
@@ -18,30 +19,25 @@ _MOST_DETAILS = 3
 
 
 def difference_text(difference: DiffReport, revision: str, line_of: LineOf, in_full: bool) -> str:
-    lines = [_summary(difference, printable(revision))]
+    lines = [*_verdict(difference), _summary(difference, printable(revision))]
     for title, items in _sections(difference, printable, line_of, in_full):
         lines += [
             "",
             title,
             *indented(line for head, details in items for line in (head, *indented(details))),
         ]
-    return "\n".join([*lines, "", _verdict(difference)])
+    return "\n".join(lines)
 
 
 def difference_markdown(difference: DiffReport, revision: str, line_of: LineOf, in_full: bool) -> str:
-    lines = ["## Architecture", "", _summary(difference, _code(revision))]
-    for title, items in _sections(difference, _code, line_of, in_full):
+    lines = ["## Architecture"]
+    for paragraph in (*_verdict(difference), _summary(difference, code_span(revision))):
+        lines += ["", paragraph]
+    for title, items in _sections(difference, code_span, line_of, in_full):
         lines += ["", f"### {title}", ""]
         for head, details in items:
             lines += [f"- {head}", *(f"  - {detail}" for detail in details)]
-    return "\n".join([*lines, "", _verdict(difference)])
-
-
-def _code(text: str) -> str:
-    """A code span, in which no markup, link or mention takes effect."""
-    text = printable(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    return "\n".join(lines)
 
 
 def _summary(difference: DiffReport, revision: str) -> str:
@@ -61,12 +57,31 @@ def _counts(noun: str, **counts: int) -> str:
     return ", ".join(f"{f'{n:,}' if at else counted(n, noun)} {verb}" for at, (n, verb) in enumerate(sizes))
 
 
-def _verdict(difference: DiffReport) -> str:
-    scores = difference.similarity
-    measures = f"MoJo {scores.mojo:,}, EdgeSim {scores.edgesim:.1f}%, MeCl {scores.mecl_min:.1f}%"
-    if any(_sections(difference, str, _no_line, False)):
-        return f"Subsystems then and now: {measures}."
-    return f"The architecture is unchanged ({measures})."
+def _verdict(difference: DiffReport) -> list[str]:
+    """What got worse and what got better, in a line each."""
+    worse = _phrases(
+        (len(difference.new_findings), "new finding", ""),
+        (len(difference.new_cycles.chains), "new import cycle", ""),
+        (_mutual_pairs(difference.new_dependencies), "pair", " of subsystems now tied both ways"),
+        (len(difference.exceptions), "new exception", ""),
+    )
+    better = _phrases(
+        (len(difference.mended_findings), "finding", " mended"),
+        (len(difference.broken_cycles.chains), "import cycle", " ended"),
+        (_mutual_pairs(difference.removed_dependencies), "pair", " of subsystems no longer tied both ways"),
+    )
+    if worse or better:
+        return [f"Worse: {worse or 'nothing'}.", f"Better: {better or 'nothing'}."]
+    has_changed = any(_sections(difference, str, _no_line, False))
+    return ["Nothing got worse or better." if has_changed else "The architecture is unchanged."]
+
+
+def _phrases(*counts: tuple[int, str, str]) -> str:
+    return ", ".join(counted(count, noun) + rest for count, noun, rest in counts if count)
+
+
+def _mutual_pairs(dependencies: Sequence[Dependency]) -> int:
+    return len({frozenset((each.source, each.target)) for each in dependencies if each.mutual})
 
 
 def _no_line(source: str, target: str) -> None:
@@ -75,25 +90,32 @@ def _no_line(source: str, target: str) -> None:
 
 def _sections(difference: DiffReport, quote: Quote, line_of: LineOf, in_full: bool) -> Iterator[TitledList]:
     sections: dict[str, list[Bullet]] = {
+        "New findings": [(_finding(each, quote), [quote(each.message)]) for each in difference.new_findings],
+        "New import cycles": _cycles(difference.new_cycles, quote, line_of),
         "New exceptions": [
             (f"{quote(f'{each.path}:{each.line}')}: {quote(each.message)}", [])
             for each in difference.exceptions
         ],
-        "Subsystems": _subsystems(difference, quote),
+        "Mended findings": [(_finding(each, quote), []) for each in difference.mended_findings],
+        "Ended import cycles": _cycles(difference.broken_cycles, quote, _no_line),
         "New dependencies between subsystems": [
             _dependency(found, quote, line_of, "now both ways") for found in difference.new_dependencies
         ],
         "Removed dependencies between subsystems": [
             _dependency(found, quote, _no_line, "was both ways") for found in difference.removed_dependencies
         ],
-        "New import cycles": _cycles(difference.new_cycles, quote, line_of),
-        "Broken import cycles": _cycles(difference.broken_cycles, quote, _no_line),
+        "Subsystems": _subsystems(difference, quote),
         "Files that changed subsystem": _shifts(difference.changed_subsystem, quote),
         "Files that changed layer": _shifts(difference.changed_layer, quote),
     }
     for title, items in sections.items():
         if items:
             yield title, items if in_full else _shortened(items)
+
+
+def _finding(finding: Finding, quote: Quote) -> str:
+    target = f" -> {quote(finding.target)}" if finding.target else ""
+    return f"{quote(f'{finding.path}:{finding.line}')}{target} ({finding.code})"
 
 
 def _subsystems(difference: DiffReport, quote: Quote) -> list[Bullet]:

@@ -47,7 +47,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     bundles = sum(each.reason == MINIFIED for each in gaps.skipped)  # No finding tells of these.
     return CheckReport(
         findings=[
-            *(_from_folder(each, state) for each in found if _concerns_folder(each, state)),
+            *in_folder(found, state),
             # A file elsewhere can hide a finding here, as can a manifest above the folder.
             *(
                 _from_folder(each, state)
@@ -160,6 +160,11 @@ def _misplaced(state: ProjectState) -> list[Finding]:
 
     whole_project = graph_of(file_nodes_of(state.workspace, state.codebase.edges))
     return misplacement_findings(misplaced_files(whole_project), state.codebase, state.loaded)
+
+
+def in_folder(findings: Iterable[Finding], state: ProjectState) -> list[Finding]:
+    """Those that concern the folder that was opened, with their paths starting there."""
+    return [_from_folder(each, state) for each in findings if _concerns_folder(each, state)]
 
 
 def _concerns_folder(finding: Finding, state: ProjectState) -> bool:

@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 
 from archline.api.analysis.analyser import Analyser
 from archline.api.analysis.architecture import Architecture
-from archline.api.queries.check import exceptions_from_folder
+from archline.api.queries.check import check_report, in_folder
+from archline.api.queries.mended_findings import mended_findings
 from archline.api.results import Finding
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
@@ -16,9 +17,16 @@ from archline.structure import difference
 
 
 class DiffReport(difference.Difference, frozen=True):
-    JSON_FIELDS: ClassVar = (*difference.Difference.__struct_fields__, "exceptions")
+    JSON_FIELDS: ClassVar = (
+        *difference.Difference.__struct_fields__,
+        "exceptions",
+        "new_findings",
+        "mended_findings",
+    )
 
     exceptions: Sequence[Finding]  # As in `CheckReport`.
+    new_findings: Sequence[Finding]  # Those on which `check --since` fails.
+    mended_findings: Sequence[Finding]  # Under their earlier paths and lines.
 
 
 def changes_in(state: ProjectState, seed: int) -> DiffReport:
@@ -30,10 +38,19 @@ def changes_in(state: ProjectState, seed: int) -> DiffReport:
     moved = state.scope.keys_inside(state.reference.renames)
     renames = {old: inside for old, new in moved.items() if (inside := state.scope.inside(new))}
     broken, relative = state.checker.broken_imports(), state.scope.relative
-    lost = {(relative(source), relative(target)) for source, target in broken.lost_edges()} if broken else ()
+    lost = broken.lost_edges() if broken else set()
     sides = _side(state.earlier, before), _side(state, after)
-    found = difference.difference(*sides, renames, after.graph, lost)
-    return DiffReport(**asdict(found), exceptions=exceptions_from_folder(state))
+    lost_inside = {(relative(source), relative(target)) for source, target in lost}
+    found = difference.difference(*sides, renames, after.graph, lost_inside)
+    checked = check_report(state, with_misplaced=False, refuses_exceptions=False)
+    return DiffReport(
+        **asdict(found),
+        exceptions=checked.exceptions,
+        new_findings=checked.failing,
+        mended_findings=in_folder(
+            mended_findings(state.earlier, state, state.reference, lost), state.earlier
+        ),
+    )
 
 
 def _side(state: ProjectState, architecture: Architecture) -> difference.DiffSide:
