@@ -15,7 +15,7 @@ from archline.report.graph import unseen_sentence
 from archline.report.map.overview import snapshot_overview
 from archline.report.map.text import Screen, map_text
 
-_PICTURES = ("html", "mermaid", "dot")
+_PICTURES = ("html", "markdown", "mermaid", "dot")
 _SMALLEST = Screen(columns=44, lines=22)
 _VIRTUAL_TERMINAL_PROCESSING = 0x4  # A mode of Windows consoles.
 
@@ -59,6 +59,10 @@ def _picture(arguments: Namespace, snapshot: GraphSnapshot) -> str:
         from archline.report.map.page import page_html, snapshot_data
 
         return page_html(snapshot_data(snapshot, arguments.seed))
+    if arguments.format == "markdown":
+        from archline.report.map.markdown import map_markdown
+
+        return map_markdown(snapshot, arguments.seed)
     overview, name = snapshot_overview(snapshot, arguments.seed), snapshot.path.name
     if arguments.format == "text":
         gaps = snapshot.gaps() if isinstance(snapshot, Snapshot) else None

@@ -27,6 +27,21 @@ class Overview(Struct, frozen=True):
     wrong_in_all: int  # With those inside a part.
     term: str  # What to call a wrong import.
 
+    def builds_on(self, number: int) -> list[str]:
+        """The names of the parts on its level or below that it soundly imports, the most used first."""
+        above, uses = self.stack.parts[number], Counter[str]()
+        for (user, used), count in self.sound.items():
+            below = self.stack.parts[used]
+            if user == number and below.name != above.name and below.row >= above.row:
+                uses[below.name] += count
+        return [name for name, _ in uses.most_common()]
+
+    def first_to_read(self, part: Part) -> str:
+        """The path of its file that is both most used and most built from others."""
+        centrality = self.architecture.centrality
+        first = max(part.nodes, key=lambda n: (centrality.in_degree[n] + 1) * (centrality.out_degree[n] + 1))
+        return self.architecture.graph.nodes[first]
+
     def fold_label(self, parts: Sequence[Part]) -> str:
         """The name of several parts that have no room of their own."""
         if len(parts) == 1:

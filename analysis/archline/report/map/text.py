@@ -165,18 +165,12 @@ def _row_lines(
 
 def _main_parts(overview: Overview, most: int, screen: Screen) -> list[str]:
     stack, architecture = overview.stack, overview.architecture
-    uses: dict[int, Counter[str]] = {}
-    for (user, used), count in overview.sound.items():
-        above, below = stack.parts[user], stack.parts[used]
-        if below.name != above.name and below.row >= above.row:
-            uses.setdefault(user, Counter())[below.name] += count
     table = [["main subsystems", "files", "used by", "start at"]]
     lists = [["builds on"]]
     for number in sorted(range(len(stack.parts))[:most], key=lambda number: stack.parts[number].row):
         part = stack.parts[number]
-        start = max(part.nodes, key=lambda node: _start_worth(overview, node))
-        path = architecture.graph.nodes[start].removeprefix(common_folder(architecture, [part]))
-        lists.append([name for name, _ in uses.get(number, Counter()).most_common(3)])
+        path = overview.first_to_read(part).removeprefix(common_folder(architecture, [part]))
+        lists.append(overview.builds_on(number)[:3])
         users = counted(part.users, "other") if part.users else "none"
         table.append([part.name, f"{len(part.nodes):,}", users, path])
     # A list gives way by whole names, and before any other column does.
@@ -186,12 +180,6 @@ def _main_parts(overview: Overview, most: int, screen: Screen) -> list[str]:
             names.pop()
         row.append(", ".join(names))
     return _table(table, range(4 if screen.columns < _NARROW else 5), (1, 2), screen)
-
-
-def _start_worth(overview: Overview, node: int) -> float:
-    """The file to read first is both used and built from others."""
-    centrality = overview.architecture.centrality
-    return (centrality.in_degree[node] + 1) * (centrality.out_degree[node] + 1)
 
 
 def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> list[str]:
