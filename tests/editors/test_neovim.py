@@ -242,6 +242,25 @@ def test_one_server_attaches_to_every_language_and_settings_file_and_nothing_els
     assert editor.lua("return #vim.lsp.get_clients()") == 1
 
 
+def test_each_compiled_language_gets_lenses_and_findings(start, polyglot):
+    root, breaking_lines = polyglot
+    editor = start()
+    for path, line in breaking_lines.items():
+        editor.command(f"edit! {root / path}")
+        editor.see(LENSES)
+        editor.lua("vim.fn.append(2, ...)", line)
+        editor.wait(
+            "vim.iter(vim.diagnostic.get(0)):any(function(d) return d.code == 'forbidden-import' end)"
+        )
+
+
+def test_a_notebook_that_a_plugin_shows_as_python_is_not_sent(start, shop):
+    editor = start(having=())
+    root = "vim.cmd.edit('a.ipynb') vim.bo.filetype = ... return require('archline.projects').root(0)"
+    assert editor.lua(root, "python") is None
+    assert editor.lua(root, "json") == str(shop)
+
+
 def test_the_root_is_the_nearest_folder_with_rules_or_else_the_repository(start, shop, tmp_path):
     write(shop, {"api/pyproject.toml": "[tool.archline]\n", "web/package.json": "{}"})
     write(tmp_path, {"loose/package.json": "{}"})

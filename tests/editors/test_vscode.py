@@ -87,6 +87,16 @@ def test_installing_the_extension_is_enough_for_lenses_lists_and_hovers(start, h
     expect(code.choices.filter(has_text="shop/orders/tax.py")).to_have_count(1)
 
 
+def test_each_compiled_language_gets_lenses_and_findings(start, polyglot):
+    root, breaking_lines = polyglot
+    code = start("go/db/row.go", root)
+    for path, line in breaking_lines.items():
+        code.open(path)
+        expect(code.lenses.last).to_contain_text("used by 1 file")
+        code.insert_line(3, line)
+        expect(code.page.locator(".squiggly-error").first).to_be_visible()
+
+
 def test_an_unsaved_upward_import_is_underlined_and_has_quick_fixes(start, shop):
     code = start()
     with_finding(code)

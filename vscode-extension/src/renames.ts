@@ -8,6 +8,7 @@ const REWRITERS: Record<string, string[]> = {
   "vscode.typescript-language-features": SCRIPTS,
   "Vue.volar": [".vue"],
   "svelte.svelte-vscode": [".svelte"],
+  "astro-build.astro-vscode": [".astro"],
   "ms-python.vscode-pylance": PYTHON,
   "detachhead.basedpyright": PYTHON,
   "meta.pyrefly": PYTHON,

@@ -23,7 +23,8 @@ CODES = {
     "import-cycle": Code(
         "An import closes a cycle of files",
         "The imported file imports this one back as it loads, directly or through others, so what works "
-        "depends on which is loaded first. The finding is on the import to cut. Java, C and C++ are exempt.",
+        "depends on which is loaded first. The finding is on the import to cut. Only Python, TypeScript and "
+        "JavaScript get it: in the other languages, a cycle of files is harmless.",
         "Move what both files need into a third. Or import it inside the function that uses it, or only for "
         "type checking.",
     ),

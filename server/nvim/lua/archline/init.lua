@@ -3,7 +3,9 @@ local M = {}
 --- All that happens at start-up. The rest is loaded when it is first used.
 function M.load()
   vim.filetype.add({
-    extension = { ['h++'] = 'cpp' },
+    extension = { ['h++'] = 'cpp', ixx = 'cpp' },
+    -- The lowest priority leaves the choice to any plugin that knows MDX.
+    pattern = { ['.*%.mdx'] = { 'markdown.mdx', { priority = -math.huge } } },
     filename = { ['.importlinter'] = 'dosini', ['archline.baseline'] = 'conf' },
   })
   -- Not by `on_attach`, which a user's own would replace.

@@ -12,6 +12,9 @@ local SUFFIXES = {
   javascriptreact = { '.jsx' },
   vue = { '.vue' },
   svelte = { '.svelte' },
+  astro = { '.astro' },
+  mdx = { '.mdx' },
+  ['markdown.mdx'] = { '.mdx' },
 }
 
 local function rewrites_imports(client)

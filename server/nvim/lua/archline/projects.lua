@@ -3,16 +3,24 @@ local M = {}
 
 M.source_filetypes = {
   'python',
+  'pyrex', -- Cython.
   'typescript',
   'typescriptreact',
   'javascript',
   'javascriptreact',
   'vue',
   'svelte',
+  'astro',
+  'mdx',
+  'markdown.mdx',
   'java',
   'kotlin',
+  'go',
+  'rust',
+  'cs',
   'c',
   'cpp',
+  'cuda',
   'tpp', -- What Neovim takes a C++ template file for.
 }
 M.settings_filetypes = { 'toml', 'yaml', 'dosini', 'cfg', 'conf', 'json', 'jsonc' }
@@ -36,12 +44,23 @@ local MANIFESTS = {
   'pom.xml',
   'settings.gradle',
   'settings.gradle.kts',
+  'go.mod',
+  'go.work',
+  'Cargo.toml',
   'compile_commands.json',
 }
 
 --- A move can edit these, and must then start from their unsaved text.
 local function is_rewritten_manifest(name)
   return name == 'package.json' or name:find('^[jt]sconfig.*%.json$') ~= nil
+end
+
+--- Plugins show a notebook as Python or Markdown. That is not the text of the file, which is JSON.
+local function holds_source(name, filetype)
+  if vim.endswith(name, '.ipynb') then
+    return filetype == 'json'
+  end
+  return vim.list_contains(M.source_filetypes, filetype)
 end
 
 local function holds_rules(folder)
@@ -79,7 +98,7 @@ end
 --- The folder to analyse for a buffer, or nil if the buffer is none of the server's business.
 function M.root(buffer)
   local file = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer))
-  local wanted = vim.list_contains(M.source_filetypes, vim.bo[buffer].filetype)
+  local wanted = holds_source(file, vim.bo[buffer].filetype)
     or SETTINGS[vim.fs.basename(file)]
     or is_rewritten_manifest(vim.fs.basename(file))
   local library = file:find('/node_modules/')
