@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from archline.api.queries.fix import Plan as Plan
     from archline.api.queries.fix import PlanStep as PlanStep
     from archline.api.queries.folder import FolderExplanation as FolderExplanation
+    from archline.api.queries.hotspots import Hotspot as Hotspot
+    from archline.api.queries.hotspots import Hotspots as Hotspots
     from archline.api.queries.related import Related as Related
     from archline.api.refactorings import Doubt as Doubt
     from archline.api.refactorings import Refactoring as Refactoring
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from archline.errors import ArchlineWarning as ArchlineWarning
     from archline.history.commits import Commit as Commit
     from archline.history.commits import History as History
+    from archline.history.coupling import Coupling as Coupling
     from archline.history.related import RelatedFile as RelatedFile
     from archline.structure.layers.evaluation import Evaluation as Evaluation
     from archline.structure.layers.learned.examples import Training as Training
@@ -47,6 +50,8 @@ _EXPORTS = {
     "api.queries.folder": "FolderExplanation",
     "api.queries.related": "Related",
     "history.commits": "History Commit",
+    "api.queries.hotspots": "Hotspots Hotspot",
+    "history.coupling": "Coupling",
     "history.related": "RelatedFile",
     "api.comparing": "compare",
     "api.results": """to_json ArchitectureMap BaselineUpdate CentralityTable ChainLink Chains CheckReport

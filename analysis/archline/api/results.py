@@ -59,6 +59,7 @@ class CheckReport(Struct, frozen=True):
     accepted: int  # The baseline's findings whose imports are still there,
     mended: int  # and those whose imports have gone.
     mistakes: Sequence[Finding]  # The errors in the settings. With any, the verdict is not to be trusted.
+    is_ranked: bool = False  # The findings in active code come first.
 
     @property
     def failing(self) -> list[Finding]:

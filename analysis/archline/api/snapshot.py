@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from archline.api.queries.declarations import DeclarationExplanation
     from archline.api.queries.diff import DiffReport
     from archline.api.queries.folder import FolderExplanation
+    from archline.api.queries.hotspots import Hotspots
     from archline.api.queries.layers import LayerLabels
     from archline.api.queries.related import Related
     from archline.history.commits import History
@@ -130,6 +131,19 @@ class GraphSnapshot:
 
         return cuts_of(self.state, None if within is None else os.fspath(within), _kinds(kinds), tests)
 
+    def history(self) -> "History":
+        """The commits that changed the folder's files. Git is asked when they are first needed."""
+        history, scope = self.state.history, self.state.scope
+        if not scope.folder:
+            return history
+        return history.with_paths({path: inside for path in history.ages if (inside := scope.inside(path))})
+
+    def hotspots(self, top: int = 10, seed: int = 0) -> "Hotspots":
+        """The central files that change often, and the subsystems that change together with no import."""
+        from archline.api.queries.hotspots import hotspots_of
+
+        return hotspots_of(self.state, self.architecture(seed), self.history(), top)
+
 
 class Snapshot(GraphSnapshot):
     """A folder of sources at one moment, with its settings and its reference. It never changes."""
@@ -160,6 +174,12 @@ class Snapshot(GraphSnapshot):
         from archline.api.queries.check import check_report
 
         return check_report(self.state, misplaced, no_new_exceptions)
+
+    def active_first(self, report: results.CheckReport, hints: bool = True) -> results.CheckReport:
+        """The report, with the findings in active code first. Without `hints`, those are not ranked."""
+        from archline.api.queries.active_first import ranked_report
+
+        return ranked_report(self.state, report, hints)
 
     def gaps(self) -> results.Gaps:
         """The files that were skipped or are in other languages, and the imports that were not resolved."""
@@ -202,13 +222,6 @@ class Snapshot(GraphSnapshot):
         return chains_between(
             self.state, os.fspath(start), os.fspath(end), _kinds(kinds), most, working_folder
         )
-
-    def history(self) -> "History":
-        """The commits that changed the folder's files. Git is asked when they are first needed."""
-        history, scope = self.state.history, self.state.scope
-        if not scope.folder:
-            return history
-        return history.with_paths({path: inside for path in history.ages if (inside := scope.inside(path))})
 
     def related(
         self, *files: PathLike, top: int = 10, tests: bool = False, working_folder: Path | None = None

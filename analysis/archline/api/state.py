@@ -63,6 +63,12 @@ class State:
 
         return order_policy(self.loaded, self.checker if isinstance(self, ProjectState) else None, self.scope)
 
+    @cached_property
+    def history(self) -> "History":
+        from archline.history.commits import History
+
+        return History(notice="There is no history, as the input is not a folder of sources.")
+
     def check_special_files(self) -> None:
         """See that no pattern under `special` in the settings is misspelt."""
         raise NotImplementedError
@@ -151,9 +157,23 @@ class ProjectState(State):
     @cached_property
     def history(self) -> "History":
         """With paths from the root. It is read when it is first asked for, and that never fails."""
+        return self._read_history()
+
+    def activity(self, path: str) -> float:
+        """Of a file, by its path from the root. In a shallow clone all have none, however deep it is."""
+        return 0 if self._latest_history.is_shallow else self._latest_history.activity(path)
+
+    @cached_property
+    def _latest_history(self) -> "History":
+        """A check in CI starts with no cache, and must not wait for years of commits."""
+        from archline.history.commits import ACTIVE_SPAN
+
+        return self._read_history(ACTIVE_SPAN)
+
+    def _read_history(self, most_commits: int | None = None) -> "History":
         from archline.history.reading import read_history
 
-        history = read_history(self.root)
+        history = read_history(self.root, most_commits)
         if not (self.reference and (renames := self.reference.renames)):
             return history
         # Some of these moves may not be committed yet.

@@ -37,6 +37,10 @@ def run(arguments: Namespace) -> int:
     if arguments.update_baseline:
         return _update_baseline(arguments, snapshot)
     checked = snapshot.check_report(arguments.misplaced, arguments.no_new_exceptions)
+    if len(checked.findings) > 1:
+        are_hints_listed = arguments.all or arguments.format != "text" or not checked.is_survey
+        with progress_bar("Reading the history"):
+            checked = snapshot.active_first(checked, are_hints_listed)
     _write(arguments, snapshot, checked)
     if checked.mistakes and (arguments.format != "text" or arguments.output):
         first = checked.mistakes[0]

@@ -1,6 +1,7 @@
 """A project's history, as a value. It knows nothing of authors or messages."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 
 from msgspec import Struct
@@ -8,12 +9,20 @@ from msgspec import Struct
 BULK = 50  # A commit of more files than this is a reformatting or the like, and says nothing of any of them.
 _HALF_LIFE = 300  # In commits and not days, so that a result does not depend on the day on which it is asked.
 
+ACTIVE_SPAN = 4 * _HALF_LIFE  # Older commits add little to any file's activity.
+_LAST_TIME = 2**32
+
 
 class Commit(Struct, frozen=True, gc=False):
     name: str  # In hexadecimal.
     time: int  # When it was committed, in seconds since 1970.
     files: tuple[str, ...]  # Those that it added or edited and that still exist, under today's paths.
     size: int  # How many files it touched in all.
+
+
+def day_of(commit: Commit) -> str:
+    """As 2025-06-21. Git takes any number for a time, even one that no calendar has."""
+    return datetime.fromtimestamp(min(commit.time, _LAST_TIME), UTC).date().isoformat()
 
 
 class History(Struct, frozen=True, dict=True):

@@ -20,7 +20,7 @@ from archline.workspace import git
 from archline.writing import write_file
 
 _FORMAT = 1  # Raise it when the same commit would give another `Diff`.
-_MOST_SPARE_COMMITS = 10_000  # Of other branches than the one asked about.
+_MOST_SPARE_COMMITS = 20_000  # Of other branches, or older than those asked about.
 _MOST_REPOSITORIES = 32
 
 

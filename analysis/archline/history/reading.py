@@ -12,13 +12,13 @@ from archline.workspace import git
 _MOST_COMMITS = 20_000
 
 
-def read_history(folder: Path) -> History:
+def read_history(folder: Path, most_commits: int | None = None) -> History:
     """Paths start at the folder, which must be absolute. It never fails: `notice` says what is lacking."""
     top = git.enclosing_repository(folder)
     if top is None:
         return _missing("this folder is not in a git repository")
     try:
-        return _history(top, folder)
+        return _history(top, folder, most_commits or _MOST_COMMITS)
     except git.MissingObjects:
         return _missing("this partial clone lacks the trees of its commits; clone with `--filter=blob:none`")
     except git.GitError as error:
@@ -29,10 +29,10 @@ def _missing(cause: str) -> History:
     return History(notice=f"There is no history, as {cause}.")
 
 
-def _history(top: Path, folder: Path) -> History:
+def _history(top: Path, folder: Path, most_commits: int) -> History:
     if not (head := git.commit_of(top, "HEAD")):
         return _missing("the branch has no commit yet")
-    listing = ("rev-list", "--no-merges", "--timestamp", f"--max-count={_MOST_COMMITS}", head, "--")
+    listing = ("rev-list", "--no-merges", "--timestamp", f"--max-count={most_commits}", head, "--")
     log = git.Process(top, AS_STORED, *listing)
     try:
         present = git.run(top, "ls-tree", "-r", "-z", "--name-only", head).split(b"\0")[:-1]

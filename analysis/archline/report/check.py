@@ -29,7 +29,8 @@ def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
     is_old_code = any(finding.target for finding in checked.failing) and not (since or checked.has_baseline)
     doubtful = _doubtful(checked)
     shown = [each for each in with_exceptions(checked) if in_full or each not in doubtful]
-    lines = [*findings_text(shown, dict(checked.rules), in_full), summary(checked, since)]
+    lines = findings_text(shown, dict(checked.rules), in_full, checked.is_ranked)
+    lines += [*[_RANKING] * checked.is_ranked, summary(checked, since)]
     if doubtful and not in_full:
         lines.append(f"Add --all to list {counted(len(doubtful), 'hint')} on imports that may be by design.")
     return "\n".join([*lines, *([_ADOPTION] if is_old_code or doubtful else [])])
@@ -66,7 +67,9 @@ def place(span: Span) -> str:
     return f"{span.path}:{span.line + 1}"
 
 
-def findings_text(findings: Sequence[Finding], reasons: Mapping[str, str], in_full: bool) -> list[str]:
+def findings_text(
+    findings: Sequence[Finding], reasons: Mapping[str, str], in_full: bool, is_ranked: bool = False
+) -> list[str]:
     """A section for each rule or code, in which findings with the same cause or topic stand together."""
     is_brief = not in_full and len(findings) > _MOST_IN_FULL
     # Those that share a cause all go where the first of them that fails does.
@@ -82,7 +85,7 @@ def findings_text(findings: Sequence[Finding], reasons: Mapping[str, str], in_fu
         notes = [code, *([] if fails else ["hint"]), *([f"{count:,}"] if count > 1 else [])]
         lines += [f"{heading} [{', '.join(notes)}]", *wrapped(reasons.get(contract, ""), "")]
         topics = list(_grouped(section, _topic).items())
-        if is_brief:
+        if is_brief and not is_ranked:
             topics.sort(key=lambda topic: -len(topic[1]))
         for topic, group in topics[: _MOST_TOPICS if is_brief else None]:
             examples = group[: _MOST_EXAMPLES if is_brief else None]
@@ -209,6 +212,7 @@ def _where(folders: Sequence[str]) -> str:
     return printable(f" in {', '.join(named)}{more}") if named else ""
 
 
+_RANKING = "Under each heading, the files that have changed most of late come first."
 _ADOPTION = """
 To adopt Archline on existing code, hold only new imports to account. Either:
   archline check --update-baseline   accepts the code as it is, in a file to commit

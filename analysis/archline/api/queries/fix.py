@@ -7,6 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from archline.api.imagining import Present
+from archline.api.queries.active_first import active_first
 from archline.api.queries.check import judged, settings_mistakes
 from archline.api.refactorings import Refactoring, refactoring_of, sources_of
 from archline.api.scope import Scope
@@ -76,11 +77,16 @@ def planned_fixes(present: Present, state: ProjectState, most: int, only: Collec
         )
         return [each for each in failing_among(verdicts) if is_open(each.path)]
 
+    def in_order(findings: list[Finding]) -> list[Finding]:
+        """The gravest first, and among equals those in active code."""
+        return failing_among(active_first(findings, state.activity) or findings)
+
     old_tangled = set()
     if reference := state.reference:
         old_tangled = {reference.renames.get(path, path) for path in tangled_files(reference.codebase)}
     knows_new = reference is not None or state.baseline.exists
-    steps = Planner(start, is_open, failing, scope.relative, most).plan(old_tangled, knows_new)
+    planner = Planner(start, is_open, failing, in_order, state.activity, scope.relative, most)
+    steps = planner.plan(old_tangled, knows_new)
     numbers = sorted(set(only)) if only is not None else list(range(1, len(steps) + 1))
     for number in (number for number in numbers if not 1 <= number <= len(steps)):
         raise ArchlineError(f"there is no step {number}: the plan has {len(steps) or 'none'}")

@@ -9,6 +9,7 @@ from archline.languages.rewriting import Refusal
 from archline.refactoring.cures import attempts_for, tried
 from archline.refactoring.declarations import rewriter_for
 from archline.refactoring.outcome import tangled_files
+from archline.refactoring.planning.search import Activity
 from archline.refactoring.planning.steps import Shown, Step
 from archline.refactoring.planning.untangling import Untangler
 from archline.refactoring.sources import ProjectSources
@@ -19,7 +20,7 @@ from archline.rules.findings import Finding
 _FAILURES_PER_STEP = 2
 _FILES_PER_FINDING = 5  # A cure that is not urgent may change so many files for each finding that it ends.
 
-Failing = Callable[[ProjectSources], list[Finding]]  # The findings to be cured, the gravest first.
+Failing = Callable[[ProjectSources], list[Finding]]  # The findings to be cured.
 
 
 class Planner:
@@ -34,11 +35,13 @@ class Planner:
         sources: ProjectSources,
         is_open: Callable[[str], bool],
         failing: Failing,
+        in_order: Callable[[list[Finding]], list[Finding]],
+        activity: Activity,
         shown: Shown,
         most: int,
     ) -> None:
         self._sources, self._is_open, self._shown, self._most = sources, is_open, shown, most
-        self._failing = failing
+        self._failing, self._in_order, self._activity = failing, in_order, activity
         self._steps: list[Step] = []
 
     def plan(self, old_tangled: set[str], knows_new: bool) -> list[Step]:
@@ -56,11 +59,8 @@ class Planner:
         failed: set[tuple[str, str, str | None]] = set()
         most_failures = _FAILURES_PER_STEP * self._most if is_urgent else self._most - len(self._steps)
         while len(self._steps) < self._most and len(failed) < most_failures:
-            findings = (
-                each
-                for each in self._failing(self._sources)
-                if is_wanted(each) and _identity(each) not in failed
-            )
+            wanted = filter(is_wanted, self._failing(self._sources))
+            findings = self._in_order([each for each in wanted if _identity(each) not in failed])
             if not (finding := next((e for e in findings if attempts_for(self._sources, e)), None)):
                 return
             if step := self._best_cure(finding, is_urgent):
@@ -95,7 +95,7 @@ class Planner:
     def _untangle(self, files: set[str], knows_new: bool) -> None:
         first, files = len(self._steps), set(filter(rewriter_for, files))
         if files and first < self._most:
-            untangler = Untangler(self._sources, files, self._is_open, self._shown, knows_new)
+            untangler = Untangler(self._sources, files, self._is_open, self._activity, self._shown, knows_new)
             for step in untangler.steps(self._most - first):
                 self._add(replace(step, needs=frozenset(first + number for number in step.needs)))
 

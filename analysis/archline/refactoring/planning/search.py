@@ -4,12 +4,13 @@ It takes the change with the best prospect again and again, well past the number
 Then it drops those that it misses least, and swaps in others for as long as that helps.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
+from archline.refactoring.planning.bit_graph import members
 from archline.refactoring.planning.candidates import Candidates
 from archline.refactoring.planning.changes import Change
 from archline.refactoring.planning.model import Layout, Parts
@@ -20,11 +21,14 @@ _OVERSHOOT = 6  # How many more moves than steps the greedy pass takes.
 _RUNNERS_UP = 8  # Of each greedy choice, which are kept to be swapped in later.
 _MOST_REIMPORTS = 12  # Small changes of imports that are alike are one step, up to this many.
 
+Activity = Callable[[str], float]  # How much a file has changed of late. The first call can be slow.
+
 
 class Search:
     """`is_allowed` costs too much to ask of every candidate, so it is asked only of the best.
 
     `least_gain` gives how many files a change must free to stay in a plan that leaves so many in cycles.
+    `activity` settles ties and the order of the steps, and so is never bought with a file left in a cycle.
     """
 
     def __init__(
@@ -33,15 +37,18 @@ class Search:
         candidates: Candidates,
         is_allowed: Callable[[Change], bool],
         least_gain: Callable[[Change, int], int],
+        activity: Activity,
     ) -> None:
         self._parts, self._candidates = parts, candidates
-        self._is_allowed, self._least_gain = is_allowed, least_gain
+        self._is_allowed, self._least_gain, self._activity = is_allowed, least_gain, activity
         self._pool: dict[Change, None] = {}
+        self._in_active_code: dict[Change, None] = {}
         self._shortlist = Shortlist()
 
     def best(self, start: Layout, most: int) -> list[Change]:
-        """At most so many, in the order in which they free files soonest. None of them is idle."""
-        return self.mended(start, self._greedy(start, most + _OVERSHOOT), most)
+        """At most so many, in the order in which they free active files soonest. None of them is idle."""
+        plan = self.mended(start, self._greedy(start, most + _OVERSHOOT), most)
+        return self._ordered(start, active) if (active := self._made_active(start, plan)) != plan else plan
 
     def mended(self, start: Layout, plan: Sequence[Change], most: int) -> list[Change]:
         """The best that can be made of a plan, with the changes that earlier searches thought well of."""
@@ -52,6 +59,27 @@ class Search:
             self._candidates.dropped.update(slight)
             best = self._improved(start, best, most)
         return self._ordered(start, best)
+
+    def _made_active(self, start: Layout, plan: list[Change]) -> list[Change]:
+        """Each change gives way to one that is as good, and frees files that are more active."""
+        goal = self.cost(start, plan)
+        for change in reversed(plan if self._in_active_code else []):
+            if len(others := [each for each in plan if each != change]) == len(plan):
+                continue  # An earlier swap has trimmed it.
+            without = self.after(start, others).settled()
+            afters = {each: self.after(without, [each]) for each in (change, *self._in_active_code)}
+            active = self._activity_freed(without, afters)
+            options = (
+                [*others, each]
+                for each in _most_active(active, active[change])
+                if afters[each].tangled.bit_count() <= goal
+                and not afters[each].tangled & ~without.tangled
+                and _withdraws(each) <= _withdraws(change)
+                and self._is_allowed(each)
+            )
+            lean = (self._shortened(start, option, len(option)) for option in options)
+            plan = next((option for option in lean if not self._too_slight(start, option)), plan)
+        return plan
 
     def _too_slight(self, start: Layout, plan: list[Change]) -> list[Change]:
         cost = self.cost(start, plan)
@@ -105,8 +133,20 @@ class Search:
         good = dict(zip(afters, prospects(layout, list(afters.values())), strict=True))
         self._shortlist.note({change: good.get(change, 0) for change in changes})
         ranked = sorted((each for each in good if good[each] > 0), key=lambda c: (-good[c], _burden(c)))
+        active = self._activity_freed(layout, {change: afters[change] for change in ranked})
+        self._in_active_code |= dict.fromkeys(_most_active(active, 0)[:_RUNNERS_UP])
         untangled = (1 << len(layout.paths)) - 1 & ~layout.tangled
         return (change for change in ranked if not afters[change].tangled & untangled)
+
+    def _activity_freed(self, before: Layout, afters: Mapping[Change, Layout]) -> dict[Change, float]:
+        """That of the files which each change frees. If all free the same, there is no need to ask."""
+        freed = {change: before.tangled & ~after.tangled for change, after in afters.items()}
+        if len(set(freed.values()) - {0}) < 2:
+            return dict.fromkeys(freed, 0)
+        return {
+            change: sum(self._activity(before.paths[file]) for file in members(files))
+            for change, files in freed.items()
+        }
 
     def _pruned(self, start: Layout, plan: list[Change], most: int) -> list[Change]:
         """Without the changes that are idle, and with as few others dropped as leaves so many."""
@@ -169,10 +209,15 @@ class Search:
         return plan
 
     def _ordered(self, start: Layout, plan: list[Change]) -> list[Change]:
-        """Each place goes to the change that frees most at once, if the plan then ends as well."""
+        """Each place goes to the change that frees most at once, if the plan then ends as well.
+
+        A file counts as one, and as much again as it is active.
+        """
         goal, ordered = self.cost(start, plan), []
         while plan:
-            for change in sorted(plan, key=lambda change: self.cost(start, [change])):
+            afters = {change: self.after(start, [change]) for change in plan}
+            active = self._activity_freed(start, afters)
+            for change in sorted(plan, key=lambda each: afters[each].tangled.bit_count() - active[each]):
                 after, rest = change.made_on(start, self._parts), [each for each in plan if each != change]
                 if change == plan[0] or (after and self.cost(after, rest) <= goal):
                     break
@@ -193,10 +238,20 @@ def _together(first: Change, second: Change) -> Change | None:
     return Change((), reimports) if is_alike and len(reimports) <= _MOST_REIMPORTS else None
 
 
+def _most_active(activities: Mapping[Change, float], floor: float) -> list[Change]:
+    """Those above the floor."""
+    above = (change for change in activities if activities[change] > floor)
+    return sorted(above, key=lambda change: (-activities[change], _burden(change)))
+
+
+def _withdraws(change: Change) -> bool:
+    return not all(move.keeps_importable for move in change.moves)
+
+
 def _burden(change: Change) -> tuple[bool, int, int, int]:
     """Of changes that promise as much, a reviewer prefers the one with less of this."""
     return (
-        not all(move.keeps_importable for move in change.moves),
+        _withdraws(change),
         len(change.moves),
         sum(move.group.bit_count() for move in change.moves),
         len(change.reimports),

@@ -11,7 +11,7 @@ from archline.refactoring.planning.candidates import Candidates
 from archline.refactoring.planning.changes import Change, Move, Reimport
 from archline.refactoring.planning.making import Failure, made, reimported
 from archline.refactoring.planning.model import Layout, model_of
-from archline.refactoring.planning.search import Search
+from archline.refactoring.planning.search import Activity, Search
 from archline.refactoring.planning.steps import Shown, Step, action_of
 from archline.refactoring.review_standards import Customs, is_tiny, withdraws
 from archline.refactoring.sources import ProjectSources
@@ -36,6 +36,7 @@ class Untangler:
         sources: ProjectSources,
         files: Collection[str],
         is_open: Callable[[str], bool],
+        activity: Activity,
         shown: Shown,
         knows_new: bool,
     ) -> None:
@@ -45,7 +46,7 @@ class Untangler:
         self._others = tangled_files(sources.codebase).difference(files)
         self._customs = Customs(sources, declarations, is_open)
         self._candidates = Candidates(self._parts, self._customs)
-        self._search = Search(self._parts, self._candidates, self._is_allowed, self._least_gain)
+        self._search = Search(self._parts, self._candidates, self._is_allowed, self._least_gain, activity)
         self._screen = cache(self._screened)
 
     def steps(self, most: int) -> list[Step]:
