@@ -6,6 +6,7 @@ import { Diagram } from "./boxes-and-arrows";
 import { html, replace } from "./dom";
 import { Explorer } from "./navigation";
 import { openInEditor, type Received } from "./host";
+import { heatLegend } from "./legend";
 import { Matrix } from "./matrix";
 import type { File, Thing } from "./model";
 import { Panel } from "./side-panel";
@@ -35,6 +36,7 @@ export class App implements Actions {
   private openedPath = ""; // The file that the page last asked the editor to open.
 
   private readonly trail = html("nav", { "aria-label": "Where you are" });
+  private readonly heatKey = html("div", { class: "heat-legend", role: "note" });
   private readonly status = html("span", { class: "status" });
   private readonly showAll = html(
     "button",
@@ -46,6 +48,12 @@ export class App implements Actions {
     [this.diagram, html("button", { click: () => this.switchTo(this.diagram) }, "Map")],
     [this.matrix, html("button", { click: () => this.switchTo(this.matrix) }, "Matrix")],
   ]);
+  private isByChange = false;
+  private readonly colouring = html(
+    "button",
+    { title: "Colour by change (C)", click: () => this.switchColours() },
+    "Changes",
+  );
   private readonly query = html("input", {
     type: "search",
     placeholder: "Find a file or subsystem",
@@ -77,12 +85,14 @@ export class App implements Actions {
         {},
         this.trail,
         html("div", { class: "joined tabs" }, [...this.tabs.values()]),
+        html("div", { class: "joined tabs" }, this.colouring),
         this.query,
       ),
       html(
         "main",
         {},
         html("div", { class: "stage" }, canvas, this.viewport.bars),
+        this.heatKey,
         html("footer", {}, this.status, this.showAll, this.density, html("div", { class: "joined" }, zoom)),
       ),
       this.panel.element,
@@ -152,6 +162,11 @@ export class App implements Actions {
     this.render(true);
   }
 
+  private switchColours(): void {
+    this.isByChange = !this.isByChange;
+    this.render();
+  }
+
   private leaveTo(depth: number): void {
     this.explorer.leaveTo(depth);
     this.moved();
@@ -174,6 +189,10 @@ export class App implements Actions {
     }
     const marks = { selection, active: model.file(this.activePath), density: this.density.value as Density };
     const status = view.mark(marks);
+    document.body.classList.toggle("by-change", this.isByChange && model.data.since !== "");
+    this.colouring.setAttribute("aria-pressed", String(this.isByChange));
+    this.heatKey.hidden = !this.isByChange;
+    replace(this.heatKey, heatLegend(model, view === this.matrix));
     this.showAll.hidden = !selection || view === this.matrix;
     this.density.hidden = Boolean(selection) || view === this.matrix;
     replace(this.status, scene.rows.length ? status : "There are only tests here, and tests have no layers.");
@@ -201,7 +220,7 @@ export class App implements Actions {
     const { model, scene, selection } = this.explorer;
     const query = this.query.value.trim();
     if (query) this.panel.showMatches(model, query, search(model, query));
-    else this.panel.show(model, scene, selection, this.view === this.matrix);
+    else this.panel.show(model, scene, selection, this.view === this.matrix, this.isByChange);
   }
 
   /** Returns whether the key was used. */
@@ -230,6 +249,7 @@ export class App implements Actions {
       else this.open(selection);
     } else if (key === "/") this.query.select();
     else if (key.toLowerCase() === "m") this.switchTo(this.view === this.matrix ? this.diagram : this.matrix);
+    else if (key.toLowerCase() === "c") this.switchColours();
     else if (key === "+" || key === "=") this.viewport.zoomBy(ZOOM_STEP);
     else if (key === "-") this.viewport.zoomBy(1 / ZOOM_STEP);
     else if (key === "0") this.viewport.fit();

@@ -12,6 +12,7 @@ import {
   type Box,
   type Layout,
 } from "./box-layout";
+import { describeHeat } from "./heat";
 import type { Link, Model, Thing } from "./model";
 import { HEAD, routesOf, type Route } from "./arrow-routes";
 import { anchorOf, type Scene } from "./scene";
@@ -167,7 +168,7 @@ export class Diagram implements View {
     const element = svg(
       "g",
       {
-        class: `box ${shape} in-${row.kind}`,
+        class: `box ${shape} in-${row.kind} ${this.model.heat.classOf(thing)}`,
         "data-name": name,
         "--hue": hueOf(this.model, row, this.scene),
         transform: `translate(${x} ${y})`,
@@ -177,7 +178,13 @@ export class Diagram implements View {
         mouseenter: () => this.hover(thing),
         mouseleave: () => this.hover(undefined),
       },
-      svg("title", {}, name, wrong > 0 && `, with ${counted(wrong, `${this.model.data.term} import`)}`),
+      svg(
+        "title",
+        {},
+        name,
+        wrong > 0 && `, with ${counted(wrong, `${this.model.data.term} import`)}`,
+        this.model.data.since && ` (${describeHeat(thing)})`,
+      ),
       outlineOf(shape, width, height),
       svg("text", { class: "title", x: width / 2, y: height / 2 + (caption ? -2 : 4) }, title),
       caption && svg("text", { class: "caption", x: width / 2, y: height / 2 + 11 }, caption),

@@ -2,7 +2,7 @@
 
 export type Special = "omnipresent" | "library";
 export type Role = "source" | "test" | "generated" | "vendored" | "auxiliary";
-type Column = "subsystem" | "group" | "role" | "part" | "shelf" | "height" | "users";
+type Column = "subsystem" | "group" | "role" | "part" | "shelf" | "height" | "users" | "commits";
 
 export interface MapData {
   name: string;
@@ -12,6 +12,10 @@ export interface MapData {
   unseen: string;
   /** A sentence on the vendored and auxiliary files. It is empty if there are none. */
   aside: string;
+  /** The day of the oldest recent commit, as 2025-06-21. It is empty if there is no history. */
+  since: string;
+  /** A sentence on why there is none. */
+  noHistory: string;
   /** What to call a wrong import. */
   term: string;
   /** There are so few subsystems that the overview should show files. */
@@ -26,7 +30,10 @@ export interface MapData {
   roles: Role[];
   /** The lists of names that imports take. */
   phrases: string[];
-  /** Columns. A test, or a file set aside, has -1 for its part and shelf. `users` counts through re-exports. */
+  /**
+   * Columns. A test, or a file set aside, has -1 for its part and shelf. `users` counts through re-exports,
+   * and `commits` the recent ones.
+   */
   files: { path: string[] } & Record<Column, number[]>;
   /** The files that are imported, the most central first. */
   central: number[];

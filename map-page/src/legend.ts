@@ -62,6 +62,21 @@ function diagramKeys(scene: Scene, wrong: string): Key[] {
   ];
 }
 
+/** It stays below the picture, as the panel has no legend while something is selected. */
+export function heatLegend({ data, heat }: Model, isMatrix: boolean): Child {
+  if (!data.since) return data.noHistory;
+  const swatch = (shade: string) =>
+    icon(svg("rect", { class: `swatch ${shade}`, width: 26, height: 14, rx: 2 }));
+  return [
+    html("span", {}, `Commits to ${isMatrix ? "a row" : "a box"}’s most changed file, since ${data.since}`),
+    html(
+      "span",
+      { class: "scale" },
+      heat.scale().map(([shade, commits]) => html("span", {}, swatch(shade), commits)),
+    ),
+  ];
+}
+
 export function shortcuts(): HTMLElement {
   const keys = [
     ["← ↑ → ↓", "move"],
@@ -69,6 +84,7 @@ export function shortcuts(): HTMLElement {
     ["Esc", "back"],
     ["/", "search"],
     ["M", "matrix"],
+    ["C", "changes"],
     ["+ − 0", "zoom"],
   ];
   return html(

@@ -178,6 +178,9 @@ export class Matrix implements View {
           height: length,
         }),
       ),
+      this.things.map((thing, at) =>
+        svg("rect", { class: `swatch ${this.model.heat.classOf(thing)}`, ...this.areaOf([at, at]) }),
+      ),
       svg("path", {
         class: "grid",
         d: this.things.map((_, at) => `M0 ${at * size}H${side}M${at * size} 0V${side}`).join(""),

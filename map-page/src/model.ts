@@ -1,6 +1,7 @@
 // The project as objects: files, the edges between them, and the things that a box can stand for.
 
 import type { MapData, Role, Special } from "./data";
+import { Heat } from "./heat";
 import { editor } from "./host";
 import { descending, groupBy, shortName, sum } from "./util";
 
@@ -13,6 +14,7 @@ export interface File {
   shelf: number;
   height: number;
   users: number; // Through re-exports too, and without tests.
+  commits: number; // The recent ones that changed it.
   rank: number; // From 1, by centrality. Infinity if nothing imports it.
   special: Special | undefined;
   imports: Edge[];
@@ -50,6 +52,7 @@ export class Model {
   readonly files: File[];
   readonly parts: Thing[];
   readonly central: File[];
+  readonly heat: Heat;
   readonly wrong: Edge[] = [];
   private readonly things = new Map<string, Thing>();
   private readonly paths = new Map<string, File>();
@@ -61,6 +64,7 @@ export class Model {
     this.central.forEach((file, place) => (file.rank = place + 1));
     for (const [number, kind] of data.special) this.files[number]!.special = kind;
     this.parts = this.findParts();
+    this.heat = new Heat(this.files);
     this.connect();
   }
 
@@ -143,6 +147,7 @@ function filesOf({ files, subsystems, groups, roles }: MapData): File[] {
     shelf: files.shelf[number]!,
     height: files.height[number]!,
     users: files.users[number]!,
+    commits: files.commits[number]!,
     rank: Infinity,
     special: undefined,
     imports: [],

@@ -21,6 +21,7 @@ export class Panel {
   readonly element = html("aside", { "aria-label": "Details" });
   private model!: Model;
   private subject = "";
+  private isByChange = false;
   private lastMessage: string | undefined; // A run of imports with one message shows it once.
   private readonly lengths = new Map<string, number>();
 
@@ -29,8 +30,14 @@ export class Panel {
     private readonly openFile: (file: File, line: number) => void,
   ) {}
 
-  show(model: Model, scene: Scene, selection: Selection | undefined, isMatrix: boolean): void {
-    this.model = model;
+  show(
+    model: Model,
+    scene: Scene,
+    selection: Selection | undefined,
+    isMatrix: boolean,
+    isByChange: boolean,
+  ): void {
+    [this.model, this.isByChange] = [model, isByChange];
     if (selection && isLink(selection)) {
       return this.fill(`${selection.from.id} ${selection.to.id}`, () => this.link(selection));
     }
@@ -89,6 +96,10 @@ export class Panel {
       data.aside !== "" && html("p", { class: "facts" }, data.aside),
       data.unseen !== "" && html("p", { class: "facts" }, data.unseen),
       this.list(counted(fresh.length, "new finding"), fresh, 5, (edge) => this.edge(edge, "both")),
+      this.mostChanged(
+        "Most changed files",
+        files.filter((file) => file.part),
+      ),
       key,
       this.list("Most central files", central, 6, (file) => this.fileEntry(file)),
       this.wrongSection(wrong),
@@ -122,6 +133,7 @@ export class Panel {
         tests > 0 && `, and ${counted(tests, "test")}`,
       ),
       shelf !== undefined && html("p", { class: "facts" }, this.placeOf(shelf)),
+      this.mostChanged("Its most changed files", files, folder),
       key,
       this.list("It holds", named ?? [], 12, (member) => this.thingEntry(member)),
       this.list("Its most central files", ranked, 4, (file) => this.fileEntry(file, folder)),
@@ -151,6 +163,8 @@ export class Panel {
       ),
       file.users > file.importers.length &&
         html("p", { class: "facts" }, `With re-exports, ${counted(file.users, "file")} use it.`),
+      this.model.data.since &&
+        html("p", { class: "facts" }, `${counted(file.commits, "commit")} since ${this.model.data.since}`),
       file.special && html("p", { class: "facts" }, SPECIAL_NOTES[file.special]),
       this.list(`It imports ${counted(file.imports.length, "file")}`, wrongFirst(file.imports), 8, (edge) =>
         this.edge(edge, "target"),
@@ -219,6 +233,19 @@ export class Panel {
     const title = `${checked || edges.length < 10 ? "" : "About "}${counted(edges.length, `${term} import`)}`;
     return this.list(title, descending(links, gravity), 5, (link) =>
       this.linkEntry(link, `${link.from.label} → ${link.to.label}`),
+    );
+  }
+
+  private mostChanged(title: string, files: File[], folder = ""): Child {
+    const changed = this.isByChange ? files.filter((file) => file.commits) : [];
+    return this.list(
+      title,
+      descending(changed, (file) => file.commits),
+      6,
+      (file) =>
+        entry(pathLabel(file.path.slice(folder.length)), counted(file.commits, "commit"), () =>
+          this.actions.reveal(this.model.thingOf(file)),
+        ),
     );
   }
 

@@ -75,6 +75,10 @@ class Client:
     def announce_change(self, folder_uri: str) -> None:
         if self.capability("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)
+        self.notify_of_change(folder_uri)
+
+    def notify_of_change(self, folder_uri: str) -> None:
+        """For a change that leaves the lenses as they are."""
         if self.options.notify:
             self.server.protocol.notify("archline/didChange", {"uri": folder_uri})
 

@@ -90,7 +90,8 @@ def outline(session: Session) -> Outline | None:
     return {"name": session.folder.name, "uri": session.uri_of(project.root), "layers": layers}
 
 
-def map_view(session: Session, with_page: bool) -> MapView | None:
+def map_view(session: Session, with_page: bool, is_live: bool) -> MapView | None:
+    """A live map does not wait for the history, as its client is told when that comes."""
     from archline.report.map.page import map_data, page_html
 
     architecture, project = session.architecture, session.project
@@ -99,8 +100,15 @@ def map_view(session: Session, with_page: bool) -> MapView | None:
     taken: Future[_MapInput] = Future()
     session.later(lambda project: taken.set_result(_map_input(project)))
     codebase, findings, is_checked, gaps = taken.result(_LONGEST_WAIT)
+    history = session.history.latest if is_live else session.history.current()
     data = map_data(
-        architecture, codebase, session.folder.name, findings=findings, is_checked=is_checked, gaps=gaps
+        architecture,
+        codebase,
+        session.folder.name,
+        findings=findings,
+        is_checked=is_checked,
+        gaps=gaps,
+        history=history,
     )
     return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}
 

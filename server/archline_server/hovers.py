@@ -10,6 +10,7 @@ from archline.api.queries.explain import explain
 from archline.api.results import Span
 from archline.report.hover_text import Fact, facts, import_fact
 from archline.report.terminal_text import printable
+from archline_server import related
 from archline_server.documents import Text
 from archline_server.routing import AnalysedFile
 
@@ -47,7 +48,7 @@ def hover(file: AnalysedFile, text: Text, position: types.Position, as_markdown:
 
 
 def own_section(file: AnalysedFile) -> list[Section]:
-    return [(file.path, told)] if (told := _facts(file, file.path)) else []
+    return [(file.path, told + related.facts(file))] if (told := _facts(file, file.path)) else []
 
 
 def render(sections: list[Section], as_markdown: bool) -> str:

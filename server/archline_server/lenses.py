@@ -59,13 +59,13 @@ def listing(file: AnalysedFile, lens: str) -> Listing | None:
         members = sorted(_most_central_first(architecture, nodes), key=lambda each: each.layer is None)
         tests = len(members) - own.subsystem_size
         size = counted(own.subsystem_size, "file") + f" and {counted(tests, 'test')}" * (tests > 0)
-        items = [_item(file, each.path, 0, layer_title(each)) for each in members]
+        items = [item_of(file, each.path, 0, layer_title(each)) for each in members]
         return {
             "title": f"{own.subsystem}: {size}, the most central first",
             "items": items,
         }
     peers = _most_central_first(architecture, architecture.on_level_of(own))
-    items = [_item(file, each.path, 0, each.subsystem) for each in peers]
+    items = [item_of(file, each.path, 0, each.subsystem) for each in peers]
     return {
         "title": f"{layer_title(own)}: {counted(len(items), 'file')}, the most central first",
         "items": items,
@@ -83,7 +83,7 @@ def _dependents(file: AnalysedFile) -> Listing:
     for source in sorted(codebase.importers.get(file.path, ())):
         if links := codebase.links_between(source, file.path):
             names = dict.fromkeys(name for link in links for name in link.names)
-            items.append(_item(file, source, links[0].site.line, ", ".join(names) or links[0].module))
+            items.append(item_of(file, source, links[0].site.line, ", ".join(names) or links[0].module))
     return {"title": f"{file.path} is imported by {counted(len(items), 'file')}", "items": items}
 
 
@@ -92,5 +92,5 @@ def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[Fi
     return list(map(architecture.position, nodes))
 
 
-def _item(file: AnalysedFile, path: str, line: int, detail: str) -> Item:
+def item_of(file: AnalysedFile, path: str, line: int, detail: str) -> Item:
     return {"uri": file.uri_of(path), "path": path, "line": line, "detail": detail}

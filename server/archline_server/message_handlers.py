@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -16,12 +17,13 @@ from pygls.protocol import LanguageServerProtocol, default_converter
 
 from archline import VERSION
 from archline.errors import ArchlineError
-from archline_server import code_actions, custom_requests, hovers, lenses
+from archline_server import code_actions, custom_requests, hovers, lenses, related
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
-from archline_server.routing import SessionRouter
+from archline_server.routing import AnalysedFile, SessionRouter
 from archline_server.worker_client import Worker
 
+_Lister = Callable[[AnalysedFile], lenses.Listing | None]
 _ON_DOCUMENTS = (
     types.DidOpenTextDocumentNotification,
     types.DidChangeTextDocumentNotification,
@@ -171,19 +173,22 @@ def _is_asked_for(kind: str, only: Sequence[str] | None) -> bool:
 
 
 def _commands(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
-    def list_command(lens: str) -> Callable[[str], lenses.Listing | None]:
+    def list_command(listing: _Lister) -> Callable[[str], lenses.Listing | None]:
         def show(uri: str) -> lenses.Listing | None:
             file = sessions.locate(uri)
-            found = lenses.listing(file, lens) if file else None
+            found = listing(file) if file else None
             if found and not client.options.lists:
                 client.tell(lenses.summary(found))
             return found
 
         return show
 
-    for lens, command in lenses.COMMANDS.items():
+    listers: dict[str, _Lister] = {
+        command: partial(lenses.listing, lens=lens) for lens, command in lenses.COMMANDS.items()
+    }
+    for command, listing in (listers | {related.COMMAND: related.listing}).items():
         # A list can hold most of a project, and must not hold up a keystroke.
-        server.thread()(server.command(command)(list_command(lens)))
+        server.thread()(server.command(command)(list_command(listing)))
 
     @server.command(code_actions.ADD_TO_BASELINE)
     def add_to_baseline(uri: str, code: str, line: int) -> None:
@@ -232,7 +237,8 @@ def _custom_requests(server: LanguageServer, client: Client, sessions: SessionRo
         session = (file and sessions.owner(file)) or min(
             sessions.all, key=lambda each: each.folder, default=None
         )
-        return custom_requests.map_view(session, bool(getattr(params, "page", False))) if session else None
+        with_page = bool(getattr(params, "page", False))
+        return custom_requests.map_view(session, with_page, client.options.notify) if session else None
 
     @server.thread()
     @server.feature("archline/outline")

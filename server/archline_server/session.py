@@ -22,6 +22,7 @@ from archline_server.client import Client
 from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_of
+from archline_server.history_follower import HistoryFollower
 from archline_server.lens_cache import LensTitles, load_lenses
 from archline_server.worker_client import JobResult, JobSettings, Worker
 
@@ -60,6 +61,7 @@ class Session:
         self.project: LiveProject | None = None
         self.codebase = Codebase()
         self.architecture: Architecture | None = None
+        self.history = HistoryFollower(lambda: client.notify_of_change(uri))
         self.publisher = Publisher(client, self.uri_of, lambda file: owner(file) is self)
         self._client, self._worker, self._key = client, worker, next(_keys)
         self.busy = threading.Lock()  # Held by whatever uses the project.
@@ -81,7 +83,7 @@ class Session:
         self._reference_notice: str | None = None  # As last told to the user.
         self._needs_publishing = self._is_closed = self._has_worker_failed = False
         self._loads = self._settled_loads = 0
-        self._is_checked_anew = False
+        self._is_checked_anew = self._is_history_stale = False
 
     def start(self) -> None:
         self._wanted.set()
@@ -207,6 +209,10 @@ class Session:
             is_loaded = self._settle(project)
         if files or has_git_moved or is_loaded:
             self._disk.follow(project, started, is_reshaped or has_git_moved or is_loaded)
+        self._is_history_stale |= has_git_moved or is_loaded or any(file.name == ".git" for file in files)
+        if self._is_history_stale and self.architecture:  # The first lenses must not share the processor.
+            self._is_history_stale = False
+            self.history.read(project.root)
 
     def _settle(self, project: LiveProject) -> bool:
         """Get ready for the next keystroke. Returns whether the files were read anew since the last call."""

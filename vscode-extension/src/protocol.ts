@@ -37,6 +37,7 @@ export const LIST_COMMANDS = {
   "archline.listCluster": "archline.showCluster",
   "archline.listLayer": "archline.showLayer",
   "archline.listDependents": "archline.showDependents",
+  "archline.listRelated": "archline.showRelated",
 };
 
 export const REASON_PLACEHOLDER = "reason goes here";

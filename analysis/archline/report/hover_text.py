@@ -6,6 +6,8 @@ from archline.api.analysis.architecture import FilePosition
 from archline.api.queries.check import misplacement_message
 from archline.api.results import Explanation, Reach
 from archline.graph.imports import Kind, Role
+from archline.history.commits import History
+from archline.history.related import RelatedFile
 from archline.report.lens_text import place
 from archline.report.terminal_text import counted
 
@@ -36,6 +38,13 @@ def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: Fi
         way = f"{counted(abs(rise), 'level')} {'up' if rise > 0 else 'down'}" if rise else "on the same level"
         text += f", {way}, {'within' if source.subsystem == target.subsystem else 'to'} {place(target)}"
     return "Import", f"{text}."
+
+
+def related_fact(files: Sequence[RelatedFile], history: History) -> Fact:
+    paths = ", ".join(each.path for each in files)
+    if history.is_shallow:
+        return "Related", f"{paths}. This clone is shallow, so history tells little."
+    return "Related", f"{paths}{', by imports alone, as there is no history' * history.is_missing}."
 
 
 def why_no_reach(explanation: Explanation) -> str:

@@ -14,6 +14,8 @@ from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
+from archline.history.commits import History
+from archline.history.recent import recent_changes
 from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
 from archline.report.map.overview import aside_sentence
@@ -33,6 +35,8 @@ class MapData(TypedDict):
     checked: bool
     unseen: str
     aside: str
+    since: str
+    noHistory: str
     term: str
     flat: bool
     shelves: Sequence[Mapping[str, str | int | None]]
@@ -50,11 +54,11 @@ class MapData(TypedDict):
 
 
 def snapshot_data(snapshot: GraphSnapshot, seed: int = 0) -> MapData:
-    architecture, name = snapshot.architecture(seed), snapshot.path.name
+    architecture, history, name = snapshot.architecture(seed), snapshot.history(), snapshot.path.name
     if not isinstance(snapshot, Snapshot):
-        return map_data(architecture, None, name)
-    state = snapshot.state
-    return map_data(architecture, state.codebase, name, state.scope, snapshot.check(), True, snapshot.gaps())
+        return map_data(architecture, None, name, history=history)
+    state, findings = snapshot.state, snapshot.check()
+    return map_data(architecture, state.codebase, name, state.scope, findings, True, snapshot.gaps(), history)
 
 
 def map_data(
@@ -65,13 +69,14 @@ def map_data(
     findings: Sequence[Finding] = (),
     is_checked: bool = False,
     gaps: Gaps | None = None,
+    history: History | None = None,
 ) -> MapData:
-    """The codebase has paths from the root, and the architecture and the findings from the scope.
+    """The codebase has paths from the root, and the rest from the scope.
 
     Unless `is_checked` says that the findings are all there are, the imports that go up are marked too.
-    In an editor, the findings that are not known stand out as new.
+    In an editor, the findings that are not known stand out as new, and the history may be yet to come.
     """
-    graph, stack = architecture.graph, stack_of(architecture)
+    graph, stack, recent = architecture.graph, stack_of(architecture), recent_changes(history or History())
     imports, phrases = _imports(architecture, codebase, scope)
     wrong = reported(architecture, findings)
     new = reported(architecture, (finding for finding in findings if not finding.known))
@@ -85,6 +90,8 @@ def map_data(
         "checked": is_checked,
         "unseen": unseen_sentence(gaps.unread, len(gaps.unresolved)) if gaps else "",
         "aside": aside_sentence(architecture),
+        "since": recent.since or "",
+        "noHistory": "" if recent.since else _why_no_colours(history),
         "term": wrong_term(wrong),
         "flat": stack.says_little(),
         "shelves": [
@@ -105,6 +112,7 @@ def map_data(
             "part": stack.part_of,
             "shelf": stack.row_of,
             "users": list(map(int, architecture.centrality.in_degree)),
+            "commits": [recent.counts.get(path, 0) for path in graph.nodes],
             "height": [round((height or 0) * 100_000) for height in architecture.layering.height],
         },
         "central": most_central(architecture, range(len(graph.nodes))),
@@ -112,6 +120,14 @@ def map_data(
         "imports": imports,
         "wrong": [[*pair, message, pair in new] for pair, message in sorted(wrong.items())],
     }
+
+
+def _why_no_colours(history: History | None) -> str:
+    """Not the history's own notice. That can name the user's folders, and pages get passed on."""
+    if history is None:
+        return "The history is still being read."
+    lack = "This clone is shallow" if history.is_shallow else "There is no git history"
+    return f"{lack}, so the map cannot be coloured by change."
 
 
 def page_html(data: MapData) -> str:

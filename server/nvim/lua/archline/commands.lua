@@ -25,6 +25,7 @@ local SUBCOMMANDS = {
   map = views.map,
   move = require('archline.moves').move,
   outline = views.outline,
+  related = list('archline.showRelated'),
   restart = require('archline.server').restart,
 }
 
