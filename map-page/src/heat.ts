@@ -3,16 +3,16 @@
 import type { File, Thing } from "./model";
 import { counted, figure } from "./util";
 
-const SHADES = 4;
+// Where each shade starts, as a power of the most commits to any file.
+const POWERS = [0, 0.4, 0.6, 0.8];
 
 export class Heat {
-  /** The fewest commits of each shade, ascending. A few files have most changes, so each step doubles. */
+  /** The fewest commits of each shade, ascending. A few files have most changes, so the scale is logarithmic. */
   private readonly floors: number[];
 
   constructor(files: readonly File[]) {
     const most = mostCommits(files.filter((file) => file.part));
-    const halves = Array.from({ length: SHADES - 1 }, (_, at) => Math.ceil(most / 2 ** (SHADES - 1 - at)));
-    this.floors = [...new Set([1, ...halves])].filter(Boolean);
+    this.floors = [...new Set(POWERS.map((power) => Math.ceil(Math.max(most, 1) ** power)))];
   }
 
   classOf(thing: Thing): string {

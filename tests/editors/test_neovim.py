@@ -11,6 +11,7 @@ import pytest
 from archline.languages.registry import SUFFIXES
 from archline.settings.loading import BASELINE_NAME, SETTINGS_NAMES
 from tests.browser import find_program
+from tests.changing import change
 from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.neovim import INSTALLED, neovim
 from tests.support import REPOSITORY, commit, write
@@ -87,6 +88,20 @@ def test_lens_commands_fill_the_quickfix_list(start):
         editor.lua("vim.cmd.cclose() vim.fn.setqflist({}, 'f')")
         editor.command(f"Archline {subcommand}")
         assert (ROWS, 1) in editor.quickfix(title)
+
+
+def test_related_files_are_listed_with_reasons_and_named_in_the_hover(start, shop):
+    change(shop, ROWS, "shop/web/style.py", times=3)
+    editor = start(ROWS)
+    editor.see(LENSES)
+    editor.command("Archline related")
+    assert editor.quickfix("must change with")[0] == ("shop/web/style.py", 1)
+    editor.see("changed together in 4 of 4 commits")
+    editor.keys("<CR>")
+    editor.wait("vim.fn.expand('%:.') == 'shop/web/style.py'")
+    editor.wait("#vim.lsp.get_clients({ bufnr = 0 }) > 0")
+    editor.keys("K")
+    editor.see("Related:")
 
 
 def test_hover_summary_outline_and_map(start, shop):

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PATIENCE_SECONDS, chromium, find_program
+from tests.changing import change
 from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.vscode import code_server, package, window
 from tests.support import commit, write
@@ -183,6 +184,27 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     expect(code.tab).to_contain_text("pages.py")
     expect(code.page.locator(".statusbar")).to_contain_text("Ln 2, Col 1")
     expect(code.page.locator(".editor-group-container")).to_have_count(2)
+
+
+def test_history_shows_in_the_hover_the_list_and_the_map(start, shop):
+    change(shop, ROWS, "shop/web/style.py", times=3)
+    code = start()
+    expect(code.lenses).to_have_count(3)
+    code.run("Archline: List Related Files")
+    expect(code.choices.first).to_contain_text(re.compile(r"shop/web/style\.py.*4 of 4 commits"))
+    code.choices.first.click()
+    expect(code.tab).to_contain_text("style.py")
+    code.go_to(1)
+    code.see_hover("Related: shop/db/rows.py")
+
+    code.page.keyboard.press("Escape")
+    code.run("Archline: Show Map")
+    code.web_view.get_by_role("button", name="Changes").click()
+    expect(code.web_view.locator(".heat-legend")).to_contain_text("most changed file")
+    expect(code.web_view.locator("aside")).to_contain_text("4 commits since")
+    change(shop, "shop/web/style.py")
+    expect(code.web_view.locator("aside")).to_contain_text("5 commits since")
+    expect(code.lenses).to_have_count(3)
 
 
 def test_the_map_opens_no_file_outside_the_workspace(start, shop):

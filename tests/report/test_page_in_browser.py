@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 from archline.report.map.page import page_html
 from archline.report.terminal_text import printable
 from tests.browser import chromium, new_page
+from tests.changing import change
 from tests.report.maps import BROKEN, DECLARED, HOSTILE, chain, data_of, graph_file, plugins
-from tests.support import write
+from tests.support import commit, write
 
 EDITOR = "window.sent = []; window.acquireVsCodeApi = () => ({ postMessage: (each) => sent.push(each) })"
 
@@ -227,6 +228,39 @@ def test_new_data_and_a_file_opened_from_the_list_keep_the_users_place(show, dat
     expect(page.locator("nav button")).to_have_text(["demo", "db"])
     tell(page, type="map", map=data["large"])
     expect(page.locator("nav button")).to_have_text(["demo"])
+
+
+def test_the_map_is_coloured_by_change(show, tmp_path):
+    root = change(commit(write(tmp_path / "project", DECLARED)), "shop/db/rows.py", times=9)
+    page = show(data_of(change(root, "shop/orders/tax.py", times=2)))
+
+    def fills(locator):
+        return locator.evaluate_all("(all) => all.map((each) => getComputedStyle(each).fill)")
+
+    def fills_of(*names):
+        return [fills(box(page, name).locator(".outline"))[0] for name in names]
+
+    by_layer = fills_of("web", "orders", "db")
+    expect(page.locator(".heat-legend")).to_be_hidden()
+    page.get_by_role("button", name="Changes").click()
+    expect(page.locator(".scale span")).to_have_text(["0", "1\N{EN DASH}2", "3", "4\N{EN DASH}6", "7+"])
+    key = fills(page.locator(".scale .swatch"))
+    assert len(set(key)) == 5 and fills_of("web", "orders", "db") == [key[1], key[2], key[4]]
+    expect(page.locator(".entry").first).to_have_text("shop/db/rows.py10 commits")
+    press(page, "m")
+    assert fills(page.locator(".matrix .swatch"))[:3] == [key[1], key[2], key[4]]
+    press(page, "m", "c")
+    assert fills_of("web", "orders", "db") == by_layer
+    press(page, "c")
+    box(page, "db").dblclick()
+    assert fills_of("shop/db/rows.py", "shop/db/session.py") == [key[4], key[1]]
+
+
+def test_without_history_the_map_says_why_it_keeps_its_colours(show, data):
+    page = show(data["clean"])
+    press(page, "c")
+    expect(page.locator(".heat-legend")).to_contain_text("There is no git history")
+    expect(page.locator(".by-change")).to_have_count(0)
 
 
 def test_a_project_of_tests_alone(show, tmp_path):
