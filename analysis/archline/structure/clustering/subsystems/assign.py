@@ -6,7 +6,7 @@ a subfolder, so it joins a real subfolder of the same name.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from archline.graph.imports import Role
 from archline.graph.indexed import Graph
@@ -52,7 +52,7 @@ class SubsystemFolders:
         own_files = defaultdict(list)
         for node, folder in self._folders.items():
             own_files[folder].append(node)
-        self.of_folder = {folder: self._default_for(folder) for folder in own_files}
+        self.of_folder = self._defaults(own_files)
         self.of_node: dict[int, str] = {}
         self.crowded = frozenset(filter(self.tree.is_crowded, own_files))
         for folder in sorted(own_files):
@@ -85,6 +85,16 @@ class SubsystemFolders:
     def _is_evidence(self, node: int, neighbour: int) -> bool:
         """A special file's edges count only inside its own folder, where they show that it holds together."""
         return node not in self.special or is_within(self._folders[neighbour], self._folders[node])
+
+    def _defaults(self, folders: Iterable[str]) -> dict[str, str]:
+        """A file that finds nothing to join in its parent is still known by its own folder."""
+        defaults = {folder: self._default_for(folder) for folder in folders}
+        sharers = Counter(defaults.values())
+        at_cut = {folder: folder_at_cut(folder, self.opened) for folder in defaults}
+        return {
+            folder: at_cut[folder] if sharers[chosen] == 1 and chosen == parent(at_cut[folder]) else chosen
+            for folder, chosen in defaults.items()
+        }
 
     def _default_for(self, folder: str) -> str:
         """Where the cut puts the folder's files, with two exceptions that avoid tiny subsystems.
