@@ -80,6 +80,7 @@ class Link(Struct, frozen=True, gc=False):
     # The target's part of the build is reached through another's re-export, so no manifest need declare it.
     is_passed_on: bool = False
     # For a use of what another file defines (C): the included header through which it is declared.
+    # For a path into a library (Rust): the imported module that it starts with.
     header: str | None = None
 
 

@@ -280,7 +280,7 @@ class Checker:
         # A comment on a known violation is in use, so a file with comments needs all its violations.
         violations = self._violations(path, with_known or bool(ignores))
         for violation in violations + (failing.violations(path) if failing else []):
-            unexcused = {}
+            unexcused: dict[Span, None] = {}  # The leaves of one `use` in Rust share a span.
             is_of_build = violation.code in OF_THE_BUILD and not violation.contract
             codes = (violation.code, *(INFERRED if is_of_build else ()))
             for link, name in violation.sites:
@@ -292,14 +292,14 @@ class Checker:
                 ]
                 used.update(covering[:1])
                 if not covering:
-                    unexcused[link.site] = _span(path, link.site)
+                    unexcused[_span(path, link.site)] = None
             if not self.looks_for(violation.code, path, violation.contract) or (
                 violation.known and not with_known
             ):
                 continue
             if violation.code in INFERRED and failing and failing.explains((path, violation.target)):
                 continue
-            spans = list(unexcused.values()) if violation.sites else [Span(path)]
+            spans = list(unexcused) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
             # Each import of a banned file is wrong in itself, but a chain or cycle is one fault.
             for span in spans if violation.contract and not violation.chain else spans[:1]:

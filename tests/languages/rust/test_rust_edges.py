@@ -54,6 +54,7 @@ def targets(root, source, definitions=False):
         ("use crate::prelude::*; fn f(_: Hidden, _: &dyn Display) { x.count(); }", "prelude", ""),
         ("use crate::db::*; fn f() { rows::count(); }", "db db/rows", "db/rows"),
         ("fn f() { use crate::db::rows; rows::count() } fn g() { rows::x() }", "db/rows", "db/rows"),
+        ('fn f() { g(); #[path = "db/type.rs"] mod t; t::TEXT }', "db/type", "db/type"),
         ("mod db { pub fn open() {} } fn f() { db::open(); }", "", ""),
         ("use log::log; fn f() { log::info!(); }", "", ""),
         ("fn f() { trace!(); }", "macros", "macros"),

@@ -58,6 +58,14 @@ def test_a_healthy_workspace_has_no_findings_and_its_members_are_modules(tmp_pat
         ("use crate::web::pages::render;", "", "upward-import"),
         ("fn f() { crate::web::render() }", LAYERS, "layer-violation"),
         ("use std::fs::File;", NO_FILES, "forbidden-import"),
+        ("use std::fs::{File, read};", NO_FILES.replace("::fs", "::fs::read"), "forbidden-import"),
+        ("use std::fs; fn f() { fs::read(a); fs::write(a); }", NO_FILES, "forbidden-import"),
+        (
+            "use std::fs as d; fn f() { d::read(a); }",
+            NO_FILES.replace("::fs", "::fs::read"),
+            "forbidden-import",
+        ),
+        ("use crate::web::pages::{render, self};", LAYERS, "layer-violation"),
         ("use kit::Fake;", "", "undeclared-dependency"),
         ("fn f(_: base::Id) {}", "", "undeclared-dependency"),
     ],
@@ -130,6 +138,15 @@ def test_the_file_of_a_module_is_in_the_subsystem_of_its_folder(tmp_path):
         files |= {f"src/{module}/m{n}.rs": f"use super::m{n // 2}::A;\npub struct A;" for n in range(12)}
     cluster = {each.path: each.cluster for each in read_snapshot(write(tmp_path, files)).map().files}
     assert cluster["src/db.rs"] == cluster["src/db/m0.rs"] != cluster["src/web.rs"]
+
+
+def test_a_crate_of_one_file_is_not_called_by_the_folder_above(tmp_path):
+    files = {
+        f"lib/{name}/src/m{n}.rs": f"use crate::m{n // 2};" for name in ("db", "web") for n in range(12)
+    } | {f"crates/app/src/m{n}.rs": f"use crate::m{n // 2};" for n in range(40)}
+    files["lib/lines/src/index.rs"] = ""
+    cluster = {each.path: each.cluster for each in read_snapshot(write(tmp_path, files)).map().files}
+    assert cluster["lib/lines/src/index.rs"] == "lines"
 
 
 def test_an_editor_gets_lenses_hovers_and_underlines(tmp_path):

@@ -25,6 +25,7 @@ _ITEM = re.compile(
     r"|(?P<macro>[\w:]++)!\s*+(?=[({\[]))?"
     rf"(?(macro)|(?:[^;{{}}(\[\n]++|{_PARENS}|{_BRACKETS}|[(\[]|\n(?!{_NEW_ITEM}))*+)"
 )
+_BEFORE_KEYWORD = re.compile(rf"(?:\s*+\#{_BRACKETS})++\s*+(?:pub\b\s*+(?:\([^()]*+\))?\s*+)?")
 _USE_TREE = re.compile(rf"(?:[\w:{{}},*$ \t]++|\n(?!{_NEW_ITEM}))*+")
 _USE, _MOD = re.compile(r"use(?<!\wuse)\s"), re.compile(r"mod(?<!\wmod)\s++\w++\s*+[;{]")
 _IMPL = re.compile(
@@ -161,9 +162,14 @@ class Items:
         self.marks.append((start, inner))
         done = start
         for at in self._statements[first:last]:
-            if at >= done and (item := _ITEM.match(self._code, at, end)):
+            if at >= done and (item := _ITEM.match(self._code, self._with_attributes(at, done), end)):
                 done = self._read(item, end, inner, names, False)
         self.marks.append((end, context))
+
+    def _with_attributes(self, keyword: int, earliest: int) -> int:
+        """Where the statement starts that has its keyword at this offset."""
+        after = max(earliest, *(self._code.rfind(each, earliest, keyword) + 1 for each in ";{}"))
+        return after if _BEFORE_KEYWORD.fullmatch(self._code, after, keyword) else keyword
 
     def _impl(self, item: re.Match[str], end: int, context: Context) -> None:
         header = _IMPL.match(self._code[item.end("keyword") : item.end()].replace("->", "  "))

@@ -20,6 +20,7 @@ class Destination(NamedTuple):
     is_unresolved: bool = False
     is_passed_on: bool = False
     is_for_tests: bool = False  # The target is compiled only for tests, so only they can mean it.
+    imported: str | None = None  # For a path into a library: what the `use` that it starts with names.
 
 
 class Lead(NamedTuple):
@@ -43,7 +44,8 @@ def of_path(view: View, scope: Scope, written: str) -> list[Lead]:
     # A function can be imported under the name of a module or a crate.
     if usable := [each for each in carriers if _can_go_on(view, scope.file, each, path[0])]:
         return [lead for each in usable for lead in _through(view, scope.file, each, path)]
-    return [lead for lead in _along(view, scope, path, False) if lead.destination.target]
+    own = [lead for lead in _along(view, scope, path, False) if lead.destination.target]
+    return own or [lead for each in carriers for lead in _into_library(view, scope.file, each, path)]
 
 
 def of_template(view: View, scope: Scope, written: str) -> list[Lead]:
@@ -92,6 +94,18 @@ def of_include(view: View, scope: Scope, written: str) -> list[Lead]:
 def _can_go_on(view: View, file: str, carrier: Carrier, name: str) -> bool:
     start = paths.start_of(view, Scope(file, carrier.scope), carrier.path_to(name), True)
     return any(each.sort in (MODULE, TYPE) for each in paths.meanings_after(view, *start))
+
+
+def _into_library(view: View, file: str, carrier: Carrier, path: Path) -> list[Lead]:
+    """For `process::exit` after `use std::process`. After `use log::log`, `log::warn` starts at the crate."""
+    if carrier.name == GLOB or crates.declared(view, view.memo(place_of, file).package, path[0]):
+        return []
+    imported = view.memo(of_use, Scope(file, carrier.scope), "::".join(carrier.path))
+    return [
+        Lead(Destination(".".join((where.module, *path[1:])), None, imported=where.module), "", carrier)
+        for where, _, _ in imported
+        if not (where.target or where.is_unresolved)
+    ]
 
 
 def _through(view: View, file: str, carrier: Carrier, path: Path) -> list[Lead]:

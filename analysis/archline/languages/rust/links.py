@@ -47,9 +47,8 @@ def links_of(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
 
 
 def _link(site: Import, kind: Kind, destination: Destination, names: tuple[str, ...]) -> Link:
-    module, target, is_unresolved, is_passed_on, _ = destination
+    module, target, is_unresolved, is_passed_on, _, imported = destination
     if site.kind is not kind:
         site = Import(site.module, (), kind, site.line, site.column, site.end_line, site.end_column)
-    return Link(
-        site, module, target, names or (GLOB,) * bool(target), is_unresolved, is_passed_on=is_passed_on
-    )
+    names = names or (GLOB,) * bool(target)
+    return Link(site, module, target, names, is_unresolved, is_passed_on=is_passed_on, header=imported)
