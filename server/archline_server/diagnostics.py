@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.live_project import LiveProject
+from archline.api.queries.check import once_per_import
 from archline.api.results import Finding, Step
 from archline.report.lens_text import place
 from archline_server.client import Client
@@ -80,7 +81,7 @@ class Publisher:
         self, project: LiveProject, architecture: Architecture | None, path: str, checked: Sequence[Finding]
     ) -> Published:
         """What to show in a file, given the findings on its imports."""
-        found = project.once_per_import(path, checked)
+        found = once_per_import(checked)
         is_open = _file_at(project.root, path) in self._client.open_files
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced(architecture.misplaced[path])

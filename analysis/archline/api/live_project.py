@@ -14,6 +14,7 @@ from archline.api.imagining import Present
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
+    once_per_import,
     settings_mistakes,
 )
 from archline.api.queries.graph import gaps_of
@@ -176,23 +177,13 @@ class LiveProject:
     def findings_in(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
         return self.checker.findings(path, with_known) if path in self.codebase.edges else ()
 
-    def once_per_import(self, path: str, findings: Iterable[Finding]) -> list[Finding]:
-        """An import of a whole package has a finding for each file that it reaches. One stands for them."""
-        language = language_of(path)
-        if language is None or not language.forbids_package_cycles:
-            return list(findings)
-        firsts: dict[tuple[Span, str, str | None], Finding] = {}
-        for each in sorted(findings, key=lambda each: (each.span, each.severity == "hint", len(each.chain))):
-            firsts.setdefault((each.span, each.code, each.contract), each)
-        return list(firsts.values())
-
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
         return self.checker.flagged()
 
     def findings(self) -> list[Finding]:
         """All that are not known, then the problems."""
-        return [*new_findings(self.checker), *self.problems()]
+        return [*once_per_import(new_findings(self.checker)), *self.problems()]
 
     def problems(self) -> list[Finding]:
         """The findings on the set-up: settings, manifests, and files that could not be read."""

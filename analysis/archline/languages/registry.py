@@ -82,3 +82,9 @@ def read_archive(path: Path) -> "Graph":
     """The dependency graph of the code in a file for which `is_archive` holds."""
     module = import_module(f"{_BY_ARCHIVE_SUFFIX[path.suffix.lower()].package}.archive")
     return cast("Graph", module.read_archive(path))
+
+
+def imports_packages(path: str) -> bool:
+    """Does an import in this file name a whole package? See `package_imports`."""
+    language = language_of(path)
+    return language is not None and language.forbids_package_cycles

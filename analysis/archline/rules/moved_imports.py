@@ -1,4 +1,4 @@
-"""Recognises an import that has followed its code into a new file, so that it stays accepted."""
+"""Recognises an import that has followed its code into another file, so that it stays accepted."""
 
 from collections.abc import Callable, Collection, Iterator
 
@@ -7,24 +7,38 @@ from msgspec.structs import replace
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import FileEdge, Link
 from archline.graph.paths import parent
+from archline.languages.package_imports import PackageImport
+from archline.languages.registry import imports_packages
 from archline.rules.suppression.baseline import BaselineEntry
 from archline.rules.suppression.baseline_listings import Listings
 
 
-def has_new_end(codebase: Codebase, reference: Reference, edge: FileEdge) -> bool:
-    return any(end in codebase.edges and end not in reference.edges for end in edge)
+def may_have_moved(codebase: Codebase, reference: Reference, edge: FileEdge) -> bool:
+    """Is one of its ends new, or does it import a whole package, within which code moves unnoticed?"""
+    has_new_end = any(end in codebase.edges and end not in reference.edges for end in edge)
+    return has_new_end or edge[1] in _reached_with(codebase, *edge)
+
+
+def _reached_with(codebase: Codebase, source: str, target: str) -> set[str]:
+    """The files of the target's package that the source reaches by importing that package as a whole."""
+    if not (imports_packages(source) and imports_packages(target)):
+        return set()
+    links = (link for link in codebase.links.get(source, ()) if isinstance(link.site.extra, PackageImport))
+    return {link.target for link in links if link.target and parent(link.target) == parent(target)}
 
 
 def origins(codebase: Codebase, reference: Reference, edge: FileEdge) -> Iterator[FileEdge]:
     """The imports of the reference, under its paths, that took the same names before code moved.
 
     Either the importing code has moved to a new file, or the imported code has. A target can be external.
+    An import of a whole package stays the same import, whichever of its files it reaches.
     """
     source, target = edge
     earlier, renames = reference.codebase, reference.renames
     earlier_paths = {now: then for then, now in renames.items()}
     old_source, old_target = (earlier_paths.get(end, end) for end in edge)
     if source in reference.edges:
+        yield from ((old_source, other) for other in sorted(_reached_with(earlier, old_source, old_target)))
         candidates = [(old_source, other) for other in earlier.edges[old_source]]
     else:
         edited = (path for path, links in earlier.links.items() if links is not codebase.links.get(path))
@@ -52,9 +66,20 @@ def _covers(old: list[Link], new: list[Link]) -> bool:
 def followed_entries(
     codebase: Codebase, reference: Reference | None, entries: Collection[BaselineEntry], listings: Listings
 ) -> set[BaselineEntry]:
-    """Further entries for a baseline, for the imports that have left its files for new ones."""
+    """Further entries for a baseline, for the imports that have left its files or now reach others."""
     if not entries:
         return set()
+    moved = _moved_entries(codebase, reference, entries, listings)
+    return moved | {
+        replace(each, target=path)
+        for each in (*entries, *moved)
+        for path in _reached_with(codebase, each.source, each.target)
+    }
+
+
+def _moved_entries(
+    codebase: Codebase, reference: Reference | None, entries: Collection[BaselineEntry], listings: Listings
+) -> set[BaselineEntry]:
     if reference is None:
         named = {entry.source for entry in entries}
 

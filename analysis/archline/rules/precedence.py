@@ -17,7 +17,7 @@ from archline.rules.codes import UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Violation
-from archline.rules.moved_imports import has_new_end, origins
+from archline.rules.moved_imports import may_have_moved, origins
 from archline.rules.suppression.comments import IgnoreComment, are_covered
 from archline.settings.loaded import LoadedSettings
 from archline.structure.order.sibling_graph import fork
@@ -72,7 +72,7 @@ class Precedence:
         return [
             replace(each, known=True) if self._has_only_moved(each) else each
             for each in found
-            # An include that breaks a rule speaks for the calls that it makes possible.
+            # An include or import that breaks a rule speaks for the calls that it makes possible.
             if not (
                 each.sites and all((each.code, each.contract, at.header) in faults for at, _ in each.sites)
             )
@@ -117,10 +117,10 @@ class Precedence:
             yield cycle
 
     def _has_only_moved(self, declared: Violation) -> bool:
-        """Did the reference break the rule in the same way, before the code moved to a new file?"""
+        """Did the reference break the rule in the same way, before the code moved to another file?"""
         codebase, reference, edge = self._codebase, self._reference, (declared.source, declared.target)
         if declared.known or not (
-            self._excuses_reference and reference and has_new_end(codebase, reference, edge)
+            self._excuses_reference and reference and may_have_moved(codebase, reference, edge)
         ):
             return False
         if self._earlier_rules is None:

@@ -5,6 +5,7 @@ import pytest
 from archline import read_snapshot
 from archline.api.live_project import LiveProject
 from tests.rules.projects import accept, check, found
+from tests.server.editor import Editor
 from tests.support import archline, commit, write
 
 FAILS = " // expect: import-fails"
@@ -176,9 +177,42 @@ def test_internal_holds_packages_of_any_height(tmp_path, folder, is_upward):
     assert archline("check", cwd=tmp_path).returncode == 0  # In old code it is only a hint.
 
 
-def test_the_editor_shows_one_finding_on_an_import_of_several_files(tmp_path):
-    rules = '[[rules]]\nname = "r"\ntype = "forbidden"\nfrom = ["web"]\nto = ["orders"]\n'
-    project = LiveProject(write(tmp_path.resolve(), SHOP | {"archline.toml": rules}), {})
-    findings = project.findings_in("web/web.go")
-    assert [each.target for each in findings] == ["orders/more.go", "orders/orders.go"]
-    assert project.once_per_import("web/web.go", findings) == [findings[0]]
+NO_ORDERS = {"archline.toml": '[[rules]]\nname = "r"\ntype = "forbidden"\nfrom = ["web"]\nto = ["orders"]\n'}
+TWO_FILES = {
+    "go.mod": "module m\n",
+    "web/web.go": 'package web\nimport "m/orders"\nvar _ = orders.A\n',
+    "orders/a.go": "package orders\nvar A int\n",
+    "orders/b.go": "package orders\nvar B int\n",
+}
+USES_BOTH = {"web/web.go": TWO_FILES["web/web.go"] + "var _ = orders.B\n"}
+
+
+def test_an_import_of_several_files_has_one_finding(tmp_path):
+    write(tmp_path, TWO_FILES | USES_BOTH | NO_ORDERS)
+    assert [each.target for each in read_snapshot(tmp_path).check()] == ["orders/a.go"]
+    with Editor(tmp_path) as editor:
+        editor.ready("web/web.go")
+        editor.expect("web/web.go", (1, "forbidden-import"))
+
+
+@pytest.mark.parametrize("since", [None, "HEAD"])
+@pytest.mark.parametrize(
+    "change", [USES_BOTH, {"orders/a.go": "package orders\n", "orders/b.go": "package orders\nvar A int\n"}]
+)
+def test_an_accepted_import_stays_so_whichever_files_it_reaches(tmp_path, change, since):
+    write(tmp_path, TWO_FILES | NO_ORDERS)
+    commit(tmp_path) if since else accept(tmp_path)
+    write(tmp_path, change | {"web/new.go": 'package web\nimport "m/orders"\nvar _ = orders.A\n'})
+    assert found(tmp_path, since) == ["web/new.go:2 forbidden-import"]
+
+
+def test_an_import_that_broke_no_rule_does_not_excuse_a_forbidden_file(tmp_path):
+    rules = {"archline.toml": NO_ORDERS["archline.toml"].replace('"orders"', '"orders/b.go"')}
+    write(commit(write(tmp_path, TWO_FILES | rules)), USES_BOTH)
+    assert found(tmp_path, "HEAD") == ["web/web.go:2 forbidden-import"]
+
+
+def test_a_blank_import_leads_to_no_definition(tmp_path):
+    snapshot = read_snapshot(write(tmp_path, TWO_FILES | {"web/web.go": 'package web\nimport _ "m/orders"'}))
+    assert [edge.target for edge in snapshot.graph().edges] == ["orders/a.go"]
+    assert not snapshot.graph(definitions=True).edges

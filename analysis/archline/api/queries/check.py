@@ -1,6 +1,6 @@
 """The findings of a project: on its imports, on its set-up, and on misplaced files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors, is_within
 from archline.languages.protocol import MINIFIED
+from archline.languages.registry import imports_packages
 from archline.rules.checker import Checker
 from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
@@ -37,7 +38,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
     on_imports = judged(new_findings(checker), state, state.codebase, checker.nesting, workspace.text)
     found = [
-        *on_imports,
+        *once_per_import(on_imports),
         *checker.cycles_through_baseline(on_imports),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
@@ -131,6 +132,17 @@ def new_findings(checker: Checker) -> list[Finding]:
     """Those on imports and comments that are not known, by path."""
     found = (each for path in sorted(checker.flagged()) for each in checker.findings(path, with_known=False))
     return [finding for finding in found if not finding.known]
+
+
+def once_per_import(findings: Iterable[Finding]) -> list[Finding]:
+    """An import of a whole package has a finding for each file that it reaches. One stands for them."""
+    alike: dict[Hashable, list[Finding]] = {}
+    for number, each in enumerate(findings):
+        key = (each.span, each.code, each.contract) if imports_packages(each.path) else number
+        alike.setdefault(key, []).append(each)
+    return [
+        min(group, key=lambda each: (each.severity == "hint", len(each.chain))) for group in alike.values()
+    ]
 
 
 def settings_mistakes(checker: Checker) -> list[Finding]:

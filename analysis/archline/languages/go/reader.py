@@ -21,6 +21,9 @@ from archline.languages.name_lookup.links import in_order, links_of_uses, public
 from archline.languages.package_imports import PackageImport
 from archline.languages.protocol import Facts, Insertion, View
 
+# Stands for the name that an import takes from a file if it takes none.
+_NO_NAME = "_"
+
 
 def scan(path: str, text: str) -> Facts:
     return scanner.scan(path, text)
@@ -77,7 +80,7 @@ def _import_links(
         files = view.memo(files_of, location.folder or "")
         seen = [each for each in files if _sees(view, path, each)] or files
         running = [each for each in seen if is_blank and view.memo(go_file, each).has_init]
-        yield from (Link(site, site.module, each) for each in running or seen[:1])
+        yield from (Link(site, site.module, each, (_NO_NAME,)) for each in running or seen[:1])
     if not location.is_own:
         yield Link(site, site.module, None)  # Rules know a library by its path, vendored or not.
 
@@ -97,8 +100,9 @@ def module_name(view: View, path: str) -> str:
     return path
 
 
-def origin(view: View, path: str, name: str) -> str:
-    return path
+def origin(view: View, path: str, name: str) -> str | tuple[()]:
+    """A file from which no name is taken defines nothing for its user."""
+    return () if name == _NO_NAME else path
 
 
 def unit(view: View, path: str) -> str:

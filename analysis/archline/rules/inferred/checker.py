@@ -16,7 +16,7 @@ from archline.rules.inferred.messages import cycle_violation, upward_violation
 from archline.rules.inferred.reference_order import ReferenceOrder
 from archline.rules.inferred.sibling_edges import FolderChecker
 from archline.rules.inferred.top_files import TopFiles
-from archline.rules.moved_imports import has_new_end, origins
+from archline.rules.moved_imports import may_have_moved, origins
 from archline.structure.order.nesting import Nesting, lifted_from_access_folders
 from archline.structure.order.policy import BINDING, Policy
 from archline.structure.order.project_order import ProjectOrder
@@ -315,7 +315,7 @@ class _EdgeTracker:
     def _origin(self, file_edge: FileEdge) -> FileEdge | None:
         """The old edge between the same siblings that this one continues, if its code has moved."""
         reference = self._reference
-        if not (reference and has_new_end(self._codebase, reference, file_edge)):
+        if not (reference and may_have_moved(self._codebase, reference, file_edge)):
             return None
         self._hinted.add(file_edge[0])
         renames, old_edges = reference.renames, self._old_edges_along(self.nesting.fork(*file_edge)[1])

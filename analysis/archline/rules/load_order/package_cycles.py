@@ -11,7 +11,7 @@ from archline.graph.imports import FileEdge
 from archline.graph.paths import parent
 from archline.languages.conditions import both
 from archline.languages.package_imports import PackageImport
-from archline.languages.registry import language_of
+from archline.languages.registry import imports_packages
 from archline.rules.load_order.failing_circle import FailingCircle, shortened
 
 _Loop = tuple[PackageImport, ...]  # Each leads to the package of the next, and the last to that of the first.
@@ -33,7 +33,7 @@ class _PackageGraph:
     def update(self, paths: Iterable[str]) -> bool:
         """Returns whether any file imports other packages than it did."""
         has_changed = False
-        for path in filter(_is_checked, paths):
+        for path in filter(imports_packages, paths):
             extras = (link.site.extra for link in self._codebase.links.get(path, ()))
             before, after = self.by_file.pop(path, set()), {e for e in extras if isinstance(e, PackageImport)}
             if after:
@@ -98,11 +98,6 @@ def _reach(successors: dict[str, set[str]]) -> tuple[dict[str, int], dict[str, i
         for package in group:
             bits[package], reached[package] = bit, below
     return bits, reached
-
-
-def _is_checked(path: str) -> bool:
-    language = language_of(path)
-    return language is not None and language.forbids_package_cycles
 
 
 class PackageCycles:
