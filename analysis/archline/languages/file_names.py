@@ -63,6 +63,14 @@ def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
     return False
 
 
+def is_runnable_test(path: str, is_imported: bool) -> bool:
+    """Is this file, which is among the tests, one to run, and no helper or fixture?"""
+    language, name = language_of(path), basename(path)
+    if not language or is_fixture(path) or (language.test_helpers and re.search(language.test_helpers, name)):
+        return False
+    return bool(re.search(language.test_files, name)) or not (is_imported or is_entry(path))
+
+
 def has_harmless_cycles(path: str) -> bool:
     """A header is only read by a compiler, so no order of loading can make it fail."""
     language = language_of(path)

@@ -13,9 +13,9 @@ from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
+from archline.languages.words import singular
 from archline.refactoring.declarations import declaration_graph
 from archline.refactoring.themes import Theme, spelling, subjects, themes_of, without_verb, words_of_file
-from archline.structure.clustering.subsystems.node_names import singular
 
 Style = Callable[[Sequence[str]], str]
 

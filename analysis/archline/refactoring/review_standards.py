@@ -12,6 +12,7 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.registry import language_of
 from archline.languages.rewriting import Sources
+from archline.languages.words import singular
 from archline.refactoring.naming import SYNONYMS, FileNamer, has_module_names
 from archline.refactoring.themes import (
     GATHERED_SORTS,
@@ -22,7 +23,6 @@ from archline.refactoring.themes import (
     themes_of,
     words_of_file,
 )
-from archline.structure.clustering.subsystems.node_names import singular
 
 _GREATEST_SHARE, _MOST_LINES = 2 / 3, 600
 _FEWEST_LINES = 15

@@ -11,7 +11,7 @@ from archline.graph.algorithms import components
 from archline.graph.declarations import Declaration
 from archline.graph.paths import basename, parent
 from archline.languages.file_names import is_entry
-from archline.structure.clustering.subsystems.node_names import singular
+from archline.languages.words import singular
 
 # These say what is done, or nothing at all, and never what it is done to.
 _VERBS = """get set is has can should use make create to from as with do add new find check ensure build

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from archline import open_project, read_snapshot
 from archline.graph.imports import Role
+from archline.languages.words import identifiers
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems import communities
-from archline.structure.clustering.subsystems.features import Evidence, identifiers
+from archline.structure.clustering.subsystems.features import Evidence
 from archline.structure.clustering.subsystems.likeness import likeness
 from archline.structure.clustering.subsystems.louvain import consensus
 from archline.structure.clustering.subsystems.search import find_subsystems

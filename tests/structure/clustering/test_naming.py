@@ -1,7 +1,8 @@
 import pytest
 
+from archline.languages.words import words
 from archline.structure.clustering.subsystems.naming import count_words, name_community
-from archline.structure.clustering.subsystems.node_names import logical_path, words
+from archline.structure.clustering.subsystems.node_names import logical_path
 from tests.structure.clustering.projects import cluster, ring
 
 

@@ -14,6 +14,7 @@ LANGUAGE = Language(
     manifests=("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"),
     build_tools=("workspaces",),
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.py[iw]?$",
+    test_helpers=r"^conftest\.",
     test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
     vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
     ambiguous_folders=("vendor",),

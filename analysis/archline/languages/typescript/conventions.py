@@ -33,6 +33,7 @@ LANGUAGE = Language(
     ),
     build_tools=("npm",),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
+    test_helpers=r"[.-](bench|stories)\.",
     test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
     vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
     ambiguous_folders=("spec", "vendor"),

@@ -8,11 +8,11 @@ from random import Random
 from typing import NamedTuple
 from zlib import crc32
 
+from archline.languages.words import words
 from archline.structure.clustering.subsystems.features import evidence_of_graph, evidence_of_text
 from archline.structure.clustering.subsystems.likeness import likeness
 from archline.structure.clustering.subsystems.louvain import consensus
 from archline.structure.clustering.subsystems.neighbours import WeightedEdge
-from archline.structure.clustering.subsystems.node_names import words
 
 # Two files gain by being together if their likeness is over this many standard deviations.
 THRESHOLD = 1.0

@@ -10,18 +10,13 @@ from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
+from archline.languages.words import distinct_words, identifiers
 from archline.structure.clustering.subsystems.neighbours import WeightedEdge
-from archline.structure.clustering.subsystems.node_names import distinct_words
 
 # Gives the source of a node of the graph, or "" if it has none. It is asked only about crowded folders.
 TextOf = Callable[[str], str]
 
 _Neighbours = defaultdict[int, dict[int, float]]  # For each node, the weight of its edge to each neighbour.
-
-# Blanks each ASCII character that can be no part of an identifier. A regular expression is far slower.
-_BLANK_PUNCTUATION = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else ord(" ") for byte in range(256)
-)
 
 
 class Evidence(NamedTuple):
@@ -32,12 +27,6 @@ class Evidence(NamedTuple):
 def no_text(node: str) -> str:
     """For a graph that came without its sources."""
     return ""
-
-
-def identifiers(text: str) -> list[str]:
-    """Each once, in order. Keywords are among them, as are the words of comments and strings."""
-    tokens = dict.fromkeys(text.encode(errors="replace").translate(_BLANK_PUNCTUATION).split())
-    return [token.decode() for token in tokens if len(token) > 1 and not token[:1].isdigit()]
 
 
 def evidence_of_text(names: Sequence[str], texts: Iterable[str]) -> list[Evidence]:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence, 
 
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.registry import LANGUAGES
+from archline.languages.words import distinct_words, singular, words
 from archline.structure.clustering.subsystems.folder_cut import FolderTree
-from archline.structure.clustering.subsystems.node_names import distinct_words, singular, words
 
 TOP_LEVEL = "top level"
 

@@ -27,7 +27,6 @@ _INNER_SUFFIXES = tuple(
     for name in language.entry_files
     for suffix in PurePosixPath(name).suffixes[:-1]
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 
 
 def are_dotted(nodes: Sequence[str]) -> bool:
@@ -84,19 +83,6 @@ def stands_for_folder(logical: str) -> bool:
 def short_name(logical: str) -> str:
     """What people call the file with this logical path: its stem, or the folder that it stands for."""
     return (stands_for_folder(logical) and basename(parent(logical))) or basename(logical)
-
-
-def words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
-
-
-def singular(word: str) -> str:
-    return word.removesuffix("s") or word
-
-
-def distinct_words(name: str) -> list[str]:
-    """Each word of the name once, in the singular."""
-    return list(dict.fromkeys(map(singular, words(name))))
 
 
 def header_implementations(graph: Graph, logical_paths: Sequence[str]) -> dict[int, int]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from archline.graph.paths import ancestors, basename, join, parent
-from archline.structure.clustering.subsystems.node_names import short_name, words
+from archline.languages.words import words
+from archline.structure.clustering.subsystems.node_names import short_name
 from archline.structure.clustering.subsystems.voting import plurality
 
 NAME_BONUS = 4  # How much more an import counts when the test is named after its file or subsystem.
