@@ -3,10 +3,13 @@ import json
 import pytest
 
 import archline as api
+from archline.history.coupling import couplings
+from archline.history.recent import recent_changes
 from tests.changing import change, shallow_clone
 from tests.report.maps import graph_file
 from tests.support import SHOP, archline, archline_json, commit, write
 
+NOW, DAY = 1_800_000_000, 86_400
 ROWS, TAX, PAGES = "shop/db/rows.py", "shop/orders/tax.py", "shop/web/pages.py"
 SESSION, STYLE, BASKET = "shop/db/session.py", "shop/web/style.py", "shop/orders/basket.py"
 # Web imports orders, and that imports db. Nothing joins web and db.
@@ -55,11 +58,24 @@ def test_a_change_that_runs_along_imports_is_no_coupling(shop):
     assert archline_json("hotspots", shop)["couplings"] == []
 
 
-def test_only_the_last_year_counts_in_a_long_history():
-    from archline.history.recent import recent_changes
+def test_sweeps_chance_meetings_and_old_ties_are_no_couplings():
+    def found(*commits):
+        history = api.History(
+            [api.Commit("", NOW - days * DAY, files, size) for days, files, size in commits]
+        )
+        return [each.files for each in couplings(history, {"a": "north", "b": "south"}, [])]
 
+    both, only_a, only_b = (0, ("a", "b"), 2), (0, ("a",), 1), (0, ("b",), 1)
+    assert found(*[both] * 5) == found(*[both] * 5, *[only_a] * 50) == [("a", "b")]
+    assert found(*[both] * 4) == []
+    assert found(*[both] * 5, *[only_a, only_b] * 50) == []
+    assert found(*[(0, ("a", "b"), 16)] * 5) == []
+    assert found(only_a, *[(1100, ("a", "b"), 2)] * 5) == []
+
+
+def test_only_the_last_year_counts_in_a_long_history():
     def recent(days_apart):
-        times = (1_800_000_000 - age * days_apart * 86_400 for age in range(500))
+        times = (NOW - age * days_apart * DAY for age in range(500))
         return recent_changes(api.History([api.Commit("", time, ("a.py",), 1) for time in times]))
 
     assert (recent(1).counts, recent(1).since) == ({"a.py": 365}, "2026-01-16")

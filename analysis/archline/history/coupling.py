@@ -8,11 +8,13 @@ from msgspec import Struct
 
 from archline.graph.algorithms import components
 from archline.history.commits import Commit, History, day_of
+from archline.history.recent import YEAR
 
-_WIDEST = 5  # A commit to more subsystems than this is a sweep.
+_LARGEST, _WIDEST = 15, 5  # A commit to more files, or subsystems, is mostly a sweep such as a new lint.
 # Busy subsystems meet by chance, but then in other files each time. So two of their files must keep
 # meeting: this many times, and in this share of the commits to the quieter one.
 _FEWEST, _LEAST_SHARE = 5, 0.15
+_LONGEST_PAUSE = 3 * YEAR  # Files that have not met for longer have been parted, or no longer hurt.
 
 Pair = tuple[str, str]
 
@@ -25,13 +27,8 @@ class Coupling(Struct, frozen=True):
     last: str  # and the day of the newest that did.
 
 
-def couplings(
-    history: History, subsystems: Mapping[str, str], imports: Iterable[Pair], since: str
-) -> list[Coupling]:
-    """Those that have shown `since` that day come first, and then the strongest.
-
-    Only the files that have a subsystem count.
-    """
+def couplings(history: History, subsystems: Mapping[str, str], imports: Iterable[Pair]) -> list[Coupling]:
+    """The strongest first. Only the files that have a subsystem count."""
     neighbours: dict[str, set[str]] = {path: set() for path in subsystems}
     for source, target in imports:
         if source in subsystems and target in subsystems:
@@ -40,7 +37,7 @@ def couplings(
     linked = {(subsystems[path], subsystems[other]) for path in neighbours for other in neighbours[path]}
     shared: Counter[Pair] = Counter()
     meetings: defaultdict[tuple[Pair, Pair], list[Commit]] = defaultdict(list)  # Of files, by subsystems.
-    for commit in history.commits:
+    for commit in (each for each in history.commits if each.size <= _LARGEST):
         for pair, of_files in _unexplained(subsystems.keys() & commit.files, subsystems, neighbours, linked):
             shared[pair] += 1
             for files in of_files:
@@ -49,9 +46,10 @@ def couplings(
         Coupling(pair, shared[pair], files, len(commits), day_of(commits[0]))
         for (pair, files), commits in meetings.items()
         if len(commits) >= max(_FEWEST, _LEAST_SHARE * min(map(history.changes, files)))
+        and commits[0].time > history.commits[0].time - _LONGEST_PAUSE
     ]
     strongest: dict[Pair, Coupling] = {}
-    for each in sorted(tied, key=lambda each: (each.last < since, -each.file_commits, each.files)):
+    for each in sorted(tied, key=lambda each: (-each.file_commits, each.files)):
         strongest.setdefault(each.subsystems, each)
     return list(strongest.values())
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.history.commits import Commit, History, day_of
 
-_YEAR = 365 * 24 * 60 * 60
+YEAR = 365 * 24 * 60 * 60
 _FEWEST = 300  # A year of a quiet project says too little.
 
 
@@ -27,7 +27,7 @@ def recent_changes(history: History) -> RecentChanges:
     """
     if history.is_missing or history.is_shallow:
         return RecentChanges(notice=history.notice or "There is no history of these files.")
-    start = history.commits[0].time - _YEAR
+    start = history.commits[0].time - YEAR
     commits = [each for age, each in enumerate(history.commits) if age < _FEWEST or each.time > start]
     since = day_of(commits[-1])
     return RecentChanges(commits, Counter(path for each in commits for path in each.files), since)

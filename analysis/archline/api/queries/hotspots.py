@@ -26,7 +26,7 @@ class Hotspot(Struct, frozen=True):
 
 class Hotspots(Struct, frozen=True):
     files: Sequence[Hotspot]  # The hottest first.
-    couplings: Sequence[Coupling]  # Those that still show come first.
+    couplings: Sequence[Coupling]  # The strongest first.
     since: str | None  # The day of the oldest recent commit. None if there is no history,
     notice: str | None  # and then this says why.
 
@@ -49,5 +49,5 @@ def hotspots_of(state: State, architecture: Architecture, history: History, top:
     files.sort(key=lambda each: (-each.score, -each.used_by))
     subsystems = {path: architecture.subsystems[node] for path, node in nodes.items()}
     imports = (row[:2] for each in (graph, state.direct) for row in each.rows())
-    coupled = couplings(history, subsystems, imports, recent.since) if recent.since else []
+    coupled = couplings(history, subsystems, imports) if recent.since else []
     return Hotspots(files[:top], coupled[:top], recent.since, recent.notice)
