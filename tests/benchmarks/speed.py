@@ -5,6 +5,7 @@ Run it on a quiet machine, with byte code compiled, as it is after `pip install`
 """
 
 import argparse
+import json
 import os
 import posixpath
 import shutil
@@ -13,6 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+
+import anyio
+from mcp import Client, StdioServerParameters
 
 from archline import read_graph
 from archline.api.live_project import LiveProject
@@ -97,9 +101,9 @@ def find_upward_edit(root):
     raise SystemExit(f"found no upward import to add in {root}")
 
 
-def seconds(command, root, env=None):
+def seconds(command, root, env=None, given=None):
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=root, env=os.environ | (env or {}), capture_output=True)
+    done = subprocess.run(command, cwd=root, env=os.environ | (env or {}), input=given, capture_output=True)
     assert done.returncode in (0, 1), done.stderr
     return time.perf_counter() - start
 
@@ -139,12 +143,53 @@ def time_commands(root, path, runs):
         print()
 
 
+def time_agents(root, path, statement, runs):
+    """Each kind of edit follows the start of a new session."""
+    file, archline = root / path, SCRIPTS / "archline"
+    original = file.read_bytes()
+    edits = {"no import": b"\n", "a bad import": f"\n{statement}\n".encode()}
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def hook(name, session, added):
+            file.write_bytes(original + added)
+            event = {"hook_event_name": name, "session_id": session, "tool_input": {"file_path": path}}
+            return seconds([archline, "hook"], root, {"XDG_CACHE_HOME": scratch}, json.dumps(event).encode())
+
+        def after_start(session, added):
+            hook("SessionStart", session, b"")
+            return hook("PostToolUse", session, added)
+
+        try:
+            for name, added in edits.items():
+                times = [after_start(f"{name} {run}", added) for run in range(runs)]
+                print(f"  hook, {name} {median(times):.3f} s", end="")
+            first = median(hook("PostToolUse", str(run), b"\n") for run in range(runs))
+            served = anyio.run(mcp_seconds, root, file, [*edits.values()] * runs)
+            print(f"  hook, with no record {first:.3f} s  mcp check, after an edit {served:.3f} s")
+        finally:
+            file.write_bytes(original)
+
+
+async def mcp_seconds(root, file, additions):
+    original, times = file.read_bytes(), []
+    async with Client(
+        StdioServerParameters(command=str(SCRIPTS / "archline"), args=["mcp"], cwd=root)
+    ) as client:
+        await client.call_tool("check")
+        for added in additions:
+            file.write_bytes(original + added)
+            start = time.perf_counter()
+            assert not (await client.call_tool("check")).is_error
+            times.append(time.perf_counter() - start)
+    return median(times)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="time just these projects")
-    parser.add_argument("--part", choices=("commands", "server"), help="time just this")
+    parser.add_argument("--part", choices=("commands", "agents", "server"), help="time just this")
     parser.add_argument("--runs", type=int, default=3)
     given = parser.parse_args()
     folders = {folder.resolve().name: folder for folder in given.folders}
@@ -155,11 +200,13 @@ def main():
             f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {path} gains `{statement}`",
             flush=True,
         )
-        if given.part != "server":
+        if given.part in (None, "commands"):
             if name not in folders:
                 compare_with_ruff(root, 3 if name == TENFOLD else 9)
             time_commands(root, path, 1 if name == TENFOLD else given.runs)
-        if given.part != "commands":
+        if given.part in (None, "agents"):
+            time_agents(root, path, statement, given.runs)
+        if given.part in (None, "server"):
             is_main = name == "homeassistant"
             editing.measure(root, path, statement, 10_000 if is_main else 0, TACH if is_main else None)
 

@@ -27,6 +27,8 @@ COMMANDS = {
     "fix": "plan the changes that end findings and cycles, and make them",
     "diff": "show what changed in the architecture since a revision",
     "init": "write the inferred layers as rules that pass today",
+    "hook": "tell a coding agent of the findings that its edit made",
+    "mcp": "serve the architecture to a coding agent, over MCP",
     "graph": "list the direct dependencies between files",
     "cluster": "divide the files into clusters",
     "layers": "assign the files to layers",
