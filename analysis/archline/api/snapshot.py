@@ -228,7 +228,8 @@ class Snapshot(GraphSnapshot):
     ) -> "Related":
         """The files that probably must change with these, which are named as in `explain`.
 
-        With a reference, all that has changed since counts as given. With `tests`, only tests are ranked.
+        What has changed since the reference is left out, and with no `files`, it is what is asked about.
+        With `tests`, the result holds the tests to run first.
         """
         from archline.api.queries.related import related_to
 

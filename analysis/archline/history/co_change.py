@@ -21,7 +21,7 @@ class CoChange:
                     self.strengths[other] += 1 / place / (commit.size - 1)
 
     def habitual(self, least_share: float) -> dict[str, float]:
-        """The files that were in at least this share of the commits, too often for chance, and their shares."""
+        """The share of the commits that each file was in, if it is this much, and too many for chance."""
         least = max(_FEWEST_FOR_HABIT, least_share * self.total)
         return {path: count / self.total for path, count in self.shared.items() if count >= least}
 

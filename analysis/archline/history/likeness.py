@@ -1,9 +1,9 @@
 """How alike two files are in their paths and in their texts. What is rare counts for most."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
 from itertools import chain
 from math import fsum, log, sqrt
 
@@ -12,6 +12,7 @@ from archline.languages.file_names import FOLDER_STEMS
 from archline.languages.words import distinct_words, identifiers
 
 _TEST_WORDS = frozenset({"test", "spec", "unittest", "it"})
+_TOO_COMMON = 500
 _LONGEST_TEXT = 300_000
 # Only a name of several plain words is ever quoted. Anything else could be a key from a string.
 _COMPOUND_NAME = re.compile(r"_*(?:[A-Z]?[a-z]+(?:_[a-z]+|[A-Z][a-z]{2,})+|[A-Z]+(?:_[A-Z]+)+)")
@@ -29,14 +30,27 @@ class Likeness:
         self._weights = {word: by_count[count] for word, count in self._holders.items()}
         self._lengths = {path: sqrt(self._weight(own)) for path, own in words.items()}
 
-    def to(self, path: str) -> dict[str, float]:
-        """From 0 to 1, for each other file that has a word in common with this one."""
+    def to(self, path: str, others: Iterable[str]) -> dict[str, float]:
+        """From 0 to 1, for each of the others that has a word in common with this file."""
         own, length = self._words[path], self._lengths[path]
         return {
-            other: self._weight(own & theirs) / (length * self._lengths[other])
-            for other, theirs in self._words.items()
-            if other != path and not own.isdisjoint(theirs)
+            other: self._weight(shared) / (length * self._lengths[other])
+            for other in others
+            if (shared := own & self._words[other])
         }
+
+    def near(self, path: str) -> set[str]:
+        """The other files that have one of its words, but for the words that are too common to tell much."""
+        words = (word for word in self._words[path] if self._holders[word] <= _TOO_COMMON)
+        return set().union(*map(self._files_by_word.__getitem__, words)) - {path}
+
+    @cached_property
+    def _files_by_word(self) -> Mapping[str, list[str]]:
+        files = defaultdict(list)
+        for path, words in self._words.items():
+            for word in words:
+                files[word].append(path)
+        return files
 
     def rare_names(self, one: str, other: str) -> list[str]:
         """The identifiers that both have and few others do, the rarest and longest first."""
@@ -63,7 +77,7 @@ def likeness_of_texts(texts: Mapping[str, str]) -> Likeness:
 
 
 def are_namesakes(one: str, other: str) -> bool:
-    """As `rows.py` and `test_rows.py` are, or `rows.h` and `rows.c`, or `rows/index.ts` and `Rows.spec.ts`."""
+    """As `rows.py` and `test_rows.py` are, or `rows.h` and `rows.c`, or `rows/index.ts` and `Rows.ts`."""
     subject = _subject(one)
     return bool(subject) and subject == _subject(other)
 

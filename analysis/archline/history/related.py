@@ -82,14 +82,16 @@ def holds_tests(codebase: Codebase, path: str) -> bool:
 class _Start:
     """A given file, and how strongly each other file is tied to it."""
 
-    def __init__(self, path: str, codebase: Codebase, history: History, paths: Likeness, chains: bool) -> None:
+    def __init__(
+        self, path: str, codebase: Codebase, history: History, paths: Likeness, chains: bool
+    ) -> None:
         self.path, self._codebase = path, codebase
         self._together = CoChange(history, path)
         self._imported, self._importers = codebase.edges.get(path, {}), codebase.importers.get(path, set())
         self._steps = _steps_to(codebase, path) if chains else {}
         self._compared: Collection[str] = ()
         self.ties: dict[str, float] = defaultdict(float, self._together.strengths)
-        for other, likeness in paths.to(path).items():
+        for other, likeness in paths.to(path, paths.near(path)).items():
             self.ties[other] += _PATH * likeness**2
         for neighbours in (self._imported, self._importers):
             for other in neighbours:

@@ -21,7 +21,7 @@ class Related(Struct, frozen=True):
     files: Sequence[RelatedFile]  # Analysed files, the likeliest first.
     given: Sequence[str]  # The files that were asked about.
     notice: str | None  # A sentence for the user, if the history is missing or shallow.
-    others: Sequence[RelatedFile] = ()  # Files that are not analysed, such as documents, and often change too.
+    others: Sequence[RelatedFile] = ()  # Those that often change too but are not analysed, like documents.
     # With a reference: the files of any kind that usually change too, and have not.
     forgotten: Sequence[RelatedFile] = ()
 
