@@ -80,3 +80,4 @@ class Reference(Struct, frozen=True):
     codebase: Codebase  # Under the paths of the time.
     renames: Mapping[str, str]  # Earlier path to present path.
     edges: Edges  # Its edges, under the present paths.
+    commits: tuple[str, ...] = ()  # Those of the outermost repository that it was read from, if any.

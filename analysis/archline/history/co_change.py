@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from archline.history.commits import History
 
 _FEWEST_FOR_HABIT = 3
+_DOUBT = 2  # So many commits are added to the total, so that 3 of 3 is less of a habit than 18 of 20.
 
 
 class CoChange:
@@ -21,9 +22,10 @@ class CoChange:
                     self.strengths[other] += 1 / place / (commit.size - 1)
 
     def habitual(self, least_share: float) -> dict[str, float]:
-        """The share of the commits that each file was in, if it is this much, and too many for chance."""
-        least = max(_FEWEST_FOR_HABIT, least_share * self.total)
-        return {path: count / self.total for path, count in self.shared.items() if count >= least}
+        """The share of the commits that each file was in, where it is at least this much."""
+        total = self.total + _DOUBT
+        least = max(_FEWEST_FOR_HABIT, least_share * total)
+        return {path: count / total for path, count in self.shared.items() if count >= least}
 
     def reason(self, other: str, name: str | None) -> str:
         """`name` is what to call the given file, where several were given."""

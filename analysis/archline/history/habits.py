@@ -10,18 +10,18 @@ OFTEN, USUALLY = 1 / 3, 2 / 3  # Shares of a given file's commits.
 
 
 def habitual_files(
-    history: History, given: Collection[str], least_share: float, shown: Callable[[str], str] = str
+    history: History, given: Collection[str], least_share: float, name: Callable[[str], str | None] = str
 ) -> dict[str, RelatedFile]:
-    """By their paths from the root, the most habitual first. A score is the share of the commits."""
+    """By their paths, the most habitual first. `name` says what a reason calls a given file, if anything."""
     found = []
     for start in given:
-        together, name = CoChange(history, start), shown(start) if len(given) > 1 else None
+        together = CoChange(history, start)
         found += [
-            (-share, path, together.reason(path, name))
+            RelatedFile(path, round(share, 3), together.reason(path, name(start)))
             for path, share in together.habitual(least_share).items()
             if path not in given
         ]
     files: dict[str, RelatedFile] = {}
-    for share, path, reason in sorted(found):
-        files.setdefault(path, RelatedFile(shown(path), round(-share, 3), reason))
+    for each in sorted(found, key=lambda each: (-each.score, each.path, each.reason)):
+        files.setdefault(each.path, each)
     return files

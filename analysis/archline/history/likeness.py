@@ -11,7 +11,7 @@ from archline.graph.paths import basename, parent
 from archline.languages.file_names import FOLDER_STEMS
 from archline.languages.words import distinct_words, identifiers
 
-_TEST_WORDS = frozenset({"test", "spec", "unittest", "it"})
+_TEST_WORDS = frozenset({"test", "spec", "unittest", "it", "d"})  # The last is that of `.test-d.ts`.
 _TOO_COMMON = 500
 _LONGEST_TEXT = 300_000
 # Only a name of several plain words is ever quoted. Anything else could be a key from a string.

@@ -4,6 +4,8 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from archline.history.commits import BULK, Commit, History
 from archline.history.diff_cache import diffs_of
 from archline.history.diffs import AS_STORED, Diff
@@ -23,6 +25,15 @@ def read_history(folder: Path, most_commits: int | None = None) -> History:
         return _missing("this partial clone lacks the trees of its commits; clone with `--filter=blob:none`")
     except git.GitError as error:
         return _missing(error.reason or "git failed")
+
+
+def divided_at(history: History, folder: Path, bases: Collection[str]) -> tuple[History, list[Commit]]:
+    """The history up to these commits, and the commits that HEAD has gained since."""
+    if history.is_missing or not bases:
+        return history, []
+    newer = set(git.answer(folder, AS_STORED, "rev-list", "HEAD", "--not", *bases, "--").split())
+    older = tuple(each for each in history.commits if each.name not in newer)
+    return replace(history, commits=older), [each for each in history.commits if each.name in newer]
 
 
 def _missing(cause: str) -> History:

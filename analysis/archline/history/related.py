@@ -57,7 +57,7 @@ def related_files(
         start.add_texts(texts, shortlist)
 
     found = [
-        RelatedFile(shown(path), 1.0, "holds tests, and is itself among the given files")
+        RelatedFile(shown(path), 1.0, "is one of the files in question, and holds tests")
         for path in sorted(given)
         if tests and holds_tests(codebase, path)
     ]

@@ -7,18 +7,16 @@ from pathlib import Path
 from archline.api.queries.related import Related
 from archline.history.related import RelatedFile
 from archline.report.listing import first_rows, section
-from archline.report.terminal_text import counted, printable
+from archline.report.terminal_text import printable
 
 
 def related_text(related: Related, since: str | None, tests: bool) -> str:
     """With `since`, the given files are those that have changed since that revision."""
     given = related.given
-    if not given:
+    if not (given or related.forgotten or related.others):
         return printable(f"No source file has changed since {since}.")
-    subject = given[0] if len(given) == 1 else f"these {len(given):,} files"
-    if since:
-        subject = f"the {counted(len(given), 'source file')} changed since {since}"
-    subject = printable(subject)
+    subject = given[0] if len(given) == 1 else f"the {len(given):,} files"
+    subject = printable(subject + f"{',' * (len(given) == 1)} changed since {since}" * bool(since))
     if tests:
         lines = section(f"Tests to run first for {subject}", _rows(related.files))
         return "\n".join(lines[1:]) or f"No test is related to {subject}."
@@ -27,8 +25,7 @@ def related_text(related: Related, since: str | None, tests: bool) -> str:
         [each for each in listed if each.path not in forgotten] for listed in (related.files, related.others)
     )
     lines = [
-        *(["", "Nothing seems forgotten."] if since and not (forgotten or related.notice) else []),
-        *section("Seems forgotten", _rows(related.forgotten)),
+        *section("Seems forgotten, as it usually changes too", _rows(related.forgotten)),
         *section(f"Related to {subject}, the likeliest first", _rows(files)),
         *section("Other files that often change too", _rows(others)),
     ]

@@ -79,14 +79,14 @@ class BaseRevision:
         self._earlier_texts: dict[str, str] = {}
         self._renames = Renames({})
         self._added: set[str] = set()
-        self.reference = Reference(self._codebase, {}, self._codebase.edges)
+        self.reference = self._reference_with({})
         self.update((), is_reshaped=True)
 
     def reference_for(self, imagined: FrozenWorkspace) -> Reference:
         """With the renames that lead to another state than the present one."""
         then, now = self._codebase.edges.keys(), imagined.codebase.edges.keys()
         renames = Renames(self._texts(then - now)).pair(now - then, imagined.text) if then - now else {}
-        return Reference(self._codebase, renames, _renamed(self._codebase, renames))
+        return self._reference_with(renames)
 
     def update(self, edited: Iterable[str], is_reshaped: bool) -> bool:
         """Pair renamed files again. Returns whether that changed the reference."""
@@ -103,8 +103,12 @@ class BaseRevision:
         renames = self._renames.pair(self._added, self._present.text) if self._renames.gone else {}
         if renames == self.reference.renames:
             return False
-        self.reference = Reference(self._codebase, renames, _renamed(self._codebase, renames))
+        self.reference = self._reference_with(renames)
         return True
+
+    def _reference_with(self, renames: Mapping[str, str]) -> Reference:
+        commits = tuple(side[""].commit for side in self.commits if "" in side and side[""].commit)
+        return Reference(self._codebase, renames, _renamed(self._codebase, renames), commits)
 
     def _texts(self, paths: set[str]) -> dict[str, str]:
         """Earlier texts: from git, else from a file that still has the same bytes."""

@@ -6,11 +6,13 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.api.queries.file_lookup import files_named
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.history.habits import OFTEN, USUALLY, habitual_files
+from archline.history.reading import divided_at
 from archline.history.related import RelatedFile, related_files
 from archline.workspace.git import enclosing_repository
 
@@ -37,19 +39,26 @@ def related_to(
     changed = _changed_sources(state)
     named = {path for name in names for path in _files_meant(state, name, working_folder)}
     given = sorted(named or filter(state.scope.holds, changed))
-    history, text = state.history, state.workspace.text
+    # The branch's own commits would water down the very habit that it breaks.
+    history, branch = divided_at(state.history, state.root, state.reference.commits if state.reference else ())
+    text, notice = state.workspace.text, _notice(state, given)
     files = related_files(
         codebase, history, given, top, text=text, tests=tests, without=() if tests else changed, shown=shown
     )
+    if tests:
+        return Related(files, list(map(shown, given)), notice)
+
+    committed = {path for commit in branch for path in commit.files if path not in codebase.edges}
+    starts = named or {*given, *filter(state.scope.holds, committed)}
 
     def habitual(share: float, most: int, excluded: Collection[str]) -> list[RelatedFile]:
-        found = {} if tests else habitual_files(history, given, share, shown)
-        left = (found[path] for path in found if path not in excluded and _is_untouched(state, path, changed))
-        return list(islice(left, most))
+        found = habitual_files(history, starts, share, lambda path: None if [path] == given else shown(path))
+        left = (path for path in found if path not in excluded and _is_untouched(state, path, changed))
+        return [replace(found[path], path=shown(path)) for path in islice(left, most)]
 
     others = habitual(OFTEN, min(top, _MOST_OTHERS), codebase.edges)
     forgotten = habitual(USUALLY, top, ()) if state.earlier else []
-    return Related(files, list(map(shown, given)), _notice(state, given), others, forgotten)
+    return Related(files, list(map(shown, given)), notice, others, forgotten)
 
 
 def _files_meant(state: ProjectState, name: str, working_folder: Path | None) -> list[str]:
