@@ -43,7 +43,7 @@ def measures(state, changed, start, earlier_commits):
     yield "MRR of counting", reciprocal_rank(counted, rest)
     yield "MRR without history", reciprocal_rank(ranked([start], History()), rest)
     yield "right in the top 3", not rest.isdisjoint(ours[:3])
-    if tests := {path for path in rest if codebase.roles[path] is Role.TEST and holds_tests(codebase, path)}:
+    if tests := {path for path in rest if holds_tests(codebase, path, state.workspace.text)}:
         yield "a changed test in the top 3", not tests.isdisjoint(ranked([start], tests=True)[:3])
     withheld = random.Random(start).choice(sorted(changed))
     yield "withheld file in the top 3", withheld in ranked(changed - {withheld})[:3]

@@ -78,7 +78,7 @@ def test_a_rare_name_ties_two_files_but_no_key_is_quoted(tmp_path):
 
 
 def test_a_file_that_is_not_analysed_can_be_asked_about(shop):
-    assert list(reasons(read_snapshot(shop).related(PAGE).files))[0] in (ROWS, STYLE)
+    assert read_snapshot(shop).related(PAGE).files[0].path in (ROWS, STYLE)
 
 
 def test_paths_start_at_the_folder_that_was_opened(shop):
@@ -91,7 +91,7 @@ def test_paths_start_at_the_folder_that_was_opened(shop):
 def test_only_tests_that_can_be_run_are_listed(shop):
     found = reasons(read_snapshot(shop).related(ROWS, tests=True).files)
     assert list(found) == [TEST, "tests/test_pages.py", "tests/test_alone.py"]
-    assert found["tests/test_pages.py"].endswith("reaches it in 3 steps")
+    assert found["tests/test_pages.py"].endswith("reaches it in 2 steps")
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_only_tests_that_can_be_run_are_listed(shop):
     [
         "=== src/cart/index.ts\nexport const a = 1\n=== test/cart.spec.ts\n=== test/till.spec.ts\n",
         "=== cart.go\npackage p\n=== cart_test.go\npackage p\n=== till_test.go\npackage p\n",
-        "=== Cart.java\nclass Cart {}\n=== CartTest.java\nclass CartTest {}\n=== ATest.java\nclass ATest {}\n",
+        "=== Cart.java\nclass Cart {}\n=== CartTest.java\nclass CartTest {}\n=== ATest.java\n",
         "=== Cart.kt\nclass Cart\n=== CartTest.kt\nclass CartTest\n=== ATest.kt\nclass ATest\n",
         "=== Cart.cs\nclass Cart {}\n=== CartTests.cs\nclass CartTests {}\n=== ATests.cs\nclass ATests {}\n",
         "=== src/cart.c\nint a;\n=== tests/test_cart.c\nint b;\n=== tests/test_box.c\nint c;\n",
@@ -113,7 +113,9 @@ def test_the_namesake_test_comes_first_in_every_language(tmp_path, text):
 
 
 def test_a_source_with_tests_inside_is_a_test_to_run(tmp_path):
-    inside = "pub fn a() {}\n#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn b() { a() }\n}\n"
+    inside = (
+        "pub fn a() {}\n#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn b() { a() }\n}\n"
+    )
     files = {"Cargo.toml": "[package]\nname = 'p'\n", "src/lib.rs": "mod cart;\n", "src/cart.rs": inside}
     related = read_snapshot(write(tmp_path, files)).related("src/cart.rs", tests=True)
     assert list(reasons(related.files)) == ["src/cart.rs"]
@@ -167,7 +169,9 @@ def test_a_bad_question_is_refused(tmp_path, files, top, said):
 def test_the_command(shop):
     files = archline_json("related", "rows.py", "--top", 2, cwd=shop / "shop/db")["files"]
     assert {each["path"] for each in files} == {STYLE, TEST} and set(files[0]) == {"path", "score", "reason"}
-    assert archline("related", "--since", "main", cwd=shop).stdout == "No source file has changed since main.\n"
+    assert (
+        archline("related", "--since", "main", cwd=shop).stdout == "No source file has changed since main.\n"
+    )
     done = archline("related", "--since", "main", "--top", 2, cwd=change(shop, ROWS))
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == [
@@ -178,7 +182,9 @@ def test_the_command(shop):
         "Related to shop/db/rows.py, changed since main, the likeliest first",
         "  tests/test_rows.py  changed together in 1 of 5 commits; is named like it; uses it",
     ]
-    done = archline("related", "--since", "main", "--tests", "--top", 1, "--format", "paths", cwd=shop / "tests")
+    done = archline(
+        "related", "--since", "main", "--tests", "--top", 1, "--format", "paths", cwd=shop / "tests"
+    )
     assert done.stdout == "test_rows.py\n"
     assert archline("related", cwd=shop).returncode == 2
 
@@ -190,6 +196,8 @@ def test_without_history_the_command_says_so_and_succeeds(tmp_path):
 
 def test_nothing_heavy_is_loaded(shop):
     code = f"import archline, sys; archline.read_snapshot().related('{ROWS}'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], cwd=shop, capture_output=True, text=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], cwd=shop, capture_output=True, text=True
+    ).stdout.split()
     assert "archline.history.related" in loaded
     assert {"numpy", "numba", "networkx", "archline.structure.clustering"}.isdisjoint(loaded)

@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "report the imports that break the architecture",
     "explain": "say where a file stands, and what a change to it reaches",
     "why": "show the shortest import chains from one file to another",
+    "related": "list the files that probably must change with some others",
     "hotspots": "show where change and structure hurt each other most",
     "cuts": "list the fewest imports whose removal untangles a folder",
     "move": "move a file, a folder or declarations, and rewrite what refers to them",

@@ -1,5 +1,6 @@
 """Ranks the files that probably must change with some given ones. docs/methods/history.md has the method."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nsmallest
@@ -7,12 +8,13 @@ from heapq import nsmallest
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Kind, Role
+from archline.graph.imports import Role
 from archline.graph.paths import parent
 from archline.history.co_change import CoChange
 from archline.history.commits import History
 from archline.history.likeness import Likeness, are_namesakes, likeness_of_paths, likeness_of_texts
 from archline.languages.file_names import is_runnable_test
+from archline.languages.registry import language_of
 
 # What each kind of evidence is worth, where changing together is worth 1.
 _TEXT, _PATH, _IMPORT = 0.35, 0.2, 0.2
@@ -20,6 +22,8 @@ _CHAIN = 0.01  # A test that reaches the file through others. It only settles wh
 _TEST_FACTOR = 1.8
 _JUST_CHANGED_FACTOR, _JUST_CHANGED_HALF_LIFE = 1.5, 3
 _SHORTLIST = 60  # Only so many texts are read, which keeps the cost of a large project that of a small one.
+
+_ReadText = Callable[[str], str | None]
 
 
 class RelatedFile(Struct, frozen=True):
@@ -34,7 +38,7 @@ def related_files(
     given: Collection[str],
     top: int = 10,
     *,
-    text: Callable[[str], str | None],
+    text: _ReadText,
     tests: bool = False,
     without: Collection[str] = (),
     shown: Callable[[str], str] = str,
@@ -45,7 +49,7 @@ def related_files(
     """
     candidates = codebase.edges.keys() - {*given, *without}
     if tests:
-        candidates = {path for path in candidates if holds_tests(codebase, path)}
+        candidates = {path for path in candidates if holds_tests(codebase, path, text)}
     paths = likeness_of_paths(frozenset(codebase.edges).union(given))
     starts = [_Start(path, codebase, history, paths, tests) for path in sorted(given)]
     factors = {path: _factor(codebase, history, path) for path in candidates}
@@ -59,7 +63,7 @@ def related_files(
     found = [
         RelatedFile(shown(path), 1.0, "is one of the files in question, and holds tests")
         for path in sorted(given)
-        if tests and holds_tests(codebase, path)
+        if tests and holds_tests(codebase, path, text)
     ]
     totals = _totals(starts, factors)
     for path in sorted(totals, key=lambda path: (-totals[path], path)):
@@ -72,11 +76,12 @@ def related_files(
     return found[:top]
 
 
-def holds_tests(codebase: Codebase, path: str) -> bool:
+def holds_tests(codebase: Codebase, path: str, text: _ReadText) -> bool:
     """Is it a test to run, or a source with tests inside, as in Rust?"""
     if codebase.roles.get(path) is Role.TEST:
         return is_runnable_test(path, bool(codebase.importers.get(path)))
-    return any(link.site.kind is Kind.TEST for link in codebase.links.get(path, ()))
+    language = language_of(path)
+    return bool(language and language.inline_tests and re.search(language.inline_tests, text(path) or ""))
 
 
 class _Start:

@@ -181,6 +181,7 @@ class Language(Struct, frozen=True, cache_hash=True):
     ambiguous_folders: tuple[str, ...] = ()  # Those of the last two that are also words for product code.
     product_folders: tuple[str, ...] = ()  # Below one of these, no name makes a file a test or vendored.
     test_helpers: str | None = None  # As `test_files`, for those of them that no test runner is given.
+    inline_tests: str | None = None  # A regular expression that is found in a source that holds tests too.
     harmless_cycles: bool = False  # Whether files may import each other in a cycle, and still load.
     forbids_package_cycles: bool = False  # If so, its imports say what they join. See `package_imports`.
     has_loader: bool = False  # Whether its `load_semantics` module is a `load_events.Loader`.

@@ -40,7 +40,9 @@ def related_to(
     named = {path for name in names for path in _files_meant(state, name, working_folder)}
     given = sorted(named or filter(state.scope.holds, changed))
     # The branch's own commits would water down the very habit that it breaks.
-    history, branch = divided_at(state.history, state.root, state.reference.commits if state.reference else ())
+    history, branch = divided_at(
+        state.history, state.root, state.reference.commits if state.reference else ()
+    )
     text, notice = state.workspace.text, _notice(state, given)
     files = related_files(
         codebase, history, given, top, text=text, tests=tests, without=() if tests else changed, shown=shown

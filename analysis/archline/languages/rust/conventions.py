@@ -11,6 +11,7 @@ LANGUAGE = Language(
     manifests=(MANIFEST,),
     build_tools=("cargo",),
     test_files=r"(?:^tests|_tests?)\.rs$",
+    inline_tests=r"#\[(?:\w+::)*(?:rs)?test\b",
     test_folders=("tests",),
     vendored_folders=("third_party", "vendor"),
     ambiguous_folders=("vendor",),
