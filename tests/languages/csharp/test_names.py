@@ -126,6 +126,14 @@ MEMBERS = {
     "a value that is only passed on": ("object F(Shop s) => s.Till;", "Shop"),
     "an extension by its receiver": ("void F(string s) => s.Shout();", "Texts"),
     "an extension of a collection": ("int F(Shop s) => s.Tills.Takings();", "Shop Tills"),
+    "an extension of a literal": ('void F() => @"a".Shout();', "Texts"),
+    "an extension of a sum": ('void F() => (G() + "a" + 1).Shout();', "Texts"),
+    "an extension of a keyword's type": ("void F(String s) => s.Shout();", "Texts"),
+    "an extension of a known result": ("void F() => G().ToString().Shout();", "Texts"),
+    "an extension of a number": ("void F() => 3.Shout();", ""),
+    "one of two values": ("void F(Shop s) { var t = G ? null : s.Till ?? H(); t.Ring(); }", "Shop Till"),
+    "an assigned object": ("void F(Shop s) { s.Till = new() { Total = 1 }; }", "Shop Till"),
+    "a returned object": ("Shop F() => new() { Till = { Total = 1 } };", "Shop Till"),
     "an extension block": ("bool F(Sale s) => s.IsLarge;", "Sale Tills"),
     "the platform's method": ('bool F(string s) => s.Contains("", 1) || G().Contains("", 1);', ""),
     "a primary constructor": ("class In(Shop s) : Base() { int F() => s.Till.Total; }", "Base Shop Till"),
@@ -161,6 +169,11 @@ def test_a_link_sits_on_the_using_or_else_on_the_first_use(workspace):
         (2, "Lib.Gone", None, True),
         (3, "Root", "Root.cs", False),
     ]
+
+
+def test_a_member_of_a_library_s_type_is_no_import(workspace):
+    workspace.edit("Main.cs", "class Main { long F(FileInfo file) => file.Length; }")
+    assert workspace.codebase.links["Main.cs"] == ()
 
 
 @pytest.mark.parametrize("line", ["Log.Write(a, b.", "var x =", "if (x) {", "do", 'F("a', "if (a is <="])

@@ -194,6 +194,32 @@ def test_findings_of_a_change(tmp_path, change, expected):
     assert [(each["code"], each["path"]) for each in findings] == expected
 
 
+@pytest.mark.parametrize(
+    ("prefix", "properties"),
+    [
+        ("Microsoft.Shop", "<RootNamespace>Microsoft.Shop.$(MSBuildProjectName)</RootNamespace>"),
+        ("Acme.Shop", ""),
+    ],
+)
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"Core/Tax.cs": REACHES_UP.format("")}, ("undeclared-dependency", "Core/Tax.cs")),
+        ({"Core/Tax.cs": None}, ("broken-import", "Core/Cart.cs")),
+    ],
+)
+def test_a_namespace_that_starts_as_a_library_s_is_still_the_project_s(
+    tmp_path, prefix, properties, change, expected
+):
+    def renamed(files):
+        return {path: text and text.replace("Shop.", f"{prefix}.") for path, text in files.items()}
+
+    shared = project('<PackageReference Include="Acme.Logging"/>', properties)
+    write(commit(write(tmp_path, renamed(SHOP) | {"Directory.Build.props": shared})), renamed(change))
+    findings = archline_json("check", tmp_path, "--since", "HEAD")["findings"]
+    assert [(each["code"], each["path"]) for each in findings] == [expected]
+
+
 def test_rules_know_namespaces_and_libraries(tmp_path):
     rule = '[[rules]]\ntype = "forbidden"\nname = "Pure"\nfrom = ["Shop.Web"]\nto = ["Shop.Core.Cart"]\n'
     files = {

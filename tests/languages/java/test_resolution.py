@@ -348,3 +348,24 @@ def test_a_tests_resources_never_stand_in_for_a_library(tmp_path):
     [outer], [inner] = links["app/src/main/java/app/A.java"], links[f"{sample}/src/main/java/app/A.java"]
     assert (outer.target, outer.unresolved) == (None, False)
     assert inner.target == f"{sample}/src/main/java/org/lib/Dom.java"
+
+
+@pytest.mark.parametrize(
+    "root", ["app/src/test/testData", "testdata", "test/resources", "other/src/test/java"]
+)
+def test_nor_does_any_other_fake_among_tests(tmp_path, root):
+    user = "app/src/main/java/com/shop/A.java"
+    files = {
+        user: "package com.shop; import org.lib.Dom; import org.lib.Sax; class A { Dom dom; }",
+        f"{root}/org/lib/Dom.java": "package org.lib; public class Dom {}",
+    }
+    links = open_workspace(write(tmp_path, files)).codebase.links[user]
+    assert [(link.target, link.unresolved) for link in links] == [(None, False), (None, False)]
+
+
+def test_a_package_may_be_named_like_a_folder_of_resources(tmp_path):
+    files = {
+        "test/shop/A.java": "package shop; class A { shop.testdata.Rows rows; }",
+        "test/shop/testdata/Rows.java": "package shop.testdata; public class Rows {}",
+    }
+    assert targets(write(tmp_path, files), "test/shop/A.java") == "test/shop/testdata/Rows"

@@ -27,6 +27,13 @@ LIBRARY = {
     "lib/shops.kt": "package lib\nfun Base.close() {}\nfun Shop.Companion.demo() {}\nval Shop.size get() = 1",
     "lib/tills.kt": "package lib\nfun Till.close() {}\ninfix fun Till.pays(n: Int) {}",
     "lib/operators.kt": "package lib\noperator fun Till.plus(n: Int) = this\noperator fun Int.not() = 1",
+    "lib/signs.kt": """package lib
+        operator fun Ticket.unaryMinus() = this
+        operator fun Ticket.contains(n: Int) = true
+        operator fun Ticket.set(n: Int, value: Int) {}
+        operator fun Ticket.compareTo(n: Int) = 0
+        operator fun Ticket.remAssign(n: Int) {}
+        val String.loud get() = this""",
     "lib/values.kt": "package lib\nconst val LIMIT = 3\nprivate val SECRET = 1\nfun `two words`() {}",
     "app/Own.kt": "package app\nclass Own",
     "app/helpers.kt": "package app\nfun help() {}\nfun Own.map() {}\nfun String.shout() {}",
@@ -70,6 +77,12 @@ USES = {
     "an extension of a library's type": ('val s = "a".shout()', "helpers"),
     "a common name on an unknown type": ("val s = g().map()", ""),
     "infix and operators": ("fun f(t: Till) { t pays 1; t + 1 }", "Till operators tills"),
+    **{
+        f"the operator in {code}": (f"fun f(t: Ticket) {{ {code} }}", "Ticket signs")
+        for code in ("-t", "1 in t", "t[0] = 1", "t >= 1", "t %= 2")
+    },
+    "a property that extends a library's type": ('fun f(s: String) = s.loud + "a".loud', "signs"),
+    "a context parameter": ("context(LIMIT: Shop) fun f() = LIMIT.till.ring()", "Shop Till"),
     "an extension's own receiver": ("fun Shop.f() { sweep(); close() }", "Base Shop shops"),
     "a member extension": ("fun Shop.f() = till.audit().tear()", "Shop Ticket"),
     "a lambda's receiver": ("val t = till { g { close() } }", "builders tills"),

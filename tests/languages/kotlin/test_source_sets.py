@@ -111,3 +111,13 @@ def test_rules_know_packages_and_libraries(tmp_path):
         ("src/Rows.kt", 2),
         ("src/Rows.kt", 3),
     ]
+
+
+@pytest.mark.parametrize(("modifier", "is_used"), [("internal", False), ("", True)])
+def test_what_is_internal_to_an_unrelated_module_is_not_meant(tmp_path, modifier, is_used):
+    user, other = "app/src/main/kotlin/Main.kt", "lib/src/main/kotlin/texts.kt"
+    files = {
+        user: "package shop\nfun f(c: Char) = c.isDigit()",
+        other: f"package shop\n{modifier} fun Char.isDigit() = true",
+    }
+    assert (other in open_workspace(write(tmp_path, files)).codebase.edges[user]) == is_used

@@ -59,7 +59,14 @@ GIVES_ELEMENTS = _words(
 ) - {"GetOrAdd"}
 
 # The keywords that stand for types. No type extends one, except `object`, which is written as any type is.
-FINAL_TYPES = _words("bool byte sbyte char decimal double float int uint long ulong short ushort string")
+_KEYWORDS = _words("bool byte sbyte char decimal double float int uint long ulong short ushort string")
+FINAL_TYPES = {name: name for name in _KEYWORDS} | {"String": "string", "Int32": "int", "Int64": "long"}
+
+# The members whose type is the same whichever of the platform's types has them.
+KNOWN_RESULTS = {
+    **dict.fromkeys(_calls("ToString Substring ToLowerInvariant ToUpperInvariant"), "string"),
+    **dict.fromkeys(("Count", *_calls("Count IndexOf LastIndexOf GetHashCode")), "int"),
+}
 
 COMMON_METHODS = GIVES_ELEMENTS | _words(
     """Add AddRange TryAdd Insert Remove RemoveAt Clear Contains ContainsKey CopyTo IndexOf LastIndexOf Sort

@@ -13,7 +13,6 @@ from archline.languages.syntax import Source
 
 # Flags that only this language reads, clear of those in `summary`.
 GLOBAL: Final = 1 << 20  # A using that holds in its whole project.
-INTERNAL: Final = 1 << 21
 PARTIAL: Final = 1 << 22
 
 NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
@@ -24,7 +23,10 @@ _OPEN = frozenset({"public", "protected", "internal"})
 
 
 def dotted_name(node: Node | None) -> str:
-    return ".".join(map(plain_name, name_parts(node))) if node else ""
+    written = node_text(node)
+    if not node or written.replace(".", "").isidentifier():
+        return written
+    return ".".join(map(plain_name, name_parts(node)))
 
 
 def _modifiers(node: Node) -> set[str]:
@@ -84,7 +86,7 @@ class DeclarationWalker(CodeWalker):
             flags = summary.STATIC | summary.PRIVATE
         else:
             # Even without `partial`, other files may declare it for other platforms.
-            flags |= summary.SPLIT | (0 if "public" in modifiers else INTERNAL)
+            flags |= summary.SPLIT | (0 if "public" in modifiers else summary.INTERNAL)
         self.types.append((name, flags, supertypes, "" if "/" in name else self._namespace))
         return name
 
@@ -192,7 +194,7 @@ class DeclarationWalker(CodeWalker):
         if node.child_by_field_name("accessors"):
             self.bind("value", result)
         for child in node.named_children:
-            if child not in (kind, name, listed):
+            if child.type != "modifier" and child not in (kind, name, listed):
                 self.value(child, result)
         self.unbind(mark)
         return result, tuple(access_path for _, access_path in parameters)

@@ -13,6 +13,7 @@ DIALECT = Dialect(
     calls_construct=False,
     has_method_groups=True,
     collection_members=base_library.COLLECTION_MEMBERS,
+    known_results=base_library.KNOWN_RESULTS,
     final_types=base_library.FINAL_TYPES,
     built_in_members=base_library.COMMON_METHODS,
 )

@@ -16,7 +16,7 @@ _STRING = re.compile(
 )
 # A parser joins a using that lacks its end to whatever follows it.
 _OPEN_USING = re.compile(
-    r"(?m)^[ \t]*+(?:global )?using(?: static)?(?: \w++ =)?( [\w.]*+)? *+"
+    r"\n[ \t]*+(?:global )?using(?: static)?(?: \w++ =)?( [\w.]*+)? *+"
     r"(?=\n\s*+(?:[\[/]|(?:using|global|namespace|public|internal|static|sealed|class)\b))"
 )
 # A line that stops short: the next is indented no deeper, and does not go on with it. The last item of an
@@ -37,9 +37,12 @@ _TYPE = re.compile(
 
 def with_usings_ended(text: str) -> str:
     """A half-typed using gets its `;`, or is blanked if it names nothing yet."""
-    return _OPEN_USING.sub(
-        lambda using: f"{using[0].rstrip('. ')};" if (using[1] or "").strip() else " " * len(using[0]), text
-    )
+
+    def ended(using: re.Match[str]) -> str:
+        return f"{using[0].rstrip('. ')};" if (using[1] or "").strip() else "\n".ljust(len(using[0]))
+
+    # A pattern that starts with a line's end is found much faster than one that starts with `^`.
+    return _OPEN_USING.sub(ended, f"\n{text}")[1:]
 
 
 def repaired(text: str, parse: Callable[[str], Source]) -> Source:

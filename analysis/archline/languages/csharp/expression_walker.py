@@ -15,12 +15,28 @@ from archline.languages.csharp.type_walker import (
     plain_name,
 )
 from archline.languages.name_lookup.summary import UNKNOWN
-from archline.languages.name_lookup.use_walker import Handlers, UseWalker, parts
+from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_text, parts
 
 _MEMBER, _CALL, _ELEMENT = "member_access_expression", "invocation_expression", "element_access_expression"
 _STEPS = frozenset({_MEMBER, _CALL, _ELEMENT, "postfix_unary_expression"})
 _BINDINGS = ("member_binding_expression", "element_binding_expression")
 _TARGET_TYPED = ("implicit_object_creation_expression", "initializer_expression")
+_LITERALS = {
+    **dict.fromkeys(("string_literal", "verbatim_string_literal", "raw_string_literal"), ":string"),
+    "boolean_literal": ":bool",
+    "character_literal": ":char",
+}
+
+
+def _arguments(call: Node) -> list[Node]:
+    """Their values, without any name or `out` before them."""
+    listed, values = call.child_by_field_name("arguments"), []
+    for each in listed.named_children if listed else ():
+        if each.type == "argument":
+            values.append(each.child(each.child_count - 1) or each)
+        elif each.is_error:
+            values.append(each)
+    return values
 
 
 class ExpressionWalker(TypeWalker):
@@ -34,19 +50,22 @@ class ExpressionWalker(TypeWalker):
         return access_path
 
     def variable(self, node: Node) -> str:
-        name = identifier(node)
-        return self.bound[name] if name in self.bound else self.use(name, node, node)
+        known = self.bound.get(name := identifier(node))
+        return self.use(name, node, node) if known is None else known
 
     def qualifier(self, node: Node) -> str:
         """The access path of what stands before a dot, which may be a variable, a type or a namespace."""
         kind = node.type
         if kind not in NAMES:
             return self.access(node, may_be_type=True) if kind == _MEMBER else self.walk(node)
-        if kind != "identifier":
-            self.type_arguments(node)
-        name = plain_name(node)
-        known = self.bound.get(name, self.bound.get(f":{name}"))
-        return self.use(f"?{name}", node, node) if known is None else known
+        name = identifier(node) if kind == "identifier" else self._name_with_arguments(node)
+        if (known := self.bound.get(name)) is not None or (known := self.bound.get(f":{name}")) is not None:
+            return known
+        return self.use(f"?{name}", node, node)
+
+    def _name_with_arguments(self, node: Node) -> str:
+        self.type_arguments(node)
+        return plain_name(node)
 
     def this(self, node: Node) -> str:
         own = f"={self.scope}" if self.scope[0] != ":" else ""
@@ -57,7 +76,7 @@ class ExpressionWalker(TypeWalker):
         spine: list[tuple[Node, str]] = []
         while (kind := node.type) in _STEPS:
             spine.append((node, kind))
-            node = node.children[0]
+            node = node.child(0)  # type: ignore[assignment]  # Each step starts with its receiver.
         name_start = None
         if kind in _BINDINGS:
             access_path = self._tested
@@ -80,10 +99,10 @@ class ExpressionWalker(TypeWalker):
             if spine and spine[-1][1] == _CALL:
                 access_path, name_start = self._call(access_path, name, spine.pop()[0]), None
                 continue
-            self.type_arguments(name)
+            text = identifier(name) if name.type == "identifier" else self._name_with_arguments(name)
             if access_path:
                 mark = "?" if name_start and (spine or may_be_type) else ""
-                access_path = self.use(f"{access_path}.{mark}{plain_name(name)}", name_start or name, name)
+                access_path = self.use(f"{access_path}.{mark}{text}", name_start or name, name)
         return access_path
 
     def _call(self, receiver: str | None, name: Node, call: Node) -> str:
@@ -91,19 +110,22 @@ class ExpressionWalker(TypeWalker):
         type_argument = ""
         if name.type == "generic_name":
             type_argument, name = self.type_arguments(name), name.children[0]
-        text, listed = identifier(name), parts(call.child_by_field_name("arguments"))
-        arguments = [each.children[-1] if each.type == "argument" else each for each in listed]
+        text, arguments = identifier(name), _arguments(call)
         if receiver is None and text == "nameof":
             for argument in arguments:
                 self.qualifier(argument)
             return ":string"
+        outer, last = self._given, ""
         element = element_of(receiver) if receiver and text in GIVES_ELEMENTS else ""
-        results = [self.walk_given(argument, element) for argument in arguments]
+        for argument in arguments:
+            self._given = element
+            last = self.walk(argument)
+        self._given = outer
         if receiver is None:
             return "" if text in self.bound else self.use(f"{text}({len(arguments)}", name, name)
         access_path = self.use(f"{receiver or UNKNOWN}.{text}({len(arguments)}", name, name)
-        if text == "Select" and results:
-            return array_of(results[-1])
+        if text == "Select" and arguments:
+            return array_of(last)
         if type_argument and text in ("OfType", "Cast"):
             return array_of(type_argument)
         return (
@@ -135,10 +157,43 @@ class ExpressionWalker(TypeWalker):
         self.typed(node)
         return ":Type"
 
-    def text(self, node: Node) -> str:
-        if node.type == "interpolated_string_expression":
-            self.walk_all(child for child in node.named_children if child.type == "interpolation")
+    def literal(self, node: Node) -> str:
+        return _LITERALS[node.type]
+
+    def number(self, node: Node) -> str:
+        """A suffix, or more digits than an `int` is sure to hold, leaves its type unknown."""
+        written = node_text(node)
+        return ":int" if written.isdigit() and len(written) < 10 else ""
+
+    def interpolated(self, node: Node) -> str:
+        self.walk_all(child for child in node.named_children if child.type == "interpolation")
         return ":string"
+
+    def binary(self, node: Node) -> str:
+        """A loop, as a long sum is too deep to recurse into."""
+        steps = []
+        while node.type == "binary_expression":
+            node, *_, right = children = node.children
+            steps.append((children[1].type, right))
+        value = self.walk(node)
+        for operator, right in reversed(steps):
+            other = self.walk(right)
+            is_text = operator == "+" and ":string" in (value, other)
+            value = ":string" if is_text else (value or other) if operator == "??" else ""
+        return value
+
+    def conditional(self, node: Node) -> str:
+        value = ""
+        while node.type == "conditional_expression":
+            *first, node = node.children
+            _, *branches = [self.walk(each) for each in first]
+            value = value or next(filter(None, branches), "")
+        last = self.walk(node)
+        return value or last
+
+    def assignment(self, node: Node) -> None:
+        target, *_, value = node.children
+        self.value(value, self.walk(target))
 
     def creation(self, node: Node) -> str:
         kind = node.child_by_field_name("type")
@@ -150,6 +205,8 @@ class ExpressionWalker(TypeWalker):
 
     def value(self, node: Node, expected: str) -> str:
         """Walk an expression whose type is known from its place, as that of `new()` must be."""
+        if node.type == "arrow_expression_clause":
+            node = node.children[-1]
         return self.walk_given(node, expected if node.type in _TARGET_TYPED else "")
 
     def initializer(self, node: Node) -> None:
@@ -198,7 +255,12 @@ class ExpressionWalker(TypeWalker):
         "initializer_expression": initializer,
         **dict.fromkeys(("argument", "attribute_argument", "labeled_statement"), last_child),
         **dict.fromkeys(("as_expression", "is_expression"), type_test),
-        **dict.fromkeys(("string_literal", "interpolated_string_expression"), text),
+        **dict.fromkeys(_LITERALS, literal),
+        "integer_literal": number,
+        "interpolated_string_expression": interpolated,
+        "binary_expression": binary,
+        "conditional_expression": conditional,
+        "assignment_expression": assignment,
         **dict.fromkeys(("cast_expression", "default_expression", "sizeof_expression"), TypeWalker.typed),
         **dict.fromkeys(("array_creation_expression", "stackalloc_expression"), TypeWalker.typed),
         "typeof_expression": type_value,

@@ -49,6 +49,7 @@ class Reference(Struct, frozen=True):
 
 class Project(Struct, frozen=True):
     names: frozenset[str]  # Of its file, its assembly and its package, in lower case.
+    root_namespace: str  # In lower case. It is empty unless it ends as the project's name does.
     sources: Sources
     references: tuple[Reference, ...]
     libraries: frozenset[str]  # The packages and assemblies that it refers to by name, in lower case.
@@ -70,6 +71,7 @@ def load(view: View, path: str) -> Project:
     libraries = [item for item in evaluation.items if item.kind in ("packagereference", "reference")]
     return Project(
         names=frozenset(name.lower() for name in names if name),
+        root_namespace=_root_namespace(evaluation),
         sources=_sources(parent(path), evaluation),
         references=tuple(
             Reference(other, item.is_sure, not _says(item, "privateassets", "all"))
@@ -84,6 +86,14 @@ def load(view: View, path: str) -> Project:
         is_test=_is_test(evaluation, libraries),
         is_understood=evaluation.is_complete and all(others for _, others in references),
     )
+
+
+def _root_namespace(evaluation: Evaluation) -> str:
+    """One that is not named after its project, such as `System`, may well be a library's."""
+    root, name = (
+        evaluation.properties.get(key, "").lower() for key in ("rootnamespace", "msbuildprojectname")
+    )
+    return root if root.endswith(f".{name.rpartition('.')[2]}") else ""
 
 
 def _is_test(evaluation: Evaluation, libraries: list[Item]) -> bool:

@@ -4,14 +4,13 @@ A file's *place* is the project that compiles it. Without one, it is the file's 
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from msgspec import Struct
 
-from archline.graph.paths import parent
+from archline.graph.paths import basename, parent
 from archline.languages.csharp.base_library import PLATFORM_ROOTS
 from archline.languages.csharp.conventions import PROJECT_FILES
-from archline.languages.csharp.declaration_walker import INTERNAL, PARTIAL
+from archline.languages.csharp.declaration_walker import PARTIAL
 from archline.languages.csharp.projects import compilers_of, home_of, is_output, load
 from archline.languages.csharp.scanner import FAMILY, FRIENDS_KEY
 from archline.languages.name_lookup import summary
@@ -82,25 +81,50 @@ def is_a_library_s(view: View, place: str, namespace: str) -> bool:
     """Does the platform or a package probably have this namespace? Its name is all that tells.
 
     A package `Shop.Mail` accounts for the namespaces that start so, and one of another maker for all of that
-    maker's. A project of the workspace whose name fits better takes a namespace back.
+    maker's. A project of the workspace whose name or root namespace fits better takes a namespace back.
     """
-    names = namespace.lower().split(".")
-
-    def shared(other: str) -> int:
-        return _shared(names, other.split("."))
-
-    ours = max(map(shared, view.memo(_by_name)), default=0)
+    ours = view.memo(_fit_of_projects, namespace)
     if namespace.partition(".")[0] in PLATFORM_ROOTS:
-        return not any(shared(name) > name.count(".") for name in view.memo(_by_name))
-    return any(
-        shared(name) > ours or shared(name) == ours > name.count(".")
-        for name in view.memo(reach_of, place).libraries
-    )
+        return not ours
+    names = namespace.lower().split(".")
+    libraries = view.memo(_libraries_by_maker, place).get(names[0], ())
+    return any((shared := _shared(names, each)) > ours or shared == ours == len(each) for each in libraries)
+
+
+def _libraries_by_maker(view: View, place: str) -> dict[str, list[list[str]]]:
+    """The parts of each library's name, by the first of them."""
+    found: dict[str, list[list[str]]] = {}
+    for name in sorted(view.memo(reach_of, place).libraries):
+        found.setdefault(name.partition(".")[0], []).append(name.split("."))
+    return found
+
+
+def _fit_of_projects(view: View, namespace: str) -> int:
+    """How many of a namespace's first names a project of the workspace accounts for."""
+    names = namespace.lower().split(".")
+    fits = [(_shared(names, each), len(each)) for each in view.memo(_claims) if each[0] == names[0]]
+    if namespace.partition(".")[0] in PLATFORM_ROOTS:
+        return max((shared for shared, length in fits if shared == length), default=0)
+    # A project `Data` that declares `Acme.Shop.Data.Rows` accounts for three.
+    stems = (basename(each).lower().removesuffix(".csproj") for each in view.memo(_projects_with, namespace))
+    ends = (names.index(last) + 1 for each in stems if (last := each.rpartition(".")[2]) in names)
+    return max((*(shared for shared, _ in fits), *ends), default=0)
+
+
+def _claims(view: View) -> list[list[str]]:
+    """The parts of the projects' names and root namespaces."""
+    roots = {view.memo(load, project).root_namespace for project in view.named(PROJECT_FILES)}
+    return [name.split(".") for name in sorted(roots.union(view.memo(_by_name))) if name]
 
 
 def _shared(one: list[str], other: list[str]) -> int:
     """How many names two lists start with alike."""
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+    count = 0
+    for first, second in zip(one, other, strict=False):
+        if first != second:
+            break
+        count += 1
+    return count
 
 
 def choose(view: View, place: str, namespace: str, name: str, paths: Sequence[str]) -> Declarers | None:
@@ -145,7 +169,11 @@ def _distance(view: View, place: str, path: str, name: str) -> int | None:
         return None
     if place in places:
         return 0 if view.memo(compilers_of, path) else _PERHAPS
-    if flags & INTERNAL and is_project(places[0]) and not any(view.memo(_has_friends, p) for p in places):
+    if (
+        flags & summary.INTERNAL
+        and is_project(places[0])
+        and not any(view.memo(_has_friends, p) for p in places)
+    ):
         return None
     reach = view.memo(reach_of, place)
     unlisted = _OUT_OF_REACH if reach.is_understood else _PERHAPS

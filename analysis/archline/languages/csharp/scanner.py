@@ -53,7 +53,7 @@ def scan(path: str, text: str) -> Facts:
 
 
 def scope_of(use: Import) -> str:
-    return cast(tuple[str, int], use.extra)[0]
+    return cast(summary.UseExtra, use.extra)[0]
 
 
 def _sources(path: str, text: str) -> tuple[list[Source], bool]:

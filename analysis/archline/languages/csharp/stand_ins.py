@@ -20,7 +20,7 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     Folders cannot be listed here, so a project's file is taken to be named after its folder.
     """
     name, folders = link.module.lower(), list(ancestors(importer))
-    if link.module.partition(".")[0] in PLATFORM_ROOTS:
+    if link.module.partition(".")[0] in PLATFORM_ROOTS and not _is_named_after_project(text, name, lost):
         return True
     projects = [found for each in folders if (found := text(join(each, f"{basename(each)}.csproj")))]
     shared = (
@@ -30,6 +30,12 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     if link.unresolved:
         return any(f"{name}.".startswith(f"{package}.") for package in packages)
     return not projects or any(package.partition(".")[0] == name.partition(".")[0] for package in packages)
+
+
+def _is_named_after_project(text: Callable[[str], str | None], name: str, path: str) -> bool:
+    """So is `Microsoft.Shop.Data.Rows` in a project `Data`. It is then no polyfill."""
+    stems = (basename(each) for each in ancestors(path) if text(join(each, f"{basename(each)}.csproj")))
+    return any(f".{stem.lower()}." in f".{name}" for stem in stems)
 
 
 def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:

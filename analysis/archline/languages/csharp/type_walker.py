@@ -19,7 +19,7 @@ _WRAPPERS = frozenset({"nullable_type", "pointer_type", "ref_type", "scoped_type
 
 
 def identifier(node: Node | None) -> str:
-    return node_text(node).removeprefix("@")
+    return (node.text or b"").decode("utf-8", "replace").removeprefix("@") if node else ""
 
 
 def with_arity(name: str, brackets: Node | None) -> str:
@@ -55,11 +55,10 @@ def name_parts(node: Node) -> list[Node]:
 class TypeWalker(UseWalker):
     def type_of(self, node: Node | None) -> str:
         """Walk a node that stands where only a type can."""
-        while node is not None and node.type in _WRAPPERS:
+        while node is not None and (kind := node.type) in _WRAPPERS:
             node = node.child_by_field_name("type")
         if node is None:
             return ""
-        kind = node.type
         if kind == "identifier":
             step = f":{identifier(node)}"
             return self.bound[step] if step in self.bound else self.use(step, node, node)
@@ -107,10 +106,12 @@ class TypeWalker(UseWalker):
         """Bind each type parameter to its first constraint, and return the list of them."""
         children = declaration.named_children
         declared = next((child for child in children if child.type == "type_parameter_list"), None)
+        if declared is None:
+            return None
         for each in parts(declared):
             self.bind(f":{identifier(each.child_by_field_name('name'))}", "")
             self.typed(each)
-        for clause in children if declared else ():
+        for clause in children:
             if clause.type == "type_parameter_constraints_clause":
                 name, *constraints = parts(clause)
                 self.bind(f":{identifier(name)}", next(filter(None, [*map(self.typed, constraints)]), ""))

@@ -9,6 +9,7 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.java import maven
 from archline.languages.java.conventions import LANGUAGE
 from archline.languages.manifests import manifest_text
+from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.dialect import Declarers
 from archline.languages.protocol import View
 
@@ -22,7 +23,10 @@ _GRADLE_COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)"""
 )
-_FIXTURES = re.compile(r"(?:.*?/)??src/(?:[^/]+/resources(?:-[^/]+)?/|(?:test|it)/(?=.+/src/))")
+_FIXTURES = re.compile(
+    r"(?:.*?/)??(?:(?:src/[^/]+|tests?)/resources(?:-[^/]+)?/|src/(?:test|it)/(?=.+/src/)|test-?[dD]ata/(?!src/main/))"
+)
+_DOMAINS = ("com", "org", "io", "net")
 # The platforms' packages. A project puts a file there only to extend or to fake a library.
 PLATFORM_PACKAGES = ("java.", "javax.", "kotlin.", "android.", "androidx.")
 OFF_CLASS_PATH = 1_000_000
@@ -44,10 +48,16 @@ def source_root(view: View, path: str, package: str) -> str:
     """The file's folder, less the folders that spell its package. Kotlin's folders need not spell it."""
     folder = parent(path)
     is_java = path.endswith(LANGUAGE.suffixes)
-    if not is_java and (top := _STANDARD_LAYOUT.match(folder) or _FLAT_LAYOUT.match(folder)):
+    if not is_java and (top := _STANDARD_LAYOUT.match(folder) or _flat_root(folder)):
         return top[0].removesuffix("/")
     tail = "/" + package.replace(".", "/")
     return f"/{folder}".removesuffix(tail)[1:] if package else folder
+
+
+def _flat_root(folder: str) -> re.Match[str] | None:
+    """The last `src` or `test`, or else the resources directly inside it."""
+    top, fixture = _FLAT_LAYOUT.match(folder), _FIXTURES.match(f"{folder}/")
+    return fixture if fixture and not (top and top.end() > fixture.end()) else top
 
 
 def in_test_set(path: str) -> bool:
@@ -55,9 +65,9 @@ def in_test_set(path: str) -> bool:
     return bool(standard and _TEST_SET.search(standard[2]))
 
 
-def fixture_of(path: str) -> str:
-    """The folder of resources or sample projects that holds a file, if any. No build compiles those."""
-    found = _FIXTURES.match(path)
+def fixture_of(root: str) -> str:
+    """The folder of resources or sample projects that holds a source root, if any. No build compiles it."""
+    found = _FIXTURES.match(f"{root}/")
     return found[0] if found else ""
 
 
@@ -73,24 +83,66 @@ def nearest(view: View, root: str, package: str, name: str, paths: Sequence[str]
 
 def ranked(view: View, root: str, package: str, name: str, paths: Sequence[str]) -> list[tuple[Rank, str]]:
     """Those of the files that code in a source root could see, the nearest first."""
-    own, fixture = view.memo(source_set, root), fixture_of(f"{root}/")
     found = []
     for path in paths:
-        other_root = source_root(view, path, package)
-        other = view.memo(source_set, other_root)
-        is_own_test = other.module == own.module and other.is_test and not own.is_test
-        is_fake = other.module != own.module and package.startswith(PLATFORM_PACKAGES) and _is_in_tests(path)
-        if is_own_test or is_fake or fixture_of(path) not in ("", fixture):
+        other_root = view.memo(source_root, path, package)
+        if (rank := view.memo(_rank_of_root, root, other_root)) is None:
             continue
-        shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
-        distance = -2 if other_root == root else _distance(view, own, other)
-        is_fallback = bool(_LATER_RELEASE.search(other_root)) or basename(path).partition(".")[0] != name
-        found.append(((distance, other.is_test, -shared, is_fallback), path))
+        if rank[0] == OFF_CLASS_PATH and _is_hidden(view, root, other_root, path, package, name):
+            continue
+        is_fallback = rank[3] or basename(path).partition(".")[0] != name
+        found.append(((*rank[:3], is_fallback), path))
     return sorted(found)
 
 
-def _is_in_tests(path: str) -> bool:
-    return in_test_set(path) or any(name in LANGUAGE.test_folders for name in path.split("/"))
+def _rank_of_root(view: View, root: str, other_root: str) -> Rank | None:
+    """None if code in the first source root cannot mean anything in the second."""
+    own, other = view.memo(source_set, root), view.memo(source_set, other_root)
+    is_own_test = other.module == own.module and other.is_test and not own.is_test
+    if is_own_test or fixture_of(other_root) not in ("", fixture_of(root)):
+        return None
+    shared = sum(is_within(other_root, folder) for folder in (root, *ancestors(root)))
+    distance = -2 if other_root == root else _distance(view, own, other)
+    return distance, other.is_test, -shared, bool(_LATER_RELEASE.search(other_root))
+
+
+def _is_hidden(view: View, root: str, other_root: str, path: str, package: str, name: str) -> bool:
+    """Is a declaration off the class path no sign of a forgotten dependency, as none could be meant?"""
+    in_tests = view.memo(_is_test_root, other_root)
+    if in_tests and package.startswith(PLATFORM_PACKAGES):
+        return True
+    if not (view.memo(source_set, root).has_build and view.memo(source_set, other_root).has_build):
+        return False
+    # The product does not mean a test's fake of a library's class.
+    is_fake = in_tests and not view.memo(_is_test_root, root) and _is_another_maker_s(view, root, package)
+    return is_fake or name in view.memo(_internal_names, path)
+
+
+def _is_another_maker_s(view: View, root: str, package: str) -> bool:
+    """So is `org.slf4j` to a source root that has `com/acme` or `org/acme`, and no `org/slf4j`."""
+    domain, _, rest = package.partition(".")
+    spells_packages = basename(root) == "java" or any(view.is_folder(join(root, each)) for each in _DOMAINS)
+    maker = join(root, f"{domain}/{rest.partition('.')[0]}")
+    return spells_packages and domain in _DOMAINS and not view.is_folder(maker)
+
+
+def _internal_names(view: View, path: str) -> set[str]:
+    """The top-level names of which the file has only internal declarations."""
+    (_, _, types), members = summary.summary_of(view, path)
+    declared = [(name, flags) for name, flags, _, _ in types]
+    declared += [(name.removesuffix("("), flags) for owner, name, flags, _, _ in members if not owner]
+    public = {name for name, flags in declared if not flags & (summary.INTERNAL | summary.PRIVATE)}
+    return {name for name, flags in declared if flags & summary.INTERNAL} - public
+
+
+def _is_test_root(view: View, root: str) -> bool:
+    return is_in_tests(f"{root}/")
+
+
+def is_in_tests(path: str) -> bool:
+    if standard := _STANDARD_LAYOUT.match(path):
+        return bool(_TEST_SET.search(standard[2]))
+    return any(name in LANGUAGE.test_folders for name in path.split("/"))
 
 
 def _distance(view: View, own: SourceSet, other: SourceSet) -> int:

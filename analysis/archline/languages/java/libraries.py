@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from archline.graph.imports import Import, Link
-from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of, in_test_set
+from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of, is_in_tests, source_root
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.type_names import TypeNames
@@ -28,7 +28,7 @@ def external_link(names: TypeNames, site: Import, name: str, *, may_be_function:
 
 def _is_own(names: TypeNames, package: str) -> bool:
     """A project may also put extensions into a library's package, and anything into a platform's."""
-    view, fixture = names.view, fixture_of(names.path)
+    view, fixture = names.view, fixture_of(names.file_scope.place)
     if package.partition(".")[0] == names.file_scope.package.partition(".")[0]:
         return view.memo(_has_files, fixture, package)
     return not package.startswith(PLATFORM_PACKAGES) and view.memo(_has_classes, fixture, package)
@@ -37,7 +37,7 @@ def _is_own(names: TypeNames, package: str) -> bool:
 def _files(view: View, fixture: str, package: str) -> Iterator[str]:
     """Those of the package that code in this fixture, or in none, can see."""
     paths = view.providers(summary.package_key(FAMILY, package))
-    return (path for path in paths if fixture_of(path) in ("", fixture))
+    return (path for path in paths if fixture_of(source_root(view, path, package)) in ("", fixture))
 
 
 def _has_files(view: View, fixture: str, package: str) -> bool:
@@ -45,7 +45,7 @@ def _has_files(view: View, fixture: str, package: str) -> bool:
 
 
 def _has_classes(view: View, fixture: str, package: str) -> bool:
-    paths = (path for path in _files(view, fixture, package) if not in_test_set(path))
+    paths = (path for path in _files(view, fixture, package) if not is_in_tests(path))
     types = (row for path in paths for row in summary.summary_of(view, path)[0][2])
     return any(flags & summary.STATIC and not flags & summary.PRIVATE for _, flags, _, _ in types)
 

@@ -35,14 +35,16 @@ def variants(view: View, root: str, package: str, name: str, paths: Sequence[str
     ranked = class_path.ranked(view, root, package, name, paths)
     if not ranked:
         return None
-    roots = {path: class_path.source_root(view, path, package) for _, path in ranked}
-    sets = {path: view.memo(class_path.source_set, each) for path, each in roots.items()}
     best_rank, best = ranked[0]
     is_reachable = best_rank[0] < class_path.OFF_CLASS_PATH
-    is_type = set(roots) <= set(view.providers(summary.type_key(class_path.FAMILY, name)))
-    if is_type or not is_reachable:
+    may_be_meant = is_reachable or bool(package and not own.has_build)
+    roots = {path: view.memo(class_path.source_root, path, package) for _, path in ranked}
+    sets = {path: view.memo(class_path.source_set, each) for path, each in roots.items()}
+    if len(ranked) == 1:
+        chosen = [best]
+    elif not is_reachable or set(roots) <= set(view.providers(summary.type_key(class_path.FAMILY, name))):
         if any(rank == best_rank and sets[path].module != sets[best].module for rank, path in ranked):
-            return Declarers((), is_reachable or bool(package and not own.has_build))
+            return Declarers((), may_be_meant)
         chosen = [path for path in roots if sets[path].module == sets[best].module]
     else:
         chosen = [path for rank, path in ranked if rank[0] < class_path.OFF_CLASS_PATH]
@@ -51,7 +53,7 @@ def variants(view: View, root: str, package: str, name: str, paths: Sequence[str
             path for path in chosen if sets[path].module == own.module or not sets[path].is_test
         ] or chosen
     targets = {path: view.memo(_target, roots[path]) for path in chosen}
-    return Declarers(_for_target(target, targets), is_reachable or bool(package and not own.has_build))
+    return Declarers(_for_target(target, targets), may_be_meant)
 
 
 def _for_target(own: _Target, targets: dict[str, _Target]) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ class ClassScanner(MemberScanner):
     def _one_declaration(self) -> None:
         if self.token == "context" and self.peek() == "(":
             self.advance()
-            self.parameter_types()
+            self._context()
         modifiers = self.modifiers()
         if self.token in DECLARES:
             self.declaration(modifiers, is_local=False)
@@ -67,6 +67,17 @@ class ClassScanner(MemberScanner):
             self.body()
         elif not modifiers:
             self.expression()  # Broken code still has its uses.
+
+    def _context(self) -> None:
+        """Context parameters, or the receivers that came before them in the language."""
+        place = self.place()
+        self.advance()
+        has_names = self.peek() == ":"
+        self.go_back(place)
+        if has_names:
+            self.parameters()
+        else:
+            self.parameter_types()
 
     def declaration(self, modifiers: Modifiers, *, is_local: bool) -> None:
         self.descend()

@@ -17,7 +17,7 @@ DIALECT = Dialect(
         **{f"{name}(": -1 for name in library.GIVES_ELEMENT},
         **{f"{name}(": 0 for name in library.KEEPS_ELEMENTS},
     },
-    final_types=library.FINAL_TYPES,
+    final_types={name: name for name in library.FINAL_TYPES},
     built_in_members=library.COMMON_NAMES,
     resolver=KotlinResolver,
 )

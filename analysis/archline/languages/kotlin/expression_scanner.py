@@ -14,11 +14,17 @@ _ENDS = frozenset({")", "}", ",", "]", ";", "->", "else", "val", "var", "fun", "
 _PREFIXES = frozenset({"-", "+", "!", "!!", "++", "--", "*"})
 _SUFFIXES = frozenset({".", "?.", "(", "{", "[", "<", "::", "!!", "++", "--", "?"})
 _MAY_START_LINE = frozenset({"&&", "||", "?:", "as"})
-_OVERLOADED = {"+": "plus", "-": "minus", "*": "times", "/": "div", "+=": "plusAssign", "-=": "minusAssign"}
-_OPERATORS = _MAY_START_LINE.union(
-    _OVERLOADED,
-    "= == != === !== < > <= % *= /= %= .. ..< in !in is !is".split(),  # noqa: SIM905
-)
+# The function that each operator calls.
+_UNARY = {"-": "unaryMinus", "+": "unaryPlus"}
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_OVERLOADED = {
+    **_ARITHMETIC,
+    **{f"{sign}=": f"{name}Assign" for sign, name in _ARITHMETIC.items()},
+    **dict.fromkeys(("<", ">", "<="), "compareTo"),
+    "..": "rangeTo",
+    "..<": "rangeUntil",
+}
+_OPERATORS = _MAY_START_LINE.union(_OVERLOADED, ("=", "==", "!=", "===", "!==", "in", "!in", "is", "!is"))
 _MOST_RECEIVERS = 12
 
 
@@ -86,6 +92,8 @@ class ExpressionScanner(TypeScanner):
             elif last and operator in _OVERLOADED:
                 self.use(f"{last}.{_OVERLOADED[operator]}(1", start, end)
             operand_start, last = self.start, self._operand()
+            if last and operator in ("in", "!in"):
+                self.use(f"{last}.contains(1", start, end)
             value = result or (last if operator == "?:" else "")
             last = result if is_infix else last
         self.depth -= 1
@@ -98,7 +106,9 @@ class ExpressionScanner(TypeScanner):
         return self.token in _OPERATORS or self.text.startswith(" ", self.end)
 
     def _operand(self) -> str:
-        while (token := self.token) in _PREFIXES or token == "@" or token[-1:] == "@":
+        sign = None
+        while (token := self.token) in _PREFIXES or token[-1:] == "@":
+            sign = self.place() if token in _UNARY else None
             if token == "@":
                 self.annotation()
             else:
@@ -118,6 +128,8 @@ class ExpressionScanner(TypeScanner):
                 value = after
             if start >= 0 and "(" in value:
                 start = -1
+        if sign and value:
+            self.use(f"{value}.{_UNARY[sign[0]]}(0", sign[1], sign[2])
         return value
 
     def _suffix(self, value: str) -> str | None:
@@ -127,7 +139,8 @@ class ExpressionScanner(TypeScanner):
             return self._reference(value or UNKNOWN)
         if token == "[":
             count = len(self.arguments())
-            return value and self.use(f"{value}.get({count}", start, end)
+            step = f"set({count + 1}" if self.token == "=" else f"get({count}"
+            return value and self.use(f"{value}.{step}", start, end)
         if token == "(":
             self.arguments()
             return ""

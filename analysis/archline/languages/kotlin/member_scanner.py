@@ -12,7 +12,7 @@ _CONTINUES_RECEIVER = (".", "<", "?", "?.")
 
 
 def visibility(modifiers: Mapping[str, str]) -> int:
-    return summary.PRIVATE if "private" in modifiers else 0
+    return summary.PRIVATE if "private" in modifiers else summary.INTERNAL if "internal" in modifiers else 0
 
 
 class MemberScanner(StatementScanner):

@@ -13,7 +13,7 @@ from archline.languages.name_lookup.declarations import Declared, file_scope_of,
 from archline.languages.name_lookup.dialect import dialect_of
 from archline.languages.name_lookup.expressions import AccessResolver, ResolvedAccess
 from archline.languages.name_lookup.members import Member, member_of
-from archline.languages.name_lookup.top_level import in_package
+from archline.languages.name_lookup.top_level import in_package, may_be_top_level
 from archline.languages.name_lookup.type_names import NO_IMPORT, hierarchy_of, type_names, unaliased
 from archline.languages.protocol import View
 
@@ -26,13 +26,15 @@ class KotlinResolver(AccessResolver):
         self._receivers: dict[str, tuple[ResolvedAccess, ...]] = {}
         self._extenders: dict[str, list[Declared]] = {}  # Those of them that have extensions as members.
         self._effective: dict[str, str] = {}
+        self._outside: dict[str, bool] = {}
 
     def resolve(self, scope: str, access_path: str) -> ResolvedAccess:
         if access_path[:1] == steps.BEFORE_RECEIVER:  # An inferred type, after the receivers that it needs.
             receivers, _, access_path = access_path.rpartition(steps.BEFORE_RECEIVER)
             scope += receivers
-        effective = self._effective.get(scope)
-        return super().resolve(self._effective_scope(scope) if effective is None else effective, access_path)
+        if (effective := self._effective.get(scope)) is None:
+            effective = self._effective_scope(scope)
+        return self._resolved.get((effective, access_path)) or super().resolve(effective, access_path)
 
     def _effective_scope(self, scope: str) -> str:
         """The scope less the receivers of which nothing is known. Most lambdas so share their results."""
@@ -71,15 +73,18 @@ class KotlinResolver(AccessResolver):
         if step[0] == steps.EXPECTED:
             return self._expected(step)
         name = step.removeprefix("?")
+        may_extend = self._extenders[scope] or self._may_be_outside_types(name.partition("(")[0])
         for receiver in receivers:
-            if receiver.type and not receiver.dimensions and (found := self._own_member(receiver.type, name)):
+            if receiver.type is None:
+                continue
+            if not receiver.dimensions and (found := self._own_member(receiver.type, name)):
                 return found
-            if receiver.type and (
-                found := self._extension(scope, receiver, step) or self._called_value(receiver.type, name)
-            ):
+            if may_extend and (found := self._extension(scope, receiver, step)):
+                return found
+            if found := self._called_value(receiver.type, name):
                 return found
         found = super()._first_step(type_scope, step)
-        if found.used:
+        if found.used or not may_extend:
             return found
         # Any lambda of a library's function may have a receiver, of which we know nothing.
         others = (*(receiver for receiver in receivers if not receiver.type), _NOTHING)
@@ -88,7 +93,7 @@ class KotlinResolver(AccessResolver):
     def _in_scope(self, scope: str, step: str) -> ResolvedAccess | None:
         """The enclosing types have been searched as receivers. A value can be called like a function."""
         name, bracket, _ = step.partition("(")
-        if not (self._may_be_top_level(name) or self._imports_all_members):
+        if not (self._may_be_outside_types(name) or self._imports_all_members):
             return None
         found = super()._in_scope("", step)
         if not bracket or (found and found.used):
@@ -96,10 +101,18 @@ class KotlinResolver(AccessResolver):
         value = None if name[0].isupper() else super()._in_scope("", name)
         return ResolvedAccess(used=value.used, statement=value.statement) if value and value.used else found
 
-    def _may_be_top_level(self, name: str) -> bool:
-        """Most names are a library's, and this spares them a search of each imported package."""
-        key = summary.member_key(self.names.dialect.family, name)
-        return name in self.names.file_scope.single_imports or bool(self._view.providers(key))
+    def _may_be_outside_types(self, name: str) -> bool:
+        """Is it perhaps at top level, or imported from a type? Most names are neither."""
+        if name not in self._outside:
+            self._outside[name] = may_be_top_level(self.names, name) or any(self._imported_from_types(name))
+        return self._outside[name]
+
+    def _imported_from_types(self, name: str) -> Iterator[tuple[int, Declared, str]]:
+        """Each import that takes the name from a type of the workspace, that type, and its name there."""
+        for number in self.names.file_scope.single_imports.get(name, ()):
+            holder_name, _, declared = self.names.file_scope.imports[number][0].rpartition(".")
+            if holder := self.names.canonical(holder_name):
+                yield number, holder, declared
 
     @cached_property
     def _imports_all_members(self) -> bool:
@@ -143,15 +156,14 @@ class KotlinResolver(AccessResolver):
             if member := self._view.memo(member_of, holder, steps.MEMBER_EXTENSION + name):
                 return self._member_access(member, ())
         bare, bracket, count = name.partition("(")
-        for number in self.names.file_scope.single_imports.get(bare, ()):
-            holder_name, _, declared = self.names.file_scope.imports[number][0].rpartition(".")
-            declared_step = steps.MEMBER_EXTENSION + declared + bracket + count
-            imported = self.names.canonical(holder_name)
-            if imported and (member := self._view.memo(member_of, imported, declared_step)):
+        if not self._may_be_outside_types(bare):
+            return None
+        for number, holder, declared in self._imported_from_types(bare):
+            if member := self._view.memo(
+                member_of, holder, steps.MEMBER_EXTENSION + declared + bracket + count
+            ):
                 return self._member_access(member, (), number)
-        if self._may_be_top_level(bare):
-            return super()._extension(_type_scope(scope), before, step)
-        return None
+        return super()._extension(_type_scope(scope), before, step)
 
     def _in_lambda(self, taker: ResolvedAccess, step: str) -> ResolvedAccess:
         """The receiver or the parameter of a call's last lambda, or of an alias of a function type."""
@@ -216,8 +228,12 @@ def _member_for_kotlin(view: View, type_: Declared, step: str) -> Member | None:
         return None
     if "(" in step or (member and not member.flags & summary.PRIVATE):
         return member
-    getter = member_of(view, type_, f"{getter_name(step)}(0")
+    getter = member_of(view, type_, f"{getter_name(step)}(0") if view.memo(_inherits_java, type_) else None
     return getter if getter and dialect_of(getter.owner[0]).follows_signatures else member
+
+
+def _inherits_java(view: View, type_: Declared) -> bool:
+    return any(dialect_of(path).follows_signatures for path, _ in view.memo(hierarchy_of, type_))
 
 
 def _has_member_extensions(view: View, type_: Declared) -> bool:

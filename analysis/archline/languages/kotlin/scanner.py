@@ -1,7 +1,6 @@
 """Finds what a Kotlin file declares and what it uses."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from archline.graph.imports import Comment, Import, Kind
@@ -13,9 +12,12 @@ from archline.languages.kotlin.java_view import facade_name
 from archline.languages.kotlin.statement_scanner import DECLARES, MODIFIERS
 from archline.languages.kotlin.tokens import is_name
 from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.sites import Lines, sites_in
 from archline.languages.protocol import DIRECTIVE, Facts
 
-_LINE_END = re.compile("\n")
+# Nearly every import is written so, and is then read at once.
+_PLAIN_NAME = re.compile(r" ((?:[a-zA-Z_]\w*+\.)++(?:[a-zA-Z_]\w*+|\*))(?=\n++\w)")
+_DIRECTIVE_WORDS = DIRECTIVE.pattern.split("|")  # These are found many times faster than the pattern.
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?s:.*?)(?:"{3,}|\Z) | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]|\\.)' | `[^`\n]*+`
     | (?P<comment>//[^\n]*+ | /\*(?s:.*?)(?:\*/|\Z))''',
@@ -27,17 +29,11 @@ def scan(path: str, text: str) -> Facts:
     scanner = _FileScanner(path, text)
     if scanner.is_unbalanced and (recovered := without_strays(text)) != text:
         scanner = _FileScanner(path, recovered)
-    file_summary, lines = scanner.summary(), _Lines(text)
+    file_summary, lines = scanner.summary(), Lines(text)
     statements = (Import(name, (), Kind.RUNTIME, *lines.span(*span)) for name, *span in scanner.statements)
-    uses = (
-        Import(access_path, (), Kind.RUNTIME, *lines.span(start, end), extra=(scope, count))
-        for (scope, access_path), (count, start, end) in sorted(
-            scanner.uses.items(), key=lambda use: use[1][1]
-        )
-    )
     return Facts(
-        (*statements, *uses),
-        tuple(_directives(text, lines)) if DIRECTIVE.search(text) else (),
+        (*statements, *sites_in(lines, scanner.uses)),
+        tuple(_directives(text, lines)) if any(word in text for word in _DIRECTIVE_WORDS) else (),
         summary.provided_keys(FAMILY, file_summary),
         file_summary,
         has_banner(text, C_LIKE_OPENING) or scanner.is_generated,
@@ -45,17 +41,7 @@ def scan(path: str, text: str) -> Facts:
     )
 
 
-class _Lines:
-    def __init__(self, text: str) -> None:
-        self._starts = [0, *map(re.Match.end, _LINE_END.finditer(text))]
-
-    def span(self, start: int, end: int) -> tuple[int, int, int, int]:
-        starts = self._starts
-        line, end_line = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
-        return line, start - starts[line], end_line, end - starts[end_line]
-
-
-def _directives(text: str, lines: _Lines) -> Iterator[Comment]:
+def _directives(text: str, lines: Lines) -> Iterator[Comment]:
     for found in _STRING_OR_COMMENT.finditer(text):
         if found["comment"] and DIRECTIVE.search(found[0]):
             line, column, _, _ = lines.span(*found.span())
@@ -106,6 +92,9 @@ class _FileScanner(ClassScanner):
 
     def _dotted_name(self) -> str:
         """What follows the keyword. A half-typed name ends with its line, and spares the next."""
+        if plain := _PLAIN_NAME.match(self.text, self.end):
+            self.resume_at(plain.end())
+            return plain[1]
         names: list[str] = []
         self.advance()
         while (is_name(self.token) or self.token == "*") and not self._starts_next_statement():

@@ -45,9 +45,9 @@ COMMON_NAMES = (
     | _words(
         """add addAll append cancel check clear close compareTo contains copy div endsWith equals error
         format flatten flush fold getOrElse getValue hashCode indexOf invoke isEmpty isNotEmpty iterator
-        key keys length message minus name next plus print println put read reduce remove repeat replace
-        require set size split startsWith substring times to toInt toLong toMap toString trim value values
-        write zip"""
+        key keys length message minus name next plus print println put rangeTo rangeUntil read reduce rem
+        remove repeat replace require set size split startsWith substring times to toInt toLong toMap
+        toString trim unaryMinus unaryPlus value values write zip"""
     )
 )
 

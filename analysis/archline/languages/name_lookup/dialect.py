@@ -52,7 +52,10 @@ class Dialect(Struct, frozen=True, eq=False):
     # The platform's members of arrays and collections that keep the elements' type, as `name` or `name(`.
     # Each has the dimensions that it adds: 0 if it filters, and -1 if it gives an element.
     collection_members: Mapping[str, int] = {}
-    final_types: frozenset[str] = frozenset()  # The platform's types that no other can extend.
+    # The simple name of the type that such a member has, where no declaration of the workspace is found.
+    known_results: Mapping[str, str] = {}
+    # The platform's types that no other can extend. Each has its usual name, as some have two.
+    final_types: Mapping[str, str] = {}
     # Names that many of the platform's methods have. An extension of such a name counts only if it fits.
     built_in_members: frozenset[str] = frozenset()
     # A subclass of `AccessResolver`, for a language whose access paths have steps of their own.

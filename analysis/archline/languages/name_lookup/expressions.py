@@ -1,15 +1,21 @@
 """Resolves the access paths of one file (see `summary.py`) to the declarations that they use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import Declared, flags_of, parts_of
+from archline.languages.name_lookup.declarations import Declared, flags_of, package_of, parts_of
 from archline.languages.name_lookup.dialect import dialect_of
-from archline.languages.name_lookup.members import Member, member_of
-from archline.languages.name_lookup.top_level import extension, in_package, simple_name
+from archline.languages.name_lookup.members import Member, member_of, mentions_of
+from archline.languages.name_lookup.top_level import (
+    Candidate,
+    best_extension,
+    extensions_in_scope,
+    in_package,
+    simple_name,
+)
 from archline.languages.name_lookup.type_names import NO_IMPORT, supertypes_of, type_names
 from archline.languages.protocol import View
 
@@ -41,6 +47,8 @@ class AccessResolver:
         self._view, self._path, self._depth = view, path, depth
         self._follows_signatures = self.names.dialect.follows_signatures
         self._resolved: dict[tuple[str, str], ResolvedAccess] = {}
+        self._extensions: dict[tuple[str, str], Sequence[Candidate]] = {}
+        self._outside_types: dict[tuple[str, str], ResolvedAccess | None] = {}
 
     def resolve(self, scope: str, access_path: str) -> ResolvedAccess:
         found = self._resolved.get((scope, access_path))
@@ -84,17 +92,22 @@ class AccessResolver:
             if member := self._view.memo(member_of, (self._path, enclosing), step):
                 return self._member_access(member, ())
             enclosing = enclosing.rpartition("/")[0]
-        file_scope = self.names.file_scope
-        return (
-            self._imported(file_scope.single_imports.get(step.partition("(")[0], ()), step)
-            or self._in_own_package(scope, step)
-            or self._imported(file_scope.static_wildcards, step)
-        )
+        if (scope, step) not in self._outside_types:
+            file_scope = self.names.file_scope
+            numbers = file_scope.single_imports.get(step.partition("(")[0])
+            self._outside_types[scope, step] = (
+                (self._imported(numbers, step) if numbers else None)
+                or self._in_own_package(scope, step)
+                or (
+                    self._imported(file_scope.static_wildcards, step) if file_scope.static_wildcards else None
+                )
+            )
+        return self._outside_types[scope, step]
 
     def _in_own_package(self, scope: str, step: str) -> ResolvedAccess | None:
         if self._follows_signatures:
             return None
-        member = in_package(self.names, self.names.own_packages(scope)[0], step)
+        member = in_package(self.names, package_of(self._view, self._path, scope), step)
         return self._member_access(member, ()) if member else None
 
     def _imported(self, numbers: Iterable[int], step: str) -> ResolvedAccess | None:
@@ -136,7 +149,7 @@ class AccessResolver:
                 kept = ResolvedAccess(owner, before.dimensions + added, library_type=before.library_type)
                 return self._extension(scope, before, step) or kept
         if owner is None or before.dimensions:
-            return self._in_package(before, step) or self._extension(scope, before, step) or _NOTHING
+            return self._in_package(before, step) or self._of_library_or_extension(scope, before, step)
         if step == "super":
             superclass, *_ = self._view.memo(supertypes_of, owner) or (None,)
             return ResolvedAccess(superclass)
@@ -148,12 +161,19 @@ class AccessResolver:
             return self._named(type_, mark)
         if self._follows_signatures:
             return _NOTHING if mark == "[" else ResolvedAccess(used=receiver)
-        return self._extension(scope, before, step) or _NOTHING
+        return self._of_library_or_extension(scope, before, step)
+
+    def _of_library_or_extension(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess:
+        """What a step names if no type of the workspace has it: an extension, or a library's member."""
+        if found := self._extension(scope, before, step):
+            return found
+        result = self.names.dialect.known_results.get(step[: step.find("(") + 1] or step)
+        return ResolvedAccess(library_type=result) if result else _NOTHING
 
     def _in_package(self, before: ResolvedAccess, step: str) -> ResolvedAccess | None:
         """What a step names if all before it is a package."""
         package, mark = before.package, step[:1]
-        if not package:
+        if not package or (before.library_type and mark != ":"):  # The second is a value of a written type.
             return None
         if mark != ":" and (member := in_package(self.names, package, step.removeprefix("?"))):
             return self._member_access(member, (), before.statement)
@@ -168,8 +188,14 @@ class AccessResolver:
     def _extension(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess | None:
         if self._follows_signatures or step[:1] == ":":
             return None
-        receiver = before.type, before.dimensions, before.library_type
-        found = extension(self.names, scope, step.removeprefix("?"), receiver)
+        step = step.removeprefix("?")
+        if (candidates := self._extensions.get((scope, step))) is None:
+            candidates = self._extensions[scope, step] = extensions_in_scope(self.names, scope, step)
+        if not candidates:
+            return None
+        found = best_extension(
+            self.names, candidates, step, (before.type, before.dimensions, before.library_type)
+        )
         return found and self._member_access(found[0], (), found[1])
 
     def _named(self, type_: Declared, mark: str, statement: int = NO_IMPORT) -> ResolvedAccess:
@@ -183,11 +209,11 @@ class AccessResolver:
         path, scope = member.owner
         if not self._follows_signatures:
             used = member.declarations
+        elif member.flags & summary.FACADE:
+            used = member.declarations + mentions_of(self._view, member)
         else:
             # The types in this file's own declarations are counted where they are written.
-            used = receiver if path == self._path else receiver + member.mentions
-            if member.flags & summary.FACADE:
-                used = member.declarations + member.mentions
+            used = receiver if path == self._path else receiver + mentions_of(self._view, member)
         if not member.flags & summary.INFERRED:
             library_type = "" if member.type else simple_name(member.written_type)
             return ResolvedAccess(member.type, member.dimensions, used, statement, library_type=library_type)

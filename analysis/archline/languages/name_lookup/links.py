@@ -42,7 +42,7 @@ def links_of_uses(
     targets: dict[str, _UsedFile] = {}
     outside: dict[str, Import] = {}
     for site in facts.imports[count:]:
-        scope, occurrences = cast(tuple[str, int], site.extra)
+        scope, occurrences = cast(summary.UseExtra, site.extra)
         resolved = resolver.resolve(scope, site.module)
         statement, counted = resolved.statement, []
         for file, name in resolved.used and seen_variants(resolved.used):
@@ -57,7 +57,7 @@ def links_of_uses(
                     target.uses += occurrences
         # In an expression, `a.B` is seldom a package's type. More often `a` is a field inherited from a
         # library's class. So an expression needs at least `a.b.C`.
-        if resolved.package.count(".") > (site.module[0] == "?"):
+        if resolved.package and resolved.package.count(".") > (site.module[0] == "?"):
             outside.setdefault(resolved.package, site)
     links = [
         link for file, target in targets.items() for link in _links(view, facts, file, target, module_of)

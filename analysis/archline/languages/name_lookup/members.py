@@ -19,7 +19,7 @@ class Member(Struct, frozen=True, gc=False):
     written_type: str  # The access path of the field's type or of the result, which holds in the owner.
     type: Declared | None  # What that names, or its elements. None too if it is inferred.
     dimensions: int
-    mentions: tuple[Declared, ...]  # What compiled code refers to when it uses the member.
+    signatures: tuple[tuple[str, MemberRow], ...]  # Of each overload that may be meant, after its file.
     declarations: tuple[Declared, ...]  # Its owner in each file that declares it, or at top level, itself.
     # For an extension: its receiver's type if the workspace has it, and the access path that names it.
     receiver: tuple[Declared | None, str] | None = None
@@ -37,19 +37,24 @@ def member_of(view: View, type_: Declared, step: str) -> Member | None:
 
 
 def _member_named(view: View, type_: Declared, name: str, bracket: str, count: str) -> Member | None:
-    hierarchy = (type_,) if name == "new" else view.memo(hierarchy_of, type_)
+    holders = view.memo(_holders, type_, name != "new")
     found: dict[tuple[str, ...], Member] = {}
-    for owner in hierarchy:
-        for path in view.memo(member_holders, owner):
-            for row in view.memo(_rows, path).get((owner[1], name + bracket), ()):
-                if is_inherited(view, row[2], owner, type_) and _takes(row, count):
-                    signature = tuple(access_path.rpartition(":")[2] for access_path in row[4])
-                    member = _member(view, path, row)
-                    # An override comes before the method that it hides. A variant stands beside it.
-                    first = found.setdefault(signature, member)
-                    if first is not member and _are_one_type(view, first.owner, owner):
-                        found[signature] = replace(first, declarations=_declarations([first, member]))
-    return common(list(found.values()))
+    for owner, path in holders:
+        for row in view.memo(_rows, path).get((owner[1], name + bracket), ()):
+            if is_inherited(view, row[2], owner, type_) and _takes(row, count):
+                signature = tuple([access_path.rpartition(":")[2] for access_path in row[4]])
+                member = _member(view, path, row)
+                # An override comes before the method that it hides. A variant stands beside it.
+                first = found.setdefault(signature, member)
+                if first is not member and _are_one_type(view, first.owner, owner):
+                    found[signature] = replace(first, declarations=_declarations([first, member]))
+    return common(list(found.values())) if found else None
+
+
+def _holders(view: View, type_: Declared, with_ancestors: bool) -> list[tuple[Declared, str]]:
+    """The types whose members a type may have, each with every file that gives it some."""
+    hierarchy = view.memo(hierarchy_of, type_) if with_ancestors else (type_,)
+    return [(owner, path) for owner in hierarchy for path in view.memo(member_holders, owner)]
 
 
 def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
@@ -76,7 +81,7 @@ def common(members: Sequence[Member]) -> Member | None:
         flags=most_open.flags & ~summary.INFERRED | first.flags & summary.INFERRED,
         written_type=first.written_type if agree else "",
         type=first.type if agree else None,
-        mentions=tuple(type_ for type_ in first.mentions if all(type_ in each.mentions for each in members)),
+        signatures=tuple(each for member in members for each in member.signatures),
         declarations=_declarations(members),
     )
 
@@ -103,24 +108,38 @@ def _takes(row: MemberRow, count: str) -> bool:
 
 
 def _written_type(view: View, owner: Declared, access_path: str) -> Declared | None:
-    found = type_names(view, owner[0]).written(owner[1], access_path)
+    found = type_names(view, owner[0]).written(owner[1], access_path) if access_path else None
     return found and unaliased(view, found)
+
+
+def mentions_of(view: View, member: Member) -> tuple[Declared, ...]:
+    """What compiled code refers to when it uses the member, whichever overload is meant."""
+    first, *others = (view.memo(_mentions, *each) for each in member.signatures)
+    return tuple(type_ for type_ in first if all(type_ in each for each in others)) if others else first
+
+
+def _mentions(view: View, path: str, row: MemberRow) -> tuple[Declared, ...]:
+    scope, _, flags, result, parameters = row
+    if flags & summary.CONSTANT:
+        return ((path, scope),)
+    written = parameters if flags & summary.INFERRED else (result, *parameters)
+    types = (view.memo(_written_type, (path, scope), each) for each in written if each)
+    return tuple(dict.fromkeys(filter(None, types)))
 
 
 def _member(view: View, path: str, row: MemberRow) -> Member:
     scope, name, flags, result, parameters = row
     owner = path, scope
     written = "" if flags & summary.INFERRED else result
-    types = [view.memo(_written_type, owner, each) if each else None for each in (written, *parameters)]
-    mentions = [owner] if flags & summary.CONSTANT else filter(None, types)
+    extended = parameters[0] if flags & summary.EXTENSION else None
     return Member(
         owner,
         flags,
         result,
-        types[0],
+        view.memo(_written_type, owner, written) if written else None,
         written.count("]"),
-        tuple(dict.fromkeys(mentions)),
+        ((path, row),),
         ((path, scope or name.removesuffix("(")),),
-        (types[1], parameters[0]) if flags & summary.EXTENSION else None,
+        None if extended is None else (view.memo(_written_type, owner, extended), extended),
         parameters[-1] if parameters else "",
     )

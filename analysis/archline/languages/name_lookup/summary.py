@@ -40,6 +40,7 @@ SPLIT: Final = 64  # A type that other files may declare too, or give members.
 EXTENSION: Final = 128  # Its first parameter is the receiver, which is written before the dot.
 INFERRED: Final = 256  # In place of its type stands the access path of the expression that gives its value.
 PACKAGE_ALIAS: Final = 512  # An import that may give a name to a whole package.
+INTERNAL: Final = 1024  # Only its own module of the build sees it.
 ALIAS: Final = 1 << 12  # A type that is only another name for its first supertype.
 # A class that the compiler makes to hold the top-level members of several files, or a member of one.
 FACADE: Final = 1 << 13
@@ -58,10 +59,11 @@ TypeRow = tuple[str, int, tuple[str, ...], str]
 MemberRow = tuple[str, str, int, str, tuple[str, ...]]
 # The package, imports and types, and then the members, which are kept apart because they change more often.
 Summary = tuple[tuple[str, tuple[ImportRow, ...], tuple[TypeRow, ...]], tuple[MemberRow, ...]]
+UseExtra = tuple[str, int]
 
 
 def summary_of(view: View, path: str) -> Summary:
-    return cast(Summary | None, view.summary(path)) or (("", (), ()), ())
+    return cast("Summary | None", view.summary(path)) or (("", (), ()), ())
 
 
 def qualified(package: str, name: str) -> str:

@@ -1,14 +1,18 @@
 """Finds the functions, variables and extensions that a file sees outside its own types."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.declarations import Declared, package_of, providers_by_package
+from archline.languages.name_lookup.declarations import Declared, declarers, package_of, providers_by_package
+from archline.languages.name_lookup.dialect import Dialect
 from archline.languages.name_lookup.members import Member, common, top_level_members
 from archline.languages.name_lookup.type_names import NO_IMPORT, TypeNames, hierarchy_of
+from archline.languages.protocol import View
 
 # A member, and the number of the import that gives it.
 Found = tuple[Member, int]
+# The same, after how many packages out it is found.
+Candidate = tuple[int, Member, int]
 # A type of the workspace, the dimensions of an array of it, and else the simple name of a library's type.
 Receiver = tuple[Declared | None, int, str]
 
@@ -16,16 +20,35 @@ Receiver = tuple[Declared | None, int, str]
 _LOOSE, _DOUBTFUL = 1000, 1001
 
 
+def may_be_top_level(names: TypeNames, name: str) -> bool:
+    """Few names are, so this one lookup spares most steps a search of every package in scope."""
+    view, family, file_scope = names.view, names.dialect.family, names.file_scope
+    if view.memo(_is_declared, family, name):
+        return True
+    numbers = file_scope.single_imports.get(name)
+    return numbers is not None and any(
+        view.memo(_is_declared, family, file_scope.imports[number][0].rpartition(".")[2])
+        for number in numbers
+    )
+
+
+def _is_declared(view: View, family: str, name: str) -> bool:
+    return bool(view.providers(summary.member_key(family, name)))
+
+
 def in_package(names: TypeNames, package: str, step: str) -> Member | None:
     """A top-level function or variable of a package."""
-    return common([each for each in visible_members(names, package, step) if not each.receiver])
+    members = visible_members(names, package, step)
+    return common([each for each in members if not each.receiver]) if members else None
 
 
-def extension(names: TypeNames, scope: str, step: str, receiver: Receiver) -> Found | None:
-    """The extension in scope that fits a receiver best."""
+def best_extension(
+    names: TypeNames, candidates: Sequence[Candidate], step: str, receiver: Receiver
+) -> Found | None:
+    """The one that fits a receiver best."""
     fitting = [
         ((rank == _DOUBTFUL, depth, rank), member, number)
-        for depth, member, number in _candidates(names, scope, step)
+        for depth, member, number in candidates
         if member.receiver and (rank := _misfit(names, member.receiver, receiver)) is not None
     ]
     if not fitting:
@@ -55,7 +78,7 @@ def _misfit(names: TypeNames, declared: tuple[Declared | None, str], receiver: R
     if wanted:
         hierarchy = names.view.memo(hierarchy_of, type_) if type_ and not spare else ()
         return hierarchy.index(wanted) if wanted in hierarchy else None
-    if not spare and wanted_name == library_type:
+    if not spare and final_types.get(wanted_name, wanted_name) == final_types.get(library_type, library_type):
         return 0
     # What a library's types extend is not known.
     return None if wanted_name in final_types else _DOUBTFUL
@@ -66,16 +89,20 @@ def simple_name(access_path: str) -> str:
     return access_path.replace(".]", "").rpartition(".")[2].lstrip(":^").removeprefix(summary.UNKNOWN)
 
 
-def _candidates(names: TypeNames, scope: str, step: str) -> Iterator[tuple[int, Member, int]]:
-    """What the step may name, each with how many packages out it is found, and with its import."""
+def extensions_in_scope(names: TypeNames, scope: str, step: str) -> Sequence[Candidate]:
+    if not may_be_top_level(names, step.partition("(")[0]):
+        return ()
+    return [each for each in _candidates(names, scope, step) if each[1].receiver]
+
+
+def _candidates(names: TypeNames, scope: str, step: str) -> Iterator[Candidate]:
     name, bracket, count = step.partition("(")
     for number in names.file_scope.single_imports.get(name, ()):
         package, _, declared_name = names.file_scope.imports[number][0].rpartition(".")
         yield from (
             (0, each, number) for each in visible_members(names, package, declared_name + bracket + count)
         )
-    # Few names are extensions at all, so this one lookup spares most steps a search of every package.
-    packages = names.view.memo(providers_by_package, summary.member_key(names.dialect.family, name))
+    packages = names.view.memo(packages_with, names.dialect.family, step)
     for depth, level in enumerate(names.levels(scope) if packages else ()):
         for package in packages:
             if package == level.package or package in level.packages:
@@ -86,9 +113,23 @@ def _candidates(names: TypeNames, scope: str, step: str) -> Iterator[tuple[int, 
             yield from ((depth, each, number) for each in held if each.owner[1] == holder[1])
 
 
-def visible_members(names: TypeNames, package: str, step: str) -> Iterator[Member]:
-    found = names.declarers(package, summary.member_key(names.dialect.family, step.partition("(")[0]))
-    for path in found.paths if found else ():
-        for member in names.view.memo(top_level_members, path, step):
-            if names.is_visible(member.flags, member.owner):
-                yield member
+def visible_members(names: TypeNames, package: str, step: str) -> Sequence[Member]:
+    view, dialect = names.view, names.dialect
+    if package not in view.memo(packages_with, dialect.family, step):
+        return ()
+    members = view.memo(_members_in, dialect, names.file_scope.place, package, step)
+    return [each for each in members if names.is_visible(each.flags, each.owner)]
+
+
+def packages_with(view: View, family: str, step: str) -> Collection[str]:
+    """Those that have a top-level member or an extension of the step's name."""
+    return list(view.memo(providers_by_package, summary.member_key(family, step.partition("(")[0])))
+
+
+def _members_in(view: View, dialect: Dialect, place: str, package: str, step: str) -> list[Member]:
+    found = declarers(
+        view, dialect, place, package, summary.member_key(dialect.family, step.partition("(")[0])
+    )
+    return [
+        each for path in (found.paths if found else ()) for each in view.memo(top_level_members, path, step)
+    ]

@@ -1,6 +1,7 @@
 """Finds the type or the package that a name refers to, and the ancestors of a type."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -79,36 +80,20 @@ class TypeNames:
     def _nested_package(self, scope: str, name: str, depth: int | None = None) -> str | None:
         """The package of this name in one of those that enclose the code, up to so many levels out."""
         nesting, place = self.dialect.nesting, self.file_scope.place
-        if not nesting or not self.view.providers(summary.last_name_key(self.dialect.family, name)):
+        if not nesting or not self.view.memo(_ends_a_package, self.dialect.family, name):
             return None
-        nested = (summary.qualified(package, name) for package in self.own_packages(scope)[:depth])
+        around = _with_outer_packages(package_of(self.view, self.path, scope))
+        nested = (summary.qualified(package, name) for package in around[:depth])
         return next((each for each in nested if self.view.memo(nesting.sees_package, place, each)), None)
 
     def levels(self, scope: str) -> list[Level]:
         """Where code looks for a name that its types do not have, the nearest first."""
         own = package_of(self.view, self.path, scope)
         if own not in self._levels:
-            levels = {package: Level(package, set(), {}, {}) for package in self.own_packages(scope)}
-            imports, nesting = self.file_scope.imports, self.dialect.nesting
-            homes = self.view.memo(nesting.import_homes, self.path) if nesting else [*levels] * len(imports)
-            for number, ((imported, alias, flags), home) in enumerate(zip(imports, homes, strict=True)):
-                if (level := levels.get(home)) is None:
-                    continue
-                if alias != summary.WILDCARD:
-                    level.single_imports.add(number)
-                elif flags & summary.STATIC and (holder := self.canonical(imported)):
-                    level.types.setdefault(holder, number)
-                else:
-                    level.packages.setdefault(imported, number)
-            self._levels[own] = list(levels.values())
+            imports = self.file_scope.imports
+            holders = tuple((n, self.canonical(imports[n][0])) for n in self.file_scope.static_wildcards)
+            self._levels[own] = self.view.memo(_levels, self.path, own, holders)
         return self._levels[own]
-
-    def own_packages(self, scope: str) -> list[str]:
-        """The packages that the code sees without an import, the nearest first."""
-        packages = [package_of(self.view, self.path, scope)]
-        while self.dialect.nesting and packages[-1]:
-            packages.append(packages[-1].rpartition(".")[0])
-        return packages
 
     def has_package(self, package: str) -> bool:
         return self.view.memo(has_package, self.dialect.family, package)
@@ -131,11 +116,11 @@ class TypeNames:
     def canonical(self, name: str) -> Declared | None:
         """The type that a fully qualified name refers to, as in an import."""
         if name not in self._canonical:
-            package, found = "", None
-            for part in name.split(".")[:_MOST_ANCESTORS]:
-                if found is None:
-                    found, package = self.top_level(package, part), summary.qualified(package, part)
-                elif (found := self.member_type(found, part)) is None:
+            found = None
+            for package, outermost, inner_names in self.view.memo(_readings, self.dialect.family, name):
+                if found := self.top_level(package, outermost):
+                    for inner in inner_names:
+                        found = found and self.member_type(found, inner)
                     break
             self._canonical[name] = found
         return self._canonical[name]
@@ -160,16 +145,16 @@ class TypeNames:
             found = self.canonical(imported)
             if found or not flags & summary.STATIC or not self.canonical(imported.rpartition(".")[0]):
                 return found, number
-        key, far = summary.type_key(self.dialect.family, name), None
-        for package in self.own_packages(scope):
-            if (own := self.declarers(package, key)) and own.is_reachable:
-                return _first(own, name), NO_IMPORT
-            far = far or _first(own, name)
+        key = summary.type_key(self.dialect.family, name)
+        holders = self.view.memo(providers_by_package, key)
+        if not holders:  # Most names are a library's.
+            return self._on_demand(key, name) if self._wildcards_of_types else (None, NO_IMPORT)
+        if (own := self.declarers(package_of(self.view, self.path, scope), key)) and own.is_reachable:
+            return _first(own, name), NO_IMPORT
         if (found_on_demand := self._on_demand(key, name))[0]:
             return found_on_demand
-        if far and not self._may_be_outside(name):
+        if (far := _first(own, name)) and not self._may_be_outside(name):
             return far, NO_IMPORT
-        holders = self.view.memo(providers_by_package, key)
         implicit = (self.top_level(each, name) for each in self.dialect.implicit_packages if each in holders)
         return next(filter(None, implicit), None), NO_IMPORT
 
@@ -180,8 +165,9 @@ class TypeNames:
         far: tuple[Declared | None, int] = None, NO_IMPORT
         if not (holders or file_scope.static_wildcards or name in file_scope.single_imports):
             return far  # Most names are a library's.
-        levels = self.levels(scope)
-        for depth, level in enumerate(levels):
+        for depth, level in enumerate(self.levels(scope)):
+            if not (level.package in holders or level.packages or level.single_imports or level.types):
+                continue
             for found, number, is_reachable in self._at_level(level, name, key, holders):
                 if is_reachable:
                     is_hidden = self._nested_package(scope, name, depth + (number != NO_IMPORT))
@@ -212,7 +198,7 @@ class TypeNames:
         """The type that a wildcard import gives, and the number of that import."""
         far: tuple[Declared | None, int] = None, NO_IMPORT
         packages = self.view.memo(providers_by_package, key)
-        for number in self.file_scope.wildcards:
+        for number in self.file_scope.wildcards if packages else self._wildcards_of_types:
             holder = self.file_scope.imports[number][0]
             if declaring := holder in packages and self.declarers(holder, key):
                 found = _first(declaring, name)
@@ -225,11 +211,60 @@ class TypeNames:
                 far = found, number
         return far
 
+    @cached_property
+    def _wildcards_of_types(self) -> list[int]:
+        imports = self.file_scope.imports
+        return [number for number in self.file_scope.wildcards if self.canonical(imports[number][0])]
+
     def _may_be_outside(self, name: str) -> bool:
         """Could a library give this name? If so, it is not taken for a type of an unrelated module."""
         wildcards = (self.file_scope.imports[number] for number in self.file_scope.wildcards)
         packages = (imported for imported, _, flags in wildcards if not flags & summary.STATIC)
         return name in self.dialect.built_in_names or not all(map(self.has_package, packages))
+
+
+def _ends_a_package(view: View, family: str, name: str) -> bool:
+    return bool(view.providers(summary.last_name_key(family, name)))
+
+
+def _with_outer_packages(package: str) -> list[str]:
+    """The nearest first."""
+    packages = [package]
+    while package:
+        packages.append(package := package.rpartition(".")[0])
+    return packages
+
+
+def _levels(view: View, path: str, own: str, holders: tuple[tuple[int, Declared | None], ...]) -> list[Level]:
+    """`holders` has the type that each wildcard names, if it names one, after the number of that import."""
+    imports, nesting, holder_of = (
+        view.memo(file_scope_of, path).imports,
+        dialect_of(path).nesting,
+        dict(holders),
+    )
+    levels = {each: Level(each, set(), {}, {}) for each in (_with_outer_packages(own) if nesting else [own])}
+    homes = view.memo(nesting.import_homes, path) if nesting else [own] * len(imports)
+    for number, ((imported, alias, _), home) in enumerate(zip(imports, homes, strict=True)):
+        if (level := levels.get(home)) is None:
+            continue
+        if alias != summary.WILDCARD:
+            level.single_imports.add(number)
+        elif holder := holder_of.get(number):
+            level.types.setdefault(holder, number)
+        else:
+            level.packages.setdefault(imported, number)
+    return list(levels.values())
+
+
+def _readings(view: View, family: str, name: str) -> list[tuple[str, str, list[str]]]:
+    """The ways to read a full name as a package, a type that some file declares there, and nested types."""
+    parts = name.split(".")[:_MOST_ANCESTORS]
+    return [
+        (package, part, parts[at + 1 :])
+        for at, part in enumerate(parts)
+        if (holders := view.memo(providers_by_package, summary.type_key(family, part)))
+        if (package := ".".join(parts[:at])) in holders
+    ]
 
 
 def _first(found: Declarers | None, name: str) -> Declared | None:

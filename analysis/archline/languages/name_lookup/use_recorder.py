@@ -8,7 +8,7 @@ from msgspec import Struct
 from archline.languages.name_lookup.summary import MemberRow, TypeRow
 from archline.languages.protocol import Unreadable
 
-_DEEPEST_NESTING = 120
+DEEPEST_NESTING = 120
 # In characters. Only builders make longer ones, and their later calls use no new types.
 _LONGEST_ACCESS_PATH = 400
 
@@ -53,17 +53,17 @@ class UseRecorder:
     def descend(self) -> None:
         """Count a level of recursion. The caller takes it off `depth` again."""
         self.depth += 1
-        if self.depth > _DEEPEST_NESTING:
-            raise Unreadable(f"is nested over {_DEEPEST_NESTING} levels deep")
+        if self.depth > DEEPEST_NESTING:
+            raise Unreadable(f"is nested over {DEEPEST_NESTING} levels deep")
 
     def count(self, scope: str, access_path: str, start: int, end: int) -> str:
         """Count an occurrence of the access path, and return it."""
-        if not 0 < len(access_path) <= _LONGEST_ACCESS_PATH:
-            return ""
         if seen := self.uses.get((scope, access_path)):
             seen[0] += 1
-        else:
+        elif 0 < len(access_path) <= _LONGEST_ACCESS_PATH:
             self.uses[scope, access_path] = [1, start, end]
+        else:
+            return ""
         return access_path
 
     def bind(self, name: str, access_path: str | None) -> None:
@@ -121,8 +121,9 @@ class UseRecorder:
 
     def add_member(self, key: MemberKey, scanned: ScannedMember, start: int) -> None:
         self._scanned[key] = scanned
-        self._locals += sum(name.rpartition("/")[2].isdigit() for name, *_ in scanned.types)
-        self.types += scanned.types
+        if scanned.types:
+            self._locals += sum(name.rpartition("/")[2].isdigit() for name, *_ in scanned.types)
+            self.types += scanned.types
         self.members += scanned.members
         uses = self.uses
         for use, (count, first, last) in scanned.uses.items():

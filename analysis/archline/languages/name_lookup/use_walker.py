@@ -6,14 +6,15 @@ from typing import Any, ClassVar
 from tree_sitter import Node
 
 from archline.graph.imports import Import, Kind
-from archline.languages.name_lookup.use_recorder import UseRecorder
+from archline.languages.name_lookup.sites import Lines, sites_in
+from archline.languages.name_lookup.use_recorder import DEEPEST_NESTING, UseRecorder
 from archline.languages.syntax import Source
 
 Handlers = dict[str, Callable[[Any, Node], str | None]]
 
 
 def node_text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -41,6 +42,8 @@ class UseWalker(UseRecorder):
     def sites(self) -> tuple[Import, ...]:
         """The uses, as `Facts.imports` has them."""
         source, sites = self._source, []
+        if source.data.isascii():
+            return sites_in(Lines(source.data.decode()), self.uses)
         for (scope, access_path), (count, start, end) in sorted(self.uses.items(), key=lambda use: use[1][1]):
             line, column = source.position(start)
             written = source.data[start:end].decode(errors="replace")
@@ -51,11 +54,15 @@ class UseWalker(UseRecorder):
     def walk(self, node: Node | None) -> str:
         if node is None:
             return ""
-        self.descend()
+        depth = self.depth
+        if depth < DEEPEST_NESTING:  # This runs for most nodes, so it spares the call.
+            self.depth = depth + 1
+        else:
+            self.descend()
         handlers, access_path = self.handlers, None
         if handler := handlers.get(node.type):
             access_path = handler(self, node)
-        else:
+        elif node.child_count:
             # A loop, because long sums and `else if` ladders are too deep to recurse into.
             waiting = node.named_children[::-1]
             while waiting:
@@ -64,7 +71,7 @@ class UseWalker(UseRecorder):
                     handler(self, node)
                 else:
                     waiting += node.named_children[::-1]
-        self.depth -= 1
+        self.depth = depth
         return access_path or ""
 
     def walk_all(self, nodes: Iterable[Node]) -> None:
@@ -94,7 +101,8 @@ class UseWalker(UseRecorder):
 
     def block(self, node: Node) -> None:
         mark = self.mark()
-        self.walk_all(node.named_children)
+        for child in node.named_children:
+            self.walk(child)
         self.unbind(mark)
 
     def nothing(self, node: Node) -> None:
