@@ -6,7 +6,7 @@ from archline.api.state import ProjectState
 from archline.graph.codebase import Codebase, Reference
 from archline.graph.imports import FileEdge
 from archline.rules.findings import Finding
-from archline.rules.moved_imports import has_new_end, origins
+from archline.rules.moved_imports import may_have_moved, origins
 
 
 def mended_findings(
@@ -36,5 +36,5 @@ def mended_findings(
 def _moved_imports(codebase: Codebase, reference: Reference) -> set[FileEdge]:
     """The edges of the reference that have followed their code into a new file."""
     edges = ((source, target) for source, targets in codebase.edges.items() for target in targets)
-    new = (edge for edge in edges if has_new_end(codebase, reference, edge))
+    new = (edge for edge in edges if may_have_moved(codebase, reference, edge))
     return {origin for edge in new for origin in origins(codebase, reference, edge)}
