@@ -44,4 +44,25 @@ export interface MapData {
   wrong: [source: number, target: number, message: string, isNew: boolean][];
 }
 
+/** What `plan_data` in report/map/plan_data.py makes of a plan of `archline fix`. Paths are the map's. */
+export interface PlanData {
+  steps: Step[];
+  /** The languages in which nothing can be planned. */
+  notRewritten: string[];
+}
+
+export interface Step {
+  number: number; // From 1.
+  action: string;
+  gain: string;
+  /** The earlier steps without which it cannot be made. */
+  needs: number[];
+  /** The names that outside code can no longer import. */
+  withdrawn: string[];
+  /** The edges whose findings it ends. */
+  ends: [source: string, target: string][];
+  /** The files that it takes out of their cycles. */
+  frees: string[];
+}
+
 export const KIND_NOTES = ["", "type-only", "deferred", ""];

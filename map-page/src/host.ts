@@ -1,11 +1,35 @@
 // The editor around the page, if there is one. See docs/protocol.md.
 
-import type { MapData } from "./data";
+import type { MapData, PlanData } from "./data";
 
-type Sent = { type: "ready" } | { type: "open"; path: string; line: number };
-export type Received = { type: "map"; map: MapData } | { type: "focus"; path: string };
+export type Sent =
+  | { type: "ready" }
+  | { type: "open"; path: string; line: number }
+  /** Asks for the plan of `archline fix`. The answer has the same id. A later request replaces an earlier one. */
+  | { type: "plan"; id: number }
+  /** The steps are numbers in the plan of that id, ascending, with all that they need. */
+  | { type: "preview" | "apply"; id: number; steps: number[] };
 
-declare const acquireVsCodeApi: (() => { postMessage(message: Sent): void }) | undefined;
+export type Received =
+  | { type: "map"; map: MapData }
+  | { type: "focus"; path: string }
+  | { type: "plan"; id: number; plan: PlanData }
+  | { type: "plan"; id: number; error: string }
+  /** Why the map is no longer current, as when the server has died. It shows until an empty text comes. */
+  | { type: "notice"; text: string };
+
+/** The page owns `place`. Any other key is the host's, and is kept. */
+interface State {
+  place?: string;
+}
+
+interface Editor {
+  postMessage(message: Sent): void;
+  getState(): State | undefined;
+  setState(state: State): void;
+}
+
+declare const acquireVsCodeApi: (() => Editor) | undefined;
 
 export const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
 

@@ -21,6 +21,14 @@ layers =
 """
 DECLARED = SHOP | {".importlinter": LAYERS}
 BROKEN = DECLARED | {"shop/db/session.py": "import os\n\nfrom shop.web.style import COLOUR\n"}
+TANGLED = DECLARED | {
+    "shop/web/style.py": 'COLOUR = "red"\n\n\ndef styled(text):\n    return f"<b>{text}</b>"\n',
+    "shop/db/session.py": "from shop.web.style import COLOUR\n\nprint(COLOUR)\n",
+    "shop/orders/tax.py": "from shop.db import rows\nfrom shop.orders.basket import CURRENCY\n\n"
+    "print(CURRENCY, rows)\n",
+    "shop/orders/basket.py": 'CURRENCY = "EUR"\n\n\ndef total(prices):\n    from shop.orders import tax\n\n'
+    "    return tax.added(sum(prices)), CURRENCY\n\n\nclass Basket: ...\n",
+}
 
 HOSTILE = [
     '"><img src=x onerror=alert(1)>',

@@ -2,9 +2,10 @@ import json
 
 from msgspec.structs import replace
 
-from archline import read_graph
+from archline import open_project, read_graph
 from archline.report.map.page import map_data, page_html
-from tests.report.maps import BROKEN, chain, data_of, graph_file
+from archline.report.map.plan_data import plan_data
+from tests.report.maps import BROKEN, TANGLED, chain, data_of, graph_file
 from tests.support import SHOP, write
 
 
@@ -71,3 +72,9 @@ def test_the_codebase_may_be_newer_than_the_architecture(tmp_path):
         "shop/orders/basket.py",
         "shop/db/rows.py",
     }
+
+
+def test_a_plan_says_which_edges_and_files_each_step_cures(tmp_path):
+    cure, untangling = plan_data(open_project(write(tmp_path, TANGLED)).fix())["steps"]
+    assert ["shop/db/session.py", "shop/web/style.py"] in cure["ends"]
+    assert untangling["frees"] == ["shop/orders/basket.py", "shop/orders/tax.py"]

@@ -31,6 +31,7 @@ class PlanStep(Struct, frozen=True):
     needs: Sequence[int]  # The earlier steps without which it cannot be made, or does no good.
     withdrawn: Sequence[str]  # The modules and public names that outside code can no longer import there.
     change: Refactoring  # From the state that the steps before it leave.
+    freed: Sequence[str] = ()  # The files that it takes out of their cycles, under their paths before it.
 
     @property
     def title(self) -> str:
@@ -127,4 +128,11 @@ def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope, fail
     gain = ", and ".join(gains) or "it loosens a cycle"
     if ended < 0:
         gain += ", but 1 more finding shows" if ended == -1 else f", but {-ended:,} more findings show"
-    return PlanStep(number, step.action, gain, sorted(at + 1 for at in step.needs), step.withdrawn(), change)
+    needs = sorted(at + 1 for at in step.needs)
+    return PlanStep(number, step.action, gain, needs, step.withdrawn(), change, _freed(step, scope))
+
+
+def _freed(step: Step, scope: Scope) -> list[str]:
+    moves, tangled = step.after.moves_since(step.before), tangled_files(step.after.codebase)
+    freed = (path for path in tangled_files(step.before.codebase) if moves.get(path, path) not in tangled)
+    return sorted(map(scope.relative, freed))
