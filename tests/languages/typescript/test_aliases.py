@@ -250,3 +250,50 @@ def test_a_member_that_is_bundled_by_an_alias_or_as_a_layer_need_not_be_declared
     workspace = project(tmp_path, files | empty("parts/button.js", "base/nuxt.config.ts"))
     assert targets_of(workspace, "app/main.js") == ["parts/button.js", "base/composables/base.ts"]
     assert "No findings" in archline("check", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"metro.config.js": "config.resolver.extraNodeModules = { '@kit': path.resolve('lib/parts') }"},
+        {"config-overrides.js": "override(addWebpackAlias({ ['@kit']: path.resolve('lib/parts') }))"},
+        {"webpack.mix.js": "mix.js('a', 'b').alias({ '@kit': path.join(__dirname, 'lib/parts') })"},
+        {"config/webpack/base.js": "x({ resolve: { alias: { '@kit': path.resolve('lib/parts') } } })"},
+        {
+            "package.json": {"scripts": {"build": "webpack --mode production --config tools/web.js"}},
+            "tools/web.js": "x({ resolve: { alias: { '@kit': path.resolve(__dirname, '../lib/parts') } } })",
+        },
+    ],
+)
+def test_other_places_for_an_alias(tmp_path, settings):
+    assert found(tmp_path, settings) == ["lib/parts/button.js"]
+
+
+def test_a_module_alias_into_the_build_leads_to_the_source(tmp_path):
+    files = {"package.json": {"_moduleAliases": {"@kit": "dist/kit"}}, "src/kit/button.ts": ""}
+    assert found(tmp_path, files) == ["src/kit/button.ts"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"jest.config.js": "x({ moduleNameMapper: { '^kit/(.*)$': '<rootDir>/lib/parts/$1' } })"},
+        {"package.json": {"jest": {"rootDir": "lib", "moduleNameMapper": {"t/(b.*)": "<rootDir>/parts/$1"}}}},
+    ],
+)
+def test_jest_s_aliases(tmp_path, settings):
+    workspace = project(tmp_path, FILES | settings | {"a.test.js": ["kit/button"]})
+    assert targets_of(workspace, "a.test.js") == ["lib/parts/button.js"]
+
+
+def test_jest_puts_no_mock_in_the_product(tmp_path):
+    manifest = {
+        "dependencies": {"@kit/button": "1"},
+        "jest": {"moduleNameMapper": {"@kit": "<rootDir>/a.js"}},
+    }
+    assert found(tmp_path, {"package.json": manifest, "a.js": ""}) == ["+@kit/button"]
+
+
+@pytest.mark.parametrize(("lock", "expected"), [("", "?@kit/button"), ('"@kit/button@1":', "+@kit/button")])
+def test_an_unlisted_package_that_ends_like_a_source_is_a_gap(tmp_path, lock, expected):
+    assert found(tmp_path, {"yarn.lock": lock}) == [expected]

@@ -126,3 +126,31 @@ def test_a_page_with_several_scripts_keeps_its_imports(tmp_path):
     result = move(tmp_path, {"old.ts": OLD, "p.astro": page}, "old.ts:a", "new.ts")
     assert text(tmp_path, "p.astro") == page and "p.astro:2" in result.stdout
     assert text(tmp_path, "old.ts").startswith('export { a } from "./new";')
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [
+        ("jest.config.js", "x({ moduleNameMapper: { '^@kit/(.*)$': '<rootDir>/%s/$1' } })"),
+        ("package.json", '{"jest": {"moduleNameMapper": {"^@kit/(.*)$": "<rootDir>/%s/$1"}}}'),
+    ],
+)
+def test_an_alias_of_jest_s_follows_its_folder(tmp_path, path, settings):
+    files = ALIASED | {"src/main.js": "", "a.test.js": ["@kit/button"], path: settings % "lib/parts"}
+    move(tmp_path, files, "lib/parts", "lib/ui")
+    assert text(tmp_path, path) == settings % "lib/ui"
+    assert text(tmp_path, "a.test.js") == "import '@kit/button'\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.ts", "(require as any).context('./%s', true)"),
+        ("a.ts", "import.meta.webpackContext('./%s')"),
+        ("a.ts", "import Job from './%s/b.astro?worker&inline'"),
+        ("a.mdx", "---\nlayout: ./%s/b.astro\n---\n"),
+    ],
+)
+def test_rarer_forms_follow_a_folder(tmp_path, path, code):
+    move(tmp_path, {path: code % "old", "old/b.astro": ""}, "old", "new")
+    assert text(tmp_path, path) == code % "new"

@@ -34,6 +34,15 @@ NUXT = {
         ("new Worker(new URL('@/p/a', import.meta.url).href)", "a.ts", "deferred"),
         ("new Worker(import.meta.resolve('./p/a.ts'))", "a.ts", "deferred"),
         ("audio.audioWorklet.addModule(new URL('./p/a.js', import.meta.url))", "a.ts", "deferred"),
+        ("(import.meta as any).glob('./p/a.ts', { eager: true } as const)", "a.ts", "runtime"),
+        ("import.meta\n  .glob('./p/a.ts')", "a.ts", "deferred"),
+        ("(require as any).context('./p', false, /a.ts/)", "a.ts", "runtime"),
+        ("import.meta.webpackContext('./p', { regExp: /deep/, mode: 'lazy' })", "deep/c.ts", "deferred"),
+        ("const at = new URL('./p/a.ts', import.meta.url); f(() => new Worker(at))", "a.ts", "deferred"),
+        ("new Worker(fileURLToPath(new URL('./p/a.js', import.meta.url)))", "a.ts", "deferred"),
+        ("new Piscina({ filename: new URL('./p/a.ts', import.meta.url).href })", "a.ts", "deferred"),
+        ("import Job from './p/a?worker'", "a.ts", "deferred"),
+        ("import Job from './p/a.ts?worker&inline'", "a.ts", "deferred"),
         ("read(new URL('./p/a.ts', import.meta.url)); new URL(name, import.meta.url)", "", ""),
     ],
 )
@@ -217,3 +226,69 @@ def test_typing_a_name_makes_nuxt_s_edge(tmp_path):
     assert kinds_of(live, "a.ts") == {"composables/cart.ts": "runtime"}
     live.edit("composables/cart.ts", "export const useBasket = () => 1")
     assert kinds_of(live, "a.ts") == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "kind"),
+    [
+        ("a.astro", "---\nconst all = await Astro.glob('./b.*')\n---\n", "deferred"),
+        ("a.astro", "---\nconst text = `\n---\n`\nimport B from './b.astro'\n---\n", "runtime"),
+        ("a.mdx", "---\nlayout: ./b.astro\n---\n", "runtime"),
+        ("a.mdx", "```mdx-code-block\nimport B from './b.astro'\n```\n", "runtime"),
+    ],
+)
+def test_other_ways_in_which_a_page_loads_a_file(tmp_path, path, code, kind):
+    assert kinds_of(project(tmp_path, {path: code, "b.astro": ""}), path) == {"b.astro": kind}
+
+
+def test_a_template_in_pug_uses_auto_imports(tmp_path):
+    code = "<template lang='pug'>\ndiv total\n  Header(:a='useCart()')\n</template>"
+    found = targets_of(project(tmp_path, NUXT | {"a.vue": code}), "a.vue")
+    assert found == ["components/Header.vue", "composables/cart.ts"]
+
+
+def nuxt_with(root, options, call):
+    module = f"const {{ resolve }} = createResolver(import.meta.url)\n{call}"
+    files = {
+        "nuxt.config.ts": f"export default defineNuxtConfig({{ {options} }})",
+        "kit/index.ts" if "modules" in options else "modules/kit.ts": module,
+        "lib/pay.ts": "export const pay = 1, charge = 2",
+        "lib/parts/Till.vue": "",
+        "app.vue": "<template><ShopTill :a='pay' /></template>",
+    }
+    return project(root, files)
+
+
+@pytest.mark.parametrize(
+    ("options", "call", "target"),
+    [
+        ("", "addImportsDir(resolve('../lib'))", "pay.ts"),
+        (
+            "modules: ['~/kit']",
+            "addImports([{ name: 'charge', as: 'pay', from: resolve('../lib/pay') }])",
+            "pay.ts",
+        ),
+        ("", "addComponentsDir({ path: resolve('../lib/parts'), prefix: 'shop' })", "parts/Till.vue"),
+        ("", "addComponent({ name: 'ShopTill', filePath: resolve('../lib/parts/Till') })", "parts/Till.vue"),
+        ("imports: { imports: [{ name: 'pay', from: '~/lib/pay' }] }", "", "pay.ts"),
+        ("imports: { presets: [{ from: '~/lib/pay', imports: ['pay'] }] }", "", "pay.ts"),
+        ("", "addServerImportsDir(resolve('../lib')); addImports({ name: 'pay', from: 'stripe' })", None),
+    ],
+)
+def test_what_a_module_or_an_option_adds_to_nuxt(tmp_path, options, call, target):
+    workspace = nuxt_with(tmp_path, options, call)
+    assert targets_of(workspace, "app.vue") == ([f"lib/{target}"] if target else [])
+    assert targets_of(workspace, "nuxt.config.ts") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "call", "where"),
+    [
+        ("", "addImportsDir(folders.map(resolve))", "modules/kit.ts:2"),
+        ("", "addComponent({ name: names[0], filePath: resolve('../lib/parts/Till') })", "modules/kit.ts:2"),
+        ("imports: { dirs: await find() }", "", "nuxt.config.ts"),
+    ],
+)
+def test_auto_imports_that_are_computed_are_a_gap(tmp_path, options, call, where):
+    found = targets_of(nuxt_with(tmp_path, options, call), "nuxt.config.ts")
+    assert found == [f"?the auto-imports that {where} adds"]

@@ -17,15 +17,20 @@ _SVELTE = re.compile(
       | (?:^|(?<=>))[ \t]*+{_SCRIPT}""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
+# A template literal that a line opens after `=` or `(` may hold Markdown, and so a line of dashes.
 _FRONTMATTER = re.compile(
-    r"\s*+(?:<!--.*?-->\s*+)?---(?P<code>.*?)(?:^[ \t]*+---|\Z)", re.DOTALL | re.MULTILINE
+    r"\s*+(?:<!--.*?-->\s*+)?---(?P<code>(?:[^\n=(]++|[=(](?: *+`[^`]*+`)?|\n(?![ \t]*+---))*+)", re.DOTALL
 )
 # Astro bundles a script only if it has no attribute but `src`. Any other goes to the browser as it is.
 _ASTRO = re.compile(rf"{_COMMENT}|\{{/\*(?:.*?\*/|.*)|{_SCRIPT}", re.DOTALL)
 _BUNDLED_ATTRIBUTES = re.compile(r"""\s*+(?:src=(?:"[^"]*+"|'[^']*+'))?\s*+/?""")
+_MDX_FRONTMATTER = re.compile(r"---\n.*?^---", re.DOTALL | re.MULTILINE)
+_LAYOUT = re.compile(r"""(?m)^(layout:[ \t]*+["']?)([^\s"']+\.astro)\b""")
 # In MDX, code is a paragraph that starts with `import` or `export`, outside fences and comments.
+# Docusaurus takes away the fence around an `mdx-code-block`.
 _MDX = re.compile(
-    r"""\A---\n.*?^---
+    r"""^(?P<live>`{3,}+)mdx-code-block[ \t]*+\n
+          (?:(?P<lifted>(?:import|export)[ {*][^`]*+)(?P=live)|.*?^(?P=live))
       | ^[ \t]*+(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)(?:.*?\n[ \t]*+(?P=fence)[`~]*+[ \t]*+$|.*)
       | ^\{/\*(?:.*?\*/|.*) | ^<!--(?:.*?-->|.*)
       | ^(?P<code>(?:import|export)[ {*][^\n]*+
@@ -40,8 +45,8 @@ _SCRIPT_TYPES = ("module", "script", "jsx", "babel", "ts")
 class ComponentScripts:
     """`code` is the text with its markup blanked, and `suffix` is that of the language of its scripts.
 
-    `sources` are the values of `<script src>`. From `first_client_line` on, the scripts of an Astro file run
-    in the browser, each as a module of its own.
+    `sources` are the values of `<script src>`, and an MDX page's layout. From `first_client_line` on, the
+    scripts of an Astro file run in the browser, each as a module of its own.
     """
 
     def __init__(self, text: str, suffix: str) -> None:
@@ -56,7 +61,11 @@ class ComponentScripts:
 
     def _spans(self, text: str, suffix: str) -> Iterator[tuple[int, int]]:
         if suffix == ".mdx":
-            yield from (match.span("code") for match in _MDX.finditer(text) if match["code"])
+            if layout := mdx_layout(text):
+                self.sources.append((layout[2], text.count("\n", 0, layout.start()), len(layout[1])))
+            frontmatter = _MDX_FRONTMATTER.match(text)
+            parts = _MDX.finditer(text, frontmatter.end() if frontmatter else 0)
+            yield from (each.span(group) for each in parts for group in ("code", "lifted") if each[group])
         elif suffix == ".astro":
             if frontmatter := _FRONTMATTER.match(text):
                 yield frontmatter.span("code")
@@ -86,6 +95,12 @@ class ComponentScripts:
                 self.sources.append((source[2], line, start - text.rfind("\n", 0, start) - 1))
             if match["script"]:
                 yield match.span("script")
+
+
+def mdx_layout(text: str) -> re.Match[str] | None:
+    """The line by which a page of Astro's names its layout. The second group is the specifier."""
+    frontmatter = _MDX_FRONTMATTER.match(text)
+    return frontmatter and _LAYOUT.search(text, 0, frontmatter.end())
 
 
 def vue_template(text: str) -> tuple[int, int]:

@@ -1,11 +1,14 @@
 """Finds the source file that a written path names, by trying suffixes as the compiler and bundlers do."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from archline.graph.paths import join, normalised
 from archline.languages.protocol import View
 from archline.languages.typescript.conventions import LANGUAGE
 
+# Vite bundles what is imported with this query as a program of its own.
+AS_WORKER = re.compile(r"[?&](?:shared)?worker(?:&|$)")
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 # The compiler's order, except that an implementation comes before its declarations.
 _COMPILED = (".ts", ".tsx", ".js", ".jsx", ".d.ts")

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.paths import is_within, join, parent
+from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import (
     file_lookup,
@@ -15,7 +15,8 @@ from archline.languages.typescript import (
     tsconfig,
 )
 from archline.languages.typescript.built_in import is_built_in
-from archline.languages.typescript.file_lookup import workspace_path, workspace_paths
+from archline.languages.typescript.conventions import LANGUAGE
+from archline.languages.typescript.file_lookup import AS_WORKER, workspace_path, workspace_paths
 from archline.languages.typescript.module_lookup import (
     ResolvedSpecifier,
     exported_module,
@@ -82,7 +83,7 @@ def resolve_specifier(
     """Resolve what is written in a file of this folder. None for an asset, such as a style sheet."""
     # Bundlers allow `loader!` before a specifier, and `?query` after it.
     specifier, _, query = written.rpartition("!")[2].partition("?")
-    if not specifier or (query and _AS_ASSET.search(query)):
+    if not specifier or (query and _AS_ASSET.search(query) and not AS_WORKER.search(written)):
         return None
     if not RELATIVE.match(specifier):
         return view.memo(_non_relative, importer, specifier, is_required or importer.is_commonjs)
@@ -243,4 +244,20 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
     # A scope can stand for the whole of the sources, as in `@app/ui/x`. Two more parts make that no accident.
     paths = (specifier.removeprefix("@"), *([rest] if first[0] == "@" and "/" in rest else ()))
     places = workspace_paths(view, folder, (join(top, path) for top in _ALIASED_FOLDERS for path in paths))
-    return first_module(view, list(places), config) is not None
+    if first_module(view, list(places), config):
+        return True
+    # Any other name can stand for any folder. Only a manifest shows that no package has it.
+    is_likely = view.is_file(join(folder, packages.MANIFEST)) or specifier.endswith((".ts", ".tsx"))
+    if not (rest and is_likely) or _PROVIDED.match(specifier):
+        return False
+    return _has_source_ending_in(view, folder, rest) and not _is_known(view, importer, specifier)
+
+
+def _has_source_ending_in(view: View, folder: str, written: str) -> bool:
+    stem = file_lookup.stem_of(written.rstrip("/"))
+    stems = (stem, f"{stem}/index") if view.has_folder_named(basename(stem)) else (stem,)
+    return any(
+        is_within(path, folder) and f"/{path}".endswith(f"/{ending}")
+        for ending in (each + suffix for each in stems for suffix in LANGUAGE.suffixes)
+        for path in view.named(basename(ending))
+    )

@@ -1,7 +1,7 @@
 """Reads the imports and exports of one file."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -13,7 +13,7 @@ from archline.languages.syntax import Source
 from archline.languages.typescript import bundler_calls, statements, tree_queries
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.conventions import COMPONENTS
-from archline.languages.typescript.file_lookup import is_declaration, suffix_of
+from archline.languages.typescript.file_lookup import AS_WORKER, is_declaration, suffix_of
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
@@ -27,6 +27,7 @@ _KEYWORDS = tuple(
     )
 )
 _IMPORT = _KEYWORDS[0]
+_ASTRO_KEYWORDS = (*_KEYWORDS, re.compile(rb"Astro(?=\.glob\b)"))
 _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
 _AFTER_TYPEOF = re.compile(rb"\btypeof\s*\Z")
@@ -53,7 +54,7 @@ def scan(path: str, text: str) -> Facts:
     scanner = _ImportScanner(
         source, dialect in TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME
     )
-    scanner.read()
+    scanner.read(_ASTRO_KEYWORDS if suffix == ".astro" else _KEYWORDS)
     if suffix in TYPESCRIPT:  # Not for a component, whose markup may use its imports as values.
         scanner.erase_type_imports()
     for specifier, line, column in component.sources if component else ():
@@ -92,16 +93,17 @@ class _ImportScanner:
         self._erased: list[int] = []
         self._decorated: list[int] = []
 
-    def read(self) -> None:
+    def read(self, keywords: Iterable[re.Pattern[bytes]]) -> None:
         handlers: dict[bytes, Callable[[Node, int], int | None]] = {
             b"import": self._import,
             b"export": self._export,
             b"require": self._require,
             b"declare": self._augmentation,
+            b"Astro": self._computed_call,
         }
         data, offset = self._data, 0
         for keyword in sorted(
-            (found for each in _KEYWORDS for found in each.finditer(data)), key=re.Match.start
+            (found for each in keywords for found in each.finditer(data)), key=re.Match.start
         ):
             if keyword.start() < offset:
                 continue
@@ -154,6 +156,8 @@ class _ImportScanner:
         position = self._source.position
         if specifier == MODULE_ALIAS:
             self.adds_aliases = True
+        if "?" in specifier and AS_WORKER.search(specifier):
+            kind = min(kind, Kind.DEFERRED)
         self.imports.append(
             Import(specifier, names, min(kind, self._ceiling), *position(start), *position(end), False, extra)
         )

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from archline.graph.imports import Import, Kind, Link
-from archline.languages.protocol import View
+from archline.languages.protocol import COMPUTED, View
 from archline.languages.typescript import barrels
 from archline.languages.typescript.file_lookup import is_declaration
 from archline.languages.typescript.nuxt import offered_names
 from archline.languages.typescript.nuxt.free_names import free_names
-from archline.languages.typescript.settings.nuxt import stack
+from archline.languages.typescript.settings.nuxt import config_in, stack
 from archline.languages.typescript.summary import AUTO_IMPORT
 
 _LAZY = "Lazy"
@@ -47,6 +47,14 @@ def auto_links(view: View, app: str, path: str, imports: Sequence[Import]) -> It
             file, there = exports[name]
             is_type = view.memo(barrels.is_type, file, there)
             yield Link(replace(site, kind=Kind.TYPE) if is_type else site, file, file, (there,))
+
+
+def computed_links(view: View, app: str, path: str) -> Iterator[Link]:
+    """A layer's `nuxt.config` has a gap for each place that adds names which cannot be read."""
+    for layer in view.memo(stack, app):
+        for where in layer.computed if path == config_in(view, layer.folder) else ():
+            site = Import(COMPUTED, (), Kind.RUNTIME, 0, 0, 0, 0)
+            yield Link(site, f"the auto-imports that {where} adds", None, unresolved=True)
 
 
 def _components(view: View, app: str) -> dict[str, tuple[Kind, tuple[str, ...]]]:

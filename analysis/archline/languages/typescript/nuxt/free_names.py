@@ -16,13 +16,14 @@ from archline.languages.typescript.grammars import grammar_of
 from archline.languages.typescript.nuxt.offered_names import pascal_case
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
-_IN_TEMPLATE = re.compile(
-    r"""<!--(?:.*?-->|.*)
-      | <(?P<tag>[A-Za-z][\w-]*+)
-      | \{\{(?P<shown>.{0,2000}?)\}\}
-      | (?<=\s)(?P<directive>(?:v-|[:@\#])[^\s="'<>]*+)=(?P<value>"[^"]*+"|'[^']*+')""",
+_BINDINGS = r"""\{\{(?P<shown>.{0,2000}?)\}\}
+    | (?<=[\s(,])(?P<directive>(?:v-|[:@\#])[^\s="'<>]*+)=(?P<value>"[^"]*+"|'[^']*+')"""
+_IN_HTML = re.compile(rf"<!--(?:.*?-->|.*)|<(?P<tag>[A-Za-z][\w-]*+)|{_BINDINGS}", re.DOTALL | re.VERBOSE)
+_IN_PUG = re.compile(
+    rf"\n[ \t]*+(?://[^\n]*+|(?!v-[\w:.-]*+=)(?P<tag>[A-Za-z][\w-]*+)(?!=))|{_BINDINGS}",
     re.DOTALL | re.VERBOSE,
 )
+_OPENS_PUG = re.compile(r"""<template[^>]*\blang=["']pug""")
 # Strings, members and keys are matched only to be passed over.
 _IN_EXPRESSION = re.compile(
     r"""'[^']*+'|"[^"]*+"|(?<!\.)\.[\w$]++|[{,]\s*+[\w$]++\s*+:|\d\w*+|(?P<name>[A-Za-z_$][\w$]*+)"""
@@ -137,7 +138,7 @@ def _in_template(text: str) -> Iterator[tuple[str, int, bool]]:
     """Each tag and each name that the template does not bind itself, its offset, and whether it is a tag."""
     names: list[tuple[str, int]] = []
     bound: set[str] = set()
-    for part in _IN_TEMPLATE.finditer(text, *vue_template(text)):
+    for part in (_IN_PUG if _OPENS_PUG.search(text) else _IN_HTML).finditer(text, *vue_template(text)):
         if part["tag"] and not _ELEMENT.fullmatch(part["tag"]):
             yield part["tag"], part.start("tag"), True
         elif part["shown"] or part["value"]:

@@ -1,15 +1,15 @@
 """The names that Nuxt offers to every file of an application, and the files that they come from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import barrels
-from archline.languages.typescript.file_lookup import is_declaration, stem_of
+from archline.languages.typescript.file_lookup import any_file, is_declaration, stem_of
 from archline.languages.typescript.globs import sources_matching
-from archline.languages.typescript.settings.nuxt import ComponentFolder, stack
+from archline.languages.typescript.settings.nuxt import ComponentFolder, Offer, stack
 
 _SCRIPTS = (".ts", ".js", ".mjs", ".mts", ".cjs", ".cts", ".tsx", ".jsx")
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[^A-Z_/.\s-]+")
@@ -33,7 +33,16 @@ def exports(view: View, app: str, for_server: bool) -> dict[str, tuple[str, str]
         for path in sources_matching(view, pattern):
             for name, file in barrels.exporters(view, path).items() if path.endswith(_SCRIPTS) else ():
                 found.setdefault(_camel_case(_own_name(path)) if name == "default" else name, (file, name))
+    for layer in view.memo(stack, app):
+        for offer, file in _with_files(view, layer.offered_to_server if for_server else layer.offered):
+            found.setdefault(offer.name, (file, offer.exported))
     return found
+
+
+def _with_files(view: View, offers: Iterable[Offer]) -> Iterator[tuple[Offer, str]]:
+    for offer in offers:
+        if file := any_file(view, offer.place) or any_file(view, join(offer.place, "index")):
+            yield offer, file
 
 
 def _patterns(view: View, app: str, for_server: bool) -> Iterator[str]:
@@ -55,6 +64,8 @@ def components(view: View, app: str) -> dict[str, tuple[str, ...]]:
                     name = _component_name(folder, path)
                     named[name] = (*named.get(name, ()), path)
             found = {name: _without_helpers(paths) for name, paths in named.items()} | found
+        for offer, file in _with_files(view, layer.offered_components):
+            found.setdefault(pascal_case(offer.name), (file,))
     return found
 
 

@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from archline.languages.protocol import View
 from archline.languages.typescript.manifests import read_json
+from archline.languages.typescript.settings import jest
 from archline.languages.typescript.settings.alias import ANY_NAME, Alias, Fit, aliases_to, python_pattern
 from archline.languages.typescript.settings.expressions import Evaluator, Script, imported_file
 from archline.languages.typescript.settings.values import (
@@ -27,9 +28,15 @@ from archline.languages.typescript.settings.values import (
 )
 from archline.languages.typescript.tree_queries import operands, written
 
-_KEY = re.compile(r"\b(?:alias|resolveAlias|addAlias(?:es)?|addPath|modules|lib|module-resolver)\b")
+_TABLES = (b"alias", b"resolveAlias", b"extraNodeModules")
+_OF_JEST = (b"moduleNameMapper", b"modulePaths", b"moduleDirectories")
+_KEY = re.compile(
+    rf"\b(?:{b'|'.join(_TABLES + _OF_JEST).decode()}|add(?:Webpack)?Alias(?:es)?|addPath|modules|lib"
+    r"|module-resolver)\b"
+)
 _KEY_BYTES = re.compile(_KEY.pattern.encode())
 _BABEL_PLUGIN = "module-resolver"
+_IN_MANIFEST = re.compile(rf'"_module|"module[NPD]|{_BABEL_PLUGIN}')
 _BASE = re.compile(
     r"""(?:\bfrom\s*+|\brequire\()["'](\.\.?/(?=[^"'\n]*?(?:vite|webpack|rspack|config|base|common|shared))[^"'\n]*+)"""
 )
@@ -55,9 +62,13 @@ def in_babel_json(view: View, path: str, folder: str) -> Iterator[Alias]:
 
 def in_package_json(view: View, path: str, folder: str) -> Iterator[Alias]:
     text = view.text(path) or ""
-    if '"_module' in text or _BABEL_PLUGIN in text:
+    if _IN_MANIFEST.search(text):
         content = from_json(read_json(view, path))
-        yield from _table(view, folder, member(content, "_moduleAliases") or {})
+        for alias in _table(view, folder, member(content, "_moduleAliases") or {}):
+            # These are paths even where there is no such folder, as with the output of a build.
+            is_bare = alias.target and not alias.target.startswith("/")
+            yield replace(alias, target=f"{absolute(folder)}/{alias.target}") if is_bare else alias
+        yield from jest.aliases(folder, member(content, "jest"))
         yield from _roots(view, folder, member(content, "_moduleDirectories") or [])
         yield from _in_babel(view, folder, member(content, "babel"))
 
@@ -86,8 +97,8 @@ class _ScriptReader:
             node = self._script.root.descendant_for_byte_range(*key.span())
             node = node.parent if node and node.type == "string_fragment" else node
             if node and node.type != "comment" and "resolveLoader" not in (keys := _keys_around(node)):
-                is_for_tests = "test" in keys
-                yield from (replace(each, is_for_tests=is_for_tests) for each in self._at(node, key[0], keys))
+                for each in self._at(node, key[0], keys):
+                    yield replace(each, is_for_tests=True) if "test" in keys else each
 
     def _at(self, node: Node, word: bytes, keys: list[str]) -> Iterator[Alias]:
         view, folder, holder = self._view, self._folder, node.parent
@@ -96,6 +107,8 @@ class _ScriptReader:
         if word == _BABEL_PLUGIN.encode():
             entry = holder.parent.parent if holder.type == "arguments" and holder.parent else holder
             yield from _of_babel_plugin(view, folder, self._value(entry))
+        elif word in _OF_JEST:
+            yield from jest.aliases(folder, self._value(holder.parent if holder.type == "pair" else holder))
         elif node.type == "shorthand_property_identifier":
             yield from self._setting(word, keys, node)
         elif holder.type == "pair" and holder.child_by_field_name("key") == node:
@@ -105,7 +118,7 @@ class _ScriptReader:
             yield from self._change(word, holder if node.type == "property_identifier" else node)
 
     def _setting(self, word: bytes, keys: list[str], value: Node | None) -> Iterator[Alias]:
-        if word in (b"alias", b"resolveAlias"):
+        if word in _TABLES:
             yield from _table(self._view, self._folder, self._value(value))
         elif word == b"modules" and keys[:1] == ["resolve"]:
             yield from _roots(self._view, self._folder, self._value(value))
@@ -122,7 +135,7 @@ class _ScriptReader:
         elif outer.type == "arguments" and written(outer.prev_sibling) == "Object.assign":
             for added in operands(outer)[1:] if operands(outer)[0] == node else ():
                 yield from self._setting(word, ["resolve"], added)
-        elif word == b"alias" and (key := self._key_assigned(outer)) and outer.parent:
+        elif word in _TABLES and (key := self._key_assigned(outer)) and outer.parent:
             yield from _table(view, folder, {key: self._value(outer.parent.child_by_field_name("right"))})
         for name, given in self._calls_on(node):
             match name, given:
@@ -132,7 +145,9 @@ class _ScriptReader:
                     yield from _table(view, folder, entries)
                 case (("push" | "unshift" | "add" | "prepend" | "addPath"), _) if word != b"alias":
                     yield from _roots(view, folder, given)
-                case (("push" | "unshift" | "merge" | "addAliases"), _):
+                case (("push" | "unshift" | "merge" | "addAliases" | "addWebpackAlias"), _):
+                    yield from _table(view, folder, given)
+                case "alias", [dict()] if node.type == "member_expression":  # Laravel Mix's.
                     yield from _table(view, folder, given)
 
     def _key_assigned(self, node: Node) -> str | None:

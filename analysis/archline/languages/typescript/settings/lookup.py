@@ -10,20 +10,32 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.conventions import LANGUAGE
+from archline.languages.typescript.file_lookup import workspace_paths
 from archline.languages.typescript.settings import bundlers, deno, nuxt
 from archline.languages.typescript.settings.alias import Alias
 from archline.languages.typescript.summary import MODULE_ALIAS
 
-_TOOLS = "vite|vitest|rspack|rsbuild|rollup|babel|svelte|nuxt|astro|vue|next|craco|quasar|wxt"
+_BUNDLERS = "vite|rspack|rsbuild|rollup|rolldown|tsdown|tsup"
+_TOOLS = f"{_BUNDLERS}|vitest|jest|metro|babel|svelte|nuxt|astro|vue|next|craco|quasar|wxt"
 _SETTINGS = re.compile(
-    rf"""(?:(?:electron\.)?(?:{_TOOLS})(?:\.[\w-]+)?\.config(?:\.[\w-]+)?|webpack(?:\.[\w-]+)+|\.babelrc)
+    rf"""(?:(?:electron\.)?(?:{_TOOLS})(?:\.[\w-]+)?\.config(?:\.[\w-]+)?|webpack(?:\.[\w-]+)+
+           |\.babelrc|config-overrides|gatsby-node)
          (?<!\.d)\.[cm]?[jt]s
       | \.babelrc(?:\.json)?|babel\.config\.json|deno\.jsonc?""",
     re.VERBOSE,
 )
-_WEBPACK_FOLDERS = ("build", "config", "configs", "webpack")  # Its settings often lie one folder down.
+_WEBPACK_FOLDERS = (
+    "build",
+    "config",
+    "configs",
+    "webpack",
+    "config/webpack",
+)  # Its settings often lie there.
+_GIVEN_IN_SCRIPT = re.compile(
+    rf"""\b(?:webpack|{_BUNDLERS})\b[^"&|;\n]*? (?:--config[ =]|-c )([\w./-]+\.[cm]?[jt]s)\b"""
+)
 _TEST_NAME = re.compile(LANGUAGE.test_files)
-_FOR_TESTS = re.compile(r"vitest|\.(?:test|spec|e2e|karma)\.")
+_FOR_TESTS = re.compile(r"vitest|jest|\.(?:test|spec|e2e|karma)\.")
 _TEST_FOLDERS = frozenset(LANGUAGE.test_folders)
 
 
@@ -48,12 +60,21 @@ def files_in(view: View, folder: str) -> tuple[str, ...]:
     names = view.children(folder)
     found = [join(folder, name) for name in filter(_SETTINGS.fullmatch, names)]
     if packages.MANIFEST in names:
-        for inner in (join(folder, name) for name in _WEBPACK_FOLDERS if name in names):
-            found += [each for each in view.memo(files_in, inner) if basename(each).startswith("webpack")]
+        found += _named_elsewhere(view, folder)
         found.append(join(folder, packages.MANIFEST))
         if MODULE_ALIAS in view.memo(packages.load, folder).dependencies:
             found += [each for each in view.providers(MODULE_ALIAS) if is_within(each, folder)]
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
+
+
+def _named_elsewhere(view: View, folder: str) -> Iterator[str]:
+    """A package's settings that lie in webpack's usual folders, or that its scripts give to a bundler."""
+    for inner in (join(folder, name) for name in _WEBPACK_FOLDERS):
+        for name in view.children(inner):
+            if name.endswith(LANGUAGE.suffixes) and (inner.endswith("webpack") or name.startswith("webpack")):
+                yield join(inner, name)
+    given = _GIVEN_IN_SCRIPT.findall(view.text(join(folder, packages.MANIFEST)) or "")
+    yield from (path for path in workspace_paths(view, folder, given) if view.is_file(path))
 
 
 def home_of(view: View, folder: str) -> str:

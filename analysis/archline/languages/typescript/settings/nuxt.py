@@ -7,9 +7,19 @@ from msgspec import Struct
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
+from archline.languages.typescript.file_lookup import any_file
 from archline.languages.typescript.settings.alias import Alias, Fit
 from archline.languages.typescript.settings.expressions import Evaluator
-from archline.languages.typescript.settings.values import Value, absolute, items, member, place_of, texts
+from archline.languages.typescript.settings.nuxt_modules import Addition, additions_in
+from archline.languages.typescript.settings.values import (
+    Text,
+    Value,
+    absolute,
+    items,
+    member,
+    place_of,
+    texts,
+)
 
 NAMES = tuple(f"nuxt.config.{suffix}" for suffix in ("ts", "js", "mjs", "mts", "cjs", "cts"))
 # If `app/` has any of these, it holds the sources. Nuxt 3 keeps only some options there.
@@ -31,6 +41,14 @@ class ComponentFolder(Struct, frozen=True):
     names_by_path: bool = True  # Whether the folders below it are a part of each component's name.
 
 
+class Offer(Struct, frozen=True):
+    """An auto-import or a component that is given by its name."""
+
+    name: str
+    place: str  # Of its file, maybe without the suffix.
+    exported: str = "default"  # Its name there.
+
+
 class Layer(Struct, frozen=True):
     """All are workspace paths."""
 
@@ -42,6 +60,10 @@ class Layer(Struct, frozen=True):
     # Folders, files or globs, whose exports are imported unasked.
     scanned: tuple[str, ...]
     scanned_for_server: tuple[str, ...]
+    offered: tuple[Offer, ...]
+    offered_to_server: tuple[Offer, ...]
+    offered_components: tuple[Offer, ...]
+    computed: tuple[str, ...]  # Where something is added that only running the code would tell.
     imports_unasked: bool  # If not, the names are still offered by `#imports`.
 
 
@@ -88,22 +110,27 @@ def _layer(view: View, folder: str) -> Layer:
     servers = (*places(folder, "serverDir"), *filter(view.is_folder, [join(sources, "server")]))
     server = next(iter(servers), join(folder, "server"))
     shared = [join(folder, "shared/utils"), join(folder, "shared/types")]
-    scanned = [
-        join(sources, "composables"),
-        join(sources, "utils"),
-        *shared,
-        *places(sources, "imports", "dirs"),
-    ]
+    scanned = [join(sources, "composables"), join(sources, "utils"), *shared]
     if "@pinia/nuxt" in _named(member(config, "modules")):
         scanned += places(folder, "pinia", "storesDirs") or [join(sources, "stores")]
+    added = _Added(folder, sources)
+    for addition in _in_options(config, path or folder):
+        added.add(addition)
+    for module in dict.fromkeys(filter(None, [path, *_own_modules(view, folder, sources, config)])):
+        for addition in additions_in(evaluator, module):
+            added.add(addition)
     return Layer(
         folder,
         sources,
         server,
         tuple(_bases(view, folder, member(config, "extends"))),
-        tuple(_component_folders(folder, sources, member(config, "components"))),
-        () if member(config, "imports", "scan") is False else tuple(scanned),
-        (join(server, "utils/**"), *shared, *places(folder, "nitro", "imports", "dirs")),
+        tuple(added.component_folders),
+        () if member(config, "imports", "scan") is False else (*scanned, *added.scanned[False]),
+        (join(server, "utils/**"), *shared, *added.scanned[True]),
+        tuple(added.offered[False]),
+        tuple(added.offered[True]),
+        tuple(added.components),
+        tuple(dict.fromkeys(added.computed)),
         member(config, "imports", "autoImport") is not False,
     )
 
@@ -134,12 +161,80 @@ def _bases(view: View, folder: str, extended: Value) -> Iterator[str]:
             yield place
 
 
-def _component_folders(folder: str, sources: str, option: Value) -> Iterator[ComponentFolder]:
+def _own_modules(view: View, folder: str, sources: str, config: Value) -> Iterator[str | None]:
+    """The files of those that lie in `modules/`, and of the listed ones that are in the workspace."""
+    tops = join(folder, "modules"), join(sources, "modules")
+    places = [join(top, name) for top in tops for name in view.children(top)]
+    for name in _named(member(config, "modules")):
+        if _is_path(name):
+            places += _places(folder, sources, folder, Text(name))
+        elif (package := packages.find(view, folder, name)) is not None:
+            places.append(package)
+    for place in places:
+        files = (any_file(view, each) for each in (place, join(place, "index"), join(place, "src/module")))
+        yield next(filter(None, files), None)
+
+
+def _is_path(written: str) -> bool:
+    return written.startswith((".", "/", "~", "@/", "@@/"))
+
+
+def _in_options(config: Value, path: str) -> Iterator[Addition]:
+    """The options that do what a module's calls do."""
+    kinds = {"dirs": "ImportsDir", "imports": "Imports", "presets": "ImportsSources"}
+    for is_for_server, options in enumerate((member(config, "imports"), member(config, "nitro", "imports"))):
+        for key, value in options.items() if isinstance(options, dict) else ():
+            for each in items(value) if key in kinds else ():
+                yield Addition(kinds[key], each, path, bool(is_for_server))
+    option = member(config, "components")
     listed = option.get("dirs") if isinstance(option, dict) and "path" not in option else option
     if listed is None or listed is True:
-        for name in ("components/islands", "components/global", "components"):
-            yield ComponentFolder(join(sources, name))
-    for entry in items(listed):
-        for place in _places(folder, sources, sources, member(entry, "path") or entry):
-            prefix = "".join(texts(member(entry, "prefix")))
-            yield ComponentFolder(place, prefix, member(entry, "pathPrefix") is not False)
+        listed = [Text(name) for name in ("components/islands", "components/global", "components")]
+    for each in items(listed) if listed is not False else ():
+        yield Addition("ComponentsDir", each, path)
+
+
+class _Added:
+    """Gathers a layer's additions. The tables are by whether they are for the server."""
+
+    def __init__(self, folder: str, sources: str) -> None:
+        self.scanned: dict[bool, list[str]] = {False: [], True: []}
+        self.offered: dict[bool, list[Offer]] = {False: [], True: []}
+        self.component_folders: list[ComponentFolder] = []
+        self.components: list[Offer] = []
+        self.computed: list[str] = []
+        self._folder, self._sources = folder, sources
+
+    def add(self, addition: Addition) -> None:
+        kind, value, where, is_for_server = addition
+        source = member(value, "from") or member(value, "filePath") or member(value, "path")
+        source = source or member(value, "glob") or value
+        if isinstance(source, Text) and not kind.endswith("Dir") and not _is_path(source.value):
+            return  # It is a library's.
+        if not isinstance(source, Text) or _has_computed_name(value):
+            self.computed.append(where)
+            return
+        start = self._folder if is_for_server else self._sources
+        for place in _places(self._folder, self._sources, start, source):
+            if kind == "ImportsDir":
+                self.scanned[is_for_server].append(place)
+            elif kind == "ComponentsDir":
+                prefix, names_by_path = "".join(texts(member(value, "prefix"))), member(value, "pathPrefix")
+                self.component_folders.append(ComponentFolder(place, prefix, names_by_path is not False))
+            elif kind == "Component":
+                self.components += (Offer(name, place) for name in texts(member(value, "name")))
+            else:
+                entries = items(member(value, "imports")) if kind == "ImportsSources" else [value]
+                self.offered[is_for_server] += (offer for each in entries for offer in _offer(each, place))
+
+
+def _has_computed_name(value: Value) -> bool:
+    keys = ("name", "as", "prefix", "imports")
+    return isinstance(value, dict) and any(None in items(value[key]) for key in keys if key in value)
+
+
+def _offer(entry: Value, place: str) -> Iterator[Offer]:
+    """From a name, a list of a name and its alias, or an object with `name` and `as`."""
+    names = texts([entry.get("name"), entry.get("as")] if isinstance(entry, dict) else entry)[:2]
+    if names:
+        yield Offer(names[-1], place, names[0])

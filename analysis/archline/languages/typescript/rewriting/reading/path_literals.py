@@ -14,7 +14,8 @@ from archline.graph.imports import Import
 from archline.languages.rewriting import Mention, Sources
 from archline.languages.syntax import Source
 from archline.languages.text_edits import line_end, line_start
-from archline.languages.typescript.components import ComponentScripts
+from archline.languages.typescript.bundler_calls import CONTEXT_CALLEE, GLOB_CALLEE
+from archline.languages.typescript.components import ComponentScripts, mdx_layout
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.grammars import grammar_of
@@ -67,8 +68,8 @@ _SCRIPT = re.compile(
       | (?P<loader>{_LOADERS})(?P<types>{_TYPE_ARGUMENTS})\s*+\({_GAP}
         (?:(?P<call>{_PLAIN})(?={_GAP}[,)])|["'`](?P<prefix>\.\.?/(?:[^"'`$\n]|\$(?!\{{))*+))
       | {_HOT}\({_GAP}(?P<accepted>{_PLAIN}|\[[^\]]*+)
-      | require\.context\({_GAP}(?P<context>{_PLAIN})
-      | import\.meta\.glob(?:Eager)?{_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
+      | (?:{CONTEXT_CALLEE})\({_GAP}(?P<context>{_PLAIN})
+      | (?:{GLOB_CALLEE}){_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
       | new\s++URL\({_GAP}(?P<url>{_PLAIN}){_GAP},{_GAP}import\.meta\.url
       | {_OWN_FOLDER}(?:\s*+\+\s*+["']|\}})(?P<appended>/[^"'`$\n]*+)(?:(?<=/)|(?=["'`](?!\s*+\+)))
       | createRequire\(\s*+import\.meta\.url
@@ -81,7 +82,7 @@ _SCRIPT = re.compile(
 )
 # Each of its matches starts with one of these, which are found many times sooner.
 _SCRIPT_START = re.compile(
-    r"""from|import|declare|module|require|createRequire|vi|jest|rs|mock|new|__|join|resolve|///|"\.|'\.|`\."""
+    r"""from|import|Astro|declare|module|require|createRequire|vi|jest|rs|mock|new|__|join|resolve|///|"\.|'\.|`\."""
 )
 # The purpose that each group of `_SCRIPT` stands for.
 _QUOTED_GROUPS = {
@@ -96,6 +97,7 @@ _QUOTED_GROUPS = {
 }
 _UNQUOTED_GROUPS = {"prefix": Purpose.PREFIX, "appended": Purpose.RUNTIME_PATH, "own": Purpose.OWN_PLACE}
 _LITERAL = re.compile(_PLAIN)
+_PATTERN_CALLEE = re.compile(f"{GLOB_CALLEE}|{CONTEXT_CALLEE}")
 _STYLE = re.compile(
     r"""\burl\(\s*+(?P<url>"[^"\n]*+"|'[^'\n]*+'|[^\s"'()]++)
       | (?:@(?:import|use|forward|require|reference|config|plugin)(?:\s*+\([\w, ]*+\))?|\bfrom)
@@ -118,13 +120,15 @@ def literals_in(path: str, text: str) -> tuple[PathLiteral, ...]:
         found += (
             _quoted(Purpose.IMPORT, text, match.span(1), match) for match in _SCRIPT_SOURCE.finditer(text)
         )
+    if path.endswith(".mdx") and (layout := mdx_layout(text)):
+        found.append(PathLiteral(Purpose.IMPORT, layout[2], *layout.span(2), layout.start()))
     # Some were read twice, such as `@import "a"` in a block of styles. The later reading holds.
     return tuple({each.start: each for each in found}.values())
 
 
 def has_patterns(path: str, text: str) -> bool:
     """May it load files by a glob or a context? One that finds no source has no link to show that."""
-    return "import.meta.glob" in text or "require.context" in text
+    return bool(_PATTERN_CALLEE.search(text))
 
 
 def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:

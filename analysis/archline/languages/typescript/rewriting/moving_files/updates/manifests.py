@@ -10,13 +10,14 @@ from archline.languages.text_edits import Edit
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.globs import split_pattern
+from archline.languages.typescript.manifests import as_object, read_json
 from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_files.relocation import (
     Relocation,
     written_like,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import target_of
-from archline.languages.typescript.settings import deno
+from archline.languages.typescript.settings import deno, jest
 
 _CONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json|[\w.-]*\.tsconfig\.json")
 _BABEL = (".babelrc", ".babelrc.json", "babel.config.json")
@@ -90,6 +91,8 @@ def _in_package(relocation: Relocation, path: str, keys: Keys, written: str, is_
     new_folder = parent(relocation.moved(path))
     if field == "babel":
         return _in_babel(relocation, path, keys, written, is_key)
+    if field == "jest" and not is_key:
+        return _in_jest(relocation, path, written)
     if field in ("_moduleAliases", "_moduleDirectories") and not is_key:
         return _alias_target(relocation, path, written)
     if field.lower().endswith("dependencies") and not is_key and (link := _LINKED.match(written)):
@@ -108,6 +111,14 @@ def _in_package(relocation: Relocation, path: str, keys: Keys, written: str, is_
 def _in_babel(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
     is_path = not is_key and RELATIVE.match(written) and (keys[-1] == "root" or "alias" in keys)
     return _alias_target(relocation, path, written) if is_path else written
+
+
+def _in_jest(relocation: Relocation, path: str, written: str) -> str:
+    options = as_object(read_json(relocation.sources.view, path).get("jest"))
+    if not written.startswith(f"{jest.ROOT}/") or "rootDir" in options:
+        return written
+    fixed, dollar, rest = written.removeprefix(f"{jest.ROOT}/").partition("$")
+    return f"{jest.ROOT}/{_alias_target(relocation, path, fixed)}{dollar}{rest}" if fixed else written
 
 
 def _in_deno(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
