@@ -42,6 +42,21 @@ def included(root, lists, files=None, path="src/main.c"):
             f"set(A a)\nmacro(f)\nset(A ${{A}}${{A}})\nf()\nendmacro()\nf()\n{APP}include_directories(one)",
             "one",
         ),
+        (f'{APP}set(CMAKE_C_FLAGS "${{CMAKE_C_FLAGS}} -Wall -I${{CMAKE_SOURCE_DIR}}/two")', "two"),
+        (f"{APP}target_compile_options(app PRIVATE -O2 -I${{CMAKE_SOURCE_DIR}}/two)", "two"),
+        (f"{APP}set_property(TARGET app APPEND PROPERTY INCLUDE_DIRECTORIES two)", "two"),
+        (
+            f"{APP}add_library(i INTERFACE IMPORTED)\ntarget_link_libraries(app i)\n"
+            "set_target_properties(i PROPERTIES INTERFACE_INCLUDE_DIRECTORIES two FOLDER one)",
+            "two",
+        ),
+        (
+            'function(f)\ncmake_parse_arguments(A "" "NAME" "SOURCES;DIRS" ${ARGN})\n'
+            "add_library(${A_NAME} ${A_SOURCES})\ntarget_include_directories(${A_NAME} PUBLIC ${A_DIRS})\n"
+            "endfunction()\nf(DIRS two NAME one SOURCES src/main.c)",
+            "two",
+        ),
+        ("idf_component_register(SRC_DIRS src PRIV_INCLUDE_DIRS two REQUIRES one)", "two"),
         ("file(GLOB S src/*.c)\nadd_library(a ${S})\ntarget_include_directories(a PUBLIC one)", "one"),
     ],
 )
@@ -88,3 +103,19 @@ def test_a_file_from_windows_is_read(tmp_path):
 def test_an_unclosed_command_is_reported(tmp_path):
     workspace = open_workspace(write(tmp_path, PROJECT | {"CMakeLists.txt": f"{APP}include_directories(one"}))
     assert [(each.path, each.line) for each in workspace.complaints()] == [("CMakeLists.txt", 2)]
+
+
+@pytest.mark.parametrize(
+    ("listing", "expected"),
+    [
+        ("file(GLOB_RECURSE A CONFIGURE_DEPENDS *.c)", "one"),
+        ("file(GLOB A RELATIVE ${CMAKE_SOURCE_DIR} ${CMAKE_SOURCE_DIR}/s*/*.c)", "one"),
+        ("aux_source_directory(src A)", "one"),
+        ('file(GLOB A src/*.c)\nfile(GLOB B src/*)\nlist(FILTER B EXCLUDE REGEX "main\\\\.c$")', "one"),
+        ("file(GLOB A src/*.c)\nset(B ${A})\nlist(REMOVE_ITEM A ${CMAKE_SOURCE_DIR}/src/main.c)", "two"),
+    ],
+)
+def test_a_source_that_a_pattern_names_has_its_target_s_folders(tmp_path, listing, expected):
+    targets = "add_library(a ${A})\nadd_library(b ${B})\n"
+    folders = "target_include_directories(a PRIVATE one)\ntarget_include_directories(b PRIVATE two)"
+    assert included(tmp_path, f"{listing}\n{targets}{folders}") == expected

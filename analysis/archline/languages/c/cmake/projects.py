@@ -24,7 +24,7 @@ class _Build(Struct, frozen=True):
 def cmake_search_paths(view: View, path: str) -> tuple[SearchPaths, bool]:
     """The search paths for a file, and whether they are its own.
 
-    A header, or a source that only a pattern such as `*.c` names, borrows those of the nearest folder.
+    A header, or a source that no target lists, borrows those of the nearest folder.
     """
     if (top := view.memo(_top_of, posixpath.dirname(path))) is None:
         return (), False

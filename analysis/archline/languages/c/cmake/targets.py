@@ -4,10 +4,11 @@ import posixpath
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from archline.graph.paths import join
 from archline.languages.c.cmake.commands import Command, commands_in
+from archline.languages.c.cmake.lists import by_keyword, filtered, globbed, in_include_flags
 from archline.languages.c.cmake.variables import ROOT, Variables, Word, expanded
 from archline.languages.protocol import View
 
@@ -18,6 +19,8 @@ _VISIBILITIES = {
     "INTERFACE": "INTERFACE",
     "PUBLIC": "PUBLIC",
 }
+_INCLUDE_PROPERTIES = {"INCLUDE_DIRECTORIES": "PRIVATE", "INTERFACE_INCLUDE_DIRECTORIES": "INTERFACE"}
+_FLAGS = ("CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS")
 _DEEPEST = 40
 _MOST_COMMANDS = 200_000  # Functions that call each other could otherwise take for ever.
 _MOST_VALUES = 10_000
@@ -51,7 +54,7 @@ class Project:
         self.include_folders: dict[str, list[Word]] = {}  # For each folder whose file was read.
         self._view = view
         self._functions: dict[str, Sequence[Command]] = {}  # Each from its opening command on.
-        self._cache: Variables = {"CMAKE_SOURCE_DIR": _absolute(top)}
+        self._cache: Variables = {"CMAKE_SOURCE_DIR": _absolute(top), **dict.fromkeys(_FLAGS, (Word(""),))}
         self._conditions = 0
         self._commands_left = _MOST_COMMANDS
         self._enter(top, _Scope(top, {}, {}, []))
@@ -81,6 +84,8 @@ class Project:
                 self._functions[command.arguments[0].lower()] = [command, *_body(command, remaining)]
             elif command.name == "foreach":
                 self._loop(self._words(command, scope), list(_body(command, remaining)), scope)
+            elif command.name == "cmake_parse_arguments":
+                self._parse_arguments(command, scope)
             elif command.name in self._functions and not hasattr(self, f"_on_{command.name}"):
                 self._call(self._functions[command.name], self._words(command, scope), scope)
             elif (act := getattr(self, f"_on_{command.name}", None)) and (
@@ -94,8 +99,10 @@ class Project:
 
     def _loop(self, words: list[Word], body: Sequence[Command], scope: _Scope) -> None:
         items = words[1:]
-        if [word.text for word in items[:2]] == ["IN", "LISTS"]:
-            items = [item for name in items[2:] for item in scope.variables.get(name.text, ())]
+        if items[:1] == [Word("IN")]:
+            given = by_keyword(items[1:], ("LISTS", "ITEMS"))
+            items = [item for name in given.get("LISTS", ()) for item in scope.variables.get(name.text, ())]
+            items += given.get("ITEMS", ())
         for item in items:
             scope.variables[words[0].text] = (item,)
             self._follow(body, scope)
@@ -110,6 +117,20 @@ class Project:
         scope.variables.update(ARGV=tuple(words), ARGN=tuple(words[len(parameters) :]))
         self._follow(body, scope)
 
+    def _parse_arguments(self, command: Command, scope: _Scope) -> None:
+        """Its arguments are told apart by their places, so they are not expanded as one list."""
+        arguments = command.arguments
+        if arguments[:1] == ("PARSE_ARGV",):
+            arguments = (*arguments[2:], "${ARGN}")
+        prefixes, keywords, given = (
+            self._words(command._replace(arguments=part), scope)
+            for part in (arguments[:1], arguments[1:4], arguments[4:])
+        )
+        groups = by_keyword(given, {word.text for word in keywords})
+        for prefix in prefixes[:1]:
+            for keyword in (*(word.text for word in keywords), *groups):
+                scope.variables[f"{prefix.text}_{keyword}"] = tuple(groups.get(keyword, ()))
+
     # Each `_on_` method follows the command of its name.
 
     def _on_project(self, words: list[Word], scope: _Scope) -> None:
@@ -120,6 +141,9 @@ class Project:
     def _on_set(self, words: list[Word], scope: _Scope) -> None:
         name, *texts = (word.text for word in words)
         values, variables = words[1:], scope.variables
+        if name in _FLAGS:
+            self._on_add_compile_options(values, scope)
+            return
         if "CACHE" in texts:
             values, variables = values[: texts.index("CACHE")], self._cache
         elif texts[-1:] == ["PARENT_SCOPE"]:
@@ -131,9 +155,41 @@ class Project:
         variables[name] = tuple(dict.fromkeys(values))
 
     def _on_list(self, words: list[Word], scope: _Scope) -> None:
-        if words[0].text in ("APPEND", "PREPEND") and len(words) > 2:
-            earlier = scope.variables.get(words[1].text, ())
-            self._on_set([words[1], *earlier, *words[2:]], scope)
+        match [word.text for word in words]:
+            case ["APPEND" | "PREPEND", name, _, *_]:
+                self._on_set([words[1], *scope.variables.get(name, ()), *words[2:]], scope)
+            case ["REMOVE_ITEM", name, *gone]:
+                self._on_set(
+                    [words[1], *(w for w in scope.variables.get(name, ()) if w.text not in gone)], scope
+                )
+            case ["FILTER", name, mode, "REGEX", expression]:
+                kept = filtered(scope.variables.get(name, ()), expression, mode == "INCLUDE")
+                self._on_set([words[1], *kept], scope)
+
+    def _on_file(self, words: list[Word], scope: _Scope) -> None:
+        if words[0].text not in ("GLOB", "GLOB_RECURSE") or len(words) < 3:
+            return
+        start = None
+        if Word("RELATIVE") in words[2:-1]:
+            at = words.index(Word("RELATIVE"), 2)
+            start, words = _path(words[at + 1], scope), words[:at] + words[at + 2 :]
+        patterns = filter(None, (_path(word, scope) for word in words[2:]))
+        paths = [
+            path for each in patterns for path in self._view.memo(globbed, each, words[0].text != "GLOB")
+        ]
+        found = (
+            _absolute(path)[0] if start is None else Word(posixpath.relpath(f"/{path}", f"/{start}"))
+            for path in paths
+        )
+        self._on_set([words[1], *found], scope)
+
+    def _on_aux_source_directory(self, words: list[Word], scope: _Scope) -> None:
+        if len(words) == 2:
+            self._on_list([Word("APPEND"), words[1], *self._sources_in(words[:1], scope)], scope)
+
+    def _sources_in(self, folders: Sequence[Word], scope: _Scope) -> list[Word]:
+        patterns = filter(None, (_path(Word(f"{each.text}/*.c*"), scope) for each in folders))
+        return [_absolute(path)[0] for each in patterns for path in self._view.memo(globbed, each, False)]
 
     def _on_string(self, words: list[Word], scope: _Scope) -> None:
         if len(words) == 3 and (change := {"TOLOWER": str.lower, "TOUPPER": str.upper}.get(words[0].text)):
@@ -146,6 +202,11 @@ class Project:
             scope.variables[words[0].text] = _absolute(posixpath.dirname(path))
         elif words[2].text in ("ABSOLUTE", "REALPATH"):
             scope.variables[words[0].text] = _absolute(path)
+        elif words[2].text in ("NAME", "NAME_WE", "NAME_WLE"):
+            name = posixpath.basename(path) or posixpath.basename(self._view.root)
+            scope.variables[words[0].text] = (
+                Word(name if words[2].text == "NAME" else name.partition(".")[0]),
+            )
 
     def _on_add_subdirectory(self, words: list[Word], scope: _Scope) -> None:
         for word in [words[0], *(each for each in words[1:] if each.is_optional)]:
@@ -165,6 +226,11 @@ class Project:
         at = 0 if Word("BEFORE") in words else len(scope.include_folders)
         scope.include_folders[at:at] = folders
 
+    def _on_add_compile_options(self, words: list[Word], scope: _Scope) -> None:
+        self._on_include_directories(in_include_flags(words), scope)
+
+    _on_add_definitions = _on_add_compile_options
+
     def _on_add_library(self, words: list[Word], scope: _Scope) -> None:
         target = Target(scope.folder, scope.include_folders, self._conditions)
         target = self.targets.setdefault(words[0].text, target)
@@ -172,8 +238,19 @@ class Project:
             target.libraries += (("INTERFACE", word) for word in words[2:])
         else:
             self._on_target_sources(words, scope)
+            if Word("ON") in scope.variables.get("CMAKE_INCLUDE_CURRENT_DIR", ()):
+                target.folders.append(("PRIVATE", Word(scope.folder)))
 
     _on_add_executable = _on_cuda_add_library = _on_cuda_add_executable = _on_add_library
+    _on_qt_add_executable = _on_qt_add_library = _on_pybind11_add_module = _on_add_library
+
+    def _on_idf_component_register(self, words: list[Word], scope: _Scope) -> None:
+        """ESP-IDF's way to make a library."""
+        given = by_keyword(words, {word.text for word in words if word.text.isupper()})
+        name, sources = Word(f"/{scope.folder}"), self._sources_in(given.get("SRC_DIRS", ()), scope)
+        self._on_add_library([name, *given.get("SRCS", ()), *sources], scope)
+        folders = (*given.get("INCLUDE_DIRS", ()), Word("PRIVATE"), *given.get("PRIV_INCLUDE_DIRS", ()))
+        self._on_target_include_directories([name, *folders], scope)
 
     def _on_target_sources(self, words: list[Word], scope: _Scope) -> None:
         if target := self.targets.get(words[0].text):
@@ -191,6 +268,21 @@ class Project:
         if target := self.targets.get(words[0].text):
             at = 0 if Word("BEFORE") in words else len(target.folders)
             target.folders[at:at] = self._folders(words[1:], scope, target.conditions)
+
+    def _on_target_compile_options(self, words: list[Word], scope: _Scope) -> None:
+        kept = ([word] if word.text in _VISIBILITIES else in_include_flags([word]) for word in words[1:])
+        self._on_target_include_directories([words[0], *chain.from_iterable(kept)], scope)
+
+    def _on_set_target_properties(self, words: list[Word], scope: _Scope) -> None:
+        keywords = {word.text for word in words[1:] if word.text.isupper() and "/" not in word.text}
+        given = by_keyword(words, keywords)
+        for name in given.get("UNPARSED_ARGUMENTS", ()):
+            for key, visibility in _INCLUDE_PROPERTIES.items():
+                self._on_target_include_directories([name, Word(visibility), *given.get(key, ())], scope)
+
+    def _on_set_property(self, words: list[Word], scope: _Scope) -> None:
+        if words[0].text == "TARGET" and words[1:]:
+            self._on_set_target_properties(words[1:], scope)
 
     def _on_target_link_libraries(self, words: list[Word], scope: _Scope) -> None:
         if target := self.targets.get(words[0].text):

@@ -12,6 +12,7 @@ from msgspec import Struct
 ROOT = "/\0"
 _REFERENCE = re.compile(r"\$\{([^${}]*+)\}")
 _GENERATOR_EXPRESSION = re.compile(r"\$<([^<>:]*+)(?::([^<>]*+))?>")
+_UNKNOWN = re.compile(r"\$[\w{<(]")  # Such as `$ENV{HOME}`. Any other `$` ends a regular expression.
 _AS_WRITTEN = ("BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "TARGET_OBJECTS", "LINK_ONLY", "1")
 _MOST_STEPS = 20_000  # For one argument. A value can be made to refer to itself.
 _LONGEST = 20_000  # Or to double at each step.
@@ -49,4 +50,5 @@ def _expanded(argument: str, variables: Mapping[str, tuple[Word, ...]]) -> Itera
             text = text[: expression.start()] + kept + text[expression.end() :]
             waiting.append(Word(text, word.is_optional or not expression[1]))
         else:
-            yield from (Word(each, word.is_optional) for each in text.split(";") if each and "$" not in each)
+            items = filter(None, text.split(";"))
+            yield from (Word(each, word.is_optional) for each in items if not _UNKNOWN.search(each))
