@@ -102,3 +102,8 @@ def test_import_linter_takes_a_compiled_module_for_a_name_in_its_package(tmp_pat
         import rows
     """
     check(tmp_path, files)
+
+
+def test_plain_python_can_cimport(tmp_path):
+    files = {"k/__init__.py": "", "k/b.pxd": "", "k/a.py": "from cython.cimports.k.b import f\n"}
+    assert edges(write(tmp_path, files)) == {("k/a.py", "k/b.pxd", "runtime")}

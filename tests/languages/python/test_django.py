@@ -48,12 +48,46 @@ def named(root, code, path=RACKS, others=()):
         ("models.ForeignKey('pay.Lost'), models.ForeignKey('Lost')", ["gap: pay.Lost", "gap: Lost"]),
         ("models.ForeignKey('billing.Bill'), models.ForeignKey('auth.User')", []),
         ("models.ForeignKey('sites.Zone'), models.ForeignKey('self'), models.ForeignKey('Rack')", []),
+        ("models.ForeignKey(u'sites.Site'), models.ForeignKey(PLACE)\nPLACE = 'sites.Site'", [SITE, SITE]),
+        ("Key('sites.Site')\nfrom .slots import ForeignKey as Key", [SITE, "racks/models/slots.py"]),
+        ("models.ForeignKey(f'{app}.Site')", ["gap: a computed name"]),
         ("GenericForeignKey('Kind', 'id'), GenericArrayForeignKey('path')", []),
         ("'models.ForeignKey(\"sites.Site\")', zoo.get_model('resnet', 'small')", []),
     ],
 )
 def test_a_model_s_name_leads_to_its_class(tmp_path, code, expected):
     assert named(tmp_path, code) == expected
+
+
+@pytest.mark.parametrize(
+    ("argument", "settings", "expected"),
+    [
+        ("settings.AUTH_USER_MODEL", "AUTH_USER_MODEL = 'sites.Site'  # Ours.", [SITE]),
+        ("to=get_user_model()", "AUTH_USER_MODEL = 'sites.Site'", [SITE]),
+        ("settings.SHOP_BILL_MODEL", "SHOP_BILL_MODEL = 'pay.Bill'", ["apps/billing/models.py"]),
+        ("settings.AUTH_USER_MODEL", "AUTH_USER_MODEL = 'pay.Lost'", ["gap: settings.AUTH_USER_MODEL"]),
+        ("settings.AUTH_USER_MODEL", "DEBUG = True", []),
+    ],
+)
+def test_a_setting_may_name_the_model(tmp_path, argument, settings, expected):
+    assert (
+        named(tmp_path, f"models.ForeignKey({argument})", others={"home/settings.py": settings}) == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("from django.urls import include as mount\nmount(r'a.urls')", "a/urls.py"),
+        ("from django import urls\nurls.include(arg='a.urls')", "a/urls.py"),
+        ("from django.urls import include\nURLS = 'a.urls'\ninclude(URLS)", "a/urls.py"),
+        ("from django.urls import include\ninclude(app + '.urls')", None),
+    ],
+)
+def test_other_ways_to_write_include(tmp_path, code, expected):
+    workspace = open_workspace(write(tmp_path, {"a/__init__.py": "", "a/urls.py": "", "urls.py": code}))
+    (_, link) = workspace.codebase.links["urls.py"]
+    assert (link.target, link.unresolved) == (expected, expected is None)
 
 
 def test_a_label_may_be_set_in_the_app_s_own_file(tmp_path):

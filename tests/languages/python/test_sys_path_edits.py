@@ -20,6 +20,10 @@ EDITS = [
     "sys.path = [join(sys.path[0], '..', 'kit')] + sys.path",
     "sys.path.extend([join(os.path.split(__file__)[0], '../kit'), os.environ['PATH']])",
     "for name in ('none', 'kit'):\n    sys.path.append(str(Path(__file__).parents[1] / name))",
+    "import sys as system\nsystem.path.append('%s/../kit' % dirname(__file__))",
+    "from sys import argv, path\npath.append('{}/../kit'.format(dirname(__file__)))",
+    "import inspect\nos.sys.path.append(join(dirname(inspect.getfile(inspect.currentframe())), '../kit'))",
+    "def add(folder):\n    sys.path.insert(0, folder)\nadd('../none')\nadd('../kit')",
     "site.addsitedir(join(dirname(os.getcwd()), 'kit'))",
 ]
 
@@ -48,6 +52,16 @@ def test_an_import_leads_where_python_finds_it(tmp_path, edit):
 )
 def test_what_adds_no_known_folder(text):
     assert added_by_line("run/a.py", text) == {}
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [("import paths\nimport saw", "runtime"), ("def f():\n    import saw\nimport sys\nEDIT", "deferred")],
+)
+def test_an_edit_elsewhere_that_runs_first(tmp_path, code, kind):
+    edit = "sys.path.append('../kit')"
+    files = {"kit/saw.py": "", "run/paths.py": f"import sys\n{edit}", "run/a.py": code.replace("EDIT", edit)}
+    assert ("run/a.py", "kit/saw.py", kind) in edges(write(tmp_path, files))
 
 
 def test_a_computed_edit_leaves_a_gap(tmp_path):

@@ -9,6 +9,7 @@ from archline.languages.python.lexing import find, search_pattern
 from archline.languages.python.scanner import ImportClause, merged, scan_imports
 from archline.languages.python.site_forms import Form
 
+_PURE_PREFIX = "cython.cimports."
 _CIMPORT = re.compile(r"\bcimport\b")
 _FUNCTION = re.compile(r"(?m)^([ \t]*+)(cp?def)\b(?![ \t]++(?:(?:public|api)[ \t]++)*+class\b)")
 _INCLUDE = r"""include[ \t]*+["']([^"'\n]++)["']"""
@@ -26,6 +27,16 @@ def scan_cython(path: str, text: str) -> tuple[list[Import], list[ImportClause]]
     lines = text.split("\n")
     sites = [replace(site, extra=Form.CIMPORT) if _is_cimport(lines, site) else site for site in imports]
     return merged(sites, _includes("\n" + text)), clauses
+
+
+def with_cimports(imports: list[Import]) -> list[Import]:
+    """Plain Python writes `cimport a.b` as `import cython.cimports.a.b`."""
+    return [
+        replace(site, module=site.module.removeprefix(_PURE_PREFIX), is_call=True, extra=Form.CIMPORT)
+        if site.module.startswith(_PURE_PREFIX)
+        else site
+        for site in imports
+    ]
 
 
 def _is_cimport(lines: list[str], site: Import) -> bool:

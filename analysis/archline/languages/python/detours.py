@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from archline.graph.imports import Import, Link
-from archline.graph.paths import ancestors, join, parent
+from archline.graph.imports import Import, Kind, Link
+from archline.graph.paths import ancestors, join
 from archline.languages.protocol import View
 from archline.languages.python import resolution
 from archline.languages.python.import_targets import ImportTarget, targets_in, targets_of
 from archline.languages.python.resolution import SearchScope
 from archline.languages.python.site_forms import AddedFolders, Form
+from archline.languages.python.sys_path_imports import may_edit_path
 
 _RUN_FIRST = ("conftest.py", "__init__.py")  # Before any file at or below their folder.
 
@@ -24,10 +25,15 @@ def by_edits(view: View, site: Import, within: SearchScope, added: AddedFolders)
     return _links(site, edited) if is_own and edited != ordinary else []
 
 
-def by_edits_above(view: View, path: str, site: Import, within: SearchScope) -> list[Link]:
+def by_earlier_edits(
+    view: View, path: str, site: Import, within: SearchScope, earlier: Iterable[Link]
+) -> list[Link]:
     """For an import that leads nowhere else, try the edits of the files that have surely run by then."""
-    added = view.memo(_added_above, parent(path))
-    return by_edits(view, site, within, added) if any(added) else []
+    above = (join(folder, name) for folder in ancestors(path) for name in _RUN_FIRST)
+    imported = (link.target for link in earlier if link.target and link.site.kind is Kind.RUNTIME)
+    found = [view.memo(_added_by, each) for each in (*above, *imported) if view.is_file(each)]
+    folders = tuple(each for added in found for each in (*added.front, *added.back))
+    return by_edits(view, site, within, AddedFolders(back=folders)) if folders else []
 
 
 def by_renaming(view: View, site: Import) -> list[Link]:
@@ -42,15 +48,9 @@ def _links(site: Import, targets: Iterable[ImportTarget]) -> list[Link]:
     return [Link(detour, *target) for target in targets]
 
 
-def _added_above(view: View, folder: str) -> AddedFolders:
-    paths = (join(above, name) for above in (folder, *ancestors(folder)) for name in _RUN_FIRST)
-    found = [view.memo(_added_by, path) for path in paths if view.is_file(path)]
-    return AddedFolders(back=tuple(each for added in found for each in (*added.front, *added.back)))
-
-
 def _added_by(view: View, path: str) -> AddedFolders:
     text = view.text(path) or ""
-    if "sys.path" not in text and "addsitedir(" not in text:
+    if not may_edit_path(text):
         return AddedFolders()
     from archline.languages.python.sys_path_edits import added_by_line
 

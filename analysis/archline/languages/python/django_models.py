@@ -8,7 +8,7 @@ from archline.graph.imports import Import, Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import COMPUTED, View
 from archline.languages.python import resolution
-from archline.languages.python.django_strings import app_label_key
+from archline.languages.python.django_strings import SETTINGS, app_label_key, constant, setting_key
 from archline.languages.python.import_targets import targets_of
 from archline.languages.python.scanner import scan_imports
 
@@ -25,6 +25,10 @@ _CONTRIB = frozenset({"admin", "auth", "contenttypes", "flatpages", "redirects",
 def model_links(view: View, path: str, site: Import) -> list[Link]:
     """None for the model of an installed app, as a label does not tell which package that is."""
     label, _, name = site.module.rpartition(".")
+    if label == SETTINGS and name.isupper():
+        label, _, name = _setting(view, path, name).rpartition(".")
+        if not label:
+            return []
     if not label and name.lower() in view.memo(_classes, path):
         return []
     apps = view.memo(_apps)
@@ -34,6 +38,18 @@ def model_links(view: View, path: str, site: Import) -> list[Link]:
         return [Link(site, resolution.module_name(view, model[0]), model[0], (model[1],))]
     is_own = any(each in apps and each not in _CONTRIB for each in labels)
     return [Link(site, site.module, None, unresolved=True)] if found or is_own else []
+
+
+def _setting(view: View, path: str, name: str) -> str:
+    """Its value in the nearest settings. Empty if none has it as a literal, or if they disagree."""
+    given = [(file, view.memo(_value_in, file, name)) for file in view.providers(setting_key(name))]
+    nearness = {each: len(commonpath((each[0], path))) for each in given if each[1]}
+    values = {value for (_, value), near in nearness.items() if near == max(nearness.values())}
+    return values.pop() if len(values) == 1 else ""
+
+
+def _value_in(view: View, path: str, name: str) -> str:
+    return constant(view.text(path) or "", name) or ""
 
 
 def _apps(view: View) -> dict[str, tuple[str, ...]]:

@@ -54,7 +54,7 @@ class BlockTracker:
         text = self._text
         if top_level > self._position:
             self._position, self._open = top_level, []
-        for header in find(_headers(), text, self._position, position):
+        for header in _still_open(list(find(_headers(), text, self._position, position))):
             self._enter(header)
         self._position = position
         if not (is_statement and _INDENT.fullmatch(text, line_start, position)):
@@ -115,6 +115,18 @@ class BlockTracker:
         if "TYPE_CHECKING" in condition or "MYPY" in condition or any(a in condition for a in self._aliases):
             return _value_at_run_time(condition, _FLAGS.union(self._aliases))
         return None
+
+
+def _still_open(headers: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Less most of those whose blocks have ended: a definition closes all that are indented as far."""
+    kept, margin = [], None
+    for header in reversed(headers):
+        if margin is None or not header["indent"].startswith(margin):
+            kept.append(header)
+            margin = header["indent"] if header["word"] in ("def", "class") else None
+            if margin == "":
+                break
+    return kept[::-1]
 
 
 def _is_header(word: re.Match[str]) -> bool:

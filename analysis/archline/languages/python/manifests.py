@@ -75,7 +75,7 @@ def _in_pyproject(text: str) -> list[Mapped]:
     found += ((f"{package}/..", "") for steps in _PACKAGES for package in strings_at(tool, steps))
     found += ((place, name) for name, place in _string_items(table_at(tool, "setuptools", "package-dir")))
     for steps in _HATCH:
-        rewritten = _string_items(table_at(tool, *steps, "sources"))
+        rewritten = _string_items(table_at(tool, *steps, "force-include") | table_at(tool, *steps, "sources"))
         found += ((place, new.strip("./").replace("/", ".")) for place, new in rewritten)
     return found
 

@@ -146,7 +146,7 @@ def _magics(code: str) -> Iterator[Import]:
         start, written = match.start("magic"), match["magic"].rstrip()
         line, column = code.count("\n", 0, start) - 1, start - code.rfind("\n", 0, start) - 1
         magic, *words = ("".join(groups) for groups in _WORD.findall(written))
-        names = [word for word in words if not word.startswith("-")]
+        names = [word for word in words if not word.startswith("-") and not word.isdigit()]  # As in `-N 5`.
         is_file = magic == "%run" and words[:1] != ["-m"]
         for name in names[:1] if magic == "%run" else names:
             site = Import(name, (), Kind.RUNTIME, line, column, line, column + len(written), is_call=True)

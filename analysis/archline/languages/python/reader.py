@@ -20,6 +20,7 @@ from archline.languages.python.source_roots import import_root, is_package, memb
 
 _TEST = re.compile(LANGUAGE.test_files)
 _RUNS = re.compile(r"\A#!|\nif __name__\b|\bsys\.path\b")
+_IMPORTS_SYS = re.compile(r"\n(?:sys|site|os)\b")  # People write `os.sys.path` too.
 _INIT = LANGUAGE.entry_files
 
 
@@ -41,12 +42,20 @@ def _scan_code(path: str, text: str) -> Facts:
         imports, clauses = scan_imports(path, text)
     written = "\n" + "\n".join([site.module for site in imports])
     keys = _package_evidence(parent(path), imports, written)
-    if "django" in written or "get_model(" in text or ("models" in path and "on_delete" in text):
+    if "django" in written or "get_model(" in text or _may_relate_models(path, text):
         from archline.languages.python.django_strings import scan_strings
 
-        named, labels = scan_strings(path, text, written)
+        named, labels = scan_strings(path, text, written, clauses)
         imports, keys = merged(imports, named), keys + labels
-    if ("\nsys" in written and "sys.path" in text) or ("\nsite" in written and "addsitedir(" in text):
+    if ("settings" in path or "conf" in path) and "MODEL" in text:
+        from archline.languages.python.django_strings import setting_keys
+
+        keys += setting_keys(text)
+    if "\ncython.cimports" in written:
+        from archline.languages.python.cython import with_cimports
+
+        imports = with_cimports(imports)
+    if _IMPORTS_SYS.search(written) and sys_path_imports.may_edit_path(text):
         from archline.languages.python.sys_path_edits import with_added_folders
 
         imports = with_added_folders(path, text, imports)
@@ -57,6 +66,10 @@ def _scan_code(path: str, text: str) -> Facts:
         tuple(clause for clause in clauses if clause[1]) if path.endswith(_INIT) else None,
         has_banner(text, PYTHON_OPENING),
     )
+
+
+def _may_relate_models(path: str, text: str) -> bool:
+    return "models" in path and ("on_delete" in text or "ManyToManyField" in text)
 
 
 def _package_evidence(folder: str, imports: list[Import], written: str) -> tuple[str, ...]:
@@ -108,7 +121,7 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
                     links += renamed
                     break
                 if found := memo(sys_path_imports.namesakes, written, names):
-                    if inherited := detours.by_edits_above(view, path, site, within):
+                    if inherited := detours.by_earlier_edits(view, path, site, within, links):
                         links += inherited
                         break
                     is_missing = sys_path_imports.is_own(view, path, facts, written, found)

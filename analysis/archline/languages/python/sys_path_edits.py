@@ -4,11 +4,13 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from posixpath import join, normpath
 
 from msgspec.structs import replace
 
-from archline.graph.imports import Import
+from archline.graph.imports import Import, Kind
 from archline.graph.paths import normalised, parent
 from archline.languages.protocol import COMPUTED
 from archline.languages.python import statements
@@ -16,8 +18,7 @@ from archline.languages.python.conventions import NOTEBOOK
 from archline.languages.python.lexing import find, search_pattern
 from archline.languages.python.site_forms import AddedFolders
 
-_EDIT = r"[ \t]*+(?:\w*sys\.path\b|(?:site\.)?addsitedir\()"
-_EDITS = search_pattern(r"\n;:", _EDIT, r".[ \t]*+(?P<start>)")
+_OTHER_NAME = re.compile(r"\bsys as (\w++)|\bfrom sys import [\w, ]*?\b(path)\b(?: as (\w++))?")
 _TOP = "/<workspace>"  # Paths from `__file__` start here. The others start at the working folder.
 _LONGEST_STATEMENT = 2000
 _MOST_EDITS = 50
@@ -32,12 +33,15 @@ class _Computed(Exception):
 
 
 def with_added_folders(path: str, text: str, imports: list[Import]) -> list[Import]:
-    """Each absolute import is given what the lines up to its own have added."""
+    """Each absolute import is given what the lines up to its own have added.
+
+    One in a function that no edit precedes is given them all, as it runs later.
+    """
     added = added_by_line(path, text)
     lines = list(added)
     return [
         replace(site, extra=added[lines[count - 1]])
-        if (count := bisect_right(lines, site.line))
+        if (count := bisect_right(lines, site.line) or len(lines) * (site.kind is Kind.DEFERRED))
         and not (site.extra or site.module == COMPUTED or site.module.startswith("."))
         else site
         for site in imports
@@ -48,7 +52,10 @@ def added_by_line(path: str, text: str) -> dict[int, AddedFolders]:
     """For each line that adds a folder of the workspace, in order: all that has been added by its end."""
     text = "\n" + text
     added, by_line = AddedFolders(), {}
-    for _, match in zip(range(_MOST_EDITS), find(_EDITS, text, 0, len(text)), strict=False):
+    others = (
+        f"{module}.path" if module else alias or own for module, own, alias in _OTHER_NAME.findall(text)
+    )
+    for match in islice(find(_edits(*others), text, 0, len(text)), _MOST_EDITS):
         start = match.start("start")
         listed, is_front = _listed_by(_statement_at(text, start))
         values = (value for node in listed for value in _Evaluator(path, text).choices(node, start))
@@ -57,6 +64,14 @@ def added_by_line(path: str, text: str) -> dict[int, AddedFolders]:
             added = AddedFolders(folders + front, back) if is_front else AddedFolders(front, back + folders)
             by_line[text.count("\n", 0, start) - 1] = added
     return by_line
+
+
+@lru_cache(8)
+def _edits(*other_names: str) -> re.Pattern[str]:
+    names = "|".join((r"(?:os\.)?\w*sys\.path", *map(re.escape, other_names)))
+    return search_pattern(
+        r"\n;:", rf"[ \t]*+(?:(?:{names})\b|(?:site\.)?addsitedir\()", r".[ \t]*+(?P<start>)"
+    )
 
 
 def _statement_at(text: str, start: int, body: str = "") -> ast.stmt | None:
@@ -100,7 +115,8 @@ class _Evaluator:
     def __init__(self, path: str, text: str) -> None:
         self._path, self._text = path, text
         self._lookups = 0
-        self._turn = 0  # Which turn of a loop over a literal list is being evaluated.
+        # Which turn of a loop over a literal list, or which call of a function, is being evaluated.
+        self._turn = 0
         self._turns = 1
 
     def choices(self, node: ast.expr, at: int) -> Iterator[str]:
@@ -134,6 +150,12 @@ class _Evaluator:
                 return join(self._value(left, at), self._value(right, at))
             case ast.BinOp(left, ast.Add(), right):
                 return self._value(left, at) + self._value(right, at)
+            case ast.BinOp(ast.Constant(str(form)), ast.Mod(), values):
+                return self._filled(form.split("%s"), _items(values) or [values], at)
+            case ast.Call(ast.Attribute(ast.Constant(str(form)), "format"), arguments):
+                return self._filled(re.split(r"\{0?\}", form), arguments, at)
+            case ast.Call(ast.Attribute(attr="getfile"), [ast.Call(ast.Attribute(attr="currentframe"))]):
+                return f"{_TOP}/{self._path}"
             case ast.JoinedStr(parts):
                 return "".join(self._value(part, at) for part in parts)
             case ast.FormattedValue(inner):
@@ -145,6 +167,13 @@ class _Evaluator:
                 is_of_string = isinstance(owner, ast.Constant)  # As in `"/".join(parts)`.
                 return self._call("" if is_of_string else name, [owner] * is_method + arguments, at)
         raise _Computed
+
+    def _filled(self, pieces: list[str], values: list[ast.expr], at: int) -> str:
+        if len(pieces) != len(values) + 1:
+            raise _Computed
+        return pieces[0] + "".join(
+            self._value(each, at) + piece for each, piece in zip(values, pieces[1:], strict=True)
+        )
 
     def _call(self, name: str, arguments: list[ast.expr], at: int) -> str:
         match name, [self._value(each, at) for each in arguments]:
@@ -161,19 +190,35 @@ class _Evaluator:
         raise _Computed
 
     def _variable(self, name: str, at: int) -> str:
-        """By the nearest assignment or loop above."""
+        """By the nearest assignment, loop or function above."""
         self._lookups += 1
-        binding = re.compile(rf"\n[ \t]*+({name}[ \t]*+(?::[^=\n]++)?=(?!=)|(for) {name} in\b)")
+        binding = re.compile(
+            rf"\n[ \t]*+({name}[ \t]*+(?::[^=\n]++)?=(?!=)|(for) {name} in\b|def (\w++)\({name}\b)"
+        )
         found = [*binding.finditer(self._text, 0, at)] if self._lookups < _MOST_LOOKUPS else []
-        if found:
-            start = found[-1].start(1)
-            match _statement_at(self._text, start, " pass" if found[-1][2] else ""):
-                case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
-                    return self._value(value, start)
-                case ast.For(iter=listed) if items := _items(listed):
-                    self._turns = max(self._turns, len(items))
-                    return self._value(items[self._turn % len(items)], start)
+        if not found:
+            raise _Computed
+        start, (_, loop, function) = found[-1].start(1), found[-1].groups()
+        if function:
+            return self._in_turn(list(self._first_arguments(function)))
+        match _statement_at(self._text, start, " pass" if loop else ""):
+            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+                return self._value(value, start)
+            case ast.For(iter=listed):
+                return self._in_turn([(each, start) for each in _items(listed)])
         raise _Computed
+
+    def _first_arguments(self, function: str) -> Iterator[tuple[ast.expr, int]]:
+        for call in islice(re.finditer(rf"\n[ \t]*+({function})\(", self._text), _MOST_EDITS):
+            match _statement_at(self._text, call.start(1)):
+                case ast.Expr(ast.Call(args=[first, *_])):
+                    yield first, call.start(1)
+
+    def _in_turn(self, values: list[tuple[ast.expr, int]]) -> str:
+        if not values:
+            raise _Computed
+        self._turns = max(self._turns, len(values))
+        return self._value(*values[self._turn % len(values)])
 
 
 def _above(path: str, levels: int) -> str:

@@ -11,7 +11,14 @@ from archline.languages.python import resolution
 from archline.languages.python.source_roots import is_package
 
 _INIT = "__init__.py"
-_PATH_EDIT = re.compile(r"sys\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=| *\+?=[^=])|addsitedir\(")
+_PATH_EDIT = re.compile(
+    r"sys(?:\.path(?:\.(?:insert|append|extend)\b|\[[^]]*\] *=| *\+?=[^=])| as | import [\w, ]*\bpath\b)"
+)
+
+
+def may_edit_path(text: str) -> bool:
+    """Under another name, any use of `sys.path` may be an edit."""
+    return bool(_PATH_EDIT.search(text)) or "addsitedir(" in text
 
 
 def namesakes(view: View, name: str, names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
@@ -84,6 +91,6 @@ def _is_in_package(view: View, folder: str) -> bool:
 def _may_add(view: View, path: str, folder: str) -> bool:
     """Does the file edit `sys.path`, and stand in the folder or have its name in a string?"""
     text = view.text(path) or ""
-    if not _PATH_EDIT.search(text):
+    if not may_edit_path(text):
         return False
     return folder == parent(path) or bool(re.search(rf"""["'/]{re.escape(basename(folder))}/?["']""", text))

@@ -83,6 +83,30 @@ def test_include_is_rewritten(tmp_path):
     assert "include('bank.tools.exchange')" in result.text("urls.py")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "user", "expected"),
+    [
+        ("k/b.pxi", "k/parts/b.pxi", "k/a.pyx", "include 'parts/b.pxi'"),
+        ("k/a.pyx", "k/fast/a.pyx", "k/fast/a.pyx", "include '../b.pxi'"),
+        ("k/a.pyx", "k/fast/a.pyx", "setup.py", "sources = ['k/fast/a.pyx']"),
+    ],
+)
+def test_the_paths_of_cython_files_are_rewritten(tmp_path, old, new, user, expected):
+    files = {
+        "k/__init__.py": "",
+        "k/a.pyx": "include 'b.pxi'",
+        "k/b.pxi": "",
+        "setup.py": "sources = ['k/a.pyx']",
+    }
+    assert moved(tmp_path, files, old, new).text(user) == expected
+
+
+def test_what_a_notebook_runs_is_rewritten(tmp_path):
+    files = {"a.ipynb": notebook(f"%run -i {RATES}\n%run ./b"), "b.ipynb": notebook("1")}
+    assert code_of(moved(tmp_path, files).text("a.ipynb")) == f"%run -i {EXCHANGE}\n%run ./b"
+    assert code_of(moved(tmp_path, files, "b.ipynb", "n/c.ipynb").text("a.ipynb")).endswith("%run n/c")
+
+
 MODELS = {
     "sites/__init__.py": "",
     "sites/models.py": "from django.db import models\nclass Site(models.Model): ...\n",
@@ -95,9 +119,9 @@ EDIT = "import sys\nsys.path.append('kit')\nimport saw\n"
     ("files", "old", "new", "reason"),
     [
         ({"a.ipynb": notebook("import bank.core.rates")}, RATES, EXCHANGE, "by its full name"),
-        ({"a.ipynb": notebook(f"%run {RATES}")}, RATES, EXCHANGE, "no longer reach"),
+        ({"a.ipynb": notebook("%run b"), "b.ipynb": notebook("1")}, "b.ipynb", "b 2.ipynb", "by hand"),
         ({"n/a.ipynb": notebook("import b"), "n/b.py": ""}, "n/a.ipynb", "m/a.ipynb", "no longer reach"),
-        ({"a.pyx": "include 'b.pxi'", "b.pxi": ""}, "b.pxi", "c.pxi", "no longer reach"),
+        ({"a.py": "import cython.cimports.b", "b.pxd": ""}, "b.pxd", "c.pxd", "no longer reach"),
         ({"a.pyx": "", "a.pxd": ""}, "a.pxd", "b.pxd", "only with that file"),
         (MODELS, "sites", "places", "no longer reach"),
         ({"run/a.py": EDIT, "kit/saw.py": ""}, "kit/saw.py", "kit/blade.py", "sys.path"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from posixpath import splitext
 
 from archline.graph.paths import ancestors, is_within, join, parent
-from archline.languages.python.conventions import MODULE_SUFFIXES
+from archline.languages.python.conventions import LANGUAGE, MODULE_SUFFIXES
 from archline.languages.python.rewriting.reading.module_locations import Locator, location_of
 from archline.languages.python.rewriting.repointing.destination_checks import (
     check_destination,
@@ -25,7 +25,7 @@ def move_files(sources: Sources, moves: Mapping[str, str], folders: Mapping[str,
     """The rewrite's moves are these, and those of the stubs that go along with their sources."""
     locator = Locator(sources)
     files = {**_stubs(sources, moves), **moves}
-    if not any(path.endswith(MODULE_SUFFIXES) for path in files):
+    if not any(path.endswith(LANGUAGE.suffixes) for path in files):
         return Rewrite(moves=files)
     modules = _moved_modules(locator, files, folders)
     relocation = Relocation(locator, _new_names(locator, modules, files), files, modules)

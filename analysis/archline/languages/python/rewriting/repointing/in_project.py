@@ -19,7 +19,7 @@ from archline.languages.python.rewriting.repointing.computed_names import comput
 from archline.languages.python.rewriting.repointing.destination_checks import new_module_name
 from archline.languages.python.rewriting.repointing.in_code import CodeRepointer
 from archline.languages.python.rewriting.repointing.in_strings import MANIFESTS, TextRepointer
-from archline.languages.python.rewriting.repointing.in_unparsed import import_edits
+from archline.languages.python.rewriting.repointing.in_unparsed import import_edits, source_list_edits
 from archline.languages.python.rewriting.repointing.relocation import Relocation
 from archline.languages.python.site_forms import is_detour
 from archline.languages.rewriting import Refusal, Rewrite, Sources
@@ -56,6 +56,10 @@ def repointed(relocation: Relocation, spared: Collection[str] = ()) -> Rewrite:
     locator = relocation.locator
     paths = {path for word in relocation.words for path in locator.containing(word)}
     paths.update(path for path in relocation.files if path.endswith(LANGUAGE.suffixes))
+    importers = (
+        user for path in relocation.files for user in locator.sources.codebase.importers.get(path, ())
+    )
+    paths.update(user for user in importers if user.endswith(NOT_PLAIN))
     for holder in {locator.file_at(name.location) or "" for name in relocation.names}:
         paths.update(locator.sources.codebase.importers.get(holder, ()))
     texts: dict[str, str] = {}
@@ -106,6 +110,8 @@ def _changes(
         edits += [edit for edit in strings.in_doctests() if not _touches(edit.start, edits)]
     if basename(path) in MANIFESTS:
         edits += strings.in_manifest()
+    if basename(path) in ("setup.py", "pyproject.toml"):
+        edits += [edit for edit in source_list_edits(strings) if not _touches(edit.start, edits)]
     left = (
         match.end() - 1 for match in leftovers.finditer(text) if not _is_namesake(relocation, path, match)
     )

@@ -6,9 +6,10 @@ Each statement goes on binding the names that it did, so nothing else in the fil
 import json
 import re
 from collections.abc import Iterator
+from posixpath import relpath, splitext
 
 from archline.graph.imports import Import
-from archline.graph.paths import join
+from archline.graph.paths import basename, join, normalised, parent
 from archline.languages.python.conventions import NOTEBOOK
 from archline.languages.python.cython import scan_cython
 from archline.languages.python.notebooks import Notebook, line_starts
@@ -28,6 +29,9 @@ from archline.languages.python.site_forms import Form
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 
+_QUOTED_SOURCE = re.compile(r"""["']([\w./-]+\.px[di]|[\w./-]+\.pyx)(?=["'])""")
+_PLAIN_PATH = re.compile(r"\w[\w./-]*+|\.\./[\w./-]++")  # It needs neither quotes nor escapes.
+
 
 def import_edits(repointer: TextRepointer) -> Iterator[Edit]:
     path, text = repointer.path, repointer.text
@@ -43,6 +47,40 @@ def import_edits(repointer: TextRepointer) -> Iterator[Edit]:
             yield Edit(*notebook.span(start, end), json.dumps(new, ensure_ascii=False)[1:-1])
         elif new is not None:
             yield Edit(start, end, new)
+    yield from _path_edits(repointer)
+
+
+def source_list_edits(repointer: TextRepointer) -> Iterator[Edit]:
+    """For a manifest, which names an extension's Cython sources by their paths."""
+    relocation, path = repointer.relocation, repointer.path
+    for found in _QUOTED_SOURCE.finditer(repointer.text):
+        if new := relocation.files.get(normalised(join(parent(path), found[1])) or ""):
+            written = relpath(f"/{new}", f"/{parent(relocation.path_after(path))}")
+            if written != normalised(found[1]) and _PLAIN_PATH.fullmatch(written):
+                yield Edit(*found.span(1), written)
+
+
+def _path_edits(repointer: TextRepointer) -> Iterator[Edit]:
+    """For the files that `include` and `%run` name."""
+    relocation, path, text = repointer.relocation, repointer.path, repointer.text
+    starts, new_folder = line_starts(text), parent(relocation.path_after(path))
+    for link in relocation.locator.sources.codebase.links[path]:
+        site, old = link.site, link.target
+        if site.extra is not Form.FILE or old is None:
+            continue
+        new = relocation.path_after(old)
+        # `%run` may leave the suffix out.
+        left_out = "" if basename(old) == basename(site.module) else splitext(old)[1]
+        is_beside = normalised(join(parent(path), site.module + left_out)) == old
+        if normalised(join(new_folder, site.module + left_out)) == new or (new == old and not is_beside):
+            continue
+        start = text.rfind(
+            site.module, starts[site.line] + site.column, starts[site.end_line] + site.end_column
+        )
+        written = relpath(f"/{new}", f"/{new_folder}").removesuffix(left_out)
+        if start < 0 or not _PLAIN_PATH.fullmatch(written):
+            raise Refusal(f"{path} names {old} by its path, which must be changed by hand.")
+        yield Edit(start, start + len(site.module), written)
 
 
 def _repointed(repointer: TextRepointer, site: Import, statement: str, separator: str) -> str | None:
