@@ -88,7 +88,7 @@ def test_platform_files_move_together(tmp_path, new, specifier):
     ],
 )
 def test_nothing_is_parted_from_its_auto_imports(tmp_path, old, new):
-    assert "Nuxt imports" in move(tmp_path, NUXT, old, new).stderr
+    assert "The build imports" in move(tmp_path, NUXT, old, new).stderr
     assert not (tmp_path / new).exists()
 
 
@@ -154,3 +154,28 @@ def test_an_alias_of_jest_s_follows_its_folder(tmp_path, path, settings):
 def test_rarer_forms_follow_a_folder(tmp_path, path, code):
     move(tmp_path, {path: code % "old", "old/b.astro": ""}, "old", "new")
     assert text(tmp_path, path) == code % "new"
+
+
+def test_an_alias_into_the_build_follows_the_sources(tmp_path):
+    files = {
+        "package.json": '{"_moduleAliases": {"@kit": "dist/kit"}}',
+        "tsconfig.json": '{"compilerOptions": {"outDir": "dist", "paths": {"@kit/*": ["./src/kit/*"]}}}',
+        "src/main.ts": ["@kit/button"],
+        "src/kit/button.ts": "",
+    }
+    move(tmp_path, files, "src/kit", "src/ui")
+    assert text(tmp_path, "package.json") == '{"_moduleAliases": {"@kit": "dist/ui"}}'
+
+
+def test_aliases_outlast_a_move_of_the_file_that_holds_their_paths(tmp_path):
+    settings = {
+        "vite.config.js": "import { kit } from './paths'\nx({ alias: { '@kit': kit } })",
+        "paths.js": "export const kit = './lib/parts'",
+    }
+    assert move(tmp_path, ALIASED | settings, "paths.js", "config/paths.js").returncode == 0
+    assert text(tmp_path, "src/main.js") == "import '@kit/button'\n"
+
+
+def test_a_layout_that_is_known_by_its_name_is_pointed_out(tmp_path):
+    result = move(tmp_path, NUXT | {"layouts/wide.vue": ""}, "layouts/wide.vue", "layouts/broad.vue")
+    assert "may find this file by its path" in result.stdout

@@ -292,3 +292,25 @@ def test_what_a_module_or_an_option_adds_to_nuxt(tmp_path, options, call, target
 def test_auto_imports_that_are_computed_are_a_gap(tmp_path, options, call, where):
     found = targets_of(nuxt_with(tmp_path, options, call), "nuxt.config.ts")
     assert found == [f"?the auto-imports that {where} adds"]
+
+
+@pytest.mark.parametrize(
+    ("plugins", "expected"),
+    [
+        ("Names({ dirs: ['src/use'] }), Tags()", ["src/components/shop/Row.vue", "src/use/cart.ts"]),
+        ("Names(), Tags({ directoryAsNamespace: true })", []),
+        ("Tags({ dirs: ['src/use'] })", []),
+    ],
+)
+def test_the_auto_imports_of_unplugin(tmp_path, plugins, expected):
+    imports = (
+        "import Names from 'unplugin-auto-import/vite'\nimport Tags from 'unplugin-vue-components/vite'\n"
+    )
+    files = {
+        "package.json": {"devDependencies": {"unplugin-auto-import": "1"}},
+        "build/plugins.ts": f"{imports}export default [{plugins}]",
+        "src/use/cart.ts": "export const total = 1",
+        "src/components/shop/Row.vue": "",
+        "src/App.vue": "<template><Row :a='total' /></template>",
+    }
+    assert targets_of(project(tmp_path, files), "src/App.vue") == expected

@@ -43,14 +43,15 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             else:
                 module = view.real(resolved.module) if resolved.target else resolved.module
                 links.append(Link(site, module, resolved.target, site.names, resolved.unresolved))
-    if importer.nuxt_app is not None:
-        from archline.languages.typescript.nuxt import auto_imports  # Few projects need it.
+    if importer.app is not None:
+        # Few projects need it.
+        from archline.languages.typescript.auto_imports.links import auto_links, computed_links
 
-        if importer.audience is Audience.TOOL:
-            links += auto_imports.computed_links(view, importer.nuxt_app, path)
-        else:
-            found = auto_imports.auto_links(view, importer.nuxt_app, path, facts.imports)
-            links += (link for link in found if link.target != path)
+        links += computed_links(view, importer.app, path)
+        if importer.audience is not Audience.TOOL:
+            links += (
+                link for link in auto_links(view, importer.app, path, facts.imports) if link.target != path
+            )
     return tuple(links)
 
 

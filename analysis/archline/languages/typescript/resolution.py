@@ -26,6 +26,7 @@ from archline.languages.typescript.module_lookup import (
     through_subpaths,
 )
 from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
+from archline.languages.typescript.summary import UNPLUGINS
 from archline.languages.typescript.tsconfig import TsConfig
 
 RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
@@ -49,28 +50,24 @@ class ImportingFile(Struct, frozen=True, gc=False, cache_hash=True):
     home: str = ""  # The folder whose settings give it aliases.
     audience: Audience = Audience.TOOL
     has_platforms: bool = False
-    nuxt_app: str | None = None
+    app: str | None = None  # The folder of the application whose auto-imports it gets.
 
 
 def importer_of(view: View, path: str) -> ImportingFile:
-    package_folder, home, has_platforms, nuxt_app = view.memo(_surroundings, parent(path))
+    package_folder, home, has_platforms, app = view.memo(_surroundings, parent(path))
     configs = tsconfig.configs_for(view, path)
     is_commonjs = path.endswith((".cts", ".cjs"))
     if configs and not path.endswith((".mts", ".mjs")) and follows_node(view.memo(tsconfig.load, configs[0])):
         is_commonjs = is_commonjs or not view.memo(packages.load, package_folder).is_module
-    return ImportingFile(
-        package_folder, configs, is_commonjs, home, audience_of(path), has_platforms, nuxt_app
-    )
+    return ImportingFile(package_folder, configs, is_commonjs, home, audience_of(path), has_platforms, app)
 
 
 def _surroundings(view: View, folder: str) -> tuple[str, str, bool, str | None]:
     package_folder, home = next(iter(view.memo(packages.enclosing, folder)), ""), view.memo(home_of, folder)
-    return (
-        package_folder,
-        home,
-        view.memo(platforms.has_platforms, package_folder),
-        view.memo(nuxt_app_of, home),
-    )
+    app = view.memo(nuxt_app_of, home)
+    if app is None and any(packages.requirement(view, package_folder, name) for name in UNPLUGINS):
+        app = package_folder
+    return package_folder, home, view.memo(platforms.has_platforms, package_folder), app
 
 
 def follows_node(config: TsConfig) -> bool:

@@ -17,7 +17,14 @@ from archline.languages.typescript.file_lookup import AS_WORKER, is_declaration,
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.statements import Binding, bindings, unquoted
-from archline.languages.typescript.summary import ANYTHING, EVERYTHING, MODULE_ALIAS, ModuleSummary
+from archline.languages.typescript.summary import (
+    ANYTHING,
+    EVERYTHING,
+    MODULE_ALIAS,
+    UNPLUGIN,
+    UNPLUGINS,
+    ModuleSummary,
+)
 
 # A search for each word by itself takes half as long as one for all of them.
 _KEYWORDS = tuple(
@@ -67,7 +74,7 @@ def scan(path: str, text: str) -> Facts:
             replace(each, kind=min(each.kind, Kind.DEFERRED)) if each.line >= first else each
             for each in imports
         ]
-    provides = (MODULE_ALIAS,) if scanner.adds_aliases else ()
+    provides = tuple(sorted(scanner.provides))
     generated = bool(_GENERATED_PATH.search(path)) or has_banner(text, C_LIKE_OPENING)
     return Facts(tuple(imports), source.directives(), provides, tuple(scanner.summary()), generated)
 
@@ -77,7 +84,7 @@ class _ImportScanner:
 
     def __init__(self, source: Source, is_typescript: bool, ceiling: Kind) -> None:
         self.imports: list[Import] = []
-        self.adds_aliases = False
+        self.provides: set[str] = set()
         self._source = source
         self._data = source.data
         self._is_typescript = is_typescript
@@ -155,7 +162,9 @@ class _ImportScanner:
     ) -> int:
         position = self._source.position
         if specifier == MODULE_ALIAS:
-            self.adds_aliases = True
+            self.provides.add(MODULE_ALIAS)
+        elif specifier.startswith(UNPLUGINS):
+            self.provides.add(UNPLUGIN)
         if "?" in specifier and AS_WORKER.search(specifier):
             kind = min(kind, Kind.DEFERRED)
         self.imports.append(

@@ -10,6 +10,9 @@ ANYTHING = "="
 
 # The key that a file provides if it may add aliases by calling the package of this name.
 MODULE_ALIAS = "module-alias"
+# The plugins that add auto-imports, and the key that a file provides if it imports one.
+UNPLUGINS = ("unplugin-auto-import", "unplugin-vue-components")
+UNPLUGIN = "unplugin"
 
 # An import that is no plain specifier has a tuple as its `extra`.
 GLOB = "glob"  # The first item, before the base folder and the patterns.

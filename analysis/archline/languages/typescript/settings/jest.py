@@ -27,10 +27,10 @@ def aliases(folder: str, options: Value) -> Iterator[Alias]:
         for target in (_from_root(root, each) for each in items(targets) if isinstance(each, Text)):
             # The target takes the place of the whole specifier, however little of it the pattern fits.
             yield Alias(f"^.*?(?:{source}).*", Fit.PATTERN, target.value, target.last_literal, True)
-    for written in (*texts(member(options, "modulePaths")), *texts(member(options, "moduleDirectories"))):
-        if "node_modules" not in written:
-            place = resolved(root, [_from_root(root, Text(written))]).value
-            yield Alias("", Fit.PREFIX, f"{place}/", is_for_tests=True)
+    for listed in (*items(member(options, "modulePaths")), *items(member(options, "moduleDirectories"))):
+        if isinstance(listed, Text) and "node_modules" not in listed.value:
+            place = resolved(root, [_from_root(root, listed)])
+            yield Alias("", Fit.PREFIX, f"{place.value}/", place.last_literal, True)
 
 
 def _from_root(root: str, target: Text) -> Text:

@@ -24,13 +24,8 @@ _SETTINGS = re.compile(
       | \.babelrc(?:\.json)?|babel\.config\.json|deno\.jsonc?""",
     re.VERBOSE,
 )
-_WEBPACK_FOLDERS = (
-    "build",
-    "config",
-    "configs",
-    "webpack",
-    "config/webpack",
-)  # Its settings often lie there.
+# Its settings often lie in one of these.
+_WEBPACK_FOLDERS = ("build", "config", "configs", "webpack", "config/webpack")
 _GIVEN_IN_SCRIPT = re.compile(
     rf"""\b(?:webpack|{_BUNDLERS})\b[^"&|;\n]*? (?:--config[ =]|-c )([\w./-]+\.[cm]?[jt]s)\b"""
 )

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.file_lookup import any_file
 from archline.languages.typescript.settings.alias import Alias, Fit
 from archline.languages.typescript.settings.expressions import Evaluator
+from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
 from archline.languages.typescript.settings.nuxt_modules import Addition, additions_in
 from archline.languages.typescript.settings.values import (
     Text,
@@ -35,38 +34,6 @@ _SIGNS_OF_SOURCES = (
 )
 
 
-class ComponentFolder(Struct, frozen=True):
-    path: str
-    prefix: str = ""
-    names_by_path: bool = True  # Whether the folders below it are a part of each component's name.
-
-
-class Offer(Struct, frozen=True):
-    """An auto-import or a component that is given by its name."""
-
-    name: str
-    place: str  # Of its file, maybe without the suffix.
-    exported: str = "default"  # Its name there.
-
-
-class Layer(Struct, frozen=True):
-    """All are workspace paths."""
-
-    folder: str
-    sources: str
-    server: str
-    bases: tuple[str, ...]  # The layers that it extends.
-    components: tuple[ComponentFolder, ...]
-    # Folders, files or globs, whose exports are imported unasked.
-    scanned: tuple[str, ...]
-    scanned_for_server: tuple[str, ...]
-    offered: tuple[Offer, ...]
-    offered_to_server: tuple[Offer, ...]
-    offered_components: tuple[Offer, ...]
-    computed: tuple[str, ...]  # Where something is added that only running the code would tell.
-    imports_unasked: bool  # If not, the names are still offered by `#imports`.
-
-
 def stack(view: View, folder: str) -> tuple[Layer, ...]:
     """The application in this folder and all its layers. The earlier override the later."""
     folders = [folder]
@@ -78,7 +45,7 @@ def stack(view: View, folder: str) -> tuple[Layer, ...]:
 def aliases(view: View, folder: str) -> Iterator[Alias]:
     layer = view.memo(_layer, folder)
     places = {"~": layer.sources, "@": layer.sources, "~~": folder, "@@": folder}
-    places |= {"#shared": join(folder, "shared"), "#server": layer.server}
+    places |= {"#shared": join(folder, "shared"), "#server": layer.server or folder}
     places |= {f"#layers/{basename(base)}": base for base in layer.bases}
     for name, place in places.items():
         yield Alias(name, Fit.FOLDER, absolute(place))
@@ -130,7 +97,7 @@ def _layer(view: View, folder: str) -> Layer:
         tuple(added.offered[False]),
         tuple(added.offered[True]),
         tuple(added.components),
-        tuple(dict.fromkeys(added.computed)),
+        tuple((path or folder, where) for where in dict.fromkeys(added.computed)),
         member(config, "imports", "autoImport") is not False,
     )
 

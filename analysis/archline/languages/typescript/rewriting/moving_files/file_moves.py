@@ -32,6 +32,7 @@ from archline.languages.typescript.rewriting.reading.path_literals import (
 from archline.languages.typescript.rewriting.safety.auto_imports import check_files_still_found
 from archline.languages.typescript.rewriting.specifiers.public_files import (
     is_found_by_path,
+    is_named_by_nuxt,
     router_of,
     wildcard_export,
 )
@@ -98,7 +99,11 @@ def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iter
     is_imported = any(
         sources.codebase.roles[each] is not Role.TEST for each in sources.codebase.importers.get(old, ())
     )
-    if not is_found_by_path(old) or is_imported or below(old, folder) == below(new, new_folder):
+    if (
+        not (is_found_by_path(old) or is_named_by_nuxt(sources.view, old))
+        or is_imported
+        or below(old, folder) == below(new, new_folder)
+    ):
         return
     router = router_of(sources.view, old)
     if router and not router_of(after.view, new) and sources.codebase.roles.get(old) is not Role.TEST:

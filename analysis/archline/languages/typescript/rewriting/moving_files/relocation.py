@@ -54,6 +54,16 @@ class Relocation:
             return respelled(place, file, self.moves[file]) if file in self.moves else place
         return self._followed_output(place)
 
+    def built_folder_after(self, package_folder: str, place: str) -> str | None:
+        """For a folder of the compiler's output: where the same sources will be built. Else None."""
+        for output, declared in self.sources.view.memo(build_outputs.declared_outputs, package_folder):
+            root = join(package_folder, "src") if declared is None else declared
+            source = join(root, below(place, output)).rstrip("/")
+            new, new_root = self.moved(source), self.moved(root)
+            if is_within(place, output) and source in self.all_folders and is_within(new, new_root):
+                return join(self.moved(output), below(new, new_root)).rstrip("/")
+        return None
+
     def _followed_output(self, place: str) -> str:
         view = self.sources.view
         source = build_outputs.source_of(view, place)

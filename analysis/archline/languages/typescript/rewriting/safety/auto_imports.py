@@ -1,10 +1,10 @@
-"""Nuxt finds a name by the place of its file, so a move can part it from its users with no import to mend."""
+"""An auto-import is found by the place of its file, so a move can lose it with no import to mend."""
 
 from collections.abc import Iterable, Mapping
 
 from archline.graph.imports import Link
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript.nuxt import offered_names
+from archline.languages.typescript.auto_imports import offered_names
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.summary import AUTO_IMPORT
 
@@ -15,7 +15,7 @@ def check_files_still_found(before: Sources, after: Sources, moves: Mapping[str,
         for link in _auto_links(before, [path]):
             if (link.site.module, moves.get(link.target or "", link.target)) not in found:
                 raise Refusal(
-                    f"Nuxt imports {link.target} into {path} by its place, and would no longer do so; "
+                    f"The build imports {link.target} into {path} by its place, and would no longer do so; "
                     "import it there by its path first"
                 )
 
@@ -35,14 +35,14 @@ def check_names_still_found(before: Sources, after: Sources, old: str, new: str)
         )
         for name, _ in sorted(then - now):
             raise Refusal(
-                f"Nuxt imports {name} into {path} by itself, and would no longer do so after the move"
+                f"The build imports {name} into {path} by itself, and would no longer do so after the move"
             )
 
 
 def names_to_keep(sources: Sources, user: str, old: str, new: str) -> set[str]:
-    """The names that Nuxt takes from the old file for this user, and would not find in the new one."""
+    """The names that the build takes from the old file for this user, and would not find in the new one."""
     view = sources.view
-    app = view.memo(importer_of, user).nuxt_app
+    app = view.memo(importer_of, user).app
     if app is None or offered_names.is_scanned(view, app, offered_names.is_for_server(view, app, user), new):
         return set()
     return {name for link in _auto_links(sources, [user]) if link.target == old for name in link.names}

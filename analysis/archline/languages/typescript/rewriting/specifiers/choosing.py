@@ -12,9 +12,11 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript.build_outputs import is_output
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of, suffix_of
 from archline.languages.typescript.manifests import best_key
+from archline.languages.typescript.path_aliases import by_settings
 from archline.languages.typescript.resolution import RELATIVE, follows_node, importer_of
 from archline.languages.typescript.rewriting.specifiers.targets import (
     is_module_for_node,
@@ -152,7 +154,14 @@ class _Candidates:
         tails = ["/".join(names[start:]) for names in paths for start in reversed(range(len(names)))]
         runs = dict.fromkeys([*tails, *parent(self._target).split("/")])
         for pattern in patterns:
-            yield from (pattern.replace("*", run) for run in runs) if "*" in pattern else [pattern]
+            # Any folder of a build may hold a `src`, so only a guess would make such a run fit there.
+            fitting = (run for run in runs if not (run.startswith("src/") and self._is_built(pattern)))
+            yield from (pattern.replace("*", run) for run in fitting) if "*" in pattern else [pattern]
+
+    def _is_built(self, pattern: str) -> bool:
+        """Does an alias lead it to a folder that lies within a build's output?"""
+        places = by_settings(self._view, self._importer.home, self._importer.audience, pattern).places
+        return any(is_output(self._home, parent(parent(place))) for place in places)
 
     def _spellings(self, ending: Ending, example: str) -> list[str]:
         """The target's path with each ending that it can have, the wanted one first."""

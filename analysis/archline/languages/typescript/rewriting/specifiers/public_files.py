@@ -2,13 +2,15 @@
 
 import re
 
-from archline.graph.paths import join
+from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Sources
 from archline.languages.typescript import build_outputs, packages
 from archline.languages.typescript.file_lookup import is_declaration, stem_of
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
+from archline.languages.typescript.settings.lookup import home_of, nuxt_app_of
+from archline.languages.typescript.settings.nuxt import stack
 
 _FOUND_BY_PATH = re.compile(
     r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)|\.\w+rc"
@@ -36,6 +38,17 @@ def router_of(view: View, path: str) -> str | None:
 def is_found_by_path(path: str) -> bool:
     """Do frameworks or tools look for a file with such a path, as they do for routes and their settings?"""
     return _FOUND_BY_PATH.search(path) is not None
+
+
+def is_named_by_nuxt(view: View, path: str) -> bool:
+    """Is it a layout, a plugin, an endpoint or the like, which Nuxt knows by its place?"""
+    app = view.memo(nuxt_app_of, view.memo(home_of, parent(path)))
+    for layer in view.memo(stack, app) if app is not None else ():
+        folders = [join(layer.sources, name) for name in ("layouts", "middleware", "plugins")]
+        folders += (join(layer.server or "", name) for name in ("api", "middleware", "plugins"))
+        if any(is_within(path, folder) for folder in folders):
+            return True
+    return False
 
 
 def is_package_entry(sources: Sources, path: str) -> bool:

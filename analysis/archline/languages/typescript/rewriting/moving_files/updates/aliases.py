@@ -23,18 +23,25 @@ class MovedAliases:
     def __init__(self, relocation: Relocation) -> None:
         self._relocation = relocation
         self._moved: list[tuple[str, str, Literal, str, str]] = []  # With its settings, and the two places.
+        self._settings: set[str] = set()
         view = relocation.sources.view
         for folder in sorted(
             {above for path in relocation.moves for above in ancestors(path)} | _homes(view)
         ):
             for path in filter(is_source, view.memo(files_in, folder)):
                 for alias in view.memo(aliases_in, path, folder):
+                    self._settings.update([path, alias.literal.path] if alias.literal else [path])
                     if alias.literal and (place := _place(alias)) and (new := self._followed(place)) != place:
                         self._moved.append((path, folder, alias.literal, place, new))
 
     @property
     def files(self) -> set[str]:
-        return {literal.path for _, _, literal, _, _ in self._moved}
+        """Those that hold such an alias, and the settings that move or that import what does."""
+        moves, edges = self._relocation.moves, self._relocation.sources.codebase.edges
+        disturbed = (
+            path for path in self._settings if not moves.keys().isdisjoint((path, *edges.get(path, ())))
+        )
+        return {literal.path for _, _, literal, _, _ in self._moved}.union(disturbed)
 
     def edits(self, path: str) -> set[Edit]:
         found = (

@@ -131,7 +131,10 @@ def _in_deno(relocation: Relocation, path: str, keys: Keys, written: str, is_key
 
 
 def _alias_target(relocation: Relocation, path: str, written: str) -> str:
-    is_folder = workspace_path(relocation.sources.view, parent(path), written) in relocation.all_folders
+    place = workspace_path(relocation.sources.view, parent(path), written)
+    if place is not None and (built := relocation.built_folder_after(parent(path), place)):
+        return _spelled(relocation, written, parent(relocation.moved(path)), built)
+    is_folder = place in relocation.all_folders
     return _updated(relocation, parent(path), parent(relocation.moved(path)), written, not is_folder)
 
 

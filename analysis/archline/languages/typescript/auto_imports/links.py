@@ -1,4 +1,4 @@
-"""Links a file of a Nuxt application to the components, composables and utilities that it uses unasked."""
+"""Links a file to the components, composables and utilities that it uses unasked."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from archline.graph.imports import Import, Kind, Link
 from archline.languages.protocol import COMPUTED, View
 from archline.languages.typescript import barrels
+from archline.languages.typescript.auto_imports import offered_names
+from archline.languages.typescript.auto_imports.free_names import free_names
 from archline.languages.typescript.file_lookup import is_declaration
-from archline.languages.typescript.nuxt import offered_names
-from archline.languages.typescript.nuxt.free_names import free_names
-from archline.languages.typescript.settings.nuxt import config_in, stack
 from archline.languages.typescript.summary import AUTO_IMPORT
 
 _LAZY = "Lazy"
@@ -19,7 +18,7 @@ _LAZY = "Lazy"
 def auto_links(view: View, app: str, path: str, imports: Sequence[Import]) -> Iterator[Link]:
     """Also for the names that the file asks of `#imports` and `#components`.
 
-    A scan cannot tell that a file is Nuxt's, so the text is read here, and no other project pays for that.
+    A scan cannot tell who gets such names, so the text is read here, and no other project pays for that.
     """
     for_server = offered_names.is_for_server(view, app, path)
     exports = view.memo(offered_names.exports, app, for_server)
@@ -30,7 +29,7 @@ def auto_links(view: View, app: str, path: str, imports: Sequence[Import]) -> It
         if site.module in ("#imports", "#components")
         for name in site.names
     ]
-    names = exports if view.memo(stack, app)[0].imports_unasked else {}
+    names = exports if view.memo(offered_names.layers, app)[0].imports_unasked else {}
     for each in free_names(path, view.text(path) or "", names, components):
         kind = Kind.TYPE if each.is_type or is_declaration(path) else Kind.RUNTIME
         place = each.line, each.column, each.line, each.column + each.length
@@ -50,9 +49,9 @@ def auto_links(view: View, app: str, path: str, imports: Sequence[Import]) -> It
 
 
 def computed_links(view: View, app: str, path: str) -> Iterator[Link]:
-    """A layer's `nuxt.config` has a gap for each place that adds names which cannot be read."""
-    for layer in view.memo(stack, app):
-        for where in layer.computed if path == config_in(view, layer.folder) else ():
+    """A settings file has a gap for each place that adds names which cannot be read."""
+    for layer in view.memo(offered_names.layers, app):
+        for where in (where for settings, where in layer.computed if settings == path):
             site = Import(COMPUTED, (), Kind.RUNTIME, 0, 0, 0, 0)
             yield Link(site, f"the auto-imports that {where} adds", None, unresolved=True)
 

@@ -1,4 +1,4 @@
-"""The names that Nuxt offers to every file of an application, and the files that they come from."""
+"""The names that are offered to every file of an application, and the files that they come from."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,8 @@ from archline.languages.protocol import View
 from archline.languages.typescript import barrels
 from archline.languages.typescript.file_lookup import any_file, is_declaration, stem_of
 from archline.languages.typescript.globs import sources_matching
-from archline.languages.typescript.settings.nuxt import ComponentFolder, Offer, stack
+from archline.languages.typescript.settings import nuxt, unplugin
+from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
 
 _SCRIPTS = (".ts", ".js", ".mjs", ".mts", ".cjs", ".cts", ".tsx", ".jsx")
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[^A-Z_/.\s-]+")
@@ -17,8 +18,12 @@ _MODES = re.compile(r"(?:\.(?:client|server|global|island))+\Z")
 _GROUPING_FOLDER = re.compile(r"\([^/]*\)")
 
 
+def layers(view: View, app: str) -> tuple[Layer, ...]:
+    return view.memo(nuxt.stack, app) if nuxt.config_in(view, app) else (unplugin.layer(view, app),)
+
+
 def is_for_server(view: View, app: str, path: str) -> bool:
-    return any(is_within(path, layer.server) for layer in view.memo(stack, app))
+    return any(layer.server is not None and is_within(path, layer.server) for layer in view.memo(layers, app))
 
 
 def is_scanned(view: View, app: str, for_server: bool, path: str) -> bool:
@@ -33,7 +38,7 @@ def exports(view: View, app: str, for_server: bool) -> dict[str, tuple[str, str]
         for path in sources_matching(view, pattern):
             for name, file in barrels.exporters(view, path).items() if path.endswith(_SCRIPTS) else ():
                 found.setdefault(_camel_case(_own_name(path)) if name == "default" else name, (file, name))
-    for layer in view.memo(stack, app):
+    for layer in view.memo(layers, app):
         for offer, file in _with_files(view, layer.offered_to_server if for_server else layer.offered):
             found.setdefault(offer.name, (file, offer.exported))
     return found
@@ -46,7 +51,7 @@ def _with_files(view: View, offers: Iterable[Offer]) -> Iterator[tuple[Offer, st
 
 
 def _patterns(view: View, app: str, for_server: bool) -> Iterator[str]:
-    for layer in view.memo(stack, app):
+    for layer in view.memo(layers, app):
         for place in layer.scanned_for_server if for_server else layer.scanned:
             yield from (place,) if place.endswith(("*", "}", *_SCRIPTS)) else (join(place, "*"),)
 
@@ -55,7 +60,7 @@ def components(view: View, app: str) -> dict[str, tuple[str, ...]]:
     """A name has two files if one is for the server and one for the client."""
     found: dict[str, tuple[str, ...]] = {}
     seen = set()
-    for layer in view.memo(stack, app):
+    for layer in view.memo(layers, app):
         for folder in sorted(layer.components, key=lambda each: -each.path.count("/")):
             named: dict[str, tuple[str, ...]] = {}
             for path in sources_matching(view, join(folder.path, "**")):
