@@ -234,6 +234,7 @@ def test_typing_a_name_makes_nuxt_s_edge(tmp_path):
         ("a.astro", "---\nconst all = await Astro.glob('./b.*')\n---\n", "deferred"),
         ("a.astro", "---\nconst text = `\n---\n`\nimport B from './b.astro'\n---\n", "runtime"),
         ("a.mdx", "---\nlayout: ./b.astro\n---\n", "runtime"),
+        ("a.mdx", "--- \nlayout: ./b.astro \n--- \n", "runtime"),
         ("a.mdx", "```mdx-code-block\nimport B from './b.astro'\n```\n", "runtime"),
     ],
 )

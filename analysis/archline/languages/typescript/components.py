@@ -24,7 +24,7 @@ _FRONTMATTER = re.compile(
 # Astro bundles a script only if it has no attribute but `src`. Any other goes to the browser as it is.
 _ASTRO = re.compile(rf"{_COMMENT}|\{{/\*(?:.*?\*/|.*)|{_SCRIPT}", re.DOTALL)
 _BUNDLED_ATTRIBUTES = re.compile(r"""\s*+(?:src=(?:"[^"]*+"|'[^']*+'))?\s*+/?""")
-_MDX_FRONTMATTER = re.compile(r"---\n.*?^---", re.DOTALL | re.MULTILINE)
+_MDX_FRONTMATTER = re.compile(r"---[ \t]*+\n.*?^---", re.DOTALL | re.MULTILINE)
 _LAYOUT = re.compile(r"""(?m)^(layout:[ \t]*+["']?)([^\s"']+\.astro)\b""")
 # In MDX, code is a paragraph that starts with `import` or `export`, outside fences and comments.
 # Docusaurus takes away the fence around an `mdx-code-block`.
