@@ -63,6 +63,15 @@ def test_what_is_missing_is_counted_and_can_be_listed(tmp_path):
     assert "app/__init__.py:2: cannot find app.gone" in archline("graph", tmp_path, "--gaps").stdout
 
 
+def test_a_fault_that_may_hide_imports_is_a_gap(tmp_path):
+    write(tmp_path, {"tsconfig.json": '{\n"compilerOptions": {]}', "a.ts": "import 'kit'"})
+    first, summary = archline("graph", tmp_path, "--gaps").stdout.splitlines()
+    assert first.startswith(
+        "tsconfig.json: skipped, as it has a fault on line 2: This file is not valid JSON"
+    )
+    assert summary == "1 file skipped, 0 imports unresolved."
+
+
 @pytest.mark.parametrize("command", ["graph", "map", "check"])
 @pytest.mark.parametrize(
     ("files", "cause"),

@@ -40,9 +40,10 @@ def dependency_graph(state: State, definitions: bool = False) -> DependencyGraph
 
 def gaps_of(workspace: FrozenWorkspace, scope: Scope) -> Gaps:
     inside = scope.keys_inside
+    skipped = {**_read_in_part(workspace, scope), **inside(workspace.skipped)}
     languages = Counter(unread_language(path) or "" for path in workspace.unread if scope.holds(path))
     return Gaps(
-        [SkippedFile(path, reason) for path, reason in sorted(inside(workspace.skipped).items()) if path],
+        [SkippedFile(path, reason) for path, reason in sorted(skipped.items()) if path],
         [
             UnresolvedImport(path, link.site.line + 1, link.module)
             for path, links in sorted(inside(workspace.codebase.links).items())
@@ -51,6 +52,15 @@ def gaps_of(workspace: FrozenWorkspace, scope: Scope) -> Gaps:
         ],
         dict(sorted(languages.items(), key=lambda item: (-item[1], item[0]))),
     )
+
+
+def _read_in_part(workspace: FrozenWorkspace, scope: Scope) -> dict[str, str]:
+    """The first fault of each file that may hide imports. Even a manifest outside the folder can."""
+    return {
+        scope.relative(each.path): f"has a fault on line {each.line}: {each.message}"
+        for each in sorted(workspace.complaints, reverse=True)
+        if each.may_hide_imports
+    }
 
 
 def reading_faults(state: ProjectState) -> list[str]:
