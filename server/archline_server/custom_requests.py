@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from statistics import fmean
 from typing import TYPE_CHECKING, TypedDict
 
-from archline.api.live_project import Codebase, LiveProject
+from archline.api.live_project import Codebase, LiveProject, Users
 from archline.api.results import Finding, Gaps
 from archline_server.hovers import own_section, render
 from archline_server.routing import AnalysedFile
@@ -14,7 +14,7 @@ from archline_server.session import Session
 if TYPE_CHECKING:
     from archline.report.map.page import MapData
 
-_MapInput = tuple[Codebase, list[Finding], bool, Gaps]
+_MapInput = tuple[Codebase, list[Finding], bool, Gaps, Users]
 _LONGEST_WAIT = 120  # Seconds.
 # In a larger project, listing the old findings would hold up edits, so the map estimates them.
 _MOST_FILES_CHECKED = 2500
@@ -63,7 +63,7 @@ def file_summary(file: AnalysedFile) -> FileInfo | None:
         "layer": position.layer,
         "level": position.level,
         "levels": position.levels,
-        "dependents": file.importers,
+        "dependents": file.user_count,
         "summary": render(own_section(file), as_markdown=False),
     }
 
@@ -99,7 +99,7 @@ def map_view(session: Session, with_page: bool, is_live: bool) -> MapView | None
         return None
     taken: Future[_MapInput] = Future()
     session.later(lambda project: taken.set_result(_map_input(project)))
-    codebase, findings, is_checked, gaps = taken.result(_LONGEST_WAIT)
+    codebase, findings, is_checked, gaps, users = taken.result(_LONGEST_WAIT)
     history = session.history.latest if is_live else session.history.current()
     data = map_data(
         architecture,
@@ -109,18 +109,20 @@ def map_view(session: Session, with_page: bool, is_live: bool) -> MapView | None
         is_checked=is_checked,
         gaps=gaps,
         history=history,
+        users=users,
     )
     return {"uri": session.uri_of(project.root), "map": data, "html": page_html(data) if with_page else None}
 
 
 def _map_input(project: LiveProject) -> _MapInput:
-    """The files, their findings, whether the old ones are among those, and what was not seen."""
+    """The files, their findings, whether the old ones are among those, what was not seen, and the users."""
     codebase = project.codebase.copy()
     if len(codebase.edges) > _MOST_FILES_CHECKED:
-        return codebase, project.findings(), False, project.gaps()
+        return codebase, project.findings(), False, project.gaps(), project.users.copy()
     return (
         codebase,
         [finding for path in codebase.edges for finding in project.findings_in(path)],
         True,
         project.gaps(),
+        project.users.copy(),
     )

@@ -1,6 +1,7 @@
 """Hovers: on the first line for the file, and on an import for its target. Elsewhere the language's own."""
 
 import re
+from collections.abc import Sequence
 
 from lsprotocol import types
 
@@ -48,7 +49,7 @@ def hover(file: AnalysedFile, text: Text, position: types.Position, as_markdown:
 
 
 def own_section(file: AnalysedFile) -> list[Section]:
-    return [(file.path, told + related.facts(file))] if (told := _facts(file, file.path)) else []
+    return [(file.path, told)] if (told := _facts(file, file.path, related.facts(file))) else []
 
 
 def render(sections: list[Section], as_markdown: bool) -> str:
@@ -67,11 +68,12 @@ def _import(file: AnalysedFile, architecture: Architecture, target: str, kind: K
     return target, [import_fact(kind, edge.weight if edge else 1, source, position), *_facts(file, target)]
 
 
-def _facts(file: AnalysedFile, path: str) -> list[Fact]:
+def _facts(file: AnalysedFile, path: str, others: Sequence[Fact] = ()) -> list[Fact]:
     architecture = file.session.architecture
     if architecture is None or (node := architecture.node(path)) is None:
         return []
-    return facts(explain(architecture, node, file._replace(path=path).importers, farthest=2))
+    used_by, importers = list(file.session.users.of(path)), file.session.codebase.importers.get(path, ())
+    return facts(explain(architecture, node, used_by, len(importers), farthest=2), others)
 
 
 def _covers(site: Import, at: tuple[int, int]) -> bool:

@@ -32,11 +32,11 @@ class Listing(TypedDict):
 
 
 def lenses(file: AnalysedFile) -> dict[str, str]:
-    """The count of importers is always current. The rest comes from the worker's latest result."""
+    """The count of users is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
     position = architecture.position_of(file.path) if architecture else None
     titles = lens_titles(position) if position else file.session.cached_lenses(file.project.root / file.path)
-    titles = titles | {"dependents": dependents_title(file.importers, position)}
+    titles = titles | {"dependents": dependents_title(file.user_count, position)}
     return {lens: title for lens, title in titles.items() if lens in file.project.lenses}
 
 
@@ -79,12 +79,14 @@ def summary(found: Listing) -> str:
 
 
 def _dependents(file: AnalysedFile) -> Listing:
-    codebase, items = file.session.codebase, []
-    for source in sorted(codebase.importers.get(file.path, ())):
-        if links := codebase.links_between(source, file.path):
+    items = []
+    for source in sorted(file.session.users.of(file.path)):
+        with file.session.project_alone() as project:  # For one file at a time, so that no edit waits long.
+            links = project.links_using(source, file.path)
+        if links:
             names = dict.fromkeys(name for link in links for name in link.names)
             items.append(item_of(file, source, links[0].site.line, ", ".join(names) or links[0].module))
-    return {"title": f"{file.path} is imported by {counted(len(items), 'file')}", "items": items}
+    return {"title": f"{file.path} is used by {counted(len(items), 'file')}", "items": items}
 
 
 def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[FilePosition]:

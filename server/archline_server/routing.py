@@ -19,8 +19,8 @@ class AnalysedFile(NamedTuple):
     path: str
 
     @property
-    def importers(self) -> int:
-        return len(self.session.codebase.importers.get(self.path, ()))
+    def user_count(self) -> int:
+        return self.session.users.count(self.path)
 
     def uri_of(self, path: str) -> str:
         return self.session.uri_of(self.project.root / path)

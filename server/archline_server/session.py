@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.live_project import Affected, Codebase, LiveProject, is_rewritable, is_source
+from archline.api.live_project import Affected, Codebase, LiveProject, Users, is_rewritable, is_source
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline_server.client import Client
@@ -59,7 +59,7 @@ class Session:
     ) -> None:
         self.folder, self.uri = folder, uri
         self.project: LiveProject | None = None
-        self.codebase = Codebase()
+        self.codebase, self.users = Codebase(), Users({})
         self.architecture: Architecture | None = None
         self.history = HistoryFollower(lambda: client.notify_of_change(uri))
         self.publisher = Publisher(client, self.uri_of, lambda file: owner(file) is self)
@@ -181,7 +181,7 @@ class Session:
             if self._failure and self.project is None:
                 time.sleep(_SECONDS_BETWEEN_TRIES)
         with self.busy, self._loading:
-            self.project, self.codebase = None, Codebase()
+            self.project, self.codebase, self.users = None, Codebase(), Users({})
             self._disk.stop()
             self._worker.forget(self._key)
             self.publisher.clear()
@@ -283,8 +283,7 @@ class Session:
             if self._reference_notice:
                 self._client.tell(f"Archline: {self._reference_notice}", types.MessageType.Warning)
         if affected is None:
-            project.codebase.importers  # noqa: B018 (built here, so that no request has to)
-            self.codebase, self._is_checked_anew = project.codebase, True
+            self.users, self.codebase, self._is_checked_anew = project.users, project.codebase, True
             self.publisher.publish_all(project, self.architecture, is_checked_anew=True)
             self._client.announce_change(self.uri)
         else:

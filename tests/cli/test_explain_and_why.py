@@ -52,7 +52,7 @@ def test_explain_claims_no_more_than_imports_show(tmp_path):
     }
     write(tmp_path, files)
     assert "It may still be run, linked" in archline("explain", "sum.c", cwd=tmp_path).stdout
-    assert "only for what it passes on" in archline("explain", "all.ts", cwd=tmp_path).stdout
+    assert archline("explain", "all.ts", cwd=tmp_path).stdout.endswith("Used by 1 file:\n  a.ts\n")
 
 
 BANK = """

@@ -82,7 +82,7 @@ def test_lens_commands_fill_the_quickfix_list(start):
     editor.see(LENSES)
     editor.lua("vim.ui.select = function(choices, _, choose) choose(choices[#choices]) end")
     editor.lua("vim.lsp.codelens.run()")
-    assert editor.quickfix("imported by") == [("shop/orders/basket.py", 1), ("shop/orders/tax.py", 1)]
+    assert editor.quickfix("used by") == [("shop/orders/basket.py", 1), ("shop/orders/tax.py", 1)]
 
     for subcommand, title in [("layer", "layer, level"), ("cluster", "files, the most central")]:
         editor.lua("vim.cmd.cclose() vim.fn.setqflist({}, 'f')")

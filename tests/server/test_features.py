@@ -39,7 +39,9 @@ def test_an_upward_import_is_underlined_before_it_is_saved(editor):
 
 
 def test_hovers_answer_on_the_first_line_and_on_imports_alone(editor):
-    assert re.search(r"Subsystem.*Layer.*lower.*Centrality.*2 files", editor.hover(ROWS, 0, 3), re.DOTALL)
+    assert re.search(
+        r"Subsystem.*Layer.*lower.*Used by.*2 files.*Centrality", editor.hover(ROWS, 0, 3), re.DOTALL
+    )
     assert editor.hover(ROWS, 1, 8).startswith("`shop/db/session.py`")
     assert editor.hover(ROWS, 3, 7) is None
 
@@ -77,7 +79,7 @@ def test_lens_commands_list_files(editor):
 
     users = [(editor.uri("shop/orders/basket.py"), 0), (editor.uri("shop/orders/tax.py"), 0)]
     assert listed("archline.showDependents") == users
-    assert "imported by 2 files" in editor.sent("window/showMessage")[-1]["message"]
+    assert "used by 2 files" in editor.sent("window/showMessage")[-1]["message"]
     assert (editor.uri(ROWS), 0) in listed("archline.showCluster")
     assert (editor.uri("shop/web/pages.py"), 0) not in listed("archline.showLayer")
 

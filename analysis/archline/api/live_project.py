@@ -24,8 +24,9 @@ from archline.api.root_and_settings import load_again, open_workspace, reads_sam
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
 from archline.graph.codebase import Change, Codebase, Reference
-from archline.graph.imports import Import, Kind
+from archline.graph.imports import Import, Kind, Link
 from archline.graph.paths import is_below, join
+from archline.graph.users import Users
 from archline.languages.registry import language_of
 from archline.rules.checker import Checker, Preview
 from archline.rules.findings import Finding, Span
@@ -39,12 +40,13 @@ from archline.workspace.base_state import BaseRevision, editor_base
 from archline.workspace.discovery import CONTROL_FILES
 from archline.workspace.file_scan import read_file, text_of
 from archline.workspace.parallel_scan import Progress
+from archline.workspace.resolver import followed_links
 from archline.workspace.workspace import LinksChanged, Workspace
 
 if TYPE_CHECKING:
     from archline.structure.misplaced import Misplacement
 
-__all__ = ["Affected", "Codebase", "Import", "Kind", "LiveProject", "is_rewritable", "is_source"]
+__all__ = ["Affected", "Codebase", "Import", "Kind", "LiveProject", "Users", "is_rewritable", "is_source"]
 
 # The files whose findings may have changed. None means any of them.
 Affected = set[str] | None
@@ -105,6 +107,12 @@ class LiveProject:
         content = self._buffers[file] if file in self._buffers else read_file(str(file))
         return text_of(content) if isinstance(content, bytes | str) else None
 
+    def links_using(self, source: str, target: str) -> list[Link]:
+        """The imports by which one file uses another: those of the file itself, or else of its names."""
+        if source not in self.codebase.edges or target in self.codebase.edges[source]:
+            return self.codebase.links_between(source, target)
+        return [link for link in self.workspace.ask(followed_links, source) if link.target == target]
+
     # Following changes
 
     def edit(self, file: Path, text: str | None, preview: Preview | None = None) -> Affected:
@@ -145,9 +153,15 @@ class LiveProject:
         return None if self._reconfigure(files, may_have_others=True) else affected
 
     def take_changes(self) -> tuple[dict[str, FileNode | None], AnalysisOptions | None, bool]:
-        """What the analysis of structure has not yet been told, and whether that is everything."""
+        """What the analysis of structure has not yet been told, and whether that is everything.
+
+        It also brings `users` up to date.
+        """
         resolver, present = self.workspace.resolver, self.codebase.edges
         changed, resolver.restructured = resolver.restructured, set()
+        for path in changed:
+            defining = resolver.followed(path)[0] if path in present else {}
+            self.users.follow(path, present.get(path, {}), defining)
         is_whole, self._is_newly_loaded = self._is_newly_loaded, False
         scope = self.analysed_scope
         nodes: dict[str, FileNode | None] = {} if is_whole else {**scope.keys_inside(dict.fromkeys(changed))}
@@ -263,6 +277,7 @@ class LiveProject:
             self.workspace = Workspace(root, self.loaded.reading, True, buffers_below(root), self._progress)
         self.root, self.scope = self.loaded.root, Scope(self.loaded.opened)
         self._settings_files = self.workspace.settings_files()
+        self.users = Users(self.codebase.importers)
         self._base = None
         self._is_newly_loaded = True
         self._baseline = Baseline()

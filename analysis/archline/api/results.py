@@ -178,11 +178,12 @@ class Reach(Struct, frozen=True):
 class Explanation(FileSummary, frozen=True):
     """Why a file stands where it does. Its tables count files by subsystem, the most first.
 
-    They follow re-exports, and only `reach` counts tests.
+    They follow re-exports, and only `reach` counts tests. Its first step is `used_by`.
     """
 
     JSON_FIELDS: ClassVar = (
         *FileSummary.__struct_fields__,
+        "used_by",
         "importers",
         "uses",
         "users",
@@ -190,7 +191,8 @@ class Explanation(FileSummary, frozen=True):
         "misplaced",
     )
 
-    importers: int  # The files that import it directly.
+    used_by: Sequence[str]  # The files that import it, or take its names through re-exports. Tests too.
+    importers: int  # How many of those import it directly.
     uses: Mapping[str, int]
     users: Mapping[str, int]
     reach: Sequence[Reach]

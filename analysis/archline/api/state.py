@@ -11,6 +11,7 @@ from archline.graph.codebase import Reference
 from archline.graph.imports import Edges
 from archline.graph.indexed import Graph, from_edges
 from archline.graph.paths import join
+from archline.graph.users import Users
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME
 from archline.workspace.frozen import FrozenWorkspace
@@ -38,6 +39,11 @@ class State:
     @cached_property
     def direct(self) -> Graph:
         raise NotImplementedError
+
+    @cached_property
+    def users(self) -> Users:
+        """With paths from the root, as a file can have users outside what was opened."""
+        return Users.of_graph(self.direct)
 
     def whole_graph(self, definitions: bool) -> Graph:
         """The graph as `archline graph` gives it."""
@@ -191,6 +197,13 @@ class ProjectState(State):
         """The same, with re-exports followed to the files that define them."""
         inside, followed = self.scope.keys_inside, self.workspace.followed
         return {path: inside(followed(self.scope.from_root(path))[0]) for path in self.edges}
+
+    @cached_property
+    def users(self) -> Users:
+        users = Users(self.codebase.importers)
+        for path, imported in self.codebase.edges.items():
+            users.follow(path, imported, self.workspace.followed(path)[0])
+        return users
 
     def whole_graph(self, definitions: bool) -> Graph:
         roles = self.scope.keys_inside(self.codebase.roles)

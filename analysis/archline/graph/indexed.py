@@ -25,9 +25,9 @@ class Predecessors(Struct, frozen=True):
     def of(self, node: int) -> Sequence[int]:
         return self.sources[self.starts[node] : self.starts[node + 1]]
 
-    def by_distance(self, node: int) -> Iterator[set[int]]:
-        """The nodes that reach this one in one step, then in two, and so on."""
-        seen, farthest = {node}, {node}
+    def beyond(self, node: int, nearest: set[int]) -> Iterator[set[int]]:
+        """The nodes that reach this one in two steps, then in three, and so on. `nearest` do in one."""
+        seen, farthest = {node, *nearest}, nearest
         while farthest := set().union(*map(self.of, farthest)) - seen:
             seen |= farthest
             yield farthest

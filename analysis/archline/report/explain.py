@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from archline.api.queries.folder import FolderExplanation
-from archline.api.results import Explanation
-from archline.report.hover_text import facts, listed_counts, why_no_reach
+from archline.api.results import Explanation, Reach
+from archline.report.hover_text import facts
 from archline.report.listing import first_rows, section
 from archline.report.terminal_text import aligned, counted, printable
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_USES = 40
 _MOST_ROWS = 10
+_MOST_SUBSYSTEMS = 3
 
 
 def folder_or_declaration_text(found: "FolderExplanation | DeclarationExplanation") -> str:
@@ -59,17 +60,19 @@ def explanation_text(explanation: Explanation, width: int = 80) -> str:
     from textwrap import wrap
 
     lines = [printable(explanation.position.path), ""]
-    for heading, text in facts(explanation):
-        if heading != "A change reaches":
-            lines += wrap(
-                printable(text), width, initial_indent=f"  {heading:12}", subsequent_indent=" " * 14
-            )
-    reach = explanation.reach
-    if not reach:
-        return "\n".join([*lines, "", *wrap(why_no_reach(explanation), width)])
-    rows = [(str(step.distance), f"{step.files:,}", listed_counts(step.subsystems, 3)) for step in reach]
-    table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
-    total = counted(sum(step.files for step in reach), "file")
-    return "\n".join(
-        [*lines, "", f"A change here can reach {total} through imports:", *(f"  {row}" for row in table)]
-    )
+    group = [("Group", explanation.group)] if explanation.group not in ("", explanation.cluster) else []
+    for heading, text in facts(explanation, group):
+        lines += wrap(printable(text), width, initial_indent=f"  {heading:12}", subsequent_indent=" " * 14)
+    if reach := explanation.reach:
+        rows = [(str(step.distance), f"{step.files:,}", _largest_subsystems(step)) for step in reach]
+        table = aligned([("steps", "files", "subsystems"), *rows], right=(0, 1))
+        total = counted(sum(step.files for step in reach), "file")
+        lines += section(f"A change here can reach {total} through imports:", table)
+    users = list(map(printable, explanation.used_by))
+    return "\n".join([*lines, *section(f"Used by {counted(len(users), 'file')}:", users)])
+
+
+def _largest_subsystems(step: Reach) -> str:
+    counts = list(step.subsystems.items())[:_MOST_SUBSYSTEMS]
+    rest = step.files - sum(count for _, count in counts)
+    return ", ".join(f"{name} {count:,}" for name, count in [*counts, ("elsewhere", rest)] if count)

@@ -14,18 +14,17 @@ from archline.report.terminal_text import counted
 Fact = tuple[str, str]  # A heading, and what is to be said under it.
 
 
-def facts(explanation: Explanation) -> "list[Fact]":
-    """A few lines that are legible with no markup."""
-    told = [
+def facts(explanation: Explanation, others: Sequence[Fact] = ()) -> "list[Fact]":
+    """A few lines that are legible with no markup. The raw measures come last, after any `others`."""
+    misplaced, centrality = explanation.misplaced, _centrality(explanation.position)
+    return [
         ("Subsystem", _subsystem(explanation)),
         ("Layer", _layer(explanation)),
-        ("Centrality", _centrality(explanation)),
-        (
-            "A change reaches",
-            _reach(explanation.reach[:2]) if explanation.reach else f"unknown. {why_no_reach(explanation)}",
-        ),
+        ("Used by", _used_by(explanation.reach)),
+        *([("Folder", misplacement_message(misplaced))] if misplaced else []),
+        *others,
+        *([("Centrality", centrality)] if centrality else []),
     ]
-    return [*told, ("Folder", misplacement_message(explanation.misplaced))] if explanation.misplaced else told
 
 
 def import_fact(kind: Kind, weight: int, source: FilePosition | None, target: FilePosition | None) -> Fact:
@@ -47,31 +46,17 @@ def related_fact(files: Sequence[RelatedFile], history: History) -> Fact:
     return "Related", f"{paths}{', by imports alone, as there is no history' * history.is_missing}."
 
 
-def why_no_reach(explanation: Explanation) -> str:
-    """Reach follows each name to the file that defines it, so a file that is imported can have none."""
-    if explanation.importers:
-        return (
-            "It is imported only for what it passes on from other files, so its reach is counted as theirs."
-        )
-    return (
-        "No import of it was found. It may still be run, linked, loaded by a computed name, "
-        "or used by code that was not read."
-    )
-
-
 def _subsystem(explanation: Explanation) -> str:
     position, neighbours = explanation.position, explanation.neighbours
     text = f"{position.subsystem} ({counted(position.subsystem_size, 'file')})"
     if position.is_set_aside:
         return f"{text}, apart from the product's subsystems."
-    reasons = []
-    if alike := neighbours.get(position.subsystem):
-        reasons.append(f"{_share(alike, sum(neighbours.values()))} that it uses or is used by")
-    if explanation.folder_mates_alike:
-        reasons.append(f"{_share(explanation.folder_mates_alike, explanation.folder_mates)} beside it")
-    text += f", along with {', and '.join(reasons)}." if reasons else "."
-    if position.group and position.group != position.subsystem:
-        text += f" Its group is {position.group}."
+    reasons = [
+        (neighbours.get(position.subsystem, 0), sum(neighbours.values()), "that it uses or is used by"),
+        (explanation.folder_mates_alike, explanation.folder_mates, "beside it"),
+    ]
+    alike, whole, which = max(reasons, key=lambda reason: reason[0] / (reason[1] or 1))
+    text += f", like {_share(alike, whole)} {which}." if alike else "."
     if position.special:
         is_library = position.special == "library"
         text += (
@@ -85,16 +70,17 @@ def _subsystem(explanation: Explanation) -> str:
 
 
 def _share(part: int, whole: int) -> str:
+    """In words, so that the count of users is the one count of neighbours that a hover has."""
     if part == whole:
-        return "the one file" if whole == 1 else "both files" if whole == 2 else f"all {whole:,} files"
-    return f"{part:,} of the {whole:,} files"
+        return "the file" if whole == 1 else "all the files"
+    return "most files" if 2 * part > whole else "some files"
 
 
 def _layer(explanation: Explanation) -> str:
     position = explanation.position
     if position.is_set_aside and not position.is_declared:
         text = f"set aside, as it is {position.role.name.lower()}. `[roles]` in the settings can change that."
-        return text + f" It builds on {_files_in(explanation.uses, 0, 'higher')}." * bool(explanation.uses)
+        return text + f" It builds on {_first_names(explanation.uses)}." * bool(explanation.uses)
     if position.layer is None:
         return "none, as it is a test."
     text = f"{position.layer}, level {position.level} of {position.levels}"
@@ -102,48 +88,40 @@ def _layer(explanation: Explanation) -> str:
         return f"{text}, as declared."
     text += "."
     if explanation.uses:
-        text += f" It builds on {_files_in(explanation.uses, explanation.uses_above, 'higher')}."
-    if explanation.users:
-        text += f" It supports {_files_in(explanation.users, explanation.users_below, 'lower')}."
+        text += f" It builds on {_first_names(explanation.uses)}."
+    if above := explanation.uses_above:
+        text += f" It uses {counted(above, 'file')} above it."
+    if below := explanation.users_below:
+        text += f" {counted(below, 'file')} below it {'uses' if below == 1 else 'use'} it."
     if not explanation.uses and not explanation.users:
         text += " As no dependency was found either way, it goes with its folder."
     return text
 
 
-def _files_in(files: Mapping[str, int], contrary: int, way: str) -> str:
+def _first_names(files: Mapping[str, int]) -> str:
     names = list(files)[:2]
-    where = " and ".join(names) if len(files) <= 2 else f"{', '.join(names)} and others"
-    exceptions = f" ({contrary:,} {'stands' if contrary == 1 else 'stand'} {way})" if contrary else ""
-    return f"{counted(sum(files.values()), 'file')} in {where}{exceptions}"
+    return " and ".join(names) if len(files) <= 2 else f"{', '.join(names)} and others"
 
 
-def _centrality(explanation: Explanation) -> str:
-    position, measures = explanation.position, explanation.position.centrality
-    text = f"imported by {counted(explanation.importers, 'file') if explanation.importers else 'no file'}"
-    if position.role == Role.TEST or position.is_set_aside:
+def _used_by(reach: Sequence[Reach]) -> str:
+    if not reach:
+        return (
+            "no file that was found. It may still be run, linked, loaded by a computed name, "
+            "or used by code that was not read."
+        )
+    users, *beyond = reach
+    text = counted(users.files, "file") + f", in {_first_names(users.subsystems)}" * bool(users.subsystems)
+    if not beyond:
         return f"{text}."
-    if measures["in_degree"] > explanation.importers:
-        text += f" ({measures['in_degree']:,.0f} counting re-exports)"
-    if position.top_percent:
-        text += f", top {position.top_percent}%"
+    return f"{text}. A change can reach {beyond[0].files:,} more at the next step."
+
+
+def _centrality(position: FilePosition) -> str | None:
+    if position.role == Role.TEST or position.is_set_aside:
+        return None
+    measures, rank = position.centrality, f"top {position.top_percent}%. " * bool(position.top_percent)
     return (
-        f"{text}. In-degree {measures['in_degree']:,.0f}, out-degree {measures['out_degree']:,.0f}, "
-        f"closeness {measures['closeness']:.2f}, betweenness {measures['betweenness']:,.0f}, "
-        f"eigenvector {measures['eigenvector']:.3f}."
+        f"{rank}In the product: in-degree {measures['in_degree']:,.0f}, "
+        f"out-degree {measures['out_degree']:,.0f}, closeness {measures['closeness']:.2f}, "
+        f"betweenness {measures['betweenness']:,.0f}, eigenvector {measures['eigenvector']:.3f}."
     )
-
-
-def _reach(reach: Sequence[Reach]) -> str:
-    steps = ("{} directly ({})", "{} at the next step ({})")
-    told = [
-        step.format(counted(r.files, "file"), listed_counts(r.subsystems, 2))
-        for step, r in zip(steps, reach, strict=False)
-    ]
-    return f"{', and '.join(told)}, through imports."
-
-
-def listed_counts(files: Mapping[str, int], most: int) -> str:
-    counts = list(files.items())
-    shown = [f"{name} {count:,}" for name, count in counts[:most]]
-    rest = sum(count for _, count in counts[most:])
-    return ", ".join(shown) + f", elsewhere {rest:,}" * bool(rest)

@@ -27,8 +27,8 @@ def lens_titles(position: FilePosition) -> dict[str, str]:
     return {"cluster": cluster_title(position), "layer": layer_title(position)}
 
 
-def dependents_title(importers: int, position: FilePosition | None) -> str:
-    title = f"used by {importers} file{'' if importers == 1 else 's'}"
+def dependents_title(users: int, position: FilePosition | None) -> str:
+    title = f"used by {counted(users, 'file')}"
     if position and position.top_percent and position.top_percent <= _CENTRAL_ENOUGH:
         return f"{title}, top {position.top_percent}% central"
     return title

@@ -127,16 +127,21 @@ def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Tar
 
 
 def followed(view: WorkspaceView, path: str) -> Followed:
-    _, direct_links, direct_edges, _ = view.memo(resolved, path)
-    links: list[Link] = []
+    direct_edges = view.memo(resolved, path)[2]
     try:
-        for link in direct_links:
-            if link.target is not None:
-                links += _to_origins(view, link, link.target) if link.names else (link,)
-        return edges_of(path, links), main_file_of(view, path)
+        return edges_of(path, followed_links(view, path)), main_file_of(view, path)
     except Exception as error:
         _complain_of_structure(view, path, error)
         return direct_edges, path
+
+
+def followed_links(view: View, path: str) -> list[Link]:
+    """A file's links, each led on to the file that defines its names."""
+    links: list[Link] = []
+    for link in view.memo(resolved, path)[1]:
+        if link.target is not None:
+            links += _to_origins(view, link, link.target) if link.names else (link,)
+    return links
 
 
 def main_file_of(view: View, path: str) -> str:
@@ -152,7 +157,7 @@ def _complain_of_structure(view: View, path: str, error: Exception) -> None:
     view.complain(path, f"This file {reader_fault(error)}", may_hide_imports=False)
 
 
-def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:
+def _to_origins(view: View, link: Link, target: str) -> list[Link]:
     origin = reader_of(target).origin
     origins = [origin(view, target, name) for name in link.names]
     if origins.count(target) == len(origins):

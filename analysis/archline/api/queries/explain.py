@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,11 +42,12 @@ def explain_named(
     node = architecture.node(state.scope.inside(path) or "")
     if node is None:
         raise ArchlineError(f"{path} is outside {state.folder}")
-    return explain(architecture, node, len(state.codebase.importers.get(path, ())))
+    used_by = sorted(map(state.scope.relative, state.users.of(path)))
+    return explain(architecture, node, used_by, len(state.codebase.importers.get(path, ())))
 
 
 def explain(
-    architecture: Architecture, node: int, importers: int, farthest: int | None = None
+    architecture: Architecture, node: int, used_by: Sequence[str], importers: int, farthest: int | None = None
 ) -> Explanation:
     """`farthest` limits how many steps of the reach are followed."""
     graph, subsystems, height = architecture.graph, architecture.subsystems, architecture.layering.height
@@ -54,14 +55,14 @@ def explain(
     uses = [other for other in graph.successors(node) if roles[other] != test]
     users = [other for other in architecture.users.of(node) if roles[other] != test]
     mates = Counter(subsystems[other] for other in _folder_mates(architecture, node))
-    reached = enumerate(islice(architecture.users.by_distance(node), farthest), 1)
     position = architecture.position(node)
     return Explanation(
         **asdict(file_summary(position)),
+        used_by=used_by,
         importers=importers,
         uses=_by_subsystem(uses, subsystems),
         users=_by_subsystem(users, subsystems),
-        reach=[Reach(distance, len(nodes), _by_subsystem(nodes, subsystems)) for distance, nodes in reached],
+        reach=list(islice(_reach(architecture, node, used_by), farthest)),
         misplaced=architecture.misplaced.get(graph.nodes[node]),
         position=position,
         neighbours=_by_subsystem({*uses, *users}, subsystems),
@@ -70,6 +71,20 @@ def explain(
         folder_mates=mates.total(),
         folder_mates_alike=mates[subsystems[node]],
     )
+
+
+def _reach(architecture: Architecture, node: int, used_by: Sequence[str]) -> Iterator[Reach]:
+    """A user outside the analysed folder is counted, but has no subsystem and leads no further."""
+    if not used_by:
+        return
+    graph, subsystems = architecture.graph, architecture.subsystems
+    # Nearly all are found this way, which spares thousands of searches for a much used file.
+    known = {graph.nodes[user]: user for user in architecture.users.of(node)}
+    nearest = {known[path] for path in used_by if path in known}
+    nearest.update(graph.numbers(path for path in used_by if path not in known))
+    yield Reach(1, len(used_by), _by_subsystem(nearest, subsystems))
+    for distance, nodes in enumerate(architecture.users.beyond(node, nearest), 2):
+        yield Reach(distance, len(nodes), _by_subsystem(nodes, subsystems))
 
 
 def _by_subsystem(nodes: Iterable[int], subsystems: Sequence[str]) -> dict[str, int]:

@@ -23,7 +23,7 @@ class Overview(Struct, frozen=True):
     of_files: bool  # Each part is one file.
     sound: Mapping[NodePair, int]
     wrong: Mapping[NodePair, int]
-    importers: Mapping[int, int]  # Of each node, as a lens counts them.
+    users: Sequence[int]  # Of each node, as a lens counts them.
     wrong_in_all: int  # With those inside a part.
     term: str  # What to call a wrong import.
 
@@ -70,11 +70,12 @@ def snapshot_overview(snapshot: GraphSnapshot, seed: int = 0) -> Overview:
     else:
         wrong = against_order(architecture, zip(graph.sources, graph.targets, graph.kinds, strict=True))
     edges = zip(graph.sources, graph.targets, graph.kinds, strict=True)
-    return overview_of(architecture, [(a, b) for a, b, kind in edges if kind != Kind.TEST], wrong)
+    users = [snapshot.state.users.count(snapshot.state.scope.from_root(path)) for path in graph.nodes]
+    return overview_of(architecture, [(a, b) for a, b, kind in edges if kind != Kind.TEST], wrong, users)
 
 
 def overview_of(
-    architecture: Architecture, edges: Sequence[NodePair], wrong: Mapping[NodePair, str]
+    architecture: Architecture, edges: Sequence[NodePair], wrong: Mapping[NodePair, str], users: Sequence[int]
 ) -> Overview:
     stack = stack_of(architecture)
     of_files = stack.says_little()
@@ -86,7 +87,6 @@ def overview_of(
         return Counter((part[a], part[b]) for a, b in pairs if 0 <= part[a] != part[b] >= 0)
 
     sound = tally(edge for edge in edges if edge not in wrong)
-    importers = Counter(target for source, target in edges if source != target)
     return Overview(
-        architecture, stack, of_files, sound, tally(sorted(wrong)), importers, len(wrong), wrong_term(wrong)
+        architecture, stack, of_files, sound, tally(sorted(wrong)), users, len(wrong), wrong_term(wrong)
     )

@@ -14,6 +14,7 @@ from archline.api.scope import Scope
 from archline.api.snapshot import GraphSnapshot, Snapshot
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
+from archline.graph.users import Users
 from archline.history.commits import History
 from archline.history.recent import recent_changes
 from archline.report.graph import unseen_sentence
@@ -50,6 +51,7 @@ class MapData(TypedDict):
     central: Sequence[int]
     special: Sequence[Sequence[int | str]]
     imports: Mapping[str, Sequence[int]]
+    otherUsers: Mapping[str, Sequence[int]]
     wrong: Sequence[Sequence[int | str]]
 
 
@@ -58,7 +60,9 @@ def snapshot_data(snapshot: GraphSnapshot, seed: int = 0) -> MapData:
     if not isinstance(snapshot, Snapshot):
         return map_data(architecture, None, name, history=history)
     state, findings = snapshot.state, snapshot.check()
-    return map_data(architecture, state.codebase, name, state.scope, findings, True, snapshot.gaps(), history)
+    return map_data(
+        architecture, state.codebase, name, state.scope, findings, True, snapshot.gaps(), history, state.users
+    )
 
 
 def map_data(
@@ -70,14 +74,16 @@ def map_data(
     is_checked: bool = False,
     gaps: Gaps | None = None,
     history: History | None = None,
+    users: Users | None = None,
 ) -> MapData:
-    """The codebase has paths from the root, and the rest from the scope.
+    """The codebase and the users have paths from the root, and the rest from the scope.
 
     Unless `is_checked` says that the findings are all there are, the imports that go up are marked too.
     In an editor, the findings that are not known stand out as new, and the history may be yet to come.
     """
     graph, stack, recent = architecture.graph, stack_of(architecture), recent_changes(history or History())
     imports, phrases = _imports(architecture, codebase, scope)
+    users, paths = users or Users.of_graph(graph), list(map(scope.from_root, graph.nodes))
     wrong = reported(architecture, findings)
     new = reported(architecture, (finding for finding in findings if not finding.known))
     if not is_checked:
@@ -111,13 +117,14 @@ def map_data(
             "role": list(graph.roles),
             "part": stack.part_of,
             "shelf": stack.row_of,
-            "users": list(map(int, architecture.centrality.in_degree)),
+            "users": list(map(users.count, paths)),
             "commits": [recent.counts.get(path, 0) for path in graph.nodes],
             "height": [round((height or 0) * 100_000) for height in architecture.layering.height],
         },
         "central": most_central(architecture, range(len(graph.nodes))),
         "special": [[node, kind] for node, kind in sorted(architecture.special.items())],
         "imports": imports,
+        "otherUsers": _other_users(users, paths, imports),
         "wrong": [[*pair, message, pair in new] for pair, message in sorted(wrong.items())],
     }
 
@@ -163,6 +170,16 @@ def _numbered(values: Sequence[Value]) -> tuple[list[int], list[Value]]:
     """Each value's number, and the distinct values."""
     numbers: dict[Value, int] = {}
     return [numbers.setdefault(value, len(numbers)) for value in values], list(numbers)
+
+
+def _other_users(
+    users: Users, paths: Sequence[str], imports: Mapping[str, list[int]]
+) -> dict[str, list[int]]:
+    """The columns of the uses that no import on the map shows, such as those through a barrel."""
+    nodes = {path: node for node, path in enumerate(paths)}
+    uses = {(nodes[user], used) for path, used in nodes.items() for user in users.of(path) if user in nodes}
+    others = sorted(uses.difference(zip(imports["source"], imports["target"], strict=True)))
+    return {"source": [source for source, _ in others], "target": [target for _, target in others]}
 
 
 def _imports(

@@ -183,16 +183,12 @@ def _main_parts(overview: Overview, most: int, screen: Screen) -> list[str]:
 
 
 def _central_files(overview: Overview, nodes: Sequence[int], screen: Screen) -> list[str]:
-    table = [["most central files", "used by", "with re-exports", "subsystem", "layer", "kind"]]
+    table = [["most central files", "used by", "subsystem", "layer", "kind"]]
     for node in nodes:
-        position, direct = overview.architecture.position(node), overview.importers.get(node, 0)
-        followed = position.centrality["in_degree"]
-        users = counted(direct, "file"), f"{followed:,.0f}" * (followed > direct)
-        table.append(
-            [position.path, *users, position.subsystem, position.layer or "", position.special or ""]
-        )
-    wanted = (0, 1, 2, 4, 5) if _subsystem_count(overview) == 1 else range(6)
-    return _table(table, (0, 1, 5) if screen.columns < _NARROW else wanted, (1, 2), screen) if nodes else []
+        position, users = overview.architecture.position(node), counted(overview.users[node], "file")
+        table.append([position.path, users, position.subsystem, position.layer or "", position.special or ""])
+    wanted = (0, 1, 3, 4) if _subsystem_count(overview) == 1 else range(5)
+    return _table(table, (0, 1, 4) if screen.columns < _NARROW else wanted, (1,), screen) if nodes else []
 
 
 def _table(
