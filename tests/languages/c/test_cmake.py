@@ -44,6 +44,9 @@ def included(root, lists, files=None, path="src/main.c"):
         ),
         (f'{APP}set(CMAKE_C_FLAGS "${{CMAKE_C_FLAGS}} -Wall -I${{CMAKE_SOURCE_DIR}}/two")', "two"),
         (f"{APP}target_compile_options(app PRIVATE -O2 -I${{CMAKE_SOURCE_DIR}}/two)", "two"),
+        (f"{APP}target_compile_options(app PRIVATE -isystem ${{CMAKE_SOURCE_DIR}}/two)", "two"),
+        (f'{APP}add_compile_options("SHELL:-I ${{CMAKE_SOURCE_DIR}}/two")', "two"),
+        (f'{APP}string(APPEND CMAKE_C_FLAGS " -I${{CMAKE_SOURCE_DIR}}/two")', "two"),
         (f"{APP}set_property(TARGET app APPEND PROPERTY INCLUDE_DIRECTORIES two)", "two"),
         (
             f"{APP}add_library(i INTERFACE IMPORTED)\ntarget_link_libraries(app i)\n"
@@ -119,3 +122,9 @@ def test_a_source_that_a_pattern_names_has_its_target_s_folders(tmp_path, listin
     targets = "add_library(a ${A})\nadd_library(b ${B})\n"
     folders = "target_include_directories(a PRIVATE one)\ntarget_include_directories(b PRIVATE two)"
     assert included(tmp_path, f"{listing}\n{targets}{folders}") == expected
+
+
+@pytest.mark.parametrize(("value", "expected"), [("ON", "two"), ("true", "two"), ("OFF", "")])
+def test_a_target_may_have_its_own_folder(tmp_path, value, expected):
+    lists = f"set(CMAKE_INCLUDE_CURRENT_DIR {value})\nadd_subdirectory(two)"
+    assert included(tmp_path, lists, {"two/CMakeLists.txt": "add_library(a ../src/main.c)"}) == expected

@@ -8,7 +8,7 @@ from archline.graph.paths import join
 from archline.languages.c.cmake.variables import Word
 from archline.languages.protocol import View
 
-_INCLUDE_FLAG = re.compile(r"(?:^|\s)(?:[-/]I|-isystem\s)\s*+(\S++)")
+_INCLUDE_FLAG = re.compile(r"(?:^|\s|SHELL:)(?:[-/]I|-isystem)\s*+(\S++)")
 
 
 def globbed(view: View, pattern: str, is_deep: bool) -> list[str]:
@@ -49,5 +49,10 @@ def by_keyword(words: Iterable[Word], keywords: Collection[str]) -> dict[str, li
 
 
 def in_include_flags(words: Iterable[Word]) -> list[Word]:
-    """The folders that a compiler's options name."""
-    return [Word(folder, word.is_optional) for word in words for folder in _INCLUDE_FLAG.findall(word.text)]
+    """The folders that a compiler's options name. One may stand in the word after its flag."""
+    folders: list[Word] = []
+    flag = ""
+    for word in words:
+        folders += (Word(folder, word.is_optional) for folder in _INCLUDE_FLAG.findall(flag + word.text))
+        flag = word.text if word.text in ("-I", "/I", "-isystem") else ""
+    return folders

@@ -4,7 +4,7 @@ import posixpath
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from archline.graph.paths import join
 from archline.languages.c.cmake.commands import Command, commands_in
@@ -21,6 +21,7 @@ _VISIBILITIES = {
 }
 _INCLUDE_PROPERTIES = {"INCLUDE_DIRECTORIES": "PRIVATE", "INTERFACE_INCLUDE_DIRECTORIES": "INTERFACE"}
 _FLAGS = ("CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS")
+_TRUE = ("1", "ON", "YES", "TRUE", "Y")
 _DEEPEST = 40
 _MOST_COMMANDS = 200_000  # Functions that call each other could otherwise take for ever.
 _MOST_VALUES = 10_000
@@ -194,6 +195,8 @@ class Project:
     def _on_string(self, words: list[Word], scope: _Scope) -> None:
         if len(words) == 3 and (change := {"TOLOWER": str.lower, "TOUPPER": str.upper}.get(words[0].text)):
             scope.variables[words[2].text] = (Word(change(words[1].text)),)
+        elif len(words) > 2 and words[0].text in ("APPEND", "PREPEND") and words[1].text in _FLAGS:
+            self._on_add_compile_options(words[2:], scope)
 
     def _on_get_filename_component(self, words: list[Word], scope: _Scope) -> None:
         if len(words) < 3 or (path := _path(words[1], scope)) is None:
@@ -238,7 +241,9 @@ class Project:
             target.libraries += (("INTERFACE", word) for word in words[2:])
         else:
             self._on_target_sources(words, scope)
-            if Word("ON") in scope.variables.get("CMAKE_INCLUDE_CURRENT_DIR", ()):
+            if any(
+                each.text.upper() in _TRUE for each in scope.variables.get("CMAKE_INCLUDE_CURRENT_DIR", ())
+            ):
                 target.folders.append(("PRIVATE", Word(scope.folder)))
 
     _on_add_executable = _on_cuda_add_library = _on_cuda_add_executable = _on_add_library
@@ -270,8 +275,11 @@ class Project:
             target.folders[at:at] = self._folders(words[1:], scope, target.conditions)
 
     def _on_target_compile_options(self, words: list[Word], scope: _Scope) -> None:
-        kept = ([word] if word.text in _VISIBILITIES else in_include_flags([word]) for word in words[1:])
-        self._on_target_include_directories([words[0], *chain.from_iterable(kept)], scope)
+        for visibility, options in by_keyword(words[1:], _VISIBILITIES).items():
+            if visibility in _VISIBILITIES:
+                self._on_target_include_directories(
+                    [words[0], Word(visibility), *in_include_flags(options)], scope
+                )
 
     def _on_set_target_properties(self, words: list[Word], scope: _Scope) -> None:
         keywords = {word.text for word in words[1:] if word.text.isupper() and "/" not in word.text}
