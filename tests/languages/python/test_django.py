@@ -67,6 +67,14 @@ def test_a_model_s_name_leads_to_its_class(tmp_path, code, expected):
         ("settings.SHOP_BILL_MODEL", "SHOP_BILL_MODEL = 'pay.Bill'", ["apps/billing/models.py"]),
         ("settings.AUTH_USER_MODEL", "AUTH_USER_MODEL = 'pay.Lost'", ["gap: settings.AUTH_USER_MODEL"]),
         ("settings.AUTH_USER_MODEL", "DEBUG = True", []),
+        (
+            "settings.AUTH_USER_MODEL",
+            "class Base(Configuration):\n    AUTH_USER_MODEL = 'sites.Site'",
+            [SITE],
+        ),
+        ("User)\nUser = get_user_model(", "AUTH_USER_MODEL = 'sites.Site'", [SITE]),
+        ("User)\nUser = settings.AUTH_USER_MODEL\nf(", "AUTH_USER_MODEL = 'sites.Site'", [SITE]),
+        ("User)\nUser = get_user_model()\nUser = other(", "AUTH_USER_MODEL = 'sites.Site'", []),
     ],
 )
 def test_a_setting_may_name_the_model(tmp_path, argument, settings, expected):

@@ -27,9 +27,9 @@ _ARGUMENT = re.compile(rf"{_GAP}(?:(?P<key>\w++)\s*+=\s*+)?(?:\({_GAP})?(?:{_VAL
 # Without a label, a word in lower case is `self`, or the name of a field.
 _MODEL = re.compile(r"\w++\.\w++|[A-Z]\w*+")
 _APP_LABEL = re.compile(r"""app_label[ \t]*+=[ \t]*+["'](\w++)["']""")
-_SETTING = re.compile(r"(?:\w++\.)*?\w*?settings\.([A-Z_]*MODEL)|(AUTH_USER_MODEL)")
+_ASSIGNMENT = re.compile(r"\n[ \t]*+(\w++)[ \t]*+(?::[^=\n]++)?=([^#\n]*+)")
+_SETTING = re.compile(r"(?:\w++\.)*?\w*?settings\.([A-Z_]*MODEL)|AUTH_USER_MODEL|[\w.]*?get_user_model\(\)")
 SETTINGS = "settings"  # In the place of a label, before a setting in capitals that names the model.
-_USER_SETTING = "AUTH_USER_MODEL"
 _LONGEST_CALL = 4000
 
 _Named = tuple[str, int, int]  # A name, and where it starts and ends.
@@ -45,17 +45,26 @@ def setting_key(name: str) -> str:
     return f"django setting:{name}"
 
 
+@lru_cache(1)
+def _assigned(text: str) -> dict[str, str]:
+    """What each variable is given, as it is written. Empty unless all its assignments in the file agree."""
+    values: dict[str, str] = {}
+    for name, written in _ASSIGNMENT.findall("\n" + text):
+        value = written.strip()
+        values[name] = value if values.get(name, value) == value else ""
+    return values
+
+
 def constant(text: str, name: str) -> str | None:
-    """The dotted name that a variable at the top of a file holds, if it is assigned only once."""
-    assignment = (
-        rf"""(?m)^{re.escape(name)}[ \t]*+(?::[^=\n]++)?=[ \t]*+(?:["']([\w.]++)["'][ \t]*+(?:#|$))?"""
-    )
-    values = re.findall(assignment, text) if f"\n{name}" in f"\n{text}" else []
-    return (len(values) == 1 and values[0]) or None
+    """The dotted name that a variable holds."""
+    quoted = re.fullmatch(r"""["']([\w.]++)["']""", _assigned(text).get(name, ""))
+    return quoted[1] if quoted else None
 
 
 def setting_keys(text: str) -> tuple[str, ...]:
-    return tuple(map(setting_key, dict.fromkeys(re.findall(r"\n([A-Z_]*MODEL)\b", "\n" + text))))
+    """Settings may stand in a class."""
+    names = re.findall(r"\n[ \t]*+([A-Z_]*MODEL)\b", "\n" + text)
+    return tuple(map(setting_key, dict.fromkeys(names)))
 
 
 def scan_strings(
@@ -140,10 +149,14 @@ def _related_models(text: str, start: int) -> Iterator[_Named]:
         name = argument["name"] or ""
         if named := _named_by(argument):
             yield from [named] if named[0] == COMPUTED or _MODEL.fullmatch(named[0]) else ()
-        elif name.endswith("get_user_model()"):
-            yield f"{SETTINGS}.{_USER_SETTING}", *argument.span("value")
-        elif setting := _SETTING.fullmatch(name):
-            yield f"{SETTINGS}.{setting[1] or setting[2]}", *argument.span("value")
+        elif setting := _setting_in(name) or _setting_in(_assigned(text).get(name, "")):
+            yield f"{SETTINGS}.{setting}", *argument.span("value")
+
+
+def _setting_in(expression: str) -> str | None:
+    """The setting that names the model which an expression stands for."""
+    found = _SETTING.fullmatch(expression)
+    return (found[1] or "AUTH_USER_MODEL") if found else None
 
 
 def _fetched_model(text: str, start: int) -> Iterator[_Named]:
