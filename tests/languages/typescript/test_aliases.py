@@ -278,6 +278,7 @@ def test_a_module_alias_into_the_build_leads_to_the_source(tmp_path):
     "settings",
     [
         {"jest.config.js": "x({ moduleNameMapper: { '^kit/(.*)$': '<rootDir>/lib/parts/$1' } })"},
+        {"jest.config.json": {"moduleNameMapper": {"^kit/(.*)$": "<rootDir>/lib/parts/$1"}}},
         {"package.json": {"jest": {"rootDir": "lib", "moduleNameMapper": {"t/(b.*)": "<rootDir>/parts/$1"}}}},
     ],
 )

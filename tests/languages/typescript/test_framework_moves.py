@@ -132,6 +132,7 @@ def test_a_page_with_several_scripts_keeps_its_imports(tmp_path):
     ("path", "settings"),
     [
         ("jest.config.js", "x({ moduleNameMapper: { '^@kit/(.*)$': '<rootDir>/%s/$1' } })"),
+        ("jest.config.json", '{"moduleNameMapper": {"^@kit/(.*)$": "<rootDir>/%s/$1"}}'),
         ("package.json", '{"jest": {"moduleNameMapper": {"^@kit/(.*)$": "<rootDir>/%s/$1"}}}'),
     ],
 )

@@ -287,6 +287,8 @@ def test_what_a_module_or_an_option_adds_to_nuxt(tmp_path, options, call, target
     [
         ("", "addImportsDir(folders.map(resolve))", "modules/kit.ts:2"),
         ("", "addComponent({ name: names[0], filePath: resolve('../lib/parts/Till') })", "modules/kit.ts:2"),
+        ("", "nuxt.hook('components:dirs', (dirs) => dirs.push(found))", "modules/kit.ts:2"),
+        ("hooks: { 'imports:dirs'(dirs) { dirs.push('lib') } }", "// imports:dirs", "nuxt.config.ts:1"),
         ("imports: { dirs: await find() }", "", "nuxt.config.ts"),
     ],
 )

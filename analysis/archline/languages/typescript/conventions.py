@@ -30,6 +30,7 @@ LANGUAGE = Language(
         ".babelrc",
         ".babelrc.json",
         "babel.config.json",
+        "jest.config.json",
     ),
     build_tools=("npm",),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",

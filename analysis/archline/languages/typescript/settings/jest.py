@@ -16,6 +16,7 @@ from archline.languages.typescript.settings.values import (
     texts,
 )
 
+JSON_NAME = "jest.config.json"
 ROOT = "<rootDir>"
 
 

@@ -11,8 +11,10 @@ from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.file_lookup import workspace_paths
-from archline.languages.typescript.settings import bundlers, deno, nuxt
+from archline.languages.typescript.manifests import read_json
+from archline.languages.typescript.settings import bundlers, deno, jest, nuxt
 from archline.languages.typescript.settings.alias import Alias
+from archline.languages.typescript.settings.values import from_json
 from archline.languages.typescript.summary import MODULE_ALIAS
 
 _BUNDLERS = "vite|rspack|rsbuild|rollup|rolldown|tsdown|tsup"
@@ -21,7 +23,7 @@ _SETTINGS = re.compile(
     rf"""(?:(?:electron\.)?(?:{_TOOLS})(?:\.[\w-]+)?\.config(?:\.[\w-]+)?|webpack(?:\.[\w-]+)+
            |\.babelrc|config-overrides|gatsby-node)
          (?<!\.d)\.[cm]?[jt]s
-      | \.babelrc(?:\.json)?|babel\.config\.json|deno\.jsonc?""",
+      | \.babelrc(?:\.json)?|(?:babel|jest)\.config\.json|deno\.jsonc?""",
     re.VERBOSE,
 )
 # Its settings often lie in one of these.
@@ -127,6 +129,8 @@ def _read(view: View, path: str, folder: str) -> Iterator[Alias]:
         yield from bundlers.in_package_json(view, path, folder)
         if "@nuxt/kit" in view.memo(packages.load, folder).dependencies:  # It is a module for Nuxt.
             yield from nuxt.generated(view, folder)
+    elif basename(path) == jest.JSON_NAME:
+        yield from jest.aliases(folder, from_json(read_json(view, path)))
     elif not path.endswith(LANGUAGE.suffixes):
         yield from bundlers.in_babel_json(view, path, folder)
     else:

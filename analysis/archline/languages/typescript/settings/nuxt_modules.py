@@ -9,6 +9,7 @@ from archline.languages.typescript.settings.values import Value, items
 from archline.languages.typescript.tree_queries import operands
 
 _CALL = re.compile(rb"\badd(Server)?(ImportsDir|ImportsSources|Imports|ComponentsDir|Component)(?=\()")
+_HOOK = re.compile(rb"\b(?:imports:(?:dirs|extend|sources)|components:(?:dirs|extend))\b")
 
 
 class Addition(NamedTuple):
@@ -22,7 +23,12 @@ class Addition(NamedTuple):
 
 def additions_in(evaluator: Evaluator, path: str) -> Iterator[Addition]:
     script = evaluator.script(path)
-    for found in _CALL.finditer(script.text.encode(errors="replace")):
+    data = script.text.encode(errors="replace")
+    for found in _HOOK.finditer(data):
+        name = script.root.descendant_for_byte_range(*found.span())
+        if name and name.type == "string_fragment":  # What a hook adds is always computed.
+            yield Addition("Imports", None, f"{path}:{name.start_point[0] + 1}")
+    for found in _CALL.finditer(data):
         name = script.root.descendant_for_byte_range(*found.span())
         listed = name.parent.child_by_field_name("arguments") if name and name.parent else None
         for given in operands(listed)[:1] if listed else ():

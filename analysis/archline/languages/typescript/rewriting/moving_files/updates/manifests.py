@@ -56,12 +56,14 @@ Keys = tuple[str, ...]
 
 def is_manifest(path: str) -> bool:
     name = basename(path)
-    return name in (packages.MANIFEST, *_BABEL, *_DENO) or _CONFIG.fullmatch(name) is not None
+    return name in (packages.MANIFEST, jest.JSON_NAME, *_BABEL, *_DENO) or _CONFIG.fullmatch(name) is not None
 
 
 def manifest_edits(relocation: Relocation, path: str) -> Iterator[Edit]:
     updates = (
-        {packages.MANIFEST: _in_package} | dict.fromkeys(_BABEL, _in_babel) | dict.fromkeys(_DENO, _in_deno)
+        {packages.MANIFEST: _in_package, jest.JSON_NAME: _in_jest}
+        | dict.fromkeys(_BABEL, _in_babel)
+        | dict.fromkeys(_DENO, _in_deno)
     )
     update = updates.get(basename(path), _in_config)
     for keys, token in _strings(relocation.sources.text(path) or ""):
@@ -91,8 +93,8 @@ def _in_package(relocation: Relocation, path: str, keys: Keys, written: str, is_
     new_folder = parent(relocation.moved(path))
     if field == "babel":
         return _in_babel(relocation, path, keys, written, is_key)
-    if field == "jest" and not is_key:
-        return _in_jest(relocation, path, written)
+    if field == "jest":
+        return _in_jest(relocation, path, keys, written, is_key)
     if field in ("_moduleAliases", "_moduleDirectories") and not is_key:
         return _alias_target(relocation, path, written)
     if field.lower().endswith("dependencies") and not is_key and (link := _LINKED.match(written)):
@@ -113,9 +115,10 @@ def _in_babel(relocation: Relocation, path: str, keys: Keys, written: str, is_ke
     return _alias_target(relocation, path, written) if is_path else written
 
 
-def _in_jest(relocation: Relocation, path: str, written: str) -> str:
-    options = as_object(read_json(relocation.sources.view, path).get("jest"))
-    if not written.startswith(f"{jest.ROOT}/") or "rootDir" in options:
+def _in_jest(relocation: Relocation, path: str, keys: Keys, written: str, is_key: bool) -> str:
+    content = read_json(relocation.sources.view, path)
+    options = as_object(content.get("jest", content))
+    if is_key or not written.startswith(f"{jest.ROOT}/") or "rootDir" in options:
         return written
     fixed, dollar, rest = written.removeprefix(f"{jest.ROOT}/").partition("$")
     return f"{jest.ROOT}/{_alias_target(relocation, path, fixed)}{dollar}{rest}" if fixed else written
