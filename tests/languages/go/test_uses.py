@@ -106,6 +106,33 @@ def test_what_code_uses(workspace, code, used):
     assert stems(workspace, "app/main.go") == {"shop", *used.split()}
 
 
+@pytest.mark.parametrize(
+    ("body", "used"),
+    [
+        ("sort.Size(Size).Ring()", "size"),
+        ("_ = sort.Options{Size: 1}", ""),
+        ("_ = sort.Table{min: 1}", "item"),
+        ("var p sort.Pointer[lib.Tag]; p.Show()", "tag"),
+        ("sort := lib.Red; sort.Show()", "show tag"),
+        ("type L struct{ sort.Slice; lib.Tag }; L{}.Show()", "show tag"),
+    ],
+)
+@pytest.mark.parametrize("library", ['"sort"', 'sort "net/http"', '"other.test/sort"'])
+def test_the_standard_library_is_like_any_other(workspace, library, body, used):
+    workspace.edit(
+        "app/main.go", MAIN.replace("import", f"import {library}\nimport").format(f"func f() {{ {body} }}")
+    )
+    assert stems(workspace, "app/main.go") == {"shop", *used.split()}
+
+
+def test_unchanged_code_follows_an_import_that_leaves_the_standard_library(workspace):
+    text = "package app\nimport sort {}\nfunc f() {{ sort.Red.Show() }}\n"
+    workspace.edit("app/main.go", text.format('"sort"'))
+    assert not stems(workspace, "app/main.go")
+    workspace.edit("app/main.go", text.format('"example.test/m/x.y/go-lib"'))
+    assert stems(workspace, "app/main.go") == {"show", "tag"}
+
+
 WHOLE = """package a
 
 import (

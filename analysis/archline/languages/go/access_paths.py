@@ -13,6 +13,7 @@ Since a function is a value like any other, there are two more steps:
 from archline.languages.name_lookup.summary import UNKNOWN
 
 KEY = "#key"  # The companion that the first variable of a `range` has.
+STANDARD = f"{UNKNOWN}standard"  # A package of the standard library, or one of its types.
 
 
 class WithCompanions(str):

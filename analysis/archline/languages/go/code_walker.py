@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
-from archline.languages.go.access_paths import KEY, companion, is_followed, yielded_by
+from archline.languages.go.access_paths import KEY, STANDARD, companion, is_followed, yielded_by
 from archline.languages.go.header import CGO
 from archline.languages.go.type_walker import TypeWalker
 from archline.languages.name_lookup.use_walker import UseWalker, node_text, parts
 
-# The nodes of a run such as `a.b()[c]`, each with the field that holds what precedes it.
-_STEPS = {"selector_expression": "operand", "call_expression": "function", "index_expression": "operand"}
+# The nodes of a run such as `a.b()[c]`. The first child of each is what precedes it.
+_STEPS = frozenset({"selector_expression", "call_expression", "index_expression"})
 # Since Go 1.26 `new` may be given a value, which the grammar accepts only of a function with another name.
 PLAIN_NEW = "neW"
 _LIKE_FIRST_ARGUMENT = frozenset({"?make", "?append", "?new", f"?{PLAIN_NEW}"})
@@ -23,24 +23,29 @@ class CodeWalker(TypeWalker):
         """A run of selectors, calls and indexes, followed from its innermost operand outwards."""
         spine = []
         inner: Node | None = node
-        while inner is not None and (field := _STEPS.get(kind := inner.type)):
+        while inner is not None and (kind := inner.type) in _STEPS:
             spine.append((inner, kind))
-            inner = inner.child_by_field_name(field)
-        access_path = self.walk(inner)
+            inner = inner.child(0)
+        access_path = self.name(inner) if inner and kind == "identifier" else self.walk(inner)
         for step, kind in reversed(spine):
             if kind == "call_expression":
                 access_path = self._call(step, access_path)
             elif kind == "index_expression":
                 self.walk(step.child_by_field_name("index"))
                 access_path = yielded_by(access_path)
-            elif is_followed(access_path) and (name := step.child_by_field_name("field")):
-                # After a name that is not local, which may be a package's, a type can follow.
-                is_qualified = access_path[0] == "?" and "." not in access_path
-                text = f"{access_path}.{'?' * is_qualified}{node_text(name)}"
-                access_path = self.use(text, step if is_qualified else name, name)
             else:
-                access_path = ""
+                access_path = self._selected(step, access_path) if is_followed(access_path) else ""
         return access_path
+
+    def _selected(self, selector: Node, operand: str) -> str:
+        if (field := selector.child_by_field_name("field")) is None:
+            return ""
+        start, end = field.start_byte, field.end_byte
+        name = self.data[start:end].decode()
+        # After a name that is not local, which may be a package's, a type can follow.
+        if operand[0] == "?" and "." not in operand:
+            return self.count("", f"{operand}.?{name}", selector.start_byte, end)
+        return self.count("", f"{operand}.{name}", start, end)
 
     def _call(self, node: Node, function: str) -> str:
         if type_arguments := node.child_by_field_name("type_arguments"):
@@ -107,7 +112,8 @@ class CodeWalker(TypeWalker):
         """A bare name is a field in a struct, and an expression in a map or an array."""
         name = node_text(node)
         # Another package's field can be named only if it is exported.
-        is_no_field = kind.count(":") == 2 and name[:1].islower() and not kind.startswith(f":{CGO}.")
+        is_foreign = kind == STANDARD or (kind.count(":") == 2 and not kind.startswith(f":{CGO}."))
+        is_no_field = is_foreign and name[:1].islower()
         if is_no_field or kind.endswith(".]") or not name.isidentifier():
             self.walk(node)
         elif is_followed(kind):

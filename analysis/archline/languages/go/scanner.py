@@ -5,9 +5,11 @@ from functools import partial
 
 from tree_sitter import Node, Parser
 
+from archline.languages.go.access_paths import STANDARD
 from archline.languages.go.code_walker import PLAIN_NEW, CodeWalker
 from archline.languages.go.error_recovery import closers, declaration_spans, declared_names
 from archline.languages.go.header import read_header
+from archline.languages.go.standard_library import standard_names
 from archline.languages.go.summary import FAMILY, FileRow, package_id
 from archline.languages.go.type_walker import base_name, visibility
 from archline.languages.name_lookup import summary
@@ -25,7 +27,7 @@ def scan(path: str, text: str) -> Facts:
     source = Source(grammar("tree_sitter_go"), path, _NEW.sub(PLAIN_NEW, text))
     walker = _DeclarationWalker(source, len(text[: header.end].encode(errors="replace")))
     with walker.reusing_last_scan(path):
-        walker.walk_declarations()
+        walker.walk_declarations(standard_names(header.sites))
 
     package = package_id(path, header.package_name, header.constraint)
     statements = tuple((site.module, str(site.extra), 0) for site in header.sites)
@@ -47,25 +49,28 @@ class _DeclarationWalker(CodeWalker):
 
     def __init__(self, source: Source, start: int) -> None:
         super().__init__(source)
+        self.data = source.data
         self._start = start  # Of the first declaration.
         self._is_local = False
 
-    def walk_declarations(self) -> None:
-        source = self._source
+    def walk_declarations(self, standard_packages: list[str]) -> None:
+        source, surroundings = self._source, " ".join(standard_packages)
+        self.bound |= dict.fromkeys(standard_packages, STANDARD)
         if source.has_error:
             for start, end in declaration_spans(source.data, self._start):
-                key = "", source.data[start:end]
+                key = surroundings, source.data[start:end]
                 scanned = self.scanned_earlier(key) or self.scan_member(0, partial(self._walk_alone, key[1]))
                 self.add_member(key, scanned, start)
         else:
             for node in source.root.named_children:
                 if node.start_byte >= self._start and not node.is_extra:
-                    self.walk_cached(node, "")
+                    self.walk_cached(node, surroundings)
 
     def _walk_alone(self, declaration: bytes) -> None:
         """Its names stay declared while it is half typed, so that its users keep their edges."""
         ending = closers(declaration)
-        root = Parser(grammar("tree_sitter_go")).parse(declaration + ending + b"\n").root_node
+        self.data = declaration + ending + b"\n"
+        root = Parser(grammar("tree_sitter_go")).parse(self.data).root_node
         self.declaring = ""
         self.walk_all(root.named_children)
         if ending or root.has_error:

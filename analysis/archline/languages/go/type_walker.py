@@ -38,6 +38,7 @@ def base_name(node: Node | None) -> str:
 class TypeWalker(UseWalker):
     """Go has one name space, so `bound` has types and variables alike under their bare names."""
 
+    data: bytes  # The text of the tree that is being walked. A slice of it is quicker than `Node.text`.
     declaring = ""  # The top-level declaration that is being walked. Unnamed types are numbered below it.
     type_mark = ":"  # It is `?` where the grammar takes for a type what may be a value.
 
@@ -54,10 +55,11 @@ class TypeWalker(UseWalker):
             self.members.append((owner, name + suffix, flags, str(each), ()))
 
     def name(self, node: Node, mark: str = "?") -> str:
-        name = node_text(node)
+        start, end = node.start_byte, node.end_byte
+        name = self.data[start:end].decode()
         known = self.bound.get(name)
         if known is None:
-            return "" if name in _PREDECLARED else self.use(mark + name, node, node)
+            return "" if name in _PREDECLARED else self.count("", mark + name, start, end)
         return known
 
     def type_name(self, node: Node) -> str:
@@ -66,9 +68,9 @@ class TypeWalker(UseWalker):
     def qualified_type(self, node: Node) -> str:
         first, *_, last = node.children
         package = self.name(first, self.type_mark)
-        return is_followed(package) * package and self.use(
-            f"{package}.{self.type_mark}{node_text(last)}", first, last
-        )
+        if not is_followed(package):
+            return package
+        return self.use(f"{package}.{self.type_mark}{node_text(last)}", first, last)
 
     def generic_type(self, node: Node) -> str:
         generic = node.child_by_field_name("type")
