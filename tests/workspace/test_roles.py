@@ -60,6 +60,9 @@ def test_a_declared_test_does_not_make_what_it_imports_product(tmp_path):
         ({"spec/help.js": "", "spec/CartSpec.js": ""}, "test"),
         ({"tests/spec/help.js": ""}, "test"),
         ({"shop/testing/help.py": ""}, "test"),
+        ({"tests/sample.go": "package a"}, "source"),
+        ({"tests/sample.go": "package a", "tests/sample.py": ""}, "test"),
+        ({"tests/sample.py": "", "tests/sample.go": "package a"}, "test"),
         ({"shop/vendor/ui/a.ts": "", "shop/vendor/ui/b.ts": "import '../../db'", "shop/db.ts": ""}, "source"),
         ({"vendor/models.py": "import db", "db.py": ""}, "source"),
         ({"shop/vendor/a.ts": "import './b'", "shop/vendor/b.ts": ""}, "vendored"),
@@ -75,6 +78,7 @@ def test_a_live_workspace_has_the_roles_of_a_new_one(tmp_path):
     rng = random.Random(1)
     folders = ("src", "src/spec", "src/vendor", "src/vendor/x", "test", "checks", "test/ours")
     paths = [f"{folder}/{name}.ts" for folder in folders for name in ("a", "a.test")]
+    paths.append("test/a.go")
     declared = FileRoles(test=("checks",), source=("ours",))
     live = open_workspace(tmp_path, live=True, roles=declared)
     for _ in range(200):

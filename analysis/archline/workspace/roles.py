@@ -159,18 +159,20 @@ class _TestGroups:
 
     If the product imports a group, as with `django/test`, the group is product too. But a folder that holds
     files named like tests stays a test folder, whoever imports it. A folder with an ambiguous name, such as
-    `spec`, needs both signs: it holds such files, and the product does not import it.
+    `spec`, needs both signs: it holds such files, and the product does not import it. Where the name is
+    ambiguous in only some of the folder's languages, the files of the others count as the first sign.
     """
 
     def __init__(self) -> None:
         self._group: dict[str, str] = {}  # By file.
         self._members: dict[str, set[str]] = {}
-        self._ambiguous_groups: set[str] = set()
+        self._doubtful: set[str] = set()  # The files in whose language the group's name is ambiguous.
         self._named_tests: set[str] = set()  # The files in test folders that are also named like tests.
         self._named_counts: Counter[str] = Counter()  # How many of those each group has.
         self._product_imports: Counter[str] = Counter()  # How many product files import each group.
         self._imported_groups: dict[str, set[str]] = {}  # By product file.
-        self._verdicts: dict[str, bool] = {}  # Whether each group is tests, as of the last `settle`.
+        # Whether each group's plain and doubtful files are tests, as of the last `settle`.
+        self._verdicts: dict[str, tuple[bool, bool]] = {}
         self._stale_groups: set[str] = set()  # The groups to judge again.
 
     def add(self, path: str, traits: _FolderTraits, is_named: bool) -> None:
@@ -179,7 +181,7 @@ class _TestGroups:
         self._members.setdefault(group, set()).add(path)
         self._stale_groups.add(group)
         if traits.has_ambiguous_test_name:
-            self._ambiguous_groups.add(group)
+            self._doubtful.add(path)
         if folder and is_named:
             self._named_tests.add(path)
             self._named_counts[group] += 1
@@ -190,6 +192,7 @@ class _TestGroups:
             self._members[group].discard(path)
             self._named_counts[group] -= path in self._named_tests
             self._named_tests.discard(path)
+            self._doubtful.discard(path)
             self._stale_groups.add(group)
 
     def set_targets(self, path: str, targets: Collection[str]) -> None:
@@ -205,16 +208,20 @@ class _TestGroups:
     def settle(self) -> list[str]:
         changed: list[str] = []
         for group in self._stale_groups:
-            signs = bool(self._named_counts[group]), not self._product_imports[group]
-            is_test = all(signs) if group in self._ambiguous_groups else any(signs)
-            if self._verdicts.get(group) != is_test:
+            has_named, is_unused = bool(self._named_counts[group]), not self._product_imports[group]
+            has_plain = not self._members[group] <= self._doubtful
+            verdicts = has_named or is_unused, (has_named or has_plain) and is_unused
+            if self._verdicts.get(group) != verdicts:
                 changed += self._members[group]
-            self._verdicts[group] = is_test
+            self._verdicts[group] = verdicts
         self._stale_groups.clear()
         return changed
 
     def holds(self, path: str) -> bool:
-        return path in self._group and (path in self._named_tests or self._verdicts[self._group[path]])
+        if path not in self._group:
+            return False
+        for_plain, for_doubtful = self._verdicts[self._group[path]]
+        return path in self._named_tests or (for_doubtful if path in self._doubtful else for_plain)
 
 
 class _VendoredFolders:
