@@ -230,6 +230,12 @@ def test_what_should_be_there_and_is_not_is_a_gap(tmp_path, code, missing):
     assert [each.module for each in gaps.unresolved] == [missing]
 
 
+def test_a_path_is_one_gap_even_in_a_file_that_no_crate_reaches(tmp_path):
+    write(tmp_path, SHOP | {"src/user.rs": "", "src/db/old.rs": "use crate::gone::A;"})
+    gaps = read_snapshot(tmp_path).gaps()
+    assert [each.module for each in gaps.unresolved] == ["shop.gone"]
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [("[package]\nname =\n", "2: This file is not valid TOML"), ("[package]", "1: This file has neither")],

@@ -47,7 +47,7 @@ def meanings_after(view: View, start: Meanings, rest: Path) -> Meanings:
 
 
 def ends_of(view: View, start: Meanings, rest: Path, is_use: bool) -> tuple[End, ...]:
-    """An end that is lost on one platform does not count if another has it."""
+    """An end that is lost on one platform does not count if another has it. If none has, it is lost once."""
     ends: list[End] = []
     for meaning in can_go_on(start) if rest else start:
         if meaning.sort is MODULE:
@@ -56,7 +56,9 @@ def ends_of(view: View, start: Meanings, rest: Path, is_use: bool) -> tuple[End,
             ends.append(End(meaning.scope, meaning.name, is_lost=True))
         elif meaning.sort is TYPE and rest:
             ends += implementers(view, meaning, rest[0], False)
-    return tuple(dict.fromkeys([end for end in ends if not end.is_lost] or ends) if len(ends) > 1 else ends)
+    if len(ends) < 2:
+        return tuple(ends)
+    return tuple(dict.fromkeys([end for end in ends if not end.is_lost] or ends[:1]))
 
 
 def _ends_in(view: View, module: Scope, path: Path, is_use: bool) -> list[End]:
