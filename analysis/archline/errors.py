@@ -22,5 +22,5 @@ def did_you_mean(name: str, known: Iterable[str], most: int = 1) -> str:
     """A sentence to append to an error, or nothing when no known name is near."""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name, list(known), n=most)
+    nearest = get_close_matches(name, dict.fromkeys(known), n=most)
     return f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""

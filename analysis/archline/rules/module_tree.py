@@ -139,6 +139,10 @@ class ModuleTree:
         longer = [name for name in names if name.endswith((f".{pattern.text}", f"/{pattern.text}"))]
         if longer:
             return f" Did you mean {min(longer, key=lambda name: (len(name), name))!r}?"
+        # A path with more before it, such as Go's import path for a folder.
+        shorter = [name for name in names if "/" in name and pattern.text.endswith(f"/{name}")]
+        if shorter:
+            return f" Did you mean {max(shorter, key=len)!r}?"
         return did_you_mean(pattern.text, (name for name in names if abs(len(name) - len(pattern.text)) < 8))
 
 

@@ -216,3 +216,15 @@ def test_a_blank_import_leads_to_no_definition(tmp_path):
     snapshot = read_snapshot(write(tmp_path, TWO_FILES | {"web/web.go": 'package web\nimport _ "m/orders"'}))
     assert [edge.target for edge in snapshot.graph().edges] == ["orders/a.go"]
     assert not snapshot.graph(definitions=True).edges
+
+
+def test_a_rule_that_gives_an_import_path_is_told_the_folder(tmp_path):
+    rule = '[[rules]]\ntype = "forbidden"\nname = "R"\nfrom = ["x.test/me/shop/pkg/db"]\nexternal = ["os"]\n'
+    files = {"go.mod": "module x.test/me/shop\n", "pkg/db/db.go": "package db\n", "archline.toml": rule}
+    (finding,) = read_snapshot(write(tmp_path, files)).check()
+    assert finding.message.endswith("matches no file. Did you mean 'pkg/db'?")
+
+
+def test_a_file_whose_module_is_its_path_is_suggested_once(tmp_path):
+    refused = archline("explain", "pkg/dbs", cwd=write(tmp_path, {"pkg/db/a.go": "package db\n"}))
+    assert refused.stderr.endswith("Did you mean 'pkg/db/a.go'?\n")

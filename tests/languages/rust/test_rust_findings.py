@@ -156,3 +156,11 @@ def test_an_editor_gets_lenses_hovers_and_underlines(tmp_path):
         editor.expect(ROWS, (4, "undeclared-dependency"))
         assert "test-only" in editor.hover(ROWS, 3, 5)
         assert editor.lenses(ROWS)[2].startswith("used by 2 files")
+
+
+def test_commands_take_a_module_as_the_code_spells_it(tmp_path):
+    write(tmp_path, WORKSPACE)
+    assert archline("explain", "shop::db::rows", cwd=tmp_path).stdout.startswith(f"{ROWS}\n")
+    assert f"pages.rs:1  ->  {ROWS}" in archline("why", "shop::web", "shop::db", cwd=tmp_path).stdout
+    misspelt = archline("explain", "shop::db::rowz", cwd=tmp_path).stderr
+    assert "called 'shop::db::rowz'. Did you mean 'shop.db.rows'" in misspelt

@@ -52,7 +52,7 @@ class Declarations:
 
     def _named(self, name: str) -> Place | None:
         """`FILE:NAME`, `module.NAME`, or a name that is declared only once. None if it is none of these."""
-        if not (parts := re.fullmatch(r"(?:(.+)([:.]))?([\w$]+)", name)):
+        if not (parts := re.fullmatch(r"(?:(.*[^:])([:.]))?([\w$]+)", name)):
             return None
         owner, mark, bare = parts.groups()
         if mark == ":":

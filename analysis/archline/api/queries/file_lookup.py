@@ -28,7 +28,7 @@ def files_named(state: ProjectState, name: str, working_folder: Path | None) -> 
         if found := [file for file in codebase.edges if is_within(file, path)]:
             return sorted(found)
     for found in (
-        [file for file, module in codebase.modules.items() if module == name],
+        [file for file, module in codebase.modules.items() if module == _dotted(name)],
         [file for file in codebase.edges if file.endswith(f"/{name}")],
     ):
         if len(found) == 1:
@@ -42,11 +42,16 @@ def files_named(state: ProjectState, name: str, working_folder: Path | None) -> 
 
 def files_below(state: ProjectState, name: str, working_folder: Path | None) -> list[str]:
     """The same, but as in a rule, the name of a package stands for all its modules."""
-    modules = state.codebase.modules
-    inside = [path for path, module in modules.items() if module.startswith(f"{name}.") and module != path]
+    modules, package = state.codebase.modules, _dotted(name)
+    inside = [path for path, module in modules.items() if module.startswith(f"{package}.") and module != path]
     if not inside or "/" in name:
         return files_named(state, name, working_folder)
-    return sorted(inside + [path for path, module in modules.items() if module == name])
+    return sorted(inside + [path for path, module in modules.items() if module == package])
+
+
+def _dotted(name: str) -> str:
+    """As in a rule, a module may be written with `::`."""
+    return name.replace("::", ".")
 
 
 def _suggestion(codebase: Codebase, name: str) -> str:
