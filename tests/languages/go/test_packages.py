@@ -79,6 +79,17 @@ def test_an_import_that_gives_no_name_still_leads_to_its_package(tmp_path, name,
     assert links(tmp_path, files | main(f'{name} "m/lib"', "")) == targets
 
 
+def test_a_blank_import_leads_to_calls_that_are_made_for_their_effect(tmp_path):
+    codes = {
+        "a": "var _ io.Reader = f()",
+        "b": "var _ = f",
+        "c": "func f() { var _ = f() }",
+        "d": "var _ = f()",
+    }
+    files = {f"lib/{stem}.go": f"package lib\n{code}\n" for stem, code in codes.items()}
+    assert links(tmp_path, files | {"go.mod": "module m\n"} | main('_ "m/lib"', "")) == ["lib/d.go"]
+
+
 VARIANTS = {
     "go.mod": "module m\n",
     "kind.go": "package p\ntype Kind int\n",

@@ -127,9 +127,8 @@ class CodeWalker(TypeWalker):
         access_path, is_after_dot = "", False
         for child in node.children:
             if is_after_dot and child.type.endswith("identifier"):
-                access_path = is_followed(access_path) * access_path and self.use(
-                    f"{access_path}.?{node_text(child)}", child, child
-                )
+                member = f"{access_path}.?{node_text(child)}"
+                access_path = self.use(member, child, child) if is_followed(access_path) else ""
             elif child.type != ".":
                 access_path = self.walk(child)
             is_after_dot = child.type == "."

@@ -26,7 +26,9 @@ _NEVER_SET = "ignore"
 def constraint_of(path: str, lines: list[str], uses_cgo: bool) -> str:
     """One expression for all that constrains a file. Empty if every build compiles it."""
     name = basename(path)
-    *_, before_last, last = "", "", *name.partition(".")[0].removesuffix("_test").split("_")[1:]
+    # The first word constrains nothing, so `linux.go` is built everywhere.
+    suffixes = name.partition(".")[0].removesuffix("_test").split("_")[1:]
+    before_last, last = ["", "", *suffixes][-2:]
     parts = [f"({line})" for line in lines]
     if last in _SYSTEMS or last in _PROCESSORS:
         parts += [before_last, last] if before_last in _SYSTEMS and last in _PROCESSORS else [last]

@@ -92,7 +92,8 @@ def _missing_names(
     paths = {package.id: site.module for site, (_, package) in zip(sites, imported, strict=False) if package}
     for site in sites[len(imported) :] if paths else ():
         package, _, name = resolver.resolve("", site.module).package.rpartition(".")
-        if package in paths and (missing := f"{paths[package]}.{name}"):
+        if package in paths:
+            missing = f"{paths[package]}.{name}"
             yield Link(public_site(site, missing), missing, None, (name,), unresolved=True)
 
 

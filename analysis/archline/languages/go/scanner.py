@@ -142,6 +142,10 @@ class _DeclarationWalker(CodeWalker):
                 self.bind(name, access_path)
             else:
                 self.declare("", name, access_path, 0 if kind else summary.INFERRED)
+        # `var _ = register(x)` is there only for its effect, as an `init` is.
+        is_for_effect = names == ["_"] and not (kind or was_local)
+        if is_for_effect and any(each.type == "call_expression" for each in parts(value)):
+            self.declare("", _INIT, "")
         return access_paths
 
     def local_block(self, node: Node) -> None:

@@ -46,11 +46,12 @@ class TypeWalker(UseWalker):
         return self.declaring + super().local_name()
 
     def declare(self, owner: str, name: str, access_path: str, flags: int = 0) -> None:
+        """Record a member, or with no owner, a name of the package. The member `[` is a type's element."""
         flags |= visibility(name) if name != "[" else 0
-        is_kept = is_followed(access_path) or name == "["
-        self.members.append(
-            (owner, name, flags if is_kept else visibility(name), str(access_path) * is_kept, ())
-        )
+        if is_followed(access_path) or name == "[":
+            self.members.append((owner, name, flags, str(access_path), ()))
+        else:
+            self.members.append((owner, name, visibility(name), "", ()))
         for suffix, each in companions_of(access_path).items():
             self.members.append((owner, name + suffix, flags, str(each), ()))
 
