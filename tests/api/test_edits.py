@@ -1,13 +1,22 @@
-"""The hook skips a check only where that would find nothing new."""
+"""The hook's daemon finds what a new process would. Imports can be tried unwritten."""
 
+import os
 import random
+import shutil
+import sys
+import time
+from contextlib import chdir, suppress
+from multiprocessing.connection import Client
+from pathlib import Path
 
 import pytest
 
 from archline import open_project
 from archline.api.edits import new_findings
+from archline.api.edits.proposals import tried
 from archline.api.edits.review import Edit, reviews_of
-from tests.support import SHOP, commit, git, write
+from archline.errors import ArchlineError
+from tests.support import REPOSITORY, SHOP, commit, git, write
 
 CYCLE = {
     "a.py": "import b\nA = 1\ndef first(): return 1\nfirst()\nclass C:\n    def run(self): return 1\n",
@@ -19,38 +28,122 @@ CYCLE = {
     "y.ts": "import { x } from './x';\nexport function y() { return x; }\n",
 }
 FILES = SHOP | CYCLE
+UPWARD = {"shop/db/session.py": "from shop.web import style\n"}
+with_sockets = pytest.mark.skipif(sys.platform == "win32", reason="it needs sockets and links as files")
 
 
-@pytest.fixture
-def checks(tmp_path_factory, monkeypatch):
-    """Gains an item with each full check."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    made, real = [], new_findings.checked
-    monkeypatch.setattr(new_findings, "checked", lambda *given: made.append(given) or real(*given))
-    return made
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """Deleting it ends the daemon."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(autouse=True)
+def only_the_daemon(monkeypatch):
+    monkeypatch.delattr(new_findings, "verdict_on")
 
 
 def told(root, files):
     write(root, files)
-    reviews = reviews_of(Edit(root, deleted=list(files)))
+    reviews = reviews_of(Edit(root, deleted=list(files)), with_daemon=True)
     return {(each.code, each.path, each.target) for review in reviews for each in review.findings}
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_edits_that_cannot_matter_are_not_checked(tmp_path, checks, line_end):
-    commit(write(tmp_path, FILES))
-    git(tmp_path, "config", "core.autocrlf", "true")
-    write(tmp_path, {path: text.replace("\n", line_end) for path, text in FILES.items()})
-    assert not told(tmp_path, {"shop/web/style.py": "import os\n"})
-    for path, text in {
-        "shop/web/style.py": "\nimport os\ndef new(): return os.sep\n",
-        "shop/db/rows.py": f"# Moved down.\n{SHOP['shop/db/rows.py']}LIMIT = session.TIMEOUT\n",
-        "a.py": CYCLE["a.py"].replace("(self): return 1", "(self): return b.B"),
-        "y.ts": f"// Moved down.\n{CYCLE['y.ts']}",
-        "README.md": "# Shop\n",
-    }.items():
-        assert not told(tmp_path, {path: text})
-    assert len(checks) == 1
+def daemons(cache):
+    """Each makes a socket of its own."""
+    return {(file, file.stat().st_mtime_ns) for file in cache.rglob("archline-*")}
+
+
+def is_listening(file):
+    with chdir(file.parent), suppress(ConnectionError), Client(file.name):
+        return True
+    return False
+
+
+@with_sockets
+def test_one_daemon_answers_all_edits_until_the_project_is_gone(tmp_path, cache):
+    root = commit(write(tmp_path / "shop", SHOP))
+    assert not told(root, {"README.md": ""})
+    ((socket, _),) = first = daemons(cache)
+    assert told(root, UPWARD) and daemons(cache) == first and is_listening(socket)
+    root.rename(tmp_path / "gone")
+    for _ in range(600):
+        if not is_listening(socket):
+            return
+        time.sleep(0.1)
+    pytest.fail("the daemon is still there")
+
+
+@with_sockets
+def test_a_daemon_that_has_died_is_replaced(tmp_path, cache):
+    assert not told(commit(write(tmp_path, SHOP)), {"README.md": ""})
+    ((socket, _),) = first = daemons(cache)
+    with chdir(socket.parent), Client(socket.name) as connection:
+        connection.send_bytes(b"no question")
+        with pytest.raises(EOFError):
+            connection.recv_bytes()
+    assert told(tmp_path, UPWARD) and daemons(cache) != first
+
+
+def test_a_daemon_does_not_outlast_its_code(tmp_path, monkeypatch):
+    library = shutil.copytree(REPOSITORY / "analysis/archline", tmp_path / "library/archline")
+    monkeypatch.setenv("PYTHONPATH", str(library.parent))
+    assert not told(root := commit(write(tmp_path / "shop", SHOP)), {"README.md": ""})
+    with (library / "api/edits/new_findings.py").open("a") as file:
+        file.write("verdict_on = lambda question, _: Verdict(question.memory, fault='the new code')\n")
+    assert [each.fault for each in reviews_of(Edit(root, list(UPWARD)), True)] == ["the new code"]
+
+
+def test_the_cache_may_be_damaged_or_deleted(tmp_path, cache):
+    assert told(commit(write(tmp_path, SHOP)), UPWARD)
+    for file in filter(Path.is_file, cache.rglob("*")):
+        file.write_bytes(file.read_bytes()[:-9])
+    assert told(tmp_path, UPWARD) and not told(tmp_path, UPWARD)
+    shutil.rmtree(cache / "archline")
+    assert told(tmp_path, UPWARD) and not told(tmp_path, UPWARD)
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(tmp_path):
+    ((path, text),) = UPWARD.items()
+    assert not told(commit(write(tmp_path, SHOP)), {path: f"#{text[1:]}"})
+    before = (tmp_path / path).stat()
+    write(tmp_path, UPWARD)
+    os.utime(tmp_path / path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert told(tmp_path, {})
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        {"archline.toml": 'exclude = ["shop/db/new.py"]\n'},
+        {".gitignore": "new.py\n"},
+        {".git/info/exclude": "new.py\n"},
+    ],
+)
+def test_a_change_to_the_settings_is_seen(tmp_path, hiding):
+    write(commit(write(tmp_path, SHOP)), hiding)
+    assert not told(tmp_path, {"shop/db/new.py": "from shop.web import style\nfrom shop.db import rows\n"})
+    write(tmp_path, dict.fromkeys(hiding))
+    assert told(tmp_path, {})
+
+
+@with_sockets
+def test_a_package_that_is_linked_anew_is_seen(tmp_path):
+    files = {
+        ".gitignore": "node_modules\n",
+        "a/package.json": '{"name": "a"}',
+        "a/index.ts": "import 'other';\n",
+        "b/package.json": '{"name": "b"}',
+        "b/index.ts": "",
+    }
+    project = open_project(commit(write(tmp_path, files)))
+    assert not project.snapshot().state.codebase.edges["a/index.ts"]
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/other").symlink_to("../b")
+    assert list(project.refresh().state.codebase.edges["a/index.ts"]) == ["b/index.ts"]
 
 
 @pytest.mark.parametrize(
@@ -62,25 +155,25 @@ def test_edits_that_cannot_matter_are_not_checked(tmp_path, checks, line_end):
         ("y.ts", f"{CYCLE['y.ts']}console.log(x);\n"),
     ],
 )
-def test_a_failure_is_found_though_no_import_has_changed(tmp_path, checks, path, text):
+def test_a_failure_is_found_though_no_import_has_changed(tmp_path, path, text):
     assert not told(commit(write(tmp_path, FILES)), {"README.md": ""})
     assert {code for code, *_ in told(tmp_path, {path: text})} == {"import-fails"}
 
 
-def test_going_back_to_the_committed_text_can_make_a_finding(tmp_path, checks):
+def test_going_back_to_the_committed_text_can_make_a_finding(tmp_path):
     files = {"a.py": "from b import B\nA = 1\n", "b.py": "B = 1\n"}
     assert not told(commit(write(tmp_path, files)), {"a.py": "A = 1\n"})
     assert not told(tmp_path, {"b.py": "from a import A\nB = 1\n"})
     assert told(tmp_path, {"a.py": files["a.py"]})
 
 
-def test_an_import_that_moves_from_its_comment_is_found(tmp_path, checks):
+def test_an_import_that_moves_from_its_comment_is_found(tmp_path):
     excused = "# archline: ignore[upward-import]\nfrom shop.web import style\n"
     assert not told(commit(write(tmp_path, SHOP)), {"shop/db/session.py": excused})
     assert told(tmp_path, {"shop/db/session.py": excused.replace("\n", "\nx = 1\n", 1)})
 
 
-def test_a_file_that_only_a_manifest_names_is_watched(tmp_path, checks):
+def test_a_file_that_only_a_manifest_names_is_watched(tmp_path):
     base = '{"compilerOptions": {"paths": {"@own/*": ["./src/deep/*"]}}}'
     files = {"tsconfig.json": '{"extends": "./base.json"}', "base.json": base}
     commit(write(tmp_path, files | {"src/a.ts": "import '@own/b';\n", "src/deep/b.ts": ""}))
@@ -88,7 +181,7 @@ def test_a_file_that_only_a_manifest_names_is_watched(tmp_path, checks):
     assert told(tmp_path, {"base.json": "{}"})
 
 
-def test_moving_head_is_noticed(tmp_path, checks):
+def test_moving_head_is_noticed(tmp_path):
     commit(write(commit(write(tmp_path, SHOP)), {"shop/db/session.py": "from shop.web import style\n"}))
     assert not told(tmp_path, {"README.md": ""})
     git(tmp_path, "reset", "--soft", "HEAD~")
@@ -96,7 +189,7 @@ def test_moving_head_is_noticed(tmp_path, checks):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_each_edit_is_told_just_what_a_check_gains(tmp_path, checks, seed):
+def test_each_edit_is_told_just_what_a_check_gains(tmp_path, seed):
     chance, names = random.Random(seed), "abc"
 
     def statement():
@@ -126,4 +219,60 @@ def test_each_edit_is_told_just_what_a_check_gains(tmp_path, checks, seed):
         now = {(each.code, each.path, each.target) for each in project.refresh().check_report().failing}
         assert heard == now - before
         before = now
-    assert len(checks) < 40
+
+
+JAVA_ROW = "package db;\n\npublic class Row {}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "statement"),
+    [
+        ({"a.py": '"""Words.\n"""\ndef f():\n    import os\n', "b.py": ""}, "import b"),
+        (
+            {"a.ts": "import {\n  x,\n} from 'x';\n", "b.ts": "export const b = 1;\n"},
+            "import { b } from './b';",
+        ),
+        ({"a.vue": "<template><p/></template>\n<script>\nlet a;\n</script>\n", "b.ts": ""}, "import './b';"),
+        (
+            {"web/Page.java": "package web;\n\nclass Page {\n  Row r;\n}\n", "db/Row.java": JAVA_ROW},
+            "import db.Row;",
+        ),
+        (
+            {"web/Page.kt": "package web\n\nclass Page\n", "db/Row.kt": "package db\nclass Row\n"},
+            "import db.Row",
+        ),
+        ({"a.c": "#include <stdio.h>\nint a;\n", "b.h": "int b;\n"}, '#include "b.h"'),
+        (
+            {"src/a.rs": "fn a() {}\n", "src/b.rs": "pub struct B;\n", "src/lib.rs": "mod a;\nmod b;\n"},
+            "use crate::b::B;",
+        ),
+        (
+            {
+                "a/a.go": "package a\n\nfunc A() {}\n",
+                "b/b.go": "package b\nfunc B() {}\n",
+                "go.mod": "module m\n",
+            },
+            'import "m/b"',
+        ),
+        (
+            {"A.cs": "namespace Web;\nclass A { Row r; }\n", "B.cs": "namespace Db;\nclass Row {}\n"},
+            "using Db;",
+        ),
+    ],
+)
+def test_a_proposed_import_is_put_where_its_language_sees_it(tmp_path, files, statement):
+    source, target, *_ = files
+    trial = tried(open_project(write(tmp_path, files)), {source: statement}, {})
+    assert trial.targets == {source: [target]}
+
+
+@pytest.mark.parametrize(
+    ("files", "statement"),
+    [
+        ({"web/Page.java": "package web;\nclass Page {}\n", "db/Row.java": JAVA_ROW}, "import db.Row;"),
+        ({"A.cs": "namespace Web;\nclass A {}\n", "B.cs": "namespace Db;\nclass Row {}\n"}, "using Db;"),
+    ],
+)
+def test_an_import_that_counts_only_when_used_does_not_pass_for_harmless(tmp_path, files, statement):
+    with pytest.raises(ArchlineError, match="only where it uses it"):
+        tried(open_project(write(tmp_path, files)), {next(iter(files)): statement}, {})

@@ -144,28 +144,30 @@ def time_commands(root, path, runs):
 
 
 def time_agents(root, path, statement, runs):
-    """Each kind of edit follows the start of a new session."""
+    """Each kind of edit follows the start of a new session. The daemon ends when its cache is deleted."""
     file, archline = root / path, SCRIPTS / "archline"
     original = file.read_bytes()
     edits = {"no import": b"\n", "a bad import": f"\n{statement}\n".encode()}
     with tempfile.TemporaryDirectory() as scratch:
 
-        def hook(name, session, added):
+        def hook(name, session, added, *options):
             file.write_bytes(original + added)
             event = {"hook_event_name": name, "session_id": session, "tool_input": {"file_path": path}}
-            return seconds([archline, "hook"], root, {"XDG_CACHE_HOME": scratch}, json.dumps(event).encode())
+            command, cache = [archline, "hook", *options], {"XDG_CACHE_HOME": scratch}
+            return seconds(command, root, cache, json.dumps(event).encode())
 
         def after_start(session, added):
             hook("SessionStart", session, b"")
             return hook("PostToolUse", session, added)
 
         try:
+            print(f"  hook, first event {hook('SessionStart', 'first', b''):.3f} s", end="")
             for name, added in edits.items():
                 times = [after_start(f"{name} {run}", added) for run in range(runs)]
                 print(f"  hook, {name} {median(times):.3f} s", end="")
-            first = median(hook("PostToolUse", str(run), b"\n") for run in range(runs))
+            alone = median(hook("PostToolUse", str(run), b"\n", "--no-daemon") for run in range(runs))
             served = anyio.run(mcp_seconds, root, file, [*edits.values()] * runs)
-            print(f"  hook, with no record {first:.3f} s  mcp check, after an edit {served:.3f} s")
+            print(f"  hook, with no daemon {alone:.3f} s  mcp check, after an edit {served:.3f} s")
         finally:
             file.write_bytes(original)
 

@@ -56,6 +56,11 @@ def test_the_tool_list_is_short_and_read_only(server):
     assert len(listed.model_dump_json(by_alias=True, exclude_none=True)) < 2_500
 
 
+def test_a_misspelt_argument_is_refused(ask):
+    said = ask("check", fails=True, improts={SESSION: UPWARD})
+    assert said == "check takes imports, texts, since, and no 'improts'"
+
+
 def test_check_follows_the_disk(root, ask):
     assert ask("check") == "No new findings in 10 files since HEAD."
     write(root, {SESSION: UPWARD})
@@ -90,7 +95,7 @@ def test_outlines_name_real_paths(root, ask):
 
 
 def test_related_files_come_with_reasons(root, ask):
-    assert re.search(r"(?m)^- shop/db/rows\.py: .*imports", ask("related", files=[SESSION]))
+    assert re.search(r"(?m)^- shop/db/rows\.py: .*uses it", ask("related", files=[SESSION]))
     assert "Name some files" in ask("related")
 
 

@@ -12,11 +12,12 @@ from archline.report.terminal_text import printable
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = "The agent runs it after each edit, with the event as JSON on standard input."
+    parser.add_argument("--no-daemon", action="store_true", help="leave no process running, and be slower")
 
 
 def run(arguments: Namespace) -> int:
     try:
-        reply = _reply(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
+        reply = _reply(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), not arguments.no_daemon)
     except Exception as error:
         cause = str(error) if isinstance(error, ArchlineError) else f"the hook met a fault: {error!r}"
         warn(cause)
@@ -25,10 +26,10 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _reply(data: bytes) -> str:
+def _reply(data: bytes, with_daemon: bool) -> str:
     event = read_event(data)
     edit = edit_of(event)
-    if not (reviews := reviews_of(edit)):
+    if not (reviews := reviews_of(edit, with_daemon)):
         return ""
     from archline.report.agents import reviews_text
 

@@ -14,7 +14,8 @@ from msgspec import Struct
 from archline.api.edits.review import Edit
 from archline.errors import ArchlineError
 
-_AFTER_TOOL = ("PostToolUse", "AfterTool", "postToolUse")
+# A shell command that fails may still have changed files, and Claude Code has another event for that.
+_AFTER_TOOL = ("PostToolUse", "PostToolUseFailure", "AfterTool", "postToolUse")
 _START = ("SessionStart", "sessionStart")
 _PATH_FIELDS = ("file_path", "notebook_path", "filePath", "path")
 # Codex gives a whole patch, in which each file has a header. That of a moved file has a second line.

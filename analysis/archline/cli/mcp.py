@@ -50,7 +50,17 @@ def run(arguments: Namespace) -> int:
 
         return call
 
-    server = MCPServer("archline", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
+    class StrictServer(MCPServer):
+        """The SDK drops an unknown argument. A misspelt `imports` would then pass for a good proposal."""
+
+        async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+            for tool in await self.list_tools():
+                known = tool.input_schema["properties"]
+                if tool.name == name and (unknown := arguments.keys() - known):
+                    raise ToolError(one_line(f"{name} takes {', '.join(known)}, and no {min(unknown)!r}"))
+            return await super().call_tool(name, arguments, context)
+
+    server = StrictServer("archline", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in (tools.outline, tools.check, tools.related, tools.plan_fixes):
         description = " ".join((getdoc(tool) or "").split())

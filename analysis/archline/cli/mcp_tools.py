@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from archline.api.edits.proposals import tried
-from archline.api.project import Project, open_project
+from archline.api.kept_projects import KeptProjects
+from archline.api.project import Project
 from archline.api.system import is_below
 from archline.errors import ArchlineError
 from archline.report import agent_tools as report
 
-_MOST_PROJECTS = 2  # One with a reference and one without is the usual need.
 _MOST_RELATED = 20
 _MOST_STEPS = 10
 
@@ -21,7 +21,7 @@ class Tools:
         if not folder.is_dir():
             raise ArchlineError(f"no such folder: {folder}")
         self._folder = folder.resolve()
-        self._projects: dict[str | None, Project] = {}  # By revision. The last was used last.
+        self._projects = KeptProjects()
 
     def outline(self, path: str = "") -> str:
         """The project's subsystems from the top down, and its rules. Read it before adding a file.
@@ -77,13 +77,7 @@ class Tools:
         return since if since and (has_git or since != "HEAD") else None
 
     def _project(self, since: str | None) -> Project:
-        """As it is on disk now. One that fails to refresh is dropped, and opened anew next time."""
-        if project := self._projects.pop(since, None):
-            project.refresh()
-        else:
-            project = open_project(self._folder, since)
-        self._projects = dict([*self._projects.items(), (since, project)][-_MOST_PROJECTS:])
-        return project
+        return self._projects.current(self._folder, since)
 
     def _inside(self, path: str, project: Project) -> str:
         """The path from the folder, with symbolic links followed."""

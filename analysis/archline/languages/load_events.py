@@ -4,13 +4,12 @@ A file is reduced to *events*: it loads other files, binds names, and reads name
 so an edit that only moves text leaves them equal. docs/methods/load-order.md has the whole method.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Import
 from archline.languages.protocol import Answer, View
 
 # The name that a `Listing` is bound to.
@@ -134,12 +133,6 @@ class Loader(Protocol):
 
     def called_imports(self, sources: Sources, path: str) -> Iterable[str]:
         """The targets of the deferred imports in the functions that the file may call as it loads."""
-
-    def gist(self, path: str, text: str, imports: Sequence[Import], is_near_cycle: bool) -> object:
-        """Two texts with the same imports and equal gists load alike. It needs no other file.
-
-        Away from any cycle, it tells only what could make one.
-        """
 
     def is_replaced(self, project: Project, path: str) -> bool:
         """Is a compiled file loaded in its place, so that a change to this one does nothing?"""

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from subprocess import Popen
 
 
-def start_module(name: str) -> "Popen[bytes]":
+def start_module(name: str, shares_stderr: bool = True) -> "Popen[bytes]":
     import subprocess
 
     return subprocess.Popen(
@@ -18,8 +18,9 @@ def start_module(name: str) -> "Popen[bytes]":
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=None if shares_stderr else subprocess.DEVNULL,
         bufsize=1 << 16,  # Each read must win the interpreter back from a busy thread.
-        # Ctrl-C is for the parent. The child ends when its input closes.
+        # Ctrl-C is for the parent. A worker ends when its input closes.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # The same, on Windows.
     )

@@ -182,7 +182,12 @@ class WorkspaceView(FileIndex):
         self.providers = self._recorded(FileIndex.providers_of)
 
     def installed(self, path: str) -> str | None:
-        return link_target(self.root, path)
+        return self.memo(_installed, path)
+
+    def has_other_installs(self) -> bool:
+        """Has a package manager changed a link that was looked up? No walk enters its folder."""
+        seen = self.cache.answers_of(_installed) if isinstance(self.cache, TrackingQueryCache) else {}
+        return any(_installed(self, path) != target for path, target in seen.items())
 
     def unignored(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
         place = Path(self.root, folder)
@@ -199,3 +204,7 @@ class WorkspaceView(FileIndex):
         """A lookup that first follows the symbolic links in its path."""
         recorded = self._recorded(lookup)
         return (lambda path: recorded(self.real(path))) if self.has_links else recorded
+
+
+def _installed(view: WorkspaceView, path: str) -> str | None:
+    return link_target(view.root, path)

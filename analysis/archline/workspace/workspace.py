@@ -177,6 +177,8 @@ class Workspace:
             map(self._is_changed_link, named)
         ):
             raise LinksChanged
+        if "" in folders and self.resolver.view.has_other_installs():
+            raise LinksChanged
         for path in files:
             self.finder.note_file(path)
         prefixes = tuple(folder and f"{folder}/" for folder in folders)

@@ -1,4 +1,4 @@
-"""Finds the project that an edit belongs to, and checks it only if the edit could have made a finding."""
+"""Finds the project that an edit belongs to, has it checked, and remembers what was told."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -7,12 +7,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.api.edits.memory import Memory, memory_file
+from archline.api.edits.daemon_client import daemons_verdict
+from archline.api.edits.memory import memory_file
+from archline.api.edits.messages import Question, Verdict
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline.graph.paths import is_below
 from archline.workspace import git
-from archline.workspace.discovery import is_wanted
 
 
 class Edit(Struct, frozen=True):
@@ -35,7 +36,7 @@ class Review(Struct, frozen=True):
     since: str | None = None  # The revision that the project was compared with.
 
 
-def reviews_of(edit: Edit) -> list[Review]:
+def reviews_of(edit: Edit, with_daemon: bool) -> list[Review]:
     """One for each project in which there is something to tell."""
     if not os.path.isdir(edit.folder):
         raise ArchlineError(f"no such folder: {edit.folder}")
@@ -45,14 +46,14 @@ def reviews_of(edit: Edit) -> list[Review]:
     for file in files:
         by_root.setdefault(_root_of(file.parent, folder), []).append(file)
     reviews = [
-        _review(root, [file.relative_to(root).as_posix() for file in inside], edit)
+        _review(root, [file.relative_to(root).as_posix() for file in inside], edit, with_daemon)
         for root, inside in by_root.items()
         if root
     ]
     told = [each for each in reviews if each.findings or each.fault]
     faults = [
         *(f"no such file: {file}" for file in files[: len(edit.written)] if not os.path.lexists(file)),
-        *(f"{file} is outside the project" for file in by_root.get(None, ()) if is_wanted(file.name)),
+        *(f"{file} is outside the project" for file in by_root.get(None, ()) if _is_read(file)),
     ]
     return told or [Review(folder, fault=fault) for fault in faults[:1]]
 
@@ -76,28 +77,34 @@ def _root_of(folder: Path, working_folder: Path) -> Path | None:
     return root if is_below(folder, root) else None
 
 
-def _review(root: Path, paths: Sequence[str], edit: Edit) -> Review:
+def _review(root: Path, paths: Sequence[str], edit: Edit, with_daemon: bool) -> Review:
     since = "HEAD" if os.path.lexists(root / ".git") else None
     with memory_file(root, edit.agent) as file:
         memory = file.read()
-        try:
-            if (edit.is_start and memory.has_begun) or _has_nothing_new(memory, root, since, paths):
-                return Review(root)
-            from archline.api.edits.new_findings import checked
+        # A session that is resumed, or whose context was compacted, starts again. Its findings stay its own.
+        if edit.is_start and memory.has_begun:
+            return Review(root)
+        question = Question(os.fspath(root), since, paths, memory, edit.is_start)
+        verdict = (with_daemon and daemons_verdict(question, file.folder)) or _own_verdict(question)
+        if verdict.fault is None:
+            file.write(verdict.memory)
+            return Review(root, verdict.findings, verdict.reasons, since=since)
+        # Until a check has worked or code is edited, it would be noise: the folder may have no code at all.
+        if verdict.fault == memory.fault or not (memory.has_begun or any(map(_is_read, paths))):
+            return Review(root)
+        has_begun = memory.has_begun or since is not None  # Its edits go unchecked until this is mended.
+        file.write(replace(memory, has_begun=has_begun, fault=verdict.fault))
+        return Review(root, fault=verdict.fault)
 
-            findings, reasons, memory = checked(root, since, paths, memory, edit.is_start)
-        except ArchlineError as error:
-            # It would be noise after an edit to prose, as in a folder that has no code at all.
-            if str(error) == memory.fault or not any(is_wanted(os.path.basename(path)) for path in paths):
-                return Review(root)
-            has_begun = memory.has_begun or since is not None  # Its edits go unchecked until this is mended.
-            file.write(replace(memory, has_begun=has_begun, last_check=None, fault=str(error)))
-            return Review(root, fault=str(error))
-        file.write(memory)
-    return Review(root, findings, reasons, since=since)
+
+def _own_verdict(question: Question) -> Verdict:
+    from archline.api.edits.new_findings import verdict_on
+    from archline.api.kept_projects import KeptProjects
+
+    return verdict_on(question, KeptProjects())
 
 
-def _has_nothing_new(memory: Memory, root: Path, since: str | None, paths: Sequence[str]) -> bool:
-    if memory.last_check is None or not all(files.isdisjoint(paths) for files in memory.put_aside.values()):
-        return False
-    return memory.last_check.still_holds(root, since)
+def _is_read(path: str | Path) -> bool:
+    from archline.workspace.discovery import is_wanted
+
+    return is_wanted(os.path.basename(path))

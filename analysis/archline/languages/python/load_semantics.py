@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Import, Kind, Link, Role
+from archline.graph.imports import Kind, Link, Role
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.load_events import (
     Attempt,
@@ -75,14 +75,6 @@ def called_imports(sources: Sources, path: str) -> list[str]:
         return []
     called = lines_called(sources.source_text(path) or "", tuple(link.site.line for link in deferred))
     return [link.target for link in deferred if link.target and link.site.line in called]
-
-
-def gist(path: str, text: str, imports: Sequence[Import], is_near_cycle: bool) -> object:
-    if path.endswith(NOT_PLAIN):
-        return None
-    deferred = tuple(site.line for site in imports if site.kind is _DEFERRED)
-    called = lines_called(text, deferred) if deferred else ()
-    return [line in called for line in deferred], is_near_cycle and load_events.module_actions(text)
 
 
 def is_replaced(project: Project, path: str) -> bool:

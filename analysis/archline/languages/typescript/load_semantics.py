@@ -10,7 +10,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from archline.graph.codebase import Codebase
-from archline.graph.imports import Import, Kind
+from archline.graph.imports import Kind
 from archline.graph.paths import parent
 from archline.languages.load_events import (
     Bind,
@@ -52,15 +52,6 @@ def outline(codebase: Codebase, path: str) -> Outline:
 
 def called_imports(sources: Sources, path: str) -> Iterable[str]:
     return ()
-
-
-def gist(path: str, text: str, imports: Sequence[Import], is_near_cycle: bool) -> object:
-    """Only the manifests tell whether unused imports are kept, so it has both answers."""
-    answers = (_clauses_and_body(path, text, keeps_imports) for keeps_imports in (True, False))
-    return is_near_cycle and [
-        ([replace(each, line=0, column=0, extent=(0, 0)) for each in clauses], body)
-        for clauses, body in answers
-    ]
 
 
 def is_replaced(project: Project, path: str) -> bool:
