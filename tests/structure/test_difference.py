@@ -1,3 +1,5 @@
+import pytest
+
 from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.structure.difference import Cycles, Dependency, DiffSide, Shift, difference
@@ -32,6 +34,26 @@ def test_a_cycle_is_blamed_on_its_new_edge_and_shown_once():
     assert between(earlier, later).new_cycles == Cycles(2, (("b", "c", "a", "b"),))
     assert between(later, earlier).broken_cycles == Cycles(2, (("b", "c", "a", "b"),))
     assert between(earlier, state("a>b b>c c~a")).new_cycles == Cycles(0, ())
+
+
+@pytest.mark.parametrize(
+    ("before", "added", "cycles"),
+    [
+        pytest.param("a>b b>c c>a", "b>a a>c", [], id="inside a tangle"),
+        pytest.param("a>b b>a", "a>x x>y y>b x>b", [], id="new files in a tangle"),
+        pytest.param("a>b b>a c>a c>b", "a>c b>c", ["aca"], id="an old file is drawn in"),
+        pytest.param("a>b b>a", "a>c c>b", ["cbac"], id="by its own import"),
+        pytest.param("a>b b>a c>a", "a>x x>a x>c", ["xcax"], id="a new file draws one in"),
+        pytest.param("a>b b>a c>d d>c", "a>x x>a c>x x>c", ["cxc"], id="two tangles are joined"),
+        pytest.param("a>b b>a", "c>x x>c", ["cxc"], id="a first cycle with a new file"),
+        pytest.param("", "x>y y>x", ["xyx"], id="a first cycle of new files"),
+    ],
+)
+def test_a_cycle_is_listed_only_if_it_tangles_what_was_apart(before, added, cycles):
+    earlier, later = state(before), state(f"{before} {added}", "ab cd xy")
+    found = between(earlier, later).new_cycles
+    assert found == Cycles(len(added.split()), tuple(map(tuple, cycles)))
+    assert between(later, earlier).broken_cycles == found
 
 
 def test_a_rename_is_no_change():

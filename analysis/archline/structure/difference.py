@@ -1,7 +1,7 @@
 """What changed between two states of an architecture. Tests are left out."""
 
-from collections.abc import Collection, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,7 +47,8 @@ class Cycles(Struct, frozen=True):
     """The runtime edges that one side alone has and that lie on a cycle there."""
 
     edges: int
-    chains: tuple[tuple[str, ...], ...]  # Each starts with such an edge, and ends where it starts.
+    # The cycles that tangle files which the other side has apart. Each starts with such an edge.
+    chains: tuple[tuple[str, ...], ...]
 
 
 class Difference(Struct, frozen=True):
@@ -159,23 +160,42 @@ def _dependencies(
 
 def _cycles_only_in(side: DiffSide, other: DiffSide) -> Cycles:
     """As in `check`, harmless cycles do not count, nor do those wholly in generated or vendored code."""
+    cyclic, tangle_of = _tangled(side)
+    within = successors_of(cyclic)
+    own = {tangle_of[path] for path in within if side.roles[path] == Role.SOURCE}
+    closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME and tangle_of[pair[0]] in own]
+    return Cycles(len(closing), tuple(islice(_entangling(closing, within, other), MOST_CYCLES)))
+
+
+def _tangled(side: DiffSide) -> tuple[list[FileEdge], dict[str, frozenset[str]]]:
+    """The edges that lie on a cycle, and each file's tangle. A file on no cycle is alone in its own."""
     runtime = sorted(
         pair for pair, kind in side.edges.items() if kind == Kind.RUNTIME and can_form_cycle(*pair)
     )
     successors = successors_of(runtime)
-    tangles = components(successors, lambda path: successors.get(path, ()))
-    tangle_of = {path: number for number, tangle in enumerate(tangles) for path in tangle}
-    cyclic = [(source, target) for source, target in runtime if tangle_of[source] == tangle_of[target]]
-    within = successors_of(cyclic)
-    own = {tangle_of[path] for path in within if side.roles[path] == Role.SOURCE}
-    closing = [pair for pair in cyclic if other.edges.get(pair) != Kind.RUNTIME and tangle_of[pair[0]] in own]
-    chains: list[tuple[str, ...]] = []
-    shown: set[FileEdge] = set()
-    for source, target in closing:
-        if (source, target) not in shown and len(chains) < MOST_CYCLES:
-            chains.append((source, *(shortest_path(target, source, within.__getitem__) or ())))
-            shown.update(pairwise(chains[-1]))
-    return Cycles(len(closing), tuple(chains))
+    tangles = map(frozenset, components(side.subsystems, lambda path: successors.get(path, ())))
+    tangle_of = {path: tangle for tangle in tangles for path in tangle}
+    return [(source, target) for source, target in runtime if target in tangle_of[source]], tangle_of
+
+
+def _entangling(
+    closing: Iterable[FileEdge], within: Mapping[str, Collection[str]], other: DiffSide
+) -> Iterator[tuple[str, ...]]:
+    """The cycles that start a tangle, draw a file of the other side into one, or join two.
+
+    Nearly any import in a large tangle closes some cycle, and so does a file that is added to it.
+    """
+    tangle_of = _tangled(other)[1]
+    # Where a file is drawn in, its own import is likelier to be the cause than the imports of it.
+    for source, target in sorted(closing, key=lambda pair: tangle_of.get(pair[0]) != {pair[0]}):
+        if target in tangle_of.get(source, ()):
+            continue
+        chain = (source, *(shortest_path(target, source, within.__getitem__) or ()))
+        met = {tangle_of[path] for path in chain if path in tangle_of}
+        if len(met) != 1 or len(next(iter(met))) == 1:
+            yield chain
+        joined = frozenset(chain).union(*met)
+        tangle_of |= dict.fromkeys(joined, joined)
 
 
 def _shifts(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[Shift]:
