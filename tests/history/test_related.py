@@ -142,6 +142,25 @@ def test_moves_and_line_ends_are_no_change_and_a_moved_file_keeps_its_history(sh
     assert "shop/web/look.py" in reasons(since_main(write(shop, {ROWS: "class Row: ...\n"})).forgotten)
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_deleted_file_leads_to_those_that_used_it(shop, is_committed):
+    write(shop, {ROWS: None, "tests/test_alone.py": None})
+    related = since_main(commit(shop) if is_committed else shop)
+    assert related.given == [ROWS, "tests/test_alone.py"]
+    assert "uses" in reasons(related.files)["shop/orders/basket.py"]
+    assert list(reasons(since_main(shop, tests=True).files)) == [TEST, "tests/test_pages.py"]
+
+
+def test_a_shared_folder_is_the_reason_only_where_there_is_no_other(tmp_path):
+    text = "import json, os, sys\n"
+    users = {f"lib/user_{name}.py": "import lib.core\n" for name in "abcd"}
+    files = {"app/one.py": text, "app/two.py": f"{text}import lib.core\n", "app/three.py": text}
+    snapshot = read_snapshot(write(tmp_path, files | users | {"lib/core.py": ""}))
+    found = reasons(snapshot.related("app/one.py", "lib/core.py").files)
+    assert found["app/two.py"] == "uses lib/core.py"
+    assert found["app/three.py"] == "is in the same folder as app/one.py"
+
+
 def test_a_changed_test_is_run_first(shop):
     related = since_main(change(shop, ROWS, "tests/test_alone.py"), tests=True)
     assert list(reasons(related.files))[:2] == ["tests/test_alone.py", TEST]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import nsmallest
+from itertools import chain
 
 from msgspec import Struct
 
@@ -42,16 +43,20 @@ def related_files(
     tests: bool = False,
     without: Collection[str] = (),
     shown: Callable[[str], str] = str,
+    earlier: Codebase | None = None,
 ) -> list[RelatedFile]:
     """The likeliest analysed files, or with `tests`, the tests to run first. Paths start at the root.
 
-    `shown` gives the path to put in a result.
+    `shown` gives the path to put in a result. `earlier` has the imports of any given file that is gone.
     """
     candidates = codebase.edges.keys() - {*given, *without}
     if tests:
         candidates = {path for path in candidates if holds_tests(codebase, path, text)}
     paths = likeness_of_paths(frozenset(codebase.edges).union(given))
-    starts = [_Start(path, codebase, history, paths, tests) for path in sorted(given)]
+    starts = [
+        _Start(path, codebase if path in codebase.edges else earlier or codebase, history, paths, tests)
+        for path in sorted(given)
+    ]
     factors = {path: _factor(codebase, history, path) for path in candidates}
     # Files with no tie yet fill the list up, as their texts may show one.
     rough = dict.fromkeys(candidates, 0.0) | _totals(starts, factors)
@@ -63,15 +68,15 @@ def related_files(
     found = [
         RelatedFile(shown(path), 1.0, "is one of the files in question, and holds tests")
         for path in sorted(given)
-        if tests and holds_tests(codebase, path, text)
+        if tests and path in codebase.edges and holds_tests(codebase, path, text)
     ]
     totals = _totals(starts, factors)
     for path in sorted(totals, key=lambda path: (-totals[path], path)):
         if len(found) >= top:
             break
         tied = sorted((each for each in starts if path in each.ties), key=lambda each: -each.ties[path])
-        reasons = (each.reason(path, texts, shown(each.path) if len(starts) > 1 else None) for each in tied)
-        if reason := next(filter(None, reasons), None):
+        names = {each: shown(each.path) if len(starts) > 1 else None for each in tied}
+        if reason := _best_reason(path, names, texts):
             found.append(RelatedFile(shown(path), round(totals[path] / (totals[path] + 1), 3), reason))
     return found[:top]
 
@@ -90,7 +95,7 @@ class _Start:
     def __init__(
         self, path: str, codebase: Codebase, history: History, paths: Likeness, chains: bool
     ) -> None:
-        self.path, self._codebase = path, codebase
+        self.path = path
         self._together = CoChange(history, path)
         self._imported, self._importers = codebase.edges.get(path, {}), codebase.importers.get(path, set())
         self._steps = _steps_to(codebase, path) if chains else {}
@@ -129,9 +134,14 @@ class _Start:
             add("is used by {}")
         if len(reasons) < 2 and other in self._compared and (rare := texts.rare_names(self.path, other)):
             add(f"shares the name {rare[0]} with {{}}")
-        if not reasons and parent(other) == parent(self.path):
-            add("is in the same folder as {}")
         return "; ".join(reasons)
+
+
+def _best_reason(path: str, names: Mapping[_Start, str | None], texts: Likeness) -> str | None:
+    """`names` has the most tied given file first. A shared folder is told only if nothing else can be."""
+    telling = (start.reason(path, texts, name) for start, name in names.items())
+    beside = (name or "it" for start, name in names.items() if parent(start.path) == parent(path))
+    return next(chain(filter(None, telling), (f"is in the same folder as {name}" for name in beside)), None)
 
 
 def _factor(codebase: Codebase, history: History, path: str) -> float:

@@ -43,9 +43,17 @@ def related_to(
     history, branch = divided_at(
         state.history, state.root, state.reference.commits if state.reference else ()
     )
-    text, notice = state.workspace.text, _notice(state, given)
+    notice = _notice(state, given)
     files = related_files(
-        codebase, history, given, top, text=text, tests=tests, without=() if tests else changed, shown=shown
+        codebase,
+        history,
+        given,
+        top,
+        text=state.workspace.text,
+        tests=tests,
+        without=() if tests else changed,
+        shown=shown,
+        earlier=state.earlier.codebase if state.earlier else None,
     )
     if tests:
         return Related(files, list(map(shown, given)), notice)
@@ -76,12 +84,13 @@ def _files_meant(state: ProjectState, name: str, working_folder: Path | None) ->
 
 
 def _changed_sources(state: ProjectState) -> set[str]:
-    """Those that are new or edited since the reference. One that has only moved is neither."""
+    """Those that are new, edited or deleted since the reference. One that has only moved is not."""
     if state.earlier is None or state.reference is None:
         return set()
     then, now = state.earlier.workspace, state.workspace
     old_paths = {new: old for old, new in state.reference.renames.items()}
-    return {
+    deleted = then.codebase.edges.keys() - now.codebase.edges.keys() - state.reference.renames.keys()
+    return deleted | {
         path
         for path in now.codebase.edges
         if (old := old_paths.get(path, path)) not in then.codebase.edges
