@@ -233,7 +233,7 @@ class Snapshot(GraphSnapshot):
         """
         from archline.api.queries.related import related_to
 
-        return related_to(self.state, list(map(os.fspath, files)), top, tests, working_folder)
+        return related_to(self.state, [os.fspath(each) for each in files], top, tests, working_folder)
 
     def import_line(self, source: str, target: str) -> int | None:
         """The line of the strongest import of one file in another, if there is any."""

@@ -187,7 +187,7 @@ def _entangling(
     """
     tangle_of = _tangled(other)[1]
     # Where a file is drawn in, its own import is likelier to be the cause than the imports of it.
-    for source, target in sorted(closing, key=lambda pair: tangle_of.get(pair[0]) != {pair[0]}):
+    for source, target in sorted(closing, key=lambda pair: len(tangle_of.get(pair[0], ())) != 1):
         if target in tangle_of.get(source, ()):
             continue
         chain = (source, *(shortest_path(target, source, within.__getitem__) or ()))
