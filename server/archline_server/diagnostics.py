@@ -12,6 +12,7 @@ from archline.api.live_project import LiveProject
 from archline.api.queries.check import once_per_import
 from archline.api.results import Finding, Step
 from archline.report.lens_text import place
+from archline.report.terminal_text import printable
 from archline_server.client import Client
 from archline_server.documents import Text
 from archline_server.finding_pages import rule_page
@@ -60,6 +61,13 @@ class Publisher:
             path for path in before.keys() | self._problems if before.get(path) != self._problems.get(path)
         ]
         self.publish(project, architecture, changed)
+        for path in changed:
+            # Otherwise all that the user would see is that some findings are missing.
+            is_out_of_sight = _file_at(project.root, path) not in self._client.open_files
+            mistakes = _mistakes(self.shown(_file_at(project.root, path)))
+            if is_out_of_sight and mistakes and not _mistakes(before.get(path, ())):
+                told = f"Archline: {path}:{mistakes[0].line}: {mistakes[0].message}"
+                self._client.tell(printable(told), types.MessageType.Warning)
 
     def publish_all(
         self, project: LiveProject, architecture: Architecture | None, is_checked_anew: bool
@@ -133,6 +141,10 @@ class Publisher:
         lines = types.Range(types.Position(step.span.line, 0), types.Position(step.span.end_line + 1, 0))
         location = types.Location(self._uri_of(project.root / step.span.path), lines)
         return types.DiagnosticRelatedInformation(location, f"imports {step.target}")
+
+
+def _mistakes(findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if (each.code, each.severity) == ("invalid-config", "error")]
 
 
 @lru_cache(4096)  # A `Path` is slow to make, and to hash for the first time.

@@ -147,16 +147,6 @@ def test_an_open_file_is_renamed_without_git(tmp_path, is_open_before):
     assert project.reference.renames == {"shop/db/rows.py": "shop/db/records.py"}
 
 
-def test_the_last_good_settings_hold_while_a_rule_matches_no_file(tmp_path):
-    rule = '[[rules]]\ntype = "layers"\nname = "R"\nlayers = ["shop.web", "shop.db"]\n'
-    write(tmp_path, {**SHOP, "archline.toml": rule, "shop/db/session.py": "import shop.web.style\n"})
-    project = LiveProject(tmp_path, {})
-    project.edit(tmp_path / "archline.toml", rule.replace("web", "site"))
-    assert [each.code for each in project.findings()] == ["layer-violation", "invalid-config"]
-    project.edit(tmp_path / "shop/site.py", "")
-    assert project.findings() == []
-
-
 def test_an_import_is_unresolved_only_while_a_folder_of_its_name_is_there(tmp_path):
     root = write(tmp_path, {"app/__init__.py": "", "app/main.py": "import extras.plots\n"}).resolve()
     project = LiveProject(root, {})

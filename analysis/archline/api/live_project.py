@@ -4,18 +4,19 @@ A snapshot is checked from the start. This keeps its findings current, at a cost
 """
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from archline.api.analysis.file_nodes import FileNode, file_nodes_of, nodes_inside
 from archline.api.analysis.options import AnalysisOptions, analysis_options
 from archline.api.imagining import Present
+from archline.api.lenient_reading import read_leniently
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
     once_per_import,
-    settings_mistakes,
 )
 from archline.api.queries.graph import gaps_of
 from archline.api.queries.skipped_files import reading_findings
@@ -34,7 +35,7 @@ from archline.rules.suppression.baseline import Baseline
 from archline.rules.suppression.baseline_folders import read_baselines
 from archline.rules.suppression.baseline_status import with_unseen
 from archline.settings.loaded import LoadedSettings
-from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES
+from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, ReadText
 from archline.workspace import git
 from archline.workspace.base_state import BaseRevision, editor_base
 from archline.workspace.discovery import CONTROL_FILES
@@ -68,9 +69,7 @@ class LiveProject:
     def __init__(self, folder: Path, buffers: dict[Path, str], progress: Progress | None = None) -> None:
         self.folder = folder
         self._buffers, self._progress = buffers, progress
-        self._faults: dict[str, ArchlineError] = {}  # By topic. Each is shown as a finding.
-        self._refused: list[Finding] = []  # The mistakes for which the last good settings are kept.
-        self._is_worth_retrying = False  # Files came or went, so those settings may now be right.
+        self._faults: dict[str, Sequence[ArchlineError]] = {}  # By topic. Each is shown as a finding.
         self._git_folders: dict[tuple[Path, bool], list[Path]] = {}
         self._is_newly_loaded = self._are_options_stale = True
         self._base: BaseRevision | None = None
@@ -204,8 +203,7 @@ class LiveProject:
         skipped, complaints = self.workspace.skipped, self.workspace.complaints()
         earlier = self._base.workspace if self._base else None
         return [
-            *map(self._as_finding, self._faults.values()),
-            *self._refused,
+            *(self._as_finding(fault) for faults in self._faults.values() for fault in faults),
             *self.checker.problems(),
             *reading_findings(skipped, complaints, self.loaded, self.checker.accepted, earlier),
         ]
@@ -219,9 +217,7 @@ class LiveProject:
         return misplacement_findings([found], self.codebase, self.loaded)
 
     def set_fault(self, topic: str, fault: ArchlineError | None) -> None:
-        self._faults.pop(topic, None)
-        if fault:
-            self._faults[topic] = fault
+        self._faults[topic] = [fault] if fault else []
 
     # What a watcher must cover
 
@@ -260,27 +256,21 @@ class LiveProject:
         return Finding("invalid-config", "error", span, fault.reason)
 
     def _load(self) -> Affected:
-        """Read everything anew. While the settings cannot be read, the last good ones hold."""
+        """Read everything anew."""
 
-        def buffers_below(root: Path) -> dict[str, str]:
-            buffers = self._buffers.items()
-            return {file.relative_to(root).as_posix(): text for file, text in buffers if is_below(file, root)}
+        def load(read: ReadText) -> tuple[LoadedSettings, Workspace]:
+            above = settings_above(self.folder, read)
+            inside = {file: text for file, text in self._buffers.items() if is_below(file, above.root)}
+            buffers = {file.relative_to(above.root).as_posix(): text for file, text in inside.items()}
+            return open_workspace(above, read, True, buffers, self._progress)
 
-        try:
-            above = settings_above(self.folder, self.text_of)
-            buffers = buffers_below(above.root)
-            self.loaded, self.workspace = open_workspace(above, self.text_of, True, buffers, self._progress)
-            self.set_fault("settings", None)
-        except ArchlineError as error:
-            self.set_fault("settings", error)
-            root = self.loaded.root
-            self.workspace = Workspace(root, self.loaded.reading, True, buffers_below(root), self._progress)
+        opened, self._faults["settings"] = read_leniently(load, self.text_of, self.folder)
+        self.loaded, self.workspace = opened
         self.root, self.scope = self.loaded.root, Scope(self.loaded.opened)
         self._settings_files = self.workspace.settings_files()
         self.users = Users(self.codebase.importers)
         self._base = None
         self._is_newly_loaded = True
-        self._baseline = Baseline()
         self._read_baseline()
         self._follow_git()
         return None
@@ -288,7 +278,6 @@ class LiveProject:
     def _follow(self, change: Change, paths: Iterable[str], preview: Preview | None = None) -> Affected:
         assert self._base is not None
         self._are_options_stale |= change.reshaped
-        self._is_worth_retrying |= change.reshaped and bool(self._refused)
         if self._base.update(change.touched.union(paths), change.reshaped):
             return self._check_anew()
         policy = self.checker.policy
@@ -329,39 +318,31 @@ class LiveProject:
         if is_named or may_have_others:
             before_files, self._settings_files = self._settings_files, self.workspace.settings_files()
             is_named |= before_files != self._settings_files
-        if not is_named and not self._is_worth_retrying:
+        if not is_named:
             return False
-        self._refused, self._is_worth_retrying = [], False
         before, after = self.loaded, self._read_settings()
         if not reads_same_files(before, after) or before.project_folder != after.project_folder:
             self._load()
         else:
-            were_good = bool(before.rules) and not settings_mistakes(self.checker)
             self.loaded = after
             self._read_baseline()
             self._check_anew()
-            if were_good and (mistakes := settings_mistakes(self.checker)):
-                self.loaded, self._refused = before, mistakes
-                self._check_anew()
         return True
 
     def _read_settings(self) -> LoadedSettings:
-        """The present settings, or the last good ones."""
-        try:
-            loaded = load_again(self.loaded, self.workspace, self.text_of)
-        except ArchlineError as error:
-            self.set_fault("settings", error)
-            return self.loaded
-        self.set_fault("settings", None)
+        load = partial(load_again, self.loaded, self.workspace)
+        loaded, self._faults["settings"] = read_leniently(load, self.text_of, self.root)
         return loaded
 
     def _read_baseline(self) -> None:
-        try:
-            baseline = read_baselines(self.loaded.baseline_folders, self.workspace.text)
-            self._baseline = with_unseen(baseline, self.root, self.workspace)
-            self.set_fault("baseline", None)
-        except ArchlineError as error:
-            self.set_fault("baseline", error)
+        def load(read: ReadText) -> Baseline:
+            return read_baselines(self.loaded.baseline_folders, lambda path: read(self.root / path))
+
+        def text(file: Path) -> str | None:
+            return self.workspace.text(self.path_of(file) or "")
+
+        baseline, self._faults["baseline"] = read_leniently(load, text, self.root)
+        self._baseline = with_unseen(baseline, self.root, self.workspace)
 
     def _options(self) -> AnalysisOptions:
         options, fault = analysis_options(self.loaded, self.checker, self.analysed_scope)
