@@ -66,7 +66,8 @@ def _editor_bases(folder: Path) -> list[str]:
 
 def _bases(root: Path, revision: str) -> list[str]:
     """The merge bases that the revision will have with HEAD, once what is in progress has been committed."""
-    commit, head = git.commit_of(root, revision), git.commit_of(root, "HEAD")
+    head = git.commit_of(root, "HEAD")
+    commit = head if revision == "HEAD" else git.commit_of(root, revision)
     if not head:
         if revision == "HEAD":
             return [""]  # As in a hook before the first commit. Everything is new.

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import chdir, suppress
+from itertools import count
 from multiprocessing.connection import Listener
 
 from archline.api.edits.messages import Question, decoded, encoded
@@ -16,6 +17,8 @@ from archline.api.edits.new_findings import verdict_on
 from archline.api.kept_projects import KeptProjects
 
 _LONGEST_IDLE = 15 * 60  # Seconds.
+# An old snapshot is large, but too few objects for the collector to come by itself.
+_ANSWERS_PER_COLLECTION = 10
 
 
 class _Daemon:
@@ -25,7 +28,11 @@ class _Daemon:
 
     def serve(self, listener: Listener) -> None:
         projects = KeptProjects()
-        while not self._is_outdated():
+        for turn in count(1):
+            if self._is_outdated():
+                return
+            if turn % _ANSWERS_PER_COLLECTION == 0:
+                gc.collect()
             # The agent may have ended the hook that asked.
             with suppress(ConnectionError, EOFError), listener.accept() as connection:
                 question = decoded(connection.recv_bytes(), Question)
