@@ -380,6 +380,9 @@ POSTPONED = "from __future__ import annotations\n"
         ("n = 1\ndef f(): return n\ndef g(): f()", None, "", "import each other"),
         ("import os\nif os.name:\n    def n(): ...\ndef f(): n()", None, "", "does not always have"),
         (f"{LOGGING}f = log", LOGGING, "assertLogs(\n    'shop.old')", "may name the logger"),
+        ("def f(): int()", None, "filterwarnings(\n    'ignore', module='shop.old')", "filters the warnings"),
+        ("def f(): int()", None, r"filterwarnings('ignore', module=r'shop\.old$')", "filters the warnings"),
+        ("def f(): int()", None, "mark.filterwarnings('ignore::Warning:shop.old')", "filters the warnings"),
         (SHARED, None, "patch('shop.old.sep')", "replaces `sep`"),
         (SHARED, None, "from shop import old\npatch('shop.user.old.sep')", "replaces `sep`"),
         (

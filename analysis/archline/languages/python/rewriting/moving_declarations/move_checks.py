@@ -34,6 +34,7 @@ def check_departure(move: Departure, offered: set[str]) -> None:
     _check_star_importers(move)
     _check_discovery(move)
     _check_logger(move)
+    _check_warning_filters(move)
 
 
 def _check_not_compiled(move: Departure) -> None:
@@ -172,6 +173,12 @@ def _check_logger(move: Departure) -> None:
         raise Refusal(
             f"{place} may name the logger of {move.old.path}, which the moved code would no longer use."
         )
+
+
+def _check_warning_filters(move: Departure) -> None:
+    """Python lays a warning to the module of the code that caused it, and any call may cause one."""
+    if place := move.warnings_filtered_at:
+        raise Refusal(f"{place} filters the warnings of {move.old.path}, and would miss the moved code's.")
 
 
 def _would_change(move: Departure, file: PythonFile, name: str) -> bool:

@@ -53,10 +53,25 @@ class Departure:
         # A package's logger is set up for all of its modules.
         if all(map(is_guarded_import, self.needs.copies)) or self.module.startswith(f"{module}."):
             return None
-        naming = re.compile(rf"""(?i:log)(?:.*\n){{0,5}}?.*["']{re.escape(module)}["']""")
-        for path in self.origins.containing(module):
+        return self._place_of(rf"""(?i:log)(?:.*\n){{0,5}}?.*["']{re.escape(module)}["']""", module)
+
+    @cached_property
+    def warnings_filtered_at(self) -> str | None:
+        """A path and line where a filter may pick the moved code's warnings by the name of its module."""
+        nodes = (node for statement in self.cut.statements for node in ast.walk(statement))
+        if not any(isinstance(node, ast.Call) for node in nodes):
+            return None
+        # It is an argument, perhaps as a regular expression, or the fourth field of `ignore:::a.b`.
+        module = r"\\*\.".join(self.origins.name_of(location_of(self.old.path)).split("."))
+        as_argument = rf"""filterwarnings\((?:[^()]|\([^()]*\))*?["']\^?{module}\$?["']"""
+        as_field = rf"""\b(?:ignore|default|always|once|error)(?::[^:\n]*){{2}}:{module}(?![\w.\\])"""
+        return self._place_of(f"{as_argument}|{as_field}", "filterwarnings")
+
+    def _place_of(self, pattern: str, word: str) -> str | None:
+        """The path and line of the first match outside the documents, in a file that holds the word."""
+        for path in self.origins.containing(word):
             text = self.origins.sources.text(path) or ""
-            if not path.endswith((".md", ".rst")) and (found := naming.search(text)):
+            if not path.endswith((".md", ".rst")) and (found := re.search(pattern, text)):
                 line = text.count("\n", 0, found.end()) + 1
                 return f"{path}:{line}"
         return None
