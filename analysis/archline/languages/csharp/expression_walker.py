@@ -76,7 +76,7 @@ class ExpressionWalker(TypeWalker):
         spine: list[tuple[Node, str]] = []
         while (kind := node.type) in _STEPS:
             spine.append((node, kind))
-            node = node.child(0)  # type: ignore[assignment]  # Each step starts with its receiver.
+            node = node.child(0)  # Each step starts with its receiver.
         name_start = None
         if kind in _BINDINGS:
             access_path = self._tested
