@@ -5,10 +5,12 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 from functools import partial
-from typing import Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError, JsonRpcException, JsonRpcInvalidParams
@@ -21,7 +23,11 @@ from archline_server import code_actions, custom_requests, hovers, lenses, relat
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
 from archline_server.routing import AnalysedFile, SessionRouter
+from archline_server.session import Session
 from archline_server.worker_client import Worker
+
+if TYPE_CHECKING:
+    from archline_server.plans import Plans
 
 _Lister = Callable[[AnalysedFile], lenses.Listing | None]
 _ON_DOCUMENTS = (
@@ -70,7 +76,7 @@ def create_server(worker: Worker) -> LanguageServer:
     )
     client = Client(server)
     sessions = SessionRouter(client, worker)
-    for register in (_lifecycle, _documents, _answers, _commands, _moves, _custom_requests):
+    for register in (_lifecycle, _documents, _answers, _commands, _moves, _custom_requests, _map_requests):
         register(server, client, sessions)
     return server
 
@@ -110,6 +116,7 @@ def _documents(server: LanguageServer, client: Client, sessions: SessionRouter) 
                 uri, file, Text(text, client.encoding), params.text_document.version
             )
             sessions.edit(file, text)
+            sessions.adopt(file)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
@@ -214,10 +221,8 @@ def _moves(server: LanguageServer, client: Client, sessions: SessionRouter) -> N
     def move(old: str, new: str) -> types.WorkspaceEdit:
         from archline_server import renames
 
-        try:
+        with _failing_with_reason():
             return renames.move(client, sessions, old, new)
-        except ArchlineError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
 
 def _custom_requests(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
@@ -228,23 +233,61 @@ def _custom_requests(server: LanguageServer, client: Client, sessions: SessionRo
         file = sessions.locate(uri)
         return custom_requests.file_summary(file) if file else None
 
-    # These two cover the whole project, and so must not hold up a keystroke.
-    @server.thread()
-    @server.feature("archline/map")
-    def map_view(params: Any) -> object:
-        uri = getattr(params, "uri", None)
-        file = file_of(uri) if isinstance(uri, str) else None
-        session = (file and sessions.owner(file)) or min(
-            sessions.all, key=lambda each: each.folder, default=None
-        )
-        with_page = bool(getattr(params, "page", False))
-        return custom_requests.map_view(session, with_page, client.options.notify) if session else None
-
-    @server.thread()
+    @server.thread()  # It covers the whole project, and must not hold up a keystroke.
     @server.feature("archline/outline")
     def outline(_: Any) -> object:
         ordered = sorted(sessions.all, key=lambda session: session.folder)
         return list(filter(None, map(custom_requests.outline, ordered))) or None
+
+
+def _map_requests(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:
+    """Each covers the whole project, and so has a thread."""
+
+    def session_for(params: Any) -> Session | None:
+        uri = getattr(params, "uri", None)
+        file = file_of(uri) if isinstance(uri, str) else None
+        return (file and sessions.owner(file)) or min(sessions.all, key=attrgetter("folder"), default=None)
+
+    def plans_for(params: Any) -> "Plans":
+        if not (session := session_for(params)):
+            raise ArchlineError("no project is open")
+        return session.plans
+
+    @server.thread()
+    @server.feature("archline/map")
+    def map_view(params: Any) -> object:
+        from archline_server import live_map
+
+        session, with_page, as_text = session_for(params), _is_set(params, "page"), _is_set(params, "asText")
+        return session and live_map.map_view(session, client.options.notify, with_page, as_text)
+
+    @server.thread()
+    @server.feature("archline/plan")
+    def plan(params: Any) -> object:
+        with _failing_with_reason():
+            return plans_for(params).plan(_is_set(params, "onlyNew"))
+
+    @server.thread()
+    @server.feature("archline/steps")
+    def steps(params: Any) -> object:
+        key, numbers = getattr(params, "key", None), getattr(params, "steps", None)
+        are_numbers = isinstance(numbers, list) and all(isinstance(each, int) for each in numbers)
+        if not (isinstance(key, str) and numbers and are_numbers):
+            raise JsonRpcInvalidParams("archline/steps needs the key of a plan, and some of its numbers")
+        with _failing_with_reason():
+            return plans_for(params).steps(_is_set(params, "onlyNew"), key, numbers)
+
+
+def _is_set(params: Any, name: str) -> bool:
+    return bool(getattr(params, name, False))
+
+
+@contextmanager
+def _failing_with_reason() -> Iterator[None]:
+    try:
+        yield
+    except ArchlineError as error:
+        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
 
 def _end_with(editor: int) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from archline.api.live_project import LiveProject
+from archline.api.root_and_settings import repository_top
 from archline.api.system import is_below
 from archline_server.client import Client
 from archline_server.documents import file_of
@@ -30,6 +31,7 @@ class SessionRouter:
     def __init__(self, client: Client, worker: Worker) -> None:
         self._client, self._worker = client, worker
         self.all: list[Session] = []  # The deepest folder first. It is replaced, as other threads read it.
+        self._adopted: set[Path] = set()  # The folders that the client did not name.
 
     def change(self, added: list[str], removed: list[str]) -> None:
         gone = set(map(file_of, removed))
@@ -46,6 +48,13 @@ class SessionRouter:
             session.republish() if session in kept else session.close()
         for session in new:
             session.start()
+
+    def adopt(self, file: Path) -> None:
+        """Where the client names no folder, the repository of each file that it opens becomes one."""
+        has_folders = any(session.folder not in self._adopted for session in self.all)
+        if not has_folders and (top := repository_top(file.parent)) and top not in self._adopted:
+            self._adopted.add(top)
+            self.change([top.as_uri()], [])
 
     def owner(self, file: Path) -> Session | None:
         """The innermost folder around it. Failing that, one whose settings lie above it."""

@@ -24,15 +24,18 @@ from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_of
 from archline_server.history_follower import HistoryFollower
 from archline_server.lens_cache import LensTitles, load_lenses
+from archline_server.pauses import InPause
 from archline_server.worker_client import JobResult, JobSettings, Worker
 
 if TYPE_CHECKING:
     from archline_server.cures import Cures
+    from archline_server.plans import Plans
 
 _WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
-_SECONDS_OF_A_PAUSE = 0.5
+_SECONDS_BEFORE_CURES = 0.5
+_SECONDS_BEFORE_THE_MAP = 0.3  # Longer than the time between two keys, as making a map competes with them.
 _keys = count()
 _log = logging.getLogger(__name__)
 
@@ -67,9 +70,11 @@ class Session:
         self.busy = threading.Lock()  # Held by whatever uses the project.
         self._wanted = threading.Event()
         self.moment = object()  # Another one whenever the project changes, or is about to.
-        self._changed_at = -inf
+        self.disk_moment = object()  # Another one whenever its files or commits change on disk.
         self._to_cure: Path | None = None  # The file that was edited last, if it has a failing finding.
-        self._has_cures_to_find = threading.Event()
+        self._curing = InPause(_SECONDS_BEFORE_CURES, self._cure_ahead)
+        # The map holds lines, names and findings, which change without a word from the worker.
+        self._telling_the_map = InPause(_SECONDS_BEFORE_THE_MAP, lambda: client.notify_of_change(uri))
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._results: list[JobResult | None] = []
@@ -88,12 +93,14 @@ class Session:
     def start(self) -> None:
         self._wanted.set()
         threading.Thread(target=self._work, daemon=True).start()
-        threading.Thread(target=self._cure_ahead, daemon=True).start()
+        self._curing.start()
+        self._telling_the_map.start()
 
     def close(self) -> None:
         self._is_closed = True
         self._note_change()
-        self._has_cures_to_find.set()
+        self._curing.stop()
+        self._telling_the_map.stop()
         self._wanted.set()
 
     def uri_of(self, file: Path) -> str:
@@ -141,6 +148,12 @@ class Session:
 
         return Cures(self._client, self)
 
+    @cached_property
+    def plans(self) -> "Plans":
+        from archline_server.plans import Plans
+
+        return Plans(self._client, self)
+
     def is_at(self, moment: object) -> bool:
         return moment is self.moment and not self._edits
 
@@ -148,19 +161,15 @@ class Session:
         self._needs_publishing = True
         self._wanted.set()
 
-    def _note_change(self) -> None:
-        self.moment, self._changed_at = object(), time.monotonic()
-        if self._to_cure:
-            self._has_cures_to_find.set()
+    def _note_change(self, shows_on_map: bool = False) -> None:
+        self.moment = object()
+        self._curing.note_change(is_wanted=self._to_cure is not None)
+        self._telling_the_map.note_change(is_wanted=shows_on_map and self._client.options.notify)
 
     def _cure_ahead(self) -> None:
         """Have the quick fixes ready by the time that the user has read a finding and asks for them."""
-        while not self._is_closed and self._has_cures_to_find.wait():
-            while (left := self._changed_at + _SECONDS_OF_A_PAUSE - time.monotonic()) > 0:
-                time.sleep(left)
-            self._has_cures_to_find.clear()
-            if not self._is_closed and (file := self._to_cure) and (findings := self._failing_in(file)):
-                self.cures.prepare(findings)
+        if (file := self._to_cure) and (findings := self._failing_in(file)):
+            self.cures.prepare(findings)
 
     def _failing_in(self, file: Path) -> list[Finding]:
         return [each for each in self.publisher.shown(file) if each.severity != "hint" and not each.known]
@@ -195,7 +204,9 @@ class Session:
             project = self.project or self._load()
             self._take_edits()
             if files or has_git_moved:
+                self.disk_moment = object()
                 self._show(project.refresh(files, has_git_moved))
+                self._note_change(shows_on_map=True)  # It also tells of the files that are not analysed.
             while self._tasks:
                 try:
                     self._tasks.pop(0)(project)
@@ -254,7 +265,7 @@ class Session:
             self._show(affected if affected is None or path is None else [path, *sorted(affected - {path})])
             is_curable = text is not None and self._failing_in(file) and is_rewritable(file)
             self._to_cure = file if is_curable else None
-            self._note_change()
+            self._note_change(shows_on_map=bool(affected) or not is_source(file))
 
     def _show(self, affected: Affected | list[str]) -> None:
         project = self.project
@@ -318,7 +329,7 @@ class Session:
                 self.architecture is not None and self._failed_at - failed_before > _SECONDS_OF_PROBATION
             )
             self.project, self.architecture, self._cached_lenses = None, None, {}
-            self._note_change()
+            self._note_change(shows_on_map=True)
             self._worker.forget(self._key)
             self._loading.close()
             reason = str(error) if isinstance(error, ArchlineError) else f"{error!r}; see its log"

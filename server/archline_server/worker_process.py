@@ -4,17 +4,16 @@ import gc
 import os
 import pickle
 import sys
-import threading
 import time
 from functools import partial
 from queue import SimpleQueue
-from typing import BinaryIO
 
 from archline.api.analysis.analyser import Analyser, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import LiveGraphs
 from archline.api.analysis.source_texts import saved_text
 from archline.api.system import private_stdio
+from archline_server.inbox import inbox
 from archline_server.lens_cache import save_lenses
 from archline_server.worker_client import Job, JobResult, JobSettings
 
@@ -40,22 +39,12 @@ class _AnalysedProject:
             self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
 
-def _listen(requests: BinaryIO, jobs: "SimpleQueue[Job | None]") -> None:
-    """The input closes however the server ends, and this process goes with it, even in mid-job."""
-    try:
-        while True:
-            jobs.put(pickle.load(requests))
-    finally:
-        os._exit(0)
-
-
 def main() -> None:
     requests, replies = private_stdio()
     gc.set_threshold(500_000)
     if sys.platform != "win32":
         os.nice(5)  # Keystrokes come first.
-    jobs: SimpleQueue[Job | None] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    jobs: SimpleQueue[Job | None] = inbox(requests)
     projects: dict[int, _AnalysedProject] = {}
     while True:
         job = jobs.get()

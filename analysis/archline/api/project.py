@@ -149,10 +149,10 @@ class Project:
 
         With `only`, the plan holds just the steps that have these numbers, made as if there were no others.
         """
-        from archline.api.queries.fix import planned_fixes
+        from archline.api.queries.fix import Planning
 
         with self._present() as present:
-            return planned_fixes(present, self._snapshot.state, steps, only)
+            return Planning(present, self._snapshot.state, steps).plan(only)
 
     @contextmanager
     def _present(self) -> Iterator[Present]:

@@ -26,7 +26,7 @@ def settings_above(folder: Path, read: ReadText) -> LoadedSettings:
 
 def _settings_from_root(folder: Path, read: ReadText) -> LoadedSettings:
     loaded = load_settings(folder, read)
-    top = _repository_top(folder) or _manifest_top(loaded)
+    top = repository_top(folder) or _manifest_top(loaded)
     # A folder that is ignored or excluded from above was opened on purpose, and stands alone.
     for root in dict.fromkeys((top, *(loaded.root / each.folder for each in loaded.by_folder))):
         if root == folder:
@@ -87,7 +87,7 @@ def reads_same_files(one: LoadedSettings, other: LoadedSettings) -> bool:
     return (one.root, one.reading) == (other.root, other.reading)
 
 
-def _repository_top(folder: Path) -> Path | None:
+def repository_top(folder: Path) -> Path | None:
     top = enclosing_repository(folder)
     return None if top is None or _is_personal(top) else top
 

@@ -21,6 +21,12 @@ def plan_text(plan: Plan, is_applied: bool, with_diffs: bool) -> str:
     return "\n".join(lines)
 
 
+def preview_text(plan: Plan) -> str:
+    """All that it would change, for an editor."""
+    lines = [line for step in plan.steps for line in _step_lines(step, with_diff=True)]
+    return "\n".join([*lines, *doubt_lines(plan.change), "", *_effects(plan), ""])
+
+
 def _step_lines(step: PlanStep, with_diff: bool) -> Iterator[str]:
     change = step.change
     yield printable(f"{step.number:2}. {step.title}.")

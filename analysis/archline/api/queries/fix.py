@@ -59,58 +59,65 @@ class Plan(Struct, frozen=True):
         self.change.apply()
 
 
-def planned_fixes(present: Present, state: ProjectState, most: int, only: Collection[int] | None) -> Plan:
-    if most < 1:
-        raise ArchlineError(f"a plan needs at least 1 step, and not {most}")
-    start, scope = sources_of(present), state.scope
-    for mistake in settings_mistakes(start.checker):
-        raise ArchlineError(mistake.message, scope.relative(mistake.path), mistake.line)
+class Planning:
+    """Seeks the steps once. Any choice of them can then be made into a plan."""
 
-    def is_open(path: str) -> bool:
+    def __init__(self, present: Present, state: ProjectState, most: int) -> None:
+        if most < 1:
+            raise ArchlineError(f"a plan needs at least 1 step, and not {most}")
+        self._start, self._state, scope = sources_of(present), state, state.scope
+        self._failing = cache(self._found_failing)
+        for mistake in settings_mistakes(self._start.checker):
+            raise ArchlineError(mistake.message, scope.relative(mistake.path), mistake.line)
+        old_tangled = set()
+        if reference := state.reference:
+            old_tangled = {reference.renames.get(path, path) for path in tangled_files(reference.codebase)}
+        planner = Planner(
+            self._start, self._is_open, self._failing, self._in_order, state.activity, scope.relative, most
+        )
+        self._steps = planner.plan(old_tangled, knows_new=reference is not None or state.baseline.exists)
+
+    def plan(self, only: Collection[int] | None = None) -> Plan:
+        """Of all the steps, or of those with these numbers, made as if there were no others."""
+        start, steps, scope = self._start, self._steps, self._state.scope
+        numbers = sorted(set(only)) if only is not None else list(range(1, len(steps) + 1))
+        for number in (number for number in numbers if not 1 <= number <= len(steps)):
+            raise ArchlineError(f"there is no step {number}: the plan has {len(steps) or 'none'}")
+        chosen = alone(start, steps, [number - 1 for number in numbers])
+        end = chosen[-1].after if chosen else start
+        roles = self._state.codebase.roles
+        own = {path: path for path, role in roles.items() if role == Role.SOURCE and self._is_open(path)}
+        return Plan(
+            [
+                _described(number, step, steps, scope, self._failing)
+                for number, step in zip(numbers, chosen, strict=True)
+            ],
+            self._tangled_count(start),
+            self._tangled_count(end),
+            len(self._failing(start)),
+            len(self._failing(end)),
+            [each.name for each in languages_without_rewriter(own)],
+            refactoring_of("Make the steps of the plan", start, end, scope),
+        )
+
+    def _is_open(self, path: str) -> bool:
         """Rewriters also see the files that the settings exclude. Those are only kept working."""
-        return scope.holds(path) and (path in state.codebase.edges or path not in start.codebase.edges)
+        is_excluded = path in self._start.codebase.edges and path not in self._state.codebase.edges
+        return self._state.scope.holds(path) and not is_excluded
 
-    @cache
-    def failing(sources: ProjectSources) -> list[Finding]:
+    def _found_failing(self, sources: ProjectSources) -> list[Finding]:
         """Those of the folder that `check` would fail on."""
         verdicts = judged(
-            list(sources.findings), state, sources.codebase, sources.checker.nesting, sources.text
+            list(sources.findings), self._state, sources.codebase, sources.checker.nesting, sources.text
         )
-        return [each for each in failing_among(verdicts) if is_open(each.path)]
+        return [each for each in failing_among(verdicts) if self._is_open(each.path)]
 
-    def in_order(findings: list[Finding]) -> list[Finding]:
+    def _in_order(self, findings: list[Finding]) -> list[Finding]:
         """The gravest first, and among equals those in active code."""
-        return failing_among(active_first(findings, state.activity) or findings)
+        return failing_among(active_first(findings, self._state.activity) or findings)
 
-    old_tangled = set()
-    if reference := state.reference:
-        old_tangled = {reference.renames.get(path, path) for path in tangled_files(reference.codebase)}
-    knows_new = reference is not None or state.baseline.exists
-    planner = Planner(start, is_open, failing, in_order, state.activity, scope.relative, most)
-    steps = planner.plan(old_tangled, knows_new)
-    numbers = sorted(set(only)) if only is not None else list(range(1, len(steps) + 1))
-    for number in (number for number in numbers if not 1 <= number <= len(steps)):
-        raise ArchlineError(f"there is no step {number}: the plan has {len(steps) or 'none'}")
-    chosen = alone(start, steps, [number - 1 for number in numbers])
-    end = chosen[-1].after if chosen else start
-
-    def counts(sources: ProjectSources) -> tuple[int, int]:
-        return sum(map(is_open, tangled_files(sources.codebase))), len(failing(sources))
-
-    (tangled_before, failing_before), (tangled_after, failing_after) = counts(start), counts(end)
-    own = {path: path for path, role in state.codebase.roles.items() if role == Role.SOURCE and is_open(path)}
-    return Plan(
-        [
-            _described(number, step, steps, scope, failing)
-            for number, step in zip(numbers, chosen, strict=True)
-        ],
-        tangled_before,
-        tangled_after,
-        failing_before,
-        failing_after,
-        [each.name for each in languages_without_rewriter(own)],
-        refactoring_of("Make the steps of the plan", start, end, scope),
-    )
+    def _tangled_count(self, sources: ProjectSources) -> int:
+        return sum(map(self._is_open, tangled_files(sources.codebase)))
 
 
 def _described(number: int, step: Step, plan: Sequence[Step], scope: Scope, failing: Failing) -> PlanStep:

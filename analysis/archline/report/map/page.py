@@ -86,7 +86,8 @@ def map_data(
     users, paths = users or Users.of_graph(graph), list(map(scope.from_root, graph.nodes))
     wrong = reported(architecture, findings)
     new = reported(architecture, (finding for finding in findings if not finding.known))
-    if not is_checked:
+    # An editor has every finding of declared layers. An estimate would add only those that are excused.
+    if not (is_checked or (codebase and architecture.declared_layers)):
         edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
         wrong = against_order(architecture, edges) | wrong
     subsystems, subsystem_names = _numbered(architecture.subsystems)
