@@ -2,10 +2,12 @@
 
 from lsprotocol import types
 
-from archline.api.baseline import add_to_baseline, can_baseline
+from archline.api.baseline import add_to_baseline, baseline_for, baseline_text_with, can_baseline
 from archline.api.ignore_edits import ignore_edit
 from archline.api.live_project import LiveProject
+from archline.api.queries.check import on_each_import
 from archline.api.results import Finding
+from archline.errors import ArchlineError
 from archline_server.client import Client
 from archline_server.documents import Document, Text
 from archline_server.routing import AnalysedFile
@@ -42,13 +44,37 @@ def _is_open_as(client: Client, document: Document, text: Text) -> bool:
     return client.documents.get(document.uri) is document and document.text is text
 
 
-def accept(file: AnalysedFile, code: str, line: int) -> None:
+def accept(client: Client, file: AnalysedFile, code: str, line: int) -> None:
     def add(project: LiveProject) -> None:
-        for finding in project.findings_in(file.path):
-            if (finding.code, finding.span.line) == (code, line) and can_baseline(finding):
+        on_line = (each for each in on_each_import(project.findings_in(file.path)) if each.span.line == line)
+        if not (findings := [each for each in on_line if each.code == code and can_baseline(each)]):
+            return
+        if document := client.open_files.get(baseline_for(project, findings[0])):
+            _add_in_editor(client, project, document, findings)
+        else:
+            for finding in findings:
                 file.session.note(add_to_baseline(project, finding))
 
     file.session.later(add)
+
+
+def _add_in_editor(client: Client, project: LiveProject, baseline: Document, findings: list[Finding]) -> None:
+    """An open text hides the file on disk, and would undo a change to it when it is saved."""
+    # These load the rewriters, which start-up must not wait for.
+    from archline.api.refactorings import FileChange, Patch
+    from archline_server.workspace_edits import workspace_edit
+
+    if not client.capability("workspace.apply_edit"):
+        raise ArchlineError(f"close {baseline.file.name} first, as this editor cannot edit it for us")
+    after = baseline.text.text
+    for finding in findings:
+        after = baseline_text_with(project, finding, after)
+    path = project.path_of(baseline.file) or ""
+    new, old = (each.encode(errors="surrogateescape") for each in (after, baseline.text.text))
+    patch = Patch((), (FileChange(path, path, new, old),))
+    edit = workspace_edit(patch, client, project.root, lambda _: baseline.uri)
+    client.server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, "Add to the baseline"))
+    client.tell(f"Archline added the finding to the open {baseline.file.name}. Save that file to keep it.")
 
 
 def _excuses(finding: Finding, document: Document) -> list[types.CodeAction]:

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.live_project import LiveProject
-from archline.api.queries.check import once_per_import
+from archline.api.queries.check import on_each_import, once_per_import
 from archline.api.results import Finding, Step
 from archline.report.lens_text import place
 from archline.report.terminal_text import printable
@@ -22,6 +22,7 @@ _SEVERITIES = {
     "warning": types.DiagnosticSeverity.Warning,
     "hint": types.DiagnosticSeverity.Hint,
 }
+_ACCEPTED = "Accepted in the baseline: "
 Published = tuple[tuple[Finding, str], ...]  # Each with its full message.
 
 
@@ -89,13 +90,17 @@ class Publisher:
         self, project: LiveProject, architecture: Architecture | None, path: str, checked: Sequence[Finding]
     ) -> Published:
         """What to show in a file, given the findings on its imports."""
-        found = once_per_import(checked)
+        found = once_per_import(on_each_import(checked))
         is_open = _file_at(project.root, path) in self._client.open_files
         if is_open and architecture and path in architecture.misplaced:
             found += project.misplaced(architecture.misplaced[path])
         found = [finding for finding in found if is_open or not finding.known] + self._problems.get(path, [])
         hidden = self._client.options.disable
-        return tuple((each, _message(each, architecture)) for each in found if each.code not in hidden)
+        return tuple(
+            (each, _ACCEPTED * (each.known and project.is_in_baseline(each)) + _message(each, architecture))
+            for each in found
+            if each.code not in hidden
+        )
 
     def _send(self, project: LiveProject, file: Path, shown: Published) -> None:
         old_uri, old = self._sent.get(file, ("", ()))

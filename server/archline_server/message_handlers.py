@@ -200,7 +200,7 @@ def _commands(server: LanguageServer, client: Client, sessions: SessionRouter) -
     @server.command(code_actions.ADD_TO_BASELINE)
     def add_to_baseline(uri: str, code: str, line: int) -> None:
         if file := sessions.locate(uri):
-            code_actions.accept(file, code, line)
+            code_actions.accept(client, file, code, line)
 
 
 def _moves(server: LanguageServer, client: Client, sessions: SessionRouter) -> None:

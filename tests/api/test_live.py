@@ -77,7 +77,9 @@ def test_equals_a_cold_run_after_every_step(tmp_path, seed):
     shown, outline = findings(project), None
     for _ in range(40):
         affected = take_random_step(rng, root, project, buffers)
-        cold = LiveProject(root, {file: text for file, text in buffers.items() if text is not None})
+        cold = LiveProject(
+            root, {file: text for file in buffers if (text := project.text_of(file)) is not None}
+        )
         assert state(project.workspace) == state(cold.workspace)
         # A front that listens only to what it is told must end up the same too.
         for path in {*shown, *project.codebase.edges} if affected is None else affected:

@@ -78,10 +78,21 @@ def update_baseline(snapshot: Snapshot) -> BaselineUpdate:
 
 def add_to_baseline(project: "LiveProject", finding: Finding) -> Path:
     """Write the finding into its baseline as that is on disk now. Returns the file."""
-    loaded = project.loaded
-    home = home_of(finding.path, loaded.baseline_folders)
-    _apply(BaselineChange(project.checker.baseline_of([finding])), loaded, project.workspace.text, home)
-    return project.root / home / BASELINE_NAME
+    loaded, change = project.loaded, BaselineChange(project.checker.baseline_of([finding]))
+    _apply(change, loaded, project.workspace.text, home_of(finding.path, loaded.baseline_folders))
+    return baseline_for(project, finding)
+
+
+def baseline_for(project: "LiveProject", finding: Finding) -> Path:
+    """The file that would take the finding."""
+    return project.root / home_of(finding.path, project.loaded.baseline_folders) / BASELINE_NAME
+
+
+def baseline_text_with(project: "LiveProject", finding: Finding, unsaved: str) -> str:
+    """An editor's text of that file, with the finding added. Nothing is written."""
+    home, text = home_of(finding.path, project.loaded.baseline_folders), project.workspace.text
+    change = BaselineChange(project.checker.baseline_of([finding]))
+    return file_text(home, changed({home: parse_file(home, unsaved, text)}, change)[home], text)
 
 
 class _Rewrite(Struct, frozen=True):

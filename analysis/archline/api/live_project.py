@@ -13,6 +13,7 @@ from archline.api.analysis.file_nodes import FileNode, file_nodes_of, nodes_insi
 from archline.api.analysis.options import AnalysisOptions, analysis_options
 from archline.api.imagining import Present
 from archline.api.lenient_reading import read_leniently
+from archline.api.open_buffers import OpenBuffers
 from archline.api.queries.check import (
     misplacement_findings,
     new_findings,
@@ -68,7 +69,7 @@ class LiveProject:
 
     def __init__(self, folder: Path, buffers: dict[Path, str], progress: Progress | None = None) -> None:
         self.folder = folder
-        self._buffers, self._progress = buffers, progress
+        self._buffers, self._progress = OpenBuffers(buffers), progress
         self._faults: dict[str, Sequence[ArchlineError]] = {}  # By topic. Each is shown as a finding.
         self._git_folders: dict[tuple[Path, bool], list[Path]] = {}
         self._is_newly_loaded = self._are_options_stale = True
@@ -103,7 +104,8 @@ class LiveProject:
         return "/".join(file.parts[len(self.root.parts) :]) if is_below(file, self.root) else None
 
     def text_of(self, file: Path) -> str | None:
-        content = self._buffers[file] if file in self._buffers else read_file(str(file))
+        buffers = self._buffers.texts
+        content = buffers[file] if file in buffers else read_file(str(file))
         return text_of(content) if isinstance(content, bytes | str) else None
 
     def links_using(self, source: str, target: str) -> list[Link]:
@@ -119,10 +121,10 @@ class LiveProject:
 
         `preview` may be given the file's first findings, so that no underline waits for the order of loading.
         """
-        if text is None:
-            self._buffers.pop(file, None)
-        else:
-            self._buffers[file] = text
+        self._buffers.put(file, text)
+        return self._lay_over(file, text, preview)
+
+    def _lay_over(self, file: Path, text: str | None, preview: Preview | None = None) -> Affected:
         path = self.path_of(file)
         try:
             affected = (
@@ -134,6 +136,11 @@ class LiveProject:
 
     def refresh(self, files: Collection[Path], has_git_moved: bool = False) -> Affected:
         """Catch up with the disk at these files and folders."""
+        changes = [self._refresh(files, has_git_moved)]
+        changes += [self._lay_over(file, text) for file, text in self._buffers.follow_disk().items()]
+        return None if None in changes else set[str]().union(*filter(None, changes))
+
+    def _refresh(self, files: Collection[Path], has_git_moved: bool) -> Affected:
         paths = [path for file in files if (path := self.path_of(file)) is not None]
         if any(file in self.root.parents for file in files):
             paths = [""]
@@ -176,7 +183,7 @@ class LiveProject:
 
     def present(self) -> Present:
         """From this, other states can be imagined, until the next change."""
-        buffers = {path: text for file, text in self._buffers.items() if (path := self.path_of(file))}
+        buffers = {path: text for file, text in self._buffers.texts.items() if (path := self.path_of(file))}
 
         def base_of(workspace: Workspace) -> BaseRevision:
             return editor_base(workspace, None)
@@ -189,6 +196,9 @@ class LiveProject:
 
     def findings_in(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
         return self.checker.findings(path, with_known) if path in self.codebase.edges else ()
+
+    def is_in_baseline(self, finding: Finding) -> bool:
+        return self.checker.is_in_baseline(finding)
 
     def flagged(self) -> Iterable[str]:
         """The files that have a finding which is not known."""
@@ -260,7 +270,7 @@ class LiveProject:
 
         def load(read: ReadText) -> tuple[LoadedSettings, Workspace]:
             above = settings_above(self.folder, read)
-            inside = {file: text for file, text in self._buffers.items() if is_below(file, above.root)}
+            inside = {file: text for file, text in self._buffers.texts.items() if is_below(file, above.root)}
             buffers = {file.relative_to(above.root).as_posix(): text for file, text in inside.items()}
             return open_workspace(above, read, True, buffers, self._progress)
 

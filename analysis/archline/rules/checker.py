@@ -302,7 +302,8 @@ class Checker:
             spans = list(unexcused) if violation.sites else [Span(path)]
             chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
             # Each import of a banned file is wrong in itself, but a chain or cycle is one fault.
-            for span in spans if violation.contract and not violation.chain else spans[:1]:
+            is_one_fault = bool(violation.chain) or not violation.contract
+            for span in spans[:1] if is_one_fault else spans:
                 yield Finding(
                     violation.code,
                     "hint" if violation.known else violation.severity,
@@ -313,6 +314,7 @@ class Checker:
                     chain,
                     violation.known,
                     violation.cause,
+                    tuple(spans[1:]) if is_one_fault else (),
                 )
         for ignore in ignores:
             is_used = ignore in used or (failing is not None and failing.is_in_use(path, ignore))
@@ -407,6 +409,11 @@ class Checker:
     def accepted(self) -> frozenset[BaselineEntry]:
         """The baseline's entries, under the present paths."""
         return self._entries.accepted
+
+    def is_in_baseline(self, finding: Finding) -> bool:
+        codes = INFERRED if finding.code in INFERRED else (finding.code,)  # One can turn into the other.
+        path, target, contract = finding.path, finding.target or "", finding.contract or ""
+        return any(BaselineEntry(path, target, code, contract) in self._entries.in_force for code in codes)
 
     def baseline_of(
         self, findings: Iterable[Finding], kept: Iterable[BaselineEntry] | None = None

@@ -78,6 +78,8 @@ class Finding(Struct, frozen=True):
     chain: tuple[Step, ...] = ()
     known: bool = False  # A known finding is a hint, and fails nothing.
     cause: str | None = None  # A sentence that is the same for all findings with one cause.
+    # A chain or a cycle is one fault, however often its file is imported. These are the other imports.
+    repeats: tuple[Span, ...] = ()
 
     @property
     def path(self) -> str:

@@ -135,7 +135,7 @@ def followed(view: WorkspaceView, path: str) -> Followed:
         return direct_edges, path
 
 
-def followed_links(view: View, path: str) -> list[Link]:
+def followed_links(view: WorkspaceView, path: str) -> list[Link]:
     """A file's links, each led on to the file that defines its names."""
     links: list[Link] = []
     for link in view.memo(resolved, path)[1]:
@@ -157,7 +157,7 @@ def _complain_of_structure(view: View, path: str, error: Exception) -> None:
     view.complain(path, f"This file {reader_fault(error)}", may_hide_imports=False)
 
 
-def _to_origins(view: View, link: Link, target: str) -> list[Link]:
+def _to_origins(view: WorkspaceView, link: Link, target: str) -> list[Link]:
     origin = reader_of(target).origin
     origins = [origin(view, target, name) for name in link.names]
     if origins.count(target) == len(origins):

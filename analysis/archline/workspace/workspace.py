@@ -7,7 +7,7 @@ from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, is_below, normalised, parent
-from archline.languages.protocol import MINIFIED, Answer, NoText, Unreadable, View
+from archline.languages.protocol import MINIFIED, Answer, NoText, Unreadable
 from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
@@ -138,7 +138,7 @@ class Workspace:
     def digest(self, path: str) -> bytes | None:
         return content_digest(self._overlay[path]) if path in self._overlay else self.digests.get(path)
 
-    def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
+    def ask(self, query: Callable[[WorkspaceView, str], Answer], argument: str) -> Answer:
         """The query's present answer, which is not kept current."""
         view = self.resolver.view
         answer = view.memo(query, argument)

@@ -134,6 +134,15 @@ def new_findings(checker: Checker) -> list[Finding]:
     return [finding for finding in found if not finding.known]
 
 
+def on_each_import(findings: Iterable[Finding]) -> list[Finding]:
+    """For an editor, which underlines all that must go. A report counts the fault once."""
+    return [
+        replace(each, span=span, repeats=()) if each.repeats else each
+        for each in findings
+        for span in (each.span, *each.repeats)
+    ]
+
+
 def once_per_import(findings: Iterable[Finding]) -> list[Finding]:
     """An import of a whole package has a finding for each file that it reaches. One stands for them."""
     alike: dict[Hashable, list[Finding]] = {}
