@@ -21,6 +21,7 @@ class Options(msgspec.Struct, frozen=True, rename="camel"):
     disable: tuple[str, ...] = ()
     lists: bool = False
     notify: bool = False
+    ask_reasons: bool = False
     renames: bool = True
     leave_renames: tuple[str, ...] = ()  # The suffixes of the files that another server rewrites.
 

@@ -13,6 +13,7 @@ from archline_server.documents import Document, Text
 from archline_server.routing import AnalysedFile
 
 ADD_TO_BASELINE = "archline.addToBaseline"
+_IGNORE_WITH_REASON = "archline.ignoreWithReason"  # The client's own, if it has `askReasons`.
 _REASON = "reason goes here"
 
 
@@ -26,7 +27,7 @@ def actions(
         return []
     text = document.text
     cures = file.session.cures.actions(findings, lambda: _is_open_as(client, document, text))
-    excuses = [(finding, action) for finding in findings for action in _excuses(finding, document)]
+    excuses = [(finding, action) for finding in findings for action in _excuses(client, finding, document)]
     offered: dict[str, types.CodeAction] = {}
     for finding, action in (*cures, *excuses):
         place = "archline", finding.code, finding.span.line
@@ -77,12 +78,18 @@ def _add_in_editor(client: Client, project: LiveProject, baseline: Document, fin
     client.tell(f"Archline added the finding to the open {baseline.file.name}. Save that file to keep it.")
 
 
-def _excuses(finding: Finding, document: Document) -> list[types.CodeAction]:
+def _excuses(client: Client, finding: Finding, document: Document) -> list[types.CodeAction]:
     found = []
     if edit := ignore_edit(finding, document.text.text, _REASON):
         at = document.text.position(edit.line, edit.column)
         change = types.WorkspaceEdit({document.uri: [types.TextEdit(types.Range(at, at), edit.text)]})
-        found.append(types.CodeAction(f"Ignore this {finding.code} with a reason", edit=change))
+        title = f"Ignore this {finding.code} with a reason"
+        asking = types.Command(title, _IGNORE_WITH_REASON, arguments=[change])
+        found.append(
+            types.CodeAction(title, command=asking)
+            if client.options.ask_reasons
+            else types.CodeAction(title, edit=change)
+        )
     if can_baseline(finding):
         title = f"Add this {finding.code} to the baseline"
         arguments = [document.uri, finding.code, finding.span.line]
