@@ -47,7 +47,9 @@ def address(home, vsix):
 @pytest.fixture
 def start(browser, address, shop):
     with ExitStack() as stack:
-        yield lambda file=ROWS, folder=shop: stack.enter_context(window(browser, address, folder, file))
+        yield lambda file=ROWS, folder=shop, **options: stack.enter_context(
+            window(browser, address, folder, file, **options)
+        )
 
 
 def environments(home):
@@ -175,15 +177,40 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     expect(code.web_view.locator("button.import[data-path='shop/orders/tax.py']")).to_be_visible()
     expect(code.web_view.locator(".arrow.wrong")).to_have_count(0)
 
-    code.text.click()
+    expect(code.tab).to_contain_text("rows.py")  # The map has not taken the focus.
     code.insert_line(3, CRASHING)
     expect(code.web_view.locator(".arrow.wrong").first).to_be_attached()
+    code.insert_line(3, "# A line above it.")
+    expect(code.web_view.locator(f"button.import[data-path='{ROWS}'][data-line='4']").first).to_be_visible()
 
     code.open("shop/orders/tax.py")
     code.web_view.locator("button.import[data-path='shop/web/pages.py']").click()
     expect(code.tab).to_contain_text("pages.py")
     expect(code.page.locator(".statusbar")).to_contain_text("Ln 2, Col 1")
-    expect(code.page.locator(".editor-group-container")).to_have_count(2)
+    expect(code.groups).to_have_count(2)
+
+    code.reload()
+    expect(code.web_view.locator(".arrow.wrong").first).to_be_attached()
+    expect(code.tab).to_contain_text("pages.py")
+
+
+def test_with_no_folder_the_map_keeps_its_place_and_leaves_the_commands_their_file(start):
+    code = start(with_folder=False)
+    expect(code.lenses.last).to_contain_text("used by 2 files")
+    code.run("Archline: Show Map")
+    code.web_view.locator("button.import[data-path='shop/orders/basket.py']").click()
+    expect(code.tab).to_contain_text("basket.py")
+
+    map_tab = code.groups.last.locator(".tab", has_text="Archline Map")
+    map_tab.click()
+    expect(code.tab).to_contain_text("Archline Map")
+    code.run("Archline: List the Files That Import This File")
+    code.choices.filter(has_text="shop/web/pages.py").click()
+    expect(code.groups.first.locator(".tab.active")).to_contain_text("pages.py")
+
+    map_tab.click()
+    code.open("rows.py")
+    expect(code.groups.last.locator(".tab")).to_have_count(1)
 
 
 def test_history_shows_in_the_hover_the_list_and_the_map(start, shop):

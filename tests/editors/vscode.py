@@ -93,11 +93,12 @@ def _read_address(output, address):
 
 
 @contextmanager
-def window(browser, address, project, file, **options):
+def window(browser, address, project, file, with_folder=True, **options):
+    workspace = f"folder={quote(str(project))}" if with_folder else "ew=true"
     payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(project / file))}"]])
     page = new_page(browser, **options)
     try:
-        page.goto(f"http://{address}/?folder={quote(str(project))}&payload={quote(payload)}")
+        page.goto(f"http://{address}/?{workspace}&payload={quote(payload)}")
         page.locator(".editor-instance .view-line").first.wait_for()
         yield Window(page)
     finally:
@@ -135,6 +136,7 @@ class Window:
         self.log = page.locator(".output-view")
         self.status = page.locator("[id='archline.archline.archline.status']")
         self.tab = page.locator(".editor-group-container.active .tab.active")
+        self.groups = page.locator(".editor-group-container")
         self.text = page.locator(".editor-instance .view-lines").first
         self.tree = page.locator(".part.sidebar").get_by_role("treeitem")
         self.web_view = page.frame_locator("iframe.webview").frame_locator("#active-frame")
@@ -151,6 +153,12 @@ class Window:
     def open(self, path):
         self._choose(path, Path(path).name)
         self.tab.filter(has_text=Path(path).name).wait_for()
+
+    def reload(self):
+        # VS Code restores no editors if the address names a file to open.
+        self.page.evaluate("history.replaceState(null, '', location.href.split('&payload')[0])")
+        with self.page.expect_event("load"):
+            self.run("Developer: Reload Window")
 
     def go_to(self, line, column=1):
         self._choose(f":{line}:{column}", f"line {line}")

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { rememberActiveFile } from "./active-file";
 import { registerListCommands, showLensesAsText, showLists } from "./lenses";
 import { registerMap } from "./map";
 import { registerOutline } from "./outline";
@@ -18,15 +19,17 @@ export function activate(context: vscode.ExtensionContext): void {
   }));
   context.subscriptions.push(
     log,
+    rememberActiveFile(),
     ...registerListCommands(),
     ...registerOutline(server),
     ...registerSettingsHelp(context),
     ...registerStatus(server),
-    registerMap(server),
+    ...registerMap(server),
     registerReasonCommand(),
     vscode.commands.registerCommand("archline.restart", () => server.restart()),
     vscode.commands.registerCommand("archline.showLog", () => log.show()),
     vscode.extensions.onDidChange(() => server.sendOptions()),
+    vscode.workspace.onDidOpenTextDocument(() => server.state === "stopped" && server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("archline.serverPath")) void server.restart();

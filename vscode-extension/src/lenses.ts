@@ -2,9 +2,9 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
+import { activeFile, openFile } from "./active-file";
 import { LIST_COMMANDS, type Listing } from "./protocol";
 import { withoutIcons, withoutLinks } from "./text";
-import { activeFile, openFile } from "./workspace";
 
 export const showLensesAsText: Middleware["provideCodeLenses"] = async (document, token, next) => {
   const lenses = await next(document, token);

@@ -2,44 +2,65 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { isInside } from "./paths";
-import type { Server } from "./server";
+import { activeFile, MAP_VIEW, openFile } from "./active-file";
 import { coalesced } from "./coalesced";
+import { MapSteps } from "./map-steps";
+import { isInside } from "./paths";
+import type { Server, State } from "./server";
 import { withoutLinks } from "./text";
-import { activeFile, openFile, workspaceFolders } from "./workspace";
+import { workspaceFolders } from "./workspace";
 
-export function registerMap(server: Server): vscode.Disposable {
+type FromPage = Partial<Record<"type" | "path" | "line" | "id" | "steps" | "onlyNew", unknown>>;
+
+// Why there is no current map, for each state of the server.
+const REASONS: Record<State, string> = {
+  stopped: "Archline has no project. Open a folder, or a file of a repository.",
+  starting: "Archline's server is starting.",
+  running: "Archline has not yet read the project's source files.",
+  failed: "Archline's server is not running. Its log says why.",
+};
+
+export function registerMap(server: Server): vscode.Disposable[] {
   let view: MapView | undefined;
-  return vscode.commands.registerCommand("archline.showMap", () => {
-    if (view) return view.panel.reveal();
-    view = new MapView(server);
-    view.panel.onDidDispose(() => (view = undefined));
-  });
+  const fill = (panel: vscode.WebviewPanel) => {
+    view?.panel.dispose(); // VS Code restores a hidden one only when it is shown.
+    view = new MapView(panel, server);
+    panel.onDidDispose(() => (view = undefined));
+  };
+  return [
+    vscode.commands.registerCommand("archline.showMap", () => {
+      if (view) return view.panel.reveal(undefined, true);
+      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      const options = { retainContextWhenHidden: true };
+      fill(vscode.window.createWebviewPanel(MAP_VIEW, "Archline Map", place, options));
+    }),
+    vscode.window.registerWebviewPanelSerializer(MAP_VIEW, {
+      deserializeWebviewPanel: async (panel) => fill(panel),
+    }),
+  ];
 }
 
 class MapView {
-  readonly panel: vscode.WebviewPanel;
   private readonly update = coalesced(() => this.fetch());
+  private readonly steps: MapSteps;
   private file = activeFile();
-  private column = vscode.window.activeTextEditor?.viewColumn;
   private root: vscode.Uri | undefined; // What the page's paths are relative to. Unset until there is a page.
   private sent = "";
   private closed = false;
 
-  constructor(private readonly server: Server) {
-    this.panel = vscode.window.createWebviewPanel("archline.map", "Archline Map", vscode.ViewColumn.Beside, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [],
-      retainContextWhenHidden: true,
-    });
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    private readonly server: Server,
+  ) {
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
     const listeners = vscode.Disposable.from(
+      (this.steps = new MapSteps(server, (message) => this.post(message))),
       server.onDidChange(this.update),
       vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
-      this.panel.onDidChangeViewState(this.update),
-      this.panel.webview.onDidReceiveMessage((message) => this.receive(message)),
+      panel.onDidChangeViewState(this.update),
+      panel.webview.onDidReceiveMessage((message) => this.receive(message ?? {})),
     );
-    this.panel.onDidDispose(() => {
+    panel.onDidDispose(() => {
       this.closed = true;
       listeners.dispose();
     });
@@ -48,64 +69,71 @@ class MapView {
 
   private async fetch(): Promise<void> {
     if (this.closed || (this.root && !this.panel.visible)) return;
-    const uri = this.folder()?.toString();
-    if (!this.root) this.panel.webview.html = notice(this.server.state === "failed");
-    const reply = await this.server.request("archline/map", { uri, page: !this.root });
-    if (this.closed || !reply) return;
+    if (!this.root) this.panel.webview.html = placeholder(REASONS[this.server.state]);
+    const reply = await this.server.request("archline/map", { uri: this.project(), page: !this.root });
+    if (this.closed) return;
+    this.post({
+      type: "notice",
+      text: reply ? "" : `This map is out of date. ${REASONS[this.server.state]}`,
+    });
+    if (!reply) return;
     const moved = this.root?.toString() !== vscode.Uri.parse(reply.uri).toString();
     this.root = vscode.Uri.parse(reply.uri);
     const text = JSON.stringify(reply.map);
     if (reply.html) this.panel.webview.html = reply.html;
-    else if (text !== this.sent) void this.panel.webview.postMessage({ type: "map", map: reply.map });
+    else if (text !== this.sent) this.post({ type: "map", map: reply.map });
     this.sent = text;
     if (moved) this.focus();
   }
 
-  private folder(): vscode.Uri | undefined {
-    return this.file && vscode.workspace.getWorkspaceFolder(this.file)?.uri;
+  /** The URI by which the server picks the project. With no folder, it is the file's repository. */
+  private project(): string | undefined {
+    const { file, root } = this;
+    if (!file) return undefined;
+    if (workspaceFolders().length) return vscode.workspace.getWorkspaceFolder(file)?.uri.toString();
+    return (root && isInside(file.fsPath, [root.fsPath]) ? root : file).toString();
   }
 
   private follow(): void {
     const file = activeFile();
-    if (!file || !vscode.workspace.getWorkspaceFolder(file)) return;
-    const before = this.folder()?.toString();
-    [this.file, this.column] = [file, vscode.window.activeTextEditor?.viewColumn];
-    if (this.folder()?.toString() === before) this.focus();
+    if (!file || (workspaceFolders().length && !vscode.workspace.getWorkspaceFolder(file))) return;
+    const before = this.project();
+    this.file = file;
+    if (this.project() === before) this.focus();
     else void this.update().then(() => this.focus());
   }
 
   private focus(): void {
-    if (this.closed || !this.root || !this.file) return;
-    void this.panel.webview.postMessage({
-      type: "focus",
-      path: posix.relative(this.root.path, this.file.path),
-    });
+    if (!this.root || !this.file) return;
+    this.post({ type: "focus", path: posix.relative(this.root.path, this.file.path) });
   }
 
-  private async receive(message: { type?: unknown; path?: unknown; line?: unknown } | null): Promise<void> {
-    if (message?.type === "ready") {
+  private post(message: object): void {
+    if (!this.closed && this.root) void this.panel.webview.postMessage(message);
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    if (message.type === "ready") {
       this.sent = ""; // The page holds the map that it was made with, and has heard of no other.
       await this.update();
       this.focus();
-    } else if (message?.type === "open" && typeof message.path === "string" && this.root) {
+    } else if (message.type === "open" && typeof message.path === "string" && this.root) {
       const line = Number.isInteger(message.line) ? Math.max(Number(message.line), 1) : 1;
-      await this.open(vscode.Uri.joinPath(this.root, message.path), line - 1);
+      await this.open(this.root, message.path, line - 1);
+    } else if (message.type === "plan") {
+      await this.steps.plan(message.id, { uri: this.project(), onlyNew: message.onlyNew === true });
+    } else if (message.type === "preview" || message.type === "apply") {
+      await this.steps.take(message.type, message.id, message.steps);
     }
   }
 
-  private async open(file: vscode.Uri, line: number): Promise<void> {
-    if (!isInside(file.fsPath, workspaceFolders())) {
-      void vscode.window.showWarningMessage(withoutLinks(`${file.fsPath} is outside the workspace.`));
-      return;
-    }
-    const isFree = this.column && this.column !== this.panel.viewColumn;
-    await openFile(file, line, isFree ? this.column : vscode.ViewColumn.Beside);
+  private async open(root: vscode.Uri, path: string, line: number): Promise<void> {
+    const [file, folders] = [vscode.Uri.joinPath(root, path), workspaceFolders()];
+    if (isInside(file.fsPath, folders.length ? folders : [root.fsPath])) await openFile(file, line);
+    else void vscode.window.showWarningMessage(withoutLinks(`${file.fsPath} is outside the workspace.`));
   }
 }
 
-function notice(failed: boolean): string {
-  const text = failed
-    ? "Archline's server is not running. Its log says why."
-    : "The map appears once the folder's source files have been read.";
+function placeholder(text: string): string {
   return `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${text}</p>`;
 }

@@ -6,7 +6,7 @@ import type { FolderOutline } from "./protocol";
 import type { Server } from "./server";
 import { coalesced } from "./coalesced";
 import { counted } from "./text";
-import { activeFile } from "./workspace";
+import { activeFile } from "./active-file";
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 

@@ -1,5 +1,7 @@
 // The messages of docs/protocol.md.
 
+import type { WorkspaceEdit } from "vscode-languageclient/node";
+
 export interface Listing {
   title: string;
   items: { uri: string; path: string; line: number; detail: string }[];
@@ -27,10 +29,23 @@ export interface MapReply {
   html?: string;
 }
 
+export interface PlanSubject {
+  uri: string | undefined;
+  onlyNew: boolean;
+}
+
+export interface StepsReply {
+  preview: string;
+  doubts: string;
+  edit: WorkspaceEdit;
+}
+
 export interface Requests {
   "archline/file": [{ uri: string }, FileFacts];
   "archline/outline": [object, FolderOutline[]];
   "archline/map": [{ uri?: string; page?: boolean }, MapReply];
+  "archline/plan": [PlanSubject, { key: string; plan: unknown }];
+  "archline/steps": [PlanSubject & { key: string; steps: unknown }, StepsReply];
 }
 
 export const LIST_COMMANDS = {

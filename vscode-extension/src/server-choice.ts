@@ -52,8 +52,9 @@ function configured(programs: Programs, log: vscode.LogOutputChannel): string | 
   const expanded = setting
     .replace("${workspaceFolder}", ".")
     .replace(/^(~(?=[/\\])|\$\{userHome\})/, homedir);
+  const starts = path.isAbsolute(expanded) ? [expanded] : workspaceFolders();
   const candidates = /[/\\]/.test(expanded)
-    ? workspaceFolders().map((folder) => path.resolve(folder, expanded))
+    ? starts.map((folder) => path.resolve(folder, expanded))
     : programs.find(expanded);
   if (!candidates.every((file) => programs.allows(file))) {
     log.info(`${setting} is passed over until the workspace is trusted.`);

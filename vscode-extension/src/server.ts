@@ -10,7 +10,7 @@ import type { Requests } from "./protocol";
 import { suffixesThatOthersRewrite } from "./renames";
 import { coalesced } from "./coalesced";
 import { messageOf, withoutLinks } from "./text";
-import { workspaceFolders } from "./workspace";
+import { hasSomethingToAnalyse } from "./workspace";
 
 export type State = "stopped" | "starting" | "running" | "failed";
 
@@ -66,11 +66,25 @@ export class Server {
   ): Promise<Requests[Method][1] | undefined> {
     if (this.state !== "running") return undefined;
     try {
-      return (await this.client?.sendRequest<Requests[Method][1] | null>(method, parameters)) ?? undefined;
+      return (await this.ask(method, parameters)) ?? undefined;
     } catch (error) {
       this.log.warn(`${method} failed: ${messageOf(error)}`);
       return undefined;
     }
+  }
+
+  /** A failure throws an error whose message is for the user. */
+  async ask<Method extends keyof Requests>(
+    method: Method,
+    parameters: Requests[Method][0],
+  ): Promise<Requests[Method][1]> {
+    return this.running().sendRequest(method, parameters);
+  }
+
+  /** As one change, which one undo takes back. */
+  async apply(edit: lsp.WorkspaceEdit): Promise<boolean> {
+    const converted = await this.running().protocol2CodeConverter.asWorkspaceEdit(edit);
+    return vscode.workspace.applyEdit(converted, { isRefactoring: true });
   }
 
   async sendOptions(): Promise<void> {
@@ -80,8 +94,13 @@ export class Server {
     });
   }
 
+  private running(): QuietClient {
+    if (this.state !== "running" || !this.client) throw new Error("the server is not running");
+    return this.client;
+  }
+
   private async start(): Promise<void> {
-    if (this.closing.signal.aborted || !workspaceFolders().length) return this.enter("stopped");
+    if (this.closing.signal.aborted || !hasSomethingToAnalyse()) return this.enter("stopped");
     this.enter("starting");
     let executable: Launch;
     try {

@@ -1,11 +1,12 @@
 // The status bar item: where the active file stands, or what the server is doing.
 
 import * as vscode from "vscode";
+import { activeFile } from "./active-file";
 import type { FileFacts } from "./protocol";
 import type { Server } from "./server";
 import { coalesced } from "./coalesced";
 import { withoutIcons } from "./text";
-import { activeFile, workspaceFolders } from "./workspace";
+import { workspaceFolders } from "./workspace";
 
 export function registerStatus(server: Server): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("archline.status", vscode.StatusBarAlignment.Left);
@@ -29,17 +30,16 @@ function describe(
 ): [text: string, tooltip: string, command: string] | undefined {
   switch (server.state) {
     case "stopped":
-      if (workspaceFolders().length || !activeFile()) return undefined;
-      return [
-        "$(layers) Archline: no folder",
-        "A file is checked only as part of its project. Click to open a folder.",
-        "vscode.openFolder",
-      ];
+      return undefined;
     case "starting":
       return ["$(loading~spin) Archline", "The server is starting. Click for the log.", "archline.showLog"];
     case "failed":
       return ["$(error) Archline", "The server is not running. Click for the log.", "archline.showLog"];
     case "running": {
+      if (!facts && !workspaceFolders().length) {
+        const why = "With no folder open, a source file is analysed only if it is in a git repository.";
+        return ["$(layers) Archline: not analysed", `${why} Click to open a folder.`, "vscode.openFolder"];
+      }
       if (!facts) return ["$(layers) Archline", "Click for the map.", "archline.showMap"];
       const place = `${facts.subsystem} · ${facts.layer === null ? "test" : `${facts.layer} layer`}`;
       return [
