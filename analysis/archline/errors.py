@@ -24,3 +24,8 @@ def did_you_mean(name: str, known: Iterable[str], most: int = 1) -> str:
 
     nearest = get_close_matches(name, dict.fromkeys(known), n=most)
     return f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
+
+
+def suggestion_in(message: str) -> str | None:
+    """The first name that `did_you_mean` put into a message."""
+    return message.partition(" Did you mean '")[2].partition("'")[0] or None

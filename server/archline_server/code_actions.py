@@ -7,10 +7,12 @@ from archline.api.ignore_edits import ignore_edit
 from archline.api.live_project import LiveProject
 from archline.api.queries.check import on_each_import
 from archline.api.results import Finding
+from archline.api.text_fixes import text_fix
 from archline.errors import ArchlineError
 from archline_server.client import Client
 from archline_server.documents import Document, Text
 from archline_server.routing import AnalysedFile
+from archline_server.session import Session
 
 ADD_TO_BASELINE = "archline.addToBaseline"
 _IGNORE_WITH_REASON = "archline.ignoreWithReason"  # The client's own, if it has `askReasons`.
@@ -18,18 +20,20 @@ _REASON = "reason goes here"
 
 
 def actions(
-    client: Client, file: AnalysedFile, document: Document, params: types.CodeActionParams
+    client: Client, session: Session, document: Document, params: types.CodeActionParams
 ) -> list[types.CodeAction]:
     first, last = params.range.start.line, params.range.end.line
-    shown = file.session.publisher.shown(document.file)
-    findings = [each for each in shown if each.span.line <= last and first <= each.span.end_line]
+    shown = session.publisher.shown(document.file)
+    findings = [each for each in shown if each.span.line <= last and first <= _last_line(each)]
     if not findings:
         return []
     text = document.text
-    cures = file.session.cures.actions(findings, lambda: _is_open_as(client, document, text))
+    curable = [each for each in findings if each.target is not None]
+    cures = session.cures.actions(curable, lambda: _is_open_as(client, document, text)) if curable else []
+    fixes = [(finding, action) for finding in findings if (action := _text_fix(finding, document))]
     excuses = [(finding, action) for finding in findings for action in _excuses(client, finding, document)]
     offered: dict[str, types.CodeAction] = {}
-    for finding, action in (*cures, *excuses):
+    for finding, action in (*cures, *fixes, *excuses):
         place = "archline", finding.code, finding.span.line
         fixed = [
             each
@@ -39,6 +43,12 @@ def actions(
         action.kind, action.diagnostics = types.CodeActionKind.QuickFix, fixed or None
         offered.setdefault(action.title, action)
     return list(offered.values())
+
+
+def _last_line(finding: Finding) -> int:
+    """A whole line's span ends at the start of the next."""
+    span = finding.span
+    return span.end_line - (span.end_line > span.line and not span.end_column)
 
 
 def _is_open_as(client: Client, document: Document, text: Text) -> bool:
@@ -76,6 +86,13 @@ def _add_in_editor(client: Client, project: LiveProject, baseline: Document, fin
     edit = workspace_edit(patch, client, project.root, lambda _: baseline.uri)
     client.server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, "Add to the baseline"))
     client.tell(f"Archline added the finding to the open {baseline.file.name}. Save that file to keep it.")
+
+
+def _text_fix(finding: Finding, document: Document) -> types.CodeAction | None:
+    if not (fix := text_fix(finding, document.text.text)):
+        return None
+    edit = types.TextEdit(document.text.range_of(fix.span), fix.text)
+    return types.CodeAction(fix.title, edit=types.WorkspaceEdit({document.uri: [edit]}), is_preferred=True)
 
 
 def _excuses(client: Client, finding: Finding, document: Document) -> list[types.CodeAction]:

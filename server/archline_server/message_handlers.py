@@ -19,7 +19,7 @@ from pygls.protocol import LanguageServerProtocol, default_converter
 
 from archline import VERSION
 from archline.errors import ArchlineError
-from archline_server import code_actions, custom_requests, hovers, lenses, related
+from archline_server import code_actions, custom_requests, hovers, lenses, related, settings_features
 from archline_server.client import Client
 from archline_server.documents import Document, Text, file_of
 from archline_server.routing import AnalysedFile, SessionRouter
@@ -149,26 +149,31 @@ def _answers(server: LanguageServer, client: Client, sessions: SessionRouter) ->
             sessions.locate(params.text_document.uri),
             client.documents.get(params.text_document.uri),
         )
+        formats = client.capability("text_document.hover.content_format") or ()
         if file is None:
-            return None
+            return settings_features.hover(document, params.position, formats) if document else None
         text = (
             document.text
             if document
             else Text(file.project.text_of(file.project.root / file.path) or "", client.encoding)
         )
-        formats = client.capability("text_document.hover.content_format") or ()
         return hovers.hover(file, text, params.position, types.MarkupKind.Markdown in formats)
+
+    @server.thread()  # The names of modules wait for the project.
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(settings_features.TRIGGERS))
+    def completion(params: types.CompletionParams) -> types.CompletionList | None:
+        if not (document := client.documents.get(params.text_document.uri)):
+            return None
+        return settings_features.completion(client, sessions.owner(document.file), document, params.position)
 
     @server.thread()  # Trying the cures must not hold up a keystroke.
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     def code_action(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
-        file, document = (
-            sessions.locate(params.text_document.uri),
-            client.documents.get(params.text_document.uri),
-        )
-        if not (file and document and _is_asked_for(types.CodeActionKind.QuickFix, params.context.only)):
+        document = client.documents.get(params.text_document.uri)
+        session = document and sessions.owner(document.file)
+        if not (session and document and _is_asked_for(types.CodeActionKind.QuickFix, params.context.only)):
             return []
-        offered = code_actions.actions(client, file, document, params)
+        offered = code_actions.actions(client, session, document, params)
         if client.capability("text_document.code_action.code_action_literal_support"):
             return list(offered)
         return [action.command for action in offered if action.command]

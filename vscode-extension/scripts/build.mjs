@@ -1,8 +1,8 @@
-// Fills dist/ with all that the extension carries: its code, the server's wheel, pip and the settings' schema.
+// Fills dist/ with all that the extension carries: its code, the server's wheel and pip.
 
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
@@ -77,7 +77,3 @@ const { metafile } = buildSync({
   define: { CARRIED: JSON.stringify(buildWheels()) },
 });
 writeFileSync(join(dist, "LICENSES.txt"), licences(Object.keys(metafile.inputs)));
-copyFileSync(
-  join(repository, "analysis/archline/settings/archline.schema.json"),
-  join(dist, "archline.schema.json"),
-);

@@ -5,7 +5,6 @@ import { registerMap } from "./map";
 import { registerOutline } from "./outline";
 import { askForReasons, registerReasonCommand } from "./ignore-reasons";
 import { Server } from "./server";
-import { registerSettingsHelp } from "./settings-completion";
 import { registerStatus } from "./status";
 
 let running: Server | undefined;
@@ -22,7 +21,6 @@ export function activate(context: vscode.ExtensionContext): void {
     rememberActiveFile(),
     ...registerListCommands(),
     ...registerOutline(server),
-    ...registerSettingsHelp(context),
     ...registerStatus(server),
     ...registerMap(server),
     registerReasonCommand(),

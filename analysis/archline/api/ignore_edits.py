@@ -43,6 +43,12 @@ def ignore_edit(finding: Finding, text: str, reason: str) -> Insertion | None:
     return None
 
 
+def differs_only_in_comments(path: str, text: str, edited: str) -> bool:
+    """As far as a scan can tell."""
+    before, after = _facts(path, text), _facts(path, edited)
+    return bool(before and after and _without_places(before) == _without_places(after))
+
+
 def _facts(path: str, text: str) -> Facts | None:
     result = scan(path, text)
     return result.facts if result else None

@@ -15,7 +15,7 @@ from archline.graph.paths import basename
 from archline.languages.python.tool_scopes import import_linter_files, tach_files
 from archline.languages.registry import LANGUAGES, language_of
 from archline.settings.loaded import RuleScope
-from archline.settings.patterns import Pattern, has_wildcard, matches_segment
+from archline.settings.patterns import Pattern, has_wildcard, matches_segment, parse_pattern
 
 # The names of the files that are their folder's own module. That is so of an entry file
 # where modules have dotted names. Where they are named by path, an entry file keeps a name of its own.
@@ -130,6 +130,19 @@ class ModuleTree:
     def parent_of(self, node: ModuleNode) -> ModuleNode:
         root = self._by_path if node.is_path else self._by_module
         return _descend(root, node.name.split("/" if node.is_path else ".")[:-1])
+
+    def continuations(self, typed: str, container: ModuleNode | None = None) -> Iterator[str]:
+        """The names that a half-typed pattern can become by the end of its last part."""
+        is_path = "/" in typed
+        head = typed[: max(map(typed.rfind, "/" if is_path else ".:")) + 1]
+        if head:
+            found = self.find(parse_pattern(head.rstrip(".:")), container)
+            parents = [node for node in found if node.is_path == is_path]
+        else:
+            parents = [container] if container else [self._by_module, self._by_path]
+        # Without a slash, a name with a dot would be read as a module's.
+        names = (key for parent in parents for key in parent.children)
+        return (head + key + "/" * (not head and "." in key) for key in names)
 
     def suggestion(self, pattern: Pattern, container: ModuleNode | None = None) -> str:
         """A "Did you mean" for a pattern that matches nothing, or "" if no name is close."""

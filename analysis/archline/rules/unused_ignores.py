@@ -9,6 +9,8 @@ from archline.rules.findings import Finding, Span
 from archline.rules.suppression.comments import IgnoreComment
 from archline.settings.loaded import LoadedSettings
 
+EXCUSES_NOTHING = "This comment excuses nothing."
+
 
 def findings_on_comment(
     path: str, ignore: IgnoreComment, is_used: bool, loaded: LoadedSettings, context: CheckContext
@@ -26,13 +28,12 @@ def _faults(
     path: str, ignore: IgnoreComment, is_used: bool, loaded: LoadedSettings, context: CheckContext
 ) -> Iterator[tuple[str, str]]:
     """What is wrong with a comment, as a level and a message. The levels are tach's: error, warn or off."""
-    unused = "This comment excuses nothing."
     if ignore.is_tach and (levels := loaded.tach_comments_at(path)):
         if not ignore.has_reason:
             yield levels.without_reason, "This comment gives no reason, which tach's settings require."
         # On an external import, the comment is for `tach check-external`.
         if not is_used and all(link.target for link in context.codebase.links[path] if ignore.is_on(link)):
-            yield levels.unused, unused
+            yield levels.unused, EXCUSES_NOTHING
     elif unknown := [code for code in ignore.codes if code not in CODES]:
         yield "error", f"No finding has the code {unknown[0]!r}.{did_you_mean(unknown[0], CODES)}"
     # If its code is disabled or is found elsewhere, we cannot tell that the comment is unused.
@@ -41,7 +42,7 @@ def _faults(
         and {*loaded.own_at(path).settings.disable, *NOT_ON_IMPORTS}.isdisjoint(ignore.codes)
         and not _may_be_for_broken_import(path, ignore, context)
     ):
-        yield "error", unused
+        yield "error", EXCUSES_NOTHING
 
 
 def _may_be_for_broken_import(path: str, ignore: IgnoreComment, context: CheckContext) -> bool:

@@ -12,7 +12,8 @@ from archline.settings import rule_keys as declared
 from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, Translation
 from archline.settings.patterns import parse_import_pattern
 from archline.settings.rule_validation import check_rule, check_syntax
-from archline.settings.toml_validation import Keys, locate
+from archline.settings.toml_validation import locate
+from archline.settings.toml_walk import Keys
 
 _MOST_UNKNOWN_OPTIONS = 50  # Finding the line of each takes a search through the file.
 # Options that have two spellings, each with the one that is used here.

@@ -22,7 +22,8 @@ from archline.settings.loaded import (
 )
 from archline.settings.rule_validation import check_rule, check_syntax
 from archline.settings.tach_exclude import MOST_EXPANSIONS, ignore_patterns, is_excluded
-from archline.settings.toml_validation import Keys, convert, locate, parse_toml
+from archline.settings.toml_validation import convert, locate, parse_toml
+from archline.settings.toml_walk import Keys
 
 RULE_NAME = "tach"
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")

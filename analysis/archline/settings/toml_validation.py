@@ -10,15 +10,10 @@ from msgspec import inspect
 
 from archline.errors import ArchlineError, did_you_mean
 from archline.settings.loaded import Location
+from archline.settings.toml_walk import Keys, tokens_of
 
-Keys = tuple[str | int, ...]  # The keys and list indexes that lead from the top of a file to a value.
 Value = TypeVar("Value")
 
-_TOKEN = re.compile(
-    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|\'\'\'.*?\'{3,5}|"(?:[^"\\]|\\.)*+"|'[^']*'|\#[^\n]*'''
-    r"""|[\[\]{}=,.\n]|[^\s\[\]{}=,.\#"']+""",
-    re.DOTALL,
-)
 # The parser takes quadratic time over the parts of one key.
 _DEEP_KEY = re.compile(
     r"""(?m)(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){100}"""
@@ -59,49 +54,8 @@ def locate(file: Location, keys: Keys) -> Location:
 
 @lru_cache(8)
 def _offsets(text: str) -> dict[Keys, int]:
-    """The start of every key and list item in valid TOML. The parser keeps no positions."""
-    offsets: dict[Keys, int] = {}
-    last_index: dict[Keys, int] = {}  # The index reached in each list.
-    brackets: list[tuple[str, Keys]] = []  # The open brackets of a value.
-    table: Keys = ()
-    keys: Keys = ()
-    # What comes next: a "key", a "value", an "item" of a list, the rest of a "table" or "list" header,
-    # or the "rest" of something that has been noted.
-    state = "key"
-    for match in _TOKEN.finditer(text):
-        token, start = match[0], match.start()
-        if token[0] == "#" or token == "." or (token == "\n" and brackets):
-            continue
-        if token == "\n":
-            state, keys = "key", table
-        elif state == "key" and token == "[":
-            state, keys = "list" if text.startswith("[[", start) else "table", ()
-        elif state in ("table", "list") and token == "]":
-            if state == "list":
-                last_index[keys] = last_index.get(keys, -1) + 1
-                keys = (*keys, last_index[keys])
-                offsets[keys] = text.rfind("[[", 0, start)
-            state, table = "rest", keys
-        elif token in ("]", "}"):
-            state, brackets = "rest", brackets[:-1]
-        elif token == ",":
-            state, keys = "item" if brackets[-1][0] == "[" else "key", brackets[-1][1]
-        elif token == "=":
-            state = "value"
-        elif state in ("key", "table", "list"):
-            if token != "[":
-                above = (*keys, last_index[keys]) if keys in last_index else keys
-                keys = (*above, token.strip("\"'"))
-                offsets.setdefault(keys, start)
-        elif state != "rest":
-            if state == "item":
-                last_index[keys] = last_index.get(keys, -1) + 1
-                keys = (*keys, last_index[keys])
-                offsets[keys] = start
-            state = {"[": "item", "{": "key"}.get(token, "rest")
-            if state != "rest":
-                brackets.append((token, keys))
-    return offsets
+    """The start of every key and list item in valid TOML."""
+    return {token.keys: token.start for token in reversed(list(tokens_of(text)))}
 
 
 def convert(file: Location, prefix: Keys, table: Any, shape: type[Value]) -> Value:
