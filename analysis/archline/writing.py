@@ -89,10 +89,11 @@ def create_file(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def locked(files: Iterable[Path]) -> Iterator[None]:
+def locked(files: Iterable[Path], patience: float | None = None) -> Iterator[None]:
     """Wait until no other process or thread has locked any of these files, which need not exist.
 
     The lock is on their folders, as a file that gets replaced cannot hold one. It ends with the process.
+    To wait for a folder for more than `patience` seconds is an error.
     """
     by_folder = {}
     for file in files:
@@ -102,7 +103,7 @@ def locked(files: Iterable[Path]) -> Iterator[None]:
     with ExitStack() as locks:
         for _, file in sorted(by_folder.items()):  # All take them in one order, so none waits for ever.
             with _naming(file):
-                locks.enter_context(_folder_lock(_real(file).parent))
+                locks.enter_context(_folder_lock(_real(file).parent, patience))
         yield
 
 
@@ -201,7 +202,7 @@ def _signals_held() -> Iterator[None]:
 if sys.platform == "win32":
 
     @contextmanager
-    def _folder_lock(folder: Path) -> Iterator[None]:
+    def _folder_lock(folder: Path, patience: float | None) -> Iterator[None]:
         """Windows cannot lock a folder, so this holds a mutex that is named after it."""
         import ctypes
         from ctypes.wintypes import HANDLE
@@ -212,7 +213,8 @@ if sys.platform == "win32":
         if not mutex:
             raise ctypes.WinError(ctypes.get_last_error())
         try:
-            kernel.WaitForSingleObject(mutex, -1)  # With no time limit.
+            if kernel.WaitForSingleObject(mutex, -1 if patience is None else int(patience * 1000)) == 0x102:
+                raise TimeoutError(errno.ETIMEDOUT, os.strerror(errno.ETIMEDOUT))  # That is WAIT_TIMEOUT.
             yield
         finally:
             kernel.ReleaseMutex(mutex)
@@ -221,12 +223,20 @@ if sys.platform == "win32":
 else:
 
     @contextmanager
-    def _folder_lock(folder: Path) -> Iterator[None]:
+    def _folder_lock(folder: Path, patience: float | None) -> Iterator[None]:
         import fcntl
 
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            # `flock` has no time limit of its own.
+            end = time.monotonic() + (patience or 0)
+            while time.monotonic() < end:
+                with suppress(BlockingIOError):
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                time.sleep(0.005)
+            else:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if patience is None else fcntl.LOCK_NB))
             yield
         finally:
             os.close(descriptor)

@@ -4,15 +4,15 @@ import os
 import random
 import shutil
 import sys
-import time
-from contextlib import chdir, suppress
-from multiprocessing.connection import Client
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from archline import open_project
-from archline.api.edits import new_findings
+from archline.api.edits import daemon_client, memory, new_findings
 from archline.api.edits.proposals import tried
 from archline.api.edits.review import Edit, reviews_of
 from archline.errors import ArchlineError
@@ -42,8 +42,15 @@ def cache(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def only_the_daemon(monkeypatch):
-    monkeypatch.delattr(new_findings, "verdict_on")
+def only_the_daemon(request, monkeypatch):
+    if sys.platform != "win32" and "own_check" not in request.fixturenames:
+        monkeypatch.delattr(new_findings, "verdict_on")
+        monkeypatch.setattr(daemon_client, "_TO_START", 60)  # The machine may be busy.
+
+
+@pytest.fixture
+def own_check():
+    """Lets the hook make the check itself."""
 
 
 def told(root, files):
@@ -52,48 +59,133 @@ def told(root, files):
     return {(each.code, each.path, each.target) for review in reviews for each in review.findings}
 
 
-def daemons(cache):
-    """Each makes a socket of its own."""
-    return {(file, file.stat().st_mtime_ns) for file in cache.rglob("archline-*")}
+def daemons():
+    """Those that this test has started, and that have not ended."""
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):
+            is_daemon = "archline.api.edits.daemon" in child.cmdline()
+            if is_daemon and child.environ().get("XDG_CACHE_HOME") == os.environ["XDG_CACHE_HOME"]:
+                found.append(child)
+    return found
 
 
-def is_listening(file):
-    with chdir(file.parent), suppress(ConnectionError), Client(file.name):
-        return True
-    return False
-
-
-@with_sockets
-def test_one_daemon_answers_all_edits_until_the_project_is_gone(tmp_path, cache):
+@pytest.fixture
+def shop(tmp_path):
+    """It has been checked once."""
     root = commit(write(tmp_path / "shop", SHOP))
     assert not told(root, {"README.md": ""})
-    ((socket, _),) = first = daemons(cache)
-    assert told(root, UPWARD) and daemons(cache) == first and is_listening(socket)
-    root.rename(tmp_path / "gone")
-    for _ in range(600):
-        if not is_listening(socket):
-            return
-        time.sleep(0.1)
-    pytest.fail("the daemon is still there")
+    return root
 
 
 @with_sockets
-def test_a_daemon_that_has_died_is_replaced(tmp_path, cache):
-    assert not told(commit(write(tmp_path, SHOP)), {"README.md": ""})
-    ((socket, _),) = first = daemons(cache)
-    with chdir(socket.parent), Client(socket.name) as connection:
-        connection.send_bytes(b"no question")
-        with pytest.raises(EOFError):
-            connection.recv_bytes()
-    assert told(tmp_path, UPWARD) and daemons(cache) != first
+@pytest.mark.parametrize("lost", ["project", "socket"])
+def test_one_daemon_answers_all_edits_until_it_cannot_be_asked(shop, cache, lost):
+    (daemon,), (socket,) = daemons(), cache.rglob("archline-*")
+    assert told(shop, UPWARD) and daemons() == [daemon]
+    assert not (socket.stat().st_mode | socket.parent.stat().st_mode) & 0o077
+    (shop if lost == "project" else socket).rename(shop.with_name("gone"))
+    daemon.wait(60)
 
 
-def test_a_daemon_does_not_outlast_its_code(tmp_path, monkeypatch):
+@with_sockets
+def test_a_daemon_that_was_killed_is_replaced(shop):
+    (daemon,) = daemons()
+    daemon.kill()
+    daemon.wait(60)
+    assert told(shop, UPWARD) and len(daemons()) == 1
+
+
+@with_sockets
+def test_a_daemon_that_hangs_is_replaced_and_ends_when_it_wakes(shop):
+    (daemon,) = daemons()
+    daemon.suspend()
+    try:
+        assert told(shop, UPWARD)
+    finally:
+        daemon.resume()
+    daemon.wait(60)
+    assert len(daemons()) == 1
+
+
+@with_sockets
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "import time; verdict_on = lambda *_: time.sleep(600)",
+        "raise SystemExit",
+        "verdict_on = lambda *_: 1 / 0",
+        "verdict_on = lambda *_: 'no verdict'",
+    ],
+)
+def test_the_hook_checks_by_itself_if_the_daemon_fails(tmp_path, monkeypatch, own_check, fault):
+    monkeypatch.setattr(daemon_client, "_TO_ANSWER", 1)
+    change_library(tmp_path, monkeypatch)(fault)
+    assert told(commit(write(tmp_path / "shop", SHOP)), UPWARD)
+
+
+@with_sockets
+def test_a_daemon_that_is_idle_ends(tmp_path, monkeypatch, own_check):
+    change_library(tmp_path, monkeypatch)(
+        "import signal; signal.alarm = lambda _, real=signal.alarm: real(2)"
+    )
+    assert told(commit(write(tmp_path / "shop", SHOP)), UPWARD)
+    assert not psutil.wait_procs(daemons(), 60)[1]
+
+
+def test_a_hook_that_never_ends_its_turn_holds_up_no_other(shop, monkeypatch, own_check):
+    monkeypatch.setattr(memory, "_LONGEST_WAIT", 0.05)
+    with ThreadPoolExecutor() as others, memory.memory_file(shop, "suspended"):
+        assert others.submit(told, shop, UPWARD).result(60)
+        assert not others.submit(told, shop, UPWARD).result(60)
+
+
+@with_sockets
+@pytest.mark.parametrize("folder", ["archline/edits", "archline/edits/*"])
+@pytest.mark.parametrize("flaw", ["another owner", "open to all", "a link"])
+def test_a_folder_that_others_could_fill_is_left_alone(tmp_path, cache, monkeypatch, own_check, folder, flaw):
+    root = commit(write(tmp_path / "shop", SHOP))
+    assert not reviews_of(Edit(root), with_daemon=False)
+    (flawed,), (file,) = cache.glob(folder), cache.glob("archline/edits/*/*")
+    before = file.read_bytes()
+    if flaw == "another owner":
+        monkeypatch.setattr(os, "geteuid", lambda: flawed.stat().st_uid + 1)
+    elif flaw == "open to all":
+        flawed.chmod(0o777)
+    else:
+        flawed.symlink_to(flawed.rename(tmp_path / "elsewhere"))
+    assert told(root, UPWARD) and file.read_bytes() == before and not daemons()
+
+
+@with_sockets
+def test_long_paths_get_a_daemon_too(tmp_path, cache, monkeypatch):
+    long = "/".join(["long" * 50] * 2)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache / long))
+    assert told(commit(write(tmp_path / long, SHOP)), UPWARD)
+
+
+@with_sockets
+def test_a_deleted_working_folder_starts_no_second_daemon(shop, tmp_path, monkeypatch, own_check):
+    first = daemons()
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    (tmp_path / "here").rmdir()
+    assert told(shop, UPWARD) and daemons() == first
+
+
+def change_library(tmp_path, monkeypatch):
+    """Gives daemons a copy of the library, and returns a function that adds a line to it."""
     library = shutil.copytree(REPOSITORY / "analysis/archline", tmp_path / "library/archline")
     monkeypatch.setenv("PYTHONPATH", str(library.parent))
+    file = library / "api/edits/new_findings.py"
+    return lambda line: file.write_text(f"{file.read_text()}{line}\n")
+
+
+@with_sockets
+def test_a_daemon_does_not_outlast_its_code(tmp_path, monkeypatch):
+    add = change_library(tmp_path, monkeypatch)
     assert not told(root := commit(write(tmp_path / "shop", SHOP)), {"README.md": ""})
-    with (library / "api/edits/new_findings.py").open("a") as file:
-        file.write("verdict_on = lambda question, _: Verdict(question.memory, fault='the new code')\n")
+    add("verdict_on = lambda question, _: Verdict(question.memory, fault='the new code')")
     assert [each.fault for each in reviews_of(Edit(root, list(UPWARD)), True)] == ["the new code"]
 
 

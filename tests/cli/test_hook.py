@@ -3,8 +3,10 @@
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -25,7 +27,11 @@ to = ["shop.web"]
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    """Deleting it ends any daemon."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    yield
+    shutil.rmtree(folder)
 
 
 @pytest.fixture
@@ -79,6 +85,17 @@ def test_the_real_command_is_silent_until_an_edit_is_bad(shop):
     said = json.loads(hook())["hookSpecificOutput"]["additionalContext"]
     assert said in (REPOSITORY / "docs/agents.md").read_text("utf-8")
     assert f"{SESSION}:1 [upward-import]" in said and "Cure: " in said
+
+
+def test_hooks_side_by_side_tell_a_finding_once_and_leave_no_pipe_open(tmp_path):
+    def hook(path):
+        event, command = json.dumps(claude(tmp_path, path)), [SCRIPTS / "archline", "hook"]
+        return subprocess.run(command, input=event, capture_output=True, text=True, timeout=120).stdout
+
+    write(tmp_path, {"a.py": "from b import B\nA = 1\n", "b.py": "from a import A\nB = 1\n"})
+    with ThreadPoolExecutor() as agent:
+        silence, said = sorted(agent.map(hook, ["a.py", "a.py"]))
+    assert silence == "" and "[import-fails]" in said
 
 
 def test_each_agent_gets_the_form_that_reaches_its_model(shop, send):
@@ -164,6 +181,20 @@ def test_other_files_are_silent_unless_they_steer_the_check(shop, edit):
     assert not edit({"README.md": "# Shop\n"})
     rule = '[[rules]]\nname = "N"\ntype = "forbidden"\nfrom = ["shop.db"]\nto = ["shop.nowhere"]\n'
     assert "archline.toml:5 [invalid-config]" in edit({"archline.toml": rule})
+
+
+def test_the_cure_for_a_finding_from_a_manifest_names_the_exports(tmp_path, edit):
+    files = {
+        "package.json": '{"workspaces": ["a", "b"]}',
+        "a/package.json": '{"name": "a", "dependencies": {"b": "*"}}',
+        "a/index.ts": "import 'b';\n",
+        "b/package.json": '{"name": "b", "exports": "./index.ts"}',
+        "b/index.ts": "",
+        "b/inner.ts": "",
+    }
+    commit(write(tmp_path, files))
+    said = edit({"a/index.ts": "import '../b/inner';\n"})
+    assert "[protected-import]" in said and "add it to the package's exports" in said
 
 
 def test_a_folder_without_code_is_silent(tmp_path, edit):

@@ -86,7 +86,8 @@ CODES = {
         "A `protected` or `private` rule does not let this file import the module, or the imported name is "
         "not in the module's declared interface. With no rule, the import goes around the exports of another "
         "package of the workspace.",
-        "Use the module's public interface, or change the rule to allow this importer.",
+        "Use the module's public interface. If the import is right, add it to the package's exports or, "
+        "where a rule bans it, allow it in that rule.",
     ),
     "sibling-cycle": Code(
         "Siblings form a cycle",

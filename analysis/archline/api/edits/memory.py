@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,45 +18,64 @@ from archline.errors import ArchlineError
 from archline.writing import locked
 
 _KEPT_FOR = 7 * 24 * 3600  # Seconds.
+_LONGEST_WAIT = 10  # Seconds. The hook whose turn it is may have been suspended with its agent.
 
 
 class MemoryFile:
-    def __init__(self, file: Path) -> None:
+    """Without a file, each edit is judged as if it were the first."""
+
+    def __init__(self, file: Path | None, has_turn: bool = False) -> None:
         self._file = file
-        self.folder = file.parent  # It is the project's, and only the user can enter it.
+        self.locked_folder = file.parent if file and has_turn else None
 
     def read(self) -> Memory:
         with suppress(OSError, ValueError, RecursionError, msgspec.ValidationError):
-            return decoded(self._file.read_bytes(), Memory)
+            if self._file:
+                return decoded(self._file.read_bytes(), Memory)
         return Memory()
 
     def write(self, memory: Memory) -> None:
         with suppress(OSError):
-            is_first = not self._file.exists()
-            self._file.write_bytes(encoded(memory))
-            if is_first:
-                self._drop_old_files()
-
-    def _drop_old_files(self) -> None:
-        projects, oldest = self.folder.parent, time.time() - _KEPT_FOR
-        for file in projects.glob("*/*"):
-            with suppress(OSError):
-                if file.stat().st_mtime < oldest:
-                    file.unlink()
-                    file.parent.rmdir()  # If that was its last file.
+            if self._file:
+                is_first = not self._file.exists()
+                self._file.write_bytes(encoded(memory))
+                if is_first:
+                    _drop_old_files(self._file.parent.parent)
 
 
 @contextmanager
 def memory_file(root: Path, agent: str) -> Iterator[MemoryFile]:
     """Agents run the hooks of a batch of edits side by side. Here they take turns."""
     folder = cache_folder() / "edits" / short_name(os.fspath(root))
-    file = folder / short_name(f"{VERSION} {agent}")
+    is_own = _has_made_own(folder.parent) and _has_made_own(folder)
+    file = folder / short_name(f"{VERSION} {agent}") if is_own else None
     with ExitStack() as turn:
-        # Without a cache, each edit is judged as if it were the first.
-        with suppress(OSError, ArchlineError):
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            turn.enter_context(locked([file]))
-        yield MemoryFile(file)
+        has_turn = False
+        if file:
+            with suppress(ArchlineError):
+                turn.enter_context(locked([file], _LONGEST_WAIT))
+                has_turn = True
+        yield MemoryFile(file, has_turn)
+
+
+def _has_made_own(folder: Path) -> bool:
+    """Is the folder there now, and can no other user have put a file, a link or a socket in it?"""
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        status = folder.lstat()
+    except OSError:
+        return False
+    is_shared = sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & 0o022)
+    return stat.S_ISDIR(status.st_mode) and not is_shared
+
+
+def _drop_old_files(projects: Path) -> None:
+    oldest = time.time() - _KEPT_FOR
+    for file in projects.glob("*/*"):
+        with suppress(OSError):
+            if file.stat().st_mtime < oldest:
+                file.unlink()
+                file.parent.rmdir()  # If that was its last file.
 
 
 def short_name(text: str) -> str:

@@ -85,7 +85,8 @@ def _review(root: Path, paths: Sequence[str], edit: Edit, with_daemon: bool) -> 
         if edit.is_start and memory.has_begun:
             return Review(root)
         question = Question(os.fspath(root), since, paths, memory, edit.is_start)
-        verdict = (with_daemon and daemons_verdict(question, file.folder)) or _own_verdict(question)
+        folder = file.locked_folder if with_daemon else None
+        verdict = (folder and daemons_verdict(question, folder)) or _own_verdict(question)
         if verdict.fault is None:
             file.write(verdict.memory)
             return Review(root, verdict.findings, verdict.reasons, since=since)
