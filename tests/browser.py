@@ -1,4 +1,4 @@
-"""Headless Chromium for tests, and the way in which tests find programs that may not be installed."""
+"""Headless browsers for tests, and the way in which tests find programs that may not be installed."""
 
 import os
 import shutil
@@ -27,7 +27,6 @@ def find_program(variable, *names):
     return missing(f"{variable} names no program. `. .ci/editors` installs it and sets the variable.")
 
 
-@contextmanager
 def chromium():
     """A Playwright browser that reaches only this machine. One thread can have one open at a time."""
     program = find_program("ARCHLINE_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
@@ -38,8 +37,20 @@ def chromium():
         "--disable-sync",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
+    return _launched("chromium", executable_path=program, args=["--disable-gpu", *offline])
+
+
+def firefox():
+    """The same, but an ordinary Firefox that is driven by WebDriver BiDi. It looks up no host."""
+    program = find_program("ARCHLINE_FIREFOX", "firefox-esr", "firefox")
+    offline = {"network.dns.disabled": True}
+    return _launched("firefox", channel="moz-firefox", executable_path=program, firefox_user_prefs=offline)
+
+
+@contextmanager
+def _launched(kind, **options):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *offline])
+        browser = playwright[kind].launch(**options)
         try:
             yield browser
         finally:

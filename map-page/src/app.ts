@@ -1,22 +1,28 @@
 // Joins the toolbar, the views, the panel, the keyboard and the editor.
 
 import { isLink, type Density, type Selection } from "./arrow-choice";
+import { needsCure, Planner } from "./cures";
 import type { MapData } from "./data";
 import { Diagram } from "./boxes-and-arrows";
 import { html, replace } from "./dom";
 import { Explorer } from "./navigation";
-import { openInEditor, type Received } from "./host";
-import { heatLegend } from "./legend";
+import { editor, openInEditor, type Received } from "./host";
 import { Matrix } from "./matrix";
 import type { File, Thing } from "./model";
-import { Panel } from "./side-panel";
+import { Details } from "./panel/details";
+import { heatLegend } from "./panel/legend";
+import { Panel } from "./panel/panel";
+import { stepsSection } from "./panel/steps";
+import { addressOf, placeAt, type Place } from "./place";
 import type { Scene } from "./scene";
 import { search } from "./search";
 import { clamp, printable } from "./util";
 import { describeLink, type Actions, type View } from "./view";
 import { Viewport } from "./viewport";
+import { BrowserVisits, EditorVisits, type Visits } from "./visits";
 
 const ZOOM_STEP = 1.3;
+const NOTING_DELAY = 150; // Milliseconds. Browsers limit how often a page may change its address.
 const STEPS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -26,17 +32,25 @@ const STEPS: Record<string, [number, number]> = {
 
 export class App implements Actions {
   private readonly explorer: Explorer;
-  private readonly viewport = new Viewport();
+  private readonly viewport = new Viewport(() => this.noteSoon());
   private readonly diagram = new Diagram(this.viewport, this);
   private readonly matrix = new Matrix(this.viewport, this);
-  private readonly panel = new Panel(this, (file, line) => this.openFile(file, line));
+  private readonly panel = new Panel();
+  private readonly planner: Planner;
+  private readonly visits: Visits = editor
+    ? new EditorVisits(editor, () => this.goTo({ ...placeAt(this.visits.address), active: this.activePath }))
+    : new BrowserVisits(() => this.goTo(placeAt(this.visits.address)));
+  private notingTimer = 0;
+  /** Where a reloaded web view was. The data that it was made with may be too old to have that place. */
+  private awaited: Place | undefined;
   private view: View = this.diagram;
-  private drawn: { view: View; scene: Scene; place: string; size: string } | undefined;
+  private drawn: { view: View; scene: Scene; trail: string; size: string } | undefined;
   private activePath = "";
   private openedPath = ""; // The file that the page last asked the editor to open.
 
   private readonly trail = html("nav", { "aria-label": "Where you are" });
   private readonly heatKey = html("div", { class: "heat-legend", role: "note" });
+  private readonly notice = html("div", { class: "notice", role: "alert", hidden: true });
   private readonly status = html("span", { class: "status" });
   private readonly showAll = html(
     "button",
@@ -59,7 +73,7 @@ export class App implements Actions {
     placeholder: "Find a file or subsystem",
     "aria-label": "Find a file or subsystem",
     spellcheck: false,
-    input: () => this.showPanel(),
+    input: () => this.render(),
   });
   private readonly density = html(
     "select",
@@ -71,6 +85,7 @@ export class App implements Actions {
 
   constructor(data: MapData) {
     this.explorer = new Explorer(data);
+    this.planner = new Planner(data.plan, editor?.postMessage.bind(editor));
     const canvas = this.viewport.element;
     const tool = (text: string, title: string, click: () => void) =>
       html("button", { title, "aria-label": title, click }, text);
@@ -92,6 +107,7 @@ export class App implements Actions {
         "main",
         {},
         html("div", { class: "stage" }, canvas, this.viewport.bars),
+        this.notice,
         this.heatKey,
         html("footer", {}, this.status, this.showAll, this.density, html("div", { class: "joined" }, zoom)),
       ),
@@ -100,49 +116,75 @@ export class App implements Actions {
     );
     canvas.setAttribute("aria-label", "The map. Arrow keys move, Enter opens, and Escape goes back.");
     canvas.addEventListener("click", ({ target }) => {
-      if (!(target as Element).closest(".box, .arrow, .name")) this.select(undefined);
+      if (!(target as Element).closest(".box, .arrow, .name")) this.pick(undefined);
     });
     addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
+    for (const type of ["scroll", "click"]) this.panel.element.addEventListener(type, () => this.noteSoon());
+  }
+
+  start(): void {
+    const place = placeAt(this.visits.address);
+    this.awaited = editor && this.visits.address ? place : undefined;
+    this.measure();
+    this.goTo(place);
     const resize = () => {
-      this.viewport.measure();
-      const [width, height] = this.viewport.size;
-      this.explorer.resize(clamp(8 * Math.round((width * height) / 130_000), 24, 80));
+      this.measure();
       this.render();
     };
-    resize();
-    new ResizeObserver(resize).observe(canvas.parentElement!);
+    new ResizeObserver(resize).observe(this.viewport.element.parentElement!);
   }
 
   receive(message: Received): void {
-    if (message.type === "map") {
-      const isWaiting = !this.explorer.model.file(this.activePath);
-      this.explorer.load(message.map);
-      if (isWaiting && !this.explorer.selection) this.follow();
-      this.render();
-    } else if (message.type === "focus") {
-      // A file that was opened from a list must not take the list away.
-      const isNews = message.path !== this.activePath && message.path !== this.openedPath;
-      this.activePath = message.path;
-      if (isNews) this.follow();
-      this.render(isNews);
+    if (message.type === "map") this.load(message.map);
+    else if (message.type === "focus") this.focus(message.path);
+    else if (message.type === "plan") this.planner.receive(message);
+    else if (message.type === "notice") {
+      this.notice.hidden = !message.text;
+      replace(this.notice, message.text);
     }
+    this.render();
   }
 
   select(selection: Selection | undefined): void {
-    this.explorer.select(selection);
-    this.moved();
+    this.move(() => this.explorer.select(selection));
+  }
+
+  pick(selection: Selection | undefined): void {
+    this.move(() => this.explorer.select(selection), false);
   }
 
   open(thing: Thing): void {
-    if (thing.kind !== "file") this.explorer.open(thing);
-    else if (this.explorer.scenes.length === 1) this.explorer.reveal(thing);
+    this.move(() => {
+      if (thing.kind !== "file") this.explorer.open(thing);
+      else if (this.explorer.scenes.length === 1) this.explorer.reveal(thing);
+    });
     if (thing.kind === "file") this.openFile(thing.files[0]!, 1);
-    this.moved();
   }
 
   reveal(thing: Thing): void {
-    this.explorer.reveal(thing);
-    this.moved();
+    this.move(() => this.explorer.reveal(thing));
+  }
+
+  openFile(file: File, line: number): void {
+    this.openedPath = file.path;
+    openInEditor(file.path, line);
+  }
+
+  private load(data: MapData): void {
+    const isWaiting = !this.explorer.model.file(this.activePath);
+    this.explorer.load(data);
+    this.planner.outdate();
+    if (this.awaited) this.goTo(this.awaited);
+    else if (isWaiting && !this.explorer.selection) this.follow();
+    this.awaited = undefined;
+  }
+
+  private focus(path: string): void {
+    // A file that was opened from a list must not take the list away.
+    const isNews = path !== this.activePath && path !== this.openedPath;
+    const isFirst = !this.activePath && !this.visits.cameFrom;
+    this.activePath = path;
+    if (isNews) this.move(() => this.follow(), true, !isFirst);
   }
 
   private follow(): void {
@@ -152,14 +194,8 @@ export class App implements Actions {
     if (file) this.explorer.follow(model.thingOf(file));
   }
 
-  private openFile(file: File, line: number): void {
-    this.openedPath = file.path;
-    openInEditor(file.path, line);
-  }
-
   private switchTo(view: View): void {
-    this.view = view;
-    this.render(true);
+    this.move(() => (this.view = view));
   }
 
   private switchColours(): void {
@@ -168,23 +204,92 @@ export class App implements Actions {
   }
 
   private leaveTo(depth: number): void {
-    this.explorer.leaveTo(depth);
-    this.moved();
+    this.move(() => this.explorer.leaveTo(depth));
   }
 
-  private moved(): void {
-    this.query.value = "";
-    this.render(true);
+  /** Goes somewhere else. Back returns from a visit, to the lists and the zoom as they are now. */
+  private move(change: () => void, scrolls = true, isVisit = true): void {
+    this.note();
+    const title = this.title();
+    change();
+    [this.query.value, this.awaited] = ["", undefined];
+    this.wantPlan();
+    this.render();
+    const { model, selection } = this.explorer;
+    if (selection && scrolls) this.view.scrollTo(selection);
+    replace(this.spoken, selection && (isLink(selection) ? describeLink(model, selection) : selection.label));
+    const address = addressOf(this.place());
+    if (!isVisit || address === this.visits.address) return;
+    this.visits.add(address, title);
+    this.showPanel(); // It now leads back to another place.
   }
 
-  private render(scrolls = false): void {
+  private wantPlan(): void {
+    const subject = this.explorer.selection ?? this.explorer.scene.opened;
+    if (subject && needsCure(subject)) this.planner.want(subject);
+  }
+
+  private place(): Place {
+    return {
+      ...this.explorer.spot,
+      ...this.panel.reading,
+      isMatrix: this.view === this.matrix,
+      isByChange: this.isByChange,
+      density: this.density.value as Density,
+      query: this.query.value,
+      zoom: this.viewport.chosenZoom(),
+      active: this.activePath,
+    };
+  }
+
+  private goTo(place: Place): void {
+    this.explorer.goTo(place);
+    this.panel.resume(place);
+    this.view = place.isMatrix ? this.matrix : this.diagram;
+    [this.isByChange, this.activePath] = [place.isByChange, place.active];
+    [this.density.value, this.query.value] = [place.density, place.query];
+    this.render();
+    this.viewport.showZoom(place.zoom);
+  }
+
+  /** Keeps the present place in the address. */
+  private note(): void {
+    clearTimeout(this.notingTimer);
+    const address = addressOf(this.place());
+    if (address !== this.visits.address) this.visits.amend(address);
+  }
+
+  private noteSoon(): void {
+    clearTimeout(this.notingTimer);
+    this.notingTimer = setTimeout(() => this.note(), NOTING_DELAY);
+  }
+
+  /** Of what the panel shows. */
+  private title(): string {
+    const { model, scene, selection } = this.explorer;
+    if (this.query.value.trim()) return `“${this.query.value.trim()}”`;
+    if (selection && isLink(selection)) return `${selection.from.label} → ${selection.to.label}`;
+    return (selection ?? scene.opened)?.label ?? model.data.name;
+  }
+
+  private measure(): void {
+    const zoom = this.drawn && this.viewport.chosenZoom();
+    this.viewport.measure();
+    if (zoom) this.viewport.showZoom(zoom);
+    const [width, height] = this.viewport.size;
+    this.explorer.resize(clamp(8 * Math.round((width * height) / 130_000), 24, 80));
+  }
+
+  private render(): void {
     const { model, scene, scenes, selection } = this.explorer;
     const { view, drawn } = this;
-    const [place, size] = [scenes.map((each) => each.opened?.id).join(), this.viewport.size.join()];
-    const isNew = view !== drawn?.view || place !== drawn.place || size !== drawn.size;
-    if (isNew || scene !== drawn?.scene) {
-      view.draw(model, scene, isNew);
-      this.drawn = { view, scene, place, size };
+    const [trail, size] = [scenes.map((each) => each.opened?.id).join(), this.viewport.size.join()];
+    const isSameView = view === drawn?.view && trail === drawn.trail;
+    if (!isSameView || scene !== drawn.scene || size !== drawn.size) {
+      const zoom = isSameView ? this.viewport.chosenZoom() : undefined;
+      view.draw(model, scene);
+      this.viewport.showZoom(zoom);
+      this.drawn = { view, scene, trail, size };
       this.showToolbar();
     }
     const marks = { selection, active: model.file(this.activePath), density: this.density.value as Density };
@@ -196,13 +301,8 @@ export class App implements Actions {
     this.showAll.hidden = !selection || view === this.matrix;
     this.density.hidden = Boolean(selection) || view === this.matrix;
     replace(this.status, scene.rows.length ? status : "There are only tests here, and tests have no layers.");
-    if (selection && scrolls) view.scrollTo(selection);
-    if (scrolls)
-      replace(
-        this.spoken,
-        selection && (isLink(selection) ? describeLink(model, selection) : selection.label),
-      );
     this.showPanel();
+    this.noteSoon();
   }
 
   private showToolbar(): void {
@@ -217,10 +317,29 @@ export class App implements Actions {
   }
 
   private showPanel(): void {
-    const { model, scene, selection } = this.explorer;
-    const query = this.query.value.trim();
-    if (query) this.panel.showMatches(model, query, search(model, query));
-    else this.panel.show(model, scene, selection, this.view === this.matrix, this.isByChange);
+    const { model, scene, selection, spot } = this.explorer;
+    const [query, { cameFrom }] = [this.query.value.trim(), this.visits];
+    const planFor = (ailing: Selection) => {
+      this.planner.want(ailing);
+      this.render();
+    };
+    const details = new Details({
+      model,
+      scene,
+      selection,
+      isMatrix: this.view === this.matrix,
+      isByChange: this.isByChange,
+      actions: this,
+      lengths: this.panel.lengths,
+      stepsFor: (ailing) => stepsSection(this.planner, ailing, () => planFor(ailing)),
+    });
+    if (query) return this.panel.fill(`search ${query}`, () => details.matches(search(model, query)));
+    const back = { class: "link back", click: () => this.visits.back() };
+    const leadsBack = cameFrom !== "" && cameFrom !== this.title() && Boolean(selection ?? scene.opened);
+    this.panel.fill(selection ? spot.selected.join() : `in ${scene.opened?.id}`, () => [
+      leadsBack && html("button", back, `← Back to ${cameFrom}`),
+      details.content(),
+    ]);
   }
 
   /** Returns whether the key was used. */
@@ -230,7 +349,7 @@ export class App implements Actions {
     const canvas = this.viewport.element;
     const step = STEPS[key];
     if (key === "Escape" || (key === "Backspace" && target !== this.query)) {
-      if (this.query.value || target === this.query) this.moved();
+      if (this.query.value || target === this.query) this.move(() => {}, true, false);
       else if (selection && key === "Escape") this.select(undefined);
       else if (scenes.length > 1) this.leaveTo(scenes.length - 2);
       canvas.focus();
@@ -242,7 +361,8 @@ export class App implements Actions {
       this.panel.element.querySelector("button")?.click();
       if (!this.query.value) canvas.focus();
     } else if (step) {
-      this.select(this.view.step(selection, ...step) ?? selection);
+      const next = this.view.step(selection, ...step) ?? selection;
+      this.move(() => this.explorer.select(next), true, !selection);
       canvas.focus();
     } else if (key === "Enter" && selection && !(target instanceof HTMLButtonElement)) {
       if (isLink(selection)) this.panel.element.querySelector<HTMLElement>(".import")?.focus();

@@ -1,11 +1,11 @@
 // Leads arrows between the boxes, so that none crosses a name or seems to start where it does not.
 
+import type { Arrow } from "./arrow-choice";
 import { centreOf, MARGIN, type Box, type Layout, type Line } from "./box-layout";
-import type { Link } from "./model";
 import { clamp, descending, groupBy, least } from "./util";
 
 export interface Route {
-  link: Link;
+  link: Arrow;
   path: string; // It stops short of the box, to leave room for the head.
   tip: [x: number, y: number];
   isHeadUp: boolean;
@@ -30,7 +30,7 @@ export const HEAD = 7;
 const CLEARANCE = 4;
 const BEND = 60; // A bend is as bad as a detour of so many pixels.
 
-export function routesOf(layout: Layout, links: Link[]): Route[] {
+export function routesOf(layout: Layout, links: Arrow[]): Route[] {
   const plans = links.map((link) => plan(layout, link));
   for (const stops of groupBy(
     plans.flatMap((each) => each.stops),
@@ -45,7 +45,7 @@ export function routesOf(layout: Layout, links: Link[]): Route[] {
   });
 }
 
-function plan(layout: Layout, link: Link) {
+function plan(layout: Layout, link: Arrow) {
   const [from, to] = [layout.boxes.get(link.from)!, layout.boxes.get(link.to)!];
   const step = Math.sign(to.line - from.line);
   const goal = centreOf(to)[0];

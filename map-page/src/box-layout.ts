@@ -1,10 +1,11 @@
 // Places a scene's things as boxes, in lines that fit the width, inside bands.
 
-import { fitted, textWidth } from "./dom";
+import { sizerFor, type Size } from "./box-size";
+import { textWidth } from "./dom";
 import type { Thing } from "./model";
 import { tiers } from "./order";
-import { nameIn, type Row, type Scene } from "./scene";
-import { clamp, counted, descending, groupBy, sum } from "./util";
+import type { Row, Scene } from "./scene";
+import { clamp, descending, groupBy, sum } from "./util";
 
 export interface Rectangle {
   x: number;
@@ -13,11 +14,9 @@ export interface Rectangle {
   height: number;
 }
 
-export interface Box extends Rectangle {
+export interface Box extends Rectangle, Size {
   thing: Thing;
   row: Row;
-  title: string;
-  caption: string;
   line: number;
 }
 
@@ -43,9 +42,6 @@ export interface Layout {
 
 export const MARGIN = 12;
 export const LABEL_FONT = "600 11.5px";
-const TITLE_FONT = "600 12.5px";
-const FILE_FONT = "400 12px";
-const CAPTION_FONT = "400 10.5px";
 const GUTTER = 34;
 const GAP = 16;
 const WIDEST_GAP = 70;
@@ -53,18 +49,22 @@ const BAND_HEAD = 24;
 const BAND_FOOT = 11;
 const BAND_GAP = 6;
 const LINE_PITCH = 80; // About what a line of boxes takes, with the space for its arrows.
+const TAG_LINE = 0.7; // The share of that which a row of neighbours, tests or special files takes.
 
 export function layOut(scene: Scene, width: number, height: number): Layout {
   const inner = width - 2 * GUTTER;
-  const largest = Math.max(...[...scene.things.values()].map((t) => (t.members ? 1 : t.files.length)));
+  const sizeOf = sizerFor(scene, inner, textWidth);
   const layout: Layout = { boxes: new Map(), lines: [], bands: [], width, height: 0 };
-  const depth = Math.max(1, Math.floor(height / LINE_PITCH / scene.rows.length));
+  const stacked = scene.rows.filter(({ kind }) => kind === "layer" || kind === "group");
+  const spareLines = height / LINE_PITCH - TAG_LINE * (scene.rows.length - stacked.length);
+  const depth = Math.max(1, Math.floor(spareLines / stacked.length));
   const linesOf = new Map<Row, Line[]>();
   for (const row of scene.rows) {
-    const boxes = new Map(row.things.map((thing) => [thing, sized(scene, row, thing, largest, inner)]));
-    const isStacked = row.kind === "layer" || row.kind === "group";
+    const boxes = new Map(
+      row.things.map((thing) => [thing, { ...sizeOf(row, thing), thing, row, x: 0, y: 0, line: 0 }]),
+    );
     const most = Math.max(depth, row.kind === "group" ? Math.round(Math.sqrt(boxes.size) * 0.6) : 1);
-    const lines = (isStacked ? tiers(row.things, scene.links, most) : [row.things])
+    const lines = (stacked.includes(row) ? tiers(row.things, scene.links, most) : [row.things])
       .flatMap((tier) =>
         wrapped(
           tier.map((thing) => boxes.get(thing)!),
@@ -87,32 +87,6 @@ export function bandLabel({ kind, label }: Row): string {
 
 export function centreOf(box: Rectangle): [number, number] {
   return [box.x + box.width / 2, box.y + box.height / 2];
-}
-
-function sized(scene: Scene, row: Row, thing: Thing, largest: number, room: number): Box {
-  const isFile = thing.kind === "file";
-  const file = thing.files[0]!;
-  let caption = counted(thing.files.length, "file");
-  if (isFile)
-    caption =
-      row.kind === "layer" && file.part!.files.length < scene.owners.size ? `in ${file.subsystem}` : "";
-  else if (thing.members?.[0]!.kind === "file" || row.kind === "outside") caption = "";
-  const font = isFile ? FILE_FONT : TITLE_FONT;
-  const padding = isFile && file.special ? 30 : 20;
-  const widest = Math.min(room - padding, 240);
-  const whole = nameIn(scene, row, thing);
-  // A file's folders give way before its name does.
-  const isLong = isFile && whole.includes("/") && textWidth(whole, font) > widest;
-  const name = isLong ? `…${whole.slice(whole.lastIndexOf("/"))}` : whole;
-  const [title, subtitle] = [fitted(name, font, widest), fitted(caption, CAPTION_FONT, widest)];
-  // Area follows the number of files, down to the size that the label needs.
-  const scale = caption && !isFile ? Math.min(1, Math.sqrt(thing.files.length / Math.max(largest, 12))) : 0;
-  const needed = Math.max(textWidth(title, font), textWidth(subtitle, CAPTION_FONT)) + padding;
-  const width = Math.ceil(Math.max(needed, Math.min(190, room / 3.5) * scale));
-  const height = caption
-    ? Math.round(Math.max(36, 20 + Math.min(44, room / 16, 320 / scene.rows.length) * scale))
-    : 26;
-  return { thing, row, title, caption: subtitle, x: 0, y: 0, width, height, line: 0 };
 }
 
 /** In lines of about equal length. */

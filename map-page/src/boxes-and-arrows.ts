@@ -1,6 +1,14 @@
 // The boxes and arrows.
 
-import { isLink, restingLinks, selectedLinks, type Selection } from "./arrow-choice";
+import {
+  arrowOf,
+  completeFrom,
+  isLink,
+  restingLinks,
+  selectedLinks,
+  tangledFiles,
+  type Selection,
+} from "./arrow-choice";
 import { fitted, html, replace, svg, type Child } from "./dom";
 import {
   bandLabel,
@@ -25,6 +33,7 @@ import type { Viewport } from "./viewport";
 const SCALES = [1, 0.94, 0.88, 0.82, 0.76];
 const FEW_BOXES = 14;
 const SCROLLING_SCALE = 0.9;
+const HEAVY = 30; // Imports. With fewer, even the heaviest arrow is not drawn at full width.
 const HOVER_DELAY = 220; // Milliseconds. A pointer that only passes over boxes should not flash them.
 
 export class Diagram implements View {
@@ -42,7 +51,7 @@ export class Diagram implements View {
     private readonly actions: Actions,
   ) {}
 
-  draw(model: Model, scene: Scene, isNew: boolean): void {
+  draw(model: Model, scene: Scene): void {
     const [width, height] = this.viewport.size;
     // A picture that nearly fits is better seen whole.
     const at = (scale: number) => (this.layout = layOut(scene, width / scale, height / scale));
@@ -65,7 +74,7 @@ export class Diagram implements View {
     );
     replace(this.viewport.element, root);
     this.viewport.onMove = (transform) => root.setAttribute("transform", transform.toString());
-    this.viewport.hold(this.layout.width, this.layout.height, isNew ? scale : undefined);
+    this.viewport.hold(this.layout.width, this.layout.height, scale);
   }
 
   mark(marks: Marks): Child {
@@ -99,9 +108,12 @@ export class Diagram implements View {
     const { scene, marks } = this;
     const chosen = selection && !isLink(selection) ? anchorOf(scene, selection) : undefined;
     const own = selection && selectedLinks(scene, selection);
-    const isLit = Boolean(chosen || own?.all.length);
-    const links = isLit ? own!.drawn : restingLinks(scene, marks.density);
+    const tangled = tangledFiles(selection);
+    const isLit = Boolean(chosen || own?.all.length || tangled.length);
+    const resting = isLit ? [] : restingLinks(scene, marks.density);
+    const links = isLit ? own!.drawn : resting.map((link) => arrowOf(link));
     const related = new Set(own?.all.flatMap((link) => [link.from, link.to]));
+    for (const file of tangled) related.add(scene.owners.get(file)!);
     const active = marks.active && scene.owners.get(marks.active);
     // The editor's file is selected nearly all the time, and must not put out the rest of the map.
     const fades = isLit && selection !== (marks.active && this.model.thingOf(marks.active));
@@ -110,14 +122,18 @@ export class Diagram implements View {
       element.classList.toggle("faded", fades && thing !== chosen && !related.has(thing));
       element.classList.toggle("active", thing === active);
     }
+    const heaviest = Math.max(HEAVY, ...links.map((link) => link.edges.length));
     const wayOf = (link: Link) => (!isLit ? "" : link.to === chosen ? "lit in" : "lit out");
     replace(
       this.arrows,
-      routesOf(this.layout, links).map((route) => this.arrow(route, wayOf(route.link))),
+      routesOf(this.layout, links).map((route) => this.arrow(route, wayOf(route.link), heaviest)),
     );
 
     const total = isLit ? own!.all.length : scene.links.length;
-    const share = links.length < total && `${figure(links.length)} of ${counted(total, "arrow")} drawn. `;
+    const floor = marks.density === "main" && completeFrom(scene.links, resting);
+    const heavy = floor ? `, among them all with ${figure(floor)} or more imports` : "";
+    const share =
+      links.length < total && `${figure(links.length)} of ${counted(total, "arrow")} drawn${heavy}. `;
     if (!chosen) return share && [share, "Select a box to see its own."];
     // A file's arrows start at its subsystem's box, so the line must say whose they are.
     const name = fitted((selection as Thing).label, LABEL_FONT, 170);
@@ -160,11 +176,13 @@ export class Diagram implements View {
     return svg("text", { class: `band-label ${row.kind}`, "--hue": hue, x: MARGIN + 10, y: top + 16 }, label);
   }
 
-  private box({ thing, row, title, caption, x, y, width, height }: Box, wrong: number): SVGElement {
+  private box({ thing, row, title, isSmall, caption, x, y, width, height }: Box, wrong: number): SVGElement {
     const shape = (thing.kind === "file" && thing.files[0]!.special) || thing.kind;
     const name = thing.kind === "file" ? thing.files[0]!.path : thing.label;
     const badge = `▲${figure(wrong)}`;
     const badgeWidth = 10 + 6 * badge.length;
+    const pitch = isSmall ? 11 : 13;
+    const firstLine = height / 2 + 4 - (pitch * (title.length - (caption ? 0 : 1))) / 2;
     const element = svg(
       "g",
       {
@@ -173,7 +191,7 @@ export class Diagram implements View {
         "--hue": hueOf(this.model, row, this.scene),
         transform: `translate(${x} ${y})`,
         role: "button",
-        click: () => this.actions.select(thing),
+        click: () => this.actions.pick(thing),
         dblclick: () => this.actions.open(thing),
         mouseenter: () => this.hover(thing),
         mouseleave: () => this.hover(undefined),
@@ -186,8 +204,13 @@ export class Diagram implements View {
         this.model.data.since && ` (${describeHeat(thing)})`,
       ),
       outlineOf(shape, width, height),
-      svg("text", { class: "title", x: width / 2, y: height / 2 + (caption ? -2 : 4) }, title),
-      caption && svg("text", { class: "caption", x: width / 2, y: height / 2 + 11 }, caption),
+      svg(
+        "text",
+        { class: `title ${isSmall ? "small" : ""}` },
+        title.map((line, at) => svg("tspan", { x: width / 2, y: firstLine + at * pitch }, line)),
+      ),
+      caption &&
+        svg("text", { class: "caption", x: width / 2, y: firstLine + title.length * pitch }, caption),
       wrong > 0 &&
         svg(
           "g",
@@ -201,11 +224,10 @@ export class Diagram implements View {
     return element;
   }
 
-  private arrow({ link, path, tip: [x, y], isHeadUp }: Route, way: string): SVGElement {
-    const weight = Math.min(
-      2.4,
-      (link.wrong ? 1.5 : 1.1) + Math.log2(link.wrong || link.edges.length) * 0.18,
-    );
+  private arrow({ link, path, tip: [x, y], isHeadUp }: Route, way: string, heaviest: number): SVGElement {
+    const weight = link.wrong
+      ? Math.min(2.4, 1.5 + Math.log2(link.wrong) * 0.18)
+      : 1 + 2 * Math.sqrt((link.edges.length - 1) / heaviest);
     const [half, back] = [2.6 + weight / 2, isHeadUp ? HEAD + 1 : -HEAD - 1];
     return svg(
       "g",
@@ -213,9 +235,9 @@ export class Diagram implements View {
         class: `arrow ${link.wrong ? "wrong" : ""} ${way}`,
         "data-from": link.from.label,
         "data-to": link.to.label,
-        click: () => this.actions.select(link),
+        click: () => this.actions.pick(link.meaning),
       },
-      svg("title", {}, describeLink(this.model, link)),
+      svg("title", {}, describeLink(this.model, link.meaning)),
       svg("path", { class: "reach", d: path }),
       svg("path", { class: "shaft", d: path, "stroke-width": weight }),
       svg("path", { class: "head", d: `M${x} ${y}l${half} ${back}h${-2 * half}z` }),

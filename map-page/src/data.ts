@@ -25,14 +25,16 @@ export interface MapData {
   /** The shelf of each subsystem, the most prominent first. */
   parts: number[];
   partNames: string[];
+  /** The file of each subsystem that is best read first. */
+  partStarts: number[];
   subsystems: string[];
   groups: string[];
   roles: Role[];
   /** The lists of names that imports take. */
   phrases: string[];
   /**
-   * Columns. A test, or a file set aside, has -1 for its part and shelf. `users` counts through re-exports,
-   * and `commits` the recent ones.
+   * Columns. A test, or a file set aside, has -1 for its part and shelf. `users` is the count that a lens gives,
+   * and `commits` counts the recent ones.
    */
   files: { path: string[] } & Record<Column, number[]>;
   /** The files that are imported, the most central first. */
@@ -40,8 +42,14 @@ export interface MapData {
   special: [file: number, kind: Special][];
   /** Columns, sorted by source. For a graph file, `line` and `phrase` are empty. */
   imports: Record<"source" | "target" | "kind" | "line" | "phrase", number[]>;
+  /** Columns of the uses that are no imports, such as those through a barrel. */
+  otherUsers: Record<"source" | "target", number[]>;
   /** The message is "code: sentence", or empty for an estimate. */
   wrong: [source: number, target: number, message: string, isNew: boolean][];
+  /** The files of each, the largest first. */
+  tangles: number[][];
+  /** A saved page may hold one. In an editor it is asked for. */
+  plan?: PlanData;
 }
 
 /** What `plan_data` in report/map/plan_data.py makes of a plan of `archline fix`. Paths are the map's. */
@@ -65,4 +73,5 @@ export interface Step {
   frees: string[];
 }
 
+export const TYPE_ONLY = 1;
 export const KIND_NOTES = ["", "type-only", "deferred", ""];

@@ -1,6 +1,6 @@
 // Makes elements. Text only ever becomes text nodes, so no name can turn into markup.
 
-import { printable } from "./util";
+import { printable, shortened } from "./util";
 
 type Attributes = Record<string, string | number | boolean | undefined | ((event: MouseEvent) => void)>;
 export type Child = Node | string | false | undefined | Child[];
@@ -57,13 +57,6 @@ export function textWidth(text: string, font: string): number {
   return ruler.measureText(printable(text)).width;
 }
 
-/** Cut in the middle, as both ends of a path matter. */
 export function fitted(text: string, font: string, width: number): string {
-  const letters = [...text];
-  let shown = text;
-  for (let kept = Math.min(letters.length, 80); kept > 3 && textWidth(shown, font) > width; kept--) {
-    const head = Math.floor(kept * 0.3);
-    shown = `${letters.slice(0, head).join("")}…${letters.slice(head - kept + 1).join("")}`;
-  }
-  return shown;
+  return shortened(text, (each) => textWidth(each, font) <= width);
 }

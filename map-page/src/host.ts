@@ -6,7 +6,7 @@ export type Sent =
   | { type: "ready" }
   | { type: "open"; path: string; line: number }
   /** Asks for the plan of `archline fix`. The answer has the same id. A later request replaces an earlier one. */
-  | { type: "plan"; id: number }
+  | { type: "plan"; id: number; onlyNew: boolean }
   /** The steps are numbers in the plan of that id, ascending, with all that they need. */
   | { type: "preview" | "apply"; id: number; steps: number[] };
 
@@ -23,7 +23,7 @@ interface State {
   place?: string;
 }
 
-interface Editor {
+export interface Editor {
   postMessage(message: Sent): void;
   getState(): State | undefined;
   setState(state: State): void;

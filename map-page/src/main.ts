@@ -3,3 +3,4 @@ import { listen } from "./host";
 
 const app = new App(JSON.parse(document.getElementById("map-data")!.textContent));
 listen((message) => app.receive(message));
+app.start();

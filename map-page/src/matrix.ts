@@ -1,12 +1,12 @@
 // The dependency matrix. A row imports the columns, and both run from the top layer down.
 
 import { pointer } from "d3-selection";
-import { isLink, type Selection } from "./arrow-choice";
-import { fitted, replace, svg, textWidth } from "./dom";
+import { isLink, tangledFiles, type Selection } from "./arrow-choice";
+import { fitted, replace, svg, textWidth, type Child } from "./dom";
 import { LABEL_FONT, runsOf } from "./box-layout";
 import type { Link, Model, Thing } from "./model";
 import { anchorOf, nameIn, type Row, type Scene } from "./scene";
-import { peak } from "./shapes";
+import { mirrorCorner, peak } from "./shapes";
 import { clamp, printable, sum } from "./util";
 import { describeLink, hueOf, type Actions, type Marks, type View } from "./view";
 import type { Viewport } from "./viewport";
@@ -15,8 +15,14 @@ type Cell = [row: number, column: number];
 
 const FONT = "400 11.5px";
 const STRIP = 24; // For the names of the layers.
+const SMALLEST_CELL = 13.5;
+const SMALLEST_SPLIT_CELL = 18; // It holds two numbers.
 const SLANT = 55; // Degrees.
 const SINE = Math.sin((SLANT * Math.PI) / 180);
+
+function isMixed({ wrong, edges }: Link): boolean {
+  return 0 < wrong && wrong < edges.length;
+}
 
 export class Matrix implements View {
   private model!: Model;
@@ -35,7 +41,7 @@ export class Matrix implements View {
     private readonly actions: Actions,
   ) {}
 
-  draw(model: Model, scene: Scene, isNew: boolean): void {
+  draw(model: Model, scene: Scene): void {
     const rows = scene.rows.filter((row) => row.kind !== "apart" && row.kind !== "tests");
     [this.model, this.scene, this.things] = [model, scene, rows.flatMap((row) => row.things)];
     const [width, height] = this.viewport.size;
@@ -49,7 +55,8 @@ export class Matrix implements View {
     );
     // It is seen whole if the numbers can still be read, and otherwise scrolls.
     const whole = Math.min(across!, down!, 40);
-    this.size = whole >= 13.5 ? whole : clamp(across!, 16, 22);
+    const smallest = scene.links.some(isMixed) ? SMALLEST_SPLIT_CELL : SMALLEST_CELL;
+    this.size = whole >= smallest ? whole : clamp(across!, smallest + 2, 24);
     this.links = new Map(scene.links.map((link) => [this.keyOf(this.cellOf(link)!), link]));
     this.labels = [this.rowLabels(names), this.columnLabels(names)];
 
@@ -76,21 +83,26 @@ export class Matrix implements View {
       place(columnHeads, x, Math.max(y, 0));
       place(corner, Math.max(x, 0), Math.max(y, 0));
     };
-    this.viewport.hold(this.left + side + overhang, this.top + side + 12, isNew ? 1 : undefined);
+    this.viewport.hold(this.left + side + overhang, this.top + side + 12, 1);
   }
 
   mark({ selection, active }: Marks): string {
     const cell = selection && this.cellOf(selection);
     const owner = active && this.scene.owners.get(active);
+    const tangled = new Set(tangledFiles(selection).map((file) => this.scene.owners.get(file)));
     this.labels.forEach((labels, axis) =>
       labels.forEach((label, at) => {
-        label.classList.toggle("selected", at === cell?.[axis]);
+        label.classList.toggle("selected", at === cell?.[axis] || tangled.has(this.things[at]));
         label.classList.toggle("active", this.things[at] === owner);
       }),
     );
     replace(
       this.cursor,
-      cell && [this.crossAt(cell), svg("rect", { class: "cursor", ...this.areaOf(cell) })],
+      cell && [
+        this.crossAt(cell),
+        this.mirrorFrame(cell),
+        svg("rect", { class: "cursor", ...this.areaOf(cell) }),
+      ],
     );
     return "Rows import columns. Left of the diagonal is upward.";
   }
@@ -135,6 +147,23 @@ export class Matrix implements View {
     return svg("path", { class: "cross", d: `M0 ${y}h${side}v${size}H0zM${x} 0h${size}v${side}H${x}z` });
   }
 
+  /** The imports that go the other way. */
+  private mirrorOf([row, column]: Cell): Link | undefined {
+    return row === column ? undefined : (this.contentOf([column, row]) as Link | undefined);
+  }
+
+  private mirrorFrame([row, column]: Cell): SVGElement | undefined {
+    const frame = { class: "cursor mirror", ...this.areaOf([column, row]) };
+    return this.mirrorOf([row, column]) && svg("rect", frame);
+  }
+
+  private describe(cell: Cell): string {
+    const [content, mirror] = [this.contentOf(cell), this.mirrorOf(cell)];
+    if (!content || !isLink(content)) return printable(content?.label ?? "");
+    const links = mirror ? [content, mirror] : [content];
+    return links.map((link) => printable(describeLink(this.model, link))).join("\n");
+  }
+
   private body(rows: Row[], side: number): SVGElement {
     const { size } = this;
     const tip = svg("title");
@@ -150,18 +179,16 @@ export class Matrix implements View {
         "--size": `${clamp(size * 0.54, 8.5, 12)}px`,
         click: (event) => {
           event.stopPropagation();
-          this.actions.select(this.contentOf(under(event)));
+          this.actions.pick(this.contentOf(under(event)));
         },
         dblclick: (event) => {
           const content = this.contentOf(under(event));
           if (content && !isLink(content)) this.actions.open(content);
         },
         mousemove: (event) => {
-          const content = this.contentOf(under(event));
-          replace(this.guides, this.crossAt(under(event)));
-          tip.textContent = content
-            ? printable(isLink(content) ? describeLink(this.model, content) : content.label)
-            : "";
+          const cell = under(event);
+          replace(this.guides, this.crossAt(cell), this.mirrorFrame(cell));
+          tip.textContent = this.describe(cell);
         },
         mouseleave: () => replace(this.guides),
       },
@@ -186,27 +213,36 @@ export class Matrix implements View {
         d: this.things.map((_, at) => `M0 ${at * size}H${side}M${at * size} 0V${side}`).join(""),
       }),
       svg("path", { class: "diagonal", d: `M0 0L${side} ${side}` }),
-      this.guides,
       this.scene.links.map((link) => this.cell(link, heaviest)),
+      this.guides,
       this.cursor,
     );
     return body;
   }
 
-  private cell(link: Link, heaviest: number): SVGElement[] {
-    const { x, y } = this.areaOf(this.cellOf(link)!);
-    const [size, count] = [this.size - 1, link.wrong || link.edges.length];
-    const shade = Math.round((3 * Math.log(count)) / Math.log(heaviest));
-    const [kind, ends] = [
-      link.wrong ? "wrong" : `shade-${shade}`,
-      { "data-from": link.from.label, "data-to": link.to.label },
-    ];
-    const text = count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
-    const d = link.wrong ? peak(x + 0.5, y + 0.5, size) : `M${x + 0.5} ${y + 0.5}h${size}v${size}h${-size}z`;
-    const place = { x: x + this.size / 2, y: y + this.size * (link.wrong ? 0.62 : 0.52) };
+  /** Where only some imports are wrong, their number is in a red roof over the number of all. */
+  private cell(link: Link, heaviest: number): Child {
+    const cell = this.cellOf(link)!;
+    const area = this.areaOf(cell);
+    const [x, y, size] = [area.x + 0.5, area.y + 0.5, this.size - 1];
+    const [all, isSplit] = [link.edges.length, isMixed(link)];
+    const shade = `shade-${Math.round((3 * Math.log(all)) / Math.log(heaviest))}`;
+    const ends = { "data-from": link.from.label, "data-to": link.to.label };
+    const part = (kind: string, d: string, count: number, middle: number) => {
+      const text = count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
+      const look = `${kind} ${isSplit || text.length > 2 ? "long" : ""}`;
+      return [
+        svg("path", { class: `cell ${kind}`, d, ...ends }),
+        svg("text", { class: look, x: x + size / 2, y: y + size * middle }, text),
+      ];
+    };
+    const roof = isSplit ? size * 0.55 : 0;
     return [
-      svg("path", { class: `cell ${kind}`, d, ...ends }),
-      svg("text", { class: `${kind} ${text.length > 2 ? "long" : ""}`, ...place }, text),
+      link.wrong < all &&
+        part(shade, `M${x} ${y + roof}h${size}V${y + size}H${x}z`, all, isSplit ? 0.79 : 0.52),
+      link.wrong > 0 && part("wrong", peak(x, y, size, roof || size), link.wrong, isSplit ? 0.33 : 0.62),
+      this.mirrorOf(cell) &&
+        svg("path", { class: "two-way", d: mirrorCorner(x, y, size, cell[1] < cell[0]) }),
     ];
   }
 
@@ -251,7 +287,7 @@ export class Matrix implements View {
 
   private label(name: string, at: number, transform: string, axis: string): SVGElement {
     const thing = this.things[at]!;
-    const [click, dblclick] = [() => this.actions.select(thing), () => this.actions.open(thing)];
+    const [click, dblclick] = [() => this.actions.pick(thing), () => this.actions.open(thing)];
     return svg(
       "text",
       { class: `name ${axis}`, transform, click, dblclick },

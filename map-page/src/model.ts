@@ -1,9 +1,9 @@
 // The project as objects: files, the edges between them, and the things that a box can stand for.
 
-import type { MapData, Role, Special } from "./data";
+import { TYPE_ONLY, type MapData, type Role, type Special } from "./data";
 import { Heat } from "./heat";
 import { editor } from "./host";
-import { descending, groupBy, shortName, sum } from "./util";
+import { counted, descending, groupBy, shortName, sum } from "./util";
 
 export interface File {
   path: string;
@@ -13,7 +13,9 @@ export interface File {
   part: Thing | undefined; // A test has none, nor has a file that is set aside.
   shelf: number;
   height: number;
-  users: number; // Through re-exports too, and without tests.
+  users: number; // Its importers, and `otherUsers`. Users outside the mapped folder count too.
+  otherUsers: File[]; // They take its names from a file that re-exports them.
+  tangle: Thing | undefined;
   commits: number; // The recent ones that changed it.
   rank: number; // From 1, by centrality. Infinity if nothing imports it.
   special: Special | undefined;
@@ -26,18 +28,21 @@ export interface Edge {
   source: File;
   target: File;
   rows: number[]; // In the columns of `MapData.imports`.
+  isForTypes: boolean;
   wrong: string | undefined;
   isNew: boolean; // Only an editor has a reference to be new against.
 }
 
-/** A subsystem, a file, or a fold of those that have no room of their own. Its id outlives the data. */
+/** A subsystem, a file, a tangle, or a fold of those that have no room of their own. Its id outlives the data. */
 export interface Thing {
   id: string;
-  kind: "subsystem" | "file" | "fold";
+  kind: "subsystem" | "file" | "fold" | "tangle";
   label: string;
   files: File[];
   height: number;
-  members?: Thing[]; // Of a fold, the most prominent first.
+  members?: Thing[]; // Of a fold or a tangle, the most prominent first.
+  shelf?: number; // Of a subsystem.
+  start?: File; // Of a subsystem: the file to read first.
 }
 
 /** The edges from one thing to another. */
@@ -52,6 +57,7 @@ export class Model {
   readonly files: File[];
   readonly parts: Thing[];
   readonly central: File[];
+  readonly tangles: Thing[];
   readonly heat: Heat;
   readonly wrong: Edge[] = [];
   private readonly things = new Map<string, Thing>();
@@ -66,6 +72,7 @@ export class Model {
     this.parts = this.findParts();
     this.heat = new Heat(this.files);
     this.connect();
+    this.tangles = data.tangles.map((numbers) => this.tangleOf(numbers));
   }
 
   file(path: string): File | undefined {
@@ -73,8 +80,10 @@ export class Model {
   }
 
   thing(id: string): Thing | undefined {
-    const file = id.startsWith("file:") && this.paths.get(id.slice("file:".length));
-    return file ? this.thingOf(file) : this.things.get(id);
+    const [, kind, path] = /^(file|tangle):(.*)/s.exec(id) ?? [];
+    const file = kind && this.paths.get(path!);
+    if (!file) return this.things.get(id);
+    return kind === "file" ? this.thingOf(file) : file.tangle;
   }
 
   thingOf(file: File): Thing {
@@ -109,27 +118,44 @@ export class Model {
       // A subsystem that spans declared layers has a part in each.
       let id = `subsystem:${label}${level === null ? `\n${layer}` : ""}`;
       while (this.things.has(id)) id += "\n";
-      const part: Thing = { id, kind: "subsystem", label, files, height: middleHeight(files) };
+      const start = this.files[this.data.partStarts[number]!];
+      const part: Thing = { id, kind: "subsystem", label, files, height: middleHeight(files), shelf, start };
       for (const file of files) file.part = part;
       this.things.set(id, part);
       return part;
     });
   }
 
+  /** It is named after its most central file. The id of any of its files would find it. */
+  private tangleOf(numbers: number[]): Thing {
+    const files = byCentrality(numbers.map((number) => this.files[number]!));
+    const members = files.map((file) => this.thingOf(file));
+    const label = `${counted(files.length, "tangled file")} around ${members[0]!.label}`;
+    const id = `tangle:${files[0]!.path}`;
+    const tangle: Thing = { id, kind: "tangle", label, files, height: middleHeight(files), members };
+    for (const file of files) file.tangle = tangle;
+    return tangle;
+  }
+
   private connect(): void {
-    const { source: sources, target: targets } = this.data.imports;
+    const { source: sources, target: targets, kind: kinds } = this.data.imports;
     for (let row = 0; row < sources.length; row++) {
       const source = this.files[sources[row]!]!;
       const target = this.files[targets[row]!]!;
       // Rows are sorted by source, so an edge that is already there is the target's latest.
       const latest = target.importers.at(-1);
-      if (latest?.source === source) latest.rows.push(row);
-      else if (source !== target) {
-        const edge = { source, target, rows: [row], wrong: undefined, isNew: false };
+      const isForTypes = kinds[row] === TYPE_ONLY;
+      if (latest?.source === source) {
+        latest.rows.push(row);
+        latest.isForTypes &&= isForTypes;
+      } else if (source !== target) {
+        const edge = { source, target, rows: [row], isForTypes, wrong: undefined, isNew: false };
         source.imports.push(edge);
         target.importers.push(edge);
       }
     }
+    const { source: users, target: used } = this.data.otherUsers;
+    users.forEach((user, row) => this.files[used[row]!]!.otherUsers.push(this.files[user]!));
     for (const [source, target, message, isNew] of this.data.wrong) {
       const edge = this.files[source]!.imports.find((each) => each.target === this.files[target]);
       if (edge) this.wrong.push(Object.assign(edge, { wrong: message, isNew: isNew && Boolean(editor) }));
@@ -147,6 +173,8 @@ function filesOf({ files, subsystems, groups, roles }: MapData): File[] {
     shelf: files.shelf[number]!,
     height: files.height[number]!,
     users: files.users[number]!,
+    otherUsers: [],
+    tangle: undefined,
     commits: files.commits[number]!,
     rank: Infinity,
     special: undefined,
@@ -157,6 +185,15 @@ function filesOf({ files, subsystems, groups, roles }: MapData): File[] {
 
 export function middleHeight(files: File[]): number {
   return Float64Array.from(files.map((file) => file.height)).sort()[files.length >> 1] ?? 0;
+}
+
+export function byCentrality(files: File[]): File[] {
+  return descending(files, (file) => -Math.min(file.rank, 1e9));
+}
+
+/** The tangle that the edge helps to hold together. */
+export function tangleOn({ source, target, isForTypes }: Edge): Thing | undefined {
+  return !isForTypes && source.tangle === target.tangle ? source.tangle : undefined;
 }
 
 export function isWrong(edge: Edge): boolean {
@@ -172,21 +209,26 @@ export function linkOf(from: Thing, to: Thing, edges: Edge[]): Link {
   return { from, to, edges, wrong: sum(edges, (edge) => +isWrong(edge)) };
 }
 
+/** Several files can be a part of the subsystem at the other end. Their edges to each other are not its. */
 export function linkBetween(from: Thing, to: Thing): Link {
   const targets = new Set(to.files);
-  const edges = from.files.flatMap((file) => file.imports.filter((edge) => targets.has(edge.target)));
+  const own = new Set([from, to].find((end) => end.members?.[0]!.kind === "file")?.files);
+  const edges = from.files.flatMap((file) =>
+    file.imports.filter(({ target }) => targets.has(target) && !(own.has(file) && own.has(target))),
+  );
   return linkOf(from, to, edges);
 }
 
 /** The links between a thing and those that own the files at the other ends of its edges, heaviest first. */
 export function linksOf(thing: Thing, way: "out" | "in", ownerOf: (file: File) => Thing | undefined): Link[] {
-  const edges: Edge[] = [];
-  for (const file of thing.files)
-    for (const edge of way === "out" ? file.imports : file.importers) edges.push(edge);
-  const groups = groupBy(edges, (edge) => ownerOf(way === "out" ? edge.target : edge.source));
-  groups.delete(thing);
-  const links = [...groups].map(([other, own]) =>
-    way === "out" ? linkOf(thing, other, own) : linkOf(other, thing, own),
+  const own = new Set(thing.files);
+  const edges = thing.files.flatMap((file) => (way === "out" ? file.imports : file.importers));
+  const groups = groupBy(edges, ({ source, target }) => {
+    const other = way === "out" ? target : source;
+    return own.has(other) ? undefined : ownerOf(other);
+  });
+  const links = [...groups].map(([other, between]) =>
+    way === "out" ? linkOf(thing, other, between) : linkOf(other, thing, between),
   );
   return descending(links, (link) => link.edges.length);
 }

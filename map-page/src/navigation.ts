@@ -3,6 +3,7 @@
 import { isLink, type Selection } from "./arrow-choice";
 import type { MapData } from "./data";
 import { linkBetween, Model, type Thing } from "./model";
+import type { Spot } from "./place";
 import { anchorOf, inside, overview, type Scene } from "./scene";
 
 export class Explorer {
@@ -11,7 +12,8 @@ export class Explorer {
   scenes: Scene[] = [];
   selection: Selection | undefined;
   private room = 0;
-  private readonly pinned = new Set<string>();
+  /** Only the latest thing is kept out of its fold, or a day's work would unfold everything. */
+  private pinned = "";
 
   constructor(data: MapData) {
     this.model = new Model(data);
@@ -19,6 +21,19 @@ export class Explorer {
 
   get scene(): Scene {
     return this.scenes.at(-1)!;
+  }
+
+  get spot(): Spot {
+    const opened = this.scenes.flatMap((scene) => scene.opened?.id ?? []);
+    return { opened, selected: endsOf(this.selection).map((end) => end.id), pinned: this.pinned };
+  }
+
+  /** Whatever this project or this window lacks is passed over. */
+  goTo({ opened, selected, pinned }: Spot): void {
+    this.pinned = pinned;
+    this.scenes = [overview(this.model, this.space())];
+    for (const id of opened) this.enter(this.named(id));
+    this.selection = selectionOf(selected.map((id) => this.named(id)));
   }
 
   /** Sets how many things a scene may have. */
@@ -40,8 +55,11 @@ export class Explorer {
 
   open(thing: Thing): void {
     const whole = this.model.thing(thing.id.replace(/^rest:/, "")) ?? thing;
-    if (!whole.members) this.scenes.length = 1;
-    this.scenes.push(inside(this.model, whole, this.space()));
+    if (whole.kind !== "fold") this.scenes.length = this.depthOf(whole) + 1;
+    else
+      this.scenes.length =
+        this.scenes.findLastIndex((scene) => scene.things.has(whole.id)) + 1 || this.scenes.length;
+    this.enter(whole);
     this.selection = undefined;
   }
 
@@ -56,7 +74,7 @@ export class Explorer {
       thing.kind === "file" && !this.model.data.flat ? this.model.homeOf(thing.files[0]!) : undefined;
     const isHere = this.scene.opened?.members ? this.scene.things.has(thing.id) : this.scene.opened === home;
     if (!isHere && home) this.open(home);
-    else if (!isHere) this.leaveTo(0);
+    else if (!isHere) this.leaveTo(this.depthOf(thing));
     this.selection = thing;
     this.unfold(thing);
   }
@@ -71,10 +89,18 @@ export class Explorer {
 
   private unfold(thing: Thing): void {
     if (!anchorOf(this.scene, thing)?.members) return;
-    // Only the latest is kept out of its fold, or a day's work would unfold everything.
-    this.pinned.clear();
-    this.pinned.add(thing.id);
+    this.pinned = thing.id;
     this.rebuild(this.scenes.length - 1);
+  }
+
+  /** Of the last scene that is an opened fold with this thing in it, or else of the overview. */
+  private depthOf({ id }: Thing): number {
+    const holds = ({ opened }: Scene) => opened?.members?.some((member) => member.id === id);
+    return Math.max(0, this.scenes.findLastIndex(holds));
+  }
+
+  private enter(thing: Thing | undefined): void {
+    if (thing && thing.kind !== "file") this.scenes.push(inside(this.model, thing, this.space()));
   }
 
   private space() {
@@ -84,22 +110,28 @@ export class Explorer {
   private rebuild(depth: number): void {
     const trail = this.scenes.splice(depth).flatMap((scene) => scene.opened ?? []);
     if (!depth) this.scenes.push(overview(this.model, this.space()));
-    for (const earlier of trail) {
-      const opened = this.find(earlier);
-      if (!opened) break;
-      this.scenes.push(inside(this.model, opened, this.space()));
-    }
-    const { selection } = this;
-    if (!selection || !isLink(selection)) this.selection = selection && this.find(selection);
-    else {
-      const [from, to] = [this.find(selection.from), this.find(selection.to)];
-      this.selection = from && to && linkBetween(from, to);
-    }
+    for (const earlier of trail) this.enter(this.find(earlier));
+    this.selection = selectionOf(endsOf(this.selection).map((end) => this.find(end)));
   }
 
-  /** The same thing in the present data. A subsystem that has been renamed is found by its first file. */
-  private find({ id, kind, files }: Thing): Thing | undefined {
-    const same = this.model.thing(id) ?? this.scene.things.get(id);
-    return same ?? (kind === "subsystem" ? this.model.file(files[0]!.path)?.part : undefined);
+  private named(id: string): Thing | undefined {
+    return this.model.thing(id) ?? this.scenes.findLast((scene) => scene.things.has(id))?.things.get(id);
   }
+
+  /** The same thing in the present data. A renamed subsystem, or what is left of a tangle, is found by its files. */
+  private find({ id, kind, files }: Thing): Thing | undefined {
+    const same = this.named(id);
+    if (same || (kind !== "subsystem" && kind !== "tangle")) return same;
+    const holders = files.map(({ path }) => this.model.file(path)?.[kind === "tangle" ? "tangle" : "part"]);
+    return holders.find(Boolean);
+  }
+}
+
+function endsOf(selection: Selection | undefined): Thing[] {
+  return !selection ? [] : isLink(selection) ? [selection.from, selection.to] : [selection];
+}
+
+function selectionOf(ends: (Thing | undefined)[]): Selection | undefined {
+  const [from, to] = ends;
+  return ends.length > 1 ? from && to && linkBetween(from, to) : from;
 }

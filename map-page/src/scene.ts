@@ -24,10 +24,10 @@ export interface Scene {
   folder: string;
 }
 
-/** How many things have room, and the ids of those that must be shown regardless. */
+/** How many things have room, and the id of one that must be shown regardless. */
 export interface Room {
   things: number;
-  pinned: ReadonlySet<string>;
+  pinned: string;
 }
 
 const SMALLEST_FOLD = 3;
@@ -57,22 +57,37 @@ export function inside(model: Model, opened: Thing, room: Room): Scene {
     ? [{ label: opened.label, kind: "group", things }]
     : groupRows(things, Math.min(MOST_GROUPS, room.things / 8));
   const tests = opened.members ? [] : model.testsOf(opened).map((file) => model.thingOf(file));
-  const [above, below] = neighbours(opened);
+  const { above, users, used, below } = neighbours(opened);
   const outside = (label: string, others: Thing[]) =>
-    folded([{ label, kind: "outside", things: others }], others, share(room, 0.1));
+    folded([{ label, kind: "outside", things: others }], others, share(room, 0.08));
   return sceneOf(opened, [
     ...outside("Subsystems above", above),
+    ...outside("On its level, using it", users),
     ...folded(rows, things, share(room, opened.members ? 1.5 : 1)),
+    ...outside("On its level, used by it", used),
     ...outside("Subsystems below", below),
     ...folded([{ label: "Its tests", kind: "tests", things: tests }], tests, share(room, 0.06)),
   ]);
 }
 
-/** The thing in the scene that is this one, or that holds it. */
+/** The thing in the scene that is this one, or that holds it. A tangle is spread over many. */
 export function anchorOf(scene: Scene, thing: Thing): Thing | undefined {
-  return thing === scene.opened
+  return thing === scene.opened || thing.kind === "tangle"
     ? undefined
     : (scene.things.get(thing.id) ?? scene.owners.get(thing.files[0]!));
+}
+
+/** The pairs of things that import each other, as their lighter link and their heavier, the most tied first. */
+export function twoWayPairs({ links }: Scene): [Link, Link][] {
+  const byEnds = new Map(links.map((link) => [`${link.from.id}\0${link.to.id}`, link]));
+  const pairs = links.flatMap((link): [Link, Link][] => {
+    const mirror = byEnds.get(`${link.to.id}\0${link.from.id}`);
+    if (!mirror) return [];
+    const lead = mirror.edges.length - link.edges.length || link.wrong - mirror.wrong;
+    return lead > 0 || (!lead && link.from.id < link.to.id) ? [[link, mirror]] : [];
+  });
+  // The lighter way is what would have to go to part them.
+  return descending(pairs, ([lighter, heavier]) => lighter.edges.length + 1 - 1 / heavier.edges.length);
 }
 
 export function nameIn(scene: Scene, row: Row, thing: Thing): string {
@@ -113,13 +128,14 @@ function groupRows(things: Thing[], most: number): Row[] {
   return ordered([...wholes.keys()], links).map((whole) => wholes.get(whole)!);
 }
 
-/** The subsystems that it has imports with: those that mostly use it, and those that it mostly uses. */
-function neighbours(opened: Thing): [Thing[], Thing[]] {
+/** The subsystems that it has imports with, by their levels. Those on its own level go by who uses whom. */
+function neighbours(opened: Thing): Record<"above" | "users" | "used" | "below", Thing[]> {
   const own = new Set(opened.files);
-  const partOf = (file: File) => (own.has(file) ? undefined : file.part);
+  const shelves = [...new Set(opened.files.flatMap((file) => file.part?.shelf ?? []))];
+  const partOf = (file: File) => file.part;
   const links = [...linksOf(opened, "out", partOf), ...linksOf(opened, "in", partOf)];
   const byOther = groupBy(links, (link) => (link.from === opened ? link.to : link.from));
-  const sides: [Thing[], Thing[]] = [[], []];
+  const sides: ReturnType<typeof neighbours> = { above: [], users: [], used: [], below: [] };
   const weight = (link: Link) => link.edges.length + 5 * link.wrong;
   for (const [other, between] of descending(byOther, ([, each]) => sum(each, weight))) {
     const pull = sum(
@@ -128,7 +144,10 @@ function neighbours(opened: Thing): [Thing[], Thing[]] {
     );
     const rest = other.files.filter((file) => !own.has(file));
     const remainder = { ...other, id: `rest:${other.id}`, label: `the rest of ${other.label}`, files: rest };
-    sides[+(pull > 0)]!.push(rest.length < other.files.length ? remainder : other);
+    const beside = pull > 0 ? sides.used : sides.users;
+    const isAbove = other.shelf! < Math.min(...shelves);
+    const side = isAbove ? sides.above : other.shelf! > Math.max(...shelves) ? sides.below : beside;
+    side.push(rest.length < other.files.length ? remainder : other);
   }
   return sides;
 }
@@ -141,7 +160,7 @@ function folded(rows: Row[], ranked: Thing[], room: Room): Row[] {
   return rows
     .filter((row) => row.things.length)
     .map((row) => {
-      const sides = groupBy(row.things, (thing) => kept.has(thing) || room.pinned.has(thing.id));
+      const sides = groupBy(row.things, (thing) => kept.has(thing) || thing.id === room.pinned);
       const rest = sides.get(false) ?? [];
       return rest.length < SMALLEST_FOLD
         ? row

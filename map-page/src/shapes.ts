@@ -16,6 +16,7 @@ export function outlineOf(shape: Shape, width: number, height: number): SVGEleme
     case "file":
       return [rectangle(2)];
     case "fold":
+    case "tangle":
       return [rectangle(5, height > 20 ? 4 : 2), rectangle(5)];
     case "library":
       return [rectangle(height / 2)];
@@ -27,6 +28,13 @@ export function outlineOf(shape: Shape, width: number, height: number): SVGEleme
 }
 
 /** A cell of the matrix that holds a wrong import points up. */
-export function peak(x: number, y: number, size: number): string {
-  return `M${x} ${y + size}v${-size * 0.64}l${size / 2} ${-size * 0.36}l${size / 2} ${size * 0.36}V${y + size}z`;
+export function peak(x: number, y: number, size: number, height = size): string {
+  const roof = height * 0.36;
+  return `M${x} ${y + height}V${y + roof}l${size / 2} ${-roof}l${size / 2} ${roof}V${y + height}z`;
+}
+
+/** The corner of a cell that faces the diagonal, and so its mirror cell. */
+export function mirrorCorner(x: number, y: number, size: number, isUpward: boolean): string {
+  const leg = Math.max(4, size * 0.24);
+  return isUpward ? `M${x + size} ${y}h${-leg}l${leg} ${leg}z` : `M${x} ${y + size}h${leg}l${-leg} ${-leg}z`;
 }

@@ -47,6 +47,17 @@ export function printable(text: string): string {
   });
 }
 
+/** Cut in the middle until it fits, as both ends of a path matter. */
+export function shortened(text: string, fits: (text: string) => boolean): string {
+  const letters = [...text];
+  let shown = text;
+  for (let kept = Math.min(letters.length, 80); kept > 3 && !fits(shown); kept--) {
+    const head = Math.floor(kept * 0.3);
+    shown = `${letters.slice(0, head).join("")}…${letters.slice(head - kept + 1).join("")}`;
+  }
+  return shown;
+}
+
 export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }

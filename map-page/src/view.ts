@@ -9,10 +9,13 @@ import { counted, figure } from "./util";
 /** What a view or the panel can ask for. */
 export interface Actions {
   select(selection: Selection | undefined): void;
-  /** Goes inside a subsystem or a fold, or opens a file in the editor. */
+  /** Selects what is under the pointer. Nothing scrolls, or the second click of two would miss it. */
+  pick(selection: Selection | undefined): void;
+  /** Goes inside a subsystem, a fold or a tangle, or opens a file in the editor. */
   open(thing: Thing): void;
   /** Goes to where the thing has a box of its own, and selects it. */
   reveal(thing: Thing): void;
+  openFile(file: File, line: number): void;
 }
 
 export interface Marks {
@@ -22,8 +25,7 @@ export interface Marks {
 }
 
 export interface View {
-  /** With `isNew`, the scene is of another place, and the zoom starts afresh. */
-  draw(model: Model, scene: Scene, isNew: boolean): void;
+  draw(model: Model, scene: Scene): void;
   /** Returns a line that says what is shown. */
   mark(marks: Marks): Child;
   scrollTo(selection: Selection): void;
@@ -39,7 +41,7 @@ export function describeLink(model: Model, { from, to, edges, wrong }: Link): st
 /** Layers go from violet at the top to green at the bottom. Red is kept for what is wrong. */
 export function hueOf(model: Model, row: Row, scene: Scene): number {
   const layers = [...new Set(model.data.shelves.map((shelf) => shelf.label))];
-  const opened = model.data.parts[model.parts.indexOf(scene.opened?.files[0]!.part!)];
+  const opened = scene.opened?.files[0]!.part?.shelf;
   const layer = row.kind === "layer" ? row.label : model.data.shelves[opened ?? -1]?.label;
   return layers.length > 1 && layer ? 295 - (130 * layers.indexOf(layer)) / (layers.length - 1) : 235;
 }

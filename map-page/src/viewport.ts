@@ -4,6 +4,7 @@ import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from "d3-zoom";
 import { html, svg } from "./dom";
 import type { Rectangle } from "./box-layout";
+import type { Zoom } from "./place";
 import { clamp } from "./util";
 
 const LINE_PIXELS = 30;
@@ -25,7 +26,10 @@ export class Viewport {
     .on("zoom", (event: { transform: ZoomTransform }) => this.moved(event.transform));
   size: [width: number, height: number] = [800, 600];
 
-  constructor() {
+  /** How the drawing is first shown. */
+  private home = zoomIdentity;
+
+  constructor(private readonly afterMove: () => void) {
     this.target.call(this.zoom).on("dblclick.zoom", null);
     this.element.addEventListener("wheel", (event) => this.scroll(event), { passive: false });
   }
@@ -35,14 +39,30 @@ export class Viewport {
     if (width && height) this.size = [Math.max(width, 240), height];
   }
 
-  /** Sets the size of the drawing. With a scale, it also goes back to the top left. */
-  hold(width: number, height: number, scale?: number): void {
+  /** Sets the size of the drawing, and shows it from the top left. */
+  hold(width: number, height: number, scale: number): void {
     this.zoom.translateExtent([
       [0, 0],
       [width, height],
     ]);
-    if (scale) this.target.call(this.zoom.transform, zoomIdentity.scale(scale));
-    this.target.call(this.zoom.translateBy, 0, 0);
+    this.startAt(scale);
+    this.home = zoomTransform(this.element);
+  }
+
+  /** How the user has zoomed and scrolled, if they have. */
+  chosenZoom(): Zoom | undefined {
+    const [now, { k, x, y }] = [zoomTransform(this.element), this.home];
+    if (Math.abs(now.k / k - 1) < 0.001 && Math.hypot(now.x - x, now.y - y) < 0.5) return undefined;
+    const [, [width, height]] = this.zoom.translateExtent();
+    const [across, down] = now.invert([this.size[0] / 2, this.size[1] / 2]);
+    return [now.k / k, across / width, down / height];
+  }
+
+  showZoom(zoom: Zoom | undefined): void {
+    if (!zoom) return this.startAt(this.home.k);
+    const [, [width, height]] = this.zoom.translateExtent();
+    this.target.call(this.zoom.scaleTo, this.home.k * zoom[0]);
+    this.target.call(this.zoom.translateTo, zoom[1] * width, zoom[2] * height);
   }
 
   zoomBy(factor: number): void {
@@ -51,7 +71,7 @@ export class Viewport {
 
   fit(): void {
     const [, [width, height]] = this.zoom.translateExtent();
-    this.hold(width, height, Math.min(1, this.size[0] / width, this.size[1] / height));
+    this.startAt(Math.min(1, this.size[0] / width, this.size[1] / height));
   }
 
   /** Pans as little as shows the area, clear of whatever covers the left and the top. */
@@ -64,8 +84,14 @@ export class Viewport {
     if (across || down) this.target.call(this.zoom.translateBy, across, down);
   }
 
+  private startAt(scale: number): void {
+    this.target.call(this.zoom.transform, zoomIdentity.scale(scale));
+    this.target.call(this.zoom.translateBy, 0, 0);
+  }
+
   private moved(transform: ZoomTransform): void {
     this.onMove(transform);
+    this.afterMove();
     this.bars.forEach((bar, axis) => {
       const whole = this.zoom.translateExtent()[1][axis]! * transform.k;
       bar.hidden = whole <= this.size[axis]! + 16;

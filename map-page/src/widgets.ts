@@ -6,9 +6,10 @@ import { figure, folderOf } from "./util";
 
 const STEP = 100;
 
-/** A list that shows its first items, and more on request. `lengths` remembers how many, across redraws. */
+/** A list that shows its first items, and more on request. `lengths` remembers how many, by its key. */
 export function section<Item>(
   lengths: Map<string, number>,
+  key: string,
   title: string,
   items: readonly Item[],
   first: number,
@@ -17,21 +18,21 @@ export function section<Item>(
   if (!items.length) return undefined;
   const list = html("ul");
   const more = html("button", { class: "more", click: () => grow(list.childElementCount + STEP, true) });
-  const grow = (length: number, takesFocus: boolean) => {
+  const grow = (length: number, isAsked: boolean) => {
     const added = items.slice(list.childElementCount, length).map((item) => html("li", {}, render(item)));
     list.append(...added);
-    lengths.set(title, length);
+    if (isAsked) lengths.set(key, length);
     more.textContent = `${figure(items.length - list.childElementCount)} more…`;
     more.hidden = length >= items.length;
-    if (takesFocus) added[0]?.querySelector("button")?.focus();
+    if (isAsked) added[0]?.querySelector("button")?.focus();
   };
-  grow(lengths.get(title) ?? (items.length > first + 1 ? first : first + 1), false);
-  return html("section", {}, html("h3", {}, title), list, more);
+  grow(lengths.get(key) ?? (items.length > first + 1 ? first : first + 1), false);
+  return html("section", { "data-list": key }, html("h3", {}, title), list, more);
 }
 
-export function entry(name: Child, note: Child, click: () => void): HTMLElement {
+export function entry(name: Child, note: Child, click: () => void, detail?: Child): HTMLElement {
   const parts = [html("span", { class: "name" }, name), html("span", { class: "note" }, note)];
-  return html("button", { class: "entry", click }, parts);
+  return html("button", { class: "entry", click }, parts, detail && html("span", { class: "names" }, detail));
 }
 
 /** The folder is fainter than the name, and gives way first. */
@@ -43,6 +44,14 @@ export function pathLabel(path: string, suffix = ""): HTMLElement {
     folder && html("span", { class: "folder" }, html("bdi", {}, folder)),
     html("span", { class: "base" }, path.slice(folder.length), suffix),
   );
+}
+
+export function fact(...content: Child[]): HTMLElement {
+  return html("p", { class: "facts" }, content);
+}
+
+export function linkButton(text: Child, click: () => void): HTMLElement {
+  return html("button", { class: "link", click }, text);
 }
 
 export function wrongCount(count: number): Child {

@@ -21,7 +21,7 @@ ROUNDS = 5
 OPENING_AIM, ANSWER_AIM = 2000, 100  # Milliseconds.
 
 PROBE = """
-window.acquireVsCodeApi = () => ({ postMessage() {} });
+window.acquireVsCodeApi = () => ({ postMessage() {}, getState() {}, setState() {} });
 window.since = (start) => new Promise((done) =>
   requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))));
 for (const type of ["click", "dblclick", "keydown", "input", "wheel", "change", "message"])

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.report.maps import TANGLED
 from tests.support import REPOSITORY, SCRIPTS, SHOP, archline, archline_json, write
 
 UPWARD = SHOP | {
@@ -90,6 +91,18 @@ def test_the_output_does_not_depend_on_the_hash_seed(shop, form):
     assert first.stdout == second.stdout
 
 
+def test_the_page_holds_a_plan_unless_that_would_take_long(tmp_path):
+    small = write(tmp_path / "small", TANGLED)
+    ring = {f"ring/m{at}.py": f"from . import m{(at + 1) % 251}" for at in range(251)}
+    step = "Move CURRENCY from shop/orders/basket.py"
+    assert step in archline("map", small, "--format", "html").stdout
+    assert step not in archline("map", small, "--format", "html", "--no-plan").stdout
+    large = write(tmp_path / "large", ring)
+    assert '"plan":{"steps"' not in archline("map", large, "--format", "html").stdout
+    clean = write(tmp_path / "clean", SHOP)
+    assert '"plan":{"steps":[]' in archline("map", clean, "--format", "html", "--plan").stdout
+
+
 def test_a_small_project_needs_no_heavy_library(shop):
     code = "import sys; from archline.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, "map", shop], capture_output=True, check=True)
@@ -103,6 +116,7 @@ def test_a_small_project_needs_no_heavy_library(shop):
         ({"notes.txt": ""}, [], "no source files"),
         ({"a.py": "", "archline.toml": "exclud = []"}, [], "exclud"),
         ({"a.py": ""}, ["--by", "folder", "--format", "html"], "give a table"),
+        ({"a.py": ""}, ["--plan"], "add --format html"),
         ({"a.py": ""}, ["--output", "absent/map.txt"], "cannot write"),
     ],
 )

@@ -78,3 +78,10 @@ def test_a_plan_says_which_edges_and_files_each_step_cures(tmp_path):
     cure, untangling = plan_data(open_project(write(tmp_path, TANGLED)).fix())["steps"]
     assert ["shop/db/session.py", "shop/web/style.py"] in cure["ends"]
     assert untangling["frees"] == ["shop/orders/basket.py", "shop/orders/tax.py"]
+
+
+def test_a_deferred_import_makes_a_tangle_and_one_for_types_does_not(tmp_path):
+    typed = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.db.rows\n"
+    data = data_of(write(tmp_path, TANGLED | {"shop/db/session.py": typed}))
+    tangles = [[data["files"]["path"][node] for node in tangle] for tangle in data["tangles"]]
+    assert tangles == [["shop/orders/basket.py", "shop/orders/tax.py"]]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from archline.api.queries.centrality import GROUPINGS
 from archline.api.results import CentralityTable
@@ -28,6 +28,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--normalised", action="store_true", help="scale that table's values by the number of rows"
     )
+    parser.add_argument(
+        "--plan",
+        action=BooleanOptionalAction,
+        help="put the steps of `archline fix` in the page (default: unless the project is large)",
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -36,6 +41,8 @@ def run(arguments: Namespace) -> int:
         raise ArchlineError(
             f"--by and --normalised give a table, as text, csv or json, not {arguments.format}"
         )
+    if arguments.plan is not None and arguments.format != "html":
+        raise ArchlineError("--plan and --no-plan are for the page: add --format html")
     snapshot, seed = load(arguments.input), arguments.seed
     with progress_bar("Analysing") as progress:
         snapshot.architecture(seed, progress)
@@ -56,9 +63,7 @@ def run(arguments: Namespace) -> int:
 
 def _picture(arguments: Namespace, snapshot: GraphSnapshot) -> str:
     if arguments.format == "html":
-        from archline.report.map.page import page_html, snapshot_data
-
-        return page_html(snapshot_data(snapshot, arguments.seed))
+        return _page(arguments, snapshot)
     if arguments.format == "markdown":
         from archline.report.map.markdown import map_markdown
 
@@ -70,6 +75,23 @@ def _picture(arguments: Namespace, snapshot: GraphSnapshot) -> str:
     from archline.report.map.diagrams import map_dot, map_mermaid
 
     return map_dot(overview, name) if arguments.format == "dot" else map_mermaid(overview)
+
+
+def _page(arguments: Namespace, snapshot: GraphSnapshot) -> str:
+    from archline.report.map.page import is_worth_planning, page_html, snapshot_data
+
+    data = snapshot_data(snapshot, arguments.seed)
+    is_wanted = is_worth_planning(data) if arguments.plan is None else arguments.plan
+    if is_wanted and isinstance(snapshot, Snapshot):
+        from archline.api.project import open_project
+        from archline.report.map.plan_data import plan_data
+
+        try:
+            with progress_bar("Planning"):
+                data["plan"] = plan_data(open_project(arguments.input).fix())
+        except ArchlineError as error:
+            warn(f"The page has no steps of `archline fix`: {error}")
+    return page_html(data)
 
 
 def _emit_table(arguments: Namespace, table: CentralityTable) -> None:

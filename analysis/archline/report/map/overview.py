@@ -37,10 +37,7 @@ class Overview(Struct, frozen=True):
         return [name for name, _ in uses.most_common()]
 
     def first_to_read(self, part: Part) -> str:
-        """The path of its file that is both most used and most built from others."""
-        centrality = self.architecture.centrality
-        first = max(part.nodes, key=lambda n: (centrality.in_degree[n] + 1) * (centrality.out_degree[n] + 1))
-        return self.architecture.graph.nodes[first]
+        return self.architecture.graph.nodes[starting_node(self.architecture, part)]
 
     def fold_label(self, parts: Sequence[Part]) -> str:
         """The name of several parts that have no room of their own."""
@@ -50,6 +47,12 @@ class Overview(Struct, frozen=True):
         if folder.count("/") > 1:
             return f"{len(parts):,} more in {folder.split('/')[-2]}/"
         return counted(len(parts), "more file" if self.of_files else "more subsystem")
+
+
+def starting_node(architecture: Architecture, part: Part) -> int:
+    """Its file that is both most used and most built from others."""
+    centrality = architecture.centrality
+    return max(part.nodes, key=lambda n: (centrality.in_degree[n] + 1) * (centrality.out_degree[n] + 1))
 
 
 def aside_sentence(architecture: Architecture) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import TYPE_CHECKING, NotRequired, TypedDict, TypeVar
 
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.stack import most_central, stack_of
@@ -19,14 +19,21 @@ from archline.history.commits import History
 from archline.history.recent import recent_changes
 from archline.report.graph import unseen_sentence
 from archline.report.map.marked_imports import against_order, reported, wrong_term
-from archline.report.map.overview import aside_sentence
+from archline.report.map.overview import aside_sentence, starting_node
+from archline.report.map.tangles import tangles_of
 from archline.report.terminal_text import printable
 from archline.rules.findings import Finding
+
+if TYPE_CHECKING:
+    from archline.report.map.plan_data import PlanData
 
 Value = TypeVar("Value", bound=Hashable)
 
 _BUNDLE = Path(__file__).parent.with_name("bundle")
 _WHOLE_PROJECT = Scope()
+# Beyond these, a plan takes more than some seconds. Sizes decide, so that a page is the same on any machine.
+_MOST_FILES_TO_PLAN = 3000
+_MOST_TANGLED_TO_PLAN = 250
 
 
 class MapData(TypedDict):
@@ -43,6 +50,7 @@ class MapData(TypedDict):
     shelves: Sequence[Mapping[str, str | int | None]]
     parts: Sequence[int]
     partNames: Sequence[str]
+    partStarts: Sequence[int]
     subsystems: Sequence[str]
     groups: Sequence[str]
     roles: Sequence[str]
@@ -53,6 +61,8 @@ class MapData(TypedDict):
     imports: Mapping[str, Sequence[int]]
     otherUsers: Mapping[str, Sequence[int]]
     wrong: Sequence[Sequence[int | str]]
+    tangles: Sequence[Sequence[int]]
+    plan: NotRequired["PlanData"]
 
 
 def snapshot_data(snapshot: GraphSnapshot, seed: int = 0) -> MapData:
@@ -86,10 +96,10 @@ def map_data(
     users, paths = users or Users.of_graph(graph), list(map(scope.from_root, graph.nodes))
     wrong = reported(architecture, findings)
     new = reported(architecture, (finding for finding in findings if not finding.known))
+    columns = imports["source"], imports["target"], imports["kind"]
     # An editor has every finding of declared layers. An estimate would add only those that are excused.
     if not (is_checked or (codebase and architecture.declared_layers)):
-        edges = zip(imports["source"], imports["target"], imports["kind"], strict=True)
-        wrong = against_order(architecture, edges) | wrong
+        wrong = against_order(architecture, zip(*columns, strict=True)) | wrong
     subsystems, subsystem_names = _numbered(architecture.subsystems)
     groups, group_names = _numbered(architecture.groups)
     return {
@@ -107,6 +117,7 @@ def map_data(
         ],
         "parts": [part.row for part in stack.parts],
         "partNames": [part.name for part in stack.parts],
+        "partStarts": [starting_node(architecture, part) for part in stack.parts],
         "subsystems": subsystem_names,
         "groups": group_names,
         "roles": [role.name.lower() for role in Role],
@@ -127,7 +138,15 @@ def map_data(
         "imports": imports,
         "otherUsers": _other_users(users, paths, imports),
         "wrong": [[*pair, message, pair in new] for pair, message in sorted(wrong.items())],
+        "tangles": tangles_of(graph.nodes, zip(*columns, strict=True)),
     }
+
+
+def is_worth_planning(data: MapData) -> bool:
+    """Is there something to cure, and is a plan quick enough to be made unasked?"""
+    tangled = sum(map(len, data["tangles"]))
+    is_small = len(data["files"]["path"]) <= _MOST_FILES_TO_PLAN and tangled <= _MOST_TANGLED_TO_PLAN
+    return is_small and bool(tangled or data["wrong"])
 
 
 def _why_no_colours(history: History | None) -> str:

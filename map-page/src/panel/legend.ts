@@ -1,11 +1,11 @@
 // How to read and work the view that is showing.
 
-import { html, svg, type Child } from "./dom";
-import { editor } from "./host";
-import type { Model } from "./model";
-import type { Scene } from "./scene";
-import { peak } from "./shapes";
-import { arrowIcon, icon, shapeIcon } from "./widgets";
+import { html, svg, type Child } from "../dom";
+import { editor } from "../host";
+import type { Model } from "../model";
+import type { Scene } from "../scene";
+import { mirrorCorner, peak } from "../shapes";
+import { arrowIcon, icon, shapeIcon } from "../widgets";
 
 export function legend(model: Model, scene: Scene, isMatrix: boolean): HTMLElement {
   const wrong = model.data.checked ? "that archline check reports" : "that go against the layers";
@@ -21,12 +21,17 @@ export function legend(model: Model, scene: Scene, isMatrix: boolean): HTMLEleme
 type Key = [Child, string] | false;
 
 function matrixKeys(wrong: string): Key[] {
+  const square = (shade: string) => svg("path", { class: `cell ${shade}`, d: "M5 -1h16v16h-16z" });
   return [
+    [icon(square("shade-2")), "Imports from the row to the column"],
     [
-      icon(svg("path", { class: "cell shade-2", d: "M5 -1h16v16h-16z" })),
-      "Imports from the row to the column",
+      icon(svg("path", { class: "cell wrong", d: peak(5, -1, 16) })),
+      `Imports ${wrong}. If there are others too, the number of all is below.`,
     ],
-    [icon(svg("path", { class: "cell wrong", d: peak(5, -1, 16) })), `Imports ${wrong}`],
+    [
+      icon(square("shade-0"), svg("path", { class: "two-way", d: mirrorCorner(5, -1, 16, true) })),
+      "Imports also go the other way, in the mirror cell across the diagonal.",
+    ],
     [
       undefined,
       "A blue cell left of the diagonal goes up, but is let pass: an import of types, say, or one through a package's entry file.",
@@ -39,8 +44,11 @@ function diagramKeys(scene: Scene, wrong: string): Key[] {
   const has = (special: string) => things.some((t) => t.kind === "file" && t.files[0]!.special === special);
   const hasSubsystems = !scene.opened && things.some((thing) => thing.kind === "subsystem");
   return [
-    hasSubsystems && [shapeIcon("subsystem"), "A subsystem, sized by its files. Double-click to open it."],
-    [arrowIcon(""), "Imports. Code builds on what is below it."],
+    hasSubsystems && [
+      shapeIcon("subsystem"),
+      "A subsystem: the more files, the larger. Double-click to open it.",
+    ],
+    [arrowIcon(""), "Imports: the more, the thicker. Code builds on what is below it."],
     scene.rows.some((row) => row.level) && [
       icon(svg("text", { class: "level", x: 13, y: 11 }, "1")),
       "A level, counted from the bottom",
@@ -81,7 +89,7 @@ export function shortcuts(): HTMLElement {
   const keys = [
     ["← ↑ → ↓", "move"],
     ["Enter", "open"],
-    ["Esc", "back"],
+    ["Esc", "up"],
     ["/", "search"],
     ["M", "matrix"],
     ["C", "changes"],
