@@ -70,7 +70,9 @@ class MapView {
   private async fetch(): Promise<void> {
     if (this.closed || (this.root && !this.panel.visible)) return;
     if (!this.root) this.panel.webview.html = placeholder(REASONS[this.server.state]);
-    const reply = await this.server.request("archline/map", { uri: this.project(), page: !this.root });
+    // As text it takes the server half as long, and the server also has keystrokes to answer.
+    const wanted = { uri: this.project(), page: !this.root, asText: true };
+    const reply = await this.server.request("archline/map", wanted);
     if (this.closed) return;
     this.post({
       type: "notice",
@@ -79,9 +81,10 @@ class MapView {
     if (!reply) return;
     const moved = this.root?.toString() !== vscode.Uri.parse(reply.uri).toString();
     this.root = vscode.Uri.parse(reply.uri);
-    const text = JSON.stringify(reply.map);
+    // A project's own server may be of an earlier version, which sends no text.
+    const text = typeof reply.map === "string" ? reply.map : JSON.stringify(reply.map);
     if (reply.html) this.panel.webview.html = reply.html;
-    else if (text !== this.sent) this.post({ type: "map", map: reply.map });
+    else if (text !== this.sent) this.post({ type: "map", map: JSON.parse(text) });
     this.sent = text;
     if (moved) this.focus();
   }

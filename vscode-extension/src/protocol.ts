@@ -43,7 +43,7 @@ export interface StepsReply {
 export interface Requests {
   "archline/file": [{ uri: string }, FileFacts];
   "archline/outline": [object, FolderOutline[]];
-  "archline/map": [{ uri?: string; page?: boolean }, MapReply];
+  "archline/map": [{ uri?: string; page?: boolean; asText?: boolean }, MapReply];
   "archline/plan": [PlanSubject, { key: string; plan: unknown }];
   "archline/steps": [PlanSubject & { key: string; steps: unknown }, StepsReply];
 }
