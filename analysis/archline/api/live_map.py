@@ -16,14 +16,16 @@ class MapInput(Struct, frozen=True):
     codebase: Codebase
     users: Users
     findings: list[Finding]
-    is_checked: bool  # The old findings are among them.
+    is_checked: bool  # The imports that go up need no estimate.
     gaps: Gaps
 
 
 def map_input(project: LiveProject) -> MapInput:
     codebase = project.codebase.copy()
-    is_checked = len(codebase.edges) <= _MOST_FILES_CHECKED
-    findings = _unaccepted_findings(project) if is_checked else project.findings()
+    is_small = len(codebase.edges) <= _MOST_FILES_CHECKED
+    findings = _unaccepted_findings(project) if is_small else project.findings()
+    # No finding of declared layers counts as old, so an estimate would add only those that are excused.
+    is_checked = is_small or bool(project.checker.declared_layers())
     return MapInput(codebase, project.users.copy(), findings, is_checked, project.gaps())
 
 
