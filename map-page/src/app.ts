@@ -6,7 +6,7 @@ import type { MapData } from "./data";
 import { Diagram } from "./boxes-and-arrows";
 import { html, replace } from "./dom";
 import { Explorer } from "./navigation";
-import { editor, openInEditor, type Received } from "./host";
+import { editor, openInEditor, webView, type Received } from "./host";
 import { Matrix } from "./matrix";
 import type { File, Thing } from "./model";
 import { Details } from "./panel/details";
@@ -37,9 +37,9 @@ export class App implements Actions {
   private readonly matrix = new Matrix(this.viewport, this);
   private readonly panel = new Panel();
   private readonly planner: Planner;
-  private readonly visits: Visits = editor
-    ? new EditorVisits(editor, () => this.goTo({ ...placeAt(this.visits.address), active: this.activePath }))
-    : new BrowserVisits(() => this.goTo(placeAt(this.visits.address)));
+  private readonly visits: Visits = webView
+    ? new EditorVisits(webView, () => this.arrive())
+    : new BrowserVisits(() => this.arrive());
   private notingTimer = 0;
   /** Where a reloaded web view was. The data that it was made with may be too old to have that place. */
   private awaited: Place | undefined;
@@ -124,7 +124,7 @@ export class App implements Actions {
 
   start(): void {
     const place = placeAt(this.visits.address);
-    this.awaited = editor && this.visits.address ? place : undefined;
+    this.awaited = webView && this.visits.address ? place : undefined;
     this.measure();
     this.goTo(place);
     const resize = () => {
@@ -222,6 +222,11 @@ export class App implements Actions {
     if (!isVisit || address === this.visits.address) return;
     this.visits.add(address, title);
     this.showPanel(); // It now leads back to another place.
+  }
+
+  /** The user has gone back or forward, which leaves the editor at its file. */
+  private arrive(): void {
+    this.goTo({ ...placeAt(this.visits.address), active: this.activePath });
   }
 
   private wantPlan(): void {

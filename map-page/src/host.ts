@@ -1,6 +1,7 @@
 // The editor around the page, if there is one. See docs/protocol.md.
 
 import type { MapData, PlanData } from "./data";
+import { ServingEditor } from "./served";
 
 export type Sent =
   | { type: "ready" }
@@ -31,15 +32,18 @@ export interface Editor {
 
 declare const acquireVsCodeApi: (() => Editor) | undefined;
 
-export const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
+export const webView = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
+const serving = globalThis.document?.body.hasAttribute("data-served") ? new ServingEditor() : undefined;
+export const editor: Pick<Editor, "postMessage"> | undefined = webView ?? serving;
 
 export function openInEditor(path: string, line = 1): void {
   editor?.postMessage({ type: "open", path, line });
 }
 
-/** In a browser the page listens to no one. */
+/** A saved page listens to no one. */
 export function listen(receive: (message: Received) => void): void {
-  if (!editor) return;
-  addEventListener("message", (event: MessageEvent<Received | null>) => event.data && receive(event.data));
-  editor.postMessage({ type: "ready" });
+  if (webView)
+    addEventListener("message", (event: MessageEvent<Received | null>) => event.data && receive(event.data));
+  serving?.listen(receive);
+  editor?.postMessage({ type: "ready" });
 }

@@ -19,7 +19,9 @@ class MapView(TypedDict):
     html: str | None
 
 
-def map_view(session: Session, is_live: bool, with_page: bool, as_text: bool) -> MapView | None:
+def map_view(
+    session: Session, is_live: bool, *, with_page: bool, is_served: bool, as_text: bool
+) -> MapView | None:
     """A live map does not wait for the history, as its client is told when that comes."""
     architecture, project = session.architecture, session.project
     if architecture is None or project is None:
@@ -40,5 +42,5 @@ def map_view(session: Session, is_live: bool, with_page: bool, as_text: bool) ->
     return {
         "uri": session.uri_of(project.root),
         "map": to_json(data).decode() if as_text else data,
-        "html": page_html(data) if with_page else None,
+        "html": page_html(data, is_served) if with_page else None,
     }

@@ -263,8 +263,13 @@ def _map_requests(server: LanguageServer, client: Client, sessions: SessionRoute
     def map_view(params: Any) -> object:
         from archline_server import live_map
 
-        session, with_page, as_text = session_for(params), _is_set(params, "page"), _is_set(params, "asText")
-        return session and live_map.map_view(session, client.options.notify, with_page, as_text)
+        return (session := session_for(params)) and live_map.map_view(
+            session,
+            is_live=client.options.notify,
+            with_page=_is_set(params, "page"),
+            is_served=_is_set(params, "served"),
+            as_text=_is_set(params, "asText"),
+        )
 
     @server.thread()
     @server.feature("archline/plan")

@@ -47,6 +47,12 @@ class Neovim:
         found = "vim.diagnostic.get(0, { severity = { min = vim.diagnostic.severity.WARN } })"
         return self.wait(f"#{found} == ... and {found}", count)
 
+    def open_map(self):
+        """Gives the file that a browser would be started with."""
+        self.lua("vim.ui.open = function(file) _G.opened = file end")
+        self.command("Archline map")
+        return Path(self.wait("opened"))
+
     def quickfix(self, title):
         """Waits for a list whose title holds the text, and gives its places."""
         self.wait("vim.fn.getqflist({ title = 1 }).title:find(..., 1, true)", title)

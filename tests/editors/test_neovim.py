@@ -4,7 +4,6 @@ import shutil
 import signal
 import subprocess
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -104,7 +103,7 @@ def test_related_files_are_listed_with_reasons_and_named_in_the_hover(start, sho
     editor.see("Related:")
 
 
-def test_hover_summary_outline_and_map(start, shop):
+def test_hover_summary_and_outline(start):
     editor = start(ROWS)
     editor.see(LENSES)
     editor.keys("2G$K")
@@ -123,12 +122,6 @@ def test_hover_summary_outline_and_map(start, shop):
     editor.keys("/pages<CR>zv<CR>")
     editor.wait("vim.fn.expand('%:.') == 'shop/web/pages.py'")
 
-    editor.lua("vim.ui.open = function(page) _G.opened = page end")
-    editor.command("Archline map")
-    page = Path(editor.wait("opened"))
-    assert "basket.py" in page.read_text() and not page.is_relative_to(shop)
-    page.unlink()
-
 
 def test_an_unsaved_import_that_would_crash_is_an_error(start):
     finding = with_finding(start(ROWS), CRASHING)
@@ -143,6 +136,15 @@ def test_a_finding_is_ignored_with_a_reason_or_added_to_the_baseline(start, shop
     editor.findings(0)
     comment = "# archline: ignore[upward-import] 100% of %1 | needed"
     assert editor.lua("return vim.fn.getline(3, 4)") == [comment, UPWARD]
+
+    editor.command("3delete")
+    editor.findings(1)
+    editor.lua("vim.ui.select = function(items, _, choose) choose(items[#items - 1]) end")
+    editor.lua("vim.ui.input = function(asked, answer) vim.notify(asked.prompt) answer('a colour') end")
+    editor.keys("gra")
+    editor.hear("Why is this import all right?")
+    editor.see("# archline: ignore[upward-import] a colour")
+    editor.findings(0)
 
     editor.command("3delete")
     editor.findings(1)
@@ -213,9 +215,7 @@ def test_the_projects_commands_work_from_any_buffer(start):
     editor.command("new")
     editor.command("Archline findings")
     assert editor.quickfix("New findings") == [(ROWS, 3)]
-    editor.lua("vim.ui.open = function(page) _G.opened = page end")
-    editor.command("Archline map")
-    Path(editor.wait("opened")).unlink()
+    assert editor.open_map().exists()
     editor.command("Archline outline")
     editor.see("upper layer")
 

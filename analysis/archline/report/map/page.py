@@ -97,8 +97,7 @@ def map_data(
     wrong = reported(architecture, findings)
     new = reported(architecture, (finding for finding in findings if not finding.known))
     columns = imports["source"], imports["target"], imports["kind"]
-    # An editor has every finding of declared layers. An estimate would add only those that are excused.
-    if not (is_checked or (codebase and architecture.declared_layers)):
+    if not is_checked:
         wrong = against_order(architecture, zip(*columns, strict=True)) | wrong
     subsystems, subsystem_names = _numbered(architecture.subsystems)
     groups, group_names = _numbered(architecture.groups)
@@ -157,26 +156,26 @@ def _why_no_colours(history: History | None) -> str:
     return f"{lack}, so the map cannot be coloured by change."
 
 
-def page_html(data: MapData) -> str:
-    """One file that loads nothing, and runs only its own script."""
+def page_html(data: MapData, is_served: bool = False) -> str:
+    """One file that loads nothing, and runs only its own script. A served one talks to its editor."""
     # With no "<" in it, no name can end the element or open a comment.
     text = to_json(data).decode().replace("<", "\\u003c")
-    head, script = _frame()
+    head, script = _frame(is_served)
     return f'{head}<script type="application/json" id="map-data">{text}</script>\n{script}'
 
 
 @cache
-def _frame() -> tuple[str, str]:
+def _frame(is_served: bool) -> tuple[str, str]:
     script, style = ((_BUNDLE / name).read_text(encoding="utf-8") for name in ("map.js", "map.css"))
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-        "base-uri 'none'; form-action 'none'"
+        "base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * is_served
     )
     head = (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>Archline map</title>\n<style>{style}</style>\n</head>\n<body>\n"
+        f"<title>Archline map</title>\n<style>{style}</style>\n</head>\n<body{' data-served' * is_served}>\n"
         "<noscript>This map is drawn by a script, and scripts are turned off.</noscript>\n"
     )
     return head, f"<script>{script}</script>\n</body>\n</html>\n"

@@ -6,7 +6,7 @@ local M = {}
 
 local PLACEHOLDER = 'reason goes here'
 
-local function with_action(wanted, callback)
+local function with_command(name, callback)
   local line = vim.fn.line('.') - 1
   ask('textDocument/codeAction', function(uri)
     local diagnostics = vim
@@ -19,9 +19,11 @@ local function with_action(wanted, callback)
     local range = diagnostics[1] and diagnostics[1].range or { start = start, ['end'] = start }
     return { textDocument = { uri = uri }, range = range, context = { diagnostics = diagnostics } }
   end, function(actions, client)
-    local action = vim.iter(actions):find(wanted)
+    local action = vim.iter(actions):find(function(each)
+      return vim.tbl_get(each, 'command', 'command') == name
+    end)
     if action then
-      callback(action, client)
+      callback(action.command, client)
     else
       say('this line has no finding that can be excused.')
     end
@@ -39,26 +41,33 @@ local function fill_in(value, reason)
   return value
 end
 
-function M.ignore(reason)
-  if reason == '' then
-    return vim.ui.input({ prompt = 'Why is this import all right? ' }, function(answer)
-      if vim.trim(answer or '') ~= '' then
-        M.ignore(vim.trim(answer))
-      end
-    end)
+--- Carries out the command of the code action. Without a reason, it asks for one.
+function M.ignore_with(command, client, reason)
+  local buffer = vim.api.nvim_get_current_buf()
+  local tick = vim.b[buffer].changedtick
+  local function add_comment(answer)
+    if vim.trim(answer or '') == '' then
+      return
+    elseif not vim.api.nvim_buf_is_loaded(buffer) or vim.b[buffer].changedtick ~= tick then
+      return say('the buffer changed meanwhile, so no comment was added.', vim.log.levels.WARN)
+    end
+    vim.lsp.util.apply_workspace_edit(fill_in(command.arguments[1], vim.trim(answer)), client.offset_encoding)
   end
-  with_action(function(action)
-    return action.edit ~= nil and vim.startswith(action.title, 'Ignore ')
-  end, function(action, client)
-    vim.lsp.util.apply_workspace_edit(fill_in(action.edit, reason), client.offset_encoding)
+  if reason then
+    return add_comment(reason)
+  end
+  vim.ui.input({ prompt = 'Why is this import all right? ' }, add_comment)
+end
+
+function M.ignore(reason)
+  with_command('archline.ignoreWithReason', function(command, client)
+    M.ignore_with(command, client, reason ~= '' and reason or nil)
   end)
 end
 
 function M.baseline()
-  with_action(function(action)
-    return vim.tbl_get(action, 'command', 'command') == 'archline.addToBaseline'
-  end, function(action, client)
-    client:exec_cmd(action.command)
+  with_command('archline.addToBaseline', function(command, client)
+    client:exec_cmd(command)
   end)
 end
 

@@ -22,7 +22,7 @@ local SUBCOMMANDS = {
   log = function()
     vim.cmd('split + ' .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
   end,
-  map = views.map,
+  map = require('archline.map').open,
   move = require('archline.moves').move,
   outline = views.outline,
   related = list('archline.showRelated'),

@@ -7,6 +7,10 @@ local function show_list(command)
   require('archline.lists').run(command.command)
 end
 
+local function refresh_maps()
+  require('archline.map').refresh()
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = server.start,
@@ -23,15 +27,18 @@ return {
   capabilities = {
     workspace = { codeLens = { refreshSupport = true }, fileOperations = { willRename = true } },
   },
-  settings = { archline = { lists = true } },
+  settings = { archline = { lists = true, notify = true, askReasons = true } },
   before_init = function(parameters, config)
     parameters.initializationOptions = config.settings.archline
   end,
-  handlers = { ['workspace/codeLens/refresh'] = lenses.on_refresh },
+  handlers = { ['workspace/codeLens/refresh'] = lenses.on_refresh, ['archline/didChange'] = refresh_maps },
   commands = {
     ['archline.showCluster'] = show_list,
     ['archline.showLayer'] = show_list,
     ['archline.showDependents'] = show_list,
+    ['archline.ignoreWithReason'] = function(command, context)
+      require('archline.actions').ignore_with(command, vim.lsp.get_client_by_id(context.client_id))
+    end,
   },
-  on_exit = server.on_exit,
+  on_exit = { server.on_exit, vim.schedule_wrap(refresh_maps) },
 }

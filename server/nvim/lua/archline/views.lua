@@ -1,7 +1,6 @@
--- What is shown outside the quickfix list: a file's summary, the outline and the map.
+-- What is shown outside the quickfix list: a file's summary, and the outline.
 local ask = require('archline.requests').ask
 local when_analysed = require('archline.requests').when_analysed
-local say = require('archline').say
 
 local M = {}
 
@@ -72,20 +71,6 @@ function M.outline()
       end
       vim.cmd.edit({ file, magic = { file = false, bar = false } })
     end, { buffer = buffer })
-  end)
-end
-
-function M.map()
-  ask('archline/map', function()
-    return { page = true }
-  end, function(reply)
-    local folder = vim.fs.joinpath(vim.fn.stdpath('cache'), 'archline')
-    local page = vim.fs.joinpath(folder, ('map-%s.html'):format(vim.fn.sha256(reply.uri):sub(1, 8)))
-    vim.fn.mkdir(folder, 'p')
-    vim.fn.writefile(vim.split(reply.html, '\n'), page)
-    local _, failure = vim.ui.open(page)
-    -- With its path, as a machine without a screen opens nothing and reports no failure.
-    say((failure and 'open %s in a browser.' or 'opening %s'):format(vim.fn.fnamemodify(page, ':~')))
   end)
 end
 
