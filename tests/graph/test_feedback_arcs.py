@@ -1,13 +1,14 @@
 import random
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import networkx as nx
 import pytest
 
-from archline.graph.algorithms import components, reaches, widest_path
+from archline.graph.algorithms import components, reaches, shortest_path
 from archline.graph.feedback_arcs import _exact_order, feedback_arcs
 from archline.graph.imports import Kind
 from archline.graph.reach_counts import ReachCounts, reach_counts
+from archline.graph.weighted_arcs import WeightedArcs
 from archline.structure.cuts import untangle
 
 
@@ -56,10 +57,42 @@ def test_walks_agree_with_networkx(seed):
         assert reaches(a, b, graph.successors, graph.predecessors) == nx.has_path(graph, a, b)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_search_from_both_ends_finds_the_first_of_the_shortest_paths(seed):
+    graph = nx.DiGraph(sorted(random_arcs(seed, 30, 70)))
+    for a, b in permutations(graph, 2):
+        first = min(nx.all_shortest_paths(graph, a, b)) if nx.has_path(graph, a, b) else None
+        assert shortest_path(a, b, graph.successors) == first
+        assert shortest_path(a, b, graph.successors, graph.predecessors) == first
+
+
+def test_a_search_from_both_ends_sees_little_of_a_large_tangle():
+    graph, seen = nx.DiGraph(list(random_arcs(0, 5000, 25_000))), []
+
+    def watched(neighbours):
+        return lambda node: seen.append(node) or neighbours(node)
+
+    for end in range(1, 11):
+        assert shortest_path("0", str(end), watched(graph.successors), watched(graph.predecessors))
+    assert len(seen) < len(graph) / 2
+
+
 def test_the_widest_path_need_not_be_the_shortest():
-    rows = {"a": {"b": 5, "c": 1}, "b": {"c": 3}, "c": {}}
-    assert widest_path("a", "c", rows.get) == (3, ["a", "b", "c"])
-    assert widest_path("c", "a", rows.get) == (0, [])
+    arcs = WeightedArcs([(("a", "b"), 5), (("a", "c"), 1), (("b", "c"), 3)])
+    assert arcs.widest_path("a", "c") == (3, ["a", "b", "c"])
+    assert arcs.widest_path("c", "a") == (0, [])
+    arcs.put(("b", "c"), 0)
+    assert arcs.widest_path("a", "c") == (1, ["a", "c"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_widest_path_is_the_best_of_all_paths(seed):
+    weights = random_arcs(seed, 8, 20)
+    graph, arcs = nx.DiGraph(list(weights)), WeightedArcs(weights.items())
+    for a, b in permutations(graph, 2):
+        ways = [(min(map(weights.get, pairwise(way))), way) for way in nx.all_simple_paths(graph, a, b)]
+        best = min(ways, key=lambda each: (-each[0], len(each[1]), each[1]), default=(0, []))
+        assert arcs.widest_path(a, b) == best
 
 
 def test_a_node_reached_in_two_ways_counts_once():

@@ -4,11 +4,13 @@
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from heapq import heappop, heappush
+from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 Neighbours = Callable[[Node], Iterable[Node]]
+Widths = Callable[[str], Mapping[str, int]]  # A node's neighbours, each with the weight of that edge.
 
 
 def components(starts: Iterable[Node], successors: Neighbours[Node]) -> list[list[Node]]:
@@ -46,18 +48,41 @@ def components(starts: Iterable[Node], successors: Neighbours[Node]) -> list[lis
     return found
 
 
-def shortest_path(start: Node, end: Node, successors: Neighbours[Node]) -> list[Node] | None:
-    """The nodes from start to end. Of equally short paths, the first in the order of `successors`."""
-    parents = {start: start}
-    queue = [start]
-    for node in queue:
+def shortest_path(
+    start: Node, end: Node, successors: Neighbours[Node], predecessors: Neighbours[Node] | None = None
+) -> list[Node] | None:
+    """The nodes from start to end. Of equally short paths, the first in the order of `successors`.
+
+    With `predecessors` the search grows from both ends. It finds that path, and sees far less of a tangle.
+    """
+    if start == end:
+        return None
+    parents, steps_left = {start: start}, {end: 0}
+    ahead, behind = [start], [end]
+    while ahead and behind:
+        if predecessors and len(behind) < len(ahead):
+            steps = steps_left[behind[0]] + 1
+            behind = list({other for node in behind for other in predecessors(node)}.difference(steps_left))
+            steps_left.update(dict.fromkeys(behind, steps))
+        else:
+            ahead = _next_level(ahead, successors, parents)
+        for met in filter(steps_left.__contains__, ahead):
+            path = trace(parents, met)
+            for steps in reversed(range(steps_left[met])):
+                path.append(next(node for node in successors(path[-1]) if steps_left.get(node) == steps))
+            return path
+    return None
+
+
+def _next_level(level: list[Node], successors: Neighbours[Node], parents: dict[Node, Node]) -> list[Node]:
+    """The nodes that have no parent yet, in the order in which they are found. Each is given one."""
+    found = []
+    for node in level:
         for other in successors(node):
             if other not in parents:
                 parents[other] = node
-                if other == end:
-                    return trace(parents, end)
-                queue.append(other)
-    return None
+                found.append(other)
+    return found
 
 
 def trace(parents: dict[Node, Node], end: Node) -> list[Node]:
@@ -89,22 +114,13 @@ def reaches(start: Node, end: Node, successors: Neighbours[Node], predecessors: 
                 frames.append(iter(neighbours(node)))
 
 
-def widest_path(start: str, end: str, edges: Callable[[str], Mapping[str, int]]) -> tuple[int, list[str]]:
+def widest_path(start: str, end: str, leaving: Widths, entering: Widths) -> tuple[int, list[str]]:
     """The greatest width of a path, which is that of its lightest edge, and a shortest path that has it."""
-    widths: dict[str, float] = {start: float("inf")}
-    queue = [(-widths[start], start)]
-    while queue:
-        negated_width, node = heappop(queue)
-        if node == end:
-            break
-        if -negated_width == widths[node]:
-            for other, weight in edges(node).items():
-                width = min(weight, -negated_width)
-                if width > widths.get(other, 0):
-                    widths[other] = width
-                    heappush(queue, (-width, other))
-    if end not in widths:
-        return 0, []
-    greatest = int(widths[end])
-    path = shortest_path(start, end, lambda node: sorted(n for n, w in edges(node).items() if w >= greatest))
-    return greatest, path or []
+
+    def wider(edges: Widths, node: str) -> list[str]:
+        return sorted([other for other, weight in edges(node).items() if weight > width])
+
+    width, widest = 0, []
+    while path := shortest_path(start, end, partial(wider, leaving), partial(wider, entering)):
+        width, widest = min(leaving(a)[b] for a, b in pairwise(path)), path
+    return width, widest

@@ -3,7 +3,7 @@
 The answer for a tangle depends on that tangle alone, and never on the order of the input.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
@@ -23,6 +23,10 @@ def successors_of(arcs: Collection[Arc]) -> dict[str, list[str]]:
     for source, target in arcs:
         successors[source].append(target)
     return successors
+
+
+def predecessors_of(arcs: Collection[Arc]) -> dict[str, list[str]]:
+    return successors_of([(target, source) for source, target in arcs])
 
 
 def tangles(arcs: Arcs) -> list[dict[Arc, int]]:
@@ -87,13 +91,15 @@ def _untangle(tangle: tuple[tuple[Arc, int], ...]) -> frozenset[Arc]:
 
 def closing_arcs(kept: Collection[Arc], offered: list[Arc]) -> list[Arc]:
     """Add the offered arcs to the kept ones in turn, and return those refused for closing a cycle."""
-    successors = successors_of(kept)
+    successors = defaultdict(list, successors_of(kept))
+    predecessors = defaultdict(list, predecessors_of(kept))
     refused = []
     for source, target in offered:
-        if shortest_path(target, source, lambda node: successors.get(node, ())):
+        if shortest_path(target, source, successors.__getitem__, predecessors.__getitem__):
             refused.append((source, target))
         else:
-            successors.setdefault(source, []).append(target)
+            successors[source].append(target)
+            predecessors[target].append(source)
     return refused
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from msgspec import Struct
 
 from archline.graph.algorithms import components
-from archline.graph.feedback_arcs import Arc, successors_of
+from archline.graph.feedback_arcs import Arc, predecessors_of, successors_of
 
 _MOST_BITS = 1 << 14  # Past this, nodes share bits: the counts fall short, and the memory stays linear.
 
@@ -17,7 +17,7 @@ class ReachCounts(Struct, frozen=True):
 
 def reach_counts(arcs: Collection[Arc], size: Callable[[str], int] = lambda _: 1) -> dict[str, ReachCounts]:
     """For each node, after all that it builds on, the summed sizes of the nodes on either side of it."""
-    uses, users = successors_of(arcs), successors_of([(b, a) for a, b in arcs])
+    uses, users = successors_of(arcs), predecessors_of(arcs)
     upward = [node for (node,) in components(uses, uses.__getitem__)]
     # A set of nodes is one integer, in which each has as many bits as its size.
     bits, start = {}, 0

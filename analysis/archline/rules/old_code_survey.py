@@ -105,7 +105,7 @@ class _Evidence:
         text_of: Callable[[str], str | None],
     ) -> None:
         self._codebase, self._nesting, self._text_of = codebase, nesting, text_of
-        self._imports: dict[SiblingEdge, list[FileEdge]] = {}
+        self._imports: dict[str, dict[str, list[FileEdge]]] = {}  # By the sibling at either end.
         self._higher_siblings: dict[str, set[str]] = defaultdict(set)  # Those that each file imports.
         for each in findings:
             if each.code == UPWARD:
@@ -194,16 +194,24 @@ class _Evidence:
         return path.startswith(sibling) and sibling in self._nesting.lineage(path)
 
     def _imports_along(self, edge: SiblingEdge) -> list[FileEdge]:
-        if edge not in self._imports:
+        lower, higher = edge
+        if lower not in self._imports:
             edges, roles = self._codebase.edges, self._codebase.roles
-            self._imports[edge] = [
-                (source, target)
-                for source in self._sources
-                if self._holds(edge[0], source)
-                for target, each in edges[source].items()
-                if self._holds(edge[1], target) and each.kind > Kind.TYPE and roles[target] is not Role.TEST
-            ]
-        return self._imports[edge]
+            self._imports[lower] = defaultdict(list)
+            for source in self._sources_in[lower]:
+                for target, each in edges[source].items():
+                    if each.kind > Kind.TYPE and roles[target] is not Role.TEST:
+                        for sibling in self._nesting.lineage(target):
+                            self._imports[lower][sibling].append((source, target))
+        return self._imports[lower][higher]
+
+    @cached_property
+    def _sources_in(self) -> dict[str, list[str]]:
+        sources: dict[str, list[str]] = defaultdict(list)
+        for path in self._sources:
+            for sibling in self._nesting.lineage(path):
+                sources[sibling].append(path)
+        return sources
 
     # Cycles of files
 

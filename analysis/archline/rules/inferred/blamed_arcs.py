@@ -62,9 +62,10 @@ class NewCycles:
                 affected |= self._examine(frozenset(nodes))
         return affected
 
-    def blamed_with(self, arc: Arc) -> set[Arc]:
-        """The blamed arcs of the tangle that holds this arc, if one does."""
-        return tangle.blamed if (tangle := self.tangle_with(arc)) else set()
+    def blamed_with(self, arcs: Iterable[Arc]) -> set[Arc]:
+        """The blamed arcs of the tangles that hold any of these."""
+        tangles = {tangle.nodes: tangle for tangle in map(self.tangle_with, arcs) if tangle}
+        return {arc for tangle in tangles.values() for arc in tangle.blamed}
 
     def tangle_with(self, arc: Arc) -> NewTangle | None:
         tangle = self._tangles.get(arc[0])

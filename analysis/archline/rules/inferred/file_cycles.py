@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
 
-from archline.graph.algorithms import reaches, shortest_path
+from archline.graph.algorithms import shortest_path
 from archline.graph.codebase import Codebase
-from archline.graph.feedback_arcs import feedback_arcs, successors_of
+from archline.graph.feedback_arcs import feedback_arcs
 from archline.graph.imports import Edges, FileEdge, Kind, Role
 from archline.languages.file_names import is_entry
 from archline.rules.inferred.blamed_arcs import NewCycles, NewTangle
@@ -111,12 +111,18 @@ class FileCycles:
         if not (self._counts(*edge) and (tangle := self._search().tangle_with(edge))):
             return []
 
-        def way(arcs: Collection[FileEdge]) -> list[str] | None:
-            successors = successors_of(sorted(arcs))
-            return shortest_path(edge[1], edge[0], lambda node: successors.get(node, ()))
+        def way(is_open: Callable[[FileEdge], bool]) -> list[str] | None:
+            return shortest_path(
+                edge[1],
+                edge[0],
+                lambda a: sorted(b for b in self.successors(a) if b in tangle.nodes and is_open((a, b))),
+                lambda b: (a for a in self.predecessors(b) if a in tangle.nodes and is_open((a, b))),
+            )
 
-        unblamed = tangle.new.keys() - tangle.blamed - self._upward
-        return way([*tangle.old, *unblamed]) or way([*tangle.old, *tangle.new]) or []
+        def is_unblamed(arc: FileEdge) -> bool:
+            return arc not in tangle.new or not (arc in tangle.blamed or arc in self._upward)
+
+        return way(is_unblamed) or way(lambda _: True) or []
 
     @cached_property
     def old_cuts(self) -> set[FileEdge]:
@@ -185,9 +191,10 @@ class FileCycles:
         def behind(node: str) -> Iterable[str]:
             if node not in self._counted_importers:
                 self._counted_importers[node] = [n for n in importers.get(node, ()) if self._counts(n, node)]
-            return (n for n in self._counted_importers[node] if (n, node) not in avoided)
+            sources = self._counted_importers[node]
+            return (n for n in sources if (n, node) not in avoided) if avoided else sources
 
-        return (reaches(start, end, ahead, behind) and shortest_path(start, end, ahead)) or []
+        return shortest_path(start, end, ahead, behind) or []
 
     def _is_held(self, source: str, target: str) -> bool:
         """Can this edge be part of a cycle that is held against a new one? A new, excused one cannot."""

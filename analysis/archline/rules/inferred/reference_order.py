@@ -1,17 +1,13 @@
 """What the order of the reference says about a new edge between the children of one folder."""
 
-from collections import Counter
-
 from msgspec import Struct
 
-from archline.graph.algorithms import widest_path
 from archline.graph.imports import Kind
 from archline.graph.reach_counts import reach_counts
+from archline.graph.weighted_arcs import WeightedArcs
 from archline.structure.order.policy import KIND_WEIGHTS, strength_of, usual_place
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import SiblingEdge, is_folder
-
-Strengths = dict[str, dict[str, int]]  # For each sibling, the strength of its edge to each that it uses.
 
 _MARGIN = 2  # A way back must be over this many times as strong as the edge that it puts at fault.
 _FOUNDATION_SHARE = 0.1  # The share of its siblings that must build on a folder for it to be plainly low.
@@ -36,14 +32,8 @@ class ReferenceOrder:
         self.upward = order.upward(folder)
         self.is_declared = order.is_declared
         self.reach_counts = reach_counts(self.edges.keys() - self.upward)
-        self._all: Strengths = {}
-        self._downward: Strengths = {}
-        self._incoming: Counter[str] = Counter()
-        for (source, target), strength in self.strengths.items():
-            self._incoming[target] += strength
-            self._all.setdefault(source, {})[target] = strength
-            if (source, target) not in self.upward:
-                self._downward.setdefault(source, {})[target] = strength
+        self._all = WeightedArcs(self.strengths.items())
+        self._downward = WeightedArcs(each for each in self.strengths.items() if each[0] not in self.upward)
         self._evidence: dict[SiblingEdge, Evidence] = {}
 
     def prepare(self) -> None:
@@ -58,11 +48,11 @@ class ReferenceOrder:
 
     def _find_evidence(self, source: str, target: str) -> Evidence:
         counts, edge = self.reach_counts, (source, target)
-        if source not in counts or target not in counts or target in self._downward.get(source, ()):
+        if source not in counts or target not in counts or self._downward.weight(edge):
             return Evidence()
         if not counts[source].above:
             return Evidence()
-        width, way_back = widest_path(target, source, lambda node: self._downward.get(node, {}))
+        width, way_back = self._downward.widest_path(target, source)
         if not way_back:
             return Evidence(seems_upward=self._seems_below(source, target))
         runtime = KIND_WEIGHTS[Kind.RUNTIME]
@@ -96,9 +86,9 @@ class ReferenceOrder:
         """In a tangle the order may be an accident of the cut. It is, if nothing else speaks for it."""
         return (
             self._outward_share(source) >= self._outward_share(target)
-            and widest_path(source, target, lambda node: self._all.get(node, {}))[0] >= width
+            and self._all.widest_path(source, target)[0] >= width
         )
 
     def _outward_share(self, sibling: str) -> float:
-        outgoing = sum(self._all.get(sibling, {}).values())
-        return outgoing / (outgoing + self._incoming[sibling])
+        outgoing = sum(self._all.leaving(sibling).values())
+        return outgoing / (outgoing + sum(self._all.entering(sibling).values()))

@@ -6,8 +6,9 @@ from itertools import chain, filterfalse, pairwise
 
 from archline.graph.algorithms import widest_path
 from archline.graph.imports import FileEdge, Kind
+from archline.graph.weighted_arcs import WeightedArcs
 from archline.rules.inferred.blamed_arcs import NewCycles
-from archline.rules.inferred.reference_order import ReferenceOrder, Strengths
+from archline.rules.inferred.reference_order import ReferenceOrder
 from archline.structure.order.folder_order import cut_tangle
 from archline.structure.order.policy import strength_of, weight_of
 from archline.structure.order.sibling_graph import EdgeKinds, SiblingEdge
@@ -26,9 +27,11 @@ class FolderChecker:
         # The reference's edges that still exist, and those that it lacked.
         self.old = {edge: dict(imports) for edge, imports in reference.edges.items()}
         self.new: dict[SiblingEdge, EdgeKinds] = {}
-        self._downward: Strengths = {}  # The old edges that the order kept.
-        self._added: Strengths = {}  # New edges about which the order says nothing.
-        self._users: dict[str, set[str]] = {}  # Both of those, reversed.
+        # The strengths of the old edges that the order kept, and of new edges about which it says nothing.
+        self._downward = WeightedArcs(
+            each for each in reference.strengths.items() if each[0] not in reference.upward
+        )
+        self._added = WeightedArcs()
         self._suspects: set[SiblingEdge] = set()  # New edges that point up, unless their way back has gone.
         self._against: dict[SiblingEdge, tuple[str, ...]] = {}  # Those that do, each with its way back.
         self._relying_on: dict[SiblingEdge, set[SiblingEdge]] = {}  # The suspects, by each step of that way.
@@ -38,17 +41,15 @@ class FolderChecker:
         self._old_changed: set[SiblingEdge] = set()  # Those of them whose old file edges changed.
         self._sorted: dict[SiblingEdge, list[FileEdge]] = {}
         self.hinted: set[str] = set()  # The files whose known violations were worked out from this state.
-        for edge, strength in reference.strengths.items():
-            self._set_strengths(edge, 0 if edge in reference.upward else strength, 0)
 
     def successors(self, node: str) -> Iterable[str]:
-        return chain(self._downward.get(node, ()), self._added.get(node, ()))
+        return chain(self._downward.leaving(node), self._added.leaving(node))
 
     def predecessors(self, node: str) -> Iterable[str]:
-        return self._users.get(node, ())
+        return chain(self._downward.entering(node), self._added.entering(node))
 
     def new_arcs(self, tangle: Iterable[SiblingEdge]) -> dict[SiblingEdge, int]:
-        added = (edge for edge in tangle if edge[1] in self._added.get(edge[0], ()))
+        added = filter(self._added.weight, tangle)
         return {
             edge: weight_of(edge, self.new[edge]) for edge in filterfalse(self.reference.is_declared, added)
         }
@@ -71,7 +72,7 @@ class FolderChecker:
         """Check what has changed. Returns the new file edges whose blame or evidence may differ."""
         changed, self._changed = self._changed, set()
         affected = self._cycles.update([edge for edge in changed if self._classify(edge)])
-        affected.update(*map(self._cycles.blamed_with, changed))
+        affected |= self._cycles.blamed_with(changed)
         touched = changed.union(*(self._relying_on.get(edge, ()) for edge in changed))
         if self._old_changed:
             touched |= self._rerouted
@@ -101,15 +102,15 @@ class FolderChecker:
         """The widest one, or nothing."""
         if edge in self._against:
             return self._against[edge]
-        return tuple(widest_path(edge[1], edge[0], self._unblamed_from)[1])
+        return tuple(widest_path(edge[1], edge[0], self._unblamed_from, self._unblamed_into)[1])
 
     def old_way_back(self, edge: SiblingEdge) -> tuple[str, ...]:
         """The widest one that is left of the reference's order, however thin, or nothing."""
-        return tuple(widest_path(edge[1], edge[0], self._downward_from)[1])
+        return tuple(self._downward.widest_path(edge[1], edge[0])[1])
 
     def behind(self, edge: SiblingEdge) -> EdgeKinds:
         """The file edges that make one step of a way back."""
-        return self.old.get(edge, {}) if edge[1] in self._downward_from(edge[0]) else self.new[edge]
+        return self.old.get(edge, {}) if self._downward.weight(edge) else self.new[edge]
 
     def sample(self, edge: SiblingEdge, near: str) -> EdgeKinds:
         """A few of those file edges, for there may be thousands. They start at or near the file given."""
@@ -121,19 +122,22 @@ class FolderChecker:
         start = min(bisect_left(self._sorted[edge], (near, "")), len(imports) - _SAMPLE)
         return {file_edge: imports[file_edge] for file_edge in self._sorted[edge][start : start + _SAMPLE]}
 
-    def _downward_from(self, sibling: str) -> dict[str, int]:
-        return self._downward.get(sibling, {})
-
     def _unblamed_from(self, sibling: str) -> dict[str, int]:
-        added, blamed = self._added.get(sibling, {}), self._cycles.blamed
-        return self._downward_from(sibling) | {
+        added, blamed = self._added.leaving(sibling), self._cycles.blamed
+        return self._downward.leaving(sibling) | {
             target: strength for target, strength in added.items() if (sibling, target) not in blamed
+        }
+
+    def _unblamed_into(self, sibling: str) -> dict[str, int]:
+        added, blamed = self._added.entering(sibling), self._cycles.blamed
+        return self._downward.entering(sibling) | {
+            source: strength for source, strength in added.items() if (source, sibling) not in blamed
         }
 
     def _classify(self, edge: SiblingEdge) -> bool:
         """As downward, added, a suspect or none of them. Returns whether that may change any cycle."""
-        before = downward = self._downward_from(edge[0]).get(edge[1], 0)
-        was_added = edge[1] in self._added.get(edge[0], ())
+        before = downward = self._downward.weight(edge)
+        was_added = self._added.weight(edge) > 0
         if edge in self._old_changed and edge not in self.reference.upward:
             downward = strength_of(self.old.get(edge, {}))
         if edge in self._old_changed or not downward:
@@ -150,26 +154,17 @@ class FolderChecker:
                 added = strength_of(self.new[edge])
         if edge not in self._suspects:
             self._against.pop(edge, None)
-        self._set_strengths(edge, downward, added)
+        self._downward.put(edge, downward)
+        self._added.put(edge, added)
         return was_added or added > 0 or (before > 0) != (downward > 0)
-
-    def _set_strengths(self, edge: SiblingEdge, downward: int, added: int) -> None:
-        source, target = edge
-        for strengths, strength in ((self._downward, downward), (self._added, added)):
-            if strength:
-                strengths.setdefault(source, {})[target] = strength
-            elif source in strengths:
-                strengths[source].pop(target, None)
-        users = self._users.setdefault(target, set())
-        (users.add if downward or added else users.discard)(source)
 
     def _remaining_way_back(self, edge: SiblingEdge) -> tuple[str, ...] | None:
         """A suspect's way back, if enough of it is left: turning a dependency round is no fault."""
         evidence = self.reference.evidence(edge)
         steps = pairwise(evidence.way_back)
-        if all(self._downward_from(a).get(b, 0) >= evidence.least_width for a, b in steps):
+        if all(self._downward.weight(step) >= evidence.least_width for step in steps):
             self._rerouted.discard(edge)
             return evidence.way_back
         self._rerouted.add(edge)
-        width, path = widest_path(edge[1], edge[0], self._downward_from)
+        width, path = self._downward.widest_path(edge[1], edge[0])
         return tuple(path) if width >= evidence.least_width else None
