@@ -53,6 +53,15 @@ def test_a_new_name_on_an_old_edge_is_blamed(tmp_path):
     check(tmp_path, {"p/b.py": f"from p.a import A\nfrom p.a import LATE{FAILS}"}, since="HEAD")
 
 
+def test_a_very_large_cycle_is_entered_near_the_change(tmp_path):
+    """It fails only if p/m900.py, which is late in the alphabet, is loaded first."""
+    ring = {f"p/m{number}.py": f"import p.m{(number + 1) % 1000}\n" for number in range(1000)}
+    pair = {"p/m900.py": "import p.reader\nimport p.m901\nLATE = 1\n", "p/m899.py": "import p.reader\n"}
+    commit(write(tmp_path, ring | pair | {"p/__init__.py": "", "p/reader.py": "import p.m900\n"}))
+    write(tmp_path, {"p/reader.py": "from p.m900 import LATE\n"})
+    assert failures(tmp_path, "HEAD") == ["p/reader.py:1 import-fails"]
+
+
 def test_a_new_order_of_statements_is_blamed_where_it_changed(tmp_path):
     commit(write(tmp_path, PAIR))
     check(tmp_path, {"p/a.py": f"import p.b{FAILS}A = 1\n"}, since="HEAD")

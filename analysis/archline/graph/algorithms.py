@@ -3,7 +3,7 @@
 `check` and every edit use these. They cannot wait for networkx to load, or for a copy of the graph.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import TypeVar
@@ -46,6 +46,18 @@ def components(starts: Iterable[Node], successors: Neighbours[Node]) -> list[lis
                 elif low[node] < low[frames[-1][0]]:
                     low[frames[-1][0]] = low[node]
     return found
+
+
+def nearest_first(starts: Iterable[Node], neighbours: Neighbours[Node]) -> Iterator[Node]:
+    """The other nodes that the starts reach. The search goes only as far as it is read."""
+    queue = list(starts)
+    seen = set(queue)
+    for node in queue:
+        for other in neighbours(node):
+            if other not in seen:
+                seen.add(other)
+                queue.append(other)
+                yield other
 
 
 def shortest_path(

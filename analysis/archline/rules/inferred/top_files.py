@@ -1,10 +1,10 @@
 """Files at the top of the reference, such as a program's entry point, which nothing below may import."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import islice
 
-from archline.graph.algorithms import reaches, shortest_path
+from archline.graph.algorithms import nearest_first, reaches, shortest_path
 from archline.graph.imports import Edges, Kind, Role
 
 _MOST_USERS = 3  # How many files may load a top file, directly or not.
@@ -23,9 +23,10 @@ class TopFiles:
 
     def is_top(self, path: str) -> bool:
         if path not in self._verdicts:
-            users = _count(_reached(path, self._loaders), _MOST_USERS + 1)
+            users = _count(nearest_first([path], self._loaders), _MOST_USERS + 1)
             least = _LEAST_USED * (users + 1)
-            self._verdicts[path] = users <= _MOST_USERS and _count(_reached(path, self._used), least) == least
+            used = nearest_first([path], self._used)
+            self._verdicts[path] = users <= _MOST_USERS and _count(used, least) == least
         return self._verdicts[path]
 
     def way_down(self, top: str, path: str) -> list[str]:
@@ -35,7 +36,7 @@ class TopFiles:
         return shortest_path(top, path, lambda node: sorted(self._used(node))) or []
 
     def built_on(self, path: str) -> int:
-        return _count(_reached(path, self._used), None)
+        return _count(nearest_first([path], self._used), None)
 
     @cached_property
     def importers(self) -> dict[str, list[str]]:
@@ -51,16 +52,6 @@ class TopFiles:
 
     def _loaders(self, path: str) -> list[str]:
         return [each for each in self.importers.get(path, ()) if self._edges[each][path].kind == Kind.RUNTIME]
-
-
-def _reached(start: str, neighbours: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    seen, queue = {start}, [start]
-    for node in queue:
-        for other in neighbours(node):
-            if other not in seen:
-                seen.add(other)
-                queue.append(other)
-                yield other
 
 
 def _count(items: Iterable[str], most: int | None) -> int:

@@ -132,7 +132,7 @@ class Comparison:
             if not cycle.isdisjoint(load.files)
         )
         unblamed: set[str | FileEdge] = {*changed, *filter(self._is_new, within)}
-        for approach in sorted(now.ways_in(cycle), key=lambda each: each.entry not in changed):
+        for approach in sorted(now.ways_in_near(cycle, changed), key=lambda each: each.entry not in changed):
             failure = now.failure(approach)
             if failure and not self._failed_before(approach, failure) and now.is_sure(approach):
                 yield (crash := Crash(approach, failure, self._blamed(cycle, approach, failure)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 
 from msgspec import Struct
 
-from archline.graph.algorithms import components
+from archline.graph.algorithms import components, nearest_first
 from archline.graph.imports import FileEdge, Role
 from archline.languages.file_names import is_fixture
 from archline.languages.load_events import OWN, Bind, BindAll, Load, Sources
@@ -15,6 +15,10 @@ from archline.rules.load_order.cycle_programs import ProgramCache, Programs
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle, LoadGraph
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure, Simulation
+
+# A run from each door of a cycle may load all its files, so a large cycle is not entered at every door.
+_MOST_LOADED_FILES = 200_000
+_LEAST_DOORS = 40
 
 
 class Approach(Struct, frozen=True):
@@ -113,6 +117,16 @@ class LoadState:
         product = [each for each in found if roles[each.entry] is not Role.TEST]
         likely = [each for each in product if each.entry in self.declared or self._is_script(each.entry)]
         return likely or product or found or members
+
+    def ways_in_near(self, cycle: Cycle, paths: Collection[str]) -> list[Approach]:
+        """All the ways in, or for a very large cycle, those whose doors are nearest below the paths."""
+        ways, most = self.ways_in(cycle), max(_LEAST_DOORS, _MOST_LOADED_FILES // len(cycle))
+        if len(doors := {each.door for each in ways}) <= most:
+            return ways
+        starts = sorted(paths) or [min(cycle)]
+        files = chain(starts, nearest_first(starts, lambda file: sorted(self.graph.successors(file) & cycle)))
+        nearest = set(islice(filter(doors.__contains__, files), most))
+        return [each for each in ways if each.door in nearest]
 
     def _is_script(self, path: str) -> bool:
         """Does it offer no name to other files?"""

@@ -112,5 +112,5 @@ class CrashTracker:
     def failing_edges(self, path: str) -> set[FileEdge]:
         """The imports in the circles that fail near this file, from any entry, whether old or new."""
         cycle = self.cycle_of(path)
-        failures = map(self._now.failure, self._now.ways_in(cycle) if cycle else ())
+        failures = map(self._now.failure, self._now.ways_in_near(cycle, [path]) if cycle else ())
         return {edge for failure in failures if failure for edge in (*failure.route, *failure.uses)}
