@@ -13,7 +13,8 @@ _LONGEST_OPENING = 20_000  # A banner can follow a licence, and the whole descri
 # What may open a file: a comment (group 1), a docstring (later groups), or code that can precede a banner.
 PYTHON_OPENING = r"""\s*+(?:(\#[^\n]*+)|[rRuU]?(?:\"\"\"((?:[^"]++|"(?!""))*+)\"\"\"|'''((?s:.*?))'''))"""
 C_LIKE_OPENING = (
-    r"\s*+(?:(//[^\n]*+|/\*(?s:.*?)\*/|<!--(?s:.*?)-->)|\#(?![ \t]*+include)(?:[^\n/]|/(?![/*]))*+"
+    r"\s*+(?:(//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/|<!--(?s:.*?)-->)"
+    r"|\#(?![ \t]*+include)(?:[^\n/]|/(?![/*]))*+"
     r"""|["']use \w++["'];?|package [\w.]++;|<script\b[^>]*+>)"""
 )
 
@@ -56,7 +57,7 @@ _INVITES_EDITS = (
     r"feel free to|(?<!not )safe to (?:edit|modify)|you (?:can|may) (?:edit|modify)|hand[- ]edited"
 )
 
-_TELLTALE = re.compile(r"generated|gnu bison|gperf|object code from|\$antlr")  # Every banner has one.
+_TELLTALES = ("generated", "gnu bison", "gperf", "object code from", "$antlr")  # Every banner has one.
 _COMMENT_IN_DOCSTRING = r"(?m)^[ \t]*+[#/*].*"  # A generator may show there what it writes.
 _QUOTED = r"""(?<!\w)(["'`]).*?\1(?!\w)"""
 _CLAUSE_END = r"[.!;]+(?:\s+|$)|,$|[,:]\s+(?=do|please|never)|\s+[-\u2013\u2014]+\s+|\s{2,}"
@@ -71,17 +72,21 @@ def has_banner(text: str, opening: str) -> bool:
     while found := match(text, end, _LONGEST_OPENING):
         end = found.end()
         parts.append(found)
-    if not _TELLTALE.search(text[:end].lower()):  # This settles nearly every file.
+    if not _has_telltale(text[:end].lower()):  # This settles nearly every file.
         return False
     comments = [_without_samples(part) for part in parts if part.lastindex]
     words = "\n".join(comments).lower()
-    if not _TELLTALE.search(words) or _compiled(_INVITES_EDITS).search(words):
+    if not _has_telltale(words) or _compiled(_INVITES_EDITS).search(words):
         return False
     clauses = list(_clauses(comments))
     return any(map(_compiled(_LABEL + f"(?:{_BANNER})").match, clauses)) or (
         any(_compiled(r"generated\b").search(clause) for clause in clauses)
         and any(map(_compiled(_LABEL + _FORBIDS_EDITS).match, clauses))
     )
+
+
+def _has_telltale(words: str) -> bool:
+    return any(map(words.__contains__, _TELLTALES))
 
 
 def _without_samples(comment: re.Match[str]) -> str:

@@ -11,11 +11,10 @@ from archline.languages.csharp.type_walker import (
     TypeWalker,
     array_of,
     element_of,
-    identifier,
     plain_name,
 )
 from archline.languages.name_lookup.summary import UNKNOWN
-from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_text, parts
+from archline.languages.name_lookup.use_walker import Handlers, UseWalker, parts
 
 _MEMBER, _CALL, _ELEMENT = "member_access_expression", "invocation_expression", "element_access_expression"
 _STEPS = frozenset({_MEMBER, _CALL, _ELEMENT, "postfix_unary_expression"})
@@ -31,7 +30,7 @@ _LITERALS = {
 def _arguments(call: Node) -> list[Node]:
     """Their values, without any name or `out` before them."""
     listed, values = call.child_by_field_name("arguments"), []
-    for each in listed.named_children if listed else ():
+    for each in listed.named_children if listed and listed.named_child_count else ():
         if each.type == "argument":
             values.append(each.child(each.child_count - 1) or each)
         elif each.is_error:
@@ -50,7 +49,7 @@ class ExpressionWalker(TypeWalker):
         return access_path
 
     def variable(self, node: Node) -> str:
-        known = self.bound.get(name := identifier(node))
+        known = self.bound.get(name := self.name(node))
         return self.use(name, node, node) if known is None else known
 
     def qualifier(self, node: Node) -> str:
@@ -58,7 +57,7 @@ class ExpressionWalker(TypeWalker):
         kind = node.type
         if kind not in NAMES:
             return self.access(node, may_be_type=True) if kind == _MEMBER else self.walk(node)
-        name = identifier(node) if kind == "identifier" else self._name_with_arguments(node)
+        name = self.name(node) if kind == "identifier" else self._name_with_arguments(node)
         if (known := self.bound.get(name)) is not None or (known := self.bound.get(f":{name}")) is not None:
             return known
         return self.use(f"?{name}", node, node)
@@ -99,7 +98,7 @@ class ExpressionWalker(TypeWalker):
             if spine and spine[-1][1] == _CALL:
                 access_path, name_start = self._call(access_path, name, spine.pop()[0]), None
                 continue
-            text = identifier(name) if name.type == "identifier" else self._name_with_arguments(name)
+            text = self.name(name) if name.type == "identifier" else self._name_with_arguments(name)
             if access_path:
                 mark = "?" if name_start and (spine or may_be_type) else ""
                 access_path = self.use(f"{access_path}.{mark}{text}", name_start or name, name)
@@ -110,7 +109,7 @@ class ExpressionWalker(TypeWalker):
         type_argument = ""
         if name.type == "generic_name":
             type_argument, name = self.type_arguments(name), name.children[0]
-        text, arguments = identifier(name), _arguments(call)
+        text, arguments = self.name(name), _arguments(call)
         if receiver is None and text == "nameof":
             for argument in arguments:
                 self.qualifier(argument)
@@ -162,7 +161,7 @@ class ExpressionWalker(TypeWalker):
 
     def number(self, node: Node) -> str:
         """A suffix, or more digits than an `int` is sure to hold, leaves its type unknown."""
-        written = node_text(node)
+        written = self.text(node)
         return ":int" if written.isdigit() and len(written) < 10 else ""
 
     def interpolated(self, node: Node) -> str:
@@ -218,7 +217,7 @@ class ExpressionWalker(TypeWalker):
                 continue
             name, *_, value = child.children
             if name.type == "identifier":
-                self.value(value, owner and self.use(f"{owner}.{identifier(name)}", name, name))
+                self.value(value, owner and self.use(f"{owner}.{self.name(name)}", name, name))
             else:
                 self.walk_all(name.named_children)
                 self.value(value, element_of(owner))

@@ -53,6 +53,10 @@ def name_parts(node: Node) -> list[Node]:
 
 
 class TypeWalker(UseWalker):
+    def name(self, node: Node) -> str:
+        """As `identifier`, and quicker."""
+        return self.data[node.start_byte : node.end_byte].decode().removeprefix("@")
+
     def type_of(self, node: Node | None) -> str:
         """Walk a node that stands where only a type can."""
         while node is not None and (kind := node.type) in _WRAPPERS:
@@ -60,7 +64,7 @@ class TypeWalker(UseWalker):
         if node is None:
             return ""
         if kind == "identifier":
-            step = f":{identifier(node)}"
+            step = f":{self.name(node)}"
             return self.bound[step] if step in self.bound else self.use(step, node, node)
         return self.dotted_type(node) if kind in NAMES else self.walk(node)
 

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from archline.languages.go.access_paths import KEY, STANDARD, companion, is_followed, yielded_by
 from archline.languages.go.header import CGO
 from archline.languages.go.type_walker import TypeWalker
-from archline.languages.name_lookup.use_walker import UseWalker, node_text, parts
+from archline.languages.name_lookup.use_walker import UseWalker, parts
 
 # The nodes of a run such as `a.b()[c]`. The first child of each is what precedes it.
 _STEPS = frozenset({"selector_expression", "call_expression", "index_expression"})
@@ -110,7 +110,7 @@ class CodeWalker(TypeWalker):
 
     def _key(self, node: Node, kind: str) -> None:
         """A bare name is a field in a struct, and an expression in a map or an array."""
-        name = node_text(node)
+        name = self.text(node)
         # Another package's field can be named only if it is exported.
         is_foreign = kind == STANDARD or (kind.count(":") == 2 and not kind.startswith(f":{CGO}."))
         is_no_field = is_foreign and name[:1].islower()
@@ -127,7 +127,7 @@ class CodeWalker(TypeWalker):
         access_path, is_after_dot = "", False
         for child in node.children:
             if is_after_dot and child.type.endswith("identifier"):
-                member = f"{access_path}.?{node_text(child)}"
+                member = f"{access_path}.?{self.text(child)}"
                 access_path = self.use(member, child, child) if is_followed(access_path) else ""
             elif child.type != ".":
                 access_path = self.walk(child)
@@ -159,7 +159,7 @@ class CodeWalker(TypeWalker):
             self.walk_all(targets)
             return
         for target, access_path in zip(targets, access_paths, strict=False):
-            self.bind(node_text(target), access_path)
+            self.bind(self.text(target), access_path)
 
     def if_statement(self, node: Node) -> None:
         """A loop follows `else if`, as ladders can be too long to recurse into."""
@@ -177,7 +177,7 @@ class CodeWalker(TypeWalker):
         mark = self.mark()
         self.walk(node.child_by_field_name("initializer"))
         value = self.walk(node.child_by_field_name("value"))
-        alias = node_text(node.child_by_field_name("alias"))
+        alias = self.text(node.child_by_field_name("alias"))
         for case in node.named_children:
             if case.type in ("type_case", "default_case", "ERROR"):
                 inside = self.mark()

@@ -13,7 +13,7 @@ from archline.languages.go.standard_library import standard_names
 from archline.languages.go.summary import FAMILY, FileRow, package_id
 from archline.languages.go.type_walker import base_name, visibility
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.use_walker import UseWalker, node_text, parts
+from archline.languages.name_lookup.use_walker import UseWalker, parts
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
 
@@ -49,7 +49,6 @@ class _DeclarationWalker(CodeWalker):
 
     def __init__(self, source: Source, start: int) -> None:
         super().__init__(source)
-        self.data = source.data
         self._start = start  # Of the first declaration.
         self._is_local = False
 
@@ -83,7 +82,7 @@ class _DeclarationWalker(CodeWalker):
                     self.declare(owner, name, "")
 
     def function_declaration(self, node: Node) -> None:
-        mark, name = self.mark(), node_text(node.child_by_field_name("name"))
+        mark, name = self.mark(), self.text(node.child_by_field_name("name"))
         receiver = node.child_by_field_name("receiver")
         kind = next((each.child_by_field_name("type") for each in parts(receiver)), None)
         self.declaring, self._is_local = name, True
@@ -98,11 +97,11 @@ class _DeclarationWalker(CodeWalker):
 
     def _receiver_parameters(self, kind: Node | None) -> None:
         """In `func (l *List[T])`, `T` is declared and not used."""
-        for name in node_text(kind).partition("[")[2].rstrip("]) ").split(","):
+        for name in self.text(kind).partition("[")[2].rstrip("]) ").split(","):
             self.bind(name.strip(), "")
 
     def type_spec(self, node: Node) -> None:
-        inner = name = node_text(node.child_by_field_name("name"))
+        inner = name = self.text(node.child_by_field_name("name"))
         if self._is_local:
             inner = self.local_name()
             self.bind(name, f"={inner}")
@@ -128,7 +127,7 @@ class _DeclarationWalker(CodeWalker):
 
     def _value_spec(self, node: Node, above: list[str]) -> list[str]:
         """Returns the access path of each name."""
-        names = [node_text(name) for name in node.children_by_field_name("name") if name.is_named]
+        names = [self.text(name) for name in node.children_by_field_name("name") if name.is_named]
         kind, value = node.child_by_field_name("type"), node.child_by_field_name("value")
         was_local, self._is_local = self._is_local, True
         if not was_local:

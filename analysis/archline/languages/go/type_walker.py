@@ -38,7 +38,6 @@ def base_name(node: Node | None) -> str:
 class TypeWalker(UseWalker):
     """Go has one name space, so `bound` has types and variables alike under their bare names."""
 
-    data: bytes  # The text of the tree that is being walked. A slice of it is quicker than `Node.text`.
     declaring = ""  # The top-level declaration that is being walked. Unnamed types are numbered below it.
     type_mark = ":"  # It is `?` where the grammar takes for a type what may be a value.
 

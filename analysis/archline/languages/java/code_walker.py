@@ -24,12 +24,16 @@ def array_of(access_path: str, dimensions: Node | None) -> str:
 class CodeWalker(UseWalker):
     # Types
 
+    def simple_type(self, node: Node) -> str:
+        start, end = node.start_byte, node.end_byte
+        step = ":" + self.data[start:end].decode()
+        if step in self.bound:
+            return self.bound[step]
+        return "" if step == ":var" else self.count(self.scope, step, start, end)
+
     def type_name(self, node: Node) -> str:
         if node.type not in _SCOPED_NAMES:
-            step = f":{node_text(node)}"
-            if step in self.bound:
-                return self.bound[step]
-            return "" if step == ":var" else self.use(step, node, node)
+            return self.simple_type(node)
         first, names = node, []
         while first.type in _SCOPED_NAMES:
             first, *annotations, name = parts(first)
@@ -37,7 +41,7 @@ class CodeWalker(UseWalker):
             names.append(name)
         access_path = self.type_name(first) if first.type in _NAMES else self.walk(first)
         for name in reversed(names):
-            access_path = access_path and self.use(f"{access_path}.:{node_text(name)}", first, name)
+            access_path = access_path and self.use(f"{access_path}.:{self.text(name)}", first, name)
         return access_path
 
     def array_type(self, node: Node) -> str:
@@ -55,16 +59,20 @@ class CodeWalker(UseWalker):
     # Expressions
 
     def variable(self, node: Node) -> str:
-        name = node_text(node)
-        return self.bound[name] if name in self.bound else self.use(name, node, node)
+        start, end = node.start_byte, node.end_byte
+        name = self.data[start:end].decode()
+        return self.bound[name] if name in self.bound else self.count(self.scope, name, start, end)
 
     def qualifier(self, node: Node) -> str:
         """The access path of what stands before a dot, which may be a variable, a type or a package."""
-        if node.type != "identifier":
-            return self.walk(node)
-        name = node_text(node)
-        known = self.bound.get(name, self.bound.get(f":{name}"))
-        return self.use(f"?{name}", node, node) if known is None else known
+        return self._first_name(node) if node.type == "identifier" else self.walk(node)
+
+    def _first_name(self, node: Node) -> str:
+        start, end = node.start_byte, node.end_byte
+        name = self.data[start:end].decode()
+        if (known := self.bound.get(name)) is not None or (known := self.bound.get(f":{name}")) is not None:
+            return known
+        return self.count(self.scope, f"?{name}", start, end)
 
     def this(self, node: Node) -> str:
         return self.scope and f"={self.scope}"
@@ -79,13 +87,16 @@ class CodeWalker(UseWalker):
         while inner is not None and (field := _STEPS.get(kind := inner.type)):
             spine.append((inner, kind))
             inner = inner.child_by_field_name(field)
-        access_path = None if inner is None else self.qualifier(inner)
-        name_start = inner if inner is not None and inner.type == "identifier" else None
+        access_path = name_start = None
+        if inner is not None and kind == "identifier":
+            access_path, name_start = self._first_name(inner), inner
+        elif inner is not None:
+            access_path = self.walk(inner)
         while spine:
             step, kind = spine.pop()
             if kind == "field_access":
                 name = step.child_by_field_name("field") or step
-                text = node_text(name)
+                text = self.text(name)
                 if access_path and text != "this":
                     mark = "?" if name_start and (spine or last_is_qualifier) else ""
                     access_path = self.use(f"{access_path}.{mark}{text}", name_start or name, name)
@@ -101,16 +112,23 @@ class CodeWalker(UseWalker):
     def _call(self, node: Node, receiver: str | None) -> str:
         """The receiver is None for a call without one."""
         name = node.child_by_field_name("name") or node
-        self.walk(node.child_by_field_name("type_arguments"))
-        step = node_text(name) + self.arguments(node)
+        if type_arguments := node.child_by_field_name("type_arguments"):
+            self.walk(type_arguments)
+        ending = self.arguments(node)
         if receiver == "":
             return ""
-        return self.use(step if receiver is None else f"{receiver}.{step}", name, name)
+        start, end = name.start_byte, name.end_byte
+        step = self.data[start:end].decode() + ending
+        return self.count(self.scope, step if receiver is None else f"{receiver}.{step}", start, end)
 
     def arguments(self, call: Node) -> str:
         """Walk the arguments of a call, and return the end of its step, such as `(2`."""
-        given = parts(call.child_by_field_name("arguments"))
-        self.walk_all(given)
+        listed = call.child_by_field_name("arguments")
+        if listed is None or not listed.named_child_count:
+            return "(0"
+        given = parts(listed)
+        for argument in given:
+            self.walk(argument)
         return f"({len(given)}"
 
     def method_reference(self, node: Node) -> None:
@@ -118,7 +136,7 @@ class CodeWalker(UseWalker):
         access_path = self.access(owner, True) if owner.type == "field_access" else self.qualifier(owner)
         self.walk_all(rest[:-1])
         if access_path and rest:
-            self.use(f"{access_path}.{node_text(rest[-1])}(", rest[-1], rest[-1])
+            self.use(f"{access_path}.{self.text(rest[-1])}(", rest[-1], rest[-1])
 
     def other_constructor(self, node: Node) -> None:
         """`this(...)` or `super(...)`."""
@@ -142,13 +160,13 @@ class CodeWalker(UseWalker):
     def parameter(self, node: Node) -> str:
         """Anything of the form `modifiers Type name`, perhaps with a value."""
         access_path, name = "", None
-        value = node.child_by_field_name("value")
         children = parts(node)
         if len(children) == 1:
             return self.walk(children[0])  # A resource that is an existing variable.
+        value = node.child_by_field_name("value")
         for child in children:
             kind = child.type
-            if child == value:
+            if value and child == value:
                 given = self.walk(value)
                 access_path = access_path or given
             elif kind == "identifier":
@@ -159,14 +177,14 @@ class CodeWalker(UseWalker):
                 access_path = array_of(access_path, child)
             else:
                 access_path = self.walk(child) or access_path
-        self.bind(node_text(name), access_path)
+        self.bind(self.text(name), access_path)
         return access_path
 
     def local_variables(self, node: Node) -> None:
-        access_path, is_inferred = "", node_text(node.child_by_field_name("type")) in _INFERRED
+        access_path, is_inferred = "", self.text(node.child_by_field_name("type")) in _INFERRED
         for child in node.named_children:
             if child.type == "variable_declarator":
-                name = node_text(child.child_by_field_name("name"))
+                name = self.text(child.child_by_field_name("name"))
                 self.bind(name, array_of(access_path, child.child_by_field_name("dimensions")))
                 given = self.walk(child.child_by_field_name("value"))
                 if is_inferred:
@@ -179,7 +197,7 @@ class CodeWalker(UseWalker):
         name, value, body = (node.child_by_field_name(field) for field in ("name", "value", "body"))
         access_paths = [self.walk(child) for child in parts(node) if child not in (name, value, body)]
         source = self.walk(value)
-        self.bind(node_text(name), next(filter(None, access_paths), source and f"{source}.["))
+        self.bind(self.text(name), next(filter(None, access_paths), source and f"{source}.["))
         self.walk(body)
         self.unbind(mark)
 
@@ -187,7 +205,7 @@ class CodeWalker(UseWalker):
         name = node.child_by_field_name("name")
         access_paths = [self.walk(child) for child in parts(node) if child != name]
         if name:
-            self.bind(node_text(name), access_paths[-1])
+            self.bind(self.text(name), access_paths[-1])
 
     def record_pattern(self, node: Node) -> None:
         for child in parts(node):
@@ -201,7 +219,7 @@ class CodeWalker(UseWalker):
         if parameters := node.child_by_field_name("parameters"):
             for each in parts(parameters) or [parameters]:
                 if each.type == "identifier":
-                    self.bind(node_text(each), "")
+                    self.bind(self.text(each), "")
                 else:
                     self.walk(each)
         self.walk(node.child_by_field_name("body"))
@@ -212,7 +230,7 @@ class CodeWalker(UseWalker):
         self.walk_all(parts(node)[1:])
 
     handlers: ClassVar[Handlers] = {
-        "type_identifier": type_name,
+        "type_identifier": simple_type,
         "scoped_type_identifier": type_name,
         "generic_type": UseWalker.first_part,
         "annotated_type": UseWalker.last_part,

@@ -1,6 +1,7 @@
-"""Reads the package and import statements, and takes the broken ones out of the text.
+"""Reads the package and import statements, and takes the broken and the plain imports out of the text.
 
 A parser joins a half-typed import to whatever follows it, and so loses the next import or the whole class.
+Plain imports would only cost it time.
 """
 
 import re
@@ -22,6 +23,8 @@ _TOKEN = re.compile(
       | [^\n;]*+;?)""",
     re.VERBOSE,
 )
+# Nearly all imports are written so, each on a line of its own. A run of them is read in one go.
+_PLAIN_IMPORTS = re.compile(rf"(?:\n++import (?:static )?+{_WORD}(?:\.(?:{_WORD}|\*))++;)++")
 _FILLER = re.compile(rf"\s++|{COMMENT}")
 _MODULE_IMPORT = re.compile(r"import\s++module\s++([\w$.]++)\s*+;")
 # `@Generated` among the annotations of the first type.
@@ -38,19 +41,19 @@ class FileHeader(Struct, frozen=True):
     package: str
     statements: tuple[ImportRow, ...]
     sites: tuple[Import, ...]
-    text: str  # The whole file, with blanks for broken statements.
+    text: str  # The whole file, with blanks for the statements that were taken out.
     generated: bool
 
 
 def read_header(path: str, text: str) -> FileHeader:
     package, statements, sites = "", [], []
     pieces: list[str] = []
-    copied = counted = line = line_start = last = 0
+    offset = copied = last = 0
+    lines = _LineCounter(text)
     # In any other file, the first brace ends the header. Here it may belong to an annotation.
     is_package_info = path.endswith("package-info.java")
-    for token in _TOKEN.finditer(text):
-        if token[0] == "{" and not is_package_info:
-            break
+    while (token := _TOKEN.search(text, offset)) and (token[0] != "{" or is_package_info):
+        offset = token.end()
         if not token["keyword"]:
             continue
         start, last = token.span()
@@ -63,16 +66,37 @@ def read_header(path: str, text: str) -> FileHeader:
         if token["keyword"] == "package":
             package = package or name
         elif "." in name:
-            span = []
-            for offset in (start, last):
-                line += text.count("\n", counted, offset)
-                line_start = max(line_start, text.rfind("\n", counted, offset) + 1)
-                counted = offset
-                span.append((line, offset - line_start))
-            holder, _, last_name = name.rpartition(".")
-            imported = holder if last_name == WILDCARD else name
-            statements.append((imported, last_name, STATIC if token["static"] else 0))
-            sites.append(Import(name, (), Kind.RUNTIME, *span[0], *span[1]))
+            statements.append(_row(name, token["static"]))
+            sites.append(Import(name, (), Kind.RUNTIME, *lines.position(start), *lines.position(last)))
+        if plain := _PLAIN_IMPORTS.match(text, offset):
+            first_line, _ = lines.position(offset)
+            written = plain[0].split("\n")
+            for line, statement in enumerate(written, first_line):
+                if statement:
+                    _, *static, name = statement[:-1].split(" ")
+                    statements.append(_row(name, static))
+                    sites.append(Import(name, (), Kind.RUNTIME, line, 0, line, len(statement)))
+            pieces += text[copied:offset], "\n" * (len(written) - 1), " " * len(written[-1])
+            offset = copied = last = plain.end()
     generated = has_banner(text, C_LIKE_OPENING) or _ANNOTATED.match(text, last)
     blanked = "".join([*pieces, text[copied:]])
     return FileHeader(package, tuple(statements), tuple(sites), blanked, bool(generated))
+
+
+def _row(name: str, is_static: object) -> ImportRow:
+    holder, _, last_name = name.rpartition(".")
+    return holder if last_name == WILDCARD else name, last_name, STATIC if is_static else 0
+
+
+class _LineCounter:
+    """Gives the lines and columns of offsets that only grow, and reads no further than it must."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._counted = self._line = self._line_start = 0
+
+    def position(self, offset: int) -> tuple[int, int]:
+        self._line += self._text.count("\n", self._counted, offset)
+        self._line_start = max(self._line_start, self._text.rfind("\n", self._counted, offset) + 1)
+        self._counted = offset
+        return self._line, offset - self._line_start

@@ -1,17 +1,17 @@
 """Finds what a Java file declares and what it uses."""
 
 import re
-from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
+from archline.graph.paths import basename
 from archline.languages.java.class_path import FAMILY
 from archline.languages.java.code_walker import CodeWalker, array_of
 from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
 from archline.languages.java.lombok import added_by_lombok
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.use_walker import node_text, parts
+from archline.languages.name_lookup.use_walker import parts
 from archline.languages.protocol import Facts
 from archline.languages.syntax import Source, grammar
 
@@ -35,7 +35,7 @@ def scan(path: str, text: str) -> Facts:
     walker.has_lombok = "lombok." in text
     walker.walk_file(path)
 
-    types, stem = walker.types, PurePosixPath(path).stem
+    types, stem = walker.types, basename(path).removesuffix(".java")
     if source.has_error and all(name != stem for name, *_ in types):
         types.append((stem, 0, (), ""))  # Its users keep their edges while its declaration is half typed.
     file_summary: summary.Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
@@ -61,7 +61,7 @@ class _DeclarationWalker(CodeWalker):
     _in_interface = False
 
     def type_declaration(self, node: Node) -> None:
-        name, holder = node_text(node.child_by_field_name("name")), node.parent
+        name, holder = self.text(node.child_by_field_name("name")), node.parent
         is_local = holder is not None and holder.type in _BLOCKS
         inner = self.local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
         if is_local:
@@ -99,7 +99,7 @@ class _DeclarationWalker(CodeWalker):
             name, *type_arguments = parts(kind) or [kind]
             self.walk_all(type_arguments)
             access_path = (
-                others[0] and self.use(f"{others[0]}.:{node_text(name)}", name, name) if others else ""
+                others[0] and self.use(f"{others[0]}.:{self.text(name)}", name, name) if others else ""
             )
         step = self.arguments(node)
         if access_path and kind:
@@ -113,7 +113,7 @@ class _DeclarationWalker(CodeWalker):
 
     def enum_constant(self, node: Node) -> None:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        self.members.append((self.scope, node_text(name), summary.STATIC, f"={self.scope}", ()))
+        self.members.append((self.scope, self.text(name), summary.STATIC, f"={self.scope}", ()))
         self.walk_all(child for child in parts(node) if child not in (name, body))
         if body:
             self._anonymous(node, body, f"={self.scope}")
@@ -128,7 +128,7 @@ class _DeclarationWalker(CodeWalker):
             if child.type != "variable_declarator":
                 access_path = self.walk(child) or access_path
                 continue
-            name, value = node_text(child.child_by_field_name("name")), child.child_by_field_name("value")
+            name, value = self.text(child.child_by_field_name("name")), child.child_by_field_name("value")
             is_constant = is_copied and value is not None and not _COMPUTED.match(value.text or b"")
             own = array_of(access_path, child.child_by_field_name("dimensions"))
             self.members.append((self.scope, name, flags | (summary.CONSTANT if is_constant else 0), own, ()))
@@ -151,13 +151,15 @@ class _DeclarationWalker(CodeWalker):
                 rest.append(child)
         if node.type != "compact_constructor_declaration":
             self.members.append(
-                (self.scope, f"{node_text(name)}(" if kind else "new(", flags, result, parameters)
+                (self.scope, f"{self.text(name)}(" if kind else "new(", flags, result, parameters)
             )
         self.walk_all(rest)
         self.unbind(mark)
 
     def _parameters(self, node: Node) -> tuple[tuple[str, ...], int]:
         """The access paths of their types, and `VARARGS` if the last takes any number."""
+        if not node.named_child_count:
+            return (), 0
         given = [(each.type, self.walk(each)) for each in parts(node)]
         access_paths = tuple(
             access_path for kind, access_path in given if kind in ("formal_parameter", "spread_parameter")
@@ -166,9 +168,11 @@ class _DeclarationWalker(CodeWalker):
 
     def _type_parameters(self, node: Node) -> None:
         """Bind each type parameter to its first bound, as erasure does."""
-        declared = [parts(each) for each in parts(node.child_by_field_name("type_parameters"))]
+        if (listed := node.child_by_field_name("type_parameters")) is None:
+            return
+        declared = [parts(each) for each in parts(listed)]
         names = [
-            next((f":{node_text(p)}" for p in each if p.type == "type_identifier"), "") for each in declared
+            next((f":{self.text(p)}" for p in each if p.type == "type_identifier"), "") for each in declared
         ]
         for name in names:
             self.bind(name, "")
@@ -205,15 +209,13 @@ class _DeclarationWalker(CodeWalker):
             self._hide_shadowed_locals(members)
         self._implicit_members(declaration)
         # The members of a local class are cached as part of the member that holds the class.
-        is_cached = not any(part.isdigit() for part in inner.split("/"))
+        is_cached = self.caches_members and not any(part.isdigit() for part in inner.split("/"))
         surroundings = f"{inner} {declaration.type} {self.bound}" if is_cached else ""
         for member in members:
             if surroundings and member.type not in _TYPES and not member.has_error:
                 self.walk_cached(member, surroundings)
             else:
-                before = self.mark()
-                self.walk(member)
-                self.unbind(before)
+                self.walk_apart(member)
         self.unbind(mark)
         self.scope, self._in_interface = outer
         return members
@@ -222,10 +224,10 @@ class _DeclarationWalker(CodeWalker):
         """Hide the local names around a class that its own fields and types shadow."""
         for member in members:
             if member.type in _TYPES:
-                self.bind(f":{node_text(member.child_by_field_name('name'))}", None)
+                self.bind(f":{self.text(member.child_by_field_name('name'))}", None)
             elif member.type in _FIELDS:
                 for declarator in member.children_by_field_name("declarator"):
-                    self.bind(node_text(declarator.child_by_field_name("name")), None)
+                    self.bind(self.text(declarator.child_by_field_name("name")), None)
 
     def _implicit_members(self, declaration: Node) -> None:
         """Record the members that the compiler adds to an enum or a record."""

@@ -21,7 +21,7 @@ class ClassScanner(MemberScanner):
     def declarations(self) -> None:
         """Up to a closing brace, or the end of the file."""
         # The members of a local class are cached as part of the member that holds the class.
-        is_cached = not any(part.isdigit() for part in self.scope.split("/"))
+        is_cached = self.caches_members and not any(part.isdigit() for part in self.scope.split("/"))
         surroundings = f"{self.scope} {self.holder} {self.facade} {self.bound}"
         while self.token not in ("}", "import", ""):
             start = self.start

@@ -29,6 +29,7 @@ class ScannedMember(Struct, frozen=True, gc=False):
 
 
 # An edit usually changes one member of a class, so the scanned members of the last few files are cached.
+# Most files are scanned only once, so that starts with a file's second scan.
 # The key is a member's surroundings (its class, and the local names in force) and its text.
 MemberKey = tuple[str, bytes | str]
 _CACHED_FILES = 4
@@ -47,6 +48,7 @@ class UseRecorder:
         self.depth = 0
         self._shadowed: list[tuple[str, str | None]] = []
         self._locals = 0  # How many local and anonymous classes have been numbered.
+        self.caches_members = False
         self._earlier: dict[MemberKey, ScannedMember] = {}
         self._scanned: dict[MemberKey, ScannedMember] = {}
 
@@ -68,8 +70,9 @@ class UseRecorder:
 
     def bind(self, name: str, access_path: str | None) -> None:
         """Give a local name an access path. None hides an outer local of that name."""
-        self._shadowed.append((name, self.bound.get(name)))
-        self._set(name, access_path)
+        self._shadowed.append((name, self.bound.pop(name, None)))
+        if access_path is not None:
+            self.bound[name] = access_path
 
     def mark(self) -> int:
         """A point to which `unbind` can restore the local names."""
@@ -80,13 +83,11 @@ class UseRecorder:
 
     def unbind(self, mark: int) -> None:
         while len(self._shadowed) > mark:
-            self._set(*self._shadowed.pop())
-
-    def _set(self, name: str, access_path: str | None) -> None:
-        if access_path is None:
-            self.bound.pop(name, None)
-        else:
-            self.bound[name] = access_path
+            name, access_path = self._shadowed.pop()
+            if access_path is None:
+                self.bound.pop(name, None)
+            else:
+                self.bound[name] = access_path
 
     def local_name(self) -> str:
         """The inner name of the next local or anonymous class."""
@@ -95,6 +96,7 @@ class UseRecorder:
 
     @contextmanager
     def reusing_last_scan(self, path: str) -> Iterator[None]:
+        self.caches_members = path in _recent
         self._earlier = _recent.pop(path, {})
         yield
         _recent[path] = self._scanned

@@ -19,7 +19,13 @@ def node_text(node: Node | None) -> str:
 
 def parts(node: Node | None) -> list[Node]:
     """The named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
+    if node is None:
+        return []
+    children = node.named_children
+    for child in children:
+        if child.is_extra:  # It is rare, so the list is seldom built again.
+            return [child for child in children if not child.is_extra or child.is_error]
+    return children
 
 
 class UseWalker(UseRecorder):
@@ -34,6 +40,11 @@ class UseWalker(UseRecorder):
     def __init__(self, source: Source) -> None:
         super().__init__()
         self._source = source
+        self.data = source.data  # The text of the tree that is being walked.
+
+    def text(self, node: Node | None) -> str:
+        """It is twice as quick as `Node.text`."""
+        return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
 
     def walk_file(self, path: str) -> None:
         with self.reusing_last_scan(path):
@@ -69,7 +80,7 @@ class UseWalker(UseRecorder):
                 node = waiting.pop()
                 if handler := handlers.get(node.type):
                     handler(self, node)
-                else:
+                elif node.child_count:
                     waiting += node.named_children[::-1]
         self.depth = depth
         return access_path or ""
@@ -82,8 +93,17 @@ class UseWalker(UseRecorder):
         """Count an occurrence of the access path, which is written from `first` to `last`, and return it."""
         return self.count(self.scope, access_path, first.start_byte, last.end_byte)
 
+    def walk_apart(self, node: Node) -> None:
+        """Walk a node, and forget the local names that it binds."""
+        mark = self.mark()
+        self.walk(node)
+        self.unbind(mark)
+
     def walk_cached(self, member: Node, surroundings: str) -> None:
         """Record a member, reusing the last scan of the file if it and its surroundings are unchanged."""
+        if not self.caches_members:
+            self.walk_apart(member)
+            return
         start = member.start_byte
         key = (surroundings, self._source.data[start : member.end_byte])
         scanned = self.scanned_earlier(key) or self.scan_member(start, lambda: self.walk(member))
