@@ -243,6 +243,24 @@ def test_a_mistake_in_the_settings_is_underlined_as_it_is_typed(start, shop):
     assert (finding["code"], finding["lnum"]) == ("invalid-config", 1)
 
 
+def test_a_module_is_completed_in_the_settings(start, shop):
+    editor = start(write(shop, {"archline.toml": '[subsystems]\nRows = ["shop.db.r"]\n'}) / "archline.toml")
+    editor.findings(1)
+    editor.keys("2G$hi<C-x><C-o>")
+    editor.see('["shop.db.rows"]')
+
+
+def test_an_open_baseline_takes_a_finding_beside_its_unsaved_lines(start, shop):
+    write(shop, {BASELINE_NAME: "format 1\n"})
+    editor = start(BASELINE_NAME)
+    editor.keys(f"o# Not saved.<Esc>:hide edit {ROWS}<CR>")
+    with_finding(editor)
+    editor.command("Archline baseline")
+    editor.findings(0)
+    lines = editor.lua("return vim.fn.getbufline(..., 1, '$')", BASELINE_NAME)
+    assert "# Not saved." in lines and any("upward-import" in line for line in lines)
+
+
 def test_one_server_attaches_to_every_language_and_settings_file_and_nothing_else(start, shop):
     wanted = [*(f"shop/file{suffix}" for suffix in SUFFIXES), *sorted(SETTINGS_NAMES), BASELINE_NAME]
     unwanted = ["Cargo.toml", "ci.yml", "notes.md", "node_modules/a/index.js", "lib/site-packages/a.py"]

@@ -14,7 +14,7 @@ ROWS, STYLE, PAGES = "shop/db/rows.py", "shop/web/style.py", "shop/web/pages.py"
 
 
 def related(editor):
-    return (editor.hover(ROWS, 0, 0) or "").partition("**Related:** ")[2]
+    return (editor.hover(ROWS, 0, 0) or "").partition("**Related:** ")[2].partition("\n")[0]
 
 
 def listing(editor):
