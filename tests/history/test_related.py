@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from archline import ArchlineError, open_project, read_snapshot
-from tests.changing import change
+from tests.changing import change, shallow_clone
 from tests.support import SHOP, archline, archline_json, commit, git, write
 
 ROWS, STYLE, TAX = "shop/db/rows.py", "shop/web/style.py", "shop/orders/tax.py"
@@ -211,6 +211,12 @@ def test_the_command(shop):
 def test_without_history_the_command_says_so_and_succeeds(tmp_path):
     done = archline("related", ROWS, cwd=write(tmp_path, SHOP))
     assert done.returncode == 0 and "There is no history" in done.stderr and TAX in done.stdout
+
+
+def test_a_shallow_clone_says_so_and_uses_the_commits_that_it_has(shop, tmp_path):
+    related = read_snapshot(shallow_clone(shop, tmp_path / "clone", depth=3)).related(ROWS)
+    assert related.notice.startswith("This clone is shallow")
+    assert reasons(related.files)[STYLE] == "changed together in 2 of 2 commits"
 
 
 def test_nothing_heavy_is_loaded(shop):
