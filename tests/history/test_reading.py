@@ -192,6 +192,7 @@ def test_writers_at_once_leave_a_sound_cache(root, cache, asked):
 
 def test_the_cache_is_bounded(root, cache, asked, monkeypatch):
     monkeypatch.setattr(diff_cache, "_MOST_SPARE_COMMITS", 0)
+    cache.mkdir(mode=0o700, parents=True)
     for old in write(cache, {f"{number}.0": "" for number in range(40)}).iterdir():
         os.utime(old, (0, 0))
     files(root)

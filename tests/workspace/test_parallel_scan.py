@@ -26,7 +26,7 @@ def test_workers_give_what_one_process_would(tmp_path, is_killed):
     files = {f"f{number}{suffix}": text for number in range(150) for suffix, text in TEXTS.items()}
     paths = [*sorted(files), "pyproject.toml", "vanished.py"]
     write(tmp_path, files | {"pyproject.toml": ""})
-    others, scanners = set(psutil.Process().children()), ParallelScan(str(tmp_path), with_digests=True)
+    others, scanners = set(psutil.Process().children()), ParallelScan(str(tmp_path))
     scanners.expect(5000)
 
     def hold_back(done, total):

@@ -179,6 +179,7 @@ class LiveProject:
 
     def prepare(self) -> None:
         """Do now the work that the next edit would otherwise wait for."""
+        self.workspace.resolver.prepare()
         self.checker.prepare()
 
     def present(self) -> Present:

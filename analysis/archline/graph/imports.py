@@ -1,8 +1,9 @@
 """Imports as they are written, and the edges that they make."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -56,7 +57,8 @@ class Import(Struct, frozen=True, gc=False, array_like=True):
     end_line: int
     end_column: int
     is_call: bool = False  # Such as `import_module("a")`, which other tools' rules do not see.
-    extra: Hashable = None  # Whatever else a language's scanner must tell its own resolver.
+    # Whatever else a language's scanner must tell its own resolver, in the form of `Facts.summary`.
+    extra: Any = None
 
 
 class Comment(Struct, frozen=True, gc=False, array_like=True):
@@ -68,7 +70,7 @@ class Comment(Struct, frozen=True, gc=False, array_like=True):
     alone: bool
 
 
-class Link(Struct, frozen=True, gc=False):
+class Link(Struct, frozen=True, gc=False, array_like=True):
     """Where an import leads. One import may give several links."""
 
     site: Import
@@ -84,7 +86,7 @@ class Link(Struct, frozen=True, gc=False):
     header: str | None = None
 
 
-class Edge(Struct, frozen=True, gc=False):
+class Edge(Struct, frozen=True, gc=False, array_like=True):
     """All that one file takes from another: the strongest kind, and the number of names."""
 
     kind: Kind

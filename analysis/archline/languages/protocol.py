@@ -6,7 +6,7 @@ imports among those into links to other files.
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Protocol, TypeVar, TypeVarTuple
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from msgspec import Struct
 
@@ -31,9 +31,10 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     comments: tuple[Comment, ...] = ()
     # The keys under which `View.providers` lists this file, such as the types that it declares.
     provides: tuple[str, ...] = ()
-    # Whatever else the language needs, as nested tuples of strings and numbers. It holds no
-    # positions, so that an edit which only moves text makes no other file resolve again.
-    summary: Hashable = None
+    # Whatever else the language needs, as nested tuples of strings and numbers, or as a struct, named
+    # tuple or enum of its own. The cache would lose the class of one that stood inside a plain tuple.
+    # It holds no positions, so that an edit which only moves text makes no other file resolve again.
+    summary: Any = None
     generated: bool = False
     is_marker: bool = False  # It declares only a label for other code, such as a Java annotation.
 
@@ -90,7 +91,10 @@ class View(Protocol):
         """Where a symbolic link below `node_modules` leads, if in the workspace. It is not watched."""
 
     def unignored(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
-        """The names on disk in a folder that end so, of any kind, unless git ignores them. Not watched."""
+        """The names on disk in a folder that end so, of any kind, unless git ignores them.
+
+        It is neither watched nor recorded, so no link may depend on it.
+        """
 
     def is_folder(self, path: str) -> bool:
         """Is there a source file or a manifest anywhere below this path?"""

@@ -32,22 +32,18 @@ _MOST_QUEUED = 4  # Batches for one worker, besides the one that it is scanning.
 
 class _ScanJob(NamedTuple):
     root: str
-    with_digests: bool
     paths: list[str]
 
     def scan(self, batch: slice) -> ScanResults:
         contents = ((path, unless_pointer(read_file(f"{self.root}/{path}"))) for path in self.paths[batch])
-        return {
-            path: scan(path, content, digest_of(content) if self.with_digests else None)
-            for path, content in contents
-        }
+        return {path: scan(path, content, digest_of(content)) for path, content in contents}
 
 
 class ParallelScan:
     """For one scan. This process takes batches from the front of a queue, and workers from the back."""
 
-    def __init__(self, root: str, with_digests: bool) -> None:
-        self._job = _ScanJob(root, with_digests, [])
+    def __init__(self, root: str) -> None:
+        self._job = _ScanJob(root, [])
         self._batches: deque[slice] = deque()
         self._scanned: deque[ScanResults] = deque()
         self._workers: list[_ScanWorker] = []

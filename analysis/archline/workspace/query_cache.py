@@ -1,7 +1,7 @@
 """Caches the answers of queries: the functions that resolvers pass to `View.memo`."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
@@ -20,14 +20,36 @@ class Complaint(Struct, frozen=True, order=True):
     may_hide_imports: bool  # Whether an import may lead nowhere, or to the wrong file, because of it.
 
 
+class _Answers(dict[str, Any]):
+    """Those of a lookup, each worked out when it is first asked for."""
+
+    def __init__(self, lookup: Query, view: object) -> None:
+        self._lookup, self._view = lookup, view
+
+    def __missing__(self, argument: str) -> Any:
+        answer = self[argument] = self._lookup(self._view, argument)
+        return answer
+
+
 class QueryCache:
     """For a single run, in which nothing changes."""
 
     def __init__(self, view: object) -> None:
         self.ask = cache(lambda query, *arguments: query(view, *arguments))
+        self._view = view
+        self._answers: dict[Query, _Answers] = {}
         self._complaints: set[Complaint] = set()
 
+    def recording(self, lookup: Query) -> Callable[[str], Any]:
+        """The lookup as a function of its one argument, whose answers `answers_by_query` will have."""
+        return self._answers.setdefault(lookup, _Answers(lookup, self._view)).__getitem__
+
+    def answers_by_query(self, queries: Iterable[Query]) -> dict[Query, dict[str, Any]]:
+        return {query: dict(self._answers[query]) for query in queries}
+
     def forget(self) -> None:
+        for answers in self._answers.values():
+            answers.clear()
         self.ask.cache_clear()
         self._complaints.clear()
 
@@ -109,9 +131,20 @@ class TrackingQueryCache:
             node.is_held = False
             self._maybe_unread.append(node)
 
+    def recording(self, lookup: Query) -> Callable[[str], Any]:
+        return partial(self.ask, lookup)
+
+    def answers_by_query(self, queries: Iterable[Query]) -> dict[Query, dict[str, Any]]:
+        """As `answers_of`, for several queries in one pass."""
+        answers: dict[Query, dict[str, Any]] = {query: {} for query in queries}
+        for key, node in self._nodes.items():
+            if key[0] in answers:
+                answers[key[0]][key[1]] = node.answer
+        return answers
+
     def answers_of(self, query: Query) -> dict[Any, Any]:
         """The cached answers of a query that takes one argument, by that argument."""
-        return {key[1]: node.answer for key, node in self._nodes.items() if key[0] is query}
+        return self.answers_by_query([query])[query]
 
     def settle(self, stale: Iterable[QueryKey]) -> list[QueryKey]:
         """Rerun these queries, which read state that has changed, and all that this affects.

@@ -4,14 +4,17 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
+from archline.graph.build_modules import BuildModules
 from archline.graph.codebase import Change, Codebase
-from archline.graph.imports import Link, Role, Targets, edges_of
+from archline.graph.imports import Link, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.protocol import View
 from archline.languages.registry import reader_of
 from archline.workspace.file_scan import ScanResult, reader_fault
+from archline.workspace.packing import Resolution, unpacked_resolution
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
 from archline.workspace.roles import Roles
+from archline.workspace.stored_links import StoredLinks
 from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView
 
 # A file's edges with re-exports followed, and the file whose cluster and layer it shares.
@@ -26,6 +29,14 @@ class Resolver:
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
         self.roles = roles
+        self.stored: StoredLinks | None = None  # An earlier run's, for as long as they hold.
+
+    def restore(self, stored: StoredLinks, results: Mapping[str, ScanResult | None]) -> None:
+        """Before the first update, which has these results: take over an earlier run's links if they hold."""
+        view = self.view
+        view.fill({path: each.facts for path, each in results.items() if each and not each.skipped})
+        if stored.hold_in(view):
+            self.stored, view.stored_resolutions = stored, dict(stored.resolutions)
 
     def update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
@@ -41,6 +52,8 @@ class Resolver:
                 gone.append(path)
             else:
                 self.roles.note_other_file(path, exists=bool(result and not result.skipped))
+        if self.stored and codebase.edges and not self._stored_outlasts(self.stored, stale):
+            stale += self._drop_stored()
         resolved_differently = self._update_cache(stale, gone)
         edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
         for path in gone:
@@ -60,13 +73,36 @@ class Resolver:
                 codebase.roles[path] = role
                 reshaped.add(path)
         self.restructured.update(reshaped, edges_before)
-        modules_before, codebase.build_modules = codebase.build_modules, view.memo(build_modules)
+        modules_before, codebase.build_modules = codebase.build_modules, view.memo(self._build_modules)
         build_changed = modules_before != codebase.build_modules
         is_reshaped, rewritten = bool(reshaped) or build_changed, frozenset((*results, *other_texts))
         return Change(frozenset(touched | reshaped), edges_before, is_reshaped, build_changed, rewritten)
 
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
+
+    def prepare(self) -> None:
+        """Resolve now what was only restored, or an edit that changes any lookup would wait for all of it."""
+        if self.stored:
+            self._update_cache(self._drop_stored(), [])
+
+    def _drop_stored(self) -> list[QueryKey]:
+        """Returns the queries that must then run again."""
+        paths, self.stored, self.view.stored_resolutions = self.view.stored_resolutions, None, {}
+        return [*((FileIndex.stored_resolution_of, path) for path in paths), (self._build_modules,)]
+
+    def _stored_outlasts(self, stored: StoredLinks, stale: list[QueryKey]) -> bool:
+        # It is not known which file led to a complaint, so any change may have ended it.
+        if stored.complaints and len(self.view.stored_resolutions) < len(stored.resolutions):
+            return False
+        return stored.outlast(self.view, stale)
+
+    def _build_modules(self, view: WorkspaceView) -> BuildModules:
+        if self.stored is None:
+            return build_modules(view)
+        for complaint in self.stored.complaints:
+            view.cache.complain(complaint)
+        return self.stored.build_modules
 
     def _update_cache(self, stale: list[QueryKey], gone: list[str]) -> set[str]:
         """The files, among those that were there before, that now resolve differently."""
@@ -108,8 +144,9 @@ class Resolver:
         self.roles.remove(path)
 
 
-def resolved(view: WorkspaceView, path: str) -> tuple[str, tuple[Link, ...], Targets, Role | None]:
-    """A file's module name, links and edges, and its role if its language can tell that."""
+def resolved(view: WorkspaceView, path: str) -> Resolution:
+    if packed := view.stored_resolution(path):
+        return unpacked_resolution(packed)
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
     try:

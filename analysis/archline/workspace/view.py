@@ -1,18 +1,17 @@
 """The files of a workspace as languages see them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
 from pathlib import Path
-from types import MethodType
 from typing import Any, Protocol, TypeVar, cast
 
 from archline.graph.paths import basename, join
 from archline.languages.protocol import Answer, Arguments, Facts
 from archline.languages.registry import listed_name
 from archline.workspace import git
-from archline.workspace.file_scan import ScanResult
+from archline.workspace.file_scan import ScanResult, digest_of
 from archline.workspace.file_systems import link_target
-from archline.workspace.query_cache import Complaint, QueryCache, QueryKey, TrackingQueryCache
+from archline.workspace.packing import PackedFacts, packed_summary, unpacked_facts
+from archline.workspace.query_cache import Complaint, Query, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
 FactsByPath = Mapping[str, Facts | None]  # A manifest has none.
@@ -34,6 +33,7 @@ class FileIndex:
         self._by_name: dict[str, set[str]] | None = None
         self._by_key: dict[str, set[str]] | None = None
         self.is_scanning = False  # Every path is known, but not every file's facts.
+        self.stored_resolutions: dict[str, bytes] = {}  # Those of an earlier run that still hold, packed.
 
     def real(self, path: str) -> str:
         """The path with the symbolic links in it followed."""
@@ -45,7 +45,13 @@ class FileIndex:
         return real
 
     def facts_of(self, path: str) -> Facts | None:
-        return self._facts.get(path)
+        facts = self._facts.get(path)
+        if isinstance(facts, PackedFacts):
+            facts = self._facts[path] = unpacked_facts(facts)
+        return facts
+
+    def stored_resolution_of(self, path: str) -> bytes | None:
+        return self.stored_resolutions.get(path)
 
     def has_file(self, path: str) -> bool:
         return path in self._facts
@@ -75,8 +81,11 @@ class FileIndex:
     def summary_of(self, path: str) -> Hashable:
         if self.is_scanning:
             raise NotScannedYet
-        facts = self._facts.get(path)
+        facts = self.facts_of(path)
         return facts.summary if facts else None
+
+    def summary_digest(self, path: str) -> bytes | None:
+        return digest_of(packed_summary(self._facts.get(path)))
 
     def text_of(self, path: str) -> str | None:
         return self._read_text(path)
@@ -104,6 +113,9 @@ class FileIndex:
         elif was_there:
             del self._facts[path]
         stale += (FileIndex.facts_of, path), (FileIndex.summary_of, path), (FileIndex.text_of, path)
+        if after is not before and path in self.stored_resolutions:
+            del self.stored_resolutions[path]
+            stale.append((FileIndex.stored_resolution_of, path))
         if is_there != was_there:
             stale += (FileIndex.has_file, path), (FileIndex.files_named, listed_name(path))
             self._update_folders(path, is_there, stale)
@@ -171,7 +183,10 @@ class WorkspaceView(FileIndex):
         self.has_links = bool(aliases)
         self.cache = TrackingQueryCache(self) if is_live else QueryCache(self)
         self.memo = cast(_Memo, self.cache.ask)
-        self.facts = self._by_path(FileIndex.facts_of)
+        self.facts = self._by_path(FileIndex.facts_of) if is_live else self.facts_of
+        self.stored_resolution = (
+            self._recorded(FileIndex.stored_resolution_of) if is_live else self.stored_resolution_of
+        )
         self.is_file = self._by_path(FileIndex.has_file)
         self.is_folder = self._by_path(FileIndex.has_folder)
         self.children = self._by_path(FileIndex.children_of)
@@ -180,14 +195,16 @@ class WorkspaceView(FileIndex):
         self.named = self._recorded(FileIndex.files_named)
         self.has_folder_named = self._recorded(FileIndex.is_folder_name)
         self.providers = self._recorded(FileIndex.providers_of)
+        self._installed = self.cache.recording(installed_at)
 
     def installed(self, path: str) -> str | None:
-        return self.memo(_installed, path)
+        target: str | None = self._installed(path)
+        return target
 
     def has_other_installs(self) -> bool:
         """Has a package manager changed a link that was looked up? No walk enters its folder."""
-        seen = self.cache.answers_of(_installed) if isinstance(self.cache, TrackingQueryCache) else {}
-        return any(_installed(self, path) != target for path, target in seen.items())
+        seen = self.cache.answers_of(installed_at) if isinstance(self.cache, TrackingQueryCache) else {}
+        return any(installed_at(self, path) != target for path, target in seen.items())
 
     def unignored(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
         place = Path(self.root, folder)
@@ -197,8 +214,7 @@ class WorkspaceView(FileIndex):
         self.cache.complain(Complaint(path, line, message, may_hide_imports))
 
     def _recorded(self, lookup: Callable[[FileIndex, str], Found]) -> Callable[[str], Found]:
-        is_live = isinstance(self.cache, TrackingQueryCache)
-        return partial(self.cache.ask, lookup) if is_live else MethodType(lookup, self)
+        return self.cache.recording(lookup)
 
     def _by_path(self, lookup: Callable[[FileIndex, str], Found]) -> Callable[[str], Found]:
         """A lookup that first follows the symbolic links in its path."""
@@ -206,5 +222,19 @@ class WorkspaceView(FileIndex):
         return (lambda path: recorded(self.real(path))) if self.has_links else recorded
 
 
-def _installed(view: WorkspaceView, path: str) -> str | None:
+def installed_at(view: WorkspaceView, path: str) -> str | None:
     return link_target(view.root, path)
+
+
+# All that the links of a file can depend on, besides its own facts.
+LOOKUPS: tuple[Query, ...] = (
+    FileIndex.has_file,
+    FileIndex.has_folder,
+    FileIndex.children_of,
+    FileIndex.files_named,
+    FileIndex.is_folder_name,
+    FileIndex.providers_of,
+    FileIndex.summary_of,
+    FileIndex.text_of,
+    installed_at,
+)

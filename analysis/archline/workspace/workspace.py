@@ -28,6 +28,7 @@ from archline.workspace.frozen import FrozenWorkspace, any_unusable
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress
+from archline.workspace.project_cache import ProjectCache
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.resolver import Resolver, followed
 from archline.workspace.roles import Roles
@@ -58,8 +59,9 @@ class Workspace:
         self._last_scans: dict[tuple[str, Content], ScanResult | None] = {}  # Of the last imagined state.
         self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
-        scanners = ParallelScan(str(root), with_digests=is_live)
-        paths = {*self.finder.walk(on_found=scanners.expect), *filter(self.finder.admits, self._overlay)}
+        stored, scanners = ProjectCache(root, options), ParallelScan(str(root))
+        found = self.finder.walk(on_found=scanners.expect if stored.is_empty else None)
+        paths = {*found, *filter(self.finder.admits, self._overlay)}
         self.absent = AbsentFiles(root, self.finder)
         self.aliases = self.finder.aliases | self.absent.aliases
         view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
@@ -70,13 +72,18 @@ class Workspace:
             path: scan(path, content, digest_of(content))
             for path, content in (self.absent.contents | unsaved).items()
         }
-        early = (
-            EarlyResolution(self.resolver, view.cache, paths) if isinstance(view.cache, QueryCache) else None
-        )
-        results = scanners.scan(sorted(paths), progress, early.take if early and not in_memory else None)
+        results = stored.scans(sorted(paths - in_memory.keys())) | in_memory
+        early = None
+        if isinstance(view.cache, QueryCache) and not results:
+            early = EarlyResolution(self.resolver, view.cache, paths)
+        results |= scanners.scan(sorted(paths - results.keys()), progress, early.take if early else None)
         if early:
             early.finish(results)
-        self._update(dict(sorted((results | in_memory).items())) if in_memory else results)
+        else:
+            results = {path: results[path] for path in sorted(results)}
+            stored.restore(self.resolver, results, self.aliases)
+        self._update(results)
+        stored.save(self.resolver, results, self.aliases)
 
     @property
     def codebase(self) -> Codebase:

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import stat
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,7 +11,7 @@ import msgspec
 
 from archline import VERSION
 from archline.api.edits.messages import Memory, decoded, encoded
-from archline.caches import cache_folder
+from archline.caches import cache_folder, has_made_own
 from archline.errors import ArchlineError
 from archline.writing import locked
 
@@ -47,7 +45,7 @@ class MemoryFile:
 def memory_file(root: Path, agent: str) -> Iterator[MemoryFile]:
     """Agents run the hooks of a batch of edits side by side. Here they take turns."""
     folder = cache_folder() / "edits" / short_name(os.fspath(root))
-    is_own = _has_made_own(folder.parent) and _has_made_own(folder)
+    is_own = has_made_own(folder.parent) and has_made_own(folder)
     file = folder / short_name(f"{VERSION} {agent}") if is_own else None
     with ExitStack() as turn:
         has_turn = False
@@ -56,17 +54,6 @@ def memory_file(root: Path, agent: str) -> Iterator[MemoryFile]:
                 turn.enter_context(locked([file], _LONGEST_WAIT))
                 has_turn = True
         yield MemoryFile(file, has_turn)
-
-
-def _has_made_own(folder: Path) -> bool:
-    """Is the folder there now, and can no other user have put a file, a link or a socket in it?"""
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        status = folder.lstat()
-    except OSError:
-        return False
-    is_shared = sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & 0o022)
-    return stat.S_ISDIR(status.st_mode) and not is_shared
 
 
 def _drop_old_files(projects: Path) -> None:

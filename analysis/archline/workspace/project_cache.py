@@ -1,0 +1,140 @@
+"""Keeps a project's scans and links between runs, so that a run costs what has changed. See docs/cache.md."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from archline.caches import read_cached, write_cached
+from archline.languages.protocol import BINARY, MINIFIED
+from archline.languages.registry import language_of
+from archline.settings.loaded import ReadingOptions
+from archline.workspace.file_scan import ScanResult, content_digest, digest_of, read_file
+from archline.workspace.packing import PackedFacts, packed_facts, packed_resolution
+from archline.workspace.parallel_scan import ScanResults
+from archline.workspace.resolver import Resolver, resolved
+from archline.workspace.stamps import Stamp, code_stamp, stamp_of
+from archline.workspace.stored_links import StoredLinks, marks_of
+
+FEWEST_FILES = 50  # Fewer are read about as soon as their cache would be.
+_MOST_PROJECTS, _MOST_BYTES = 64, 512 << 20
+_FILES_FOR_EACH_CHANGE = 100  # With fewer changes, to read them again costs less than to write the cache.
+_LASTING_SKIPS = (None, BINARY, MINIFIED)  # Any other may be the fault of the moment, not of the content.
+
+
+class _StoredScan(Struct, frozen=True, gc=False, array_like=True):
+    stamp: Stamp | None
+    digest: bytes
+    facts: PackedFacts | None
+    skipped: str | None
+
+
+class _Stored(Struct, frozen=True):
+    scans: dict[str, _StoredScan] = {}
+    links: StoredLinks | None = None
+    surroundings: str = ""  # What resolution can see without a lookup.
+
+
+class ProjectCache:
+    """For one reading of a project: ask for `scans`, then `restore` the links, and at the end `save`."""
+
+    def __init__(self, root: Path, options: ReadingOptions) -> None:
+        self._root, self._source_roots = str(root), options.source_roots
+        self._is_on = not os.environ.get("ARCHLINE_NO_CACHE")
+        self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
+        self._code = _hashed(code_stamp()).encode() if self._is_on else b""
+        self._stored = self._load() if self._is_on else _Stored()
+        self._stamps: dict[str, Stamp | None] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._stored.scans
+
+    def scans(self, paths: Sequence[str]) -> ScanResults:
+        """Of those files that still have the content that was scanned."""
+        if not self._is_on or len(paths) < FEWEST_FILES:
+            return {}
+        root, now, stored = self._root, time.time_ns(), self._stored.scans
+        self._stamps = {path: stamp_of(f"{root}/{path}", now) for path in paths}
+        return {
+            path: ScanResult(old.facts, old.skipped, old.digest)
+            for path, stamp in self._stamps.items()
+            if (old := stored.get(path))
+            and ((stamp and stamp == old.stamp) or digest_of(read_file(f"{root}/{path}")) == old.digest)
+        }
+
+    def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
+        """Give a new resolver the stored links, if they hold for these files."""
+        links, stored = self._stored.links, self._stored.scans
+        if links is None or self._stored.surroundings != self._surroundings(aliases):
+            return
+        unchanged = {
+            path: packed
+            for path, packed in links.resolutions.items()
+            if (result := results.get(path)) and path in stored and result.digest == stored[path].digest
+        }
+        # It is not known which file led to a complaint, so any change may have ended it.
+        if not links.complaints or len(unchanged) == len(links.resolutions):
+            resolver.restore(replace(links, resolutions=unchanged), results)
+
+    def save(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
+        """If that will spare the next run more than it costs. `results` are those of the first update."""
+        if not self._stamps:
+            return
+        lasting = {
+            path: each
+            for path, each in results.items()
+            if each and each.digest and each.skipped in _LASTING_SKIPS
+        }
+        stored, stamps = self._stored.scans, self._stamps
+        changes = sum(
+            (old := stored.get(path)) is None or old.digest != each.digest or old.stamp != stamps.get(path)
+            for path, each in lasting.items()
+        )
+        # A complaint of a source may be of a crash, which need not happen again.
+        keeps_links = not any(language_of(each.path) for each in resolver.view.cache.complaints())
+        if changes * _FILES_FOR_EACH_CHANGE <= len(lasting) and (resolver.stored or not keeps_links):
+            return
+        # A name that is no valid Unicode cannot be stored.
+        with suppress(UnicodeError, OverflowError, RecursionError):
+            scans = {
+                path: _StoredScan(
+                    stamps.get(path),
+                    each.digest or b"",
+                    packed_facts(each.facts) if each.facts else None,
+                    each.skipped,
+                )
+                for path, each in lasting.items()
+            }
+            links = _links_of(resolver) if keeps_links else None
+            data = msgspec.msgpack.encode(_Stored(scans, links, self._surroundings(aliases)))
+            write_cached(self._name, self._code + data, _MOST_PROJECTS, _MOST_BYTES)
+
+    def _load(self) -> _Stored:
+        data, start = read_cached(self._name), len(self._code)
+        if data and data[:start] == self._code:
+            with suppress(msgspec.DecodeError):
+                return msgspec.msgpack.decode(data[start:], type=_Stored)
+        return _Stored()
+
+    def _surroundings(self, aliases: Mapping[str, str]) -> str:
+        return _hashed((self._source_roots, sorted(aliases.items())))
+
+
+def _links_of(resolver: Resolver) -> StoredLinks:
+    view, earlier = resolver.view, resolver.stored
+    resolutions = {
+        path: view.stored_resolutions.get(path) or packed_resolution(view.memo(resolved, path))
+        for path in resolver.codebase.edges
+    }
+    marks = marks_of(view, earlier.marks if earlier else {})
+    return StoredLinks(marks, resolutions, resolver.codebase.build_modules, view.cache.complaints())
+
+
+def _hashed(value: object) -> str:
+    return (content_digest(ascii(value)) or b"").hex()

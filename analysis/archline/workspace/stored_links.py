@@ -1,0 +1,74 @@
+"""What an earlier run resolved, with every lookup that it made to do so.
+
+Resolution sees a file's own facts, and all else through lookups. So while each lookup has its old answer,
+a file with the same facts has the same links.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from archline.graph.build_modules import BuildModules
+from archline.languages.protocol import NoText
+from archline.workspace.file_scan import content_digest
+from archline.workspace.query_cache import Complaint, Query, QueryKey
+from archline.workspace.view import LOOKUPS, FileIndex, WorkspaceView, installed_at
+
+# The answer of a lookup, in a form that is quick to store and to compare.
+Mark = bool | bytes | tuple[str, ...] | None
+
+
+class StoredLinks(Struct, frozen=True):
+    marks: dict[str, dict[str, Mark]]  # By the name of the lookup, then by its argument.
+    resolutions: dict[str, bytes]  # By path, and packed.
+    build_modules: BuildModules
+    complaints: list[Complaint]
+
+    def hold_in(self, view: WorkspaceView) -> bool:
+        """Does every lookup have its old answer?"""
+        # A live view follows on disk only the texts and links that it has been asked for.
+        for lookup, ask in ((FileIndex.text_of, view.text), (installed_at, view.installed)):
+            for path in self.marks[lookup.__name__]:
+                ask(path)
+        return all(
+            _mark(view, lookup, argument) == mark
+            for lookup in LOOKUPS
+            for argument, mark in self.marks[lookup.__name__].items()
+        )
+
+    def outlast(self, view: WorkspaceView, stale: Iterable[QueryKey]) -> bool:
+        """As `hold_in`, after a change that can have affected only these lookups."""
+        for lookup, argument in stale:
+            marks = self.marks.get(lookup.__name__, {})
+            if argument in marks and _mark(view, lookup, argument) != marks[argument]:
+                return False
+        return True
+
+
+def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dict[str, dict[str, Mark]]:
+    """Of the lookups that this view has answered, added to earlier ones that still hold."""
+    return {
+        lookup.__name__: earlier.get(lookup.__name__, {}) | _marks(view, lookup, answers)
+        for lookup, answers in view.cache.answers_by_query(LOOKUPS).items()
+    }
+
+
+def _marks(view: WorkspaceView, lookup: Query, answers: dict[str, Mark]) -> dict[str, Mark]:
+    if lookup is FileIndex.summary_of:
+        return {path: view.summary_digest(path) for path in answers}
+    if lookup in (FileIndex.text_of, installed_at):
+        return {path: _text_mark(text) for path, text in answers.items()}
+    return answers
+
+
+def _mark(view: WorkspaceView, lookup: Query, argument: str) -> Mark:
+    if lookup is FileIndex.summary_of:
+        return view.summary_digest(argument)
+    answer: Mark = lookup(view, argument)
+    return _text_mark(answer) if isinstance(answer, str) else answer
+
+
+def _text_mark(text: object) -> Mark:
+    if isinstance(text, NoText):
+        return (text.reason,)
+    return content_digest(text) if isinstance(text, str) else None
