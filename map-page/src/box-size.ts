@@ -34,7 +34,7 @@ export function sizerFor(scene: Scene, room: number, ruler: Ruler): (row: Row, t
     NARROWEST,
     clamp(room / 4, NARROWEST, WIDEST_FOR_A_NAME),
   );
-  const widest = Math.max(narrowest + 30, Math.min(200, room / 3.5));
+  const widest = Math.max(narrowest + 30, Math.min(220, room / 3.5));
   const scaleOf = ({ files }: Thing) => Math.min(LARGEST_FOLD, Math.sqrt(files.length / largest));
   const widthFor = (thing: Thing) => Math.round(narrowest + (widest - narrowest) * scaleOf(thing) ** 1.5);
   const titleFor = (thing: Thing) => titleWithin(thing.label, widthFor(thing) - PADDING, ruler);

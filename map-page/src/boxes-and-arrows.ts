@@ -131,7 +131,7 @@ export class Diagram implements View {
 
     const total = isLit ? own!.all.length : scene.links.length;
     const floor = marks.density === "main" && completeFrom(scene.links, resting);
-    const heavy = floor ? `, among them all with ${figure(floor)} or more imports` : "";
+    const heavy = floor ? `, including all with ${figure(floor)} or more imports` : "";
     const share =
       links.length < total && `${figure(links.length)} of ${counted(total, "arrow")} drawn${heavy}. `;
     if (!chosen) return share && [share, "Select a box to see its own."];

@@ -23,11 +23,6 @@ export function needsCure(selection: Selection): boolean {
   return isLink(selection) ? selection.wrong > 0 : selection.kind === "tangle";
 }
 
-/** A plan for the whole project may spend all its steps on old faults. */
-function wantsOnlyNew(selection: Selection): boolean {
-  return isLink(selection) && selection.edges.some((edge) => edge.isNew);
-}
-
 export function cureOf(plan: PlanData, selection: Selection): Cure {
   const ailing = new Set(
     isLink(selection)
@@ -58,6 +53,9 @@ export class Planner {
   private state: PlanState;
   private id = 0;
   private onlyNew = false;
+  private subject: Selection | undefined; // What a plan was last wanted for.
+  /** The links for which the plan of what is new has nothing. A rule's finding is new until it is accepted. */
+  private readonly older = new Set<string>();
 
   constructor(
     saved: PlanData | undefined,
@@ -67,13 +65,17 @@ export class Planner {
   }
 
   stateFor(selection: Selection): PlanState {
-    return wantsOnlyNew(selection) === this.onlyNew ? this.state : { is: "absent" };
+    return this.wantsOnlyNew(selection) === this.onlyNew ? this.state : { is: "absent" };
   }
 
   /** Asks, unless a plan that suits the selection is there or on its way. */
   want(selection: Selection): void {
+    this.subject = selection;
+    const state = this.stateFor(selection);
+    if (this.onlyNew && state.is === "ready" && !cureOf(state.plan, selection).steps.length)
+      this.older.add(keyOf(selection));
     if (!this.send || ["ready", "awaited"].includes(this.stateFor(selection).is)) return;
-    [this.state, this.onlyNew] = [{ is: "awaited" }, wantsOnlyNew(selection)];
+    [this.state, this.onlyNew] = [{ is: "awaited" }, this.wantsOnlyNew(selection)];
     this.send({ type: "plan", id: ++this.id, onlyNew: this.onlyNew });
   }
 
@@ -81,14 +83,27 @@ export class Planner {
     if (answer.id !== this.id) return;
     this.state =
       "plan" in answer ? { is: "ready", plan: answer.plan } : { is: "failed", error: answer.error };
+    if ("plan" in answer) this.want(this.subject!);
   }
 
   /** The code has changed. A plan that is on its way is still taken, as the editor checks it before any use. */
   outdate(): void {
-    if (this.state.is === "ready") this.state = { is: "outdated" };
+    if (this.state.is !== "ready") return;
+    this.state = { is: "outdated" };
+    this.older.clear();
   }
 
   use(type: "preview" | "apply", steps: Step[]): void {
     this.send?.({ type, id: this.id, steps: withNeeds(steps) });
   }
+
+  /** A plan for the whole project takes longer, and may spend all its steps on old faults. */
+  private wantsOnlyNew(selection: Selection): boolean {
+    const isNew = isLink(selection) && selection.edges.some((edge) => edge.isNew);
+    return isNew && !this.older.has(keyOf(selection));
+  }
+}
+
+function keyOf(selection: Selection): string {
+  return isLink(selection) ? `${selection.from.id}\0${selection.to.id}` : selection.id;
 }

@@ -15,6 +15,7 @@ type Cell = [row: number, column: number];
 
 const FONT = "400 11.5px";
 const STRIP = 24; // For the names of the layers.
+const LEGIBLE_STRIP = 70; // In a shorter one, a name that is cut says nothing.
 const SMALLEST_CELL = 13.5;
 const SMALLEST_SPLIT_CELL = 18; // It holds two numbers.
 const SLANT = 55; // Degrees.
@@ -263,7 +264,7 @@ export class Matrix implements View {
         { class: `band ${row.kind}`, "--hue": hueOf(this.model, row, this.scene) },
         svg("title", {}, row.label),
         svg("rect", { x: 4, y: this.top + start + 1, width: STRIP - 4, height: length - 2, rx: 5 }),
-        length > 36 &&
+        length > Math.min(LEGIBLE_STRIP, textWidth(row.label, LABEL_FONT) + 6) &&
           svg(
             "text",
             { class: `band-label ${row.kind}`, transform },

@@ -61,7 +61,7 @@ test("one plan is asked for at a time, and an answer to an earlier request is dr
   ]);
 });
 
-test("a new finding gets a plan of its own", () => {
+test("a new finding gets a plan of its own, and then the whole one if that has nothing for it", () => {
   const sent: Sent[] = [];
   const planner = new Planner(plan, (message) => sent.push(message));
   const old = linkBetween(model.parts[1]!, model.parts[0]!);
@@ -69,4 +69,8 @@ test("a new finding gets a plan of its own", () => {
   for (const selection of [old, fresh]) planner.want(selection);
   assert.deepEqual(sent, [{ type: "plan", id: 1, onlyNew: true }]);
   assert.equal(planner.stateFor(old).is, "absent");
+  planner.receive({ id: 1, plan: { ...plan, steps: [] } });
+  planner.receive({ id: 2, plan });
+  assert.deepEqual(sent.slice(1), [{ type: "plan", id: 2, onlyNew: false }]);
+  assert.deepEqual(planner.stateFor(fresh), { is: "ready", plan });
 });

@@ -48,8 +48,10 @@ def test_a_folder_below_the_settings_has_its_own_paths(tmp_path):
 def test_without_a_review_the_order_decides_and_types_are_spared(tmp_path):
     typed = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.orders.tax\n"
     loaded = read_graph(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
-    data = map_data(loaded.architecture(), loaded.state.codebase, "demo")
+    data = map_data(loaded.architecture(), None, "demo")
     assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "")]
+    # An editor has the code, and gives every finding of declared layers itself.
+    assert wrong_in(map_data(loaded.architecture(), loaded.state.codebase, "demo")) == []
 
 
 def test_a_folder_whose_name_is_not_text(tmp_path):
