@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.graph.imports import Edges, Role, Targets, roles_set_aside
+from archline.graph.imports import Edges, Role, roles_set_aside
 
 Row = tuple[str, str, float, int]  # An edge as a table lists it: source, target, weight and kind.
 
@@ -80,6 +80,11 @@ class Graph(Struct, frozen=True):
         name = self.nodes.__getitem__
         return zip(map(name, self.sources), map(name, self.targets), self.weights, self.kinds, strict=True)
 
+    def rows_from(self, source: str) -> Iterator[Row]:
+        node = bisect_left(self.nodes, source)
+        edges = range(len(self.sources))[self.edge_span(node, node + 1)]
+        return ((source, self.nodes[self.targets[at]], self.weights[at], self.kinds[at]) for at in edges)
+
     def keeping(self, kept: Sequence[bool]) -> "Graph":
         """The same nodes, with only the edges marked."""
         return replace(
@@ -90,9 +95,9 @@ class Graph(Struct, frozen=True):
             kinds=bytes(compress(self.kinds, kept)),
         )
 
-    def with_edges(self, source: str, targets: Targets) -> "Graph":
-        """With other edges from one node. All ends must be nodes already."""
-        node, edges = bisect_left(self.nodes, source), sorted(targets.items())
+    def with_edges(self, source: str, rows: Iterable[Row]) -> "Graph":
+        """With these edges from one node in place of its own. All ends must be nodes already."""
+        node, edges = bisect_left(self.nodes, source), sorted(rows)
         span = self.edge_span(node, node + 1)
 
         def spliced(values: "array[Any]", new: list[Any]) -> "array[Any]":
@@ -101,10 +106,29 @@ class Graph(Struct, frozen=True):
         return replace(
             self,
             sources=spliced(self.sources, [node] * len(edges)),
-            targets=spliced(self.targets, [bisect_left(self.nodes, target) for target, _ in edges]),
-            weights=spliced(self.weights, [edge.weight for _, edge in edges]),
-            kinds=self.kinds[: span.start] + bytes(edge.kind for _, edge in edges) + self.kinds[span.stop :],
+            targets=spliced(self.targets, [bisect_left(self.nodes, target) for _, target, _, _ in edges]),
+            weights=spliced(self.weights, [weight for _, _, weight, _ in edges]),
+            kinds=self.kinds[: span.start] + bytes(kind for *_, kind in edges) + self.kinds[span.stop :],
         )
+
+    def sources_unlike(self, other: "Graph") -> Iterator[int]:
+        """The nodes whose edges differ in a graph of the same nodes. It is quick if they are few."""
+
+        def edge_bytes(graph: Graph, first: int, end: int) -> list[bytes]:
+            span = graph.edge_span(first, end)
+            return [bytes(each[span]) for each in (graph.sources, graph.targets, graph.weights, graph.kinds)]
+
+        def among(first: int, end: int) -> Iterator[int]:
+            """Found by halving the range, as bytes compare quickly."""
+            if edge_bytes(self, first, end) == edge_bytes(other, first, end):
+                return
+            if end - first == 1:
+                yield first
+            else:
+                yield from among(first, (first + end) // 2)
+                yield from among((first + end) // 2, end)
+
+        return among(0, len(self.nodes))
 
     def without_tests(self) -> "Graph":
         """The same nodes, with every test isolated."""

@@ -3,7 +3,8 @@
 from array import array
 from collections import Counter
 from collections.abc import Collection, Sequence
-from operator import add, sub
+from itertools import compress
+from operator import add
 from zlib import crc32
 
 from msgspec import Struct
@@ -13,8 +14,10 @@ from archline.graph.imports import Kind, Role
 from archline.graph.indexed import Graph, from_rows
 from archline.structure.centrality_kernels import (
     Adjacency,
+    Degrees,
     PathMeasures,
     Scratch,
+    count_edges,
     iterate_eigenvector,
     sample_distances,
     walk_sources,
@@ -51,37 +54,46 @@ class Centrality(Struct, frozen=True):
         return {measure: getattr(self, measure)[node] for measure in MEASURES}
 
 
+_NO_MEASURES = Centrality((), (), (), (), (), ())
+
+
 def centralities(graph: Graph, markers: Collection[str] = ()) -> Centrality:
     """The raw measures of each file. To be named as a marker adds nothing to a file's eigenvector."""
-    graph = graph.product_only().without_tests().without_self_loops()
-    count = len(graph.nodes)
-    counted = ints(node for node, role in enumerate(graph.roles) if role != Role.TEST)
-    out = Adjacency(graph.edge_starts(), graph.targets)
-    out_degree = ints(map(sub, out.starts[1:], out.starts))
-    in_degree = _occurrences(graph.targets, count)
-    paths, sampled = _shortest_paths(graph, counted, out)
-    eigenvector = floats(count)
-    steps = 50 * (len(graph.targets) + 4 * count)
-    votes = _without_edges_to(graph, markers) if markers else out
+    return with_path_measures(with_edge_measures(_NO_MEASURES, graph, markers), graph)
+
+
+def with_edge_measures(earlier: Centrality, graph: Graph, markers: Collection[str]) -> Centrality:
+    """With the degrees and the eigenvector of this graph. They take a few passes over its edges."""
+    count, is_counted = len(graph.nodes), _is_counted(graph)
+    counted, takes_votes = ints(compress(range(count), is_counted)), ints(is_counted)
+    for node in graph.numbers(markers):
+        takes_votes[node] = 0
+    in_degree, out_degree, degree = degrees = Degrees(ints(count), ints(count), ints(count))
+    votes, edges = Adjacency(ints(count + 1), ints(len(graph.targets))), len(graph.targets)
+    run(count_edges, graph.sources, graph.targets, is_counted, takes_votes, degrees, votes, steps=edges + count)
+    eigenvector, steps = floats(count), 50 * (edges + 4 * count)
     run(iterate_eigenvector, counted, votes, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
-    return Centrality(
-        in_degree,
-        out_degree,
-        ints(map(add, in_degree, out_degree)),
-        paths.closeness,
-        paths.betweenness,
-        eigenvector,
-        reach=paths.reach,
+    return replace(
+        earlier,
+        in_degree=in_degree,
+        out_degree=out_degree,
+        degree=degree,
+        eigenvector=eigenvector,
         size=len(counted),
         greatest_degree=len(counted) - 1,
-        sampled=sampled,
     )
 
 
-def _without_edges_to(graph: Graph, paths: Collection[str]) -> Adjacency:
-    ends = set(graph.numbers(paths))
-    rest = graph.keeping([target not in ends for target in graph.targets])
-    return Adjacency(rest.edge_starts(), rest.targets)
+def with_path_measures(earlier: Centrality, graph: Graph) -> Centrality:
+    """With the closeness, betweenness and reach of this graph. They take a search from every node."""
+    graph = graph.product_only().without_tests().without_self_loops()
+    counted = ints(compress(range(len(graph.nodes)), _is_counted(graph)))
+    paths, sampled = _shortest_paths(graph, counted, Adjacency(graph.edge_starts(), graph.targets))
+    return replace(earlier, **paths._asdict(), sampled=sampled)
+
+
+def _is_counted(graph: Graph) -> "array[int]":
+    return ints(map(int(Role.TEST).__ne__, graph.product_only().roles))
 
 
 def normalised(raw: Centrality) -> Centrality:
@@ -128,13 +140,6 @@ def group_centralities(graph: Graph, labels: Sequence[str | None]) -> tuple[tupl
         degree=ints(map(add, in_degree, out_degree)),
         greatest_degree=sum(in_degree),
     )
-
-
-def _occurrences(nodes: Sequence[int], count: int) -> "array[int]":
-    counts = ints(count)
-    for node, times in Counter(nodes).items():
-        counts[node] = times
-    return counts
 
 
 def _shortest_paths(graph: Graph, counted: "array[int]", out: Adjacency) -> tuple[PathMeasures, float | None]:

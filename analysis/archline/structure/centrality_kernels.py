@@ -12,6 +12,12 @@ class Adjacency(NamedTuple):
     ends: Ints
 
 
+class Degrees(NamedTuple):
+    inward: Ints
+    outward: Ints
+    total: Ints
+
+
 class PathMeasures(NamedTuple):
     """What the shortest paths say of each node."""
 
@@ -116,6 +122,26 @@ def sample_distances(
     for node in shuffled:
         if 0 < found[node] < wanted:
             paths.closeness[node] = paths.reach[node] / max(paths.closeness[node], 1.0)
+
+
+def count_edges(
+    sources: Ints, targets: Ints, is_counted: Ints, takes_votes: Ints, degrees: Degrees, votes: Adjacency
+) -> None:
+    """Of the edges between two counted nodes. `votes` gets those that lead to a node which takes votes."""
+    starts, ends = votes
+    kept = 0
+    for edge in range(len(sources)):
+        source, target = sources[edge], targets[edge]
+        if source != target and is_counted[source] and is_counted[target]:
+            degrees.outward[source] += 1
+            degrees.inward[target] += 1
+            if takes_votes[target]:
+                ends[kept] = target
+                kept += 1
+                starts[source + 1] += 1
+    for node in range(len(is_counted)):
+        starts[node + 1] += starts[node]
+        degrees.total[node] = degrees.inward[node] + degrees.outward[node]
 
 
 def iterate_eigenvector(counted: Ints, out: Adjacency, scores: Floats, fresh: Floats, rounds: int) -> None:

@@ -122,8 +122,21 @@ def _run_compiled(kernel: Kernel, arguments: tuple[object, ...]) -> object:
     views = _converted(arguments, lambda values: numpy.frombuffer(values, values.typecode))
     shape = _shape(arguments)
     if (kernel, shape) not in _loaded:
-        _loaded[kernel, shape] = _compile(kernel, tuple(map(numba.typeof, views)))
+        with _without_blas():
+            _loaded[kernel, shape] = _compile(kernel, tuple(map(numba.typeof, views)))
     return _loaded[kernel, shape](*views)
+
+
+@contextmanager
+def _without_blas() -> Iterator[None]:
+    """Have numba take SciPy's linear algebra to be missing. No kernel needs it, and it is large to load."""
+    name = "scipy.linalg.cython_blas"
+    sys.modules.setdefault(name, cast(Any, None))
+    try:
+        yield
+    finally:
+        if name in sys.modules and sys.modules[name] is None:
+            del sys.modules[name]
 
 
 def _shape(value: object) -> object:

@@ -1,7 +1,7 @@
 """Works out an architecture. The command calls this directly, and the server in its worker."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, count
 
 from msgspec.structs import replace
@@ -12,19 +12,22 @@ from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.options import AnalysisOptions
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind, Role, roles_set_aside
-from archline.graph.indexed import from_rows
+from archline.graph.indexed import Graph, Predecessors, from_rows
 from archline.settings.keys import SpecialFiles
-from archline.structure.centrality import Centrality, centralities
+from archline.structure.centrality import Centrality, centralities, with_edge_measures, with_path_measures
 from archline.structure.clustering.subsystems.search import Clustering, find_subsystems
 from archline.structure.kernels import compiling, floats
 from archline.structure.layers.layering import Layering
 from archline.structure.layers.methods import assign_layers
 from archline.structure.layers.nested import structure_layers
-from archline.structure.misplaced import misplaced_files
+from archline.structure.misplaced import Misplacement, misplaced_files
 from archline.structure.order.live_order import LiveOrder
 from archline.workspace.parallel_scan import Progress
 
 _STAGES = 4
+
+# Brings up to date a part that no lens shows, and that takes the whole graph to work out.
+Detail = Callable[[Architecture], Architecture]
 
 
 class Analyser:
@@ -44,26 +47,52 @@ class Analyser:
         report(0, _STAGES)
         centrality = centralities(graph, graphs.markers)
         report(1, _STAGES)
-        clustering = self.cluster(graphs, options)
+        users, misplaced = graph.predecessors(), _misplaced(graph)
         report(2, _STAGES)
-        layering = self._layers(graphs, centrality, options)
+        return self._architecture(graphs, options, centrality, users, misplaced, report)
+
+    def revise(
+        self, earlier: Architecture, graphs: AnalysisGraphs, options: AnalysisOptions
+    ) -> tuple[Architecture, Sequence[Detail]]:
+        """The architecture after an edit, and the details that it still has from the earlier one.
+
+        All that a lens shows is current. With each detail applied, it is what `analyse` gives.
+        """
+        graph, before = graphs.files, earlier.graph
+        # The paper's methods find the layers from all the centralities.
+        if (graph.nodes, graph.roles) != (before.nodes, before.roles) or options.inference.method != "structure":
+            return self.analyse(graphs, options), ()
+        centrality = with_edge_measures(earlier.centrality, graph, graphs.markers)
+        revised = self._architecture(graphs, options, centrality, earlier.users, earlier.misplaced)
+        return revised, (_with_users, _with_misplaced, _with_path_measures)
+
+    def _architecture(
+        self,
+        graphs: AnalysisGraphs,
+        options: AnalysisOptions,
+        centrality: Centrality,
+        users: Predecessors,
+        misplaced: Mapping[str, Misplacement],
+        report: Progress = lambda done, total: None,
+    ) -> Architecture:
+        graph, clustering = graphs.files, self.cluster(graphs, options)
         report(3, _STAGES)
         roles = graph.product_only().roles
-        product = compress(centrality.eigenvector, map(Role.TEST.__ne__, roles))
+        product = compress(centrality.eigenvector, map(int(Role.TEST).__ne__, roles))
         return Architecture(
             graph,
-            graph.predecessors(),
+            users,
             clustering.subsystems,
             _sizes(clustering.subsystems, graph.roles, roles),
             clustering.groups,
             clustering.special,
             clustering.isomorphic,
-            layering,
+            self._layers(graphs, centrality, options),
             options.layers,
             options.policy if options.blames_upward else None,
             centrality,
             floats(sorted(product)),
-            {found.path: found for found in misplaced_files(graph)},
+            misplaced,
             roles_set_aside(graph.roles),
         )
 
@@ -96,6 +125,22 @@ class Analyser:
             except ArchlineError as error:
                 self.fault = error
         return structure_layers(self._order.update(graphs.direct, options.policy, graphs.companions))
+
+
+def _misplaced(graph: Graph) -> dict[str, Misplacement]:
+    return {found.path: found for found in misplaced_files(graph)}
+
+
+def _with_users(architecture: Architecture) -> Architecture:
+    return replace(architecture, users=architecture.graph.predecessors())
+
+
+def _with_misplaced(architecture: Architecture) -> Architecture:
+    return replace(architecture, misplaced=_misplaced(architecture.graph))
+
+
+def _with_path_measures(architecture: Architecture) -> Architecture:
+    return replace(architecture, centrality=with_path_measures(architecture.centrality, architecture.graph))
 
 
 def _sizes(subsystems: Sequence[str], roles: bytes, product_roles: bytes) -> dict[str, int]:

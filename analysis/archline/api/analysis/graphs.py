@@ -1,13 +1,16 @@
 """The graphs on which subsystems, layers and centralities are found."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from itertools import chain
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from archline.api.analysis.file_nodes import FileNode, companions_of, graph_of
 from archline.api.analysis.source_texts import ReadText, SourceTexts
-from archline.graph.indexed import Graph, from_rows
+from archline.graph.imports import Targets
+from archline.graph.indexed import Graph, Row, from_rows
 from archline.structure.layers.layering import Layering
 from archline.structure.order.policy import Policy
 from archline.structure.order.project_order import ProjectOrder
@@ -39,6 +42,16 @@ class AnalysisGraphs:
         # For each file, its node in `merged`.
         self._nodes = [number[companions.get(node, node)] for node in files.nodes] if companions else None
 
+    def with_edges(self, path: str, node: FileNode) -> "AnalysisGraphs":
+        """After a change to one file's edges, and to nothing else."""
+        later, main = copy(self), self.companions.get(path, path)
+        later.files = self.files.with_edges(path, _rows(path, node.through_reexports))
+        later.direct = self.direct.with_edges(path, _rows(path, node.direct))
+        together = [main, *(each for each, its_main in self.companions.items() if its_main == main)]
+        rows = _merged_rows(chain(*map(later.files.rows_from, together)), self.companions)
+        later.merged = self.merged.with_edges(main, from_rows(rows).rows())
+        return later
+
     def order(self, policy: Policy) -> ProjectOrder:
         return ProjectOrder.of_graph(self.direct, policy, self.companions)
 
@@ -63,8 +76,7 @@ class LiveGraphs:
     def __init__(self, read_text: ReadText | None = None) -> None:
         self._read_text = read_text
         self._nodes: dict[str, FileNode] = {}
-        self._files = self._direct = graph_of({})
-        self._companions: dict[str, str] = {}
+        self._graphs = AnalysisGraphs(graph_of({}), {}, read_text=read_text, markers=[])
 
     def update(self, changes: Mapping[str, FileNode | None]) -> AnalysisGraphs:
         """None stands for a file that has gone."""
@@ -73,23 +85,36 @@ class LiveGraphs:
             before = self._nodes.pop(path, None)
             if node:
                 self._nodes[path] = node
-                if before and (before.role, before.main_file) == (node.role, node.main_file):
+                if before and _all_but_edges(before) == _all_but_edges(node):
                     patches[path] = node
         if len(patches) == len(changes) <= _MOST_PATCHES:
             for path, node in patches.items():
-                self._files = self._files.with_edges(path, node.through_reexports)
-                self._direct = self._direct.with_edges(path, node.direct)
+                self._graphs = self._graphs.with_edges(path, node)
         else:
-            self._files, self._direct = graph_of(self._nodes), graph_of(self._nodes, is_direct=True)
-            self._companions = companions_of(self._nodes)
-        markers = [path for path, node in self._nodes.items() if node.is_marker]
-        return AnalysisGraphs(self._files, self._companions, self._direct, self._read_text, markers)
+            nodes = self._nodes
+            markers = sorted(path for path, node in nodes.items() if node.is_marker)
+            self._graphs = AnalysisGraphs(
+                graph_of(nodes), companions_of(nodes), graph_of(nodes, is_direct=True), self._read_text, markers
+            )
+        return self._graphs
+
+
+def _all_but_edges(node: FileNode) -> FileNode:
+    return replace(node, direct={}, through_reexports={})
+
+
+def _rows(source: str, targets: Targets) -> Iterator[Row]:
+    return ((source, target, edge.weight, edge.kind) for target, edge in targets.items())
 
 
 def _merged(graph: Graph, companions: Mapping[str, str]) -> Graph:
     if not companions:
         return graph
-    main = companions.get
-    rows = ((main(a, a), main(b, b), weight, kind) for a, b, weight, kind in graph.rows())
     kept = {node: role for node, role in zip(graph.nodes, graph.roles, strict=True) if node not in companions}
-    return replace(from_rows((row for row in rows if row[0] != row[1]), kept), roles=bytes(kept.values()))
+    return replace(from_rows(_merged_rows(graph.rows(), companions), kept), roles=bytes(kept.values()))
+
+
+def _merged_rows(rows: Iterable[Row], companions: Mapping[str, str]) -> Iterator[Row]:
+    main = companions.get
+    renamed = ((main(a, a), main(b, b), weight, kind) for a, b, weight, kind in rows)
+    return (row for row in renamed if row[0] != row[1])

@@ -67,8 +67,8 @@ class ProjectOrder:
         companions: Mapping[str, str] | None = None,
     ) -> "ProjectOrder":
         rows = ((a, b, edge.kind) for a, targets in edges.items() for b, edge in targets.items())
-        file_edges = ((source, target) for source, targets in edges.items() for target in targets)
-        return cls(rows, roles, policy, ordered_companions(companions or {}, file_edges))
+        ordered = ordered_companions(companions or {}, lambda path: edges.get(path, ()))
+        return cls(rows, roles, policy, ordered)
 
     @classmethod
     def of_graph(
@@ -247,7 +247,7 @@ class ProjectOrder:
 
 
 def companions_in(graph: Graph, companions: Mapping[str, str]) -> dict[str, str]:
-    return ordered_companions(companions, ((source, target) for source, target, _, _ in graph.rows()))
+    return ordered_companions(companions, lambda path: {target for _, target, _, _ in graph.rows_from(path)})
 
 
 def file_names(graph: Graph) -> list[str]:

@@ -1,6 +1,5 @@
 """What differs between two graphs. It is quick when they are nearly alike, as they are after an edit."""
 
-from collections.abc import Iterator
 from itertools import compress
 
 from archline.graph.imports import FileEdge
@@ -24,7 +23,7 @@ def changed_edges(before: Graph, after: Graph) -> set[FileEdge]:
         before, after = _renumbered(before, nodes), _renumbered(after, nodes)
     return {
         (after.nodes[source], after.nodes[target])
-        for source in _changed_sources(before, after, 0, len(after.nodes))
+        for source in before.sources_unlike(after)
         for target, _ in set(dependencies_of(before, source)) ^ set(dependencies_of(after, source))
     }
 
@@ -39,19 +38,3 @@ def _renumbered(graph: Graph, nodes: tuple[str, ...]) -> Graph:
         roles[number] = role
     sources, targets = (ints([numbers[end] for end in ends]) for ends in (graph.sources, graph.targets))
     return Graph(nodes, bytes(roles), sources, targets, graph.weights, graph.kinds)
-
-
-def _changed_sources(before: Graph, after: Graph, first: int, end: int) -> Iterator[int]:
-    """The nodes in this range whose edges differ, found by halving it, as bytes compare quickly."""
-    if _edge_bytes(before, first, end) == _edge_bytes(after, first, end):
-        return
-    if end - first == 1:
-        yield first
-    else:
-        yield from _changed_sources(before, after, first, (first + end) // 2)
-        yield from _changed_sources(before, after, (first + end) // 2, end)
-
-
-def _edge_bytes(graph: Graph, first: int, end: int) -> list[bytes]:
-    span = graph.edge_span(first, end)
-    return [column[span].tobytes() for column in (graph.sources, graph.targets, graph.weights)]
