@@ -312,7 +312,8 @@ class Session:
                 self._tell_error("Archline could not find the structure; see its log.")
             return
         self.architecture, self._cached_lenses = result.architecture.from_root(project.analysed_scope), {}
-        self._client.announce_change(self.uri)
+        announce = self._client.announce_change if result.has_new_lenses else self._client.notify_of_change
+        announce(self.uri)
         project.set_fault("method", ArchlineError(*result.fault) if result.fault else None)
         self.publisher.publish_all(project, self.architecture, is_checked_anew=False)
 

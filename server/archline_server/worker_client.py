@@ -3,12 +3,14 @@
 import logging
 import pickle
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from archline.api.system import start_module
+from archline_server.differences import patched
 
 if TYPE_CHECKING:
     from archline.api.analysis.architecture import Architecture
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _MODULE = "archline_server.worker_process"
 _MOST_ATTEMPTS = 3
+_SECONDS_BEFORE_DETAILS = 0.3  # Longer than the time between two keys, as a lens would wait for them.
 _log = logging.getLogger(__name__)
 
 
@@ -31,16 +34,32 @@ class JobSettings(NamedTuple):
 
 
 class Job(NamedTuple):
+    """One that tells of no change asks for the next detail that the last change left out of date."""
+
     key: int
     nodes: "dict[str, FileNode | None]"  # Those that changed. None for a file that is gone.
     settings: JobSettings | None  # None if it has not changed.
     is_whole: bool
     open_keys: frozenset[int]
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.nodes or self.settings)
+
+
+Fault = tuple[str, str | None, int | None]  # The reason, the path and the line.
+
+
+class Reply(NamedTuple):
+    change: object  # The `difference` from the architecture of the last reply.
+    fault: Fault | None
+    is_complete: bool  # No detail is out of date.
+
 
 class JobResult(NamedTuple):
     architecture: "Architecture"
-    fault: tuple[str, str | None, int | None] | None
+    fault: Fault | None
+    has_new_lenses: bool  # If not, only its details are new.
 
 
 Receiver = Callable[[JobResult | None], None]  # None if the job keeps killing the worker.
@@ -55,17 +74,31 @@ class _Submission:
         self.settings: JobSettings | None = None
         self.unsent: set[str] = set()
         self.are_settings_sent = self.is_known = False
+        self.architecture: Architecture | None = None  # As of the last reply.
+        self.details_due: float | None = None  # When to ask for them, if any is out of date.
 
     def next_job(self, key: int, open_keys: frozenset[int]) -> Job:
         is_whole = not self.is_known
         nodes = {path: self.nodes.get(path) for path in (self.nodes if is_whole else self.unsent)}
         settings = self.settings if is_whole or not self.are_settings_sent else None
         self.unsent, self.are_settings_sent, self.is_known = set(), True, True
+        self.details_due = None
         return Job(key, nodes, settings, is_whole, open_keys)
+
+    def take(self, job: Job, reply: Reply) -> None:
+        """The details are passed on together, as each result has the map drawn again."""
+        self.architecture = architecture = patched(self.architecture, reply.change)
+        if not reply.is_complete:
+            self.details_due = time.monotonic() + _SECONDS_BEFORE_DETAILS * job.has_changes
+        if job.has_changes or reply.is_complete:
+            self.receive(JobResult(architecture, reply.fault, job.has_changes))
 
 
 class Worker:
-    """Changes that arrive during a job are merged into one, so the newest graph is always next."""
+    """Changes that arrive during a job are merged into one, so the newest graph is always next.
+
+    What no lens shows is asked for in a pause, one detail at a time, so that an edit waits for one at most.
+    """
 
     def __init__(self) -> None:
         self._process = start_module(_MODULE)
@@ -116,22 +149,34 @@ class Worker:
         failures = 0
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._needs_warming)
+                self._wait_for_work()
                 job, self._needs_warming = None, False
                 if self._waiting:
                     del self._waiting[key := next(iter(self._waiting))]
                     submission = self._submissions[key]
                     job = submission.next_job(key, frozenset(self._submissions))
             try:
-                result = self._exchange(job)
+                reply = self._exchange(job)
                 failures = 0
             except Exception:  # Bytes that are cut short or garbled can make pickle raise anything.
-                result, failures = None, failures + 1
+                reply, failures = None, failures + 1
                 self._replace(job if failures < _MOST_ATTEMPTS else None)
-            if job and (result or failures >= _MOST_ATTEMPTS):
-                submission.receive(result)
+            if job and reply:
+                submission.take(job, reply)
+            elif job and failures >= _MOST_ATTEMPTS:
+                submission.receive(None)
 
-    def _exchange(self, job: Job | None) -> JobResult | None:
+    def _wait_for_work(self) -> None:
+        while not (self._waiting or self._needs_warming):
+            due = [(each.details_due, key) for key, each in self._submissions.items() if each.details_due]
+            if not due:
+                self._changed.wait()
+            elif (seconds := min(due)[0] - time.monotonic()) > 0:
+                self._changed.wait(seconds)
+            else:
+                self._waiting[min(due)[1]] = None
+
+    def _exchange(self, job: Job | None) -> Reply | None:
         assert self._process.stdin and self._process.stdout
         pickle.dump(job, self._process.stdin)
         self._process.stdin.flush()

@@ -5,17 +5,19 @@ import os
 import pickle
 import sys
 import time
+from collections.abc import Sequence
 from functools import partial
 from queue import SimpleQueue
 
-from archline.api.analysis.analyser import Analyser, warm_kernels
+from archline.api.analysis.analyser import Analyser, Detail, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import LiveGraphs
 from archline.api.analysis.source_texts import saved_text
 from archline.api.system import private_stdio
+from archline_server.differences import difference
 from archline_server.inbox import inbox
 from archline_server.lens_cache import save_lenses
-from archline_server.worker_client import Job, JobResult, JobSettings
+from archline_server.worker_client import Job, JobSettings, Reply
 
 _WORTH_CACHING = 600  # Files. Fewer are analysed about as soon as they could be read from the cache.
 _SECONDS_BETWEEN_WRITES = 300
@@ -25,17 +27,28 @@ class _AnalysedProject:
     def __init__(self, settings: JobSettings) -> None:
         self._analyser, self._settings = Analyser(), settings
         self._graphs = LiveGraphs(partial(saved_text, settings.sources))
+        self.architecture: Architecture | None = None
+        self._details: Sequence[Detail] = ()  # Those that are out of date.
         self._next_write = 0.0
 
-    def analyse(self, job: Job) -> JobResult:
-        self._settings = job.settings or self._settings
-        architecture = self._analyser.analyse(self._graphs.update(job.nodes), self._settings.options)
-        fault = self._analyser.fault
-        return JobResult(architecture, (fault.reason, fault.path, fault.line) if fault else None)
+    def work_on(self, job: Job) -> Reply:
+        self._settings, earlier = job.settings or self._settings, self.architecture
+        if earlier is None:
+            later = self._analyser.analyse(self._graphs.update(job.nodes), self._settings.options)
+        elif job.has_changes:
+            graphs = self._graphs.update(job.nodes)
+            later, self._details = self._analyser.revise(earlier, graphs, self._settings.options)
+        else:
+            detail, *self._details = self._details
+            later = detail(earlier)
+        self.architecture, error = later, self._analyser.fault
+        fault = (error.reason, error.path, error.line) if error else None
+        return Reply(difference(earlier, later), fault, is_complete=not self._details)
 
-    def save_lenses(self, architecture: Architecture) -> None:
-        if len(architecture.graph.nodes) > _WORTH_CACHING and time.monotonic() >= self._next_write:
-            save_lenses(self._settings.folder, self._settings.scope, architecture, self._settings.lenses)
+    def save_lenses(self) -> None:
+        found = self.architecture
+        if found and len(found.graph.nodes) > _WORTH_CACHING and time.monotonic() >= self._next_write:
+            save_lenses(self._settings.folder, self._settings.scope, found, self._settings.lenses)
             self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
 
@@ -54,10 +67,9 @@ def main() -> None:
         projects = {key: project for key, project in projects.items() if key in job.open_keys}
         if job.is_whole and job.settings:
             projects[job.key] = _AnalysedProject(job.settings)
-        result = projects[job.key].analyse(job)
-        pickle.dump(result, replies)
+        pickle.dump(projects[job.key].work_on(job), replies)
         replies.flush()
-        projects[job.key].save_lenses(result.architecture)
+        projects[job.key].save_lenses()
 
 
 if __name__ == "__main__":

@@ -70,7 +70,16 @@ def with_edge_measures(earlier: Centrality, graph: Graph, markers: Collection[st
         takes_votes[node] = 0
     in_degree, out_degree, degree = degrees = Degrees(ints(count), ints(count), ints(count))
     votes, edges = Adjacency(ints(count + 1), ints(len(graph.targets))), len(graph.targets)
-    run(count_edges, graph.sources, graph.targets, is_counted, takes_votes, degrees, votes, steps=edges + count)
+    run(
+        count_edges,
+        graph.sources,
+        graph.targets,
+        is_counted,
+        takes_votes,
+        degrees,
+        votes,
+        steps=edges + count,
+    )
     eigenvector, steps = floats(count), 50 * (edges + 4 * count)
     run(iterate_eigenvector, counted, votes, eigenvector, floats(count), _EIGENVECTOR_ROUNDS, steps=steps)
     return replace(

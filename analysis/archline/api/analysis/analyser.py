@@ -60,7 +60,10 @@ class Analyser:
         """
         graph, before = graphs.files, earlier.graph
         # The paper's methods find the layers from all the centralities.
-        if (graph.nodes, graph.roles) != (before.nodes, before.roles) or options.inference.method != "structure":
+        if (graph.nodes, graph.roles) != (
+            before.nodes,
+            before.roles,
+        ) or options.inference.method != "structure":
             return self.analyse(graphs, options), ()
         centrality = with_edge_measures(earlier.centrality, graph, graphs.markers)
         revised = self._architecture(graphs, options, centrality, earlier.users, earlier.misplaced)

@@ -94,7 +94,11 @@ class LiveGraphs:
             nodes = self._nodes
             markers = sorted(path for path, node in nodes.items() if node.is_marker)
             self._graphs = AnalysisGraphs(
-                graph_of(nodes), companions_of(nodes), graph_of(nodes, is_direct=True), self._read_text, markers
+                graph_of(nodes),
+                companions_of(nodes),
+                graph_of(nodes, is_direct=True),
+                self._read_text,
+                markers,
             )
         return self._graphs
 
