@@ -79,6 +79,7 @@ def vscode(browser, scratch, project, scene):
         code.run("View: Close Primary Side Bar")
         code.run("Archline: Show Map")
         code.web_view.locator(".box.active").first.wait_for()
+        code.page.locator(".editor-group-container .tab").last.click()  # The focus stayed with the code.
         code.run("View: Toggle Maximize Editor Group")
         code.page.wait_for_function("document.querySelector('iframe.webview').clientWidth > 1200")
         code.web_view.locator("svg.canvas").press("Escape")  # A selection dims the rest.
