@@ -64,7 +64,7 @@ def test_it_follows_edits_opens_imports_makes_steps_and_outlives_the_server(edit
     click_arrow(page, ".canvas .arrow.wrong")
     page.get_by_role("button", name="Preview").click()
     editor.see("diff --git")
-    page.get_by_role("button", name="Apply").click()
+    page.get_by_role("button", name="Apply").dblclick()
     editor.hear("the steps are made")
     expect(page.locator(".canvas .arrow.wrong")).to_have_count(0)
     editor.command("wall")

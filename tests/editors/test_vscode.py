@@ -204,13 +204,38 @@ def test_with_no_folder_the_map_keeps_its_place_and_leaves_the_commands_their_fi
     map_tab = code.groups.last.locator(".tab", has_text="Archline Map")
     map_tab.click()
     expect(code.tab).to_contain_text("Archline Map")
-    code.run("Archline: List the Files That Import This File")
+    code.run("Archline: List the Files That Use This File")
     code.choices.filter(has_text="shop/web/pages.py").click()
     expect(code.groups.first.locator(".tab.active")).to_contain_text("pages.py")
 
     map_tab.click()
     code.open("rows.py")
     expect(code.groups.last.locator(".tab")).to_have_count(1)
+
+
+def test_the_map_tells_of_a_dead_server_and_previews_and_makes_steps(start, shop, tmp_path):
+    server = recording_server(tmp_path / "server")
+    configure(write(shop, {"shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"}), serverPath=str(server))
+    write(commit(shop), {ROWS: "from shop.web.style import COLOUR\n\n\nclass Row:\n    colour = COLOUR\n"})
+    code = start()
+    expect(code.warnings).to_have_count(1)
+    code.run("Archline: Show Map")
+    red, notice = code.web_view.locator(".canvas .arrow.wrong"), code.web_view.get_by_text("is out of date")
+    expect(red).to_have_count(1)
+
+    script(server, "exit 3")
+    os.kill(started(server)[0], signal.SIGKILL)
+    expect(notice).to_contain_text("server is not running")
+    recording_server(server)
+    code.page.get_by_role("button", name="Try Again").click()
+    expect(notice).to_be_hidden()
+
+    red.dispatch_event("click")
+    code.web_view.get_by_role("button", name="Preview").click()
+    expect(code.text).to_contain_text("-from shop.web.style import COLOUR")
+    code.web_view.get_by_role("button", name="Apply").click()
+    expect(red).to_have_count(0)
+    code.save_all_until(lambda: "shop.web" not in (shop / ROWS).read_text() and runs(shop))
 
 
 def test_history_shows_in_the_hover_the_list_and_the_map(start, shop):

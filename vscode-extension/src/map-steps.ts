@@ -11,6 +11,7 @@ const PREVIEW = vscode.Uri.from({ scheme: "archline-preview", path: "/Archline s
 export class MapSteps implements vscode.Disposable {
   private offered: (PlanSubject & { id: unknown; key: string }) | undefined; // The plan that the page shows.
   private asked: unknown; // The id of its last request.
+  private isBusy = false; // A double click must not make the steps twice.
   private preview = "";
   private readonly previewChanged = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(PREVIEW.scheme, {
@@ -39,7 +40,8 @@ export class MapSteps implements vscode.Disposable {
   }
 
   async take(action: "preview" | "apply", id: unknown, steps: unknown): Promise<void> {
-    if (!this.offered || id !== this.offered.id) return;
+    if (this.isBusy || !this.offered || id !== this.offered.id) return;
+    this.isBusy = true;
     const { uri, onlyNew, key } = this.offered;
     try {
       const reply = await vscode.window.withProgress(
@@ -49,7 +51,9 @@ export class MapSteps implements vscode.Disposable {
       await (action === "preview" ? this.show(reply) : this.apply(reply));
     } catch (error) {
       void vscode.window.showWarningMessage(withoutLinks(`Archline changed nothing: ${messageOf(error)}.`));
-      await this.plan(id, { uri, onlyNew });
+      void this.plan(id, { uri, onlyNew });
+    } finally {
+      this.isBusy = false;
     }
   }
 

@@ -1,14 +1,11 @@
 -- The configuration that `vim.lsp.enable('archline')` uses.
 local lenses = require('archline.lenses')
+local map = require('archline.map')
 local projects = require('archline.projects')
 local server = require('archline.server')
 
 local function show_list(command)
   require('archline.lists').run(command.command)
-end
-
-local function refresh_maps()
-  require('archline.map').refresh()
 end
 
 ---@type vim.lsp.Config
@@ -31,7 +28,7 @@ return {
   before_init = function(parameters, config)
     parameters.initializationOptions = config.settings.archline
   end,
-  handlers = { ['workspace/codeLens/refresh'] = lenses.on_refresh, ['archline/didChange'] = refresh_maps },
+  handlers = { ['workspace/codeLens/refresh'] = lenses.on_refresh, ['archline/didChange'] = map.on_change },
   commands = {
     ['archline.showCluster'] = show_list,
     ['archline.showLayer'] = show_list,
@@ -40,5 +37,5 @@ return {
       require('archline.actions').ignore_with(command, vim.lsp.get_client_by_id(context.client_id))
     end,
   },
-  on_exit = { server.on_exit, vim.schedule_wrap(refresh_maps) },
+  on_exit = { server.on_exit, vim.schedule_wrap(map.on_exit) },
 }

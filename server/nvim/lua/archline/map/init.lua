@@ -32,8 +32,13 @@ function M.open()
   end)
 end
 
---- A project has changed, or its server has ended.
-function M.refresh()
+function M.on_exit(_, _, client_id)
+  for _, view in pairs(views) do
+    view:forget(client_id)
+  end
+end
+
+function M.on_change()
   for _, view in pairs(views) do
     view:refresh()
   end

@@ -12,7 +12,7 @@ View.__index = View
 
 --- `folder` is the root of the project's client.
 function View.new(folder)
-  local view = setmetatable({ folder = folder, pages = {} }, View)
+  local view = setmetatable({ folder = folder, pages = {}, waiting = {} }, View)
   view.address = http.serve(function(request)
     view:handle(request)
   end)
@@ -35,9 +35,24 @@ function View:ask(method, parameters, callback)
   if not client then
     return callback(nil, NO_SERVER)
   end
+  self.waiting[callback] = client.id
   client:request(method, parameters, function(failure, result)
-    callback(result ~= vim.NIL and result or nil, failure and failure.message or NO_MAP, client)
+    if self.waiting[callback] then
+      self.waiting[callback] = nil
+      callback(result ~= vim.NIL and result or nil, failure and failure.message or NO_MAP, client)
+    end
   end)
+end
+
+--- Neovim leaves the questions to a dead server unanswered.
+function View:forget(client_id)
+  for _, callback in ipairs(vim.tbl_keys(self.waiting)) do
+    if self.waiting[callback] == client_id then
+      self.waiting[callback] = nil
+      callback(nil, NO_SERVER)
+    end
+  end
+  self:refresh()
 end
 
 function View:open_pages()
@@ -71,17 +86,16 @@ function View:handle(request)
   end
 end
 
---- Calls that come while the server is asked earn one more question. One that has died never answers.
+--- Calls that come while the server is asked earn one more question.
 function View:refresh()
-  local client = self:client()
-  self.is_stale = client and client == self.asked
+  self.is_stale = self.is_refreshing
   if self.is_stale or #self:open_pages() == 0 then
     return
   end
-  self.asked = client
+  self.is_refreshing = true
   -- As text, since Lua would lose its nulls.
   self:ask('archline/map', { asText = true }, function(reply, reason)
-    self.asked = nil
+    self.is_refreshing = false
     self.root = reply and vim.uri_to_fname(reply.uri) or self.root
     for _, page in ipairs(self:open_pages()) do
       post(page, { type = 'notice', text = reply and '' or 'This map is out of date. ' .. reason })
@@ -144,9 +158,14 @@ function View:plan(page, id, only_new)
 end
 
 function View:take_steps(page, use, numbers)
+  if self.is_taking_steps then
+    return -- A double click must not make them twice.
+  end
+  self.is_taking_steps = true
   local plan = page.plan
   local parameters = { onlyNew = plan.onlyNew, key = plan.key, steps = numbers }
   self:ask('archline/steps', parameters, function(reply, reason, client)
+    self.is_taking_steps = false
     if reply then
       return use(reply, client)
     end
