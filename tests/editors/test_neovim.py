@@ -124,7 +124,10 @@ def test_hover_summary_and_outline(start):
 
 
 def test_an_unsaved_import_that_would_crash_is_an_error(start):
-    finding = with_finding(start(ROWS), CRASHING)
+    editor = start(ROWS)
+    with_finding(editor, CRASHING)  # The first underline does not wait for the order of loading.
+    editor.wait("vim.diagnostic.count(0)[vim.diagnostic.severity.ERROR]")
+    [finding] = editor.findings(1)
     assert (finding["code"], finding["lnum"], finding["severity"]) == ("import-fails", 2, 1)
     assert "needs Row" in finding["message"]
 
