@@ -291,6 +291,25 @@ def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     expect(code.suggestions).to_contain_text(["forbidden", "layers"])
 
 
+def test_a_rule_is_written_from_a_snippet_and_a_misspelt_name_is_fixed(start, shop):
+    code = start("archline.toml", commit(write(shop, {"archline.toml": "rul\n"})))
+    errors = code.page.locator(".squiggly-error")
+    expect(errors).to_have_count(1)
+    code.go_to(1, 4)
+    code.see_suggestion("rules: forbidden")
+    code.suggestions.filter(has_text="rules: forbidden").click()
+    code.page.keyboard.press("Tab")
+    code.page.keyboard.insert_text("shop.d")
+    code.see_suggestion("shop.db")
+    code.suggestions.filter(has_text="shop.db").click()
+    code.page.keyboard.press("Tab")
+    code.page.keyboard.insert_text("shop.wbe")
+    expect(code.text).to_contain_text(re.compile(r'from\s=\s\["shop.db"]to\s=\s\["shop.wbe"]'))
+    expect(errors).to_have_count(1)
+    code.quick_fix("Change to 'shop.web'")
+    expect(errors).to_have_count(0)
+
+
 def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(start, shop, tmp_path):
     server = recording_server(tmp_path / "server")
     configure(shop, serverPath=str(server))
