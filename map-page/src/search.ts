@@ -26,7 +26,9 @@ function withWords(model: Model, words: string[]): Thing[] {
   const fit = (name: string, isFile: boolean) => {
     const text = `/${slashed(name)}`;
     if (!words.every((word) => `${text}/`.includes(word))) return 0;
-    if (spellings(name, isFile).some((steps) => `/${steps.join("/")}`.endsWith(`/${last}`))) return EXACT;
+    const endsSo = (steps: string[]) => `/${steps.join("/")}`.endsWith(`/${last}`);
+    // The first test only spares most names the second, which is slow.
+    if (`${text}/`.includes(`/${last}/`) && spellings(name, isFile).some(endsSo)) return EXACT;
     const base = slashed(name.slice(name.lastIndexOf("/") + 1));
     const end = last.slice(last.lastIndexOf("/") + 1);
     return base.startsWith(end) ? 3 : base.includes(end) ? 2 : 1;
