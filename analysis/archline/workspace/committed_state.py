@@ -31,7 +31,8 @@ class CommittedState:
         self._places: dict[str, tuple[str, str]] = {}  # Each file's key in `side`, and its path from there.
         self._list(workspace)
         files = {path for path, entry in self._entries.items() if entry.mode.startswith("100")}
-        wanted = {path for path in files if is_wanted(basename(path)) and finder.reaches_tracked(path)}
+        others = files - self.digests.keys()  # What the walk has found needs no judging.
+        wanted = files - {p for p in others if not (is_wanted(basename(p)) and finder.reaches_tracked(p))}
         present = filter(self._covers, self.digests)
         self._earlier: dict[str, Content] = dict.fromkeys(
             path for path in present if path not in self._entries
@@ -54,7 +55,7 @@ class CommittedState:
         overlaid.sources.recover = lambda path: self.stored_texts([path]).get(path)
         unread = {
             *(path for path in overlaid.unread if not self._covers(path)),
-            *(path for path in files if unread_language(path) and finder.reaches_tracked(path)),
+            *(path for path in others if unread_language(path) and finder.reaches_tracked(path)),
         }
         skipped = {
             path: why for path, why in overlaid.skipped.items() if not self._is_other_commit(path, workspace)

@@ -8,7 +8,8 @@ import re
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from archline.errors import ArchlineError
 
@@ -28,7 +29,7 @@ class MissingObjects(GitError):
     """A partial clone would have had to fetch something."""
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     """A path's record in a commit or in the index."""
 
     mode: str
@@ -119,12 +120,8 @@ def remotes(folder: Path) -> list[str]:
 
 def tree(folder: Path, commit: str) -> dict[str, Entry]:
     """The entry for each path below the folder."""
-    entries = {}
-    for line in os.fsdecode(run(folder, "ls-tree", "-r", "-z", commit)).split("\0")[:-1]:
-        details, _, path = line.partition("\t")
-        mode, _, name = details.split()
-        entries[path] = Entry(mode, name)
-    return entries
+    listing = os.fsdecode(run(folder, "ls-tree", "-r", "-z", commit))
+    return {path: Entry(mode, name) for mode, name, path in re.findall(r"(\d+) \w+ (\w+)\t([^\0]+)", listing)}
 
 
 def blobs(folder: Path, names: Collection[str]) -> dict[str, bytes]:
