@@ -1,6 +1,8 @@
 """Every command and request, beside its peer: python -m tests.benchmarks.speed WORK [FOLDER ...]
 
 Python projects are downloaded into WORK. Each FOLDER, in any language, is copied there and timed too.
+A cold run has no cache of the project. A second run follows it, after an edit of one file.
+For fallow, the peer for TypeScript: npm install --prefix PLACE fallow, and give its program to --fallow.
 Run it on a quiet machine, with byte code compiled, as it is after `pip install`.
 """
 
@@ -12,6 +14,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -33,11 +36,15 @@ RELEASES = {
     "sqlalchemy": "2.0.43",
     "ansible-core": "2.19.2",
 }
+ARCHLINE = SCRIPTS / "archline"
+RUFF = [SCRIPTS / "ruff", "analyze", "graph", "--isolated", "--preview", "--target-version", "py314"]
+FALLOW = ["dead-code", "--circular-deps", "--no-cache", "--format", "json"]
 TENFOLD = "homeassistant-x10"
 EDITS = {"homeassistant": ("homeassistant/util/ulid.py", "import homeassistant.components.hue.bridge")}
 TACH = """layers = ["high", "low"]
 modules = [{path = "homeassistant.components", layer = "high"}, {path = "homeassistant.util", layer = "low"}]
 """
+_edits = count()
 
 
 def download(name, folder):
@@ -67,19 +74,26 @@ def prepare(work, name, folders):
         else:
             download(name, root)
         commit(root)
+        time.sleep(2)  # The cache would hash files this young on every run.
     return root
 
 
 def statement_for(project, source, target):
     way = posixpath.relpath(target, posixpath.dirname(source) or ".")
     module = project.codebase.modules[target]
-    forms = {"Python": f"import {module}", "Java": f"class Added {{ {module} field; }}"}
+    forms = {
+        "Python": f"import {module}",
+        "Java": f"class Added {{ {module} field; }}",
+        "Kotlin": f"class Added(val field: {module})",
+        "C#": f"class Added {{ {module} field; }}",
+        "Rust": f"use crate::{module.partition('::')[2]};",
+    }
     is_script = "Script" in language_of(source).name
     return forms.get(language_of(source).name, f"import './{way}';" if is_script else f'#include "{way}"')
 
 
 def find_upward_edit(root):
-    """A much used file, and an import of a high one that earns it a warning."""
+    """A much used file, and an import of a high one that earns it a warning, if there is one."""
     architecture, project = read_graph(root).architecture(), LiveProject(root, {})
     files = [
         each
@@ -98,7 +112,7 @@ def find_upward_edit(root):
             if any(finding.severity == "warning" for finding in project.checker.findings(source)):
                 return source, statement
             project.edit(root / source, None)
-    raise SystemExit(f"found no upward import to add in {root}")
+    return low[0].path, None
 
 
 def seconds(command, root, env=None, given=None):
@@ -108,44 +122,77 @@ def seconds(command, root, env=None, given=None):
     return time.perf_counter() - start
 
 
-def compare_with_ruff(root, runs):
-    ours = [SCRIPTS / "archline", "graph", "--format", "json"]
-    ruff = [SCRIPTS / "ruff", "analyze", "graph", "--isolated", "--preview", "--target-version", "py314"]
-    pairs = [(seconds(ours, root), seconds(ruff, root)) for _ in range(runs)]
-    our_time, their_time = map(median, zip(*pairs, strict=True))
-    print(f"  graph {our_time:.3f} s, ruff analyze graph {their_time:.3f} s: {their_time / our_time:.2f}x")
+def cold_seconds(command, root, cache):
+    """The compiled kernels stay, and what is known of the project goes."""
+    for name in ("projects", "parses", "history"):
+        shutil.rmtree(f"{cache}/archline/{name}", ignore_errors=True)
+    return seconds(command, root, {"XDG_CACHE_HOME": cache})
 
 
-def time_commands(root, path, runs):
-    archline = SCRIPTS / "archline"
-    with tempfile.TemporaryDirectory() as scratch:
-        cache, clusters = {"XDG_CACHE_HOME": scratch}, f"{scratch}/clusters.json"
-        print(f"  very first map {seconds([archline, 'map'], root, cache):.2f} s")
-        commands = {
-            "graph": ["graph", "--format", "json"],
-            "map": ["map"],
-            "map html": ["map", "--format", "html"],
-            "check": ["check"],
-            "check --since": ["check", "--since", "HEAD"],
-            "explain": ["explain", path],
-            "why": ["why", ".", path],
-            "cuts": ["cuts"],
-            "cluster": ["cluster", "--format", "json", "--output", clusters],
-            "layers": ["layers"],
-            "compare": ["compare", clusters, "folders"],
-            "stability": ["stability", "--runs", "2"],
-            "diff": ["diff", "HEAD"],
-            "init": ["init", "--print"],
-        }
-        for name, words in commands.items():
-            times = [seconds([archline, *words], root, cache) for _ in range(runs)]
-            print(f"  {name} {median(times):.2f} s", end="", flush=True)
-        print()
+def second_seconds(command, root, cache, path):
+    """After one file has gained a line, and so has a text that no run has seen."""
+    original = (root / path).read_bytes()
+    try:
+        (root / path).write_bytes(original + b"\n" + b" " * next(_edits) + b"\n")
+        return seconds(command, root, {"XDG_CACHE_HOME": cache})
+    finally:
+        (root / path).write_bytes(original)
+
+
+def compare_with_peer(root, path, cache, peer, commands, runs):
+    name = peer[0].name
+    rounds = [
+        (
+            seconds(peer, root),
+            cold_seconds([ARCHLINE, *commands[0]], root, cache),
+            second_seconds([ARCHLINE, *commands[1]], root, cache, path),
+        )
+        for _ in range(runs)
+    ]
+    theirs, *ours = map(median, zip(*rounds, strict=True))
+    for turn, words, time_taken in zip(("cold", "second"), commands, ours, strict=True):
+        ratio = theirs / time_taken
+        print(f"  {turn} {' '.join(words)} {time_taken:.3f} s, {name} {theirs:.3f} s: {ratio:.2f}x")
+
+
+def time_commands(root, path, cache, runs):
+    clusters = f"{cache}/clusters.json"
+    commands = {
+        "graph": ["graph", "--format", "json"],
+        "map": ["map"],
+        "map html": ["map", "--format", "html"],
+        "check": ["check"],
+        "check --since": ["check", "--since", "HEAD"],
+        "explain": ["explain", path],
+        "why": ["why", ".", path],
+        "related": ["related", path],
+        "hotspots": ["hotspots"],
+        "cuts": ["cuts"],
+        "cluster": ["cluster", "--format", "json", "--output", clusters],
+        "layers": ["layers"],
+        "compare": ["compare", clusters, "folders"],
+        "stability": ["stability", "--runs", "2"],
+        "diff": ["diff", "HEAD"],
+        "init": ["init", "--print"],
+    }
+    if language_of(path).has_rewriter:
+        folder, name = posixpath.split(path)
+        commands["move --dry-run"] = ["move", "--dry-run", path, posixpath.join(folder, f"moved_{name}")]
+        commands["fix"] = ["fix", "--steps", "1"]
+    print(f"  {'':16}{'cold':>8}{'second':>8}")
+    for name, words in commands.items():
+        command = [ARCHLINE, *words]
+        rounds = [
+            (cold_seconds(command, root, cache), second_seconds(command, root, cache, path))
+            for _ in range(runs)
+        ]
+        cold, second = map(median, zip(*rounds, strict=True))
+        print(f"  {name:16}{cold:8.2f}{second:8.2f}", flush=True)
 
 
 def time_agents(root, path, statement, runs):
     """Each kind of edit follows the start of a new session. The daemon ends when its cache is deleted."""
-    file, archline = root / path, SCRIPTS / "archline"
+    file, archline = root / path, ARCHLINE
     original = file.read_bytes()
     edits = {"no import": b"\n", "a bad import": f"\n{statement}\n".encode()}
     with tempfile.TemporaryDirectory() as scratch:
@@ -190,25 +237,38 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("folders", type=Path, nargs="*")
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="time just these projects")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help=f"time just these, such as {TENFOLD}")
     parser.add_argument("--part", choices=("commands", "agents", "server"), help="time just this")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=1, help="of each command; peers get five times as many")
+    parser.add_argument("--fallow", type=Path, metavar="PROGRAM")
     given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        time_projects(given, cache)
+
+
+def time_projects(given, cache):
     folders = {folder.resolve().name: folder for folder in given.folders}
-    for name in given.only or [*RELEASES, TENFOLD, *folders]:
+    for number, name in enumerate(given.only or [*RELEASES, *folders]):
         root = prepare(given.work.resolve(), name, folders)
         path, statement = EDITS.get(name.removesuffix("-x10")) or find_upward_edit(root)
-        print(
-            f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {path} gains `{statement}`",
-            flush=True,
-        )
+        edit = f"{path} gains `{statement}`" if statement else "with no upward import, no edit is timed"
+        print(f"{name}: {len(read_graph(root).state.codebase.edges):,} files; {edit}", flush=True)
         if given.part in (None, "commands"):
-            if name not in folders:
-                compare_with_ruff(root, 3 if name == TENFOLD else 9)
-            time_commands(root, path, 1 if name == TENFOLD else given.runs)
-        if given.part in (None, "agents"):
-            time_agents(root, path, statement, given.runs)
-        if given.part in (None, "server"):
+            if not number:  # The kernels are compiled once, for all the projects.
+                shutil.rmtree(f"{cache}/archline", ignore_errors=True)
+                print(f"  very first map {cold_seconds([ARCHLINE, 'map'], root, cache):.2f} s")
+            runs = given.runs * (1 if name == TENFOLD else 5)
+            if language_of(path).name == "Python":
+                commands = ["graph", "--format", "json"], ["check", "--since", "HEAD"]
+                compare_with_peer(root, path, cache, RUFF, commands, runs)
+            elif language_of(path).name == "TypeScript" and given.fallow:
+                fallow = [given.fallow.absolute(), *FALLOW]
+                compare_with_peer(root, path, cache, fallow, (["check"], ["check"]), runs)
+            time_commands(root, path, cache, given.runs)
+        if statement and given.part in (None, "agents"):
+            time_agents(root, path, statement, 3 * given.runs)
+        if statement and given.part in (None, "server"):
             is_main = name == "homeassistant"
             editing.measure(root, path, statement, 10_000 if is_main else 0, TACH if is_main else None)
 
