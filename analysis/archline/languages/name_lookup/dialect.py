@@ -62,6 +62,7 @@ class Dialect(Struct, frozen=True, eq=False):
     resolver: type[Any] | None = None
 
 
+@cache
 def dialect_of(source: str) -> Dialect:
     return _dialect(source[source.rfind(".") :])
 

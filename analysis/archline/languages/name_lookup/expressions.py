@@ -51,15 +51,13 @@ class AccessResolver:
         self._outside_types: dict[tuple[str, str], ResolvedAccess | None] = {}
 
     def resolve(self, scope: str, access_path: str) -> ResolvedAccess:
-        found = self._resolved.get((scope, access_path))
-        if found is None:
+        if (found := self._resolved.get(key := (scope, access_path))) is None:
             before, _, step = access_path.rpartition(".")
-            found = (
+            found = self._resolved[key] = (
                 self._next_step(scope, self.resolve(scope, before), step)
                 if before
                 else self._first_step(scope, step)
             )
-            self._resolved[scope, access_path] = found
         return found
 
     def _first_step(self, scope: str, step: str) -> ResolvedAccess:

@@ -38,11 +38,12 @@ def links_of_uses(
     Of the declarations of one name, `seen_variants` gives those that can be built with the file.
     """
     view, path = resolver.names.view, resolver.names.path
-    count = len(cast(summary.Summary, facts.summary)[0][1])
+    count = len(cast("summary.Summary", facts.summary)[0][1])
     targets: dict[str, _UsedFile] = {}
     outside: dict[str, Import] = {}
-    for site in facts.imports[count:]:
-        scope, occurrences = cast(summary.UseExtra, site.extra)
+    sites = facts.imports[count:]
+    extras = cast("list[summary.UseExtra]", [site.extra for site in sites])
+    for site, (scope, occurrences) in zip(sites, extras, strict=True):
         resolved = resolver.resolve(scope, site.module)
         statement, counted = resolved.statement, []
         for file, name in resolved.used and seen_variants(resolved.used):

@@ -12,6 +12,8 @@ from archline.languages.name_lookup.summary import MemberRow
 from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names, unaliased
 from archline.languages.protocol import View
 
+_RowsByName = dict[str, list[MemberRow]]
+
 
 class Member(Struct, frozen=True, gc=False):
     owner: Declared  # The file that declares it, and the scope.
@@ -37,10 +39,10 @@ def member_of(view: View, type_: Declared, step: str) -> Member | None:
 
 
 def _member_named(view: View, type_: Declared, name: str, bracket: str, count: str) -> Member | None:
-    holders = view.memo(_holders, type_, name != "new")
     found: dict[tuple[str, ...], Member] = {}
-    for owner, path in holders:
-        for row in view.memo(_rows, path).get((owner[1], name + bracket), ()):
+    key = name + bracket
+    for owner, path, rows in view.memo(_holders, type_, name != "new"):
+        for row in rows.get(key, ()):
             if is_inherited(view, row[2], owner, type_) and _takes(row, count):
                 signature = tuple([access_path.rpartition(":")[2] for access_path in row[4]])
                 member = _member(view, path, row)
@@ -51,10 +53,15 @@ def _member_named(view: View, type_: Declared, name: str, bracket: str, count: s
     return common(list(found.values())) if found else None
 
 
-def _holders(view: View, type_: Declared, with_ancestors: bool) -> list[tuple[Declared, str]]:
-    """The types whose members a type may have, each with every file that gives it some."""
+def _holders(view: View, type_: Declared, with_ancestors: bool) -> list[tuple[Declared, str, _RowsByName]]:
+    """The types whose members a type may have, each with every file that gives it some, and those."""
     hierarchy = view.memo(hierarchy_of, type_) if with_ancestors else (type_,)
-    return [(owner, path) for owner in hierarchy for path in view.memo(member_holders, owner)]
+    return [
+        (owner, path, rows)
+        for owner in hierarchy
+        for path in view.memo(member_holders, owner)
+        if (rows := view.memo(_rows, path).get(owner[1]))
+    ]
 
 
 def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
@@ -65,7 +72,7 @@ def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
 def top_level_members(view: View, path: str, step: str) -> tuple[Member, ...]:
     """A file's top-level functions or variables, and its extensions, that the step could name."""
     name, bracket, count = step.partition("(")
-    rows = view.memo(_rows, path).get(("", name + bracket), ())
+    rows = view.memo(_rows, path).get("", {}).get(name + bracket, ())
     return tuple(_member(view, path, row) for row in rows if _takes(row, count))
 
 
@@ -90,11 +97,11 @@ def _declarations(members: Sequence[Member]) -> tuple[Declared, ...]:
     return tuple(dict.fromkeys(each for member in members for each in member.declarations))
 
 
-def _rows(view: View, path: str) -> dict[tuple[str, str], list[MemberRow]]:
+def _rows(view: View, path: str) -> dict[str, _RowsByName]:
     """A file's members, by their owner and their own name. Extensions are listed as if at top level."""
-    table: dict[tuple[str, str], list[MemberRow]] = {}
+    table: dict[str, _RowsByName] = {}
     for row in summary.summary_of(view, path)[1]:
-        table.setdefault(("" if row[2] & summary.EXTENSION else row[0], row[1]), []).append(row)
+        table.setdefault("" if row[2] & summary.EXTENSION else row[0], {}).setdefault(row[1], []).append(row)
     return table
 
 
@@ -114,8 +121,10 @@ def _written_type(view: View, owner: Declared, access_path: str) -> Declared | N
 
 def mentions_of(view: View, member: Member) -> tuple[Declared, ...]:
     """What compiled code refers to when it uses the member, whichever overload is meant."""
+    if len(member.signatures) == 1:
+        return view.memo(_mentions, *member.signatures[0])
     first, *others = (view.memo(_mentions, *each) for each in member.signatures)
-    return tuple(type_ for type_ in first if all(type_ in each for each in others)) if others else first
+    return tuple(type_ for type_ in first if all(type_ in each for each in others))
 
 
 def _mentions(view: View, path: str, row: MemberRow) -> tuple[Declared, ...]:

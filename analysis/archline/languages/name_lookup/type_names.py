@@ -55,18 +55,18 @@ class TypeNames:
             return self.top_level("", name[1:]), NO_IMPORT
         types, outermost = self.file_scope.types, ""
         while scope:
-            if f"{scope}/{name}" in types:
-                return (self.path, f"{scope}/{name}"), NO_IMPORT
+            if (inner := f"{scope}/{name}") in types:
+                return (self.path, inner), NO_IMPORT
             flags, supertypes = types.get(scope, (0, ()))
             if (flags & summary.SPLIT or any(supertypes)) and (
                 inherited := self.member_type((self.path, scope), name)
             ):
                 return inherited, NO_IMPORT
             outermost, scope = scope, scope.rpartition("/")[0]
-        if (outermost, name) not in self._outside_types:
+        if (found := self._outside_types.get(key := (outermost, name))) is None:
             search = self._outwards if self.dialect.nesting else self._in_file
-            self._outside_types[outermost, name] = search(outermost, name)
-        return self._outside_types[outermost, name]
+            found = self._outside_types[key] = search(outermost, name)
+        return found
 
     def package(self, scope: str, name: str, statement: int) -> str:
         """The package for which a simple name that is no type may stand. Empty if it stands for none."""
@@ -273,7 +273,7 @@ def _first(found: Declarers | None, name: str) -> Declared | None:
 
 
 def type_names(view: View, path: str) -> TypeNames:
-    return TypeNames(view, path, lambda owner, name: view.memo(_member_type, owner, name))
+    return TypeNames(view, path, lambda owner, name: view.memo(_member_types, owner).get(name))
 
 
 def supertypes_of(view: View, type_: Declared) -> tuple[Declared | None, ...]:
@@ -288,7 +288,7 @@ def supertypes_of(view: View, type_: Declared) -> tuple[Declared | None, ...]:
     def member_type(owner: Declared, name: str) -> Declared | None:
         if f"{owner[1]}/{name}" in view.memo(file_scope_of, owner[0]).types:
             return owner[0], f"{owner[1]}/{name}"
-        return _declared_in(view, _hierarchy(view, owner, supertypes), name)
+        return _declared_in(view, _hierarchy(view, owner, supertypes)).get(name)
 
     def supertypes(each: Declared) -> tuple[Declared | None, ...]:
         nonlocal depth
@@ -342,14 +342,25 @@ def is_inherited(view: View, flags: int, owner: Declared, subtype: Declared) -> 
     return not flags & summary.PRIVATE and package_of(view, *owner) == package_of(view, *subtype)
 
 
-def _member_type(view: View, owner: Declared, name: str) -> Declared | None:
-    return _declared_in(view, view.memo(hierarchy_of, owner), name)
+def _member_types(view: View, owner: Declared) -> dict[str, Declared]:
+    return _declared_in(view, view.memo(hierarchy_of, owner))
 
 
-def _declared_in(view: View, hierarchy: tuple[Declared, ...], name: str) -> Declared | None:
+def _declared_in(view: View, hierarchy: tuple[Declared, ...]) -> dict[str, Declared]:
+    """The types that the first of a hierarchy declares or inherits, by their simple names."""
+    found: dict[str, Declared] = {}
     for owner in hierarchy:
-        inner = f"{owner[1]}/{name}"
-        declared = view.memo(file_scope_of, owner[0]).types.get(inner)
-        if declared and is_inherited(view, declared[0], owner, hierarchy[0]):
-            return owner[0], inner
-    return None
+        for name, flags in view.memo(_nested_types, owner[0]).get(owner[1], ()):
+            if name not in found and is_inherited(view, flags, owner, hierarchy[0]):
+                found[name] = owner[0], f"{owner[1]}/{name}"
+    return found
+
+
+def _nested_types(view: View, path: str) -> dict[str, list[tuple[str, int]]]:
+    """The simple names and the flags of a file's nested types, by the type that holds them."""
+    found: dict[str, list[tuple[str, int]]] = {}
+    for inner, (flags, _) in view.memo(file_scope_of, path).types.items():
+        outer, slash, name = inner.rpartition("/")
+        if slash:
+            found.setdefault(outer, []).append((name, flags))
+    return found
