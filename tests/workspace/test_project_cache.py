@@ -13,6 +13,9 @@ from unittest.mock import patch
 import pytest
 from msgspec.msgpack import Ext, encode
 
+from archline.graph.imports import Import, Kind, Link
+from archline.languages.protocol import Facts
+from archline.languages.typescript.summary import ModuleSummary
 from archline.workspace import file_scan, packing, project_cache, resolver, stamps
 from tests.support import SHOP, archline, commit, open_workspace, state, write
 from tests.test_cases import CASES
@@ -217,11 +220,21 @@ def test_it_is_private_and_a_folder_that_is_not_is_left_alone(root, cache):
     assert work_of(root)[0] == set(MANY)
 
 
+def test_long_and_nested_tuples_come_back_as_tuples():
+    rows = tuple((str(number), (number, ("a",))) for number in range(40))
+    sites = tuple(Import("a", (), Kind.RUNTIME, 0, 0, 0, 1, extra=row) for row in rows)
+    for summary in (rows, ModuleSummary(rows)):
+        facts = packing.unpacked_facts(packing.packed_facts(Facts(sites, summary=summary)))
+        assert facts == Facts(sites, summary=summary) and type(facts.summary) is type(summary)
+    resolution = "a", tuple(Link(site, "a", None) for site in sites), {}, None
+    assert packing.unpacked_resolution(packing.packed_resolution(resolution)) == resolution
+
+
 @pytest.mark.parametrize("name", [("os", "system"), ("archline.languages.registry", "Path")])
 def test_stored_bytes_can_name_only_the_values_of_a_language(name):
-    summary = encode([Ext(0, encode([(*name, ("",))]))])
+    summary = encode(Ext(0, encode((*name, ("",)))))
     with pytest.raises(TypeError, match="no value of a language"):
-        packing.unpacked_facts(packing.PackedFacts(packed_imports=encode([()]), packed_summary=summary))
+        packing.unpacked_facts(packing.PackedFacts(packed_imports=encode(()), packed_summary=summary))
 
 
 def test_the_command_gives_the_same_verdicts(root, cache):

@@ -68,8 +68,8 @@ class Finder:
         """Each folder met, and whether it was entered."""
         return {folder: rules is not None for folder, rules in self._rules.items()}
 
-    def walk(self, top: str = "", on_found: Callable[[int], None] | None = None) -> list[str]:
-        """The wanted files below a folder, as they are now. `on_found` is told their number so far."""
+    def walk(self, top: str = "", on_found: Callable[[list[str]], None] | None = None) -> list[str]:
+        """The wanted files below a folder, as they are now. `on_found` is shown those so far."""
         self._forget(top)
         found: list[str] = []
         self._is_walking = True
@@ -85,7 +85,7 @@ class Finder:
                 else:
                     waiting += self._judge(*doubtful.pop())
                 if on_found:
-                    on_found(len(found))
+                    on_found(found)
                 if len(found) > MOST_FILES:
                     raise ArchlineError(f"{self._root} has over {MOST_FILES:,} source files; exclude some")
         finally:

@@ -1,4 +1,4 @@
-"""Resolves files while other processes still scan, since resolving cannot itself be shared out."""
+"""Resolves files while other processes still scan. That suits those which need no other file's facts."""
 
 from collections.abc import Collection
 
@@ -20,6 +20,7 @@ class EarlyResolution:
     def __init__(self, resolver: Resolver, cache: QueryCache, paths: Collection[str]) -> None:
         self._view, self._roles, self._cache, self._paths = resolver.view, resolver.roles, cache, paths
         self._failures_ahead = 0
+        self.done: set[str] = set()
 
     def take(self, results: ScanResults) -> None:
         view = self._view
@@ -34,6 +35,7 @@ class EarlyResolution:
                 view.put(path, result, [])
                 try:
                     view.memo(resolved, path)
+                    self.done.add(path)
                     self._failures_ahead -= 1
                 except NotScannedYet:
                     self._failures_ahead += 1
@@ -42,3 +44,4 @@ class EarlyResolution:
         self._view.is_scanning = False
         if not all(result and not result.skipped for result in results.values()):
             self._cache.forget()
+            self.done.clear()

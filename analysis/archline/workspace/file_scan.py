@@ -6,8 +6,9 @@ import stat
 
 from msgspec import Struct
 
-from archline.languages.protocol import BINARY, Facts, Unreadable
+from archline.languages.protocol import BINARY, Facts, NoText, Unreadable
 from archline.languages.registry import language_of, reader_of
+from archline.workspace.stamps import Stamp
 
 LARGEST_SOURCE = 8 << 20
 LARGEST_BULKY_SOURCE = 128 << 20  # A notebook holds its pictures.
@@ -25,6 +26,7 @@ class ScanResult(Struct, frozen=True, gc=False):
     facts: Facts | None = None
     skipped: str | None = None
     digest: bytes | None = None  # Git's object name for the file's bytes.
+    stamp: Stamp | None = None  # What the file on disk had before it was read.
 
 
 def _size_fault(path: str, size: int, limit: int = LARGEST_SOURCE) -> Unreadable | None:
@@ -54,6 +56,13 @@ def text_of(content: bytes | str) -> str:
     text = content if isinstance(content, str) else content.decode(errors="replace")
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def as_text(content: Content) -> str | None:
+    """As `View.text` gives it."""
+    if isinstance(content, Unreadable):
+        return NoText(content)
+    return None if content is None else text_of(content)
 
 
 def digest_of(content: Content) -> bytes | None:

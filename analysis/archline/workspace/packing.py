@@ -8,12 +8,12 @@ from collections.abc import Hashable, Iterable
 from enum import Enum
 from functools import cache
 from importlib import import_module
-from types import NoneType
+from types import GenericAlias, NoneType
 from typing import Any
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, Encoder, Ext
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, force_setattr, replace
 
 from archline.graph.imports import Edge, Import, Link, Role, Targets
 from archline.languages.protocol import Facts
@@ -21,8 +21,12 @@ from archline.languages.protocol import Facts
 # A file's module name, links and edges, and its role if its language can tell that.
 Resolution = tuple[str, tuple[Link, ...], Targets, Role | None]
 
+# What packing may raise, as for a name that is no valid Unicode.
+UNPACKABLE = (UnicodeError, OverflowError, RecursionError)
+
 _PLAIN = frozenset({NoneType, bool, int, str, tuple})
 _OWN_VALUE, _FROZEN_SET = 0, 1
+_DEEPEST = 12  # Of tuples in tuples. No language has half as many.
 _encode = Encoder().encode
 
 
@@ -37,18 +41,21 @@ def packed_facts(facts: Facts) -> PackedFacts:
     if isinstance(facts, PackedFacts):
         return facts
     imports = facts.imports if _are_plain(facts.imports) else tuple(map(_marked_site, facts.imports))
-    rest = facts.generated, facts.is_marker, _encode([imports]), packed_summary(facts)
+    rest = facts.generated, facts.is_marker, _encode(imports), packed_summary(facts)
     return PackedFacts((), facts.comments, facts.provides, None, *rest)
 
 
 def packed_summary(facts: Facts | None) -> bytes:
     if isinstance(facts, PackedFacts):
         return facts.packed_summary
-    return _encode([_marked(facts.summary if facts else None)])
+    return _encode(_marked(facts.summary if facts else None))
 
 
 def unpacked_facts(facts: PackedFacts) -> Facts:
-    (imports,), (summary,) = _imports(facts.packed_imports), _value(facts.packed_summary)
+    summary = _value(facts.packed_summary)
+    summary = summary if type(summary) in _PLAIN else _without_marks(summary)
+    imports = _imports(facts.packed_imports)
+    _restore_tuples(imports)
     return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)
 
 
@@ -56,12 +63,27 @@ def packed_resolution(resolution: Resolution) -> bytes:
     module, links, edges, role = resolution
     if not _are_plain([link.site for link in links]):
         links = tuple(replace(link, site=_marked_site(link.site)) for link in links)
-    return _encode((module, [links], edges, role))
+    return _encode((module, links, edges, role))
 
 
 def unpacked_resolution(packed: bytes) -> Resolution:
-    module, (links,), edges, role = _resolution(packed)
-    return module, links, edges, role
+    resolution: Resolution = _resolution(packed)
+    _restore_tuples([link.site for link in resolution[1]])
+    return resolution
+
+
+def _restore_tuples(new_sites: Iterable[Import]) -> None:
+    """An `extra` has no declared type, so a tuple there comes back as a list."""
+    for site in new_sites:
+        if type(site.extra) is list:
+            force_setattr(site, "extra", _as_tuple(site.extra))
+
+
+def _as_tuple(items: list[Any]) -> tuple[Any, ...]:
+    for each in items:
+        if type(each) is list:
+            return tuple([_as_tuple(each) if type(each) is list else each for each in items])
+    return tuple(items)
 
 
 def _are_plain(sites: Iterable[Import]) -> bool:
@@ -82,15 +104,22 @@ def _with_classes(value: Any) -> Any:
     if kind in _PLAIN:
         return tuple(map(_with_classes, value)) if kind is tuple else value
     if kind is frozenset:
-        return Ext(_FROZEN_SET, _encode([_with_classes(tuple(value))]))
+        return Ext(_FROZEN_SET, _encode(_with_classes(tuple(value))))
     fields = (
         (value.value,) if isinstance(value, Enum) else astuple(value) if isinstance(value, Struct) else value
     )
-    return Ext(_OWN_VALUE, _encode([(kind.__module__, kind.__name__, _with_classes(tuple(fields)))]))
+    return Ext(_OWN_VALUE, _encode((kind.__module__, kind.__name__, _with_classes(tuple(fields)))))
+
+
+def _without_marks(value: Any) -> Any:
+    """The opposite of `_with_classes`."""
+    if type(value) is tuple:
+        return tuple(map(_without_marks, value))
+    return _unmarked(value.code, memoryview(value.data)) if type(value) is Ext else value
 
 
 def _unmarked(code: int, packed: memoryview) -> Hashable:
-    (parts,) = _value(packed)
+    parts = _without_marks(_value(packed))
     if code == _FROZEN_SET:
         return frozenset(parts)
     module, name, fields = parts
@@ -107,9 +136,12 @@ def _value_class(module: str, name: str) -> Any:
     raise TypeError(f"{module}.{name} is no value of a language")
 
 
-# Inside a set, msgspec makes tuples of the arrays that have no declared type. So each is a set of one.
-_value = Decoder(frozenset[Any], ext_hook=_unmarked).decode
-_imports = Decoder(frozenset[tuple[Import, ...]], ext_hook=_unmarked).decode
-_resolution = Decoder(
-    tuple[str, frozenset[tuple[Link, ...]], dict[str, Edge], Role | None], ext_hook=_unmarked
-).decode
+def _nested_tuples(depth: int) -> Any:
+    """The type of what is packed. msgspec makes lists of the arrays that have no declared type."""
+    flat = str | int | bool | None | Ext
+    return flat | GenericAlias(tuple, (_nested_tuples(depth - 1), ...)) if depth else flat
+
+
+_value = Decoder(_nested_tuples(_DEEPEST)).decode
+_imports = Decoder(tuple[Import, ...], ext_hook=_unmarked).decode
+_resolution = Decoder(tuple[str, tuple[Link, ...], dict[str, Edge], Role | None], ext_hook=_unmarked).decode

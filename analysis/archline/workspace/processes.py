@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from subprocess import Popen
 
 
-def start_module(name: str, shares_stderr: bool = True) -> "Popen[bytes]":
+def start_module(name: str, shares_stderr: bool = True, pipe_size: int = -1) -> "Popen[bytes]":
     import subprocess
 
     return subprocess.Popen(
@@ -20,6 +20,7 @@ def start_module(name: str, shares_stderr: bool = True) -> "Popen[bytes]":
         stdout=subprocess.PIPE,
         stderr=None if shares_stderr else subprocess.DEVNULL,
         bufsize=1 << 16,  # Each read must win the interpreter back from a busy thread.
+        pipesize=pipe_size,
         # Ctrl-C is for the parent. A worker ends when its input closes.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # The same, on Windows.

@@ -15,7 +15,7 @@ from archline.languages.protocol import BINARY, MINIFIED
 from archline.languages.registry import language_of
 from archline.settings.loaded import ReadingOptions
 from archline.workspace.file_scan import ScanResult, content_digest, digest_of, read_file
-from archline.workspace.packing import PackedFacts, packed_facts, packed_resolution
+from archline.workspace.packing import UNPACKABLE, PackedFacts, packed_facts, packed_resolution
 from archline.workspace.parallel_scan import ScanResults
 from archline.workspace.resolver import Resolver, resolved
 from archline.workspace.stamps import Stamp, code_stamp, stamp_of
@@ -49,7 +49,7 @@ class ProjectCache:
         self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
         self._code = _hashed(code_stamp()).encode() if self._is_on else b""
         self._stored = self._load() if self._is_on else _Stored()
-        self._stamps: dict[str, Stamp | None] = {}
+        self._is_used = False
 
     @property
     def is_empty(self) -> bool:
@@ -59,14 +59,15 @@ class ProjectCache:
         """Of those files that still have the content that was scanned."""
         if not self._is_on or len(paths) < FEWEST_FILES:
             return {}
+        self._is_used = True
         root, now, stored = self._root, time.time_ns(), self._stored.scans
-        self._stamps = {path: stamp_of(f"{root}/{path}", now) for path in paths}
-        return {
-            path: ScanResult(old.facts, old.skipped, old.digest)
-            for path, stamp in self._stamps.items()
-            if (old := stored.get(path))
-            and ((stamp and stamp == old.stamp) or digest_of(read_file(f"{root}/{path}")) == old.digest)
-        }
+        results: ScanResults = {}
+        for path in paths:
+            if old := stored.get(path):
+                stamp = stamp_of(file := f"{root}/{path}", now)
+                if (stamp and stamp == old.stamp) or digest_of(read_file(file)) == old.digest:
+                    results[path] = ScanResult(old.facts, old.skipped, old.digest, stamp)
+        return results
 
     def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
         """Give a new resolver the stored links, if they hold for these files."""
@@ -84,27 +85,26 @@ class ProjectCache:
 
     def save(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
         """If that will spare the next run more than it costs. `results` are those of the first update."""
-        if not self._stamps:
+        if not self._is_used:
             return
         lasting = {
             path: each
             for path, each in results.items()
             if each and each.digest and each.skipped in _LASTING_SKIPS
         }
-        stored, stamps = self._stored.scans, self._stamps
+        stored = self._stored.scans
         changes = sum(
-            (old := stored.get(path)) is None or old.digest != each.digest or old.stamp != stamps.get(path)
+            (old := stored.get(path)) is None or old.digest != each.digest or old.stamp != each.stamp
             for path, each in lasting.items()
         )
         # A complaint of a source may be of a crash, which need not happen again.
         keeps_links = not any(language_of(each.path) for each in resolver.view.cache.complaints())
         if changes * _FILES_FOR_EACH_CHANGE <= len(lasting) and (resolver.stored or not keeps_links):
             return
-        # A name that is no valid Unicode cannot be stored.
-        with suppress(UnicodeError, OverflowError, RecursionError):
+        with suppress(*UNPACKABLE):
             scans = {
                 path: _StoredScan(
-                    stamps.get(path),
+                    each.stamp,
                     each.digest or b"",
                     packed_facts(each.facts) if each.facts else None,
                     each.skipped,

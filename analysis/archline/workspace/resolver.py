@@ -15,7 +15,7 @@ from archline.workspace.packing import Resolution, unpacked_resolution
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
 from archline.workspace.roles import Roles
 from archline.workspace.stored_links import StoredLinks
-from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView
+from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView, facts_in
 
 # A file's edges with re-exports followed, and the file whose cluster and layer it shares.
 Followed = tuple[Targets, str]
@@ -34,7 +34,7 @@ class Resolver:
     def restore(self, stored: StoredLinks, results: Mapping[str, ScanResult | None]) -> None:
         """Before the first update, which has these results: take over an earlier run's links if they hold."""
         view = self.view
-        view.fill({path: each.facts for path, each in results.items() if each and not each.skipped})
+        view.fill(facts_in(results))
         if stored.hold_in(view):
             self.stored, view.stored_resolutions = stored, dict(stored.resolutions)
 

@@ -4,7 +4,7 @@ Resolution sees a file's own facts, and all else through lookups. So while each 
 a file with the same facts has the same links.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -43,6 +43,18 @@ class StoredLinks(Struct, frozen=True):
             if argument in marks and _mark(view, lookup, argument) != marks[argument]:
                 return False
         return True
+
+
+def joined(parts: Sequence[StoredLinks]) -> StoredLinks:
+    """Those of several shares of one project's files."""
+    marks: dict[str, dict[str, Mark]] = {}
+    resolutions: dict[str, bytes] = {}
+    for part in parts:
+        resolutions |= part.resolutions
+        for lookup, answers in part.marks.items():
+            marks.setdefault(lookup, {}).update(answers)
+    complaints = sorted({each for part in parts for each in part.complaints})
+    return StoredLinks(marks, resolutions, parts[0].build_modules, complaints)
 
 
 def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dict[str, dict[str, Mark]]:

@@ -138,6 +138,10 @@ class FileIndex:
             stale += (FileIndex.has_folder, path), (FileIndex.is_folder_name, basename(path))
 
 
+def facts_in(results: Mapping[str, ScanResult | None]) -> FactsByPath:
+    return {path: each.facts for path, each in results.items() if each and not each.skipped}
+
+
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     groups: dict[str, set[str]] = {}
     for key, member in pairs:

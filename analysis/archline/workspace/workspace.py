@@ -7,7 +7,7 @@ from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, is_below, normalised, parent
-from archline.languages.protocol import MINIFIED, Answer, NoText, Unreadable
+from archline.languages.protocol import MINIFIED, Answer, NoText
 from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
@@ -17,6 +17,7 @@ from archline.workspace.file_scan import (
     LARGEST_MANIFEST,
     Content,
     ScanResult,
+    as_text,
     content_digest,
     digest_of,
     read_file,
@@ -27,11 +28,12 @@ from archline.workspace.file_systems import respelt
 from archline.workspace.frozen import FrozenWorkspace, any_unusable
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
-from archline.workspace.parallel_scan import ParallelScan, Progress
+from archline.workspace.parallel_scan import ParallelScan, Progress, ScanResults
 from archline.workspace.project_cache import ProjectCache
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.resolver import Resolver, followed
 from archline.workspace.roles import Roles
+from archline.workspace.shared_resolution import share_resolution
 from archline.workspace.sparse_checkout import AbsentFiles
 from archline.workspace.view import FileIndex, WorkspaceView
 
@@ -59,31 +61,40 @@ class Workspace:
         self._last_scans: dict[tuple[str, Content], ScanResult | None] = {}  # Of the last imagined state.
         self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
-        stored, scanners = ProjectCache(root, options), ParallelScan(str(root))
-        found = self.finder.walk(on_found=scanners.expect if stored.is_empty else None)
-        paths = {*found, *filter(self.finder.admits, self._overlay)}
-        self.absent = AbsentFiles(root, self.finder)
-        self.aliases = self.finder.aliases | self.absent.aliases
-        view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
         self._new_roles = partial(Roles, options.roles, options.opened)
-        self.resolver = Resolver(view, self._new_roles())
+        stored = ProjectCache(root, options)
+        with ParallelScan(str(root)) as scanners:
+            found = self.finder.walk(on_found=scanners.expect if stored.is_empty else None)
+            self.absent = AbsentFiles(root, self.finder)
+            self.aliases = self.finder.aliases | self.absent.aliases
+            view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
+            self.resolver = Resolver(view, self._new_roles())
+            paths = {*found, *filter(self.finder.admits, self._overlay)}
+            results = self._first_scans(paths, stored, scanners, progress)
+        self._update(results)
+        stored.save(self.resolver, results, self.aliases)
+
+    def _first_scans(
+        self, paths: set[str], stored: ProjectCache, scanners: ParallelScan, progress: Progress | None
+    ) -> ScanResults:
+        """Those of all files. The resolver is left with whatever links could be had on the way."""
+        resolver, view = self.resolver, self.resolver.view
         unsaved = {path: text for path, text in self._overlay.items() if path in paths}
         in_memory = {
             path: scan(path, content, digest_of(content))
             for path, content in (self.absent.contents | unsaved).items()
         }
         results = stored.scans(sorted(paths - in_memory.keys())) | in_memory
-        early = None
-        if isinstance(view.cache, QueryCache) and not results:
-            early = EarlyResolution(self.resolver, view.cache, paths)
-        results |= scanners.scan(sorted(paths - results.keys()), progress, early.take if early else None)
-        if early:
-            early.finish(results)
-        else:
+        missing = sorted(paths - results.keys())
+        if results or not isinstance(view.cache, QueryCache):
+            results |= scanners.scan(missing, progress)
             results = {path: results[path] for path in sorted(results)}
-            stored.restore(self.resolver, results, self.aliases)
-        self._update(results)
-        stored.save(self.resolver, results, self.aliases)
+            stored.restore(resolver, results, self.aliases)
+            return results
+        early = EarlyResolution(resolver, view.cache, paths)
+        results = scanners.scan(missing, progress, early.take)
+        early.finish(results)
+        return share_resolution(resolver, scanners.workers, results, early.done, self.aliases)
 
     @property
     def codebase(self) -> Codebase:
@@ -348,7 +359,4 @@ def _content(
 
 
 def _text(root: Path, overlay: Mapping[str, Content], absent: AbsentFiles, path: str) -> str | None:
-    content = _content(root, overlay, absent, path, LARGEST_MANIFEST) if normalised(path) else None
-    if isinstance(content, Unreadable):
-        return NoText(content)
-    return None if content is None else text_of(content)
+    return as_text(_content(root, overlay, absent, path, LARGEST_MANIFEST)) if normalised(path) else None
