@@ -35,7 +35,7 @@ def lenses(file: AnalysedFile) -> dict[str, str]:
     """The count of users is always current. The rest comes from the worker's latest result."""
     architecture = file.session.architecture
     position = architecture.position_of(file.path) if architecture else None
-    titles = lens_titles(position) if position else file.session.cached_lenses(file.project.root / file.path)
+    titles = lens_titles(position) if position else {}
     titles = titles | {"dependents": dependents_title(file.user_count, position)}
     return {lens: title for lens, title in titles.items() if lens in file.project.lenses}
 

@@ -140,7 +140,7 @@ def _answers(server: LanguageServer, client: Client, sessions: SessionRouter) ->
     def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri = params.text_document.uri
         file = sessions.locate(uri)
-        titles = lenses.lenses(file) if file else sessions.cached_lenses(uri)
+        titles = lenses.lenses(file) if file else {}
         return lenses.as_code_lenses(titles, uri, client.options.lenses)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)

@@ -69,11 +69,6 @@ class SessionRouter:
         for session in self.all:
             session.edit(file, text)
 
-    def cached_lenses(self, uri: str) -> dict[str, str]:
-        file = file_of(uri)
-        session = self.owner(file) if file else None
-        return session.cached_lenses(file) if session and file else {}
-
     def locate(self, uri: str) -> AnalysedFile | None:
         document = self._client.documents.get(uri)
         file = document.file if document else file_of(uri)

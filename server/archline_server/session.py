@@ -23,7 +23,6 @@ from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_of
 from archline_server.history_follower import HistoryFollower
-from archline_server.lens_cache import LensTitles, load_lenses
 from archline_server.pauses import InPause
 from archline_server.worker_client import JobResult, JobSettings, Worker
 
@@ -82,7 +81,6 @@ class Session:
             self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning)
         )
         self._loading = ExitStack()
-        self._cached_lenses: LensTitles = {}
         self._failure: str | None = None  # Why the project cannot be loaded. The next change tries again.
         self._failed_at = -inf
         self._reference_notice: str | None = None  # As last told to the user.
@@ -106,11 +104,6 @@ class Session:
     def uri_of(self, file: Path) -> str:
         document = self._client.open_files.get(file)
         return document.uri if document else uri_of(self.uri, self.folder, file)
-
-    def cached_lenses(self, file: Path) -> dict[str, str]:
-        """Its lenses at the last visit. There are none once the first analysis has ended."""
-        titles = self._cached_lenses
-        return titles.get("/".join(file.parts[len(self.folder.parts) :]), {}) if titles else {}
 
     def edit(self, file: Path, text: str | None) -> None:
         """The file's text in the editor, or None when it is closed."""
@@ -175,9 +168,6 @@ class Session:
         return [each for each in self.publisher.shown(file) if each.severity != "hint" and not each.known]
 
     def _work(self) -> None:
-        if cached_lenses := load_lenses(self.folder):
-            self._cached_lenses = cached_lenses
-            self._client.announce_change(self.uri)
         while True:
             self._wanted.wait(POLL_SECONDS)
             self._disk.poll()
@@ -237,6 +227,8 @@ class Session:
                 _collect_everything()
             else:
                 gc.freeze()
+        if self.architecture and project.resolve_restored():  # The first lenses need not wait for this.
+            gc.freeze()
         return is_loaded
 
     def _load(self) -> LiveProject:
@@ -276,18 +268,8 @@ class Session:
         nodes, options, is_whole = project.take_changes()
         self._loads += is_whole
         if nodes or options or is_whole:
-            lenses = project.lenses
-            settings = (
-                JobSettings(
-                    options,
-                    self.folder,
-                    project.scope.below(project.analysed_scope.folder).folder,
-                    lenses,
-                    project.loaded.root / project.analysed_scope.folder,
-                )
-                if options
-                else None
-            )
+            sources = project.loaded.root / project.analysed_scope.folder
+            settings = JobSettings(options, sources) if options else None
             self._worker.submit(self._key, nodes, settings, is_whole, self._receive)
         if project.reference_notice != self._reference_notice:
             self._reference_notice = project.reference_notice
@@ -311,7 +293,7 @@ class Session:
             if not had_failed:
                 self._tell_error("Archline could not find the structure; see its log.")
             return
-        self.architecture, self._cached_lenses = result.architecture.from_root(project.analysed_scope), {}
+        self.architecture = result.architecture.from_root(project.analysed_scope)
         announce = self._client.announce_change if result.has_new_lenses else self._client.notify_of_change
         announce(self.uri)
         project.set_fault("method", ArchlineError(*result.fault) if result.fault else None)
@@ -329,7 +311,7 @@ class Session:
             was_working = (
                 self.architecture is not None and self._failed_at - failed_before > _SECONDS_OF_PROBATION
             )
-            self.project, self.architecture, self._cached_lenses = None, None, {}
+            self.project, self.architecture = None, None
             self._note_change(shows_on_map=True)
             self._worker.forget(self._key)
             self._loading.close()

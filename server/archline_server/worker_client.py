@@ -27,9 +27,6 @@ class JobSettings(NamedTuple):
     """What the settings tell the worker."""
 
     options: "AnalysisOptions"
-    folder: Path
-    scope: str
-    lenses: tuple[str, ...]
     sources: Path  # The folder that the paths of the nodes start from.
 
 

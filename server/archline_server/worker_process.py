@@ -4,7 +4,6 @@ import gc
 import os
 import pickle
 import sys
-import time
 from collections.abc import Sequence
 from functools import partial
 from queue import SimpleQueue
@@ -16,11 +15,7 @@ from archline.api.analysis.source_texts import saved_text
 from archline.api.system import private_stdio
 from archline_server.differences import difference
 from archline_server.inbox import inbox
-from archline_server.lens_cache import save_lenses
 from archline_server.worker_client import Job, JobSettings, Reply
-
-_WORTH_CACHING = 600  # Files. Fewer are analysed about as soon as they could be read from the cache.
-_SECONDS_BETWEEN_WRITES = 300
 
 
 class _AnalysedProject:
@@ -29,7 +24,6 @@ class _AnalysedProject:
         self._graphs = LiveGraphs(partial(saved_text, settings.sources))
         self.architecture: Architecture | None = None
         self._details: Sequence[Detail] = ()  # Those that are out of date.
-        self._next_write = 0.0
 
     def work_on(self, job: Job) -> Reply:
         self._settings, earlier = job.settings or self._settings, self.architecture
@@ -44,12 +38,6 @@ class _AnalysedProject:
         self.architecture, error = later, self._analyser.fault
         fault = (error.reason, error.path, error.line) if error else None
         return Reply(difference(earlier, later), fault, is_complete=not self._details)
-
-    def save_lenses(self) -> None:
-        found = self.architecture
-        if found and len(found.graph.nodes) > _WORTH_CACHING and time.monotonic() >= self._next_write:
-            save_lenses(self._settings.folder, self._settings.scope, found, self._settings.lenses)
-            self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
 
 def main() -> None:
@@ -69,7 +57,6 @@ def main() -> None:
             projects[job.key] = _AnalysedProject(job.settings)
         pickle.dump(projects[job.key].work_on(job), replies)
         replies.flush()
-        projects[job.key].save_lenses()
 
 
 if __name__ == "__main__":

@@ -179,8 +179,13 @@ class LiveProject:
 
     def prepare(self) -> None:
         """Do now the work that the next edit would otherwise wait for."""
-        self.workspace.resolver.prepare()
         self.checker.prepare()
+
+    def resolve_restored(self) -> bool:
+        """The same for the links that came from the cache. Returns whether there were any."""
+        has_any = self.workspace.resolver.stored is not None
+        self.workspace.resolver.prepare()
+        return has_any
 
     def present(self) -> Present:
         """From this, other states can be imagined, until the next change."""
