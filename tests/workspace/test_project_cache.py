@@ -237,6 +237,33 @@ def test_stored_bytes_can_name_only_the_values_of_a_language(name):
         packing.unpacked_facts(packing.PackedFacts(packed_imports=encode(()), packed_summary=summary))
 
 
+CYCLES = {
+    "Python": {
+        "a.py": "import b\ntry:\n    from c import *\nexcept ImportError:\n    pass\nA: int = 1\n",
+        "b.py": "import a\n__all__ = ['B']\ndef get():\n    return a.A\nB = get()\n",
+        "c.py": "",
+    },
+    "TypeScript": {
+        "a.ts": "import { B } from './b';\nexport const A = [B];\n",
+        "b.ts": "import { A } from './a';\nfunction get() { return A.length; }\nexport const B = get();\n",
+    },
+}
+
+
+@pytest.mark.parametrize("files", CYCLES.values(), ids=CYCLES)
+def test_what_a_cycle_does_as_it_loads_is_parsed_once_for_each_text(root, cache, files):
+    def check(**env):
+        return archline("check", "--format", "json", cwd=root, env=env).stdout
+
+    write(root, files | {"package.json": '{"main": "a.ts"}', "main.py": "import a\n"})
+    first = check()
+    (file,) = cache.with_name("parses").iterdir()
+    written = file.stat().st_ino
+    assert "import-fails" in first and check() == first and file.stat().st_ino == written
+    write(root, {path: text.replace("= get()", "= get") for path, text in files.items()})
+    assert first != check() == check(ARCHLINE_NO_CACHE="1")
+
+
 def test_the_command_gives_the_same_verdicts(root, cache):
     commit(root)
     for text, status in (("", 0), ("import shop.web.style\n", 1), ("\n", 0)):

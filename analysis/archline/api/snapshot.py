@@ -173,7 +173,10 @@ class Snapshot(GraphSnapshot):
         """The same findings, with what was not seen, and the exceptions added since the reference."""
         from archline.api.queries.check import check_report
 
-        return check_report(self.state, misplaced, no_new_exceptions)
+        report = check_report(self.state, misplaced, no_new_exceptions)
+        if not self.is_imagined:
+            self.state.workspace.sources.save_parses()
+        return report
 
     def active_first(self, report: results.CheckReport, hints: bool = True) -> results.CheckReport:
         """The report, with the findings in active code first. Without `hints`, those are not ranked."""

@@ -10,7 +10,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase
-from archline.languages.protocol import Answer, View
+from archline.languages.protocol import Answer, Arguments, View
 
 # The name that a `Listing` is bound to.
 LISTING = "*"
@@ -18,7 +18,7 @@ LISTING = "*"
 OWN = "."
 
 
-class Name(Struct, frozen=True, gc=False):
+class Name(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """A dotted name, such as `shapes.Circle`. With no parts, it stands for the file's module."""
 
     parts: tuple[str, ...]
@@ -26,13 +26,13 @@ class Name(Struct, frozen=True, gc=False):
     target: str = ""  # The target of the import that leads to `file`, which may be a submodule of it.
 
 
-class Function(Struct, frozen=True, gc=False):
+class Function(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """Code that can be called. Few functions are called while loading, so each stays text until it is."""
 
     source: str
 
 
-class Listing(Struct, frozen=True, gc=False):
+class Listing(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """The names that a `BindAll` takes from the file that has this listing."""
 
     names: tuple[str, ...]
@@ -46,7 +46,7 @@ class Load(Struct, frozen=True, gc=False):
     files: tuple[str, ...]
 
 
-class Read(Struct, frozen=True, gc=False):
+class Read(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """A use of a name, which raises if the name is not bound yet."""
 
     name: Name
@@ -54,7 +54,7 @@ class Read(Struct, frozen=True, gc=False):
     is_call: bool = False
 
 
-class Bind(Struct, frozen=True, gc=False):
+class Bind(Struct, frozen=True, gc=False, tag=True, array_like=True):
     name: str
     value: Name | Function | Listing | None = None  # None for a value that we do not follow.
     # It is bound before any file runs. If its value is a name, that is looked up anew at each use.
@@ -63,7 +63,7 @@ class Bind(Struct, frozen=True, gc=False):
     has_placeholder: bool = False
 
 
-class BindAll(Struct, frozen=True, gc=False):
+class BindAll(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """Binds the names of another file: those that it has so far, or if hoisted, all that it will have."""
 
     file: str | None  # None if we cannot tell which names, so that any may be bound from here on.
@@ -108,6 +108,12 @@ class Project(Protocol):
 
     def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
         """The answer to a query about manifests."""
+
+    def parsed(self, parse: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        """The answer of a pure function of strings and flags, which an earlier run may have stored.
+
+        msgspec must be able to decode its return type, so the structs in a union have tags.
+        """
 
 
 class Sources(Project, Protocol):

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors
-from archline.languages.protocol import Answer, View
+from archline.languages.protocol import Answer, Arguments, View
 from archline.languages.registry import loader_of
 from archline.workspace import git
 from archline.workspace.file_scan import Content, content_digest, text_of
+from archline.workspace.parse_cache import parse_cache
+from archline.workspace.project_cache import is_worth_keeping
 from archline.workspace.view import WorkspaceView
 
 
@@ -26,6 +28,7 @@ class FrozenSources:
     ) -> None:
         self.codebase = codebase
         self._root, self._view, self._read, self._digests = root, view, read, digests
+        self._parses = parse_cache(root) if is_worth_keeping(len(codebase.edges)) else None
         self._kept: dict[str, Content] = {}
         self._texts: dict[str, str | None] = {}
         # A state to which the texts that are the same there are left, should the disk lose them.
@@ -34,6 +37,13 @@ class FrozenSources:
 
     def ask(self, query: Callable[[View, str], Answer], argument: str) -> Answer:
         return self._view().memo(query, argument)
+
+    def parsed(self, parse: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        return self._parses.parsed(parse, *arguments) if self._parses else parse(*arguments)
+
+    def save_parses(self) -> None:
+        if self._parses:
+            self._parses.save()
 
     def digest(self, path: str) -> bytes | None:
         return self._digests.get(path)

@@ -21,10 +21,15 @@ from archline.workspace.resolver import Resolver, resolved
 from archline.workspace.stamps import Stamp, code_stamp, stamp_of
 from archline.workspace.stored_links import StoredLinks, marks_of
 
+_OFF = "ARCHLINE_NO_CACHE"
 FEWEST_FILES = 50  # Fewer are read about as soon as their cache would be.
 _MOST_PROJECTS, _MOST_BYTES = 64, 512 << 20
 _FILES_FOR_EACH_CHANGE = 100  # With fewer changes, to read them again costs less than to write the cache.
 _LASTING_SKIPS = (None, BINARY, MINIFIED)  # Any other may be the fault of the moment, not of the content.
+
+
+def is_worth_keeping(files: int) -> bool:
+    return files >= FEWEST_FILES and not os.environ.get(_OFF)
 
 
 class _StoredScan(Struct, frozen=True, gc=False, array_like=True):
@@ -45,7 +50,7 @@ class ProjectCache:
 
     def __init__(self, root: Path, options: ReadingOptions) -> None:
         self._root, self._source_roots = str(root), options.source_roots
-        self._is_on = not os.environ.get("ARCHLINE_NO_CACHE")
+        self._is_on = not os.environ.get(_OFF)
         self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
         self._code = _hashed(code_stamp()).encode() if self._is_on else b""
         self._stored = self._load() if self._is_on else _Stored()
@@ -57,7 +62,7 @@ class ProjectCache:
 
     def scans(self, paths: Sequence[str]) -> ScanResults:
         """Of those files that still have the content that was scanned."""
-        if not self._is_on or len(paths) < FEWEST_FILES:
+        if not is_worth_keeping(len(paths)):
             return {}
         self._is_used = True
         root, now, stored = self._root, time.time_ns(), self._stored.scans

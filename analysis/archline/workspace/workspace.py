@@ -7,7 +7,7 @@ from pathlib import Path
 
 from archline.graph.codebase import Change, Codebase
 from archline.graph.paths import ancestors, basename, is_below, normalised, parent
-from archline.languages.protocol import MINIFIED, Answer, NoText
+from archline.languages.protocol import MINIFIED, Answer, Arguments, NoText
 from archline.languages.unread import unread_language
 from archline.settings.loaded import ReadingOptions
 from archline.settings.loading import ReadText
@@ -84,6 +84,8 @@ class Workspace:
             path: scan(path, content, digest_of(content))
             for path, content in (self.absent.contents | unsaved).items()
         }
+        if progress and paths and not stored.is_empty:
+            progress(0, len(paths))  # However few are scanned, the size tells a server what to prepare.
         results = stored.scans(sorted(paths - in_memory.keys())) | in_memory
         missing = sorted(paths - results.keys())
         if results or not isinstance(view.cache, QueryCache):
@@ -152,6 +154,10 @@ class Workspace:
 
     def source_text(self, path: str) -> str | None:
         return self.text(path)
+
+    def parsed(self, parse: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        """Nothing is stored, as each keystroke makes a new text."""
+        return parse(*arguments)
 
     def digest(self, path: str) -> bytes | None:
         return content_digest(self._overlay[path]) if path in self._overlay else self.digests.get(path)

@@ -33,7 +33,7 @@ _LONG = 600  # Characters.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-class Clause(Struct, frozen=True, gc=False):
+class Clause(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """An import of one module, as written."""
 
     module: str
@@ -42,13 +42,13 @@ class Clause(Struct, frozen=True, gc=False):
     binds: bool = True  # Not in a class, whose names are its own.
 
 
-class Annotation(Struct, frozen=True, gc=False):
+class Annotation(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """A read that happens only where annotations are evaluated at once."""
 
     read: Read
 
 
-class Block(Struct, frozen=True, gc=False):
+class Block(Struct, frozen=True, gc=False, tag=True, array_like=True):
     """Becomes an `Attempt` if it catches anything, and else a `Maybe`."""
 
     actions: "Actions"

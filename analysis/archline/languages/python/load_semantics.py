@@ -122,7 +122,8 @@ def is_public(name: str) -> bool:
 def events(project: Project, path: str, text: str) -> Events:
     if path.endswith((".pyi", *NOT_PLAIN)):  # Compiled code, for one, may do anything.
         return (BindAll(None),)
-    return (*_PRESET, *_Linker(project, path, load_events.module_actions(text), Kind.RUNTIME).events())
+    actions = project.parsed(load_events.module_actions, text)
+    return (*_PRESET, *_Linker(project, path, actions, Kind.RUNTIME).events())
 
 
 def call_events(project: Project, path: str, function: Function) -> Events:

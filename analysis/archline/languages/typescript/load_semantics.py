@@ -75,7 +75,7 @@ def events(project: Project, path: str, text: str) -> Events:
     if is_declaration(path) or ("import" not in text and "export" not in text):
         return ()
     keeps_imports, is_commonjs = project.ask(_compilation, path) if suffix in TYPESCRIPT else (True, False)
-    clauses, body = _clauses_and_body(path, text, keeps_imports)
+    clauses, body = project.parsed(_clauses_and_body, path, text, keeps_imports)
     # Compiled to CommonJS, an export that is not ready reads as `undefined`.
     return (
         *_imports(project.codebase, path, clauses),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from archline.graph.algorithms import components
 from archline.graph.imports import Kind
 from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
-from archline.languages.protocol import Answer, View
+from archline.languages.protocol import Answer, Arguments, View
 from archline.languages.registry import loader_of
 
 Cycle = frozenset[str]  # Files that all lead to each other as they load.
@@ -41,6 +41,9 @@ class LoadGraph:
         if (query, argument) not in self._answers:
             self._answers[query, argument] = self._sources.ask(query, argument)
         return cast(Answer, self._answers[query, argument])
+
+    def parsed(self, parse: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        return self._sources.parsed(parse, *arguments)
 
     def are_answers_current(self) -> bool:
         return all(self._sources.ask(*question) == answer for question, answer in self._answers.items())
