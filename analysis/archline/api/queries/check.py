@@ -36,7 +36,8 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
-    on_imports = judged(new_findings(checker), state, state.codebase, checker.nesting, workspace.text)
+    new = new_findings(checker)
+    on_imports = judged(new, state, state.codebase, checker.nesting, workspace.text) if new else []
     found = [
         *once_per_import(on_imports),
         *checker.cycles_through_baseline(on_imports),

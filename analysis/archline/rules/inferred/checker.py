@@ -90,6 +90,9 @@ class InferredChecker:
 
     def flagged(self) -> Iterable[str]:
         """The files with a violation that is not known."""
+        # Most changes alter no edge, and then the reference need not be ordered.
+        if self._tracker is None and self._reference and self._codebase.edges == self._reference.edges:
+            return ()
         return self._tracked().flagged()
 
 
