@@ -227,8 +227,6 @@ class Session:
                 _collect_everything()
             else:
                 gc.freeze()
-        if self.architecture and project.resolve_restored():  # The first lenses need not wait for this.
-            gc.freeze()
         return is_loaded
 
     def _load(self) -> LiveProject:

@@ -13,6 +13,7 @@ from unittest.mock import patch
 import pytest
 from msgspec.msgpack import Ext, encode
 
+from archline.api.live_project import LiveProject
 from archline.graph.imports import Import, Kind, Link
 from archline.languages.protocol import Facts
 from archline.languages.typescript.summary import ModuleSummary
@@ -137,10 +138,20 @@ def test_settings_and_symbolic_links_are_followed(root):
 
 
 def test_an_unsaved_text_is_not_taken_for_the_file(root):
-    from archline.api.live_project import LiveProject
-
     LiveProject(root.resolve(), {root.resolve() / "shop/web/style.py": "import shop.db.rows\n"})
     assert work_of(root)[0] == {"shop/web/style.py"}
+
+
+def test_an_editor_takes_the_scans_and_resolves_every_file_as_it_loads(root, cache):
+    work_of(root)
+    written = next(cache.iterdir()).stat().st_ino
+    with patch.object(file_scan, "reader_of", side_effect=AssertionError):
+        workspace = LiveProject(root.resolve(), {}).workspace
+    assert known(workspace) == cold(root) and next(cache.iterdir()).stat().st_ino == written
+    with patch.object(resolver, "edges_of", wraps=resolver.edges_of) as resolved:
+        write(root, {"shop/db/session.py": None})
+        workspace.refresh(["shop/db/session.py"])
+    assert {call.args[0] for call in resolved.call_args_list} == {"shop/db/rows.py"}
 
 
 def test_a_crash_of_a_reader_is_not_kept(root):

@@ -181,12 +181,6 @@ class LiveProject:
         """Do now the work that the next edit would otherwise wait for."""
         self.checker.prepare()
 
-    def resolve_restored(self) -> bool:
-        """The same for the links that came from the cache. Returns whether there were any."""
-        has_any = self.workspace.resolver.stored is not None
-        self.workspace.resolver.prepare()
-        return has_any
-
     def present(self) -> Present:
         """From this, other states can be imagined, until the next change."""
         buffers = {path: text for file, text in self._buffers.texts.items() if (path := self.path_of(file))}

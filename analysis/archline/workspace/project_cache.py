@@ -48,7 +48,8 @@ class _Stored(Struct, frozen=True):
 class ProjectCache:
     """For one reading of a project: ask for `scans`, then `restore` the links, and at the end `save`."""
 
-    def __init__(self, root: Path, options: ReadingOptions) -> None:
+    def __init__(self, root: Path, options: ReadingOptions, restores_links: bool) -> None:
+        self._restores_links = restores_links
         self._root, self._source_roots = str(root), options.source_roots
         self._is_on = not os.environ.get(_OFF)
         self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
@@ -77,7 +78,7 @@ class ProjectCache:
     def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
         """Give a new resolver the stored links, if they hold for these files."""
         links, stored = self._stored.links, self._stored.scans
-        if links is None or self._stored.surroundings != self._surroundings(aliases):
+        if not (links and self._restores_links) or self._stored.surroundings != self._surroundings(aliases):
             return
         unchanged = {
             path: packed
@@ -104,7 +105,8 @@ class ProjectCache:
         )
         # A complaint of a source may be of a crash, which need not happen again.
         keeps_links = not any(language_of(each.path) for each in resolver.view.cache.complaints())
-        if changes * _FILES_FOR_EACH_CHANGE <= len(lasting) and (resolver.stored or not keeps_links):
+        has_new_links = keeps_links and self._restores_links and not resolver.stored
+        if changes * _FILES_FOR_EACH_CHANGE <= len(lasting) and not has_new_links:
             return
         with suppress(*UNPACKABLE):
             scans = {

@@ -81,11 +81,6 @@ class Resolver:
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
 
-    def prepare(self) -> None:
-        """Resolve now what was only restored, or an edit that changes any lookup would wait for all of it."""
-        if self.stored:
-            self._update_cache(self._drop_stored(), [])
-
     def _drop_stored(self) -> list[QueryKey]:
         """Returns the queries that must then run again."""
         paths, self.stored, self.view.stored_resolutions = self.view.stored_resolutions, None, {}

@@ -53,7 +53,11 @@ class Workspace:
         buffers: Mapping[str, str] | None = None,
         progress: Progress | None = None,
     ) -> None:
-        """Only a live workspace can be updated, or can show an earlier state."""
+        """Only a live workspace can be updated, or can show an earlier state.
+
+        One with `buffers` is an editor's, and takes no links from the cache: the first edit that changed a
+        lookup would have to wait while every file was resolved.
+        """
         self.root = root
         self.finder = Finder(root, options.exclude)
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
@@ -62,7 +66,7 @@ class Workspace:
         self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
         self._new_roles = partial(Roles, options.roles, options.opened)
-        stored = ProjectCache(root, options)
+        stored = ProjectCache(root, options, restores_links=buffers is None)
         with ParallelScan(str(root)) as scanners:
             found = self.finder.walk(on_found=scanners.expect if stored.is_empty else None)
             self.absent = AbsentFiles(root, self.finder)
