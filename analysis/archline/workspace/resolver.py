@@ -52,9 +52,12 @@ class Resolver:
                 gone.append(path)
             else:
                 self.roles.note_other_file(path, exists=bool(result and not result.skipped))
+        no_longer_stored: Collection[str] = ()
         if self.stored and codebase.edges and not self._stored_outlasts(self.stored, stale):
-            stale += self._drop_stored()
-        resolved_differently = self._update_cache(stale, gone)
+            no_longer_stored, self.stored, view.stored_resolutions = view.stored_resolutions, None, {}
+            stale += ((FileIndex.stored_resolution_of, path) for path in no_longer_stored)
+            stale.append((self._build_modules,))
+        resolved_differently = self._update_cache(stale, gone).union(no_longer_stored)
         edges_before: dict[str, Targets] = {path: codebase.edges[path] for path in gone}
         for path in gone:
             self._remove(path)
@@ -80,11 +83,6 @@ class Resolver:
 
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
-
-    def _drop_stored(self) -> list[QueryKey]:
-        """Returns the queries that must then run again."""
-        paths, self.stored, self.view.stored_resolutions = self.view.stored_resolutions, None, {}
-        return [*((FileIndex.stored_resolution_of, path) for path in paths), (self._build_modules,)]
 
     def _stored_outlasts(self, stored: StoredLinks, stale: list[QueryKey]) -> bool:
         # It is not known which file led to a complaint, so any change may have ended it.
@@ -114,8 +112,10 @@ class Resolver:
     def _relink(
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
     ) -> None:
-        codebase = self.codebase
-        module, links, after, role = self.view.memo(resolved, path)
+        codebase, view = self.codebase, self.view
+        # To track a stored answer would cost half as much as to read it, and `update` knows when it ends.
+        packed = view.stored_resolutions.get(path) if isinstance(view.cache, TrackingQueryCache) else None
+        module, links, after, role = unpacked_resolution(packed) if packed else view.memo(resolved, path)
         self.roles.set_proven(path, role)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module

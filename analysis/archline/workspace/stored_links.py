@@ -4,7 +4,8 @@ Resolution sees a file's own facts, and all else through lookups. So while each 
 a file with the same facts has the same links.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MethodType
 
 from msgspec import Struct
 
@@ -16,6 +17,7 @@ from archline.workspace.view import LOOKUPS, FileIndex, WorkspaceView, installed
 
 # The answer of a lookup, in a form that is quick to store and to compare.
 Mark = bool | bytes | tuple[str, ...] | None
+_OF_TEXTS = FileIndex.text_of, installed_at
 
 
 class StoredLinks(Struct, frozen=True):
@@ -30,17 +32,17 @@ class StoredLinks(Struct, frozen=True):
         for lookup, ask in ((FileIndex.text_of, view.text), (installed_at, view.installed)):
             for path in self.marks[lookup.__name__]:
                 ask(path)
-        return all(
-            _mark(view, lookup, argument) == mark
-            for lookup in LOOKUPS
-            for argument, mark in self.marks[lookup.__name__].items()
-        )
+        for lookup in LOOKUPS:
+            marks = self.marks[lookup.__name__]
+            if list(map(_marker(view, lookup), marks)) != list(marks.values()):
+                return False
+        return True
 
     def outlast(self, view: WorkspaceView, stale: Iterable[QueryKey]) -> bool:
         """As `hold_in`, after a change that can have affected only these lookups."""
         for lookup, argument in stale:
             marks = self.marks.get(lookup.__name__, {})
-            if argument in marks and _mark(view, lookup, argument) != marks[argument]:
+            if argument in marks and _marker(view, lookup)(argument) != marks[argument]:
                 return False
         return True
 
@@ -68,16 +70,18 @@ def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dic
 def _marks(view: WorkspaceView, lookup: Query, answers: dict[str, Mark]) -> dict[str, Mark]:
     if lookup is FileIndex.summary_of:
         return {path: view.summary_digest(path) for path in answers}
-    if lookup in (FileIndex.text_of, installed_at):
+    if lookup in _OF_TEXTS:
         return {path: _text_mark(text) for path, text in answers.items()}
     return answers
 
 
-def _mark(view: WorkspaceView, lookup: Query, argument: str) -> Mark:
+def _marker(view: WorkspaceView, lookup: Query) -> Callable[[str], Mark]:
+    """Gives the mark of the lookup's present answer for an argument."""
     if lookup is FileIndex.summary_of:
-        return view.summary_digest(argument)
-    answer: Mark = lookup(view, argument)
-    return _text_mark(answer) if isinstance(answer, str) else answer
+        return view.summary_digest
+    if lookup in _OF_TEXTS:
+        return lambda path: _text_mark(lookup(view, path))
+    return MethodType(lookup, view)
 
 
 def _text_mark(text: object) -> Mark:
