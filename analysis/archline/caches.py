@@ -42,7 +42,7 @@ def read_cached(name: str) -> memoryview | None:
     return None
 
 
-def write_cached(name: str, data: bytes, most_files: int, most_bytes: int) -> None:
+def write_cached(name: str, data: bytes | bytearray, most_files: int, most_bytes: int) -> None:
     """Replace a file in one step, and keep its folder within bounds. A failure only costs time.
 
     Nothing waits for the disk, as the checksum tells if a crash has left only a part.
@@ -65,5 +65,5 @@ def write_cached(name: str, data: bytes, most_files: int, most_bytes: int) -> No
                 each.unlink()
 
 
-def _checksum(data: bytes | memoryview) -> bytes:
+def _checksum(data: bytes | bytearray | memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(4)

@@ -231,10 +231,10 @@ def test_it_is_private_and_a_folder_that_is_not_is_left_alone(root, cache):
     assert work_of(root)[0] == set(MANY)
 
 
-def test_long_and_nested_tuples_come_back_as_tuples():
+def test_long_tuples_and_numbers_come_back_as_they_were():
     rows = tuple((str(number), (number, ("a",))) for number in range(40))
     sites = tuple(Import("a", (), Kind.RUNTIME, 0, 0, 0, 1, extra=row) for row in rows)
-    for summary in (rows, ModuleSummary(rows)):
+    for summary in (rows, ModuleSummary(rows, required=(1 << 200, -1 << 63))):
         facts = packing.unpacked_facts(packing.packed_facts(Facts(sites, summary=summary)))
         assert facts == Facts(sites, summary=summary) and type(facts.summary) is type(summary)
     resolution = "a", tuple(Link(site, "a", None) for site in sites), {}, None

@@ -25,7 +25,7 @@ Resolution = tuple[str, tuple[Link, ...], Targets, Role | None]
 UNPACKABLE = (UnicodeError, OverflowError, RecursionError)
 
 _PLAIN = frozenset({NoneType, bool, int, str, tuple})
-_OWN_VALUE, _FROZEN_SET = 0, 1
+_OWN_VALUE, _FROZEN_SET, _LONG_NUMBER = 0, 1, 2
 _DEEPEST = 12  # Of tuples in tuples. No language has half as many.
 _encode = Encoder().encode
 
@@ -101,6 +101,8 @@ def _marked(value: Hashable) -> Any:
 def _with_classes(value: Any) -> Any:
     """The value, with each part that is not plain marked by its class."""
     kind = type(value)
+    if kind is int and value.bit_length() > 63:  # Such as a set of Go's platforms.
+        return Ext(_LONG_NUMBER, _encode(hex(value)))
     if kind in _PLAIN:
         return tuple(map(_with_classes, value)) if kind is tuple else value
     if kind is frozenset:
@@ -120,6 +122,8 @@ def _without_marks(value: Any) -> Any:
 
 def _unmarked(code: int, packed: memoryview) -> Hashable:
     parts = _without_marks(_value(packed))
+    if code == _LONG_NUMBER:
+        return int(parts, 16)
     if code == _FROZEN_SET:
         return frozenset(parts)
     module, name, fields = parts

@@ -53,9 +53,8 @@ class ProjectCache:
         self._root, self._source_roots = str(root), options.source_roots
         self._is_on = not os.environ.get(_OFF)
         self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
-        self._code = _hashed(code_stamp()).encode() if self._is_on else b""
         self._stored = self._load() if self._is_on else _Stored()
-        self._is_used = False
+        self._code = b""  # It stays empty for a project that is not worth keeping.
 
     @property
     def is_empty(self) -> bool:
@@ -65,7 +64,7 @@ class ProjectCache:
         """Of those files that still have the content that was scanned."""
         if not is_worth_keeping(len(paths)):
             return {}
-        self._is_used = True
+        self._code = _code()
         root, now, stored = self._root, time.time_ns(), self._stored.scans
         results: ScanResults = {}
         for path in paths:
@@ -91,7 +90,7 @@ class ProjectCache:
 
     def save(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
         """If that will spare the next run more than it costs. `results` are those of the first update."""
-        if not self._is_used:
+        if not self._code:
             return
         lasting = {
             path: each
@@ -119,12 +118,14 @@ class ProjectCache:
                 for path, each in lasting.items()
             }
             links = _links_of(resolver) if keeps_links else None
-            data = msgspec.msgpack.encode(_Stored(scans, links, self._surroundings(aliases)))
-            write_cached(self._name, self._code + data, _MOST_PROJECTS, _MOST_BYTES)
+            data = bytearray(self._code)
+            msgspec.msgpack.Encoder().encode_into(
+                _Stored(scans, links, self._surroundings(aliases)), data, -1
+            )
+            write_cached(self._name, data, _MOST_PROJECTS, _MOST_BYTES)
 
     def _load(self) -> _Stored:
-        data, start = read_cached(self._name), len(self._code)
-        if data and data[:start] == self._code:
+        if (data := read_cached(self._name)) and data[: (start := len(_code()))] == _code():
             with suppress(msgspec.DecodeError):
                 return msgspec.msgpack.decode(data[start:], type=_Stored)
         return _Stored()
@@ -141,6 +142,10 @@ def _links_of(resolver: Resolver) -> StoredLinks:
     }
     marks = marks_of(view, earlier.marks if earlier else {})
     return StoredLinks(marks, resolutions, resolver.codebase.build_modules, view.cache.complaints())
+
+
+def _code() -> bytes:
+    return _hashed(code_stamp()).encode()
 
 
 def _hashed(value: object) -> str:

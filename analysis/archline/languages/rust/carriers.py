@@ -30,10 +30,12 @@ def carriers_of(view: View, scope: Scope, name: str, seen: tuple[Scope, ...] = (
     if binding.uses or binding.bits:
         return [Carrier(scope.name, name, path) for _, path, _ in binding.uses]
     found = []
-    for path, source, sees_private in view.memo(_globbed_modules, scope):
+    globbed = view.memo(_globbed_modules, scope)
+    binders = view.memo(names.binders_of, name) if globbed else frozenset()
+    for path, source, sees_private in globbed:
         if source.file == scope.file:
             found += carriers_of(view, source, name, (*seen, scope))
-        elif names.may_have(view, source, name):
+        elif names.may_have(view, source, binders):
             query = names.member if sees_private else names.public_member
             found += [Carrier(scope.name, GLOB, path)] if view.memo(query, source, name) else []
     if not found and summary.is_block(scope.name):

@@ -59,14 +59,13 @@ def _merged_files(view: View, scope: Scope) -> frozenset[str]:
     return frozenset(each.file for each in _merged_scopes(view, scope))
 
 
-def _binders(view: View, name: str) -> frozenset[str]:
+def binders_of(view: View, name: str) -> frozenset[str]:
     """The files that declare or import something of this name, and the roots that export such a macro."""
     return frozenset((*view.providers(summary.name_key(name)), *macros.exporting_roots(view, name)))
 
 
-def may_have(view: View, scope: Scope, name: str) -> bool:
-    """A quick test that spares a search through every module of a prelude."""
-    binders = view.memo(_binders, name)
+def may_have(view: View, scope: Scope, binders: frozenset[str]) -> bool:
+    """Given the `binders_of` a name, a quick test that spares a search through every module of a prelude."""
     return bool(binders) and not binders.isdisjoint(view.memo(_merged_files, scope))
 
 
@@ -132,7 +131,8 @@ class Search:
 
     def _from_globs(self, scope: Scope, name: str, sees_private: bool) -> list[Meaning]:
         view = self._view
-        if not (view.memo(_binders, name) if self._is_for_globs else may_have(view, scope, name)):
+        binders = view.memo(binders_of, name)
+        if not (binders if self._is_for_globs else may_have(view, scope, binders)):
             return []
         around = view.memo(lineage, scope)
         return [
@@ -140,7 +140,7 @@ class Search:
             for (_, _, bits), sources in self.glob_sources(scope)
             if sees_private or bits & PUBLIC
             for source in sources
-            if source.sort is MODULE and (self._is_for_globs or may_have(view, source.scope, name))
+            if source.sort is MODULE and (self._is_for_globs or may_have(view, source.scope, binders))
             for meaning in self.member(source.scope, name, sees_private and source.scope in around)
         ]
 
