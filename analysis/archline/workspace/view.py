@@ -1,6 +1,7 @@
 """The files of a workspace as languages see them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
@@ -26,6 +27,7 @@ class FileIndex:
 
     def __init__(self, read_text: Callable[[str], str | None], aliases: Mapping[str, str]) -> None:
         self._read_text, self._aliases = read_text, aliases
+        self._real = lru_cache(1 << 14)(partial(_with_links_followed, aliases))
         self._facts: dict[str, Facts | None] = {}
         self._children: dict[str, set[str]] = {}
         self._folders_by_name: dict[str, set[str]] = {}
@@ -37,12 +39,7 @@ class FileIndex:
 
     def real(self, path: str) -> str:
         """The path with the symbolic links in it followed."""
-        if not self._aliases:
-            return path
-        real = ""
-        for name in path.split("/"):
-            real = self._aliases.get(step := join(real, name), step)
-        return real
+        return self._real(path) if self._aliases else path
 
     def facts_of(self, path: str) -> Facts | None:
         facts = self._facts.get(path)
@@ -136,6 +133,13 @@ class FileIndex:
                 return
             _set_membership(self._folders_by_name, basename(path), path, is_there)
             stale += (FileIndex.has_folder, path), (FileIndex.is_folder_name, basename(path))
+
+
+def _with_links_followed(aliases: Mapping[str, str], path: str) -> str:
+    real = ""
+    for name in path.split("/"):
+        real = aliases.get(step := join(real, name), step)
+    return real
 
 
 def facts_in(results: Mapping[str, ScanResult | None]) -> FactsByPath:

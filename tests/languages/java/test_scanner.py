@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from archline.graph.imports import Comment
 from archline.languages.java.reader import scan
+from archline.languages.name_lookup.summary import STATIC
 from archline.languages.protocol import Unreadable
 from tests.languages.histories import assert_updates_equal_cold_runs, histories
 from tests.support import open_workspace, write
@@ -122,3 +123,19 @@ PATHS = [
 @given(histories(PATHS, lambda path: JAVA if path.endswith(".java") else BUILDS))
 def test_updates_equal_cold_runs(history):
     assert_updates_equal_cold_runs(history)
+
+
+@pytest.mark.parametrize("indent", ["", " "], ids=["plain", "indented"])
+def test_imports_and_what_follows_them_keep_their_places(indent):
+    lines = [
+        "import a.B;",
+        "",
+        "import static c.D.*;",
+        "import e.F; class A extends G {} // archline: ignore",
+    ]
+    facts = scan("A.java", "package p;\n" + "".join(f"{indent}{line}\n" for line in lines))
+    places = [(site.module, site.line, site.column - len(indent)) for site in facts.imports]
+    assert places == [("a.B", 1, 0), ("c.D.*", 3, 0), ("e.F", 4, 0), (":G", 4, 28)]
+    assert [site.end_column - site.column for site in facts.imports] == [11, 20, 11, 1]
+    assert facts.summary[0][1] == (("a.B", "B", 0), ("c.D", "*", STATIC), ("e.F", "F", 0))
+    assert [(each.line, each.column - len(indent), each.alone) for each in facts.comments] == [(4, 33, False)]
