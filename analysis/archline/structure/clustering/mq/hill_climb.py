@@ -12,46 +12,42 @@ from archline.structure.clustering.mq.partition import (
     save_labels,
     sweep_work,
 )
-from archline.structure.kernels import Floats, Ints
+from archline.structure.clustering.mq.tournament import FINAL, Tournament, mark_stale, pop_stale, set_gain
+from archline.structure.kernels import Ints
 
 # Annealing temperatures. A cluster adds at most 1 to MQ in any graph, so they need no scaling.
 HOT = 0.03
 COLD = 0.0003
 
-UNKNOWN = -1.0  # A gain that must be worked out again.
 
-
-def hill_climb(network: MqNetwork, partition: Partition, labels: Ints, sweeps: int, gains: Floats) -> float:
+def hill_climb(
+    network: MqNetwork, partition: Partition, labels: Ints, sweeps: int, tournament: Tournament
+) -> float:
     """Steepest ascent: make the one best move of all, until none gains or the sweeps' work is spent."""
     load_labels(network, partition, labels)
-    for node in range(len(labels)):
-        gains[node] = UNKNOWN
     end = partition.counters[WORK] + float(sweeps) * sweep_work(network)
     while partition.counters[WORK] < end:
-        mover = 0
-        for node in range(len(labels)):
-            if gains[node] == UNKNOWN:
-                gains[node] = best_move(network, partition, node, 0.0)[1]
-            if gains[node] > gains[mover]:
-                mover = node
-        partition.counters[WORK] += len(labels) // 8  # Comparing gains is far cheaper than finding them.
-        if gains[mover] == 0:
+        while tournament.height[0]:
+            node = pop_stale(tournament)
+            set_gain(tournament, node, best_move(network, partition, node, 0.0)[1])
+        mover = tournament.winners[FINAL]
+        if tournament.gains[mover] == 0:
             break
         current, target = partition.cluster[mover], best_move(network, partition, mover, 0.0)[0]
         move(network, partition, mover, target)
-        _invalidate_gains(network, partition, current, gains)
-        _invalidate_gains(network, partition, target, gains)
+        _invalidate_gains(network, partition, current, tournament)
+        _invalidate_gains(network, partition, target, tournament)
     save_labels(partition, labels)
     return quality(partition)
 
 
-def _invalidate_gains(network: MqNetwork, partition: Partition, cluster: int, gains: Floats) -> None:
+def _invalidate_gains(network: MqNetwork, partition: Partition, cluster: int, tournament: Tournament) -> None:
     """A change to a cluster alters the gains of its members and their neighbours, and no others."""
     member = partition.first[cluster]
     while member != NONE:
-        gains[member] = UNKNOWN
+        mark_stale(tournament, member)
         for edge in range(network.starts[member], network.starts[member + 1]):
-            gains[network.neighbours[edge]] = UNKNOWN
+            mark_stale(tournament, network.neighbours[edge])
         member = partition.after[member]
 
 

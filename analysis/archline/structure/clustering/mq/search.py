@@ -14,14 +14,15 @@ from archline.structure.clustering.mq.hill_climb import anneal, hill_climb
 from archline.structure.clustering.mq.network import MqNetwork, network, network_of, with_leaves_folded
 from archline.structure.clustering.mq.partition import NEGLIGIBLE, WORK, singletons, sweep_work, work_at
 from archline.structure.clustering.mq.perturbation import blank_trial, rebuild
-from archline.structure.kernels import Ints, floats, ints
+from archline.structure.clustering.mq.tournament import blank_tournament
+from archline.structure.kernels import Ints, ints
 
 METHODS = ("rebuild", "anneal", "hill-climb")
 DEFAULT_SWEEPS = 1000
 LOCAL_SWEEPS = 30
 
 _UNLIMITED = 1 << 40
-_CLIMB_SWEEPS = 100  # About what a whole climb takes, apart from picking each step.
+_CLIMB_SWEEPS = 100  # About what a whole climb takes.
 _PROBE_SWEEPS = 4
 _PATIENCE = 100  # Rounds without a gain, after which the rest of a time budget is given back.
 
@@ -115,8 +116,10 @@ def _round(searched: MqNetwork, method: str, random: Random, sweeps: int) -> tup
         score = kernels.run(anneal, searched, partition, labels, sweeps, steps=steps)
     else:
         labels = ints(random.choices(range(size), k=size))
-        steps = min(steps, sweep_work(searched) * _CLIMB_SWEEPS + size * size)
-        score = kernels.run(hill_climb, searched, partition, labels, sweeps, floats(size), steps=steps)
+        steps = min(steps, sweep_work(searched) * _CLIMB_SWEEPS)
+        score = kernels.run(
+            hill_climb, searched, partition, labels, sweeps, blank_tournament(size), steps=steps
+        )
     return score, labels, partition.counters[WORK] / sweep_work(searched)
 
 
