@@ -81,12 +81,13 @@ def prepare(work, name, folders):
 def statement_for(project, source, target):
     way = posixpath.relpath(target, posixpath.dirname(source) or ".")
     module = project.codebase.modules[target]
+    (crate, *inner), own_crate = module.split("."), project.codebase.modules[source].partition(".")[0]
     forms = {
         "Python": f"import {module}",
         "Java": f"class Added {{ {module} field; }}",
         "Kotlin": f"class Added(val field: {module})",
         "C#": f"class Added {{ {module} field; }}",
-        "Rust": f"use crate::{module.partition('::')[2]};",
+        "Rust": f"use {'::'.join(['crate' if crate == own_crate else crate, *inner])};",
     }
     is_script = "Script" in language_of(source).name
     return forms.get(language_of(source).name, f"import './{way}';" if is_script else f'#include "{way}"')
