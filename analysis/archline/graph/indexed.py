@@ -113,22 +113,7 @@ class Graph(Struct, frozen=True):
 
     def sources_unlike(self, other: "Graph") -> Iterator[int]:
         """The nodes whose edges differ in a graph of the same nodes. It is quick if they are few."""
-
-        def edge_bytes(graph: Graph, first: int, end: int) -> list[bytes]:
-            span = graph.edge_span(first, end)
-            return [bytes(each[span]) for each in (graph.sources, graph.targets, graph.weights, graph.kinds)]
-
-        def among(first: int, end: int) -> Iterator[int]:
-            """Found by halving the range, as bytes compare quickly."""
-            if edge_bytes(self, first, end) == edge_bytes(other, first, end):
-                return
-            if end - first == 1:
-                yield first
-            else:
-                yield from among(first, (first + end) // 2)
-                yield from among((first + end) // 2, end)
-
-        return among(0, len(self.nodes))
+        return _sources_unlike(self, other, 0, len(self.nodes))
 
     def without_tests(self) -> "Graph":
         """The same nodes, with every test isolated."""
@@ -152,6 +137,22 @@ class Graph(Struct, frozen=True):
         if not any(map(eq, self.sources, self.targets)):
             return self
         return self.keeping(list(map(ne, self.sources, self.targets)))
+
+
+def _sources_unlike(one: Graph, other: Graph, first: int, end: int) -> Iterator[int]:
+    """Those in this range, found by halving it, as bytes compare quickly."""
+    if _edge_bytes(one, first, end) == _edge_bytes(other, first, end):
+        return
+    if end - first == 1:
+        yield first
+    else:
+        yield from _sources_unlike(one, other, first, (first + end) // 2)
+        yield from _sources_unlike(one, other, (first + end) // 2, end)
+
+
+def _edge_bytes(graph: Graph, first: int, end: int) -> list[bytes]:
+    span = graph.edge_span(first, end)
+    return [bytes(column[span]) for column in (graph.sources, graph.targets, graph.weights, graph.kinds)]
 
 
 def from_edges(edges: Edges, roles: Mapping[str, Role]) -> Graph:

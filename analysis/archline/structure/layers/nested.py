@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from itertools import chain
 
-from archline.graph.imports import roles_set_aside
 from archline.structure.layers.aside import place_auxiliary
 from archline.structure.layers.layering import LAYERS, Layering, third
 from archline.structure.layers.levels import Band, Leveller
@@ -16,7 +15,7 @@ def structure_layers(order: ProjectOrder) -> Layering:
     """With an entry for each of the order's files, tests included, in the sequence of its `roles`."""
     tree = order.tree
     orders = {folder: order.folder(folder) for folder in tree.folders}
-    bands = Leveller(orders, tree.sizes, _volumes(order)).levels() if tree.files else []
+    bands = Leveller(orders, tree.sizes, order.ends.volumes).levels() if tree.files else []
     levels, heights = _levels_and_heights(tree, orders, bands)
     for companion, main in _placed_with_main_file(order).items():
         levels[companion], heights[companion] = levels[main], heights[main]
@@ -28,15 +27,6 @@ def structure_layers(order: ProjectOrder) -> Layering:
         level,
         tuple([layers.get(each or 0) for each in level]),
         len(bands),
-    )
-
-
-def _volumes(order: ProjectOrder) -> dict[str, int]:
-    """For each file and folder, the number of its files plus that of the ends of their edges."""
-    degrees, roles = order.degrees(), order.roles
-    aside, files = roles_set_aside(roles.values()), order.tree.files.items()
-    return order.tree.summed(
-        {path: 0 if roles[path] in aside else size + degrees[path] for path, size in files}
     )
 
 

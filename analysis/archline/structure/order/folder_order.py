@@ -1,7 +1,7 @@
 """The order of one folder's children."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import isqrt
 
 from msgspec import Struct
@@ -70,12 +70,14 @@ def order_siblings(
 
 
 def upward_edges(
-    edges: Mapping[SiblingEdge, EdgeKinds], fixed: Collection[SiblingEdge] = ()
+    edges: Mapping[SiblingEdge, EdgeKinds],
+    fixed: Collection[SiblingEdge] = (),
+    weigh: Callable[[SiblingEdge, EdgeKinds], int] = weight_of,
 ) -> set[SiblingEdge]:
     """The edges to set aside so that no cycle is left. The `fixed` ones, which form none, all stay."""
     upward: set[SiblingEdge] = set()
     for tangle in tangles(dict.fromkeys([*fixed, *edges], 1)) if edges else ():
-        weights = {edge: weight_of(edge, edges[edge]) for edge in tangle if edge in edges}
+        weights = {edge: weigh(edge, edges[edge]) for edge in tangle if edge in edges}
         upward |= cut_tangle(weights, [edge for edge in tangle if edge not in edges])
     return upward
 

@@ -1,7 +1,7 @@
 """Parts the folders that only group, such as a `core/` that has both the exceptions and the commands."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Set
 from itertools import chain
 from operator import itemgetter
 
@@ -21,14 +21,16 @@ _Ties = tuple[Counter[str], Counter[str]]  # How often a child imports each sibl
 
 
 def parted(
-    graphs: Graphs, nesting: Nesting, whole: Collection[str], upward: _Upward
+    graphs: Graphs, nesting: Nesting, outer: Set[str], whole: Collection[str], upward: _Upward
 ) -> tuple[Graphs, Nesting]:
     """Lift each child that the imports plainly call out of its folder. Those in `whole` lose none.
 
-    Only binding edges count, so the answer is the same with companions as without.
+    `outer` has the folders with subfolders. Only binding edges count, so the answer is the same with
+    companions as without.
     """
     # Only a folder with a subfolder at one end of an edge has anything to part.
-    for folder in sorted(name for name in graphs if any(map(is_folder, set(chain(*graphs[name].binding))))):
+    linked = (name for name in outer & graphs.keys() if any(map(is_folder, chain(*graphs[name].binding))))
+    for folder in sorted(linked):
         kept_whole = set(whole)
         while spared := _children_to_lift(folder, graphs, nesting, kept_whole, upward):
             parent, cut = nesting.parent(min(spared)), upward(folder, graphs[folder])

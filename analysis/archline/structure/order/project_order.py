@@ -1,24 +1,24 @@
 """The order of every folder of a project."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain
-from operator import itemgetter
 from sys import intern
 
 from archline.graph.imports import Edges, FileEdge, Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph
 from archline.structure.order.companions import ordered_companions
+from archline.structure.order.edge_ends import EdgeEnds
 from archline.structure.order.folder_order import FolderOrder, order_siblings, upward_edges
 from archline.structure.order.nesting import Nesting, lifted_from_access_folders
 from archline.structure.order.parting import Graphs, parted
-from archline.structure.order.policy import BINDING, NONE, Policy
+from archline.structure.order.policy import BINDING, NONE, Policy, weight_of
 from archline.structure.order.sibling_graph import (
     EdgeKinds,
     SiblingEdge,
     SiblingGraph,
     folder_of,
+    folders_above,
     fork,
     fork_of_folders,
 )
@@ -27,7 +27,7 @@ from archline.structure.order.sibling_tree import SiblingTree
 KindedEdge = tuple[str, str, Kind]  # The importing file, the imported one, and the kind.
 # What `order_siblings` takes.
 _OrderInputs = tuple[SiblingGraph, set[SiblingEdge], list[SiblingEdge], dict[str, int], dict[str, int]]
-_Ends = tuple[Counter[str], Counter[str]]  # How many of some edges leave each file, and how many enter it.
+_MANY_IMPORTS = 100
 _KINDS = {int(kind): kind for kind in Kind}
 
 
@@ -53,10 +53,10 @@ class ProjectOrder:
         }
         self._by_path = _sibling_graphs(edges, roles, policy, self.companions)  # With no sibling lifted.
         # Each of these holds, by folder, the last answer and what it was worked out from.
-        self._ends: dict[str, tuple[SiblingGraph, _Ends]] = {}
         self._upward: dict[str, tuple[dict[SiblingEdge, EdgeKinds], set[SiblingEdge]]] = {}
         self._orders: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
         self._earlier: dict[str, tuple[_OrderInputs, FolderOrder]] = {}
+        self._weights: dict[SiblingEdge, tuple[EdgeKinds, int]] = {}  # The same by edge, for the heavy ones.
 
     @classmethod
     def of_edges(
@@ -96,23 +96,40 @@ class ProjectOrder:
             for folder in gone.keys() | come.keys()
             if gone.get(folder) != come.get(folder)
         }
-        later._ends, later._upward = dict(self._ends), dict(self._upward)
+        later._upward, later._weights, later._layout = dict(self._upward), self._weights, self._layout
         later.reuse(self)
         if later.nesting.lifted == self.nesting.lifted:
-            later.tree = self.tree
+            later._keep_untouched(self)
         return later
+
+    def _keep_untouched(self, earlier: "ProjectOrder") -> None:
+        """From an order with the same siblings, take over all that the changed edges cannot reach."""
+        old, new = earlier._graphs, self._graphs
+        changed = {folder for folder in old.keys() | new.keys() if old.get(folder) is not new.get(folder)}
+        before, after = ({folder: order.graph(folder) for folder in changed} for order in (earlier, self))
+        self.ends, relinked = earlier.ends.replacing(before, after)
+        self.tree, self._orders = earlier.tree, dict(earlier._orders)
+        for folder in changed | relinked:
+            self._orders.pop(folder, None)
 
     def reuse(self, earlier: "ProjectOrder") -> None:
         """Take over from an earlier order each folder that turns out not to have changed."""
         self._earlier = earlier._orders
 
     @cached_property
-    def _regrouped(self) -> tuple[Graphs, Nesting]:
-        """Excused edges count for the parting, so that to accept today's findings cannot bring others."""
+    def _layout(self) -> tuple[Nesting, set[str]]:
+        """What the paths alone decide: the nesting before any parting, and the folders with subfolders."""
         modules = self.policy.modules
         nesting = Nesting(lifted_from_access_folders(self.roles, modules.homes) | modules.lifted())
-        whole = {*modules.homes, *modules.homes.values()}
-        return parted(nesting.regrouped(self._by_path, nesting.lifted), nesting, whole, self._upward_in)
+        outer = {above for folder in set(map(folder_of, self.roles)) for above in folders_above(folder)}
+        return nesting, outer.union(nesting.lifted.values())
+
+    @cached_property
+    def _regrouped(self) -> tuple[Graphs, Nesting]:
+        """Excused edges count for the parting, so that to accept today's findings cannot bring others."""
+        (nesting, outer), homes = self._layout, self.policy.modules.homes
+        graphs = nesting.regrouped(self._by_path, nesting.lifted)
+        return parted(graphs, nesting, outer, {*homes, *homes.values()}, self._upward_in)
 
     @cached_property
     def _graphs(self) -> Graphs:
@@ -152,13 +169,13 @@ class ProjectOrder:
 
     def folder(self, folder: str) -> FolderOrder:
         if folder not in self._orders:
-            names, (leaving, entered) = self.tree.children.get(folder, ()), self._linked_outside
+            names, outside = self.tree.children.get(folder, ()), self.ends.outside
             inputs = (
                 self.graph(folder),
                 self.upward(folder),
                 self._declared.get(folder, []),
                 {name: self.tree.sizes[name] for name in names},
-                {name: (name in leaving) - (name in entered) for name in names},
+                {name: outside(name) for name in names},
             )
             last = self._earlier.get(folder)
             self._orders[folder] = last if last and last[0] == inputs else (inputs, order_siblings(*inputs))
@@ -177,7 +194,15 @@ class ProjectOrder:
         if last is None or (last[0] is not binding and last[0] != binding):
             fixed = set(filter(self.is_declared, binding)) if self._modules_below else set()
             free = {edge: binding[edge] for edge in binding if edge not in fixed} if fixed else binding
-            last = self._upward[folder] = binding, upward_edges(free, fixed)
+            last = self._upward[folder] = binding, upward_edges(free, fixed, self._weight_of)
+        return last[1]
+
+    def _weight_of(self, edge: SiblingEdge, imports: EdgeKinds) -> int:
+        if len(imports) < _MANY_IMPORTS:
+            return weight_of(edge, imports)
+        last = self._weights.get(edge)
+        if last is None or (last[0] is not imports and last[0] != imports):
+            last = self._weights[edge] = imports, weight_of(edge, imports)
         return last[1]
 
     @cached_property
@@ -208,42 +233,12 @@ class ProjectOrder:
             for edge in self.upward(folder):
                 yield from graph.binding[edge]
 
-    def degrees(self) -> dict[str, int]:
-        """For each file that is not a test, the number of its edges that have any influence."""
-        degrees = dict.fromkeys(self.tree.files, 0)
-        for folder in self._graphs:
-            for counts in self._ends_in(folder):
-                for path, count in counts.items():
-                    degrees[path] += count
-        return degrees
-
-    def _ends_in(self, folder: str) -> _Ends:
-        """Of the file edges between the folder's children, with main files in place of companions."""
-        graph = self._graphs[folder]
-        if folder not in self._ends or self._ends[folder][0] is not graph:
-            edges = list(chain(*graph.binding.values(), *graph.weak.values()))
-            if self.companions:
-                edges = list(filter(self.companions.keys().isdisjoint, edges))
-            ends = Counter(map(itemgetter(0), edges)), Counter(map(itemgetter(1), edges))
-            self._ends[folder] = graph, ends
-        return self._ends[folder][1]
-
     @cached_property
-    def _linked_outside(self) -> tuple[set[str], set[str]]:
-        """The siblings that import from outside their folder, and those that are imported from there."""
-        return self._crossed_by(end=0), self._crossed_by(end=1)
-
-    def _crossed_by(self, end: int) -> set[str]:
-        """The files at this end of an edge, and their folders, below the sibling that the edge joins."""
-        outermost: dict[str, str] = {}
-        for folder in sorted(self._graphs, reverse=True):
-            outermost |= dict.fromkeys(self._ends_in(folder)[end], folder)
-        parents, crossed = self.tree.parents, set()
-        for name, folder in outermost.items():
-            while (parent := parents[name]) != folder:
-                crossed.add(name)
-                name = parent
-        return crossed
+    def ends(self) -> EdgeEnds:
+        """Of the edges that have any influence."""
+        aside = roles_set_aside(self.roles.values())
+        files_aside = {path for path, role in self.roles.items() if role in aside}
+        return EdgeEnds(self.tree, self._graphs, self.companions, files_aside)
 
 
 def companions_in(graph: Graph, companions: Mapping[str, str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from archline.structure.order.nesting import Nesting
 class SiblingTree:
     def __init__(self, weights: Mapping[str, int], nesting: Nesting) -> None:
         """`weights` has every file, with what it adds to the size of its folders."""
-        self.files = weights
+        self.files, self.nesting = weights, nesting
         self.children: dict[str, list[str]] = {"": []}
         self.parents: dict[str, str] = {}
         for name in weights:
