@@ -4,7 +4,7 @@ import os
 import re
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote_from_bytes, unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -31,8 +31,12 @@ def file_of(uri: str) -> Path | None:
 def uri_of(folder_uri: str, folder: Path, file: Path) -> str:
     """Under the client's own name for the folder, which may be a link."""
     if file.is_relative_to(folder):
-        return folder_uri.rstrip("/") + file.as_uri()[len(folder.as_uri().rstrip("/")) :]
+        return uri_below(folder_uri, "/".join(file.parts[len(folder.parts) :]))
     return file.as_uri()
+
+
+def uri_below(folder_uri: str, path: str) -> str:
+    return folder_uri.rstrip("/") + (path and "/" + quote_from_bytes(os.fsencode(path)))
 
 
 class Text:

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from lsprotocol import types
 
-from archline.api.analysis.architecture import Architecture, FilePosition
+from archline.api.analysis.architecture import Architecture
 from archline.report.lens_text import dependents_title, layer_title, lens_titles
 from archline.report.terminal_text import counted
 from archline_server.routing import AnalysedFile
@@ -56,16 +56,19 @@ def listing(file: AnalysedFile, lens: str) -> Listing | None:
         return None
     if lens == "cluster":
         nodes = [node for node, name in enumerate(architecture.subsystems) if name == own.subsystem]
-        members = sorted(_most_central_first(architecture, nodes), key=lambda each: each.layer is None)
+        positions = map(architecture.position, _most_central_first(architecture, nodes))
+        members = sorted(positions, key=lambda each: each.layer is None)
         tests = len(members) - own.subsystem_size
         size = counted(own.subsystem_size, "file") + f" and {counted(tests, 'test')}" * (tests > 0)
-        items = [item_of(file, each.path, 0, layer_title(each)) for each in members]
+        items = items_of(file, [(each.path, 0, layer_title(each)) for each in members])
         return {
             "title": f"{own.subsystem}: {size}, the most central first",
             "items": items,
         }
     peers = _most_central_first(architecture, architecture.on_level_of(own))
-    items = [item_of(file, each.path, 0, each.subsystem) for each in peers]
+    items = items_of(
+        file, [(architecture.graph.nodes[node], 0, architecture.subsystems[node]) for node in peers]
+    )
     return {
         "title": f"{layer_title(own)}: {counted(len(items), 'file')}, the most central first",
         "items": items,
@@ -79,20 +82,25 @@ def summary(found: Listing) -> str:
 
 
 def _dependents(file: AnalysedFile) -> Listing:
-    items = []
+    rows = []
     for source in sorted(file.session.users.of(file.path)):
         with file.session.project_alone() as project:  # For one file at a time, so that no edit waits long.
             links = project.links_using(source, file.path)
         if links:
             names = dict.fromkeys(name for link in links for name in link.names)
-            items.append(item_of(file, source, links[0].site.line, ", ".join(names) or links[0].module))
+            rows.append((source, links[0].site.line, ", ".join(names) or links[0].module))
+    items = items_of(file, rows)
     return {"title": f"{file.path} is used by {counted(len(items), 'file')}", "items": items}
 
 
-def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[FilePosition]:
-    nodes.sort(key=architecture.centrality.eigenvector.__getitem__, reverse=True)
-    return list(map(architecture.position, nodes))
+def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[int]:
+    return sorted(nodes, key=architecture.centrality.eigenvector.__getitem__, reverse=True)
 
 
-def item_of(file: AnalysedFile, path: str, line: int, detail: str) -> Item:
-    return {"uri": file.uri_of(path), "path": path, "line": line, "detail": detail}
+def items_of(file: AnalysedFile, rows: list[tuple[str, int, str]]) -> list[Item]:
+    """From the path, the line and the detail of each."""
+    uris = file.session.uris_of(file.project, [path for path, _, _ in rows])
+    return [
+        {"uri": uri, "path": path, "line": line, "detail": detail}
+        for uri, (path, line, detail) in zip(uris, rows, strict=True)
+    ]

@@ -6,7 +6,7 @@ from archline.api.analysis.source_texts import saved_text
 from archline.api.live_history import History, RelatedFile, related_files
 from archline.api.live_project import Codebase
 from archline.report.hover_text import Fact, related_fact
-from archline_server.lenses import Listing, item_of
+from archline_server.lenses import Listing, items_of
 from archline_server.routing import AnalysedFile
 
 COMMAND = "archline.showRelated"
@@ -28,7 +28,7 @@ def listing(file: AnalysedFile) -> Listing | None:
     title = f"What probably must change with {file.path}" if found else f"No file is related to {file.path}"
     return {
         "title": f"{title}. {history.notice}" if history.notice else title,
-        "items": [item_of(file, each.path, 0, each.reason) for each in found],
+        "items": items_of(file, [(each.path, 0, each.reason) for each in found]),
     }
 
 

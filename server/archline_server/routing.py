@@ -23,9 +23,6 @@ class AnalysedFile(NamedTuple):
     def user_count(self) -> int:
         return self.session.users.count(self.path)
 
-    def uri_of(self, path: str) -> str:
-        return self.session.uri_of(self.project.root / path)
-
 
 class SessionRouter:
     def __init__(self, client: Client, worker: Worker) -> None:

@@ -21,7 +21,7 @@ from archline.errors import ArchlineError
 from archline_server.client import Client
 from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
-from archline_server.documents import uri_of
+from archline_server.documents import uri_below, uri_of
 from archline_server.history_follower import HistoryFollower
 from archline_server.pauses import InPause
 from archline_server.worker_client import JobResult, JobSettings, Worker
@@ -104,6 +104,17 @@ class Session:
     def uri_of(self, file: Path) -> str:
         document = self._client.open_files.get(file)
         return document.uri if document else uri_of(self.uri, self.folder, file)
+
+    def uris_of(self, project: LiveProject, paths: list[str]) -> list[str]:
+        """As `uri_of` gives them. A `Path` is slow to make, so most files get none."""
+        opened = set(map(project.path_of, list(self._client.open_files)))
+        prefix = f"{folder}/" if (folder := project.path_of(self.folder)) else ""
+        return [
+            uri_below(self.uri, path.removeprefix(prefix))
+            if path.startswith(prefix) and path not in opened
+            else self.uri_of(project.root / path)
+            for path in paths
+        ]
 
     def edit(self, file: Path, text: str | None) -> None:
         """The file's text in the editor, or None when it is closed."""

@@ -5,6 +5,7 @@ Nothing in FOLDER is changed, unless tach is compared: that needs the file to be
 """
 
 import argparse
+import re
 import shutil
 import tempfile
 import time
@@ -97,28 +98,96 @@ def measure_requests(editor, path, text, statement):
     return [quantiles(times, n=100)[98] for times in (hovers, lenses)]
 
 
-def measure_other_requests(editor, path):
-    uri, top = editor.uri(path), {"line": 0, "character": 0}
-    action = {
-        "textDocument": {"uri": uri},
-        "range": {"start": top, "end": top},
-        "context": {"diagnostics": []},
+def measure_details(editor, path, text, statement):
+    """From an edit to the new closeness in the file's hover, which follows in a pause. None if it stays."""
+
+    def closeness():
+        return re.findall(r"closeness [\d.]+", editor.hover(path, 0, 0) or "")
+
+    times = []
+    for turn in range(2):
+        wait_until_idle(editor)
+        before, start = closeness(), time.perf_counter()
+        toggle(editor, path, text, statement, turn, lambda new: editor.change(path, new))
+        while closeness() == before and time.perf_counter() < start + 10:
+            time.sleep(0.02)
+        if closeness() != before:
+            times.append(time.perf_counter() - start)
+    return median(times) if times else None
+
+
+def seconds_for(editor, method, params):
+    """The first answer, and the median of three more. A refusal is an answer too, and is reported."""
+    start = time.perf_counter()
+    if error := editor.reply_to(method, params).get("error"):
+        print(f"  {params.get('command', method)} is refused: {error['message'][:80]}")
+    first = time.perf_counter() - start
+    return first, median(timed(lambda: editor.reply_to(method, params)) for _ in range(3))
+
+
+def command(name, *arguments):
+    return "workspace/executeCommand", {"command": f"archline.{name}", "arguments": arguments}
+
+
+def code_action(editor, path, line):
+    at = {"line": line, "character": 0}
+    context = {"diagnostics": [d for d in editor.diagnostics(path) if d["range"]["start"]["line"] == line]}
+    params = {
+        "textDocument": {"uri": editor.uri(path)},
+        "range": {"start": at, "end": at},
+        "context": context,
     }
+    return "textDocument/codeAction", params
+
+
+def measure_other_requests(editor, path):
+    """Moves are only worked out. The server leaves it to the editor to make them."""
+    uri, renamed = editor.uri(path), editor.uri(Path(path).with_stem(f"{Path(path).stem}_renamed"))
     requests = {
-        "code action": ("textDocument/codeAction", action),
+        "code action": code_action(editor, path, 0),
         "file": ("archline/file", {"uri": uri}),
         "outline": ("archline/outline", {}),
         "map": ("archline/map", {"uri": uri}),
+        "map with its page": ("archline/map", {"uri": uri, "page": True}),
+        **{
+            name.lower(): command(f"show{name}", uri)
+            for name in ("Cluster", "Layer", "Dependents", "Related")
+        },
+        "rename": ("workspace/willRenameFiles", {"files": [{"oldUri": uri, "newUri": renamed}]}),
+        "move": command("move", uri, renamed),
     }
-    for lens in ("Cluster", "Layer", "Dependents"):
-        requests[lens.lower()] = (
-            "workspace/executeCommand",
-            {"command": f"archline.show{lens}", "arguments": [uri]},
-        )
+    return {name: seconds_for(editor, *asked) for name, asked in requests.items()}
+
+
+def measure_repairs(editor, path, text, statement):
+    """The requests that need a finding. `addToBaseline` is left out, as it writes to the project."""
+    uri, line = editor.uri(path), text.count("\n")
+    toggle(editor, path, text, statement, 0, lambda new: editor.change(path, new))
+    times = {"cures": seconds_for(editor, *code_action(editor, path, line))}
+    only_new = {"uri": uri, "onlyNew": True}
+    times["plan"] = seconds_for(editor, "archline/plan", only_new)
+    if plan := editor.reply_to("archline/plan", only_new).get("result"):
+        times["steps"] = seconds_for(editor, "archline/steps", only_new | {"key": plan["key"], "steps": [1]})
+    toggle(editor, path, text, statement, 1, lambda new: editor.change(path, new))
+    return times
+
+
+def measure_settings_help(editor):
+    """In an unsaved settings file. It has the project checked anew, so it comes last."""
+    editor.open("archline.toml", '[[rules]]\ntype = "forbidden"\nfrom = [""]\n')
+    wait_until_idle(editor)
+    document = {"textDocument": {"uri": editor.uri("archline.toml")}}
     return {
-        name: median(timed(lambda asked=asked: editor.reply_to(*asked)) for _ in range(3))
-        for name, asked in requests.items()
+        f"settings {name}": seconds_for(
+            editor, f"textDocument/{name}", document | {"position": {"line": 2, "character": column}}
+        )
+        for name, column in (("hover", 1), ("completion", 9))
     }
+
+
+def print_times(times):
+    for name, (first, later) in times.items():
+        print(f"  {name}: first {first * 1000:.1f} ms, then {later * 1000:.1f} ms")
 
 
 def measure_growth(editor, path, text, statement, edits):
@@ -169,10 +238,12 @@ def measure(root, path, statement, edits=0, tach=None):
             print(f"  edit to diagnostic {diagnostic * 1000:.1f} ms, to refreshed lens {lens * 1000:.0f} ms")
             hover, lens = measure_requests(editor, path, text, statement)
             print(f"  busy worker, 99th percentile: hover {hover * 1000:.1f} ms, lens {lens * 1000:.1f} ms")
+            if details := measure_details(editor, path, text, statement):
+                print(f"  edit to the details of a hover {details * 1000:.0f} ms")
             wait_until_idle(editor)
-            others = measure_other_requests(editor, path)
-            print("  " + ", ".join(f"{name} {seconds * 1000:.1f} ms" for name, seconds in others.items()))
             print(f"  peak memory, server and worker: {megabytes(editor, 'VmHWM'):.0f} MB")
+            print_times(measure_other_requests(editor, path))
+            print(f"  peak memory after those requests: {megabytes(editor, 'VmHWM'):.0f} MB")
             wait_until_idle(editor)
             before = processor_seconds(editor)
             time.sleep(3)
@@ -180,6 +251,7 @@ def measure(root, path, statement, edits=0, tach=None):
             if edits:
                 early, late = measure_growth(editor, path, text, statement, edits)
                 print(f"  after {edits // 10:,} edits {early:.0f} MB, after {edits:,} {late:.0f} MB")
+            print_times(measure_repairs(editor, path, text, statement) | measure_settings_help(editor))
     if tach:
         theirs = measure_tach(root, path, text, statement, tach)
         print(f"  tach server, save to diagnostic {theirs * 1000:.0f} ms: {theirs / diagnostic:.0f}x")
