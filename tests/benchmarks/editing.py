@@ -25,7 +25,7 @@ def timed(action):
 
 
 def start_up(root, path, cache):
-    """Seconds to the first lens, which may be a remembered one, and to the end of the first analysis."""
+    """Seconds to the first lens, which counts the dependents, and to the end of the first analysis."""
     start = time.perf_counter()
     editor = Editor(root, env={"XDG_CACHE_HOME": cache})
     editor.open(path)
@@ -226,7 +226,7 @@ def measure(root, path, statement, edits=0, tach=None):
     with tempfile.TemporaryDirectory() as cache:
         for name in ("very first", "cold", "warm"):
             if name == "cold":  # The compiled kernels stay, and what is known of the project goes.
-                shutil.rmtree(f"{cache}/archline/lenses", ignore_errors=True)
+                shutil.rmtree(f"{cache}/archline/projects", ignore_errors=True)
             editor, first, full = start_up(root, path, cache)
             wait_until_idle(editor)
             peak = megabytes(editor, "VmHWM")
