@@ -26,6 +26,10 @@ class Item(TypedDict):
     detail: str
 
 
+class Items(list[Item]):
+    """They are plain JSON already. A class of their own lets the protocol's converter pass them by."""
+
+
 class Listing(TypedDict):
     title: str
     items: list[Item]
@@ -100,7 +104,7 @@ def _most_central_first(architecture: Architecture, nodes: list[int]) -> list[in
 def items_of(file: AnalysedFile, rows: list[tuple[str, int, str]]) -> list[Item]:
     """From the path, the line and the detail of each."""
     uris = file.session.uris_of(file.project, [path for path, _, _ in rows])
-    return [
+    return Items(
         {"uri": uri, "path": path, "line": line, "detail": detail}
         for uri, (path, line, detail) in zip(uris, rows, strict=True)
-    ]
+    )

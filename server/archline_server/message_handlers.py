@@ -65,6 +65,7 @@ def _tolerant_converter() -> Any:
         if isinstance(kind, type) and issubclass(kind, Enum):
             converter.register_structure_hook(kind, structure)
             converter.register_unstructure_hook(kind, lambda member: getattr(member, "value", member))
+    converter.register_unstructure_hook(lenses.Items, list)
     return converter
 
 

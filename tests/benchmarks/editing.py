@@ -166,7 +166,7 @@ def measure_repairs(editor, path, text, statement):
     times = {"cures": seconds_for(editor, *code_action(editor, path, line))}
     only_new = {"uri": uri, "onlyNew": True}
     times["plan"] = seconds_for(editor, "archline/plan", only_new)
-    if plan := editor.reply_to("archline/plan", only_new).get("result"):
+    if (plan := editor.reply_to("archline/plan", only_new).get("result")) and plan["plan"]["steps"]:
         times["steps"] = seconds_for(editor, "archline/steps", only_new | {"key": plan["key"], "steps": [1]})
     toggle(editor, path, text, statement, 1, lambda new: editor.change(path, new))
     return times
