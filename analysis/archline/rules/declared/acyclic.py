@@ -133,7 +133,10 @@ class _ChildGraph:
             def steps(child: str) -> list[str]:
                 return sorted(other for other in self._successors[child] if (child, other) in arcs)
 
-            return shortest_path(arc[1], arc[0], steps) or []
+            def steps_back(child: str) -> list[str]:
+                return [other for other in self._predecessors[child] if (other, child) in arcs]
+
+            return shortest_path(arc[1], arc[0], steps, steps_back) or []
 
         if arc not in self._paths_back:
             self._paths_back[arc] = search(self._blame.kept) or search(tangled)
