@@ -1,7 +1,8 @@
 """What ten times the files cost each command: python -m tests.benchmarks.growth
 
 Projects of each shape are generated from a seed, with a history and with edits that are not committed.
-Times are processor times, so other work matters little. The exit status is 1 if a ratio is too high.
+Times are processor times, so runs share the cores. Each starts with no cache but the compiled kernels.
+The exit status is 1 if a ratio is too high. It needs Linux.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import shlex
 import signal
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tests.support import SCRIPTS, commit
@@ -42,8 +45,8 @@ COMMANDS = {
     "fix": "fix",
     "diff": "diff HEAD",
     "init": "init --print",
-    "cluster": "cluster --format json --output {clusters}",
-    "compare": "compare {clusters} folders",
+    "cluster": "cluster --format json",
+    "compare": "compare . folders",
     "layers": "layers",
     "stability": "stability --runs 2",
 }
@@ -59,7 +62,7 @@ def path_of(number, has_folders):
 
 def choose_targets(number, size, upward_share, chance):
     """Half of the imports stay near the file. The others lead anywhere, which makes one tangle of it all."""
-    targets = set()
+    targets = {0} if number % 2 else set()  # Most projects have a file that half of the others use.
     for _ in range(IMPORTS_PER_FILE):
         reach = chance.choice((FILES_PER_FOLDER // 2, size))
         above, below = range(number + 1, size)[:reach], range(number)[-reach:]
@@ -96,31 +99,45 @@ def generate(root, shape, size):
     append(files[size // 4], f"import {module_of(size - 1, has_folders)}\n")
 
 
-def processor_seconds(words, root, cache, limit):
+def processor_seconds(words, root, kernels, limit):
     """None if the command was stopped at the limit."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(
-        [SCRIPTS / "archline", *words],
-        cwd=root,
-        env=os.environ | {"XDG_CACHE_HOME": str(cache)},
-        capture_output=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
-    )
-    if done.returncode == -signal.SIGKILL:
-        return None
-    assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as errors:
+        Path(cache, "archline").mkdir()
+        Path(cache, "archline", "kernels").symlink_to(kernels)
+        command, env = [SCRIPTS / "archline", *words], os.environ | {"XDG_CACHE_HOME": cache}
+        with subprocess.Popen(
+            command, cwd=root, env=env, stdout=subprocess.DEVNULL, stderr=errors
+        ) as process:
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, limit))
+            _, status, usage = os.wait4(process.pid, 0)
+        if (code := os.waitstatus_to_exitcode(status)) == -signal.SIGKILL:
+            return None
+        errors.seek(0)
+        told = errors.read()
+        assert code in (0, 1) and b"Traceback" not in told, told
+        return usage.ru_utime + usage.ru_stime
 
 
-def measure(work, shape, size, command, limit):
-    root, has_folders = work / f"{shape}-{size}", SHAPES[shape][1]
-    if not root.exists():
-        generate(root, shape, size)
-    numbers = {"low": 0, "middle": size // 2, "high": size - 1}
-    paths = {name: path_of(number, has_folders) for name, number in numbers.items()}
-    paths["clusters"] = f"../{root.name}.json"
-    return processor_seconds(shlex.split(COMMANDS[command].format(**paths)), root, work / "cache", limit)
+def measure(work, shape, sizes, limit, command):
+    """The command's time at each size."""
+    times = []
+    for size in sizes:
+        numbers = {"low": 1, "middle": size // 2, "high": size - 1}
+        paths = {name: path_of(number, SHAPES[shape][1]) for name, number in numbers.items()}
+        words = shlex.split(COMMANDS[command].format(**paths))
+        times.append(processor_seconds(words, work / f"{shape}-{size}", work / "kernels", limit))
+    return times
+
+
+def prepare(work, shape, sizes, limit):
+    """Generates the projects. The first time, it also compiles the kernels, which would hide the growth."""
+    for size in sizes:
+        if not (root := work / f"{shape}-{size}").exists():
+            generate(root, shape, size)
+    if not (work / "kernels").exists():
+        (work / "kernels").mkdir()
+        for command in ("map-json", "stability"):
+            measure(work, shape, sizes[-1:], limit, command)
 
 
 def shown(seconds):
@@ -132,18 +149,19 @@ def main():
     parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=list(COMMANDS), metavar="NAME")
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--files", type=int, default=500, help="the size of the smaller project")
-    parser.add_argument("--limit", type=int, default=30, help="the processor seconds that one run may take")
+    parser.add_argument("--limit", type=int, default=60, help="the processor seconds that one run may take")
     parser.add_argument("--work", type=Path, help="keep the projects here, to profile them")
     given, too_high = parser.parse_args(), 0
-    with tempfile.TemporaryDirectory() as scratch:
+    sizes = given.files, 10 * given.files
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         work = (given.work or Path(scratch)).resolve()
         for shape in given.shapes:
-            print(f"{shape:<14}{given.files:>10,}{10 * given.files:>10,}", flush=True)
-            for command in given.commands:
-                small = measure(work, shape, given.files, command, given.limit)
-                large = small and measure(work, shape, 10 * given.files, command, given.limit)
-                too_high += not large or large > MOST_RATIO * small
-                ratio = f"{large / small:.1f}x" if large else ""
+            prepare(work, shape, sizes, given.limit)
+            print(f"{shape:<14}{sizes[0]:>10,}{sizes[1]:>10,}", flush=True)
+            times = pool.map(partial(measure, work, shape, sizes, given.limit), given.commands)
+            for command, (small, large) in zip(given.commands, times, strict=True):
+                too_high += not (small and large) or large > MOST_RATIO * small
+                ratio = f"{large / small:.1f}x" if small and large else ""
                 print(f"  {command:<12}{shown(small):>10}{shown(large):>10}{ratio:>8}", flush=True)
     raise SystemExit(bool(too_high))
 
