@@ -14,8 +14,13 @@ from statistics import median, quantiles
 
 import psutil
 
-from tests.server.editor import Editor
+from tests.server.editor import CAPABILITIES, Editor
 from tests.support import SCRIPTS
+
+MOVING_FILES = {
+    "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename", "delete"]}
+}
+ABLE_TO_MOVE = CAPABILITIES | {"workspace": CAPABILITIES["workspace"] | MOVING_FILES}
 
 
 def timed(action):
@@ -27,7 +32,7 @@ def timed(action):
 def start_up(root, path, cache):
     """Seconds to the first lens, which counts the dependents, and to the end of the first analysis."""
     start = time.perf_counter()
-    editor = Editor(root, env={"XDG_CACHE_HOME": cache})
+    editor = Editor(root, env={"XDG_CACHE_HOME": cache}, capabilities=ABLE_TO_MOVE)
     editor.open(path)
     moments = []
     for is_reached in (
