@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from archline.api.analysis.architecture import FilePosition as FilePosition
-    from archline.api.baseline import update_baseline as update_baseline
+    from archline.api.baseline_update import update_baseline as update_baseline
     from archline.api.comparing import compare as compare
     from archline.api.project import Project as Project
     from archline.api.project import open_project as open_project

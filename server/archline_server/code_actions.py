@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from archline.api.baseline import add_to_baseline, baseline_for, baseline_text_with, can_baseline
+from archline.api.baseline_update import add_to_baseline, baseline_for, baseline_text_with, can_baseline
 from archline.api.ignore_edits import ignore_edit
 from archline.api.live_project import LiveProject
 from archline.api.queries.check import on_each_import

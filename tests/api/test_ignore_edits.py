@@ -10,7 +10,7 @@ from tree_sitter import Parser
 from archline.api.ignore_edits import ignore_edit
 from archline.languages.syntax import grammar
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.comments import ignores_in
+from archline.rules.ignore_comments import ignores_in
 from archline.workspace.file_scan import scan, text_of
 
 CODE = "upward-import"

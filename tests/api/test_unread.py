@@ -3,7 +3,7 @@
 import pytest
 
 from archline import read_snapshot, update_baseline
-from archline.api.baseline import add_to_baseline
+from archline.api.baseline_update import add_to_baseline
 from archline.api.live_project import LiveProject
 from archline.languages.python import reader
 from tests.api.test_subfolders import LAYERS, SESSION, SITE, below

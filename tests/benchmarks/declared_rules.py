@@ -18,8 +18,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from archline.graph.codebase import Reference
+from archline.rules.baseline.file_format import Baseline
 from archline.rules.checker import Checker
-from archline.rules.suppression.baseline import Baseline
 from archline.settings.keys import Settings
 from archline.settings.loading import load_settings
 from tests.rules.peers import import_linter_verdicts, our_verdicts

@@ -18,8 +18,8 @@ from archline.graph.indexed import Graph, from_rows
 from archline.graph.paths import ancestors, basename, parent
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.node_names import logical_path, stands_for_folder
-from archline.structure.clustering.subsystems.search import find_subsystems
 from archline.structure.clustering.subsystems.special import Degrees
 from archline.structure.similarity import compare
 from tests.benchmarks.reclustering import edited

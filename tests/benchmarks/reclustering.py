@@ -13,7 +13,7 @@ from archline.graph.indexed import from_rows
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.mq.network import mq
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
-from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.special import Degrees
 from archline.structure.similarity import compare
 from tests.benchmarks.datasets import graphs_in

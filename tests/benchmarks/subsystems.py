@@ -15,9 +15,9 @@ from archline import read_graph
 from archline.graph.indexed import from_rows
 from archline.graph.paths import basename, parent
 from archline.settings.keys import SpecialFiles
-from archline.structure.clustering.subsystems import folder_cut as folders
+from archline.structure.clustering.subsystems import choose_folders as folders
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
-from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.special import Degrees
 from archline.structure.similarity import compare
 

@@ -3,7 +3,7 @@
 import re
 
 from archline import read_snapshot
-from archline.api.baseline import update_baseline
+from archline.api.baseline_update import update_baseline
 from tests.support import write
 
 

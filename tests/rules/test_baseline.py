@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archline import read_snapshot
-from archline.api.baseline import add_to_baseline, update_baseline, updated_baseline
+from archline.api.baseline_update import add_to_baseline, update_baseline, updated_baseline
 from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
-from archline.rules.suppression.baseline import Baseline, BaselineEntry, parse_baseline
-from archline.rules.suppression.baseline_comments import Comments, text_with
+from archline.rules.baseline.comments import Comments, text_with
+from archline.rules.baseline.file_format import Baseline, BaselineEntry, parse_baseline
 from tests.rules.projects import accept, found
 from tests.support import SHOP, commit, git, write
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from archline import read_snapshot
-from archline.api.baseline import add_to_baseline
+from archline.api.baseline_update import add_to_baseline
 from archline.api.live_project import LiveProject
 from tests.rules.projects import accept, found
 from tests.support import SHOP, archline, commit, write

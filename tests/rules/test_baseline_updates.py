@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from archline import read_snapshot, update_baseline
-from archline.api.baseline import add_to_baseline
+from archline.api.baseline_update import add_to_baseline
 from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
 from archline.report.check import baseline_text

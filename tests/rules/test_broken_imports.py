@@ -3,7 +3,7 @@
 import pytest
 
 from archline import read_snapshot
-from archline.api.baseline import add_to_baseline, updated_baseline
+from archline.api.baseline_update import add_to_baseline, updated_baseline
 from archline.api.live_project import LiveProject
 from tests.rules.projects import found
 from tests.support import commit, write

@@ -8,8 +8,8 @@ import pytest
 
 from archline import read_snapshot
 from archline.graph.codebase import Reference
+from archline.rules.baseline.file_format import Baseline
 from archline.rules.checker import Checker
-from archline.rules.suppression.baseline import Baseline
 from archline.settings.loading import load_settings
 from tests.languages.test_builds import needs, pom, reactor
 from tests.rules.projects import accept, check, found

@@ -6,11 +6,11 @@ import re
 import pytest
 
 from archline import read_snapshot
-from archline.api.baseline import updated_baseline
+from archline.api.baseline_update import updated_baseline
 from archline.graph.codebase import Reference
+from archline.rules.baseline.file_format import Baseline, parse_baseline
 from archline.rules.checker import Checker
 from archline.rules.declared import indirect_imports
-from archline.rules.suppression.baseline import Baseline, parse_baseline
 from archline.settings.loading import load_settings
 from tests.rules.projects import accept
 from tests.support import commit, open_workspace, write

@@ -11,7 +11,7 @@ import pytest
 from archline.api.settings_cursor import cursor_at
 from archline.report.settings_help import completions, key_description
 from archline.settings.loading import load_settings
-from archline.settings.rule_keys import Rule
+from archline.settings.rule_kinds import Rule
 from tests.server.editor import CAPABILITIES, Editor, span
 from tests.support import SHOP, write
 

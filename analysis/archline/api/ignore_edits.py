@@ -9,7 +9,7 @@ from archline.languages.protocol import Facts, Insertion
 from archline.languages.registry import reader_of
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
-from archline.rules.suppression.comments import ignores_in
+from archline.rules.ignore_comments import ignores_in
 from archline.workspace.file_scan import scan, text_of
 
 

@@ -6,7 +6,7 @@ from archline.api.live_project import LiveProject
 from archline.api.results import Finding, Gaps
 from archline.graph.codebase import Codebase
 from archline.graph.users import Users
-from archline.rules.suppression.baseline import findings_in
+from archline.rules.baseline.file_format import findings_in
 
 # In a larger project, listing the old findings would hold up edits, so the map estimates them.
 _MOST_FILES_CHECKED = 2500

@@ -30,11 +30,11 @@ from archline.graph.imports import Import, Kind, Link
 from archline.graph.paths import is_below, join
 from archline.graph.users import Users
 from archline.languages.registry import language_of
+from archline.rules.baseline.file_format import Baseline
+from archline.rules.baseline.folders import read_baselines
+from archline.rules.baseline.status import with_unseen
 from archline.rules.checker import Checker, Preview
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import Baseline
-from archline.rules.suppression.baseline_folders import read_baselines
-from archline.rules.suppression.baseline_status import with_unseen
 from archline.settings.loaded import LoadedSettings
 from archline.settings.loading import BASELINE_NAME, OWN_NAME, SETTINGS_NAMES, ReadText
 from archline.workspace import git

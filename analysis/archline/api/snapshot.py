@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from archline.api.queries.layers import LayerLabels
     from archline.api.queries.related import Related
     from archline.history.commits import History
-    from archline.settings.rule_keys import Layers
+    from archline.settings.rule_kinds import Layers
     from archline.structure.stability import Study
 
 PathLike = str | os.PathLike[str]

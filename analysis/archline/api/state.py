@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from archline.api.analysis.graphs import AnalysisGraphs
     from archline.api.analysis.options import AnalysisOptions
     from archline.history.commits import History
+    from archline.rules.baseline.file_format import Baseline
     from archline.rules.checker import Checker
-    from archline.rules.suppression.baseline import Baseline
     from archline.structure.order.policy import Policy
 
 
@@ -137,8 +137,8 @@ class ProjectState(State):
 
     @cached_property
     def baseline(self) -> "Baseline":
-        from archline.rules.suppression.baseline_folders import read_baselines
-        from archline.rules.suppression.baseline_status import with_unseen
+        from archline.rules.baseline.folders import read_baselines
+        from archline.rules.baseline.status import with_unseen
 
         def text(path: str) -> str | None:
             return self._baseline_texts[path] if path in self._baseline_texts else self.workspace.text(path)

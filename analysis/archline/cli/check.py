@@ -72,7 +72,7 @@ def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> No
 
 
 def _update_baseline(arguments: Namespace, snapshot: Snapshot) -> int:
-    from archline.api.baseline import update_baseline
+    from archline.api.baseline_update import update_baseline
 
     warn_of_faults(snapshot)
     said = report.baseline_text(update_baseline(snapshot))

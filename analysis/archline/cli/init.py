@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from archline.api.baseline import update_baseline
+from archline.api.baseline_update import update_baseline
 from archline.api.queries.init_destination import BASELINE_NAME, OWN_NAME
 from archline.api.system import create_file
 from archline.cli.loading import load_folder

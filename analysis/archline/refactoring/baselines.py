@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from archline.graph.paths import basename, parent
 from archline.languages.rewriting import Rewrite
 from archline.refactoring.sources import ProjectSources
-from archline.rules.suppression.baseline import BASELINE_NAME, Baseline, BaselineEntry
-from archline.rules.suppression.baseline_folders import BaselineChange, changed, file_text, parse_file, united
-from archline.rules.suppression.baseline_listings import Listings, listing_names, listings
+from archline.rules.baseline.file_format import BASELINE_NAME, Baseline, BaselineEntry
+from archline.rules.baseline.folders import BaselineChange, changed, file_text, parse_file, united
+from archline.rules.baseline.listings import Listings, listing_names, listings
 
 
 def baselines_following_files(

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from archline.report.check import WIDTH, wrapped
-from archline.settings.rule_keys import Layers
+from archline.settings.rule_kinds import Layers
 
 _HEADER = """\
 # Written by `archline init` from the imports as they stand. Edit it freely.

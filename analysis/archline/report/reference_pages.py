@@ -13,7 +13,7 @@ import msgspec
 from archline.report.check import wrapped
 from archline.rules.codes import CODES
 from archline.settings.keys import Settings
-from archline.settings.rule_keys import BaseRule
+from archline.settings.rule_kinds import BaseRule
 
 Schema = dict[str, Any]
 
@@ -77,7 +77,12 @@ def settings_page() -> str:
     top["properties"]["disable"]["items"] = {"type": "[codes](findings.md)"}
     headings = {name: _heading(name, definition) for name, definition in definitions.items()}
     common = [field.encode_name for field in msgspec.structs.fields(BaseRule)]
-    lines = ["# Settings", "", _GENERATED.format(source="`settings/keys.py` and `settings/rule_keys.py`"), ""]
+    lines = [
+        "# Settings",
+        "",
+        _GENERATED.format(source="`settings/keys.py` and `settings/rule_kinds.py`"),
+        "",
+    ]
     lines += [_SETTINGS_INTRODUCTION, "## Top level", "", *_table(top, list(top["properties"]), definitions)]
     lines += [
         "## Every rule",

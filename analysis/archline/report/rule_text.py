@@ -5,7 +5,7 @@ from typing import assert_never
 
 from archline.report.markdown_text import code_span, code_spans
 from archline.report.terminal_text import counted
-from archline.settings import rule_keys as keys
+from archline.settings import rule_kinds as keys
 from archline.settings.loaded import DeclaredRule
 
 _MOST_LAYERS = 12

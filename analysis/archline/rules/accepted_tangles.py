@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from archline.graph.algorithms import Neighbours, components, shortest_path
 from archline.graph.codebase import Codebase
 from archline.graph.imports import FileEdge
+from archline.rules.baseline.file_format import TANGLED, BaselineEntry
+from archline.rules.baseline.listings import Listings
 from archline.rules.findings import Violation
 from archline.rules.inferred.file_cycles import counts_in_cycles
 from archline.rules.inferred.messages import cycle_violation
-from archline.rules.suppression.baseline import TANGLED, BaselineEntry
-from archline.rules.suppression.baseline_listings import Listings
 
 
 class _Groups:

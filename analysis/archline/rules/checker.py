@@ -13,17 +13,17 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
 from archline.graph.paths import is_within
-from archline.rules.baseline_entries import BaselineEntries, entries_accepting
+from archline.rules.baseline.file_format import Baseline, BaselineEntry
+from archline.rules.baseline.partings import lifted_by, parting_entries
+from archline.rules.baseline_matching import BaselineEntries, entries_accepting
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, OF_THE_BUILD, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
+from archline.rules.ignore_comments import IgnoreComment, are_covered, ignores_in
 from archline.rules.precedence import Precedence
-from archline.rules.suppression.baseline import Baseline, BaselineEntry
-from archline.rules.suppression.baseline_partings import lifted_by, parting_entries
-from archline.rules.suppression.comments import IgnoreComment, are_covered, ignores_in
 from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer

@@ -9,8 +9,8 @@ from archline.graph.imports import FileEdge, Link
 from archline.graph.paths import parent
 from archline.languages.package_imports import PackageImport
 from archline.languages.registry import imports_packages
-from archline.rules.suppression.baseline import BaselineEntry
-from archline.rules.suppression.baseline_listings import Listings
+from archline.rules.baseline.file_format import BaselineEntry
+from archline.rules.baseline.listings import Listings
 
 
 def may_have_moved(codebase: Codebase, reference: Reference, edge: FileEdge) -> bool:

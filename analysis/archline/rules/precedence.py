@@ -17,8 +17,8 @@ from archline.rules.codes import UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Violation
+from archline.rules.ignore_comments import IgnoreComment, are_covered
 from archline.rules.moved_imports import may_have_moved, origins
-from archline.rules.suppression.comments import IgnoreComment, are_covered
 from archline.settings.loaded import LoadedSettings
 from archline.structure.order.sibling_graph import fork
 

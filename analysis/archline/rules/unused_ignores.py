@@ -6,7 +6,7 @@ from archline.errors import did_you_mean
 from archline.rules.codes import BROKEN, CODES, NOT_ON_IMPORTS
 from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.comments import IgnoreComment
+from archline.rules.ignore_comments import IgnoreComment
 from archline.settings.loaded import LoadedSettings
 
 EXCUSES_NOTHING = "This comment excuses nothing."

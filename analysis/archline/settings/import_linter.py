@@ -8,7 +8,7 @@ from os.path import exists, isdir
 from typing import Any, TypedDict
 
 from archline.errors import ArchlineError, did_you_mean
-from archline.settings import rule_keys as declared
+from archline.settings import rule_kinds as declared
 from archline.settings.loaded import DeclaredRule, Location, Notice, RuleScope, Translation
 from archline.settings.patterns import parse_import_pattern
 from archline.settings.rule_validation import check_rule, check_syntax

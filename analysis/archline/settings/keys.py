@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from archline.settings.rule_keys import KindName, Patterns, Rule, SettingsTable
+from archline.settings.rule_kinds import KindName, Patterns, Rule, SettingsTable
 
 LayerMethod = Literal["structure", "rules", "tree", "knn", "svm"]
 Lens = Literal["cluster", "layer", "dependents"]

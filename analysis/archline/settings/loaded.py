@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from archline.errors import ArchlineError
 from archline.graph.paths import is_within, join, normalised
 from archline.settings.keys import Settings
-from archline.settings.rule_keys import Rule
+from archline.settings.rule_kinds import Rule
 
 TACH_DOMAIN_NAME = "tach.domain.toml"
 

@@ -21,7 +21,7 @@ from archline.settings.loaded import (
     Notice,
     Translation,
 )
-from archline.settings.rule_keys import composed
+from archline.settings.rule_kinds import composed
 
 ReadText = Callable[[Path], str | None]
 

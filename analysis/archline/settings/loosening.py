@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, replace
 from archline.settings.keys import Settings
 from archline.settings.loaded import FolderSettings
 from archline.settings.patterns import parse_layer
-from archline.settings.rule_keys import Interface, Layer, Module, Rule, SettingsTable
+from archline.settings.rule_kinds import Interface, Layer, Module, Rule, SettingsTable
 
 # The keys of rules for which more entries, or `true`, allow more. For any other key, less allows more.
 _PERMISSIONS = frozenset(

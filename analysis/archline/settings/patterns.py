@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from archline.settings.rule_keys import Layer
+from archline.settings.rule_kinds import Layer
 
 MOST_SEGMENTS = 100
 

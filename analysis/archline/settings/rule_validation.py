@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from archline.errors import did_you_mean
-from archline.settings import rule_keys as declared
+from archline.settings import rule_kinds as declared
 from archline.settings.loaded import Location
 from archline.settings.patterns import interface_expression, parse_import_pattern, parse_layer, parse_pattern
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from archline.settings import rule_keys as declared
+from archline.settings import rule_kinds as declared
 from archline.settings.loaded import (
     TACH_DOMAIN_NAME,
     DeclaredRule,

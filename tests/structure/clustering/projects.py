@@ -9,7 +9,7 @@ from archline.graph.imports import Kind, Role
 from archline.graph.indexed import from_rows
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.features import no_text
-from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 
 NAMES = ["alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "yew"]
 

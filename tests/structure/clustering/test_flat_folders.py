@@ -11,9 +11,9 @@ from archline.languages.words import identifiers
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems import communities
 from archline.structure.clustering.subsystems.features import Evidence
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.likeness import likeness
 from archline.structure.clustering.subsystems.louvain import consensus
-from archline.structure.clustering.subsystems.search import find_subsystems
 from archline.structure.kernels import compiling, floats
 from tests.server.editor import Editor
 from tests.structure.clustering.projects import NAMES, SHOP, SUBJECT_OF, by_path, cluster, graph_of, texts_of

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from archline.settings.keys import SpecialFiles
-from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.special import find_isomorphic
 from tests.structure.clustering.projects import FLAT, SHOP, by_path, clique, cluster, graph_of, members, ring
 

@@ -15,7 +15,7 @@ from archline.graph.imports import Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph, Predecessors, from_rows
 from archline.settings.keys import SpecialFiles
 from archline.structure.centrality import Centrality, centralities, with_edge_measures, with_path_measures
-from archline.structure.clustering.subsystems.search import Clustering, find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import Clustering, find_subsystems
 from archline.structure.kernels import compiling, floats
 from archline.structure.layers.layering import Layering
 from archline.structure.layers.methods import assign_layers

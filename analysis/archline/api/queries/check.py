@@ -15,11 +15,11 @@ from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors, is_within
 from archline.languages.protocol import MINIFIED
 from archline.languages.registry import imports_packages
+from archline.rules.baseline.file_format import findings_in
+from archline.rules.baseline.status import EntryStatus, status_of
 from archline.rules.checker import Checker
 from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
-from archline.rules.suppression.baseline import findings_in
-from archline.rules.suppression.baseline_status import EntryStatus, status_of
 from archline.settings.loaded import LoadedSettings
 from archline.structure.order.nesting import Nesting
 

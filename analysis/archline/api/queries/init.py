@@ -25,7 +25,7 @@ from archline.rules.checker import Checker
 from archline.rules.codes import INFERRED, OF_THE_BUILD
 from archline.settings.loaded import DeclaredRule, Location, RuleScope
 from archline.settings.loading import OWN_NAME
-from archline.settings.rule_keys import KindName, Layers
+from archline.settings.rule_kinds import KindName, Layers
 from archline.structure.order.project_order import ProjectOrder
 from archline.structure.order.sibling_graph import SiblingEdge, edges_by_folder, is_folder
 

@@ -16,10 +16,10 @@ from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
+from archline.rules.baseline.file_format import CHAIN_END, PARTED, TANGLED, BaselineEntry
+from archline.rules.baseline.folders import home_of
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import CHAIN_END, PARTED, TANGLED, BaselineEntry
-from archline.rules.suppression.baseline_folders import home_of
-from archline.rules.suppression.comments import IgnoreComment, ignores_in
+from archline.rules.ignore_comments import IgnoreComment, ignores_in
 from archline.settings.keys import Settings
 from archline.settings.loaded import FolderSettings, LoadedSettings, Location
 from archline.settings.loading import BASELINE_NAME, with_folder

@@ -5,8 +5,8 @@ from collections.abc import Container, Mapping, Sequence
 from archline.api.fixture_detection import is_in_fixture
 from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, is_within
+from archline.rules.baseline.file_format import BaselineEntry
 from archline.rules.findings import Finding, Span
-from archline.rules.suppression.baseline import BaselineEntry
 from archline.settings.loaded import LoadedSettings
 from archline.workspace.discovery import ABSENT_SUBMODULE, OUTSIDE_FOLDER
 from archline.workspace.frozen import FrozenWorkspace

@@ -7,7 +7,7 @@ from archline.api.state import State
 from archline.errors import ArchlineError
 from archline.graph.indexed import Graph
 from archline.structure.clustering.mq.search import mq_clusters
-from archline.structure.clustering.subsystems.search import find_subsystems
+from archline.structure.clustering.subsystems.full_or_incremental import find_subsystems
 from archline.structure.clustering.subsystems.special import find_special
 from archline.structure.stability import Study, study
 from archline.workspace.parallel_scan import Progress

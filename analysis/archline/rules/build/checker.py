@@ -10,13 +10,13 @@ from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.feedback_arcs import Arc
 from archline.graph.imports import FileEdge, Kind, Link
+from archline.rules.baseline.file_format import BaselineEntry
 from archline.rules.build import messages
 from archline.rules.build.cycles import ModuleGraph, key_of
 from archline.rules.build.imported_tests import ImportedTests, framework_loaded_by
 from archline.rules.build.uses import Use, goes_around_exports, is_undeclared, is_unlisted, uses_of
 from archline.rules.codes import INFERRED, MODULE_CYCLE, PROTECTED, TEST_IMPORT, UNDECLARED
 from archline.rules.findings import Violation, whole_imports
-from archline.rules.suppression.baseline import BaselineEntry
 
 # A code, and the two things between which the fault lies: modules by name, or files by path.
 _Cause = tuple[str, str, str]

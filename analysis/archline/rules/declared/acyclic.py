@@ -17,7 +17,7 @@ from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import NEW, OLD, EdgeStatus
 from archline.rules.findings import Violation, whole_imports
 from archline.rules.module_tree import ModuleNode
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 
 _STATUS_COUNT = len(EdgeStatus)

@@ -14,9 +14,9 @@ from archline.rules.declared.edge_status import BASELINED, COMMENTED, NEW, OLD, 
 from archline.rules.declared.external_imports import may_name
 from archline.rules.declared.ignored_imports import IgnoredImports
 from archline.rules.findings import Severity, Sites, Violation
+from archline.rules.ignore_comments import are_covered
 from archline.rules.module_tree import ModuleNode, module_separator
 from archline.rules.settings_problems import SettingsProblem
-from archline.rules.suppression.comments import are_covered
 from archline.settings.loaded import DeclaredRule
 from archline.settings.patterns import Pattern, has_wildcard, parse_pattern
 from archline.structure.layers.layering import DeclaredLayer

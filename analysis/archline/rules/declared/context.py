@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from archline.graph.codebase import Codebase, Reference
+from archline.rules.baseline.file_format import BaselineEntry
 from archline.rules.declared.external_imports import ExternalImports, ExternalModule
+from archline.rules.ignore_comments import IgnoreComment
 from archline.rules.module_tree import ModuleTree
-from archline.rules.suppression.baseline import BaselineEntry
-from archline.rules.suppression.comments import IgnoreComment
 from archline.settings.loaded import RuleScope
 
 

@@ -20,10 +20,10 @@ from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Severity, Violation
 from archline.rules.module_tree import PACKAGE_FILES, ModuleNode, nearest_nodes
 from archline.rules.settings_problems import SettingsProblem
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 from archline.settings.patterns import has_wildcard, interface_expression, parse_pattern
-from archline.settings.rule_keys import UNCLAIMED
+from archline.settings.rule_kinds import UNCLAIMED
 from archline.structure.layers.layering import DeclaredLayer
 
 

@@ -6,7 +6,7 @@ from archline.rules.declared.context import CheckContext
 from archline.rules.declared.indirect_base import EXTERNAL_BIT, IndirectRuleChecker
 from archline.rules.declared.indirect_imports import Members
 from archline.rules.module_tree import nearest_nodes
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 
 

@@ -3,7 +3,7 @@
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.indirect_base import IndirectRuleChecker
 from archline.rules.declared.layers import layered_members
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 
 

@@ -10,12 +10,12 @@ from operator import or_
 from typing import cast
 
 from archline.graph.imports import FileEdge
+from archline.rules.baseline.file_format import CHAIN_END
 from archline.rules.declared.base import RuleChecker
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.edge_status import BASELINED, NEW, OLD, EdgeStatus
 from archline.rules.declared.indirect_imports import RECORDED_END, ChainFinder, MarkedStatus, Members
 from archline.rules.findings import Violation, whole_imports
-from archline.rules.suppression.baseline import CHAIN_END
 from archline.settings.loaded import DeclaredRule
 
 # Searching forwards from each of many containers would cross the project's shared code each time, while

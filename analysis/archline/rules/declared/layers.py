@@ -8,7 +8,7 @@ from archline.rules.declared.indirect_base import IndirectRuleChecker
 from archline.rules.declared.indirect_imports import Members
 from archline.rules.findings import Violation
 from archline.rules.module_tree import ModuleNode, name_within, nearest_nodes
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 from archline.settings.patterns import has_wildcard, parse_layer
 from archline.structure.layers.layering import DeclaredLayer

@@ -3,7 +3,7 @@
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.protected import AccessChecker
 from archline.rules.module_tree import ModuleNode, nearest_nodes
-from archline.settings import rule_keys as rules
+from archline.settings import rule_kinds as rules
 from archline.settings.loaded import DeclaredRule
 
 

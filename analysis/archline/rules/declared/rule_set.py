@@ -8,7 +8,7 @@ from archline.rules.declared.context import CheckContext
 from archline.rules.findings import Finding, Violation
 from archline.rules.module_tree import nearest_nodes
 from archline.rules.settings_problems import SettingsProblem, as_finding, findings_of, problems_outside_rules
-from archline.settings import rule_keys
+from archline.settings import rule_kinds
 from archline.settings.loaded import DeclaredRule, LoadedSettings, RuleScope
 from archline.settings.patterns import parse_pattern
 from archline.structure.layers.layering import DeclaredLayer
@@ -27,19 +27,19 @@ def _checker_for(declared: DeclaredRule, context: CheckContext) -> RuleChecker:
     )
 
     match rule := declared.rule:
-        case rule_keys.Layers():
+        case rule_kinds.Layers():
             return layers.LayersChecker(declared, context, rule)
-        case rule_keys.Forbidden():
+        case rule_kinds.Forbidden():
             return forbidden.ForbiddenChecker(declared, context, rule)
-        case rule_keys.Independent():
+        case rule_kinds.Independent():
             return independent.IndependentChecker(declared, context, rule)
-        case rule_keys.Protected():
+        case rule_kinds.Protected():
             return protected.ProtectedChecker(declared, context, rule)
-        case rule_keys.Private():
+        case rule_kinds.Private():
             return private.PrivateChecker(declared, context, rule)
-        case rule_keys.Acyclic():
+        case rule_kinds.Acyclic():
             return acyclic.AcyclicChecker(declared, context, rule)
-        case rule_keys.Dependencies():
+        case rule_kinds.Dependencies():
             return dependencies.DependenciesChecker(declared, context, rule)
 
 
@@ -100,7 +100,7 @@ class RuleSet:
             each
             for folder in reversed(self._loaded.by_folder)
             for each in folder.rules
-            if isinstance(each.rule, rule_keys.Layers | rule_keys.Dependencies)
+            if isinstance(each.rule, rule_kinds.Layers | rule_kinds.Dependencies)
         ]
         checkers = (_checker_for(each, self.context) for each in reversed(layered))
         return {path: layer for checker in checkers for path, layer in checker.layers().items()}

@@ -7,14 +7,14 @@ from msgspec import Struct
 from archline.graph.codebase import Change, Reference
 from archline.graph.imports import FileEdge, Link
 from archline.languages.load_events import Sources
+from archline.rules.baseline.file_format import BaselineEntry
 from archline.rules.codes import CYCLE, FAILS
 from archline.rules.findings import Violation, whole_imports
+from archline.rules.ignore_comments import IgnoreComment
 from archline.rules.load_order.crashes import Crash
 from archline.rules.load_order.failing_circle import FailingCircle, shortened
 from archline.rules.load_order.package_cycles import PackageCycles
 from archline.rules.load_order.tracker import CrashTracker
-from archline.rules.suppression.baseline import BaselineEntry
-from archline.rules.suppression.comments import IgnoreComment
 
 _EXCUSING = (FAILS, CYCLE)
 

@@ -12,9 +12,9 @@ from archline.graph.imports import Role
 from archline.graph.indexed import Graph
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.settings.keys import SpecialFiles
+from archline.structure.clustering.subsystems.choose_folders import FolderTree, folder_at_cut
 from archline.structure.clustering.subsystems.communities import Member, find_communities, shared_prefixes
 from archline.structure.clustering.subsystems.features import TextOf, no_text
-from archline.structure.clustering.subsystems.folder_cut import FolderTree, folder_at_cut
 from archline.structure.clustering.subsystems.naming import count_words, name_community
 from archline.structure.clustering.subsystems.node_names import (
     are_dotted,

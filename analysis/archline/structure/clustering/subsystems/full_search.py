@@ -11,8 +11,8 @@ from archline.graph.indexed import Graph
 from archline.graph.paths import basename, join, parent
 from archline.settings.keys import SpecialFiles
 from archline.structure.clustering.subsystems.assign import SubsystemFolders
+from archline.structure.clustering.subsystems.choose_folders import folder_at_cut
 from archline.structure.clustering.subsystems.features import TextOf
-from archline.structure.clustering.subsystems.folder_cut import folder_at_cut
 from archline.structure.clustering.subsystems.groups import GroupSearch
 from archline.structure.clustering.subsystems.naming import (
     TOP_LEVEL,

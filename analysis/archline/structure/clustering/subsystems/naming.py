@@ -7,7 +7,7 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence, 
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.registry import LANGUAGES
 from archline.languages.words import distinct_words, singular, words
-from archline.structure.clustering.subsystems.folder_cut import FolderTree
+from archline.structure.clustering.subsystems.choose_folders import FolderTree
 
 TOP_LEVEL = "top level"
 

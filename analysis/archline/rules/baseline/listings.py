@@ -7,8 +7,8 @@ fingerprint of `FOLDER/*`, and is a hash of the name of each source file directl
 from collections.abc import Container, Iterable, Mapping
 
 from archline.graph.paths import basename, join, parent
-from archline.rules.suppression.baseline import LISTED, TANGLED, BaselineEntry
-from archline.rules.suppression.baseline_hashes import hash_of, hashes_as_text, hashes_from_text
+from archline.rules.baseline.file_format import LISTED, TANGLED, BaselineEntry
+from archline.rules.baseline.hashes import hash_of, hashes_as_text, hashes_from_text
 
 
 def listing_name(path: str) -> str:

@@ -11,7 +11,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from archline.graph.paths import is_within, join
-from archline.rules.suppression.baseline import (
+from archline.rules.baseline.comments import Comments, comments_in, joined, text_with
+from archline.rules.baseline.file_format import (
     BASELINE_NAME,
     Baseline,
     BaselineEntry,
@@ -20,8 +21,7 @@ from archline.rules.suppression.baseline import (
     parse_baseline,
     paths_in,
 )
-from archline.rules.suppression.baseline_comments import Comments, comments_in, joined, text_with
-from archline.rules.suppression.baseline_listings import listing_names
+from archline.rules.baseline.listings import listing_names
 
 Text = Callable[[str], str | None]  # Gives the text at a path, or None if there is no such file.
 

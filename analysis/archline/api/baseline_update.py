@@ -14,10 +14,7 @@ from archline.api.snapshot import Snapshot
 from archline.api.state import ProjectState
 from archline.errors import ArchlineError
 from archline.graph.paths import join
-from archline.rules.checker import Checker
-from archline.rules.codes import NOT_ON_IMPORTS
-from archline.rules.findings import Finding
-from archline.rules.suppression.baseline import (
+from archline.rules.baseline.file_format import (
     BASELINE_NAME,
     CHAIN_END,
     TANGLED,
@@ -25,7 +22,7 @@ from archline.rules.suppression.baseline import (
     BaselineEntry,
     findings_in,
 )
-from archline.rules.suppression.baseline_folders import (
+from archline.rules.baseline.folders import (
     BaselineChange,
     Text,
     changed,
@@ -34,8 +31,11 @@ from archline.rules.suppression.baseline_folders import (
     parse_file,
     united,
 )
-from archline.rules.suppression.baseline_renames import RenameTracker
-from archline.rules.suppression.baseline_status import EntryStatus, status_of
+from archline.rules.baseline.renames import RenameTracker
+from archline.rules.baseline.status import EntryStatus, status_of
+from archline.rules.checker import Checker
+from archline.rules.codes import NOT_ON_IMPORTS
+from archline.rules.findings import Finding
 from archline.settings.loaded import LoadedSettings
 from archline.workspace.workspace import surprising_skips
 from archline.writing import locked, write_files

@@ -15,8 +15,8 @@ from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
 from archline.languages.protocol import COMPUTED
+from archline.rules.baseline.file_format import Baseline, BaselineEntry, can_be_path
 from archline.rules.module_tree import PACKAGE_FILES
-from archline.rules.suppression.baseline import Baseline, BaselineEntry, can_be_path
 
 if TYPE_CHECKING:
     from archline.workspace.frozen import FrozenWorkspace

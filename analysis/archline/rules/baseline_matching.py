@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge
+from archline.rules.baseline.file_format import CHAIN_END, TANGLED, Baseline, BaselineEntry, findings_in
+from archline.rules.baseline.listings import Listings, listing_names, listings
+from archline.rules.baseline.renames import RenameTracker
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Finding, Violation
 from archline.rules.moved_imports import followed_entries
-from archline.rules.suppression.baseline import CHAIN_END, TANGLED, Baseline, BaselineEntry, findings_in
-from archline.rules.suppression.baseline_listings import Listings, listing_names, listings
-from archline.rules.suppression.baseline_renames import RenameTracker
 
 
 class BaselineEntries:

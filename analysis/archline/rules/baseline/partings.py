@@ -5,7 +5,7 @@ That depends on the numbers of imports. Were it forgotten, deleting some could b
 
 from collections.abc import Container, Iterable, Mapping
 
-from archline.rules.suppression.baseline import PARTED, BaselineEntry
+from archline.rules.baseline.file_format import PARTED, BaselineEntry
 from archline.structure.order.sibling_graph import folders_above
 
 

@@ -11,17 +11,17 @@ from msgspec.structs import replace
 from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.paths import basename
-from archline.rules.suppression.baseline_hashes import hashes_as_text, hashes_from_text
+from archline.rules.baseline.hashes import hashes_as_text, hashes_from_text
 from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
-from archline.settings.rule_keys import composed
+from archline.settings.rule_kinds import composed
 
 FORMAT = 1
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
 # accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
-PARTED = "parted"  # Another that is no code. See `baseline_partings`.
+PARTED = "parted"  # Another that is no code. See `partings.py`.
 TANGLED = "tangled"  # And another. See `accepted_tangles`.
-LISTED = "*"  # In a path, it stands for the files of a folder. See `baseline_listings`.
+LISTED = "*"  # In a path, it stands for the files of a folder. See `listings.py`.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
@@ -67,7 +67,7 @@ def _never(path: str) -> bool:
 class Baseline(Struct, frozen=True):
     entries: frozenset[BaselineEntry] = frozenset()
     # For each file that an entry names, a fingerprint by which it is recognised under another path.
-    # The listings of folders are kept here too. See `baseline_listings`.
+    # The listings of folders are kept here too. See `listings.py`.
     fingerprints: Mapping[str, str] = field(default_factory=dict)
     exists: bool = False
     # Whether a file is there but not analysed. Its entries then wait for it, and pass to no other file.

@@ -22,8 +22,8 @@ from itertools import filterfalse
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
-from archline.rules.suppression.baseline import Baseline, BaselineEntry
-from archline.rules.suppression.baseline_hashes import hash_of, hashes_as_text, hashes_from_text
+from archline.rules.baseline.file_format import Baseline, BaselineEntry
+from archline.rules.baseline.hashes import hash_of, hashes_as_text, hashes_from_text
 
 _FINGERPRINT_SIZE = 12
 # The similarity above which a candidate is the missing file. With the same base name, less will do.

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct, field
 
-from archline.rules.suppression.baseline import (
+from archline.rules.baseline.file_format import (
     BOM,
     HEADER,
     LINE_END,

@@ -1,0 +1,1 @@
+"""The baseline: the findings that a team has accepted."""

@@ -1,1 +1,0 @@
-"""The ways to accept a finding: ignore comments and the baseline."""
