@@ -168,19 +168,26 @@ def test_other_code_reads_everything_again(root, monkeypatch):
     assert work_of(root)[0] == set(MANY)
 
 
+def stamp_in(folder, after="pass"):
+    """What a new process finds for the package `own`."""
+    command = [sys.executable, "-c", f"from own.inner.stamps import *; {after}; print(code_stamp())"]
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True).stdout
+
+
 def test_the_stamp_of_the_code_follows_its_files_and_libraries(tmp_path):
     shutil.copy(stamps.__file__, write(tmp_path, {"own/inner/reader.py": "a = 1"}) / "own/inner")
-
-    def stamp():
-        command = [sys.executable, "-c", "from own.inner.stamps import *; print(code_stamp())"]
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        return subprocess.run(command, env=environment, capture_output=True, check=True).stdout
-
-    found = [stamp(), stamp()]
+    found = [stamp_in(tmp_path), stamp_in(tmp_path)]
     for change in ({"own/inner/reader.py": "a = 22"}, {"tree_sitter-99.dist-info/METADATA": ""}):
         write(tmp_path, change)
-        found.append(stamp())
+        found.append(stamp_in(tmp_path))
     assert found[0] == found[1] and len(set(found)) == 3
+
+
+def test_a_process_that_outlives_an_upgrade_does_not_store_under_the_new_stamp(tmp_path):
+    shutil.copy(stamps.__file__, write(tmp_path, {"own/inner/reader.py": "a = 1"}) / "own/inner")
+    upgrade = "import pathlib, time; time.sleep(0.05); pathlib.Path('own/inner/reader.py').write_text('')"
+    assert stamp_in(tmp_path, after=upgrade) != stamp_in(tmp_path) == stamp_in(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 
@@ -10,6 +11,7 @@ Stamp = tuple[int, int, int, int]
 
 _SETTLING_NS = 2 * 10**9  # A younger file could change again within the same tick of the disk's clock.
 _COARSE_NS = 10**7
+_LOADED_NS = time.time_ns()
 
 
 def stamp_of(file: str, now_ns: int) -> Stamp | None:
@@ -41,7 +43,9 @@ def code_stamp() -> str:
         for entry in os.scandir(waiting.pop()):
             if entry.is_file():
                 status = entry.stat()
-                marks.append((entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                times = status.st_mtime_ns, status.st_ctime_ns
+                # A server that outlives an upgrade still runs the old code, and must not pass for the new.
+                marks.append((entry.path, status.st_size, times, max(times) > _LOADED_NS))
             elif entry.is_dir() and entry.name != "__pycache__":
                 waiting.append(entry.path)
     return "\n".join(sorted(set(map(str, marks))))
