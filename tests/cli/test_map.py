@@ -91,6 +91,18 @@ def test_the_output_does_not_depend_on_the_hash_seed(shop, form):
     assert first.stdout == second.stdout
 
 
+def test_the_page_waits_for_a_plan_only_if_one_can_help_and_then_says_so(tmp_path):
+    ring = {"Db/A.cs": "class A : B {}\n", "Web/B.cs": "class B { A a; }\n"}
+    projects = {"tangled": TANGLED, "clean": SHOP, "unrewritable": ring | SHOP}
+    tangled, clean, unrewritable = (
+        archline("map", write(tmp_path / name, files), "--format", "html") for name, files in projects.items()
+    )
+    assert "Planning the steps of `archline fix`" in tangled.stderr and "--no-plan" in tangled.stderr
+    assert clean.stderr == unrewritable.stderr == ""
+    assert '"plan":{"steps"' not in clean.stdout
+    assert '"plan":{"steps":[],"notRewritten":["C#"]}' in unrewritable.stdout
+
+
 def test_the_page_holds_a_plan_unless_that_would_take_long(tmp_path):
     small = write(tmp_path / "small", TANGLED)
     ring = {f"ring/m{at}.py": f"from . import m{(at + 1) % 251}" for at in range(251)}

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import TYPE_CHECKING
 
 from archline.api.queries.centrality import GROUPINGS
 from archline.api.results import CentralityTable
@@ -14,6 +15,9 @@ from archline.report.centrality import sampling_note, table_csv, table_text
 from archline.report.graph import unseen_sentence
 from archline.report.map.overview import snapshot_overview
 from archline.report.map.text import Screen, map_text
+
+if TYPE_CHECKING:
+    from archline.report.map.page import MapData
 
 _PICTURES = ("html", "markdown", "mermaid", "dot")
 _SMALLEST = Screen(columns=44, lines=22)
@@ -83,15 +87,28 @@ def _page(arguments: Namespace, snapshot: GraphSnapshot) -> str:
     data = snapshot_data(snapshot, arguments.seed)
     is_wanted = is_worth_planning(data) if arguments.plan is None else arguments.plan
     if is_wanted and isinstance(snapshot, Snapshot):
-        from archline.api.project import open_project
-        from archline.report.map.plan_data import plan_data
-
-        try:
-            with progress_bar("Planning"):
-                data["plan"] = plan_data(open_project(arguments.input).fix())
-        except ArchlineError as error:
-            warn(f"The page has no steps of `archline fix`: {error}")
+        _add_plan(arguments, data)
     return page_html(data)
+
+
+def _add_plan(arguments: Namespace, data: "MapData") -> None:
+    from archline.api.rewritable import unrewritable_languages
+    from archline.report.map.page import ailing_files
+
+    if not arguments.plan and (languages := unrewritable_languages(ailing_files(data))):
+        data["plan"] = {"steps": [], "notRewritten": languages}  # A search could find no step.
+        return
+    if not arguments.plan:
+        warn("Planning the steps of `archline fix` for the page. To skip this wait, add --no-plan.")
+
+    from archline.api.project import open_project
+    from archline.report.map.plan_data import plan_data
+
+    try:
+        with progress_bar("Planning"):
+            data["plan"] = plan_data(open_project(arguments.input).fix())
+    except ArchlineError as error:
+        warn(f"The page has no steps of `archline fix`: {error}")
 
 
 def _emit_table(arguments: Namespace, table: CentralityTable) -> None:

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NotRequired, TypedDict, TypeVar
 
@@ -146,6 +147,12 @@ def is_worth_planning(data: MapData) -> bool:
     tangled = sum(map(len, data["tangles"]))
     is_small = len(data["files"]["path"]) <= _MOST_FILES_TO_PLAN and tangled <= _MOST_TANGLED_TO_PLAN
     return is_small and bool(tangled or data["wrong"])
+
+
+def ailing_files(data: MapData) -> list[str]:
+    """Those in a tangle, or at either end of a red arrow."""
+    nodes = set(chain(*data["tangles"], *(each[:2] for each in data["wrong"])))
+    return [str(path) for node, path in enumerate(data["files"]["path"]) if node in nodes]
 
 
 def _why_no_colours(history: History | None) -> str:
