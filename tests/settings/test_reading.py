@@ -14,7 +14,7 @@ from archline.errors import ArchlineError
 from archline.settings.loaded import Location
 from archline.settings.loading import MOST_CHARACTERS, load_settings
 from archline.settings.toml_validation import locate
-from tests.support import SHOP, write
+from tests.support import SHOP, archline, write
 
 RULE = '[[rules]]\nname = "R"\n'
 LINTER = "[importlinter]\nroot_package = shop\n[importlinter:contract:a]\nname = A\n"
@@ -203,3 +203,18 @@ def test_damaged_settings_are_read_or_refused(name, edits):
     except ArchlineError as error:
         assert error.path == str(folder / name)
         assert 1 <= error.line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("table", "is_ours"),
+    [
+        *[
+            (each, True)
+            for each in ("tool.archlin", "tool.Archline", "tools.archline", "tool.archlien.rules")
+        ],
+        *[(each, False) for each in ("tool.archiver", "tool.autopep8")],
+    ],
+)
+def test_a_misspelt_table_of_ours_is_told_of(tmp_path, table, is_ours):
+    write(tmp_path, {"pyproject.toml": f"[{table}]\n", "a.py": ""})
+    assert ("The table is named 'tool.archline'" in archline("check", tmp_path).stdout) == is_ours

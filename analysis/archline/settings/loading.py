@@ -43,6 +43,7 @@ _UNREAD_FILES = (
     ("import-linter", "importlinter", ".importlinter", ", as it has no [importlinter] section"),
     ("tach", "tach", "tach.yml", ". `tach check` turns it into tach.toml"),
 )
+_MISNAMED = "This is not read. The table is named 'tool.archline'."
 SETTINGS_NAMES = frozenset(
     [*(name for names in _CANDIDATES.values() for name in names), TACH_DOMAIN_NAME, "tach.yml"]
 )
@@ -197,9 +198,11 @@ def _unread_settings(folder: Path, own: FolderSettings, files: _SettingsFiles) -
     project, wanted = files.open(folder / _PYPROJECT), own.settings.other_tools
     if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
         if not header[1]:
-            yield Notice(project.at(header.start()), "This is not read. The table is named 'tool.archline'.")
+            yield Notice(project.at(header.start()), _MISNAMED)
         elif own.place and own.place.path != project.path:
             yield Notice(project.at(header.start()), f"This is not read, as {OWN_NAME} comes first.")
+    if project and not own.place and (header := _misspelt_header(project.text)):
+        yield Notice(project.at(header.start()), _MISNAMED)
     for tool, key, name, reason in _UNREAD_FILES:
         if tool in wanted and (file := files.open(folder / name)) and not files.section(folder, key):
             yield Notice(file, f"This file is not read{reason}.")
@@ -244,3 +247,13 @@ def _joined(loaded: FolderSettings, other: Translation) -> FolderSettings:
         notices=loaded.notices + other.notices,
         tach_comments=other.tach_comments or loaded.tach_comments,
     )
+
+
+def _misspelt_header(text: str) -> re.Match[str] | None:
+    """One such as `[tool.archlin]` or `[tools.archline]`, which would pass for another tool's."""
+    for header in re.finditer(r"(?mi)^[ \t]*\[\[?[ \t]*(t\w+\.a[\w-]{6,8})[].]", text):
+        from difflib import get_close_matches
+
+        if header[1] != "tool.archline" and get_close_matches(header[1], ["tool.archline"], cutoff=0.9):
+            return header
+    return None
