@@ -172,8 +172,8 @@ export class App implements Actions {
 
   private load(data: MapData): void {
     const isWaiting = !this.explorer.model.file(this.activePath);
+    this.planner.follow(this.explorer.model.data, data);
     this.explorer.load(data);
-    this.planner.outdate();
     if (this.awaited) this.goTo(this.awaited);
     else if (isWaiting && !this.explorer.selection) this.follow();
     this.awaited = undefined;

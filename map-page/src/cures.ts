@@ -1,7 +1,7 @@
 // The plan of `archline fix`, and which of its steps end what is selected.
 
 import { isLink, type Selection } from "./arrow-choice";
-import type { PlanData, Step } from "./data";
+import type { MapData, PlanData, Step } from "./data";
 import type { Sent } from "./host";
 import { isWrong } from "./model";
 
@@ -84,6 +84,14 @@ export class Planner {
     this.state =
       "plan" in answer ? { is: "ready", plan: answer.plan } : { is: "failed", error: answer.error };
     if ("plan" in answer) this.want(this.subject!);
+  }
+
+  /** A map also comes anew for its history or its subsystems, and those leave a plan as it is. */
+  follow(before: MapData, after: MapData): void {
+    const codeOf = ({ files, imports, phrases }: MapData) => JSON.stringify([files.path, imports, phrases]);
+    const findingsOf = ({ wrong }: MapData) => wrong.map(([source, target]) => [source, target]).join();
+    if (this.state.is !== "ready") return;
+    if (codeOf(before) !== codeOf(after) || findingsOf(before) !== findingsOf(after)) this.outdate();
   }
 
   /** The code has changed. A plan that is on its way is still taken, as the editor checks it before any use. */

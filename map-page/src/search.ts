@@ -9,8 +9,11 @@ const EXACT = 4;
 /** The best first. A path, a dotted module and a Windows path are alike here. */
 export function search(model: Model, query: string): Thing[] {
   const words = query.split(/\s+/).map(slashed).filter(Boolean);
-  const typed = words.length ? withWords(model, words) : [];
-  return typed.length ? typed : quotedIn(model, query);
+  const typed = withWords(model, words);
+  if (typed.length) return typed;
+  const quoted = quotedIn(model, query);
+  // A module's name can skip folders, as `ignore::walk` does for `ignore/src/walk.rs`.
+  return quoted.length || /[\\/]/.test(query) ? quoted : withWords(model, stepsOf(query));
 }
 
 function slashed(text: string): string {
@@ -22,6 +25,7 @@ function slashed(text: string): string {
 
 /** Those with every word in their names. Among equal fits, subsystems and central files come first. */
 function withWords(model: Model, words: string[]): Thing[] {
+  if (!words.length) return [];
   const last = words.at(-1)!.replace(/\/$/, "");
   const fit = (name: string, isFile: boolean) => {
     const text = `/${slashed(name)}`;

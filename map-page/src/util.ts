@@ -47,8 +47,14 @@ export function printable(text: string): string {
   });
 }
 
-/** Cut in the middle until it fits, as both ends of a path matter. */
+/** A path loses its folders first, if its name then fits. Else it is cut in the middle, as both ends matter. */
 export function shortened(text: string, fits: (text: string) => boolean): string {
+  if (fits(text)) return text;
+  const steps = text.split("/");
+  for (let lost = 1; steps[lost]; lost++) {
+    const rest = `…/${steps.slice(lost).join("/")}`;
+    if (fits(rest)) return rest;
+  }
   const letters = [...text];
   let shown = text;
   for (let kept = Math.min(letters.length, 80); kept > 3 && !fits(shown); kept--) {

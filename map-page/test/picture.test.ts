@@ -4,7 +4,7 @@ import { completeFrom, restingLinks, selectedLinks } from "../src/arrow-choice";
 import { sizerFor } from "../src/box-size";
 import { linkBetween } from "../src/model";
 import { twoWayPairs } from "../src/scene";
-import { descending } from "../src/util";
+import { descending, shortened } from "../src/util";
 import { explorerOf, project, randomProject, randomViews, type Import } from "./projects";
 
 const ruler = (text: string, font: string) => text.length * 0.6 * parseFloat(font.split(" ")[1]!);
@@ -69,4 +69,14 @@ test("two-way pairs are ranked by their lighter way", () => {
     pairs.map((pair) => pair.map((link) => link.from.label + link.edges.length).join()),
     ["b2,c3", "b1,a5", "c1,d1"],
   );
+});
+
+test("a path loses its folders before any of its name", () => {
+  const within = (length: number) => shortened("src/parts/KeepAlive.ts", (text) => text.length <= length);
+  assert.deepEqual([22, 20, 14, 10].map(within), [
+    "src/parts/KeepAlive.ts",
+    "…/parts/KeepAlive.ts",
+    "…/KeepAlive.ts",
+    "src…ive.ts",
+  ]);
 });

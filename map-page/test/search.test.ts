@@ -51,6 +51,8 @@ for (const [query, first] of [
   ["/tmp/kostal_plenticore/sensor.py", "src/kostal_plenticore/sensor.py"],
   ["button", "web/Button.tsx"],
   ["/home/a/my docs/read me.py", "my docs/read me.py"],
+  ["crate::net", "crate/src/net/mod.rs"],
+  ["poetry.locker", LOCKER],
   ["src::net", "crate/src/net/mod.rs"],
 ] as const)
   test(`${query} finds ${first} first`, () => assert.equal(found(query)[0], first));

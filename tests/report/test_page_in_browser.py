@@ -309,8 +309,11 @@ def test_the_editor_is_asked_for_steps_only_when_they_are_wanted(show, data, pla
     expect(page.locator(".cure")).to_contain_text("Planning")
     tell(page, type="plan", id=1, plan=plan)
     page.get_by_role("button", name="Preview").click()
+    tell(page, type="map", map=data["tangled"] | {"noHistory": "The history came, and no code changed."})
     page.get_by_role("button", name="Apply").click()
-    tell(page, type="map", map=data["tangled"])
+    imports = data["tangled"]["imports"]
+    lower = imports | {"line": [line + 1 for line in imports["line"]]}
+    tell(page, type="map", map=data["tangled"] | {"imports": lower})
     expect(page.locator(".cure")).to_contain_text("The code has changed")
     page.get_by_role("button", name="Plan the steps").click()
     tell(page, type="plan", id=2, error="<b>no</b>")
