@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 from tests.browser import chromium, find_program, new_page
 from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.neovim import INSTALLED, neovim
-from tests.report.browsing import click_arrow
 from tests.support import commit, write
 
 ROWS = "shop/db/rows.py"
@@ -61,9 +60,16 @@ def test_it_follows_edits_opens_imports_makes_steps_and_outlives_the_server(edit
     editor.command("Archline restart")
     expect(page.get_by_text("This map is out of date")).to_be_hidden()
 
-    click_arrow(page, ".canvas .arrow.wrong")
+    page.locator(".canvas .arrow.wrong").dispatch_event("click")  # The new map may yet move it.
     page.get_by_role("button", name="Preview").click()
     editor.see("diff --git")
+    # As with an HTML page, the server is not told of this buffer.
+    unseen = editor.lua("return vim.fn.bufadd('shop/web/style.py')")
+    editor.command(f"noautocmd call bufload({unseen}) | call appendbufline({unseen}, 0, '# Mine')")
+    page.get_by_role("button", name="Apply").click()
+    editor.hear("style.py has changed, so nothing was edited")
+    assert editor.lua("return vim.fn.getbufline(..., 1, 2)", unseen) == ["# Mine", "COLOUR = 'green'"]
+    editor.command(f"bdelete! {unseen}")
     page.get_by_role("button", name="Apply").dblclick()
     editor.hear("the steps are made")
     expect(page.locator(".canvas .arrow.wrong")).to_have_count(0)

@@ -18,6 +18,15 @@ from tests.support import commit, write
 ROWS = "shop/db/rows.py"
 UPWARD = "from shop.web import style"
 CRASHING = "from shop.web import pages"  # That leads back to `Row`, which is not yet defined.
+# Its one step moves the style, and so rewrites the HTML.
+SITE = {
+    "archline.toml": '[[rules]]\ntype = "forbidden"\nname = "Rows"\nfrom = ["db"]\nto = ["ui"]\n',
+    "package.json": '{"private": true}\n',
+    "index.html": '<script type="module" src="./ui/style.ts"></script>\n',
+    "db/rows.ts": 'import { colour } from "../ui/style";\nexport const row = colour;\n',
+    "ui/page.ts": 'import { row } from "../db/rows";\nexport const page = row;\n',
+    "ui/style.ts": "export const colour = 1;\n",
+}
 
 
 @pytest.fixture(scope="module")
@@ -236,6 +245,20 @@ def test_the_map_tells_of_a_dead_server_and_previews_and_makes_steps(start, shop
     code.web_view.get_by_role("button", name="Apply").click()
     expect(red).to_have_count(0)
     code.save_all_until(lambda: "shop.web" not in (shop / ROWS).read_text() and runs(shop))
+
+
+def test_no_step_is_made_over_unsaved_text_that_the_server_does_not_see(start, tmp_path):
+    project = commit(write(tmp_path / "site", SITE))
+    code = start("db/rows.ts", project)
+    expect(code.lenses).to_have_count(3)
+    code.run("Archline: Show Map")
+    code.open("index.html")
+    code.insert_line(1, "Mine")
+    code.web_view.locator(".canvas .arrow.wrong").dispatch_event("click")
+    code.web_view.get_by_role("button", name="Apply").click()
+    expect(code.page.get_by_text("index.html has changed. Save it").first).to_be_attached()
+    expect(code.text).to_contain_text(re.compile(r"Mine.*ui/style"))
+    assert (project / "ui/style.ts").exists()
 
 
 def test_history_shows_in_the_hover_the_list_and_the_map(start, shop):

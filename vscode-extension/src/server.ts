@@ -84,6 +84,11 @@ export class Server {
   /** As one change, which one undo takes back. */
   async apply(edit: lsp.WorkspaceEdit): Promise<boolean> {
     const converted = await this.running().protocol2CodeConverter.asWorkspaceEdit(edit);
+    const overtaken = this.overtaken(edit);
+    if (overtaken)
+      throw new Error(
+        `${vscode.workspace.asRelativePath(overtaken.uri)} has changed. Save it, and try again`,
+      );
     return vscode.workspace.applyEdit(converted, { isRefactoring: true });
   }
 
@@ -91,6 +96,24 @@ export class Server {
     if (!this.client?.isRunning()) return;
     await this.client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
       settings: { archline: options() },
+    });
+  }
+
+  /**
+   * A document whose text is not the one that the edit was made for. VS Code itself ignores the versions.
+   * An edit with none is for the text on disk, as the server is told of no document such as a page.
+   */
+  private overtaken(edit: lsp.WorkspaceEdit): vscode.TextDocument | undefined {
+    const edited = (edit.documentChanges ?? [])
+      .filter(lsp.TextDocumentEdit.is)
+      .map((each) => each.textDocument);
+    const versions = new Map(edited.map(({ uri, version }) => [vscode.Uri.parse(uri).toString(), version]));
+    return vscode.workspace.textDocuments.find((document) => {
+      const key = document.uri.toString();
+      const version = versions.get(key);
+      return typeof version === "number"
+        ? document.version !== version
+        : versions.has(key) && document.isDirty;
     });
   }
 

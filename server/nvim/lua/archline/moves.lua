@@ -1,5 +1,6 @@
 -- Moving files. File explorers ask every server for its edits, so ours must know what the others rewrite.
 local ask = require('archline.requests').ask
+local edits = require('archline.edits')
 local say = require('archline').say
 
 local M = {}
@@ -50,8 +51,9 @@ function M.move(destination)
   ask('workspace/executeCommand', function(uri)
     return { command = 'archline.move', arguments = { uri, vim.uri_from_fname(path) } }
   end, function(edit, client)
-    vim.lsp.util.apply_workspace_edit(edit, client.offset_encoding)
-    say('the file has moved. Write the buffers that changed, with :wall.')
+    if edits.apply(edit, client) then
+      say('the file has moved. Write the buffers that changed, with :wall.')
+    end
   end)
 end
 

@@ -1,5 +1,6 @@
 -- The steps of `archline fix` that the map offers: showing what they change, and making them.
 -- Each function has the name of the page's message that asks for it.
+local edits = require('archline.edits')
 local say = require('archline').say
 
 local M = {}
@@ -17,18 +18,10 @@ function M.preview(steps)
   vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = shown })
 end
 
---- Neovim would pass over such a buffer, and edit the others.
-local function is_overtaken(change)
-  local version = vim.tbl_get(change, 'textDocument', 'version')
-  return type(version) == 'number'
-    and vim.lsp.util.buf_versions[vim.uri_to_bufnr(change.textDocument.uri)] > version
-end
-
 function M.apply(steps, client)
-  if vim.iter(steps.edit.documentChanges or {}):any(is_overtaken) then
-    return say('a buffer changed meanwhile, so no step was made.', vim.log.levels.WARN)
+  if not edits.apply(steps.edit, client) then
+    return
   end
-  vim.lsp.util.apply_workspace_edit(steps.edit, client.offset_encoding)
   local check = steps.doubts ~= '' and (' These may refer to what moved: %s.'):format(steps.doubts) or ''
   say('the steps are made. Write the buffers that changed, with :wall.' .. check)
 end
