@@ -291,3 +291,11 @@ def test_the_command_gives_the_same_verdicts(root, cache):
         ]
         assert [(run.returncode, run.stdout) for run in runs] == [(status, runs[1].stdout)] * 2
     assert any(cache.iterdir())
+
+
+def test_graph_uses_a_cache_but_starts_none(root, cache):
+    first = archline("graph", root).stdout
+    assert not any(cache.iterdir())
+    archline("check", root)
+    assert any(cache.iterdir())
+    assert archline("graph", root).stdout == first

@@ -39,15 +39,19 @@ def read_snapshot(
     progress: Progress | None = None,
     *,
     keep_texts: bool = True,
+    starts_cache: bool = True,
 ) -> Snapshot:
     """`open_project(...).snapshot()`, but quicker, as it does not prepare for changes.
 
     Without `keep_texts` it is quicker still, but must be checked before the files change.
+    Without `starts_cache`, it uses the project's cache only if there is one already.
     """
     if since is not None:
         return Project(folder, since, progress).snapshot()
     above = settings_above(_existing_folder(Path(folder)), read_settings_file)
-    loaded, workspace = open_workspace(above, read_settings_file, is_live=False, progress=progress)
+    loaded, workspace = open_workspace(
+        above, read_settings_file, is_live=False, progress=progress, starts_cache=starts_cache
+    )
     frozen = workspace.freeze()
     if keep_texts:
         frozen.sources.keep_texts()
@@ -55,14 +59,18 @@ def read_snapshot(
 
 
 def read_graph(
-    path: PathLike = ".", progress: Progress | None = None, *, keep_texts: bool = True
+    path: PathLike = ".",
+    progress: Progress | None = None,
+    *,
+    keep_texts: bool = True,
+    starts_cache: bool = True,
 ) -> GraphSnapshot:
     """Read a graph file, an archive of compiled code, or a folder of sources."""
     path = Path(path)
     if not path.exists():
         raise ArchlineError(f"no such file or folder: {path}")
     if path.is_dir():
-        return read_snapshot(path, None, progress, keep_texts=keep_texts)
+        return read_snapshot(path, None, progress, keep_texts=keep_texts, starts_cache=starts_cache)
     if language_of(path.name):
         raise ArchlineError(f"{path} is a source file: give its folder, or try `archline explain {path}`")
     from archline.api.graph_files import read_graph_file

@@ -57,16 +57,17 @@ def open_workspace(
     is_live: bool,
     buffers: Mapping[str, str] | None = None,
     progress: Progress | None = None,
+    starts_cache: bool = True,
 ) -> tuple[LoadedSettings, Workspace]:
     """Only a walk finds the settings below. If they change what is read, which is rare, it is repeated."""
-    workspace = Workspace(above.root, above.reading, is_live, buffers, progress)
+    workspace = Workspace(above.root, above.reading, is_live, buffers, progress, starts_cache)
     files = workspace.settings_files()
     if all(os.path.lexists(f"{above.root}/{path}") for path in files):
         loaded = with_settings_below(above, files, read)
     else:  # A sparse checkout can leave out even the settings above.
         loaded = load_again(above, workspace, read)
     if not reads_same_files(loaded, above):
-        workspace = Workspace(loaded.root, loaded.reading, is_live, buffers, progress)
+        workspace = Workspace(loaded.root, loaded.reading, is_live, buffers, progress, starts_cache)
     return loaded, workspace
 
 

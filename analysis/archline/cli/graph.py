@@ -20,7 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    snapshot = load(arguments.input)
+    # A graph is mostly exported once, and to start a cache would add a quarter to the time.
+    snapshot = load(arguments.input, starts_cache=False)
     if arguments.gaps:
         if not isinstance(snapshot, Snapshot) or arguments.format not in ("text", "json"):
             raise ArchlineError("--gaps needs a folder, and the format text or json")

@@ -53,10 +53,10 @@ def progress_bar(label: str) -> Iterator[Progress]:
         thread.join()
 
 
-def load(path: Path) -> GraphSnapshot:
+def load(path: Path, starts_cache: bool = True) -> GraphSnapshot:
     """A folder or a graph file."""
     with progress_bar("Reading") as progress:
-        snapshot = read_graph(path, progress, keep_texts=False)
+        snapshot = read_graph(path, progress, keep_texts=False, starts_cache=starts_cache)
     if isinstance(snapshot, Snapshot):
         warn_of_faults(snapshot)
     return snapshot

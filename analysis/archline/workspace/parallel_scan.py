@@ -27,9 +27,10 @@ _FILES_FOR_AN_EARLY_START = 400  # From here on, the first worker gains more by 
 class ParallelScan:
     """For one scan. Its `workers` can be given other tasks afterwards, and end with the `with` block."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, with_digests: bool = True) -> None:
+        """Digests and stamps serve only to tell later whether a file has changed."""
         self.workers = Workers(__name__)
-        self._root = root
+        self._scan = partial(_scan, root, with_digests)
         self._queued: list[str] = []
         self._took_before = 0.0
 
@@ -69,11 +70,11 @@ class ParallelScan:
         self._queued += paths
         for at in range(0, len(paths), size):
             batch = paths[at : at + size]
-            self.workers.add(partial(self._scan_here, batch), partial(_scan_and_pack, self._root, batch))
+            self.workers.add(partial(self._scan_here, batch), partial(_scan_and_pack, self._scan, batch))
 
     def _scan_here(self, paths: Sequence[str]) -> ScanResults:
         started = time.perf_counter()
-        results = _scan(self._root, paths)
+        results = self._scan(paths)
         took = time.perf_counter() - started
         # One batch may be slow because it imported a reader, so the quicker of two is used.
         self.workers.start(int(min(took, self._took_before) * self.workers.waiting / _SECONDS_FOR_A_WORKER))
@@ -86,20 +87,21 @@ def _size(files: int) -> int:
     return min(max(files // _BATCHES, _SMALLEST_BATCH), _LARGEST_BATCH)
 
 
-def _scan(root: str, paths: Sequence[str]) -> ScanResults:
+def _scan(root: str, with_digests: bool, paths: Sequence[str]) -> ScanResults:
     results: ScanResults = {}
     now = time.time_ns()
     for path in paths:
-        stamp = stamp_of(file := f"{root}/{path}", now)
+        file = f"{root}/{path}"
+        stamp = stamp_of(file, now) if with_digests else None
         content = unless_pointer(read_file(file))
-        result = scan(path, content, digest_of(content))
-        results[path] = result and replace(result, stamp=stamp)
+        result = scan(path, content, digest_of(content) if with_digests else None)
+        results[path] = replace(result, stamp=stamp) if result and stamp else result
     return results
 
 
-def _scan_and_pack(root: str, paths: Sequence[str]) -> ScanResults:
+def _scan_and_pack(scan_all: Callable[[Sequence[str]], ScanResults], paths: Sequence[str]) -> ScanResults:
     """Packed facts are quick to send, and the cache needs them so."""
-    return with_packed_facts(_scan(root, paths))
+    return with_packed_facts(scan_all(paths))
 
 
 def with_packed_facts(results: ScanResults) -> ScanResults:

@@ -48,12 +48,13 @@ class _Stored(Struct, frozen=True):
 class ProjectCache:
     """For one reading of a project: ask for `scans`, then `restore` the links, and at the end `save`."""
 
-    def __init__(self, root: Path, options: ReadingOptions, restores_links: bool) -> None:
+    def __init__(self, root: Path, options: ReadingOptions, restores_links: bool, may_start: bool) -> None:
         self._restores_links = restores_links
         self._root, self._source_roots = str(root), options.source_roots
-        self._is_on = not os.environ.get(_OFF)
+        is_allowed = not os.environ.get(_OFF)
         self._name = f"projects/{_hashed((self._root, options.exclude, os.path.dirname(__file__)))}"
-        self._stored = self._load() if self._is_on else _Stored()
+        self._stored = self._load() if is_allowed else _Stored()
+        self.is_on = is_allowed and (may_start or not self.is_empty)
         self._code = b""  # It stays empty for a project that is not worth keeping.
 
     @property
@@ -62,7 +63,7 @@ class ProjectCache:
 
     def scans(self, paths: Sequence[str]) -> ScanResults:
         """Of those files that still have the content that was scanned."""
-        if not is_worth_keeping(len(paths)):
+        if not (self.is_on and is_worth_keeping(len(paths))):
             return {}
         self._code = _code()
         root, now, stored = self._root, time.time_ns(), self._stored.scans

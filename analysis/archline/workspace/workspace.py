@@ -52,6 +52,7 @@ class Workspace:
         is_live: bool,
         buffers: Mapping[str, str] | None = None,
         progress: Progress | None = None,
+        starts_cache: bool = True,
     ) -> None:
         """Only a live workspace can be updated, or can show an earlier state.
 
@@ -66,8 +67,8 @@ class Workspace:
         self._settings_files: set[str] = set()
         self._overlay: dict[str, Content] = dict(buffers or {})
         self._new_roles = partial(Roles, options.roles, options.opened)
-        stored = ProjectCache(root, options, restores_links=buffers is None)
-        with ParallelScan(str(root)) as scanners:
+        stored = ProjectCache(root, options, restores_links=buffers is None, may_start=starts_cache)
+        with ParallelScan(str(root), with_digests=is_live or stored.is_on) as scanners:
             found = self.finder.walk(on_found=scanners.expect if stored.is_empty else None)
             self.absent = AbsentFiles(root, self.finder)
             self.aliases = self.finder.aliases | self.absent.aliases
