@@ -165,7 +165,9 @@ def test_the_first_code_action_is_a_cure(start, shop):
     editor.see("from shop.db.")
     editor.findings(0)
     editor.command("wall")
-    assert "COLOUR" not in (shop / "shop/web/style.py").read_text()
+    # Code outside the project may import a public name, so its old file goes on offering it.
+    style = "from shop.db.constants import COLOUR as COLOUR\n\nWIDTH = 80\n"
+    assert (shop / "shop/web/style.py").read_text() == style
     assert runs(shop)
 
 

@@ -28,10 +28,8 @@ def test_a_package_is_no_alias(tmp_path):
     files["src/main.ts"] = "".join(
         f"import '{each}';" for each in ("util", "config", "@babel/core", "redux/x")
     )
-    assert (
-        unresolved(tmp_path, files | {"package.json": '{"dependencies": {"config": "1"}}'}, "src/main.ts")
-        == []
-    )
+    listed = {"package.json": '{"dependencies": {"config": "1"}}', "yarn.lock": '"@babel/core@7":'}
+    assert unresolved(tmp_path, files | listed, "src/main.ts") == []
 
 
 @pytest.mark.parametrize(

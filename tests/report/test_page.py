@@ -50,8 +50,8 @@ def test_without_a_review_the_order_decides_and_types_are_spared(tmp_path):
     loaded = read_graph(write(tmp_path, BROKEN | {"shop/db/types.py": typed}))
     data = map_data(loaded.architecture(), None, "demo")
     assert wrong_in(data) == [("shop/db/session.py", "shop/web/style.py", "")]
-    # An editor has the code, and gives every finding of declared layers itself.
-    assert wrong_in(map_data(loaded.architecture(), loaded.state.codebase, "demo")) == []
+    # Where the findings are known, nothing is estimated.
+    assert wrong_in(map_data(loaded.architecture(), loaded.state.codebase, "demo", is_checked=True)) == []
 
 
 def test_a_folder_whose_name_is_not_text(tmp_path):
