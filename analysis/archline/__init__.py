@@ -43,7 +43,7 @@ VERSION = "0.2.0"
 _EXPORTS = {
     "api.project": "open_project read_snapshot read_graph Project",
     "api.snapshot": "Snapshot GraphSnapshot",
-    "api.baseline": "update_baseline",
+    "api.baseline_update": "update_baseline",
     "api.refactorings": "Refactoring Doubt",
     "api.queries.fix": "Plan PlanStep",
     "api.queries.declarations": "DeclarationExplanation DeclarationLink",
