@@ -1,6 +1,7 @@
 import { App } from "./app";
+import { betweenClicks } from "./clicks";
 import { listen } from "./host";
 
 const app = new App(JSON.parse(document.getElementById("map-data")!.textContent));
-listen((message) => app.receive(message));
+listen(betweenClicks((message) => app.receive(message)));
 app.start();

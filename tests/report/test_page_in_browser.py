@@ -166,6 +166,16 @@ def test_in_the_editor_it_follows_updates_and_opens(show, data):
     ]
 
 
+def test_news_from_the_editor_waits_for_a_click_to_end(show, data):
+    page = show(data["broken"], in_editor=True)
+    page.locator(".import.wrong").hover()
+    page.mouse.down()
+    tell(page, type="notice", text="Out of date")
+    page.mouse.up()
+    expect(page.get_by_role("alert")).to_have_text("Out of date")
+    assert page.evaluate("sent")[-1] == {"type": "open", "path": "shop/db/session.py", "line": 3}
+
+
 def test_the_map_is_coloured_by_change(show, tmp_path):
     root = change(commit(write(tmp_path / "project", DECLARED)), "shop/db/rows.py", times=9)
     page = show(data_of(change(root, "shop/orders/tax.py", times=2)))
