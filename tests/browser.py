@@ -29,7 +29,8 @@ def find_program(variable, *names):
 
 def chromium():
     """A Playwright browser that reaches only this machine. One thread can have one open at a time."""
-    program = find_program("ARCHLINE_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    program = find_program("ARCHLINE_CHROMIUM", *names)
     offline = [
         "--disable-background-networking",
         "--disable-component-update",
@@ -43,8 +44,16 @@ def chromium():
 def firefox():
     """The same, but an ordinary Firefox that is driven by WebDriver BiDi. It looks up no host."""
     program = find_program("ARCHLINE_FIREFOX", "firefox-esr", "firefox")
-    offline = {"network.dns.disabled": True}
-    return _launched("firefox", channel="moz-firefox", executable_path=program, firefox_user_prefs=offline)
+    settings = {
+        "network.dns.disabled": True,
+        # Or each tab starts two processes.
+        "dom.ipc.keepProcessesAlive.file": 1,
+        "dom.ipc.keepProcessesAlive.web": 1,
+        "dom.ipc.processCount": 1,
+        "dom.ipc.processPrelaunch.enabled": False,
+        "fission.autostart": False,
+    }
+    return _launched("firefox", channel="moz-firefox", executable_path=program, firefox_user_prefs=settings)
 
 
 @contextmanager

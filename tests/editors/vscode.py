@@ -24,6 +24,7 @@ EXTENSION = REPOSITORY / "vscode-extension"
 _ATTEMPT_SECONDS = 10
 _QUIET = {
     "chat.disableAIFeatures": True,
+    "editor.cursorBlinking": "solid",
     "editor.minimap.enabled": False,
     "editor.quickSuggestions": {"other": "off"},
     "editor.suggestOnTriggerCharacters": False,
@@ -32,6 +33,7 @@ _QUIET = {
     "files.autoSave": "off",
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+    "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
