@@ -116,7 +116,11 @@ def test_a_command_that_is_cut_short_ends_quietly(tmp_path, stop, status):
     # The output is larger than a pipe, so the command is still writing when it is stopped.
     (tmp_path / "g.mdg").write_text("".join(f"first{n} second{n}\n" for n in range(20_000)))
     command = [SCRIPTS / "archline", "graph", tmp_path / "g.mdg"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # A test run in a shell's background ignores the signal, and so would the command.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    signal.signal(signal.SIGINT, before)
+    with process:
         process.stdout.read(1)
         stop(process)
         assert (process.wait(), process.stderr.read()) == (status, b"")

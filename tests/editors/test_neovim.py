@@ -22,7 +22,7 @@ ENABLE = "vim.lsp.enable('archline')"
 LENSES = "layer, level"
 
 
-@pytest.fixture(params=["11", "12"])
+@pytest.fixture(params=[pytest.param("11", marks=pytest.mark.slow), "12"])
 def program(request):
     return find_program(f"ARCHLINE_NVIM_{request.param}")
 

@@ -29,7 +29,7 @@ def server(tmp_path):
     return recording_server(tmp_path / "tools/archline-server")
 
 
-@pytest.fixture(params=["11", "12"])
+@pytest.fixture(params=[pytest.param("11", marks=pytest.mark.slow), "12"])
 def editor(request, shop, server, tmp_path):
     program = find_program(f"ARCHLINE_NVIM_{request.param}")
     commit(write(shop, {"shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"}))

@@ -203,6 +203,7 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     expect(code.tab).to_contain_text("pages.py")
 
 
+@pytest.mark.slow
 def test_with_no_folder_the_map_keeps_its_place_and_leaves_the_commands_their_file(start):
     code = start(with_folder=False)
     expect(code.lenses.last).to_contain_text("used by 2 files")
@@ -261,6 +262,7 @@ def test_no_step_is_made_over_unsaved_text_that_the_server_does_not_see(start, t
     assert (project / "ui/style.ts").exists()
 
 
+@pytest.mark.slow
 def test_history_shows_in_the_hover_the_list_and_the_map(start, shop):
     change(shop, ROWS, "shop/web/style.py", times=3)
     code = start()
@@ -289,6 +291,7 @@ def test_the_map_opens_no_file_outside_the_workspace(start, shop):
     expect(code.notices).to_contain_text(["tax.py is outside the workspace"])
 
 
+@pytest.mark.slow
 def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     project = '[project]\nname = "shop"\n[[tool.archline.rules]]\ntype = "forbidden"\n\n'
     commit(write(shop, {"archline.toml": "exclude = []\n\n", "pyproject.toml": project}))
@@ -333,6 +336,7 @@ def test_a_rule_is_written_from_a_snippet_and_a_misspelt_name_is_fixed(start, sh
     expect(errors).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(start, shop, tmp_path):
     server = recording_server(tmp_path / "server")
     configure(shop, serverPath=str(server))
@@ -364,6 +368,7 @@ def test_a_crashed_server_is_replaced_and_one_that_keeps_crashing_is_reported(st
     expect(code.notices).to_contain_text(["no such program"])
 
 
+@pytest.mark.slow
 def test_a_damaged_environment_is_set_up_afresh(start, home):
     code = start()
     expect(code.lenses).to_have_count(3)
@@ -408,6 +413,7 @@ def test_a_bare_python_will_do_and_an_untrusted_workspace_runs_nothing(browser, 
         expect(code.log).to_contain_text("my shop/named")
 
 
+@pytest.mark.slow
 def test_offline_the_set_up_says_what_is_wrong(browser, vsix, shop, tmp_path):
     with socket.socket() as refusing:
         refusing.bind(("127.0.0.1", 0))  # It never listens.

@@ -9,7 +9,7 @@ from tests.report.maps import BROKEN, DECLARED, TANGLED, data_of, plugins
 from tests.support import write
 
 
-@pytest.fixture(scope="module", params=[chromium, firefox])
+@pytest.fixture(scope="module", params=[chromium, pytest.param(firefox, marks=pytest.mark.slow)])
 def browser(request):
     with request.param() as running:
         yield running
