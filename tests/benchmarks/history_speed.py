@@ -37,6 +37,7 @@ def measure(root, runs):
         "first reading": [sys.executable, "-c", READ],
         "cached reading": [sys.executable, "-c", READ],
         "related, cached": [SCRIPTS / "archline", "related", busiest],
+        "related, again": [SCRIPTS / "archline", "related", busiest],  # Now the project is cached too.
     }
     times = {name: [] for name in commands}
     for _ in range(runs):

@@ -116,10 +116,15 @@ def find_upward_edit(root):
     return low[0].path, None
 
 
+class Refused(Exception):
+    """The command gave no answer, so its time means nothing."""
+
+
 def seconds(command, root, env=None, given=None):
     start = time.perf_counter()
     done = subprocess.run(command, cwd=root, env=os.environ | (env or {}), input=given, capture_output=True)
-    assert done.returncode in (0, 1), done.stderr
+    if done.returncode not in (0, 1):
+        raise Refused(done.stderr.decode(errors="replace").strip())
     return time.perf_counter() - start
 
 
@@ -142,14 +147,12 @@ def second_seconds(command, root, cache, path):
 
 def compare_with_peer(root, path, cache, peer, commands, runs):
     name = peer[0].name
-    rounds = [
-        (
-            seconds(peer, root),
-            cold_seconds([ARCHLINE, *commands[0]], root, cache),
-            second_seconds([ARCHLINE, *commands[1]], root, cache, path),
-        )
-        for _ in range(runs)
-    ]
+    cold, second = ([ARCHLINE, *words] for words in commands)
+    rounds = []
+    for _ in range(runs):
+        first_two = seconds(peer, root), cold_seconds(cold, root, cache)
+        seconds(second, root, {"XDG_CACHE_HOME": cache})  # The cold one may have started no cache.
+        rounds.append((*first_two, second_seconds(second, root, cache, path)))
     theirs, *ours = map(median, zip(*rounds, strict=True))
     for turn, words, time_taken in zip(("cold", "second"), commands, ours, strict=True):
         ratio = theirs / time_taken
@@ -183,10 +186,14 @@ def time_commands(root, path, cache, runs):
     print(f"  {'':16}{'cold':>8}{'second':>8}")
     for name, words in commands.items():
         command = [ARCHLINE, *words]
-        rounds = [
-            (cold_seconds(command, root, cache), second_seconds(command, root, cache, path))
-            for _ in range(runs)
-        ]
+        try:
+            rounds = [
+                (cold_seconds(command, root, cache), second_seconds(command, root, cache, path))
+                for _ in range(runs)
+            ]
+        except Refused as reason:
+            print(f"  {name:16}{reason}", flush=True)
+            continue
         cold, second = map(median, zip(*rounds, strict=True))
         print(f"  {name:16}{cold:8.2f}{second:8.2f}", flush=True)
 
