@@ -9,7 +9,7 @@ from math import inf
 class InPause:
     """Runs a task on a thread of its own, once it is wanted and nothing has changed for so many seconds."""
 
-    def __init__(self, seconds: float, task: Callable[[], None]) -> None:
+    def __init__(self, seconds: float, task: Callable[[], object]) -> None:
         self._seconds, self._task = seconds, task
         self._wanted = threading.Event()
         self._changed_at = -inf

@@ -35,6 +35,7 @@ _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
 _SECONDS_BEFORE_CURES = 0.5
 _SECONDS_BEFORE_THE_MAP = 0.3  # Longer than the time between two keys, as making a map competes with them.
+_SECONDS_BEFORE_COLLECTING = 2
 _keys = count()
 _log = logging.getLogger(__name__)
 
@@ -74,6 +75,8 @@ class Session:
         self._curing = InPause(_SECONDS_BEFORE_CURES, self._cure_ahead)
         # The map holds lines, names and findings, which change without a word from the worker.
         self._telling_the_map = InPause(_SECONDS_BEFORE_THE_MAP, lambda: client.notify_of_change(uri))
+        # A move or a cure leaves behind the states that it imagined, which only a full collection frees.
+        self._collecting = InPause(_SECONDS_BEFORE_COLLECTING, gc.collect)
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._results: list[JobResult | None] = []
@@ -91,14 +94,14 @@ class Session:
     def start(self) -> None:
         self._wanted.set()
         threading.Thread(target=self._work, daemon=True).start()
-        self._curing.start()
-        self._telling_the_map.start()
+        for each in (self._curing, self._telling_the_map, self._collecting):
+            each.start()
 
     def close(self) -> None:
         self._is_closed = True
         self._note_change()
-        self._curing.stop()
-        self._telling_the_map.stop()
+        for each in (self._curing, self._telling_the_map, self._collecting):
+            each.stop()
         self._wanted.set()
 
     def uri_of(self, file: Path) -> str:
@@ -144,7 +147,10 @@ class Session:
             self._guarded(self._take_edits)
             if self.project is None:
                 raise ArchlineError("the project is still being read")
-            yield self.project
+            try:
+                yield self.project
+            finally:
+                self._collecting.note_change(is_wanted=True)
 
     @cached_property
     def cures(self) -> "Cures":
@@ -168,6 +174,7 @@ class Session:
     def _note_change(self, shows_on_map: bool = False) -> None:
         self.moment = object()
         self._curing.note_change(is_wanted=self._to_cure is not None)
+        self._collecting.note_change(is_wanted=False)
         self._telling_the_map.note_change(is_wanted=shows_on_map and self._client.options.notify)
 
     def _cure_ahead(self) -> None:

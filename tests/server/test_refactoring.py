@@ -274,6 +274,33 @@ def test_a_rename_rewrites_imports_from_unsaved_text(able, shop):
     assert loads(shop, "shop.web.pages")
 
 
+# Keeps in a file how many views of the project are alive.
+COUNTS_VIEWS = """
+import sys, threading, time, weakref
+from archline.workspace.view import WorkspaceView
+from archline_server.main import main
+views, start, record = weakref.WeakSet(), WorkspaceView.__init__, open(sys.argv.pop(), "w")
+WorkspaceView.__init__ = lambda view, *a, **k: views.add(view) or start(view, *a, **k)
+def count():
+    while True:
+        print(len(views), file=record, flush=True)
+        time.sleep(0.05)
+threading.Thread(target=count, daemon=True).start()
+main()
+"""
+
+
+def test_the_states_that_renames_imagine_are_freed(shop, tmp_path):
+    record, renames = tmp_path / "views", 6
+    with Editor(shop, command=[sys.executable, "-c", COUNTS_VIEWS, record]) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        for _ in range(renames):
+            assert will_rename(editor, ROWS, "shop/db/records.py")
+        seen = len(record.read_text().split())
+        editor.eventually(lambda: any(int(each) < renames for each in record.read_text().split()[seen + 1 :]))
+
+
 def test_a_folder_is_renamed_for_a_client_with_plain_edits(editor, shop):
     apply(will_rename(editor, "shop/db", "shop/store"))
     (shop / "shop/db").rename(shop / "shop/store")
