@@ -92,8 +92,9 @@ class Cures:
             if sharing.moment is not self._moment or not all(is_current(present, offer) for offer in kept):
                 self._moment, self._found = sharing.moment, {}
         if missing := [finding for finding in findings if finding not in self._found]:
-            for finding, offers in self._search.cures(present, standing, missing, sharing):
-                self._found[finding] = list(self._with_edits(offers, present.loaded.root))
+            with self._session.imagining():
+                for finding, offers in self._search.cures(present, standing, missing, sharing):
+                    self._found[finding] = list(self._with_edits(offers, present.loaded.root))
         sharing.confirm_current()
         return {finding: self._found[finding] for finding in findings}
 

@@ -25,7 +25,7 @@ def before_renaming(client: Client, sessions: SessionRouter, uris: UriPairs) -> 
     """The client goes on with the rename whatever we answer, so a refusal can only be told."""
     if not (session := _owner(sessions, uris)):
         return None
-    with session.project_alone() as project:
+    with session.imagining(), session.project_alone() as project:
         if not (paths := _paths(project, uris)):
             return None
         present, left = project.present(), client.options.leave_renames
@@ -48,7 +48,7 @@ def move(client: Client, sessions: SessionRouter, old: str, new: str) -> types.W
     """The whole move, for a client that has no way of its own to rename a file."""
     if not (session := _owner(sessions, [(old, new)])):
         raise ArchlineError("this file is in no project that has been analysed")
-    with session.project_alone() as project:
+    with session.imagining(), session.project_alone() as project:
         if not (paths := _paths(project, [(old, new)])):
             raise ArchlineError("a file cannot be moved out of its project")
         offer = live_refactorings.move(project.present(), paths)

@@ -75,7 +75,6 @@ class Session:
         self._curing = InPause(_SECONDS_BEFORE_CURES, self._cure_ahead)
         # The map holds lines, names and findings, which change without a word from the worker.
         self._telling_the_map = InPause(_SECONDS_BEFORE_THE_MAP, lambda: client.notify_of_change(uri))
-        # A move or a cure leaves behind the states that it imagined, which only a full collection frees.
         self._collecting = InPause(_SECONDS_BEFORE_COLLECTING, gc.collect)
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
@@ -147,10 +146,15 @@ class Session:
             self._guarded(self._take_edits)
             if self.project is None:
                 raise ArchlineError("the project is still being read")
-            try:
-                yield self.project
-            finally:
-                self._collecting.note_change(is_wanted=True)
+            yield self.project
+
+    @contextmanager
+    def imagining(self) -> Iterator[None]:
+        """For work that imagines other states. A full collection frees them in the next pause."""
+        try:
+            yield
+        finally:
+            self._collecting.note_change(is_wanted=True)
 
     @cached_property
     def cures(self) -> "Cures":
