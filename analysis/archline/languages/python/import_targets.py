@@ -2,6 +2,7 @@
 
 from archline.languages.protocol import View
 from archline.languages.python import resolution
+from archline.languages.python.source_roots import possible_roots
 
 # A `Link` less its position, so that files can share it: module, target, names, and whether it is unresolved.
 ImportTarget = tuple[str, str | None, tuple[str, ...], bool]
@@ -17,8 +18,21 @@ def module_fields(view: View, start: str | resolution.SearchScope, written: str)
         module = resolution.relative(view, start, written)
     else:
         module = resolution.absolute(view, start, written)
-    is_final = not module.folders and bool(module.file or module.missing or resolution.is_standard(written))
+    is_final = not module.folders and bool(module.file or module.missing or _is_external(view, written))
     return (*module, is_final)
+
+
+def _is_external(view: View, name: str) -> bool:
+    """Is it sure that no file of the workspace answers to this absolute name, under any root?"""
+    if resolution.is_standard(name):
+        return True
+    return not (
+        view.memo(_has_namesake, name.partition(".")[0]) or view.memo(resolution.in_renamed_folder, name)
+    )
+
+
+def _has_namesake(view: View, top: str) -> bool:
+    return view.has_folder_named(top) or bool(view.named(f"{top}.py") or possible_roots(view, top))
 
 
 def targets_of(
