@@ -10,7 +10,7 @@ from archline.graph.paths import ancestors, basename, join
 from archline.languages.unread import unread_language
 from archline.workspace import git
 from archline.workspace.base_commits import Side, tree_of
-from archline.workspace.discovery import is_wanted
+from archline.workspace.discovery import is_wanted, of_interest
 from archline.workspace.file_scan import Content, digest_of, read_file, text_of
 from archline.workspace.file_systems import is_link_to
 from archline.workspace.sparse_checkout import aliases_of
@@ -28,15 +28,14 @@ class CommittedState:
         self.digests = dict(workspace.digests)  # Of the files as they were when they were compared.
         self._buffered = workspace.buffered()
         self._entries: dict[str, git.Entry] = {}
-        self._places: dict[str, tuple[str, str]] = {}  # Each file's key in `side`, and its path from there.
+        self._places: dict[str, tuple[str, str]] = {}  # Only those that `_place_of` cannot presume.
         self._list(workspace)
         files = {path for path, entry in self._entries.items() if entry.mode.startswith("100")}
-        others = files - self.digests.keys()  # What the walk has found needs no judging.
-        wanted = files - {p for p in others if not (is_wanted(basename(p)) and finder.reaches_tracked(p))}
-        present = filter(self._covers, self.digests)
-        self._earlier: dict[str, Content] = dict.fromkeys(
-            path for path in present if path not in self._entries
-        )
+        # What the walk has found needs no judging.
+        others = list(filter(finder.reaches_tracked, of_interest(files.difference(self.digests))))
+        wanted = files.intersection(self.digests).union(p for p in others if is_wanted(basename(p)))
+        added = (path for path in self.digests if path not in self._entries)
+        self._earlier: dict[str, Content] = dict.fromkeys(filter(self._covers, added))
         # An editor's text that no commit covers could not be found again.
         unsaved = (path for path in self._buffered if not self._covers(path))
         self._unsaved = {path: workspace.text(path) for path in unsaved}
@@ -55,7 +54,7 @@ class CommittedState:
         overlaid.sources.recover = lambda path: self.stored_texts([path]).get(path)
         unread = {
             *(path for path in overlaid.unread if not self._covers(path)),
-            *(path for path in others if unread_language(path) and finder.reaches_tracked(path)),
+            *filter(unread_language, others),
         }
         skipped = {
             path: why for path, why in overlaid.skipped.items() if not self._is_other_commit(path, workspace)
@@ -85,10 +84,18 @@ class CommittedState:
         on_disk = {normalize("NFC", path): path for path in self.digests if not path.isascii()}
         for at, revision in self._side.items():
             precomposes = workspace.finder.checkouts[revision.repository].spelling.precomposes
-            for inner, entry in tree_of(self._root, revision).items():
+            entries = tree_of(self._root, revision)
+            if not (self._entries or at or (precomposes and on_disk)):
+                self._entries = entries
+                continue
+            for inner, entry in entries.items():
                 path = join(at, inner)
                 path = on_disk.get(path, path) if precomposes else path
                 self._entries[path], self._places[path] = entry, (at, inner)
+
+    def _place_of(self, path: str) -> tuple[str, str]:
+        """A listed file's key in `side`, and its path from there."""
+        return self._places.get(path) or ("", path)
 
     def _covers(self, path: str) -> bool:
         return "" in self._side or not self._side.keys().isdisjoint(ancestors(path))
@@ -97,18 +104,15 @@ class CommittedState:
         """For each key in `side`, the paths from there, with the workspace's paths."""
         groups: dict[str, dict[str, str]] = {}
         for path in paths:
-            at, inner = self._places[path]
+            at, inner = self._place_of(path)
             groups.setdefault(at, {})[inner] = path
         return groups
 
     def _differences(self, paths: set[str]) -> dict[str, Content]:
         """What the commits hold for those of the files that are otherwise now."""
         entries, digests = self._entries, self.digests
-        doubtful = {
-            path
-            for path in paths
-            if entries[path].name not in ((digests.get(path) or b"").hex(), self._absent.names.get(path))
-        }
+        unlike = (path for path in paths if entries[path].name != (digests.get(path) or b"").hex())
+        doubtful = {path for path in unlike if entries[path].name != self._absent.names.get(path)}
         saved = (path for path in doubtful if digests.get(path) or self._is_only_consulted(path))
         for at, inner_paths in self._by_place(saved).items():
             if self._side[at].repository == at:
@@ -155,5 +159,5 @@ class CommittedState:
         entry = self._entries.get(path)
         if entry is None or entry.mode != git.SUBMODULE:
             return False
-        at, inner = self._places[path]
+        at, inner = self._place_of(path)
         return workspace.finder.checkouts[self._side[at].repository].index.submodules.get(inner) != entry

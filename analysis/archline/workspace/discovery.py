@@ -45,6 +45,17 @@ def _is_of_interest(path: str) -> bool:
     return is_wanted(basename(path)) or unread_language(path) is not None
 
 
+def of_interest(paths: Iterable[str]) -> list[str]:
+    """The wanted files, and the sources in languages that are not read."""
+    # As in the walk, two lookups dismiss the data.
+    return [
+        path
+        for path in paths
+        if (path.rpartition(".")[2] in _EXTENSIONS_OF_INTEREST or path.rpartition("/")[2] in _WANTED_NAMES)
+        and _is_of_interest(path)
+    ]
+
+
 class Finder:
     """Leaves out what the settings exclude and installed packages, and what is hidden or ignored, unless git
     tracks it."""

@@ -120,8 +120,9 @@ def remotes(folder: Path) -> list[str]:
 
 def tree(folder: Path, commit: str) -> dict[str, Entry]:
     """The entry for each path below the folder."""
-    listing = os.fsdecode(run(folder, "ls-tree", "-r", "-z", commit))
-    return {path: Entry(mode, name) for mode, name, path in re.findall(r"(\d+) \w+ (\w+)\t([^\0]+)", listing)}
+    records = os.fsdecode(run(folder, "ls-tree", "-r", "-z", commit)).split("\0")[:-1]
+    parts = (record.partition("\t") for record in records)
+    return {path: Entry(head[:6], head.rpartition(" ")[2]) for head, _, path in parts}
 
 
 def blobs(folder: Path, names: Collection[str]) -> dict[str, bytes]:
