@@ -6,7 +6,6 @@ The key of an entry is a hash of the code, the function and its arguments, so no
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
-from hashlib import sha1
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -22,9 +21,16 @@ _MOST_ENTRIES, _MOST_PROJECTS, _MOST_BYTES = 2000, 64, 128 << 20
 
 class ParseCache:
     def __init__(self, root: Path) -> None:
-        self._name = f"parses/{_hashed(root).hex()}"
-        self._code = _hashed(code_stamp())
+        self._root = root
         self._has_news = False
+
+    @cached_property
+    def _name(self) -> str:
+        return f"parses/{_hashed(self._root).hex()}"
+
+    @cached_property
+    def _code(self) -> bytes:
+        return _hashed(code_stamp())
 
     @cached_property
     def _entries(self) -> dict[bytes, bytes]:
@@ -64,4 +70,6 @@ def _decoder(parse: Callable[..., Any]) -> "Decoder[Any]":
 
 
 def _hashed(*parts: object) -> bytes:
+    from hashlib import sha1
+
     return sha1("\0".join(map(str, parts)).encode(errors="surrogatepass"), usedforsecurity=False).digest()

@@ -15,6 +15,7 @@ from archline.workspace.auxiliary_files import AuxiliaryGroups
 from archline.workspace.gitignore import IgnoreRules
 
 _compiled = cache(re.compile)
+_SOURCE = Role.SOURCE  # Looking up a member of an enum is slow.
 _SPEC = r"\w(?:Spec|_spec)\."  # Such a name means a test only in a folder that may hold tests.
 
 
@@ -54,7 +55,7 @@ class Roles:
             folder, _, name = path.rpartition("/")
             traits = _folder_traits(language, folder)
             has_test_name = bool(traits.test_names and traits.test_names.search(name))
-            is_test = declared is Role.TEST or (declared is None and (has_test_name or traits.test_folder))
+            is_test = (has_test_name or traits.test_folder) if declared is None else declared is Role.TEST
             if is_test:
                 self._tests.add(path, traits, has_test_name)
             if traits.vendored_folder:
@@ -110,7 +111,7 @@ class Roles:
                 return Role.VENDORED
             if self._auxiliary.holds(path):
                 return Role.AUXILIARY
-        return Role.GENERATED if path in self._generated else Role.SOURCE
+        return Role.GENERATED if path in self._generated else _SOURCE
 
     def _declared_role(self, path: str) -> Role | None:
         """The last role with a pattern for the file or a folder above it. `!` takes a file back out."""
@@ -147,9 +148,9 @@ def _folder_traits(language: Language, folder: str) -> _FolderTraits:
 
 def _nearest_named(parts: list[str], names: tuple[str, ...], language: Language) -> tuple[str | None, bool]:
     """The nearest folder with one of the names, and whether it is ambiguous. Plain names come first."""
-    found = [(part not in language.ambiguous_folders, n) for n, part in enumerate(parts, 1) if part in names]
-    if not found:
+    if set(parts).isdisjoint(names):
         return None, False
+    found = [(part not in language.ambiguous_folders, n) for n, part in enumerate(parts, 1) if part in names]
     is_plain, depth = max(found)
     return "/".join(parts[:depth]), not is_plain
 
