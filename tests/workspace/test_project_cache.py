@@ -248,6 +248,18 @@ def test_long_tuples_and_numbers_come_back_as_they_were():
     assert packing.unpacked_resolution(packing.packed_resolution(resolution)) == resolution
 
 
+def test_packed_links_are_equal_to_the_same_links_in_any_form():
+    site = Import("a", (), Kind.RUNTIME, 0, 0, 0, 1)
+    links = Link(site, "a", "a.py"), Link(site, "a.gone", None, unresolved=True)
+
+    def stored(links):
+        return packing.unpacked_resolution(packing.packed_resolution(("m", links, {}, None)))[1]
+
+    assert links == stored(links) == stored(stored(links)) != stored(links[:1]) != links
+    assert (stored(links)[1], len(stored(links)), hash(stored(links))) == (links[1], 2, hash(links))
+    assert [packing.unresolved_among(stored(each)) for each in (links, links[:1])] == [[links[1]], []]
+
+
 @pytest.mark.parametrize("name", [("os", "system"), ("archline.languages.registry", "Path")])
 def test_stored_bytes_can_name_only_the_values_of_a_language(name):
     summary = encode(Ext(0, encode((*name, ("",)))))

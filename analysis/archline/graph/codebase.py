@@ -1,6 +1,6 @@
 """What is known about the files of a workspace, by path. Paths are relative, with `/`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ class Codebase:
     def __init__(self) -> None:
         # Every analysed file is a key of these four.
         self.edges: dict[str, Targets] = {}
-        self.links: dict[str, tuple[Link, ...]] = {}
+        self.links: dict[str, Sequence[Link]] = {}
         self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
         self.roles: dict[str, Role] = {}
         self.markers: set[str] = set()  # The files that declare only a label, such as a Java annotation.

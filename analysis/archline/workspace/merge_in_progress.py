@@ -69,7 +69,7 @@ def _meaning(link: Link) -> tuple[object, ...]:
 
 def _add_links(codebase: Codebase, path: str, links: list[Link]) -> None:
     if links:
-        codebase.links[path] += tuple(links)
+        codebase.links[path] = (*codebase.links[path], *links)
         codebase.edges[path] = edges_of(path, codebase.links[path])
 
 

@@ -4,9 +4,9 @@ What a language keeps in a `summary` or an `extra` is nested tuples of strings a
 struct, named tuple or enum of its own. Only such plain values can come back, so no stored byte runs as code.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from types import GenericAlias, NoneType
 from typing import Any
@@ -15,11 +15,13 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder, Encoder, Ext
 from msgspec.structs import astuple, force_setattr, replace
 
-from archline.graph.imports import Edge, Import, Link, Role, Targets
+from archline.graph.imports import Import, Link, Role, Targets
 from archline.languages.protocol import Facts
 
 # A file's module name, links and edges, and its role if its language can tell that.
-Resolution = tuple[str, tuple[Link, ...], Targets, Role | None]
+Resolution = tuple[str, Sequence[Link], Targets, Role | None]
+# The same, with the links as bytes, followed by whether any is unresolved.
+PackedResolution = tuple[str, bytes, bool, Targets, Role | None]
 
 # What packing may raise, as for a name that is no valid Unicode.
 UNPACKABLE = (UnicodeError, OverflowError, RecursionError)
@@ -59,17 +61,57 @@ def unpacked_facts(facts: PackedFacts) -> Facts:
     return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)
 
 
-def packed_resolution(resolution: Resolution) -> bytes:
+class PackedLinks(Sequence[Link]):
+    """A file's links, which stay bytes until they are first read. Of most files, only the edges ever are."""
+
+    def __init__(self, packed: bytes, has_unresolved: bool) -> None:
+        self.packed, self.has_unresolved = packed, has_unresolved
+
+    def __iter__(self) -> Iterator[Link]:
+        return iter(self._unpacked)
+
+    def __len__(self) -> int:
+        return len(self._unpacked)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._unpacked[index]
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is PackedLinks:
+            return self.packed == other.packed or self._unpacked == other._unpacked
+        return type(other) is tuple and self._unpacked == other
+
+    def __hash__(self) -> int:
+        return hash(self._unpacked)
+
+    def __repr__(self) -> str:
+        return repr(self._unpacked)
+
+    @cached_property
+    def _unpacked(self) -> tuple[Link, ...]:
+        links: tuple[Link, ...] = _links(self.packed)
+        _restore_tuples([link.site for link in links])
+        return links
+
+
+def unresolved_among(links: Sequence[Link]) -> list[Link]:
+    if type(links) is PackedLinks and not links.has_unresolved:
+        return []
+    return [link for link in links if link.unresolved]
+
+
+def packed_resolution(resolution: Resolution) -> PackedResolution:
     module, links, edges, role = resolution
+    if type(links) is PackedLinks:
+        return module, links.packed, links.has_unresolved, edges, role
     if not _are_plain([link.site for link in links]):
-        links = tuple(replace(link, site=_marked_site(link.site)) for link in links)
-    return _encode((module, links, edges, role))
+        links = [replace(link, site=_marked_site(link.site)) for link in links]
+    return module, _encode(links), bool(unresolved_among(links)), edges, role
 
 
-def unpacked_resolution(packed: bytes) -> Resolution:
-    resolution: Resolution = _resolution(packed)
-    _restore_tuples([link.site for link in resolution[1]])
-    return resolution
+def unpacked_resolution(packed: PackedResolution) -> Resolution:
+    module, links, has_unresolved, edges, role = packed
+    return module, PackedLinks(links, has_unresolved), edges, role
 
 
 def _restore_tuples(new_sites: Iterable[Import]) -> None:
@@ -148,4 +190,4 @@ def _nested_tuples(depth: int) -> Any:
 
 _value = Decoder(_nested_tuples(_DEEPEST)).decode
 _imports = Decoder(tuple[Import, ...], ext_hook=_unmarked).decode
-_resolution = Decoder(tuple[str, tuple[Link, ...], dict[str, Edge], Role | None], ext_hook=_unmarked).decode
+_links = Decoder(tuple[Link, ...], ext_hook=_unmarked).decode

@@ -12,6 +12,7 @@ from msgspec import Struct
 from archline.graph.build_modules import BuildModules
 from archline.languages.protocol import NoText
 from archline.workspace.file_scan import content_digest
+from archline.workspace.packing import PackedResolution
 from archline.workspace.query_cache import Complaint, Query, QueryKey
 from archline.workspace.view import LOOKUPS, FileIndex, WorkspaceView, installed_at
 
@@ -22,7 +23,7 @@ _OF_TEXTS = FileIndex.text_of, installed_at
 
 class StoredLinks(Struct, frozen=True):
     marks: dict[str, dict[str, Mark]]  # By the name of the lookup, then by its argument.
-    resolutions: dict[str, bytes]  # By path, and packed.
+    resolutions: dict[str, PackedResolution]  # By path.
     build_modules: BuildModules
     complaints: list[Complaint]
 
@@ -50,7 +51,7 @@ class StoredLinks(Struct, frozen=True):
 def joined(parts: Sequence[StoredLinks]) -> StoredLinks:
     """Those of several shares of one project's files."""
     marks: dict[str, dict[str, Mark]] = {}
-    resolutions: dict[str, bytes] = {}
+    resolutions: dict[str, PackedResolution] = {}
     for part in parts:
         resolutions |= part.resolutions
         for lookup, answers in part.marks.items():

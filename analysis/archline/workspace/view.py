@@ -11,7 +11,7 @@ from archline.languages.registry import listed_name
 from archline.workspace import git
 from archline.workspace.file_scan import ScanResult, digest_of
 from archline.workspace.file_systems import link_target
-from archline.workspace.packing import PackedFacts, packed_summary, unpacked_facts
+from archline.workspace.packing import PackedFacts, PackedResolution, packed_summary, unpacked_facts
 from archline.workspace.query_cache import Complaint, Query, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
@@ -35,7 +35,7 @@ class FileIndex:
         self._by_name: dict[str, set[str]] | None = None
         self._by_key: dict[str, set[str]] | None = None
         self.is_scanning = False  # Every path is known, but not every file's facts.
-        self.stored_resolutions: dict[str, bytes] = {}  # Those of an earlier run that still hold, packed.
+        self.stored_resolutions: dict[str, PackedResolution] = {}  # An earlier run's that still hold.
 
     def real(self, path: str) -> str:
         """The path with the symbolic links in it followed."""
@@ -47,7 +47,7 @@ class FileIndex:
             facts = self._facts[path] = unpacked_facts(facts)
         return facts
 
-    def stored_resolution_of(self, path: str) -> bytes | None:
+    def stored_resolution_of(self, path: str) -> PackedResolution | None:
         return self.stored_resolutions.get(path)
 
     def has_file(self, path: str) -> bool:
@@ -105,6 +105,8 @@ class FileIndex:
         """Add, replace or remove a file, and add to `stale` the lookups whose answers may have changed."""
         was_there, before = path in self._facts, self._facts.get(path)
         is_there, after = bool(result and not result.skipped), result.facts if result else None
+        if after is not None and after is before:
+            return
         if is_there:
             self._facts[path] = after
         elif was_there:

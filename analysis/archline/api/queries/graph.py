@@ -8,6 +8,7 @@ from archline.api.state import ProjectState, State
 from archline.graph.imports import Kind
 from archline.languages.unread import unread_language
 from archline.workspace.frozen import FrozenWorkspace
+from archline.workspace.packing import unresolved_among
 from archline.workspace.workspace import surprising_skips
 
 _LABELS: dict[int, str] = {kind: kind.label for kind in Kind}
@@ -47,8 +48,7 @@ def gaps_of(workspace: FrozenWorkspace, scope: Scope) -> Gaps:
         [
             UnresolvedImport(path, link.site.line + 1, link.module)
             for path, links in sorted(inside(workspace.codebase.links).items())
-            for link in links
-            if link.unresolved
+            for link in unresolved_among(links)
         ],
         dict(sorted(languages.items(), key=lambda item: (-item[1], item[0]))),
     )

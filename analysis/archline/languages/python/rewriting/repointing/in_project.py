@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, is_within, parent
@@ -185,7 +185,7 @@ def _is_affected(relocation: Relocation, path: str, link: Link) -> bool:
     return any(is_within(location, head.location) for head in relocation.heads)
 
 
-def _has_other_references(relocation: Relocation, path: str, text: str, links: tuple[Link, ...]) -> bool:
+def _has_other_references(relocation: Relocation, path: str, text: str, links: Sequence[Link]) -> bool:
     """May a word be part of a module's name, other than in the imports that lead elsewhere?"""
     locator, lines = relocation.locator, text.split("\n")
     imports = "\n".join(line for link in links for line in lines[link.site.line : link.site.end_line + 1])
