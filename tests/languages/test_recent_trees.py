@@ -1,4 +1,4 @@
-from archline.languages.recent_trees import RECENT_TREES, keeping_trees
+from archline.languages.recent_trees import RECENT_TREES
 from archline.languages.syntax import Source, grammar
 
 LANGUAGE = grammar("tree_sitter_javascript")
@@ -10,14 +10,6 @@ def kept_after_parsing(paths, text):
     return [path for path in paths if RECENT_TREES.get((LANGUAGE, path))]
 
 
-def test_many_trees_are_kept_only_on_request():
+def test_only_the_last_few_trees_are_kept():
     paths = [f"{number}.js" for number in range(10)]
-    with keeping_trees():
-        assert kept_after_parsing(paths, "let a = 1") == paths
-    assert kept_after_parsing(paths, "let a = 2") == paths[-4:]
-
-
-def test_the_oldest_trees_give_way_once_the_room_is_full():
-    paths = [f"large{number}.js" for number in range(8)]
-    with keeping_trees():
-        assert kept_after_parsing(paths, "/".ljust(RECENT_TREES.room // 6, "/")) == paths[-6:]
+    assert kept_after_parsing(paths, "let a = 1") == paths[-4:]

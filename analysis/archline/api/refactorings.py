@@ -13,7 +13,6 @@ from archline.api.imagining import Present
 from archline.api.results import Finding
 from archline.api.scope import Scope
 from archline.errors import ArchlineError
-from archline.languages.recent_trees import keeping_trees as keeping_trees
 from archline.refactoring.applying import FileChange as FileChange
 from archline.refactoring.applying import Patch as Patch
 from archline.refactoring.applying import patch_between, write_patch

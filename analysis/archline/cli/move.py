@@ -5,7 +5,6 @@ from pathlib import Path
 
 from archline.api.project import open_project, project_around
 from archline.api.queries.move import split_source
-from archline.api.refactorings import keeping_trees
 from archline.cli.changes import apply_change
 from archline.cli.loading import add_root, progress_bar, warn_of_faults
 from archline.cli.options import add_output, emit, emit_json
@@ -25,7 +24,6 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
-@keeping_trees()
 def run(arguments: Namespace) -> int:
     here = Path.cwd()
     with progress_bar("Reading") as progress:

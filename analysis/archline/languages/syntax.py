@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
+from copy import copy
 from functools import cache, cached_property
 from importlib import import_module
 
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Range, Tree
 
 from archline.graph.imports import Comment
 from archline.languages.protocol import DIRECTIVE, Unreadable
@@ -54,6 +55,15 @@ class Source:
         """A tree that may be parsed incrementally from an earlier one, and whether it was."""
         return _parse(self._language, self._path, self.data)
 
+    def without(self, gaps: Sequence[range]) -> "Source | None":
+        """The same text, with a tree that lacks these parts and has no true rows. None if it has an error."""
+        _check_comments(self.data)
+        starts, ends = [0, *(gap.stop for gap in gaps)], [*(gap.start for gap in gaps), len(self.data)]
+        kept = [Range((0, start), (0, end), start, end) for start, end in zip(starts, ends, strict=True)]
+        abridged = copy(self)
+        abridged.root = Parser(self._language, included_ranges=kept).parse(self.data).root_node
+        return None if abridged.root.has_error else abridged
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *map(re.Match.end, _LINE_END.finditer(self.data))]
@@ -97,10 +107,14 @@ class Source:
         return tuple(comments)
 
 
-def _parse(language: Language, path: str, data: bytes) -> tuple[Tree, bool]:
-    """The tree, and whether an earlier one was used."""
+def _check_comments(data: bytes) -> None:
     if data.count(b"/*", max(0, data.rfind(b"*/"))) > _MOST_OPEN_COMMENTS:
         raise Unreadable(f"opens over {_MOST_OPEN_COMMENTS:,} comments that it never closes")
+
+
+def _parse(language: Language, path: str, data: bytes) -> tuple[Tree, bool]:
+    """The tree, and whether an earlier one was used."""
+    _check_comments(data)
     parser = Parser(language)
     key = (language, path)
     earlier = RECENT_TREES.get(key)

@@ -4,7 +4,7 @@ Only what surely runs counts: nothing under a condition, in a loop, in a `try`, 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,6 +13,8 @@ from tree_sitter import Language, Node, Parser
 from archline.languages.load_events import OWN, Bind, Function, Name, Read
 from archline.languages.syntax import Source
 from archline.languages.typescript import statements, tree_queries
+from archline.languages.typescript.folding import folded_around, with_running_code
+from archline.languages.typescript.name_uses import has_code, is_plainly_used, places_of
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import EVERYTHING
 
@@ -66,10 +68,16 @@ def local(name: str) -> str:
 
 def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     """Where the code is broken, the statements that the parser could still make out."""
-    reader = _CodeReader(source.data)
+    leading, head = statements.leading_imports(source.data)
+    yield from filter(None, (_clause(source, start, is_export=False) for start in leading))
+    source, reader = with_running_code(source, head), _CodeReader(source.data)
     is_interrupted = False
     for node in source.root.named_children:
-        if node.type in ("import_statement", "export_statement") and (clause := _clause(source, node)):
+        if node.start_byte in head:  # Only if the file could not be folded.
+            continue
+        is_export = node.type == "export_statement"
+        is_clause = is_export or node.type == "import_statement"
+        if is_clause and (clause := _clause(source, node.start_byte, is_export)):
             yield clause
             continue
         # In broken code, the inside of a function can pass for statements of the module. It is indented.
@@ -80,9 +88,8 @@ def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
         is_interrupted = is_interrupted or (not is_in_doubt and reader.may_interrupt(node))
 
 
-def _clause(source: Source, node: Node) -> Clause | None:
-    is_export = node.type == "export_statement"
-    match = (statements.EXPORT if is_export else statements.IMPORT).match(source.data, node.start_byte)
+def _clause(source: Source, start: int, is_export: bool) -> Clause | None:
+    match = (statements.EXPORT if is_export else statements.IMPORT).match(source.data, start)
     if not match or not match["specifier"]:
         return None
     if not is_export and (match["required"] or match["modifier"] == b"type"):  # Neither loads anything here.
@@ -92,7 +99,7 @@ def _clause(source: Source, node: Node) -> Clause | None:
         bound.append(Binding("default", unquoted(match["default"])))
     if match["namespace"] or (is_export and match["star"]):
         bound.append(Binding(EVERYTHING, unquoted(match["namespace"] or b"*")))
-    place = source.position(node.start_byte)
+    place = source.position(start)
     return Clause(unquoted(match["specifier"]), *place, tuple(bound), is_export, match.span())
 
 
@@ -131,11 +138,20 @@ def call_actions(language: Language, code: str) -> tuple[Read, ...]:
     return tuple(_CodeReader(data).call(_unwrapped(root.named_children[0].named_children[0])))
 
 
-def is_used(source: Source, clause: Clause) -> bool:
-    """Does the code name any of the values that an import binds?"""
-    names = (each.alias for each in clause.bound if not each.is_type)
-    tokens = (token for name in names for token in tree_queries.tokens(source, name, range(*clause.extent)))
-    return any(token.type in _NAMES for token in tokens)
+def used_clauses(source: Source, clauses: Sequence[Clause]) -> list[Clause]:
+    """Less the imports that bind values of which the code names none."""
+    in_doubt = {}
+    for clause in (each for each in clauses if each.bound and not each.is_export):
+        names, extent = [each.alias for each in clause.bound if not each.is_type], range(*clause.extent)
+        if not is_plainly_used(source.data, names, extent):
+            in_doubt[clause] = list(places_of(source.data, names, extent))
+    for most in (1, None):  # The first place is mostly enough, and leaves little to parse.
+        if places := [place for each in in_doubt.values() for place in each[:most]]:
+            folded = folded_around(source, places, statements.leading_imports(source.data)[1])
+            in_doubt = {
+                clause: each for clause, each in in_doubt.items() if not has_code(folded, each[:most])
+            }
+    return [each for each in clauses if each not in in_doubt]
 
 
 def _unwrapped(node: Node) -> Node:

@@ -99,13 +99,8 @@ def _clauses_and_body(
         body = []
     elif component and _SETUP_SCRIPT.search(text):
         body = [Bind("default")]
-    clauses = [
-        each
-        for each in actions
-        if isinstance(each, Clause)
-        and (keeps_imports or each.is_export or not each.bound or load_events.is_used(source, each))
-    ]
-    return clauses, body
+    clauses = [each for each in actions if isinstance(each, Clause)]
+    return clauses if keeps_imports else load_events.used_clauses(source, clauses), body
 
 
 def _with_placeholder(action: Bind | Read) -> Bind | Read:

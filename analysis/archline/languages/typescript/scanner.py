@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -14,8 +16,10 @@ from archline.languages.typescript import bundler_calls, statements, tree_querie
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import AS_WORKER, is_declaration, suffix_of
+from archline.languages.typescript.folding import folded_around
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
+from archline.languages.typescript.name_uses import are_types_only, has_value, is_plainly_used, places_of
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import (
     ANYTHING,
@@ -48,6 +52,7 @@ _GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
 
 # Each name is searched for through the whole file, so past this many, imports count as they are written.
 _MOST_NAMES_TRACED = 500
+_FIRST_USES = 2  # These mostly show that an import is of values, so the other uses need not be parsed.
 
 
 def scan(path: str, text: str) -> Facts:
@@ -58,12 +63,11 @@ def scan(path: str, text: str) -> Facts:
     component = ComponentScripts(text, suffix) if suffix in COMPONENTS else None
     dialect = component.suffix if component else suffix
     source = Source(grammar_of(dialect), path, component.code if component else text)
-    scanner = _ImportScanner(
-        source, dialect in TYPESCRIPT, Kind.TYPE if is_declaration(path) else Kind.RUNTIME
-    )
+    erases_types = suffix in TYPESCRIPT  # Not for a component, whose markup may use its imports as values.
+    ceiling = Kind.TYPE if is_declaration(path) else Kind.RUNTIME
+    scanner = _ImportScanner(source, dialect in TYPESCRIPT, erases_types, ceiling)
     scanner.read(_ASTRO_KEYWORDS if suffix == ".astro" else _KEYWORDS)
-    if suffix in TYPESCRIPT:  # Not for a component, whose markup may use its imports as values.
-        scanner.erase_type_imports()
+    scanner.erase_type_imports()
     for specifier, line, column in component.sources if component else ():
         scanner.imports.append(
             Import(specifier, (), Kind.RUNTIME, line, column, line, column + len(specifier))
@@ -82,17 +86,21 @@ def scan(path: str, text: str) -> Facts:
 class _ImportScanner:
     """Visits each keyword in turn. `ceiling` is the strongest kind that the file's imports can have."""
 
-    def __init__(self, source: Source, is_typescript: bool, ceiling: Kind) -> None:
+    def __init__(self, source: Source, is_typescript: bool, erases_types: bool, ceiling: Kind) -> None:
         self.imports: list[Import] = []
         self.provides: set[str] = set()
-        self._source = source
+        self._whole = source
+        self._head = range(0)  # The leading imports.
+        self._keywords: list[int] = []  # The places of the others.
         self._data = source.data
         self._is_typescript = is_typescript
         self._ceiling = ceiling
         self._exported: list[Binding] = []
         self._reexports: list[tuple[str, str, str]] = []
         self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
-        self._erasable: list[tuple[int, list[Binding], range]] = []
+        self._uses: dict[int, list[int]] = {}  # By import, where its names stand, if they may all be types.
+        self._first_uses: dict[int, list[int]] = {}
+        self._names_left = _MOST_NAMES_TRACED if erases_types else 0
         self._augmentations: list[re.Match[bytes]] = []
         self._is_module = False
         self._shadowed_until = 0  # The end of the scope of a `require` that is not Node's.
@@ -109,15 +117,17 @@ class _ImportScanner:
             b"Astro": self._computed_call,
         }
         data, offset = self._data, 0
-        for keyword in sorted(
-            (found for each in keywords for found in each.finditer(data)), key=re.Match.start
-        ):
-            if keyword.start() < offset:
+        leading, self._head = statements.leading_imports(data)
+        found = (match for each in keywords for match in each.finditer(data) if _stands_alone(match))
+        matches = sorted(found, key=re.Match.start)
+        self._keywords = [match.start() for match in matches if match.start() not in self._head]
+        for keyword in matches:
+            start = keyword.start()
+            if start in leading:
+                self._add_import(leading[start], is_ambient=False)
+            if start < offset or start in self._head:
                 continue
-            start, offset = keyword.span()
-            if tree_queries.is_word_byte(data, start - 1) or _is_property(data, start):
-                continue
-            token = self._source.token_at(start)
+            token, offset = self._source.token_at(start), keyword.end()
             if tree_queries.is_not_code(self._source, token, start):
                 if token.type == "comment":
                     self._comment(token)
@@ -129,19 +139,23 @@ class _ImportScanner:
             if self._is_module or match["specifier"][1:2] == b".":
                 self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span())
 
+    @cached_property
+    def _source(self) -> Source:
+        """With the keywords in its tree, and the first uses of the imports that have been read by now."""
+        self._first_uses = {index: places[:_FIRST_USES] for index, places in self._uses.items()}
+        return folded_around(self._whole, chain(self._keywords, *self._first_uses.values()), self._head)
+
     def erase_type_imports(self) -> None:
         """The compiler drops an import whose names are all used as types. An unused one stays as written."""
-        traced = 0
-        has_decorators = bool(self._erasable and _DECORATOR.search(b"\n" + self._data))
-        for index, bound, statement in self._erasable:
-            values = [binding.alias for binding in bound if not binding.is_type]
-            traced += len(values)
-            if traced <= _MOST_NAMES_TRACED and tree_queries.used_as_types_only(
-                self._source, values, statement
-            ):
-                self._erased.append(index)
-                if has_decorators:
-                    self._decorated.append(index)
+        if not self._uses:
+            return
+        source, first = self._source, self._first_uses
+        in_doubt = {i: places for i, places in self._uses.items() if not has_value(source, first.get(i, ()))}
+        if any(places != first.get(index) for index, places in in_doubt.items()):
+            source = folded_around(self._whole, chain(*in_doubt.values()), self._head)
+        erased = [index for index, places in in_doubt.items() if are_types_only(source, places)]
+        self._erased += erased
+        self._decorated += erased if erased and _DECORATOR.search(b"\n" + self._data) else ()
 
     def summary(self) -> ModuleSummary:
         passed_on = [each for each in self._exported if each.name in self._imported]
@@ -160,7 +174,7 @@ class _ImportScanner:
     def _add(
         self, specifier: str, names: tuple[str, ...], kind: Kind, start: int, end: int, extra: Hashable = None
     ) -> int:
-        position = self._source.position
+        position = self._whole.position
         if specifier == MODULE_ALIAS:
             self.provides.add(MODULE_ALIAS)
         elif specifier.startswith(UNPLUGINS):
@@ -175,11 +189,14 @@ class _ImportScanner:
     def _import(self, token: Node, start: int) -> int | None:
         if not (match := statements.IMPORT.match(self._data, start)):
             return self._call(token, start)
-        self._is_module |= not self._is_indented(start)
+        return self._add_import(match, self._is_ambient(token, start))
+
+    def _add_import(self, match: re.Match[bytes], is_ambient: bool) -> int:
+        self._is_module |= not self._is_indented(match.start())
         specifier, bound = unquoted(match["specifier"]), _bound_by(match)
         self._imported.update({binding.alias: (specifier, binding.name) for binding in bound})
         kind = Kind.DEFERRED if match["modifier"] == b"defer" else Kind.RUNTIME
-        if match["modifier"] in (b"type", b"typeof") or self._is_ambient(token, start):
+        if match["modifier"] in (b"type", b"typeof") or is_ambient:
             kind = Kind.TYPE
         if match["required"]:
             self._required.append(len(self.imports))
@@ -190,8 +207,14 @@ class _ImportScanner:
             if all(binding.is_type for binding in bound):
                 self._erased.append(len(self.imports))
             elif match.re is statements.IMPORT:
-                self._erasable.append((len(self.imports), bound, range(*match.span())))
+                self._trace([each.alias for each in bound if not each.is_type], range(*match.span()))
         return self._add(specifier, _names(bound), kind, *match.span())
+
+    def _trace(self, names: list[str], statement: range) -> None:
+        self._names_left -= len(names)
+        may_be_types = self._names_left >= 0 and not is_plainly_used(self._data, names, statement)
+        if may_be_types and (places := list(places_of(self._data, names, statement))):
+            self._uses[len(self.imports)] = places
 
     def _is_ambient(self, token: Node, start: int) -> bool:
         """Is this statement inside `declare module`?"""
@@ -302,6 +325,11 @@ class _ImportScanner:
         elif not self._is_typescript and self._data.startswith(b"/**", start):
             for specifier, names, first, last in _jsdoc_imports(self._data[start:end]):
                 self._add(specifier, names, Kind.TYPE, start + first, start + last)
+
+
+def _stands_alone(keyword: re.Match[bytes]) -> bool:
+    data, start = keyword.string, keyword.start()
+    return not (tree_queries.is_word_byte(data, start - 1) or _is_property(data, start))
 
 
 def _is_property(data: bytes, start: int) -> bool:

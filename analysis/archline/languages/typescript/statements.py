@@ -57,6 +57,9 @@ REFERENCE = _pattern(
     r"""///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<specifier>{string})"""
 )
 
+_OPENING = re.compile(rb"""(?:\s++|//.*+|/\*[\s\S]*?\*/|["']use [\w ]++["'];?)*+""")
+_AT_MARGIN = re.compile(rb"(?<![^\n])import\b")
+_AFTER_IMPORT = re.compile(rb";?(?:[ \t]*+(?://(?!/).*+)?\n)++(?!\s*+(?:with|assert)\b)")
 _NOISE = re.compile(_COMMENT)
 _ITEM = re.compile(r""""[^"]*+"|'[^']*+'|[^\s,{}]++|[,}]""")
 
@@ -81,6 +84,18 @@ def bindings(braces: bytes) -> list[Binding]:
             found.append(Binding(intern(words[is_type]), intern(words[-1]), is_type))
             words = []
     return found
+
+
+def leading_imports(data: bytes) -> tuple[dict[int, re.Match[bytes]], range]:
+    """The imports with which a file begins, by their starts, and their extent. They are surely code."""
+    opening = _OPENING.match(data)
+    start = end = opening.end() if opening else 0
+    found = {}
+    while (match := _AT_MARGIN.match(data, end) and IMPORT.match(data, end)) and (
+        gap := _AFTER_IMPORT.match(data, match.end())
+    ):
+        found[end], end = match, gap.end()
+    return found, range(start, end) if found else range(0)
 
 
 def unquoted(literal: bytes) -> str:

@@ -40,10 +40,7 @@ WRAPPERS = frozenset(
 )
 FIELDS = frozenset({"field_definition", "public_field_definition"})
 _AROUND_A_LOAD = ("import", "call_expression", "await_expression")
-_VALUES = frozenset({"identifier", "shorthand_property_identifier"})
 _DEEPEST = 100  # Only a long run of operators goes deeper, and following those takes quadratic time.
-_MOST_USES_TRACED = 2000
-_LIKE_A_TYPE = re.compile(rb"(?:(?<=[\w?)]: )|(?<=\w[:<])|(?<= \| ))[\w$]++(?![(.])")
 _WORD_BYTE = re.compile(rb"[\w$\x80-\xff]")
 
 
@@ -137,35 +134,3 @@ def destructured(source: Source, around: list[Node]) -> tuple[str, ...]:
         for item in pattern.named_children
     )
     return tuple(source.text(key) for key in keys if "identifier" in key.type)
-
-
-def used_as_types_only(source: Source, names: Iterable[str], skipped: range) -> bool:
-    """Are these names used outside the skipped bytes, and only where the compiler erases them?"""
-    used = False
-    for count, token in enumerate(token for name in names for token in tokens(source, name, skipped)):
-        if count == _MOST_USES_TRACED or (token.type in _VALUES and not _is_in_type(source, token)):
-            return False
-        used = used or token.type in ("identifier", "type_identifier")
-    return used
-
-
-def tokens(source: Source, name: str, skipped: range) -> Iterator[Node]:
-    """The token at each place outside the skipped bytes where the name stands as a whole word."""
-    data, word, offset = source.data, name.encode(), 0
-    while (start := data.find(word, offset)) >= 0:
-        offset = start + len(word)
-        if start not in skipped and not is_word_byte(data, offset) and not is_word_byte(data, start - 1):
-            token = source.token_at(start)
-            offset = max(offset, token.end_byte)
-            yield token
-
-
-def _is_in_type(source: Source, token: Node) -> bool:
-    around = ancestors(source, token)
-    if around[0].type == "export_specifier":
-        return any(child.type == "type" for node in around[:3:2] for child in node.children)
-    if kind_within(around) is Kind.TYPE:
-        return True
-    # After a stray bracket, the parser takes signatures for calls. That must not make a value of a type.
-    is_misread = any(node.has_error for node in around[:3])
-    return is_misread and _LIKE_A_TYPE.match(source.data, token.start_byte) is not None

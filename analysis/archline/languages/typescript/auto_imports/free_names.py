@@ -8,12 +8,12 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from archline.languages.syntax import Source
-from archline.languages.typescript import tree_queries
 from archline.languages.typescript.auto_imports.offered_names import pascal_case
 from archline.languages.typescript.components import ComponentScripts, vue_template
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.grammars import grammar_of
+from archline.languages.typescript.name_uses import are_types_only, places_of, tokens_at
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _BINDINGS = r"""\{\{(?P<shown>.{0,2000}?)\}\}
@@ -93,12 +93,12 @@ def _first_use(source: Source, name: str) -> FreeName | None:
     uses = [token for token in tokens if token.type in _USES and not _is_foreign(token)]
     if not uses or any(map(_declares, tokens)):
         return None
-    is_type = tree_queries.used_as_types_only(source, [name], range(0))
+    is_type = are_types_only(source, places_of(source.data, [name]))
     return FreeName(name, *source.position(uses[0].start_byte), len(name), is_type=is_type)
 
 
 def _tokens(source: Source, name: str) -> list[Node]:
-    return list(islice(tree_queries.tokens(source, name, range(0)), _MOST_TOKENS))
+    return list(islice(tokens_at(source, places_of(source.data, [name])), _MOST_TOKENS))
 
 
 def _is_foreign(token: Node) -> bool:

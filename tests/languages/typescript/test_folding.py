@@ -1,0 +1,73 @@
+import pytest
+
+from archline.graph.imports import Kind
+from archline.languages.load_events import Read
+from archline.languages.syntax import Source
+from archline.languages.typescript.folding import folded_around
+from archline.languages.typescript.grammars import grammar_of
+from archline.languages.typescript.load_events import module_actions
+from archline.languages.typescript.scanner import scan
+from archline.languages.typescript.summary import as_summary
+
+
+def source_of(text):
+    return Source(grammar_of(".tsx"), "a.tsx", text)
+
+
+def test_only_the_blocks_around_an_offset_are_parsed():
+    text = "function f() {\n  if (a) {\n    1;\n  }\n  wanted;\n}\nconst b = [\n  2,\n];\n"
+    folded = folded_around(source_of(text), [text.index("wanted")], range(0))
+    assert folded.token_at(text.index("wanted")).type == "identifier"
+    assert "number" not in str(folded.root)
+
+
+@pytest.mark.parametrize(
+    ("text", "imports"),
+    [
+        ("function f() {\n  return `\n}\nimport 'no'\nfunction g() {\n  `\n}\n", []),
+        ("function f() {\n  /*\n}\nimport 'no'\nfunction g() {\n  */\n}\n", []),
+        ("{ /* {\n  */\n}\nimport 'a'\n/* */\n", [("a", Kind.RUNTIME)]),
+        ("function f() {\n  if (x) {\n}\nrequire('a')\n}\n", [("a", Kind.DEFERRED)]),
+        ("import 'a' // import 'no'\n/*\nimport 'no'\n*/\nimport 'b'\n", [(e, Kind.RUNTIME) for e in "ab"]),
+        ("import 'a'\n/// <reference path='b' />\n", [("a", Kind.RUNTIME), ("./b", Kind.TYPE)]),
+    ],
+)
+def test_a_misleading_layout_changes_no_import(text, imports):
+    assert [(each.module, each.kind) for each in scan("a.ts", text).imports] == imports
+
+
+def test_the_names_of_a_pattern_are_not_folded_away():
+    facts = scan("a.js", "export const {\n  a,\n  b: {\n    c,\n  },\n} = require('x');\n")
+    assert (as_summary(facts.summary).declared, facts.imports[0].names) == (("a", "c"), ("a", "b"))
+
+
+@pytest.mark.parametrize(
+    ("code", "is_erased"),
+    [
+        ("// x = new A()", True),
+        ("/*\n  x = new A()\n*/", True),
+        ("f('use new A()')", True),
+        ("f(`\n  x = new A()\n`)", True),
+        ("interface I {\n  A(b: B): void;\n}", True),
+        ("f(<p>\n  in this case A is\n</p>)", True),
+        ("f('a', new A())", False),
+        ("let b: A;\nfunction f() {\n  g(A);\n}", False),
+    ],
+)
+def test_what_only_looks_like_a_use_does_not_keep_an_import(code, is_erased):
+    facts = scan("a.tsx", f"import {{ A }} from 'x';\nlet a: A;\n{code}\n")
+    assert bool(as_summary(facts.summary).erased) == is_erased
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        ("const f = () => {\n  a;\n};\n", False),
+        ("const f = (() => {\n  a;\n})();\n", True),
+        ("new (class {\n  constructor() {\n    a;\n  }\n})();\n", True),
+        ("if (\n  b\n) {\n  await c;\n}\na;\n", False),
+    ],
+)
+def test_code_that_runs_as_a_file_loads_is_not_folded_away(text, is_read):
+    reads = [each.name.parts for each in module_actions(source_of(text)) if isinstance(each, Read)]
+    assert ((".a",) in reads) == is_read
