@@ -9,7 +9,7 @@ from archline.api.baseline_update import add_to_baseline, update_baseline, updat
 from archline.api.live_project import LiveProject
 from archline.errors import ArchlineError
 from archline.rules.baseline.comments import Comments, text_with
-from archline.rules.baseline.file_format import Baseline, BaselineEntry, parse_baseline
+from archline.rules.baseline.file_format import Baseline, BaselineEntry, findings_in, parse_baseline
 from tests.rules.projects import accept, found
 from tests.support import SHOP, commit, git, write
 
@@ -51,7 +51,7 @@ def test_an_entry_follows_a_rename_without_history(shop, pairs):
     rename(shop, *pairs)
     assert found(shop) == []
     assert found(commit(shop), since="HEAD") == []
-    (entry,) = updated_baseline(read_snapshot(shop).state).entries
+    (entry,) = findings_in(updated_baseline(read_snapshot(shop).state).entries)
     assert (shop / entry.source).exists() and (shop / entry.target).exists()
 
 
@@ -74,14 +74,13 @@ def test_known_findings_are_hints_and_updating_twice_changes_nothing(shop):
     (known,) = read_snapshot(write(shop, {SESSION: "\n\n" + BAD})).state.checker.findings(SESSION)
     assert (known.known, known.severity, known.span.line) == (True, "hint", 3)
     assert update_baseline(read_snapshot(shop)).written == ()
-    assert updated_baseline(read_snapshot(write(shop, {SESSION: ""})).state).entries == frozenset()
+    assert not findings_in(updated_baseline(read_snapshot(write(shop, {SESSION: ""})).state).entries)
 
 
 def test_updating_a_subfolder_accepts_nothing_outside_it(shop):
     write(shop, {"shop/orders/tax.py": "import shop.web.style\n"})
-    assert {entry.source for entry in updated_baseline(read_snapshot(shop / "shop/web").state).entries} == {
-        SESSION
-    }
+    entries = updated_baseline(read_snapshot(shop / "shop/web").state).entries
+    assert {entry.source for entry in findings_in(entries)} == {SESSION}
 
 
 def test_an_accepted_chain_gets_no_new_end_and_no_new_start(tmp_path):
@@ -120,7 +119,11 @@ def test_any_name_survives_the_format(entries):
     assert parse_baseline("\ufeff" + text.replace("\n", " \r\n\r\n")) == baseline
 
 
-@given(st.lists(st.sampled_from(["format 1", "\n", " ", "->", "~", '"', "\\", "a.py", "00ff", "code", "#"])))
+@given(
+    st.lists(
+        st.sampled_from(["format 1", "\n", " ", "->", "~", '"', "\\", "a.py", "00ff", "code", "#", "=", ">"])
+    )
+)
 def test_any_text_is_read_or_refused_with_its_line(pieces):
     try:
         assert parse_baseline("format 1\n" + "".join(pieces)).exists
@@ -132,7 +135,7 @@ def test_any_text_is_read_or_refused_with_its_line(pieces):
     ("text", "message"),
     [
         ("format 1\nwhat\n<<<<<<< HEAD\n", "archline.baseline:3: The baseline has conflict markers"),
-        ("# note\nformat 2\nanything", "archline.baseline:2: The baseline has the newer format 2"),
+        ("# note\nformat 3\nanything", "archline.baseline:2: The baseline has the newer format 3"),
         ("a.py -> b.py import-cycle", "archline.baseline:1: A baseline starts with"),
         ("format 1\na.py b.py", "archline.baseline:2: Expected"),
         ("format 1\ra.py -> b.py import-cycle # for now", ":2: .* A comment needs a line of its own"),

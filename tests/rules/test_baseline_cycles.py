@@ -70,7 +70,7 @@ def test_an_update_keeps_the_record_of_a_tangle_as_it_is(tmp_path):
     accept(write(tmp_path, modules(a="bc")))
     assert len(before) == 2 and re.findall(r".* tangled", (tmp_path / BASELINE).read_text()) == before
     accept(write(tmp_path, modules(a="", b="", c="")))
-    assert (tmp_path / BASELINE).read_text().endswith("format 1\n")
+    assert (tmp_path / BASELINE).read_text().endswith("format 2\n")
 
 
 @pytest.mark.parametrize("drawn_in", "xy")

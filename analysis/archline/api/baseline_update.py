@@ -1,5 +1,6 @@
 """Brings the baselines up to date with the code."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from archline.graph.paths import join
 from archline.rules.baseline.file_format import (
     BASELINE_NAME,
     CHAIN_END,
+    ORDER,
     TANGLED,
     Baseline,
     BaselineEntry,
@@ -171,23 +173,38 @@ def _with_skipped_files(entries: set[BaselineEntry], state: ProjectState) -> set
 
 def updated_baseline(state: ProjectState) -> Baseline:
     """One that accepts every present finding under the project's folder, and no former one."""
-    checker = state.checker
-
-    def findings_of(checker: Checker, paths: set[str]) -> list[Finding]:
-        return [each for path in paths if state.scope.holds(path) for each in checker.findings(path)]
-
-    # Entries that still hold are kept, so that the side of a cycle which is blamed never flips.
-    present = findings_of(
-        checker, {*checker.flagged(), *(entry.source for entry in findings_in(checker.accepted))}
-    )
-    baseline = checker.baseline_of(present, _with_skipped_files(_unchecked_entries(state), state))
+    kept = _with_skipped_files(_unchecked_entries(state), state)
+    baseline = _accepting_present(state.checker, kept, state)
+    if not state.reference and any(entry.code == ORDER for entry in state.checker.accepted):
+        # An import that only the old order spoke against needs no entry, as it becomes part of the new one.
+        baseline = _accepting_present(_plain_checker(baseline, state), kept, state)
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
+    baseline, checker = _completed(baseline, state)
+    if not (order := checker.order_entries()):
+        return baseline
+    return _completed(replace(baseline, entries=baseline.entries | order), state)[0]
+
+
+def _accepting_present(checker: Checker, kept: set[BaselineEntry], state: ProjectState) -> Baseline:
+    """Entries that still hold are kept, so that the side of a cycle which is blamed never flips."""
+    paths = {*checker.flagged(), *(entry.source for entry in findings_in(checker.accepted))}
+    return checker.baseline_of(_findings_in(paths, checker, state), kept)
+
+
+def _completed(baseline: Baseline, state: ProjectState) -> tuple[Baseline, Checker]:
+    """With the entries that it takes for a plain check to pass, and the checker that then does."""
     while True:
-        checker = Checker(
-            state.codebase, state.loaded, None, baseline, False, sources=state.workspace.sources
-        )
-        left = list(filter(can_baseline, findings_of(checker, set(checker.flagged()))))
+        checker = _plain_checker(baseline, state)
+        left = list(filter(can_baseline, _findings_in(checker.flagged(), checker, state)))
         fuller = checker.baseline_of(left, baseline.entries) if left else baseline
         if fuller.entries == baseline.entries:
-            return baseline
+            return baseline, checker
         baseline = fuller
+
+
+def _plain_checker(baseline: Baseline, state: ProjectState) -> Checker:
+    return Checker(state.codebase, state.loaded, None, baseline, False, sources=state.workspace.sources)
+
+
+def _findings_in(paths: Iterable[str], checker: Checker, state: ProjectState) -> list[Finding]:
+    return [each for path in paths if state.scope.holds(path) for each in checker.findings(path)]

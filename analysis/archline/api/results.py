@@ -55,6 +55,7 @@ class CheckReport(Struct, frozen=True):
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool
     may_baseline_hide_cycle: bool
+    may_baseline_hide_upward: bool  # It records no order, or not that of a renamed file or folder.
     is_survey: bool  # Nothing tells new imports from old, so inferred findings fail only on strong evidence.
     accepted: int  # The baseline's findings whose imports are still there,
     mended: int  # and those whose imports have gone.

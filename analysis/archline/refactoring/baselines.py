@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from archline.graph.paths import basename, parent
 from archline.languages.rewriting import Rewrite
 from archline.refactoring.sources import ProjectSources
-from archline.rules.baseline.file_format import BASELINE_NAME, Baseline, BaselineEntry
+from archline.rules.baseline.file_format import BASELINE_NAME, ORDER, Baseline, BaselineEntry
 from archline.rules.baseline.folders import BaselineChange, changed, file_text, parse_file, united
 from archline.rules.baseline.listings import Listings, listing_names, listings
+from archline.rules.baseline.orders import renamed_order
 
 
 def baselines_following_files(
@@ -21,7 +22,8 @@ def baselines_following_files(
     def change(stored: Baseline) -> BaselineChange:
         # A file that the listings knew must not pass for a new one under its new name.
         known = Listings(stored.fingerprints, {})
-        listed = frozenset(entry.renamed(renames) for entry in stored.entries if known.covers(entry.source))
+        orders = {entry for entry in stored.entries if entry.code == ORDER}
+        listed = {entry.renamed(renames) for entry in stored.entries - orders if known.covers(entry.source)}
         old = (
             moves.get(path, path)
             for path in before.codebase.edges
@@ -30,7 +32,9 @@ def baselines_following_files(
         fresh = listings(
             listing_names(listed), old, stored.fingerprints, stored.renamed(renames).fingerprints
         )
-        return BaselineChange(Baseline(listed, fresh), renames=renames)
+        entries = frozenset(listed.union(renamed_order(entry, renames) for entry in orders))
+        outdated = frozenset(entry.renamed(renames) for entry in orders)
+        return BaselineChange(Baseline(entries, fresh), outdated, renames)
 
     return _rewritten(before, after, change)
 

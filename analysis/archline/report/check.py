@@ -190,6 +190,11 @@ def summary(checked: CheckReport, since: str | None) -> str:
             "Not looked for: new cycles through accepted imports. "
             "Run `archline check --update-baseline` to record today's."
         )
+    if checked.may_baseline_hide_upward:
+        lines.append(
+            "The baseline lacks the order of some files, so a new upward import can pass. "
+            "Run `archline check --update-baseline`."
+        )
     if checked.mended:
         lines.append(
             f"Run `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."

@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge
-from archline.rules.baseline.file_format import CHAIN_END, TANGLED, Baseline, BaselineEntry, findings_in
+from archline.rules.baseline.file_format import (
+    CHAIN_END,
+    ORDER,
+    TANGLED,
+    Baseline,
+    BaselineEntry,
+    findings_in,
+)
 from archline.rules.baseline.listings import Listings, listing_names, listings
 from archline.rules.baseline.renames import RenameTracker
 from archline.rules.codes import NOT_ON_IMPORTS
@@ -71,7 +78,7 @@ class BaselineEntries:
         return _edges(entry for entry in self.accepted if entry.code == TANGLED)
 
     def _with_followed(self) -> frozenset[BaselineEntry]:
-        movable = [entry for entry in self.accepted if entry.code != TANGLED]
+        movable = [entry for entry in self.accepted if entry.code not in (TANGLED, ORDER)]
         return self.accepted | followed_entries(self._codebase, self._reference, movable, self._listings())
 
 

@@ -6,6 +6,7 @@ unless an ignore comment excuses the import.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
 from archline.graph.paths import is_within
-from archline.rules.baseline.file_format import Baseline, BaselineEntry
+from archline.rules.baseline.file_format import ORDER, Baseline, BaselineEntry
 from archline.rules.baseline.partings import lifted_by, parting_entries
 from archline.rules.baseline_matching import BaselineEntries, entries_accepting
 from archline.rules.broken_imports import BrokenImports, Files
@@ -33,8 +34,8 @@ from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
     from archline.languages.load_events import Sources
-    from archline.rules.inferred.checker import InferredChecker
     from archline.rules.load_order.checker import FailingImports
+    from archline.rules.precedence import Inference
 
 # Takes a file and its findings as far as they are known. Those to come may refine them, or add to them.
 Preview = Callable[[str, Sequence[Finding]], None]
@@ -75,7 +76,7 @@ class Checker:
         self._build: BuildChecker | None = None
         self._failing: FailingImports | None = None
         self._policy: Policy | None = None
-        self._inferred: InferredChecker | None = None
+        self._inferred: Inference | None = None
         self._inferred_flagged: set[str] | None = None
         self._findings: dict[tuple[str, bool], tuple[Finding, ...]] = {}  # By the arguments of `findings`.
         # For each file, those whose findings have a chain through it, and so hold its line numbers.
@@ -156,17 +157,31 @@ class Checker:
             has_changed |= edges != before
         return has_changed
 
-    def _inferred_checker(self, path: str = "") -> "InferredChecker | None":
+    def _inferred_checker(self, path: str = "") -> "Inference | None":
         """None if inference is off, unless the file has an ignore comment that only it can show unused."""
         if not self.infers and not any(ignore.may_be_for(INFERRED) for ignore in self.ignores.get(path, ())):
             return None
         if self._inferred is None:
-            from archline.rules.inferred.checker import InferredChecker
-
-            policy = replace(self.policy, kinds=self._upward_kinds)
-            lifted = lifted_by(self.accepted, self._codebase.edges)
-            self._inferred = InferredChecker(self._codebase, self._reference, policy, lifted)
+            self._inferred = self._new_inference()
         return self._inferred
+
+    def _new_inference(self) -> "Inference":
+        from archline.rules.inferred.checker import InferredChecker
+
+        codebase, policy = self._codebase, self._upward_policy
+        lifted = lifted_by(self.accepted, codebase.edges)
+        if self._reference or not any(entry.code == ORDER for entry in self.accepted):
+            return InferredChecker(codebase, self._reference, policy, lifted)
+        from archline.rules.baseline.orders import RecordedOrder
+        from archline.rules.inferred.since_baseline import SinceBaseline
+
+        commented = set[FileEdge]().union(*self._commented_edges.values())
+        order = RecordedOrder(self.accepted)
+        return SinceBaseline(codebase, policy, lifted, order, commented, partial(self.looks_for, UPWARD))
+
+    @property
+    def _upward_policy(self) -> Policy:
+        return replace(self.policy, kinds=self._upward_kinds)
 
     @property
     def nesting(self) -> Nesting:
@@ -338,7 +353,7 @@ class Checker:
         return found
 
     def _inferred_violations(
-        self, path: str, inferred: "InferredChecker", declared: list[Violation]
+        self, path: str, inferred: "Inference", declared: list[Violation]
     ) -> Iterator[Violation]:
         found = list(inferred.violations(path))
         if self.accepted and (commented := self._commented_edges.get(path)):
@@ -392,6 +407,26 @@ class Checker:
         return self._entries.has_unrecorded_tangle(
             lambda path: is_within(path, self._loaded.opened) and self.looks_for(CYCLE, path)
         )
+
+    def may_baseline_hide_upward(self) -> bool:
+        """One in format 1 records no order, and a renamed file or folder has lost its place in that."""
+        if self._reference or not (self.infers and self._entries.has_baseline):
+            return False
+        from archline.rules.baseline.orders import RecordedOrder
+
+        return RecordedOrder(self.accepted).is_lacking(self._codebase, self._upward_policy, self._is_ordered)
+
+    def order_entries(self) -> set[BaselineEntry]:
+        """Those that record the present order, within the opened folder."""
+        from archline.rules.baseline.orders import order_entries
+
+        if not self.infers:
+            return set()
+        return set(order_entries(self._codebase, self._upward_policy, self._is_ordered))
+
+    def _is_ordered(self, folder: str) -> bool:
+        path = folder.removesuffix("/")
+        return is_within(path, self._loaded.opened) and self.looks_for(UPWARD, path)
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""

@@ -24,6 +24,9 @@ from archline.structure.order.sibling_graph import fork
 
 if TYPE_CHECKING:
     from archline.rules.inferred.checker import InferredChecker
+    from archline.rules.inferred.since_baseline import SinceBaseline
+
+    Inference = InferredChecker | SinceBaseline
 
 
 class Checks(Protocol):
@@ -89,7 +92,7 @@ class Precedence:
         return [each for each in found if taken.isdisjoint(link.site for link, _ in each.sites)]
 
     def beside_rules(
-        self, inferred: Violation, declared: list[Violation], inference: "InferredChecker"
+        self, inferred: Violation, declared: list[Violation], inference: "Inference"
     ) -> Iterator[Violation]:
         """What is left of an inferred violation, given the declared ones on the same edge.
 

@@ -66,6 +66,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
         may_baseline_hide_cycle=checker.may_baseline_hide_cycle(),
+        may_baseline_hide_upward=checker.may_baseline_hide_upward(),
         is_survey=_is_surveyed(state.loaded.opened, state),
         accepted=statuses.count(EntryStatus.PRESENT),
         mended=statuses.count(EntryStatus.MENDED),

@@ -13,6 +13,7 @@ from archline.rules.baseline.file_format import (
     Subject,
     parse_line,
     place_of,
+    with_format,
 )
 
 # Without this, a comment whose line has gone would seem to be about the next one.
@@ -22,7 +23,7 @@ _GONE = ("# (The line that stood here is no longer needed.)", "")
 class Comments(Struct, frozen=True):
     """Every line that is neither an entry nor a fingerprint, blank ones too."""
 
-    head: tuple[str, ...] = HEADER  # Up to the line `format 1`, and any paragraphs directly after it.
+    head: tuple[str, ...] = HEADER  # Up to the line of the format, and any paragraphs directly after it.
     above: dict[Subject, tuple[str, ...]] = field(default_factory=dict)
     tail: tuple[str, ...] = ()
     line_end: str = "\n"
@@ -65,7 +66,7 @@ def joined(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
 
 def text_with(baseline: Baseline, comments: Comments) -> str:
     """The whole file. A comment whose line is not in the baseline stays where that line stood."""
-    own, lines = baseline.lines(), list(comments.head)
+    own, lines = baseline.lines(), [with_format(line, baseline) for line in comments.head]
     for subject in sorted(own.keys() | comments.above.keys(), key=place_of):
         lines += comments.above.get(subject, ())
         if subject in own:

@@ -15,17 +15,18 @@ from archline.rules.baseline.hashes import hashes_as_text, hashes_from_text
 from archline.settings.loading import BASELINE_NAME as BASELINE_NAME
 from archline.settings.rule_kinds import composed
 
-FORMAT = 1
+FORMAT = 2  # It adds the lines of `ORDER`. A file without those stays in format 1.
 # Stands in place of a code, in an entry for the last edge of an accepted chain. Without these entries,
 # accepting a chain's first import would also accept each chain that later branches off it.
 CHAIN_END = "chain-end"
 PARTED = "parted"  # Another that is no code. See `partings.py`.
 TANGLED = "tangled"  # And another. See `accepted_tangles`.
+ORDER = "order"  # Another, which has a line of its own kind. See `orders.py`.
 LISTED = "*"  # In a path, it stands for the files of a folder. See `listings.py`.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
-    f"format {FORMAT}",
+    "format 1",
 )
 BOM = "\ufeff"
 LINE_END = r"\r\n?|\n"
@@ -34,6 +35,7 @@ _FORMAT = re.compile(r"format\s+([1-9][0-9]{0,8})")
 _WORD = r'"(?:[^"\\]|\\.)*+"|[^\s"]++'
 _ENTRY = re.compile(rf"({_WORD})\s++->\s++({_WORD})\s++([a-z-]++)(?:\s++({_WORD}))?")
 _FINGERPRINT = re.compile(rf"({_WORD})\s++~\s*+((?:[0-9a-f]{{4}})*+)")
+_ORDER = re.compile(rf"({_WORD})\s++=((?:\s++(?:{_WORD})(?:\s++>\s++(?:{_WORD}))*+)?)")
 _PLAIN = re.compile(r"[\w.@/][\w.@/+:\[\]()$-]*")
 
 
@@ -86,6 +88,12 @@ class Baseline(Struct, frozen=True):
         return replace(self, entries=entries, fingerprints=fingerprints)
 
 
+def with_format(line: str, baseline: Baseline) -> str:
+    """Any line of the file's head. That of the format is raised if the baseline needs it."""
+    is_raised = _FORMAT.fullmatch(line.strip()) and any(entry.code == ORDER for entry in baseline.entries)
+    return f"format {FORMAT}" if is_raised else line
+
+
 def place_of(subject: Subject) -> tuple[str, str]:
     """Lines are sorted by this: a file's fingerprint, and then its entries."""
     return (subject, "") if isinstance(subject, str) else (subject.source, _entry_line(subject))
@@ -106,10 +114,24 @@ def can_be_path(name: str) -> bool:
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
     """The entries that stand for a finding, and do not merely record how things stood."""
-    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED, TANGLED)}
+    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED, TANGLED, ORDER)}
+
+
+def order_entry(folder: str, children: Iterable[str]) -> BaselineEntry:
+    """The children come from the top down. They and the folder are named as siblings are."""
+    names = " > ".join(_quoted(child.removeprefix(folder)) for child in children)
+    return BaselineEntry(folder.removesuffix("/") or ".", "", ORDER, names)
+
+
+def order_in(entry: BaselineEntry) -> tuple[str, list[str]]:
+    """The folder and the children of an `order_entry`."""
+    folder = "" if entry.source == "." else f"{entry.source}/"
+    return folder, [folder + _unquoted(word) for word in re.findall(_WORD, entry.contract)[::2]]
 
 
 def _entry_line(entry: BaselineEntry) -> str:
+    if entry.code == ORDER:
+        return f"{_quoted(f'{entry.source}/')} = {entry.contract}".rstrip()
     line = f"{_quoted(entry.source)} -> {_quoted(entry.target)} {entry.code}"
     return f"{line} {_quoted(entry.contract)}" if entry.contract else line
 
@@ -126,15 +148,21 @@ def parse_line(line: str) -> BaselineEntry | tuple[str, str] | None:
     """An entry, a path with its fingerprint, or None for the line that gives the format."""
     if entry := _ENTRY.fullmatch(line):
         source, target, code, contract = map(_unquoted, entry.groups(""))
-        return BaselineEntry(source, target, code, composed(contract))
+        if code != ORDER:
+            return BaselineEntry(source, target, code, composed(contract))
     if fingerprint := _FINGERPRINT.fullmatch(line):
         return _unquoted(fingerprint[1]), fingerprint[2]
+    if order := _ORDER.fullmatch(line):
+        entry_of_order = BaselineEntry(_unquoted(order[1]).removesuffix("/"), "", ORDER, order[2].strip())
+        if '"' in entry_of_order.contract:
+            order_in(entry_of_order)  # Fails now, and with the line, if a name is badly quoted.
+        return entry_of_order
     if version := _FORMAT.fullmatch(line):
         if int(version[1]) > FORMAT:
             raise ValueError(f"The baseline has the newer format {version[1]}. Upgrade Archline to read it.")
         return None
     advice = " A comment needs a line of its own." if re.search(r"\s#", line) else ""
-    raise ValueError(f"Expected 'SOURCE -> TARGET CODE', or 'PATH ~ FINGERPRINT'.{advice}")
+    raise ValueError(f"Expected 'SOURCE -> TARGET CODE', 'PATH ~ FINGERPRINT' or 'FOLDER/ = A > B'.{advice}")
 
 
 def parse_baseline(text: str | None, file: str = BASELINE_NAME) -> Baseline:
@@ -150,7 +178,7 @@ def parse_baseline(text: str | None, file: str = BASELINE_NAME) -> Baseline:
             raise ArchlineError(reason, file, number)
     lines = [(number, bare) for number, line in numbered if (bare := line.strip()) and bare[0] != "#"]
     if lines and not _FORMAT.fullmatch(lines[0][1]):
-        raise ArchlineError(f"A baseline starts with the line 'format {FORMAT}'.", file, lines[0][0])
+        raise ArchlineError("A baseline starts with the line 'format 1' or 'format 2'.", file, lines[0][0])
     entries, fingerprints = set(), dict[str, str]()
     for number, line in lines:
         try:
