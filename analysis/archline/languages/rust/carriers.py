@@ -1,6 +1,6 @@
 """Finds the import through which a file has a name."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from archline.languages.protocol import View
 from archline.languages.rust import names, summary
@@ -10,7 +10,7 @@ from archline.languages.rust.scopes import binding_of
 from archline.languages.rust.summary import GLOB, Path
 
 
-class Carrier(NamedTuple):
+class Carrier(Struct, frozen=True, gc=False):
     """One leaf of a `use`."""
 
     scope: str

@@ -1,6 +1,6 @@
 """Finds where each form of import or mention leads. The answers hold no positions, so they outlast edits."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from archline.languages.protocol import View
 from archline.languages.rust import crates, macros, names, paths, summary
@@ -14,7 +14,7 @@ from archline.languages.rust.summary import GLOB, Path
 _KEYWORDS = ("", "crate", "self", "super")
 
 
-class Destination(NamedTuple):
+class Destination(Struct, frozen=True, gc=False):
     module: str
     target: str | None
     is_unresolved: bool = False
@@ -23,7 +23,7 @@ class Destination(NamedTuple):
     imported: str | None = None  # For a path into a library: what the `use` that it starts with names.
 
 
-class Lead(NamedTuple):
+class Lead(Struct, frozen=True, gc=False):
     destination: Destination
     name: str = ""  # What is taken there.
     carrier: Carrier | None = None  # Where it is shown, if not at the mention itself.
@@ -54,6 +54,8 @@ def of_template(view: View, scope: Scope, written: str) -> list[Lead]:
 
 
 def of_word(view: View, scope: Scope, word: str) -> list[Lead]:
+    if not view.memo(names.binders_of, word):  # Most are methods or a library's.
+        return []
     globs = (each for each in carriers_of(view, scope, word) if each.name == GLOB)
     return [lead for each in globs for lead in _through(view, scope.file, each, (word,))]
 
@@ -103,7 +105,7 @@ def _into_library(view: View, file: str, carrier: Carrier, path: Path) -> list[L
     imported = view.memo(of_use, Scope(file, carrier.scope), "::".join(carrier.path))
     return [
         Lead(Destination(".".join((where.module, *path[1:])), None, imported=where.module), "", carrier)
-        for where, _, _ in imported
+        for where in (lead.destination for lead in imported)
         if not (where.target or where.is_unresolved)
     ]
 
@@ -113,7 +115,7 @@ def _through(view: View, file: str, carrier: Carrier, path: Path) -> list[Lead]:
     scope, whole = Scope(file, carrier.scope), carrier.path_to(path[0]) + path[1:]
     ends = paths.ends_of(view, *paths.start_of(view, scope, whole, True), False)
     leads = _leads(view, scope, ends, whole)
-    return [Lead(where, name, carrier if where.target else None) for where, name, _ in leads]
+    return [Lead(each.destination, each.name, carrier) if each.destination.target else each for each in leads]
 
 
 def _along(view: View, scope: Scope, path: Path, is_use: bool) -> list[Lead]:

@@ -5,6 +5,8 @@ A path that starts with an imported name is linked at that import, so that one c
 
 from typing import cast
 
+from msgspec.structs import astuple
+
 from archline.graph.imports import Import, Kind, Link
 from archline.languages.protocol import Facts, View
 from archline.languages.rust import leads, scanner
@@ -30,24 +32,24 @@ def links_of(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     statements: dict[Carrier | None, Import] = {}
     taken: dict[tuple[Import, Kind, Destination], dict[str, None]] = {}  # Ordered sets of names.
     for site in facts.imports:
-        form, scope_name, binds = cast(tuple[int, str, str], site.extra)
+        form, scope_name, binds = cast("tuple[int, str, str]", site.extra)
         scope = Scope(path, scope_name)
         if form == scanner.USE:
             carrier = Carrier(scope_name, binds, tuple(site.module.split("::")))
             if carrier not in statements or site.kind > statements[carrier].kind:
                 statements[carrier] = site
         for written in site.names or (site.module,):
-            for destination, name, through in view.memo(_LEADS_OF[form], scope, written):
-                shown = statements.get(through, site)
-                is_for_tests = place.is_for_tests or destination.is_for_tests
+            for lead in view.memo(_LEADS_OF[form], scope, written):
+                shown = statements.get(lead.carrier, site)
+                is_for_tests = place.is_for_tests or lead.destination.is_for_tests
                 kind = Kind.TEST if is_for_tests else min(site.kind, shown.kind)
-                taken.setdefault((shown, kind, destination), {})[name] = None
+                taken.setdefault((shown, kind, lead.destination), {})[lead.name] = None
     links = [_link(*key, tuple(filter(None, names))) for key, names in taken.items()]
     return tuple(sorted(links, key=lambda link: (link.site.line, link.site.column)))
 
 
 def _link(site: Import, kind: Kind, destination: Destination, names: tuple[str, ...]) -> Link:
-    module, target, is_unresolved, is_passed_on, _, imported = destination
+    module, target, is_unresolved, is_passed_on, _, imported = astuple(destination)
     if site.kind is not kind:
         site = Import(site.module, (), kind, site.line, site.column, site.end_line, site.end_column)
     names = names or (GLOB,) * bool(target)

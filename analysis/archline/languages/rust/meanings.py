@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from archline.languages.rust.module_tree import Scope
 from archline.languages.rust.summary import Path
@@ -23,7 +24,7 @@ class Sort(Enum):
 MODULE, TYPE, VALUE, EXPORTED_MACRO, UNSEEN, EXTERNAL, LOST = Sort
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, frozen=True, gc=False):
     sort: Sort
     scope: Scope  # A module's own. For anything else, the one that declares it.
     name: str = ""

@@ -16,7 +16,7 @@ from archline.languages.rust.manifests import Crate, crates_at, identifier, pack
 _ROOT_NAMES = ("lib.rs", "main.rs")
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True, gc=False, cache_hash=True):
     file: str
     name: str = ""
 

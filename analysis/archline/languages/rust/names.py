@@ -86,14 +86,17 @@ def is_open(view: View, scope: Scope) -> bool:
 class Search:
     """Imports can go round in circles, which queries must not. So a search records what it has asked."""
 
-    def __init__(self, view: View, is_for_globs: bool = False) -> None:
-        self._view, self._is_for_globs = view, is_for_globs
+    def __init__(self, view: View, is_for_globs: bool = False, within: str = "") -> None:
+        """A search that no other starts may stay `within` a file, and ask the queries for the rest."""
+        self._view, self._is_for_globs, self._within = view, is_for_globs, within
         self._members: dict[tuple[Scope, str, bool], Meanings] = {}
         self._globs: dict[Scope, GlobSources] = {}
 
     def member(self, scope: Scope, name: str, sees_private: bool = True) -> Meanings:
         if name == "super":
             return as_modules(map(self._module_of, parents_of(self._view, scope)))
+        if self._within and scope.file != self._within:
+            return self._view.memo(member if sees_private else public_member, scope, name)
         key = scope, name, sees_private
         if key not in self._members:
             binding = self._view.memo(binding_of, scope, name)

@@ -1,6 +1,6 @@
 """Follows a path to the most specific module that it names, and to the `impl` of a type's member."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from archline.languages.protocol import View
 from archline.languages.rust import names, summary
@@ -23,7 +23,7 @@ from archline.languages.rust.summary import Path
 IMPL = "impl "
 
 
-class End(NamedTuple):
+class End(Struct, frozen=True, gc=False):
     """Where a path leads, on one platform."""
 
     module: Scope  # The last module on the way.
@@ -32,7 +32,7 @@ class End(NamedTuple):
 
 
 def _first_name(view: View, scope: Scope, start: Path, is_use: bool, goes_on: bool) -> tuple[Meanings, Path]:
-    return names.Search(view).start(scope, start, is_use, goes_on=goes_on)
+    return names.Search(view, within=scope.file).start(scope, start, is_use, goes_on=goes_on)
 
 
 def start_of(view: View, scope: Scope, path: Path, is_use: bool) -> tuple[Meanings, Path]:

@@ -25,12 +25,14 @@ WORDS = 7  # The bare names in a scope, any of which a glob may have brought.
 
 # In an attribute, these start a word to a tool, and no path.
 _TOOLS = ("clippy::", "diagnostic::", "miri::", "rust_analyzer::", "rustdoc::", "rustfmt::")
+# These are `\w` and `\W`. A character that is spelt out is found without a look at Unicode's tables.
+_IN_WORD, _BETWEEN_WORDS = r"[a-zA-Z_\w]", r"[\n -/:-@[\]{-~\W]"
 _STEP = r"::(?:<[\w\s,&']*+>::)?\s*+\w"
 _BANG = r"![ ]?[(\[{]"
 # The first part leaps over other words, which is quicker than a search that starts afresh at each letter.
 _PATH = re.compile(
-    rf"(?:\W*+(?!self\.\w++\()\w++(?!{_STEP}|{_BANG}))*+\W*+"
-    rf"(self\.\w++|\w++(?:(?:{_STEP}\w*+)++|!)|\Z)"
+    rf"{_BETWEEN_WORDS}*+(?:(?!self\.\w++\(){_IN_WORD}++(?!{_STEP}|{_BANG}){_BETWEEN_WORDS}*+)*+"
+    rf"(self\.\w++|{_IN_WORD}++(?:(?:{_STEP}{_IN_WORD}*+)++|!)|\Z)"
 )
 _NOISE = re.compile(r"::<[^>]*+>|\s")
 # A name in lower case is mostly a variable, unless it is called.
@@ -138,14 +140,16 @@ def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[
     for (written, kind, extra), span in firsts.items():
         yield _site(source, written, kind, *span, extra)
     for (scope, kind), parts in texts.items():
-        if words := _bare_names(" ".join(parts)):
+        # What a scope declares or imports by name hides whatever a glob brings.
+        imported = (each.use[0] for each in items.uses if each.scope == scope)
+        if words := tuple(sorted(_bare_names(" ".join(parts)).difference(items.names[scope], imported))):
             yield Import("", words, kind, 0, 0, 0, 0, False, (WORDS, scope, ""))
 
 
-def _bare_names(code: str) -> tuple[str, ...]:
+def _bare_names(code: str) -> set[str]:
     """Most tokens recur, so the pattern is run only over the distinct ones."""
     tokens = code.translate(_TO_SPACES).replace("(", "( ").replace("..", " ").replace("fn ", "fn.").split()
-    return tuple(sorted(set(_WORD.findall(f" {' '.join(set(tokens))} "))))
+    return set(_WORD.findall(f" {' '.join(set(tokens))} "))
 
 
 def _after(before: str, written: str) -> str:
