@@ -12,7 +12,8 @@ from archline.languages.name_lookup.summary import MemberRow
 from archline.languages.name_lookup.type_names import hierarchy_of, is_inherited, type_names, unaliased
 from archline.languages.protocol import View
 
-_RowsByName = dict[str, list[MemberRow]]
+_Rows = dict[tuple[str, str], list[MemberRow]]  # By the owner and the name.
+_NO_ROWS: _Rows = {}
 
 
 class Member(Struct, frozen=True, gc=False):
@@ -41,8 +42,8 @@ def member_of(view: View, type_: Declared, step: str) -> Member | None:
 def _member_named(view: View, type_: Declared, name: str, bracket: str, count: str) -> Member | None:
     found: dict[tuple[str, ...], Member] = {}
     key = name + bracket
-    for owner, path, rows in view.memo(_holders, type_, name != "new"):
-        for row in rows.get(key, ()):
+    for owner, path in view.memo(_holders, type_, name != "new"):
+        for row in view.memo(_rows_with_initial, path, key[:1]).get((owner[1], key), ()):
             if is_inherited(view, row[2], owner, type_) and _takes(row, count):
                 signature = tuple([access_path.rpartition(":")[2] for access_path in row[4]])
                 member = _member(view, path, row)
@@ -53,15 +54,10 @@ def _member_named(view: View, type_: Declared, name: str, bracket: str, count: s
     return common(list(found.values())) if found else None
 
 
-def _holders(view: View, type_: Declared, with_ancestors: bool) -> list[tuple[Declared, str, _RowsByName]]:
-    """The types whose members a type may have, each with every file that gives it some, and those."""
+def _holders(view: View, type_: Declared, with_ancestors: bool) -> list[tuple[Declared, str]]:
+    """The types whose members a type may have, each with every file that may give it some."""
     hierarchy = view.memo(hierarchy_of, type_) if with_ancestors else (type_,)
-    return [
-        (owner, path, rows)
-        for owner in hierarchy
-        for path in view.memo(member_holders, owner)
-        if (rows := view.memo(_rows, path).get(owner[1]))
-    ]
+    return [(owner, path) for owner in hierarchy for path in view.memo(member_holders, owner)]
 
 
 def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
@@ -72,7 +68,7 @@ def _are_one_type(view: View, one: Declared, other: Declared) -> bool:
 def top_level_members(view: View, path: str, step: str) -> tuple[Member, ...]:
     """A file's top-level functions or variables, and its extensions, that the step could name."""
     name, bracket, count = step.partition("(")
-    rows = view.memo(_rows, path).get("", {}).get(name + bracket, ())
+    rows = view.memo(_rows_with_initial, path, step[:1]).get(("", name + bracket), ())
     return tuple(_member(view, path, row) for row in rows if _takes(row, count))
 
 
@@ -97,12 +93,18 @@ def _declarations(members: Sequence[Member]) -> tuple[Declared, ...]:
     return tuple(dict.fromkeys(each for member in members for each in member.declarations))
 
 
-def _rows(view: View, path: str) -> dict[str, _RowsByName]:
-    """A file's members, by their owner and their own name. Extensions are listed as if at top level."""
-    table: dict[str, _RowsByName] = {}
+def _rows_by_initial(view: View, path: str) -> dict[str, _Rows]:
+    """A file's members. Extensions are listed as if at top level."""
+    table: dict[str, _Rows] = {}
     for row in summary.summary_of(view, path)[1]:
-        table.setdefault("" if row[2] & summary.EXTENSION else row[0], {}).setdefault(row[1], []).append(row)
+        owner, name = "" if row[2] & summary.EXTENSION else row[0], row[1]
+        table.setdefault(name[:1], {}).setdefault((owner, name), []).append(row)
     return table
+
+
+def _rows_with_initial(view: View, path: str, initial: str) -> _Rows:
+    """A lookup reads only these, so a new member makes few of the hundreds in a large class run again."""
+    return view.memo(_rows_by_initial, path).get(initial, _NO_ROWS)
 
 
 def _takes(row: MemberRow, count: str) -> bool:
