@@ -182,6 +182,12 @@ def test_a_half_typed_line_loses_no_member(line):
     assert [name for _, name, *_ in scan("A.cs", text).summary[1]] == ["F(", "P"]
 
 
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_a_call_that_is_left_open_keeps_its_uses(indent):
+    text = f"class A\n{{\n  void F()\n  {{\n{indent}Log.Write(Till.Of(Box.\n    new Shop();\n  }}\n}}\n"
+    assert {"?Log", "?Till", "Box", ":Shop"} <= {use.module for use in scan("A.cs", text).imports}
+
+
 @pytest.mark.parametrize("opening", [";", "\n{"])
 def test_a_type_is_declared_at_every_moment_of_typing_its_body(opening):
     start = f"namespace Lib{opening}\npublic partial class Cart<T> : Base\n"

@@ -10,8 +10,8 @@ from archline.languages.syntax import Source
 
 # The strings that Java lacks: raw, verbatim, and with holes. Other tokens are matched only to be passed.
 _STRING = re.compile(
-    r"""//[^\n]*+ | '(?:[^'\\\n]|\\.)' | (?P<own> ("{3,}+)[\s\S]*?\2 | @\$?"(?:[^"]++|"")*+"
-    | \$"(?:[^"\\\n{]++|\\.|\{\{|\{[^{}\n]*+\})*+" ) | "(?:[^"\\\n]++|\\.)*+"?""",
+    r"""(?=[/'"@$]) (?: //[^\n]*+ | '(?:[^'\\\n]|\\.)' | (?P<own> ("{3,}+)[\s\S]*?\2 | @\$?"(?:[^"]++|"")*+"
+    | \$"(?:[^"\\\n{]++|\\.|\{\{|\{[^{}\n]*+\})*+" ) | "(?:[^"\\\n]++|\\.)*+"? )""",
     re.VERBOSE,
 )
 # A parser joins a using that lacks its end to whatever follows it.
@@ -25,7 +25,8 @@ _OPEN_LINE = re.compile(
     r"^([ \t]*+)[^\s/#\[][^\n]*+(?<![;{},:])(?<![;{},:] )(?=\n(?:[ \t]*+\n)*+(?!\1[ \t])[ \t]*+[\w}\[/])",
     re.MULTILINE,
 )
-_END_OF_EXPRESSION = re.compile(r"\s*+\}[;,).]")
+# At the end of such a line, a sign that it is whole: it closes an initializer, or goes on in the next.
+_IS_WHOLE = re.compile(r"(?:\s*+\})++[;,).]|(?<=&&|\|\||\?\?)|(?<=[=n])\s*+\[|(?<=\))\s*+(?:where|using \()")
 _MOST_LINES_TRIED = 3
 _NAMESPACE = re.compile(r"^[ \t]*+namespace\s++([\w.]*\w)", re.MULTILINE)
 _TYPE = re.compile(
@@ -47,7 +48,9 @@ def with_usings_ended(text: str) -> str:
 
 def repaired(text: str, parse: Callable[[str], Source]) -> Source:
     """Without its strays, and if that ends all errors, with a half-typed line ended or taken out."""
-    text = _without_strays(text)
+    written, text = text, _without_strays(text)
+    if (closed := _with_call_closed(written, text)) and not (source := parse(closed)).has_error:
+        return source
     if not (source := parse(text)).has_error:
         return source
     tried = (
@@ -58,10 +61,20 @@ def repaired(text: str, parse: Callable[[str], Source]) -> Source:
     return next((each for each in tried if not each.has_error), source)
 
 
+def _with_call_closed(written: str, cleaned: str) -> str | None:
+    """The first line that has a stray `(`, as in `Log.Write(a, b.`, keeps it and gets its end."""
+    lines = cleaned.split("\n")
+    for number, line in enumerate(written.split("\n")):
+        if line != lines[number] and (opened := line.count("(") - lines[number].count("(")):
+            lines[number] = f"{line.rstrip('., ')}{')' * opened};"
+            return "\n".join(lines)
+    return None
+
+
 def _suspects(text: str, source: Source) -> Iterator[re.Match[str]]:
     """The lines that may be half typed. The place of the error is asked last, as it costs a whole parse."""
     lines = [each for each in _OPEN_LINE.finditer(text) if "//" not in each[0]]
-    likely = [each for each in lines if not _END_OF_EXPRESSION.match(text, each.end())]
+    likely = [each for each in lines if not _IS_WHOLE.match(text, each.end())]
     if len(likely) <= _MOST_LINES_TRIED:
         yield from likely
         lines = [each for each in lines if each not in likely]

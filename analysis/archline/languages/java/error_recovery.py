@@ -4,9 +4,10 @@ import re
 
 from archline.languages.java.header import COMMENT
 
+# A plain pair of parentheses is one token, which is passed. Most brackets are in such a pair.
 _TOKEN = re.compile(
     rf'''{COMMENT} | """(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")? | '(?:[^'\\\n]|\\[^\n][0-9A-Fa-f]{{0,4}})'
-    | "(?:[^"\\\n]++|\\.?)*+(?P<closed>")? | \{{ | \}} | \( | \)''',
+    | "(?:[^"\\\n]++|\\.?)*+(?P<closed>")? | \{{ | \}} | \((?:[^(){{}}"'/]*+\))? | \)''',
     re.VERBOSE,
 )
 _INDENT = re.compile(r"[ \t]{0,200}")
@@ -21,10 +22,9 @@ def without_strays(text: str) -> str:
     strays: list[tuple[int, int]] = []
     brackets: list[Bracket] = []
     for token in _TOKEN.finditer(text):
-        first = token[0][0]
-        if first in "{}()":
-            brackets.append((token.start(), first))
-        elif first == '"' and not token["closed"] and not token[0].startswith('"""'):
+        if (written := token[0]) in ("{", "}", "(", ")"):
+            brackets.append((token.start(), written))
+        elif written[0] == '"' and not token["closed"] and not written.startswith('"""'):
             strays.append(token.span())
     stray_braces = set(_stray_braces(text, [bracket for bracket in brackets if bracket[1] in "{}"]))
     stray_parentheses = _stray_parentheses([each for each in brackets if each[0] not in stray_braces])
