@@ -10,8 +10,9 @@ from queue import SimpleQueue
 
 from archline.api.analysis.analyser import Analyser, Detail, warm_kernels
 from archline.api.analysis.architecture import Architecture
-from archline.api.analysis.graphs import LiveGraphs
+from archline.api.analysis.graphs import AnalysisGraphs, LiveGraphs
 from archline.api.analysis.source_texts import saved_text
+from archline.api.analysis.stored_analysis import StoredAnalysis
 from archline.api.system import private_stdio
 from archline_server.differences import difference
 from archline_server.inbox import inbox
@@ -28,7 +29,7 @@ class _AnalysedProject:
     def work_on(self, job: Job) -> Reply:
         self._settings, earlier = job.settings or self._settings, self.architecture
         if earlier is None:
-            later = self._analyser.analyse(self._graphs.update(job.nodes), self._settings.options)
+            later = self._first_architecture(self._graphs.update(job.nodes))
         elif job.has_changes:
             graphs = self._graphs.update(job.nodes)
             later, self._details = self._analyser.revise(earlier, graphs, self._settings.options)
@@ -38,6 +39,15 @@ class _AnalysedProject:
         self.architecture, error = later, self._analyser.fault
         fault = (error.reason, error.path, error.line) if error else None
         return Reply(difference(earlier, later), fault, is_complete=not self._details)
+
+    def _first_architecture(self, graphs: AnalysisGraphs) -> Architecture:
+        options = self._settings.options
+        stored = StoredAnalysis(graphs, options)
+        if architecture := stored.load():
+            # It changes nothing that is shown, but leaves the analyser ready for the first edit.
+            self._details = [lambda _: self._analyser.analyse(graphs, options)]
+            return architecture
+        return stored.make(self._analyser.analyse)
 
 
 def main() -> None:

@@ -29,6 +29,12 @@ def timed(action):
     return time.perf_counter() - start
 
 
+def forget_projects(cache):
+    """The compiled kernels stay, and what is known of any project goes."""
+    for name in ("projects", "parses", "analyses", "history"):
+        shutil.rmtree(f"{cache}/archline/{name}", ignore_errors=True)
+
+
 def start_up(root, path, cache):
     """Seconds to the first lens, which counts the dependents, and to the end of the first analysis."""
     start = time.perf_counter()
@@ -230,8 +236,8 @@ def measure(root, path, statement, edits=0, tach=None):
     text, statement = (root / path).read_text("utf-8"), statement + "\n"
     with tempfile.TemporaryDirectory() as cache:
         for name in ("very first", "cold", "warm"):
-            if name == "cold":  # The compiled kernels stay, and what is known of the project goes.
-                shutil.rmtree(f"{cache}/archline/projects", ignore_errors=True)
+            if name == "cold":
+                forget_projects(cache)
             editor, first, full = start_up(root, path, cache)
             wait_until_idle(editor)
             peak = megabytes(editor, "VmHWM")

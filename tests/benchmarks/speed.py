@@ -129,9 +129,7 @@ def seconds(command, root, env=None, given=None):
 
 
 def cold_seconds(command, root, cache):
-    """The compiled kernels stay, and what is known of the project goes."""
-    for name in ("projects", "parses", "history"):
-        shutil.rmtree(f"{cache}/archline/{name}", ignore_errors=True)
+    editing.forget_projects(cache)
     return seconds(command, root, {"XDG_CACHE_HOME": cache})
 
 

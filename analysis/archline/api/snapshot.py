@@ -61,11 +61,9 @@ class GraphSnapshot:
 
     def architecture(self, seed: int = 0, progress: Progress | None = None) -> "Architecture":
         """The analysis behind `map`, `centrality` and `explain`. Ask for it first to watch its progress."""
-        from archline.api.analysis.analyser import Analyser
-
         if seed not in self._architectures:
             self.state.check_special_files()
-            self._architectures[seed] = self.state.analyse(Analyser(seed), progress)
+            self._architectures[seed] = self.state.first_architecture(seed, progress)
         return self._architectures[seed]
 
     def map(self, seed: int = 0) -> results.ArchitectureMap:

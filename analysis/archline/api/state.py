@@ -1,7 +1,7 @@
 """What a snapshot holds. The queries read it, and work out from it only what they need."""
 
 import warnings
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from archline.api.analysis.file_nodes import FileNodes, file_nodes_of, graph_of, nodes_inside
@@ -79,11 +79,26 @@ class State:
         """See that no pattern under `special` in the settings is misspelt."""
         raise NotImplementedError
 
-    def analyse(self, analyser: "Analyser", progress: Progress | None = None) -> "Architecture":
-        architecture = analyser.analyse(self.graphs, self.options, progress)
-        if analyser.fault:
-            raise analyser.fault
-        return architecture
+    def first_architecture(self, seed: int, progress: Progress | None = None) -> "Architecture":
+        """What a new analyser finds. An earlier run may have found it already."""
+        from archline.api.analysis.stored_analysis import StoredAnalysis
+
+        stored = StoredAnalysis(self.graphs, self.options, seed)
+        if architecture := stored.load():
+            return architecture
+        from archline.api.analysis.analyser import Analyser
+
+        analyser = Analyser(seed)
+        return _unless_faulty(stored.make(partial(analyser.analyse, progress=progress)), analyser)
+
+    def analyse(self, analyser: "Analyser") -> "Architecture":
+        return _unless_faulty(analyser.analyse(self.graphs, self.options), analyser)
+
+
+def _unless_faulty(architecture: "Architecture", analyser: "Analyser") -> "Architecture":
+    if analyser.fault:
+        raise analyser.fault
+    return architecture
 
 
 class GraphFileState(State):

@@ -39,9 +39,9 @@ _EIGENVECTOR_ROUNDS = 300
 class Centrality(Struct, frozen=True):
     """A value of each measure for each node of a graph. A test, or a file set aside, has 0 for all."""
 
-    in_degree: Sequence[float]
-    out_degree: Sequence[float]
-    degree: Sequence[float]
+    in_degree: Sequence[int | float]  # Counts, unless they are normalised.
+    out_degree: Sequence[int | float]
+    degree: Sequence[int | float]
     closeness: Sequence[float]
     betweenness: Sequence[float]
     eigenvector: Sequence[float]
