@@ -39,8 +39,13 @@ class _StoredScan(Struct, frozen=True, gc=False, array_like=True):
     skipped: str | None
 
 
-class _Stored(Struct, frozen=True):
+class _ScansOnly(Struct, frozen=True):
+    """To decode this, where the links are of no use, takes half the memory."""
+
     scans: dict[str, _StoredScan] = {}
+
+
+class _Stored(_ScansOnly, frozen=True):
     links: StoredLinks | None = None
     surroundings: str = ""  # What resolution can see without a lookup.
 
@@ -78,7 +83,7 @@ class ProjectCache:
     def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
         """Give a new resolver the stored links, if they hold for these files."""
         links, stored = self._stored.links, self._stored.scans
-        if not (links and self._restores_links) or self._stored.surroundings != self._surroundings(aliases):
+        if not links or self._stored.surroundings != self._surroundings(aliases):
             return
         unchanged = {
             path: packed
@@ -128,7 +133,9 @@ class ProjectCache:
     def _load(self) -> _Stored:
         if (data := read_cached(self._name)) and data[: (start := len(_code()))] == _code():
             with suppress(msgspec.DecodeError):
-                return msgspec.msgpack.decode(data[start:], type=_Stored)
+                if self._restores_links:
+                    return msgspec.msgpack.decode(data[start:], type=_Stored)
+                return _Stored(msgspec.msgpack.decode(data[start:], type=_ScansOnly).scans)
         return _Stored()
 
     def _surroundings(self, aliases: Mapping[str, str]) -> str:

@@ -140,7 +140,8 @@ class Resolver:
 
 
 def resolved(view: WorkspaceView, path: str) -> Resolution:
-    if packed := view.stored_resolution(path):
+    # No file gains a stored resolution later, so that it has none need not be recorded.
+    if path in view.stored_resolutions and (packed := view.stored_resolution(path)):
         return unpacked_resolution(packed)
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
