@@ -108,6 +108,8 @@ class TrackingQueryCache:
         self._maybe_unread: list[_CachedQuery] = []
         self._changed: list[QueryKey] = []
         self._complaints_by_node: dict[_CachedQuery, list[Complaint]] = {}
+        # For each query that `answers_of` has been given: its arguments, some of which may have been dropped.
+        self._arguments: dict[Query, dict[Any, Any]] = {}
 
     def ask(self, *key: Any) -> Any:
         node = self._nodes.get(key)
@@ -115,6 +117,8 @@ class TrackingQueryCache:
             node = _CachedQuery(key)
             self._run(node)
             self._nodes[key] = node
+            if key[0] in self._arguments:
+                self._arguments[key[0]][key[1]] = None
         elif self._is_updating:
             self._rerun_if_stale(node)
         if self._running is None:
@@ -144,7 +148,12 @@ class TrackingQueryCache:
 
     def answers_of(self, query: Query) -> dict[Any, Any]:
         """The cached answers of a query that takes one argument, by that argument."""
-        return self.answers_by_query([query])[query]
+        if query not in self._arguments:
+            self._arguments |= self.answers_by_query([query])
+        nodes = ((each, self._nodes.get((query, each))) for each in self._arguments[query])
+        answers = {argument: node.answer for argument, node in nodes if node}
+        self._arguments[query] = dict.fromkeys(answers)
+        return answers
 
     def settle(self, stale: Iterable[QueryKey]) -> list[QueryKey]:
         """Rerun these queries, which read state that has changed, and all that this affects.
