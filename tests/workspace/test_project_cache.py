@@ -123,6 +123,23 @@ def test_a_settled_file_is_not_read_but_a_restored_time_hides_nothing(root, monk
     assert work_of(root)[0] == {"shop/web/page0.py"}
 
 
+@posix_only
+def test_a_refresh_goes_by_stamps_too(root, monkeypatch):
+    monkeypatch.setattr(stamps, "_SETTLING_NS", 20_000_000)
+    time.sleep(0.05)
+    workspace, file = open_workspace(root, live=True), root / "shop/web/page0.py"
+    workspace.edit("shop/web/page1.py", "import shop.db.rows\n")
+    workspace.edit("shop/web/page1.py", None)
+    before = file.stat()
+    file.write_text("from shop.db import session\n")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    time.sleep(0.05)
+    with patch.object(workspace, "content", wraps=workspace.content) as read:
+        workspace.refresh([""])
+    assert 1 <= read.call_count < len(MANY) // 10
+    assert known(workspace) == cold(root)
+
+
 def test_a_file_that_can_change_within_its_tick_has_no_stamp(root):
     assert stamps.stamp_of(str(file := root / "shop/db/rows.py"), file.stat().st_ctime_ns + 10**9) is None
 

@@ -85,12 +85,15 @@ def content_digest(content: Content) -> bytes | None:
     return digest_of(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
-def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult | None:
+def scan(
+    path: str, content: Content, digest: bytes | None = None, stamp: Stamp | None = None
+) -> ScanResult | None:
     """None if there is no such file. This never raises."""
     if content is None:
         return None
+    stamp = stamp if digest else None  # A file that could not be read must be tried again.
     if language_of(path) is None:
-        return ScanResult(digest=digest)
+        return ScanResult(None, None, digest, stamp)
     try:
         if isinstance(content, Unreadable):
             raise content
@@ -102,9 +105,9 @@ def scan(path: str, content: Content, digest: bytes | None = None) -> ScanResult
             if re.search("(?s)\0.?[\0-\x08\ufffd]", text):
                 raise Unreadable(BINARY)
             text = text.replace("\0", " ")
-        return ScanResult(reader_of(path).scan(path, text), None, digest)
+        return ScanResult(reader_of(path).scan(path, text), None, digest, stamp)
     except Unreadable as reason:
-        return ScanResult(None, str(reason), digest)
+        return ScanResult(None, str(reason), digest, stamp)
     except Exception as error:
         # One file must not cost the user all the others.
-        return ScanResult(None, reader_fault(error), digest)
+        return ScanResult(None, reader_fault(error), digest, stamp)

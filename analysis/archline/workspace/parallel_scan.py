@@ -94,8 +94,7 @@ def _scan(root: str, with_digests: bool, paths: Sequence[str]) -> ScanResults:
         file = f"{root}/{path}"
         stamp = stamp_of(file, now) if with_digests else None
         content = unless_pointer(read_file(file))
-        result = scan(path, content, digest_of(content) if with_digests else None)
-        results[path] = replace(result, stamp=stamp) if result and stamp else result
+        results[path] = scan(path, content, digest_of(content) if with_digests else None, stamp)
     return results
 
 

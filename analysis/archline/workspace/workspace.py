@@ -1,6 +1,7 @@
 """The files of one folder, with unsaved buffers over the disk, and their dependencies."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
@@ -35,6 +36,7 @@ from archline.workspace.resolver import Resolver, followed
 from archline.workspace.roles import Roles
 from archline.workspace.shared_resolution import share_resolution
 from archline.workspace.sparse_checkout import AbsentFiles
+from archline.workspace.stamps import Stamp, stamp_of
 from archline.workspace.view import FileIndex, WorkspaceView
 
 _SETTINGS_ENDS = tuple(OWN_FILES)
@@ -62,6 +64,7 @@ class Workspace:
         self.root = root
         self.finder = Finder(root, options.exclude)
         self.digests: dict[str, bytes | None] = {}  # Of every file found. None for an unsaved buffer.
+        self._stamps: dict[str, Stamp | None] = {}  # What the files had when those digests were taken.
         self._skipped: dict[str, str] = {}
         self._last_scans: dict[tuple[str, Content], ScanResult | None] = {}  # Of the last imagined state.
         self._settings_files: set[str] = set()
@@ -213,19 +216,27 @@ class Workspace:
         prefixes = tuple(folder and f"{folder}/" for folder in folders)
         known = (*self.digests, *self._overlay, *self.consulted()) if folders else ()
         walked = {path for path in known if path.startswith(prefixes)}
-        results: dict[str, ScanResult | None] = {}
-        for path in sorted(files | walked | found):
-            may_be_there = path in files or path in self._overlay
-            is_read = (
-                path in found or path in self.absent.contents or (may_be_there and self.finder.admits(path))
-            )
-            content = _content(self.root, self._overlay, self.absent, path) if is_read else None
-            digest = digest_of(content)
-            if (digest is None or digest != self.digests.get(path)) and (
-                content is not None or path in self.digests
-            ):
-                results[path] = scan(path, content, digest)
-        return self._update(results, files | walked)
+        unfound = (files | walked) - found
+        may_be_there = {path for path in unfound if path in files or path in self._overlay}
+        to_read = found.union(filter(self.finder.admits, may_be_there), unfound & self.absent.contents.keys())
+        gone = (unfound - to_read).intersection(self.digests)
+        results = dict.fromkeys(gone) | self._scans_of_changed(to_read)
+        return self._update({path: results[path] for path in sorted(results)}, files | walked)
+
+    def _scans_of_changed(self, paths: Iterable[str]) -> ScanResults:
+        """A file is read only if its stamp is another, and scanned only if its digest is too."""
+        results: ScanResults = {}
+        root, now = str(self.root), time.time_ns()
+        for path in paths:
+            stamp = None if path in self._overlay else stamp_of(f"{root}/{path}", now)
+            if stamp and stamp == self._stamps.get(path):
+                continue
+            digest = digest_of(content := self.content(path))
+            if digest and digest == self.digests.get(path):
+                self._stamps[path] = stamp
+            elif content is not None or path in self.digests:
+                results[path] = scan(path, content, digest, stamp)
+        return results
 
     def freeze(self) -> FrozenWorkspace:
         """The present state."""
@@ -316,8 +327,9 @@ class Workspace:
         for path, result in results.items():
             if result is None:
                 self.digests.pop(path, None)
+                self._stamps.pop(path, None)
             else:
-                self.digests[path] = result.digest
+                self.digests[path], self._stamps[path] = result.digest, result.stamp
         self._note(results)
         return self.resolver.update(results, other_texts)
 
