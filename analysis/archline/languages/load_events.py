@@ -122,6 +122,9 @@ class Sources(Project, Protocol):
     def source_text(self, path: str) -> str | None:
         """The text from which the file's links were made, or None if that is no longer to be had."""
 
+    def derived(self, make: Callable[["Sources"], Answer]) -> Answer:
+        """`make(self)`. If the state never changes, each thread makes that only once."""
+
     def digest(self, path: str) -> bytes | None:
         """Equal in two states if the file's content is."""
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, cast
 
 from archline.graph.codebase import Codebase
@@ -41,6 +41,9 @@ class Originals:
         with sharing.turn():
             self._read, self._digests = workspace.frozen_content(), dict(workspace.digests)
         self.parses: dict[tuple[Callable[[str, str], Any], str, str], Any] = {}
+        # A rewriter, its caller and the final result each ask for the same state.
+        self.frozen_with = lru_cache(2)(self._frozen_with)
+        self._texts: dict[bytes, str] = {}
         self._contents: dict[str, bytes | None] = {}
         self._searchable: dict[tuple[str, ...], dict[str, bytes]] = {}  # By the suffixes of the files.
         self._containing: dict[tuple[bytes, tuple[str, ...]], list[str]] = {}
@@ -56,6 +59,15 @@ class Originals:
             self.sharing.confirm_current()
             self._contents[path] = as_bytes(self._read(path))
         return self._contents[path]
+
+    def text_of(self, content: bytes) -> str:
+        if content not in self._texts:
+            self._texts[content] = plain_text(content)
+        return self._texts[content]
+
+    def _frozen_with(self, changed: tuple[tuple[str, bytes | None], ...]) -> FrozenWorkspace:
+        with self.workspace() as workspace:
+            return workspace.overlaid(dict(changed), are_tracked=True) if changed else workspace.freeze()
 
     def containing(self, word: bytes, suffixes: tuple[str, ...]) -> list[str]:
         if suffixes not in self._searchable:
@@ -103,12 +115,10 @@ class ProjectSources:
         self.originals = originals
         self.changed = changed  # What differs from the originals. None for a file that is gone.
         self.rewrites = rewrites  # Those that led here.
-        self._texts: dict[str, str | None] = {}
 
     @cached_property
     def frozen(self) -> FrozenWorkspace:
-        with self.originals.workspace() as workspace:
-            return workspace.overlaid(self.changed, are_tracked=True) if self.changed else workspace.freeze()
+        return self.originals.frozen_with(tuple(self.changed.items()))
 
     @cached_property
     def checker(self) -> Checker:
@@ -135,9 +145,7 @@ class ProjectSources:
 
     def text(self, path: str) -> str | None:
         self.originals.sharing.confirm_current()
-        if path not in self._texts:
-            self._texts[path] = None if (content := self.content(path)) is None else plain_text(content)
-        return self._texts[path]
+        return None if (content := self.content(path)) is None else self.originals.text_of(content)
 
     def files(self) -> Collection[str]:
         return self._files
@@ -153,9 +161,9 @@ class ProjectSources:
         return sorted([*kept, *_with_word(_searchable(self.changed, suffixes, self.content), wanted)])
 
     def parsed(self, parse: Callable[[str, str], Parsed], path: str) -> Parsed:
-        key = parse, path, self.text(path) or ""
-        if key not in self.originals.parses:
-            self.originals.parses[key] = _recently_parsed(*key)
+        text = self.text(path) or ""
+        if (key := (parse, path, text)) not in self.originals.parses:
+            self.originals.parses[key] = _keeping_recent(parse)(path, text)
         return cast(Parsed, self.originals.parses[key])
 
     def after(self, rewrite: Rewrite) -> "ProjectSources":
@@ -200,9 +208,10 @@ def _with_word(contents: Mapping[str, bytes], word: bytes) -> list[str]:
     return [path for path, content in contents.items() if word in content]
 
 
-@lru_cache(48)  # An editor asks about the same few files again and again.
-def _recently_parsed(parse: Callable[[str, str], Any], path: str, text: str) -> Any:
-    return parse(path, text)
+@cache
+def _keeping_recent(parse: Callable[[str, str], Any]) -> Callable[[str, str], Any]:
+    """An editor asks about the same few files again and again. A search of all must not push them out."""
+    return lru_cache(48)(parse)
 
 
 def _itself(view: View, _: str) -> View:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from threading import local
+from typing import cast
 
 from archline.graph.codebase import Codebase
 from archline.graph.paths import ancestors
@@ -29,6 +31,7 @@ class FrozenSources:
         self.codebase = codebase
         self._root, self._view, self._read, self._digests = root, view, read, digests
         self._parses = parse_cache(root) if is_worth_keeping(len(codebase.edges)) else None
+        self._of_thread = local()
         self._kept: dict[str, Content] = {}
         self._texts: dict[str, str | None] = {}
         # A state to which the texts that are the same there are left, should the disk lose them.
@@ -40,6 +43,12 @@ class FrozenSources:
 
     def parsed(self, parse: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
         return self._parses.parsed(parse, *arguments) if self._parses else parse(*arguments)
+
+    def derived(self, make: Callable[["FrozenSources"], Answer]) -> Answer:
+        made = vars(self._of_thread).setdefault("made", {})
+        if make not in made:
+            made[make] = make(self)
+        return cast(Answer, made[make])
 
     def save_parses(self) -> None:
         if self._parses:

@@ -167,6 +167,9 @@ class Workspace:
         """Nothing is stored, as each keystroke makes a new text."""
         return parse(*arguments)
 
+    def derived(self, make: Callable[["Workspace"], Answer]) -> Answer:
+        return make(self)
+
     def digest(self, path: str) -> bytes | None:
         return content_digest(self._overlay[path]) if path in self._overlay else self.digests.get(path)
 

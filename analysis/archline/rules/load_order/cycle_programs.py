@@ -21,11 +21,11 @@ class ProgramCache:
     """The last program of each file. It serves any cycle that holds the same neighbours of the file."""
 
     def __init__(self, graph: LoadGraph) -> None:
-        self._graph = graph
+        self.graph = graph
         self._last: dict[str, tuple[Events, Cycle, Program]] = {}
 
     def program(self, path: str, cycle: Cycle) -> Program:
-        graph, last = self._graph, self._last.get(path)
+        graph, last = self.graph, self._last.get(path)
         events, near = graph.events(path), cycle & graph.neighbours(path)
         if not (last and last[0] is events and last[1] == near):
             last = self._last[path] = events, near, program_of(events, near)

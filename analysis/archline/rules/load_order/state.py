@@ -33,8 +33,9 @@ class LoadState:
     """On the way to a cycle, a file is taken at its outline, unless it is among the `edited`."""
 
     def __init__(self, sources: Sources, edited: Collection[str] = ()) -> None:
-        self.graph, self._edited = LoadGraph(sources), edited
-        self._program_cache = ProgramCache(self.graph)
+        # A change is verified and then checked, and one state is compared with many others.
+        self._program_cache = sources.derived(_program_cache_of)
+        self.graph, self._edited = self._program_cache.graph, edited
         self._simulations: dict[Cycle, Simulation] = {}
         self._approaches: dict[tuple[Cycle, tuple[str, ...]], list[Approach]] = {}
         self._loads: dict[str, tuple[Load, ...]] = {}
@@ -202,6 +203,10 @@ class LoadState:
             door for cycle in cycles for door in ({entry} if entry in cycle else self.doors(entry) & cycle)
         )
         return any(self.failure(Approach(entry, (), door)) for door in doors)
+
+
+def _program_cache_of(sources: Sources) -> ProgramCache:
+    return ProgramCache(LoadGraph(sources))
 
 
 def _files_of(path: str, loads: Iterable[Load]) -> Iterator[tuple[FileEdge, str]]:

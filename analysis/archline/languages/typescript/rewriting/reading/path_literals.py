@@ -98,6 +98,7 @@ _QUOTED_GROUPS = {
 _UNQUOTED_GROUPS = {"prefix": Purpose.PREFIX, "appended": Purpose.RUNTIME_PATH, "own": Purpose.OWN_PLACE}
 _LITERAL = re.compile(_PLAIN)
 _PATTERN_CALLEE = re.compile(f"{GLOB_CALLEE}|{CONTEXT_CALLEE}")
+_PATTERN_CALLERS = ("import.meta", "Astro.glob", "require")  # These are found many times faster.
 _STYLE = re.compile(
     r"""\burl\(\s*+(?P<url>"[^"\n]*+"|'[^'\n]*+'|[^\s"'()]++)
       | (?:@(?:import|use|forward|require|reference|config|plugin)(?:\s*+\([\w, ]*+\))?|\bfrom)
@@ -128,7 +129,7 @@ def literals_in(path: str, text: str) -> tuple[PathLiteral, ...]:
 
 def has_patterns(path: str, text: str) -> bool:
     """May it load files by a glob or a context? One that finds no source has no link to show that."""
-    return bool(_PATTERN_CALLEE.search(text))
+    return any(word in text for word in _PATTERN_CALLERS) and bool(_PATTERN_CALLEE.search(text))
 
 
 def _in_script(text: str, start: int, end: int) -> Iterator[PathLiteral]:

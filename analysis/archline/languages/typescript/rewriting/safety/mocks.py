@@ -46,12 +46,15 @@ def check_arriving(sources: Sources, path: str, names: Collection[str]) -> list[
 def _mocks_of(sources: Sources, target: str) -> Iterator[tuple[Mention, str]]:
     """Each with the text of its arguments after the specifier."""
     for path, role in sorted(sources.codebase.roles.items()):
-        text = sources.text(path) or "" if role is not Role.SOURCE and is_source(path) else ""
-        for found in _MOCK.finditer(text):
+        for found in sources.parsed(_mocks_in, path) if role is not Role.SOURCE and is_source(path) else ():
             if target_of(sources.view, path, found["specifier"]) != target:
                 continue
             code = module_at(sources, path).code
             bracket = code.root.descendant_for_byte_range(*found.span("arguments"))
             if bracket and bracket.type == "(" and bracket.parent:
                 line = code.line_at(found.start())
-                yield Mention(path, line, code.line(line)), text[found.end() : bracket.parent.end_byte]
+                yield Mention(path, line, code.line(line)), code.text[found.end() : bracket.parent.end_byte]
+
+
+def _mocks_in(path: str, text: str) -> list[re.Match[str]]:
+    return list(_MOCK.finditer(text))
