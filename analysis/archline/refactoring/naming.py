@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, count
 
 from archline.graph.declaration_graph import DeclarationGraph
@@ -55,6 +56,7 @@ def new_file_for(sources: Sources, path: str, names: Collection[str]) -> str:
 class FileNamer:
     def __init__(self, sources: Sources, declarations: DeclarationGraph) -> None:
         self._sources, self._declarations = sources, declarations
+        self._style, self._has_capitals = cache(self._style_near), cache(self._has_capitals_near)
         self._children: dict[str, set[str]] = {}  # The names in each folder, of files and of folders.
         for path in sources.files():
             for folder in ancestors(path):
@@ -109,7 +111,7 @@ class FileNamer:
         names = (name for name in self._children.get(folder, ()) if language_of(name) is language_of(path))
         return sorted(name.partition(".")[0] for name in names)
 
-    def _style(self, path: str) -> Style:
+    def _style_near(self, path: str) -> Style:
         """How the nearest folder that has names of several words joins them."""
         if has_module_names(path):
             return "_".join
@@ -119,7 +121,7 @@ class FileNamer:
                 return _STYLES[votes.most_common(1)[0][0]]
         return _camel_case
 
-    def _has_capitals(self, path: str) -> bool:
+    def _has_capitals_near(self, path: str) -> bool:
         """Does the folder name files just as their classes and components are named?"""
         stems = self._stems_in(parent(path), path)
         return 3 * sum(stem[:1].isupper() for stem in stems) >= len(stems)

@@ -5,7 +5,7 @@ Then it drops those that it misses least, and swaps in others for as long as tha
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from archline.refactoring.planning.shortlist import Shortlist
 _OVERSHOOT = 6  # How many more moves than steps the greedy pass takes.
 _RUNNERS_UP = 8  # Of each greedy choice, which are kept to be swapped in later.
 _MOST_REIMPORTS = 12  # Small changes of imports that are alike are one step, up to this many.
+_RECENT_LAYOUTS, _RECENT_PLANS = 256, 256
 
 Activity = Callable[[str], float]  # How much a file has changed of late. The first call can be slow.
 
@@ -44,6 +45,9 @@ class Search:
         self._pool: dict[Change, None] = {}
         self._in_active_code: dict[Change, None] = {}
         self._shortlist = Shortlist()
+        # The plans that are compared mostly begin alike, and many are met again.
+        self._made = lru_cache(_RECENT_LAYOUTS)(lambda layout, change: change.made_on(layout, parts))
+        self._known_costs = lru_cache(_RECENT_PLANS)(lambda start, plan: dict[Change, int]())
 
     def best(self, start: Layout, most: int) -> list[Change]:
         """At most so many, in the order in which they free active files soonest. None of them is idle."""
@@ -108,7 +112,7 @@ class Search:
     def after(self, layout: Layout, plan: Iterable[Change]) -> Layout:
         """A change that cannot be made is passed over."""
         for change in plan:
-            layout = change.made_on(layout, self._parts) or layout
+            layout = self._made(layout, change) or layout
         return layout
 
     def cost(self, start: Layout, plan: Iterable[Change]) -> int:
@@ -199,14 +203,23 @@ class Search:
         cost, at, idle = self.cost(start, plan), 0, 0
         while idle <= len(plan):
             others = plan if len(plan) < most and not idle else plan[:at] + plan[at + 1 :]
-            without = self.after(start, others).settled()
-            costs = {each: self.cost(without, [each]) for each in self._pool}
+            costs = self._costs_after(start, tuple(others))
             better = sorted((each for each in costs if costs[each] < cost), key=costs.__getitem__)
             if best := next(filter(self._is_allowed, better), None):
                 plan, cost, idle = [*others, best], costs[best], 0
             else:
                 at, idle = (at + 1) % max(len(plan), 1), idle + 1
         return plan
+
+    def _costs_after(self, start: Layout, plan: tuple[Change, ...]) -> dict[Change, int]:
+        """Of the plan with each change of the pool added."""
+        costs = self._known_costs(start, plan)
+        if missing := [change for change in self._pool if change not in costs]:
+            without = self.after(start, plan).settled()
+            costs |= {
+                each: (each.made_on(without, self._parts) or without).tangled.bit_count() for each in missing
+            }
+        return costs
 
     def _ordered(self, start: Layout, plan: list[Change]) -> list[Change]:
         """Each place goes to the change that frees most at once, if the plan then ends as well.

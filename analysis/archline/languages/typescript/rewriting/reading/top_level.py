@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import cast
 
 from msgspec import Struct
 from tree_sitter import Node
 
 from archline.graph.imports import Kind
-from archline.languages.rewriting import Sources
+from archline.languages.rewriting import Parsed, Sources
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item, clause_of
 from archline.languages.typescript.rewriting.reading.effects import Effect, effect_of
 from archline.languages.typescript.rewriting.reading.scopes import Form, Reference, references
@@ -68,6 +69,7 @@ class Module:
         self.statements: list[Statement] = []  # All but the clauses and the directives.
         self.directives: list[Node] = []  # Such as "use client".
         self.declared: dict[str, list[Statement]] = {}
+        self._derived: dict[object, object] = {}
         nodes = code.root.children
         for index, node in enumerate(nodes):
             if node.type in _NO_STATEMENTS:
@@ -87,6 +89,12 @@ class Module:
             if not clause.is_export
             for item in clause.items
         }
+
+    def derived(self, analyse: Callable[["Module"], Parsed]) -> Parsed:
+        """`analyse(self)`, which runs only once."""
+        if analyse not in self._derived:
+            self._derived[analyse] = analyse(self)
+        return cast(Parsed, self._derived[analyse])
 
     def _statement(self, node: Node, start: int, end: int) -> Statement:
         code, inner, export, is_default = self.code, node, None, False

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
+from operator import attrgetter
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
@@ -15,6 +17,7 @@ from archline.languages.typescript.rewriting.specifiers.targets import is_source
 
 Definition = tuple[str, str]  # A file, and a name that it declares.
 
+_PLACE = attrgetter("site.line", "site.column")
 _ASSIGNED = r"(?: as any\))?\.([\w$]++)[^\s=;()]*+\s*+[?|]*+=(?!=)"
 _DEFINED = rf"""defineProperty\(\s*+(?:{"|".join(sorted(AMBIENT_STATE))}),\s*+["']([\w$]++)"""
 # The ways to set a global. The group is its name, and an empty one means `process.env`.
@@ -67,14 +70,15 @@ def objects_needed_at_load(module: Module, statements: list[Statement]) -> set[s
 
 def run_order(codebase: Codebase, start: str) -> list[str]:
     """The files in the order in which their code runs: each after those that it imports."""
+    runtime = Kind.RUNTIME  # Looking up a member of an enum is slow.
 
     def imports(path: str) -> Iterator[str]:
-        links = sorted(codebase.links.get(path, ()), key=lambda link: (link.site.line, link.site.column))
-        return (link.target for link in links if link.target and link.site.kind is Kind.RUNTIME)
+        links = sorted(codebase.links.get(path, ()), key=_PLACE)
+        return iter([link.target for link in links if link.target and link.site.kind is runtime])
 
     order, seen, loading = [], {start}, [(start, imports(start))]
     while loading:
-        if target := next((each for each in loading[-1][1] if each not in seen), None):
+        if target := next(filterfalse(seen.__contains__, loading[-1][1]), None):
             seen.add(target)
             loading.append((target, imports(target)))
         else:
@@ -95,13 +99,15 @@ def _globals_read(module: Module, statements: list[Statement]) -> dict[str, str]
 
 def _globals_set(sources: Sources, path: str) -> frozenset[str]:
     """By their last names."""
-    return sources.parsed(_globals_set_by, path) if is_source(path) else frozenset()
+    may_set = is_source(path) and sources.parsed(_has_setter, path)
+    return module_at(sources, path).derived(_globals_set_by) if may_set else frozenset()
 
 
-def _globals_set_by(path: str, text: str) -> frozenset[str]:
-    if not any(each.search(text) for each in _SETTERS):
-        return frozenset()
-    module = Module(path, text)
+def _has_setter(path: str, text: str) -> bool:
+    return any(each.search(text) for each in _SETTERS)
+
+
+def _globals_set_by(module: Module) -> frozenset[str]:
     run = [module.code.of(each.node) for each in _with_functions_called(module, module.actions)]
     code = "\n".join([*run, *(each.specifier or "" for each in module.clauses)])
     return frozenset(name or "env" for each in _SETTERS for name in each.findall(code))
