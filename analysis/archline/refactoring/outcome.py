@@ -60,9 +60,10 @@ def _by_identity(findings: Iterable[Finding], moves: Mapping[str, str]) -> dict[
 
 def tangled_files(codebase: Codebase) -> set[str]:
     """Those in cycles. An import that is only deferred still ties two files together."""
+    for_types = Kind.TYPE  # Looking up a member of an enum is slow.
 
     def successors(path: str) -> list[str]:
         targets = () if has_harmless_cycles(path) else codebase.edges[path].items()
-        return [target for target, edge in targets if edge.kind != Kind.TYPE]
+        return [target for target, edge in targets if edge.kind != for_types]
 
     return {path for tangle in components(codebase.edges, successors) if len(tangle) > 1 for path in tangle}

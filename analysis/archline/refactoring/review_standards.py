@@ -10,7 +10,7 @@ from archline.graph.declarations import Declaration, FileDeclarations
 from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.file_names import is_entry
-from archline.languages.registry import language_of
+from archline.languages.registry import SUFFIXES, language_of
 from archline.languages.rewriting import Sources
 from archline.languages.words import singular
 from archline.refactoring.naming import SYNONYMS, FileNamer, has_module_names
@@ -81,14 +81,10 @@ class Customs:
         """Can the names leave a module that anyone can import? Not if code may look them up as it runs."""
         codebase = self._sources.codebase
         for name in (name for each in group if each.is_public for name in each.names):
-            for other in self._sources.containing(name):
+            for other in self._sources.containing(name, SUFFIXES):
                 is_taken = any(name in link.names for link in codebase.links.get(other, ()))
                 is_known = is_taken or other == path or path in codebase.edges.get(other, ())
-                if (
-                    language_of(other)
-                    and not is_known
-                    and re.search(rf"\b{name}\b", self._sources.text(other) or "")
-                ):
+                if not is_known and re.search(rf"\b{name}\b", self._sources.text(other) or ""):
                     return False
         return True
 

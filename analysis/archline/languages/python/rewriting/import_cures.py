@@ -23,7 +23,7 @@ from archline.languages.python.rewriting.reading.module_locations import (
     split_name,
 )
 from archline.languages.python.rewriting.reading.name_origins import Origins, imports_behind
-from archline.languages.python.rewriting.reading.name_users import clients, names_in_examples
+from archline.languages.python.rewriting.reading.name_users import clients, named_clients, names_in_examples
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile, python_file
 from archline.languages.python.rewriting.reading.scopes import Binding, Use, names_in
 from archline.languages.python.rewriting.reading.side_effects import lost_effect
@@ -267,9 +267,8 @@ def _check_not_offered(origins: Origins, file: PythonFile, each: _Import) -> Non
 
 
 def _check_no_clients(origins: Origins, file: PythonFile, imports: list[_Import]) -> None:
-    for client in clients(origins, file.path, {each.binding.name for each in imports}):
-        if client.name:
-            raise Refusal(f"{client.place} needs `{client.name}` to be in {file.path}.")
+    for client in named_clients(origins, file.path, {each.binding.name for each in imports}):
+        raise Refusal(f"{client.place} needs `{client.name}` to be in {file.path}.")
 
 
 def _removals(sources: Sources, file: PythonFile, imports: list[_Import]) -> list[Edit]:

@@ -8,7 +8,7 @@ from archline.languages.python.rewriting.moving_declarations.moving_code import 
 from archline.languages.python.rewriting.moving_declarations.needed_imports import is_always_bound
 from archline.languages.python.rewriting.reading.module_locations import exported_names, location_of
 from archline.languages.python.rewriting.reading.name_origins import is_same_origin
-from archline.languages.python.rewriting.reading.name_users import clients, star_importers
+from archline.languages.python.rewriting.reading.name_users import named_clients, star_importers
 from archline.languages.python.rewriting.reading.parsing import PythonFile, python_file
 from archline.languages.python.rewriting.reading.scopes import names_in
 from archline.languages.python.rewriting.reading.top_level import (
@@ -93,8 +93,10 @@ def _check_patches(move: Departure) -> None:
         if name in move.names and (client.assigns or (is_left_behind and is_seen_elsewhere)):
             raise Refusal(f"{client.place} replaces `{name}`, which some of its users would no longer see.")
     # The new file may have had the moved names by an import, which its tests patched for it alone.
-    for client in clients(move.origins, move.new.path, move.needs.at_home) if move.new.tree.body else ():
-        if client.replaces and client.name:
+    for client in (
+        named_clients(move.origins, move.new.path, move.needs.at_home) if move.new.tree.body else ()
+    ):
+        if client.replaces:
             raise Refusal(f"{client.place} replaces `{client.name}`, which the moved code would now see.")
 
 

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile
@@ -110,7 +111,7 @@ def _is_record(class_: ast.ClassDef, bases: list[Origin]) -> bool:
 def _has_loader(origins: Origins, _: str) -> bool:
     """May the project read the fields of any record? One gets there as a value, or as a field of another."""
     links = origins.sources.codebase.links
-    return any(path in links for path in origins.containing("get_type_hints")) or any(
+    return any(path in links for path in origins.containing("get_type_hints", LANGUAGE.suffixes)) or any(
         _READING_LIBRARY.match(link.module) for path in links if path.endswith(".py") for link in links[path]
     )
 
@@ -134,12 +135,14 @@ def _is_handed_to_reader(origins: Origins, file: PythonFile, statement: ast.stmt
 
 def _is_reader(origins: Origins, path: str) -> bool:
     """From its links and text, which spares parsing it."""
-    text, links = origins.sources.text(path) or "", origins.sources.codebase.links.get(path, ())
-    if re.search(r"\bfields\(", text) and re.search(r"\.type\b", text):
+    modules = (link.module for link in origins.sources.codebase.links.get(path, ()))
+    return origins.sources.parsed(_reads_annotations, path) or any(map(_READING_LIBRARY.match, modules))
+
+
+def _reads_annotations(path: str, text: str) -> bool:
+    if "fields(" in text and re.search(r"\bfields\(", text) and re.search(r"\.type\b", text):
         return True  # A dataclass keeps each annotation as the `type` of a field.
-    return any(word in text for word in _READING_WORDS) or any(
-        _READING_LIBRARY.match(x.module) for x in links
-    )
+    return any(word in text for word in _READING_WORDS)
 
 
 def _may_read(origins: Origins, origin: Origin) -> bool:

@@ -14,7 +14,7 @@ from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile, parse_file
 from archline.languages.python.rewriting.reading.scopes import Binding, names_in
 from archline.languages.python.source_roots import import_root, is_package
-from archline.languages.rewriting import Sources
+from archline.languages.rewriting import ANY_SUFFIX, Sources
 
 
 class Referent(NamedTuple):
@@ -81,9 +81,9 @@ class Locator:
         self.qualifiers = cache(self._qualifiers)
         self.member = cache(self._member)
 
-    def _qualifiers(self, name: str) -> set[str]:
+    def _qualifiers(self, name: str, suffixes: tuple[str, ...] = ANY_SUFFIX) -> set[str]:
         """Each `a` for which some text has `a.name`."""
-        texts = (self.sources.text(path) or "" for path in self.containing(name))
+        texts = (self.sources.text(path) or "" for path in self.containing(name, suffixes))
         return {
             found[0]
             for text in texts

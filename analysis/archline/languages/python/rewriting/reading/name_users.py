@@ -18,6 +18,7 @@ from archline.languages.python.rewriting.reading.top_level import is_assigned, t
 _REPLACERS = frozenset({"object", "multiple", "setattr", "delattr", "spy"})
 _LAZY_PACKAGE = re.compile(r"__getattr__|sys\.modules\[__name__\]|import_module|__import__")
 _NAME_AS_PREFIX = re.compile(r"""\.__name__(?<=\w\.__name__)(?:\}\.|\s*\+\s*["']\.)""")
+_BEFORE_A_MEMBER = re.compile(r"""(?:["'}]|\.(?:[\s\\]|#.*)*+)\Z""")
 _EXAMPLE = re.compile(r"(?m)^[ \t]*(?:>>>|\.\.\.) (.*)|#[ \t]*type:(?! *ignore)(.*)")
 
 
@@ -38,20 +39,30 @@ class Client(NamedTuple):
 
 
 def clients(origins: Origins, path: str, names: Collection[str]) -> list[Client]:
+    return [each for each in _clients(origins, path, names, True) if not each.name or each.name in names]
+
+
+def named_clients(origins: Origins, path: str, names: Collection[str]) -> Iterator[Client]:
+    """Less those that handle the module as a whole. Far fewer files are parsed for these."""
+    return (each for each in _clients(origins, path, names, False) if each.name in names)
+
+
+def _clients(origins: Origins, path: str, names: Collection[str], with_unnamed: bool) -> Iterator[Client]:
     if not names:
-        return []
+        return
     offering = [path, *star_importers(origins, path)]
     # A search is several times quicker if the pattern starts with letters, and not with a boundary.
     words = (rf"{name}(?<!\w{name})" for name in map(re.escape, sorted(names)))
     wanted = re.compile(rf"(?:{'|'.join(words)})\b")
-    found = [*_by_loaders(origins, path, wanted)]
-    for file in _candidates(origins, offering, wanted):
-        found += _in_code(origins, file, location_of(path), {*map(location_of, offering)})
-        found += _in_strings(origins, file, location_of(path), wanted)
-    return [each for each in found if not each.name or each.name in names]
+    yield from _by_loaders(origins, path, wanted)
+    for file in _candidates(origins, offering, wanted, with_unnamed):
+        yield from _in_code(origins, file, location_of(path), {*map(location_of, offering)})
+        yield from _in_strings(origins, file, location_of(path), wanted)
 
 
-def _candidates(origins: Origins, offering: list[str], wanted: re.Pattern[str]) -> Iterator[PythonFile]:
+def _candidates(
+    origins: Origins, offering: list[str], wanted: re.Pattern[str], with_unnamed: bool
+) -> Iterator[PythonFile]:
     """Parsing is what takes the time, so files that plainly take only other names are left out."""
     sources, codebase, path = origins.sources, origins.sources.codebase, offering[0]
     sure, possible = set(), set()
@@ -73,8 +84,21 @@ def _candidates(origins: Origins, offering: list[str], wanted: re.Pattern[str]) 
         if reached.search(text) and wanted.search(text):
             possible.add(other)
     for other in sorted((sure | possible) - {path}):
+        if not (with_unnamed or _may_name(origins, other, offering, wanted)):
+            continue
         if file := python_file(sources, other) if other in sure else sources.parsed(parse_file, other):
             yield file
+
+
+def _may_name(origins: Origins, path: str, offering: list[str], wanted: re.Pattern[str]) -> bool:
+    """May the file import a wanted name from these, or have it as an attribute, a string or a keyword?"""
+    sources, text = origins.sources, origins.sources.text(path) or ""
+    for link in sources.codebase.links.get(path, ()):
+        is_near = link.unresolved or link.target in offering
+        if is_near and ("*" in link.site.names or wanted.search(" ".join(link.site.names))):
+            return True
+    starts = (match.start() for match in wanted.finditer(text))
+    return any("multiple" in text or _BEFORE_A_MEMBER.search(text, max(0, at - 200), at) for at in starts)
 
 
 def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterator[Client]:

@@ -75,15 +75,18 @@ def changes_on_loading(origins: Origins, file: PythonFile, statement: ast.stmt) 
 
 def lost_effect(origins: Origins, path: str, leaving: Collection[str]) -> int | None:
     """The line of an effect on other modules, if only these importers load the file that has it."""
-    codebase, file = origins.sources.codebase, origins.sources.parsed(parse_file, path)
-    loaders = {
+    codebase = origins.sources.codebase
+    loaders = (
         importer
         for importer in codebase.importers.get(path, ())
         if codebase.roles[importer] is not Role.TEST
         if any(link.site.kind > Kind.TYPE for link in codebase.links_between(importer, path))
-    }
+    )
+    is_lost = next(loaders, None) in leaving and all(each in leaving for each in loaders)
     # A package loads with any of its modules.
-    if file is None or not loaders or not loaders.issubset(leaving) or basename(path) in LANGUAGE.entry_files:
+    if not is_lost or basename(path) in LANGUAGE.entry_files:
+        return None
+    if (file := origins.sources.parsed(parse_file, path)) is None:
         return None
     declared = top_level(file).by_name
     for statement in (each for each in file.tree.body if not is_main_block(each)):
@@ -145,7 +148,7 @@ def _changes_by_subclassing(origins: Origins, file: PythonFile, class_: ast.Clas
             hooks = _methods(node, _CONSTRUCTORS[:2] if is_metaclass else _CREATION_HOOKS)
             names = _changed_in(origins, base.file, [node], hooks)
             is_listed = "__subclasses__" in base.file.text and "__subclasses__" in base.file.source(node)
-            is_listed = is_listed or node.name in origins.qualifiers("__subclasses__")
+            is_listed = is_listed or node.name in origins.qualifiers("__subclasses__", LANGUAGE.suffixes)
             if is_listed or any(map(_keeps_class, hooks)):
                 names.append(node.name)
             yield from (Change(class_.lineno, node.name, name if base.file is file else "") for name in names)

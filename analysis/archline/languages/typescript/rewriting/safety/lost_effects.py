@@ -26,10 +26,10 @@ class LostEffect(Struct, frozen=True):
 def loaded_by(codebase: Codebase, starts: Iterable[str]) -> set[str]:
     """These files, and all that loading them loads."""
     waiting = list(starts)
-    found = set(waiting)
+    found, runtime = set(waiting), Kind.RUNTIME  # Looking up a member of an enum is slow.
     while waiting:
         for target, edge in codebase.edges.get(waiting.pop(), {}).items():
-            if edge.kind is Kind.RUNTIME and target not in found:
+            if target not in found and edge.kind is runtime:
                 found.add(target)
                 waiting.append(target)
     return found
