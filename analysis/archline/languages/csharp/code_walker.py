@@ -5,7 +5,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from archline.languages.csharp.expression_walker import ExpressionWalker
-from archline.languages.csharp.type_walker import element_of, identifier
+from archline.languages.csharp.type_walker import element_of
 from archline.languages.name_lookup.use_walker import Handlers, UseWalker, parts
 
 
@@ -37,7 +37,7 @@ class CodeWalker(ExpressionWalker):
     def subpattern(self, node: Node) -> None:
         *label, pattern = parts(node) or [node.children[-1]]
         access_path = self._given if label else ""
-        for name in identifier(label[0]).split(".") if label and access_path else ():
+        for name in self.name(label[0]).split(".") if label and access_path else ():
             access_path = access_path and self.use(f"{access_path}.{name.strip()}", label[0], label[0])
         self.walk_given(pattern, access_path)
 
@@ -48,7 +48,7 @@ class CodeWalker(ExpressionWalker):
         waiting = [node]
         for each in waiting:
             if each.type == "identifier":
-                self.bind(identifier(each), access_path if each is node else "")
+                self.bind(self.name(each), access_path if each is node else "")
             waiting += each.named_children
 
     def declaration(self, node: Node) -> str:
@@ -83,7 +83,7 @@ class CodeWalker(ExpressionWalker):
             if source is None and name is not None:
                 source = access_path if node.type == "let_clause" else element_of(access_path)
                 if name.type == "identifier":
-                    self.bind(identifier(name), written or source)
+                    self.bind(self.name(name), written or source)
                 else:
                     self.walk_given(name, "")
         if node.type == "foreach_statement":
@@ -93,7 +93,7 @@ class CodeWalker(ExpressionWalker):
         mark = self.mark()
         for child in parts(node):
             if child.type == "identifier":  # It follows `into`.
-                self.bind(identifier(child), "")
+                self.bind(self.name(child), "")
             else:
                 self.walk(child)
         self.unbind(mark)
@@ -103,14 +103,14 @@ class CodeWalker(ExpressionWalker):
         found, spread = [], None
         for child in parts(node):
             if child.type == "parameter":
-                found.append((identifier(child.child_by_field_name("name")), self.declaration(child)))
+                found.append((self.name(child.child_by_field_name("name")), self.declaration(child)))
                 self._given = ""
             elif child.type == "attribute_list":
                 self.walk(child)
             elif spread is None:  # The type and the name after `params` have no node around them.
                 spread = self.type_of(child)
             else:
-                found.append((identifier(child), spread))
+                found.append((self.name(child), spread))
                 self.bind(*found[-1])
         return found
 
@@ -118,14 +118,14 @@ class CodeWalker(ExpressionWalker):
         """A lambda or a local function. Returns the type of its body, if that is an expression."""
         name, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
         if name:
-            self.bind(identifier(name), "")
+            self.bind(self.name(name), "")
         mark, outer, access_path = self.mark(), self._given, ""
         if name:
             self.type_parameters(node)
         self.type_of(kind)
         for child in parts(node):
             if child.type == "implicit_parameter":
-                self.bind(identifier(child), outer)
+                self.bind(self.name(child), outer)
             elif child.type == "parameter_list":
                 self.parameters(child)
             elif child not in (name, kind):

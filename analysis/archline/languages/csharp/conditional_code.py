@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 # A line with a quote may be the end of a string that spans lines.
 _DIRECTIVE = re.compile(r'^[ \t]*+#[ \t]*+(if|elif|else|endif)\b[ \t(]*+(!?)[^\n"]*+$', re.MULTILINE)
+_MAY_BE_DIRECTIVE = re.compile(r"#[ \t]*+(?:if|el|endif)")  # It is found far sooner, by its first character.
 _MOST_VARIANTS = 6
 
 # For each `#if` around some code, from the outermost: its number, and the number of the branch.
@@ -16,7 +17,7 @@ _Choices = tuple[tuple[int, int], ...]
 
 def with_all_branches(text: str) -> str:
     """The branches one after another. That parses unless they are rival halves of one construct."""
-    return _DIRECTIVE.sub("", text) if "#" in text else text
+    return _DIRECTIVE.sub("", text) if _MAY_BE_DIRECTIVE.search(text) else text
 
 
 def variants(text: str) -> Iterator[str]:

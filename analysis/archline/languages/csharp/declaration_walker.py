@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from archline.graph.imports import Import, Kind
 from archline.languages.csharp.code_walker import CodeWalker
-from archline.languages.csharp.type_walker import identifier, name_parts, plain_name, with_arity
+from archline.languages.csharp.type_walker import name_parts, with_arity
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.use_walker import Handlers, node_text, parts
+from archline.languages.name_lookup.use_walker import Handlers, parts
 from archline.languages.syntax import Source
 
 # Flags that only this language reads, clear of those in `summary`.
@@ -20,17 +20,6 @@ _TYPES = frozenset(f"{kind}_declaration" for kind in ("class", "struct", "interf
 _METHODS = ("method", "constructor", "destructor", "operator", "conversion_operator")
 _PROPERTIES = ("property", "indexer", "event")
 _OPEN = frozenset({"public", "protected", "internal"})
-
-
-def dotted_name(node: Node | None) -> str:
-    written = node_text(node)
-    if not node or written.replace(".", "").isidentifier():
-        return written
-    return ".".join(map(plain_name, name_parts(node)))
-
-
-def _modifiers(node: Node) -> set[str]:
-    return {node_text(child) for child in node.named_children if child.type == "modifier"}
 
 
 class DeclarationWalker(CodeWalker):
@@ -45,9 +34,18 @@ class DeclarationWalker(CodeWalker):
         self._extended: str | None = None  # The receiver of the `extension` block that is being walked.
         self.bound["_"] = ""
 
+    def _dotted_name(self, node: Node | None) -> str:
+        written = self.text(node)
+        if not node or written.replace(".", "").isidentifier():
+            return written
+        return ".".join(map(self.plain_name, name_parts(node)))
+
+    def _modifiers(self, node: Node) -> set[str]:
+        return {self.text(child) for child in node.named_children if child.type == "modifier"}
+
     def namespace(self, node: Node) -> None:
         name, outer = node.child_by_field_name("name"), (self._namespace, self.scope)
-        self._namespace = summary.qualified(self._namespace, dotted_name(name))
+        self._namespace = summary.qualified(self._namespace, self._dotted_name(name))
         self.namespaces.append(self._namespace)
         self.scope = f":{self._namespace}"
         self.walk_all(child for child in node.named_children if child != name)
@@ -59,13 +57,13 @@ class DeclarationWalker(CodeWalker):
         target = next((part for part in parts(node) if part != alias and not part.is_error), None)
         if target is None:
             return
-        name = dotted_name(target) if target.type.endswith(("name", "identifier")) else ""
+        name = self._dotted_name(target) if target.type.endswith(("name", "identifier")) else ""
         flags = summary.PACKAGE_ALIAS if alias else summary.STATIC if "static" in keywords else 0
         if flags:
             self.type_of(target)
         flags |= GLOBAL if "global" in keywords else 0
-        row = f"{self._namespace}:{name}", identifier(alias) or summary.WILDCARD, flags
-        self.usings.append((row, Import(name.lstrip("^"), (), Kind.RUNTIME, *self._source.span(target))))
+        row = f"{self._namespace}:{name}", self.name(alias) or summary.WILDCARD, flags
+        self.usings.append((row, Import(name.lstrip("^"), (), Kind.RUNTIME, *self.span(target))))
 
     def top_level_statement(self, node: Node) -> None:
         """The compiler puts these into a class `Program`, which other code can name."""
@@ -77,8 +75,8 @@ class DeclarationWalker(CodeWalker):
 
     def _declare(self, node: Node, brackets: Node | None, supertypes: tuple[str, ...] = ()) -> str:
         """Record a type, and return its inner name."""
-        name = with_arity(identifier(node.child_by_field_name("name")) or "_", brackets)
-        modifiers = _modifiers(node)
+        name = with_arity(self.name(node.child_by_field_name("name")) or "_", brackets)
+        modifiers = self._modifiers(node)
         flags = summary.STATIC | (PARTIAL | summary.SPLIT if "partial" in modifiers else 0)
         if self.scope[0] != ":":
             name, flags = f"{self.scope}/{name}", flags | self._flags(modifiers)
@@ -150,23 +148,23 @@ class DeclarationWalker(CodeWalker):
         return flags if is_open else flags | summary.PRIVATE
 
     def enum_member(self, node: Node) -> None:
-        name = identifier(node.child_by_field_name("name"))
+        name = self.name(node.child_by_field_name("name"))
         self.members.append((self.scope, name, summary.STATIC, f"={self.scope}", ()))
         self.typed(node)
 
     def field(self, node: Node) -> None:
-        flags, mark = self._flags(_modifiers(node)), self.mark()
+        flags, mark = self._flags(self._modifiers(node)), self.mark()
         for child in node.named_children:
             access_path = self.walk(child)
             for declarator in parts(child)[1:] if child.type == "variable_declaration" else ():
-                if name := identifier(declarator.child_by_field_name("name")):
+                if name := self.name(declarator.child_by_field_name("name")):
                     self.members.append((self.scope, name, flags, access_path, ()))
         self.unbind(mark)
 
     def member(self, node: Node) -> None:
         """A method, a property, or anything else that has a signature and perhaps a body."""
         result, parameters = self._signature_and_body(node)
-        kind, name = node.type, identifier(node.child_by_field_name("name"))
+        kind, name = node.type, self.name(node.child_by_field_name("name"))
         if kind == "method_declaration":
             name += "("
         elif kind == "indexer_declaration":
@@ -175,14 +173,21 @@ class DeclarationWalker(CodeWalker):
             return
         if any(child.type == "explicit_interface_specifier" for child in node.named_children):
             return  # It is reached only through the interface.
-        flags, listed = self._flags(_modifiers(node)), node.child_by_field_name("parameters")
+        flags, listed = self._flags(self._modifiers(node)), node.child_by_field_name("parameters")
         if parameters and listed:
-            flags |= _parameter_flags(listed)
+            flags |= self._parameter_flags(listed)
         if self._extended is not None:
             flags, parameters = flags | summary.EXTENSION, (self._extended, *parameters)
         elif flags & summary.EXTENSION:  # It can be called as any static method too.
             self.members.append((self.scope, name, flags & ~summary.EXTENSION, result, parameters))
         self.members.append((self.scope, name, flags, result, parameters))
+
+    def _parameter_flags(self, listed: Node) -> int:
+        each = [child for child in listed.named_children if child.type == "parameter"]
+        flags = summary.VARARGS if any(child.type == "params" for child in listed.children) else 0
+        if each and any(child.type == "=" for child in each[-1].children):
+            flags |= summary.DEFAULTS
+        return flags | summary.EXTENSION if each and "this" in self._modifiers(each[0]) else flags
 
     def _signature_and_body(self, node: Node) -> tuple[str, tuple[str, ...]]:
         """Walk them, and return the access paths of the result and of the parameters."""
@@ -212,11 +217,3 @@ class DeclarationWalker(CodeWalker):
         **dict.fromkeys(("field_declaration", "event_field_declaration"), field),
         **dict.fromkeys([f"{kind}_declaration" for kind in (*_METHODS, *_PROPERTIES)], member),
     }
-
-
-def _parameter_flags(listed: Node) -> int:
-    each = [child for child in listed.named_children if child.type == "parameter"]
-    flags = summary.VARARGS if any(child.type == "params" for child in listed.children) else 0
-    if each and any(child.type == "=" for child in each[-1].children):
-        flags |= summary.DEFAULTS
-    return flags | summary.EXTENSION if each and "this" in _modifiers(each[0]) else flags

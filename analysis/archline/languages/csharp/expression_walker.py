@@ -6,13 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from archline.languages.csharp.base_library import GIVES_ELEMENTS
-from archline.languages.csharp.type_walker import (
-    NAMES,
-    TypeWalker,
-    array_of,
-    element_of,
-    plain_name,
-)
+from archline.languages.csharp.type_walker import NAMES, TypeWalker, array_of, element_of
 from archline.languages.name_lookup.summary import UNKNOWN
 from archline.languages.name_lookup.use_walker import Handlers, UseWalker, parts
 
@@ -64,7 +58,7 @@ class ExpressionWalker(TypeWalker):
 
     def _name_with_arguments(self, node: Node) -> str:
         self.type_arguments(node)
-        return plain_name(node)
+        return self.plain_name(node)
 
     def this(self, node: Node) -> str:
         own = f"={self.scope}" if self.scope[0] != ":" else ""

@@ -10,16 +10,12 @@ from tree_sitter import Node
 
 from archline.languages.csharp.base_library import CONTAINERS
 from archline.languages.name_lookup.summary import UNKNOWN
-from archline.languages.name_lookup.use_walker import Handlers, UseWalker, node_text, parts
+from archline.languages.name_lookup.use_walker import Handlers, UseWalker, parts
 
 # It stands before the access path of an attribute, whose class has a longer name than is written, or not.
 ATTRIBUTE = "@"
 NAMES = frozenset({"identifier", "generic_name", "alias_qualified_name"})
 _WRAPPERS = frozenset({"nullable_type", "pointer_type", "ref_type", "scoped_type"})
-
-
-def identifier(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace").removeprefix("@") if node else ""
 
 
 def with_arity(name: str, brackets: Node | None) -> str:
@@ -35,14 +31,6 @@ def element_of(access_path: str) -> str:
     return access_path and (access_path[:-2] if access_path.endswith(".]") else f"{access_path}.[")
 
 
-def plain_name(node: Node) -> str:
-    """The step for one of `NAMES`, without its mark. Any `alias::` is taken for `global::`."""
-    kind = node.type
-    if kind == "generic_name":
-        return with_arity(identifier(node.child(0)), node.children[-1])
-    return f"^{plain_name(node.children[-1])}" if kind == "alias_qualified_name" else identifier(node)
-
-
 def name_parts(node: Node) -> list[Node]:
     """The names of which a dotted name consists."""
     names = []
@@ -53,9 +41,15 @@ def name_parts(node: Node) -> list[Node]:
 
 
 class TypeWalker(UseWalker):
-    def name(self, node: Node) -> str:
-        """As `identifier`, and quicker."""
-        return self.data[node.start_byte : node.end_byte].decode().removeprefix("@")
+    def name(self, node: Node | None) -> str:
+        return self.data[node.start_byte : node.end_byte].decode().removeprefix("@") if node else ""
+
+    def plain_name(self, node: Node) -> str:
+        """The step for one of `NAMES`, without its mark. Any `alias::` is taken for `global::`."""
+        kind = node.type
+        if kind == "generic_name":
+            return with_arity(self.name(node.child(0)), node.children[-1])
+        return f"^{self.plain_name(node.children[-1])}" if kind == "alias_qualified_name" else self.name(node)
 
     def type_of(self, node: Node | None) -> str:
         """Walk a node that stands where only a type can."""
@@ -69,12 +63,12 @@ class TypeWalker(UseWalker):
         return self.dotted_type(node) if kind in NAMES else self.walk(node)
 
     def dotted_type(self, node: Node, mark: str = "") -> str:
-        names, access_path, last_argument = name_parts(node), "", ""
+        names, access_path, last_argument, step = name_parts(node), "", "", ""
         for name in names:
-            last_argument = self.type_arguments(name)
-            access_path = f"{access_path}.:{plain_name(name)}".removeprefix(".")
+            last_argument, step = self.type_arguments(name), self.plain_name(name)
+            access_path = f"{access_path}.:{step}".removeprefix(".")
             self.use(mark + access_path if name is names[-1] else access_path, node, name)
-        return array_of(last_argument) if plain_name(names[-1]) in CONTAINERS else access_path
+        return array_of(last_argument) if step in CONTAINERS else access_path
 
     def type_arguments(self, name: Node) -> str:
         """Walk those of one of `NAMES`, and return the last."""
@@ -87,7 +81,7 @@ class TypeWalker(UseWalker):
         return access_paths[-1] if access_paths else ""
 
     def keyword_type(self, node: Node) -> str:
-        keyword = node_text(node)
+        keyword = self.text(node)
         return "" if keyword in ("void", "object") else f":{keyword}"
 
     def array_type(self, node: Node) -> str:
@@ -113,12 +107,12 @@ class TypeWalker(UseWalker):
         if declared is None:
             return None
         for each in parts(declared):
-            self.bind(f":{identifier(each.child_by_field_name('name'))}", "")
+            self.bind(f":{self.name(each.child_by_field_name('name'))}", "")
             self.typed(each)
         for clause in children:
             if clause.type == "type_parameter_constraints_clause":
                 name, *constraints = parts(clause)
-                self.bind(f":{identifier(name)}", next(filter(None, [*map(self.typed, constraints)]), ""))
+                self.bind(f":{self.name(name)}", next(filter(None, [*map(self.typed, constraints)]), ""))
         return declared
 
     handlers: ClassVar[Handlers] = {

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
+from archline.languages.name_lookup.sites import Lines
 from archline.languages.name_lookup.summary import STATIC, WILDCARD, ImportRow
 
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -49,7 +50,7 @@ def read_header(path: str, text: str) -> FileHeader:
     package, statements, sites = "", [], []
     pieces: list[str] = []
     offset = copied = last = 0
-    lines = _LineCounter(text)
+    lines = Lines(text)
     # In any other file, the first brace ends the header. Here it may belong to an annotation.
     is_package_info = path.endswith("package-info.java")
     while (token := _TOKEN.search(text, offset)) and (token[0] != "{" or is_package_info):
@@ -67,9 +68,9 @@ def read_header(path: str, text: str) -> FileHeader:
             package = package or name
         elif "." in name:
             statements.append(_row(name, token["static"]))
-            sites.append(Import(name, (), Kind.RUNTIME, *lines.position(start), *lines.position(last)))
+            sites.append(Import(name, (), Kind.RUNTIME, *lines.span(start, last)))
         if plain := _PLAIN_IMPORTS.match(text, offset):
-            first_line, _ = lines.position(offset)
+            first_line = lines.span(offset, offset)[0]
             written = plain[0].split("\n")
             for line, statement in enumerate(written, first_line):
                 if statement:
@@ -86,17 +87,3 @@ def read_header(path: str, text: str) -> FileHeader:
 def _row(name: str, is_static: object) -> ImportRow:
     holder, _, last_name = name.rpartition(".")
     return holder if last_name == WILDCARD else name, last_name, STATIC if is_static else 0
-
-
-class _LineCounter:
-    """Gives the lines and columns of offsets that only grow, and reads no further than it must."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._counted = self._line = self._line_start = 0
-
-    def position(self, offset: int) -> tuple[int, int]:
-        self._line += self._text.count("\n", self._counted, offset)
-        self._line_start = max(self._line_start, self._text.rfind("\n", self._counted, offset) + 1)
-        self._counted = offset
-        return self._line, offset - self._line_start

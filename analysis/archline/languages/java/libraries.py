@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from archline.graph.imports import Import, Link
 from archline.languages.java.class_path import FAMILY, PLATFORM_PACKAGES, fixture_of, is_in_tests, source_root
 from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.declarations import has_package
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.type_names import TypeNames
 from archline.languages.protocol import View
@@ -20,10 +21,16 @@ _FROM_RESOURCES = re.compile(
 
 def external_link(names: TypeNames, site: Import, name: str, *, may_be_function: bool = False) -> Link:
     """A link to something that was not found. It is unresolved if its package is in the workspace."""
-    full = _FULL_NAME.match(name)
-    package = full[1][:-1] if full else name.rpartition(".")[0] if may_be_function else ""
+    package = names.view.memo(_known_package, name, may_be_function)
     is_missing = bool(package) and _is_own(names, package) and not _FROM_RESOURCES.search(name)
     return Link(site, name, None, unresolved=is_missing)
+
+
+def _known_package(view: View, name: str, may_be_function: bool) -> str:
+    """The package in a full name. It is empty if no file is in it, as for most libraries."""
+    full = _FULL_NAME.match(name)
+    package = full[1][:-1] if full else name.rpartition(".")[0] if may_be_function else ""
+    return package if package and view.memo(has_package, FAMILY, package) else ""
 
 
 def _is_own(names: TypeNames, package: str) -> bool:

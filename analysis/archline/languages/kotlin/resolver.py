@@ -104,15 +104,17 @@ class KotlinResolver(AccessResolver):
     def _may_be_outside_types(self, name: str) -> bool:
         """Is it perhaps at top level, or imported from a type? Most names are neither."""
         if name not in self._outside:
-            self._outside[name] = may_be_top_level(self.names, name) or any(self._imported_from_types(name))
+            self._outside[name] = may_be_top_level(self.names, name) or bool(self._imported_from_types(name))
         return self._outside[name]
 
-    def _imported_from_types(self, name: str) -> Iterator[tuple[int, Declared, str]]:
+    def _imported_from_types(self, name: str) -> list[tuple[int, Declared, str]]:
         """Each import that takes the name from a type of the workspace, that type, and its name there."""
+        found = []
         for number in self.names.file_scope.single_imports.get(name, ()):
             holder_name, _, declared = self.names.file_scope.imports[number][0].rpartition(".")
             if holder := self.names.canonical(holder_name):
-                yield number, holder, declared
+                found.append((number, holder, declared))
+        return found
 
     @cached_property
     def _imports_all_members(self) -> bool:

@@ -1,30 +1,43 @@
 """Gives recorded uses their lines and columns."""
 
-from bisect import bisect_right
-from itertools import accumulate
-
 from archline.graph.imports import Import, Kind
 from archline.languages.name_lookup.use_recorder import AccessUses
 
 
 class Lines:
-    """Of a text whose offsets count code points."""
+    """Of a text whose offsets count code points.
+
+    Far fewer places are asked for than there are lines. So it counts on from the last, and they should come
+    in order.
+    """
 
     def __init__(self, text: str) -> None:
-        self.starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
+        self._text = text
+        self._counted = self._line = self._line_start = 0
 
     def span(self, start: int, end: int) -> tuple[int, int, int, int]:
-        starts = self.starts
-        line, end_line = bisect_right(starts, start) - 1, bisect_right(starts, end) - 1
-        return line, start - starts[line], end_line, end - starts[end_line]
+        """The line, column, end line and end column, as an `Import` has them."""
+        text = self._text
+        if start < self._counted:
+            self._counted = self._line = self._line_start = 0
+        if passed := text.count("\n", self._counted, start):
+            self._line += passed
+            self._line_start = text.rfind("\n", 0, start) + 1
+        self._counted, line, line_start = start, self._line, self._line_start
+        if "\n" not in text[start:end]:
+            return line, start - line_start, line, end - line_start
+        return (
+            line,
+            start - line_start,
+            line + text.count("\n", start, end),
+            end - text.rfind("\n", 0, end) - 1,
+        )
 
 
 def sites_in(lines: Lines, uses: AccessUses) -> tuple[Import, ...]:
     """The uses in the order of the text, as `Facts.imports` has them."""
-    starts, kind, sites = lines.starts, Kind.RUNTIME, []
+    kind, sites = Kind.RUNTIME, []
     for (scope, access_path), (count, start, end) in sorted(uses.items(), key=lambda use: use[1][1]):
-        line = bisect_right(starts, start) - 1
-        last = line if end < starts[line + 1] else bisect_right(starts, end) - 1
-        column, end_column = start - starts[line], end - starts[last]
+        line, column, last, end_column = lines.span(start, end)
         sites.append(Import(access_path, (), kind, line, column, last, end_column, False, (scope, count)))
     return tuple(sites)

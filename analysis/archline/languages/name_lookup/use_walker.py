@@ -41,10 +41,14 @@ class UseWalker(UseRecorder):
         super().__init__()
         self._source = source
         self.data = source.data  # The text of the tree that is being walked.
+        self._lines = Lines(source.data.decode()) if source.data.isascii() else None
 
     def text(self, node: Node | None) -> str:
         """It is twice as quick as `Node.text`."""
         return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
+
+    def span(self, node: Node) -> tuple[int, int, int, int]:
+        return self._lines.span(node.start_byte, node.end_byte) if self._lines else self._source.span(node)
 
     def walk_file(self, path: str) -> None:
         with self.reusing_last_scan(path):
@@ -53,8 +57,8 @@ class UseWalker(UseRecorder):
     def sites(self) -> tuple[Import, ...]:
         """The uses, as `Facts.imports` has them."""
         source, sites = self._source, []
-        if source.data.isascii():
-            return sites_in(Lines(source.data.decode()), self.uses)
+        if self._lines:
+            return sites_in(self._lines, self.uses)
         for (scope, access_path), (count, start, end) in sorted(self.uses.items(), key=lambda use: use[1][1]):
             line, column = source.position(start)
             written = source.data[start:end].decode(errors="replace")
