@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
-from archline.languages.name_lookup.sites import Lines
+from archline.languages.lines import Lines
 from archline.languages.name_lookup.summary import STATIC, WILDCARD, ImportRow
 
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"

@@ -11,8 +11,9 @@ from archline.languages.kotlin.class_scanner import ClassScanner
 from archline.languages.kotlin.java_view import facade_name
 from archline.languages.kotlin.statement_scanner import DECLARES, MODIFIERS
 from archline.languages.kotlin.tokens import is_name
+from archline.languages.lines import Lines
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.sites import Lines, sites_in
+from archline.languages.name_lookup.sites import sites_in
 from archline.languages.protocol import DIRECTIVE, Facts
 
 # Nearly every import is written so, and is then read at once.

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from tree_sitter import Node
 
 from archline.graph.imports import Import, Kind
-from archline.languages.name_lookup.sites import Lines, sites_in
+from archline.languages.lines import Lines
+from archline.languages.name_lookup.sites import sites_in
 from archline.languages.name_lookup.use_recorder import DEEPEST_NESTING, UseRecorder
 from archline.languages.syntax import Source
 

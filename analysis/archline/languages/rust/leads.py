@@ -14,7 +14,7 @@ from archline.languages.rust.summary import GLOB, Path
 _KEYWORDS = ("", "crate", "self", "super")
 
 
-class Destination(Struct, frozen=True, gc=False):
+class Destination(Struct, frozen=True, gc=False, cache_hash=True):
     module: str
     target: str | None
     is_unresolved: bool = False

@@ -4,10 +4,10 @@ Patterns do this, and no parser, since much of a crate can stand inside macros, 
 """
 
 import re
-from bisect import bisect_right
 from itertools import accumulate
 
 from archline.graph.imports import Comment
+from archline.languages.lines import Lines
 from archline.languages.protocol import DIRECTIVE, Unreadable
 
 _DEEPEST = 100
@@ -68,7 +68,7 @@ class Source:
         if _RAW_NAME.search(text):
             self._join_raw_names()
         self._blank_quotations()
-        self._line_starts = [0, *accumulate(map((1).__add__, map(len, text.split("\n"))))]
+        self.lines = Lines(text)
 
     def _join_raw_names(self) -> None:
         """`r#type` is the name `type`, so its `r` goes too."""
@@ -102,11 +102,6 @@ class Source:
         after = outdented.search(self.code, start, limit)
         return after.end() if after else limit
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line and the column, both from 0."""
-        line = bisect_right(self._line_starts, offset) - 1
-        return line, offset - self._line_starts[line]
-
     def directives(self) -> tuple[Comment, ...]:
         if "archline:" not in self.text:  # Far quicker than the pattern, whose other words are for Python.
             return ()
@@ -116,7 +111,7 @@ class Source:
             for found in _ONE_COMMENT.finditer(part) if part[0] == "/" else ():
                 if DIRECTIVE.search(found[0]):
                     offset = start + found.start()
-                    line, column = self.position(offset)
+                    line, column, _, _ = self.lines.span(offset, offset)
                     alone = not self.text[offset - column : offset].strip()
                     comments.append(Comment(found[0], line, column, alone))
         return tuple(comments)

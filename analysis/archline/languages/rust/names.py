@@ -41,9 +41,11 @@ def glob_sources(view: View, scope: Scope) -> GlobSources:
 
 def _merged_scopes(view: View, scope: Scope) -> list[Scope]:
     """The scope, and all whose names can come into it without being listed."""
-    reached = [scope]
+    reached, seen = [scope], {scope}
     for each in reached:
-        reached += [other for other in view.memo(_directly_merged, each) if other not in reached]
+        if new := [other for other in view.memo(_directly_merged, each) if other not in seen]:
+            reached += new
+            seen.update(new)
     return reached
 
 

@@ -77,7 +77,7 @@ def _summary(items: Items) -> summary.Summary:
 def _site(
     source: Source, written: str, kind: Kind, start: int, end: int, extra: tuple[object, ...]
 ) -> Import:
-    return Import(written, (), kind, *source.position(start), *source.position(end), False, extra)
+    return Import(written, (), kind, *source.lines.span(start, end), False, extra)
 
 
 def _kind(is_for_tests: int) -> Kind:
