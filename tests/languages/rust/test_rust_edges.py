@@ -46,6 +46,8 @@ def targets(root, source, definitions=False):
         ('fn f() { println!("{}", crate::db::rows::count()); }', "db/rows", "db/rows"),
         ("fn f() { <crate::db::Row as Default>::default(); }", "db", "db/rows"),
         ("fn f() { Vec::<crate::db::Row>::new(); }", "db", "db/rows"),
+        ("fn f() { crate :: db :: rows :: count (); }", "db/rows", "db/rows"),
+        ("use crate::db; impl :: db :: rows :: Row { fn f(_: &'db :: rows :: Key) {} }", "db", ""),
         ("use crate::db::rows::Row; fn f() { Row::load(); }", "db/open db/rows", "db/open db/rows"),
         ("impl crate::db::rows::Row { fn f(&self) { Self::load() } }", "db/open db/rows", "db/open db/rows"),
         ("impl crate::db::rows::Row { fn f(&self) { self.load() } }", "db/open db/rows", "db/open db/rows"),

@@ -27,12 +27,16 @@ WORDS = 7  # The bare names in a scope, any of which a glob may have brought.
 _TOOLS = ("clippy::", "diagnostic::", "miri::", "rust_analyzer::", "rustdoc::", "rustfmt::")
 # These are `\w` and `\W`. A character that is spelt out is found without a look at Unicode's tables.
 _IN_WORD, _BETWEEN_WORDS = r"[a-zA-Z_\w]", r"[\n -/:-@[\]{-~\W]"
-_STEP = r"::(?:<[\w\s,&']*+>::)?\s*+\w"
+_STEP = r"(?:::| :: )(?:<[\w\s,&']*+>::)?\s*+\w"
 _BANG = r"![ ]?[(\[{]"
 # The first part leaps over other words, which is quicker than a search that starts afresh at each letter.
 _PATH = re.compile(
     rf"{_BETWEEN_WORDS}*+(?:(?!self\.\w++\(){_IN_WORD}++(?!{_STEP}|{_BANG}){_BETWEEN_WORDS}*+)*+"
     rf"(self\.\w++|{_IN_WORD}++(?:(?:{_STEP}{_IN_WORD}*+)++|!)|\Z)"
+)
+# A path that starts with `::` can follow these.
+_KEYWORDS = frozenset(
+    "as break const dyn else for if impl in let match mut return where while".split()  # noqa: SIM905
 )
 _NOISE = re.compile(r"::<[^>]*+>|\s")
 # A name in lower case is mostly a variable, unless it is called.
@@ -127,7 +131,10 @@ def _mentions(source: Source, items: Items, test_bounds: list[int]) -> Iterator[
             if (written := found[1]) in seen:
                 continue
             at = found.start(1)
-            if (before := code[max(at - 3, 0) : at]).endswith(("$", "::")):
+            before = code[max(at - 3, 0) : at]
+            if " :: " in written:
+                before, written = _closed_up(code[max(at - 6, 0) : at], written)
+            if before.endswith(("$", "::")):
                 written = _after(before, written)
             elif written.startswith(_TOOLS) and code.rfind("#", 0, at) > code.rfind("]", 0, at):
                 continue
@@ -150,6 +157,14 @@ def _bare_names(code: str) -> set[str]:
     """Most tokens recur, so the pattern is run only over the distinct ones."""
     tokens = code.translate(_TO_SPACES).replace("(", "( ").replace("..", " ").replace("fn ", "fn.").split()
     return set(_WORD.findall(f" {' '.join(set(tokens))} "))
+
+
+def _closed_up(before: str, written: str) -> tuple[str, str]:
+    """A path such as `crate :: a`, as generators print one, and what precedes it, both without spaces."""
+    head, _, rest = written.partition(" :: ")
+    if head in _KEYWORDS or before.endswith("'"):  # The second is a lifetime.
+        return "::", rest.replace(" ", "")
+    return before.replace("->", "").replace(" ", "")[-3:], written.replace(" ", "")
 
 
 def _after(before: str, written: str) -> str:
