@@ -1,8 +1,11 @@
 """The modules of a project's build, such as Maven modules or the packages of an npm workspace."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from msgspec import Struct
+
+from archline.graph.paths import ancestors
 
 
 class Exports(Struct, frozen=True):
@@ -43,7 +46,7 @@ class BuildModule(Struct, frozen=True):
     exports: Exports | None = None  # None where the language lets any file be imported.
 
 
-class BuildModules(Struct, frozen=True):
+class BuildModules(Struct, frozen=True, dict=True):
     """All the modules of a workspace. It is false if there are none, as where a build has only one."""
 
     # By the suffix of source files, then by folder: one folder can be a module in each of two languages.
@@ -57,12 +60,16 @@ class BuildModules(Struct, frozen=True):
 
     def of(self, path: str) -> BuildModule | None:
         """The innermost module that holds a source file."""
-        modules = self.in_language_of(path)
-        while modules and path:
-            path = path.rpartition("/")[0]
-            if path in modules:
-                return modules[path]
-        return None
+        if path not in self._by_file:
+            modules = self.in_language_of(path)
+            holders = (modules[folder] for folder in ancestors(path) if folder in modules)
+            self._by_file[path] = next(holders, None) if modules else None
+        return self._by_file[path]
+
+    @cached_property
+    def _by_file(self) -> dict[str, BuildModule | None]:
+        """The answers of `of`, which is asked at both ends of every import."""
+        return {}
 
     def in_language_of(self, path: str) -> Mapping[str, BuildModule]:
         """The modules that can hold such a source file, by folder."""

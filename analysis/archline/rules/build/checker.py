@@ -43,7 +43,9 @@ class _Faults:
         self._accepted_arcs = {(key_of(module), key_of(other)) for module, other in ends if module and other}
         self.codebase, self._earlier = codebase, earlier
         self._tests = ImportedTests(codebase, earlier.codebase if earlier else None)
-        self._arcs: dict[str, set[Arc]] = {}  # By the file that makes them.
+        # By the file that makes them.
+        self.uses: dict[str, list[Use]] = {}
+        self._arcs: dict[str, set[Arc]] = {}
         self._use_counts: Counter[Arc] = Counter()
         if codebase.build_modules:
             self._count_uses(codebase.edges)
@@ -68,7 +70,8 @@ class _Faults:
         has_changed = False
         for path in paths:
             before = self._arcs.pop(path, set())
-            if after := {_arc(use) for use in uses_of(self.codebase, path) if _loads(use)}:
+            uses = self.uses[path] = list(uses_of(self.codebase, path))
+            if after := {_arc(use) for use in uses if _loads(use)}:
                 self._arcs[path] = after
             if before != after:
                 self._use_counts.update(after)
@@ -90,7 +93,7 @@ class _Faults:
             target = link.target or ""
             message = messages.test_imported(framework_loaded_by(self.codebase, target))
             yield _Fault(TEST_IMPORT, link, message, (TEST_IMPORT, path, target))
-        for use in uses_of(self.codebase, path):
+        for use in self.uses.get(path, ()):
             if use.link not in tests and (fault := self._fault_in(path, use)):
                 yield fault
 
@@ -196,7 +199,7 @@ class BuildChecker:
         # Any arc of an old cycle is known, as the one to blame can change with the number of imports.
         cycles = {(MODULE_CYCLE, *names) for names in faults.graph.on_cycles()}
         # A manifest that begins to list its dependencies makes no old use worse.
-        uses = (use for path in faults.codebase.edges for use in uses_of(faults.codebase, path))
+        uses = (use for each in faults.uses.values() for use in each)
         unlisted = {(UNDECLARED, use.module.name, use.other.name) for use in uses if is_unlisted(use)}
         return cycles | unlisted | {(code, renames.get(a, a), renames.get(b, b)) for code, a, b in causes}
 

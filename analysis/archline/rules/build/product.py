@@ -10,7 +10,7 @@ from functools import lru_cache
 from archline.graph.build_modules import BuildModule
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
-from archline.graph.paths import is_within
+from archline.graph.paths import is_within, parent
 from archline.languages.file_names import is_fixture
 
 # The auxiliary role has taken the files whose names leave no doubt. These may be on the map, but ship seldom.
@@ -20,11 +20,15 @@ _ABOUT_TESTS = re.compile(
     r"(?:vi|py|unit|conf)?test(?:s|ing|utils?|helpers?|lib|suite)?|jest|e2e|fuzz\w*|mocks?|fakes?|fixtures?"
     r"|stories|storybook|dev|scripts?|tools|tooling|docs?|examples?|samples?|demos?|bench(?:es|marks?)?"
 )
-_is_fixture = lru_cache(1 << 16)(is_fixture)  # It is asked at both ends of every import between modules.
+
+
+@lru_cache(1 << 14)  # It is asked at both ends of every import between modules.
+def _holds_fixtures(folder: str) -> bool:
+    return is_fixture(f"{folder}/")
 
 
 def is_product(codebase: Codebase, path: str) -> bool:
-    return codebase.roles.get(path) is Role.SOURCE and not _is_fixture(path)
+    return codebase.roles.get(path) is Role.SOURCE and not _holds_fixtures(parent(path))
 
 
 def shipping_module(codebase: Codebase, path: str) -> BuildModule | None:
