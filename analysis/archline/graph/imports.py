@@ -59,6 +59,7 @@ class Import(Struct, frozen=True, gc=False, array_like=True):
     is_call: bool = False  # Such as `import_module("a")`, which other tools' rules do not see.
     # Whatever else a language's scanner must tell its own resolver, in the form of `Facts.summary`.
     extra: Any = None
+    is_idle: bool = False  # No code that runs uses what it binds. Only some languages tell.
 
 
 class Comment(Struct, frozen=True, gc=False, array_like=True):

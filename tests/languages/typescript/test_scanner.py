@@ -146,7 +146,7 @@ def test_a_syntax_error_loses_only_its_statement(broken, path):
 
 def test_positions_count_code_points():
     facts = scan("a.ts", "'😀é'; import {\n  é } from '😀'; // archline: ignore[upward-import] why\n")
-    assert facts.imports == (Import("😀", ("é",), Kind.RUNTIME, 0, 6, 1, 14),)
+    assert facts.imports == (Import("😀", ("é",), Kind.RUNTIME, 0, 6, 1, 14, is_idle=True),)
     assert facts.comments == (Comment("// archline: ignore[upward-import] why", 1, 16, False),)
 
 

@@ -4,7 +4,7 @@ Only what surely runs counts: nothing under a condition, in a loop, in a `try`, 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,8 +13,7 @@ from tree_sitter import Language, Node, Parser
 from archline.languages.load_events import OWN, Bind, Function, Name, Read
 from archline.languages.syntax import Source
 from archline.languages.typescript import statements, tree_queries
-from archline.languages.typescript.folding import folded_around, with_running_code
-from archline.languages.typescript.name_uses import has_code, is_plainly_used, places_of
+from archline.languages.typescript.folding import with_running_code
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import EVERYTHING
 
@@ -58,7 +57,6 @@ class Clause(Struct, frozen=True, gc=False):
     column: int
     bound: tuple[Binding, ...]  # `export *` has the alias `*`.
     is_export: bool
-    extent: tuple[int, int]  # In bytes.
 
 
 def local(name: str) -> str:
@@ -100,7 +98,7 @@ def _clause(source: Source, start: int, is_export: bool) -> Clause | None:
     if match["namespace"] or (is_export and match["star"]):
         bound.append(Binding(EVERYTHING, unquoted(match["namespace"] or b"*")))
     place = source.position(start)
-    return Clause(unquoted(match["specifier"]), *place, tuple(bound), is_export, match.span())
+    return Clause(unquoted(match["specifier"]), *place, tuple(bound), is_export)
 
 
 def _exporting(source: Source, reader: "_CodeReader", node: Node) -> Iterator[Bind | Read]:
@@ -136,22 +134,6 @@ def call_actions(language: Language, code: str) -> tuple[Read, ...]:
     if root.has_error:
         return ()
     return tuple(_CodeReader(data).call(_unwrapped(root.named_children[0].named_children[0])))
-
-
-def used_clauses(source: Source, clauses: Sequence[Clause]) -> list[Clause]:
-    """Less the imports that bind values of which the code names none."""
-    in_doubt = {}
-    for clause in (each for each in clauses if each.bound and not each.is_export):
-        names, extent = [each.alias for each in clause.bound if not each.is_type], range(*clause.extent)
-        if not is_plainly_used(source.data, names, extent):
-            in_doubt[clause] = list(places_of(source.data, names, extent))
-    for most in (1, None):  # The first place is mostly enough, and leaves little to parse.
-        if places := [place for each in in_doubt.values() for place in each[:most]]:
-            folded = folded_around(source, places, statements.leading_imports(source.data)[1])
-            in_doubt = {
-                clause: each for clause, each in in_doubt.items() if not has_code(folded, each[:most])
-            }
-    return [each for each in clauses if each not in in_doubt]
 
 
 def _unwrapped(node: Node) -> Node:

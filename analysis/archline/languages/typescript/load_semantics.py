@@ -46,7 +46,7 @@ _SETUP_SCRIPT = re.compile(r"<script\b[^>]*\ssetup\b")
 def outline(codebase: Codebase, path: str) -> Outline:
     links = codebase.links[path]
     targets = dict.fromkeys(link.target for link in links if link.target and link.site.kind is Kind.RUNTIME)
-    # A link does not tell whether it is a `require`, or is unused and so dropped by the compiler.
+    # A link does not tell whether it is a `require`, or whether the compiler drops it.
     return Outline(tuple([Load(each, (each,)) for each in targets]), frozenset(targets), None)
 
 
@@ -75,19 +75,16 @@ def events(project: Project, path: str, text: str) -> Events:
     if is_declaration(path) or ("import" not in text and "export" not in text):
         return ()
     keeps_imports, is_commonjs = project.ask(_compilation, path) if suffix in TYPESCRIPT else (True, False)
-    clauses, body = project.parsed(_clauses_and_body, path, text, keeps_imports)
+    clauses, body = project.parsed(_clauses_and_body, path, text)
     # Compiled to CommonJS, an export that is not ready reads as `undefined`.
     return (
-        *_imports(project.codebase, path, clauses),
+        *_imports(project.codebase, path, clauses, keeps_imports),
         *(map(_with_placeholder, body) if is_commonjs else body),
     )
 
 
 @lru_cache(256)  # The states of one workspace, real and imagined, share most of their texts.
-def _clauses_and_body(
-    path: str, text: str, keeps_imports: bool
-) -> tuple[Sequence[Clause], Sequence[Bind | Read]]:
-    """Unless the compiler `keeps_imports`, it drops one whose names are not used."""
+def _clauses_and_body(path: str, text: str) -> tuple[Sequence[Clause], Sequence[Bind | Read]]:
     suffix = suffix_of(path)
     component = ComponentScripts(text, suffix) if suffix in COMPONENTS else None
     language = grammar_of(component.suffix if component else suffix)
@@ -99,8 +96,7 @@ def _clauses_and_body(
         body = []
     elif component and _SETUP_SCRIPT.search(text):
         body = [Bind("default")]
-    clauses = [each for each in actions if isinstance(each, Clause)]
-    return clauses if keeps_imports else load_events.used_clauses(source, clauses), body
+    return [each for each in actions if isinstance(each, Clause)], body
 
 
 def _with_placeholder(action: Bind | Read) -> Bind | Read:
@@ -114,8 +110,12 @@ def _compilation(view: View, path: str) -> tuple[bool, bool]:
     return config.keeps_imports, importer.is_commonjs or config.emits_commonjs
 
 
-def _imports(codebase: Codebase, path: str, clauses: Iterable[Clause]) -> Iterator[Event]:
+def _imports(
+    codebase: Codebase, path: str, clauses: Iterable[Clause], keeps_imports: bool
+) -> Iterator[Event]:
+    """Unless the compiler `keeps_imports`, it drops one whose names are not used."""
     links = [link for link in codebase.links[path] if link.site.kind is Kind.RUNTIME]
+    links = [link for link in links if keeps_imports or not link.site.is_idle]
     # A bundler puts the imports that it makes at the top. Those of `require.context` are calls of `require`.
     made = (
         link.target for link in links if isinstance(link.site.extra, tuple) and link.site.extra[0] != CONTEXT

@@ -54,23 +54,15 @@ def is_plainly_used(data: bytes, names: Iterable[str], skipped: range) -> bool:
     return False
 
 
-def are_types_only(source: Source, places: Iterable[int]) -> bool:
-    """Are there uses at these places, and only where the compiler erases them?"""
-    used = False
-    for count, token in enumerate(tokens_at(source, places)):
-        if count == _MOST_USES_TRACED or _is_value(source, token):
-            return False
-        used = used or token.type in ("identifier", "type_identifier")
-    return used
-
-
 def has_value(source: Source, places: Iterable[int]) -> bool:
-    return any(_is_value(source, token) for token in tokens_at(source, places))
+    """Is there a use at these places that the compiler does not erase? Among too many, there may be."""
+    tokens = enumerate(tokens_at(source, places))
+    return any(count == _MOST_USES_TRACED or _is_value(source, token) for count, token in tokens)
 
 
-def has_code(source: Source, places: Iterable[int]) -> bool:
-    """Is there a variable at any of these places?"""
-    return any(token.type in _VALUES for token in tokens_at(source, places))
+def has_name(source: Source, places: Iterable[int]) -> bool:
+    """Is there a use at these places, and not only a comment, a key or the like?"""
+    return any(token.type in ("identifier", "type_identifier") for token in tokens_at(source, places))
 
 
 def _is_code(data: bytes, offset: int) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
+from itertools import chain, islice
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -19,7 +19,7 @@ from archline.languages.typescript.file_lookup import AS_WORKER, is_declaration,
 from archline.languages.typescript.folding import folded_around
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
-from archline.languages.typescript.name_uses import are_types_only, has_value, is_plainly_used, places_of
+from archline.languages.typescript.name_uses import has_name, has_value, is_plainly_used, places_of
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.summary import (
     ANYTHING,
@@ -98,7 +98,8 @@ class _ImportScanner:
         self._exported: list[Binding] = []
         self._reexports: list[tuple[str, str, str]] = []
         self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
-        self._uses: dict[int, list[int]] = {}  # By import, where its names stand, if they may all be types.
+        # For each import whose names may all be types, what finds their places.
+        self._uses: dict[int, Callable[[], Iterator[int]]] = {}
         self._first_uses: dict[int, list[int]] = {}
         self._names_left = _MOST_NAMES_TRACED if erases_types else 0
         self._augmentations: list[re.Match[bytes]] = []
@@ -142,7 +143,7 @@ class _ImportScanner:
     @cached_property
     def _source(self) -> Source:
         """With the keywords in its tree, and the first uses of the imports that have been read by now."""
-        self._first_uses = {index: places[:_FIRST_USES] for index, places in self._uses.items()}
+        self._first_uses = {index: list(islice(each(), _FIRST_USES)) for index, each in self._uses.items()}
         return folded_around(self._whole, chain(self._keywords, *self._first_uses.values()), self._head)
 
     def erase_type_imports(self) -> None:
@@ -150,10 +151,17 @@ class _ImportScanner:
         if not self._uses:
             return
         source, first = self._source, self._first_uses
-        in_doubt = {i: places for i, places in self._uses.items() if not has_value(source, first.get(i, ()))}
-        if any(places != first.get(index) for index, places in in_doubt.items()):
+        in_doubt = {
+            index: list(places())
+            for index, places in self._uses.items()
+            if not has_value(source, first.get(index, ()))
+        }
+        if any(places != first.get(index, []) for index, places in in_doubt.items()):
             source = folded_around(self._whole, chain(*in_doubt.values()), self._head)
-        erased = [index for index, places in in_doubt.items() if are_types_only(source, places)]
+        idle = [index for index, places in in_doubt.items() if not has_value(source, places)]
+        for index in idle:
+            self.imports[index] = replace(self.imports[index], is_idle=True)
+        erased = [index for index in idle if has_name(source, in_doubt[index])]
         self._erased += erased
         self._decorated += erased if erased and _DECORATOR.search(b"\n" + self._data) else ()
 
@@ -212,9 +220,8 @@ class _ImportScanner:
 
     def _trace(self, names: list[str], statement: range) -> None:
         self._names_left -= len(names)
-        may_be_types = self._names_left >= 0 and not is_plainly_used(self._data, names, statement)
-        if may_be_types and (places := list(places_of(self._data, names, statement))):
-            self._uses[len(self.imports)] = places
+        if self._names_left >= 0 and not is_plainly_used(self._data, names, statement):
+            self._uses[len(self.imports)] = partial(places_of, self._data, names, statement)
 
     def _is_ambient(self, token: Node, start: int) -> bool:
         """Is this statement inside `declare module`?"""

@@ -13,7 +13,7 @@ from archline.languages.typescript.components import ComponentScripts, vue_templ
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import suffix_of
 from archline.languages.typescript.grammars import grammar_of
-from archline.languages.typescript.name_uses import are_types_only, places_of, tokens_at
+from archline.languages.typescript.name_uses import has_value, places_of, tokens_at
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 _BINDINGS = r"""\{\{(?P<shown>.{0,2000}?)\}\}
@@ -93,7 +93,7 @@ def _first_use(source: Source, name: str) -> FreeName | None:
     uses = [token for token in tokens if token.type in _USES and not _is_foreign(token)]
     if not uses or any(map(_declares, tokens)):
         return None
-    is_type = are_types_only(source, places_of(source.data, [name]))
+    is_type = not has_value(source, places_of(source.data, [name]))
     return FreeName(name, *source.position(uses[0].start_byte), len(name), is_type=is_type)
 
 
