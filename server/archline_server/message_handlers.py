@@ -72,6 +72,7 @@ def _tolerant_converter() -> Any:
 def create_server(worker: Worker) -> LanguageServer:
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.ERROR)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(lambda record: not _is_refusal(record))
     server = LanguageServer(
         "archline", VERSION, protocol_cls=_Protocol, converter_factory=_tolerant_converter
     )
@@ -299,6 +300,12 @@ def _failing_with_reason() -> Iterator[None]:
         yield
     except ArchlineError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+
+
+def _is_refusal(record: logging.LogRecord) -> bool:
+    """The client is told the reason for one, and pygls would log it as a fault."""
+    error = record.exc_info[1] if record.exc_info else None
+    return isinstance(error, JsonRpcException) and error.code == types.LSPErrorCodes.RequestFailed
 
 
 def _end_with(editor: int) -> None:

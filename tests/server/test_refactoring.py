@@ -323,11 +323,12 @@ def test_it_stands_back_for_another_server_but_keeps_the_rules_current(shop):
         assert will_rename(editor, ROWS, "shop/db/records.py") is None
 
 
-def test_the_move_command_gives_the_whole_move_or_the_reason(able, shop):
+def test_the_move_command_gives_the_whole_move_or_the_reason(capfd, able, shop):
     def move(new):
         arguments = [able.uri(ROWS), able.uri(new)]
         return able.reply_to("workspace/executeCommand", {"command": "archline.move", "arguments": arguments})
 
     assert "already exists" in move("shop/db/session.py")["error"]["message"]
     apply(move("shop/db/records.py")["result"])
+    assert "Traceback" not in capfd.readouterr().err
     assert loads(shop, "shop.web.pages, shop.db.records")
