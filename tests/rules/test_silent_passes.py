@@ -88,7 +88,8 @@ def test_an_entry_that_can_never_apply_is_named(tmp_path, kind, body, severity, 
     ("files", "path", "line"),
     [
         ({OWN: "", "pyproject.toml": "[project]\n[tool.archline]"}, "pyproject.toml", 2),
-        ({"pyproject.toml": LAYERS.replace("[[", "[[archline.")}, "pyproject.toml", 1),
+        ({"pyproject.toml": "[tool.archlint]\nexclude = []\nstrict = true"}, "pyproject.toml", 1),
+        ({OWN: "", "pyproject.toml": "[tool.archlint]\nexclude = []"}, "pyproject.toml", 1),
         ({".importlinter": CONTRACT}, ".importlinter", 1),
         ({"setup.cfg": LINTER + "[import-linter:contract:b]\n" + CONTRACT}, "setup.cfg", 3),
         ({"tach.yml": "modules: []"}, "tach.yml", 1),
@@ -98,6 +99,24 @@ def test_an_entry_that_can_never_apply_is_named(tmp_path, kind, body, severity, 
 def test_settings_that_are_passed_over_get_a_hint(tmp_path, files, path, line):
     (hint,) = problems(tmp_path, files)
     assert (hint.severity, hint.span.path, hint.span.line + 1) == ("hint", path, line)
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        *(
+            (LAYERS.replace("[[", f"[[{table}."), {})
+            for table in ("archline", "tool.archlin", "tool.arch-line", "tools.archline", 'tool."Achline"')
+        ),
+        ("[tool.archlin]\nexclude = ['old']", {}),
+        ("[tool]\narchlin.exclude = ['old']", {}),
+        ("[tool.archline]\n" + LAYERS.replace("[[", "[[tool.archlien."), {}),
+        (LAYERS.replace("[[", "[[tool.archline."), {OWN: ""}),
+    ],
+)
+def test_a_table_of_our_settings_that_is_not_read_is_an_error(tmp_path, text, others):
+    (problem,) = problems(tmp_path, {"pyproject.toml": text} | others)
+    assert (problem.severity, problem.path) == ("error", "pyproject.toml") and "not read" in problem.message
 
 
 @pytest.mark.parametrize(

@@ -217,4 +217,6 @@ def test_damaged_settings_are_read_or_refused(name, edits):
 )
 def test_a_misspelt_table_of_ours_is_told_of(tmp_path, table, is_ours):
     write(tmp_path, {"pyproject.toml": f"[{table}]\n", "a.py": ""})
-    assert ("The table is named 'tool.archline'" in archline("check", tmp_path).stdout) == is_ours
+    done = archline("check", tmp_path)
+    assert ("The table is named 'tool.archline'" in done.stdout) == is_ours
+    assert done.returncode == (2 if table.endswith(".rules") else 0)

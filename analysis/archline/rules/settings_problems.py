@@ -42,7 +42,8 @@ def problems_outside_rules(
 ) -> Iterator[SettingsProblem]:
     """Those in root packages, source roots, subsystems and so on. Each rule's checker finds its own."""
     for notice in (notice for each in loaded.by_folder for notice in each.notices):
-        yield SettingsProblem("invalid-config", "hint", (notice.place,), "", notice.message)
+        severity: Severity = "error" if notice.is_error else "hint"
+        yield SettingsProblem("invalid-config", severity, (notice.place,), "", notice.message)
     for scope, file in {each.scope: each.place.at(0) for each in loaded.rules}.items():
         for pattern in map(parse_pattern, scope.packages):
             if not tree_of(scope).find(pattern):

@@ -77,6 +77,7 @@ class Notice(Struct, frozen=True):
 
     place: Location
     message: str
+    is_error: bool = False  # It was surely meant to be, so a pass would mislead.
 
 
 class TachComments(Struct, frozen=True):

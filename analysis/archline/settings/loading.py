@@ -43,7 +43,7 @@ _UNREAD_FILES = (
     ("import-linter", "importlinter", ".importlinter", ", as it has no [importlinter] section"),
     ("tach", "tach", "tach.yml", ". `tach check` turns it into tach.toml"),
 )
-_MISNAMED = "This is not read. The table is named 'tool.archline'."
+_KEY_PATH = re.compile(r"""(?m)^[ \t[]*+([\w."' -]++)[]=]""")  # That of a header or of a setting.
 SETTINGS_NAMES = frozenset(
     [*(name for names in _CANDIDATES.values() for name in names), TACH_DOMAIN_NAME, "tach.yml"]
 )
@@ -196,13 +196,10 @@ def _load_from(
 def _unread_settings(folder: Path, own: FolderSettings, files: _SettingsFiles) -> Iterator[Notice]:
     """Settings that someone has written, but that are not read."""
     project, wanted = files.open(folder / _PYPROJECT), own.settings.other_tools
-    if project and (header := re.search(r"(?m)^[ \t]*\[\[?[ \t]*(tool\.)?archline[].]", project.text)):
-        if not header[1]:
-            yield Notice(project.at(header.start()), _MISNAMED)
-        elif own.place and own.place.path != project.path:
-            yield Notice(project.at(header.start()), f"This is not read, as {OWN_NAME} comes first.")
-    if project and not own.place and (header := _misspelt_header(project.text)):
-        yield Notice(project.at(header.start()), _MISNAMED)
+    if project and _may_have_unread_table(project, own.place):
+        from archline.settings.unread_tables import unread_tables
+
+        yield from unread_tables(project, own.place)
     for tool, key, name, reason in _UNREAD_FILES:
         if tool in wanted and (file := files.open(folder / name)) and not files.section(folder, key):
             yield Notice(file, f"This file is not read{reason}.")
@@ -249,11 +246,10 @@ def _joined(loaded: FolderSettings, other: Translation) -> FolderSettings:
     )
 
 
-def _misspelt_header(text: str) -> re.Match[str] | None:
-    """One such as `[tool.archlin]` or `[tools.archline]`, which would pass for another tool's."""
-    for header in re.finditer(r"(?mi)^[ \t]*\[\[?[ \t]*(t\w+\.a[\w-]{6,8})[].]", text):
-        from difflib import get_close_matches
-
-        if header[1] != "tool.archline" and get_close_matches(header[1], ["tool.archline"], cutoff=0.9):
-            return header
-    return None
+def _may_have_unread_table(project: Location, in_use: Location | None) -> bool:
+    """Spares parsing most files: does a key have nearly all the letters of our name?"""
+    text = project.text
+    if in_use and in_use.path == project.path:
+        text = re.sub(r"(?m)^\[+tool\.archline[].]", "[", text)
+    keys = (key for path in _KEY_PATH.findall(text.lower()) for key in path.split(".")[:2])
+    return any(len(key) < 14 and len(set("archline").difference(key)) <= 1 for key in keys)
