@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -43,8 +44,10 @@ def surveyed(
 ) -> list[Finding]:
     """The same findings, in the same order. Those without strong evidence have become hints."""
     evidence = _Evidence(findings, codebase, nesting, text_of)
-    # A project with hardly any findings keeps to its order, so each exception stands out.
-    is_orderly = sum(each.code in INFERRED for each in findings) <= _FEW
+    # A project with hardly any findings keeps to its order, so each exception stands out. Flagrant ones are
+    # not counted, or adding one could make the others pass.
+    counted = (each for each in findings if each.code in INFERRED and not evidence.is_flagrant(each))
+    is_orderly = not any(islice(counted, _FEW, None))
 
     def judged(finding: Finding) -> Finding:
         hint = replace(finding, severity="hint")
@@ -122,11 +125,26 @@ class _Evidence:
             or (not is_entry(target) and target in self._tangle_of(source))
         )
 
+    def is_flagrant(self, finding: Finding) -> bool:
+        """Does it go up between two folders as the file loads, with no sign that this is by design?"""
+        source, target = finding.path, finding.target or ""
+        edge = self._nesting.fork(source, target)[1]
+        return (
+            finding.code == UPWARD
+            and finding.severity != "hint"
+            and all(map(is_folder, edge))
+            and not (_may_be_mutual(edge) or has_harmless_cycles(target) or self._is_usual(source, target))
+            and not self._has_excuse(source, target)
+        )
+
+    def _is_usual(self, source: str, target: str) -> bool:
+        """A deferred import is a workaround already, and an entry file is what its folder offers."""
+        return self._codebase.edges[source][target].kind < Kind.RUNTIME or is_entry(target)
+
     def proven(self, finding: Finding) -> Finding | None:
         """The finding, told in terms of its strong evidence, if it has any."""
         source, target = finding.path, finding.target or ""
-        # A deferred import is a workaround already, and an entry file is what its folder offers to others.
-        if self._codebase.edges[source][target].kind < Kind.RUNTIME or is_entry(target):
+        if self._is_usual(source, target):
             return None
         case = self._needless_cycle(source, target)
         if case is None and finding.code == UPWARD:
