@@ -59,6 +59,47 @@ def test_a_package_that_is_only_absent_is_no_problem(tmp_path, name, path, text)
     assert found(project(tmp_path, name, path, text)) == []
 
 
+POM = "<project><dependencies><dependency><groupId>org.slf4j</groupId><artifactId>a</artifactId></dependency>"
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "others"),
+    [
+        ("requests", PYTHON, {"tool.py": "import requests"}),
+        ("subprocess", PYTHON, {}),
+        ("urllib.request", PYTHON, {}),
+        ("yaml", PYTHON, {"pyproject.toml": '[project]\ndependencies = ["PyYAML>=6"]'}),
+        ("idna", PYTHON, {"uv.lock": '[[package]]\nname = "idna"\n'}),
+        ("node:fs", SCRIPT, {}),
+        ("lodash", SCRIPT, {"package.json": '{"devDependencies": {"lodash": "4"}}'}),
+        ("@a/b", SCRIPT, {"package-lock.json": '{"packages": {"node_modules/@a/b": {}}}'}),
+        ("@a/b", SCRIPT, {"yarn.lock": '"@a/b@^1":\n'}),
+        ("ms", SCRIPT, {"pnpm-lock.yaml": "packages:\n  ms@2.1.3:\n"}),
+        ("java.sql", JAVA, {}),
+        ("org.slf4j", "app/a.kt", {"pom.xml": f"{POM}</dependencies></project>"}),
+        ("os/exec", "app/a.go", {}),
+        ("a.io/b", "app/a.go", {"go.mod": "module m\nrequire a.io/b v1.0.0\n"}),
+        ("std::fs", "app/lib.rs", {}),
+        ("serde_json", "app/lib.rs", {"Cargo.lock": '[[package]]\nname = "serde-json"\n'}),
+        ("Dapper", "app/A.cs", {"app/app.csproj": '<Project><PackageReference Include="Dapper"/></Project>'}),
+        ("stdio.h", "app/a.c", {}),
+    ],
+)
+def test_a_name_is_verified_only_if_something_has_it(tmp_path, name, path, others):
+    write(tmp_path, others)
+    assert read_snapshot(project(tmp_path, name, path, "")).check_report().unverified == {}
+    assert list(read_snapshot(project(tmp_path, f"{name}zz", path, "")).check_report().unverified) == ["Out"]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"), [("reqests", "unverified"), ("(never_had)", "kept"), ("*", "kept")]
+)
+def test_a_rule_with_an_unknown_name_passes_but_is_not_called_kept(tmp_path, name, verdict):
+    done = archline("check", project(tmp_path, name, PYTHON, ""))
+    assert done.returncode == 0 and f"1 rule {verdict}." in done.stdout
+    assert (f"Not verified: {name!r} in the rule 'Out'" in done.stdout) == (verdict == "unverified")
+
+
 def test_the_problem_follows_edits(tmp_path):
     live = LiveProject(project(tmp_path, "Flask", PYTHON, "").resolve(), {})
     for text, count in (("", 0), ("import flask", 1), ("import flask, os", 1), ("import os", 0)):

@@ -1,5 +1,7 @@
 """Where nothing tells new imports from old, only strong evidence fails a check."""
 
+import random
+
 import pytest
 
 from archline import read_snapshot
@@ -123,6 +125,23 @@ def test_in_an_orderly_project_thin_evidence_is_enough(tmp_path):
     assert failing(write(tmp_path, {"plugins/hub.py": ""})) == ["store/table0.py", "store/table1.py"]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_no_number_of_imports_that_go_up_between_folders_makes_an_orderly_project_pass(tmp_path, seed):
+    rng, parts = random.Random(seed), ("pages", "orders", "bills", "store")
+    files = {
+        f"{part}/m{n}.py": "".join(
+            f"import {lower}.m{n}\n" for lower in parts[height + 1 :][: rng.randint(1, 2)]
+        )
+        for height, part in enumerate(parts)
+        for n in range(3)
+    }
+    assert not failing(write(tmp_path, files))
+    for _ in range(10):
+        higher, lower = sorted(rng.sample(parts, 2), key=parts.index)
+        files[f"{lower}/m{rng.randrange(3)}.py"] += f"import {higher}.m{rng.randrange(3)}\n"
+        assert failing(write(tmp_path, files))
+
+
 def test_a_class_may_use_the_subpackages_that_it_serves(tmp_path):
     parts = ("fonts", "forms", "pages")
     fields = " ".join(f"doc.{part}.Part0 {part};" for part in parts)
@@ -151,6 +170,14 @@ def test_a_pass_counts_its_hints_and_says_how_to_guard_new_imports(tmp_path):
     said = archline("check", write(tmp_path, LIVED_IN)).stdout
     assert "Add --all to list 4 hints" in said and "--since main" in said and "hub.py" not in said
     assert "hub.py" in archline("check", tmp_path, "--all").stdout
+
+
+@pytest.mark.parametrize("option", ["--all", "--format=text", "--format=github", "--format=sarif"])
+def test_a_pass_says_that_it_withholds_findings_and_how_to_gate_on_them(tmp_path, option):
+    done = archline("check", write(tmp_path, LIVED_IN), option)
+    said = done.stdout + done.stderr
+    assert done.returncode == 0 and "withholds 4 findings" in said and 'findings = "all"' in said
+    assert "No findings" not in said
 
 
 PACKAGE = dict.fromkeys(

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 import archline
 from archline.graph.imports import Kind
+from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding as Finding
 from archline.rules.findings import Span as Span
 from archline.rules.findings import Step as Step
@@ -44,13 +45,14 @@ def _as_document(value: Any) -> object:
 class CheckReport(Struct, frozen=True):
     """The findings of a check, and what they were checked against."""
 
-    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved", "unsought")
+    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved", "unsought", "unverified")
 
     findings: Sequence[Finding]
     exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
     unread: Mapping[str, int]  # As in `Gaps`, with the bundles as "minified JavaScript".
     unresolved: int  # How many imports lead nowhere.
     unsought: Mapping[str, Sequence[str]]  # By folder, the codes that rules displaced. "." is all of it.
+    unverified: Mapping[str, Sequence[str]]  # By rule, the names in `external` that nothing here knows.
     files: int
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool
@@ -65,6 +67,12 @@ class CheckReport(Struct, frozen=True):
     @property
     def failing(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity != "hint"]
+
+    @property
+    def withheld(self) -> list[Finding]:
+        """A survey's hints on imports."""
+        hints = (each for each in self.findings if self.is_survey and each.severity == "hint")
+        return [each for each in hints if each.code not in NOT_ON_IMPORTS]
 
 
 class BaselineUpdate(Struct, frozen=True):

@@ -69,6 +69,8 @@ def _write(arguments: Namespace, snapshot: Snapshot, checked: CheckReport) -> No
             warn(missing)
         if checked.unsought:
             warn(report.unsought_sentence(checked.unsought))
+        for reservation in report.reservations(checked):
+            warn(reservation)
 
 
 def _update_baseline(arguments: Namespace, snapshot: Snapshot) -> int:

@@ -18,6 +18,11 @@ def is_replaced(text: TextOf, importer: str, link: Link, lost: str) -> bool:
     return bool(_module_of(importer).is_replaced(text, importer, link, lost))
 
 
+def knows_package(text: TextOf, importer: str, name: str) -> bool:
+    """Does the standard library, a manifest or a lock file have just this name, for this file to import?"""
+    return bool(_module_of(importer).knows_package(text, importer, name))
+
+
 def use_without_link(text: TextOf, path: str, earlier: Link, links: Sequence[Link]) -> Link | None:
     """Where the file still names what `earlier` led to. Only a language that needs no import can say."""
     find = getattr(_module_of(path), "unknown_use", None)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from archline.api.results import BaselineUpdate, CheckReport
 from archline.report.graph import unseen_sentence
 from archline.report.terminal_text import counted, printable
-from archline.rules.codes import CODES, CYCLE, FAILS, NOT_ON_IMPORTS, OF_THE_BUILD, UPWARD
+from archline.rules.codes import CODES, CYCLE, FAILS, OF_THE_BUILD, UPWARD
 from archline.rules.findings import Finding, Span, Step
 
 Key = TypeVar("Key")
@@ -27,19 +27,13 @@ _SUBJECTS = {
 
 def check_text(checked: CheckReport, since: str | None, in_full: bool) -> str:
     is_old_code = any(finding.target for finding in checked.failing) and not (since or checked.has_baseline)
-    doubtful = _doubtful(checked)
+    doubtful = set(checked.withheld)  # They can be hundreds, and would bury what fails.
     shown = [each for each in with_exceptions(checked) if in_full or each not in doubtful]
     lines = findings_text(shown, dict(checked.rules), in_full, checked.is_ranked)
     lines += [*[_RANKING] * checked.is_ranked, summary(checked, since)]
     if doubtful and not in_full:
         lines.append(f"Add --all to list {counted(len(doubtful), 'hint')} on imports that may be by design.")
     return "\n".join([*lines, *([_ADOPTION] if is_old_code or doubtful else [])])
-
-
-def _doubtful(checked: CheckReport) -> set[Finding]:
-    """A survey's hints on imports. They can be hundreds, and would bury what fails."""
-    hints = (each for each in checked.findings if checked.is_survey and each.severity == "hint")
-    return {each for each in hints if each.code not in NOT_ON_IMPORTS}
 
 
 def with_exceptions(checked: CheckReport) -> list[Finding]:
@@ -165,17 +159,23 @@ def _row(start: str, span: Span, target: str | None) -> Iterator[str]:
 def summary(checked: CheckReport, since: str | None) -> str:
     failing, rules = checked.failing, len(checked.rules)
     noun = "new finding" if since or checked.accepted or checked.mended else "finding"
+    if checked.withheld and not failing:
+        noun = "failing finding"
     flagged = len({finding.path for finding in failing})
     said = f"{counted(len(failing), noun)} in {flagged:,} of" if failing else f"No {noun}s in"
     unread = {finding.path for finding in failing if finding.code == "skipped-file"}
     said += f" {counted(checked.files + len(unread), 'file')}{f' since {since}' if since else ''}."
     # No rule is called kept if it, or some of the code, could not be read.
     is_whole = all(finding.code not in ("invalid-config", "skipped-file") for finding in failing)
-    if broken := {finding.contract for finding in failing if finding.contract}:
-        kept = f", {rules - len(broken)} kept" if rules > len(broken) and is_whole else ""
-        said += f" {counted(len(broken), 'rule')} broken{kept}."
-    elif rules and is_whole:
-        said += f" {counted(rules, 'rule')} kept."
+    broken = {finding.contract for finding in failing if finding.contract}
+    unverified = len(checked.unverified.keys() - broken)
+    kept = rules - len(broken) - unverified
+    counts = {"broken": len(broken), "kept": kept * is_whole, "unverified": unverified * is_whole}
+    if verdicts := [(count, word) for word, count in counts.items() if count]:
+        (count, word), *others = verdicts
+        said += (
+            f" {counted(count, 'rule')} {word}{''.join(f', {each:,} {verdict}' for each, verdict in others)}."
+        )
     if checked.accepted:
         said += f" The baseline accepts {checked.accepted:,}."
     if checked.exceptions:
@@ -185,21 +185,37 @@ def summary(checked: CheckReport, since: str | None) -> str:
         lines.append(missing + " See `archline graph --gaps`." * bool(checked.unresolved))
     if checked.unsought and not failing:
         lines.append(unsought_sentence(checked.unsought))
-    if checked.may_baseline_hide_cycle:
-        lines.append(
-            "Not looked for: new cycles through accepted imports. "
-            "Run `archline check --update-baseline` to record today's."
-        )
-    if checked.may_baseline_hide_upward:
-        lines.append(
-            "The baseline lacks the order of some files, so a new upward import can pass. "
-            "Run `archline check --update-baseline`."
-        )
+    lines += reservations(checked)
     if checked.mended:
         lines.append(
             f"Run `archline check --update-baseline` to drop {counted(checked.mended, 'mended import')}."
         )
     return "\n".join(lines)
+
+
+def reservations(checked: CheckReport) -> Iterator[str]:
+    """What else the verdict does not vouch for, each with its remedy."""
+    for rule, names in checked.unverified.items():
+        yield printable(
+            f"Not verified: {', '.join(map(repr, names))} in the rule {rule!r}. No import, manifest, "
+            "lock file or well-known standard module has such a name, so check the spelling."
+        )
+    if checked.may_baseline_hide_cycle:
+        yield (
+            "Not looked for: new cycles through accepted imports. "
+            "Run `archline check --update-baseline` to record today's."
+        )
+    if checked.may_baseline_hide_upward:
+        yield (
+            "The baseline lacks the order of some files, so a new upward import can pass. "
+            "Run `archline check --update-baseline`."
+        )
+    if checked.withheld and not checked.failing:
+        yield (
+            f"This pass withholds {counted(len(checked.withheld), 'finding')}: with no baseline or --since, "
+            "only strong evidence fails, even for a new import.\n"
+            'Gate new imports with either, or old ones too with `findings = "all"` under [inference].'
+        )
 
 
 def unsought_sentence(unsought: Mapping[str, Sequence[str]]) -> str:

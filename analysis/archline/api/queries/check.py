@@ -62,6 +62,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         unread={**gaps.unread, "minified JavaScript": bundles} if bundles else gaps.unread,
         unresolved=len(gaps.unresolved),
         unsought=_unsought(state),
+        unverified=checker.rule_set.unverified_names(workspace.text),
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,

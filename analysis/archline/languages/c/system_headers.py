@@ -14,6 +14,10 @@ _NAMES = frozenset(f"{stem}.h" for stem in f"{_C} {_POSIX} {_UNIX} {_WINDOWS}".s
 _FOLDERS = ("arpa/", "asm/", "bits/", "linux/", "mach/", "machine/", "netinet/", "sys/", "net/if")
 
 
+def is_listed_header(name: str) -> bool:
+    return name.lower() in _NAMES
+
+
 def is_system_header(name: str) -> bool:
     # The headers of the C++ library have no suffix.
-    return name.lower() in _NAMES or name.startswith(_FOLDERS) or "." not in name
+    return is_listed_header(name) or name.startswith(_FOLDERS) or "." not in name

@@ -7,7 +7,7 @@ from typing import cast
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.csharp import scanner
-from archline.languages.csharp.base_library import PLATFORM_ROOTS
+from archline.languages.csharp.base_library import IMPLICIT_USINGS, PLATFORM_ROOTS
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.summary import Summary
 
@@ -19,17 +19,28 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
 
     Folders cannot be listed here, so a project's file is taken to be named after its folder.
     """
-    name, folders = link.module.lower(), list(ancestors(importer))
+    name = link.module.lower()
     if link.module.partition(".")[0] in PLATFORM_ROOTS and not _is_named_after_project(text, name, lost):
         return True
-    projects = [found for each in folders if (found := text(join(each, f"{basename(each)}.csproj")))]
-    shared = (
-        text(join(each, f"Directory.{kind}.props")) for each in folders for kind in ("Build", "Packages")
-    )
-    packages = [each.lower() for found in (*projects, *shared) for each in _PACKAGE.findall(found or "")]
+    projects = _projects(text, importer)
+    packages = _packages(text, importer, projects)
     if link.unresolved:
         return any(f"{name}.".startswith(f"{package}.") for package in packages)
     return not projects or any(package.partition(".")[0] == name.partition(".")[0] for package in packages)
+
+
+def _projects(text: Callable[[str], str | None], importer: str) -> list[str]:
+    return [found for each in ancestors(importer) if (found := text(join(each, f"{basename(each)}.csproj")))]
+
+
+def _packages(text: Callable[[str], str | None], importer: str, projects: list[str]) -> list[str]:
+    """Those that the projects ask for, or the files that they share. In lower case."""
+    shared = (
+        text(join(each, f"Directory.{kind}.props"))
+        for each in ancestors(importer)
+        for kind in ("Build", "Packages")
+    )
+    return [each.lower() for found in (*projects, *shared) for each in _PACKAGE.findall(found or "")]
 
 
 def _is_named_after_project(text: Callable[[str], str | None], name: str, path: str) -> bool:
@@ -52,3 +63,9 @@ def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> L
             name = f"{earlier.module.rpartition('.')[0]}.{first[1:].partition('`')[0]}".removeprefix(".")
             return Link(public_site(site, name), name, None, unresolved=True)
     return None
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    standard = PLATFORM_ROOTS.union(*IMPLICIT_USINGS.values())
+    packages = _packages(text, importer, _projects(text, importer))
+    return name in standard or any(f"{package}.".startswith(f"{name.lower()}.") for package in packages)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join, parent
 from archline.languages.go import scanner
+from archline.languages.go.standard_library import is_common
 from archline.languages.name_lookup.links import public_site
 
 
@@ -15,6 +16,10 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
         modules = [link.module] * (not link.names)  # Only a package that became a module of its own.
     else:
         modules = [link.module, *filter(None, ancestors(link.module))]
+    return _is_required(text, importer, modules)
+
+
+def _is_required(text: Callable[[str], str | None], importer: str, modules: Sequence[str]) -> bool:
     manifest = next(filter(None, (text(join(folder, "go.mod")) for folder in ancestors(importer))), "")
     return any(re.search(rf'(?m)^\s*(?:require\s+)?"?{re.escape(each)}"?\s+v', manifest) for each in modules)
 
@@ -33,3 +38,7 @@ def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> L
             full_name = f"{earlier.module.rpartition('.')[0]}.{name}"
             return Link(public_site(site, full_name), full_name, None, (name,), unresolved=True)
     return None
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    return is_common(name) or _is_required(text, importer, [name])

@@ -19,6 +19,10 @@ _COMMON = frozenset(
 )
 
 
+def is_common(package: str) -> bool:
+    return package in _COMMON
+
+
 def standard_names(sites: Iterable[Import]) -> list[str]:
     """The names by which a file knows these packages."""
     return [str(site.extra or basename(site.module)) for site in sites if site.module in _COMMON]

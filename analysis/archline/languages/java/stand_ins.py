@@ -11,6 +11,11 @@ from archline.languages.java import scanner
 from archline.languages.java.conventions import LANGUAGE
 from archline.languages.name_lookup.summary import Summary
 
+_STANDARD = frozenset(
+    """java java.awt java.io java.lang.reflect java.net java.nio java.nio.file java.rmi java.security java.sql
+    java.text java.time java.util java.util.concurrent java.util.logging javax javax.sql javax.swing kotlin
+    sun""".split()  # noqa: SIM905
+)
 _IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
 _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
 _OWN_GROUP = re.compile(r"""<groupId>([^<]+)<|\bgroup\s*=?\s*["']([\w.-]+)""")
@@ -24,9 +29,7 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     """
     name = link.module
     steps = name.split(".")
-    manifests = [
-        text(join(folder, each)) or "" for folder in ancestors(importer) for each in LANGUAGE.manifests
-    ]
+    manifests = _manifests(text, importer)
     own_groups = {found[1] or found[2] for found in map(_OWN_GROUP.search, manifests) if found}
     return steps[0] in ("java", "kotlin") or any(
         group.split(".")[:2] == steps[:2]
@@ -37,6 +40,10 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
         for manifest in manifests
         for group, artifact in _libraries(manifest)
     )
+
+
+def _manifests(text: Callable[[str], str | None], importer: str) -> list[str]:
+    return [text(join(folder, each)) or "" for folder in ancestors(importer) for each in LANGUAGE.manifests]
 
 
 @lru_cache(64)
@@ -56,3 +63,10 @@ def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> L
         return None
     uses = (site for site in facts.imports if site.module.partition(".")[0] in (f":{simple}", f"?{simple}"))
     return next((Link(site, name, None, unresolved=True) for site in uses), None)
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    libraries = (each for manifest in _manifests(text, importer) for each in _libraries(manifest))
+    return name in _STANDARD or any(
+        f"{group}.{artifact}.".startswith(f"{name}.") for group, artifact in libraries
+    )

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import cast
 
 from archline.graph.imports import Link
-from archline.languages.java.stand_ins import is_replaced
+from archline.languages.java.stand_ins import is_replaced, knows_package
 from archline.languages.kotlin import scanner
 from archline.languages.kotlin.dialect import DIALECT
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.summary import Summary
 
-__all__ = ["is_replaced", "unknown_use"]
+__all__ = ["is_replaced", "knows_package", "unknown_use"]
 
 
 def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:

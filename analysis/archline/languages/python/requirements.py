@@ -9,6 +9,7 @@ from archline.graph.paths import ancestors, join
 from archline.languages.python.distributions import likely_distributions, normalised
 
 _LISTS = ("pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "requirements.txt", "requirements-dev.txt")
+_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 _LISTING_KEY = re.compile(r"(?:optional-|dev-)?dependencies|dependency-groups")
 # A list in `setup.py`, or the rest of a line and the indented lines below it in `setup.cfg`.
@@ -17,10 +18,19 @@ _REQUIRES = re.compile(r"_requires?\s*=\s*(?:[\[{(](?s:(.*?))[\]})]\s*[,)]?\s*$|
 
 def is_required(text: Callable[[str], str | None], folder: str, module: str) -> bool:
     """Does a manifest in or above the folder list a distribution that is likely to provide the module?"""
+    return _is_listed(text, folder, module, _LISTS)
+
+
+def is_locked(text: Callable[[str], str | None], folder: str, module: str) -> bool:
+    """The same for lock files, which also list what those distributions need."""
+    return _is_listed(text, folder, module, _LOCKS)
+
+
+def _is_listed(text: Callable[[str], str | None], folder: str, module: str, files: tuple[str, ...]) -> bool:
     listed = (
         _distributions(name, content)
         for above in (folder, *ancestors(folder))
-        for name in _LISTS
+        for name in files
         if (content := text(join(above, name)))
     )
     return not all(map(likely_distributions(module).isdisjoint, listed))
@@ -31,6 +41,8 @@ def _distributions(file_name: str, text: str) -> frozenset[str]:
     """The names of those that a manifest or a requirements file asks for."""
     if file_name.endswith(".txt"):
         requirements = text.splitlines()
+    elif file_name in _LOCKS:
+        requirements = re.findall(r"(?m)^name = (.*)", text)
     elif file_name.startswith("setup."):
         requirements = re.split(r"[\n,\[]", "\n".join(map("".join, _REQUIRES.findall(text))))
     else:

@@ -6,11 +6,16 @@ from functools import lru_cache
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
-from archline.languages.python.requirements import is_required
+from archline.languages.python.requirements import is_locked, is_required
 from archline.languages.python.resolution import is_standard
 from archline.languages.python.scanner import scan_imports
 
 _COMPILED = (".pyx", ".c", ".cpp")  # The sources of an extension module.
+_STANDARD_SUBMODULES = frozenset(
+    """collections.abc concurrent.futures http.client http.server importlib.metadata importlib.resources
+    importlib.util logging.config logging.handlers os.path unittest.mock urllib.error urllib.parse
+    urllib.request xml.dom xml.etree xml.sax""".split()  # noqa: SIM905
+)
 
 
 def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
@@ -36,4 +41,14 @@ def _may_bind(path: str, text: str, package: str, name: str) -> bool:
         name in (local if taken else (module.partition(".")[0], *local))
         and not (module in (".", package) and name in taken)
         for module, taken, local in scan_imports(path, text)[1]
+    )
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    if "." in name:
+        return name in _STANDARD_SUBMODULES
+    return (
+        is_standard(name)
+        or is_required(text, parent(importer), name)
+        or is_locked(text, parent(importer), name)
     )

@@ -1,5 +1,6 @@
 """What may rightly stand in for a module or a crate whose file has gone."""
 
+import re
 import tomllib
 from collections.abc import Callable
 
@@ -8,6 +9,21 @@ from archline.graph.paths import ancestors, join
 from archline.languages.rust.conventions import MANIFEST
 from archline.languages.rust.crates import BUILT_IN_CRATES
 from archline.languages.rust.manifests import dependency_entries, identifier
+
+_LOCK = "Cargo.lock"
+_STANDARD_MODULES = (
+    "collections",
+    "env",
+    "fs",
+    "io",
+    "net",
+    "os",
+    "path",
+    "process",
+    "sync",
+    "thread",
+    "time",
+)
 
 
 def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
@@ -19,7 +35,23 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     # The name can be one that an import gives to an outside module, as `io` is after `use std::io`.
     if manifest is None or crate in BUILT_IN_CRATES:
         return True
+    return _declares(manifest, crate)
+
+
+def _declares(manifest: str, crate: str) -> bool:
     try:
         return any(identifier(key) == crate for _, key, _ in dependency_entries(tomllib.loads(manifest)))
     except (ValueError, RecursionError):
         return True  # The manifest has a finding of its own.
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    crate, _, inner = name.partition(".")
+    if crate in BUILT_IN_CRATES:
+        return not inner or inner in _STANDARD_MODULES
+    manifests, locks = (
+        filter(None, (text(join(folder, each)) for folder in ancestors(importer)))
+        for each in (MANIFEST, _LOCK)
+    )
+    locked = (identifier(each) for lock in locks for each in re.findall(r'(?m)^name = "(.*)"', lock))
+    return any(_declares(manifest, name) for manifest in manifests) or name in locked

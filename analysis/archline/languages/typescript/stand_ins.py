@@ -1,6 +1,7 @@
 """What may rightly stand in for a module whose file has gone."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -11,6 +12,9 @@ from archline.languages.typescript.packages import MANIFEST, split
 
 # Versions that mean a package of the same repository, which no registry can replace.
 _LOCAL = ("workspace:", "file:", "link:", "portal:", "*")
+_LOCKS = ("package-lock.json", "yarn.lock", "pnpm-lock.yaml")
+# As in `"node_modules/a": {`, `"a@^1":` and `  /a@1.0.0:`.
+_LOCKED = re.compile(r"""(?m)(?:node_modules/|^ *+["'/]?+(?=@?[^@\s]++@))((?:@[\w.-]++/)?[\w.-]++)["@]""")
 
 
 def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
@@ -19,7 +23,10 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
         return False
     if is_built_in(link.module):
         return True
-    name = split(link.module)[0]
+    return _is_installed(text, importer, split(link.module)[0])
+
+
+def _is_installed(text: Callable[[str], str | None], importer: str, name: str) -> bool:
     return any(name in _installed(text(join(folder, MANIFEST)) or "{}") for folder in ancestors(importer))
 
 
@@ -36,3 +43,15 @@ def _installed(manifest: str) -> frozenset[str]:
         for name, version in listed.items()
         if not str(version).startswith(_LOCAL)
     )
+
+
+def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+    if is_built_in(name) or _is_installed(text, importer, name):
+        return True
+    locks = filter(None, (text(join(folder, each)) for folder in ancestors(importer) for each in _LOCKS))
+    return any(name in _locked(lock) for lock in locks)
+
+
+@lru_cache(8)
+def _locked(lock: str) -> frozenset[str]:
+    return frozenset(_LOCKED.findall(lock))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from archline.graph.imports import FileEdge, Kind, Link, Role
+from archline.graph.paths import parent
 from archline.languages.python.tool_scopes import is_read_by_tach, links_seen
 from archline.languages.registry import language_of
 from archline.rules.declared.context import CheckContext
@@ -116,6 +117,22 @@ class RuleChecker:
             if fault := name.fault(self.context.external_modules()):
                 is_hint = self._is_from_other_tool or fault.is_doubtful
                 yield self._mistake(name.pattern.text, fault.words, is_hint)
+
+    def unverified_names(self, text: Callable[[str], str | None]) -> list[str]:
+        """Those in `external` that may be misspelt, for all that the project shows."""
+        names = self._external_names if self._external else ()
+        unmatched = [each for each in names if each.is_unmatched(self.context.external_modules())]
+        if not unmatched:
+            return []
+        from archline.languages.stand_ins import knows_package
+
+        # The files of one folder and language share their manifests.
+        importers = {(parent(path), language_of(path)): path for path in self.restricted_files()}.values()
+        return [
+            name
+            for name in (each.pattern.text for each in unmatched)
+            if not any(knows_package(text, path, name) for path in importers)
+        ]
 
     @cached_property
     def _external_names(self) -> "list[ExternalName]":

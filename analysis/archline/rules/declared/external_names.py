@@ -47,11 +47,7 @@ class ExternalName:
         """`imported` has every external module of the project."""
         if "," in self._text or " " in self._text:
             return NameFault(False, "is no name of a package. Give each name an entry")
-        if imported is not self._last_imported:
-            self._last_imported = imported
-            for module in imported - self._compared:
-                self._compare(*module)
-        if self.pattern.is_optional or not imported.isdisjoint(self._covered):
+        if not self.is_unmatched(imported):
             return None
         if self._is_own_module:
             return NameFault(True, "is a module of the project, and so never external")
@@ -61,6 +57,15 @@ class ExternalName:
         if self._is_impossible() and (shown is None or shown.is_doubtful):
             return NameFault(False, "is no name that an import can have. Write the package as it is imported")
         return shown
+
+    def is_unmatched(self, imported: frozenset[ExternalModule]) -> bool:
+        """Does nothing bear the name out? Round brackets do, and a bare wildcard cannot be misspelt."""
+        if imported is not self._last_imported:
+            self._last_imported = imported
+            for module in imported - self._compared:
+                self._compare(*module)
+        is_vouched_for = self.pattern.is_optional or not self._text.strip("*")
+        return not is_vouched_for and imported.isdisjoint(self._covered)
 
     def _is_impossible(self) -> bool:
         if self._separators == {"."}:

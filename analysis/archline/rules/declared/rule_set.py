@@ -1,6 +1,6 @@
 """All declared rules, applied to one set of files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 
 from archline.rules.declared.base import RuleChecker
@@ -73,6 +73,11 @@ class RuleSet:
         problems = [*self._lasting_problems, *(p for checker in self.checkers for p in checker.problems())]
         shown = (each for each in problems if each.severity == "error" or not self._is_disabled(each))
         return findings_of(shown, self._as_finding)
+
+    def unverified_names(self, text: Callable[[str], str | None]) -> dict[str, list[str]]:
+        """By rule, the names of external packages that nothing knows. `text` gives that of any file."""
+        text = cache(text)
+        return {each.name: names for each in self.checkers if (names := each.unverified_names(text))}
 
     def _is_disabled(self, problem: SettingsProblem) -> bool:
         file = problem.places[0].path.relative_to(self._loaded.root)
