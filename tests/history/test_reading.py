@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from archline.history import diff_cache
-from archline.history.commits import BULK
+from archline.history.bulk_commits import BULK
 from archline.history.reading import read_history
 from tests.changing import change, shallow_clone
 from tests.support import commit, git, write

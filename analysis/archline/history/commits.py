@@ -6,7 +6,6 @@ from functools import cached_property
 
 from msgspec import Struct
 
-BULK = 50  # A commit of more files than this is a reformatting or the like, and says nothing of any of them.
 _HALF_LIFE = 300  # In commits and not days, so that a result does not depend on the day on which it is asked.
 
 ACTIVE_SPAN = 4 * _HALF_LIFE  # Older commits add little to any file's activity.

@@ -7,10 +7,10 @@ from itertools import combinations, product
 from msgspec import Struct
 
 from archline.graph.algorithms import components
+from archline.history.bulk_commits import MOST_COUPLED_FILES, MOST_COUPLED_SUBSYSTEMS
 from archline.history.commits import Commit, History, day_of
 from archline.history.recent import YEAR
 
-_LARGEST, _WIDEST = 15, 5  # A commit to more files, or subsystems, is mostly a sweep such as a new lint.
 # Busy subsystems meet by chance, but then in other files each time. So two of their files must keep
 # meeting: this many times, and in this share of the commits to the quieter one.
 _FEWEST, _LEAST_SHARE = 5, 0.15
@@ -37,7 +37,7 @@ def couplings(history: History, subsystems: Mapping[str, str], imports: Iterable
     linked = {(subsystems[path], subsystems[other]) for path in neighbours for other in neighbours[path]}
     shared: Counter[Pair] = Counter()
     meetings: defaultdict[tuple[Pair, Pair], list[Commit]] = defaultdict(list)  # Of files, by subsystems.
-    for commit in (each for each in history.commits if each.size <= _LARGEST):
+    for commit in (each for each in history.commits if each.size <= MOST_COUPLED_FILES):
         for pair, of_files in _unexplained(subsystems.keys() & commit.files, subsystems, neighbours, linked):
             shared[pair] += 1
             for files in of_files:
@@ -68,7 +68,7 @@ def _unexplained(
     for path in changed:
         files[subsystems[path]].append(path)
     pairs = [pair for pair in combinations(sorted(files), 2) if pair not in linked]
-    if not pairs or len(files) > _WIDEST:
+    if not pairs or len(files) > MOST_COUPLED_SUBSYSTEMS:
         return
     groups = components(changed, lambda path: neighbours[path] & changed)
     joined = [{subsystems[path] for path in group} for group in groups]

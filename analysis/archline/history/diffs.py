@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from archline.history.commits import BULK
+from archline.history.bulk_commits import BULK
 from archline.workspace import git
 
 # A replaced commit would have another diff under the same name, and the cache goes by names.

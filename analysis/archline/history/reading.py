@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from archline.history.commits import BULK, Commit, History
+from archline.history.bulk_commits import BULK
+from archline.history.commits import Commit, History
 from archline.history.diff_cache import diffs_of
 from archline.history.diffs import AS_STORED, Diff
 from archline.workspace import git
