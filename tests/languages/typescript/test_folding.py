@@ -36,6 +36,12 @@ def test_a_misleading_layout_changes_no_import(text, imports):
     assert [(each.module, each.kind) for each in scan("a.ts", text).imports] == imports
 
 
+def test_the_arguments_of_a_glob_are_not_folded_away():
+    text = "import.meta.glob([\n  './a/*.ts',\n], {\n  eager: true,\n});\n"
+    [folded], [flat] = (scan("a.ts", each).imports for each in (text, text.replace("\n", " ")))
+    assert (folded.module, folded.kind, folded.extra) == ("./a/*.ts", Kind.RUNTIME, flat.extra)
+
+
 def test_the_names_of_a_pattern_are_not_folded_away():
     facts = scan("a.js", "export const {\n  a,\n  b: {\n    c,\n  },\n} = require('x');\n")
     assert (as_summary(facts.summary).declared, facts.imports[0].names) == (("a", "c"), ("a", "b"))

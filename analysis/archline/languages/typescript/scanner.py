@@ -303,9 +303,11 @@ class _ImportScanner:
 
     def _computed_call(self, token: Node, start: int) -> int | None:
         """A call whose specifier is no literal. A method or a function may be declared in the same words."""
-        is_for_bundler = bundler_calls.START.match(self._data, start)
-        if is_for_bundler and (call := bundler_calls.bundler_call(self._around(token))):
-            return self._add(call.module, (), call.kind, *call.node.byte_range, call.extra)
+        if bundler_calls.START.match(self._data, start):
+            # Its arguments may have been folded away.
+            around = tree_queries.ancestors(self._whole, self._whole.token_at(start))
+            if call := bundler_calls.bundler_call(around):
+                return self._add(call.module, (), call.kind, *call.node.byte_range, call.extra)
         match = statements.COMPUTED_CALL.match(self._data, start)
         if match and token.parent and token.parent.type in _CALLERS:
             return self._add(COMPUTED, (), Kind.DEFERRED, *match.span())
