@@ -323,12 +323,20 @@ def test_it_stands_back_for_another_server_but_keeps_the_rules_current(shop):
         assert will_rename(editor, ROWS, "shop/db/records.py") is None
 
 
-def test_the_move_command_gives_the_whole_move_or_the_reason(capfd, able, shop):
+def test_a_refused_move_is_not_logged_as_a_fault(shop, capfd):
+    with Editor(shop, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        command = {"command": "archline.move", "arguments": [editor.uri(ROWS)] * 2}
+        assert "already there" in editor.reply_to("workspace/executeCommand", command)["error"]["message"]
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_the_move_command_gives_the_whole_move_or_the_reason(able, shop):
     def move(new):
         arguments = [able.uri(ROWS), able.uri(new)]
         return able.reply_to("workspace/executeCommand", {"command": "archline.move", "arguments": arguments})
 
     assert "already exists" in move("shop/db/session.py")["error"]["message"]
     apply(move("shop/db/records.py")["result"])
-    assert "Traceback" not in capfd.readouterr().err
     assert loads(shop, "shop.web.pages, shop.db.records")

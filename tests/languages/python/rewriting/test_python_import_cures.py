@@ -127,7 +127,15 @@ def test_an_import_that_is_needed_where_it_is_stays(tmp_path, cure, code, reason
 
 @pytest.mark.parametrize("cure", [import_for_types, import_in_function])
 @pytest.mark.parametrize(
-    "user", ["from shop.page import Row", "from shop.page import *\nRow", "patch('shop.page.Row')"]
+    "user",
+    [
+        "from shop.page import Row",
+        "from shop.page import *\nRow",
+        "patch('shop.page.Row')",
+        "from shop import page\n(page.  # The class.\n    Row)",
+        "from shop import page\ngetattr(page, 'Row')",
+        "from shop import page\npatch.multiple(page, Row=1)",
+    ],
 )
 def test_an_import_that_another_file_relies_on_stays(tmp_path, cure, user):
     with pytest.raises(Refusal, match=r"check.py:\d needs `Row`"):
