@@ -145,7 +145,7 @@ class ProjectCache:
 def _links_of(resolver: Resolver) -> StoredLinks:
     view, earlier = resolver.view, resolver.stored
     resolutions = {
-        path: view.stored_resolutions.get(path) or packed_resolution(view.memo(resolved, path))
+        path: packed_resolution(view.stored_resolutions.get(path) or view.memo(resolved, path))
         for path in resolver.codebase.edges
     }
     marks = marks_of(view, earlier.marks if earlier else {})

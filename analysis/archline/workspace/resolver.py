@@ -36,7 +36,10 @@ class Resolver:
         view = self.view
         view.fill(facts_in(results))
         if stored.hold_in(view):
-            self.stored, view.stored_resolutions = stored, dict(stored.resolutions)
+            self.stored = stored
+            view.stored_resolutions = {
+                path: unpacked_resolution(each) for path, each in stored.resolutions.items()
+            }
 
     def update(self, results: Mapping[str, ScanResult | None], other_texts: Collection[str] = ()) -> Change:
         """`other_texts` are changed files that are not analysed, but that resolution may have read."""
@@ -114,8 +117,7 @@ class Resolver:
     ) -> None:
         codebase, view = self.codebase, self.view
         # To track a stored answer would cost half as much as to read it, and `update` knows when it ends.
-        packed = view.stored_resolutions.get(path) if isinstance(view.cache, TrackingQueryCache) else None
-        module, links, after, role = unpacked_resolution(packed) if packed else view.memo(resolved, path)
+        module, links, after, role = view.stored_resolutions.get(path) or view.memo(resolved, path)
         self.roles.set_proven(path, role)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module
@@ -141,8 +143,8 @@ class Resolver:
 
 def resolved(view: WorkspaceView, path: str) -> Resolution:
     # No file gains a stored resolution later, so that it has none need not be recorded.
-    if path in view.stored_resolutions and (packed := view.stored_resolution(path)):
-        return unpacked_resolution(packed)
+    if path in view.stored_resolutions and (stored := view.stored_resolution(path)):
+        return stored
     reader, facts = reader_of(path), view.facts(path)
     assert facts is not None
     try:

@@ -11,7 +11,7 @@ from archline.languages.registry import listed_name
 from archline.workspace import git
 from archline.workspace.file_scan import ScanResult, digest_of
 from archline.workspace.file_systems import link_target
-from archline.workspace.packing import PackedFacts, PackedResolution, packed_summary, unpacked_facts
+from archline.workspace.packing import PackedFacts, Resolution, packed_summary, unpacked_facts
 from archline.workspace.query_cache import Complaint, Query, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
@@ -35,7 +35,7 @@ class FileIndex:
         self._by_name: dict[str, set[str]] | None = None
         self._by_key: dict[str, set[str]] | None = None
         self.is_scanning = False  # Every path is known, but not every file's facts.
-        self.stored_resolutions: dict[str, PackedResolution] = {}  # An earlier run's that still hold.
+        self.stored_resolutions: dict[str, Resolution] = {}  # Those made elsewhere that hold here too.
 
     def real(self, path: str) -> str:
         """The path with the symbolic links in it followed."""
@@ -47,7 +47,7 @@ class FileIndex:
             facts = self._facts[path] = unpacked_facts(facts)
         return facts
 
-    def stored_resolution_of(self, path: str) -> PackedResolution | None:
+    def stored_resolution_of(self, path: str) -> Resolution | None:
         return self.stored_resolutions.get(path)
 
     def has_file(self, path: str) -> bool:

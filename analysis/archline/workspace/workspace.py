@@ -315,7 +315,7 @@ class Workspace:
         if isinstance(view.cache, QueryCache):  # This workspace will never change, so it need not be copied.
             sources = FrozenSources(self.root, resolver.codebase, lambda: view, read, {})
             return FrozenWorkspace(resolver.codebase, *notes, text, resolver.followed, sources)
-        codebase, copy = resolver.codebase.copy(), _late_copy(view, text, aliases)
+        codebase, copy = resolver.codebase.copy(), _late_copy(resolver, text, aliases)
         digests = self.digests | {path: content_digest(content) for path, content in self._overlay.items()}
         sources = FrozenSources(self.root, codebase, copy, read, digests)
         return FrozenWorkspace(codebase, *notes, text, lambda path: copy().memo(followed, path), sources)
@@ -361,15 +361,20 @@ def _consulted(view: WorkspaceView) -> dict[str, str | None]:
 
 
 def _late_copy(
-    view: WorkspaceView, text: Callable[[str], str | None], aliases: Mapping[str, str]
+    resolver: Resolver, text: Callable[[str], str | None], aliases: Mapping[str, str]
 ) -> Callable[[], WorkspaceView]:
-    """Gives a copy of the view as it is now. The copy is made late, as a check seldom needs one."""
+    """Gives a copy of its view as it is now. The copy is made late, as a check seldom needs one."""
+    view, codebase = resolver.view, resolver.codebase.copy()
     facts, root, source_roots = view.all_facts(), view.root, view.source_roots
 
     @cache
     def copy() -> WorkspaceView:
         made = WorkspaceView(root, source_roots, text, aliases, is_live=False)
         made.fill(facts)
+        made.stored_resolutions = {
+            path: (codebase.modules[path], links, codebase.edges[path], None)
+            for path, links in codebase.links.items()
+        }
         return made
 
     return copy
