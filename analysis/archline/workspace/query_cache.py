@@ -103,7 +103,6 @@ class TrackingQueryCache:
         self._running: _CachedQuery | None = None
         self._read_so_far: list[_CachedQuery] = []
         self._revision = 0
-        self._is_updating = False
         self._to_update: list[_CachedQuery] = []
         self._maybe_unread: list[_CachedQuery] = []
         self._changed: list[QueryKey] = []
@@ -119,7 +118,7 @@ class TrackingQueryCache:
             self._nodes[key] = node
             if key[0] in self._arguments:
                 self._arguments[key[0]][key[1]] = None
-        elif self._is_updating:
+        elif self._to_update:  # Once none waits, all are current but those that are running.
             self._rerun_if_stale(node)
         if self._running is None:
             node.is_held = True
@@ -162,15 +161,18 @@ class TrackingQueryCache:
         """
         self._drop_unread()
         self._revision += 1
-        self._is_updating, self._changed = True, []
+        self._changed = []
+        first = [node for key in stale if (node := self._nodes.get(key))]
         try:
-            for key in stale:
-                if (node := self._nodes.get(key)) and node.checked != self._revision:
+            self._to_update += first  # They count as waiting until the last has run.
+            for node in first:
+                if node.checked != self._revision:
                     self._run(node)
+            del self._to_update[: len(first)]
             while self._to_update:
                 self._update(self._to_update.pop())
         finally:
-            self._is_updating = False
+            self._to_update.clear()
         self._drop_unread()
         return self._changed
 
