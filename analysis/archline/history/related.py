@@ -57,10 +57,12 @@ def related_files(
         _Start(path, codebase if path in codebase.edges else earlier or codebase, history, paths, tests)
         for path in sorted(given)
     ]
-    factors = {path: _factor(codebase, history, path) for path in candidates}
-    # Files with no tie yet fill the list up, as their texts may show one.
-    rough = dict.fromkeys(candidates, 0.0) | _totals(starts, factors)
-    shortlist = nsmallest(_SHORTLIST, candidates, key=lambda path: (-rough[path], -factors[path], path))
+    considered = {path for start in starts for path, strength in start.ties.items() if strength} & candidates
+    if len(considered) < _SHORTLIST:  # Files with no tie yet fill the list up, as their texts may show one.
+        considered = candidates
+    factors = {path: _factor(codebase, history, path) for path in considered}
+    rough = dict.fromkeys(considered, 0.0) | _totals(starts, factors)
+    shortlist = nsmallest(_SHORTLIST, considered, key=lambda path: (-rough[path], -factors[path], path))
     texts = likeness_of_texts({path: text(path) or "" for path in (*given, *shortlist)})
     for start in starts:
         start.add_texts(texts, shortlist)
