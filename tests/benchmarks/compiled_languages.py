@@ -75,7 +75,7 @@ def main():
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     folder, graph = arguments.folder.resolve(), [SCRIPTS / "archline", "graph", "--format", "json"]
-    cold = median(seconds(graph, folder) for _ in range(3))
+    cold = median(seconds(graph, folder, {"ARCHLINE_NO_CACHE": "1"}) for _ in range(3))
     project = LiveProject(folder, {})
     project.checker.prepare()
     roles = project.codebase.roles
