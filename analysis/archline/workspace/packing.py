@@ -53,9 +53,18 @@ def packed_summary(facts: Facts | None) -> bytes:
     return _encode(_marked(facts.summary if facts else None))
 
 
-def unpacked_facts(facts: PackedFacts) -> Facts:
+def with_summary(facts: PackedFacts) -> PackedFacts:
+    """With the `summary` unpacked, which is all that other files ask for."""
+    if facts.summary is not None:
+        return facts
     summary = _value(facts.packed_summary)
-    summary = summary if type(summary) in _PLAIN else _without_marks(summary)
+    if summary is None:
+        return facts
+    return replace(facts, summary=summary if type(summary) in _PLAIN else _without_marks(summary))
+
+
+def unpacked_facts(facts: PackedFacts) -> Facts:
+    summary = with_summary(facts).summary
     imports = _imports(facts.packed_imports)
     _restore_tuples(imports)
     return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)

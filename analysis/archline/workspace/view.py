@@ -11,7 +11,7 @@ from archline.languages.registry import listed_name
 from archline.workspace import git
 from archline.workspace.file_scan import ScanResult, digest_of
 from archline.workspace.file_systems import link_target
-from archline.workspace.packing import PackedFacts, Resolution, packed_summary, unpacked_facts
+from archline.workspace.packing import PackedFacts, Resolution, packed_summary, unpacked_facts, with_summary
 from archline.workspace.query_cache import Complaint, Query, QueryCache, QueryKey, TrackingQueryCache
 
 Found = TypeVar("Found")
@@ -78,7 +78,9 @@ class FileIndex:
     def summary_of(self, path: str) -> Hashable:
         if self.is_scanning:
             raise NotScannedYet
-        facts = self.facts_of(path)
+        facts = self._facts.get(path)
+        if isinstance(facts, PackedFacts):
+            facts = self._facts[path] = with_summary(facts)
         return facts.summary if facts else None
 
     def summary_digest(self, path: str) -> bytes | None:
