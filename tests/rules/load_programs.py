@@ -47,7 +47,7 @@ def python_module(rng, module, uses):
     statements = [
         f"class C_{own}: x = 1",
         f"def f_{own}():\n    from {lazy} import C_{lazy.replace('.', '_')}"
-        if rng.random() < 0.2
+        if rng.random() < 0.4
         else f"def f_{own}(): return C_{own}",
     ]
     for _ in range(rng.randint(0, uses)):
@@ -69,6 +69,12 @@ def python_module(rng, module, uses):
             f"def h():\n    from {target} import C_{tag}\nh()",
             f"def inner():\n    import {target} as m\n    return m.C_{tag}\ndef h(): inner()\nv = [h()]",
             f"class Made:\n    def __init__(self):\n        from {target} import C_{tag}\nv = Made()",
+            f"from {target} import f_{tag} as g\ng()",
+            f"import {target} as m\nv = m.f_{tag}()",
+            f"import {target} as m\nfor i in (1, 2):\n    v = m.C_{tag}",
+            f"import {target} as m\nfor i in (1, 2):\n    if i: continue\n    v = m.C_{tag}",
+            f"import {target} as m\nwhile True:\n    v = m.C_{tag}\n    break",
+            f"import {target} as m\nv = [m.C_{tag} for i in range(2)], [m.upper for m in 'a']",
             f"try:\n    from {target} import C_{tag} as k\nexcept ImportError:\n    k = None",
             f"try:\n    from {target} import C_{tag} as k\nexcept KeyError:\n    k = None",
             f"from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from {target} import C_{tag}",
@@ -119,6 +125,10 @@ def script(rng, own, uses):
             f"{imports['k']}{{ const {n} = 1; {n}; }}",
             f"{imports['k']}try {{ {n}; }} catch {{}}",
             f"{imports['k']}false && {n};",
+            f"{imports['k']}for (const i of [1]) {{ {n}; }}",
+            f"{imports['k']}for (const {n} of [1]) {{ {n}; }}",
+            f"{imports['k']}for (const i of [1]) {{ if (i) break; {n}; }}",
+            f"{imports['k']}do {{ {n}; }} while (false);",
             f"{imports['v']}[{n}];",
             f"{imports['v']}{n}.x;",
             f"{imports['v']}{n}?.x;",

@@ -5,6 +5,7 @@ import pytest
 from archline import open_project, read_snapshot
 from archline.api.live_project import LiveProject
 from archline.settings.loading import BASELINE_NAME
+from tests.rules.load_programs import python_errors
 from tests.rules.projects import accept, check, found
 from tests.support import commit, write
 
@@ -270,6 +271,73 @@ def test_a_new_call_of_an_old_function_is_found_as_it_is_typed(tmp_path, call, c
     for typed, expected in ((f"{text}\n", 0), (f"{text}{call}\n", count), (text, 0)):
         project.edit(project.root / "shop/rows.py", typed)
         assert [each.code for each in project.findings()] == ["import-fails"] * expected
+
+
+CALLED = {
+    "p/__init__.py": "",
+    "p/app.py": "LATE = 1\n",
+    "p/view.py": "from p.app import LATE\n",
+    "p/kit/__init__.py": "from .hooks import setup\n",
+    "p/kit/hooks.py": "def setup(given=1):\n    inner()\ndef inner():\n    import p.view\n",
+}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "from p.kit.hooks import setup\nsetup()",
+        "from p.kit.hooks import setup as start\nstart()",
+        "from p.kit.hooks import *\nTABLE = [setup()]",
+        "from p.kit import setup\n@setup\ndef marked(): ...",
+        "from p.kit import hooks\nhooks.setup()",
+        "import p.kit\np.kit.setup()",
+        "def start():\n    from p.kit import setup\n    setup()\nstart()",
+    ],
+)
+@pytest.mark.parametrize("is_early", [True, False])
+def test_a_function_that_only_another_file_calls_at_load_can_close_the_cycle(tmp_path, call, is_early):
+    commit(write(tmp_path, CALLED))
+    write(tmp_path, {"p/app.py": f"{call}\nLATE = 1\n" if is_early else f"LATE = 1\n{call}\n"})
+    assert any(python_errors([(tmp_path, "p.app")])) == is_early
+    assert [each.partition(":")[0] for each in failures(tmp_path, "HEAD")] == ["p/app.py"] * is_early
+
+
+@pytest.mark.parametrize("taken", ["import p.view", "from p.app import LATE"])
+def test_a_new_import_in_such_a_function_is_found_as_it_is_typed(tmp_path, taken):
+    hooks, app = "def setup():\n    pass\n", "from p.kit import setup\nsetup()\nLATE = 1\n"
+    commit(write(tmp_path, CALLED | {"p/kit/hooks.py": hooks, "p/app.py": app}))
+    project = LiveProject(tmp_path.resolve(), {})
+    project.prepare()
+    for text, blamed in ((hooks.replace("pass", taken), ["p/kit/hooks.py"]), (hooks, [])):
+        project.edit(project.root / "p/kit/hooks.py", text)
+        assert [each.path for each in project.findings() if each.code == "import-fails"] == blamed
+
+
+USER = "import p.a\n{}\n"
+SCRIPT_USER = "import {{ late }} from './a.js';\n{}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("p/b.py", USER.format("if input():\n    p.a.LATE")),
+        ("p/b.py", USER.format("for each in input():\n    p.a.LATE")),
+        ("p/b.py", USER.format("list(map(lambda _: p.a.LATE, 'ab'))")),
+        ("p/b.py", "if input():\n    from p.a import LATE\n"),
+        ("b.js", SCRIPT_USER.format("if (Math.random()) late;")),
+        ("b.js", SCRIPT_USER.format("[1].map(() => late);")),
+        ("d.cjs", "require('./c.cjs').late();\n"),
+    ],
+)
+def test_a_cycle_whose_failure_is_in_doubt_still_fails_as_a_cycle(tmp_path, path, text):
+    files = {"p/__init__.py": "", "p/a.py": "import p.b\nLATE = 1\n", "p/b.py": "", "b.js": "", "d.cjs": ""}
+    files["a.js"] = "import './b.js';\nexport const late = 1;\n"
+    files["c.cjs"] = "require('./d.cjs');\nexports.late = () => 1;\n"
+    write(commit(write(tmp_path, files)), {path: text})
+    for since in ("HEAD", None):
+        assert [each.code for each in read_snapshot(tmp_path, since).check_report().failing] == [
+            "import-cycle"
+        ]
 
 
 def test_an_old_call_at_load_is_part_of_a_new_cycle(tmp_path):

@@ -67,7 +67,7 @@ def edited_programs(tmp_path, make, edit, count):
 
 
 def test_an_edit_gets_the_finding_when_python_stops_loading_some_module(tmp_path):
-    trials = list(edited_programs(tmp_path, python_program, edit_python, 80))
+    trials = list(edited_programs(tmp_path, python_program, edit_python, 110))
     before, after = (python_errors([(each[side], m) for each in trials for m in MODULES]) for side in (0, 1))
     breaks = [now is not None and then is None for then, now in zip(before, after, strict=True)]
     expected = [any(breaks[start : start + len(MODULES)]) for start in range(0, len(breaks), len(MODULES))]

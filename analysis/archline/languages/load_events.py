@@ -4,7 +4,7 @@ A file is reduced to *events*: it loads other files, binds names, and reads name
 so an edit that only moves text leaves them equal. docs/methods/load-order.md has the whole method.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
 from msgspec import Struct
@@ -100,6 +100,13 @@ class Outline(Struct, frozen=True, gc=False):
     watched: frozenset[str] | None
 
 
+class DeferredLoads(Struct, frozen=True):
+    """The targets of the imports that a file has in its functions."""
+
+    called: tuple[str, ...] = ()  # Those that the file may run itself, as it loads.
+    by_callable: Mapping[str, tuple[str, ...]] = {}  # Those that a call of each of its names may run.
+
+
 class Project(Protocol):
     """What a loader may look at."""
 
@@ -140,8 +147,10 @@ class Loader(Protocol):
 
     def outline(self, codebase: Codebase, path: str) -> Outline: ...
 
-    def called_imports(self, sources: Sources, path: str) -> Iterable[str]:
-        """The targets of the deferred imports in the functions that the file may call as it loads."""
+    def deferred_loads(self, sources: Sources, path: str) -> DeferredLoads: ...
+
+    def names_called(self, sources: Sources, path: str, names: Collection[str]) -> Iterable[str]:
+        """Those of these imported names that the file may call as it loads."""
 
     def is_replaced(self, project: Project, path: str) -> bool:
         """Is a compiled file loaded in its place, so that a change to this one does nothing?"""

@@ -1,10 +1,10 @@
-"""Finds the functions that a file may call as it loads, without parsing it.
+"""Finds the functions that a file may call as it loads, its own or another's, without parsing it.
 
 Their imports can close a cycle. A function too many costs only time, as the file's events decide what runs.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 # Not just any unindented line, as that may be prose in a string.
@@ -19,22 +19,73 @@ _ATTRIBUTE_OR_DECORATOR = re.compile(r"\n(?: {2,4}+|\t)(?:@|\w++[ \t]*+[:=]).*+"
 
 
 @lru_cache(256)  # The states of one workspace, real and imagined, share most of their texts.
-def lines_called(text: str, wanted: tuple[int, ...]) -> tuple[int, ...]:
-    """Those of the wanted lines that lie in a function or a constructor that the file's statements call."""
+def lines_called(text: str, wanted: tuple[int, ...]) -> tuple[tuple[int, ...], dict[str, set[int]]]:
+    """Those of the wanted lines that the file's statements run by a call, and those that each name would.
+
+    A name is that of a function, or of a class with a constructor.
+    """
     statements = _STATEMENT_START.split(text)
-    bodies: dict[str, list[tuple[str, list[int]]]] = {}
+    bodies, lines = _bodies(statements, wanted)
+    if not lines:
+        return (), {}
+    called = tuple(line for name in _running(statements, bodies)[1] for line in lines.get(name, ()))
+    waiting = list(lines)
+    for callee in waiting:  # It grows by each function that calls one of them.
+        for name, body in bodies.items():
+            if f"{callee}(" in body and not lines[callee] <= lines.get(name, set()) and _calls(body, callee):
+                lines.setdefault(name, set()).update(lines[callee])
+                waiting.append(name)
+    return called, lines
+
+
+def names_called(text: str, names: Collection[str]) -> list[str]:
+    """Those of the imported names that the file may call as it loads, whatever it calls them."""
+    aliases = {name: _aliases(text, name) for name in names if name in text}
+    used = [name for name in aliases if any(_calls(text, each) for each in aliases[name])]
+    code = _code_run(text) if used else ""
+    return [name for name in used if any(_calls(code, each) for each in aliases[name])]
+
+
+def _aliases(text: str, name: str) -> list[str]:
+    return [name, *re.findall(rf"{name} as (\w++)", text)] if f"{name} as " in text else [name]
+
+
+def _calls(code: str, name: str) -> bool:
+    """As a function, a module's member or a decorator."""
+    return any(
+        not (start := code[code.rfind("\n", 0, found.start()) + 1 : found.start()]).endswith("def ")
+        and not start[-1:].isidentifier()
+        and (found[1] or start.lstrip().startswith("@"))
+        for found in re.finditer(rf"{name}\b(\()?", code)
+    )
+
+
+@lru_cache(16)
+def _code_run(text: str) -> str:
+    statements = _STATEMENT_START.split(text)
+    return "\n".join(_running(statements, _bodies(statements, ())[0])[0])
+
+
+def _bodies(statements: list[str], wanted: tuple[int, ...]) -> tuple[dict[str, str], dict[str, set[int]]]:
+    """What a call of each name runs, and the wanted lines in that, where there are any."""
+    bodies: dict[str, str] = {}
+    lines: dict[str, set[int]] = {}
     for name, start, body in _callables(statements):
-        end = start + body.count("\n")
-        bodies.setdefault(name, []).append((body, [line for line in wanted if start <= line <= end]))
-    if not any(lines for named in bodies.values() for _, lines in named):
-        return ()
-    called, running = [], list(map(_run_at_once, statements))
+        bodies[name], end = bodies.get(name, "") + body, start + body.count("\n")
+        if held := [line for line in wanted if start <= line <= end]:
+            lines.setdefault(name, set()).update(held)
+    return bodies, lines
+
+
+def _running(statements: list[str], bodies: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The code that may run as the file loads, and the names of the file's own callables in it."""
+    running, called, uncalled = list(map(_run_at_once, statements)), [], dict(bodies)
     for code in running:  # It grows by the body of each function that is called.
         for name in _CALLED.findall(code) if "(" in code or "@" in code else ():
-            for body, lines in bodies.pop(name, ()):
-                called += lines
-                running.append(body)
-    return tuple(called)
+            if name in uncalled:
+                called.append(name)
+                running.append(uncalled.pop(name))
+    return running, called
 
 
 def _callables(statements: list[str]) -> Iterator[tuple[str, int, str]]:

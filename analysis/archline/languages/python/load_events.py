@@ -5,6 +5,7 @@ import builtins
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -202,6 +203,25 @@ def _may_return(node: ast.AST) -> bool:
     return isinstance(node, ast.Return) or any(map(_may_return, ast.iter_child_nodes(node)))
 
 
+def _has_items(source: ast.expr) -> bool:
+    """Does a loop over it surely run?"""
+    match source:
+        case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
+            return not all(isinstance(item, ast.Starred) for item in items)
+        case ast.Constant(value=str(text)):
+            return bool(text)
+        case ast.Call(func=ast.Name(id="range"), args=[ast.Constant(value=int(count))]):
+            return count > 0
+    return False
+
+
+def _first_pass(body: Sequence[ast.stmt]) -> Actions:
+    """What a loop's body surely does: all before the first statement that may leave it."""
+    leaving = (ast.Break, ast.Continue, ast.Return)
+    sure = takewhile(lambda node: not any(isinstance(each, leaving) for each in ast.walk(node)), body)
+    return _body(list(sure))
+
+
 def _statement(node: ast.stmt) -> Iterator[Action]:
     match node:
         case ast.Import(names=items):
@@ -227,9 +247,12 @@ def _statement(node: ast.stmt) -> Iterator[Action]:
             yield from _context(node)
         case ast.For(target=target, iter=source):
             yield from _expressions(source)
+            if _has_items(source):
+                yield from (*_assignment([target], None), *_first_pass(node.body))
             yield Block((*_assignment([target], None), *_body(node.body), *_body(node.orelse)))
         case ast.While(test=test):
             yield from _expressions(test)
+            yield from _first_pass(node.body) if isinstance(test, ast.Constant) and test.value else ()
             yield Block((*_body(node.body), *_body(node.orelse)))
         case ast.Match(subject=subject, cases=cases):
             yield from _expressions(subject)
@@ -364,6 +387,12 @@ def _expression(node: ast.AST, is_call: bool = False) -> Iterator[Action]:
                     yield Clause(module, (), ("",), binds=False)
         case ast.BoolOp(values=[first, *_]) | ast.IfExp(test=first):
             yield from _expression(first)
+        case (
+            ast.ListComp(generators=[only]) | ast.SetComp(generators=[only]) | ast.DictComp(generators=[only])
+        ) if _has_items(only.iter) and not only.ifs:
+            yield from _expression(only.iter)
+            made = _expressions(*[each for each in ast.iter_child_nodes(node) if each is not only])
+            yield from _in_own_scope(tuple(made), set(bound_names(_assignment([only.target], None))))
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
             yield from _expression(node.generators[0].iter)
         case ast.Lambda(args=given):

@@ -1,7 +1,7 @@
 """How Python loads a file: its packages first, and then its statements in order, imports among them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from archline.graph.codebase import Codebase
@@ -11,6 +11,7 @@ from archline.languages.load_events import (
     Attempt,
     Bind,
     BindAll,
+    DeferredLoads,
     Event,
     Events,
     Function,
@@ -23,9 +24,8 @@ from archline.languages.load_events import (
     Sources,
 )
 from archline.languages.protocol import View
-from archline.languages.python import load_events, resolution
+from archline.languages.python import load_calls, load_events, resolution
 from archline.languages.python.conventions import NOT_PLAIN
-from archline.languages.python.load_calls import lines_called
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
     LOOKUP_ERROR,
@@ -43,6 +43,7 @@ _INIT = "__init__.py"
 _MANIFEST = "pyproject.toml"
 _EXTENSION_SUFFIXES = (".so", ".pyd")
 _DEFERRED = Kind.DEFERRED  # Looking up a member of an enum is slow.
+_NO_LOADS = DeferredLoads()
 # Every module has these from the start, whatever it assigns to them later.
 _PRESET = tuple(map(Bind, ("__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")))
 _OLDEST_PYTHON = re.compile(r"""(?m)^(?:requires-)?python\s*=\s*["'][>=~^\s]*3\.(\d+)""")
@@ -69,12 +70,21 @@ def outline(codebase: Codebase, path: str) -> Outline:
     return Outline(tuple(loads), frozenset(doubtful), frozenset(watched))
 
 
-def called_imports(sources: Sources, path: str) -> list[str]:
+def deferred_loads(sources: Sources, path: str) -> DeferredLoads:
     deferred = [link for link in sources.codebase.links[path] if link.site.kind is _DEFERRED and link.target]
     if not deferred or path.endswith(NOT_PLAIN):
-        return []
-    called = lines_called(sources.source_text(path) or "", tuple(link.site.line for link in deferred))
-    return [link.target for link in deferred if link.target and link.site.line in called]
+        return _NO_LOADS
+    text, wanted = sources.source_text(path) or "", tuple(link.site.line for link in deferred)
+    called, by_callable = load_calls.lines_called(text, wanted)
+
+    def targets(lines: Collection[int]) -> tuple[str, ...]:
+        return tuple([link.target for link in deferred if link.target and link.site.line in lines])
+
+    return DeferredLoads(targets(called), {name: targets(lines) for name, lines in by_callable.items()})
+
+
+def names_called(sources: Sources, path: str, names: Collection[str]) -> list[str]:
+    return [] if path.endswith(NOT_PLAIN) else load_calls.names_called(sources.source_text(path) or "", names)
 
 
 def is_replaced(project: Project, path: str) -> bool:

@@ -1,6 +1,6 @@
 """Reduces the body of an ES module to what it does as it runs. `load_semantics` adds the imports.
 
-Only what surely runs counts: nothing under a condition, in a loop, in a `try`, or after an `await`.
+Only what surely runs counts: nothing under a condition, in a `try` or after an `await`, nor in most loops.
 """
 
 import re
@@ -146,6 +146,12 @@ def _has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
+def _has_items(node: Node | None) -> bool:
+    """Does a loop over it surely run?"""
+    items = node.named_children if node and node.type == "array" else ()
+    return any(item.type not in ("spread_element", "comment") for item in items)
+
+
 class _CodeReader:
     """Finds the bindings that statements make, and the reads that surely happen."""
 
@@ -240,6 +246,11 @@ class _CodeReader:
             yield from self._each((field("object"), None if self._is_optional(node) else field("index")))
         elif kind in _SEQUENCES:
             yield from self._each(node.named_children)
+        elif kind == "do_statement" or (kind == "for_in_statement" and _has_items(field("right"))):
+            own = set(map(local, self._names_in(field("left"))))
+            yield from self.expression(field("right"))
+            if not _has_token(node, "await"):
+                yield from (read for read in self.expression(field("body")) if read.name.parts[0] not in own)
         elif kind in _FIRST_EVALUATED:
             yield from self.expression(field(_FIRST_EVALUATED[kind]))
         elif kind in ("call_expression", "new_expression"):

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from archline.graph.paths import parent
 from archline.languages.load_events import (
     Bind,
     BindAll,
+    DeferredLoads,
     Event,
     Events,
     Function,
@@ -50,7 +51,11 @@ def outline(codebase: Codebase, path: str) -> Outline:
     return Outline(tuple([Load(each, (each,)) for each in targets]), frozenset(targets), None)
 
 
-def called_imports(sources: Sources, path: str) -> Iterable[str]:
+def deferred_loads(sources: Sources, path: str) -> DeferredLoads:
+    return DeferredLoads()
+
+
+def names_called(sources: Sources, path: str, names: Collection[str]) -> Iterable[str]:
     return ()
 
 

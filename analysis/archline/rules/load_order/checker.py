@@ -54,9 +54,10 @@ class FailingImports:
 
     def prepare(self) -> None:
         """Do now the work that the first edit would otherwise wait for."""
-        self.flagged()
         if self._is_wanted_in:
             self._tracker.prepare()
+            self._tracker.crashes()
+        self.flagged()
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns files whose findings may now differ."""

@@ -9,6 +9,7 @@ from archline.graph.algorithms import components
 from archline.graph.imports import FileEdge
 from archline.languages.file_names import is_fixture
 from archline.languages.load_events import Bind, Events, Load, Read
+from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.load_graph import Cycle
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure
@@ -81,7 +82,14 @@ class Comparison:
             suspects |= self._entered_elsewhere(path, earlier)
         if earlier is not None and not loader.HOISTS_IMPORTS:
             suspects |= self._parted(path, earlier)
-        return suspects
+        return suspects | self._calling(path)
+
+    def _calling(self, path: str) -> set[Cycle]:
+        """The cycles that call one of the file's functions as they load, and that it imports from."""
+        now = self._now
+        targets = [target for call in now.graph.calls.offered(path).values() for target in call.targets]
+        cycles = now.graph.cycles_of(now.graph.started_by(targets))
+        return {cycle for cycle in cycles if path in now.simulation(cycle).programs.loaded}
 
     def _entered_elsewhere(self, path: str, earlier: str | None) -> set[Cycle]:
         """The cycles that the file now leads into at another of their files."""
@@ -115,8 +123,13 @@ class Comparison:
         above = components(paths, lambda file: graph.codebase.importers.get(file, ()))
         return graph.cycles_of(graph.reached_from(paths).union(*above))
 
+    def _programs(self, cycle: Cycle) -> tuple[Programs, Programs]:
+        """Those of now and then, to compare."""
+        callees = self._now.simulation(cycle).programs.callees
+        return self._now.new_programs(cycle, callees), self._then.new_programs(cycle, callees)
+
     def _runs_alike(self, cycle: Cycle, path: str) -> bool:
-        now, then = self._now.new_programs(cycle), self._then.new_programs(cycle)
+        now, then = self._programs(cycle)
         return now.outline(path).loads == then.outline(path).loads and now.runs_as(then, path)
 
     def crashes(self, cycle: Cycle, is_reported: Callable[[Crash], bool]) -> Iterator[Crash]:
@@ -181,7 +194,7 @@ class Comparison:
         """Does the file read anything as it loads that it did not read before?"""
         if self._earlier(path) != path:
             return True
-        now, then = (each.new_programs(cycle).program(path).steps for each in (self._now, self._then))
+        now, then = (each.program(path).steps for each in self._programs(cycle))
         return not {step for _, step in now if isinstance(step, Read)} <= {step for _, step in then}
 
     def _runs_differently(self, cycle: Cycle, path: str) -> bool:

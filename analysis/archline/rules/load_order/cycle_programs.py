@@ -33,10 +33,14 @@ class ProgramCache:
 
 
 class Programs:
-    """It notes what runs have asked for, and so can tell whether an edit could change how they end."""
+    """It notes what runs have asked for, and so can tell whether an edit could change how they end.
 
-    def __init__(self, graph: LoadGraph, cycle: Cycle, cache: ProgramCache) -> None:
-        self.graph, self.cycle, self._cache = graph, cycle, cache
+    The cycle's `callees` count among its files, so that calls are followed into them.
+    """
+
+    def __init__(self, graph: LoadGraph, cycle: Cycle, callees: frozenset[str], cache: ProgramCache) -> None:
+        self.graph, self.cycle, self.callees, self._cache = graph, cycle | callees, callees, cache
+        self.loaded = callees - cycle  # These cannot lead into the cycle as they load, so they have finished.
         self.hoists_imports = graph.loader(min(cycle)).HOISTS_IMPORTS
         self._targets: dict[str, tuple[str, ...]] = {}
         self._outlines: dict[str, Outline] = {}
@@ -51,7 +55,8 @@ class Programs:
             whole, cycle = self.graph.outline(path), self.cycle
             loads = tuple(filter(None, [load_within(load, cycle) for load in whole.loads]))
             doubtful = whole.doubtful & cycle
-            watched = None if doubtful or whole.watched is None else whole.watched & cycle
+            is_plain = not doubtful and path not in self.callees
+            watched = whole.watched & cycle if is_plain and whole.watched is not None else None
             self._outlines[path] = Outline(loads, doubtful, watched)
         return self._outlines[path]
 

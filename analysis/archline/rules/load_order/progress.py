@@ -43,7 +43,7 @@ class Progress:
         self._programs = programs
         self._loaded_outside = set(preloaded)  # Files outside the cycle that are known to have loaded.
         # The time of each file that has started. One that runs by its outline is at an import.
-        self.times: dict[str, int | Load] = {}
+        self.times: dict[str, int | Load] = dict.fromkeys(programs.loaded, FINISHED)
         # The running files, and those that took all the names of one, and so may lack some for good.
         self.unfinished: set[str] = set()
         self.taken_at: dict[

@@ -2,10 +2,10 @@
 
 from collections.abc import Generator
 from enum import Enum, auto
+from itertools import chain
 
 from msgspec import Struct
 
-from archline.graph.imports import FileEdge
 from archline.languages.load_events import OWN, BindAll, Function, Load, Name, Read
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.program import FINISHED, Branch, Guard, Steps
@@ -13,24 +13,29 @@ from archline.rules.load_order.progress import Callee, Edges, Progress, Unbound
 
 _DEEPEST_CALL = 12
 
-# A file that is running. It yields each file that must load before it goes on, with the import that asks.
-_Frame = Generator[tuple[FileEdge, str], None, None]
+# A file that is running. It yields each file that must load before it goes on, with the imports that ask.
+_Frame = Generator[tuple[Edges, str], None, None]
 
 
 class Failure(Struct, frozen=True):
     running: tuple[str, ...]  # The files that have started and not finished, from the first to the reader.
-    route: Edges  # The import by which each of those loads the next.
+    # The import by which each of those loads the next, after any that lead to a function that holds it.
+    legs: tuple[Edges, ...]
     uses: Edges  # The imports through which the last of them comes to the name.
     name: str  # As it is written where it is read.
     taken: str  # The name that the first of `uses` takes, if that is known.
     owner: str  # The file that has yet to bind it.
 
     @property
+    def route(self) -> Edges:
+        return tuple(chain.from_iterable(self.legs))
+
+    @property
     def loop(self) -> Edges:
         """The imports that make the circle: from the file that lacks the name round to the read of it."""
         reached = {self.owner, *(target for _, target in self.uses)}
         start = next((index for index, file in enumerate(self.running) if file in reached), 0)
-        return (*self.route[start:], *self.uses)
+        return (*chain.from_iterable(self.legs[start:]), *self.uses)
 
 
 class _Taken(Enum):
@@ -89,7 +94,7 @@ class _Run:
     def __init__(self, programs: Programs, progress: Progress, taken: _Taken) -> None:
         self._programs, self._progress, self._taken = programs, progress, taken
         self._running: list[str] = []
-        self._route: list[FileEdge] = []
+        self._route: list[Edges] = []
         # Names are only ever added, so a call that has passed once will pass again.
         self._called: set[tuple[str, Function]] = set()
 
@@ -138,7 +143,7 @@ class _Run:
             for file in load.files:
                 if file not in times:
                     times[path] = load
-                    yield (path, load.target), file
+                    yield ((path, load.target),), file
             if progress.taken_at and not progress.is_safe(path):
                 yield from self._steps_after(path, self._programs.program(path).time_of(load))
                 return
@@ -156,17 +161,10 @@ class _Run:
             if isinstance(step, Load):
                 for file in step.files:
                     if file not in times:
-                        yield (path, step.target), file
+                        yield (*_uses_of(calls), (path, step.target)), file
             elif isinstance(step, Read):
                 callee = self._read(path, step, calls)
-                if (
-                    callee
-                    and len(calls) < _DEEPEST_CALL
-                    and (callee.owner, callee.function) not in self._called
-                ):
-                    self._called.add((callee.owner, callee.function))
-                    body = self._programs.call(callee.owner, callee.function)
-                    yield from self._steps(callee.owner, body, (*calls, callee))
+                yield from self._call(callee, calls) if callee and len(calls) < _DEEPEST_CALL else ()
             elif isinstance(step, BindAll):
                 self._take_all(path, step)
             elif isinstance(step, Branch):
@@ -174,6 +172,13 @@ class _Run:
                     yield from self._steps(path, step.steps, calls)
             else:
                 yield from self._guarded(path, step, calls)
+
+    def _call(self, callee: Callee, calls: tuple[Callee, ...]) -> _Frame:
+        """A function may be called again by a file that it imports, before it has passed."""
+        key = callee.owner, callee.function
+        if key not in self._called and all(key != (each.owner, each.function) for each in calls):
+            yield from self._steps(callee.owner, self._programs.call(*key), (*calls, callee))
+            self._called.add(key)
 
     def _guarded(self, path: str, guard: Guard, calls: tuple[Callee, ...]) -> _Frame:
         following = guard.otherwise
@@ -200,10 +205,14 @@ class _Run:
         found = self._progress.follow(path, read.name, read.is_call)
         if not isinstance(found, Unbound):
             return found
-        earlier = tuple(edge for call in calls for edge in call.uses)
+        earlier = _uses_of(calls)
         if not earlier and not found.uses:  # The file alone is at fault, and no cycle.
             return None
         name, taken = ".".join(found.parts).removeprefix(OWN), "" if earlier else found.taken
         running, route = tuple(self._running), tuple(self._route)
         failure = Failure(running, route, earlier + found.uses, name, taken, found.owner)
         raise _Raised(read.error, failure)
+
+
+def _uses_of(calls: tuple[Callee, ...]) -> Edges:
+    return tuple([edge for call in calls for edge in call.uses])

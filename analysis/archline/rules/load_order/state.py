@@ -42,13 +42,13 @@ class LoadState:
         self._doors: dict[str, set[str]] = {}
         self._orders: dict[tuple[str, ...], list[list[str]]] = {}
 
-    def new_programs(self, cycle: Cycle) -> Programs:
+    def new_programs(self, cycle: Cycle, callees: frozenset[str]) -> Programs:
         """Asking these does not add to what the cycle's simulation depends on."""
-        return Programs(self.graph, cycle, self._program_cache)
+        return Programs(self.graph, cycle, callees, self._program_cache)
 
     def simulation(self, cycle: Cycle) -> Simulation:
         if cycle not in self._simulations:
-            self._simulations[cycle] = Simulation(self.new_programs(cycle))
+            self._simulations[cycle] = Simulation(self.new_programs(cycle, self.graph.callees(cycle)))
         return self._simulations[cycle]
 
     def refresh(self, edited: Collection[str], have_edges_changed: bool) -> bool:
@@ -58,7 +58,9 @@ class LoadState:
             self._doors = {}
             simulations = self._simulations.items()
             self._simulations = {
-                cycle: each for cycle, each in simulations if graph.cycle_of(min(cycle)) == cycle
+                cycle: each
+                for cycle, each in simulations
+                if graph.cycle_of(min(cycle)) == cycle and graph.callees(cycle) == each.programs.callees
             }
         for simulation in self._simulations.values():
             for path in filter(simulation.programs.has_read, edited):

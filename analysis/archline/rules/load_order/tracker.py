@@ -49,10 +49,13 @@ class CrashTracker:
         return not is_same and self._now.graph.has(path)
 
     def prepare(self) -> None:
-        """Read the files that have deferred imports, which the search for a first cycle would have to."""
+        """Read the files that have or call deferred imports, as the search for a first cycle would."""
         graph = self._now.graph
+        if graph.expect_edits():
+            self._crashes = None
+            self._suspects.clear()
         for path in filter(graph.has, graph.codebase.links):
-            graph.called_imports(path)
+            graph.calls.targets(path)
 
     def crashes(self) -> list[Crash]:
         self._follow_edits()
