@@ -73,6 +73,16 @@ def test_a_dependency_may_be_turned_round(tmp_path):
     assert found(write(tmp_path, DEFERRED | {"app/web/page.py": ""})) == []
 
 
+def test_an_old_import_that_goes_up_and_was_no_finding_is_not_taken_for_new(tmp_path):
+    rule = '[[rules]]\ntype = "layers"\nname = "L"\nlayers = ["app.web : app.db", "app.base"]\n'
+    files = {"archline.toml": rule + '[inference]\nfindings = "all"\n', "app/base.py": ""}
+    accept(write(tmp_path, THIN | DEFERRED | files))
+    assert "app/db/pool.py -> app/web/style.py allowed" in (tmp_path / BASELINE).read_text()
+    report = read_snapshot(tmp_path).check_report()
+    assert (report.findings, report.accepted) == ([], 0)
+    assert update_baseline(read_snapshot(tmp_path)).written == ()
+
+
 def test_a_baseline_in_format_1_opens_whole_and_an_update_adds_the_order(tmp_path):
     old = "# Ours.\nformat 1\n# Until May.\napp/db/pool.py -> app/web/style.py upward-import\n"
     done = archline("check", write(tmp_path, THIN | DEFERRED | {BASELINE: old}))

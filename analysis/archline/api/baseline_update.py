@@ -180,9 +180,8 @@ def updated_baseline(state: ProjectState) -> Baseline:
         baseline = _accepting_present(_plain_checker(baseline, state), kept, state)
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     baseline, checker = _completed(baseline, state)
-    if not (order := checker.order_entries()):
-        return baseline
-    return _completed(replace(baseline, entries=baseline.entries | order), state)[0]
+    order = checker.order_entries()
+    return checker.baseline_of((), baseline.entries | order) if order else baseline
 
 
 def _accepting_present(checker: Checker, kept: set[BaselineEntry], state: ProjectState) -> Baseline:

@@ -176,7 +176,7 @@ class Checker:
         from archline.rules.inferred.since_baseline import SinceBaseline
 
         commented = set[FileEdge]().union(*self._commented_edges.values())
-        order = RecordedOrder(self.accepted)
+        order = RecordedOrder(self._entries.in_force)
         return SinceBaseline(codebase, policy, lifted, order, commented, partial(self.looks_for, UPWARD))
 
     @property
@@ -420,9 +420,10 @@ class Checker:
         """Those that record the present order, within the opened folder."""
         from archline.rules.baseline.orders import order_entries
 
-        if not self.infers:
-            return set()
-        return set(order_entries(self._codebase, self._upward_policy, self._is_ordered))
+        named = {(entry.source, entry.target) for entry in self.accepted}
+        return set(
+            order_entries(self._codebase, self._upward_policy, self._is_ordered, named) if self.infers else ()
+        )
 
     def _is_ordered(self, folder: str) -> bool:
         path = folder.removesuffix("/")

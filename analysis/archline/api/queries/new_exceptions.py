@@ -16,7 +16,7 @@ from archline.errors import ArchlineError
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
 from archline.graph.paths import is_within, join, parent
-from archline.rules.baseline.file_format import CHAIN_END, ORDER, PARTED, TANGLED, BaselineEntry
+from archline.rules.baseline.file_format import CHAIN_END, OF_STRUCTURE, BaselineEntry
 from archline.rules.baseline.folders import home_of
 from archline.rules.findings import Finding, Span
 from archline.rules.ignore_comments import IgnoreComment, ignores_in
@@ -112,7 +112,7 @@ def _baseline_entries(state: ProjectState, earlier: ProjectState, renames: Renam
     added = [
         entry
         for entry in state.checker.accepted - old
-        if state.scope.holds(entry.source) and entry.code not in (ORDER, PARTED, TANGLED)
+        if state.scope.holds(entry.source) and entry.code not in OF_STRUCTURE
     ]
     # Accepting a chain also records its end, which is then no exception of its own.
     with_findings = {entry.contract for entry in added if entry.code != CHAIN_END}

@@ -22,7 +22,9 @@ CHAIN_END = "chain-end"
 PARTED = "parted"  # Another that is no code. See `partings.py`.
 TANGLED = "tangled"  # And another. See `accepted_tangles`.
 ORDER = "order"  # Another, which has a line of its own kind. See `orders.py`.
+ALLOWED = "allowed"  # And one for an import that goes up that order, yet is no finding.
 LISTED = "*"  # In a path, it stands for the files of a folder. See `listings.py`.
+OF_STRUCTURE = (ALLOWED, ORDER, PARTED, TANGLED)  # These record how things stood, and excuse nothing.
 
 HEADER = (
     "# Findings that Archline treats as known. `archline check --update-baseline` rewrites this file.",
@@ -114,7 +116,7 @@ def can_be_path(name: str) -> bool:
 
 def findings_in(entries: Iterable[BaselineEntry]) -> set[BaselineEntry]:
     """The entries that stand for a finding, and do not merely record how things stood."""
-    return {entry for entry in entries if entry.code not in (CHAIN_END, PARTED, TANGLED, ORDER)}
+    return {entry for entry in entries if entry.code not in (CHAIN_END, *OF_STRUCTURE)}
 
 
 def order_entry(folder: str, children: Iterable[str]) -> BaselineEntry:

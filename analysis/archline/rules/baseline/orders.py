@@ -1,15 +1,15 @@
 """Has a baseline remember the inferred order: for each folder, its children from the top down.
 
-Every import that the baseline does not accept went down that order. So one that goes up it is new.
+Every import that the baseline does not name went down that order. So any other that goes up it is new.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from itertools import chain
 
 from archline.graph.codebase import Codebase
 from archline.graph.imports import FileEdge, Role
 from archline.languages.file_names import is_entry
-from archline.rules.baseline.file_format import ORDER, BaselineEntry, order_entry, order_in
+from archline.rules.baseline.file_format import ALLOWED, ORDER, BaselineEntry, order_entry, order_in
 from archline.structure.order.nesting import Nesting
 from archline.structure.order.policy import BINDING, Policy
 from archline.structure.order.project_order import ProjectOrder
@@ -17,9 +17,12 @@ from archline.structure.order.sibling_graph import folder_of, fork, has_entry_fi
 
 
 def order_entries(
-    codebase: Codebase, policy: Policy, is_wanted: Callable[[str], bool]
+    codebase: Codebase, policy: Policy, is_wanted: Callable[[str], bool], named: Container[FileEdge]
 ) -> Iterator[BaselineEntry]:
-    """One for each wanted folder in which a child imports another. An entry file has no place of its own."""
+    """One for each wanted folder in which a child imports another. An entry file has no place of its own.
+
+    Imports that go up, as a rule or a manifest may allow, get an entry too, unless they are `named` already.
+    """
     order = ProjectOrder.of_edges(codebase.edges, codebase.roles, policy)
     for folder in filter(is_wanted, order.linked_folders()):
         graph = order.graph(folder)
@@ -27,6 +30,8 @@ def order_entries(
             scores = order.folder(folder).scores
             ranked = sorted((-score, name) for name, score in scores.items() if not is_entry(name))
             yield order_entry(folder, [name for _, name in ranked])
+        upward = (each for edge in order.upward(folder) for each in graph.binding[edge])
+        yield from (BaselineEntry(*each, ALLOWED) for each in upward if each not in named)
 
 
 def renamed_order(entry: BaselineEntry, renames: Mapping[str, str]) -> BaselineEntry:
@@ -44,7 +49,8 @@ def renamed_order(entry: BaselineEntry, renames: Mapping[str, str]) -> BaselineE
 class RecordedOrder:
     """A merge can leave a folder with several orders. An import then has to go up them all."""
 
-    def __init__(self, entries: Iterable[BaselineEntry]) -> None:
+    def __init__(self, entries: Collection[BaselineEntry]) -> None:
+        self._named = {(entry.source, entry.target) for entry in entries}
         self._ranks: dict[str, list[dict[str, int]]] = {}  # By folder. The top has rank 0.
         lifted: dict[str, str] = {}
         for folder, children in sorted(order_in(entry) for entry in entries if entry.code == ORDER):
@@ -52,11 +58,8 @@ class RecordedOrder:
             lifted |= {name: folder for name in children if folder_of(name) != folder}
         self._nesting = Nesting(lifted)
 
-    def __bool__(self) -> bool:
-        return bool(self._ranks)
-
     def rising(self, codebase: Codebase, policy: Policy, sources: Iterable[str]) -> set[FileEdge]:
-        """The binding edges of these files that go up the order."""
+        """The binding edges of these files that go up the order, and are new."""
         return {
             (source, target)
             for source in sources
@@ -69,7 +72,7 @@ class RecordedOrder:
         steps = [
             each[here] - each[there] for each in self._ranks.get(folder, ()) if here in each and there in each
         ]
-        return bool(steps) and min(steps) > 0
+        return bool(steps) and min(steps) > 0 and (source, target) not in self._named
 
     def is_lacking(self, codebase: Codebase, policy: Policy, is_wanted: Callable[[str], bool]) -> bool:
         """Is there a wanted folder whose order was never recorded, or in which something has been renamed?"""
