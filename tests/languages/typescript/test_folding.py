@@ -77,3 +77,18 @@ def test_what_only_looks_like_a_use_does_not_keep_an_import(code, is_erased):
 def test_code_that_runs_as_a_file_loads_is_not_folded_away(text, is_read):
     reads = [each.name.parts for each in module_actions(source_of(text)) if isinstance(each, Read)]
     assert ((".a",) in reads) == is_read
+
+
+def test_an_edit_to_a_large_file_reads_as_it_does_afresh(monkeypatch):
+    head = f"import {{ A }} from 'a';\nimport {{ B }} from 'b';\n/*{(' ' * 79 + chr(10)) * 2600}*/\n"
+    bodies = ("let a: A;", "let a = A.", "let a: A = B; require('c');")
+    texts = [f"{head}function f() {{\n  {body}\n}}\n" for body in bodies]
+    edited = [scan("edited.ts", text) for text in texts]
+    assert edited == [scan(f"fresh{number}.ts", text) for number, text in enumerate(texts)]
+    assert [(each.module, each.is_idle) for each in edited[2].imports] == [
+        ("a", True),
+        ("b", False),
+        ("c", False),
+    ]
+    monkeypatch.delattr(Source, "without")  # Sound code of this size is not folded anew.
+    assert scan("edited.ts", texts[0]) == edited[0]

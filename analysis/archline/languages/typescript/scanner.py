@@ -1,9 +1,9 @@
 """Reads the imports and exports of one file."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -53,6 +53,7 @@ _GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
 # Each name is searched for through the whole file, so past this many, imports count as they are written.
 _MOST_NAMES_TRACED = 500
 _FIRST_USES = 2  # These mostly show that an import is of values, so the other uses need not be parsed.
+_LARGE_FILE = 200_000  # In bytes.
 
 
 def scan(path: str, text: str) -> Facts:
@@ -141,8 +142,18 @@ class _ImportScanner:
                 self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span())
 
     @cached_property
+    def _is_read_whole(self) -> bool:
+        """After a keystroke, a large file's whole tree is updated sooner than the file is folded anew.
+
+        Only the text decides this, so that an editor and a first run read it alike.
+        """
+        return len(self._data) > _LARGE_FILE and not self._whole.has_error
+
+    @cached_property
     def _source(self) -> Source:
         """With the keywords in its tree, and the first uses of the imports that have been read by now."""
+        if self._is_read_whole:
+            return self._whole
         self._first_uses = {index: list(islice(each(), _FIRST_USES)) for index, each in self._uses.items()}
         return folded_around(self._whole, chain(self._keywords, *self._first_uses.values()), self._head)
 
@@ -150,6 +161,20 @@ class _ImportScanner:
         """The compiler drops an import whose names are all used as types. An unused one stays as written."""
         if not self._uses:
             return
+        source, in_doubt = self._uses_in_doubt()
+        erased = []
+        for index, places in in_doubt.items():
+            for_values, for_names = tee(places)
+            if not has_value(source, for_values):
+                self.imports[index] = replace(self.imports[index], is_idle=True)
+                erased += [index] if has_name(source, for_names) else []
+        self._erased += erased
+        self._decorated += erased if erased and _DECORATOR.search(b"\n" + self._data) else ()
+
+    def _uses_in_doubt(self) -> tuple[Source, Mapping[int, Iterable[int]]]:
+        """The places of each import that may have no use as a value, and a tree that has them all."""
+        if self._is_read_whole:
+            return self._whole, {index: places() for index, places in self._uses.items()}
         source, first = self._source, self._first_uses
         in_doubt = {
             index: list(places())
@@ -158,12 +183,7 @@ class _ImportScanner:
         }
         if any(places != first.get(index, []) for index, places in in_doubt.items()):
             source = folded_around(self._whole, chain(*in_doubt.values()), self._head)
-        idle = [index for index, places in in_doubt.items() if not has_value(source, places)]
-        for index in idle:
-            self.imports[index] = replace(self.imports[index], is_idle=True)
-        erased = [index for index in idle if has_name(source, in_doubt[index])]
-        self._erased += erased
-        self._decorated += erased if erased and _DECORATOR.search(b"\n" + self._data) else ()
+        return source, in_doubt
 
     def summary(self) -> ModuleSummary:
         passed_on = [each for each in self._exported if each.name in self._imported]
@@ -220,7 +240,10 @@ class _ImportScanner:
 
     def _trace(self, names: list[str], statement: range) -> None:
         self._names_left -= len(names)
-        if self._names_left >= 0 and not is_plainly_used(self._data, names, statement):
+        if self._names_left < 0:
+            return
+        # A look at the text spares the parser some blocks, but it is slower than asking a whole tree.
+        if self._is_read_whole or not is_plainly_used(self._data, names, statement):
             self._uses[len(self.imports)] = partial(places_of, self._data, names, statement)
 
     def _is_ambient(self, token: Node, start: int) -> bool:
