@@ -29,6 +29,11 @@ def test_only_the_blocks_around_an_offset_are_parsed():
         ("{ /* {\n  */\n}\nimport 'a'\n/* */\n", [("a", Kind.RUNTIME)]),
         ("function f() {\n  if (x) {\n}\nrequire('a')\n}\n", [("a", Kind.DEFERRED)]),
         ("import 'a' // import 'no'\n/*\nimport 'no'\n*/\nimport 'b'\n", [(e, Kind.RUNTIME) for e in "ab"]),
+        ("if (a) { // {\n  b;\n} else if (require('a')) { c;\n}\n", [("a", Kind.RUNTIME)]),
+        (
+            "f(() => { // {\n  a;\n}, require('a'), () => {\n  require('b');\n});\n",
+            [("a", Kind.RUNTIME), ("b", Kind.DEFERRED)],
+        ),
         ("import 'a'\n/// <reference path='b' />\n", [("a", Kind.RUNTIME), ("./b", Kind.TYPE)]),
     ],
 )
@@ -48,12 +53,23 @@ def test_the_names_of_a_pattern_are_not_folded_away():
 
 
 @pytest.mark.parametrize(
+    "pattern", ["{\n  a,\n  b,\n}\n", "{ a, c: {\n  b,\n},\n}", "[{\n  a,\n}, {\n  b,\n}]"]
+)
+def test_a_pattern_declares_its_names_in_any_layout(pattern):
+    assert as_summary(scan("a.js", f"export const {pattern} = f();\n").summary).declared == ("a", "b")
+
+
+@pytest.mark.parametrize(
     ("code", "is_erased"),
     [
         ("// x = new A()", True),
         ("/*\n  x = new A()\n*/", True),
         ("f('use new A()')", True),
         ("f(`\n  x = new A()\n`)", True),
+        ("// A stray `\nf(`\n  x = new A()\n`)", True),
+        ("f(`${b ? `\n  x = new A()\n` : ''}`)", True),
+        ("f(`\n  \\`\n  x = new A()\n  \\`\n`)", True),
+        ("f(`\n`);\nf(new A())", False),
         ("interface I {\n  A(b: B): void;\n}", True),
         ("f(<p>\n  in this case A is\n</p>)", True),
         ("f('a', new A())", False),

@@ -36,8 +36,7 @@ def folded_around(source: Source, offsets: Iterable[int], skipped: range) -> Sou
 
     gaps = list(_blocks(source.data, is_idle, skipped.stop))
     folded = source.without([skipped, *gaps])
-    is_sound = folded and all(_holder(folded, gap) for gap in gaps if _may_end_text(source.data, gap))
-    return folded if folded and is_sound else source
+    return folded if folded and all(_is_harmless(folded, gap) for gap in gaps) else source
 
 
 def with_running_code(source: Source, skipped: range) -> Source:
@@ -58,6 +57,16 @@ def with_running_code(source: Source, skipped: range) -> Source:
     return source
 
 
+def _is_harmless(folded: Source, gap: range) -> bool:
+    """Does the gap hide neither the end of a comment or a template, nor the names of variables?"""
+    if not (holder := _holder(folded, gap)):
+        return not any(mark in folded.data[gap.start : gap.stop] for mark in (b"*/", b"`"))
+    around: Node | None = holder
+    while around and around.type.endswith("_pattern"):
+        around = around.parent
+    return around is None or around.type != "variable_declarator"
+
+
 def _is_idle(block: Node | None) -> bool:
     if block and block.type in ("interface_body", "object_type"):
         return True
@@ -71,10 +80,13 @@ def _is_idle(block: Node | None) -> bool:
 
 
 def _blocks(data: bytes, may_fold: Callable[[range], bool], offset: int) -> Iterator[range]:
-    """The insides of the outermost blocks that may be folded. A pattern is left whole, for its names."""
+    """The insides of the outermost blocks that may be folded. What looks like a pattern is left whole."""
     while opening := _OPENING.search(data, offset):
         start, offset = opening.span()
-        margin = _INDENT.match(data, data.rfind(b"\n", 0, start) + 1)
+        line = data.rfind(b"\n", 0, start) + 1
+        if b"//" in data[line:start]:  # A comment would lose its end, and take in the code after the block.
+            continue
+        margin = _INDENT.match(data, line)
         indent = margin[0] if margin else b""
         last = _line_within(indent).search(data, start)
         if not (last and data.startswith(indent + _CLOSING[data[start - 1]], last.end())):
@@ -82,7 +94,7 @@ def _blocks(data: bytes, may_fold: Callable[[range], bool], offset: int) -> Iter
         block = range(start, last.end() + len(indent))
         if _ENDS_A_PATTERN.match(data, block.stop):
             offset = block.stop
-        elif may_fold(block) and not leaves_text_open(data, block.start, block.stop):
+        elif may_fold(block) and not _leaves_text_open(data, block):
             offset = block.stop
             yield block
 
@@ -93,15 +105,14 @@ def _holder(folded: Source, gap: range) -> Node | None:
     return node if node and node.byte_range == (gap.start - 1, gap.stop + 1) else None
 
 
-def leaves_text_open(data: bytes, start: int, end: int) -> bool:
-    """May a comment or a template begin in this part, and go on after it?"""
-    return (
-        data.rfind(b"/*", start, end) > data.rfind(b"*/", start, end) or data.count(b"`", start, end) % 2 > 0
-    )
+def _leaves_text_open(data: bytes, block: range) -> bool:
+    """May a comment or a template begin in the block, and go on after it?"""
+    start, end = block.start, block.stop
+    return leaves_comment_open(data, start, end) or data.count(b"`", start, end) % 2 > 0
 
 
-def _may_end_text(data: bytes, gap: range) -> bool:
-    return data.find(b"*/", gap.start, gap.stop) >= 0 or data.find(b"`", gap.start, gap.stop) >= 0
+def leaves_comment_open(data: bytes, start: int, end: int) -> bool:
+    return data.rfind(b"/*", start, end) > data.rfind(b"*/", start, end)
 
 
 @lru_cache(64)
