@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from archline.api.analysis.analyser import Analyser, Detail, warm_kernels
 from archline.api.analysis.architecture import Architecture
 from archline.api.analysis.graphs import AnalysisGraphs, LiveGraphs
+from archline.api.analysis.options import AnalysisOptions
 from archline.api.analysis.source_texts import saved_text
 from archline.api.analysis.stored_analysis import StoredAnalysis
 from archline.api.system import private_stdio
@@ -25,12 +26,15 @@ class _AnalysedProject:
         self._graphs = LiveGraphs(partial(saved_text, settings.sources))
         self.architecture: Architecture | None = None
         self._details: Sequence[Detail] = ()  # Those that are out of date.
+        # What a stored analysis was made from, for as long as the analyser has not seen that.
+        self._skipped: tuple[AnalysisGraphs, AnalysisOptions] | None = None
 
     def work_on(self, job: Job) -> Reply:
         self._settings, earlier = job.settings or self._settings, self.architecture
         if earlier is None:
             later = self._first_architecture(self._graphs.update(job.nodes))
         elif job.has_changes:
+            self._catch_up(earlier)
             graphs = self._graphs.update(job.nodes)
             later, self._details = self._analyser.revise(earlier, graphs, self._settings.options)
         else:
@@ -44,10 +48,19 @@ class _AnalysedProject:
         options = self._settings.options
         stored = StoredAnalysis(graphs, options)
         if architecture := stored.load():
-            # It changes nothing that is shown, but leaves the analyser ready for the first edit.
-            self._details = [lambda _: self._analyser.analyse(graphs, options)]
+            self._skipped, self._details = (graphs, options), [self._catch_up]
             return architecture
         return stored.make(self._analyser.analyse)
+
+    def _catch_up(self, shown: Architecture) -> Architecture:
+        """Run the analysis that the cache stood in for, in the first pause or before the first edit.
+
+        An analyser that remembers no clustering would search afresh after the edit, and could move any file.
+        """
+        if self._skipped:
+            self._analyser.analyse(*self._skipped)
+            self._skipped = None
+        return shown
 
 
 def main() -> None:

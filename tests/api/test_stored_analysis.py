@@ -7,10 +7,15 @@ from unittest.mock import patch
 import pytest
 
 from archline.api.analysis import analyser
+from archline.api.analysis.file_nodes import FileNode
+from archline.api.analysis.options import AnalysisOptions
 from archline.api.project import read_snapshot
+from archline.graph.imports import Edge, Kind, Role
 from archline.workspace import project_cache
+from archline_server.worker_client import Job, JobSettings
+from archline_server.worker_process import _AnalysedProject
 from tests.server.editor import Editor
-from tests.structure.clustering.projects import texts_of
+from tests.structure.clustering.projects import FLAT, clique, texts_of
 from tests.support import SHOP, commit, write
 
 TEXTS = texts_of("src/{}.c")
@@ -85,3 +90,28 @@ def test_a_reopened_editor_shows_the_same_and_follows_edits(tmp_path, cache):
             editor.open("shop/web/page1.py", "")
             editor.eventually(lambda before=before: editor.hover(path, 0, 0) == before, False)
     assert seen[0] == seen[1] and len(list(cache.iterdir())) == 1
+
+
+def nodes_of(edges):
+    paths = sorted({path for edge in edges for path in edge})
+    targets = {path: {b: Edge(Kind.RUNTIME, 1) for a, b in edges if a == path} for path in paths}
+    return {path: FileNode(Role.SOURCE, path, each, each, False) for path, each in targets.items()}
+
+
+def subsystems_after_an_edit(root, pauses):
+    """The edit ties two subsystems, which a search afresh would make one."""
+    settings, keys = JobSettings(AnalysisOptions(), root), frozenset({0})
+    project = _AnalysedProject(settings)
+    reply = project.work_on(Job(0, nodes_of(FLAT), settings, True, keys))
+    while pauses and not reply.is_complete:
+        reply = project.work_on(Job(0, {}, None, False, keys))
+    ties = clique("parser", "lexer", "grammar", "syntax", "invoice", "ledger", "payment", "refund")
+    project.work_on(Job(0, nodes_of(FLAT + ties), None, False, keys))
+    return project.architecture.subsystems, project.architecture.groups
+
+
+@pytest.mark.parametrize("pauses", [False, True])
+def test_a_reopened_editor_revises_what_it_shows_however_soon_the_first_edit_comes(tmp_path, cache, pauses):
+    first = subsystems_after_an_edit(tmp_path, pauses)
+    assert any(cache.iterdir())
+    assert subsystems_after_an_edit(tmp_path, pauses) == first
