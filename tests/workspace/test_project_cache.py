@@ -123,6 +123,17 @@ def test_a_settled_file_is_not_read_but_a_restored_time_hides_nothing(root, monk
     assert work_of(root)[0] == {"shop/web/page0.py"}
 
 
+@pytest.mark.parametrize("others", [[], ["shop"], [""]])
+def test_a_file_that_is_said_to_have_changed_is_read_whatever_its_stamp(root, others):
+    """A network disk can give the old times for a while."""
+    workspace = open_workspace(root, live=True)
+    with patch("archline.workspace.workspace.stamp_of", return_value=(1, 1, 1, 1)):
+        workspace.refresh([""])
+        write(root, {"shop/web/page0.py": "from shop.db import session\n"})
+        workspace.refresh(["shop/web/page0.py", *others])
+    assert known(workspace) == cold(root)
+
+
 @posix_only
 def test_a_refresh_goes_by_stamps_too(root, monkeypatch):
     monkeypatch.setattr(stamps, "_SETTLING_NS", 20_000_000)

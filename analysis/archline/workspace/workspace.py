@@ -216,6 +216,8 @@ class Workspace:
             raise LinksChanged
         for path in files:
             self.finder.note_file(path)
+        for path in named:  # Word of a change outweighs a stamp, which a network disk can be slow to renew.
+            self._stamps.pop(path, None)
         prefixes = tuple(folder and f"{folder}/" for folder in folders)
         known = (*self.digests, *self._overlay, *self.consulted()) if folders else ()
         walked = {path for path in known if path.startswith(prefixes)}
@@ -364,6 +366,7 @@ def _late_copy(
     resolver: Resolver, text: Callable[[str], str | None], aliases: Mapping[str, str]
 ) -> Callable[[], WorkspaceView]:
     """Gives a copy of its view as it is now. The copy is made late, as a check seldom needs one."""
+    # The frozen state's own codebase will not do, as the preview of a move changes that.
     view, codebase = resolver.view, resolver.codebase.copy()
     facts, root, source_roots = view.all_facts(), view.root, view.source_roots
 
