@@ -28,7 +28,7 @@ class CommittedState:
         self.digests = dict(workspace.digests)  # Of the files as they were when they were compared.
         self._buffered = workspace.buffered()
         self._entries: dict[str, git.Entry] = {}
-        self._places: dict[str, tuple[str, str]] = {}  # Only those that `_place_of` cannot presume.
+        self._places: dict[str, tuple[str, str]] = {}  # For `_place_of`, where git's path may differ.
         self._list(workspace)
         files = {path for path, entry in self._entries.items() if entry.mode.startswith("100")}
         # What the walk has found needs no judging.
@@ -86,7 +86,7 @@ class CommittedState:
             precomposes = workspace.finder.checkouts[revision.repository].spelling.precomposes
             entries = tree_of(self._root, revision)
             if not (self._entries or at or (precomposes and on_disk)):
-                self._entries = entries
+                self._entries = entries  # The usual case: git's paths are the workspace's.
                 continue
             for inner, entry in entries.items():
                 path = join(at, inner)

@@ -29,9 +29,11 @@ _STORED_FIELDS = [name for name in Architecture.__struct_fields__ if name not in
 
 
 class _Stored(Struct, frozen=True):
-    paths_read: list[str]  # Dividing a crowded folder also goes by the words in its files.
+    # Dividing a crowded folder also goes by the words in its files. Only the analysis tells which it reads,
+    # so they cannot be part of the name.
+    paths_read: list[str]
     texts_digest: bytes
-    fields: dict[str, Raw]
+    fields: dict[str, Raw]  # Those of the `Architecture`. An array comes back as a list.
 
 
 class StoredAnalysis:

@@ -23,7 +23,11 @@ def module_fields(view: View, start: str | resolution.SearchScope, written: str)
 
 
 def _is_external(view: View, name: str) -> bool:
-    """Is it sure that no file of the workspace answers to this absolute name, under any root?"""
+    """Is it sure that no file of the workspace answers to this absolute name, under any root?
+
+    It must be false wherever `reader.resolve` could find one by other means: in a renamed folder, as the only
+    match elsewhere, or among the namesakes on `sys.path`.
+    """
     if resolution.is_standard(name):
         return True
     return not (
