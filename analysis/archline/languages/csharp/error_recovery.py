@@ -26,6 +26,7 @@ _OPEN_LINE = re.compile(
     re.MULTILINE,
 )
 # At the end of such a line, a sign that it is whole: it closes an initializer, or goes on in the next.
+# It does so after an operator, before a list that follows `=` or `return`, and before `where` or `using`.
 _IS_WHOLE = re.compile(r"(?:\s*+\})++[;,).]|(?<=&&|\|\||\?\?)|(?<=[=n])\s*+\[|(?<=\))\s*+(?:where|using \()")
 _MOST_LINES_TRIED = 3
 _NAMESPACE = re.compile(r"^[ \t]*+namespace\s++([\w.]*\w)", re.MULTILINE)

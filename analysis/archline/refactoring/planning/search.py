@@ -47,6 +47,7 @@ class Search:
         self._shortlist = Shortlist()
         # The plans that are compared mostly begin alike, and many are met again.
         self._made = lru_cache(_RECENT_LAYOUTS)(lambda layout, change: change.made_on(layout, parts))
+        # For each plan, a table that `_costs_after` fills as the pool grows.
         self._known_costs = lru_cache(_RECENT_PLANS)(lambda start, plan: dict[Change, int]())
 
     def best(self, start: Layout, most: int) -> list[Change]:
