@@ -6,6 +6,7 @@ from archline.languages.syntax import Source
 from archline.languages.typescript.folding import folded_around
 from archline.languages.typescript.grammars import grammar_of
 from archline.languages.typescript.load_events import module_actions
+from archline.languages.typescript.name_uses import is_plainly_used
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.summary import as_summary
 
@@ -95,6 +96,13 @@ def test_code_that_runs_as_a_file_loads_is_not_folded_away(text, is_read):
     assert ((".a",) in reads) == is_read
 
 
+@pytest.mark.parametrize(
+    "text", [b"f(`\n${a ? `${g({ b })}` : ''}\n`);", b"/**\n * ```\n */", b"// `", b"f('a/*.ts', \"`\");"]
+)
+def test_a_plain_use_after_a_template_or_a_comment_needs_no_tree(text):
+    assert is_plainly_used(text + b"\nf(new A());\n", ["A"], range(0))
+
+
 def test_an_edit_to_a_large_file_reads_as_it_does_afresh(monkeypatch):
     head = f"import {{ A }} from 'a';\nimport {{ B }} from 'b';\n/*{(' ' * 79 + chr(10)) * 2600}*/\n"
     bodies = ("let a: A;", "let a = A.", "let a: A = B; require('c');")
@@ -108,3 +116,4 @@ def test_an_edit_to_a_large_file_reads_as_it_does_afresh(monkeypatch):
     ]
     monkeypatch.delattr(Source, "without")  # Sound code of this size is not folded anew.
     assert scan("edited.ts", texts[0]) == edited[0]
+    assert [each.specifier for each in list(module_actions(source_of(texts[0])))[:2]] == ["a", "b"]

@@ -24,7 +24,16 @@ _IDLE_HEAD = re.compile(
     re.VERBOSE,
 )
 _MOST_TRIES = 3
+_LARGE_FILE = 200_000  # In bytes.
 _AROUND_A_CALLEE = WRAPPERS | {"class", "class_body"}
+
+
+def is_read_whole(source: Source) -> bool:
+    """After a keystroke, a large file's whole tree is updated sooner than the file is folded anew.
+
+    Only the text decides this, so that an editor and a first run read it alike.
+    """
+    return len(source.data) > _LARGE_FILE and not source.has_error
 
 
 def folded_around(source: Source, offsets: Iterable[int], skipped: range) -> Source:
@@ -41,6 +50,8 @@ def folded_around(source: Source, offsets: Iterable[int], skipped: range) -> Sou
 
 def with_running_code(source: Source, skipped: range) -> Source:
     """Its tree lacks only the skipped statements, types, and the bodies of functions that are not called."""
+    if is_read_whole(source):
+        return source
     data, needed = source.data, set[range]()
 
     def may_be_idle(block: range) -> bool:
@@ -108,11 +119,9 @@ def _holder(folded: Source, gap: range) -> Node | None:
 def _leaves_text_open(data: bytes, block: range) -> bool:
     """May a comment or a template begin in the block, and go on after it?"""
     start, end = block.start, block.stop
-    return leaves_comment_open(data, start, end) or data.count(b"`", start, end) % 2 > 0
-
-
-def leaves_comment_open(data: bytes, start: int, end: int) -> bool:
-    return data.rfind(b"/*", start, end) > data.rfind(b"*/", start, end)
+    return (
+        data.rfind(b"/*", start, end) > data.rfind(b"*/", start, end) or data.count(b"`", start, end) % 2 > 0
+    )
 
 
 @lru_cache(64)

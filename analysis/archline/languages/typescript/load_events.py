@@ -71,7 +71,7 @@ def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     source, reader = with_running_code(source, head), _CodeReader(source.data)
     is_interrupted = False
     for node in source.root.named_children:
-        if node.start_byte in head:  # Only if the file could not be folded.
+        if node.start_byte in head:  # Only if the file is not folded.
             continue
         is_export = node.type == "export_statement"
         is_clause = is_export or node.type == "import_statement"

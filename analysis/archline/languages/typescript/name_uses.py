@@ -1,25 +1,20 @@
 """Whether a file uses the names that it imports, and whether only as types."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import groupby, islice
 
 from tree_sitter import Node
 
 from archline.graph.imports import Kind
 from archline.languages.syntax import Source
-from archline.languages.typescript.folding import leaves_comment_open
+from archline.languages.typescript.plain_code import is_plain_code
 from archline.languages.typescript.tree_queries import ancestors, is_word_byte, kind_within
 
 _VALUES = frozenset({"identifier", "shorthand_property_identifier"})
 _MOST_USES_TRACED = 2000
 _MOST_GLANCES = 8  # For each name. One costs a search of the text before it.
 _LIKE_A_TYPE = re.compile(rb"(?:(?<=[\w?)]: )|(?<=\w[:<])|(?<= \| ))[\w$]++(?![(.])")
-# A line, up to a name, in which no string or comment is open.
-_CODE = re.compile(rb"""(?:[^"'`/*\\]++|"[^"\\]*+"|'[^'\\]*+')*+""")
-_FLAT_TEMPLATE = re.compile(rb"`(?:[^`\\$]++|\\.|\$\{[^`{}]*+\}|\$(?!\{))*+`", re.DOTALL)
 # Each stands at a name where no type, key or declaration can.
 _PLAINLY_A_VALUE = re.compile(
     rb"""(?:(?<=[(!{\[])|(?<=[=>:?&|]\ )|(?<=\.\.\.)|(?<=\ new\ )|(?<=\ await\ ))[\w$.]++\(  # A call.
@@ -55,7 +50,7 @@ def is_plainly_used(data: bytes, names: Iterable[str], skipped: range) -> bool:
     """
     for name in names:
         likely = (each for each in places_of(data, [name], skipped) if _PLAINLY_A_VALUE.match(data, each))
-        if any(_is_code(data, each) for each in islice(likely, _MOST_GLANCES)):
+        if any(is_plain_code(data, each) for each in islice(likely, _MOST_GLANCES)):
             return True
     return False
 
@@ -69,32 +64,6 @@ def has_value(source: Source, places: Iterable[int]) -> bool:
 def has_name(source: Source, places: Iterable[int]) -> bool:
     """Is there a use at these places, and not only a comment, a key or the like?"""
     return any(token.type in ("identifier", "type_identifier") for token in tokens_at(source, places))
-
-
-def _is_code(data: bytes, offset: int) -> bool:
-    return _is_outside_text(data, offset) and bisect_right(_template_bounds(data), offset) % 2 == 0
-
-
-def _is_outside_text(data: bytes, offset: int, known_code: int = 0) -> bool:
-    """Is it surely in no string or comment? It may still be in a template that an earlier line began."""
-    line = data.rfind(b"\n", 0, offset) + 1
-    return bool(_CODE.fullmatch(data, line, offset)) and not leaves_comment_open(data, known_code, line)
-
-
-@lru_cache(1)
-def _template_bounds(data: bytes) -> list[int]:
-    """Where each template starts and ends. One that nests, or may be a stray backtick, is given no end."""
-    bounds: list[int] = []
-    known_code = 0  # No comment is open here, so the text before it need not be searched again.
-    while (start := data.find(b"`", bounds[-1] if bounds else 0)) >= 0:
-        if not (template := _FLAT_TEMPLATE.match(data, start)):
-            return [*bounds, start]
-        if b"\n" in template[0]:
-            if not _is_outside_text(data, start, known_code):
-                return [*bounds, start]
-            known_code = template.end()
-        bounds += template.span()
-    return bounds
 
 
 def _is_value(source: Source, token: Node) -> bool:

@@ -16,7 +16,7 @@ from archline.languages.typescript import bundler_calls, statements, tree_querie
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.file_lookup import AS_WORKER, is_declaration, suffix_of
-from archline.languages.typescript.folding import folded_around
+from archline.languages.typescript.folding import folded_around, is_read_whole
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.name_uses import has_name, has_value, is_plainly_used, places_of
@@ -53,7 +53,6 @@ _GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
 # Each name is searched for through the whole file, so past this many, imports count as they are written.
 _MOST_NAMES_TRACED = 500
 _FIRST_USES = 2  # These mostly show that an import is of values, so the other uses need not be parsed.
-_LARGE_FILE = 200_000  # In bytes.
 
 
 def scan(path: str, text: str) -> Facts:
@@ -142,17 +141,9 @@ class _ImportScanner:
                 self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span())
 
     @cached_property
-    def _is_read_whole(self) -> bool:
-        """After a keystroke, a large file's whole tree is updated sooner than the file is folded anew.
-
-        Only the text decides this, so that an editor and a first run read it alike.
-        """
-        return len(self._data) > _LARGE_FILE and not self._whole.has_error
-
-    @cached_property
     def _source(self) -> Source:
         """With the keywords in its tree, and the first uses of the imports that have been read by now."""
-        if self._is_read_whole:
+        if is_read_whole(self._whole):
             return self._whole
         self._first_uses = {index: list(islice(each(), _FIRST_USES)) for index, each in self._uses.items()}
         return folded_around(self._whole, chain(self._keywords, *self._first_uses.values()), self._head)
@@ -173,7 +164,7 @@ class _ImportScanner:
 
     def _uses_in_doubt(self) -> tuple[Source, Mapping[int, Iterable[int]]]:
         """The places of each import that may have no use as a value, and a tree that has them all."""
-        if self._is_read_whole:
+        if is_read_whole(self._whole):
             return self._whole, {index: places() for index, places in self._uses.items()}
         source, first = self._source, self._first_uses
         in_doubt = {
@@ -243,7 +234,7 @@ class _ImportScanner:
         if self._names_left < 0:
             return
         # A look at the text spares the parser some blocks, but it is slower than asking a whole tree.
-        if self._is_read_whole or not is_plainly_used(self._data, names, statement):
+        if is_read_whole(self._whole) or not is_plainly_used(self._data, names, statement):
             self._uses[len(self.imports)] = partial(places_of, self._data, names, statement)
 
     def _is_ambient(self, token: Node, start: int) -> bool:
