@@ -139,5 +139,8 @@ def test_other_languages_are_pointed_to_cuts(tmp_path):
 
 
 def test_a_plan_does_not_depend_on_the_hash_seed(shop):
-    plans = {archline("fix", "--diff", cwd=shop, env={"PYTHONHASHSEED": seed}).stdout for seed in "123"}
+    plans = {
+        archline("fix", "--diff", cwd=shop, env={"PYTHONHASHSEED": seed, "ARCHLINE_NO_CACHE": "1"}).stdout
+        for seed in "123"
+    }
     assert len(plans) == 1

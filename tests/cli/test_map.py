@@ -86,7 +86,10 @@ def test_colour_and_size_follow_the_terminal(shop):
 
 @pytest.mark.parametrize("form", ["text", "html", "mermaid", "dot"])
 def test_the_output_does_not_depend_on_the_hash_seed(shop, form):
-    first, second = (archline("map", shop, "--format", form, env={"PYTHONHASHSEED": s}) for s in "12")
+    first, second = (
+        archline("map", shop, "--format", form, env={"PYTHONHASHSEED": s, "ARCHLINE_NO_CACHE": "1"})
+        for s in "12"
+    )
     assert first.returncode == 0
     assert first.stdout == second.stdout
 
