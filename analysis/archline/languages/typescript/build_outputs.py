@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from archline.graph.paths import is_within, join
 from archline.languages.protocol import View
 from archline.languages.typescript import packages, tsconfig
-from archline.languages.typescript.file_lookup import any_file, is_asset, stem_of
+from archline.languages.typescript.suffix_lookup import any_file, is_asset, stem_of
 
 _CONFIGS = (
     "tsconfig.json",

@@ -8,10 +8,10 @@ from archline.graph.paths import join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import path_aliases, tsconfig
-from archline.languages.typescript.file_lookup import is_asset, is_declaration, workspace_path
 from archline.languages.typescript.globs import sources_below, split_pattern
 from archline.languages.typescript.resolution import RELATIVE, importer_of
 from archline.languages.typescript.settings.alias import python_pattern
+from archline.languages.typescript.suffix_lookup import is_asset, is_declaration, workspace_path
 from archline.languages.typescript.summary import GLOB
 
 _CHOICE = re.compile(r"[@+]?\(([^()|]*+\|[^()]*+)\)")  # As in `*.(ts|js)`.

@@ -8,11 +8,11 @@ from archline.graph.paths import join
 from archline.languages.protocol import View
 from archline.languages.typescript import (
     build_outputs,
-    file_lookup,
     packages,
+    suffix_lookup,
     tsconfig,
 )
-from archline.languages.typescript.file_lookup import workspace_paths
+from archline.languages.typescript.suffix_lookup import workspace_paths
 from archline.languages.typescript.tsconfig import TsConfig
 
 
@@ -43,7 +43,7 @@ def exported_module(
     found = through_subpaths(view, package_folder, package.exports, subpath, conditions, config)
     written = packages.targets(package.exports, subpath, None)
     if package.exports and config.resolution not in ("node", "node10"):  # Those two ignore `exports`.
-        if subpath == "." and written and not all(map(file_lookup.is_asset, written)):
+        if subpath == "." and written and not all(map(suffix_lookup.is_asset, written)):
             return _or_main_source(view, package_folder, found)
         return found
     if found:
@@ -91,13 +91,13 @@ def _entry(
     for place in workspace_paths(view, package_folder, written):
         there = _module(view, place, config, False, has_entries=False)
         if target := build_outputs.source_of(view, there or place) or there:
-            found.append(file_lookup.implementation(view, target))
+            found.append(suffix_lookup.implementation(view, target))
     return _to_file(
         min(
             found,
             key=lambda each: (
                 build_outputs.is_output(package_folder, each),
-                file_lookup.is_declaration(each),
+                suffix_lookup.is_declaration(each),
             ),
             default=None,
         )
@@ -122,7 +122,7 @@ def _first(targets: Iterable[str | None]) -> ResolvedSpecifier | None:
 
 def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entries: bool = True) -> str | None:
     """A file, else a folder's entry or index."""
-    if not is_folder and (found := file_lookup.source_file(view, path, config.module_suffixes)):
+    if not is_folder and (found := suffix_lookup.source_file(view, path, config.module_suffixes)):
         return found
     if not path or view.is_folder(path):
         if has_entries and view.is_file(join(path, packages.MANIFEST)):
@@ -132,19 +132,19 @@ def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entrie
             ):
                 return entry.target
         index = join(path, "index")
-        if found := file_lookup.source_file(view, index, config.module_suffixes) or file_lookup.bundled_file(
-            view, index
-        ):
+        if found := suffix_lookup.source_file(
+            view, index, config.module_suffixes
+        ) or suffix_lookup.bundled_file(view, index):
             return found
-    return None if is_folder else file_lookup.bundled_file(view, path)
+    return None if is_folder else suffix_lookup.bundled_file(view, path)
 
 
 def missing_module(view: View, module: str, places: list[str]) -> ResolvedSpecifier | None:
     """An unresolved specifier. None if it names an asset, a file that SvelteKit generates, or other data."""
     if (
-        file_lookup.is_asset(module)
+        suffix_lookup.is_asset(module)
         or module.endswith(("$types", "$types.js"))
-        or any(map(file_lookup.is_asset, places))
+        or any(map(suffix_lookup.is_asset, places))
     ):
         return None
     for place in (each.rstrip("/") for each in places):

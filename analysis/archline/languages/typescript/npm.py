@@ -6,7 +6,6 @@ from archline.graph.build_modules import BuildModule, Exports
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.protocol import PathTest, View
 from archline.languages.typescript import build_outputs, packages, tsconfig
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.packages import MANIFEST
 from archline.languages.typescript.resolution import ImportingFile, resolve_specifier
@@ -14,6 +13,7 @@ from archline.languages.typescript.settings import nuxt
 from archline.languages.typescript.settings.alias import is_path
 from archline.languages.typescript.settings.lookup import Audience, aliases_for, nuxt_app_of
 from archline.languages.typescript.settings.values import place_of
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:

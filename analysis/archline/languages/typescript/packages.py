@@ -9,7 +9,6 @@ from msgspec import Struct
 from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import (
     OBJECT,
     STRING,
@@ -23,6 +22,7 @@ from archline.languages.typescript.manifests import (
     read_yaml,
     strings,
 )
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 MANIFEST = "package.json"
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")

@@ -7,11 +7,11 @@ from msgspec import Struct
 from archline.graph.paths import join
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.file_lookup import workspace_paths
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.settings.alias import is_path
 from archline.languages.typescript.settings.lookup import Audience, aliases_for
 from archline.languages.typescript.settings.values import place_of
+from archline.languages.typescript.suffix_lookup import workspace_paths
 from archline.languages.typescript.tsconfig import TsConfig
 
 # The aliases that frameworks put in a generated `tsconfig.json`, by the name of the framework's package.

@@ -3,7 +3,7 @@
 from archline.graph.paths import basename
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.file_lookup import source_file, stem_of, suffix_of
+from archline.languages.typescript.suffix_lookup import source_file, stem_of, suffix_of
 
 # For each platform, the suffixes that its bundler tries, in order.
 _TRIED = (

@@ -10,12 +10,12 @@ from archline.languages.comment_places import SLASHES, c_like_comments, own_line
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
-from archline.languages.typescript.file_lookup import implementation as unit
 from archline.languages.typescript.file_sets import links_of_set
 from archline.languages.typescript.platforms import variants
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.settings.lookup import Audience
+from archline.languages.typescript.suffix_lookup import implementation as unit
 from archline.languages.typescript.summary import WORKER, as_summary
 
 __all__ = ["comment_places", "cut_hint", "module_name", "origin", "resolve", "scan", "unit"]

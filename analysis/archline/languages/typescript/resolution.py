@@ -8,15 +8,14 @@ from msgspec.structs import replace
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import (
-    file_lookup,
     packages,
     path_aliases,
     platforms,
+    suffix_lookup,
     tsconfig,
 )
 from archline.languages.typescript.built_in import is_built_in
 from archline.languages.typescript.conventions import LANGUAGE
-from archline.languages.typescript.file_lookup import AS_WORKER, workspace_path, workspace_paths
 from archline.languages.typescript.module_lookup import (
     ResolvedSpecifier,
     exported_module,
@@ -26,6 +25,7 @@ from archline.languages.typescript.module_lookup import (
     through_subpaths,
 )
 from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
+from archline.languages.typescript.suffix_lookup import AS_WORKER, workspace_path, workspace_paths
 from archline.languages.typescript.summary import UNPLUGINS
 from archline.languages.typescript.tsconfig import TsConfig
 
@@ -85,7 +85,7 @@ def resolve_specifier(
     if not RELATIVE.match(specifier):
         return view.memo(_non_relative, importer, specifier, is_required or importer.is_commonjs)
     if (path := workspace_path(view, folder, specifier)) is None:
-        return None if file_lookup.is_asset(specifier) else ResolvedSpecifier(specifier)
+        return None if suffix_lookup.is_asset(specifier) else ResolvedSpecifier(specifier)
     return view.memo(
         _relative, importer.configs[:1], importer.has_platforms, path, bool(_FOLDER_ONLY.search(specifier))
     )
@@ -251,7 +251,7 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
 
 
 def _has_source_ending_in(view: View, folder: str, written: str) -> bool:
-    stem = file_lookup.stem_of(written.rstrip("/"))
+    stem = suffix_lookup.stem_of(written.rstrip("/"))
     stems = (stem, f"{stem}/index") if view.has_folder_named(basename(stem)) else (stem,)
     return any(
         is_within(path, folder) and f"/{path}".endswith(f"/{ending}")

@@ -9,7 +9,6 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.file_lookup import suffix_of, workspace_path
 from archline.languages.typescript.manifests import (
     OBJECT,
     STRING,
@@ -22,6 +21,7 @@ from archline.languages.typescript.manifests import (
     read_json,
     strings,
 )
+from archline.languages.typescript.suffix_lookup import suffix_of, workspace_path
 
 _DEEPEST_EXTENDS = 30
 _NAMES = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")  # Nx leaves only the last at its root.

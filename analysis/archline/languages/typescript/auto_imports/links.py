@@ -9,7 +9,7 @@ from archline.languages.protocol import COMPUTED, View
 from archline.languages.typescript import barrels
 from archline.languages.typescript.auto_imports import offered_names
 from archline.languages.typescript.auto_imports.free_names import free_names
-from archline.languages.typescript.file_lookup import is_declaration
+from archline.languages.typescript.suffix_lookup import is_declaration
 from archline.languages.typescript.summary import AUTO_IMPORT
 
 _LAZY = "Lazy"

@@ -7,10 +7,10 @@ from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import barrels
-from archline.languages.typescript.file_lookup import any_file, is_declaration, stem_of
 from archline.languages.typescript.globs import sources_matching
 from archline.languages.typescript.settings import nuxt, unplugin
 from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
+from archline.languages.typescript.suffix_lookup import any_file, is_declaration, stem_of
 
 _SCRIPTS = (".ts", ".js", ".mjs", ".mts", ".cjs", ".cts", ".tsx", ".jsx")
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[^A-Z_/.\s-]+")

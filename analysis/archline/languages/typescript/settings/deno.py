@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from archline.graph.paths import is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.manifests import (
     OBJECT,
     STRING,
@@ -20,6 +19,7 @@ from archline.languages.typescript.manifests import (
 )
 from archline.languages.typescript.settings.alias import Alias, Fit
 from archline.languages.typescript.settings.values import absolute
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 NAMES = ("deno.json", "deno.jsonc")
 _SHAPES: dict[str, Shape] = {

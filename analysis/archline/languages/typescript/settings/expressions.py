@@ -13,7 +13,6 @@ from tree_sitter import Node, Parser
 
 from archline.graph.paths import parent
 from archline.languages.protocol import View
-from archline.languages.typescript.file_lookup import any_file, suffix_of, workspace_path
 from archline.languages.typescript.grammars import grammar_of
 from archline.languages.typescript.settings.values import (
     UNKNOWN_KEY,
@@ -26,6 +25,7 @@ from archline.languages.typescript.settings.values import (
     member,
     resolved,
 )
+from archline.languages.typescript.suffix_lookup import any_file, suffix_of, workspace_path
 from archline.languages.typescript.tree_queries import FUNCTIONS, WRAPPERS, operands, variables_in, written
 
 _LARGEST = 200_000  # A larger file is a bundle, whatever its name.

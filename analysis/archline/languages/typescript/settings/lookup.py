@@ -10,11 +10,11 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
 from archline.languages.typescript.conventions import LANGUAGE
-from archline.languages.typescript.file_lookup import workspace_paths
 from archline.languages.typescript.manifests import read_json
 from archline.languages.typescript.settings import bundlers, deno, jest, nuxt
 from archline.languages.typescript.settings.alias import Alias
 from archline.languages.typescript.settings.values import from_json
+from archline.languages.typescript.suffix_lookup import workspace_paths
 from archline.languages.typescript.summary import MODULE_ALIAS
 
 _BUNDLERS = "vite|rspack|rsbuild|rollup|rolldown|tsdown|tsup"

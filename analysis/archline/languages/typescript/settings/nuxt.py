@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.file_lookup import any_file
 from archline.languages.typescript.settings.alias import Alias, Fit
 from archline.languages.typescript.settings.expressions import Evaluator
 from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
@@ -19,6 +18,7 @@ from archline.languages.typescript.settings.values import (
     place_of,
     texts,
 )
+from archline.languages.typescript.suffix_lookup import any_file
 
 NAMES = tuple(f"nuxt.config.{suffix}" for suffix in ("ts", "js", "mjs", "mts", "cjs", "cts"))
 # If `app/` has any of these, it holds the sources. Nuxt 3 keeps only some options there.

@@ -3,12 +3,12 @@
 import re
 
 from archline.graph.imports import Kind
-from archline.languages.typescript.file_lookup import is_declaration
 from archline.languages.typescript.rewriting.reading import jsdoc
 from archline.languages.typescript.rewriting.reading.effects import Effect
 from archline.languages.typescript.rewriting.reading.scopes import WORD
 from archline.languages.typescript.rewriting.reading.top_level import TYPE_WORDS, Module, Statement
 from archline.languages.typescript.rewriting.specifiers.public_files import is_found_by_path
+from archline.languages.typescript.suffix_lookup import is_declaration
 
 _OF_THE_FILE = re.compile(
     r"import\.meta\b(?!\.env\b)(?:\.\w+)?|__(?:dir|file)name\b|require\.(?:resolve|context|main)\b"

@@ -7,7 +7,6 @@ from archline.graph.imports import Kind, Role
 from archline.graph.paths import join, parent
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages
-from archline.languages.typescript.file_lookup import implementation, is_declaration, stem_of
 from archline.languages.typescript.platforms import PLATFORMS
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.moving_declarations.immovable import why_fixed
@@ -25,6 +24,7 @@ from archline.languages.typescript.rewriting.safety.auto_imports import check_na
 from archline.languages.typescript.rewriting.safety.load_order import objects_needed_at_load, run_order
 from archline.languages.typescript.rewriting.safety.lost_effects import loaded_by, roots_above
 from archline.languages.typescript.rewriting.specifiers.targets import is_module_for_node
+from archline.languages.typescript.suffix_lookup import implementation, is_declaration, stem_of
 
 # In a `.tsx` file, the parameter in `<T>(a: T) => a` and the assertion in `<T>a` would open an element.
 _LIKE_AN_ELEMENT = re.compile(r"(?:=>?|[(,?]|async|return)\s*+<\w++>\s*+\(")

@@ -6,7 +6,6 @@ from archline.graph.paths import parent
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit, line_end, line_start
 from archline.languages.typescript.barrels import definition
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.rewriting.moving_declarations.move_checks import (
     check_dependency,
     check_names,
@@ -21,6 +20,7 @@ from archline.languages.typescript.rewriting.safety.lost_effects import loaded_b
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path, specifier_for
 from archline.languages.typescript.rewriting.specifiers.public_files import is_package_entry
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
+from archline.languages.typescript.suffix_lookup import workspace_path
 from archline.languages.typescript.summary import EVERYTHING
 
 _JSX_PRAGMA = re.compile(r"@jsx(?:Frag)?\s+([\w$]+)")

@@ -6,7 +6,6 @@ from archline.graph.imports import Kind, Link
 from archline.graph.paths import basename, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
-from archline.languages.typescript.file_lookup import stem_of
 from archline.languages.typescript.rewriting.editing_imports.import_editor import has_imports_apart
 from archline.languages.typescript.rewriting.moving_declarations.move_state import Move
 from archline.languages.typescript.rewriting.reading.clauses import Clause, Item
@@ -25,6 +24,7 @@ from archline.languages.typescript.rewriting.specifiers.public_files import (
     wildcard_export,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import package_of
+from archline.languages.typescript.suffix_lookup import stem_of
 from archline.languages.typescript.summary import AUTO_IMPORT, EVERYTHING
 
 # How the result of `import(...)` is taken apart, in the forms that the scanner does not read.

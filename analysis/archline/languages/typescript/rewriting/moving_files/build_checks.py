@@ -8,7 +8,6 @@ from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below, is_output, source_of
-from archline.languages.typescript.file_lookup import is_declaration, suffix_of, workspace_path
 from archline.languages.typescript.manifests import read_json, strings
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.resolution import importer_of
@@ -19,6 +18,7 @@ from archline.languages.typescript.rewriting.specifiers.targets import (
     is_source,
     package_of,
 )
+from archline.languages.typescript.suffix_lookup import is_declaration, suffix_of, workspace_path
 
 _DECLARES_GLOBALS = re.compile(r"""^\s*declare\s+(?:global\b|module\s*["'][^.])""", re.MULTILINE)
 _COMMONJS = re.compile(r"(?<![\w$.])(?:require\(|module\.exports\b|exports\.)")

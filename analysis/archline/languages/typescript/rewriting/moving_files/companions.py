@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from archline.graph.paths import basename, join, parent
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript.file_lookup import is_declaration, stem_of, suffix_of
 from archline.languages.typescript.platforms import PLATFORMS, plain_stem, platform_of
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.specifiers.targets import is_source
+from archline.languages.typescript.suffix_lookup import is_declaration, stem_of, suffix_of
 
 _DECLARED = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx")

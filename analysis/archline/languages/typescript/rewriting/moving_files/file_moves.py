@@ -10,16 +10,18 @@ from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited
 from archline.languages.typescript import packages
 from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.file_lookup import stem_of
 from archline.languages.typescript.manifests import line_of
 from archline.languages.typescript.resolution import RELATIVE
 from archline.languages.typescript.rewriting.moving_files.build_checks import check_build
 from archline.languages.typescript.rewriting.moving_files.companions import with_companions
+from archline.languages.typescript.rewriting.moving_files.new_paths.aliases import MovedAliases
+from archline.languages.typescript.rewriting.moving_files.new_paths.any_literal import updated
+from archline.languages.typescript.rewriting.moving_files.new_paths.manifests import (
+    is_manifest,
+    manifest_edits,
+)
+from archline.languages.typescript.rewriting.moving_files.new_paths.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
-from archline.languages.typescript.rewriting.moving_files.updates.aliases import MovedAliases
-from archline.languages.typescript.rewriting.moving_files.updates.any_literal import updated
-from archline.languages.typescript.rewriting.moving_files.updates.manifests import is_manifest, manifest_edits
-from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.reading.path_literals import (
     SEARCHED,
     PathLiteral,
@@ -37,6 +39,7 @@ from archline.languages.typescript.rewriting.specifiers.public_files import (
     wildcard_export,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
+from archline.languages.typescript.suffix_lookup import stem_of
 
 _NEEDS_ESCAPING = re.compile(r"""["'`\\\n]|\$\{""")
 _NEEDS_QUOTES = re.compile(r"[\s()]")

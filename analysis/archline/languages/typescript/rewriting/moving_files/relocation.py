@@ -9,9 +9,9 @@ from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import build_outputs
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.conventions import LANGUAGE
-from archline.languages.typescript.file_lookup import is_declaration, source_file, stem_of, suffix_of
 from archline.languages.typescript.rewriting.specifiers.choosing import EMITTED, relative_path
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
+from archline.languages.typescript.suffix_lookup import is_declaration, source_file, stem_of, suffix_of
 
 
 class Relocation:

@@ -6,11 +6,11 @@ from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Sources
 from archline.languages.typescript import build_outputs, packages
-from archline.languages.typescript.file_lookup import is_declaration, stem_of
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
 from archline.languages.typescript.settings.lookup import home_of, nuxt_app_of
 from archline.languages.typescript.settings.nuxt import stack
+from archline.languages.typescript.suffix_lookup import is_declaration, stem_of
 
 _FOUND_BY_PATH = re.compile(
     r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)|\.\w+rc"

@@ -2,9 +2,9 @@
 
 from archline.graph.paths import join, parent
 from archline.languages.rewriting import Sources
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation, written_like
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 
 class Unsure(Exception):

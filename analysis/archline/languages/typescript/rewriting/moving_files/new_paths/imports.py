@@ -6,16 +6,15 @@ from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.file_lookup import implementation, stem_of, suffix_of, workspace_path
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.platforms import platform_of
 from archline.languages.typescript.resolution import RELATIVE, importer_of
-from archline.languages.typescript.rewriting.moving_files.relocation import respelled
-from archline.languages.typescript.rewriting.moving_files.updates.referring_file import (
+from archline.languages.typescript.rewriting.moving_files.new_paths.referring_file import (
     Referrer,
     Unsure,
     rebased,
 )
+from archline.languages.typescript.rewriting.moving_files.relocation import respelled
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path, specifier_for
 from archline.languages.typescript.rewriting.specifiers.targets import (
     is_source,
@@ -23,6 +22,7 @@ from archline.languages.typescript.rewriting.specifiers.targets import (
     split_specifier,
     target_of,
 )
+from archline.languages.typescript.suffix_lookup import implementation, stem_of, suffix_of, workspace_path
 
 _ALIAS = re.compile(r"[@~#$]++/")
 _GENERATED_BESIDE = ("./$types", "./$types.js")  # SvelteKit makes one for each route's folder.

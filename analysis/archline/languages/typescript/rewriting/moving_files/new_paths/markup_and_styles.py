@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.file_lookup import suffix_of, workspace_path
 from archline.languages.typescript.resolution import RELATIVE, importer_of
-from archline.languages.typescript.rewriting.moving_files.relocation import respelled
-from archline.languages.typescript.rewriting.moving_files.updates.imports import updated_specifier
-from archline.languages.typescript.rewriting.moving_files.updates.referring_file import (
+from archline.languages.typescript.rewriting.moving_files.new_paths.imports import updated_specifier
+from archline.languages.typescript.rewriting.moving_files.new_paths.referring_file import (
     Referrer,
     Unsure,
     path_to,
 )
+from archline.languages.typescript.rewriting.moving_files.relocation import respelled
 from archline.languages.typescript.rewriting.reading.path_literals import STYLE_SHEETS
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, split_specifier
+from archline.languages.typescript.suffix_lookup import suffix_of, workspace_path
 
 _NOT_A_PATH = re.compile(r"[a-zA-Z][\w+-]*:|//|#|$|.*[{<]")  # A URL, a fragment, or a template.
 

@@ -6,7 +6,7 @@ from archline.languages.rewriting import Refusal
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.file_sets import folder_named
 from archline.languages.typescript.globs import split_pattern
-from archline.languages.typescript.rewriting.moving_files.updates.referring_file import Referrer, Unsure
+from archline.languages.typescript.rewriting.moving_files.new_paths.referring_file import Referrer, Unsure
 from archline.languages.typescript.rewriting.specifiers.choosing import relative_path
 
 

@@ -8,7 +8,6 @@ from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 from archline.languages.typescript import packages, tsconfig
-from archline.languages.typescript.file_lookup import workspace_path
 from archline.languages.typescript.globs import split_pattern
 from archline.languages.typescript.manifests import as_object, read_json
 from archline.languages.typescript.resolution import RELATIVE
@@ -18,6 +17,7 @@ from archline.languages.typescript.rewriting.moving_files.relocation import (
 )
 from archline.languages.typescript.rewriting.specifiers.targets import target_of
 from archline.languages.typescript.settings import deno, jest
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 _CONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json|[\w.-]*\.tsconfig\.json")
 _BABEL = (".babelrc", ".babelrc.json", "babel.config.json")

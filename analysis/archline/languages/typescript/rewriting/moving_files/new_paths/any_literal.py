@@ -1,17 +1,17 @@
 """Works out what a literal of any purpose must say after a move."""
 
 from archline.graph.paths import basename, is_within
-from archline.languages.typescript.file_lookup import workspace_path
-from archline.languages.typescript.rewriting.moving_files.updates.globs import updated_pattern
-from archline.languages.typescript.rewriting.moving_files.updates.imports import updated_specifier
-from archline.languages.typescript.rewriting.moving_files.updates.markup_and_styles import updated_link
-from archline.languages.typescript.rewriting.moving_files.updates.referring_file import (
+from archline.languages.typescript.rewriting.moving_files.new_paths.globs import updated_pattern
+from archline.languages.typescript.rewriting.moving_files.new_paths.imports import updated_specifier
+from archline.languages.typescript.rewriting.moving_files.new_paths.markup_and_styles import updated_link
+from archline.languages.typescript.rewriting.moving_files.new_paths.referring_file import (
     Referrer,
     Unsure,
     rebased,
 )
 from archline.languages.typescript.rewriting.reading.path_literals import PathLiteral, Purpose
 from archline.languages.typescript.rewriting.specifiers.targets import split_specifier
+from archline.languages.typescript.suffix_lookup import workspace_path
 
 
 def updated(referrer: Referrer, literal: PathLiteral) -> str:
