@@ -111,6 +111,12 @@ def test_a_renamed_folder_keeps_its_place_or_the_check_says_that_it_has_none(tmp
     assert (bool(report.failing), report.may_baseline_hide_upward) == (is_by_move, not is_by_move)
 
 
+def test_a_child_that_is_moved_into_its_sibling_loses_its_place(tmp_path):
+    accept(write(tmp_path, THIN | {"app/main.py": "import app.web.page\n"}))
+    assert archline("move", "app/main.py", "app/web/main.py", cwd=tmp_path).returncode == 0
+    assert "\napp/ = web/ > db/\n" in (tmp_path / BASELINE).read_text()
+
+
 @pytest.mark.parametrize("folder", ["", "a b/"])
 def test_any_name_survives_in_an_order(folder):
     children = [folder + name for name in (">", "x > y/", '"', "=", "e\u0301.py", "\n")]

@@ -35,15 +35,16 @@ def order_entries(
 
 
 def renamed_order(entry: BaselineEntry, renames: Mapping[str, str]) -> BaselineEntry:
-    """`renames` has files and folders. A child that has left the folder loses its place."""
+    """`renames` has files and folders. A child that has moved to another folder loses its place."""
 
     def renamed(sibling: str) -> str:
         path = sibling.removesuffix("/")
         return renames.get(path, path) + "/" * is_folder(sibling)
 
     folder, children = order_in(entry)
+    stayed = [renamed(name) for name in children if folder_of(renamed(name)) == renamed(folder_of(name))]
     folder = renamed(folder)
-    return order_entry(folder, [name for name in map(renamed, children) if name.startswith(folder)])
+    return order_entry(folder, [name for name in stayed if name.startswith(folder)])
 
 
 class RecordedOrder:
