@@ -302,6 +302,24 @@ def test_a_function_that_only_another_file_calls_at_load_can_close_the_cycle(tmp
     assert [each.partition(":")[0] for each in failures(tmp_path, "HEAD")] == ["p/app.py"] * is_early
 
 
+IN_INIT = "    def __init__(self):\n        import p.view\n"
+
+
+@pytest.mark.parametrize(
+    ("hooks", "crashes"),
+    [
+        ("import abc\nclass setup(metaclass=abc.ABCMeta):\n" + IN_INIT, True),
+        ("class Meta(type):\n    def __call__(cls): ...\nclass setup(metaclass=Meta):\n" + IN_INIT, False),
+        ("class setup:\n    def __new__(cls): ...\n" + IN_INIT, False),
+        ("def setup():\n    import p.view\ndef off():\n    global setup\n    setup = int\noff()\n", False),
+    ],
+)
+def test_a_call_that_may_run_other_code_is_not_followed(tmp_path, hooks, crashes):
+    commit(write(tmp_path, CALLED | {"p/kit/hooks.py": hooks}))
+    write(tmp_path, {"p/app.py": "from p.kit import setup\nsetup()\nLATE = 1\n"})
+    assert any(python_errors([(tmp_path, "p.app")])) == bool(failures(tmp_path, "HEAD")) == crashes
+
+
 @pytest.mark.parametrize("taken", ["import p.view", "from p.app import LATE"])
 def test_a_new_import_in_such_a_function_is_found_as_it_is_typed(tmp_path, taken):
     hooks, app = "def setup():\n    pass\n", "from p.kit import setup\nsetup()\nLATE = 1\n"

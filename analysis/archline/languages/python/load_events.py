@@ -30,6 +30,7 @@ _MAY_BE_BOUND = re.compile(r"(?m)\b(?:def|class|type|as|for)[ \t]++(\w++)|\b(\w+
 _GLOBALS = re.compile(r"global[ \t]++(\w++(?:[ \t]*+,[ \t]*+\w++)*+)[ \t]*+[\n#;]")
 # That of a function, with no dotted name and no call. Most are so, and need not be parsed.
 _PLAIN_HEADER = re.compile(r"[ \t]*+(?:async[ \t]++)?def[ \t]++(\w++)\([^.()#]*+\)[^.():#]*+:")
+_OWN_METACLASS = re.compile(r"\bmetaclass\s*+=\s*+(?!(?:abc\.)?ABCMeta\b)")
 _LONG = 600  # Characters.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -65,9 +66,12 @@ Actions = tuple[Action, ...]
 
 @lru_cache(128)  # The states of one workspace, real and imagined, share most of their texts.
 def module_actions(text: str) -> Actions:
-    actions = _block_actions(text)
-    # A function may bind these at any time.
+    # A function may bind these at any time, and to anything.
     shared = [name.strip() for names in _GLOBALS.findall(text) for name in names.split(",")]
+    actions = (
+        Bind(each.name) if isinstance(each, Bind) and each.name in shared else each
+        for each in _block_actions(text)
+    )
     return (*map(Bind, shared), *actions)
 
 
@@ -106,7 +110,8 @@ def _statement_actions(statement: str, is_decorated: bool) -> Actions:
         inner = _block_actions(body)
         members = {each.name: each.value for each in inner if isinstance(each, Bind)}
         actions += _in_own_scope(inner, set(bound_names(inner)))
-        value = made if isinstance(made := members.get("__init__"), Function) else None
+        may_skip_init = "__new__" in members or _OWN_METACLASS.search(header)
+        value = made if isinstance(made := members.get("__init__"), Function) and not may_skip_init else None
     # A decorator can put anything in the place of what it is given.
     return (*actions, Bind(bind.name, None if is_decorated else value))
 
