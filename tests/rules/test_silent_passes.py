@@ -89,7 +89,8 @@ def test_an_entry_that_can_never_apply_is_named(tmp_path, kind, body, severity, 
     [
         ({OWN: "", "pyproject.toml": "[project]\n[tool.archline]"}, "pyproject.toml", 2),
         ({"pyproject.toml": "[tool.archlint]\nexclude = []\nstrict = true"}, "pyproject.toml", 1),
-        ({OWN: "", "pyproject.toml": "[tool.archlint]\nexclude = []"}, "pyproject.toml", 1),
+        ({"pyproject.toml": "[tool.archlint]\nexclude = ['old']\nrules = []"}, "pyproject.toml", 1),
+        ({"pyproject.toml": "[[tool.archlint.rules]]\ntype = 'layers'\norder = []"}, "pyproject.toml", 1),
         ({".importlinter": CONTRACT}, ".importlinter", 1),
         ({"setup.cfg": LINTER + "[import-linter:contract:b]\n" + CONTRACT}, "setup.cfg", 3),
         ({"tach.yml": "modules: []"}, "tach.yml", 1),
@@ -108,8 +109,9 @@ def test_settings_that_are_passed_over_get_a_hint(tmp_path, files, path, line):
             (LAYERS.replace("[[", f"[[{table}."), {})
             for table in ("archline", "tool.archlin", "tool.arch-line", "tools.archline", 'tool."Achline"')
         ),
-        ("[tool.archlin]\nexclude = ['old']", {}),
-        ("[tool]\narchlin.exclude = ['old']", {}),
+        ("[tool.archlin]\nexclued = []\n" + LAYERS.replace("[[", "[[tool.archlin."), {}),
+        ("[archline]\nexclude = ['old']", {}),
+        ("[tool]\narchlin.inference.findings = 'all'", {}),
         ("[tool.archline]\n" + LAYERS.replace("[[", "[[tool.archlien."), {}),
         (LAYERS.replace("[[", "[[tool.archline."), {OWN: ""}),
     ],

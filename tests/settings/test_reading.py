@@ -216,7 +216,8 @@ def test_damaged_settings_are_read_or_refused(name, edits):
     ],
 )
 def test_a_misspelt_table_of_ours_is_told_of(tmp_path, table, is_ours):
-    write(tmp_path, {"pyproject.toml": f"[{table}]\n", "a.py": ""})
-    done = archline("check", tmp_path)
+    has_rule = table.endswith(".rules")
+    text = f"[[{table}]]\ntype = 'layers'\nname = 'L'\nlayers = ['a', 'b']\n" if has_rule else f"[{table}]\n"
+    done = archline("check", write(tmp_path, {"pyproject.toml": text, "a.py": ""}))
     assert ("The table is named 'tool.archline'" in done.stdout) == is_ours
-    assert done.returncode == (2 if table.endswith(".rules") else 0)
+    assert done.returncode == (2 if has_rule else 0)

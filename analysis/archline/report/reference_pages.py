@@ -23,8 +23,8 @@ Settings go in `archline.toml`, or under `[tool.archline]` in `pyproject.toml`, 
 `[[tool.archline.rules]]`. They apply to the files below their folder, and their paths start there.
 Several folders of a repository [can have their own](monorepos.md).
 
-An unknown key is an error. So is a table that holds our settings and is not read, such as `[tool.archlin]`.
-[Rules](rules.md) explains rules and patterns with examples. For
+An unknown key is an error. So is a table that surely holds our settings and is not read, such as
+`[[tool.archlin.rules]]`. [Rules](rules.md) explains rules and patterns with examples. For
 completion in a TOML editor, use [the JSON Schema](../analysis/archline/settings/archline.schema.json).
 """
 _FINDINGS_INTRODUCTION = """\

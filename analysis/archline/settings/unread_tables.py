@@ -2,30 +2,28 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any
+
+import msgspec
 
 from archline.errors import ArchlineError
 from archline.settings.keys import Settings
 from archline.settings.loaded import Location, Notice
-from archline.settings.rule_kinds import Rule
 from archline.settings.toml_validation import locate, parse_toml
 
 _OURS = ("tool", "archline")
-_RULE_TYPES = [kind.__struct_config__.tag for kind in get_args(Rule)]
+_COMMON_KEYS = {"disable", "exclude", "source-roots"}  # Many tools have these.
 
 
 def unread_tables(project: Location, in_use: Location | None) -> Iterator[Notice]:
-    """`in_use` is where the folder's settings are read from, if it has any.
-
-    Another tool may have a name and keys like ours. So beside those settings, only rules are an error.
-    """
+    """`in_use` is where the folder's settings are read from, if it has any."""
     try:
         document = parse_toml(project)
     except ArchlineError:
         return  # As a manifest, it has a finding of its own.
     for keys, table in _tables_like_ours(document):
-        has_only_our_keys = bool(table) and table.keys() <= set(Settings.__struct_encode_fields__)
-        is_error = _has_our_rules(table) or (has_only_our_keys and not in_use)
+        # Beside settings that are read, a table may be a leftover. But its rules would seem to be kept.
+        is_error = _is_surely_ours(keys[-1], table) and (bool(table.get("rules")) or not in_use)
         if keys != _OURS:
             yield Notice(
                 locate(project, keys), "This is not read. The table is named 'tool.archline'.", is_error
@@ -49,8 +47,17 @@ def _is_like(key: str, name: str, cutoff: float) -> bool:
     return bool(get_close_matches(key.lower(), [name], cutoff=cutoff))
 
 
-def _has_our_rules(table: dict[str, Any]) -> bool:
-    rules = table.get("rules")
-    return isinstance(rules, list) and any(
-        isinstance(rule, dict) and rule.get("type") in _RULE_TYPES for rule in rules
-    )
+def _is_surely_ours(name: str, table: dict[str, Any]) -> bool:
+    """One with only a name like ours, such as `archlint`, may be another tool's. Its keys then decide."""
+    if "".join(filter(str.isalpha, name.lower())) == "archline":
+        return bool(table)
+    has_our_rules = bool(rules := table.get("rules")) and _is_valid({"rules": rules})
+    return has_our_rules or (_is_valid(table) and any(table[key] for key in table.keys() - _COMMON_KEYS))
+
+
+def _is_valid(table: dict[str, Any]) -> bool:
+    try:
+        msgspec.convert(table, Settings)
+    except msgspec.ValidationError:
+        return False
+    return True
