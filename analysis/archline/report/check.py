@@ -198,7 +198,8 @@ def reservations(checked: CheckReport) -> Iterator[str]:
     for rule, names in checked.unverified.items():
         yield printable(
             f"Not verified: {', '.join(map(repr, names))} in the rule {rule!r}. No import, manifest, "
-            "lock file or well-known standard module has such a name, so check the spelling."
+            "lock file or well-known standard module has such a name, so check the spelling. "
+            "In Archline's own rules, round brackets say that a name is right."
         )
     if checked.may_baseline_hide_cycle:
         yield (
