@@ -20,7 +20,7 @@ from pathlib import Path
 from tree_sitter import Query, QueryCursor
 
 from archline.languages.c import preprocessor
-from archline.languages.c.conventions import LANGUAGE
+from archline.languages.c.roles_and_suffixes import LANGUAGE
 from archline.languages.syntax import Source, grammar
 from tests.support import open_workspace
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from archline.graph.formats.graphs import load_graph
 from archline.graph.formats.labels import read_labels
 from archline.graph.indexed import from_rows
-from archline.workspace.roles import roles_by_name
+from archline.workspace.role_tracker import roles_by_name
 
 GRAPH_FILES = ("graph.tsv", "graph.mdg")
 

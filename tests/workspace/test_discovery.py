@@ -120,7 +120,7 @@ def test_manifests_are_found_by_a_suffix_that_a_language_declares(tmp_path):
         import sys
         from pathlib import Path
         from msgspec.structs import replace
-        from archline.languages.c import conventions as c
+        from archline.languages.c import roles_and_suffixes as c
         c.LANGUAGE = replace(c.LANGUAGE, manifest_suffixes=(".vcxproj",))
         from archline.workspace.discovery import Finder
         from archline.workspace.file_scan import scan

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from archline.graph.formats.graphs import load_graph
 from archline.graph.indexed import Graph
 from archline.languages.registry import is_archive, read_archive
-from archline.workspace.roles import roles_by_name
+from archline.workspace.role_tracker import roles_by_name
 
 
 def read_graph_file(path: Path) -> Graph:

@@ -173,7 +173,7 @@ class BuildTool(Protocol):
 
 
 class Language(Struct, frozen=True, cache_hash=True):
-    """What is known of a language without loading its reader: the `LANGUAGE` in its `conventions.py`."""
+    """What is known of a language without loading its reader. Its `roles_and_suffixes.py` has one."""
 
     name: str  # As users see it.
     package: str  # The Python package that holds its `reader` module.

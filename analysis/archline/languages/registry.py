@@ -6,15 +6,15 @@ from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from archline.languages.c.conventions import LANGUAGE as C
-from archline.languages.csharp.conventions import LANGUAGE as CSHARP
-from archline.languages.go.conventions import LANGUAGE as GO
-from archline.languages.java.conventions import LANGUAGE as JAVA
-from archline.languages.kotlin.conventions import LANGUAGE as KOTLIN
+from archline.languages.c.roles_and_suffixes import LANGUAGE as C
+from archline.languages.csharp.roles_and_suffixes import LANGUAGE as CSHARP
+from archline.languages.go.roles_and_suffixes import LANGUAGE as GO
+from archline.languages.java.roles_and_suffixes import LANGUAGE as JAVA
+from archline.languages.kotlin.roles_and_suffixes import LANGUAGE as KOTLIN
 from archline.languages.protocol import Language, Reader
-from archline.languages.python.conventions import LANGUAGE as PYTHON
-from archline.languages.rust.conventions import LANGUAGE as RUST
-from archline.languages.typescript.conventions import LANGUAGE as TYPESCRIPT
+from archline.languages.python.roles_and_suffixes import LANGUAGE as PYTHON
+from archline.languages.rust.roles_and_suffixes import LANGUAGE as RUST
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE as TYPESCRIPT
 
 if TYPE_CHECKING:
     from archline.graph.indexed import Graph

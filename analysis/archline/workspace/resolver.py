@@ -13,7 +13,7 @@ from archline.languages.registry import reader_of
 from archline.workspace.file_scan import ScanResult, reader_fault
 from archline.workspace.packing import Resolution, unpacked_resolution
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
-from archline.workspace.roles import Roles
+from archline.workspace.role_tracker import Roles
 from archline.workspace.stored_links import StoredLinks
 from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView, facts_in
 

@@ -33,7 +33,7 @@ from archline.workspace.parallel_scan import ParallelScan, Progress, ScanResults
 from archline.workspace.project_cache import ProjectCache
 from archline.workspace.query_cache import Complaint, QueryCache, TrackingQueryCache
 from archline.workspace.resolver import Resolver, followed
-from archline.workspace.roles import Roles
+from archline.workspace.role_tracker import Roles
 from archline.workspace.shared_resolution import share_resolution
 from archline.workspace.sparse_checkout import AbsentFiles
 from archline.workspace.stamps import Stamp, stamp_of

@@ -12,7 +12,7 @@ from archline.workspace.discovery import ABSENT_SUBMODULE, OUTSIDE_FOLDER
 from archline.workspace.frozen import FrozenWorkspace
 from archline.workspace.gitignore import IgnoreRules
 from archline.workspace.query_cache import Complaint
-from archline.workspace.roles import roles_by_name
+from archline.workspace.role_tracker import roles_by_name
 from archline.workspace.workspace import surprising_skips
 
 SKIPPED_FILE = "skipped-file"

@@ -13,7 +13,7 @@ from msgspec import Struct
 from archline.graph.paths import join
 from archline.languages.c.cmake.projects import cmake_search_paths
 from archline.languages.c.compile_commands import SearchPath, SearchPaths, database_for, search_paths_of
-from archline.languages.c.conventions import LANGUAGE
+from archline.languages.c.roles_and_suffixes import LANGUAGE
 from archline.languages.c.summary import Key
 from archline.languages.c.system_headers import is_system_header
 from archline.languages.protocol import View

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from archline.graph.paths import ancestors, is_within
 from archline.languages.c.cmake.projects import may_be_linked
-from archline.languages.c.conventions import LANGUAGE
+from archline.languages.c.roles_and_suffixes import LANGUAGE
 from archline.languages.protocol import View
 
 _TRIAL_FOLDERS = re.compile(

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from archline.graph.imports import Import, Link
 from archline.languages.c import scanner
-from archline.languages.c.conventions import INCLUDED_SUFFIXES, LANGUAGE
 from archline.languages.c.includes import header_name
 from archline.languages.c.linking import Linker
 from archline.languages.c.nearness import in_nearest_folder, is_test_or_example
+from archline.languages.c.roles_and_suffixes import INCLUDED_SUFFIXES, LANGUAGE
 from archline.languages.c.summary import Form
 from archline.languages.c.visibility import imported, included_by, way_to
 from archline.languages.comment_places import c_like_comments

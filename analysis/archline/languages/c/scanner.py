@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from archline.graph.imports import Comment, Import, Kind
-from archline.languages.c.conventions import INCLUDED_SUFFIXES
 from archline.languages.c.mentions import read_mentions
 from archline.languages.c.outline import Outline
 from archline.languages.c.preprocessor import FILE, OPERAND, Command, preprocess
+from archline.languages.c.roles_and_suffixes import INCLUDED_SUFFIXES
 from archline.languages.c.summary import Form, Key, Mentioned, Summary
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import Facts

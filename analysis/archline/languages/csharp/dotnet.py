@@ -2,9 +2,9 @@
 
 from archline.graph.build_modules import BuildModule
 from archline.graph.paths import basename, is_within, parent
-from archline.languages.csharp.conventions import PROJECT_FILES
 from archline.languages.csharp.projects import load
 from archline.languages.csharp.references import reach_of
+from archline.languages.csharp.roles_and_suffixes import PROJECT_FILES
 from archline.languages.protocol import PathTest, View
 
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.csharp import msbuild
 from archline.languages.csharp.base_library import IMPLICIT_USINGS
-from archline.languages.csharp.conventions import PROJECT_FILES
 from archline.languages.csharp.msbuild import Evaluation, Item, is_computed, located
+from archline.languages.csharp.roles_and_suffixes import PROJECT_FILES
 from archline.languages.globs import matches
 from archline.languages.name_lookup import summary
 from archline.languages.protocol import View

@@ -9,7 +9,7 @@ from archline.errors import ArchlineError
 from archline.graph.imports import Kind
 from archline.graph.indexed import Graph, from_rows
 from archline.languages.java.classfile import CompiledClass, DamagedClass, read_class
-from archline.languages.java.conventions import LANGUAGE
+from archline.languages.java.roles_and_suffixes import LANGUAGE
 
 SUFFIXES = LANGUAGE.archive_suffixes
 LARGEST_ARCHIVE = 2 << 30

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.java import maven
-from archline.languages.java.conventions import LANGUAGE
+from archline.languages.java.roles_and_suffixes import LANGUAGE
 from archline.languages.manifests import manifest_text
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.dialect import Declarers

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from archline.languages.java.class_path import FAMILY, nearest, source_root
-from archline.languages.java.conventions import LANGUAGE
+from archline.languages.java.roles_and_suffixes import LANGUAGE
 from archline.languages.java.variants import variants
 from archline.languages.name_lookup.dialect import Declarers, Dialect
 from archline.languages.protocol import View

@@ -8,7 +8,7 @@ from typing import cast
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
 from archline.languages.java import scanner
-from archline.languages.java.conventions import LANGUAGE
+from archline.languages.java.roles_and_suffixes import LANGUAGE
 from archline.languages.name_lookup.summary import Summary
 
 _STANDARD = frozenset(

@@ -25,7 +25,6 @@ from archline.languages.load_events import (
 )
 from archline.languages.protocol import View
 from archline.languages.python import load_calls, load_events, resolution
-from archline.languages.python.conventions import NOT_PLAIN
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
     LOOKUP_ERROR,
@@ -34,6 +33,7 @@ from archline.languages.python.load_events import (
     Block,
     Clause,
 )
+from archline.languages.python.roles_and_suffixes import NOT_PLAIN
 from archline.languages.python.site_forms import is_detour
 
 ANY_FILE_IS_AN_ENTRY = True

@@ -6,8 +6,8 @@ from archline.graph.imports import Import, Link
 from archline.graph.paths import ancestors, basename, join, normalised, parent
 from archline.languages.protocol import View
 from archline.languages.python import resolution
-from archline.languages.python.conventions import CYTHON, LANGUAGE, NOTEBOOK
 from archline.languages.python.resolution import SearchScope
+from archline.languages.python.roles_and_suffixes import CYTHON, LANGUAGE, NOTEBOOK
 
 _SHIPPED = frozenset({"cpython", "cython", "libc", "libcpp", "numpy", "openmp", "posix"})  # With Cython.
 _PACKAGE_FILE = "__init__.pxd"

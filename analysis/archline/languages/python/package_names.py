@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 
 (_MARKER,) = LANGUAGE.package_markers
 _STEM, _, _SUFFIX = _MARKER.partition(".")

@@ -12,8 +12,8 @@ from archline.languages.comment_places import HASH, file_comments, line_comments
 from archline.languages.generated import PYTHON_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, Facts, Insertion, View
 from archline.languages.python import detours, resolution, sys_path_imports
-from archline.languages.python.conventions import CYTHON, LANGUAGE, NOTEBOOK
 from archline.languages.python.import_targets import module_fields, targets_of
+from archline.languages.python.roles_and_suffixes import CYTHON, LANGUAGE, NOTEBOOK
 from archline.languages.python.scanner import ImportClause, merged, scan_comments, scan_imports
 from archline.languages.python.site_forms import AddedFolders, Form
 from archline.languages.python.source_roots import import_root, is_package, member_key

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
-from archline.languages.python.conventions import LANGUAGE
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.source_roots import (
     import_root,
     installed_roots,

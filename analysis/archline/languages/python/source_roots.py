@@ -2,8 +2,8 @@
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.manifests import declared_folders, declared_roots
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.workspaces import import_name, listing_manifest
 
 _INSTALLABLE = ("pyproject.toml", "setup.cfg", "setup.py")

@@ -14,8 +14,8 @@ from archline.graph.imports import Import, Kind
 from archline.graph.paths import normalised, parent
 from archline.languages.protocol import COMPUTED
 from archline.languages.python import statements
-from archline.languages.python.conventions import NOTEBOOK
 from archline.languages.python.lexing import find, search_pattern
+from archline.languages.python.roles_and_suffixes import NOTEBOOK
 from archline.languages.python.site_forms import AddedFolders
 
 _OTHER_NAME = re.compile(r"\bsys as (\w++)|\bfrom sys import [\w, ]*?\b(path)\b(?: as (\w++))?")

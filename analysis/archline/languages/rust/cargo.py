@@ -4,7 +4,7 @@ from archline.graph.build_modules import BuildModule
 from archline.graph.paths import ancestors, join, parent
 from archline.languages.protocol import PathTest, View
 from archline.languages.rust import manifests
-from archline.languages.rust.conventions import MANIFEST
+from archline.languages.rust.roles_and_suffixes import MANIFEST
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from archline.graph.paths import ancestors, basename, is_within, join, normalised, parent
 from archline.languages.manifests import manifest_text
 from archline.languages.protocol import View
-from archline.languages.rust.conventions import MANIFEST
+from archline.languages.rust.roles_and_suffixes import MANIFEST
 
 Table = dict[str, Any]
 PRODUCT, DEVELOPMENT, BUILD = "dependencies", "dev-dependencies", "build-dependencies"

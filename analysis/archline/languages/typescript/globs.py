@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from archline.graph.paths import join
 from archline.languages.globs import matches
 from archline.languages.protocol import View
-from archline.languages.typescript.conventions import LANGUAGE
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 
 _WILDCARD = re.compile(r"[*?{]")
 

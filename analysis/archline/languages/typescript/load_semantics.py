@@ -30,11 +30,11 @@ from archline.languages.protocol import View
 from archline.languages.syntax import Source
 from archline.languages.typescript import load_events, packages, tsconfig
 from archline.languages.typescript.components import ComponentScripts
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.load_events import Clause, local
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.resolution import importer_of
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.suffix_lookup import is_declaration, suffix_of
 from archline.languages.typescript.summary import CONTEXT, EVERYTHING
 

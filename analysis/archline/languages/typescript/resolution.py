@@ -15,7 +15,6 @@ from archline.languages.typescript import (
     tsconfig,
 )
 from archline.languages.typescript.built_in import is_built_in
-from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.module_lookup import (
     ResolvedSpecifier,
     exported_module,
@@ -24,6 +23,7 @@ from archline.languages.typescript.module_lookup import (
     missing_module,
     through_subpaths,
 )
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
 from archline.languages.typescript.suffix_lookup import AS_WORKER, workspace_path, workspace_paths
 from archline.languages.typescript.summary import UNPLUGINS

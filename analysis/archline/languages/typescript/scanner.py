@@ -14,11 +14,11 @@ from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source
 from archline.languages.typescript import bundler_calls, statements, tree_queries
 from archline.languages.typescript.components import ComponentScripts
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.folding import folded_around, is_read_whole
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.name_uses import has_name, has_value, is_plainly_used, places_of
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.suffix_lookup import AS_WORKER, is_declaration, suffix_of
 from archline.languages.typescript.summary import (

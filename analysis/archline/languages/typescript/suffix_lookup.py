@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from archline.graph.paths import join, normalised
 from archline.languages.protocol import View
-from archline.languages.typescript.conventions import LANGUAGE
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 
 # Vite bundles what is imported with this query as a program of its own.
 AS_WORKER = re.compile(r"[?&](?:shared)?worker(?:&|$)")

@@ -11,10 +11,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from archline.languages.java.conventions import LANGUAGE as JAVA
+from archline.languages.java.roles_and_suffixes import LANGUAGE as JAVA
 from archline.languages.protocol import Language
-from archline.languages.python.conventions import LANGUAGE as PYTHON
 from archline.languages.python.distributions import known_import_name, likely_distributions, normalised
+from archline.languages.python.roles_and_suffixes import LANGUAGE as PYTHON
 from archline.rules.declared.external_imports import ExternalModule
 from archline.settings.patterns import Pattern, has_wildcard
 

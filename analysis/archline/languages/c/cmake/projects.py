@@ -10,7 +10,7 @@ from archline.graph.paths import ancestors, basename, join
 from archline.languages.c.cmake.targets import LISTS, Project, Target
 from archline.languages.c.cmake.variables import Word
 from archline.languages.c.compile_commands import SearchPath, SearchPaths
-from archline.languages.c.conventions import LANGUAGE
+from archline.languages.c.roles_and_suffixes import LANGUAGE
 from archline.languages.protocol import View
 
 

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping
 from archline.graph.algorithms import components
 from archline.graph.imports import Kind
 from archline.graph.paths import basename
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable, reparsed
 from archline.languages.python.rewriting.moving_declarations.move_checks import check_departure
 from archline.languages.python.rewriting.moving_declarations.moving_code import (
@@ -31,6 +30,7 @@ from archline.languages.python.rewriting.repointing.destination_checks import (
 )
 from archline.languages.python.rewriting.repointing.in_project import repoint
 from archline.languages.python.rewriting.repointing.relocation import Relocation
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.scanner import scan_imports
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from posixpath import splitext
 
 from archline.graph.paths import ancestors, is_within, join, parent
-from archline.languages.python.conventions import LANGUAGE, MODULE_SUFFIXES
 from archline.languages.python.rewriting.reading.module_locations import Locator, location_of
 from archline.languages.python.rewriting.repointing.destination_checks import (
     check_destination,
@@ -14,6 +13,7 @@ from archline.languages.python.rewriting.repointing.destination_checks import (
 )
 from archline.languages.python.rewriting.repointing.in_project import repointed
 from archline.languages.python.rewriting.repointing.relocation import Relocation
+from archline.languages.python.roles_and_suffixes import LANGUAGE, MODULE_SUFFIXES
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import mention_at
 

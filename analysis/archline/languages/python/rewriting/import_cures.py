@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from archline.graph.imports import Kind
 from archline.graph.paths import basename
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.editing.cut_and_paste import start_with_comments
 from archline.languages.python.rewriting.editing.import_adder import ImportAdder
 from archline.languages.python.rewriting.editing.import_editor import ImportEditor, clause_of
@@ -35,6 +34,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     with_comment,
 )
 from archline.languages.python.rewriting.repointing.relative_or_absolute import spelled
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.site_forms import is_detour
 from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, line_start

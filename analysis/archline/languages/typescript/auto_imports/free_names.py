@@ -10,9 +10,9 @@ from tree_sitter import Node
 from archline.languages.syntax import Source
 from archline.languages.typescript.auto_imports.offered_names import pascal_case
 from archline.languages.typescript.components import ComponentScripts, vue_template
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.grammars import grammar_of
 from archline.languages.typescript.name_uses import has_value, places_of, tokens_at
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.suffix_lookup import suffix_of
 
 _NAME = re.compile(r"[A-Za-z_$][\w$]*+")

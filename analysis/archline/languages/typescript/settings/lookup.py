@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.manifests import read_json
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 from archline.languages.typescript.settings import bundlers, deno, jest, nuxt
 from archline.languages.typescript.settings.alias import Alias
 from archline.languages.typescript.settings.values import from_json

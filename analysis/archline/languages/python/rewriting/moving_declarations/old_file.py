@@ -5,7 +5,6 @@ import re
 
 from archline.graph.imports import Role
 from archline.graph.paths import basename
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.editing.cut_and_paste import Cut, reparsed
 from archline.languages.python.rewriting.editing.export_lists import export_lists, names_listed, unlisting
 from archline.languages.python.rewriting.editing.import_adder import ImportAdder
@@ -25,6 +24,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     top_level,
     with_comment,
 )
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.text_edits import edited
 
 _KEEP_UNUSED = re.compile(r"(?i)noqa(?!: ?E\d+$)|unused")

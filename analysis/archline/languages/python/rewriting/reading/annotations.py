@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, last_name
 from archline.languages.python.rewriting.reading.top_level import Def, is_for_type_checkers
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
 

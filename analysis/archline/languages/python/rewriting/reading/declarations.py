@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from archline.graph.declarations import Declaration, FileDeclarations, ReExport, Use
 from archline.graph.imports import Kind
 from archline.graph.paths import basename
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading import scopes
 from archline.languages.python.rewriting.reading.annotations import is_only_for_types
 from archline.languages.python.rewriting.reading.immovable_code import anchors
@@ -22,6 +21,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     is_global,
     top_level,
 )
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.rewriting import Sources
 
 _TYPE_MAKERS = frozenset({"TypeVar", "NewType", "ParamSpec", "TypeVarTuple", "Union", "Literal", "Callable"})

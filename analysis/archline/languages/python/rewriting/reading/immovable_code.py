@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from archline.graph.paths import basename
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origins, bindings_in_force
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile
 from archline.languages.python.rewriting.reading.scopes import Use, last_name, names_in
@@ -23,6 +22,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     targets_of,
     top_level,
 )
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 
 _ABOUT_THE_FILE = frozenset(
     {"__name__", "__file__", "__package__", "__path__", "__spec__", "__loader__", "__doc__", "__all__"}

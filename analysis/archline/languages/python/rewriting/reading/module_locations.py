@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.python import resolution
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.parsing import ImportStatement, PythonFile, parse_file
 from archline.languages.python.rewriting.reading.scopes import Binding, names_in
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.source_roots import import_root, is_package
 from archline.languages.rewriting import ANY_SUFFIX, Sources
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, basename, join
 from archline.languages.protocol import COMPUTED
-from archline.languages.python.conventions import LANGUAGE, NOT_PLAIN
 from archline.languages.python.rewriting.reading.module_locations import Locator, exported_names, location_of
 from archline.languages.python.rewriting.reading.name_origins import Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile, parse_file, python_file
 from archline.languages.python.rewriting.reading.scopes import Use, last_name, names_in
 from archline.languages.python.rewriting.reading.top_level import is_assigned, top_level
+from archline.languages.python.roles_and_suffixes import LANGUAGE, NOT_PLAIN
 
 _REPLACERS = frozenset({"object", "multiple", "setattr", "delattr", "spy"})
 _LAZY_PACKAGE = re.compile(r"__getattr__|sys\.modules\[__name__\]|import_module|__import__")

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, cast
 
-from archline.languages.python.conventions import NOT_PLAIN
+from archline.languages.python.roles_and_suffixes import NOT_PLAIN
 from archline.languages.rewriting import Parsed, Refusal, Sources
 
 ImportStatement = ast.Import | ast.ImportFrom

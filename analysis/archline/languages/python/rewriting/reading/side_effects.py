@@ -8,7 +8,6 @@ from typing import NamedTuple
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Role
 from archline.graph.paths import ancestors, basename, join
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.resolution import is_standard
 from archline.languages.python.rewriting.reading.name_origins import Definition, Origin, Origins
 from archline.languages.python.rewriting.reading.parsing import PythonFile, parse_file
@@ -22,6 +21,7 @@ from archline.languages.python.rewriting.reading.top_level import (
     targets_of,
     top_level,
 )
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 
 _MUTATORS = frozenset({"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"})
 _REGISTERS = re.compile(r"_*(?:register|subscribe|listens?_|add_\w*(?:handler|listener|route))|\w+_register$")

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from archline.graph.imports import Kind, Link
 from archline.graph.paths import basename, parent
 from archline.languages.protocol import COMPUTED
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.resolution import defined_names
 from archline.languages.python.rewriting.reading.module_locations import Referent, location_of
 from archline.languages.python.rewriting.reading.parsing import parse_file
 from archline.languages.python.rewriting.repointing.found_by_place import check_place
 from archline.languages.python.rewriting.repointing.relocation import Relocation
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.source_roots import is_certain_root
 from archline.languages.rewriting import Mention, Refusal, Sources
 from archline.languages.text_edits import mention_at

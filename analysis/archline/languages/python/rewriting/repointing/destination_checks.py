@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.python import resolution
-from archline.languages.python.conventions import LANGUAGE
 from archline.languages.python.rewriting.reading.module_locations import Locator, Referent, location_of
 from archline.languages.python.rewriting.reading.scopes import names_in
 from archline.languages.python.rewriting.repointing.relative_or_absolute import is_identifier
 from archline.languages.python.rewriting.repointing.relocation import Relocation
+from archline.languages.python.roles_and_suffixes import LANGUAGE
 from archline.languages.python.source_roots import import_root, is_certain_root, is_package
 from archline.languages.rewriting import Refusal, Sources
 

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, is_within, parent
-from archline.languages.python.conventions import LANGUAGE, MODULE_SUFFIXES, NOT_PLAIN
 from archline.languages.python.rewriting.editing.cut_and_paste import check_encodable
 from archline.languages.python.rewriting.reading.module_locations import (
     Locator,
@@ -21,6 +20,7 @@ from archline.languages.python.rewriting.repointing.in_code import CodeRepointer
 from archline.languages.python.rewriting.repointing.in_strings import MANIFESTS, TextRepointer
 from archline.languages.python.rewriting.repointing.in_unparsed import import_edits, source_list_edits
 from archline.languages.python.rewriting.repointing.relocation import Relocation
+from archline.languages.python.roles_and_suffixes import LANGUAGE, MODULE_SUFFIXES, NOT_PLAIN
 from archline.languages.python.site_forms import is_detour
 from archline.languages.rewriting import Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited, mention_at

@@ -10,7 +10,6 @@ from posixpath import relpath, splitext
 
 from archline.graph.imports import Import
 from archline.graph.paths import basename, join, normalised, parent
-from archline.languages.python.conventions import NOTEBOOK
 from archline.languages.python.cython import scan_cython
 from archline.languages.python.notebooks import Notebook, line_starts
 from archline.languages.python.rewriting.editing.import_text import (
@@ -25,6 +24,7 @@ from archline.languages.python.rewriting.reading.module_locations import (
     relative_name,
 )
 from archline.languages.python.rewriting.repointing.in_strings import TextRepointer, statements_of
+from archline.languages.python.roles_and_suffixes import NOTEBOOK
 from archline.languages.python.site_forms import Form
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit

@@ -8,9 +8,9 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import build_outputs
 from archline.languages.typescript.build_outputs import below
-from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.rewriting.specifiers.choosing import EMITTED, relative_path
 from archline.languages.typescript.rewriting.specifiers.targets import is_source, package_of
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 from archline.languages.typescript.suffix_lookup import is_declaration, source_file, stem_of, suffix_of
 
 

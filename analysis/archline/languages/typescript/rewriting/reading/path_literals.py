@@ -16,8 +16,8 @@ from archline.languages.syntax import Source
 from archline.languages.text_edits import line_end, line_start
 from archline.languages.typescript.bundler_calls import CONTEXT_CALLEE, GLOB_CALLEE
 from archline.languages.typescript.components import ComponentScripts, mdx_layout
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.grammars import grammar_of
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.suffix_lookup import suffix_of
 from archline.languages.typescript.tree_queries import is_not_code

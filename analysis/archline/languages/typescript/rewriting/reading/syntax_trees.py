@@ -8,8 +8,8 @@ from tree_sitter import Node, Parser
 
 from archline.languages.text_edits import line_end, line_start
 from archline.languages.typescript.components import ComponentScripts
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.suffix_lookup import suffix_of
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")

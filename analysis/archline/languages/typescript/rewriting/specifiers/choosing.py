@@ -13,7 +13,6 @@ from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
 from archline.languages.typescript import packages, tsconfig
 from archline.languages.typescript.build_outputs import is_output
-from archline.languages.typescript.conventions import COMPONENTS
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.path_aliases import by_settings
 from archline.languages.typescript.resolution import RELATIVE, follows_node, importer_of
@@ -24,6 +23,7 @@ from archline.languages.typescript.rewriting.specifiers.targets import (
     split_specifier,
     target_of,
 )
+from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.settings.alias import Alias, Fit
 from archline.languages.typescript.settings.lookup import aliases_for
 from archline.languages.typescript.suffix_lookup import implementation, is_declaration, stem_of, suffix_of

@@ -8,8 +8,8 @@ from typing import Any, cast
 from archline.graph.paths import join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import packages
-from archline.languages.typescript.conventions import LANGUAGE
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
+from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 
 # Bundlers allow `loader!` before a specifier, and `?query` or `#fragment` after it.
 _DECORATED = re.compile(r"((?:.*!)?)(#?[^?#]*)(.*)", re.DOTALL)

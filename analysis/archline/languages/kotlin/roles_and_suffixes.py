@@ -1,6 +1,6 @@
 """What names mean in this language: its suffixes, manifests, tests and vendored folders."""
 
-from archline.languages.java.conventions import LANGUAGE as JAVA
+from archline.languages.java.roles_and_suffixes import LANGUAGE as JAVA
 from archline.languages.protocol import Language
 
 _PLATFORM = r"(?:common|concurrent|jvm|js|wasm|native)\w*"
