@@ -19,12 +19,19 @@ def tell(page, **message):
     page.evaluate("(data) => dispatchEvent(new MessageEvent('message', { data }))", message)
 
 
+def settle(page):
+    """What changes the room for the drawing, as a legend does, has it drawn again in the next frame."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+    settle(page)
 
 
 def double_click(locator):
+    settle(locator.page)
     place = locator.bounding_box()
     double_click_at(locator.page, place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
 
@@ -38,6 +45,7 @@ def double_click_at(page, x, y):
 
 
 def click_arrow(page, selector):
+    settle(page)
     point = page.locator(f"{selector} .shaft").evaluate(
         "(p) => DOMMatrix.fromMatrix(p.getScreenCTM()).transformPoint(p.getPointAtLength(40)).toJSON()"
     )

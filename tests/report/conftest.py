@@ -4,7 +4,7 @@ from archline import open_project
 from archline.report.map.page import page_html
 from archline.report.map.plan_data import plan_data
 from tests.browser import chromium, firefox, new_page
-from tests.report.browsing import EDITOR
+from tests.report.browsing import EDITOR, settle
 from tests.report.maps import BROKEN, DECLARED, TANGLED, data_of, plugins
 from tests.support import write
 
@@ -42,6 +42,7 @@ def show(browser, tmp_path):
         if in_editor:
             page.add_init_script(EDITOR)
         page.goto(f"{url}#{address}" if address else url)
+        settle(page)
         page.mishaps = mishaps
         return page
 

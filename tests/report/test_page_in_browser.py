@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from archline.report.terminal_text import printable
 from tests.changing import change
-from tests.report.browsing import box, click_arrow, double_click, double_click_at, press, tell
+from tests.report.browsing import box, click_arrow, double_click, double_click_at, press, settle, tell
 from tests.report.maps import DECLARED, HOSTILE, chain, data_of, graph_file
 from tests.support import commit, write
 
@@ -190,6 +190,7 @@ def test_the_map_is_coloured_by_change(show, tmp_path):
     expect(page.locator(".heat-legend")).to_be_hidden()
     page.get_by_role("button", name="Changes").click()
     expect(page.locator(".scale span")).to_have_text(["0", "1\N{EN DASH}2", "3", "4\N{EN DASH}6", "7+"])
+    settle(page)
     key = fills(page.locator(".scale .swatch"))
     assert len(set(key)) == 5 and fills_of("web", "orders", "db") == [key[1], key[2], key[4]]
     expect(page.locator(".entry").first).to_have_text("shop/db/rows.py10 commits")
