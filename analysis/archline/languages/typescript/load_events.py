@@ -12,9 +12,9 @@ from tree_sitter import Language, Node, Parser
 
 from archline.languages.load_events import OWN, Bind, Function, Name, Read
 from archline.languages.syntax import Source
-from archline.languages.typescript import statements, tree_queries
+from archline.languages.typescript import import_patterns, tree_queries
 from archline.languages.typescript.folding import with_running_code
-from archline.languages.typescript.statements import Binding, bindings, unquoted
+from archline.languages.typescript.import_patterns import Binding, bindings, unquoted
 from archline.languages.typescript.summary import EVERYTHING
 
 _FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -66,7 +66,7 @@ def local(name: str) -> str:
 
 def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     """Where the code is broken, the statements that the parser could still make out."""
-    leading, head = statements.leading_imports(source.data)
+    leading, head = import_patterns.leading_imports(source.data)
     yield from filter(None, (_clause(source, start, is_export=False) for start in leading))
     source, reader = with_running_code(source, head), _CodeReader(source.data)
     is_interrupted = False
@@ -87,7 +87,7 @@ def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
 
 
 def _clause(source: Source, start: int, is_export: bool) -> Clause | None:
-    match = (statements.EXPORT if is_export else statements.IMPORT).match(source.data, start)
+    match = (import_patterns.EXPORT if is_export else import_patterns.IMPORT).match(source.data, start)
     if not match or not match["specifier"]:
         return None
     if not is_export and (match["required"] or match["modifier"] == b"type"):  # Neither loads anything here.
@@ -117,7 +117,7 @@ def _exporting(source: Source, reader: "_CodeReader", node: Node) -> Iterator[Bi
         yield from reader.expression(value)
         is_declaration = value.type in ("function_expression", "generator_function")
         yield Bind("default", reader.value_of(value), is_hoisted=is_declaration)
-    elif (match := statements.EXPORT.match(source.data, node.start_byte)) and not match["modifier"]:
+    elif (match := import_patterns.EXPORT.match(source.data, node.start_byte)) and not match["modifier"]:
         exported = bindings(match["braces"] or b"")
         yield from (_export(each.alias, local(each.name)) for each in exported if not each.is_type)
 

@@ -12,14 +12,14 @@ from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source
-from archline.languages.typescript import bundler_calls, statements, tree_queries
+from archline.languages.typescript import bundler_calls, import_patterns, tree_queries
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.folding import folded_around, is_read_whole
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
+from archline.languages.typescript.import_patterns import Binding, bindings, unquoted
 from archline.languages.typescript.minified import is_minified
 from archline.languages.typescript.name_uses import has_name, has_value, is_plainly_used, places_of
 from archline.languages.typescript.roles_and_suffixes import COMPONENTS
-from archline.languages.typescript.statements import Binding, bindings, unquoted
 from archline.languages.typescript.suffix_lookup import AS_WORKER, is_declaration, suffix_of
 from archline.languages.typescript.summary import (
     ANYTHING,
@@ -118,7 +118,7 @@ class _ImportScanner:
             b"Astro": self._computed_call,
         }
         data, offset = self._data, 0
-        leading, self._head = statements.leading_imports(data)
+        leading, self._head = import_patterns.leading_imports(data)
         found = (match for each in keywords for match in each.finditer(data) if _stands_alone(match))
         matches = sorted(found, key=re.Match.start)
         self._keywords = [match.start() for match in matches if match.start() not in self._head]
@@ -206,7 +206,7 @@ class _ImportScanner:
         return end
 
     def _import(self, token: Node, start: int) -> int | None:
-        if not (match := statements.IMPORT.match(self._data, start)):
+        if not (match := import_patterns.IMPORT.match(self._data, start)):
             return self._call(token, start)
         return self._add_import(match, self._is_ambient(token, start))
 
@@ -225,7 +225,7 @@ class _ImportScanner:
         if bound and kind is not Kind.TYPE and self._ceiling is not Kind.TYPE:
             if all(binding.is_type for binding in bound):
                 self._erased.append(len(self.imports))
-            elif match.re is statements.IMPORT:
+            elif match.re is import_patterns.IMPORT:
                 self._trace([each.alias for each in bound if not each.is_type], range(*match.span()))
         return self._add(specifier, _names(bound), kind, *match.span())
 
@@ -248,7 +248,7 @@ class _ImportScanner:
         return tree_queries.ancestors(self._source, token)
 
     def _export(self, token: Node, start: int) -> int | None:
-        if not (match := statements.EXPORT.match(self._data, start)):
+        if not (match := import_patterns.EXPORT.match(self._data, start)):
             return None
         self._is_module |= not self._is_indented(start)
         if match["specifier"]:
@@ -290,10 +290,10 @@ class _ImportScanner:
 
     def _call(self, token: Node, start: int) -> int | None:
         data = self._data
-        if not (match := statements.CALL.match(data, start)):
+        if not (match := import_patterns.CALL.match(data, start)):
             return self._computed_call(token, start)
         specifier, around = unquoted(match["specifier"]), self._around(token)
-        found = statements.MEMBER.match(data, match.end())
+        found = import_patterns.MEMBER.match(data, match.end())
         member = found["member"] if found else None
         kind = tree_queries.kind_within(around)
         if data.startswith(b"require", start):
@@ -322,7 +322,7 @@ class _ImportScanner:
             around = tree_queries.ancestors(self._whole, self._whole.token_at(start))
             if call := bundler_calls.bundler_call(around):
                 return self._add(call.module, (), call.kind, *call.node.byte_range, call.extra)
-        match = statements.COMPUTED_CALL.match(self._data, start)
+        match = import_patterns.COMPUTED_CALL.match(self._data, start)
         if match and token.parent and token.parent.type in _CALLERS:
             return self._add(COMPUTED, (), Kind.DEFERRED, *match.span())
         return None
@@ -335,12 +335,14 @@ class _ImportScanner:
             self._reexports.append((alias, specifier, unquoted(member) if member else EVERYTHING))
 
     def _augmentation(self, token: Node, start: int) -> None:
-        if (match := statements.AUGMENTATION.match(self._data, start)) and b"*" not in match["specifier"]:
+        if (match := import_patterns.AUGMENTATION.match(self._data, start)) and b"*" not in match[
+            "specifier"
+        ]:
             self._augmentations.append(match)
 
     def _comment(self, comment: Node) -> None:
         start, end = comment.byte_range
-        if match := statements.REFERENCE.match(self._data, start, end):
+        if match := import_patterns.REFERENCE.match(self._data, start, end):
             written = unquoted(match["specifier"])
             self._add(
                 written if written.startswith((".", "/")) else f"./{written}", (), Kind.TYPE, *match.span()
@@ -379,9 +381,9 @@ def _jsdoc_imports(comment: bytes) -> Iterator[tuple[str, tuple[str, ...], int, 
     for tag in _JSDOC_TAG.finditer(comment):
         if not tag["import"]:
             for keyword in _IMPORT.finditer(comment, tag.start(), comment.rfind(b"}", *tag.span()) + 1):
-                if call := statements.CALL.match(comment, keyword.start()):
-                    member = statements.MEMBER.match(comment, call.end())
+                if call := import_patterns.CALL.match(comment, keyword.start()):
+                    member = import_patterns.MEMBER.match(comment, call.end())
                     names = (unquoted(member["member"]),) if member else ()
                     yield unquoted(call["specifier"]), names, *call.span()
-        elif match := statements.IMPORT.match(comment, tag.start("import")):
+        elif match := import_patterns.IMPORT.match(comment, tag.start("import")):
             yield unquoted(match["specifier"]), _names(_bound_by(match)), *match.span()
