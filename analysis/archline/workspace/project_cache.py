@@ -61,6 +61,7 @@ class ProjectCache:
         self._stored = self._load() if is_allowed else _Stored()
         self.is_on = is_allowed and (may_start or not self.is_empty)
         self._code = b""  # It stays empty for a project that is not worth keeping.
+        self._untouched: set[str] = set()  # The files whose stamps are as stored. Most are.
 
     @property
     def is_empty(self) -> bool:
@@ -76,8 +77,11 @@ class ProjectCache:
         for path in paths:
             if old := stored.get(path):
                 stamp = stamp_of(file := f"{root}/{path}", now)
-                if (stamp and stamp == old.stamp) or digest_of(read_file(file)) == old.digest:
-                    results[path] = ScanResult(old.facts, old.skipped, old.digest, stamp)
+                if stamp and stamp == old.stamp:
+                    self._untouched.add(path)
+                elif digest_of(read_file(file)) != old.digest:
+                    continue
+                results[path] = ScanResult(old.facts, old.skipped, old.digest, stamp)
         return results
 
     def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
@@ -85,11 +89,12 @@ class ProjectCache:
         links, stored = self._stored.links, self._stored.scans
         if not links or self._stored.surroundings != self._surroundings(aliases):
             return
-        unchanged = {
-            path: packed
-            for path, packed in links.resolutions.items()
-            if (result := results.get(path)) and path in stored and result.digest == stored[path].digest
-        }
+        unchanged = dict(links.resolutions)
+        for path in links.resolutions.keys() - self._untouched:
+            if not (
+                (result := results.get(path)) and path in stored and result.digest == stored[path].digest
+            ):
+                del unchanged[path]
         # It is not known which file led to a complaint, so any change may have ended it.
         if not links.complaints or len(unchanged) == len(links.resolutions):
             resolver.restore(replace(links, resolutions=unchanged), results)
@@ -107,6 +112,7 @@ class ProjectCache:
         changes = sum(
             (old := stored.get(path)) is None or old.digest != each.digest or old.stamp != each.stamp
             for path, each in lasting.items()
+            if path not in self._untouched
         )
         # A complaint of a source may be of a crash, which need not happen again.
         keeps_links = not any(language_of(each.path) for each in resolver.view.cache.complaints())
@@ -149,7 +155,8 @@ def _links_of(resolver: Resolver) -> StoredLinks:
         for path in resolver.codebase.edges
     }
     marks = marks_of(view, earlier.marks if earlier else {})
-    return StoredLinks(marks, resolutions, resolver.codebase.build_modules, view.cache.complaints())
+    modules, complaints = resolver.codebase.build_modules, view.cache.complaints()
+    return StoredLinks(marks, resolutions, modules, complaints, view.paths_digest())
 
 
 def _code() -> bytes:

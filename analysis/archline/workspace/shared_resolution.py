@@ -70,4 +70,4 @@ def _resolve(new_view: Callable[[], WorkspaceView], facts: FactsByPath, paths: S
     view.fill(facts)
     resolutions = {path: packed_resolution(resolved(view, path)) for path in paths}
     modules = build_modules(view)
-    return StoredLinks(marks_of(view, {}), resolutions, modules, view.cache.complaints())
+    return StoredLinks(marks_of(view, {}), resolutions, modules, view.cache.complaints(), view.paths_digest())

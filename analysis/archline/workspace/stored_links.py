@@ -14,7 +14,7 @@ from archline.languages.protocol import NoText
 from archline.workspace.file_scan import content_digest
 from archline.workspace.packing import PackedResolution
 from archline.workspace.query_cache import Complaint, Query, QueryKey
-from archline.workspace.view import LOOKUPS, FileIndex, WorkspaceView, installed_at
+from archline.workspace.view import LOOKUPS, LOOKUPS_OF_CONTENT, FileIndex, WorkspaceView, installed_at
 
 # The answer of a lookup, in a form that is quick to store and to compare.
 Mark = bool | bytes | tuple[str, ...] | None
@@ -26,16 +26,18 @@ class StoredLinks(Struct, frozen=True):
     resolutions: dict[str, PackedResolution]  # By path.
     build_modules: BuildModules
     complaints: list[Complaint]
+    paths_digest: bytes | None  # Of the paths of all files.
 
     def hold_in(self, view: WorkspaceView) -> bool:
         """Does every lookup have its old answer?"""
         # A live view follows on disk only the texts and links that it has been asked for.
-        for lookup, ask in ((FileIndex.text_of, view.text), (installed_at, view.installed)):
-            for path in self.marks[lookup.__name__]:
-                ask(path)
-        for lookup in LOOKUPS:
-            marks = self.marks[lookup.__name__]
-            if list(map(_marker(view, lookup), marks)) != list(marks.values()):
+        markers: dict[Query, Callable[[str], Mark]] = {
+            FileIndex.text_of: lambda path: _text_mark(view.text(path)),
+            installed_at: lambda path: _text_mark(view.installed(path)),
+        }
+        for lookup in LOOKUPS_OF_CONTENT if self.paths_digest == view.paths_digest() else LOOKUPS:
+            marks, marker = self.marks[lookup.__name__], markers.get(lookup) or _marker(view, lookup)
+            if list(map(marker, marks)) != list(marks.values()):
                 return False
         return True
 
@@ -57,7 +59,7 @@ def joined(parts: Sequence[StoredLinks]) -> StoredLinks:
         for lookup, answers in part.marks.items():
             marks.setdefault(lookup, {}).update(answers)
     complaints = sorted({each for part in parts for each in part.complaints})
-    return StoredLinks(marks, resolutions, parts[0].build_modules, complaints)
+    return StoredLinks(marks, resolutions, parts[0].build_modules, complaints, parts[0].paths_digest)
 
 
 def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dict[str, dict[str, Mark]]:

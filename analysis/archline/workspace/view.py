@@ -86,6 +86,10 @@ class FileIndex:
     def summary_digest(self, path: str) -> bytes | None:
         return digest_of(packed_summary(self._facts.get(path)))
 
+    def paths_digest(self) -> bytes | None:
+        """While it stays the same, so do the answers of all `LOOKUPS_OF_PATHS`."""
+        return digest_of("\0".join(sorted(self._facts)).encode(errors="surrogatepass"))
+
     def text_of(self, path: str) -> str | None:
         return self._read_text(path)
 
@@ -239,14 +243,17 @@ def installed_at(view: WorkspaceView, path: str) -> str | None:
 
 
 # All that the links of a file can depend on, besides its own facts.
-LOOKUPS: tuple[Query, ...] = (
+LOOKUPS_OF_PATHS: tuple[Query, ...] = (
     FileIndex.has_file,
     FileIndex.has_folder,
     FileIndex.children_of,
     FileIndex.files_named,
     FileIndex.is_folder_name,
+)
+LOOKUPS_OF_CONTENT: tuple[Query, ...] = (
     FileIndex.providers_of,
     FileIndex.summary_of,
     FileIndex.text_of,
     installed_at,
 )
+LOOKUPS = LOOKUPS_OF_PATHS + LOOKUPS_OF_CONTENT
