@@ -28,7 +28,7 @@ from archline.languages.registry import language_of
 from tests.benchmarks import editing
 from tests.support import SCRIPTS, commit
 
-# No work on speed has looked at the last two.
+# The last two are held out: tune nothing to them.
 RELEASES = {
     "aiohttp": "3.12.15",
     "django": "5.2.7",
