@@ -173,9 +173,8 @@ def summary(checked: CheckReport, since: str | None) -> str:
     counts = {"broken": len(broken), "kept": kept * is_whole, "unverified": unverified * is_whole}
     if verdicts := [(count, word) for word, count in counts.items() if count]:
         (count, word), *others = verdicts
-        said += (
-            f" {counted(count, 'rule')} {word}{''.join(f', {each:,} {verdict}' for each, verdict in others)}."
-        )
+        parts = [f"{counted(count, 'rule')} {word}", *(f"{each:,} {verdict}" for each, verdict in others)]
+        said += f" {', '.join(parts)}."
     if checked.accepted:
         said += f" The baseline accepts {checked.accepted:,}."
     if checked.exceptions:

@@ -242,7 +242,6 @@ def installed_at(view: WorkspaceView, path: str) -> str | None:
     return link_target(view.root, path)
 
 
-# All that the links of a file can depend on, besides its own facts.
 LOOKUPS_OF_PATHS: tuple[Query, ...] = (
     FileIndex.has_file,
     FileIndex.has_folder,
@@ -256,4 +255,5 @@ LOOKUPS_OF_CONTENT: tuple[Query, ...] = (
     FileIndex.text_of,
     installed_at,
 )
+# All that the links of a file can depend on, besides its own facts.
 LOOKUPS = LOOKUPS_OF_PATHS + LOOKUPS_OF_CONTENT

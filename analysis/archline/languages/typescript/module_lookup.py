@@ -132,9 +132,8 @@ def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entrie
             ):
                 return entry.target
         index = join(path, "index")
-        if found := suffix_lookup.source_file(
-            view, index, config.module_suffixes
-        ) or suffix_lookup.bundled_file(view, index):
+        source = suffix_lookup.source_file(view, index, config.module_suffixes)
+        if found := source or suffix_lookup.bundled_file(view, index):
             return found
     return None if is_folder else suffix_lookup.bundled_file(view, path)
 

@@ -335,9 +335,8 @@ class _ImportScanner:
             self._reexports.append((alias, specifier, unquoted(member) if member else EVERYTHING))
 
     def _augmentation(self, token: Node, start: int) -> None:
-        if (match := import_patterns.AUGMENTATION.match(self._data, start)) and b"*" not in match[
-            "specifier"
-        ]:
+        match = import_patterns.AUGMENTATION.match(self._data, start)
+        if match and b"*" not in match["specifier"]:
             self._augmentations.append(match)
 
     def _comment(self, comment: Node) -> None:

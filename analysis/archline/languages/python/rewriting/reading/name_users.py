@@ -97,8 +97,10 @@ def _may_name(origins: Origins, path: str, offering: list[str], wanted: re.Patte
         is_near = link.unresolved or link.target in offering
         if is_near and ("*" in link.site.names or wanted.search(" ".join(link.site.names))):
             return True
-    starts = (match.start() for match in wanted.finditer(text))
-    return any("multiple" in text or _BEFORE_A_MEMBER.search(text, max(0, at - 200), at) for at in starts)
+    starts = [match.start() for match in wanted.finditer(text)]
+    if starts and "multiple" in text:  # `patch.multiple` takes the names as keywords.
+        return True
+    return any(_BEFORE_A_MEMBER.search(text, max(0, at - 200), at) for at in starts)
 
 
 def _by_loaders(origins: Origins, path: str, wanted: re.Pattern[str]) -> Iterator[Client]:
