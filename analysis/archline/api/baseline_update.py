@@ -35,6 +35,7 @@ from archline.rules.baseline.folders import (
 )
 from archline.rules.baseline.renames import RenameTracker
 from archline.rules.baseline.status import EntryStatus, status_of
+from archline.rules.baseline_making import baseline_of, present_order
 from archline.rules.checker import Checker
 from archline.rules.codes import NOT_ON_IMPORTS
 from archline.rules.findings import Finding
@@ -80,7 +81,7 @@ def update_baseline(snapshot: Snapshot) -> BaselineUpdate:
 
 def add_to_baseline(project: "LiveProject", finding: Finding) -> Path:
     """Write the finding into its baseline as that is on disk now. Returns the file."""
-    loaded, change = project.loaded, BaselineChange(project.checker.baseline_of([finding]))
+    loaded, change = project.loaded, BaselineChange(baseline_of(project.checker, [finding]))
     _apply(change, loaded, project.workspace.text, home_of(finding.path, loaded.baseline_folders))
     return baseline_for(project, finding)
 
@@ -93,7 +94,7 @@ def baseline_for(project: "LiveProject", finding: Finding) -> Path:
 def baseline_text_with(project: "LiveProject", finding: Finding, unsaved: str) -> str:
     """An editor's text of that file, with the finding added. Nothing is written."""
     home, text = home_of(finding.path, project.loaded.baseline_folders), project.workspace.text
-    change = BaselineChange(project.checker.baseline_of([finding]))
+    change = BaselineChange(baseline_of(project.checker, [finding]))
     return file_text(home, changed({home: parse_file(home, unsaved, text)}, change)[home], text)
 
 
@@ -180,14 +181,14 @@ def updated_baseline(state: ProjectState) -> Baseline:
         baseline = _accepting_present(_plain_checker(baseline, state), kept, state)
     # Dropping entries puts their imports back into the order, where they can close a cycle. Accept those too.
     baseline, checker = _completed(baseline, state)
-    order = checker.order_entries()
-    return checker.baseline_of((), baseline.entries | order) if order else baseline
+    order = present_order(checker)
+    return baseline_of(checker, (), baseline.entries | order) if order else baseline
 
 
 def _accepting_present(checker: Checker, kept: set[BaselineEntry], state: ProjectState) -> Baseline:
     """Entries that still hold are kept, so that the side of a cycle which is blamed never flips."""
     paths = {*checker.flagged(), *(entry.source for entry in findings_in(checker.accepted))}
-    return checker.baseline_of(_findings_in(paths, checker, state), kept)
+    return baseline_of(checker, _findings_in(paths, checker, state), kept)
 
 
 def _completed(baseline: Baseline, state: ProjectState) -> tuple[Baseline, Checker]:
@@ -195,7 +196,7 @@ def _completed(baseline: Baseline, state: ProjectState) -> tuple[Baseline, Check
     while True:
         checker = _plain_checker(baseline, state)
         left = list(filter(can_baseline, _findings_in(checker.flagged(), checker, state)))
-        fuller = checker.baseline_of(left, baseline.entries) if left else baseline
+        fuller = baseline_of(checker, left, baseline.entries) if left else baseline
         if fuller.entries == baseline.entries:
             return baseline, checker
         baseline = fuller

@@ -9,6 +9,7 @@ from archline.rules.baseline.file_format import BASELINE_NAME, ORDER, Baseline, 
 from archline.rules.baseline.folders import BaselineChange, changed, file_text, parse_file, united
 from archline.rules.baseline.listings import Listings, listing_names, listings
 from archline.rules.baseline.orders import renamed_order
+from archline.rules.baseline_making import baseline_of
 
 
 def baselines_following_files(
@@ -56,7 +57,7 @@ def baselines_following_declarations(
             each for each in stored.entries if each.is_in(before.codebase) and not each.is_in(after.codebase)
         )
         return BaselineChange(
-            after.checker.baseline_of(following) if following else Baseline(), frozenset(mended)
+            baseline_of(after.checker, following) if following else Baseline(), frozenset(mended)
         )
 
     return _rewritten(before, after, change)

@@ -1,4 +1,4 @@
-"""What a baseline accepts in the code as it is now, and the entries that would accept more."""
+"""What a baseline accepts in the code as it is now."""
 
 from collections.abc import Callable, Collection, Iterable
 
@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge
 from archline.rules.baseline.file_format import (
-    CHAIN_END,
     ORDER,
     TANGLED,
     Baseline,
@@ -16,9 +15,7 @@ from archline.rules.baseline.file_format import (
 )
 from archline.rules.baseline.listings import Listings, listing_names, listings
 from archline.rules.baseline.renames import RenameTracker
-from archline.rules.codes import NOT_ON_IMPORTS
-from archline.rules.declared.rule_set import RuleSet
-from archline.rules.findings import Finding, Violation
+from archline.rules.findings import Violation
 from archline.rules.moved_imports import followed_entries
 
 
@@ -84,17 +81,3 @@ class BaselineEntries:
 
 def _edges(entries: Iterable[BaselineEntry]) -> set[FileEdge]:
     return {(entry.source, entry.target) for entry in entries}
-
-
-def entries_accepting(findings: Iterable[Finding], rule_set: RuleSet) -> set[BaselineEntry]:
-    """One for each finding, and one for the last edge of each chain that a rule found."""
-    entries = {
-        BaselineEntry(each.span.path, each.target or "", each.code, each.contract or "")
-        for each in findings
-        if each.code not in NOT_ON_IMPORTS
-    }
-    for checker in rule_set.checkers:
-        edges = [(entry.source, entry.target) for entry in entries if entry.contract == checker.name]
-        ends = checker.chain_ends(edges) - set(edges)
-        entries.update(BaselineEntry(*edge, CHAIN_END, checker.name) for edge in ends)
-    return entries

@@ -13,10 +13,9 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
-from archline.graph.paths import is_within
 from archline.rules.baseline.file_format import ORDER, Baseline, BaselineEntry
-from archline.rules.baseline.partings import lifted_by, parting_entries
-from archline.rules.baseline_matching import BaselineEntries, entries_accepting
+from archline.rules.baseline.partings import lifted_by
+from archline.rules.baseline_matching import BaselineEntries
 from archline.rules.broken_imports import BrokenImports, Files
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, OF_THE_BUILD, UPWARD
@@ -29,7 +28,7 @@ from archline.rules.unused_ignores import findings_on_comment
 from archline.settings.loaded import LoadedSettings
 from archline.structure.layers.layering import DeclaredLayer
 from archline.structure.order.module_order import module_order
-from archline.structure.order.nesting import Nesting, lifted_from_access_folders
+from archline.structure.order.nesting import Nesting
 from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Checker:
         earlier: "Sources | None" = None,
     ) -> None:
         """Broken imports need `files`. Failing ones need `sources`, and those of a reference as `earlier`."""
-        self._codebase, self._loaded, self._reference = codebase, loaded, reference
+        self.codebase, self.loaded, self.reference = codebase, loaded, reference
         self._excuse_reference = excuse_reference
         self._files, self._sources, self._earlier = files, sources, earlier
         self._folders = folders = {loaded.opened, *(each.folder for each in loaded.by_folder)}
@@ -65,7 +64,7 @@ class Checker:
         self._checks_build = any(self.inferred_codes(folder).intersection(OF_THE_BUILD) for folder in folders)
         is_upward_off = all(loaded.is_disabled(UPWARD, folder) for folder in folders)
         self._upward_kinds = kinds_named(() if is_upward_off else loaded.settings.inference.kinds)
-        self._entries = BaselineEntries(codebase, baseline, reference)
+        self.entries = BaselineEntries(codebase, baseline, reference)
         self._precedence = Precedence(self, codebase, loaded, reference, excuse_reference)
         self.ignores: dict[str, list[IgnoreComment]] = {}
         self._commented_edges: dict[str, set[FileEdge]] = {}  # Left out of the inferred order, by source.
@@ -87,9 +86,9 @@ class Checker:
 
     def inferred_codes(self, path: str) -> set[str]:
         """Those that the settings ask for in this file or folder."""
-        settings, above = self._loaded.own_at(path).settings, self._loaded.above(path)
+        settings, above = self.loaded.own_at(path).settings, self.loaded.above(path)
         wanted = settings.inference.findings
-        if self._reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
+        if self.reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
             codes = {CYCLE, UPWARD, *OF_THE_BUILD}
         else:
             # Our own rules take the place of the inferred order. Another tool's give that tool's verdict.
@@ -106,8 +105,8 @@ class Checker:
 
     def _looks_for_failures(self, path: str) -> bool:
         """Always, except that a plain check under only another tool's rules gives that tool's verdict."""
-        settings, is_other_tool = self._loaded.own_at(path).settings, self._loaded.has_only_other_rules(path)
-        is_wanted = bool(self._reference) or settings.inference.findings == "all" or not is_other_tool
+        settings, is_other_tool = self.loaded.own_at(path).settings, self.loaded.has_only_other_rules(path)
+        is_wanted = bool(self.reference) or settings.inference.findings == "all" or not is_other_tool
         return is_wanted and FAILS not in settings.disable and self._sources is not None
 
     def _failing_imports(self) -> "FailingImports | None":
@@ -119,24 +118,24 @@ class Checker:
                 self._looks_for_failures if any(map(self._looks_for_failures, self._folders)) else None
             )
             self._failing = FailingImports(
-                self._sources, self._earlier, self._reference, exceptions, is_wanted_in
+                self._sources, self._earlier, self.reference, exceptions, is_wanted_in
             )
         return self._failing
 
     def broken_imports(self) -> BrokenImports | None:
-        if self._broken is None and self._reference and self._files:
-            self._broken = BrokenImports(self._codebase, self._reference, self._files)
+        if self._broken is None and self.reference and self._files:
+            self._broken = BrokenImports(self.codebase, self.reference, self._files)
         return self._broken
 
     def build_checker(self) -> BuildChecker:
         if self._build is None:
-            self._build = BuildChecker(self._codebase, self._reference, self._entries.in_force)
+            self._build = BuildChecker(self.codebase, self.reference, self.entries.in_force)
         return self._build
 
     def _new_rule_set(self) -> RuleSet:
-        entries = self._entries.in_force if self._entries.has_baseline else None
-        context = CheckContext(self._codebase, self._reference, self._excuse_reference, entries, self.ignores)
-        return RuleSet(self._loaded, context)
+        entries = self.entries.in_force if self.entries.has_baseline else None
+        context = CheckContext(self.codebase, self.reference, self._excuse_reference, entries, self.ignores)
+        return RuleSet(self.loaded, context)
 
     def _read_comments(self, paths: Iterable[str]) -> bool:
         """Returns whether the edges that comments take out of the inferred order have changed."""
@@ -144,13 +143,11 @@ class Checker:
         for path in paths:
             self.ignores.pop(path, None)
             before, edges = self._commented_edges.pop(path, set()), set()
-            if comments := self._codebase.comments.get(path):
-                ignores = self.ignores[path] = ignores_in(comments, bool(self._loaded.tach_comments_at(path)))
+            if comments := self.codebase.comments.get(path):
+                ignores = self.ignores[path] = ignores_in(comments, bool(self.loaded.tach_comments_at(path)))
                 # Given a reference, the order is inferred from its edges alone.
-                ordered = (
-                    self._reference.edges.get(path, ()) if self._reference else self._codebase.edges[path]
-                )
-                for target in self._codebase.edges[path].keys() & ordered:
+                ordered = self.reference.edges.get(path, ()) if self.reference else self.codebase.edges[path]
+                for target in self.codebase.edges[path].keys() & ordered:
                     if any(are_covered(ignores, c, self.inferred_links(c, path, target)) for c in INFERRED):
                         edges.add((path, target))
                 self._commented_edges[path] = edges
@@ -168,35 +165,39 @@ class Checker:
     def _new_inference(self) -> "Inference":
         from archline.rules.inferred.checker import InferredChecker
 
-        codebase, policy = self._codebase, self._upward_policy
+        codebase, policy = self.codebase, self.upward_policy
         lifted = lifted_by(self.accepted, codebase.edges)
-        if self._reference or not any(entry.code == ORDER for entry in self.accepted):
-            return InferredChecker(codebase, self._reference, policy, lifted)
+        if self.reference or not any(entry.code == ORDER for entry in self.accepted):
+            return InferredChecker(codebase, self.reference, policy, lifted)
         from archline.rules.baseline.orders import RecordedOrder
         from archline.rules.inferred.since_baseline import SinceBaseline
 
         commented = set[FileEdge]().union(*self._commented_edges.values())
-        order = RecordedOrder(self._entries.in_force)
+        order = RecordedOrder(self.entries.in_force)
         return SinceBaseline(codebase, policy, lifted, order, commented, partial(self.looks_for, UPWARD))
 
     @property
-    def _upward_policy(self) -> Policy:
+    def upward_policy(self) -> Policy:
         return replace(self.policy, kinds=self._upward_kinds)
 
     @property
     def nesting(self) -> Nesting:
         """Among which siblings the inferred findings were judged."""
+        return Nesting({**self.policy.modules.lifted(), **self.parted()})
+
+    def parted(self) -> dict[str, str]:
+        """The siblings that inference, and not the build, lifts out of their folders, and where to."""
         inferred = self._inferred_checker()
-        return Nesting({**self.policy.modules.lifted(), **(inferred.parted() if inferred else {})})
+        return inferred.parted() if inferred else {}
 
     @property
     def policy(self) -> Policy:
         """That of the inferred order: the same object until a manifest, baseline or comment changes it."""
         if self._policy is None:
-            accepted = {(e.source, e.target) for e in self._entries.in_force if e.code in INFERRED}
+            accepted = {(e.source, e.target) for e in self.entries.in_force if e.code in INFERRED}
             excused = frozenset(accepted.union(*self._commented_edges.values()))
-            kinds = kinds_named(self._loaded.settings.inference.kinds)
-            self._policy = Policy(kinds, excused, module_order(self._codebase.build_modules))
+            kinds = kinds_named(self.loaded.settings.inference.kinds)
+            self._policy = Policy(kinds, excused, module_order(self.codebase.build_modules))
         return self._policy
 
     def prepare(self) -> None:
@@ -219,7 +220,7 @@ class Checker:
         if broken := self.broken_imports():
             affected |= broken.update(change)
         self._inferred_flagged = None
-        has_baseline_changed = self._entries.update(change)
+        has_baseline_changed = self.entries.update(change)
         if has_baseline_changed or (self._checks_build and self._build is None):
             self._build = None
             affected.update(self.build_checker().flagged() if self._checks_build else ())
@@ -234,7 +235,7 @@ class Checker:
             affected |= self._inferred.update(change)
         if change.reshaped or has_baseline_changed:
             self.rule_set = self._new_rule_set()
-            starts_over |= bool(self._loaded.rules)
+            starts_over |= bool(self.loaded.rules)
         else:
             affected |= self.rule_set.update(change.touched)
         if starts_over or (self.infers and self._inferred is None):
@@ -246,7 +247,7 @@ class Checker:
             for path in filter(failing.can_wait, change.edges_before):
                 preview(path, self._shown(self._find(path, with_known=True, failing=None)))
         affected.update(*(each.settle() for each in (failing, self._inferred) if each))
-        for path in list(affected) if self._loaded.rules else change.touched:
+        for path in list(affected) if self.loaded.rules else change.touched:
             affected.update(self._quoted_by.pop(path, ()))
         for path in affected:
             self._findings.pop((path, True), None)
@@ -278,14 +279,14 @@ class Checker:
     def findings(self, path: str, with_known: bool = True) -> tuple[Finding, ...]:
         """A file's findings, in the order of the text. The known ones can be many, and slow to explain."""
         if (path, with_known) not in self._findings:
-            is_there = path in self._codebase.edges
+            is_there = path in self.codebase.edges
             found = self._find(path, with_known, self._failing_imports()) if is_there else ()
             self._findings[path, with_known] = self._shown(found)
         return self._findings[path, with_known]
 
     def _shown(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
         """Those that are not turned off, in the order of the text."""
-        shown = [f for f in findings if not self._loaded.turns_off(f.code, f.contract, f.span.path)]
+        shown = [f for f in findings if not self.loaded.turns_off(f.code, f.contract, f.span.path)]
         return tuple(
             sorted(shown, key=lambda f: (f.span, f.code, f.contract or "", f.target or "", f.message))
         )
@@ -333,7 +334,7 @@ class Checker:
                 )
         for ignore in ignores:
             is_used = ignore in used or (failing is not None and failing.is_in_use(path, ignore))
-            yield from findings_on_comment(path, ignore, is_used, self._loaded, self.rule_set.context)
+            yield from findings_on_comment(path, ignore, is_used, self.loaded, self.rule_set.context)
 
     def _violations(self, path: str, with_known: bool) -> list[Violation]:
         """The declared violations, the inferred ones that rules leave standing, and the broken imports."""
@@ -368,7 +369,7 @@ class Checker:
 
     def inferred_links(self, code: str, source: str, target: str) -> list[Link]:
         """The imports that can earn an inferred finding, strongest first."""
-        links = sorted(self._codebase.links_between(source, target), key=lambda link: -link.site.kind)
+        links = sorted(self.codebase.links_between(source, target), key=lambda link: -link.site.kind)
         kinds = self._upward_kinds if code == UPWARD else (Kind.RUNTIME,)
         return [link for link in links if link.site.kind in kinds] or links
 
@@ -380,7 +381,7 @@ class Checker:
         """The strongest import behind an edge of a chain, for a finding in the file `shown_in`."""
         source, target = edge
         self.note_quoted(source, shown_in)
-        links = (link for link in self._codebase.links[source] if target in (link.target, link.module))
+        links = (link for link in self.codebase.links[source] if target in (link.target, link.module))
         return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
 
     def cycles_through_baseline(self, found: Iterable[Finding]) -> list[Finding]:
@@ -388,46 +389,17 @@ class Checker:
 
         With a reference there are none. They are not among `findings`, and are not kept current.
         """
-        if self._reference or not (self.infers and self.accepted):
+        if self.reference or not (self.infers and self.accepted):
             return []
         left_out = {(each.path, each.target) for each in found if each.target and each.severity != "hint"}
         findings = []
-        for cycle in self._entries.new_cycles(left_out.union(*self._commented_edges.values())):
+        for cycle in self.entries.new_cycles(left_out.union(*self._commented_edges.values())):
             path, target = cycle.source, cycle.target
             if self.looks_for(CYCLE, path):
                 span = _span(path, self.inferred_links(CYCLE, path, target)[0].site)
                 chain = tuple(self._step(path, edge) for edge in cycle.chain)
                 findings.append(Finding(CYCLE, "warning", span, cycle.message, target, chain=chain))
         return findings
-
-    def may_baseline_hide_cycle(self) -> bool:
-        """One that was written by hand, or by Archline 0.1, does not say which cycles it accepts."""
-        if self._reference or not (self.infers and self.accepted):
-            return False
-        return self._entries.has_unrecorded_tangle(
-            lambda path: is_within(path, self._loaded.opened) and self.looks_for(CYCLE, path)
-        )
-
-    def may_baseline_hide_upward(self) -> bool:
-        """One in format 1 records no order, and a renamed file or folder has lost its place in that."""
-        if self._reference or not (self.infers and self._entries.has_baseline):
-            return False
-        from archline.rules.baseline.orders import RecordedOrder
-
-        return RecordedOrder(self.accepted).is_lacking(self._codebase, self._upward_policy, self._is_ordered)
-
-    def order_entries(self) -> set[BaselineEntry]:
-        """Those that record the present order, within the opened folder."""
-        from archline.rules.baseline.orders import order_entries
-
-        named = {(entry.source, entry.target) for entry in self.accepted}
-        return set(
-            order_entries(self._codebase, self._upward_policy, self._is_ordered, named) if self.infers else ()
-        )
-
-    def _is_ordered(self, folder: str) -> bool:
-        path = folder.removesuffix("/")
-        return is_within(path, self._loaded.opened) and self.looks_for(UPWARD, path)
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
@@ -444,30 +416,12 @@ class Checker:
     @property
     def accepted(self) -> frozenset[BaselineEntry]:
         """The baseline's entries, under the present paths."""
-        return self._entries.accepted
+        return self.entries.accepted
 
     def is_in_baseline(self, finding: Finding) -> bool:
         codes = INFERRED if finding.code in INFERRED else (finding.code,)  # One can turn into the other.
         path, target, contract = finding.path, finding.target or "", finding.contract or ""
-        return any(BaselineEntry(path, target, code, contract) in self._entries.in_force for code in codes)
-
-    def baseline_of(
-        self, findings: Iterable[Finding], kept: Iterable[BaselineEntry] | None = None
-    ) -> Baseline:
-        """A baseline that accepts these findings and `kept`. With None, it is to be added to the present."""
-        entries = entries_accepting(findings, self.rule_set)
-        if not self._reference and (inferred := self._inferred_checker()):
-            by_name = lifted_from_access_folders(self._codebase.roles, self.policy.modules.homes)
-            entries.update(
-                entry
-                for entry in parting_entries(dict(inferred.parted().items() - by_name.items()))
-                if is_within(entry.source, self._loaded.opened) and self.looks_for(UPWARD, entry.source)
-            )
-        entries.update(kept or ())
-        entries |= self._entries.tangles_around(
-            each for each in entries if self.looks_for(CYCLE, each.source)
-        )
-        return self._entries.baseline_with(entries, is_addition=kept is None)
+        return any(BaselineEntry(path, target, code, contract) in self.entries.in_force for code in codes)
 
 
 def _span(path: str, site: Import) -> Span:

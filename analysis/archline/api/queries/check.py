@@ -17,6 +17,7 @@ from archline.languages.protocol import MINIFIED
 from archline.languages.registry import imports_packages
 from archline.rules.baseline.file_format import findings_in
 from archline.rules.baseline.status import EntryStatus, status_of
+from archline.rules.baseline_making import may_baseline_hide_cycle, may_baseline_hide_upward
 from archline.rules.checker import Checker
 from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
@@ -66,8 +67,8 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
-        may_baseline_hide_cycle=checker.may_baseline_hide_cycle(),
-        may_baseline_hide_upward=checker.may_baseline_hide_upward(),
+        may_baseline_hide_cycle=may_baseline_hide_cycle(checker),
+        may_baseline_hide_upward=may_baseline_hide_upward(checker),
         is_survey=_is_surveyed(state.loaded.opened, state),
         accepted=statuses.count(EntryStatus.PRESENT),
         mended=statuses.count(EntryStatus.MENDED),
