@@ -8,9 +8,10 @@ from archline import read_snapshot
 from tests.rules.projects import accept
 from tests.support import archline, commit, write
 
-# A registry and its plug-ins, which import each other by design. They make the project a disorderly one.
-LIVED_IN = {f"plugins/part{n}.py": "import plugins.hub\n" for n in range(4)} | {
-    "plugins/hub.py": "".join(f"import plugins.part{n}\n" for n in range(4))
+# A facade and the folder beside it, which use each other by design. They make the project a disorderly one.
+LIVED_IN = {f"plugins/kit/part{n}.py": "import plugins.hub\n" for n in range(4)} | {
+    "plugins/hub.py": "".join(f"import plugins.kit.tool{n}\n" for n in range(4)),
+    **{f"plugins/kit/tool{n}.py": "" for n in range(4)},
 }
 UP = "from orders.text import clip\n"
 
@@ -51,9 +52,7 @@ def test_an_import_against_a_lopsided_order_fails(tmp_path, files, count):
 @pytest.mark.parametrize(
     "files",
     [
-        pytest.param(layered(30, up=3), id="folders that lean on each other"),
-        pytest.param(layered(100, up=4), id="a habit"),
-        pytest.param(layered(30) | REACHING, id="an importer that lies too low"),
+        pytest.param(layered(24), id="folders that lean on each other"),
         pytest.param(layered(30) | WIDELY_USED, id="an interface"),
         pytest.param(layered(30, higher="internal"), id="an implementation"),
         pytest.param(layered(30) | {"store/table0.py": f"def load():\n    {UP}"}, id="deferred"),
@@ -64,6 +63,46 @@ def test_an_import_against_a_lopsided_order_fails(tmp_path, files, count):
 def test_what_may_be_by_design_is_a_hint(tmp_path, files):
     found = read_snapshot(write(tmp_path, files)).check()
     assert {each.severity for each in found if each.path.startswith("store/")} == {"hint"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param(layered(30, up=3), id="a lower ratio"),
+        pytest.param(layered(100, up=4), id="a habit"),
+        pytest.param(layered(30) | REACHING, id="an importer that reaches up in many directions"),
+        pytest.param(layered(30) | {f"store/late{n}.py": f"def f(): {UP}" for n in range(4)}, id="deferred"),
+    ],
+)
+def test_more_imports_against_a_lopsided_order_leave_one_failing(tmp_path, files):
+    assert failing(write(tmp_path, files)) == ["store/table0.py"]
+
+
+def cycles(count, folder="app"):
+    pairs = [(f"{one}{n}", f"{other}{n}") for n in range(count) for one, other in ("ab", "ba")]
+    return {f"{folder}/{one}.py": f"import {folder}.{other}\n" for one, other in pairs}
+
+
+def test_past_three_cycles_one_fails_and_stands_for_the_rest(tmp_path):
+    assert [len(failing(write(tmp_path, cycles(count)))) for count in range(1, 6)] == [1, 2, 3, 1, 1]
+    assert "It stands for 5 such findings" in " ".join(archline("check", tmp_path).stdout.split())
+
+
+def test_cycles_elsewhere_do_not_make_a_subfolder_pass(tmp_path):
+    write(tmp_path, cycles(4) | cycles(1, "web") | {"archline.toml": ""})
+    assert len(failing(tmp_path / "web")) == 1
+
+
+def test_classes_that_go_up_between_packages_do_not_excuse_each_other(tmp_path):
+    for up in range(1, 7):
+        files = {
+            f"web/Page{n}.java": f"package web; public class Page{n} {{ db.Row{n} a; }}" for n in range(20)
+        }
+        files |= {
+            f"db/Row{n}.java": f"package db; public class Row{n} {{ {f'web.Page{n + 1} a;' * (n < up)} }}"
+            for n in range(20)
+        }
+        assert failing(write(tmp_path, files))
 
 
 @pytest.mark.parametrize(("others", "blamed"), [(0, ["shop/store/table0.py"]), (30, [])])
@@ -112,6 +151,12 @@ def test_a_cycle_fails_if_it_is_needless(tmp_path, files, blamed):
     assert failing(write(tmp_path, files)) == blamed
 
 
+def test_a_further_cycle_does_not_excuse_a_needless_one(tmp_path):
+    files = scripts() | {"c.js": "import './b.js';\n"}
+    files["a.js"] += "import './c.js';\n"
+    assert len(failing(write(tmp_path, files))) == 1
+
+
 @pytest.mark.parametrize(("above", "count"), [("", 1), ("def early(): ...\n", 0)])
 def test_an_import_below_a_definition_shows_a_deliberate_cycle(tmp_path, above, count):
     files = {f"user{n}.py": "import a, b\n" for n in range(5)}
@@ -126,7 +171,7 @@ def test_in_an_orderly_project_thin_evidence_is_enough(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_number_of_imports_that_go_up_between_folders_makes_an_orderly_project_pass(tmp_path, seed):
+def test_no_number_of_upward_imports_and_cycles_makes_an_orderly_project_pass(tmp_path, seed):
     rng, parts = random.Random(seed), ("pages", "orders", "bills", "store")
     files = {
         f"{part}/m{n}.py": "".join(
@@ -139,6 +184,7 @@ def test_no_number_of_imports_that_go_up_between_folders_makes_an_orderly_projec
     for _ in range(10):
         higher, lower = sorted(rng.sample(parts, 2), key=parts.index)
         files[f"{lower}/m{rng.randrange(3)}.py"] += f"import {higher}.m{rng.randrange(3)}\n"
+        files |= cycles(rng.randrange(3), lower)
         assert failing(write(tmp_path, files))
 
 

@@ -6,7 +6,7 @@ finding fails only for a harm that can be named, or a lopsided case. See docs/me
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -40,14 +40,21 @@ _SEEDING = re.compile(r"(?:^|[/_-])(?:seed|populate)")
 
 
 def surveyed(
-    findings: Sequence[Finding], codebase: Codebase, nesting: Nesting, text_of: Callable[[str], str | None]
+    findings: Sequence[Finding],
+    codebase: Codebase,
+    nesting: Nesting,
+    text_of: Callable[[str], str | None],
+    is_shown: Callable[[str], bool],
 ) -> list[Finding]:
-    """The same findings, in the same order. Those without strong evidence have become hints."""
+    """The same findings, in the same order. Those without strong evidence have become hints.
+
+    Bad imports never excuse each other: if only their number lets the shown files pass, one still fails.
+    """
     evidence = _Evidence(findings, codebase, nesting, text_of)
-    # A project with hardly any findings keeps to its order, so each exception stands out. Flagrant ones are
-    # not counted, or adding one could make the others pass.
+    # A project with hardly any findings keeps to its order, so each exception stands out. A flagrant one is
+    # no sign of the contrary.
     counted = (each for each in findings if each.code in INFERRED and not evidence.is_flagrant(each))
-    is_orderly = not any(islice(counted, _FEW, None))
+    is_orderly = _are_few(counted)
 
     def judged(finding: Finding) -> Finding:
         hint = replace(finding, severity="hint")
@@ -59,7 +66,35 @@ def surveyed(
             return finding if evidence.is_exception(finding) else hint
         return evidence.proven(finding) or hint
 
-    return list(map(judged, findings))
+    verdicts = list(map(judged, findings))
+    if any(each.severity != "hint" and is_shown(each.path) for each in verdicts):
+        return verdicts
+    clearest = _clearest([each for each in findings if each.code in INFERRED], evidence, is_shown)
+    return [clearest.get(finding, verdict) for finding, verdict in zip(findings, verdicts, strict=True)]
+
+
+def _are_few(findings: Iterable[Finding]) -> bool:
+    return not any(islice(findings, _FEW, None))
+
+
+def _clearest(
+    inferred: Sequence[Finding], evidence: "_Evidence", is_shown: Callable[[str], bool]
+) -> dict[Finding, Finding]:
+    """Of the findings that would each fail but for other bad imports, the clearest, and how it is told.
+
+    Failing them all would bury an old project in findings that are mostly by design.
+    """
+    candidates = [each for each in inferred if each.severity != "hint" and is_shown(each.path)]
+    told = {each: proven for each in candidates if (proven := evidence.proven(each, is_alone=True))}
+    by_design = (each for each in inferred if each.severity == "hint" or not evidence.is_exception(each))
+    if not told and _are_few(by_design):
+        told = {each: each for each in candidates if evidence.is_exception(each)}
+    if not told:
+        return {}
+    clearest = min(told, key=evidence.doubt)
+    others = f" It stands for {len(told):,} such findings, and the others are hints." * (len(told) > 1)
+    message = told[clearest].message + others
+    return {clearest: replace(told[clearest], message=message, cause=message)}
 
 
 def _why_harmless(test_import: Finding, codebase: Codebase) -> str | None:
@@ -110,6 +145,7 @@ class _Evidence:
         self._codebase, self._nesting, self._text_of = codebase, nesting, text_of
         self._imports: dict[str, dict[str, list[FileEdge]]] = {}  # By the sibling at either end.
         self._higher_siblings: dict[str, set[str]] = defaultdict(set)  # Those that each file imports.
+        self._blamed = {(each.path, each.target) for each in findings if each.code in INFERRED}
         for each in findings:
             if each.code == UPWARD:
                 self._higher_siblings[each.path].add(nesting.fork(each.path, each.target or "")[1][1])
@@ -141,14 +177,26 @@ class _Evidence:
         """A deferred import is a workaround already, and an entry file is what its folder offers."""
         return self._codebase.edges[source][target].kind < Kind.RUNTIME or is_entry(target)
 
-    def proven(self, finding: Finding) -> Finding | None:
-        """The finding, told in terms of its strong evidence, if it has any."""
+    def doubt(self, finding: Finding) -> tuple[bool, int, Span]:
+        """Least for a plain import with a short way back."""
+        source, target = finding.path, finding.target or ""
+        is_deliberate = self._is_usual(source, target) or self._has_excuse(source, target)
+        return is_deliberate, len(finding.chain), finding.span
+
+    def proven(self, finding: Finding, is_alone: bool = False) -> Finding | None:
+        """The finding, told in terms of its strong evidence, if it has any.
+
+        If it `is_alone`, no other import that goes against the order weakens that evidence.
+        """
         source, target = finding.path, finding.target or ""
         if self._is_usual(source, target):
             return None
-        case = self._needless_cycle(source, target)
+        case = self._needless_cycle(source, target, is_alone)
+        # One more cycle through the two files can shift the blame to the import that leads back.
+        if case is None and is_alone and (turned := self._needless_cycle(target, source, is_alone)):
+            case = _Case(turned.told, (target, source))
         if case is None and finding.code == UPWARD:
-            case = self._lopsided_order(source, target)
+            case = self._lopsided_order(source, target, is_alone)
         if case is None or self._has_excuse(source, target):
             return None
         chain = (self._step(*case.back),) if case.back else ()
@@ -160,15 +208,18 @@ class _Evidence:
 
     # Imports that go up between folders
 
-    def _lopsided_order(self, source: str, target: str) -> _Case | None:
+    def _lopsided_order(self, source: str, target: str, is_alone: bool) -> _Case | None:
         """One main part of the product builds on another, and only a few imports go the other way."""
         folder, edge = self._nesting.fork(source, target)
         lower, higher = edge
-        if _may_be_mutual(edge) or not self._is_at_fault(source, target, edge):
+        if _may_be_mutual(edge) or not self._is_at_fault(source, target, edge, is_alone):
             return None
         up, down = len(self._imports_along(edge)), self._imports_along((higher, lower))
         ratio = _LOPSIDED_IF_NAMED_LOW if usual_place(lower) < 0 else _LOPSIDED
-        if not (0 < up <= _FEW and len(down) >= ratio * up and self._holds_main_parts(folder, source)):
+        counted = min(up, 1) if is_alone else up
+        if not (
+            0 < counted <= _FEW and len(down) >= ratio * counted and self._holds_main_parts(folder, source)
+        ):
             return None
         here, there = named_apart(edge)
         order = f"{here} is below {there}: {len(down):,} imports go down, and {up:,} up."
@@ -180,17 +231,19 @@ class _Evidence:
         back = min(related, key=lambda each: (each[0] != target, each[1] != source, each), default=None)
         return _Case(f"{order} {cure}", back)
 
-    def _is_at_fault(self, source: str, target: str, edge: SiblingEdge) -> bool:
+    def _is_at_fault(self, source: str, target: str, edge: SiblingEdge, is_alone: bool) -> bool:
         """Is it the import that should change, and can it?"""
         others = [
             user for user in _users(self._codebase, target) if not any(self._holds(end, user) for end in edge)
         ]
+        if is_alone:
+            others = [user for user in others if (user, target) not in self._blamed]
         return not (
             # A script, a shim or a test's helper holds up nothing.
             not _users(self._codebase, source)
             or may_serve_tests(basename(source))
             # A file that reaches up in many directions is itself what lies too low.
-            or len(self._higher_siblings[source]) >= _FEW
+            or (len(self._higher_siblings[source]) >= _FEW and not is_alone)
             # What many other folders use is their interface to this one, and rightly lies there.
             or len(others) >= _SEVERAL
             # In Java and C a cycle loads well, and a file that moves changes its name for every user.
@@ -233,7 +286,7 @@ class _Evidence:
 
     # Cycles of files
 
-    def _needless_cycle(self, source: str, target: str) -> _Case | None:
+    def _needless_cycle(self, source: str, target: str, is_alone: bool) -> _Case | None:
         """Two files that each serve several others, and that only a minor name or two tie together."""
         if is_entry(source) or target not in self._loads(source) or source not in self._loads(target):
             return None
@@ -242,7 +295,7 @@ class _Evidence:
             0 < len(names) <= _MOST_NAMES
             and not any(_is_main_export(name, target) for name in names)
             and all(len(_users(self._codebase, path)) >= _SEVERAL for path in (source, target))
-            and self._is_only_tie(source, target)
+            and (is_alone or self._is_only_tie(source, target))
             and not (self._is_late(source, target) or self._is_late(target, source))
             and not self._has_excuse(target, source)
         )

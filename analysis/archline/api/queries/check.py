@@ -94,7 +94,7 @@ def judged(
 
     findings = with_causes(findings, codebase, nesting)
     old = [each for each in findings if _is_surveyed(each.path, state)]
-    verdicts = dict(zip(old, surveyed(old, codebase, nesting, text_of), strict=True))
+    verdicts = dict(zip(old, surveyed(old, codebase, nesting, text_of, state.scope.holds), strict=True))
     return [verdicts.get(each, each) for each in findings]
 
 
