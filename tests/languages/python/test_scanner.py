@@ -28,6 +28,7 @@ SIMPLE = st.sampled_from(
             "from .a import*",
         ),
         "from a import (  # it's (here)\n b,\n\nc as d,\n)",
+        *("from a import (\n    b,\n\n    c as d,\n)", "from a import (b,\n c)", "from a import (\nb)"),
         "from importlib \\\n import important, \\\nlazy",
         *("lazy = imports", "x = 'import a'", 'x = "\\"; import a"', "x = {'😀': y}", "x = y[1:]", "pass"),
         *('"""\nimport a\n"""', "r'''\\'''\nif x:\n import a'''", "x = 'a\\\nimport b'", "x = '#'", 'x = ""'),

@@ -87,3 +87,8 @@ def _field_end(text: str, position: int, limit: int, nesting: int) -> int | None
         if not depth:
             return position
     return None
+
+
+def extent(source: str) -> tuple[int, int]:
+    """The number of line ends in a piece of text, and the length of its last line."""
+    return source.count("\n"), len(source) - source.rfind("\n") - 1
