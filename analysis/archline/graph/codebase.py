@@ -54,6 +54,13 @@ class Codebase:
         sites = (link.site for link in self.links_between(source, target))
         return max(sites, key=lambda site: site.kind, default=None)
 
+    def relinked_since(self, earlier: "Codebase") -> list[str]:
+        """The files that are new, or have other links. Two states mostly share the very same ones."""
+        before = earlier.links.get
+        return [
+            path for path, links in self.links.items() if links is not before(path) and links != before(path)
+        ]
+
     def copy(self) -> "Codebase":
         twin = Codebase()
         twin.edges, twin.links, twin.modules = dict(self.edges), dict(self.links), dict(self.modules)

@@ -36,9 +36,8 @@ class BrokenImports:
         # The texts that verdicts rest on, such as manifests, each with the files that were judged by it.
         self._texts: dict[str, tuple[str | None, set[str]]] = {}
         self._has_unusable_manifest = files.has_unusable_manifest
-        for path, links in codebase.links.items():
-            if links != self._earlier.links.get(path):
-                self._judge(path)
+        for path in codebase.relinked_since(self._earlier):
+            self._judge(path)
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose violations may now differ."""

@@ -20,7 +20,7 @@ _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 Content = bytes | str | Unreadable | None
 
 
-class ScanResult(Struct, frozen=True, gc=False):
+class ScanResult(Struct, frozen=True, gc=False, array_like=True):
     """The result of scanning a file. A source has facts, a skipped file a reason, and a manifest neither."""
 
     facts: Facts | None = None

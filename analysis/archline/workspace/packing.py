@@ -17,6 +17,7 @@ from msgspec.structs import astuple, force_setattr, replace
 
 from archline.graph.imports import Import, Link, Role, Targets
 from archline.languages.protocol import Facts
+from archline.workspace.file_scan import ScanResult
 
 # A file's module name, links and edges, and its role if its language can tell that.
 Resolution = tuple[str, Sequence[Link], Targets, Role | None]
@@ -45,6 +46,17 @@ def packed_facts(facts: Facts) -> PackedFacts:
     imports = facts.imports if _are_plain(facts.imports) else tuple(map(_marked_site, facts.imports))
     rest = facts.generated, facts.is_marker, _encode(imports), packed_summary(facts)
     return PackedFacts((), facts.comments, facts.provides, None, *rest)
+
+
+class PackedScan(ScanResult, frozen=True):
+    facts: PackedFacts | None = None
+
+
+def packed_scan(result: ScanResult) -> PackedScan:
+    if isinstance(result, PackedScan):
+        return result
+    facts = packed_facts(result.facts) if result.facts else None
+    return PackedScan(facts, result.skipped, result.digest, result.stamp)
 
 
 def packed_summary(facts: Facts | None) -> bytes:

@@ -7,11 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from archline.workspace.file_scan import ScanResult, digest_of, read_file, scan
 from archline.workspace.lfs import unless_pointer
-from archline.workspace.packing import packed_facts
+from archline.workspace.packing import packed_scan
 from archline.workspace.stamps import stamp_of
 from archline.workspace.workers import Workers, serve
 
@@ -104,10 +102,7 @@ def _scan_and_pack(scan_all: Callable[[Sequence[str]], ScanResults], paths: Sequ
 
 
 def with_packed_facts(results: ScanResults) -> ScanResults:
-    return {
-        path: replace(each, facts=packed_facts(each.facts)) if each and each.facts else each
-        for path, each in results.items()
-    }
+    return {path: each and packed_scan(each) for path, each in results.items()}
 
 
 if __name__ == "__main__":

@@ -14,11 +14,11 @@ from archline.caches import read_cached, write_cached
 from archline.languages.protocol import BINARY, MINIFIED
 from archline.languages.registry import language_of
 from archline.settings.loaded import ReadingOptions
-from archline.workspace.file_scan import ScanResult, content_digest, digest_of, read_file
-from archline.workspace.packing import UNPACKABLE, PackedFacts, packed_facts, packed_resolution
+from archline.workspace.file_scan import content_digest, digest_of, read_file
+from archline.workspace.packing import UNPACKABLE, PackedScan, packed_resolution, packed_scan
 from archline.workspace.parallel_scan import ScanResults
 from archline.workspace.resolver import Resolver, resolved
-from archline.workspace.stamps import Stamp, code_stamp, stamp_of
+from archline.workspace.stamps import code_stamp, stamp_of
 from archline.workspace.stored_links import StoredLinks, marks_of
 
 _OFF = "ARCHLINE_NO_CACHE"
@@ -32,17 +32,10 @@ def is_worth_keeping(files: int) -> bool:
     return files >= FEWEST_FILES and not os.environ.get(_OFF)
 
 
-class _StoredScan(Struct, frozen=True, gc=False, array_like=True):
-    stamp: Stamp | None
-    digest: bytes
-    facts: PackedFacts | None
-    skipped: str | None
-
-
 class _ScansOnly(Struct, frozen=True):
     """To decode this, where the links are of no use, takes half the memory."""
 
-    scans: dict[str, _StoredScan] = {}
+    scans: dict[str, PackedScan] = {}
 
 
 class _Stored(_ScansOnly, frozen=True):
@@ -79,9 +72,9 @@ class ProjectCache:
                 stamp = stamp_of(file := f"{root}/{path}", now)
                 if stamp and stamp == old.stamp:
                     self._untouched.add(path)
-                elif digest_of(read_file(file)) != old.digest:
-                    continue
-                results[path] = ScanResult(old.facts, old.skipped, old.digest, stamp)
+                    results[path] = old
+                elif digest_of(read_file(file)) == old.digest:
+                    results[path] = replace(old, stamp=stamp)
         return results
 
     def restore(self, resolver: Resolver, results: ScanResults, aliases: Mapping[str, str]) -> None:
@@ -120,15 +113,7 @@ class ProjectCache:
         if changes * _FILES_FOR_EACH_CHANGE <= len(lasting) and not has_new_links:
             return
         with suppress(*UNPACKABLE):
-            scans = {
-                path: _StoredScan(
-                    each.stamp,
-                    each.digest or b"",
-                    packed_facts(each.facts) if each.facts else None,
-                    each.skipped,
-                )
-                for path, each in lasting.items()
-            }
+            scans = {path: packed_scan(each) for path, each in lasting.items()}
             links = _links_of(resolver) if keeps_links else None
             data = bytearray(self._code)
             msgspec.msgpack.Encoder().encode_into(

@@ -87,8 +87,7 @@ class Index:
 
     def __init__(self, listed: str, spelling: Spelling, fault: str | None = None) -> None:
         self.fault = fault  # Why git could not say. Nothing then counts as tracked.
-        self._spelling = spelling
-        self._keys = sorted(re.findall(_PATH, self._key(listed)))
+        self._listed, self._spelling = listed, spelling
         self.sparse, self.submodules = (
             {path: git.Entry(mode, name) for mode, name, path in re.findall(pattern, "\0" + listed)}
             if hint in listed
@@ -110,6 +109,11 @@ class Index:
     def difference(self, other: "Index") -> set[str]:
         """The paths that only one of the two has, spelt as by `below`."""
         return set(self._keys).symmetric_difference(other._keys)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        """Only a file that is hidden or ignored is ever looked up."""
+        return sorted(re.findall(_PATH, self._key(self._listed)))
 
     def _key(self, path: str) -> str:
         path = normalize("NFC", path) if self._spelling.precomposes else path

@@ -84,9 +84,9 @@ def _excused_by(ignore: IgnoreComment, codebase: Codebase, path: str) -> list[tu
 def _generated_markers(
     state: ProjectState, earlier: Codebase, earlier_paths: Mapping[str, str]
 ) -> Iterator[Finding]:
-    for path, role in state.codebase.roles.items():
-        was_source = earlier.roles.get(earlier_paths.get(path, path)) is Role.SOURCE
-        if role is Role.GENERATED and was_source and state.scope.holds(path):
+    generated = Role.GENERATED  # Looking up a member of an enum is slow.
+    for path in [path for path, role in state.codebase.roles.items() if role is generated]:
+        if earlier.roles.get(earlier_paths.get(path, path)) is Role.SOURCE and state.scope.holds(path):
             yield _exception(
                 Span(path), "The file now counts as generated, so it is never blamed for an upward import."
             )

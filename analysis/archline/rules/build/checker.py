@@ -85,6 +85,10 @@ class _Faults:
         # The blame stays where the baseline has it, however the numbers of imports change.
         self._blamed = self.graph.blamed(new | self._accepted_arcs)
 
+    def suspects(self) -> list[str]:
+        """Every file that has a fault, and perhaps others."""
+        return sorted({*self._tests.possible_importers(), *filter(self.uses.get, self.uses)})
+
     def of(self, path: str) -> Iterator[_Fault]:
         if path not in self.codebase.edges:
             return
@@ -136,7 +140,7 @@ class BuildChecker:
         self._by_file: dict[str, list[_Fault]] = {}  # Only the files that have any.
         self._declared: dict[BuildModule, frozenset[str]] = {}
         self._faults = self._new_faults()
-        self._check(codebase.edges)
+        self._check(self._faults.suspects())
 
     def _new_faults(self) -> _Faults:
         on_cycles = ((a, b) for a, b, code in self._accepted if code in (MODULE_CYCLE, UNDECLARED))
@@ -195,7 +199,7 @@ class BuildChecker:
         if self._earlier is None or self._reference is None:
             return set()
         faults, renames = self._earlier, self._reference.renames
-        causes = (fault.cause for path in faults.codebase.edges for fault in faults.of(path))
+        causes = (fault.cause for path in faults.suspects() for fault in faults.of(path))
         # Any arc of an old cycle is known, as the one to blame can change with the number of imports.
         cycles = {(MODULE_CYCLE, *names) for names in faults.graph.on_cycles()}
         # A manifest that begins to list its dependencies makes no old use worse.

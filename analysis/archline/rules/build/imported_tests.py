@@ -54,12 +54,27 @@ class ImportedTests:
         self._codebase, self._earlier_roles = codebase, earlier.roles if earlier else {}
         self._tests: set[str] = set()
         self._importers: set[str] = set()  # The product files that have been seen to import a test.
-        self.update(codebase.roles)
+        # Nearly every file is a source, as it was before.
+        source, earlier_role = Role.SOURCE, self._earlier_roles.get
+        self.update(
+            path
+            for path, role in codebase.roles.items()
+            if role is not source or (earlier and earlier_role(path) is not source)
+        )
 
     def update(self, paths: Iterable[str]) -> None:
         """Take in files that came, went or have another role."""
         for path in paths:
             (self._tests.add if self._is_test(path) else self._tests.discard)(path)
+
+    def possible_importers(self) -> list[str]:
+        """The files for which `imported_by` may give something."""
+        tests, edges = self._tests, self._codebase.edges
+        return (
+            [path for path in edges if path not in tests and not tests.isdisjoint(edges[path])]
+            if tests
+            else []
+        )
 
     def importers_affected_by(self, change: Change) -> set[str]:
         """What a test loads, and which package holds it, can change while its importers do not."""
