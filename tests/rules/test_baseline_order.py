@@ -6,6 +6,7 @@ import pytest
 
 from archline import read_snapshot
 from archline.api.baseline_update import update_baseline, updated_baseline
+from archline.graph.codebase import Reference
 from archline.rules.baseline.comments import Comments, text_with
 from archline.rules.baseline.file_format import Baseline, order_entry, order_in, parse_baseline
 from archline.rules.checker import Checker
@@ -117,6 +118,25 @@ def test_a_child_that_is_moved_into_its_sibling_loses_its_place(tmp_path):
     assert "\napp/ = web/ > db/\n" in (tmp_path / BASELINE).read_text()
 
 
+LAYERED = THIN | {f"app/web/page{n}.py": "import app.db.rows\n" for n in range(3)}
+FORM = "import app.web.style\n" + "".join(f"def field{n}(): ...\n" for n in range(9))
+
+
+@pytest.mark.parametrize(("folder", "fails"), [("db", True), ("forms", False)])
+def test_a_file_that_takes_its_imports_up_the_order_fails_with_since_too(tmp_path, folder, fails):
+    accept(write(tmp_path, LAYERED | {"app/web/form.py": FORM}))
+    write(commit(tmp_path), {"app/web/form.py": None, f"app/{folder}/form.py": FORM})
+    assert failing(tmp_path) == failing(tmp_path, "HEAD") == [("app/db/form.py", "app/web/style.py")] * fails
+    accept(tmp_path)
+    assert not failing(tmp_path, "HEAD")
+
+
+def test_an_entry_follows_its_file_and_not_an_old_neighbour_with_the_same_imports(tmp_path):
+    twins = dict.fromkeys(("app/db/form.py", "app/db/a.py"), "import app.web.style\n")
+    accept(write(tmp_path, LAYERED | twins | {"app/db/a.py": "import app.web.style  # archline: ignore\n"}))
+    assert not failing(write(tmp_path, {"app/db/form.py": None, "app/db/sheet.py": twins["app/db/form.py"]}))
+
+
 @pytest.mark.parametrize("folder", ["", "a b/"])
 def test_any_name_survives_in_an_order(folder):
     children = [folder + name for name in (">", "x > y/", '"', "=", "e\u0301.py", "\n")]
@@ -164,6 +184,25 @@ def test_any_one_import_gets_the_verdict_of_since(tmp_path, seed):
         )
         assert verdict(plain) == verdict(since)
         workspace.edit(path_of(module), None)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_one_move_gets_the_verdict_of_since(tmp_path, seed):
+    rng = random.Random(seed)
+    texts, baseline = layered_project(tmp_path / "start", rng)
+    start = read_snapshot(tmp_path / "start").state
+    for number, module in enumerate(rng.sample(MODULES, 6)):
+        moved = f"app.{rng.choice('abcdefn')}.moved"
+        files = {
+            path_of(moved if each == module else each): texts[each].replace(module, moved) for each in texts
+        }
+        codebase = read_snapshot(
+            write(tmp_path / str(number), files | {"app/__init__.py": ""})
+        ).state.codebase
+        renames = {path_of(module): path_of(moved)}
+        reference = Reference(start.codebase, renames, codebase.edges)
+        plain, since = (Checker(codebase, start.loaded, each, baseline, True) for each in (None, reference))
+        assert verdict(plain) == verdict(since)
 
 
 @pytest.mark.parametrize("seed", range(4))

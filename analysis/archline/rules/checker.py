@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
 from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
+from archline.graph.paths import parent
 from archline.rules.baseline.file_format import ORDER, Baseline, BaselineEntry
 from archline.rules.baseline.partings import lifted_by
 from archline.rules.baseline_matching import BaselineEntries
@@ -33,6 +34,7 @@ from archline.structure.order.policy import Policy
 
 if TYPE_CHECKING:
     from archline.languages.load_events import Sources
+    from archline.rules.inferred.since_baseline import SinceBaseline
     from archline.rules.load_order.checker import FailingImports
     from archline.rules.precedence import Inference
 
@@ -86,9 +88,12 @@ class Checker:
 
     def inferred_codes(self, path: str) -> set[str]:
         """Those that the settings ask for in this file or folder."""
+        return self._codes_wanted(path, has_reference=self.reference is not None)
+
+    def _codes_wanted(self, path: str, has_reference: bool) -> set[str]:
         settings, above = self.loaded.own_at(path).settings, self.loaded.above(path)
         wanted = settings.inference.findings
-        if self.reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
+        if has_reference or wanted == "all" or not (wanted or any(each.rules for each in above)):
             codes = {CYCLE, UPWARD, *OF_THE_BUILD}
         else:
             # Our own rules take the place of the inferred order. Another tool's give that tool's verdict.
@@ -165,16 +170,28 @@ class Checker:
     def _new_inference(self) -> "Inference":
         from archline.rules.inferred.checker import InferredChecker
 
-        codebase, policy = self.codebase, self.upward_policy
-        lifted = lifted_by(self.accepted, codebase.edges)
-        if self.reference or not any(entry.code == ORDER for entry in self.accepted):
-            return InferredChecker(codebase, self.reference, policy, lifted)
+        lifted = lifted_by(self.accepted, self.codebase.edges)
+        inferred = InferredChecker(self.codebase, self.reference, self.upward_policy, lifted)
+        if not any(entry.code == ORDER for entry in self.accepted):
+            return inferred
+        if self.reference is None:
+            return self._since_baseline(lifted)
+        if not (
+            moved := {now for then, now in self.reference.renames.items() if parent(then) != parent(now)}
+        ):
+            return inferred
+        from archline.rules.inferred.moved_files import WithMovedFiles
+
+        plain_codes = partial(self._codes_wanted, has_reference=False)
+        return WithMovedFiles(inferred, self._since_baseline(lifted), moved, plain_codes)
+
+    def _since_baseline(self, lifted: Mapping[str, str]) -> "SinceBaseline":
         from archline.rules.baseline.orders import RecordedOrder
         from archline.rules.inferred.since_baseline import SinceBaseline
 
         commented = set[FileEdge]().union(*self._commented_edges.values())
-        order = RecordedOrder(self.entries.in_force)
-        return SinceBaseline(codebase, policy, lifted, order, commented, partial(self.looks_for, UPWARD))
+        order, is_sought_in = RecordedOrder(self.entries.in_force), partial(self.looks_for, UPWARD)
+        return SinceBaseline(self.codebase, self.upward_policy, lifted, order, commented, is_sought_in)
 
     @property
     def upward_policy(self) -> Policy:

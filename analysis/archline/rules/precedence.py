@@ -24,9 +24,10 @@ from archline.structure.order.sibling_graph import fork
 
 if TYPE_CHECKING:
     from archline.rules.inferred.checker import InferredChecker
+    from archline.rules.inferred.moved_files import WithMovedFiles
     from archline.rules.inferred.since_baseline import SinceBaseline
 
-    Inference = InferredChecker | SinceBaseline
+    Inference = InferredChecker | SinceBaseline | WithMovedFiles
 
 
 class Checks(Protocol):

@@ -24,6 +24,7 @@ from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
 from archline.rules.baseline.file_format import Baseline, BaselineEntry
 from archline.rules.baseline.hashes import hash_of, hashes_as_text, hashes_from_text
+from archline.rules.baseline.listings import Listings
 
 _FINGERPRINT_SIZE = 12
 # The similarity above which a candidate is the missing file. With the same base name, less will do.
@@ -181,7 +182,7 @@ class RenameTracker:
 
     def _match_missing(self, renames: dict[str, str]) -> dict[str, str]:
         """Further renames: missing files paired one to one with candidates, the most similar first."""
-        taken = set(renames.values())
+        taken, listed = set(renames.values()), Listings(self._baseline.fingerprints, {})
         pairs = {pair for entry in self._entries_of_missing for pair in self._candidate_pairs(entry, renames)}
         self._candidates.update(path for _, path in pairs)
         ranked = []
@@ -192,7 +193,8 @@ class RenameTracker:
                 and (score := self._score(missing, path))
             ):
                 # Ties go to a file that is new to the baseline and has the same name, then to the nearest.
-                doubts = (path in self._in_baseline) + (basename(missing) != basename(path))
+                was_there = path in self._in_baseline or listed.had(path)
+                doubts = was_there + (basename(missing) != basename(path))
                 shared_segments = len(set(missing.split("/")) & set(path.split("/")))
                 ranked.append((-score, doubts, -shared_segments, missing, path))
         found: dict[str, str] = {}
