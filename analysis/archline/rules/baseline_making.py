@@ -60,14 +60,14 @@ def present_order(checker: Checker) -> set[BaselineEntry]:
 
 def may_baseline_hide_cycle(checker: Checker) -> bool:
     """One that was written by hand, or by Archline 0.1, does not say which cycles it accepts."""
-    if checker.reference or not (checker.infers and checker.accepted):
+    if not (checker.infers and checker.accepted):
         return False
     return checker.entries.has_unrecorded_tangle(partial(_is_sought, checker, CYCLE))
 
 
 def may_baseline_hide_upward(checker: Checker) -> bool:
     """One in format 1 records no order, and a renamed file or folder has lost its place in that."""
-    if checker.reference or not (checker.infers and checker.entries.has_baseline):
+    if not checker.infers:
         return False
     from archline.rules.baseline.orders import RecordedOrder
 

@@ -4,6 +4,7 @@ A declared rule comes first, then the build, and then inference. So one import g
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from msgspec.structs import replace
@@ -14,15 +15,15 @@ from archline.graph.paths import parent
 from archline.rules.broken_imports import BrokenImports
 from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import UPWARD
-from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
 from archline.rules.findings import Violation
 from archline.rules.ignore_comments import IgnoreComment, are_covered
-from archline.rules.moved_imports import may_have_moved, origins
+from archline.rules.moved_imports import may_have_moved
 from archline.settings.loaded import LoadedSettings
 from archline.structure.order.sibling_graph import fork
 
 if TYPE_CHECKING:
+    from archline.rules.earlier_violations import EarlierViolations
     from archline.rules.inferred.checker import InferredChecker
     from archline.rules.inferred.moved_files import WithMovedFiles
     from archline.rules.inferred.since_baseline import SinceBaseline
@@ -61,7 +62,6 @@ class Precedence:
     ) -> None:
         self._checks, self._codebase, self._loaded = checks, codebase, loaded
         self._reference, self._excuses_reference = reference, excuses_reference
-        self._earlier_rules: RuleSet | None = None  # Applied to the reference, when first needed.
         self._may_have_moved: set[str] = set()
 
     def take_outdated(self) -> set[str]:
@@ -70,11 +70,11 @@ class Precedence:
         return outdated
 
     def declared(self, path: str) -> list[Violation]:
-        """A file's violations of the rules. Those that have only moved with their code are known."""
+        """A file's violations of the rules. A move can make one known, or new."""
         found = self._checks.rule_set.violations(path)
         faults = {(each.code, each.contract, each.target) for each in found}
         return [
-            replace(each, known=True) if self._has_only_moved(each) else each
+            replace(each, known=self._is_known(each))
             for each in found
             # An include or import that breaks a rule speaks for the calls that it makes possible.
             if not (
@@ -120,23 +120,26 @@ class Precedence:
         if cycle:
             yield cycle
 
-    def _has_only_moved(self, declared: Violation) -> bool:
-        """Did the reference break the rule in the same way, before the code moved to another file?"""
-        codebase, reference, edge = self._codebase, self._reference, (declared.source, declared.target)
-        if declared.known or not (
-            self._excuses_reference and reference and may_have_moved(codebase, reference, edge)
-        ):
+    def _is_known(self, declared: Violation) -> bool:
+        """A new import may only have followed its code, and an old one can break a rule from a new path."""
+        reference, rules = self._reference, self._checks.rule_set
+        if reference is None or not self._excuses_reference:
+            return declared.known
+        if declared.known:
+            accepted = rules.context.baselined.get((declared.contract or "", declared.code), {})
+            is_accepted = declared.target in accepted.get(declared.source, ())
+            return is_accepted or not (reference.renames and self._earlier.comes_of_rename(declared, rules))
+        if not may_have_moved(self._codebase, reference, (declared.source, declared.target)):
             return False
-        if self._earlier_rules is None:
-            self._earlier_rules = RuleSet(
-                self._loaded, CheckContext(reference.codebase, None, False, None, {})
-            )
         self._may_have_moved.add(declared.source)
-        return any(
-            (earlier.target, earlier.code, earlier.contract) == (target, declared.code, declared.contract)
-            for source, target in origins(codebase, reference, edge)
-            for earlier in self._earlier_rules.violations(source)
-        )
+        return self._earlier.has_followed_code(declared)
+
+    @cached_property
+    def _earlier(self) -> "EarlierViolations":
+        from archline.rules.earlier_violations import EarlierViolations
+
+        assert self._reference is not None
+        return EarlierViolations(self._codebase, self._reference, self._loaded)
 
     def _is_allowed(self, edge: FileEdge) -> bool:
         """Does a rule or a manifest say that the one file may import the other?"""

@@ -17,7 +17,6 @@ from archline.languages.protocol import MINIFIED
 from archline.languages.registry import imports_packages
 from archline.rules.baseline.file_format import findings_in
 from archline.rules.baseline.status import EntryStatus, status_of
-from archline.rules.baseline_making import may_baseline_hide_cycle, may_baseline_hide_upward
 from archline.rules.checker import Checker
 from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
@@ -48,6 +47,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     entries = (entry for entry in findings_in(checker.accepted) if scope.holds(entry.source))
     statuses = [status_of(entry, state.codebase, state.baseline.is_unseen) for entry in entries]
     bundles = sum(each.reason == MINIFIED for each in gaps.skipped)  # No finding tells of these.
+    may_hide_cycle, may_hide_upward = _gaps_in_baseline(state)
     return CheckReport(
         findings=[
             *in_folder(found, state),
@@ -67,13 +67,22 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,
-        may_baseline_hide_cycle=may_baseline_hide_cycle(checker),
-        may_baseline_hide_upward=may_baseline_hide_upward(checker),
+        may_baseline_hide_cycle=may_hide_cycle,
+        may_baseline_hide_upward=may_hide_upward,
         is_survey=_is_surveyed(state.loaded.opened, state),
         accepted=statuses.count(EntryStatus.PRESENT),
         mended=statuses.count(EntryStatus.MENDED),
         mistakes=[_from_folder(each, state) for each in settings_mistakes(checker)],
     )
+
+
+def _gaps_in_baseline(state: ProjectState) -> tuple[bool, bool]:
+    """May it hide a new cycle, and a new upward import? Neither can hide from a reference."""
+    if state.reference or not state.baseline.exists:
+        return False, False
+    from archline.rules.baseline_making import may_baseline_hide_cycle, may_baseline_hide_upward
+
+    return may_baseline_hide_cycle(state.checker), may_baseline_hide_upward(state.checker)
 
 
 def judged(

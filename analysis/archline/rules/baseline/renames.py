@@ -192,11 +192,12 @@ class RenameTracker:
                 and not self._coexisted(missing, path)
                 and (score := self._score(missing, path))
             ):
-                # Ties go to a file that is new to the baseline and has the same name, then to the nearest.
+                # Ties go to an equal fingerprint, to a new file with the same name, and to the nearest.
                 was_there = path in self._in_baseline or listed.had(path)
                 doubts = was_there + (basename(missing) != basename(path))
                 shared_segments = len(set(missing.split("/")) & set(path.split("/")))
-                ranked.append((-score, doubts, -shared_segments, missing, path))
+                has_changed = self._missing[missing] != self._fingerprints[path]
+                ranked.append((-score, has_changed, doubts, -shared_segments, missing, path))
         found: dict[str, str] = {}
         for *_, missing, path in sorted(ranked):
             if missing not in found and path not in taken:

@@ -1,0 +1,60 @@
+"""A file's imports stay old when it moves, but from its new place they can break a rule."""
+
+import pytest
+
+from archline import read_snapshot
+from tests.rules.projects import accept
+from tests.support import commit, write
+
+FORM = "import shop.web.style\n" + "".join(f"def field{n}(): ...\n" for n in range(9))
+SHOP = dict.fromkeys(("shop/__init__.py", "shop/web/style.py", "shop/db/rows.py", "shop/kit/text.py"), "") | {
+    "shop/web/page.py": "import shop.db.rows\n"
+}
+RULES = [
+    'type = "layers"\nlayers = ["shop.web", "shop.db"]',
+    'type = "forbidden"\nfrom = ["shop.db"]\nto = ["shop.web"]',
+    'type = "acyclic"\nwithin = ["shop"]',
+    'type = "dependencies"\nmodules = [{ paths = ["shop.web"] }, { paths = ["shop.db"], depends-on = [] }]',
+]
+
+
+def settings(rule):
+    return {"archline.toml": f'[[rules]]\nname = "Ours"\n{rule}\n'}
+
+
+def broken(root, since=None):
+    return [(each.path, each.contract) for each in read_snapshot(root, since).check_report().failing]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_move_that_breaks_a_rule_fails_until_it_is_accepted(tmp_path, rule):
+    commit(write(tmp_path, SHOP | settings(rule) | {"shop/web/form.py": FORM}))
+    write(tmp_path, {"shop/web/form.py": None, "shop/db/form.py": FORM})
+    assert broken(tmp_path, "HEAD") == broken(tmp_path) != []
+    accept(tmp_path)
+    assert broken(tmp_path, "HEAD") == []
+
+
+def test_so_does_a_move_that_starts_an_illegal_chain(tmp_path):
+    form = FORM.replace("web.style", "kit.text")
+    commit(write(tmp_path, SHOP | settings(RULES[0]) | {"shop/web/form.py": form, "shop/kit/text.py": FORM}))
+    write(tmp_path, {"shop/web/form.py": None, "shop/db/form.py": form})
+    assert broken(tmp_path, "HEAD") == [("shop/db/form.py", "Ours")]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_an_old_violation_stays_old_when_its_file_moves(tmp_path, rule):
+    commit(write(tmp_path, SHOP | settings(rule) | {"shop/db/form.py": FORM}))
+    write(tmp_path, {"shop/db/form.py": None, "shop/db/old/sheet.py": FORM})
+    assert broken(tmp_path) and not broken(tmp_path, "HEAD")
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_or_when_a_layer_is_renamed_in_the_rule_too(tmp_path, rule):
+    files = SHOP | settings(rule) | {"shop/db/form.py": FORM}
+    commit(write(tmp_path, files))
+    write(tmp_path, dict.fromkeys(files))
+    write(
+        tmp_path, {path.replace("db", "store"): text.replace("db", "store") for path, text in files.items()}
+    )
+    assert broken(tmp_path) and not broken(tmp_path, "HEAD")
