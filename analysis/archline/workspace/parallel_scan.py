@@ -7,15 +7,18 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec import msgpack
+
 from archline.workspace.file_scan import ScanResult, digest_of, read_file, scan
 from archline.workspace.lfs import unless_pointer
-from archline.workspace.packing import packed_scan
+from archline.workspace.packing import PackedScan, packed_scan
 from archline.workspace.stamps import stamp_of
 from archline.workspace.workers import Workers, serve
 
 Progress = Callable[[int, int], None]  # Files done, and in all.
 ScanResults = dict[str, ScanResult | None]
 _BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads.
+_BATCHES_AHEAD = 8  # For each worker, while files are still being found.
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
 _FILES_FOR_A_WORKER = 2500  # The same amount of work, in the language that is quickest to scan.
@@ -40,9 +43,13 @@ class ParallelScan:
 
     def expect(self, found: Sequence[str]) -> None:
         """Given the files that a walk has found so far, have workers begin on them."""
-        if len(found) >= _FILES_FOR_AN_EARLY_START and len(found) - len(self._queued) >= _size(len(found)):
+        if len(found) >= _FILES_FOR_AN_EARLY_START:
             self.workers.start(1 + len(found) // _FILES_FOR_A_WORKER)
-            self._queue(found[len(self._queued) :], _size(len(found)))
+            # The later a batch is made, the larger it can be.
+            if self.workers.waiting < _BATCHES_AHEAD * self.workers.count:
+                size, start = _size(len(found)), len(self._queued)
+                count = min((len(found) - start) // size, _BATCHES_AHEAD)
+                self._queue(found[start : start + count * size], size)
 
     def scan(
         self,
@@ -68,7 +75,8 @@ class ParallelScan:
         self._queued += paths
         for at in range(0, len(paths), size):
             batch = paths[at : at + size]
-            self.workers.add(partial(self._scan_here, batch), partial(_scan_and_pack, self._scan, batch))
+            there = partial(_scan_and_pack, self._scan, batch)
+            self.workers.add(partial(self._scan_here, batch), there, partial(_received, batch))
 
     def _scan_here(self, paths: Sequence[str]) -> ScanResults:
         started = time.perf_counter()
@@ -96,9 +104,13 @@ def _scan(root: str, with_digests: bool, paths: Sequence[str]) -> ScanResults:
     return results
 
 
-def _scan_and_pack(scan_all: Callable[[Sequence[str]], ScanResults], paths: Sequence[str]) -> ScanResults:
+def _scan_and_pack(scan_all: Callable[[Sequence[str]], ScanResults], paths: Sequence[str]) -> bytes:
     """Packed facts are quick to send, and the cache needs them so."""
-    return with_packed_facts(scan_all(paths))
+    return msgpack.encode(list(with_packed_facts(scan_all(paths)).values()))
+
+
+def _received(paths: Sequence[str], packed: bytes) -> ScanResults:
+    return dict(zip(paths, msgpack.decode(packed, type=list[PackedScan | None]), strict=True))
 
 
 def with_packed_facts(results: ScanResults) -> ScanResults:

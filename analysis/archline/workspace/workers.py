@@ -7,6 +7,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, NamedTuple
@@ -21,6 +22,7 @@ Work = Callable[[], Any]
 class _Task(NamedTuple):
     here: Work
     there: Work  # What a worker does in its place. It and its result are pickled.
+    received: Callable[[Any], Any]  # Turns the result of `there` into one like that of `here`.
 
 
 class Workers:
@@ -46,9 +48,9 @@ class Workers:
             self.count += 1
             Thread(target=self._run, daemon=True).start()
 
-    def add(self, here: Work, there: Work) -> None:
+    def add(self, here: Work, there: Work, received: Callable[[Any], Any] = lambda result: result) -> None:
         self._unfinished += 1
-        self._tasks.put(_Task(here, there))
+        self._tasks.put(_Task(here, there, received))
 
     def results(self) -> Iterator[Any]:
         """Those of all tasks, in any order. While none has come back, this process does a task itself."""
@@ -99,8 +101,12 @@ class Workers:
                     return
                 taken.append(task)
                 _send(requests, _pickled(task.there))
-            self._returned.put(_receive(replies))
-            taken.popleft()
+            reply = _receive(replies)
+            self._returned.put(partial(_result, taken.popleft(), reply))
+
+
+def _result(task: _Task, reply: Work) -> Any:
+    return task.received(reply())
 
 
 def _pickled(value: object) -> bytes:
