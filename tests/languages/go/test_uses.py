@@ -73,6 +73,11 @@ BODIES = {
     "an elided type": ("_ = lib.Row{{Sum: 1}}", "till"),
     "a table": ("for _, c := range []struct{ t lib.Tag }{{}} { c.t.Show() }", "show tag"),
     "a local type": ("type T struct{ lib.Tag }; var t T; t.Show()", "show tag"),
+    "a literal of a generic type": ("type L[E any] struct{ lib.Tag }; L[T]{}.Show()", "item show tag"),
+    "results of a generic call": ("_, t, _ := lib.Open[T](nil); t.Ring()", "item ring"),
+    "a name before a block": ("for range Size { lib.Red.Show() }", "show size tag"),
+    "a case on the next line": ("switch {\ncase\nSize > 0:\n}", "size"),
+    "a declaration in the first column": ("var Size lib.Tag\nvar T = Size\nT.Show()", "show tag"),
     "a long ladder": (
         "if false {}" + " else if false {}" * 200 + " else { _ = Size" + " + 1" * 200 + " }",
         "size",
@@ -84,6 +89,8 @@ DECLARATIONS = {
     "a parameter named as its package": ("func f(lib lib.Tag, t lib.Till) {}", "tag till"),
     "many names of one type": ("func f(s int, Size, a, b, c, d, e, g, h, i, j int) { _ = Size }", ""),
     "a field beside an embedded slice": ("type R struct{ lib.Row; Size int }\nvar _ = R{Size: 1}", ""),
+    "an array's length": ("type A [Size * 2]T", "item size"),
+    "a parameter's type arguments": ("func f(Size [2]int) (lib.Row[T], error) { _ = Size }", "item"),
     "a name in a function type": ("func f(g func(Size int)) { _ = Size }", "size"),
 }
 CASES = DECLARATIONS | {

@@ -36,6 +36,11 @@ _CACHED_FILES = 4
 _recent: dict[str, dict[MemberKey, ScannedMember]] = {}
 
 
+def check_nesting(depth: int) -> None:
+    if depth > DEEPEST_NESTING:
+        raise Unreadable(f"is nested over {DEEPEST_NESTING} levels deep")
+
+
 class UseRecorder:
     """Resolves what needs no other file: local variables, type parameters and local classes."""
 
@@ -55,8 +60,8 @@ class UseRecorder:
     def descend(self) -> None:
         """Count a level of recursion. The caller takes it off `depth` again."""
         self.depth += 1
-        if self.depth > DEEPEST_NESTING:
-            raise Unreadable(f"is nested over {DEEPEST_NESTING} levels deep")
+        if self.depth > DEEPEST_NESTING:  # This runs for most expressions, so it spares the call.
+            check_nesting(self.depth)
 
     def count(self, scope: str, access_path: str, start: int, end: int) -> str:
         """Count an occurrence of the access path, and return it."""
