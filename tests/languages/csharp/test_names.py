@@ -1,6 +1,7 @@
 import pytest
 
 from archline.languages.csharp.scanner import scan
+from archline.languages.protocol import Unreadable
 from tests.support import open_workspace, write
 
 LIBRARY = {
@@ -136,6 +137,27 @@ MEMBERS = {
     "a returned object": ("Shop F() => new() { Till = { Total = 1 } };", "Shop Till"),
     "an extension block": ("bool F(Sale s) => s.IsLarge;", "Sale Tills"),
     "the platform's method": ('bool F(string s) => s.Contains("", 1) || G().Contains("", 1);', ""),
+    "a string in a hole": ('''string s = $"{{Box}} {F($@"{Colour.Red:Till}""", '"')} User";''', "Colour"),
+    "a raw string's holes": ('string s = $$"""{Box} "{{{Colour.Red}}}" Till""";', "Colour"),
+    "a name that is a keyword": ("int F(Till @class, Sale @sale) => @class.Total + sale.Sum;", "Sale Till"),
+    "comparisons": ("bool F(int Box, int Till) => G(a < Box, Till > b);", ""),
+    "a cast": ("int F(object o) => ((Sale)o).Till.Total + (Box) - 1;", "Sale Till"),
+    "a null check before an index": ("int F(Shop s) => s?[0]?\n.Total;", "Shop Till"),
+    "collections as branches": ("object F(Shop s) => s ? [0] : [];", "Shop"),
+    "a guard that ends in a name": ("int F(Sale s) => 1 switch { 1 when s => s.Till.Total };", "Sale Till"),
+    "a list pattern": ("bool F(Shop s) => s.Tills is [{ Total: 1 }, ..];", "Shop Till"),
+    "a lambda's result": ("object F() => G(Box? (Sale s) => s.Till.Total);", "Box Sale Till"),
+    "a query in a query": (
+        "object F(Shop s) => from t in from u in s.Tills select u from Box in t select Box.X;",
+        "Shop",
+    ),
+    "an array's elements": ("object o = new Shop[] { new() { Till = { Total = 1 } } };", "Shop Till"),
+    "a constraint": ("int F<T>(T t) where T : class, Sale, new() => t.Till.Total;", "Sale Till"),
+    "a local function": ("void F() { static Till G<Till>(Sale s) => s.Sum; }", "Sale"),
+    "a deconstruction": ("void F() { var (Box, (a, Till)) = G(); (Sale s, _) = G(Box.X, Till.X); }", "Sale"),
+    "an explicit member": ("Box IList<Colour>.this[Sale s] { get => s.Till.Total; }", "Box Colour Sale Till"),
+    "an operator": ("public static Box operator >(Sale s, int n) => s.Till.Total;", "Box Sale Till"),
+    "a union": ("union Either(Box, Till);", "Box Till"),
     "a primary constructor": ("class In(Shop s) : Base() { int F() => s.Till.Total; }", "Base Shop Till"),
     "an inherited field": ("class In : Shop { void F() => spare.Ring(); }", "Base Shop Till"),
     "an inherited method as a value": ("class In : Shop { object F() => G(Lock); }", "Base Shop"),
@@ -185,7 +207,21 @@ def test_a_half_typed_line_loses_no_member(line):
 @pytest.mark.parametrize("indent", ["", "    "])
 def test_a_call_that_is_left_open_keeps_its_uses(indent):
     text = f"class A\n{{\n  void F()\n  {{\n{indent}Log.Write(Till.Of(Box.\n    new Shop();\n  }}\n}}\n"
-    assert {"?Log", "?Till", "Box", ":Shop"} <= {use.module for use in scan("A.cs", text).imports}
+    assert {"?Log", "?Till", "?Box", ":Shop"} <= {use.module for use in scan("A.cs", text).imports}
+
+
+def test_a_scan_after_an_edit_equals_a_first_one():
+    members = [text for text, _ in MEMBERS.values()]
+    for number, member in enumerate(members):
+        typed = [*members[:number], member[: len(member) // 2], *members[number + 1 :]]
+        text = "\n".join(["class Main {", *typed, "}"])
+        assert scan("Edited.cs", text) == scan(f"First{number}.cs", text), member
+
+
+@pytest.mark.parametrize("opening", ["F(", "x => ", '$"{', "new A { B = ", "x is ("])
+def test_code_that_is_nested_too_deep_is_refused(opening):
+    with pytest.raises(Unreadable, match="nested"):
+        scan("A.cs", f"class A {{ int n = {opening * 500}")
 
 
 @pytest.mark.parametrize("opening", [";", "\n{"])

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from archline.graph.imports import Import
-from archline.languages.csharp.declaration_walker import PARTIAL
+from archline.languages.csharp.declaration_scanner import PARTIAL
 from archline.languages.csharp.scanner import scope_of
-from archline.languages.csharp.type_walker import ATTRIBUTE
+from archline.languages.csharp.type_scanner import ATTRIBUTE
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import Declared, file_scope_of, flags_of
 from archline.languages.name_lookup.expressions import AccessResolver

@@ -1,4 +1,4 @@
-"""Takes `#if` out of a text, so that the code of every branch can be parsed.
+"""Takes the branches of `#if` one at a time, for a text in which they are rival halves of one construct.
 
 Lines are emptied and never removed, so each position stays as it is.
 """
@@ -15,9 +15,8 @@ _MOST_VARIANTS = 6
 _Choices = tuple[tuple[int, int], ...]
 
 
-def with_all_branches(text: str) -> str:
-    """The branches one after another. That parses unless they are rival halves of one construct."""
-    return _DIRECTIVE.sub("", text) if _MAY_BE_DIRECTIVE.search(text) else text
+def has_conditions(text: str) -> bool:
+    return bool(_MAY_BE_DIRECTIVE.search(text) and _DIRECTIVE.search(text))
 
 
 def variants(text: str) -> Iterator[str]:

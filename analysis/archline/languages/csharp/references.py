@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from archline.graph.paths import basename, parent
 from archline.languages.csharp.base_library import PLATFORM_ROOTS
-from archline.languages.csharp.declaration_walker import PARTIAL
+from archline.languages.csharp.declaration_scanner import PARTIAL
 from archline.languages.csharp.projects import compilers_of, home_of, is_output, load
 from archline.languages.csharp.roles_and_suffixes import PROJECT_FILES
 from archline.languages.csharp.scanner import FAMILY, FRIENDS_KEY

@@ -1,6 +1,6 @@
 """The usings in force in a file: its own, and the global ones of its project."""
 
-from archline.languages.csharp.declaration_walker import GLOBAL
+from archline.languages.csharp.declaration_scanner import GLOBAL
 from archline.languages.csharp.projects import compilers_of, load
 from archline.languages.csharp.references import is_project, place_of
 from archline.languages.csharp.scanner import FAMILY, GLOBAL_USINGS_KEY
