@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, NamedTuple
@@ -21,7 +22,8 @@ Work = Callable[[], Any]
 
 class _Task(NamedTuple):
     here: Work
-    there: Work  # What a worker does in its place. It and its result are pickled.
+    # What a worker does in its place. It and its result are pickled. What tasks share here, they share there.
+    there: Work
     received: Callable[[Any], Any]  # Turns the result of `there` into one like that of `here`.
 
 
@@ -88,6 +90,7 @@ class Workers:
                 self._returned.put(task.here)
 
     def _feed(self, requests: IO[bytes], replies: IO[bytes], taken: deque[_Task]) -> None:
+        pickled = _pickling_for_one_worker()
         _receive(replies)  # It is ready.
         while True:
             # With tasks queued, the worker need not wait for this thread. But the last ones are better
@@ -100,13 +103,29 @@ class Workers:
                 if task is None:
                     return
                 taken.append(task)
-                _send(requests, _pickled(task.there))
+                requests.write(pickled(task.there))
+                requests.flush()
             reply = _receive(replies)
             self._returned.put(partial(_result, taken.popleft(), reply))
 
 
 def _result(task: _Task, reply: Work) -> Any:
     return task.received(reply())
+
+
+def _pickling_for_one_worker() -> Callable[[Work], bytes]:
+    """A pickler remembers what it has sent. So an object that several tasks hold is sent only once."""
+    from pickle import Pickler
+
+    pickler = Pickler(buffer := BytesIO())
+
+    def pickled(work: Work) -> bytes:
+        buffer.seek(0)
+        buffer.truncate()
+        pickler.dump(work)
+        return buffer.getvalue()
+
+    return pickled
 
 
 def _pickled(value: object) -> bytes:
@@ -134,6 +153,7 @@ def _receive(stream: IO[bytes]) -> Work:
 def serve() -> None:
     """The life of a worker."""
     import gc
+    from pickle import Unpickler
 
     from archline.workspace.processes import private_stdio
 
@@ -150,8 +170,9 @@ def serve() -> None:
     Thread(target=reply, daemon=True).start()
     try:
         replies.put(_pickled(None))
+        next_task = Unpickler(requests).load
         while True:
-            replies.put(_pickled(_receive(requests)()()))
+            replies.put(_pickled(next_task()()))
     finally:
         # Whatever went wrong, the parent meets it too when it does the task itself.
         os._exit(0)
