@@ -4,23 +4,27 @@ A worker's answer has the form of an earlier run's links, and is taken over as t
 of its lookups has the same answer here.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 
+from archline.graph.build_modules import BuildModules
 from archline.graph.paths import normalised
 from archline.languages.builds import build_modules
 from archline.workspace.file_scan import LARGEST_MANIFEST, as_text, read_file
 from archline.workspace.lfs import unless_pointer
 from archline.workspace.packing import UNPACKABLE, packed_resolution
 from archline.workspace.parallel_scan import ScanResults, with_packed_facts
+from archline.workspace.query_cache import Query
 from archline.workspace.resolver import Resolver, resolved
-from archline.workspace.stored_links import StoredLinks, joined, marks_of
-from archline.workspace.view import FactsByPath, WorkspaceView, facts_in
+from archline.workspace.stored_links import Mark, StoredLinks, _marks, joined
+from archline.workspace.view import LOOKUPS, FactsByPath, WorkspaceView, facts_in
 from archline.workspace.workers import Workers
 
 _FEWEST_FILES = 300  # Fewer are resolved about as soon as the facts of all would be sent.
-# Neighbours look up the same names, so a share is made of runs of files. Several runs even out the work.
-_RUNS_IN_A_SHARE = 8
+# Neighbours look up the same names, so a process that is free takes a run of files. Short ones end evenly.
+_RUNS = 40
 
 
 def share_resolution(
@@ -42,21 +46,19 @@ def share_resolution(
         results = with_packed_facts(results)
     except UNPACKABLE:
         return results
-    own, *others = _shares(paths, workers.count + 1)
-    for share in others:
-        # The first update resolves whatever a worker did not.
-        workers.add(lambda: None, partial(_resolve, new_view, facts_in(results), share))
-    for path in own:
-        view.memo(resolved, path)
+    there, size = _WorkerResolver(new_view, facts_in(results)), len(paths) // _RUNS + 1
+    for at in range(0, len(paths), size):
+        run = paths[at : at + size]
+        workers.add(partial(_resolve_here, view, run), partial(there.resolve, run))
     answers = [each for each in workers.results() if each]
     if answers:
         resolver.restore(joined(answers), results)
     return results
 
 
-def _shares(paths: Sequence[str], count: int) -> list[list[str]]:
-    size = len(paths) // (count * _RUNS_IN_A_SHARE) + 1
-    return [[path for at, path in enumerate(paths) if at // size % count == each] for each in range(count)]
+def _resolve_here(view: WorkspaceView, paths: Sequence[str]) -> None:
+    for path in paths:
+        view.memo(resolved, path)
 
 
 def _text(root: str, path: str) -> str | None:
@@ -65,9 +67,33 @@ def _text(root: str, path: str) -> str | None:
     return as_text(unless_pointer(read_file(f"{root}/{path}", LARGEST_MANIFEST)))
 
 
-def _resolve(new_view: Callable[[], WorkspaceView], facts: FactsByPath, paths: Sequence[str]) -> StoredLinks:
-    view = new_view()
-    view.fill(facts)
-    resolutions = {path: packed_resolution(resolved(view, path)) for path in paths}
-    modules = build_modules(view)
-    return StoredLinks(marks_of(view, {}), resolutions, modules, view.cache.complaints(), view.paths_digest())
+class _WorkerResolver:
+    """Each worker gets one copy, which keeps its view from one run of files to the next."""
+
+    def __init__(self, new_view: Callable[[], WorkspaceView], facts: FactsByPath) -> None:
+        self._new_view, self._facts = new_view, facts
+        self._marks_sent = Counter[Query]()  # How many, of each lookup.
+
+    @cached_property
+    def _view(self) -> WorkspaceView:
+        view = self._new_view()
+        view.fill(self._facts)
+        return view
+
+    @cached_property
+    def _of_project(self) -> tuple[BuildModules, bytes | None]:
+        return build_modules(self._view), self._view.paths_digest()
+
+    def resolve(self, paths: Sequence[str]) -> StoredLinks:
+        view = self._view
+        resolutions = {path: packed_resolution(resolved(view, path)) for path in paths}
+        modules, paths_digest = self._of_project
+        return StoredLinks(self._new_marks(), resolutions, modules, view.cache.complaints(), paths_digest)
+
+    def _new_marks(self) -> dict[str, dict[str, Mark]]:
+        """Those of the lookups that no earlier run made. Answers come oldest first."""
+        marks = {}
+        for lookup, answers in self._view.cache.answers_by_query(LOOKUPS).items():
+            new = dict(islice(answers.items(), self._marks_sent[lookup], None))
+            marks[lookup.__name__], self._marks_sent[lookup] = _marks(self._view, lookup, new), len(answers)
+        return marks
