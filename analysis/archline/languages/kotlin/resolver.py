@@ -11,13 +11,11 @@ from archline.languages.kotlin.type_scanner import is_function_type
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import Declared, file_scope_of, flags_of, package_of
 from archline.languages.name_lookup.dialect import dialect_of
-from archline.languages.name_lookup.expressions import AccessResolver, ResolvedAccess
+from archline.languages.name_lookup.expressions import NOTHING, AccessResolver, ResolvedAccess
 from archline.languages.name_lookup.members import Member, member_of
 from archline.languages.name_lookup.top_level import in_package, may_be_top_level
 from archline.languages.name_lookup.type_names import NO_IMPORT, hierarchy_of, type_names, unaliased
 from archline.languages.protocol import View
-
-_NOTHING = ResolvedAccess()
 
 
 class KotlinResolver(AccessResolver):
@@ -69,7 +67,7 @@ class KotlinResolver(AccessResolver):
         if step[:1] in ("", ":", "=", summary.UNKNOWN):
             return super()._first_step(type_scope, step)
         if step == steps.THIS:
-            return receivers[0] if receivers else _NOTHING
+            return receivers[0] if receivers else NOTHING
         if step[0] == steps.EXPECTED:
             return self._expected(step)
         name = step.removeprefix("?")
@@ -87,7 +85,7 @@ class KotlinResolver(AccessResolver):
         if found.used or not may_extend:
             return found
         # Any lambda of a library's function may have a receiver, of which we know nothing.
-        others = (*(receiver for receiver in receivers if not receiver.type), _NOTHING)
+        others = (*(receiver for receiver in receivers if not receiver.type), NOTHING)
         return next(filter(None, (self._extension(scope, each, step) for each in others)), found)
 
     def _in_scope(self, scope: str, step: str) -> ResolvedAccess | None:
@@ -133,7 +131,7 @@ class KotlinResolver(AccessResolver):
         if type_ := self.names.member_type(owner, self._type_name_in(step)):
             return self._named(type_, step[:1])
         extensions = (self._extension(scope, ResolvedAccess(each), step) for each in reversed(owners))
-        return next(filter(None, extensions), None) or self._called_value(owner, step) or _NOTHING
+        return next(filter(None, extensions), None) or self._called_value(owner, step) or NOTHING
 
     def _own_member(self, type_: Declared, step: str) -> ResolvedAccess | None:
         member = self._view.memo(_member_for_kotlin, type_, step)
@@ -173,7 +171,7 @@ class KotlinResolver(AccessResolver):
             return self._view.memo(_part_of_function, *taker.member.owner, taker.member.last_parameter, step)
         if taker.type and self._view.memo(flags_of, taker.type) & summary.ALIAS:
             return self._view.memo(_part_of_function, taker.type[0], "", f"={taker.type[1]}", step)
-        return _NOTHING
+        return NOTHING
 
     def _expected(self, step: str) -> ResolvedAccess:
         found = in_package(self.names, self.names.file_scope.package, step)
@@ -212,10 +210,10 @@ def _part_of_function(view: View, path: str, scope: str, access_path: str, step:
     if not is_function_type(access_path):
         named = type_names(view, path).written(scope, access_path)
         if not (named and view.memo(flags_of, alias := view.memo(unaliased, named)) & summary.ALIAS):
-            return _NOTHING
+            return NOTHING
         path, scope, access_path = alias[0], "", view.memo(file_scope_of, alias[0]).types[alias[1]][1][0]
     part, _, kind = access_path.rpartition(".")
-    return _value(KotlinResolver(view, path).resolve(scope, part)) if kind == step else _NOTHING
+    return _value(KotlinResolver(view, path).resolve(scope, part)) if kind == step else NOTHING
 
 
 def _companions(view: View, type_: Declared) -> tuple[Declared, ...]:

@@ -36,7 +36,7 @@ class ResolvedAccess(Struct, frozen=True, gc=False):
     member: Member | None = None  # What the last step names, in a language that follows it into a lambda.
 
 
-_NOTHING = ResolvedAccess()
+NOTHING = ResolvedAccess()
 
 
 class AccessResolver:
@@ -65,11 +65,11 @@ class AccessResolver:
         if mark == "=":
             return ResolvedAccess((self._path, step[1:]))
         if step in ("", summary.UNKNOWN):
-            return _NOTHING
+            return NOTHING
         if mark != ":" and (member := self._in_scope(scope, step.removeprefix("?"))):
             return member
         if not (name := self._type_name_in(step)):
-            return _NOTHING
+            return NOTHING
         type_, statement = self.names.simple(scope, name)
         if type_:
             return self._named(type_, mark, statement)
@@ -131,7 +131,7 @@ class AccessResolver:
                     owners.setdefault(member.owner, holder or member.declarations[0])
             elif alias != summary.WILDCARD and not self.names.canonical(imported):
                 # The member comes from a library or is generated, but it still hides wildcard imports.
-                hiding = ResolvedAccess(used=(holder,), statement=number) if holder else _NOTHING
+                hiding = ResolvedAccess(used=(holder,), statement=number) if holder else NOTHING
         if len(owners) > 1:
             return ResolvedAccess(used=tuple(owners.values()), statement=found[0].statement)
         return found[0] if found else hiding
@@ -158,7 +158,7 @@ class AccessResolver:
         if (name := self._type_name_in(step)) and (type_ := self.names.member_type(owner, name)):
             return self._named(type_, mark)
         if self._follows_signatures:
-            return _NOTHING if mark == "[" else ResolvedAccess(used=receiver)
+            return NOTHING if mark == "[" else ResolvedAccess(used=receiver)
         return self._of_library_or_extension(scope, before, step)
 
     def _of_library_or_extension(self, scope: str, before: ResolvedAccess, step: str) -> ResolvedAccess:
@@ -166,7 +166,7 @@ class AccessResolver:
         if found := self._extension(scope, before, step):
             return found
         result = self.names.dialect.known_results.get(step[: step.find("(") + 1] or step)
-        return ResolvedAccess(library_type=result) if result else _NOTHING
+        return ResolvedAccess(library_type=result) if result else NOTHING
 
     def _in_package(self, before: ResolvedAccess, step: str) -> ResolvedAccess | None:
         """What a step names if all before it is a package."""
