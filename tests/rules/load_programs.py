@@ -166,4 +166,9 @@ def node_errors(files):
 def fails_from(folder):
     """Whether we take it that a file of this program fails when it is loaded first."""
     state = LoadState(read_snapshot(folder).state.workspace.sources)
-    return lambda path: state.fails_from(path, state.graph.cycles_of(state.graph.reached_from([path])))
+
+    def fails(path):
+        approaches = state.approaches_from(path, state.graph.cycles_of(state.graph.reached_from([path])))
+        return any(any(state.failures(each)) for each in approaches)
+
+    return fails

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 import archline
 from archline.graph.imports import Kind
-from archline.rules.codes import NOT_ON_IMPORTS
+from archline.rules.codes import MAY_FAIL, NOT_ON_IMPORTS
 from archline.rules.findings import Finding as Finding
 from archline.rules.findings import Span as Span
 from archline.rules.findings import Step as Step
@@ -70,9 +70,9 @@ class CheckReport(Struct, frozen=True):
 
     @property
     def withheld(self) -> list[Finding]:
-        """A survey's hints on imports."""
+        """A survey's hints on imports, which might fail another kind of check."""
         hints = (each for each in self.findings if self.is_survey and each.severity == "hint")
-        return [each for each in hints if each.code not in NOT_ON_IMPORTS]
+        return [each for each in hints if each.code not in (*NOT_ON_IMPORTS, MAY_FAIL)]
 
 
 class BaselineUpdate(Struct, frozen=True):

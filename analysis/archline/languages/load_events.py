@@ -14,7 +14,7 @@ from archline.languages.protocol import Answer, Arguments, View
 
 # The name that a `Listing` is bound to.
 LISTING = "*"
-# Starts the name of a file's own variable, in a language that keeps those apart from its exports.
+# Starts a name that no other file can take: a variable that is kept apart from the exports, or a method.
 OWN = "."
 
 
@@ -52,6 +52,7 @@ class Read(Struct, frozen=True, gc=False, tag=True, array_like=True):
     name: Name
     error: str = ""  # What it would raise, as `Attempt.catches` spells it.
     is_call: bool = False
+    is_sure: bool = True  # If not, it may never happen, and its failure is only a doubt.
 
 
 class Bind(Struct, frozen=True, gc=False, tag=True, array_like=True):
@@ -151,6 +152,9 @@ class Loader(Protocol):
 
     def names_called(self, sources: Sources, path: str, names: Collection[str]) -> Iterable[str]:
         """Those of these imported names that the file may call as it loads."""
+
+    def may_assign(self, text: str, is_own: bool, owner: str, name: str) -> bool:
+        """May this code put another value in a name of the file `owner`, whose own code it may be?"""
 
     def is_replaced(self, project: Project, path: str) -> bool:
         """Is a compiled file loaded in its place, so that a change to this one does nothing?"""

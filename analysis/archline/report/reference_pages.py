@@ -35,6 +35,7 @@ under [`disable`](settings.md#top-level). An error in the settings cannot be tur
 # These links are not in the codes' own texts, which editors and SARIF viewers show far from the manual.
 _FURTHER_READING = {
     "import-fails": "[Imports that fail](import-fails.md)",
+    "import-may-fail": "[what is in doubt](import-fails.md#a-failure-in-doubt)",
     "import-cycle": "[Warnings](warnings.md)",
     "upward-import": "[Warnings](warnings.md)",
     "broken-import": "[Warnings](warnings.md#an-import-that-has-lost-its-file)",

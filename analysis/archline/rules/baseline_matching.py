@@ -68,6 +68,10 @@ class BaselineEntries:
         listed = listings(names, self._codebase.edges, self._fingerprints, baseline.fingerprints)
         return replace(baseline, fingerprints={**baseline.fingerprints, **listed})
 
+    def is_unlisted(self, path: str) -> bool:
+        """Is the file's folder without a listing, as in a baseline that Archline 0.1 wrote?"""
+        return not self._listings().covers(path)
+
     def _listings(self) -> Listings:
         return Listings(self._fingerprints, self._renames.renames)
 

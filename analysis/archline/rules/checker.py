@@ -118,12 +118,12 @@ class Checker:
         if self._failing is None and self._sources:
             from archline.rules.load_order.checker import Exceptions, FailingImports
 
-            exceptions = Exceptions(self.ignores, lambda: self.accepted)
+            exceptions = Exceptions(self.ignores, lambda: self.accepted, self.entries.is_unlisted)
             is_wanted_in = (
                 self._looks_for_failures if any(map(self._looks_for_failures, self._folders)) else None
             )
             self._failing = FailingImports(
-                self._sources, self._earlier, self.reference, exceptions, is_wanted_in
+                self._sources, self._earlier, self.reference, exceptions, is_wanted_in, self.loaded.opened
             )
         return self._failing
 
@@ -417,6 +417,16 @@ class Checker:
                 chain = tuple(self._step(path, edge) for edge in cycle.chain)
                 findings.append(Finding(CYCLE, "warning", span, cycle.message, target, chain=chain))
         return findings
+
+    def doubtful_failures(self) -> list[Finding]:
+        """Hints at the imports that may fail to load. They are not among `findings` either."""
+        failing = self._failing_imports()
+        findings = []
+        for each in failing.doubts() if failing else ():
+            span = _span(each.source, each.sites[0][0].site)
+            chain = tuple(self._step(each.source, edge) for edge in each.chain)
+            findings.append(Finding(each.code, each.severity, span, each.message, each.target, chain=chain))
+        return list(self._shown(findings))
 
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""

@@ -20,6 +20,14 @@ CODES = {
         "Move what both files need into a third. Or use the name only inside a function, and in Python, "
         "import it there.",
     ),
+    "import-may-fail": Code(
+        "An import may make the code fail to load",
+        "As with `import-fails`, a file of a cycle uses a name before it is defined. But that use may not "
+        "run, as it is under a condition or in a callback, or a patch may supply the name. This is a hint, "
+        "given by `archline check`.",
+        "Load the entry that the message names, to see. Mend it as you would `import-fails`, or add the "
+        "comment `archline: ignore[import-may-fail]` with a reason.",
+    ),
     "import-cycle": Code(
         "An import closes a cycle of files",
         "The imported file imports this one back as it loads, directly or through others, so what works "
@@ -132,6 +140,7 @@ CODES = {
 }
 
 BROKEN, CYCLE, FAILS, UPWARD = "broken-import", "import-cycle", "import-fails", "upward-import"
+MAY_FAIL = "import-may-fail"
 # The codes that come from the inferred order, and need no declared rule.
 INFERRED = (CYCLE, UPWARD)
 UNDECLARED, PROTECTED = "undeclared-dependency", "protected-import"

@@ -41,6 +41,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     found = [
         *once_per_import(on_imports),
         *checker.cycles_through_baseline(on_imports),
+        *checker.doubtful_failures(),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
     ]

@@ -12,9 +12,10 @@ _STATEMENT_START = re.compile(
     r"\n(?=[@\w])(?=@|(?:async|def|class|from|import|if|elif|for|while|with)[ \t]|[\w.,]++[\w, ]*+[=(\[:])"
 )
 _DEFINITION = re.compile(r"(def|class)[ \t]++(\w++)")
-_IDLE = re.compile(r"(?:from|import|async|if|elif|for|while)\b")  # Such a statement surely calls nothing.
+_IDLE = re.compile(r"(?:from|import|async|if __name__ ==)\s")  # Such a statement calls nothing on import.
 _CALLED = re.compile(r"(?<![\w.])(?:\w++(?=\()|(?<=@)\w++)")
-_CONSTRUCTOR = re.compile(r"\n([ \t]++)def __init__\(.*+(?:\n(?!\1[\w@]).*+)*+")
+_METHOD = re.compile(r"\n([ \t]++)def \w++\(.*+(?:\n(?!\1[\w@]).*+)*+")
+_CALLED_MEMBER = re.compile(r"\.(\w++)\(")
 _ATTRIBUTE_OR_DECORATOR = re.compile(r"\n(?: {2,4}+|\t)(?:@|\w++[ \t]*+[:=]).*+")
 
 
@@ -40,13 +41,28 @@ def lines_called(text: str, wanted: tuple[int, ...]) -> tuple[tuple[int, ...], d
 
 def names_called(text: str, names: Collection[str]) -> list[str]:
     """Those of the imported names that the file may call as it loads, whatever it calls them."""
-    aliases = {name: _aliases(text, name) for name in names if name in text}
+    aliases = {name: aliases_of(text, name) for name in names if name in text}
     used = [name for name in aliases if any(_calls(text, each) for each in aliases[name])]
     code = _code_run(text) if used else ""
     return [name for name in used if any(_calls(code, each) for each in aliases[name])]
 
 
-def _aliases(text: str, name: str) -> list[str]:
+def methods_called(text: str) -> dict[str, str]:
+    """The code of the file's methods that it may call as it loads, going by their names alone."""
+    classes = "\n".join(each for each in _STATEMENT_START.split(text) if each.startswith("class "))
+    methods: dict[str, str] = {}
+    running, sought = [_code_run(text)] if classes else [], set[str]()
+    for code in running:  # It grows by each method that is called.
+        for name in sorted(set(_CALLED_MEMBER.findall(code)) - sought):
+            sought.add(name)
+            at = classes.find(f" def {name}(")
+            if at >= 0 and (method := _METHOD.match(classes, classes.rfind("\n", 0, at))):
+                methods[name] = method[0].partition("\nclass ")[0].removeprefix("\n")
+                running.append(methods[name])
+    return methods
+
+
+def aliases_of(text: str, name: str) -> list[str]:
     return [name, *re.findall(rf"{name} as (\w++)", text)] if f"{name} as " in text else [name]
 
 
@@ -96,7 +112,7 @@ def _callables(statements: list[str]) -> Iterator[tuple[str, int, str]]:
             if definition[1] == "def":
                 yield definition[2], line, statement
             elif (at := statement.find("def __init__(")) >= 0 and (
-                constructor := _CONSTRUCTOR.match(statement, statement.rfind("\n", 0, at))
+                constructor := _METHOD.match(statement, statement.rfind("\n", 0, at))
             ):
                 yield definition[2], line + statement.count("\n", 0, constructor.start()), constructor[0]
         line += statement.count("\n") + 1

@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from archline.languages.load_events import LISTING, Bind, BindAll, Function, Listing, Name, Read
-from archline.languages.python import statements
+from archline.languages.load_events import LISTING, OWN, Bind, BindAll, Function, Listing, Name, Read
+from archline.languages.python import load_calls, statements
 from archline.languages.python.import_kinds import truth_at_run_time
 from archline.languages.python.scanner import scan_imports
 
@@ -26,6 +27,8 @@ _CAUGHT_BY = {
 }
 _BUILTINS = frozenset(dir(builtins))
 _BINDS_ANY_NAME = ("globals", "exec")
+# These run a lambda that they are given. Other functions mostly keep it for later.
+_CALLING_BACK = frozenset({"filter", "map", "max", "min", "reduce", "sort", "sorted"})
 _MAY_BE_BOUND = re.compile(r"(?m)\b(?:def|class|type|as|for)[ \t]++(\w++)|\b(\w++)[ \t]*+(?::[^=\n]*+)?=")
 _GLOBALS = re.compile(r"global[ \t]++(\w++(?:[ \t]*+,[ \t]*+\w++)*+)[ \t]*+[\n#;]")
 # That of a function, with no dotted name and no call. Most are so, and need not be parsed.
@@ -72,7 +75,8 @@ def module_actions(text: str) -> Actions:
         Bind(each.name) if isinstance(each, Bind) and each.name in shared else each
         for each in _block_actions(text)
     )
-    return (*map(Bind, shared), *actions)
+    methods = (Bind(OWN + name, Function(code)) for name, code in load_calls.methods_called(text).items())
+    return (*map(Bind, shared), *methods, *actions)
 
 
 @lru_cache(256)
@@ -332,17 +336,29 @@ def _attempt(node: ast.Try | ast.TryStar) -> Iterator[Action]:
     # A handler that ends by raising saves nothing.
     handlers = [each for each in node.handlers if not isinstance(each.body[-1], ast.Raise)]
     catching = [each for each in handlers if _caught_by(each.type)]
+    tried, rest = _until_raised(node.body) if handlers else _body(node.body), _body(node.orelse)
+    rest = (Block(rest),) if handlers and rest else rest
     if catching:
         catches = frozenset().union(*[_caught_by(each.type) for each in catching])
         recovery = tuple(Block(_body(each.body)) for each in catching)
-        is_certain = len(catching) == 1
-        yield Block(
-            _body(node.body), catches, recovery[0].actions if is_certain else recovery, _body(node.orelse)
-        )
+        yield Block(tried, catches, recovery[0].actions if len(catching) == 1 else recovery, rest)
     else:
-        yield from (*_body(node.body), *_body(node.orelse))
-    yield from (Block(_body(each.body)) for each in handlers if each not in catching)
+        yield from (*tried, *rest)
+    yield from (Block(_body(each.body)) for each in handlers)  # Another error may run any of them.
     yield from _body(node.finalbody)
+
+
+def _until_raised(body: Sequence[ast.stmt]) -> Actions:
+    """An error that is caught may cut the body short, so all is in doubt after its first import or call."""
+    is_simple = not hasattr(body[0], "body")
+    actions, first = _body(body), _body(body[:1]) if is_simple else ()
+    risky = (
+        count
+        for count, each in enumerate(first, 1)
+        if isinstance(each, Clause) or (isinstance(each, Read) and each.is_call)
+    )
+    sure = next(risky, len(first))
+    return (*actions[:sure], Block(actions[sure:])) if actions[sure:] else actions
 
 
 def _caught_by(errors: ast.expr | None) -> frozenset[str]:
@@ -353,7 +369,7 @@ def _caught_by(errors: ast.expr | None) -> frozenset[str]:
 
 
 def _context(node: ast.With) -> Iterator[Action]:
-    catches: frozenset[str] = frozenset()
+    caught: list[ast.expr] = []
     for item in node.items:
         yield from _assignment([item.optional_vars] if item.optional_vars else [], item.context_expr)
         match item.context_expr:
@@ -361,8 +377,10 @@ def _context(node: ast.With) -> Iterator[Action]:
                 ("suppress",),
                 ("raises",),
             ):
-                catches = catches.union(*map(_caught_by, errors))
-    yield from (Block(_body(node.body), catches),) if catches else _body(node.body)
+                caught += errors
+    body = _until_raised(node.body) if caught else _body(node.body)
+    catches = frozenset[str]().union(*map(_caught_by, caught))
+    yield from (Block(body, catches),) if catches else body
 
 
 def _annotations(*nodes: ast.expr | None) -> Iterator[Action]:
@@ -376,7 +394,7 @@ def _expressions(*nodes: ast.AST | None) -> Iterator[Action]:
 
 
 def _expression(node: ast.AST, is_call: bool = False) -> Iterator[Action]:
-    """The reads that surely happen when it is evaluated."""
+    """The reads that happen when it is evaluated."""
     if parts := _dotted(node):
         if parts[0] not in _BUILTINS:
             yield Read(Name(parts), LOOKUP_ERROR, is_call)
@@ -387,18 +405,26 @@ def _expression(node: ast.AST, is_call: bool = False) -> Iterator[Action]:
         case ast.Call(func=function, args=arguments, keywords=keywords):
             yield from _expressions(*arguments, *keywords)
             yield from _expression(function, is_call=True)
+            if isinstance(function, ast.Attribute):  # It may be a method of this file's.
+                yield Read(Name((OWN + function.attr,)), LOOKUP_ERROR, is_call=True, is_sure=False)
+            for argument in (*arguments, *(each.value for each in keywords)):
+                yield from _if_run(argument, function)
             match _dotted(function)[-1:], arguments:
                 case ("import_module" | "__import__",), [ast.Constant(value=str(module)), *_]:
                     yield Clause(module, (), ("",), binds=False)
-        case ast.BoolOp(values=[first, *_]) | ast.IfExp(test=first):
-            yield from _expression(first)
+        case ast.BoolOp(values=[first, *rest]):
+            yield from (*_expression(first), *_doubted(rest))
+        case ast.IfExp(test=test, body=one, orelse=other):
+            yield from (*_expression(test), *_doubted([one, other]))
         case (
             ast.ListComp(generators=[only]) | ast.SetComp(generators=[only]) | ast.DictComp(generators=[only])
         ) if _has_items(only.iter) and not only.ifs:
             yield from _expression(only.iter)
             made = _expressions(*[each for each in ast.iter_child_nodes(node) if each is not only])
             yield from _in_own_scope(tuple(made), set(bound_names(_assignment([only.target], None))))
-        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+        case ast.ListComp() | ast.SetComp() | ast.DictComp():
+            yield from (*_expression(node.generators[0].iter), *_doubted(ast.iter_child_nodes(node)))
+        case ast.GeneratorExp():
             yield from _expression(node.generators[0].iter)
         case ast.Lambda(args=given):
             yield from _expressions(*given.defaults, *given.kw_defaults)
@@ -406,6 +432,21 @@ def _expression(node: ast.AST, is_call: bool = False) -> Iterator[Action]:
             yield from _assignment([target], value)
         case _:
             yield from _expressions(*ast.iter_child_nodes(node))
+
+
+def _if_run(argument: ast.expr, function: ast.expr) -> Iterator[Read]:
+    """What a lambda or a generator reads, if the function that is given it runs it at once."""
+    is_called = isinstance(argument, ast.Lambda) and not _CALLING_BACK.isdisjoint(_dotted(function)[-1:])
+    if is_called or isinstance(argument, ast.GeneratorExp):
+        yield from _doubted(ast.iter_child_nodes(argument))
+
+
+def _doubted(nodes: Iterable[ast.AST]) -> Iterator[Read]:
+    """The reads of code that may not run, less those of its own variables."""
+    nodes = list(nodes)
+    reads = [each for each in _expressions(*nodes) if isinstance(each, Read)]
+    own = {name for node in nodes for each in ast.walk(node) for name in _declared_by(each)} if reads else ()
+    return (replace(each, is_sure=False) for each in reads if each.name.parts[0] not in own)
 
 
 def _dotted(node: ast.AST | None) -> tuple[str, ...]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from msgspec.structs import replace
+
 from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind, Link, Role
 from archline.graph.paths import ancestors, basename, join, parent
@@ -87,6 +89,23 @@ def names_called(sources: Sources, path: str, names: Collection[str]) -> list[st
     return [] if path.endswith(NOT_PLAIN) else load_calls.names_called(sources.source_text(path) or "", names)
 
 
+def may_assign(text: str, is_own: bool, owner: str, name: str) -> bool:
+    """By `module.name =`, `setattr`, a mock's `patch`, or the module's dictionary."""
+    leaf = basename(owner.removesuffix(f"/{_INIT}")).partition(".")[0]
+    if not (name.isidentifier() and leaf.isidentifier()):
+        return False
+    holders = [rf"\b{each}" for each in load_calls.aliases_of(text, leaf)] if leaf in text else []
+    holders += [r"\bmodules\[__name__\]"] if is_own and "modules[" in text else []
+    module, key = f"(?:{'|'.join(holders)})", rf"""(?:["']{name}["']|[\w.]++)"""
+    forms = {
+        f".{name}": rf"{module}\.{name}[ \t]*+=(?!=)|patch\(\s*+['\"][\w.]*{module}\.{name}\b",
+        "setattr(": rf"setattr\(\s*+[\w.]*{module},\s*+{key}",
+        "patch.object(": rf"patch\.object\(\s*+[\w.]*{module},\s*+{key}",
+        "__dict__": rf"{module}\.__dict__(?:\[{key}\][ \t]*+=(?!=)|\.update\()",
+    }
+    return bool(holders) and any(sign in text and re.search(form, text) for sign, form in forms.items())
+
+
 def is_replaced(project: Project, path: str) -> bool:
     return project.ask(_has_extension, path)
 
@@ -149,9 +168,9 @@ def _through_imports(events: Events, imported: dict[str, Name | None]) -> Events
         match event:
             case Bind(name, value):
                 imported[name] = value if isinstance(value, Name) else None
-            case Read(Name(parts, ""), error, is_call) if parts[0] in imported:
+            case Read(Name(parts, "")) if parts[0] in imported:
                 if known := imported[parts[0]]:
-                    kept.append(Read(Name(known.parts + parts[1:], known.file, known.target), error, is_call))
+                    kept.append(replace(event, name=Name(known.parts + parts[1:], known.file, known.target)))
             case Maybe(inner, is_optional):
                 kept.append(Maybe(_through_imports(inner, dict(imported)), is_optional))
             case Attempt(tried, catches, recovery, otherwise):

@@ -48,15 +48,19 @@ def folded_around(source: Source, offsets: Iterable[int], skipped: range) -> Sou
     return folded if folded and all(_is_harmless(folded, gap) for gap in gaps) else source
 
 
-def with_running_code(source: Source, skipped: range) -> Source:
-    """Its tree lacks only the skipped statements, types, and the bodies of functions that are not called."""
+def with_running_code(source: Source, skipped: range, calling_back: re.Pattern[bytes]) -> Source:
+    """Its tree lacks only the skipped statements, types, and the bodies of functions that are not called.
+
+    A function counts as called if `calling_back` matches before it on its line.
+    """
     if is_read_whole(source):
         return source
     data, needed = source.data, set[range]()
 
     def may_be_idle(block: range) -> bool:
         line = data.rfind(b"\n", 0, block.start) + 1
-        return block not in needed and _IDLE_HEAD.match(data, line, block.start) is not None
+        is_needed = block in needed or calling_back.search(data, line, block.start)
+        return not is_needed and _IDLE_HEAD.match(data, line, block.start) is not None
 
     for _ in range(_MOST_TRIES):
         gaps = list(_blocks(data, may_be_idle, skipped.stop))

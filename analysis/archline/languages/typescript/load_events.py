@@ -1,6 +1,6 @@
 """Reduces the body of an ES module to what it does as it runs. `load_semantics` adds the imports.
 
-Only what surely runs counts: nothing under a condition, in a `try` or after an `await`, nor in most loops.
+Nothing in a `try` counts. What is under a condition, in most loops or after a `return` is in doubt.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
 from archline.languages.load_events import OWN, Bind, Function, Name, Read
@@ -30,16 +31,21 @@ _SEQUENCES = tree_queries.WRAPPERS | {
     *("sequence_expression", "spread_element", "template_string"),
     *("template_substitution", "throw_statement", "type_assertion", "unary_expression", "update_expression"),
 }
-# These surely evaluate only the child in this field.
+# These surely evaluate only the child in this field. The others may run.
 _FIRST_EVALUATED = {
     "if_statement": "condition",
     "ternary_expression": "condition",
     "while_statement": "condition",
     "switch_statement": "value",
     "for_in_statement": "right",
-    "member_expression": "object",
-    "method_definition": "name",
+    "for_statement": "initializer",
 }
+_ONLY_EVALUATED = {"member_expression": "object", "method_definition": "name"}
+_BRANCHES = frozenset({"else_clause", "switch_body", "switch_case", "switch_default"})
+# Functions of the standard library that run their callback at once, if at all. Others mostly keep it.
+_CALLING_BACK = re.compile(
+    rb"\b(?:every|filter|find|findIndex|flatMap|forEach|from|map|Promise|reduce|some|sort)\("
+)
 _LINKS_OF_A_CHAIN = ("call_expression", "member_expression", "non_null_expression", "subscript_expression")
 _SHORT_CIRCUITS = ("&&", "||", "??", "&&=", "||=", "??=")
 _INTERRUPTION = re.compile(rb"\b(?:return|await|break|continue)\b")
@@ -68,7 +74,7 @@ def module_actions(source: Source) -> Iterator[Clause | Bind | Read]:
     """Where the code is broken, the statements that the parser could still make out."""
     leading, head = import_patterns.leading_imports(source.data)
     yield from filter(None, (_clause(source, start, is_export=False) for start in leading))
-    source, reader = with_running_code(source, head), _CodeReader(source.data)
+    source, reader = with_running_code(source, head, _CALLING_BACK), _CodeReader(source.data)
     is_interrupted = False
     for node in source.root.named_children:
         if node.start_byte in head:  # Only if the file is not folded.
@@ -146,6 +152,10 @@ def _has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
+def _in_doubt(reads: Iterable[Read]) -> Iterator[Read]:
+    return (replace(read, is_sure=False) for read in reads)
+
+
 def _has_items(node: Node | None) -> bool:
     """Does a loop over it surely run?"""
     items = node.named_children if node and node.type == "array" else ()
@@ -153,7 +163,7 @@ def _has_items(node: Node | None) -> bool:
 
 
 class _CodeReader:
-    """Finds the bindings that statements make, and the reads that surely happen."""
+    """Finds the bindings that statements make, and the reads that happen."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -252,13 +262,21 @@ class _CodeReader:
             if not _has_token(node, "await"):
                 yield from (read for read in self.expression(field("body")) if read.name.parts[0] not in own)
         elif kind in _FIRST_EVALUATED:
-            yield from self.expression(field(_FIRST_EVALUATED[kind]))
+            first = field(_FIRST_EVALUATED[kind])
+            yield from self.expression(first)
+            rest = (child for child in node.named_children if child != first)
+            yield from self._doubted(self._each(rest), node)
+        elif kind in _BRANCHES:
+            yield from self._scope(node.named_children, self._declared_in(node))
+        elif kind in _ONLY_EVALUATED:
+            yield from self.expression(field(_ONLY_EVALUATED[kind]))
         elif kind in ("call_expression", "new_expression"):
             yield from self._invocation(node)
         elif kind in ("binary_expression", "assignment_expression", "augmented_assignment_expression"):
             operator = field("operator")
             is_short = operator is not None and operator.type in _SHORT_CIRCUITS
             yield from self._each((field("left"), None if is_short else field("right")))
+            yield from _in_doubt(self.expression(field("right")) if is_short else ())
         elif kind in _CLASSES:
             yield from self._class(node)
         elif kind == "statement_block":
@@ -268,8 +286,24 @@ class _CodeReader:
             is_markup = name is not None and name.type == "identifier" and self._text(name)[0].islower()
             yield from self._each(child for child in node.named_children if child != name or not is_markup)
 
+    def _doubted(self, reads: Iterable[Read], statement: Node) -> Iterator[Read]:
+        """Less those of the statement's own variables."""
+        if found := list(reads):
+            own = self._declared_in(statement).union(
+                map(local, self._names_in(statement.child_by_field_name("left")))
+            )
+            yield from _in_doubt(read for read in found if read.name.parts[0] not in own)
+
+    def _callbacks(self, callee: Node, arguments: Node) -> Iterator[Read]:
+        name = callee.child_by_field_name("property") or callee
+        if _CALLING_BACK.fullmatch(self._data, name.start_byte, name.end_byte + 1):
+            functions = (each for each in arguments.named_children if each.type in _FUNCTION_VALUES)
+            yield from _in_doubt(read for each in functions for read in self.call(each))
+
     def _invocation(self, node: Node) -> Iterator[Read]:
         callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+        if callee and (arguments := node.child_by_field_name("arguments")):
+            yield from self._callbacks(callee, arguments)
         if callee is None or self._is_optional(node):
             yield from self.expression(callee)
         elif parts := self._dotted(callee):
@@ -336,12 +370,12 @@ class _CodeReader:
 
     def _scope(self, block: Iterable[Node], own: set[str]) -> Iterator[Read]:
         """The reads of a block, less those of its own variables."""
+        is_sure = True
         for node in block:
             for action in self.statement(node):
                 if isinstance(action, Read) and action.name.parts[0] not in own:
-                    yield action
-            if self.may_interrupt(node):
-                return
+                    yield action if is_sure else replace(action, is_sure=False)
+            is_sure = is_sure and not self.may_interrupt(node)
 
     def _declared_in(self, block: Node) -> set[str]:
         """The names that a block declares. A `var` counts however deep it lies."""

@@ -13,6 +13,7 @@ from archline.graph.codebase import Codebase
 from archline.graph.imports import Kind
 from archline.graph.paths import parent
 from archline.languages.load_events import (
+    OWN,
     Bind,
     BindAll,
     DeferredLoads,
@@ -57,6 +58,14 @@ def deferred_loads(sources: Sources, path: str) -> DeferredLoads:
 
 def names_called(sources: Sources, path: str, names: Collection[str]) -> Iterable[str]:
     return ()
+
+
+def may_assign(text: str, is_own: bool, owner: str, name: str) -> bool:
+    """Only a module itself can, and of the values that we follow, only to a declared function."""
+    variable = name.removeprefix(OWN)
+    if not (is_own and f"function {variable}" in text):
+        return False
+    return re.search(rf"(?m)(?:^|[;{{>)])\s*+{re.escape(variable)}\s*+=(?![=>{{])", text) is not None
 
 
 def is_replaced(project: Project, path: str) -> bool:

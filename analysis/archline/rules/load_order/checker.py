@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Reference
 from archline.graph.imports import FileEdge, Link
+from archline.graph.paths import is_within
 from archline.languages.load_events import Sources
 from archline.rules.baseline.file_format import BaselineEntry
-from archline.rules.codes import CYCLE, FAILS
+from archline.rules.codes import CYCLE, FAILS, MAY_FAIL
 from archline.rules.findings import Violation, whole_imports
 from archline.rules.ignore_comments import IgnoreComment
 from archline.rules.load_order.crashes import Crash
@@ -17,13 +19,16 @@ from archline.rules.load_order.package_cycles import PackageCycles
 from archline.rules.load_order.tracker import CrashTracker
 
 _EXCUSING = (FAILS, CYCLE)
+_EXCUSING_A_DOUBT = (MAY_FAIL, *_EXCUSING)
 
 
 class Exceptions(Struct, frozen=True):
-    """What a project has accepted. Both parts are always current."""
+    """What a project has accepted. All parts are always current."""
 
     ignores: Mapping[str, Sequence[IgnoreComment]]
     entries: Callable[[], Collection[BaselineEntry]]
+    # Whether the baseline's entries for a file are from Archline 0.1, which called a crash a cycle.
+    has_old_entries: Callable[[str], bool]
 
 
 class _Verdict(Struct, frozen=True):
@@ -41,7 +46,9 @@ class FailingImports:
         reference: Reference | None,
         exceptions: Exceptions,
         is_wanted_in: Callable[[str], bool] | None,
+        opened: str,  # The folder whose findings are shown.
     ) -> None:
+        self._opened = opened
         self._codebase, self._reference = present.codebase, reference
         self._exceptions, self._is_wanted_in = exceptions, is_wanted_in
         self._tracker = CrashTracker(
@@ -102,6 +109,27 @@ class FailingImports:
     def violations(self, path: str) -> list[Violation]:
         return [violation for violation in self._verdict.violations if violation.source == path]
 
+    def doubts(self) -> list[Violation]:
+        """The failures that may happen, one for each import. A sure one comes first, and brings many more."""
+        sure = (each for each in self._verdict.violations if not each.known)
+        if self._is_wanted_in is None or any(is_within(each.source, self._opened) for each in sure):
+            return []
+        crashes = self._tracker.possible_crashes(self._is_doubt)
+        found: dict[FileEdge, Violation] = {}
+        for crash in filter(self._is_doubt, sorted(crashes, key=_directness)):
+            circle = replace(_circle_of(crash), message=_message(crash, is_sure=False))
+            violation = replace(self._violation(circle, is_known=False), code=MAY_FAIL, severity="hint")
+            found.setdefault(circle.blamed, violation)
+        return [found[edge] for edge in sorted(found)]
+
+    def _is_doubt(self, crash: Crash) -> bool:
+        circle = _circle_of(crash)
+        return (
+            self._verdict.explained.isdisjoint(circle.loop)
+            and self._is_reported(crash)
+            and not any(self._is_commented(circle, edge, MAY_FAIL) for edge in (circle.blamed, *circle.loop))
+        )
+
     def explains(self, edge: FileEdge) -> bool:
         """Is the import part of a circle that fails? Then it needs no finding for closing a cycle."""
         return edge in self._verdict.explained
@@ -127,16 +155,14 @@ class FailingImports:
 
     def _circles(self) -> list[FailingCircle]:
         """The most direct come first."""
-        crashes = sorted(
-            self._tracker.crashes(),
-            key=lambda each: (len(each.route), each.entry != each.blamed[0], each.entry),
-        )
+        crashes = sorted(self._tracker.crashes(), key=_directness)
         return [*map(_circle_of, crashes), *self._packages.circles()]
 
     def _is_reported(self, crash: Crash) -> bool:
         circle = _circle_of(crash)
         is_excused = self._has_comment(circle) or self._is_in_baseline(circle)
-        return not is_excused and self._is_wanted_in is not None and self._is_wanted_in(circle.blamed[0])
+        path, is_wanted = circle.blamed[0], self._is_wanted_in
+        return not is_excused and is_within(path, self._opened) and is_wanted is not None and is_wanted(path)
 
     def _judge(self, circles: Sequence[FailingCircle]) -> _Verdict:
         """One violation for each import to blame, which tells of its most direct circle."""
@@ -160,41 +186,58 @@ class FailingImports:
         yield from ((edge, code) for edge in circle.loop for code in codes)
 
     def _has_comment(self, circle: FailingCircle) -> bool:
+        return any(self._is_commented(circle, edge, code) for edge, code in self._excuses_for(circle))
+
+    def _is_commented(self, circle: FailingCircle, edge: FileEdge, code: str) -> bool:
         return any(
             not ignore.is_tach and ignore.covers(code, link)
-            for edge, code in self._excuses_for(circle)
             for ignore in self._exceptions.ignores.get(edge[0], ())
-            for link in self._codebase.links_between(*edge)
+            for link in self._links_in(circle, edge)
         )
 
+    def _links_in(self, circle: FailingCircle, edge: FileEdge) -> list[Link]:
+        """Of the imports behind an edge of the circle: those that take the missing name, or else all."""
+        links = self._codebase.links_between(*edge)
+        return [link for link in links if any((edge, name) == circle.taken for name in link.names)] or links
+
     def _is_in_baseline(self, circle: FailingCircle) -> bool:
-        entries = self._exceptions.entries()
-        return any(BaselineEntry(*edge, code) in entries for edge, code in self._excuses_for(circle))
+        entries, has_old_entries = self._exceptions.entries(), self._exceptions.has_old_entries
+        return any(
+            BaselineEntry(*edge, code) in entries and (code == FAILS or has_old_entries(edge[0]))
+            for edge, code in self._excuses_for(circle)
+        )
 
     def _violation(self, circle: FailingCircle, is_known: bool) -> Violation:
-        # Of the imports behind the edge: the one that takes the name, or else the first that always runs.
-        links = self._codebase.links_between(*circle.blamed)
-        link = min(links, key=lambda e: (-e.site.kind, circle.taken not in e.names, e.site.column))
+        # The one that takes the name, or else the first that always runs.
+        link = min(
+            self._links_in(circle, circle.blamed), key=lambda each: (-each.site.kind, each.site.column)
+        )
         return Violation(
             FAILS, *circle.blamed, circle.message, circle.chain, known=is_known, sites=whole_imports([link])
         )
 
 
+def _directness(crash: Crash) -> tuple[int, bool, str]:
+    return len(crash.route), crash.entry != crash.blamed[0], crash.entry
+
+
 def _circle_of(crash: Crash) -> FailingCircle:
     failure = crash.failure
     chain = tuple(dict.fromkeys((*crash.route, *failure.uses)))
-    taken = failure.taken if crash.blamed == failure.uses[0] else None
+    taken = failure.uses[0], failure.taken
     return FailingCircle(crash.blamed, tuple(failure.loop), chain, _message(crash), (crash.blamed,), taken)
 
 
 def _covers(ignore: IgnoreComment, link: Link) -> bool:
-    return not ignore.is_tach and any(ignore.covers(code, link) for code in _EXCUSING)
+    return not ignore.is_tach and any(ignore.covers(code, link) for code in _EXCUSING_A_DOUBT)
 
 
-def _message(crash: Crash) -> str:
+def _message(crash: Crash, is_sure: bool = True) -> str:
     failure, entry = crash.failure, crash.entry
     reader = failure.running[-1]
     files = dict.fromkeys((entry, *(source for source, _ in crash.approach.edges), *failure.running))
     who = "it" if reader == entry else reader
     order = f" The order of loading is {shortened(list(files))}." if len(files) > 2 else ""
-    return f"Loading {entry} fails: {who} needs {failure.name} before {failure.owner} has defined it.{order}"
+    fails, needs = ("fails", "needs") if is_sure else ("may fail", "may need")
+    fault = f"{who} {needs} {failure.name} before {failure.owner} has defined it"
+    return f"Loading {entry} {fails}: {fault}.{order}"

@@ -1,7 +1,7 @@
 """Chooses the failures to report, and the import that is to blame for each."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -32,10 +32,14 @@ class Crash(Struct, frozen=True):
         return (*self.approach.edges, *self.failure.route)
 
 
-def sure_crashes(state: LoadState) -> Iterator[Crash]:
+# Which failures of an approach count: the sure ones, or all that are possible.
+FailuresOf = Callable[[LoadState, Approach], Iterator[Failure]]
+IsReported = Callable[[Crash], bool]  # If it is not, the failure that comes after it is sought.
+
+
+def present_crashes(state: LoadState, failures_of: FailuresOf, is_reported: IsReported) -> Iterator[Crash]:
     """The failures from a declared entry, and those of a cycle that fails however it is entered."""
-    graph = state.graph
-    declared, failure_of = state.declared, partial(state.failure, even_with_options=True)
+    graph, declared = state.graph, state.declared
     entered = graph.reached_from(declared)
     for cycle in sorted(graph.cycles_of(filter(graph.has, graph.codebase.links)), key=min):
         if is_fixture(min(cycle)):
@@ -43,14 +47,18 @@ def sure_crashes(state: LoadState) -> Iterator[Crash]:
         approaches = state.approaches(cycle, declared) if not entered.isdisjoint(cycle) else []
         if not approaches:
             approaches = state.ways_in(cycle)
-            if not all(map(failure_of, approaches)):
+            if not all(any(failures_of(state, each)) for each in approaches):
                 continue
         blame: dict[FileEdge, FileEdge] = {}  # One circle is one fault, at whichever end it raises.
         for approach in approaches:
-            if (failure := failure_of(approach)) and state.is_sure(approach):
+            for failure in failures_of(state, approach):
+                if not state.is_sure(approach):
+                    break
                 blamed = blame.get(failure.uses[0], failure.uses[0])
                 blame = dict.fromkeys(failure.loop, blamed) | blame
-                yield Crash(approach, failure, blamed)
+                yield (crash := Crash(approach, failure, blamed))
+                if is_reported(crash):
+                    break
 
 
 class Comparison:
@@ -132,7 +140,7 @@ class Comparison:
         now, then = self._programs(cycle)
         return now.outline(path).loads == then.outline(path).loads and now.runs_as(then, path)
 
-    def crashes(self, cycle: Cycle, is_reported: Callable[[Crash], bool]) -> Iterator[Crash]:
+    def crashes(self, cycle: Cycle, failures_of: FailuresOf, is_reported: IsReported) -> Iterator[Crash]:
         """One new import can make hundreds of entries fail, and only one of them is told of.
 
         So the search ends once each changed file of the cycle, and each of their new imports, is blamed.
@@ -146,22 +154,36 @@ class Comparison:
         )
         unblamed: set[str | FileEdge] = {*changed, *filter(self._is_new, within)}
         for approach in sorted(now.ways_in_near(cycle, changed), key=lambda each: each.entry not in changed):
-            failure = now.failure(approach)
-            if failure and not self._failed_before(approach, failure) and now.is_sure(approach):
-                yield (crash := Crash(approach, failure, self._blamed(cycle, approach, failure)))
-                if changed and is_reported(crash):
+            for crash in self._new_crashes(cycle, approach, failures_of, is_reported):
+                yield crash
+                if is_reported(crash):
                     unblamed -= {crash.blamed, crash.blamed[0]}
-                    if not unblamed:
+                    if changed and not unblamed:
                         return
+                    break
 
-    def _failed_before(self, approach: Approach, failure: Failure) -> bool:
-        """A new file did not. But in a package that already failed, it adds no failure."""
+    def _new_crashes(
+        self, cycle: Cycle, approach: Approach, failures_of: FailuresOf, is_reported: IsReported
+    ) -> Iterator[Crash]:
+        """None if the entry failed before, unless that was excused. Then it counts as having loaded."""
+        for failure in failures_of(self._now, approach):
+            excused = set()
+            for earlier in self._earlier_failures(approach, failure, failures_of):
+                if is_reported(Crash(approach, earlier, earlier.uses[0])):
+                    return
+                excused.add(earlier.read)
+            if failure.read not in excused and self._now.is_sure(approach):
+                yield Crash(approach, failure, self._blamed(cycle, approach, failure))
+
+    def _earlier_failures(
+        self, approach: Approach, failure: Failure, failures_of: FailuresOf
+    ) -> Iterator[Failure]:
+        """A new file had none. But in a package that already failed, it adds no failure."""
         then = self._then
-        entry = self._earlier(approach.entry if approach.edges else failure.running[0])
-        if entry is None:
-            return False
-        cycles = then.graph.cycles_of(filter(None, map(self._earlier, (*failure.running, failure.owner))))
-        return then.fails_from(entry, cycles)
+        if entry := self._earlier(approach.entry if approach.edges else failure.running[0]):
+            cycles = then.graph.cycles_of(filter(None, map(self._earlier, (*failure.running, failure.owner))))
+            for each in then.approaches_from(entry, cycles):
+                yield from failures_of(then, each)
 
     def _blamed(self, cycle: Cycle, approach: Approach, failure: Failure) -> FileEdge:
         """A new import on the way, or else the import on the way in a file that now runs differently."""

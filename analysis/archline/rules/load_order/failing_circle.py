@@ -13,7 +13,7 @@ class FailingCircle(Struct, frozen=True):
     chain: tuple[FileEdge, ...]  # What the finding shows, which may begin outside the loop.
     message: str
     explained: tuple[FileEdge, ...]  # All the edges of the blamed import. They need no other finding.
-    taken: str | None = None  # The name that the blamed import takes too early.
+    taken: tuple[FileEdge, str] | None = None  # The import that takes a name too early, and that name.
     is_old: bool = False  # The reference had it too.
 
 

@@ -6,6 +6,7 @@ A file's own imports from outside the cycle are no steps, as those have loaded w
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from archline.languages.load_events import (
     Attempt,
@@ -41,7 +42,7 @@ class Star(Struct, frozen=True, gc=False):
 
 
 class Branch(Struct, frozen=True, gc=False):
-    """A `Maybe`, of which only the imports matter."""
+    """A `Maybe`."""
 
     steps: "Steps"
     is_optional: bool
@@ -138,10 +139,10 @@ class _Builder:
     def _step(self, event: Event, is_certain: bool) -> Load | Read | BindAll | Branch | Guard | None:
         cycle = self._cycle
         match event:
-            case Read(name) if is_certain:
-                if name.file:
-                    return event if name.target in cycle else None
-                return event if self._followed is None or name.parts[0] in self._followed else None
+            case Read(name):
+                is_own_followed = self._followed is None or not self._followed.isdisjoint(name.parts[:1])
+                if name.target in cycle if name.file else is_own_followed:
+                    return event if is_certain else replace(event, is_sure=False)
             case Load():
                 return load_within(event, cycle)
             case BindAll(file, is_hoisted=True):

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from archline.graph.imports import FileEdge
-from archline.languages.load_events import LISTING, Function, Listing, Load, Name
+from archline.languages.load_events import LISTING, OWN, Function, Listing, Load, Name
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.program import FINISHED, NOT_STARTED, Binding
 
 Edges = tuple[FileEdge, ...]
+Lookups = tuple[tuple[str, str], ...]  # Files, each with a name that was looked up there.
 
 _LONGEST_LOOKUP = 64  # Names can stand for each other in a circle.
 _ANYTHING = Binding(NOT_STARTED, None, False)
@@ -22,6 +23,7 @@ class Unbound(Struct, frozen=True):
     owner: str  # The file that has yet to bind it.
     uses: Edges  # The imports that lead there.
     taken: str  # The name that the first of those takes, if it takes one.
+    lookups: Lookups
 
 
 class Callee(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Callee(Struct, frozen=True):
     function: Function
     owner: str
     uses: Edges
+    lookups: Lookups
 
 
 class _Found(Struct, frozen=True, gc=False):
@@ -92,6 +95,7 @@ class Progress:
         file, parts, is_member = name.file or path, name.parts, bool(name.file)
         uses: Edges = ((path, name.target),) if name.target else ()
         taken = "".join(parts[:1]) if uses else ""
+        lookups: Lookups = ()
         copied = 0  # So many of the first parts lead to a value that was copied earlier, and so cannot fail.
         for _ in range(_LONGEST_LOOKUP):
             if not parts or self._is_settled(file, len(parts), is_call):
@@ -99,13 +103,15 @@ class Progress:
             if not (found := self._find(file, parts[0], self.time_of(file), is_member)):
                 break
             uses += found.stars
+            lookups += ((file, parts[0]), *[(target, parts[0]) for _, target in found.stars])
             owner, rest, value = found.stars[-1][1] if found.stars else file, parts[1:], found.binding.value
             if not found.is_made:
                 if copied or (found.binding.has_placeholder and not rest and not is_call):
                     break
-                return Unbound(name.parts[: max(1, len(name.parts) - len(rest))], owner, uses, taken)
+                written = name.parts[: max(1, len(name.parts) - len(rest))]
+                return Unbound(written, owner, uses, taken, lookups)
             if isinstance(value, Function) and is_call and not rest:
-                return Callee(value, owner, uses)
+                return Callee(value, owner, uses, lookups)
             if not isinstance(value, Name):
                 break
             if copied or found.binding.time != NOT_STARTED:
@@ -179,5 +185,5 @@ class Progress:
     def _offers(self, path: str, name: str, time: int) -> bool:
         """Is this among the names that an import of all the file's names takes?"""
         if (listing := self._latest(path, LISTING, time)) is None:
-            return self._programs.graph.loader(path).is_public(name)
+            return not name.startswith(OWN) and self._programs.graph.loader(path).is_public(name)
         return not isinstance(listing.value, Listing) or name in listing.value.names

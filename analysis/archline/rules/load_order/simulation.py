@@ -1,15 +1,19 @@
-"""Runs the files of one cycle as their language would, and finds a name that is read before it is bound."""
+"""Runs the files of one cycle as their language would, and finds the names that are read too early."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import chain
+from typing import TypeVar
 
 from msgspec import Struct
 
 from archline.languages.load_events import OWN, BindAll, Function, Load, Name, Read
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.program import FINISHED, Branch, Guard, Steps
-from archline.rules.load_order.progress import Callee, Edges, Progress, Unbound
+from archline.rules.load_order.progress import Callee, Edges, Lookups, Progress, Unbound
+
+Item = TypeVar("Item")
 
 _DEEPEST_CALL = 12
 
@@ -25,6 +29,12 @@ class Failure(Struct, frozen=True):
     name: str  # As it is written where it is read.
     taken: str  # The name that the first of `uses` takes, if that is known.
     owner: str  # The file that has yet to bind it.
+    lookups: Lookups  # Those that led here. Had any of the names been patched, the run would have differed.
+
+    @property
+    def read(self) -> tuple[str, str, str]:
+        """What fails, however the run got there."""
+        return self.running[-1], self.owner, self.name
 
     @property
     def route(self) -> Edges:
@@ -44,11 +54,17 @@ class _Taken(Enum):
     NONE = auto()
     ALL_BUT_OPTIONAL = auto()
     ALL = auto()
+    ALL_WITH_READS = auto()  # The others leave out the reads and calls that may not happen.
+
+
+class _Outcome(Struct, frozen=True):
+    progress: Progress
+    failures: tuple[Failure, ...] = ()
 
 
 class _Raised(Exception):
-    def __init__(self, error: str, failure: Failure) -> None:
-        self.error, self.failure = error, failure
+    def __init__(self, error: str) -> None:
+        self.error = error
 
 
 class Simulation:
@@ -56,49 +72,69 @@ class Simulation:
 
     def __init__(self, programs: Programs) -> None:
         self.programs = programs
-        self._outcomes: dict[tuple[str, frozenset[str], _Taken], Progress | Failure] = {}
+        self._outcomes: dict[tuple[str, frozenset[str], _Taken, bool], _Outcome] = {}
 
-    def failure(self, first: str, preloaded: frozenset[str], even_with_options: bool) -> Failure | None:
+    def failures(self, first: str, preloaded: frozenset[str], even_with_options: bool) -> Iterator[Failure]:
         """What goes wrong if this file is imported before the others, and after those preloaded.
 
-        An import under a condition may save the day by loading a file early, so both ways have to fail.
+        Each failure is the one that would raise if those before it did not. An import under a condition may
+        save the day by loading a file early, so both ways have to fail.
         """
-        outcome = self._outcome(first, preloaded, _Taken.NONE)
-        if not isinstance(outcome, Failure):
-            return None
-        other_way = self._outcome(
-            first, preloaded, _Taken.ALL if even_with_options else _Taken.ALL_BUT_OPTIONAL
-        )
-        return outcome if isinstance(other_way, Failure) else None
+        taken = _Taken.ALL if even_with_options else _Taken.ALL_BUT_OPTIONAL
+        passed: set[tuple[str, str, str]] = set()
+        for failure in self._in_turn(first, preloaded, _Taken.NONE):
+            if all(each.read in passed for each in self._in_turn(first, preloaded, taken)):
+                return
+            yield failure
+            passed.add(failure.read)
+
+    def possible_failures(self, first: str, preloaded: frozenset[str]) -> Iterator[Failure]:
+        """Those of a run that takes no branch, and of one in which all that may happen does."""
+        for taken in (_Taken.NONE, _Taken.ALL_WITH_READS):
+            yield from self._in_turn(first, preloaded, taken)
+
+    def _in_turn(self, first: str, preloaded: frozenset[str], taken: _Taken) -> Iterator[Failure]:
+        """Mostly only the first is asked for, and a run that ends there has far fewer files to parse."""
+        if found := self._outcome(first, preloaded, taken, goes_on=False).failures:
+            yield found[0]
+            yield from self._outcome(first, preloaded, taken, goes_on=True).failures[1:]
 
     def refresh(self, path: str) -> None:
         """Catch up with an edit. Most leave every outcome as it was."""
         if not self.programs.refresh(path):
             self._outcomes.clear()
 
-    def _outcome(self, first: str, preloaded: frozenset[str], taken: _Taken) -> Progress | Failure:
+    def _outcome(self, first: str, preloaded: frozenset[str], taken: _Taken, goes_on: bool) -> _Outcome:
         """The files of a package share the run that loads the package."""
-        if (key := (first, preloaded, taken)) not in self._outcomes:
+        if (key := (first, preloaded, taken, goes_on)) not in self._outcomes:
             programs = self.programs
             packages = [each for each in programs.graph.packages_above(first) if each in programs.cycle]
-            outcome = (
-                self._outcome(packages[-1], preloaded, taken) if packages else Progress(programs, preloaded)
-            )
-            if isinstance(outcome, Progress) and first not in outcome.times:
-                outcome = _Run(programs, outcome.copy(), taken).load(first)
+            if packages:
+                outcome = self._outcome(packages[-1], preloaded, taken, goes_on)
+            else:
+                outcome = _Outcome(Progress(programs, preloaded))
+            if first not in outcome.progress.times and (goes_on or not outcome.failures):
+                outcome = _Run(programs, outcome, taken, goes_on).load(first)
             self._outcomes[key] = outcome
         return self._outcomes[key]
 
 
 class _Run:
-    def __init__(self, programs: Programs, progress: Progress, taken: _Taken) -> None:
-        self._programs, self._progress, self._taken = programs, progress, taken
+    """It notes each error that nothing catches. If it `goes_on` after one, that hides no other."""
+
+    def __init__(self, programs: Programs, start: _Outcome, taken: _Taken, goes_on: bool) -> None:
+        self._goes_on = goes_on
+        self._programs, self._progress, self._taken = programs, start.progress.copy(), taken
+        self._failures = {each.read: each for each in start.failures}
         self._running: list[str] = []
         self._route: list[Edges] = []
+        # The open guards and calls of all running files.
+        self._guards: list[Guard] = []
+        self._callees: list[Callee] = []
         # Names are only ever added, so a call that has passed once will pass again.
         self._called: set[tuple[str, Function]] = set()
 
-    def load(self, first: str) -> Progress | Failure:
+    def load(self, first: str) -> _Outcome:
         """It keeps its own stack of frames, as a chain of imports can be deeper than our recursion may go."""
         frames = [self._file(first)]
         raised: _Raised | None = None
@@ -117,7 +153,7 @@ class _Run:
                 frames.append(self._file(following[1]))
             else:
                 del frames[-1], self._route[-1:]
-        return raised.failure if raised else self._progress
+        return _Outcome(self._progress, tuple(self._failures.values()))
 
     def _file(self, path: str) -> _Frame:
         progress = self._progress
@@ -163,27 +199,35 @@ class _Run:
                     if file not in times:
                         yield (*_uses_of(calls), (path, step.target)), file
             elif isinstance(step, Read):
-                callee = self._read(path, step, calls)
+                happens = step.is_sure or self._taken is _Taken.ALL_WITH_READS
+                callee = self._read(path, step, calls) if happens else None
                 yield from self._call(callee, calls) if callee and len(calls) < _DEEPEST_CALL else ()
             elif isinstance(step, BindAll):
                 self._take_all(path, step)
             elif isinstance(step, Branch):
-                if self._taken is _Taken.ALL or not (self._taken is _Taken.NONE or step.is_optional):
+                if self._takes(step):
                     yield from self._steps(path, step.steps, calls)
             else:
                 yield from self._guarded(path, step, calls)
+
+    def _takes(self, branch: Branch) -> bool:
+        if self._taken is _Taken.ALL_BUT_OPTIONAL:
+            return not branch.is_optional
+        return self._taken is not _Taken.NONE
 
     def _call(self, callee: Callee, calls: tuple[Callee, ...]) -> _Frame:
         """A function may be called again by a file that it imports, before it has passed."""
         key = callee.owner, callee.function
         if key not in self._called and all(key != (each.owner, each.function) for each in calls):
-            yield from self._steps(callee.owner, self._programs.call(*key), (*calls, callee))
+            with _pushed(self._callees, callee):
+                yield from self._steps(callee.owner, self._programs.call(*key), (*calls, callee))
             self._called.add(key)
 
     def _guarded(self, path: str, guard: Guard, calls: tuple[Callee, ...]) -> _Frame:
         following = guard.otherwise
         try:
-            yield from self._steps(path, guard.steps, calls)
+            with _pushed(self._guards, guard):
+                yield from self._steps(path, guard.steps, calls)
         except _Raised as raised:
             if raised.error not in guard.catches:
                 raise
@@ -208,10 +252,25 @@ class _Run:
         earlier = _uses_of(calls)
         if not earlier and not found.uses:  # The file alone is at fault, and no cycle.
             return None
+        if any(read.error in guard.catches for guard in self._guards):
+            raise _Raised(read.error)
         name, taken = ".".join(found.parts).removeprefix(OWN), "" if earlier else found.taken
         running, route = tuple(self._running), tuple(self._route)
-        failure = Failure(running, route, earlier + found.uses, name, taken, found.owner)
-        raise _Raised(read.error, failure)
+        lookups = (*(each for callee in self._callees for each in callee.lookups), *found.lookups)
+        failure = Failure(running, route, earlier + found.uses, name, taken, found.owner, lookups)
+        self._failures.setdefault(failure.read, failure)
+        if not self._goes_on:
+            raise _Raised(read.error)
+        return None
+
+
+@contextmanager
+def _pushed(stack: list[Item], item: Item) -> Iterator[None]:
+    stack.append(item)
+    try:
+        yield
+    finally:
+        stack.pop()
 
 
 def _uses_of(calls: tuple[Callee, ...]) -> Edges:

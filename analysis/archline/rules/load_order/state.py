@@ -1,7 +1,7 @@
 """How the cycles of one state of a workspace load, and from which entries people load them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice, takewhile
 
 from msgspec import Struct
@@ -189,22 +189,40 @@ class LoadState:
         loads = self.graph.sure_loads
         return all(any(load.target == target for load in loads(source)) for source, target in approach.edges)
 
-    def failure(self, approach: Approach, even_with_options: bool = False) -> Failure | None:
+    def failures(self, approach: Approach, even_with_options: bool = False) -> Iterator[Failure]:
+        """The sure ones. The first is that which raises, and each other would if those before it did not."""
+        found = self._simulated(approach, partial(Simulation.failures, even_with_options=even_with_options))
+        return (each for each in found if not self._may_be_patched(each, approach.entry))
+
+    def possible_failures(self, approach: Approach) -> Iterator[Failure]:
+        """With those that are in doubt."""
+        return self._simulated(approach, Simulation.possible_failures)
+
+    def _simulated(
+        self, approach: Approach, run: Callable[[Simulation, str, frozenset[str]], Iterator[Failure]]
+    ) -> Iterator[Failure]:
         """What the entry has loaded on its way to the cycle seldom matters, so that is asked second."""
         cycle = self.graph.cycle_of(approach.door)
         simulation = self.simulation(cycle)
-        failure = simulation.failure(approach.door, frozenset(), even_with_options)
-        if failure and failure.owner not in cycle and approach.entry != approach.door:
-            started = (file for file, _ in self._starts(approach.entry, lambda _: True))
-            preloaded = frozenset(takewhile(approach.door.__ne__, started))
-            return simulation.failure(approach.door, preloaded, even_with_options)
-        return failure
+        for count, failure in enumerate(run(simulation, approach.door, frozenset())):
+            if failure.owner not in cycle and approach.entry != approach.door:
+                started = (file for file, _ in self._starts(approach.entry, lambda _: True))
+                preloaded = frozenset(takewhile(approach.door.__ne__, started))
+                yield from islice(run(simulation, approach.door, preloaded), count, None)
+                return
+            yield failure
 
-    def fails_from(self, entry: str, cycles: Iterable[Cycle]) -> bool:
-        doors = (
-            door for cycle in cycles for door in ({entry} if entry in cycle else self.doors(entry) & cycle)
-        )
-        return any(self.failure(Approach(entry, (), door)) for door in doors)
+    def _may_be_patched(self, failure: Failure, entry: str) -> bool:
+        """May a file that the entry loads supply the missing name, or replace a function on the way to it?"""
+        graph = self.graph
+        patchers = {path for each in failure.lookups for path in graph.patchers(*each, failure.running)}
+        return bool(patchers) and not patchers.isdisjoint(graph.reached_from([entry]))
+
+    def approaches_from(self, entry: str, cycles: Iterable[Cycle]) -> Iterator[Approach]:
+        """To each of the cycles that the entry leads to. They lack their edges."""
+        for cycle in cycles:
+            for door in {entry} if entry in cycle else self.doors(entry) & cycle:
+                yield Approach(entry, (), door)
 
 
 def _program_cache_of(sources: Sources) -> ProgramCache:

@@ -1,12 +1,13 @@
 """Keeps the crashes of a workspace current, at a cost that follows each edit."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Mapping, Set
+from functools import partial
 
 from archline.graph.codebase import Change
 from archline.graph.imports import FileEdge
 from archline.languages.load_events import Sources
 from archline.languages.registry import language_of
-from archline.rules.load_order.crashes import Comparison, Crash, sure_crashes
+from archline.rules.load_order.crashes import Comparison, Crash, FailuresOf, IsReported, present_crashes
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle
 from archline.rules.load_order.state import LoadState
 
@@ -19,7 +20,7 @@ class CrashTracker:
         present: Sources,
         earlier: Sources | None,
         renames: Mapping[str, str],
-        is_reported: Callable[[Crash], bool],
+        is_reported: IsReported,
     ) -> None:
         self._is_reported = is_reported
         self._present, self._earlier, self._renames = present, earlier, renames
@@ -60,25 +61,37 @@ class CrashTracker:
     def crashes(self) -> list[Crash]:
         self._follow_edits()
         if self._crashes is None:
-            found = self._new_crashes(self._comparison) if self._comparison else sure_crashes(self._now)
-            self._crashes = list(filter(self._takes_effect, found))
+            sure = partial(LoadState.failures, even_with_options=self._comparison is None)
+            self._crashes = self._search(sure, self._is_reported)
         return self._crashes
+
+    def possible_crashes(self, is_reported: IsReported) -> list[Crash]:
+        """With those that are in doubt. They are sought anew at each call."""
+        self._follow_edits()
+        return self._search(LoadState.possible_failures, is_reported)
+
+    def _search(self, failures_of: FailuresOf, is_reported: IsReported) -> list[Crash]:
+        def counts(crash: Crash) -> bool:
+            return self._takes_effect(crash) and is_reported(crash)
+
+        if comparison := self._comparison:
+            cycles = self._suspect_cycles(comparison)
+            found = [crash for cycle in cycles for crash in comparison.crashes(cycle, failures_of, counts)]
+        else:
+            found = list(present_crashes(self._now, failures_of, counts))
+        return list(filter(self._takes_effect, found))
 
     def _takes_effect(self, crash: Crash) -> bool:
         return not self._now.graph.is_replaced(crash.blamed[0])
 
-    def _new_crashes(self, comparison: Comparison) -> Iterator[Crash]:
+    def _suspect_cycles(self, comparison: Comparison) -> list[Cycle]:
         for path in self._changed - self._suspects.keys():
             self._suspects[path] = comparison.suspects(path)
         for path in self._changed - self._delays.keys():
             self._delays[path] = comparison.delays(path)
         if (delaying := set(filter(self._delays.get, self._changed))) != self._around[0]:
             self._around = delaying, comparison.around(delaying)
-        cycles = self._around[1].union(*self._suspects.values())
-        for cycle in sorted(cycles, key=min):
-            yield from comparison.crashes(
-                cycle, lambda crash: self._takes_effect(crash) and self._is_reported(crash)
-            )
+        return sorted(self._around[1].union(*self._suspects.values()), key=min)
 
     def update(self, change: Change) -> None:
         """Note a change already made. The work waits until something is asked."""
@@ -113,7 +126,8 @@ class CrashTracker:
         return self._now.graph.cycle_of(path) if self._now.graph.has(path) else NO_CYCLE
 
     def failing_edges(self, path: str) -> set[FileEdge]:
-        """The imports in the circles that fail near this file, from any entry, whether old or new."""
+        """The imports in the circles that may fail near this file, from any entry, whether old or new."""
         cycle = self.cycle_of(path)
-        failures = map(self._now.failure, self._now.ways_in_near(cycle, [path]) if cycle else ())
-        return {edge for failure in failures if failure for edge in (*failure.route, *failure.uses)}
+        approaches = self._now.ways_in_near(cycle, [path]) if cycle else ()
+        failures = (failure for each in approaches for failure in self._now.possible_failures(each))
+        return {edge for failure in failures for edge in (*failure.route, *failure.uses)}

@@ -1,0 +1,153 @@
+"""A failure in doubt is told and fails nothing, and one that is excused hides no other."""
+
+import pytest
+
+from archline import read_snapshot
+from tests.rules.load_programs import node_errors, python_errors
+from tests.rules.projects import accept, found
+from tests.support import archline, commit, write
+
+# A cycle through a file's own package, which gets no `import-cycle`.
+PACKAGE = {"p/__init__.py": "import p.a\nLATE = 1\nLAST = 2\n", "p/a.py": ""}
+BARREL = {
+    "package.json": '{"type": "module", "main": "index.js"}',
+    "index.js": "export * from './a.js';\nexport const late = { x: 1 };\n",
+    "a.js": "",
+}
+
+
+def verdicts(root, since="HEAD"):
+    return [(each.code, each.severity) for each in read_snapshot(root, since).check()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if len('a'):\n    from p import LATE",
+        "import p\nfor each in 'a'.split():\n    p.LATE",
+        "import p\nsize = len('a') and p.LATE",
+        "import p\nsizes = [p.LATE for each in 'a'.split()]",
+        "import p\nsize = sum(p.LATE for each in 'a')",
+        "import p\nsizes = list(map(lambda _: p.LATE, 'a'))",
+        "def load():\n    from p import LATE\nif len('a'):\n    load()",
+        "import p\nclass A:\n  def __init__(self):\n    self.fill()\n  def fill(self):\n    p.LATE\nA()",
+        "try:\n    import os\n    from p import LATE\nexcept KeyError:\n    pass",
+    ],
+)
+def test_a_python_failure_in_doubt_is_a_hint(tmp_path, text):
+    write(commit(write(tmp_path, PACKAGE)), {"p/a.py": f"{text}\n"})
+    assert any(python_errors([(tmp_path, "p")]))
+    assert verdicts(tmp_path) == verdicts(tmp_path, None) == [("import-may-fail", "hint")]
+    assert verdicts(commit(tmp_path)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if (Math) late.x;",
+        "if (!Math) {} else { late.x; }",
+        "switch (1) { case 1: late.x; }",
+        "for (let i = 0; i < 1; i++) { late.x; }",
+        "export const y = Math && late.x;",
+        "[1].forEach(() => {\n  late.x;\n});",
+        "function f() { if (!Math) return; late.x; }\nf();",
+    ],
+)
+def test_so_is_one_of_an_es_module(tmp_path, text):
+    write(commit(write(tmp_path, BARREL)), {"a.js": f"import {{ late }} from './index.js';\n{text}\n"})
+    assert verdicts(tmp_path) == verdicts(tmp_path, None) == [("import-may-fail", "hint")]
+
+
+def test_a_barrel_s_own_variable_is_not_taken_for_that_of_a_file_which_it_passes_on(tmp_path):
+    write(tmp_path, BARREL | {"a.js": "import { late } from './index.js';\nlate.x;\n"})
+    assert any(node_errors([tmp_path / "index.js"])) and found(tmp_path) == ["a.js:1 import-fails"]
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "text"),
+    [
+        (PACKAGE, "p/a.py", "import p\nsize = property(lambda self: p.LATE)\n"),
+        (PACKAGE, "p/a.py", "import p\nsizes = [p.LATE for p in []]\n"),
+        (PACKAGE, "p/a.py", "import p\nclass A:\n    def fill(self):\n        p.LATE\nA()\n"),
+        (BARREL, "a.js", "import { late } from './index.js';\nsetTimeout(() => late.x);\n"),
+        (BARREL, "a.js", "import { late } from './index.js';\nfor (const late of Object.keys({})) late.x;\n"),
+    ],
+)
+def test_code_that_runs_later_or_reads_its_own_variable_is_no_doubt(tmp_path, files, path, text):
+    assert verdicts(write(commit(write(tmp_path, files)), {path: text})) == []
+
+
+def test_a_pass_shows_the_hint_until_a_comment_excuses_it(tmp_path):
+    text = "import p{}\nif input():\n    p.LATE\n"
+    done = archline("check", write(tmp_path, PACKAGE | {"p/a.py": text.format("")}))
+    assert done.returncode == 0 and "Loading p/__init__.py may fail: p/a.py may need p.LATE" in done.stdout
+    assert found(write(tmp_path, {"p/a.py": text.format("  # archline: ignore[import-may-fail]")})) == []
+
+
+HOOKS = {"p/hooks.py": "def setup():\n    from p import LATE\n", "p/off.py": ""}
+CALL = "from p import hooks, off\nhooks.setup()\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/a.py": "try:\n    import no\n    from p import LATE\nexcept ModuleNotFoundError: ...\n"},
+        {"p/a.py": "import p\ntry:\n    import absent\nexcept ImportError:\n    pass\nelse:\n    p.LATE\n"},
+        {"p/a.py": "import p, contextlib\nwith contextlib.suppress(KeyError):\n    {}[1]\n    p.LATE\n"},
+        {"p/a.py": "import p\np.LATE = 0\nfrom p import LATE\n"},
+        {"p/a.py": "import p as top\nfor name in ['LATE']:\n    setattr(top, name, 0)\ntop.LATE\n"},
+        {"p/a.py": CALL, "p/off.py": "from p import hooks\nhooks.setup = int\n"},
+        {
+            "p/a.py": CALL,
+            "p/off.py": "import p.hooks as h\ndef off():\n    setattr(h, 'setup', int)\noff()\n",
+        },
+    ],
+)
+def test_a_caught_error_or_a_patch_makes_a_failure_unsure(tmp_path, files):
+    write(commit(write(tmp_path, PACKAGE | HOOKS)), files)
+    assert not any(python_errors([(tmp_path, "p")]))
+    assert verdicts(tmp_path) == verdicts(tmp_path, None) == [("import-may-fail", "hint")]
+
+
+def test_so_does_a_script_that_replaces_its_own_function(tmp_path):
+    text = "import { late } from './index.js';\nfunction f() { late.x; }\nif (Math) f = () => 1;\nf();\n"
+    write(commit(write(tmp_path, BARREL)), {"a.js": text})
+    assert node_errors([tmp_path / "index.js"]) == [None]
+    assert verdicts(tmp_path) == [("import-may-fail", "hint")]
+
+
+def test_a_patch_that_the_entry_does_not_load_changes_nothing(tmp_path):
+    commit(write(tmp_path, PACKAGE | HOOKS | {"tests/test_a.py": "import p.hooks\np.hooks.setup = int\n"}))
+    assert verdicts(write(tmp_path, {"p/a.py": CALL})) == [("import-fails", "error")]
+
+
+@pytest.mark.parametrize("is_old", [True, False])
+@pytest.mark.parametrize(
+    "first",
+    ["from p import LATE  # archline: ignore[import-fails] Set by the host.", "import p; p.LATE = 0; p.LATE"],
+)
+def test_a_failure_that_is_excused_or_unsure_hides_no_other(tmp_path, first, is_old):
+    commit(write(tmp_path, PACKAGE | {"p/a.py": f"{first}\n" * is_old}))
+    write(tmp_path, {"p/a.py": f"{first}\nfrom p import LAST\n"})
+    assert found(tmp_path, "HEAD") == found(tmp_path) == ["p/a.py:2 import-fails"]
+
+
+def test_nor_does_one_that_the_baseline_accepts(tmp_path):
+    init = "import p.a, p.b\nLATE = 1\n"
+    accept(write(tmp_path, {"p/__init__.py": init, "p/a.py": "from p import LATE\n", "p/b.py": ""}))
+    write(commit(tmp_path), {"p/b.py": "from p import LATE\n"})
+    assert found(tmp_path, "HEAD") == found(tmp_path) == ["p/b.py:1 import-fails"]
+
+
+def test_nor_one_outside_the_folder_that_is_checked(tmp_path):
+    files = dict.fromkeys(("p/a.py", "p/q/b.py"), "from p import LATE\n")
+    write(tmp_path, files | {"p/__init__.py": "import p.a, p.q.b\nLATE = 1\n", "archline.toml": ""})
+    assert found(tmp_path / "p/q") == ["b.py:1 import-fails"]
+
+
+def test_a_cycle_that_the_baseline_took_as_harmless_does_not_excuse_its_crash(tmp_path):
+    files = {"p/__init__.py": "import p.a\n", "p/a.py": "import p.b\nLATE = 1\n", "p/b.py": "import p.a\n"}
+    accept(write(tmp_path, files))
+    write(commit(tmp_path), {"p/b.py": "from p.a import LATE\n"})
+    assert found(tmp_path, "HEAD") == found(tmp_path) == ["p/b.py:1 import-fails"]
+    accept(tmp_path)
