@@ -7,17 +7,16 @@ from pathlib import Path
 from archline.graph.paths import basename, join
 from archline.languages.protocol import PathTest
 from archline.languages.registry import LANGUAGES, language_of
+from archline.languages.tests_and_vendor_folders import (
+    ALWAYS_FIXTURES,
+    OFTEN_FIXTURES,
+    PLAYGROUNDS,
+    TEST_INPUTS,
+)
 
 _ENTRY_FILES = frozenset(name for language in LANGUAGES for name in language.entry_files)
 _PACKAGE_MARKERS = tuple(name for language in LANGUAGES for name in language.package_markers)
 _TEST_FOLDERS = frozenset(name for language in LANGUAGES for name in language.test_folders)
-
-# Names of folders for fixtures. The first say so wherever they are, and the last only among tests.
-# Those between are also words for parts of a product.
-_ALWAYS_FIXTURES = r"__\w*(?:fixtures?|snapshots)__|test[-_]?(?:data|fixtures?)|.*\{\{.+\}\}.*"
-_PLAYGROUNDS = r"playgrounds?"
-_OFTEN_FIXTURES = r"fixtures?|templates?|template-.+"
-_TEST_INPUTS = r"(?:.+[-_])?(?:fixtures?|data|cases|inputs?|samples?|examples?|snapshots?)|resources(?:-.+)?"
 
 # Stems such as `index` and `__init__`. A file with one is better known by the name of its folder.
 # Those that are taken out mean that only with one language's suffix.
@@ -51,10 +50,10 @@ def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
     folder = ""
     for name in path.split("/")[:-1]:
         if (
-            re.fullmatch(_ALWAYS_FIXTURES, name)
-            or (is_in_tests and re.fullmatch(f"{_PLAYGROUNDS}|{_OFTEN_FIXTURES}|{_TEST_INPUTS}", name))
-            or (not is_in_product and re.fullmatch(_PLAYGROUNDS, name))
-            or (not is_in_product and re.fullmatch(_OFTEN_FIXTURES, name) and is_project(folder))
+            re.fullmatch(ALWAYS_FIXTURES, name)
+            or (is_in_tests and re.fullmatch(f"{PLAYGROUNDS}|{OFTEN_FIXTURES}|{TEST_INPUTS}", name))
+            or (not is_in_product and re.fullmatch(PLAYGROUNDS, name))
+            or (not is_in_product and re.fullmatch(OFTEN_FIXTURES, name) and is_project(folder))
         ):
             return True
         folder = join(folder, name)

@@ -1,6 +1,7 @@
 """What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
 
 from archline.languages.protocol import Language
+from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 LANGUAGE = Language(
     name="Go",
@@ -9,8 +10,8 @@ LANGUAGE = Language(
     manifests=("go.mod", "go.work"),
     build_tools=("modules",),
     test_files=r"_test\.go$",
-    test_folders=("testdata", "test", "tests"),
-    vendored_folders=("vendor", "third_party"),
+    test_folders=(*TEST_FOLDERS, "testdata", "test"),
+    vendored_folders=(*VENDORED_FOLDERS, "vendor"),
     ambiguous_folders=("test", "tests"),  # To the compiler they are packages like any other.
     auxiliary_paths=("_[^/]*",),  # The `go` command passes over these.
     auxiliary_top_names=("hack", "magefiles", r"magefile\.go", r"tools\.go"),

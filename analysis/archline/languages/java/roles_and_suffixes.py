@@ -1,6 +1,7 @@
 """What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
 
 from archline.languages.protocol import Language
+from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 LANGUAGE = Language(
     name="Java",
@@ -10,8 +11,8 @@ LANGUAGE = Language(
     manifest_suffixes=(".gradle", ".gradle.kts"),
     build_tools=("maven", "gradle"),
     test_files=r"(?:[a-z0-9](?:Tests?|IT)|^Test[A-Z]\w*)\.java$",
-    test_folders=("test", "tests", "androidTest", "integrationTest", "testFixtures", "javatests"),
-    vendored_folders=("third_party",),
+    test_folders=(*TEST_FOLDERS, "test", "androidTest", "integrationTest", "testFixtures", "javatests"),
+    vendored_folders=VENDORED_FOLDERS,
     auxiliary_paths=("db/migration", "src/jmh"),
     auxiliary_top_names=("buildSrc", "build-(?:logic|plugins?|conventions)", "its"),
     product_folders=("src/main",),

@@ -1,6 +1,7 @@
 """What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
 
 from archline.languages.protocol import Language
+from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 CYTHON = (".pyx", ".pxd", ".pxi")
 NOTEBOOK = ".ipynb"
@@ -15,8 +16,8 @@ LANGUAGE = Language(
     build_tools=("workspaces",),
     test_files=r"^(test_.*|.*_tests?|tests|conftest)\.py[iw]?$",
     test_helpers=r"^conftest\.",
-    test_folders=("test", "tests", "testing", "unittests", "unit_tests", "integration_tests"),
-    vendored_folders=("vendor", "_vendor", "vendored", "_vendored", "third_party"),
+    test_folders=(*TEST_FOLDERS, "test", "testing", "unittests", "unit_tests", "integration_tests"),
+    vendored_folders=(*VENDORED_FOLDERS, "vendor", "_vendor", "vendored", "_vendored"),
     ambiguous_folders=("vendor",),
     auxiliary_paths=(
         "migrations|alembic",

@@ -1,6 +1,7 @@
 """What names mean in this language: its suffixes, manifests, entry files, tests and vendored folders."""
 
 from archline.languages.protocol import Language
+from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 MANIFEST = "Cargo.toml"
 
@@ -12,8 +13,8 @@ LANGUAGE = Language(
     build_tools=("cargo",),
     test_files=r"(?:^tests|_tests?)\.rs$",
     inline_tests=r"#\[(?:\w+::)*(?:rs)?test\b",
-    test_folders=("tests",),
-    vendored_folders=("third_party", "vendor"),
+    test_folders=TEST_FOLDERS,
+    vendored_folders=(*VENDORED_FOLDERS, "vendor"),
     ambiguous_folders=("vendor",),
     auxiliary_top_names=("xtask",),
     harmless_cycles=True,

@@ -3,6 +3,7 @@
 import re
 
 from archline.languages.protocol import Language
+from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 COMPONENTS = (".vue", ".svelte", ".astro", ".mdx")  # Their scripts stand among markup.
 
@@ -35,8 +36,8 @@ LANGUAGE = Language(
     build_tools=("npm",),
     test_files=r"[.-](test|spec|test-d|tst|e2e|cy|bench|stories)\.(svelte\.)?([cm]?[jt]sx?|svelte)$|^tests?\.[cm]?[jt]s$",
     test_helpers=r"[.-](bench|stories)\.",
-    test_folders=("test", "tests", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
-    vendored_folders=("vendor", "vendored", "third_party", "jspm_packages"),
+    test_folders=(*TEST_FOLDERS, "test", "spec", "e2e", "cypress", "__tests__", "__mocks__", "__fixtures__"),
+    vendored_folders=(*VENDORED_FOLDERS, "vendor", "vendored", "jspm_packages"),
     ambiguous_folders=("spec", "vendor"),
     has_loader=True,
     has_rewriter=True,
