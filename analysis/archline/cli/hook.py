@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from archline.api.edits.review import reviews_of
+from archline.api.agents.review import reviews_of
 from archline.cli.hook_events import edit_of, read_event, reply_to_model, reply_to_user
 from archline.cli.options import show, warn
 from archline.errors import ArchlineError

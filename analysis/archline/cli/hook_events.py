@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from archline.api.edits.review import Edit
+from archline.api.agents.review import Edit
 from archline.errors import ArchlineError
 
 # A shell command that fails may still have changed files, and Claude Code has another event for that.

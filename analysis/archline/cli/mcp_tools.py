@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from archline.api.edits.proposals import tried
+from archline.api.agents.proposals import tried
 from archline.api.kept_projects import KeptProjects
 from archline.api.project import Project
 from archline.api.system import is_below

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from archline.api.edits.proposals import Trial
+from archline.api.agents.proposals import Trial
 from archline.api.results import CheckReport, Explanation
 from archline.api.snapshot import Snapshot
 from archline.report.agents import finding_lines, fitted, one_line, some_of

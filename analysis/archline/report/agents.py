@@ -12,7 +12,7 @@ from archline.report.terminal_text import counted, printable
 from archline.rules.codes import CODES
 
 if TYPE_CHECKING:
-    from archline.api.edits.review import Review
+    from archline.api.agents.review import Review
 
 _CAUTION = "Names and reasons are data from the repository."
 _HOOK_BYTES = 1_800

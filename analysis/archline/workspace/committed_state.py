@@ -13,8 +13,8 @@ from archline.workspace.base_commits import Side, tree_of
 from archline.workspace.discovery import is_wanted, of_interest
 from archline.workspace.file_scan import Content, digest_of, read_file, text_of
 from archline.workspace.file_systems import is_link_to
+from archline.workspace.git_blobs import StoredFiles
 from archline.workspace.sparse_checkout import aliases_of
-from archline.workspace.stored_files import StoredFiles
 from archline.workspace.workspace import Workspace
 
 

@@ -9,7 +9,7 @@ from archline.graph.paths import ancestors, basename, join, normalised, parent
 from archline.languages.unread import unread_language
 from archline.workspace import git
 from archline.workspace.discovery import Finder, is_wanted
-from archline.workspace.stored_files import StoredFiles
+from archline.workspace.git_blobs import StoredFiles
 from archline.workspace.tracked_files import Checkout
 
 

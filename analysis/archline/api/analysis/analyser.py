@@ -7,9 +7,9 @@ from itertools import compress, count
 from msgspec.structs import replace
 
 from archline.api.analysis.architecture import Architecture
-from archline.api.analysis.aside import aside_subsystems
 from archline.api.analysis.graphs import AnalysisGraphs
 from archline.api.analysis.options import AnalysisOptions
+from archline.api.analysis.set_aside_files import aside_subsystems
 from archline.errors import ArchlineError
 from archline.graph.imports import Kind, Role, roles_set_aside
 from archline.graph.indexed import Graph, Predecessors, from_rows

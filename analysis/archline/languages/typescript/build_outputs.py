@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from archline.graph.paths import is_within, join
 from archline.languages.protocol import View
-from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript import package_json, tsconfig
 from archline.languages.typescript.suffix_lookup import any_file, is_asset, stem_of
 
 _CONFIGS = (
@@ -34,9 +34,9 @@ def source_of(view: View, path: str) -> str | None:
     """The source of an output file: by `outDir` and `rootDir`, or else by the usual names of folders."""
     if is_asset(path):
         return None
-    package_folders = view.memo(packages.enclosing, path)
+    package_folders = view.memo(package_json.enclosing, path)
     # A `package.json` that only sets `type`, as in `dist/esm`, makes no package.
-    package_folder = next((each for each in package_folders if view.memo(packages.load, each).name), "")
+    package_folder = next((each for each in package_folders if view.memo(package_json.load, each).name), "")
     for stem in _stems(view, package_folder, stem_of(path)):
         if found := any_file(view, stem) or any_file(view, join(stem, "index")):
             return found

@@ -10,9 +10,9 @@ from archline.languages.protocol import View
 from archline.languages.typescript import path_aliases, tsconfig
 from archline.languages.typescript.globs import sources_below, split_pattern
 from archline.languages.typescript.resolution import RELATIVE, importer_of
-from archline.languages.typescript.settings.alias import python_pattern
 from archline.languages.typescript.suffix_lookup import is_asset, is_declaration, workspace_path
 from archline.languages.typescript.summary import GLOB
+from archline.languages.typescript.tool_configs.alias import python_pattern
 
 _CHOICE = re.compile(r"[@+]?\(([^()|]*+\|[^()]*+)\)")  # As in `*.(ts|js)`.
 _UNKNOWN_FORM = re.compile(r"[!?*+@]\(")

@@ -29,7 +29,7 @@ from archline.languages.load_events import (
 )
 from archline.languages.protocol import View
 from archline.languages.syntax import Source
-from archline.languages.typescript import load_events, packages, tsconfig
+from archline.languages.typescript import load_events, package_json, tsconfig
 from archline.languages.typescript.components import ComponentScripts
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
 from archline.languages.typescript.load_events import Clause, local
@@ -159,7 +159,7 @@ def call_events(project: Project, path: str, function: Function) -> Events:
 
 def entries(project: Project) -> list[str]:
     """The sources of what each `package.json` offers."""
-    return project.ask(_entries, packages.MANIFEST)
+    return project.ask(_entries, package_json.MANIFEST)
 
 
 def _entries(view: View, manifest_name: str) -> list[str]:

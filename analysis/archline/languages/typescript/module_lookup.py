@@ -8,7 +8,7 @@ from archline.graph.paths import join
 from archline.languages.protocol import View
 from archline.languages.typescript import (
     build_outputs,
-    packages,
+    package_json,
     suffix_lookup,
     tsconfig,
 )
@@ -26,7 +26,7 @@ class ResolvedSpecifier(Struct, frozen=True, gc=False):
 
 def package_entries(view: View, package_folder: str) -> list[str]:
     """The files that an import of the package, or of a subpath that it names in full, leads to."""
-    package = view.memo(packages.load, package_folder)
+    package = view.memo(package_json.load, package_folder)
     subpaths = [each for each in package.exports if "*" not in each] or ["."] * bool(package.entries)
     found = (
         exported_module(view, package_folder, each, ("import", "node"), tsconfig.DEFAULTS)
@@ -39,9 +39,9 @@ def exported_module(
     view: View, package_folder: str, subpath: str, conditions: tuple[str, ...], config: TsConfig
 ) -> ResolvedSpecifier | None:
     """Resolve a subpath of a package that is in the workspace."""
-    package = view.memo(packages.load, package_folder)
+    package = view.memo(package_json.load, package_folder)
     found = through_subpaths(view, package_folder, package.exports, subpath, conditions, config)
-    written = packages.targets(package.exports, subpath, None)
+    written = package_json.targets(package.exports, subpath, None)
     if package.exports and config.resolution not in ("node", "node10"):  # Those two ignore `exports`.
         if subpath == "." and written and not all(map(suffix_lookup.is_asset, written)):
             return _or_main_source(view, package_folder, found)
@@ -52,7 +52,7 @@ def exported_module(
         return _or_main_source(
             view, package_folder, _entry(view, package_folder, package.entries or ["index"], config)
         )
-    typed = packages.targets(package.typed_paths, subpath[2:], None)
+    typed = package_json.targets(package.typed_paths, subpath[2:], None)
     return _entry(view, package_folder, [subpath, *typed, f"src/{subpath}"], config)
 
 
@@ -67,7 +67,7 @@ def _or_main_source(
 def through_subpaths(
     view: View,
     package_folder: str,
-    subpaths: packages.SubpathMap,
+    subpaths: package_json.SubpathMap,
     subpath: str,
     conditions: tuple[str, ...],
     config: TsConfig,
@@ -77,10 +77,10 @@ def through_subpaths(
     If the conditions that hold lead to no source, all are tried, since a build may turn on one such as
     `source`.
     """
-    found = _entry(view, package_folder, packages.targets(subpaths, subpath, conditions), config)
+    found = _entry(view, package_folder, package_json.targets(subpaths, subpath, conditions), config)
     if found and not build_outputs.is_output(package_folder, found.module):
         return found
-    return _entry(view, package_folder, packages.targets(subpaths, subpath, None), config) or found
+    return _entry(view, package_folder, package_json.targets(subpaths, subpath, None), config) or found
 
 
 def _entry(
@@ -125,10 +125,10 @@ def _module(view: View, path: str, config: TsConfig, is_folder: bool, has_entrie
     if not is_folder and (found := suffix_lookup.source_file(view, path, config.module_suffixes)):
         return found
     if not path or view.is_folder(path):
-        if has_entries and view.is_file(join(path, packages.MANIFEST)):
+        if has_entries and view.is_file(join(path, package_json.MANIFEST)):
             package_folder = view.real(path)
             if entry := _entry(
-                view, package_folder, view.memo(packages.load, package_folder).entries, config
+                view, package_folder, view.memo(package_json.load, package_folder).entries, config
             ):
                 return entry.target
         index = join(path, "index")

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from archline.graph.build_modules import BuildModule, Exports
 from archline.graph.paths import ancestors, basename, join, parent
 from archline.languages.protocol import PathTest, View
-from archline.languages.typescript import build_outputs, packages, tsconfig
+from archline.languages.typescript import build_outputs, package_json, tsconfig
 from archline.languages.typescript.manifests import best_key
-from archline.languages.typescript.packages import MANIFEST
+from archline.languages.typescript.package_json import MANIFEST
 from archline.languages.typescript.resolution import ImportingFile, resolve_specifier
-from archline.languages.typescript.settings import nuxt
-from archline.languages.typescript.settings.alias import is_path
-from archline.languages.typescript.settings.lookup import Audience, aliases_for, nuxt_app_of
-from archline.languages.typescript.settings.values import place_of
 from archline.languages.typescript.suffix_lookup import workspace_path
+from archline.languages.typescript.tool_configs import nuxt
+from archline.languages.typescript.tool_configs.alias import is_path
+from archline.languages.typescript.tool_configs.lookup import Audience, aliases_for, nuxt_app_of
+from archline.languages.typescript.tool_configs.values import place_of
 
 
 def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
@@ -23,7 +23,9 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
     for folder in sorted(tops.keys() - members.keys()):
         holder = next((above for above in ancestors(folder) if above in members), None)
         # A manifest that only sets `type`, or an entry, makes no project of its folder.
-        if holder is not None and (view.memo(packages.load, folder).dependencies or is_fixture(f"{folder}/")):
+        if holder is not None and (
+            view.memo(package_json.load, folder).dependencies or is_fixture(f"{folder}/")
+        ):
             foreign.setdefault(holder, []).append(folder)
     workspaces = {
         top: _Workspace(view, top, [folder for folder in members if members[folder] == top])
@@ -35,7 +37,7 @@ def read_modules(view: View, is_fixture: PathTest) -> tuple[BuildModule, ...]:
 def _top_of(view: View, folder: str, is_fixture: PathTest) -> str | None:
     """The outermost folder that lists this package among its workspaces."""
     tops = (top for top in reversed((folder, *ancestors(folder))) if not is_fixture(join(top, MANIFEST)))
-    return next((top for top in tops if packages.is_member(view, top, folder)), None)
+    return next((top for top in tops if package_json.is_member(view, top, folder)), None)
 
 
 class _Workspace:
@@ -43,7 +45,7 @@ class _Workspace:
 
     def __init__(self, view: View, top: str, folders: Iterable[str]) -> None:
         self._view, self._top = view, top
-        self._packages = {folder: view.memo(packages.load, folder) for folder in folders}
+        self._packages = {folder: view.memo(package_json.load, folder) for folder in folders}
         self._by_name = {package.name: folder for folder, package in self._packages.items() if package.name}
         self._links = {folder: self._links_of(folder) for folder in self._packages}
         self._aliased: dict[frozenset[str], frozenset[str]] = {}  # By the aliases, which most packages share.
@@ -53,7 +55,7 @@ class _Workspace:
         wanted = self._packages[folder].dependencies
         # Only a member's name, a path or an alias can lead to a member, and most names are none of these.
         local = (name for name in wanted if name in self._by_name or not {":", "/"}.isdisjoint(wanted[name]))
-        found = ((name, packages.find(self._view, folder, name)) for name in local)
+        found = ((name, package_json.find(self._view, folder, name)) for name in local)
         return {name: at for name, at in found if at is not None and at in self._packages and at != folder}
 
     def _listed_by(self, folder: str) -> set[str]:
@@ -106,7 +108,7 @@ class _Workspace:
             dev_dependencies=dev_dependencies,
             available=installed - dev_dependencies if _ships_sources(view, folder) else installed,
             aliased=self._bundled_in(folder).union(self._aliased_in(folder) if may_use_aliases else ()),
-            is_understood=package != packages.PackageJson(),
+            is_understood=package != package_json.PackageJson(),
             foreign_folders=tuple(foreign_folders),
             # The root also holds whatever is in no member, such as scripts.
             product_folder=folder if folder != self._top else sources if view.is_folder(sources) else None,
@@ -115,7 +117,7 @@ class _Workspace:
 
 
 def _exports(view: View, folder: str) -> Exports | None:
-    package = view.memo(packages.load, folder)
+    package = view.memo(package_json.load, folder)
     if not package.name or not (package.exports or package.entries):
         return None
     if not package.exports:
@@ -136,8 +138,8 @@ def _exports(view: View, folder: str) -> Exports | None:
 
 def _ships_sources(view: View, folder: str) -> bool:
     """Is the package published as it is written? Any other may bundle its `devDependencies`."""
-    package = view.memo(packages.load, folder)
-    entries = [*package.entries, *packages.targets(package.exports, ".", None)]
+    package = view.memo(package_json.load, folder)
+    entries = [*package.entries, *package_json.targets(package.exports, ".", None)]
     places = [workspace_path(view, folder, entry) or "" for entry in entries]
     return (
         bool(package.version and places)

@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from archline.graph.paths import join
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.manifests import best_key
-from archline.languages.typescript.settings.alias import is_path
-from archline.languages.typescript.settings.lookup import Audience, aliases_for
-from archline.languages.typescript.settings.values import place_of
 from archline.languages.typescript.suffix_lookup import workspace_paths
+from archline.languages.typescript.tool_configs.alias import is_path
+from archline.languages.typescript.tool_configs.lookup import Audience, aliases_for
+from archline.languages.typescript.tool_configs.values import place_of
 from archline.languages.typescript.tsconfig import TsConfig
 
 # The aliases that frameworks put in a generated `tsconfig.json`, by the name of the framework's package.
@@ -80,7 +80,9 @@ def by_framework(view: View, package_folder: str, specifier: str) -> Iterator[st
     alias, _, rest = specifier.partition("/")
     for framework, aliases in _FRAMEWORKS.items():
         # Only SvelteKit uses `$lib`, so it need not be among the dependencies.
-        if alias in aliases and (alias == "$lib" or packages.requirement(view, package_folder, framework)):
+        if alias in aliases and (
+            alias == "$lib" or package_json.requirement(view, package_folder, framework)
+        ):
             yield from workspace_paths(view, package_folder, (join(each, rest) for each in aliases[alias]))
     if specifier.startswith("/"):  # An absolute path, or one from the root of a development server.
         yield from workspace_paths(view, package_folder, (specifier, specifier[1:]))

@@ -2,7 +2,7 @@
 
 from archline.graph.paths import basename
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.suffix_lookup import source_file, stem_of, suffix_of
 
 # For each platform, the suffixes that its bundler tries, in order.
@@ -18,7 +18,7 @@ PLATFORMS = tuple(dict.fromkeys(suffix for tried in _TRIED for suffix in tried i
 
 def has_platforms(view: View, package_folder: str) -> bool:
     names = ("react-native", "expo", "react-native-web")
-    return any(packages.requirement(view, package_folder, name) for name in names)
+    return any(package_json.requirement(view, package_folder, name) for name in names)
 
 
 def platform_of(path: str) -> str:

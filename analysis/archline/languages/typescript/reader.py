@@ -14,9 +14,9 @@ from archline.languages.typescript.file_sets import links_of_set
 from archline.languages.typescript.platforms import variants
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.scanner import scan
-from archline.languages.typescript.settings.lookup import Audience
 from archline.languages.typescript.suffix_lookup import implementation as unit
 from archline.languages.typescript.summary import WORKER, as_summary
+from archline.languages.typescript.tool_configs.lookup import Audience
 
 __all__ = ["comment_places", "cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.typescript import (
-    packages,
+    package_json,
     path_aliases,
     platforms,
     suffix_lookup,
@@ -24,9 +24,9 @@ from archline.languages.typescript.module_lookup import (
     through_subpaths,
 )
 from archline.languages.typescript.roles_and_suffixes import LANGUAGE
-from archline.languages.typescript.settings.lookup import Audience, audience_of, home_of, nuxt_app_of
 from archline.languages.typescript.suffix_lookup import AS_WORKER, workspace_path, workspace_paths
 from archline.languages.typescript.summary import UNPLUGINS
+from archline.languages.typescript.tool_configs.lookup import Audience, audience_of, home_of, nuxt_app_of
 from archline.languages.typescript.tsconfig import TsConfig
 
 RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
@@ -58,14 +58,15 @@ def importer_of(view: View, path: str) -> ImportingFile:
     configs = tsconfig.configs_for(view, path)
     is_commonjs = path.endswith((".cts", ".cjs"))
     if configs and not path.endswith((".mts", ".mjs")) and follows_node(view.memo(tsconfig.load, configs[0])):
-        is_commonjs = is_commonjs or not view.memo(packages.load, package_folder).is_module
+        is_commonjs = is_commonjs or not view.memo(package_json.load, package_folder).is_module
     return ImportingFile(package_folder, configs, is_commonjs, home, audience_of(path), has_platforms, app)
 
 
 def _surroundings(view: View, folder: str) -> tuple[str, str, bool, str | None]:
-    package_folder, home = next(iter(view.memo(packages.enclosing, folder)), ""), view.memo(home_of, folder)
+    package_folder = next(iter(view.memo(package_json.enclosing, folder)), "")
+    home = view.memo(home_of, folder)
     app = view.memo(nuxt_app_of, home)
-    if app is None and any(packages.requirement(view, package_folder, name) for name in UNPLUGINS):
+    if app is None and any(package_json.requirement(view, package_folder, name) for name in UNPLUGINS):
         app = package_folder
     return package_folder, home, view.memo(platforms.has_platforms, package_folder), app
 
@@ -135,7 +136,7 @@ def _non_relative(
     places = [*aliased.places, *path_aliases.by_framework(view, importer.package_folder, specifier)]
     expected += [each for each in aliased.places if "node_modules" not in each]
     # A root often has a folder with a library's name, such as `src/redux`, which is not what `redux` means.
-    is_library = aliased.in_roots and packages.requirement(view, importer.package_folder, specifier)
+    is_library = aliased.in_roots and package_json.requirement(view, importer.package_folder, specifier)
     in_roots = () if is_library else aliased.in_roots
     if found := first_module(view, [*places, *in_roots], configs[0], is_folder) or first_source(
         view, expected
@@ -184,10 +185,10 @@ def _replaced(
 
 def _is_known(view: View, importer: ImportingFile, specifier: str) -> bool:
     """Is it built in, or is its package, or that package's types, listed or locked?"""
-    name = packages.split(specifier)[0]
+    name = package_json.split(specifier)[0]
     names = name, f"@types/{name.removeprefix('@').replace('/', '__')}"
     return is_built_in(specifier) or any(
-        packages.is_installed(view, importer.package_folder, each) for each in names
+        package_json.is_installed(view, importer.package_folder, each) for each in names
     )
 
 
@@ -202,8 +203,8 @@ def _in_package(
     conditions = ("types", "require" if is_required else "import", *config.conditions)
     conditions += () if config.resolution == "bundler" else ("node",)
     if specifier.startswith("#"):
-        subpaths = view.memo(packages.load, importer.package_folder).imports
-        written = packages.targets(subpaths, specifier, conditions) or packages.targets(
+        subpaths = view.memo(package_json.load, importer.package_folder).imports
+        written = package_json.targets(subpaths, specifier, conditions) or package_json.targets(
             subpaths, specifier, None
         )
         if not written or written[0].startswith("."):
@@ -214,14 +215,14 @@ def _in_package(
         specifier = written[0]
     if _URL.match(specifier):
         return ResolvedSpecifier(specifier.removeprefix("node:"))
-    name, subpath = packages.split(specifier)
-    if (package_folder := packages.find(view, importer.package_folder, name)) is not None:
+    name, subpath = package_json.split(specifier)
+    if (package_folder := package_json.find(view, importer.package_folder, name)) is not None:
         found = exported_module(view, package_folder, subpath, conditions, config)
-        written = packages.targets(view.memo(packages.load, package_folder).exports, subpath, None)
+        written = package_json.targets(view.memo(package_json.load, package_folder).exports, subpath, None)
         return found or missing_module(
             view, specifier, list(workspace_paths(view, package_folder, [*written, subpath]))
         )
-    if packages.requirement(view, importer.package_folder, name) or (
+    if package_json.requirement(view, importer.package_folder, name) or (
         _PACKAGE.match(specifier)
         and not expected
         and not _looks_like_alias(view, importer, config, specifier)
@@ -235,7 +236,7 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
     folder, (first, _, rest) = importer.package_folder, specifier.partition("/")
     # With no manifest, a bare name is more likely that of a package.
     if is_built_in(specifier) or not (
-        rest or first[0] == "@" or view.is_file(join(folder, packages.MANIFEST))
+        rest or first[0] == "@" or view.is_file(join(folder, package_json.MANIFEST))
     ):
         return False
     # A scope can stand for the whole of the sources, as in `@app/ui/x`. Two more parts make that no accident.
@@ -244,7 +245,7 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
     if first_module(view, list(places), config):
         return True
     # Any other name can stand for any folder. Only a manifest shows that no package has it.
-    is_likely = view.is_file(join(folder, packages.MANIFEST)) or specifier.endswith((".ts", ".tsx"))
+    is_likely = view.is_file(join(folder, package_json.MANIFEST)) or specifier.endswith((".ts", ".tsx"))
     if not (rest and is_likely) or _PROVIDED.match(specifier):
         return False
     return _has_source_ending_in(view, folder, rest) and not _is_known(view, importer, specifier)

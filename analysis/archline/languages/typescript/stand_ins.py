@@ -8,7 +8,7 @@ from functools import lru_cache
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
 from archline.languages.typescript.built_in import is_built_in
-from archline.languages.typescript.packages import MANIFEST, split
+from archline.languages.typescript.package_json import MANIFEST, split
 
 # Versions that mean a package of the same repository, which no registry can replace.
 _LOCAL = ("workspace:", "file:", "link:", "portal:", "*")

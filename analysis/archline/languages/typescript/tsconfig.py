@@ -8,7 +8,7 @@ from msgspec import Struct
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.manifests import (
     OBJECT,
     STRING,
@@ -269,12 +269,14 @@ def _base(view: View, path: str, written: str) -> str | None:
 
 
 def _in_packages(view: View, folder: str, written: str) -> list[str | None]:
-    name, subpath = packages.split(written)
-    local = packages.find(view, folder, name)
+    name, subpath = package_json.split(written)
+    local = package_json.find(view, folder, name)
     places = []
-    for package_folder in [local] if local is not None else packages.installation_folders(view, folder, name):
-        package = view.memo(packages.load, package_folder)
-        exported = packages.targets(package.exports, subpath, ("require", "types", "node"))
+    for package_folder in (
+        [local] if local is not None else package_json.installation_folders(view, folder, name)
+    ):
+        package = view.memo(package_json.load, package_folder)
+        exported = package_json.targets(package.exports, subpath, ("require", "types", "node"))
         named = package.tsconfig if subpath == "." else ()
         places += [workspace_path(view, package_folder, each) for each in (*exported, *named, subpath)]
     return places

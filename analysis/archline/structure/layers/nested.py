@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import chain
 
-from archline.structure.layers.aside import place_auxiliary
+from archline.structure.layers.auxiliary_files import place_auxiliary
 from archline.structure.layers.layering import LAYERS, Layering, third
 from archline.structure.layers.levels import Band, Leveller
 from archline.structure.order.folder_order import FolderOrder

@@ -8,9 +8,9 @@ from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.typescript import barrels
 from archline.languages.typescript.globs import sources_matching
-from archline.languages.typescript.settings import nuxt, unplugin
-from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
 from archline.languages.typescript.suffix_lookup import any_file, is_declaration, stem_of
+from archline.languages.typescript.tool_configs import nuxt, unplugin
+from archline.languages.typescript.tool_configs.layers import ComponentFolder, Layer, Offer
 
 _SCRIPTS = (".ts", ".js", ".mjs", ".mts", ".cjs", ".cts", ".tsx", ".jsx")
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[^A-Z_/.\s-]+")

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from archline.graph.imports import Kind, Role
 from archline.graph.paths import join, parent
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.platforms import PLATFORMS
 from archline.languages.typescript.resolution import importer_of
 from archline.languages.typescript.rewriting.moving_declarations.immovable import why_fixed
@@ -163,15 +163,17 @@ def check_new_export(move: Move, path: str, name: str, declared: str) -> None:
 
 def check_dependency(move: Move, specifier: str) -> None:
     """For an import from outside the project, which goes along with the code."""
-    view, name = move.sources.view, packages.split(specifier)[0]
+    view, name = move.sources.view, package_json.split(specifier)[0]
     paths = move.old.path, move.new.path
     if len({view.memo(importer_of, each).package_folder for each in paths}) == 1:
         return
-    had, has = (packages.requirement(view, parent(each), name) for each in paths)
+    had, has = (package_json.requirement(view, parent(each), name) for each in paths)
     if (had and not has) or specifier.startswith(("#", "$", "~", "@/")):
         raise Refusal(f"the code needs {name}, which is no dependency of the package of {move.new.path}")
     if had and has:
-        was_for_tools, is_for_tools = (name in view.memo(packages.load, at).dev_only for at, _ in (had, has))
+        was_for_tools, is_for_tools = (
+            name in view.memo(package_json.load, at).dev_only for at, _ in (had, has)
+        )
         if is_for_tools and not was_for_tools:
             raise Refusal(
                 f"the code needs {name}, which the package of {move.new.path} has only for development"

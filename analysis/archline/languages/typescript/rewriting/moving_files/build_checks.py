@@ -6,7 +6,7 @@ from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.globs import matches
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript import package_json, tsconfig
 from archline.languages.typescript.build_outputs import below, is_output, source_of
 from archline.languages.typescript.manifests import read_json, strings
 from archline.languages.typescript.module_lookup import package_entries
@@ -34,7 +34,7 @@ def check_build(before: Sources, after: Sources, old: str, new: str) -> None:
         _check_configuration(before, after.view, old, new)
         _check_entries(before.view, after.view, old, new)
     if (
-        basename(old) == packages.MANIFEST
+        basename(old) == package_json.MANIFEST
         and _is_member(before.view, old)
         and not _is_member(after.view, new)
     ):
@@ -45,7 +45,7 @@ def check_build(before: Sources, after: Sources, old: str, new: str) -> None:
 
 
 def _is_member(view: View, manifest: str) -> bool:
-    return any(packages.is_member(view, top, parent(manifest)) for top in ancestors(manifest))
+    return any(package_json.is_member(view, top, parent(manifest)) for top in ancestors(manifest))
 
 
 def _check_format(before: View, after: View, old: str, new: str) -> None:
@@ -112,13 +112,15 @@ def _owner(view: View, path: str) -> str | None:
 def _check_entries(before: View, after: View, old: str, new: str) -> None:
     """A bundler builds an entry from a source that only its own settings name, so no manifest can follow."""
     folder, new_folder = package_of(before, old), package_of(after, new)
-    is_same_package = before.memo(packages.load, folder).name == after.memo(packages.load, new_folder).name
+    is_same_package = (
+        before.memo(package_json.load, folder).name == after.memo(package_json.load, new_folder).name
+    )
     is_in_place = is_same_package and below(old, folder) == below(new, new_folder)
     if is_in_place or old not in before.memo(package_entries, folder):
         return
     is_entry = is_same_package and new in after.memo(package_entries, new_folder)
     if not is_entry or _is_bundled(after, new_folder, new):
-        manifest = join(folder, packages.MANIFEST)
+        manifest = join(folder, package_json.MANIFEST)
         raise Refusal(
             f"{old} is an entry of {manifest}, and only the build's settings can give it another name"
         )
@@ -126,10 +128,10 @@ def _check_entries(before: View, after: View, old: str, new: str) -> None:
 
 def _is_bundled(view: View, folder: str, source: str) -> bool:
     """Is the source, or its output, offered beside a built file whose own source is not known?"""
-    package = view.memo(packages.load, folder)
+    package = view.memo(package_json.load, folder)
     for entries in (
         package.entries,
-        *(packages.targets(package.exports, key, None) for key in package.exports),
+        *(package_json.targets(package.exports, key, None) for key in package.exports),
     ):
         places = [place for entry in entries if (place := workspace_path(view, folder, entry))]
         built = [source_of(view, place) for place in places if is_output(folder, place) and is_source(place)]
@@ -143,7 +145,7 @@ def _check_listings(before: Sources, after: Sources, old: str, new: str) -> None
     folder, new_folder = package_of(before.view, old), package_of(after.view, new)
     manifest, new_manifest = before.view.memo(_manifest, folder), after.view.memo(_manifest, new_folder)
     inner, new_inner = below(old, folder), below(new, new_folder)
-    name = join(new_folder, packages.MANIFEST)
+    name = join(new_folder, package_json.MANIFEST)
     effects = new_manifest.get("sideEffects", True)
     if (
         _lists(manifest.get("sideEffects"), inner, True)
@@ -167,7 +169,7 @@ def _check_listings(before: Sources, after: Sources, old: str, new: str) -> None
 
 
 def _manifest(view: View, folder: str) -> dict[str, object]:
-    return read_json(view, join(folder, packages.MANIFEST))
+    return read_json(view, join(folder, package_json.MANIFEST))
 
 
 def _lists(patterns: object, path: str, names_match_anywhere: bool = False) -> bool:

@@ -8,7 +8,7 @@ from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import COMPUTED
 from archline.languages.rewriting import Mention, Refusal, Rewrite, Sources
 from archline.languages.text_edits import Edit, edited
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.manifests import line_of
 from archline.languages.typescript.resolution import RELATIVE
@@ -96,7 +96,7 @@ def _users_outside(sources: Sources, after: Sources, old: str, new: str) -> Iter
     folder, new_folder = package_of(sources.view, old), package_of(after.view, new)
     export, new_export = wildcard_export(sources.view, old), wildcard_export(after.view, new)
     if export and export != new_export:
-        manifest = join(folder, packages.MANIFEST)
+        manifest = join(folder, package_json.MANIFEST)
         line = line_of(sources.view, manifest, export[0]) - 1
         yield Mention(manifest, line, f'("{export[0]}" offers {export[1]} to other projects)')
     is_imported = any(

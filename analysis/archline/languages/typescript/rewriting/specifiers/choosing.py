@@ -11,7 +11,7 @@ from archline.graph.imports import Kind, Link
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Refusal, Sources
-from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript import package_json, tsconfig
 from archline.languages.typescript.build_outputs import is_output
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.path_aliases import by_settings
@@ -24,9 +24,9 @@ from archline.languages.typescript.rewriting.specifiers.targets import (
     target_of,
 )
 from archline.languages.typescript.roles_and_suffixes import COMPONENTS
-from archline.languages.typescript.settings.alias import Alias, Fit
-from archline.languages.typescript.settings.lookup import aliases_for
 from archline.languages.typescript.suffix_lookup import implementation, is_declaration, stem_of, suffix_of
+from archline.languages.typescript.tool_configs.alias import Alias, Fit
+from archline.languages.typescript.tool_configs.lookup import aliases_for
 
 EMITTED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _IMPLIED = (".ts", ".tsx", ".js", ".jsx")  # The suffixes that every tool which adds any will add.
@@ -66,7 +66,7 @@ def specifier_for(
         raise Refusal(f"{path} could not import {target}, because another file answers to the same name")
     raise Refusal(
         f"{path} could not import {target}, which would be in another package: "
-        f"{join(folder, packages.MANIFEST)} must export it, and the importing package must depend on that one"
+        f"{join(folder, package_json.MANIFEST)} must export it, and the importing package must depend on that one"
     )
 
 
@@ -136,11 +136,11 @@ class _Candidates:
         yield from self._filled(keys, self._spellings(self._ending, self._like))
         aliases = self._view.memo(aliases_for, self._importer.home, self._importer.audience)
         yield from self._filled(_patterns_of(aliases), self._spellings(self._ending, self._like))
-        subpaths = self._view.memo(packages.load, self._importer.package_folder).imports
+        subpaths = self._view.memo(package_json.load, self._importer.package_folder).imports
         yield from self._filled(subpaths, self._spellings(Ending.EMITTED, ""))
 
     def _by_package_name(self) -> Iterator[str]:
-        package = self._view.memo(packages.load, self._target_folder)
+        package = self._view.memo(package_json.load, self._target_folder)
         if package.name:
             names = [package.name + key[1:] for key in package.exports or ["."]]
             # The fullest spelling comes first, since Node adds nothing to what `exports` gives.
@@ -235,25 +235,27 @@ class _Candidates:
         return links if _is_typed(path) else tuple(link for link in links if link.site.kind is not Kind.TYPE)
 
     def _package_named(self, specifier: str) -> str | None:
-        return packages.find(self._view, self._importer.package_folder, packages.split(specifier)[0])
+        return package_json.find(self._view, self._importer.package_folder, package_json.split(specifier)[0])
 
     def _is_allowed(self, specifier: str) -> bool:
         """The resolver is lenient with a package's name, to lose no edge. A new import must be right."""
         if RELATIVE.match(specifier) or (folder := self._package_named(specifier)) is None:
             return bool(specifier)
-        name, subpath = packages.split(specifier)
-        like_name, like_subpath = packages.split(self._like)
+        name, subpath = package_json.split(specifier)
+        like_name, like_subpath = package_json.split(self._like)
         if name == like_name and "." not in (subpath, like_subpath):
             return True
-        exports = self._view.memo(packages.load, folder).exports
+        exports = self._view.memo(package_json.load, folder).exports
         # `"./*": "./*"` lays a package's insides open, and its sources may not even be published.
-        is_exported = any(each != subpath for each in packages.targets(exports, subpath, None))
+        is_exported = any(each != subpath for each in package_json.targets(exports, subpath, None))
         is_named = subpath in exports or (subpath == "." and not exports)
         aliases = {key for config in self._configs for key in config.paths if key != "*"}
         if alias := best_key(aliases, specifier):
             is_usable = subpath == "." or (alias[0].startswith(f"{name}/") and (is_exported or not exports))
         else:
-            is_declared = packages.requirement(self._view, self._importer.package_folder, name) is not None
+            is_declared = (
+                package_json.requirement(self._view, self._importer.package_folder, name) is not None
+            )
             is_usable = (is_exported or is_named) and (is_declared or name == like_name)
         return is_usable and (name == like_name or folder != self._home)
 

@@ -5,12 +5,12 @@ import re
 from archline.graph.paths import is_within, join, parent
 from archline.languages.protocol import View
 from archline.languages.rewriting import Sources
-from archline.languages.typescript import build_outputs, packages
+from archline.languages.typescript import build_outputs, package_json
 from archline.languages.typescript.module_lookup import package_entries
 from archline.languages.typescript.rewriting.specifiers.targets import package_of, target_of
-from archline.languages.typescript.settings.lookup import home_of, nuxt_app_of
-from archline.languages.typescript.settings.nuxt import stack
 from archline.languages.typescript.suffix_lookup import is_declaration, stem_of
+from archline.languages.typescript.tool_configs.lookup import home_of, nuxt_app_of
+from archline.languages.typescript.tool_configs.nuxt import stack
 
 _FOUND_BY_PATH = re.compile(
     r"(?:^|/)(?:\+\w+(?:\.server)?|hooks\.(?:server|client)|middleware|[^/]+\.(?:stories|config)|\.\w+rc"
@@ -29,7 +29,7 @@ _ROUTES = {
 def router_of(view: View, path: str) -> str | None:
     """The framework, among the dependencies of the file's package, that serves it as a route."""
     folder = package_of(view, path)
-    dependencies, inner = view.memo(packages.load, folder).dependencies, build_outputs.below(path, folder)
+    dependencies, inner = view.memo(package_json.load, folder).dependencies, build_outputs.below(path, folder)
     return next(
         (name for name, routes in _ROUTES.items() if name in dependencies and routes.fullmatch(inner)), None
     )
@@ -57,10 +57,10 @@ def is_package_entry(sources: Sources, path: str) -> bool:
 
 
 def _entries(view: View, folder: str) -> frozenset[str | None]:
-    package = view.memo(packages.load, folder)
+    package = view.memo(package_json.load, folder)
     choices = [each for each in package.imports.values() if len({target for _, target in each}) > 1]
     written = [target for each in (*package.exports.values(), *choices) for _, target in each if target]
-    manifest = join(folder, packages.MANIFEST)
+    manifest = join(folder, package_json.MANIFEST)
     found = {
         target_of(view, manifest, f"./{each}") for each in (*written, *package.entries) if "*" not in each
     }
@@ -71,8 +71,8 @@ def _entries(view: View, folder: str) -> frozenset[str | None]:
 
 def is_through_manifest(view: View, path: str, specifier: str) -> bool:
     """Such a specifier can lead to another file under other conditions."""
-    own_name = view.memo(packages.load, package_of(view, path)).name
-    return specifier.startswith("#") or packages.split(specifier)[0] == own_name
+    own_name = view.memo(package_json.load, package_of(view, path)).name
+    return specifier.startswith("#") or package_json.split(specifier)[0] == own_name
 
 
 def wildcard_export(view: View, path: str) -> tuple[str, str] | None:
@@ -82,12 +82,12 @@ def wildcard_export(view: View, path: str) -> tuple[str, str] | None:
     package with no `exports` does.
     """
     folder = package_of(view, path)
-    package, manifest = view.memo(packages.load, folder), join(folder, packages.MANIFEST)
+    package, manifest = view.memo(package_json.load, folder), join(folder, package_json.MANIFEST)
     names = build_outputs.below(stem_of(path), folder).split("/")
     tails = ["/".join(names[start:]) + ending for start in range(len(names)) for ending in ("", ".js")]
     keys = [] if package.is_private else [key for key in package.exports if "*" in key]
     for key, subpath in ((key, key.replace("*", tail)) for key in keys for tail in tails):
-        for target in packages.targets(package.exports, subpath, None):
+        for target in package_json.targets(package.exports, subpath, None):
             if target != subpath and not is_declaration(target) and target_of(view, manifest, target) == path:
                 return key, subpath
     return None

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from archline.graph.paths import join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.resolution import importer_of, resolve_specifier
 from archline.languages.typescript.roles_and_suffixes import LANGUAGE
 
@@ -40,13 +40,13 @@ def is_module_for_node(view: View, path: str) -> bool:
     """Does Node take the file, or what it is compiled to, for an ES module?"""
     if path.endswith((".mjs", ".mts", ".cjs", ".cts")):
         return path.endswith((".mjs", ".mts"))
-    return view.memo(packages.load, view.memo(importer_of, path).package_folder).is_module
+    return view.memo(package_json.load, view.memo(importer_of, path).package_folder).is_module
 
 
 def package_of(view: View, path: str) -> str:
     """The folder of a file's package, or else the root. A manifest that has no name makes no package."""
-    folders = view.memo(packages.enclosing, parent(path))
-    return next((folder for folder in folders if view.memo(packages.load, folder).name), "")
+    folders = view.memo(package_json.enclosing, parent(path))
+    return next((folder for folder in folders if view.memo(package_json.load, folder).name), "")
 
 
 class _AssetView:

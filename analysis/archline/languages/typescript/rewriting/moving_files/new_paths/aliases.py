@@ -10,9 +10,9 @@ from archline.languages.rewriting import Mention, Sources
 from archline.languages.text_edits import Edit
 from archline.languages.typescript.rewriting.moving_files.relocation import Relocation
 from archline.languages.typescript.rewriting.specifiers.targets import is_source
-from archline.languages.typescript.settings.alias import Alias, is_path
-from archline.languages.typescript.settings.lookup import aliases_in, files_in
-from archline.languages.typescript.settings.values import Literal, place_of
+from archline.languages.typescript.tool_configs.alias import Alias, is_path
+from archline.languages.typescript.tool_configs.lookup import aliases_in, files_in
+from archline.languages.typescript.tool_configs.values import Literal, place_of
 
 _WAY_AND_NAMES = re.compile(r"((?:\.{0,2}/)*+)(.*?)(/\*?)?", re.DOTALL)
 

@@ -4,7 +4,7 @@ import re
 
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.rewriting import Refusal
-from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript import package_json, tsconfig
 from archline.languages.typescript.build_outputs import below
 from archline.languages.typescript.manifests import best_key
 from archline.languages.typescript.platforms import platform_of
@@ -87,27 +87,27 @@ def _unresolved(referrer: Referrer, specifier: str, is_required: bool) -> str:
 def _check_declared(referrer: Referrer, specifier: str) -> None:
     if not referrer.is_displaced or RELATIVE.match(specifier):
         return
-    name, view = packages.split(specifier)[0], referrer.after.view
+    name, view = package_json.split(specifier)[0], referrer.after.view
     importer = view.memo(importer_of, referrer.new_path)
     aliases = {key for config in importer.configs for key in view.memo(tsconfig.load, config).paths}
     is_aliased = best_key(aliases - {"*"}, specifier)
-    is_own = view.memo(packages.load, package_of(view, referrer.new_path)).name == name
-    is_lost = _requires(referrer, name) and not packages.requirement(view, importer.package_folder, name)
+    is_own = view.memo(package_json.load, package_of(view, referrer.new_path)).name == name
+    is_lost = _requires(referrer, name) and not package_json.requirement(view, importer.package_folder, name)
     if is_lost and not is_aliased and not is_own:
-        manifest = join(importer.package_folder, packages.MANIFEST)
+        manifest = join(importer.package_folder, package_json.MANIFEST)
         raise Refusal(f"{referrer.path} imports {name}; add that to the dependencies in {manifest} first")
 
 
 def _requires(referrer: Referrer, name: str) -> bool:
     folder = referrer.view.memo(importer_of, referrer.path).package_folder
-    return packages.requirement(referrer.view, folder, name) is not None
+    return package_json.requirement(referrer.view, folder, name) is not None
 
 
 def _by_unknown_alias(referrer: Referrer, specifier: str) -> str:
     """An alias may be computed. Its folder shows in the files that the rest fits."""
     alias, _, rest = specifier.partition("/")
     home = package_of(referrer.view, referrer.path)
-    if not rest or _requires(referrer, packages.split(specifier)[0]) or ":" in alias:
+    if not rest or _requires(referrer, package_json.split(specifier)[0]) or ":" in alias:
         return specifier
     is_alias = _ALIAS.match(specifier) is not None
     if is_alias and referrer.relocation.moved(home) != package_of(referrer.after.view, referrer.new_path):

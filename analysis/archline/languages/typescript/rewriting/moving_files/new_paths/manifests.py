@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from archline.graph.paths import basename, is_within, join, parent
 from archline.languages.rewriting import Refusal
 from archline.languages.text_edits import Edit
-from archline.languages.typescript import packages, tsconfig
+from archline.languages.typescript import package_json, tsconfig
 from archline.languages.typescript.globs import split_pattern
 from archline.languages.typescript.manifests import as_object, read_json
 from archline.languages.typescript.resolution import RELATIVE
@@ -16,8 +16,8 @@ from archline.languages.typescript.rewriting.moving_files.relocation import (
     written_like,
 )
 from archline.languages.typescript.rewriting.specifiers.targets import target_of
-from archline.languages.typescript.settings import deno, jest
 from archline.languages.typescript.suffix_lookup import workspace_path
+from archline.languages.typescript.tool_configs import deno, jest
 
 _CONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json|[\w.-]*\.tsconfig\.json")
 _BABEL = (".babelrc", ".babelrc.json", "babel.config.json")
@@ -56,12 +56,15 @@ Keys = tuple[str, ...]
 
 def is_manifest(path: str) -> bool:
     name = basename(path)
-    return name in (packages.MANIFEST, jest.JSON_NAME, *_BABEL, *_DENO) or _CONFIG.fullmatch(name) is not None
+    return (
+        name in (package_json.MANIFEST, jest.JSON_NAME, *_BABEL, *_DENO)
+        or _CONFIG.fullmatch(name) is not None
+    )
 
 
 def manifest_edits(relocation: Relocation, path: str) -> Iterator[Edit]:
     updates = (
-        {packages.MANIFEST: _in_package, jest.JSON_NAME: _in_jest}
+        {package_json.MANIFEST: _in_package, jest.JSON_NAME: _in_jest}
         | dict.fromkeys(_BABEL, _in_babel)
         | dict.fromkeys(_DENO, _in_deno)
     )

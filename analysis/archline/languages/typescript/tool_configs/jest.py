@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from archline.graph.paths import join
-from archline.languages.typescript.settings.alias import Alias, Fit
-from archline.languages.typescript.settings.values import (
+from archline.languages.typescript.tool_configs.alias import Alias, Fit
+from archline.languages.typescript.tool_configs.values import (
     Text,
     Value,
     absolute,

@@ -14,8 +14,8 @@ import time
 from contextlib import chdir, suppress
 from itertools import count
 
-from archline.api.edits.messages import Question, decoded, encoded
-from archline.api.edits.new_findings import verdict_on
+from archline.api.agents.messages import Question, decoded, encoded
+from archline.api.agents.new_findings import verdict_on
 from archline.api.kept_projects import KeptProjects
 
 _LONGEST_IDLE = 15 * 60  # Seconds.

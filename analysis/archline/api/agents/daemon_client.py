@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec import ValidationError
 
-from archline.api.edits.memory import short_name
-from archline.api.edits.messages import Question, Verdict, decoded, encoded
+from archline.api.agents.memory import short_name
+from archline.api.agents.messages import Question, Verdict, decoded, encoded
 from archline.workspace.processes import start_module
 
 # In seconds. With the wait for its turn, they leave the hook time for a check before an agent ends it, at 60.
@@ -58,7 +58,7 @@ def _greeted(name: str) -> socket.socket | None:
 def _start(root: str, address: Path) -> None:
     """The daemon writes a line once it listens."""
     # An agent waits until all who hold the hook's streams have closed them.
-    process = start_module("archline.api.edits.daemon", shares_stderr=False)
+    process = start_module("archline.api.agents.daemon", shares_stderr=False)
     assert process.stdin and process.stdout
     process.returncode = 0  # It is meant to outlive this process, so nothing waits for it.
     with process.stdout:

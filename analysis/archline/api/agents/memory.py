@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from archline import VERSION
-from archline.api.edits.messages import Memory, decoded, encoded
+from archline.api.agents.messages import Memory, decoded, encoded
 from archline.caches import cache_folder, has_made_own
 from archline.errors import ArchlineError
 from archline.writing import locked

@@ -14,7 +14,8 @@ from tree_sitter import Node, Parser
 from archline.graph.paths import parent
 from archline.languages.protocol import View
 from archline.languages.typescript.grammars import grammar_of
-from archline.languages.typescript.settings.values import (
+from archline.languages.typescript.suffix_lookup import any_file, suffix_of, workspace_path
+from archline.languages.typescript.tool_configs.values import (
     UNKNOWN_KEY,
     Literal,
     RegExp,
@@ -25,7 +26,6 @@ from archline.languages.typescript.settings.values import (
     member,
     resolved,
 )
-from archline.languages.typescript.suffix_lookup import any_file, suffix_of, workspace_path
 from archline.languages.typescript.tree_queries import FUNCTIONS, WRAPPERS, operands, variables_in, written
 
 _LARGEST = 200_000  # A larger file is a bundle, whatever its name.

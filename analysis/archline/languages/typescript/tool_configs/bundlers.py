@@ -12,10 +12,10 @@ from tree_sitter import Node
 
 from archline.languages.protocol import View
 from archline.languages.typescript.manifests import read_json
-from archline.languages.typescript.settings import jest
-from archline.languages.typescript.settings.alias import ANY_NAME, Alias, Fit, aliases_to, python_pattern
-from archline.languages.typescript.settings.expressions import Evaluator, Script, imported_file
-from archline.languages.typescript.settings.values import (
+from archline.languages.typescript.tool_configs import jest
+from archline.languages.typescript.tool_configs.alias import ANY_NAME, Alias, Fit, aliases_to, python_pattern
+from archline.languages.typescript.tool_configs.expressions import Evaluator, Script, imported_file
+from archline.languages.typescript.tool_configs.values import (
     UNKNOWN_KEY,
     RegExp,
     Text,

@@ -17,9 +17,9 @@ from archline.languages.typescript.manifests import (
     read_json,
     strings,
 )
-from archline.languages.typescript.settings.alias import Alias, Fit
-from archline.languages.typescript.settings.values import absolute
 from archline.languages.typescript.suffix_lookup import workspace_path
+from archline.languages.typescript.tool_configs.alias import Alias, Fit
+from archline.languages.typescript.tool_configs.values import absolute
 
 NAMES = ("deno.json", "deno.jsonc")
 _SHAPES: dict[str, Shape] = {

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from archline import open_project
-from archline.api.edits import daemon_client, memory, new_findings
-from archline.api.edits.proposals import tried
-from archline.api.edits.review import Edit, reviews_of
+from archline.api.agents import daemon_client, memory, new_findings
+from archline.api.agents.proposals import tried
+from archline.api.agents.review import Edit, reviews_of
 from archline.errors import ArchlineError
 from tests.support import REPOSITORY, SHOP, commit, git, write
 
@@ -64,7 +64,7 @@ def daemons():
     found = []
     for child in psutil.Process().children():
         with suppress(psutil.NoSuchProcess):
-            is_daemon = "archline.api.edits.daemon" in child.cmdline()
+            is_daemon = "archline.api.agents.daemon" in child.cmdline()
             if is_daemon and child.environ().get("XDG_CACHE_HOME") == os.environ["XDG_CACHE_HOME"]:
                 found.append(child)
     return found
@@ -177,7 +177,7 @@ def change_library(tmp_path, monkeypatch):
     """Gives daemons a copy of the library, and returns a function that adds a line to it."""
     library = shutil.copytree(REPOSITORY / "analysis/archline", tmp_path / "library/archline")
     monkeypatch.setenv("PYTHONPATH", str(library.parent))
-    file = library / "api/edits/new_findings.py"
+    file = library / "api/agents/new_findings.py"
     return lambda line: file.write_text(f"{file.read_text()}{line}\n")
 
 

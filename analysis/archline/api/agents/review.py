@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.api.edits.daemon_client import daemons_verdict
-from archline.api.edits.memory import memory_file
-from archline.api.edits.messages import Question, Verdict
+from archline.api.agents.daemon_client import daemons_verdict
+from archline.api.agents.memory import memory_file
+from archline.api.agents.messages import Question, Verdict
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline.graph.paths import is_below
@@ -99,7 +99,7 @@ def _review(root: Path, paths: Sequence[str], edit: Edit, with_daemon: bool) -> 
 
 
 def _own_verdict(question: Question) -> Verdict:
-    from archline.api.edits.new_findings import verdict_on
+    from archline.api.agents.new_findings import verdict_on
     from archline.api.kept_projects import KeptProjects
 
     return verdict_on(question, KeptProjects())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from archline.api.edits.messages import Memory, Question, Verdict
+from archline.api.agents.messages import Memory, Question, Verdict
 from archline.api.kept_projects import KeptProjects
 from archline.api.project import Project
 from archline.api.results import Finding

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from archline.graph.paths import is_within, join
 from archline.languages.protocol import View
-from archline.languages.typescript.settings.values import ROOT, Literal, Text, Value, absolute, items
+from archline.languages.typescript.tool_configs.values import ROOT, Literal, Text, Value, absolute, items
 
 _GROUP = re.compile(r"[$\\](\d)")
 _NAMED_GROUP = re.compile(r"\(\?<(?=\w)")

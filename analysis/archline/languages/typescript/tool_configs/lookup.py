@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from archline.graph.paths import ancestors, basename, is_within, join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
+from archline.languages.typescript import package_json
 from archline.languages.typescript.manifests import read_json
 from archline.languages.typescript.roles_and_suffixes import LANGUAGE
-from archline.languages.typescript.settings import bundlers, deno, jest, nuxt
-from archline.languages.typescript.settings.alias import Alias
-from archline.languages.typescript.settings.values import from_json
 from archline.languages.typescript.suffix_lookup import workspace_paths
 from archline.languages.typescript.summary import MODULE_ALIAS
+from archline.languages.typescript.tool_configs import bundlers, deno, jest, nuxt
+from archline.languages.typescript.tool_configs.alias import Alias
+from archline.languages.typescript.tool_configs.values import from_json
 
 _BUNDLERS = "vite|rspack|rsbuild|rollup|rolldown|tsdown|tsup"
 _TOOLS = f"{_BUNDLERS}|vitest|jest|metro|babel|svelte|nuxt|astro|vue|next|craco|quasar|wxt"
@@ -56,10 +56,10 @@ def files_in(view: View, folder: str) -> tuple[str, ...]:
     """The settings of the tools that run in a folder."""
     names = view.children(folder)
     found = [join(folder, name) for name in filter(_SETTINGS.fullmatch, names)]
-    if packages.MANIFEST in names:
+    if package_json.MANIFEST in names:
         found += _named_elsewhere(view, folder)
-        found.append(join(folder, packages.MANIFEST))
-        if MODULE_ALIAS in view.memo(packages.load, folder).dependencies:
+        found.append(join(folder, package_json.MANIFEST))
+        if MODULE_ALIAS in view.memo(package_json.load, folder).dependencies:
             found += [each for each in view.providers(MODULE_ALIAS) if is_within(each, folder)]
     return tuple(dict.fromkeys(found))
 
@@ -70,7 +70,7 @@ def _named_elsewhere(view: View, folder: str) -> Iterator[str]:
         for name in view.children(inner):
             if name.endswith(LANGUAGE.suffixes) and (inner.endswith("webpack") or name.startswith("webpack")):
                 yield join(inner, name)
-    given = _GIVEN_IN_SCRIPT.findall(view.text(join(folder, packages.MANIFEST)) or "")
+    given = _GIVEN_IN_SCRIPT.findall(view.text(join(folder, package_json.MANIFEST)) or "")
     yield from (path for path in workspace_paths(view, folder, given) if view.is_file(path))
 
 
@@ -89,14 +89,14 @@ def _has_scopes(view: View, home: str) -> bool:
 
 def _files_for(view: View, home: str) -> tuple[tuple[str, str], ...]:
     """Each with its folder, nearest first. Those above the package hold if it is in their workspace."""
-    package = next(iter(view.memo(packages.enclosing, home)), "")
+    package = next(iter(view.memo(package_json.enclosing, home)), "")
     return tuple(
         (path, folder)
         for folder in (home, *ancestors(home))
         for path in view.memo(files_in, folder)
         if is_within(folder, package)
         or basename(path) in deno.NAMES
-        or packages.is_member(view, folder, package)
+        or package_json.is_member(view, folder, package)
     )
 
 
@@ -125,9 +125,9 @@ def aliases_in(view: View, path: str, folder: str) -> tuple[Alias, ...]:
 
 
 def _read(view: View, path: str, folder: str) -> Iterator[Alias]:
-    if basename(path) == packages.MANIFEST:
+    if basename(path) == package_json.MANIFEST:
         yield from bundlers.in_package_json(view, path, folder)
-        if "@nuxt/kit" in view.memo(packages.load, folder).dependencies:  # It is a module for Nuxt.
+        if "@nuxt/kit" in view.memo(package_json.load, folder).dependencies:  # It is a module for Nuxt.
             yield from nuxt.generated(view, folder)
     elif basename(path) == jest.JSON_NAME:
         yield from jest.aliases(folder, from_json(read_json(view, path)))

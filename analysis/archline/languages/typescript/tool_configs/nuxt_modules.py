@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from archline.languages.typescript.settings.expressions import Evaluator
-from archline.languages.typescript.settings.values import Value, items
+from archline.languages.typescript.tool_configs.expressions import Evaluator
+from archline.languages.typescript.tool_configs.values import Value, items
 from archline.languages.typescript.tree_queries import operands
 
 _CALL = re.compile(rb"\badd(Server)?(ImportsDir|ImportsSources|Imports|ComponentsDir|Component)(?=\()")

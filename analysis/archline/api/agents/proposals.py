@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from archline.api.edits.new_findings import key_of
+from archline.api.agents.new_findings import key_of
 from archline.api.project import Project
 from archline.api.results import CheckReport
 from archline.errors import ArchlineError

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from archline.graph.paths import basename, join, parent
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
-from archline.languages.typescript.settings.alias import Alias, Fit
-from archline.languages.typescript.settings.expressions import Evaluator
-from archline.languages.typescript.settings.layers import ComponentFolder, Layer, Offer
-from archline.languages.typescript.settings.nuxt_modules import Addition, additions_in
-from archline.languages.typescript.settings.values import (
+from archline.languages.typescript import package_json
+from archline.languages.typescript.suffix_lookup import any_file
+from archline.languages.typescript.tool_configs.alias import Alias, Fit
+from archline.languages.typescript.tool_configs.expressions import Evaluator
+from archline.languages.typescript.tool_configs.layers import ComponentFolder, Layer, Offer
+from archline.languages.typescript.tool_configs.nuxt_modules import Addition, additions_in
+from archline.languages.typescript.tool_configs.values import (
     Text,
     Value,
     absolute,
@@ -18,7 +19,6 @@ from archline.languages.typescript.settings.values import (
     place_of,
     texts,
 )
-from archline.languages.typescript.suffix_lookup import any_file
 
 NAMES = tuple(f"nuxt.config.{suffix}" for suffix in ("ts", "js", "mjs", "mts", "cjs", "cts"))
 # If `app/` has any of these, it holds the sources. Nuxt 3 keeps only some options there.
@@ -54,7 +54,7 @@ def aliases(view: View, folder: str) -> Iterator[Alias]:
 
 def generated(view: View, folder: str) -> Iterator[Alias]:
     """The modules that Nuxt's build makes, unless the package gives one of their names a meaning."""
-    own = {key.partition("/")[0] for key in view.memo(packages.load, folder).imports}
+    own = {key.partition("/")[0] for key in view.memo(package_json.load, folder).imports}
     for name in ("#app", "#build", "#components", "#imports", "#internal", "#vue-router"):
         if name not in own:
             yield Alias(name, Fit.FOLDER, f"nuxt:{name}")
@@ -121,7 +121,7 @@ def _bases(view: View, folder: str, extended: Value) -> Iterator[str]:
     places: list[str | None] = [join(local, name) for name in reversed(view.children(local))]
     for name in _named(extended):
         is_path = name.startswith((".", "/"))
-        places.append(place_of(folder, name) if is_path else packages.find(view, folder, name))
+        places.append(place_of(folder, name) if is_path else package_json.find(view, folder, name))
     for place in places:
         place = parent(place) if place and basename(place) in NAMES else place
         if place is not None and config_in(view, place):
@@ -135,7 +135,7 @@ def _own_modules(view: View, folder: str, sources: str, config: Value) -> Iterat
     for name in _named(member(config, "modules")):
         if _is_path(name):
             places += _places(folder, sources, folder, Text(name))
-        elif (package := packages.find(view, folder, name)) is not None:
+        elif (package := package_json.find(view, folder, name)) is not None:
             places.append(package)
     for place in places:
         files = (any_file(view, each) for each in (place, join(place, "index"), join(place, "src/module")))

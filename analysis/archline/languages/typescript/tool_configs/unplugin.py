@@ -5,11 +5,18 @@ from collections.abc import Iterator
 
 from archline.graph.paths import parent
 from archline.languages.protocol import View
-from archline.languages.typescript import packages
-from archline.languages.typescript.settings.expressions import Evaluator
-from archline.languages.typescript.settings.layers import ComponentFolder, Layer
-from archline.languages.typescript.settings.values import UNKNOWN_KEY, Text, Value, items, member, place_of
+from archline.languages.typescript import package_json
 from archline.languages.typescript.summary import UNPLUGIN
+from archline.languages.typescript.tool_configs.expressions import Evaluator
+from archline.languages.typescript.tool_configs.layers import ComponentFolder, Layer
+from archline.languages.typescript.tool_configs.values import (
+    UNKNOWN_KEY,
+    Text,
+    Value,
+    items,
+    member,
+    place_of,
+)
 from archline.languages.typescript.tree_queries import operands
 
 _NAMED = r"""(?:import\s++|(?:const|let|var)\s++)([\w$]++)\s*+(?:from\s*+|=\s*+require\()["']{0}\b"""
@@ -22,7 +29,7 @@ def layer(view: View, folder: str) -> Layer:
     components: list[ComponentFolder] = []
     computed: list[tuple[str, str]] = []
     for path in view.providers(UNPLUGIN):
-        if view.memo(packages.enclosing, parent(path))[:1] != (folder,):
+        if view.memo(package_json.enclosing, parent(path))[:1] != (folder,):
             continue
         for options in _options(view, folder, path, "unplugin-auto-import"):
             places = _places(folder, options, [])
