@@ -45,7 +45,8 @@ def _non_code(string: str) -> re.Pattern[str]:
 _NON_CODE = _non_code(r'"(?:[^"\\]++|\\(?s:.))*+"')
 # While a string is left open, every later quote would mean its opposite. Then a line's end closes strings.
 _NON_CODE_BY_LINE = _non_code(r'"(?:[^"\\\n]++|\\(?s:.))*+"?')
-_GROUPS = {pair[0]: re.compile(balanced(pair[0], pair[1], 24)) for pair in ("{}", "()", "[]")}
+_CLOSERS = {"{": "}", "(": ")", "[": "]"}
+_DEEPEST_GROUP = 24  # It bounds the work on code whose brackets never close.
 # What these macros hold is text for another crate, or no code at all.
 _QUOTATION = re.compile(r"!(?:(?<=quote!)|(?<=quote_spanned!)|(?<=stringify!))\s*+(?=[({\[])")
 _RAW_NAME = re.compile(r"#(?<=\br#)\w")
@@ -54,21 +55,26 @@ _ONE_COMMENT = re.compile(r"//[^\n]*+|/\*(?s:.*)")
 
 
 class Source:
-    """A file's text, and its `code`: the same with spaces for comments and literals, so offsets agree."""
+    """A file's `text`, and its `code`: the same with spaces for comments and literals, so offsets agree.
+
+    Line comments are a third of many a crate. Both lack them, which moves no line or column of the rest.
+    """
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self._whole_text = text
         self._parts = _NON_CODE.split(text)
         if '"' in "".join(self._parts[::3]):
             self._parts = _NON_CODE_BY_LINE.split(text)
         del self._parts[2::3]  # The hashes of raw strings.
-        blanked = self._parts.copy()
-        blanked[1::2] = map(" ".__mul__, map(len, blanked[1::2]))
-        self.code = "".join(blanked)
-        if _RAW_NAME.search(text):
+        parts = self._parts.copy()
+        parts[1::2] = ["\n" * each.count("\n") if each[:2] == "//" else each for each in parts[1::2]]
+        self.text = "".join(parts)
+        parts[1::2] = [each if each[:1] == "\n" else " " * len(each) for each in parts[1::2]]
+        self.code = "".join(parts)
+        if _RAW_NAME.search(self.text):
             self._join_raw_names()
         self._blank_quotations()
-        self.lines = Lines(text)
+        self.lines = Lines(self.text)
 
     def _join_raw_names(self) -> None:
         """`r#type` is the name `type`, so its `r` goes too."""
@@ -93,8 +99,13 @@ class Source:
 
     def group_end(self, start: int, limit: int) -> int:
         """The offset after the bracket that closes the one at `start`. If none does, indentation tells."""
-        if found := _GROUPS[self.code[start]].match(self.code, start, limit):
-            return found.end()
+        code, opener = self.code, self.code[start]
+        at, depth = start, 0
+        # From one closer to the next, which is twice as quick as a pattern.
+        while depth < _DEEPEST_GROUP and (end := code.find(_CLOSERS[opener], at, limit) + 1):
+            at, depth = end, depth + code.count(opener, at, end) - 1
+            if not depth:
+                return end
         line_start = self.text.rfind("\n", 0, start) + 1
         indent = _INDENT.match(self.text, line_start)
         assert indent is not None
@@ -103,15 +114,16 @@ class Source:
         return after.end() if after else limit
 
     def directives(self) -> tuple[Comment, ...]:
-        if "archline:" not in self.text:  # Far quicker than the pattern, whose other words are for Python.
+        text = self._whole_text
+        if "archline:" not in text:  # Far quicker than the pattern, whose other words are for Python.
             return ()
         starts = list(accumulate(map(len, self._parts)))[::2]
-        comments = []
+        comments, lines = [], Lines(text)
         for start, part in zip(starts, self._parts[1::2], strict=False):
             for found in _ONE_COMMENT.finditer(part) if part[0] == "/" else ():
                 if DIRECTIVE.search(found[0]):
                     offset = start + found.start()
-                    line, column, _, _ = self.lines.span(offset, offset)
-                    alone = not self.text[offset - column : offset].strip()
+                    line, column, _, _ = lines.span(offset, offset)
+                    alone = not text[offset - column : offset].strip()
                     comments.append(Comment(found[0], line, column, alone))
         return tuple(comments)
