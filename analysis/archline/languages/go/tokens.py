@@ -13,7 +13,8 @@ SEPARATORS = frozenset({"\n", ";"})
 
 _COMMENT = rf"(?://[^\n]*+|{BLOCK_COMMENT})"
 _MAY_END_STATEMENT = r"""(?:(?<=[a-z)\]}"'`\w])|(?<=\+\+|--))"""
-_GAP = rf"(?:(?=[^\0- /])|{_MAY_END_STATEMENT}[ \t]*+(?:{_COMMENT}[ \t]*+)*+|\s*+(?:{_COMMENT}\s*+)*+)"
+# Its first alternative is only a quick way past the usual gaps.
+_GAP = rf"(?:[ ]?+(?![\0- /])|{_MAY_END_STATEMENT}[ \t]*+(?:{_COMMENT}[ \t]*+)*+|\s*+(?:{_COMMENT}\s*+)*+)"
 _BEFORE_DECLARATION = r"(?<=\n)(?=(?:func|type|var|const)\b)"
 
 
