@@ -1,4 +1,4 @@
-"""A file's imports stay old when it moves, but from its new place they can break a rule."""
+"""A file's imports stay old when it moves, but from its new place they can break a rule or the order."""
 
 import pytest
 
@@ -35,7 +35,26 @@ def test_a_move_that_breaks_a_rule_fails_until_it_is_accepted(tmp_path, rule):
     assert broken(tmp_path, "HEAD") == []
 
 
-def test_so_does_a_move_that_starts_an_illegal_chain(tmp_path):
+@pytest.mark.parametrize(("folder", "fails"), [("db", True), ("kit", False), ("web/forms", False)])
+def test_with_no_rule_a_move_fails_if_it_makes_the_first_import_up_between_two_folders(
+    tmp_path, folder, fails
+):
+    commit(write(tmp_path, SHOP | {"shop/web/form.py": FORM}))
+    write(tmp_path, {"shop/web/form.py": None, f"shop/{folder}/form.py": FORM})
+    assert broken(tmp_path, "HEAD") == [("shop/db/form.py", None)] * fails
+
+
+def test_so_does_one_that_lifts_the_imported_file(tmp_path):
+    text = FORM.replace("web.style", "db.rows")
+    commit(write(tmp_path, SHOP | {"shop/db/form.py": text, "shop/db/pool.py": "import shop.db.form\n"}))
+    write(
+        tmp_path,
+        {"shop/db/form.py": None, "shop/web/form.py": text, "shop/db/pool.py": "import shop.web.form\n"},
+    )
+    assert broken(tmp_path, "HEAD") == [("shop/db/pool.py", None)]
+
+
+def test_a_move_may_not_start_an_illegal_chain(tmp_path):
     form = FORM.replace("web.style", "kit.text")
     commit(write(tmp_path, SHOP | settings(RULES[0]) | {"shop/web/form.py": form, "shop/kit/text.py": FORM}))
     write(tmp_path, {"shop/web/form.py": None, "shop/db/form.py": form})

@@ -170,20 +170,21 @@ class Checker:
     def _new_inference(self) -> "Inference":
         from archline.rules.inferred.checker import InferredChecker
 
-        lifted = lifted_by(self.accepted, self.codebase.edges)
-        inferred = InferredChecker(self.codebase, self.reference, self.upward_policy, lifted)
-        if not any(entry.code == ORDER for entry in self.accepted):
-            return inferred
-        if self.reference is None:
-            return self._since_baseline(lifted)
-        if not (
-            moved := {now for then, now in self.reference.renames.items() if parent(then) != parent(now)}
-        ):
-            return inferred
-        from archline.rules.inferred.moved_files import WithMovedFiles
+        codebase, reference, policy = self.codebase, self.reference, self.upward_policy
+        lifted = lifted_by(self.accepted, codebase.edges)
+        has_order = any(entry.code == ORDER for entry in self.accepted)
+        if reference is None:
+            return (
+                self._since_baseline(lifted) if has_order else InferredChecker(codebase, None, policy, lifted)
+            )
+        if not (moved := {now for then, now in reference.renames.items() if parent(then) != parent(now)}):
+            return InferredChecker(codebase, reference, policy)
+        from archline.rules.inferred.moved_files import WithMovedFiles, without_new_crossings
 
-        plain_codes = partial(self._codes_wanted, has_reference=False)
-        return WithMovedFiles(inferred, self._since_baseline(lifted), moved, plain_codes)
+        if not has_order:
+            return InferredChecker(codebase, without_new_crossings(reference, moved, policy), policy)
+        since, plain = InferredChecker(codebase, reference, policy), self._since_baseline(lifted)
+        return WithMovedFiles(since, plain, moved, partial(self._codes_wanted, has_reference=False))
 
     def _since_baseline(self, lifted: Mapping[str, str]) -> "SinceBaseline":
         from archline.rules.baseline.orders import RecordedOrder

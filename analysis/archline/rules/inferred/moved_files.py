@@ -1,21 +1,55 @@
-"""Holds a file that has moved to another folder to the order that a baseline records.
+"""Holds a file that has moved to another folder to the order of its new place.
 
-Against a reference its imports are old. But they now join other folders, and a plain check fails on those
-that go against that order. So the branch that moves the file has to fail too.
+Against a reference its imports are old. But they now join other folders, and can go against their order.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from itertools import chain
 
-from archline.graph.codebase import Change
+from msgspec.structs import replace
+
+from archline.graph.algorithms import shortest_path
+from archline.graph.codebase import Change, Reference
 from archline.graph.imports import FileEdge
 from archline.rules.findings import Violation
 from archline.rules.inferred.checker import InferredChecker
 from archline.rules.inferred.since_baseline import SinceBaseline
+from archline.structure.order.policy import Policy
+from archline.structure.order.project_order import ProjectOrder
+from archline.structure.order.sibling_graph import is_folder
+
+
+def without_new_crossings(reference: Reference, moved: Set[str], policy: Policy) -> Reference:
+    """The reference, less the imports that a move has made the first to lead back between two folders."""
+    earlier = reference.codebase
+    order = ProjectOrder.of_edges(earlier.edges, earlier.roles, policy)
+    earlier_paths = {now: then for then, now in reference.renames.items()}
+
+    def is_new_crossing(source: str, target: str) -> bool:
+        folder, (here, there) = order.nesting.fork(source, target)
+        if not (is_folder(here) and is_folder(there) and folder in order.linked_folders()):
+            return False
+        graph = order.graph(folder)
+        if (here, there) in graph.binding or (here, there) in graph.weak:
+            return False
+        return bool(shortest_path(there, here, lambda name: [b for a, b in graph.binding if a == name]))
+
+    importers = (each for path in moved for each in earlier.importers.get(earlier_paths[path], ()))
+    edges = dict(reference.edges)
+    for source in {*moved, *(reference.renames.get(each, each) for each in importers)}:
+        edges[source] = {
+            target: edge
+            for target, edge in edges[source].items()
+            if moved.isdisjoint((source, target)) or not is_new_crossing(source, target)
+        }
+    return replace(reference, edges=edges)
 
 
 class WithMovedFiles:
-    """It answers as `since` does, and adds what `plain` has against the `moved` files."""
+    """It answers as `since` does, and adds what a plain check with a baseline has against the `moved` files.
+
+    So a branch that passes does not fail that check once it is merged.
+    """
 
     def __init__(
         self,
