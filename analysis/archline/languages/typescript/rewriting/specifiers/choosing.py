@@ -66,7 +66,8 @@ def specifier_for(
         raise Refusal(f"{path} could not import {target}, because another file answers to the same name")
     raise Refusal(
         f"{path} could not import {target}, which would be in another package: "
-        f"{join(folder, package_json.MANIFEST)} must export it, and the importing package must depend on that one"
+        f"{join(folder, package_json.MANIFEST)} must export it, "
+        "and the importing package must depend on that one"
     )
 
 
