@@ -24,6 +24,7 @@ from mcp import Client, StdioServerParameters
 from archline import read_graph
 from archline.api.live_project import LiveProject
 from archline.graph.imports import Role
+from archline.languages.go.modules import import_path_of
 from archline.languages.registry import language_of
 from tests.benchmarks import editing
 from tests.support import SCRIPTS, commit
@@ -78,7 +79,17 @@ def prepare(work, name, folders):
     return root
 
 
+def file_to_edit(root, path):
+    """Statements are appended. Go takes no import after a declaration, so there `doc.go` serves."""
+    if language_of(path).name != "Go":
+        return path
+    doc = posixpath.join(posixpath.dirname(path), "doc.go")
+    return doc if (root / doc).exists() else None
+
+
 def statement_for(project, source, target):
+    if language_of(source).name == "Go":
+        return f'import _ "{import_path_of(project.workspace.resolver.view, posixpath.dirname(target))}"'
     way = posixpath.relpath(target, posixpath.dirname(source) or ".")
     module = project.codebase.modules[target]
     (crate, *inner), own_crate = module.split("."), project.codebase.modules[source].partition(".")[0]
@@ -106,8 +117,8 @@ def find_upward_edit(root):
     high = sorted((each for each in files if each.centrality["out_degree"]), key=lambda each: -each.height)[
         :10
     ]
-    for source, target in ((a.path, b.path) for a in low for b in high):
-        if language_of(source) is language_of(target):
+    for source, target in ((file_to_edit(root, a.path), b.path) for a in low for b in high):
+        if source and language_of(source) is language_of(target):
             statement = statement_for(project, source, target)
             project.edit(root / source, (root / source).read_text("utf-8") + statement)
             if any(finding.severity == "warning" for finding in project.checker.findings(source)):
