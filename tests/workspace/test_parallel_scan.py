@@ -75,13 +75,14 @@ def test_resolving_in_workers_changes_nothing(tmp_path, monkeypatch, request):
     assert state(shared) == state(expected) and shared.complaints() == expected.complaints() != []
 
 
-def test_the_cache_knows_what_workers_looked_up(tmp_path, monkeypatch, always_shared):
+@pytest.mark.parametrize("pick", [min, max], ids=["first run", "last run"])
+def test_the_cache_knows_what_workers_looked_up(tmp_path, monkeypatch, always_shared, pick):
     users = {
         f"p/U{number}.java": f"package p; class U{number} extends B{number} {{}}" for number in range(60)
     }
     root = write(tmp_path, users)
     shared = open_workspace(root).resolver.view.stored_resolutions
     monkeypatch.undo()
-    base = min(shared).replace("U", "B")
+    base = pick(shared).replace("U", "B")
     write(root, {base.replace("p/", "q/"): f"package p; class {base[2:-5]} {{}}"})
-    assert list(open_workspace(root).codebase.edges[min(shared)]) == [base.replace("p/", "q/")]
+    assert list(open_workspace(root).codebase.edges[pick(shared)]) == [base.replace("p/", "q/")]
