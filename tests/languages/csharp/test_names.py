@@ -141,6 +141,7 @@ MEMBERS = {
     "a raw string's holes": ('string s = $$"""{Box} "{{{Colour.Red}}}" Till""";', "Colour"),
     "a name that is a keyword": ("int F(Till @class, Sale @sale) => @class.Total + sale.Sum;", "Sale Till"),
     "comparisons": ("bool F(int Box, int Till) => G(a < Box, Till > b);", ""),
+    "a product in a loop": ("void F() { for (; a * b < 2; ) Colour.Red.G(); }", "Colour"),
     "a cast": ("int F(object o) => ((Sale)o).Till.Total + (Box) - 1;", "Sale Till"),
     "a null check before an index": ("int F(Shop s) => s?[0]?\n.Total;", "Shop Till"),
     "collections as branches": ("object F(Shop s) => s ? [0] : [];", "Shop"),

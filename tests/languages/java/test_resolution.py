@@ -126,6 +126,23 @@ USES = {
         'class Main { void f(lib.Shop s, lib.Tag t) { s.put(t); s.sell("x"); } }',
         "lib/Shop lib/Tag",
     ),
+    "cast or brackets": (
+        "class Main { int f(int Own) { return ((lib.Pair) o).left().total + (Own) - 1; } }",
+        "lib/Pair lib/Till",
+    ),
+    "types as operands": (
+        "class Main { Object[] all = {lib.Tag[].class, Set<lib.Till>::size, lib.Base[]::new}; }",
+        "lib/Base lib/Tag lib/Till",
+    ),
+    "guard that ends in a name": (
+        "class Main { int n = switch (o) { case lib.Pair p when p -> p.left().total; default -> 0; }; }",
+        "lib/Pair lib/Till",
+    ),
+    "bound that names a later parameter": ("class Main<A extends Set<Own>, Own> {}", ""),
+    "annotated dimensions": (
+        "class Main { void f(int @lib.Tag [] @lib.Till ... Own) {} }",
+        "lib/Tag lib/Till",
+    ),
     "record accessor": ("class Main { int f(lib.Pair p) { return p.left().total; } }", "lib/Pair lib/Till"),
 }
 

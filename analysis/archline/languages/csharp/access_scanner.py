@@ -1,6 +1,7 @@
 """Scans the runs of names, calls and indexes in C#, such as `a.B(c)[d]`, and records their access paths."""
 
 from abc import ABC, abstractmethod
+from functools import partial
 
 from archline.languages.csharp.base_library import GIVES_ELEMENTS
 from archline.languages.csharp.type_scanner import ATTRIBUTE, TypeScanner, array_of, element_of
@@ -21,6 +22,13 @@ class AccessScanner(TypeScanner, ABC):
 
     @abstractmethod
     def expression_or_typed_lambda(self, given: str) -> str: ...
+
+    @abstractmethod
+    def operand(self, given: str = "") -> str: ...
+
+    def type_or_value(self) -> str:
+        """An operand in `nameof` or in a pattern, where a name may be a type's."""
+        return self.nested(partial(self.access, True) if self.tokens[self.at] in self.names else self.operand)
 
     def access(self, may_be_type: bool = False) -> str:
         """A run that starts with a name."""
@@ -90,8 +98,8 @@ class AccessScanner(TypeScanner, ABC):
     def _call(self, receiver: str | None, name: str, at: int, type_argument: str) -> str:
         """The name is at `at`. The receiver is None for a call without one."""
         if receiver is None and name == "nameof":
-            for token in self.items(")"):
-                self.access(may_be_type=True) if token in self.names else self.expression()
+            for _ in self.items(")"):
+                self.type_or_value()
             return ":string"
         values = self.arguments(")", element_of(receiver) if receiver and name in GIVES_ELEMENTS else "")
         if receiver is None:
@@ -122,11 +130,9 @@ class AccessScanner(TypeScanner, ABC):
             self.at += 1
             if self.declared_name():
                 return self.declaration(given)
-        return (
-            self.expression(given)
-            if tokens[self.at + 1] in (",", ")")
-            else self.expression_or_typed_lambda(given)
-        )
+        if tokens[self.at + 1] in (",", ")"):
+            return self.expression(given)
+        return self.expression_or_typed_lambda(given)
 
     def declaration(self, given: str) -> str:
         """A type and a name, as in a pattern or `out var x`."""
@@ -150,9 +156,8 @@ class AccessScanner(TypeScanner, ABC):
 
     def attribute_list(self) -> None:
         tokens = self.tokens
-        if (
-            tokens[self.at + 2] == ":"
-        ):  # A target, as in `[return: NotNull]`. Its colon serves as the bracket.
+        # In a target, as in `[return: NotNull]`, the colon serves as the bracket.
+        if tokens[self.at + 2] == ":":
             self.at += 2
         for _ in self.items("]"):
             if tokens[self.at] in self.names:

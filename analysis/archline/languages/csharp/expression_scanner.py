@@ -19,6 +19,7 @@ _OPERATORS = _BINARY | _ASSIGNMENTS | _TESTS | {"?"}
 _PREFIXES = frozenset({"!", "-", "+", "~", "++", "--", "&", "*", "^", "..", "ref", "throw", "await"})
 _LITERAL_STARTS = frozenset("\"'$@.0123456789")
 _CLOSING = frozenset({")", "]", "}", ",", ";", ":"})
+_AFTER_NULLABLE = _CLOSING | _BINARY
 _AFTER_CAST = KEYWORDS - _TESTS - {"in"} | {"(", "~"}
 
 
@@ -50,13 +51,13 @@ class ExpressionScanner(AccessScanner):
     def expression_or_typed_lambda(self, given: str) -> str:
         """The second names its result, as in `int (x) => 1`. It is sought only where one is at all likely."""
         end = self.after_type(self.at)
-        if (
-            end
-            and self._ends_parameters(end)
-            and (self.tokens[end - 1] != "?" or self.follows_closely(end - 1))
-        ):
+        if end and self._starts_parameters(end) and not self._is_condition(end - 1):
             return self.lambda_function(given)
         return self.expression(given)
+
+    def _is_condition(self, at: int) -> bool:
+        """In `a ? (x) => 1 : b`, only the space tells that `a?` is no type."""
+        return self.tokens[at] == "?" and not self.follows_closely(at)
 
     def value(self, expected: str) -> str:
         """An expression whose type is known from its place, as that of `new()` must be."""
@@ -97,9 +98,8 @@ class ExpressionScanner(AccessScanner):
             self.at += 1
             if operator == "as":
                 value = self.type(may_be_nullable=False)
-                self.at += tokens[self.at] == "?" and (
-                    tokens[self.at + 1] in _CLOSING or tokens[self.at + 1] in _BINARY
-                )
+                if tokens[self.at + 1] in _AFTER_NULLABLE:
+                    self.skip("?")
             elif operator == "with":
                 self._initializer("")
             else:
@@ -153,9 +153,7 @@ class ExpressionScanner(AccessScanner):
         self.at += 1
         if self.tokens[self.at] in _CLOSING:  # As in `throw;` or `all[..]`.
             return ""
-        self.descend()
-        value = self.operand()
-        self.depth -= 1
+        value = self.nested(self.operand)
         return element_of(value) if prefix == "await" else ""
 
     def _type_operator(self, given: str) -> str:
@@ -171,12 +169,12 @@ class ExpressionScanner(AccessScanner):
         return ""
 
     def _collection(self, given: str) -> str:
-        if self._ends_parameters(self.after_group(self.at)):  # They are the attributes of a lambda.
+        if self._starts_parameters(self.after_group(self.at)):  # They are the attributes of a lambda.
             return self.lambda_function(given)
         self.arguments("]")
         return ""
 
-    def _ends_parameters(self, opener: int) -> bool:
+    def _starts_parameters(self, opener: int) -> bool:
         """Is this the list of a lambda's parameters?"""
         if self.tokens[opener] != "(":
             return False
@@ -185,15 +183,13 @@ class ExpressionScanner(AccessScanner):
 
     def _bracketed(self, given: str) -> str:
         """A lambda, a cast, a tuple, or an expression in brackets."""
-        if self._ends_parameters(self.at):
+        if self._starts_parameters(self.at):
             return self.lambda_function(given)
         if self.is_cast():
             self.at += 1
             access_path = self.type()
             self.expect(")")
-            self.descend()
-            self.operand()
-            self.depth -= 1
+            self.nested(self.operand)
             return access_path
         values = [self._tuple_item(given) for _ in self.items(")")]
         return values[0] if len(values) == 1 else ""
@@ -224,9 +220,7 @@ class ExpressionScanner(AccessScanner):
             return ""
         if token == "[":
             self.at, access_path = self.after_group(self.at), ""
-        elif token == "(" and not (
-            (end := self.after_type(self.at)) and (tokens[end] == "[" or tokens[end - 1] == "]")
-        ):
+        elif token == "(" and not self._starts_array_of_tuples():
             access_path = given
         else:
             access_path = self.type()
@@ -238,6 +232,11 @@ class ExpressionScanner(AccessScanner):
         if tokens[self.at] == "{":
             self._initializer(access_path)
         return access_path
+
+    def _starts_array_of_tuples(self) -> bool:
+        """As in `new (A, B)[2]`, and not in `new(a, b)`."""
+        end = self.after_type(self.at)
+        return bool(end) and (self.tokens[end] == "[" or self.tokens[end - 1] == "]")
 
     def _initializer(self, owner: str) -> None:
         """In `{ Name = value }`, the name is a member of the new object and not of the code around it."""
@@ -255,7 +254,7 @@ class ExpressionScanner(AccessScanner):
     def _anonymous_function(self, given: str) -> str:
         """What starts with `delegate`, `static` or `async`. The last may be a mere name."""
         token, after = self.tokens[self.at : self.at + 2]
-        is_modifier = after in ("static", "delegate") or self._ends_parameters(self.at + 1)
+        is_modifier = after in ("static", "delegate") or self._starts_parameters(self.at + 1)
         if token != "async" or is_modifier or (after in self.names and after not in CONNECTIVES):
             return self.lambda_function(given)
         return self._named(given)

@@ -47,7 +47,7 @@ class PatternScanner(ExpressionScanner):
         elif token in ("{", "[") or (token == "(" and not self.is_cast()):
             self._parts(given)
         else:
-            self.access(may_be_type=True) if token in self.names else self.operand()
+            self.type_or_value()
             while self.tokens[self.at] in ARITHMETIC:
                 self.at += 1
                 self.operand()
@@ -59,10 +59,9 @@ class PatternScanner(ExpressionScanner):
         if token not in self.names:
             return token in BUILT_IN_TYPES and self.tokens[self.at + 1] != "."
         end = self.after_dotted_name(self.at)
-        is_followed = self.tokens[end] in ("{", "(", "[") or self._is_designation(end)
-        return token != "nameof" and (
-            is_followed or self.tokens[end - 1] == ">" or self.tokens[end : end + 3] == ["?", "[", "]"]
-        )
+        if self.tokens[end] in ("{", "(", "[") or self._is_designation(end):
+            return token != "nameof"
+        return self.tokens[end - 1] == ">" or self.tokens[end : end + 3] == ["?", "[", "]"]
 
     def _is_designation(self, at: int) -> bool:
         token, after = self.tokens[at : at + 2]
@@ -105,16 +104,21 @@ class PatternScanner(ExpressionScanner):
                 name = self.name()
                 self.expect("=")
                 self.bind(name, self.expression())
+            elif word == "orderby":
+                self._orderings()
             else:
                 self.expression()
-            while word == "orderby" and (
-                self.skip("ascending") or self.skip("descending") or self.tokens[self.at] == ","
-            ):
-                if self.skip(","):
-                    self.expression()
             if word in ("select", "by") and self.tokens[self.at] != "into":
                 break
         self.unbind(mark)
+
+    def _orderings(self) -> None:
+        while True:
+            self.expression()
+            if self.tokens[self.at] in ("ascending", "descending"):
+                self.at += 1
+            if not self.skip(","):
+                return
 
     def range_variable(self) -> None:
         """In `foreach` or a query: a name for each element of what follows `in`."""

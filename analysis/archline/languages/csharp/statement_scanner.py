@@ -7,9 +7,12 @@ from archline.languages.csharp.pattern_scanner import PatternScanner
 from archline.languages.csharp.tokens import DECLARATION_KEYWORDS
 from archline.languages.name_lookup import summary
 
-_PARAMETER_MODIFIERS = frozenset({"this", "params", "ref", "out", "in", "readonly", "scoped"})
+_PASSING_MODES = frozenset({"this", "params", "ref", "out", "in", "readonly", "scoped"})
 _LOCAL_MODIFIERS = frozenset({"const", "static", "async", "unsafe", "extern", "ref", "readonly", "scoped"})
 _AFTER_LOCAL_NAME = frozenset({"=", ";", ",", "(", "<", ")"})
+# A member starts with one of these. So a block that is left open swallows few.
+_BLOCK_ENDS = DECLARATION_KEYWORDS - {"extern"} | {"}", ""}
+_ITEM_ENDS = (",", ")")
 _BODY_STARTS = ("{", "=>")
 
 
@@ -31,13 +34,10 @@ class StatementScanner(PatternScanner):
         for token in self.items(closer) if closer else ():
             if token == "[":
                 self.attributes()
-            while (token := tokens[self.at]) in _PARAMETER_MODIFIERS and tokens[self.at + 1] not in (
-                ",",
-                ")",
-            ):
+            while (token := tokens[self.at]) in _PASSING_MODES and tokens[self.at + 1] not in _ITEM_ENDS:
                 flags |= summary.EXTENSION if token == "this" else summary.VARARGS if token == "params" else 0
                 self.at += 1
-            is_untyped = token in self.names and tokens[self.at + 1] in (",", ")")
+            is_untyped = token in self.names and tokens[self.at + 1] in _ITEM_ENDS
             access_path, given = given if is_untyped else self.type(), ""
             names.append(name := self.name())
             types.append(access_path)
@@ -140,21 +140,7 @@ class StatementScanner(PatternScanner):
     # Statements
 
     def block(self) -> None:
-        """A keyword of declarations ends it too, so that one which is left open swallows no member."""
-        tokens, mark = self.tokens, self.mark()
-        self.descend()
-        self.at += 1
-        while (
-            (token := tokens[start := self.at]) != "}"
-            and token
-            and (token == "extern" or token not in DECLARATION_KEYWORDS)
-        ):
-            self.statement()
-            if self.at == start:
-                self.pass_error(start)
-        self.expect("}")
-        self.depth -= 1
-        self.unbind(mark)
+        self.statements(self.statement, _BLOCK_ENDS)
 
     def statement(self) -> None:
         tokens = self.tokens
@@ -172,28 +158,27 @@ class StatementScanner(PatternScanner):
     def _declaration_or_expression(self) -> bool:
         """False if it was a function, which has its own end."""
         tokens = self.tokens
-        while (token := tokens[self.at]) in _LOCAL_MODIFIERS and (
-            token not in self.names or tokens[self.at + 1].isidentifier()
-        ):
+        while tokens[self.at] in _LOCAL_MODIFIERS and not self._is_mere_name():
             self.at += 1
         name = self.declared_name()
         if not name or tokens[name + 1] not in _AFTER_LOCAL_NAME:
             self.expression()
         elif tokens[name + 1] not in ("(", "<"):
             self.variables(self.type())
-        elif tokens[name - 1] in ("?", "*") and tokens[
-            self.find(name + 1, ("where", ":", *_BODY_STARTS))
-        ] in (":", ")"):
+        elif tokens[name - 1] in ("?", "*") and not self._has_body(name):
             self.expression()  # As in `a ? F(b) : c`.
         else:
             self._local_function(name)
             return False
         return True
 
-    def _inner_statement(self) -> None:
-        self.descend()
-        self.statement()
-        self.depth -= 1
+    def _is_mere_name(self) -> bool:
+        """`async` and `scoped` are modifiers only before another word."""
+        return self.tokens[self.at] in self.names and not self.tokens[self.at + 1].isidentifier()
+
+    def _has_body(self, name: int) -> bool:
+        starts = ("where", *_BODY_STARTS)
+        return self.tokens[self.find(name + 1, (":", *starts))] in starts
 
     def _condition(self) -> str:
         """Pass a keyword, and the expression in brackets after it."""
@@ -203,7 +188,7 @@ class StatementScanner(PatternScanner):
 
     def _guarded_statement(self) -> None:
         self._condition()
-        self._inner_statement()
+        self.nested(self.statement)
 
     def _if(self) -> None:
         """A loop follows `else if`, as ladders can be too long to recurse into."""
@@ -212,7 +197,7 @@ class StatementScanner(PatternScanner):
             if not self.skip("else"):
                 return
             if self.tokens[self.at] != "if":
-                self._inner_statement()
+                self.nested(self.statement)
                 return
 
     def _with_own_names(self) -> None:
@@ -228,7 +213,7 @@ class StatementScanner(PatternScanner):
             self.expect(")")
         if self.tokens[self.at] == "when" and keyword == "catch":
             self._condition()
-        self._inner_statement()
+        self.nested(self.statement)
         self.unbind(mark)
 
     def _header(self, keyword: str) -> None:
@@ -245,7 +230,7 @@ class StatementScanner(PatternScanner):
 
     def _switch(self) -> None:
         outer, self._switched = self._switched, self._condition()
-        self._inner_statement()
+        self.nested(self.statement)
         self._switched = outer
 
     def _case(self) -> None:
@@ -267,7 +252,7 @@ class StatementScanner(PatternScanner):
         token, after = self.tokens[self.at : self.at + 2]
         if token in ("do", "try", "finally", "else") or after in ("{", "return", "break", "using", "foreach"):
             self.at += 1
-            self._inner_statement()
+            self.nested(self.statement)
         elif token == "default" and after == ":":
             self.at += 2
         else:

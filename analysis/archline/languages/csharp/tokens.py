@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import cast
 
-from archline.languages.name_lookup.token_scanner import BLOCK_COMMENT, CLOSERS, OPENERS, Token
+from archline.languages.name_lookup.token_scanner import CLOSERS, COMMENT, OPENERS, Token
 from archline.languages.name_lookup.use_recorder import check_nesting
 
 BUILT_IN_TYPES = frozenset(
@@ -37,7 +37,7 @@ CONNECTIVES = frozenset(
     with""".split()  # noqa: SIM905
 )
 
-_GAP = rf"[\0- ]*+(?:(?://[^\n]*+|{BLOCK_COMMENT}|\#[^\n]*+|\s|\ufeff)[\0- ]*+)*+"
+_GAP = rf"[\0- ]*+(?:(?:{COMMENT}|\#[^\n]*+|\s|\ufeff)[\0- ]*+)*+"
 _TOKEN = re.compile(
     _GAP
     + r"""( [(),;{}\[\]>] | [a-zA-Z_][a-zA-Z0-9_\w]*+ | \.(?:\.|[0-9]\w*+)? | =[=>]?

@@ -54,10 +54,6 @@ class TypeScanner(TokenScanner):
             self.tokens = [plain.get(each, each) for each in self.tokens]
             self.names.update(plain.values())
 
-    def use(self, access_path: str, first: int, last: int) -> str:
-        """Count an occurrence of the access path, which is written from `first` to `last`, and return it."""
-        return self.count(self.scope, access_path, first, last)
-
     # Looking ahead
 
     def after_type(self, at: int, depth: int = 0) -> int:

@@ -121,18 +121,18 @@ class _FileScanner(StatementScanner):
         else:
             self.declaring = name
         mark = self.mark()
-        opener, first, second = self.tokens[self.at : self.at + 3]
-        # An array's length, as in `[size * 2]`, looks much like type parameters.
-        if (
-            opener == "["
-            and first in self.names
-            and second not in ("*", "(")
-            and (second == "," or self.starts_type(self.at + 2))
-        ):
+        if self._starts_type_parameters():
             self.type_parameters()
         self.skip("=")
         self.define(inner, 0 if is_local else summary.SPLIT | visibility(name))
         self.unbind(mark)
+
+    def _starts_type_parameters(self) -> bool:
+        """An array's length, as in `[size * 2]`, looks much like them."""
+        opener, first, second = self.tokens[self.at : self.at + 3]
+        if opener != "[" or first not in self.names or second in ("*", "("):
+            return False
+        return second == "," or self.starts_type(self.at + 2)
 
     def _value_spec(self, is_local: bool, above: list[str]) -> list[str]:
         """Returns the access path of each name. A constant without a value repeats the one above it."""

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from archline.languages.name_lookup.token_scanner import BLOCK_COMMENT, Token
+from archline.languages.name_lookup.token_scanner import COMMENT, Token
 
 KEYWORDS = frozenset(
     """break case chan const continue default defer else fallthrough for func go goto if import interface map
@@ -11,7 +11,7 @@ KEYWORDS = frozenset(
 )
 SEPARATORS = frozenset({"\n", ";"})
 
-_COMMENT = rf"(?://[^\n]*+|{BLOCK_COMMENT})"
+_COMMENT = f"(?:{COMMENT})"
 _MAY_END_STATEMENT = r"""(?:(?<=[a-z)\]}"'`\w])|(?<=\+\+|--))"""
 # Its first alternative is only a quick way past the usual gaps.
 _GAP = rf"(?:[ ]?+(?![\0- /])|{_MAY_END_STATEMENT}[ \t]*+(?:{_COMMENT}[ \t]*+)*+|\s*+(?:{_COMMENT}\s*+)*+)"

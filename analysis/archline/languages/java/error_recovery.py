@@ -1,8 +1,8 @@
-"""Blanks out the unmatched quotes and brackets of half-typed code, which would derail the parser."""
+"""Blanks out the unmatched quotes and brackets of half-typed code, which would derail the scanner."""
 
 import re
 
-from archline.languages.java.header import COMMENT
+from archline.languages.name_lookup.token_scanner import COMMENT
 
 # A plain pair of parentheses is one token, which is passed. Most brackets are in such a pair.
 _TOKEN = re.compile(

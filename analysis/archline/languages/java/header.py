@@ -1,6 +1,6 @@
 """Reads the package and import statements, and takes the broken and the plain imports out of the text.
 
-A parser joins a half-typed import to whatever follows it, and so loses the next import or the whole class.
+The scanner would join a half-typed import to whatever follows it, and so lose the whole class.
 Plain imports would only cost it time.
 """
 
@@ -12,8 +12,8 @@ from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.lines import Lines
 from archline.languages.name_lookup.summary import STATIC, WILDCARD, ImportRow
+from archline.languages.name_lookup.token_scanner import COMMENT
 
-COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _GAP = rf"(?:\s++|{COMMENT})*+"
 _WORD = r"(?!(?:import|public|class|interface|enum|final|abstract)(?![\w$]))[\w$]++"
 _TOKEN = re.compile(

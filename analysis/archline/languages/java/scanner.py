@@ -1,266 +1,293 @@
 """Finds what a Java file declares and what it uses."""
 
-import re
-
-from tree_sitter import Node
+from functools import partial
+from itertools import pairwise
 
 from archline.graph.paths import basename
+from archline.languages.java import lombok
 from archline.languages.java.class_path import FAMILY
-from archline.languages.java.code_walker import CodeWalker, array_of
 from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
-from archline.languages.java.lombok import added_by_lombok
+from archline.languages.java.statement_scanner import Parameter, StatementScanner
+from archline.languages.java.tokens import PRIMITIVES
+from archline.languages.java.type_scanner import Modifiers, array_of
 from archline.languages.name_lookup import summary
-from archline.languages.name_lookup.use_walker import parts
 from archline.languages.protocol import Facts
-from archline.languages.syntax import Source, grammar
 
-_TYPES = frozenset(
-    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
-)
-_FIELDS = ("field_declaration", "constant_declaration")
-_METHODS = ("method_declaration", "constructor_declaration", "annotation_type_element_declaration")
-_BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
-_PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
-# A value with a call, an element or a null outside its strings is no constant.
-_COMPUTED = re.compile(rb"""(?:"(?:[^"\\]|\\.)*+"|'\\?.'|(?!\w\(|\[|\bnull\b)[^"])*+.""", re.DOTALL)
+_TYPES = ("class", "interface", "enum", "record")
+_ANNOTATION_TYPE = "@interface"
 
 
 def scan(path: str, text: str) -> Facts:
-    header = read_header(path, text)
-    source = Source(grammar("tree_sitter_java"), path, header.text)
-    if source.has_error and (recovered := without_strays(header.text)) != header.text:
-        source = Source(grammar("tree_sitter_java"), path, recovered)
-    walker = _DeclarationWalker(source)
-    walker.has_lombok = "lombok." in text
-    walker.walk_file(path)
+    header, has_lombok = read_header(path, text), "lombok." in text
+    scanner = _FileScanner(path, header.text, has_lombok)
+    # Other errors stay within their statement, but a stray brace would move all the code after it.
+    if scanner.errors and scanner.is_unbalanced("{", "}"):
+        scanner = _FileScanner(path, without_strays(header.text), has_lombok)
 
-    types, stem = walker.types, basename(path).removesuffix(".java")
-    if source.has_error and all(name != stem for name, *_ in types):
+    types, stem = scanner.types, basename(path).removesuffix(".java")
+    if scanner.errors and all(name != stem for name, *_ in types):
         types.append((stem, 0, (), ""))  # Its users keep their edges while its declaration is half typed.
-    file_summary: summary.Summary = ((header.package, header.statements, tuple(types)), tuple(walker.members))
+    file_summary: summary.Summary = (
+        (header.package, header.statements, tuple(types)),
+        tuple(scanner.members),
+    )
     return Facts(
-        header.sites + walker.sites(),
-        source.directives(),
+        header.sites + scanner.sites(),
+        tuple(scanner.directives()),
         summary.provided_keys(FAMILY, file_summary),
         file_summary,
         header.generated,
-        is_marker=_declares_only_annotations(source),
+        is_marker=scanner.top_keywords == {_ANNOTATION_TYPE},
     )
 
 
-def _declares_only_annotations(source: Source) -> bool:
-    declarations = {node.type for node in source.root.named_children if node.type.endswith("_declaration")}
-    return declarations - {"package_declaration", "import_declaration"} == {"annotation_type_declaration"}
-
-
-class _DeclarationWalker(CodeWalker):
+class _FileScanner(StatementScanner):
     """Also records the types and members that are declared."""
 
-    has_lombok = False
-    _in_interface = False
+    def __init__(self, path: str, text: str, has_lombok: bool) -> None:
+        super().__init__(text)
+        self.top_keywords: set[str] = set()  # Those that declare its top-level types.
+        self._has_lombok = has_lombok
+        self._in_interface = False
+        with self.reusing_last_scan(path):
+            while self.tokens[self.at]:
+                self._members(lombok.Declared({}))
+                self.errors += self.skip("}")
 
-    def type_declaration(self, node: Node) -> None:
-        name, holder = self.text(node.child_by_field_name("name")), node.parent
-        is_local = holder is not None and holder.type in _BLOCKS
-        inner = self.local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
-        if is_local:
-            self.bind(f":{name}", f"={inner}")
-        mark = self.mark()
-        self._type_parameters(node)
-        flags, superclass, interfaces = self._flags(node) | summary.STATIC, "", []
-        for child in parts(node):
-            if child.type == "superclass":
-                superclass = self.last_part(child)
-            elif child.type in ("super_interfaces", "extends_interfaces"):
-                interfaces += [self.walk(each) for types in parts(child) for each in parts(types)]
-            elif child.type in ("modifiers", "permits", "ERROR"):
-                self.walk(child)
-        self.types.append((inner, flags, (superclass, *interfaces), ""))
-        first = len(self.members)
-        members = self._body(node, node.child_by_field_name("body"), inner)
-        self.unbind(mark)
-        if self.has_lombok and not is_local:
-            rows = [row for row in self.members[first:] if row[0] == inner]
-            types, added = added_by_lombok(node, members, inner, superclass, rows)
-            declared = {name for name, *_ in self.types}  # A class may write a part of its builder itself.
-            self.types += (row for row in types if row[0] not in declared)
-            self.members += added
-
-    def creation(self, node: Node) -> str:
-        """`new T(...)` or `outer.new T(...)`, perhaps with a body."""
-        kind, arguments = node.child_by_field_name("type"), node.child_by_field_name("arguments")
-        children = parts(node)
-        body = children.pop() if children and children[-1].type == "class_body" else None
-        others = [self.walk(child) for child in children if child not in (kind, arguments)]
-        if kind is None or node.children[0].type == "new":
-            access_path = self.walk(kind)
-        else:
-            name, *type_arguments = parts(kind) or [kind]
-            self.walk_all(type_arguments)
-            access_path = (
-                others[0] and self.use(f"{others[0]}.:{self.text(name)}", name, name) if others else ""
-            )
-        step = self.arguments(node)
-        if access_path and kind:
-            self.use(f"{access_path}.new{step}", kind, kind)
-        # The supertypes of a class are looked up among types alone, never through an expression.
-        return (
-            self._anonymous(node, body, access_path if node.children[0].type == "new" else "")
-            if body
-            else access_path
-        )
-
-    def enum_constant(self, node: Node) -> None:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        self.members.append((self.scope, self.text(name), summary.STATIC, f"={self.scope}", ()))
-        self.walk_all(child for child in parts(node) if child not in (name, body))
-        if body:
-            self._anonymous(node, body, f"={self.scope}")
-
-    def field(self, node: Node) -> None:
-        kind = node.child_by_field_name("type")
-        flags, access_path = self._flags(node), ""
-        is_final = self._in_interface or "final" in _modifiers(node)
-        is_copied = is_final and kind is not None and (kind.type in _PRIMITIVES or kind.text == b"String")
-        flags |= summary.STATIC if self._in_interface else 0
-        for child in parts(node):
-            if child.type != "variable_declarator":
-                access_path = self.walk(child) or access_path
-                continue
-            name, value = self.text(child.child_by_field_name("name")), child.child_by_field_name("value")
-            is_constant = is_copied and value is not None and not _COMPUTED.match(value.text or b"")
-            own = array_of(access_path, child.child_by_field_name("dimensions"))
-            self.members.append((self.scope, name, flags | (summary.CONSTANT if is_constant else 0), own, ()))
-            self.walk(value)
-
-    def method(self, node: Node) -> None:
-        mark = self.mark()
-        self._type_parameters(node)
-        name, kind = node.child_by_field_name("name"), node.child_by_field_name("type")
-        result, flags = "", self._flags(node)
-        parameters: tuple[str, ...] = ()
-        rest = []
-        for child in parts(node):
-            if child == kind:
-                result = self.walk(child)
-            elif child.type == "formal_parameters":
-                parameters, varargs = self._parameters(child)
-                flags |= varargs
-            elif child != name and child.type != "type_parameters":
-                rest.append(child)
-        if node.type != "compact_constructor_declaration":
-            self.members.append(
-                (self.scope, f"{self.text(name)}(" if kind else "new(", flags, result, parameters)
-            )
-        self.walk_all(rest)
-        self.unbind(mark)
-
-    def _parameters(self, node: Node) -> tuple[tuple[str, ...], int]:
-        """The access paths of their types, and `VARARGS` if the last takes any number."""
-        if not node.named_child_count:
-            return (), 0
-        given = [(each.type, self.walk(each)) for each in parts(node)]
-        access_paths = tuple(
-            access_path for kind, access_path in given if kind in ("formal_parameter", "spread_parameter")
-        )
-        return access_paths, summary.VARARGS if given and given[-1][0] == "spread_parameter" else 0
-
-    def _type_parameters(self, node: Node) -> None:
-        """Bind each type parameter to its first bound, as erasure does."""
-        if (listed := node.child_by_field_name("type_parameters")) is None:
-            return
-        declared = [parts(each) for each in parts(listed)]
-        names = [
-            next((f":{self.text(p)}" for p in each if p.type == "type_identifier"), "") for each in declared
-        ]
-        for name in names:
-            self.bind(name, "")
-        for name, each in zip(names, declared, strict=True):
-            for part in each:
-                if part.type == "type_bound":
-                    self.bind(name, self.first_part(part))
-                else:
-                    self.walk(part)
-
-    def _flags(self, node: Node) -> int:
-        modifiers = _modifiers(node)
+    def _flags(self, modifiers: Modifiers) -> int:
         flags = summary.STATIC if "static" in modifiers else 0
         if "private" in modifiers:
             return flags | summary.PRIVATE
         is_open = self._in_interface or "public" in modifiers or "protected" in modifiers
         return flags if is_open else flags | summary.PACKAGE
 
-    def _anonymous(self, node: Node, body: Node, supertype: str) -> str:
+    def _header_statement(self) -> bool:
+        """Pass one that can stand only at top level, if it comes next. The header has read the imports."""
+        token, after = self.tokens[self.at : self.at + 2]
+        if self.scope:
+            return False
+        if token in ("package", "import"):
+            self.at = self.find(self.at + 1, (";",))
+        elif (token == "module" and after in self.names) or (token, after) == ("open", "module"):
+            self._module()
+        else:
+            return False
+        return True
+
+    def _module(self) -> None:
+        self.at = self.find(self.at, ("{",))
+        self.expect("{")
+        while True:
+            while self.skip("uses") or self.skip("provides") or self.skip("with"):
+                self.type_list()
+            self.at = self.find(self.at, (";",))
+            if not self.skip(";"):
+                break
+        self.expect("}")
+
+    # Types
+
+    def local_type(self, modifiers: Modifiers) -> bool:
+        return self._type_declaration(modifiers, is_local=True)
+
+    def _type_keyword(self) -> str:
+        """Pass the word that declares a type, if one comes next."""
+        token, name, after = self.tokens[self.at : self.at + 3]
+        if (token, name) == ("@", "interface"):
+            self.at += 2
+            return _ANNOTATION_TYPE
+        if token not in _TYPES or (token == "record" and not (name in self.names and after in ("(", "<"))):
+            return ""
+        self.at += 1
+        return token
+
+    def _type_declaration(self, modifiers: Modifiers, is_local: bool = False) -> bool:
+        """False if none comes next."""
+        if not (keyword := self._type_keyword()):
+            return False
+        name = self.name() or "_"
+        inner = self.local_name() if is_local else f"{self.scope}/{name}" if self.scope else name
+        if is_local:
+            self.bind(f":{name}", f"={inner}")
+        elif not self.scope:
+            self.top_keywords.add(keyword)
+        mark = self.mark()
+        self.type_parameters()
+        components_at = self.at if self.tokens[self.at] == "(" else 0
+        self.at = self.after_group(self.at) if components_at else self.at
+        supertypes = self._supertypes(keyword)
+        self.types.append((inner, self._flags(modifiers) | summary.STATIC, supertypes, ""))
+        first, declared = len(self.members), lombok.Declared(modifiers)
+        self._body(keyword, inner, declared, components_at)
+        self.unbind(mark)
+        if self._has_lombok and not is_local:
+            has_constructor = any(row[:2] == (inner, "new(") for row in self.members[first:])
+            types, added = lombok.added_to(declared, inner, supertypes[0], has_constructor)
+            names = {name for name, *_ in self.types}  # A class may write a part of its builder itself.
+            self.types += (row for row in types if row[0] not in names)
+            self.members += added
+        return True
+
+    def _supertypes(self, keyword: str) -> tuple[str, ...]:
+        """The superclass first, which is empty if none is written."""
+        superclass = self.type() if keyword == "class" and self.skip("extends") else ""
+        interfaces = self.type_list() if self.skip("implements") or self.skip("extends") else []
+        if self.skip("permits"):
+            self.type_list()
+        return superclass, *interfaces
+
+    def anonymous_class(self, supertype: str) -> str:
         inner = self.local_name()
         self.types.append((inner, summary.PRIVATE, (supertype,), ""))
-        self._body(node, body, inner)
+        self._body("class", inner, lombok.Declared({}))
         return f"={inner}"
 
-    def _body(self, declaration: Node, body: Node | None, inner: str) -> list[Node]:
-        """Returns the nodes of the members."""
+    def _body(self, keyword: str, inner: str, declared: lombok.Declared, components_at: int = 0) -> None:
         outer, mark = (self.scope, self._in_interface), self.mark()
-        self.scope = inner
-        self._in_interface = declaration.type in ("interface_declaration", "annotation_type_declaration")
-        members = parts(body)
-        if members and members[-1].type == "enum_body_declarations":
-            members += parts(members.pop())
+        self.scope, self._in_interface = inner, keyword in ("interface", _ANNOTATION_TYPE)
+        self.descend()
         if self.bound:
-            self._hide_shadowed_locals(members)
-        self._implicit_members(declaration)
-        # The members of a local class are cached as part of the member that holds the class.
-        is_cached = self.caches_members and not any(part.isdigit() for part in inner.split("/"))
-        surroundings = f"{inner} {declaration.type} {self.bound}" if is_cached else ""
-        for member in members:
-            if surroundings and member.type not in _TYPES and not member.has_error:
-                self.walk_cached(member, surroundings)
-            else:
-                self.walk_apart(member)
+            self._hide_shadowed_locals()
+        if components_at:
+            with self.visiting(components_at):
+                self._components(declared)
+        if self.skip("{"):
+            if keyword == "enum":
+                self._enum_constants()
+            self._members(declared)
+        self.expect("}")
+        self.depth -= 1
         self.unbind(mark)
         self.scope, self._in_interface = outer
-        return members
 
-    def _hide_shadowed_locals(self, members: list[Node]) -> None:
+    def _hide_shadowed_locals(self) -> None:
         """Hide the local names around a class that its own fields and types shadow."""
-        for member in members:
-            if member.type in _TYPES:
-                self.bind(f":{self.text(member.child_by_field_name('name'))}", None)
-            elif member.type in _FIELDS:
-                for declarator in member.children_by_field_name("declarator"):
-                    self.bind(self.text(declarator.child_by_field_name("name")), None)
+        tokens, at = self.tokens, self.at + 1
+        while tokens[self.at] == "{" and (token := tokens[at]) not in ("}", ""):
+            before = tokens[at - 1]
+            if before in _TYPES:
+                self.bind(f":{token}", None)
+            elif token in self.bound and self._names_field(at):
+                self.bind(token, None)
+            at = self.after_group(at) if token in ("(", "[", "{") else at + 1
 
-    def _implicit_members(self, declaration: Node) -> None:
-        """Record the members that the compiler adds to an enum or a record."""
+    def _names_field(self, at: int) -> bool:
+        before, _, after = self.tokens[at - 1 : at + 2]
+        follows_type = before in self.names or before in PRIMITIVES or before in (">", "]", ",")
+        return follows_type and after in ("=", ";", ",", "[")
+
+    def _components(self, declared: lombok.Declared) -> None:
+        """Those of a record, for which the compiler adds members."""
+        scope, mark, components = self.scope, self.mark(), self.parameters()
+        self.unbind(mark)
+        self._declare_method("new", 0, "", components)
+        for name, access_path, modifiers, _ in components:
+            self.members.append((scope, name, summary.PRIVATE, access_path, ()))
+            self.members.append((scope, f"{name}(", 0, access_path, ()))
+            declared.fields.append(lombok.Field(name, access_path, modifiers, is_final=True))
+
+    def _enum_constants(self) -> None:
         scope = self.scope
-        if declaration.type == "enum_declaration":
-            self.members.append((scope, "values(", summary.STATIC, f"={scope}.]", ()))
-            self.members.append((scope, "valueOf(", summary.STATIC, f"={scope}", ("",)))
-        elif components := declaration.child_by_field_name("parameters"):
-            mark = self.mark()
-            access_paths, varargs = self._parameters(components)
-            self.members.append((scope, "new(", varargs, "", access_paths))
-            for name, access_path in self.bound_since(mark):
-                self.members += (
-                    (scope, name, summary.PRIVATE, access_path, ()),
-                    (scope, f"{name}(", 0, access_path, ()),
+        self.members.append((scope, "values(", summary.STATIC, f"={scope}.]", ()))
+        self.members.append((scope, "valueOf(", summary.STATIC, f"={scope}", ("",)))
+        while self.tokens[self.at] == "@" or self.tokens[self.at] in self.names:
+            self.modifiers()
+            if not (name := self.name()):
+                break
+            self.members.append((scope, name, summary.STATIC, f"={scope}", ()))
+            if self.tokens[self.at] == "(":
+                self.arguments()
+            if self.tokens[self.at] == "{":
+                self.anonymous_class(f"={scope}")
+            self.skip(",")
+        self.skip(",")
+
+    # Members
+
+    def _members(self, declared: lombok.Declared) -> None:
+        """Up to a closing brace, or the end of the file."""
+        # The members of a local class are cached as part of the member that holds the class.
+        is_cached = self.caches_members and not any(part.isdigit() for part in self.scope.split("/"))
+        surroundings = f"{self.scope} {self._in_interface} {self.bound}" if is_cached else ""
+        while self.tokens[start := self.at] not in ("}", ""):
+            modifiers = self.modifiers()
+            if self.skip(";") or self._type_declaration(modifiers) or self._header_statement():
+                continue
+            if (name := self.declared_name()) and self.tokens[name + 1] != "(":
+                self._field(modifiers, declared)
+            elif is_cached and "@Builder" not in modifiers:
+                self.scan_cached(
+                    partial(self._method, modifiers, declared), f"{surroundings} {self._flags(modifiers)}"
                 )
-            self.unbind(mark)
+            else:
+                self._method(modifiers, declared)
+            if self.at == start:
+                self.pass_error(start)
 
-    def annotations_only(self, node: Node) -> None:
-        self.walk_all(child for child in parts(node) if "identifier" not in child.type)
+    def _field(self, modifiers: Modifiers, declared: lombok.Declared) -> None:
+        start, written = self.at, self.type()
+        kind = self.tokens[start] if self.at == start + 1 else ""
+        flags = self._flags(modifiers) | (summary.STATIC if self._in_interface else 0)
+        is_final = self._in_interface or "final" in modifiers
+        while name := self.name():
+            access_path, has_value = array_of(written, self.dimensions()), self.skip("=")
+            row_at, start = len(self.members), self.at
+            if has_value:
+                self.value()
+            is_copied = has_value and is_final and (kind in PRIMITIVES or kind == "String")
+            is_constant = is_copied and not self._is_computed(start)
+            self.members.insert(
+                row_at, (self.scope, name, flags | summary.CONSTANT * is_constant, access_path, ())
+            )
+            if self._has_lombok:
+                is_static = bool(flags & summary.STATIC)
+                declared.fields.append(
+                    lombok.Field(
+                        name, access_path, modifiers, is_static, is_final, kind == "boolean", has_value
+                    )
+                )
+            if not self.skip(","):
+                break
+        self.expect(";")
 
-    handlers = CodeWalker.handlers | {
-        "object_creation_expression": creation,
-        "enum_constant": enum_constant,
-        "package_declaration": annotations_only,
-        "module_declaration": annotations_only,
-        "compact_constructor_declaration": method,
-        **dict.fromkeys(_TYPES, type_declaration),
-        **dict.fromkeys(_FIELDS, field),
-        **dict.fromkeys(_METHODS, method),
-    }
+    def _is_computed(self, start: int) -> bool:
+        """Has the value from there to here a call, an element or a null? Then it is no constant."""
+        return any(
+            token in ("[", "null", "new") or (token == "(" and before in self.names)
+            for before, token in pairwise(self.tokens[start - 1 : self.at])
+        )
 
+    def _method(self, modifiers: Modifiers, declared: lombok.Declared) -> None:
+        """Or a constructor, or an initializer."""
+        tokens, mark = self.tokens, self.mark()
+        self.type_parameters()
+        if tokens[self.at] in self.names and tokens[self.at + 1] == "{":  # A record's compact constructor.
+            self.at += 1
+        elif tokens[self.at] != "{":
+            is_constructor = tokens[self.at + 1] == "("
+            result, name = "" if is_constructor else self.type(), self.name()
+            if name:
+                parameters = self.parameters()
+                self._declare_method(
+                    "new" if is_constructor else name, self._flags(modifiers), result, parameters
+                )
+                if "@Builder" in modifiers:
+                    fields = [lombok.Field(*each[:3]) for each in parameters]
+                    declared.factories.append((modifiers, fields, result))
+            self.dimensions()
+            if self.skip("throws"):
+                self.type_list()
+            if self.skip("default"):
+                self.value()
+        if tokens[self.at] == "{":
+            self.block()
+        else:
+            self.expect(";")
+        self.unbind(mark)
 
-def _modifiers(node: Node) -> list[str]:
-    first = node.child(0)
-    return [child.type for child in first.children] if first and first.type == "modifiers" else []
+    def _declare_method(self, name: str, flags: int, result: str, parameters: list[Parameter]) -> None:
+        flags |= summary.VARARGS if parameters and parameters[-1].is_spread else 0
+        self.members.append(
+            (self.scope, f"{name}(", flags, result, tuple([each.type for each in parameters]))
+        )

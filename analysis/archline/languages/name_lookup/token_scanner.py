@@ -1,14 +1,14 @@
 """The part of a scanner that is the same in each language that is read from a list of its tokens.
 
-One pass over the tokens records the uses as it goes, in a third of the time that it takes to build a syntax
-tree and walk it. Whatever does not fit the grammar is counted as an error, and passed.
+One pass over the tokens records the uses as it goes, in about half the time that it takes to build a
+syntax tree and walk it. Whatever does not fit the grammar is counted as an error, and passed.
 """
 
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from operator import itemgetter
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from msgspec.structs import replace
 
@@ -20,9 +20,10 @@ from archline.languages.protocol import DIRECTIVE
 
 # Its group is the token, and all before that is space and comments. An empty token is an end.
 Token = re.Match[str]
+Result = TypeVar("Result")
 
-BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_COMMENT = re.compile(rf"//[^\n]*+|{BLOCK_COMMENT}")
+COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_COMMENT = re.compile(COMMENT)
 _DIRECTIVE_WORDS = DIRECTIVE.pattern.split("|")  # These are found many times faster than the pattern.
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
 _LOOKAHEAD = [""] * 4  # So that a look past the last token needs no check.
@@ -82,6 +83,26 @@ class TokenScanner(UseRecorder):
                 self.pass_error(start)
         self.at += 1
 
+    def statements(self, scan_one: Callable[[], object], ends: Container[str]) -> None:
+        """Pass a block in braces, and forget its local names. If it is left open, other `ends` close it."""
+        tokens, mark = self.tokens, self.mark()
+        self.descend()
+        self.at += 1
+        while tokens[start := self.at] not in ends:
+            scan_one()
+            if self.at == start:
+                self.pass_error(start)
+        self.expect("}")
+        self.depth -= 1
+        self.unbind(mark)
+
+    def nested(self, scan: Callable[[], Result]) -> Result:
+        """Scan a part that can hold its like, one level deeper."""
+        self.descend()
+        result = scan()
+        self.depth -= 1
+        return result
+
     def pass_error(self, start: int) -> None:
         """Count one in what began at `start`, and see to it that the scan gets on."""
         self.errors += 1
@@ -126,6 +147,10 @@ class TokenScanner(UseRecorder):
         self.at = back
 
     # Recording
+
+    def use(self, access_path: str, first: int, last: int) -> str:
+        """Count an occurrence of the access path, which is written from `first` to `last`, and return it."""
+        return self.count(self.scope, access_path, first, last)
 
     def scan_cached(self, scan: Callable[[], object], surroundings: str) -> None:
         """Record a member, reusing the last scan of the file if it and its surroundings are unchanged."""

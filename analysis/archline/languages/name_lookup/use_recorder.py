@@ -83,9 +83,6 @@ class UseRecorder:
         """A point to which `unbind` can restore the local names."""
         return len(self._shadowed)
 
-    def bound_since(self, mark: int) -> list[tuple[str, str]]:
-        return [(name, self.bound.get(name, "")) for name, _ in self._shadowed[mark:]]
-
     def unbind(self, mark: int) -> None:
         while len(self._shadowed) > mark:
             name, access_path = self._shadowed.pop()
