@@ -80,9 +80,11 @@ def test_the_cache_knows_what_workers_looked_up(tmp_path, monkeypatch, always_sh
     users = {
         f"p/U{number}.java": f"package p; class U{number} extends B{number} {{}}" for number in range(60)
     }
-    root = write(tmp_path, users)
+    root, cache = write(tmp_path / "project", users), str(tmp_path / "cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", cache)
     shared = open_workspace(root).resolver.view.stored_resolutions
     monkeypatch.undo()
+    monkeypatch.setenv("XDG_CACHE_HOME", cache)
     base = pick(shared).replace("U", "B")
     write(root, {base.replace("p/", "q/"): f"package p; class {base[2:-5]} {{}}"})
     assert list(open_workspace(root).codebase.edges[pick(shared)]) == [base.replace("p/", "q/")]
