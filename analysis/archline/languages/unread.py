@@ -21,6 +21,7 @@ _SUFFIXES = {
     "Haskell": ".hs .lhs",
     "Haxe": ".hx",
     "Julia": ".jl",
+    "Kotlin script": ".kts",
     "Lisp": ".lisp .el",
     "Lua": ".lua",
     "Mojo": ".mojo",
@@ -41,12 +42,14 @@ _SUFFIXES = {
     "Swift": ".swift",
     "Tcl": ".tcl",
     "Visual Basic": ".vb",
+    "XAML": ".xaml .axaml",
     "Zig": ".zig",
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BUILD_SCRIPTS = ".gradle.kts"  # These are read, as manifests.
 UNREAD_SUFFIXES = tuple(_BY_SUFFIX)
 
 
 def unread_language(path: str) -> str | None:
     """The name of the language, such as "Ruby", if this is a source file that no reader takes."""
-    return _BY_SUFFIX.get(path[path.rfind(".") :])
+    return None if path.endswith(_BUILD_SCRIPTS) else _BY_SUFFIX.get(path[path.rfind(".") :])
