@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import edges, open_workspace, write
+from tests.support import archline_json, edges, open_workspace, write
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,13 @@ from tests.support import edges, open_workspace, write
         ("a.js", "import(name); require.context(folder); import.meta.glob(pattern)", 3),
         ("a.ts", "class A { import(file) {} require(name) {} }\ninterface B { import(file: F): void }", 0),
         ("a.js", "function require(name) {}\nrequire(name); loader.import(name)", 0),
+        ("a.ts", "new Worker('w.js'); new SharedWorker(`/${a}.js?v`); new Worker(join(top, 'a', 'w.js'))", 3),
+        ("a.ts", "new Worker('mail', f); new Worker('https://a.b/w.js'); startWorker('w.js')", 0),
+        ("a.js", "require.resolve(name); require.resolve('./a', { paths }); require.resolve('./gone')", 3),
+        ("a.js", "require.resolve('react'); require.resolve('./a.css'); require.resolve.paths('a')", 0),
+        ("a.js", "define([name, './gone', 'jquery', 'exports', 'text!./a.html'], f)", 2),
+        ("a.js", "// define(['./gone'])\nmodel.define('a', [b]); define('a', {}); define([ /* a */ ], f)", 0),
+        ("a.js", "const load = require('module').createRequire(url); load(name); a.load(b); unload(c)", 1),
         ("A.java", "import module shop.db;\nimport module java.base;\nclass A { Row row; }", 1),
         ("A.java", "import module.Row;\nclass A { Row row; }", 0),
         ("a.cpp", "import std;\nimport shop.db;\n/*\nimport old;\n*/\nexport import :rows;\n", 2),
@@ -33,3 +40,39 @@ def test_the_import_of_a_header_is_followed(tmp_path):
 def test_a_table_is_unresolved_if_it_hides_an_include(tmp_path, table, is_unresolved):
     write(tmp_path, {"a.c": '#include "rows.inc"\n', "rows.inc": table, "b.h": ""})
     assert [link.unresolved for link in open_workspace(tmp_path).codebase.links["a.c"]] == [is_unresolved]
+
+
+CREATE = "import { createRequire } from 'node:module'\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "kind"),
+    [
+        ("a.js", "export default { plugin: require.resolve('./b') }", "deferred"),
+        ("a.ts", "new Worker(require.resolve('./b.js'))", "deferred"),
+        ("a.js", "define('a', [\n  'require', // Given.\n  './b',\n], function (require, b) {})", "runtime"),
+        ("a.js", "(function (f) { define(['./b'], f) })(g)", "deferred"),
+        ("a.ts", CREATE + "const load = createRequire(import.meta.url)\nload('./b')", "runtime"),
+        ("a.ts", CREATE + "function f() {\n  createRequire(import.meta.url)('./b')\n}", "deferred"),
+        (
+            "a.astro",
+            "---\n---\n<p>{import('./b').then(f)}</p><Code code={`await import('./c')`} />",
+            "deferred",
+        ),
+    ],
+)
+def test_other_ways_to_name_a_script_are_followed(tmp_path, path, text, kind):
+    workspace = open_workspace(write(tmp_path, {path: text, "b.js": ""}))
+    assert edges(workspace) == {(path, "b.js", kind)}
+    assert not any(link.unresolved for link in workspace.codebase.links[path])
+
+
+def test_a_name_from_amd_s_base_folder_is_unresolved(tmp_path):
+    write(tmp_path, {"js/a.js": "define(['views/b', 'jquery'], f)", "js/views/b.js": ""})
+    links = open_workspace(tmp_path).codebase.links["js/a.js"]
+    assert [(link.module, link.unresolved) for link in links] == [("views/b", True)]
+
+
+def test_scripts_and_markup_are_unread_but_build_scripts_are_not(tmp_path):
+    files = dict.fromkeys(["A.kt", "tool.main.kts", "Page.xaml", "build.gradle.kts"], "")
+    assert archline_json("check", cwd=write(tmp_path, files))["unread"] == {"Kotlin script": 1, "XAML": 1}

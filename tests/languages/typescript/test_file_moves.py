@@ -48,6 +48,7 @@ def listed(rewrite):
         "const a = { ...require('%s') }",
         "require.resolve('%s'); import.meta.resolve('%s')",
         "declare module '%s' {}",
+        "define('page', ['require', '%s'], f)",
         "/** @type {import('%s').A} */",
         "/**\n * @import { A }\n *   from '%s'\n */",
         "vi.mock('%s', () => vi.importActual<typeof import('%s')>('%s'))",

@@ -81,7 +81,7 @@ def test_each_form_of_import(text, expected):
         "const a = `\nimport a from 'x'\n`",
         "const a = /import 'x'/",
         "const a = <p>\nimport a from 'x'\n</p>",
-        "a.require('x'); a?.import('x'); $require('x'); unrequire('x'); require.resolve('x')",
+        "a.require('x'); a?.import('x'); $require('x'); unrequire('x'); require.cache['x']",
         "import.meta.url; import a = b.c; export { a }",
         "declare module 'x' {\n  export const a: 1\n}",
         "/// <reference types='node' />",

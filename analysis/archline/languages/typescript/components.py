@@ -10,10 +10,11 @@ _SCRIPT = rf"<script\b(?P<attributes>{_ATTRIBUTES})>(?:(?<=/>)|(?P<script>.*?)(?
 _VUE = re.compile(rf"{_COMMENT}|{_SCRIPT}|<(?P<block>[a-z][\w-]*+){_ATTRIBUTES}>(?<!/>)", re.DOTALL)
 _TEMPLATE = re.compile(rf"{_COMMENT}|</template\s*+>|<template(?![\w-]){_ATTRIBUTES}>(?<!/>)", re.DOTALL)
 _SCRIPT_LINE = re.compile(r"(?m)^(?=<script\b)|\Z")
+_IMPORT_CALL = r"(?P<call>import\([^()\n]*+\))"
 _SVELTE = re.compile(
     rf"""{_COMMENT}
       | <(?P<block>svelte:head|style)\b(?:.*?</(?P=block)>|.*)
-      | (?:\bawait\s|=>)\s*+(?P<call>import\([^()\n]*+\))
+      | (?:\bawait\s|=>)\s*+{_IMPORT_CALL}
       | (?:^|(?<=>))[ \t]*+{_SCRIPT}""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
@@ -22,7 +23,9 @@ _FRONTMATTER = re.compile(
     r"\s*+(?:<!--.*?-->\s*+)?---(?P<code>(?:[^\n=(]++|[=(](?: *+`[^`]*+`)?|\n(?![ \t]*+---))*+)", re.DOTALL
 )
 # Astro bundles a script only if it has no attribute but `src`. Any other goes to the browser as it is.
-_ASTRO = re.compile(rf"{_COMMENT}|\{{/\*(?:.*?\*/|.*)|{_SCRIPT}", re.DOTALL)
+_ASTRO = re.compile(
+    rf"{_COMMENT}|\{{/\*(?:.*?\*/|.*)|\{{`[^`]*+`|{_SCRIPT}|(?:\bawait\s|=>|\{{)\s*+{_IMPORT_CALL}", re.DOTALL
+)
 _BUNDLED_ATTRIBUTES = re.compile(r"""\s*+(?:src=(?:"[^"]*+"|'[^']*+'))?\s*+/?""")
 _MDX_FRONTMATTER = re.compile(r"---[ \t]*+\n.*?^---", re.DOTALL | re.MULTILINE)
 _LAYOUT = re.compile(r"""(?m)^(layout:[ \t]*+["']?)([^\s"']+\.astro)\b""")
@@ -70,8 +73,7 @@ class ComponentScripts:
             if frontmatter := _FRONTMATTER.match(text):
                 yield frontmatter.span("code")
             elements = _ASTRO.finditer(text, frontmatter.end() if frontmatter else 0)
-            scripts = [each for each in elements if each["attributes"] is not None]
-            if bundled := [each for each in scripts if _BUNDLED_ATTRIBUTES.fullmatch(each["attributes"])]:
+            if bundled := [each for each in elements if each["call"] or _is_bundled(each["attributes"])]:
                 self.first_client_line = text.count("\n", 0, bundled[0].start())
             yield from self._scripts(text, iter(bundled))
         else:
@@ -95,6 +97,10 @@ class ComponentScripts:
                 self.sources.append((source[2], line, start - text.rfind("\n", 0, start) - 1))
             if match["script"]:
                 yield match.span("script")
+
+
+def _is_bundled(attributes: str | None) -> bool:
+    return attributes is not None and _BUNDLED_ATTRIBUTES.fullmatch(attributes) is not None
 
 
 def mdx_layout(text: str) -> re.Match[str] | None:

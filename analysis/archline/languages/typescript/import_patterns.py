@@ -7,6 +7,7 @@ however broken its neighbours are.
 """
 
 import re
+from collections.abc import Iterator
 from sys import intern
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ _PARTS = {
     "name": r"[\w$\x80-\xff]++",
     "end": r"(?![\w$\x80-\xff])",
     "string": r"""(?:"[^"\n]*+"|'[^'\n]*+')""",
+    "template": r"`(?:[^`$\n]|\$(?!\{))*+`",
     "braces": rf"""\{{(?:[^{{}}/"';=]++|{_COMMENT}|"[^"\n]*+"|'[^'\n]*+')*+\}}""",
 }
 
@@ -46,10 +48,17 @@ EXPORT = _pattern(
     )"""
 )
 CALL = _pattern(
-    r"""(?:import(?:\.defer)?|require){_}\({_}(?P<specifier>{string}|`(?:[^`$\n]|\$(?!\{{))*+`){_}(?:\)|(?=,))"""
+    r"""(?:import(?:\.defer)?|require){_}\({_}(?P<specifier>{string}|{template}){_}(?:\)|(?=,))"""
 )
 COMPUTED_CALL = _pattern(
     r"(?:import(?:\.defer|\.meta\.(?:glob|webpackContext)(?:<[^()]*>)?)?|require(?:\.context)?){_}\((?!{_}\))"
+)
+# With a second argument, the search starts in other folders.
+RESOLVE = _pattern(r"require\.resolve\({_}(?:(?P<specifier>{string}|{template}){_},?{_}\)|(?!\)))")
+# The path may be put together, as in `join(__dirname, "a.js")`, but not by a call that is read itself.
+WORKER_BY_PATH = _pattern(
+    r"""(?:Shared)?Worker\({_}(?!require\.|import\.)(?:[\w.]++\()?(?:[\w.]++\s*+[,+]\s*+|{string}\s*+,\s*+)*?
+    ["'`][^"'`:\n]*\.[cm]?[jt]sx?(?:\?[^"'`\n]*+)?["'`]"""
 )
 MEMBER = _pattern(r"{_}\.{_}(?P<member>{name})")
 AUGMENTATION = _pattern(r"""declare\s++module\s*+(?P<specifier>{string})""")
@@ -57,11 +66,22 @@ REFERENCE = _pattern(
     r"""///\s*+<reference\s++(?:path|types(?=\s*=\s*["']\.))\s*=\s*(?P<specifier>{string})"""
 )
 
+_AMD_LIST = _pattern(r"define{_}\({_}(?:{string}{_},{_})?\[")
+_AMD_ITEM = _pattern(r"{_}(?P<item>(?P<specifier>{string})(?={_}[,\]])|[^,\]]++){_},?")
+_GIVEN_BY_AMD = ("require", "exports", "module")
+_CREATE_REQUIRE = r"createRequire\((?:[^()]|\([^()]*+\))*+\)"
+_CREATED_REQUIRE = _pattern(
+    r"""(?<![\w$])(?!require\b)({name})(?:\s*+:\s*+[\w.]++)?\s*+=\s*+(?:[\w$:"'()]++\.)?createRequire\("""
+)
+_ARGUMENT = _pattern(r"\({_}(?:(?P<specifier>{string}|{template}){_},?{_}\)|(?!\)))")
+
 _OPENING = re.compile(rb"""(?:\s++|//.*+|/\*[\s\S]*?\*/|["']use [\w ]++["'];?)*+""")
 _AT_MARGIN = re.compile(rb"(?<![^\n])import\b")
 _AFTER_IMPORT = re.compile(rb";?(?:[ \t]*+(?://(?!/).*+)?\n)++(?!\s*+(?:with|assert)\b)")
 _NOISE = re.compile(_COMMENT)
 _ITEM = re.compile(r""""[^"]*+"|'[^']*+'|[^\s,{}]++|[,}]""")
+
+Written = tuple[str, int, int]  # A specifier, or "" if it is computed, with its start and end.
 
 
 class Binding(Struct, frozen=True, gc=False):
@@ -96,6 +116,26 @@ def leading_imports(data: bytes) -> tuple[dict[int, re.Match[bytes]], range]:
     ):
         found[end], end = match, gap.end()
     return found, range(start, end) if found else range(0)
+
+
+def amd_dependencies(data: bytes, start: int) -> list[Written]:
+    """What the `define` at this offset lists."""
+    found = []
+    match = _AMD_LIST.match(data, start)
+    while match and (match := _AMD_ITEM.match(data, match.end())):
+        if (specifier := unquoted(match["specifier"] or b"")) not in _GIVEN_BY_AMD:
+            found.append((specifier, *match.span("item")))
+    return found
+
+
+def created_require_calls(data: bytes) -> Iterator[Written]:
+    """The calls of what `createRequire` returns, at once or under a name other than `require`."""
+    if b"createRequire(" not in data:
+        return
+    callees = [_CREATE_REQUIRE.encode(), *map(re.escape, _CREATED_REQUIRE.findall(data))]
+    for callee in re.finditer(rb"(?:%b)(?=\()" % b"|".join(callees), data):
+        if match := _ARGUMENT.match(data, callee.end()):
+            yield unquoted(match["specifier"] or b""), callee.start(), match.end()
 
 
 def unquoted(literal: bytes) -> str:

@@ -12,10 +12,10 @@ from archline.languages.typescript import tsconfig
 from archline.languages.typescript.barrels import is_type, origin
 from archline.languages.typescript.file_sets import links_of_set
 from archline.languages.typescript.platforms import variants
-from archline.languages.typescript.resolution import importer_of, resolve_specifier
+from archline.languages.typescript.resolution import importer_of, may_name_source, resolve_specifier
 from archline.languages.typescript.scanner import scan
 from archline.languages.typescript.suffix_lookup import implementation as unit
-from archline.languages.typescript.summary import WORKER, as_summary
+from archline.languages.typescript.summary import MODULE_ID, WORKER, as_summary
 from archline.languages.typescript.tool_configs.lookup import Audience
 
 __all__ = ["comment_places", "cut_hint", "module_name", "origin", "resolve", "scan", "unit"]
@@ -30,9 +30,13 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     for index, site in enumerate(facts.imports):
         if site.module == COMPUTED:
             links.append(Link(site, COMPUTED, None, unresolved=True))
-        elif site.extra not in (None, WORKER):
+        elif site.extra not in (None, WORKER, MODULE_ID):
             links += links_of_set(view, path, site)
         elif resolved := resolve_specifier(view, importer, folder, site.module, index in required):
+            if site.extra == MODULE_ID and not (resolved.target or resolved.unresolved):
+                if may_name_source(view, importer, resolved.module):
+                    links.append(Link(site, resolved.module, None, unresolved=True))
+                continue
             if not config.keeps_imports and (
                 index in erased or _takes_only_types(view, site, resolved.target)
             ):

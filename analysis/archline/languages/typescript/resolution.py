@@ -251,6 +251,12 @@ def _looks_like_alias(view: View, importer: ImportingFile, config: TsConfig, spe
     return _has_source_ending_in(view, folder, rest) and not _is_known(view, importer, specifier)
 
 
+def may_name_source(view: View, importer: ImportingFile, specifier: str) -> bool:
+    """Could what passes for a package be a path from some base folder, as AMD's names are?"""
+    is_found = _has_source_ending_in(view, importer.package_folder, specifier)
+    return is_found and not _is_known(view, importer, specifier)
+
+
 def _has_source_ending_in(view: View, folder: str, written: str) -> bool:
     stem = suffix_lookup.stem_of(written.rstrip("/"))
     stems = (stem, f"{stem}/index") if view.has_folder_named(basename(stem)) else (stem,)

@@ -25,19 +25,28 @@ from archline.languages.typescript.summary import (
     ANYTHING,
     EVERYTHING,
     MODULE_ALIAS,
+    MODULE_ID,
     UNPLUGIN,
     UNPLUGINS,
     ModuleSummary,
 )
 
-# A search for each word by itself takes half as long as one for all of them.
+# A search is quick only if it starts with fixed letters, so words share one only where they share those.
+# The keyword is the group that matched, if there is one.
 _KEYWORDS = tuple(
     map(
         re.compile,
-        (rb"import\b", rb"export\b", rb"require\b", rb"declare(?=\s+module\b)", rb"///(?=\s*<reference\b)"),
+        (
+            rb"or(?=[tk])(?:t\b(?<=(import|export))|ker(?=\()(?:(?<=(SharedWorker))|(?<=(Worker))))",
+            rb"require\b",
+            rb"declare(?=\s+module\b)",
+            rb"///(?=\s*<reference\b)",
+        ),
     )
 )
-_IMPORT = _KEYWORDS[0]
+_IMPORT = re.compile(rb"import\b")
+_DEFINE = re.compile(rb"define(?=\s*\()")
+_GIVES_CREATE_REQUIRE = frozenset({"module", "node:module"})
 _ASTRO_KEYWORDS = (*_KEYWORDS, re.compile(rb"Astro(?=\.glob\b)"))
 _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
@@ -116,29 +125,58 @@ class _ImportScanner:
             b"require": self._require,
             b"declare": self._augmentation,
             b"Astro": self._computed_call,
+            b"Worker": self._worker,
+            b"SharedWorker": self._worker,
         }
         data, offset = self._data, 0
         leading, self._head = import_patterns.leading_imports(data)
-        found = (match for each in keywords for match in each.finditer(data) if _stands_alone(match))
-        matches = sorted(found, key=re.Match.start)
-        self._keywords = [match.start() for match in matches if match.start() not in self._head]
-        for keyword in matches:
-            start = keyword.start()
+        found = (match.span(match.lastindex or 0) for each in keywords for match in each.finditer(data))
+        spans = sorted(span for span in found if _stands_alone(data, span[0]))
+        self._keywords = [start for start, _ in spans if start not in self._head]
+        for start, end in spans:
             if start in leading:
                 self._add_import(leading[start], is_ambient=False)
             if start < offset or start in self._head:
                 continue
-            token, offset = self._source.token_at(start), keyword.end()
+            token, offset = self._source.token_at(start), end
             if tree_queries.is_not_code(self._source, token, start):
                 if token.type == "comment":
                     self._comment(token)
                     offset = max(offset, token.end_byte)
-            elif handler := handlers.get(keyword[0]):
+            elif handler := handlers.get(data[start:end]):
                 offset = handler(token, start) or offset
         # In a module, `declare module` adds to another module. In a script it describes one.
         for match in self._augmentations:
             if self._is_module or match["specifier"][1:2] == b".":
                 self._add(unquoted(match["specifier"]), (), Kind.TYPE, *match.span())
+        if not (self._is_module or self._is_typescript):
+            self._read_amd_lists()
+        if any(each.module in _GIVES_CREATE_REQUIRE for each in self.imports):
+            self._read_created_requires()
+
+    def _read_amd_lists(self) -> None:
+        for keyword in _DEFINE.finditer(self._data):
+            listed = import_patterns.amd_dependencies(self._data, keyword.start())
+            if listed and (kind := self._kind_of_code_at(keyword.start())) is not None:
+                for specifier, start, end in listed:
+                    self._add(specifier or COMPUTED, (), kind, start, end, MODULE_ID)
+
+    def _read_created_requires(self) -> None:
+        for specifier, start, end in import_patterns.created_require_calls(self._data):
+            if (kind := self._kind_of_code_at(start)) is not None:
+                self._required.append(len(self.imports))
+                self._add(specifier or COMPUTED, (), kind, start, end)
+
+    def _kind_of_code_at(self, start: int) -> Kind | None:
+        """For a word that is no keyword, and so may have been folded away. None if it is no call."""
+        if not _stands_alone(self._data, start):
+            return None
+        token = self._whole.token_at(start)
+        around = tree_queries.ancestors(self._whole, token)
+        is_declared = bool(around) and around[0].type in tree_queries.FUNCTIONS
+        if is_declared or tree_queries.is_not_code(self._whole, token, start):
+            return None
+        return tree_queries.kind_within(around)
 
     @cached_property
     def _source(self) -> Source:
@@ -284,9 +322,18 @@ class _ImportScanner:
     def _require(self, token: Node, start: int) -> int | None:
         if start < self._shadowed_until:
             return None
+        if match := import_patterns.RESOLVE.match(self._data, start):
+            specifier = unquoted(match["specifier"]) if match["specifier"] else COMPUTED
+            self._required.append(len(self.imports))
+            return self._add(specifier, (), Kind.DEFERRED, *match.span(), MODULE_ID)
         if (end := self._call(token, start)) is None:
             self._shadowed_until = tree_queries.end_of_own_scope(self._source, token)
         return end
+
+    def _worker(self, token: Node, start: int) -> int | None:
+        """A plain path starts at the page or at the working folder, so only running the code would tell."""
+        match = import_patterns.WORKER_BY_PATH.match(self._data, start)
+        return self._add(COMPUTED, (), Kind.DEFERRED, *match.span()) if match else None
 
     def _call(self, token: Node, start: int) -> int | None:
         data = self._data
@@ -351,8 +398,7 @@ class _ImportScanner:
                 self._add(specifier, names, Kind.TYPE, start + first, start + last)
 
 
-def _stands_alone(keyword: re.Match[bytes]) -> bool:
-    data, start = keyword.string, keyword.start()
+def _stands_alone(data: bytes, start: int) -> bool:
     return not (tree_queries.is_word_byte(data, start - 1) or _is_property(data, start))
 
 

@@ -18,6 +18,8 @@ UNPLUGIN = "unplugin"
 GLOB = "glob"  # The first item, before the base folder and the patterns.
 CONTEXT = "context"  # The first item, before whether it goes into subfolders, and its regular expression.
 WORKER = ("worker",)
+# From AMD's list or `require.resolve`. It counts only if it means a file of the project.
+MODULE_ID = ("module id",)
 AUTO_IMPORT = ("auto-import",)
 
 

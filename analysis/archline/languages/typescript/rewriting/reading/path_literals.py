@@ -68,6 +68,7 @@ _SCRIPT = re.compile(
       | (?P<loader>{_LOADERS})(?P<types>{_TYPE_ARGUMENTS})\s*+\({_GAP}
         (?:(?P<call>{_PLAIN})(?={_GAP}[,)])|["'`](?P<prefix>\.\.?/(?:[^"'`$\n]|\$(?!\{{))*+))
       | {_HOT}\({_GAP}(?P<accepted>{_PLAIN}|\[[^\]]*+)
+      | define\s*+\({_GAP}(?:{_PLAIN}{_GAP},{_GAP})?(?P<listed>\[[^\]]*+)
       | (?:{CONTEXT_CALLEE})\({_GAP}(?P<context>{_PLAIN})
       | (?:{GLOB_CALLEE}){_TYPE_ARGUMENTS}\({_GAP}(?P<globs>{_PLAIN}|\[(?:{_PLAIN}|[^\]])*+)
       | new\s++URL\({_GAP}(?P<url>{_PLAIN}){_GAP},{_GAP}import\.meta\.url
@@ -82,13 +83,15 @@ _SCRIPT = re.compile(
 )
 # Each of its matches starts with one of these, which are found many times sooner.
 _SCRIPT_START = re.compile(
-    r"""from|import|Astro|declare|module|require|createRequire|vi|jest|rs|mock|new|__|join|resolve|///|"\.|'\.|`\."""
+    r"from|import|Astro|declare|define|module|require|createRequire|vi|jest|rs|mock|new|__|join|resolve|///"
+    r"""|"\.|'\.|`\."""
 )
 # The purpose that each group of `_SCRIPT` stands for.
 _QUOTED_GROUPS = {
     "statement": Purpose.IMPORT,
     "call": Purpose.IMPORT,
     "accepted": Purpose.IMPORT,
+    "listed": Purpose.IMPORT,
     "globs": Purpose.GLOB,
     "context": Purpose.PREFIX,
     "url": Purpose.URL,
