@@ -1,13 +1,14 @@
-"""Reads the calls that import a module, such as `import_module("a")`."""
+"""Reads the calls that import a module, such as `import_module("a")`, and lookups in `sys.modules`."""
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from archline.graph.imports import Import, Kind
 from archline.languages.protocol import COMPUTED
 from archline.languages.python.import_kinds import BlockTracker
 from archline.languages.python.lexing import extent, find, search_pattern
+from archline.languages.python.site_forms import Form
 
 _IMPORTERS = ("import_module", "__import__")
 _IMPORTER_ALIAS = re.compile(r"import_module[ \t]++as[ \t]++(\w{1,80}+)\b")
@@ -20,6 +21,25 @@ _LITERAL_ARGUMENTS = (
     rf"""(?:,\s*+(?:package\s*+=\s*+)?(?:["'](?P<package>[\w.]++)["']|(?P<own>{_OWN_NAMES}))\s*+)?"""
     r"(?P<close>[,)])"
 )
+_LOOKUP = r"""(?<=\Wsys\.)modules(?:\[|\.get\()["'](?P<name>\w[\w.]*+)["'][\]),](?!\s*+=[^=])"""
+
+
+def scan_lookups(text: str) -> list[Import]:
+    """The reads of `sys.modules` by a literal. They load nothing, so they are of the weakest kind."""
+    text, imports = "\n" + text, []
+    for lookup in find(_lookups(), text, 0, len(text)):
+        start, end = lookup.span("name")
+        line, column = extent(text[1:start])
+        end_column = column + end - start
+        imports.append(
+            Import(lookup["name"], (), Kind.TYPE, line, column, line, end_column, True, Form.LOADED)
+        )
+    return imports
+
+
+@cache
+def _lookups() -> re.Pattern[str]:
+    return search_pattern(".", r"modules\b", rf"(?<!del sys)\.{_LOOKUP}")
 
 
 def scan_calls(path: str, text: str, flag_aliases: Collection[str]) -> list[Import]:

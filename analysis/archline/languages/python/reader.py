@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import cast
 
+from msgspec.structs import replace
+
 from archline.graph.imports import Import, Link
 from archline.graph.paths import basename, parent
 from archline.languages.comment_places import HASH, file_comments, line_comments
@@ -55,6 +57,10 @@ def _scan_code(path: str, text: str) -> Facts:
         from archline.languages.python.cython import with_cimports
 
         imports = with_cimports(imports)
+    if "\nsys" in written and "sys.modules" in text:
+        from archline.languages.python.import_calls import scan_lookups
+
+        imports = merged(imports, scan_lookups(text))
     if _IMPORTS_SYS.search(written) and sys_path_imports.may_edit_path(text):
         from archline.languages.python.sys_path_edits import with_added_folders
 
@@ -126,13 +132,39 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
                         break
                     is_missing = sys_path_imports.is_own(view, path, facts, written, found)
             links.append(Link(site, name, target, taken, is_missing))
+        if names == ("*",) and file and folders:
+            links += _star_links(view, site, name, file, folders)
     return tuple(links)
+
+
+def _star_links(
+    view: View, site: Import, package: str, init: str, folders: tuple[str, ...]
+) -> Iterator[Link]:
+    """Python loads a listed submodule only if the package has no attribute of its name yet."""
+    from archline.languages.python.star_imports import listed_submodules
+
+    site = replace(site, is_call=True)  # Other tools' rules do not see these.
+    for name, file in view.memo(listed_submodules, init, folders):
+        if file is None:
+            yield Link(site, COMPUTED, None, unresolved=True)
+        elif not view.memo(_is_bound, init, name, file):
+            yield Link(site, f"{package}.{name}".lstrip("."), file)
+
+
+def _is_bound(view: View, init: str, name: str, submodule: str) -> bool:
+    return name in view.memo(resolution.defined_names, init) or any(
+        alias == name or target == submodule for alias, target, _ in _bindings(view, init)
+    )
 
 
 def _special_links(view: View, path: str, site: Import, within: resolution.SearchScope) -> list[Link] | None:
     """None if the import turns out to be an ordinary one."""
     if isinstance(site.extra, AddedFolders):
         return detours.by_edits(view, site, within, site.extra) or None
+    if site.extra is Form.LOADED:
+        # Any other name asks whether a library is in use, or is one that the program has made up.
+        name, file, *_ = view.memo(module_fields, within, site.module)
+        return [Link(site, name, file)] if file else []
     if site.extra is Form.MODEL:
         from archline.languages.python.django_models import model_links
 

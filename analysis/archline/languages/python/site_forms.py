@@ -10,6 +10,7 @@ class Form(Enum):
     MODEL = auto()  # A Django model, as `app.Model` or `Model`.
     CIMPORT = auto()
     FILE = auto()  # A path, after Cython's `include` or a notebook's `%run`.
+    LOADED = auto()  # A key of `sys.modules`.
     DETOUR = auto()  # Set by resolution, not by a scanner. See `is_detour`.
 
 
