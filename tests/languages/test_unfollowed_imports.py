@@ -1,5 +1,7 @@
 """An import that cannot be followed is counted, so that a check never passes over it in silence."""
 
+import json
+
 import pytest
 
 from tests.support import archline_json, edges, open_workspace, write
@@ -76,3 +78,69 @@ def test_a_name_from_amd_s_base_folder_is_unresolved(tmp_path):
 def test_scripts_and_markup_are_unread_but_build_scripts_are_not(tmp_path):
     files = dict.fromkeys(["A.kt", "tool.main.kts", "Page.xaml", "build.gradle.kts"], "")
     assert archline_json("check", cwd=write(tmp_path, files))["unread"] == {"Kotlin script": 1, "XAML": 1}
+
+
+@pytest.mark.parametrize(
+    ("init", "loaded"),
+    [
+        ("__all__ = [\n    'b',  # Not 'c'.\n    'value',\n]", "b"),
+        ("__all__: list[str] = ['b']\n__all__ += ('c',)", "b c"),
+        ("__all__ = ['b', 'c']\nfrom .b import *\ndef c(): ...", ""),
+        ("", ""),
+    ],
+)
+def test_a_star_import_loads_the_listed_submodules(tmp_path, init, loaded):
+    write(tmp_path, {"p/__init__.py": init, "p/a.py": "from . import *", "p/b.py": "", "p/c.py": ""})
+    targets = open_workspace(tmp_path).codebase.edges["p/a.py"]
+    assert set(targets) == {f"p/{name}.py" for name in ("__init__", *loaded.split())}
+
+
+def test_a_star_import_of_a_listed_folder_is_unresolved(tmp_path):
+    init = "__all__ = [name[:-3] for name in os.listdir(HERE)]"
+    write(tmp_path, {"p/__init__.py": init, "a.py": "from p import *"})
+    assert [link.unresolved for link in open_workspace(tmp_path).codebase.links["a.py"]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("code", "targets"),
+    [
+        ("sys.modules['p.b'].run()", ["p/b.py"]),
+        ("b = sys.modules.get('p.b', None)", ["p/b.py"]),
+        ("sys.modules['p.b'] = fake; del sys.modules['p.b']  # sys.modules['p.b']", []),
+        ("sys.modules[__name__], sys.modules['numpy'], sys.modules['p.made_up']", []),
+    ],
+)
+def test_a_read_of_sys_modules_names_a_module(tmp_path, code, targets):
+    write(tmp_path, {"p/__init__.py": "", "p/a.py": f"import sys\n{code}\n", "p/b.py": ""})
+    links = open_workspace(tmp_path).codebase.links["p/a.py"][1:]
+    assert [(link.target, link.site.line, link.site.kind.label) for link in links] == [
+        (target, 1, "type") for target in targets
+    ]
+
+
+def test_another_folder_s_table_is_unresolved(tmp_path):
+    write(tmp_path, {"db/a.c": '#include "../ui/rows.inc"\n', "ui/rows.inc": "ROW(1)\n"})
+    assert [link.unresolved for link in open_workspace(tmp_path).codebase.links["db/a.c"]] == [True]
+
+
+def commands(flags):
+    return {
+        "compile_commands.json": json.dumps([{"directory": ".", "file": "a.c", "command": f"cc {flags}"}])
+    }
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        commands("-include lib/all.h -include stdio.h"),
+        commands("-Xclang -include -Xclang all.h -Ilib"),
+        commands("/FIall.h /Ilib"),
+        {"CMakeLists.txt": "add_library(a a.c)\ntarget_precompile_headers(a PRIVATE <stdio.h> lib/all.h)"},
+    ],
+)
+def test_a_forced_include_is_followed_and_declares_its_names(tmp_path, build):
+    files = {"a.c": "int f() { return g(); }", "lib/all.h": "int g();", "lib/g.c": "int g() { return 1; }"}
+    assert edges(write(tmp_path, files | build)) == {
+        ("a.c", "lib/all.h", "runtime"),
+        ("a.c", "lib/g.c", "runtime"),
+    }

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
@@ -26,6 +27,7 @@ _RANKS = {
     "-idirafter": 3,
 }
 _FLAG = re.compile(f"({'|'.join(_RANKS)})=?(.*)", re.DOTALL)
+_FORCING_FLAG = re.compile(r"(?:-include(?!-)|-imacros|[-/]FI|--(?:pre-)?include(?![-\w]))=?(.*)", re.DOTALL)
 # `shlex` is slow, and would take the backslashes of a Windows path for escapes.
 _WORD = re.compile(r"""(?:\\[ "']|"(?:\\"|[^"])*+"?|'[^']*+'?|\S)++""")
 _QUOTING = re.compile(r"""\\([ "'])|"((?:\\"|[^"])*+)"?|'([^']*+)'?""")
@@ -38,6 +40,7 @@ class SearchPath(Struct, frozen=True, order=True):
     quoted: tuple[str, ...]
     angled: tuple[str, ...]
     optional: tuple[str, ...] = ()  # Those that only some platforms or options have.
+    forced: tuple[str, ...] = ()  # The headers that are included with no line to say so.
 
 
 SearchPaths = tuple[SearchPath, ...]
@@ -86,11 +89,15 @@ def _search_paths(view: View, database: str) -> dict[str, SearchPaths]:
     for command, directory, file in zip(commands, directories, files, strict=True):
         if not (path := _inside(root, file)):
             continue
-        ranked = sorted(_include_flags(_arguments(view, root, directory, command)), key=lambda flag: flag[0])
+        arguments = list(_arguments(view, root, directory, command))
+        ranked = sorted(_include_flags(iter(arguments)), key=lambda flag: flag[0])
         folders = [(rank, _inside(root, _joined(directory, folder))) for rank, folder in ranked]
         search = SearchPath(
             tuple(dict.fromkeys(folder for _, folder in folders if folder is not None)),
             tuple(dict.fromkeys(folder for rank, folder in folders if rank and folder is not None)),
+            forced=tuple(
+                _forced(view, root, [directory, *(_joined(directory, each) for _, each in ranked)], arguments)
+            ),
         )
         found.setdefault(path, set()).add(search)
         while path:
@@ -135,6 +142,15 @@ def _include_flags(words: Iterator[str]) -> Iterator[tuple[int, str]]:
     for word in words:
         if flag := _FLAG.match(word):
             yield _RANKS[flag[1]], flag[2] or next(words, "")
+
+
+def _forced(view: View, root: str, folders: list[str], arguments: list[str]) -> Iterator[str]:
+    """The files of the workspace that `-include` and its kin name, each in the first folder that has it."""
+    words = (word for word in arguments if word != "-Xclang")
+    for flag in filter(None, map(_FORCING_FLAG.match, words)):
+        name = flag[1] or next(words, "")
+        places = (_inside(root, _joined(folder, name)) for folder in folders)
+        yield from islice((place for place in places if place and view.is_file(place)), 1)
 
 
 def _words(command: str) -> list[str]:

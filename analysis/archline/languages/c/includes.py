@@ -13,7 +13,7 @@ from msgspec import Struct
 from archline.graph.paths import join
 from archline.languages.c.cmake.projects import cmake_search_paths
 from archline.languages.c.compile_commands import SearchPath, SearchPaths, database_for, search_paths_of
-from archline.languages.c.roles_and_suffixes import LANGUAGE
+from archline.languages.c.roles_and_suffixes import INCLUDED_SUFFIXES, LANGUAGE
 from archline.languages.c.summary import Key
 from archline.languages.c.system_headers import is_system_header
 from archline.languages.protocol import View
@@ -45,6 +45,19 @@ def locate(view: View, path: str, written: str, is_next: bool) -> IncludeTarget:
     return _UNRESOLVED if is_missed and not view.memo(_is_library, name.rpartition("/")[0]) else _OUTSIDE
 
 
+def forced_into(view: View, path: str) -> tuple[str, ...]:
+    """The project's headers that the build includes before a source's first line."""
+    if path.endswith(INCLUDED_SUFFIXES):
+        return ()  # A target may list its headers too.
+    database = view.memo(database_for, posixpath.dirname(path))
+    searches = search_paths_of(view, database, path) if database else ()
+    from_cmake, is_own = view.memo(cmake_search_paths, path)
+    headers = (header for search in (*searches, *(from_cmake if is_own else ())) for header in search.forced)
+    return tuple(
+        sorted({each for each in headers if each.endswith(LANGUAGE.suffixes) and view.is_file(each)})
+    )
+
+
 def header_name(written: str) -> str:
     return written.strip('"<>').replace("\\", "/")
 
@@ -54,7 +67,7 @@ def _search(
 ) -> IncludeTarget | None:
     """None if nothing has this name. Unless it `may_guess`, a match by suffix alone is unresolved."""
     folder = posixpath.dirname(path)
-    if quoted and not is_next and (beside := view.memo(_in_folder, folder, name)):
+    if quoted and not is_next and (beside := view.memo(_beside, folder, name)):
         return beside
     skipped = path if is_next else ""
     if database := view.memo(database_for, folder):
@@ -122,6 +135,16 @@ def _paths_by_lower_name(view: View) -> dict[str, list[str]]:
     return paths
 
 
+def _beside(view: View, folder: str, name: str) -> IncludeTarget | None:
+    """A table in the includer's own folder is a part of it, and hides nothing unless it includes more."""
+    found = view.memo(_in_folder, folder, name)
+    if found != _UNRESOLVED or posixpath.dirname(posixpath.normpath(name)):
+        return found
+    return (
+        found if _QUOTED_INCLUDE.search(view.text(join(folder, posixpath.basename(name))) or "") else _OUTSIDE
+    )
+
+
 def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     path = posixpath.normpath(posixpath.join(folder, name))
     if path.endswith(LANGUAGE.suffixes) and view.is_file(path):
@@ -132,8 +155,8 @@ def _in_folder(view: View, folder: str, name: str) -> IncludeTarget | None:
     text = None if path.startswith("..") else view.text(path)
     if text is None:
         return None
-    # What a table such as `ops.inc` includes in turn is not followed, so that gap is counted.
-    return _UNRESOLVED if not path.endswith(LANGUAGE.suffixes) and _QUOTED_INCLUDE.search(text) else _OUTSIDE
+    # A table such as `ops.inc` is no source, so no edge can lead to it, and that gap is counted.
+    return _OUTSIDE if path.endswith(LANGUAGE.suffixes) else _UNRESOLVED
 
 
 def _search_paths_for(view: View, database: str, path: str) -> tuple[SearchPaths, bool]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from archline.graph.imports import Import, Link
+from archline.graph.imports import Import, Kind, Link
 from archline.languages.c import scanner
-from archline.languages.c.includes import header_name
+from archline.languages.c.includes import forced_into, header_name
 from archline.languages.c.linking import Linker
 from archline.languages.c.nearness import in_nearest_folder, is_test_or_example
 from archline.languages.c.roles_and_suffixes import INCLUDED_SUFFIXES, LANGUAGE
@@ -22,7 +22,10 @@ def scan(path: str, text: str) -> Facts:
 
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
-    links: list[Link] = []
+    links = [
+        Link(Import(f'"{header}"', (), Kind.RUNTIME, 0, 0, 0, 0, extra=Form.INCLUDE), header, header)
+        for header in view.memo(forced_into, path)
+    ]
     uses = []
     for site in facts.imports:
         if not isinstance(site.extra, Form):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from archline.languages.c.includes import IncludeTarget, ending_in, header_name, locate
+from archline.languages.c.includes import IncludeTarget, ending_in, forced_into, header_name, locate
 from archline.languages.c.nearness import nearest
 from archline.languages.c.summary import Form, Key, summary_of
 from archline.languages.protocol import View
@@ -19,7 +19,8 @@ def imported(view: View, path: str, written: str, form: object) -> IncludeTarget
 
 def included_by(view: View, path: str) -> frozenset[str]:
     found = (imported(view, path, written, form) for written, form in summary_of(view, path).imports)
-    return frozenset(view.real(target) for each in found for target in each.targets)
+    targets = [target for each in found for target in each.targets]
+    return frozenset(map(view.real, [*targets, *view.memo(forced_into, path)]))
 
 
 def visible_from(view: View, path: str) -> set[str]:

@@ -63,7 +63,7 @@ def _build(view: View, top: str) -> _Build:
     linked_into: dict[str, frozenset[str]] = {}
     for name, target in project.targets.items():
         takers_of_target = frozenset(takers[name])
-        search = _search_path(_folders_of(target, project.targets))
+        search = _search_path(_folders_of(target, project.targets), target.precompiled)
         if target.sources or target.folders or not all(each == "INTERFACE" for each, _ in target.libraries):
             nearby.setdefault(target.folder, set()).add(search)
         for source in target.sources:
@@ -81,11 +81,11 @@ def _build(view: View, top: str) -> _Build:
     )
 
 
-def _search_path(folders: Iterable[Word]) -> SearchPath:
+def _search_path(folders: Iterable[Word], forced: Iterable[str] = ()) -> SearchPath:
     words = list(folders)
     paths = tuple(dict.fromkeys(word.text for word in words))
     certain = {word.text for word in words if not word.is_optional}
-    return SearchPath(paths, paths, tuple(path for path in paths if path not in certain))
+    return SearchPath(paths, paths, tuple(path for path in paths if path not in certain), tuple(forced))
 
 
 def _folders_of(target: Target, targets: Mapping[str, Target]) -> Iterator[Word]:

@@ -37,6 +37,7 @@ class Target:
     sources: list[str] = field(default_factory=list)
     folders: list[tuple[str, Word]] = field(default_factory=list)
     libraries: list[tuple[str, Word]] = field(default_factory=list)
+    precompiled: list[str] = field(default_factory=list)  # The headers that each of its sources includes.
 
 
 @dataclass(frozen=True)
@@ -273,6 +274,16 @@ class Project:
         if target := self.targets.get(words[0].text):
             at = 0 if Word("BEFORE") in words else len(target.folders)
             target.folders[at:at] = self._folders(words[1:], scope, target.conditions)
+
+    def _on_target_precompile_headers(self, words: list[Word], scope: _Scope) -> None:
+        if not (target := self.targets.get(words[0].text)):
+            return
+        if words[1:2] == [Word("REUSE_FROM")]:
+            if other := self.targets.get(words[-1].text):
+                target.precompiled = other.precompiled
+        else:
+            headers = self._folders(words[1:], scope, target.conditions)
+            target.precompiled += (header.text for visibility, header in headers if visibility != "INTERFACE")
 
     def _on_target_compile_options(self, words: list[Word], scope: _Scope) -> None:
         for visibility, options in by_keyword(words[1:], _VISIBILITIES).items():
