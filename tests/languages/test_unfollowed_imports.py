@@ -26,6 +26,15 @@ from tests.support import archline_json, edges, open_workspace, write
         ("a.js", "const load = require('module').createRequire(url); load(name); a.load(b); unload(c)", 1),
         ("A.java", "import module shop.db;\nimport module java.base;\nclass A { Row row; }", 1),
         ("A.java", "import module.Row;\nclass A { Row row; }", 0),
+        ("A.java", "class A { \\u0052ow row; }", 2),
+        ("A.java", 'class A { String text = "\\u0052"; }', 0),
+        ("A.java", "class A { void f() { /* Row row; } }", 1),
+        ("A.java", 'package p; class A { class B {} Object b = Class.forName("p.A$B"); }', 1),
+        (
+            "A.java",
+            'package p; class A { Object b = Class.forName("org.Driver"); } // Class.forName("p.A")',
+            0,
+        ),
         ("a.cpp", "import std;\nimport shop.db;\n/*\nimport old;\n*/\nexport import :rows;\n", 2),
     ],
 )
@@ -144,3 +153,10 @@ def test_a_forced_include_is_followed_and_declares_its_names(tmp_path, build):
         ("a.c", "lib/all.h", "runtime"),
         ("a.c", "lib/g.c", "runtime"),
     }
+
+
+@pytest.mark.parametrize(("name", "count"), [("a.org/shop/db.(*Row).open", 1), ("runtime.nanotime", 0)])
+def test_a_link_name_into_the_project_is_unresolved(tmp_path, name, count):
+    code = f'package a\n\nimport _ "unsafe"\n\n//go:linkname f {name}\nfunc f()\n'
+    write(tmp_path, {"go.mod": "module a.org/shop", "a.go": code, "db/db.go": "package db"})
+    assert sum(link.unresolved for link in open_workspace(tmp_path).codebase.links["a.go"]) == count

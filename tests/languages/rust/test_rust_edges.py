@@ -63,6 +63,13 @@ def targets(root, source, definitions=False):
         ("fn f() { crate::shout!(); }", "macros", "macros"),
         ("macro_rules! trace { () => {} } fn f() { trace!(); }", "", ""),
         ("macro_rules! m { ($db:ident) => { $db::a(); $crate::db::rows::count() } }", "db/rows", "db/rows"),
+        ("macro_rules! m { () => { super::db::rows::count(); super::only::there() } }", "db/rows", "db/rows"),
+        (
+            'struct A { #[serde(rename = "crate::db::Row", with = "crate::db::rows")] a: u8 }',
+            "db/rows",
+            "",
+        ),
+        ('struct A(#[cfg_attr(x, serde(default = "super::db::rows::count"))] u8);', "db/rows", "db/rows"),
         ("fn f() { quote! { crate::db::Row; crate::gone::X } }", "", ""),
         ("pub(in crate::user) fn f() {}", "", ""),
         ('// crate::db::Row\n/* /* */ crate::db::Row */ const A: &str = "crate::db::Row";', "", ""),

@@ -13,11 +13,12 @@ from archline.languages.go import scanner
 from archline.languages.go.cgo import include_link
 from archline.languages.go.expressions import GoResolver
 from archline.languages.go.header import CGO, INCLUDE
-from archline.languages.go.modules import Location, import_path_of
+from archline.languages.go.modules import Location, import_path_of, locate
 from archline.languages.go.packages import PROGRAM, Package, files_of, imported_by
 from archline.languages.go.summary import go_file, is_test_file
 from archline.languages.name_lookup.declarations import Declared
 from archline.languages.name_lookup.links import in_order, links_of_uses, public_site
+from archline.languages.name_lookup.sites import without_unfollowed
 from archline.languages.package_imports import PackageImport
 from archline.languages.protocol import Facts, Insertion, View
 
@@ -38,10 +39,12 @@ def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
             return ()
         return tuple([(file, name.partition("/")[0]) for file, name in declarations if sees(file)])
 
+    facts, linked_names = without_unfollowed(facts)
     by_package: dict[str, list[Link]] = {}
     for link in links_of_uses(resolver, facts, _full_name, seen_variants)[0]:
         by_package.setdefault(view.memo(go_file, link.target or "").package, []).append(link)
-    links: list[Link] = []
+    own = (site for site in linked_names if locate(view, parent(path), site.extra).is_own)
+    links = [Link(site, site.module, None, unresolved=True) for site in own]
     imported = view.memo(imported_by, path)
     for site, (location, package) in zip(facts.imports, imported, strict=False):
         if site.extra == INCLUDE:

@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
+from archline.graph.imports import Import
 from archline.languages.go.access_paths import STANDARD
 from archline.languages.go.header import Header, read_header
 from archline.languages.go.standard_library import standard_names
@@ -11,9 +13,11 @@ from archline.languages.go.summary import FAMILY, FileRow, package_id
 from archline.languages.go.tokens import SEPARATORS, tokens_of
 from archline.languages.go.type_scanner import Parameter, visibility
 from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.sites import unfollowed_site
 from archline.languages.protocol import Facts
 
 _INIT = "init"
+_LINK_NAME = re.compile(r"(?m)^//go:linkname \w++ (\S*/[^\s.]++|[^\s.]++)\.\S++")
 _IN_GROUP = re.compile(r"\n(?:\t| {2,4})(\w++)")
 
 
@@ -32,12 +36,19 @@ def scan(path: str, text: str) -> Facts:
     has_init = any(row[:2] == ("", _INIT) for row in scanner.members)
     row: FileRow = (header.package_name, header.constraint, has_init, header.include_folders)
     return Facts(
-        header.sites + scanner.sites(),
+        (*header.sites, *scanner.sites(), *_linked_names(scanner, header)),
         tuple(scanner.directives()),
         summary.provided_keys(FAMILY, file_summary),
         (*file_summary, row),
         header.generated,
     )
+
+
+def _linked_names(scanner: StatementScanner, header: Header) -> Iterator[Import]:
+    """The compiler allows `//go:linkname` only in a file that imports `unsafe`."""
+    if any(site.module == "unsafe" for site in header.sites):
+        for found in _LINK_NAME.finditer(scanner.text):
+            yield unfollowed_site(found[0], scanner.lines.span(*found.span()), found[1])
 
 
 class _FileScanner(StatementScanner):

@@ -12,6 +12,7 @@ from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.declarations import package_of
 from archline.languages.name_lookup.expressions import AccessResolver
 from archline.languages.name_lookup.links import in_order, links_of_uses
+from archline.languages.name_lookup.sites import without_unfollowed
 from archline.languages.name_lookup.type_names import TypeNames
 from archline.languages.protocol import Facts, Insertion, View
 
@@ -22,7 +23,10 @@ def scan(path: str, text: str) -> Facts:
 
 def resolve(view: View, path: str, facts: Facts) -> tuple[Link, ...]:
     resolver = AccessResolver(view, path)
+    facts, unfollowed = without_unfollowed(facts)
     links, outside = links_of_uses(resolver, facts)
+    gaps = (site for site in unfollowed if not site.extra or resolver.names.canonical(site.extra))
+    links += (Link(site, site.module, None, unresolved=True) for site in gaps)
     links += qualified_uses(resolver.names, outside)
     return in_order([*links, *_external_imports(resolver.names, facts.imports)])
 

@@ -1,8 +1,10 @@
 """Finds what a Java file declares and what it uses."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
+from archline.graph.imports import Import
 from archline.graph.paths import basename
 from archline.languages.java import lombok
 from archline.languages.java.class_path import FAMILY
@@ -12,6 +14,7 @@ from archline.languages.java.statement_scanner import Parameter, StatementScanne
 from archline.languages.java.tokens import PRIMITIVES
 from archline.languages.java.type_scanner import Modifiers, array_of
 from archline.languages.name_lookup import summary
+from archline.languages.name_lookup.sites import unfollowed_site
 from archline.languages.protocol import Facts
 
 _TYPES = ("class", "interface", "enum", "record")
@@ -33,13 +36,27 @@ def scan(path: str, text: str) -> Facts:
         tuple(scanner.members),
     )
     return Facts(
-        header.sites + scanner.sites(),
+        (*header.sites, *scanner.sites(), *_unfollowed(scanner)),
         tuple(scanner.directives()),
         summary.provided_keys(FAMILY, file_summary),
         file_summary,
         header.generated,
         is_marker=scanner.top_keywords == {_ANNOTATION_TYPE},
     )
+
+
+def _unfollowed(scanner: StatementScanner) -> Iterator[Import]:
+    """The places that may use a type without the scanner seeing it."""
+    tokens = scanner.tokens
+    for at in range(len(scanner.found)) if scanner.errors or "forName" in scanner.names else ():
+        if tokens[at : at + 4] == ["Class", ".", "forName", "("] and (name := tokens[at + 4])[:1] == '"':
+            yield unfollowed_site(
+                f"Class.forName({name})", scanner.span(at, at + 4), name.strip('"').replace("$", ".")
+            )
+        elif tokens[at] == "\\" and tokens[at + 1].startswith("u"):
+            yield unfollowed_site("a name with a Unicode escape", scanner.span(at, at + 1))
+    if scanner.errors:
+        yield unfollowed_site("the names that a syntax error hides", (0, 0, 0, 0))
 
 
 class _FileScanner(StatementScanner):

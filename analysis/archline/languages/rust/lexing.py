@@ -49,6 +49,12 @@ _CLOSERS = {"{": "}", "(": ")", "[": "]"}
 _DEEPEST_GROUP = 24  # It bounds the work on code whose brackets never close.
 # What these macros hold is text for another crate, or no code at all.
 _QUOTATION = re.compile(r"!(?:(?<=quote!)|(?<=quote_spanned!)|(?<=stringify!))\s*+(?=[({\[])")
+# These of serde's options hold a path or a type, which the derived code uses.
+_SERDE = re.compile(r"serde\(")
+_SERDE_PATH = re.compile(
+    r"\b(?:(?:(?:de)?serialize_)?with|default|skip_serializing_if|(?:try_)?from|into|remote|getter)"
+    r'\s*+=\s*+"([\w:<>, ]++)"'
+)
 _RAW_NAME = re.compile(r"#(?<=\br#)\w")
 _INDENT = re.compile(r"[ \t]*+")
 _ONE_COMMENT = re.compile(r"//[^\n]*+|/\*(?s:.*)")
@@ -74,6 +80,7 @@ class Source:
         if _RAW_NAME.search(self.text):
             self._join_raw_names()
         self._blank_quotations()
+        self._restore_serde_paths()
         self.lines = Lines(self.text)
 
     def _join_raw_names(self) -> None:
@@ -95,6 +102,17 @@ class Source:
                 self.code[found.end() + 1 + inside : end],
             )
             done = end
+        self.code = "".join((*parts, self.code[done:]))
+
+    def _restore_serde_paths(self) -> None:
+        parts: list[str] = []
+        done = 0
+        for attribute in _SERDE.finditer(self.code):
+            end = self.group_end(attribute.end() - 1, len(self.code))
+            for path in _SERDE_PATH.finditer(self.text, max(done, attribute.end()), end):
+                if self.code[path.start()] != " ":  # It is in no comment or other string.
+                    parts += self.code[done : path.start(1)], path[1]
+                    done = path.end(1)
         self.code = "".join((*parts, self.code[done:]))
 
     def group_end(self, start: int, limit: int) -> int:

@@ -183,7 +183,7 @@ def _mention(
     if "<" in written or " " in written or "\n" in written:
         written = _NOISE.sub("", written)
     if context.is_template:
-        return (TEMPLATE, written) if written.startswith("crate::") else None
+        return (TEMPLATE, written) if written.startswith(("crate::", "super::")) else None
     if not written.startswith(("Self::", "self.")):
         return PATH, written
     member = written[5:].lstrip(":").partition(":")[0]
