@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import archline_json, edges, open_workspace, write
+from tests.support import archline_json, commit, edges, open_workspace, write
 
 
 @pytest.mark.parametrize(
@@ -104,10 +104,11 @@ def test_a_star_import_loads_the_listed_submodules(tmp_path, init, loaded):
     assert set(targets) == {f"p/{name}.py" for name in ("__init__", *loaded.split())}
 
 
-def test_a_star_import_of_a_listed_folder_is_unresolved(tmp_path):
-    init = "__all__ = [name[:-3] for name in os.listdir(HERE)]"
-    write(tmp_path, {"p/__init__.py": init, "a.py": "from p import *"})
-    assert [link.unresolved for link in open_workspace(tmp_path).codebase.links["a.py"]] == [False, True]
+def test_a_star_import_of_a_listed_folder_is_unresolved_and_not_broken(tmp_path):
+    commit(write(tmp_path, {"p/__init__.py": "__all__ = ['b']", "p/b.py": "", "a.py": "from p import *"}))
+    write(tmp_path, {"p/__init__.py": "__all__ = [name[:-3] for name in os.listdir(HERE)]"})
+    checked = archline_json("check", "--since", "HEAD", cwd=tmp_path)
+    assert (checked["findings"], checked["unresolved"]) == ([], 1)
 
 
 @pytest.mark.parametrize(

@@ -143,12 +143,13 @@ def _star_links(
     """Python loads a listed submodule only if the package has no attribute of its name yet."""
     from archline.languages.python.star_imports import listed_submodules
 
-    site = replace(site, is_call=True)  # Other tools' rules do not see these.
     for name, file in view.memo(listed_submodules, init, folders):
-        if file is None:
-            yield Link(site, COMPUTED, None, unresolved=True)
-        elif not view.memo(_is_bound, init, name, file):
-            yield Link(site, f"{package}.{name}".lstrip("."), file)
+        if not (file and view.memo(_is_bound, init, name, file)):
+            module = f"{package}.{name}".lstrip(".") if file else COMPUTED
+            # Each is an import of its own, which other tools' rules do not see.
+            yield Link(
+                replace(site, module=module, names=(), is_call=True), module, file, unresolved=not file
+            )
 
 
 def _is_bound(view: View, init: str, name: str, submodule: str) -> bool:
