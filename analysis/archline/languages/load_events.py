@@ -156,6 +156,12 @@ class Loader(Protocol):
     def may_assign(self, text: str, is_own: bool, owner: str, name: str) -> bool:
         """May this code put another value in a name of the file `owner`, whose own code it may be?"""
 
+    def may_hand_out(self, text: str, owner: str) -> bool:
+        """May this code put the module of the file `owner` in a variable, or pass it to a function?"""
+
+    def may_assign_member(self, text: str, name: str) -> bool:
+        """May this code assign to this member of whatever a variable holds?"""
+
     def is_replaced(self, project: Project, path: str) -> bool:
         """Is a compiled file loaded in its place, so that a change to this one does nothing?"""
 

@@ -26,7 +26,7 @@ from archline.languages.load_events import (
     Sources,
 )
 from archline.languages.protocol import View
-from archline.languages.python import load_calls, load_events, resolution
+from archline.languages.python import load_calls, load_events, load_patches, resolution
 from archline.languages.python.load_events import (
     IMPORT_ERROR,
     LOOKUP_ERROR,
@@ -90,20 +90,20 @@ def names_called(sources: Sources, path: str, names: Collection[str]) -> list[st
 
 
 def may_assign(text: str, is_own: bool, owner: str, name: str) -> bool:
-    """By `module.name =`, `setattr`, a mock's `patch`, or the module's dictionary."""
-    leaf = basename(owner.removesuffix(f"/{_INIT}")).partition(".")[0]
-    if not (name.isidentifier() and leaf.isidentifier()):
-        return False
-    holders = [rf"\b{each}" for each in load_calls.aliases_of(text, leaf)] if leaf in text else []
-    holders += [r"\bmodules\[__name__\]"] if is_own and "modules[" in text else []
-    module, key = f"(?:{'|'.join(holders)})", rf"""(?:["']{name}["']|[\w.]++)"""
-    forms = {
-        f".{name}": rf"{module}\.{name}[ \t]*+=(?!=)|patch\(\s*+['\"][\w.]*{module}\.{name}\b",
-        "setattr(": rf"setattr\(\s*+[\w.]*{module},\s*+{key}",
-        "patch.object(": rf"patch\.object\(\s*+[\w.]*{module},\s*+{key}",
-        "__dict__": rf"{module}\.__dict__(?:\[{key}\][ \t]*+=(?!=)|\.update\()",
-    }
-    return bool(holders) and any(sign in text and re.search(form, text) for sign, form in forms.items())
+    return load_patches.may_assign(text, is_own, _leaf_of(owner), name)
+
+
+def may_hand_out(text: str, owner: str) -> bool:
+    return load_patches.may_hand_out(text, _leaf_of(owner))
+
+
+def may_assign_member(text: str, name: str) -> bool:
+    return load_patches.may_assign_member(text, name)
+
+
+def _leaf_of(path: str) -> str:
+    """The last part of the name of the file's module."""
+    return basename(path.removesuffix(f"/{_INIT}")).partition(".")[0]
 
 
 def is_replaced(project: Project, path: str) -> bool:

@@ -68,6 +68,14 @@ def may_assign(text: str, is_own: bool, owner: str, name: str) -> bool:
     return re.search(rf"(?m)(?:^|[;{{>)])\s*+{re.escape(variable)}\s*+=(?![=>{{])", text) is not None
 
 
+def may_hand_out(text: str, owner: str) -> bool:
+    return False  # A module's namespace is read-only.
+
+
+def may_assign_member(text: str, name: str) -> bool:
+    return False
+
+
 def is_replaced(project: Project, path: str) -> bool:
     return False
 

@@ -118,9 +118,16 @@ class LoadGraph:
     def _may_assign(self, path: str, owner: str, name: str) -> bool:
         answers = self._assigns.setdefault(path, {})
         if (owner, name) not in answers:
-            text = self._sources.source_text(path) or ""
-            answers[owner, name] = self.loader(owner).may_assign(text, path == owner, owner, name)
+            loader, text = self.loader(owner), self.text(path)
+            # It may hand the module to a function of its own, or to one that it imports.
+            helpers = (path, *self.codebase.edges[path]) if loader.may_hand_out(text, owner) else ()
+            answers[owner, name] = loader.may_assign(text, path == owner, owner, name) or any(
+                loader.may_assign_member(f"{text}\n{self.text(each)}", name) for each in helpers
+            )
         return answers[owner, name]
+
+    def text(self, path: str) -> str:
+        return self._sources.source_text(path) or ""
 
     def packages_above(self, path: str) -> tuple[str, ...]:
         if path not in self._packages:
@@ -204,7 +211,8 @@ class LoadGraph:
         for path in paths:
             self._outlines.pop(path, None)
             self._events.pop(path, None)
-            self._assigns.pop(path, None)
+            for each in (path, *self.codebase.importers.get(path, ())) if self._assigns else ():
+                self._assigns.pop(each, None)
         have_changed = (
             is_first
             or bool(callers)

@@ -1,0 +1,53 @@
+"""Finds code that may assign to a name of a module from outside, without parsing it.
+
+A patch too many only turns a sure failure into a doubt. `leaf` is the last part of the module's name.
+"""
+
+import re
+
+from archline.languages.python.load_calls import aliases_of
+
+# Any variable but an instance's own, or the end of a call or a subscript.
+_ANY_HOLDER = r"(?:\b(?!(?:self|cls)\b)\w++|[\])])"
+_BY_STRING = ("modules[", "modules.get(", "import_module(", "__import__(")
+
+
+def may_assign(text: str, is_own: bool, leaf: str, name: str) -> bool:
+    """Where the code names the module."""
+    holders = [rf"\b{each}" for each in _aliases(text, leaf)]
+    holders += [r"\bmodules\[__name__\]"] if is_own and "modules[" in text else []
+    return bool(holders) and _assigns(text, f"(?:{'|'.join(holders)})", name)
+
+
+def may_hand_out(text: str, leaf: str) -> bool:
+    """Does it use the module as a value, or fetch a module by its name?"""
+    as_value = (
+        rf"(?m)(?:[=(\[,:]|\breturn)\s*+[\w.]*\b{each} *+(?:[,)\]}}#;]|$)" for each in _aliases(text, leaf)
+    )
+    return any(sign in text for sign in _BY_STRING) or any(re.search(form, text) for form in as_value)
+
+
+def may_assign_member(text: str, name: str) -> bool:
+    """Helpers that set a computed name are everywhere, so the code must also spell this one."""
+    is_spelt = any(each in text for each in (f".{name} =", f".{name}=", f"'{name}'", f'"{name}"', f"{name}="))
+    return is_spelt and _assigns(text, _ANY_HOLDER, name)
+
+
+def _aliases(text: str, leaf: str) -> list[str]:
+    return aliases_of(text, leaf) if leaf.isidentifier() and leaf in text else []
+
+
+def _assigns(text: str, module: str, name: str) -> bool:
+    """By `module.name =`, `setattr`, a mock's `patch`, or the module's dictionary. `module` is a pattern."""
+    if not name.isidentifier():
+        return False
+    key = rf"""(?:["']{name}["']|[\w.]++)"""
+    stored = rf"(?:\[{key}\][ \t]*+=(?!=)|\.update\()"
+    forms = {
+        f".{name}": rf"{module}\.{name}[ \t]*+=(?!=)|patch\(\s*+['\"][\w.]*{module}\.{name}\b",
+        "setattr(": rf"setattr\(\s*+[^,\n]*?{module},\s*+{key}",
+        "patch.object(": rf"patch\.object\(\s*+[\w.]*{module},\s*+{key}",
+        "__dict__": rf"{module}\.__dict__{stored}",
+        "vars(": rf"vars\([\w.]*{module}\){stored}",
+    }
+    return any(sign in text and re.search(form, text) for sign, form in forms.items())
