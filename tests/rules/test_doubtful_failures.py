@@ -3,6 +3,9 @@
 import pytest
 
 from archline import read_snapshot
+from archline.languages.rewriting import Refusal
+from archline.refactoring.verification import verify
+from tests.refactoring.projects import sources_in
 from tests.rules.load_programs import node_errors, python_errors
 from tests.rules.projects import accept, found
 from tests.support import archline, commit, write
@@ -96,6 +99,12 @@ CALL = "from p import hooks, off\nhooks.setup()\n"
         {"p/a.py": "import p, contextlib\nwith contextlib.suppress(KeyError):\n    {}[1]\n    p.LATE\n"},
         {"p/a.py": "import p\np.LATE = 0\nfrom p import LATE\n"},
         {"p/a.py": "import p as top\nfor name in ['LATE']:\n    setattr(top, name, 0)\ntop.LATE\n"},
+        {"p/a.py": "import p\nfor each in [p]:\n    each.LATE = 0\nfrom p import LATE\n"},
+        {"p/a.py": "import sys\nsys.modules['p'].LATE = 0\nfrom p import LATE\n"},
+        {
+            "p/a.py": "import p\nfrom p.off import put\nput(p, 'LATE')\nfrom p import LATE\n",
+            "p/off.py": "def put(module, name):\n    setattr(module, name, 0)\n",
+        },
         {"p/a.py": CALL, "p/off.py": "from p import hooks\nhooks.setup = int\n"},
         {
             "p/a.py": CALL,
@@ -130,6 +139,26 @@ def test_a_failure_that_is_excused_or_unsure_hides_no_other(tmp_path, first, is_
     commit(write(tmp_path, PACKAGE | {"p/a.py": f"{first}\n" * is_old}))
     write(tmp_path, {"p/a.py": f"{first}\nfrom p import LAST\n"})
     assert found(tmp_path, "HEAD") == found(tmp_path) == ["p/a.py:2 import-fails"]
+
+
+def test_an_old_doubt_hides_no_new_one_and_stays_old_when_its_file_moves(tmp_path):
+    text = "import p\nif input():\n    p.LATE\n" + "".join(f"def f{n}(): ...\n" for n in range(9))
+    commit(write(tmp_path, PACKAGE | {"p/a.py": text}))
+    assert found(write(tmp_path, {"p/a.py": f"{text}input() and p.LAST\n"}), "HEAD") == [
+        "p/a.py:1 import-may-fail"
+    ]
+    write(
+        tmp_path,
+        {"p/a.py": None, "p/b.py": text, "p/__init__.py": PACKAGE["p/__init__.py"].replace("p.a", "p.b")},
+    )
+    assert found(tmp_path, "HEAD") == []
+
+
+def test_a_change_that_may_fail_to_load_is_refused(tmp_path):
+    before = sources_in(tmp_path, PACKAGE)
+    after = sources_in(tmp_path, {"p/a.py": "import p\nif input():\n    p.LATE\n"})
+    with pytest.raises(Refusal, match=r"might need p\.LATE"):
+        verify(before, after)
 
 
 def test_nor_does_one_that_the_baseline_accepts(tmp_path):

@@ -162,7 +162,8 @@ def test_a_comment_excuses_it_and_stays_in_use(tmp_path, codes):
     commit(write(tmp_path, SHOP))
     write(tmp_path, {"shop/rows.py": f"{EARLY}  # archline: ignore{codes} Never loaded.\n"})
     for _ in range(2):
-        assert found(tmp_path, "HEAD") == found(tmp_path) == []
+        assert not read_snapshot(tmp_path, "HEAD").check_report().failing
+        assert found(tmp_path) == ["shop/rows.py:1 import-may-fail"] * (codes == "[import-cycle]")
         commit(tmp_path)
     check(tmp_path, {"shop/rows.py": f"import shop  # archline: ignore{codes} expect: unused-ignore\n"})
 
@@ -170,7 +171,7 @@ def test_a_comment_excuses_it_and_stays_in_use(tmp_path, codes):
 @pytest.mark.parametrize("edge", ["shop/rows.py -> shop/__init__.py", "shop/basket.py -> shop/rows.py"])
 def test_a_baseline_that_accepts_the_cycle_excuses_it(tmp_path, edge):
     write(tmp_path, SHOP | {"shop/rows.py": EARLY, BASELINE_NAME: f"format 1\n{edge} import-cycle\n"})
-    assert found(tmp_path) == []
+    assert found(tmp_path) == ["shop/rows.py:1 import-may-fail"]
 
 
 def test_a_baseline_can_accept_it(tmp_path):

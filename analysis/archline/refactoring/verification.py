@@ -7,11 +7,12 @@ from archline.graph.codebase import Codebase
 from archline.languages.file_names import is_entry
 from archline.languages.rewriting import Refusal
 from archline.refactoring.sources import ProjectSources
+from archline.rules.load_order.crashes import Crash
 from archline.rules.load_order.tracker import CrashTracker
 
 
 def verify(before: ProjectSources, after: ProjectSources) -> None:
-    """Refuse a change after which a file cannot be read, an import leads nowhere, or loading fails."""
+    """Refuse a change after which a file cannot be read, an import leads nowhere, or loading may fail."""
     moves = after.moves_since(before)
     earlier_paths = {new: old for old, new in moves.items()}
     for path, reason in sorted(after.frozen.skipped.items()):
@@ -26,11 +27,17 @@ def verify(before: ProjectSources, after: ProjectSources) -> None:
                 raise Refusal(f"{path} would import {min(lost)}, which leads nowhere")
     tracker = CrashTracker(after.frozen.sources, before.frozen.sources, moves, lambda _: True)
     for crash in tracker.crashes():
-        failure = crash.failure
-        raise Refusal(
-            f"loading {crash.entry} would fail: {failure.running[-1]} would need {failure.name} "
-            f"before {failure.owner} has defined it"
-        )
+        raise _refusal_of(crash, "would")
+    for crash in tracker.possible_crashes(lambda _: True):
+        raise _refusal_of(crash, "might")
+
+
+def _refusal_of(crash: Crash, would: str) -> Refusal:
+    failure = crash.failure
+    return Refusal(
+        f"loading {crash.entry} {would} fail: {failure.running[-1]} {would} need {failure.name} "
+        f"before {failure.owner} has defined it"
+    )
 
 
 def verify_same_edges(before: ProjectSources, after: ProjectSources) -> None:

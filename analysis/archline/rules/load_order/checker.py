@@ -1,6 +1,6 @@
 """Turns failing circles into violations, and applies the exceptions to them. See docs/import-fails.md."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from archline.rules.load_order.tracker import CrashTracker
 
 _EXCUSING = (FAILS, CYCLE)
 _EXCUSING_A_DOUBT = (MAY_FAIL, *_EXCUSING)
+_EXCUSED_AS_CYCLE = f"An exception for {CYCLE} lets it pass. If that is meant, make one for {FAILS}."
 
 
 class Exceptions(Struct, frozen=True):
@@ -114,20 +115,33 @@ class FailingImports:
         sure = (each for each in self._verdict.violations if not each.known)
         if self._is_wanted_in is None or any(is_within(each.source, self._opened) for each in sure):
             return []
-        crashes = self._tracker.possible_crashes(self._is_doubt)
-        found: dict[FileEdge, Violation] = {}
-        for crash in filter(self._is_doubt, sorted(crashes, key=_directness)):
-            circle = replace(_circle_of(crash), message=_message(crash, is_sure=False))
-            violation = replace(self._violation(circle, is_known=False), code=MAY_FAIL, severity="hint")
-            found.setdefault(circle.blamed, violation)
-        return [found[edge] for edge in sorted(found)]
+        found: dict[FileEdge, FailingCircle] = {}
+        for circle in (*self._excused_as_cycles(), *filter(self._is_doubt, self._doubtful_circles())):
+            found.setdefault(circle.blamed, circle)
+        violations = (self._violation(found[edge], is_known=False) for edge in sorted(found))
+        return [replace(each, code=MAY_FAIL, severity="hint") for each in violations]
 
-    def _is_doubt(self, crash: Crash) -> bool:
-        circle = _circle_of(crash)
-        return (
-            self._verdict.explained.isdisjoint(circle.loop)
-            and self._is_reported(crash)
-            and not any(self._is_commented(circle, edge, MAY_FAIL) for edge in (circle.blamed, *circle.loop))
+    def _excused_as_cycles(self) -> Iterator[FailingCircle]:
+        """Whoever accepted the cycle may not know that it fails."""
+        for circle in map(_circle_of, sorted(self._tracker.crashes(), key=_directness)):
+            if self._is_shown(circle) and not self._is_acknowledged(circle):
+                yield replace(circle, message=f"{circle.message} {_EXCUSED_AS_CYCLE}")
+
+    def _doubtful_circles(self) -> Iterator[FailingCircle]:
+        crashes = self._tracker.possible_crashes(lambda crash: self._is_doubt(_circle_of(crash)))
+        for crash in sorted(crashes, key=_directness):
+            yield _circle_of(crash, is_sure=False)
+
+    def _is_doubt(self, circle: FailingCircle) -> bool:
+        is_explained = not self._verdict.explained.isdisjoint(circle.loop)
+        return self._is_shown(circle) and not (is_explained or self._is_acknowledged(circle))
+
+    def _is_acknowledged(self, circle: FailingCircle) -> bool:
+        """Does an exception speak of its failure, and not only of its cycle?"""
+        return any(
+            self._is_commented(circle, edge, code) or BaselineEntry(*edge, code) in self._exceptions.entries()
+            for edge in (circle.blamed, *circle.loop)
+            for code in (FAILS, MAY_FAIL)
         )
 
     def explains(self, edge: FileEdge) -> bool:
@@ -160,9 +174,11 @@ class FailingImports:
 
     def _is_reported(self, crash: Crash) -> bool:
         circle = _circle_of(crash)
-        is_excused = self._has_comment(circle) or self._is_in_baseline(circle)
+        return self._is_shown(circle) and not (self._has_comment(circle) or self._is_in_baseline(circle))
+
+    def _is_shown(self, circle: FailingCircle) -> bool:
         path, is_wanted = circle.blamed[0], self._is_wanted_in
-        return not is_excused and is_within(path, self._opened) and is_wanted is not None and is_wanted(path)
+        return is_within(path, self._opened) and is_wanted is not None and is_wanted(path)
 
     def _judge(self, circles: Sequence[FailingCircle]) -> _Verdict:
         """One violation for each import to blame, which tells of its most direct circle."""
@@ -221,18 +237,19 @@ def _directness(crash: Crash) -> tuple[int, bool, str]:
     return len(crash.route), crash.entry != crash.blamed[0], crash.entry
 
 
-def _circle_of(crash: Crash) -> FailingCircle:
+def _circle_of(crash: Crash, is_sure: bool = True) -> FailingCircle:
     failure = crash.failure
     chain = tuple(dict.fromkeys((*crash.route, *failure.uses)))
     taken = failure.uses[0], failure.taken
-    return FailingCircle(crash.blamed, tuple(failure.loop), chain, _message(crash), (crash.blamed,), taken)
+    message = _message(crash, is_sure)
+    return FailingCircle(crash.blamed, tuple(failure.loop), chain, message, (crash.blamed,), taken)
 
 
 def _covers(ignore: IgnoreComment, link: Link) -> bool:
     return not ignore.is_tach and any(ignore.covers(code, link) for code in _EXCUSING_A_DOUBT)
 
 
-def _message(crash: Crash, is_sure: bool = True) -> str:
+def _message(crash: Crash, is_sure: bool) -> str:
     failure, entry = crash.failure, crash.entry
     reader = failure.running[-1]
     files = dict.fromkeys((entry, *(source for source, _ in crash.approach.edges), *failure.running))

@@ -165,15 +165,21 @@ class Comparison:
     def _new_crashes(
         self, cycle: Cycle, approach: Approach, failures_of: FailuresOf, is_reported: IsReported
     ) -> Iterator[Crash]:
-        """None if the entry failed before, unless that was excused. Then it counts as having loaded."""
+        """None if the entry surely failed before. An excused or doubtful failure hides no other."""
         for failure in failures_of(self._now, approach):
-            excused = set()
-            for earlier in self._earlier_failures(approach, failure, failures_of):
-                if is_reported(Crash(approach, earlier, earlier.uses[0])):
-                    return
-                excused.add(earlier.read)
-            if failure.read not in excused and self._now.is_sure(approach):
+            sure = self._earlier_failures(approach, failure, LoadState.failures)
+            if any(is_reported(Crash(approach, each, each.uses[0])) for each in sure):
+                return
+            earlier = self._earlier_failures(approach, failure, failures_of)
+            if not any(self._is_same(each, failure) for each in earlier) and self._now.is_sure(approach):
                 yield Crash(approach, failure, self._blamed(cycle, approach, failure))
+
+    def _is_same(self, earlier: Failure, failure: Failure) -> bool:
+        """A move changes the paths of the files, and the modules in a dotted name."""
+        reader, owner, name = failure.read
+        return (earlier.running[-1], earlier.owner) == (self._earlier(reader), self._earlier(owner)) and (
+            earlier.name.rpartition(".")[2] == name.rpartition(".")[2]
+        )
 
     def _earlier_failures(
         self, approach: Approach, failure: Failure, failures_of: FailuresOf
