@@ -180,3 +180,87 @@ def test_a_cycle_that_the_baseline_took_as_harmless_does_not_excuse_its_crash(tm
     write(commit(tmp_path), {"p/b.py": "from p.a import LATE\n"})
     assert found(tmp_path, "HEAD") == found(tmp_path) == ["p/b.py:1 import-fails"]
     accept(tmp_path)
+
+
+TOOL = "import p\nclass Tool:\n    def go(self):\n        return p.LATE\n    def idle(self): ...\n"
+TOOLS = {"p/__init__.py": "import p.tools, p.a\nLATE = 1\n", "p/tools.py": TOOL, "p/a.py": ""}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/a.py": "from p.tools import Tool\ntool = Tool()\ntool.go()\n"},
+        {"p/__init__.py": "import p.tools\np.tools.Tool().go()\nLATE = 1\n"},
+        {"p/a.py": "import functools, p\n@functools.cache\ndef f():\n    p.LATE\nf()\n"},
+        {"p/a.py": "import p\ndef make():\n    return lambda: p.LATE\nf = make()\nf()\n"},
+        {"p/a.py": "import p, re\nre.sub('a', lambda _: p.LATE, 'a')\n"},
+        {
+            "p/a.py": "from p.tools import Tool\nTool.go()\n",
+            "p/tools.py": "class Tool:\n    def go():\n        from p import LATE\n",
+        },
+    ],
+)
+def test_a_new_python_failure_in_code_that_is_not_followed_is_a_hint(tmp_path, files):
+    write(commit(write(tmp_path, TOOLS)), files)
+    assert any(python_errors([(tmp_path, "p")]))
+    assert verdicts(tmp_path) == [("import-may-fail", "hint")]
+    assert verdicts(commit(tmp_path)) == []
+
+
+def test_a_method_counts_once_it_is_called_and_uses_a_name_that_is_not_ready(tmp_path):
+    commit(write(tmp_path, TOOLS))
+    assert verdicts(write(tmp_path, {"p/a.py": "from p.tools import Tool\nTool().idle()\n"})) == []
+    write(commit(tmp_path), {"p/tools.py": TOOL.replace("...", "p.tools")})
+    assert verdicts(tmp_path) == []
+    write(tmp_path, {"p/tools.py": TOOL.replace("...", "p.LATE").replace("return p.LATE", "...")})
+    assert found(tmp_path, "HEAD") == ["p/a.py:1 import-may-fail"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class A {\n  static go() {\n    late.x;\n  }\n}\nA.go();",
+        "const tool = { go() { late.x; } };\ntool.go();",
+        "const make = () => () => late.x;\nmake()();",
+        "function run(f) { f(); }\nrun(() => late.x);",
+    ],
+)
+def test_so_is_one_in_an_es_module(tmp_path, text):
+    write(commit(write(tmp_path, BARREL)), {"a.js": f"import {{ late }} from './index.js';\n{text}\n"})
+    assert any(node_errors([tmp_path / "index.js"]))
+    assert verdicts(tmp_path) == [("import-may-fail", "hint")]
+
+
+def test_a_new_cycle_through_require_gets_the_hint_or_its_warning(tmp_path):
+    commit(write(tmp_path, {"index.js": "require('./a');\n", "a.js": "require('./b');\n", "b.js": ""}))
+    assert found(write(tmp_path, {"b.js": "require('./a');\n"}), "HEAD") == ["b.js:1 import-cycle"]
+    assert found(write(tmp_path, {"b.js": "require('./index');\n"}), "HEAD") == ["b.js:1 import-may-fail"]
+    write(tmp_path, {"b.js": "require('./index'); // archline: ignore[import-may-fail]\n"})
+    assert found(tmp_path, "HEAD") == found(commit(tmp_path)) == []
+
+
+def test_a_new_import_in_a_cycle_that_is_too_large_to_enter_everywhere_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("archline.rules.load_order.state._MOST_LOADED_FILES", 1)
+    monkeypatch.setattr("archline.rules.load_order.state._LEAST_DOORS", 1)
+    write(commit(write(tmp_path, PACKAGE)), {"p/a.py": "import p\n"})
+    (finding,) = read_snapshot(tmp_path, "HEAD").check()
+    assert "only the nearest 1 of its 2 entries" in finding.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "const A = () => (\n  <a>{late.x}</a>\n);\nexport default memo(A);",
+        "export class A {\n  x = memo(late.x);\n  y() {\n    late.x;\n  }\n}",
+    ],
+)
+def test_a_component_or_a_field_does_not_run_at_load(tmp_path, text):
+    imports = "import { memo } from 'react';\nimport { late } from './index.js';\n"
+    assert verdicts(write(commit(write(tmp_path, BARREL)), {"a.js": f"{imports}{text}\n"})) == []
+
+
+def test_an_import_that_makes_an_old_call_run_too_early_is_a_hint(tmp_path):
+    init, call = "import p.tools\nLATE = 1\nimport p.a\n", "from p.tools import Tool\nTool().go()\n"
+    commit(write(tmp_path, TOOLS | {"p/__init__.py": init, "p/a.py": call}))
+    write(tmp_path, {"p/tools.py": f"{TOOL}import p.a\n"})
+    assert any(python_errors([(tmp_path, "p")])) and ("import-may-fail", "hint") in verdicts(tmp_path)

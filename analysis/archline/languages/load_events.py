@@ -4,6 +4,7 @@ A file is reduced to *events*: it loads other files, binds names, and reads name
 so an edit that only moves text leaves them equal. docs/methods/load-order.md has the whole method.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
@@ -145,6 +146,7 @@ class Loader(Protocol):
     # Whether an import binds its names before any file runs. A name can then lead through a cycle to a file
     # outside it that has yet to load.
     HOISTS_IMPORTS: bool
+    PROSE: re.Pattern[str]  # Matches a comment, or a string that holds no code.
 
     def outline(self, codebase: Codebase, path: str) -> Outline: ...
 

@@ -424,6 +424,9 @@ class Checker:
         failing = self._failing_imports()
         findings = []
         for each in failing.doubts() if failing else ():
+            # One with no chain says only that there is a cycle, which another finding may have told.
+            if not each.chain and any(f.target == each.target for f in self.findings(each.source, False)):
+                continue
             span = _span(each.source, each.sites[0][0].site)
             chain = tuple(self._step(each.source, edge) for edge in each.chain)
             findings.append(Finding(each.code, each.severity, span, each.message, each.target, chain=chain))

@@ -23,8 +23,9 @@ CODES = {
     "import-may-fail": Code(
         "An import may make the code fail to load",
         "As with `import-fails`, a file of a cycle uses a name before it is defined. But that use may not "
-        "run, as it is under a condition or in a callback, or a patch may supply the name. This is a hint, "
-        "given by `archline check`.",
+        "run, as it is under a condition or in a callback, or a patch may supply the name. It also tells of "
+        "a failure that is accepted only as a cycle, and of a new import whose loading could not be tried. "
+        "This is a hint, given by `archline check`.",
         "Load the entry that the message names, to see. Mend it as you would `import-fails`, or add the "
         "comment `archline: ignore[import-may-fail]` with a reason.",
     ),

@@ -28,21 +28,24 @@ def may_hand_out(text: str, leaf: str) -> bool:
 
 
 def may_assign_member(text: str, name: str) -> bool:
-    """Helpers that set a computed name are everywhere, so the code must also spell this one."""
-    is_spelt = any(each in text for each in (f".{name} =", f".{name}=", f"'{name}'", f'"{name}"', f"{name}="))
-    return is_spelt and _assigns(text, _ANY_HOLDER, name)
+    """Helpers that set a computed name are everywhere, so a call must also be given this one."""
+    if name not in text or not name.isidentifier():
+        return False
+    is_given = re.search(rf"""\([^,()\n]++,\s*+(?:["']{name}["']|{name}=)""", text)
+    return _assigns(text, _ANY_HOLDER, name, is_computed_too=bool(is_given))
 
 
 def _aliases(text: str, leaf: str) -> list[str]:
     return aliases_of(text, leaf) if leaf.isidentifier() and leaf in text else []
 
 
-def _assigns(text: str, module: str, name: str) -> bool:
+def _assigns(text: str, module: str, name: str, is_computed_too: bool = True) -> bool:
     """By `module.name =`, `setattr`, a mock's `patch`, or the module's dictionary. `module` is a pattern."""
     if not name.isidentifier():
         return False
-    key = rf"""(?:["']{name}["']|[\w.]++)"""
-    stored = rf"(?:\[{key}\][ \t]*+=(?!=)|\.update\()"
+    key = rf"""(?:["']{name}["']|[\w.]++)""" if is_computed_too else rf"""["']{name}["']"""
+    updated = r"\.update\(" if is_computed_too else rf"\.update\([^)]*\b{name}\b"
+    stored = rf"(?:\[{key}\][ \t]*+=(?!=)|{updated})"
     forms = {
         f".{name}": rf"{module}\.{name}[ \t]*+=(?!=)|patch\(\s*+['\"][\w.]*{module}\.{name}\b",
         "setattr(": rf"setattr\(\s*+[^,\n]*?{module},\s*+{key}",

@@ -40,6 +40,7 @@ from archline.languages.python.site_forms import is_detour
 
 ANY_FILE_IS_AN_ENTRY = True
 HOISTS_IMPORTS = False
+PROSE = re.compile(r"""#.*|(?s:("{3}|'{3}).*?\1)|(["'])(?:\\.|(?!\2)[^\n\\{])*+\2""")
 
 _INIT = "__init__.py"
 _MANIFEST = "pyproject.toml"

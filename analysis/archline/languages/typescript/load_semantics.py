@@ -41,6 +41,7 @@ from archline.languages.typescript.summary import CONTEXT, EVERYTHING
 
 ANY_FILE_IS_AN_ENTRY = False
 HOISTS_IMPORTS = True
+PROSE = re.compile(r"""//.*|(?s:/\*.*?\*/)|(["'])(?:\\.|(?!\1)[^\n\\])*+\1""")
 
 _SETUP_SCRIPT = re.compile(r"<script\b[^>]*\ssetup\b")
 

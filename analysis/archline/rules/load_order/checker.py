@@ -131,6 +131,12 @@ class FailingImports:
         crashes = self._tracker.possible_crashes(lambda crash: self._is_doubt(_circle_of(crash)))
         for crash in sorted(crashes, key=_directness):
             yield _circle_of(crash, is_sure=False)
+        if blind_spots := self._tracker.blind_spots():
+            for crash in sorted(blind_spots.crashes(), key=_directness):
+                yield _circle_of(crash, is_sure=False)
+            for edge, reason in blind_spots.untried_imports():
+                message = f"This import is in a cycle that may fail to load: {reason}."
+                yield FailingCircle(edge, (edge,), (), message, (edge,))
 
     def _is_doubt(self, circle: FailingCircle) -> bool:
         is_explained = not self._verdict.explained.isdisjoint(circle.loop)
@@ -155,6 +161,9 @@ class FailingImports:
             return False
         self._commented.add(path)
         edges = {(path, link.target) for link in links}
+        # Some doubts show only against a reference, so any import in a cycle may have had one.
+        if MAY_FAIL in ignore.codes and any(link.target in self._tracker.cycle_of(path) for link in links):
+            return True
         return not edges.isdisjoint(self._verdict.explained) or not edges.isdisjoint(
             self._tracker.failing_edges(path)
         )
@@ -257,4 +266,5 @@ def _message(crash: Crash, is_sure: bool) -> str:
     order = f" The order of loading is {shortened(list(files))}." if len(files) > 2 else ""
     fails, needs = ("fails", "needs") if is_sure else ("may fail", "may need")
     fault = f"{who} {needs} {failure.name} before {failure.owner} has defined it"
-    return f"Loading {entry} {fails}: {fault}.{order}"
+    guess = " That is a guess from the names that its calls can reach." * failure.is_probed
+    return f"Loading {entry} {fails}: {fault}.{guess}{order}"

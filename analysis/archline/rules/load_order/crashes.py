@@ -171,15 +171,10 @@ class Comparison:
             if any(is_reported(Crash(approach, each, each.uses[0])) for each in sure):
                 return
             earlier = self._earlier_failures(approach, failure, failures_of)
-            if not any(self._is_same(each, failure) for each in earlier) and self._now.is_sure(approach):
+            if not any(failure.repeats(each, self._earlier) for each in earlier) and self._now.is_sure(
+                approach
+            ):
                 yield Crash(approach, failure, self._blamed(cycle, approach, failure))
-
-    def _is_same(self, earlier: Failure, failure: Failure) -> bool:
-        """A move changes the paths of the files, and the modules in a dotted name."""
-        reader, owner, name = failure.read
-        return (earlier.running[-1], earlier.owner) == (self._earlier(reader), self._earlier(owner)) and (
-            earlier.name.rpartition(".")[2] == name.rpartition(".")[2]
-        )
 
     def _earlier_failures(
         self, approach: Approach, failure: Failure, failures_of: FailuresOf

@@ -1,21 +1,26 @@
 """Runs the files of one cycle as their language would, and finds the names that are read too early."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import chain
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
 from archline.languages.load_events import OWN, BindAll, Function, Load, Name, Read
 from archline.rules.load_order.cycle_programs import Programs
-from archline.rules.load_order.program import FINISHED, Branch, Guard, Steps
+from archline.rules.load_order.program import FINISHED, NOT_STARTED, Branch, Guard, Steps
 from archline.rules.load_order.progress import Callee, Edges, Lookups, Progress, Unbound
+
+if TYPE_CHECKING:
+    from archline.rules.load_order.probes import Probe
 
 Item = TypeVar("Item")
 
 _DEEPEST_CALL = 12
+
+Probes = Mapping[str, Sequence["Probe"]]  # By the file that makes the call.
 
 # A file that is running. It yields each file that must load before it goes on, with the imports that ask.
 _Frame = Generator[tuple[Edges, str], None, None]
@@ -30,11 +35,18 @@ class Failure(Struct, frozen=True):
     taken: str  # The name that the first of `uses` takes, if that is known.
     owner: str  # The file that has yet to bind it.
     lookups: Lookups  # Those that led here. Had any of the names been patched, the run would have differed.
+    is_probed: bool = False  # It is only a guess that the read is reached.
 
     @property
     def read(self) -> tuple[str, str, str]:
         """What fails, however the run got there."""
         return self.running[-1], self.owner, self.name
+
+    def repeats(self, earlier: "Failure", earlier_path: Callable[[str], str | None]) -> bool:
+        """Did an earlier state have it? A move changes paths, and the modules in a dotted name."""
+        files = earlier_path(self.running[-1]), earlier_path(self.owner)
+        is_same_name = self.name.rpartition(".")[2] == earlier.name.rpartition(".")[2]
+        return is_same_name and files == (earlier.running[-1], earlier.owner)
 
     @property
     def route(self) -> Edges:
@@ -70,8 +82,8 @@ class _Raised(Exception):
 class Simulation:
     """How a cycle loads from each of its files."""
 
-    def __init__(self, programs: Programs) -> None:
-        self.programs = programs
+    def __init__(self, programs: Programs, probes: Probes | None = None) -> None:
+        self.programs, self._probes = programs, probes or {}
         self._outcomes: dict[tuple[str, frozenset[str], _Taken, bool], _Outcome] = {}
 
     def failures(self, first: str, preloaded: frozenset[str], even_with_options: bool) -> Iterator[Failure]:
@@ -92,6 +104,10 @@ class Simulation:
         """Those of a run that takes no branch, and of one in which all that may happen does."""
         for taken in (_Taken.NONE, _Taken.ALL_WITH_READS):
             yield from self._in_turn(first, preloaded, taken)
+
+    def probed_failures(self, first: str, preloaded: frozenset[str]) -> Iterator[Failure]:
+        found = self._outcome(first, preloaded, _Taken.ALL_WITH_READS, goes_on=True).failures
+        return (each for each in found if each.is_probed)
 
     def _in_turn(self, first: str, preloaded: frozenset[str], taken: _Taken) -> Iterator[Failure]:
         """Mostly only the first is asked for, and a run that ends there has far fewer files to parse."""
@@ -114,7 +130,7 @@ class Simulation:
             else:
                 outcome = _Outcome(Progress(programs, preloaded))
             if first not in outcome.progress.times and (goes_on or not outcome.failures):
-                outcome = _Run(programs, outcome, taken, goes_on).load(first)
+                outcome = _Run(programs, self._probes, outcome, taken, goes_on).load(first)
             self._outcomes[key] = outcome
         return self._outcomes[key]
 
@@ -122,8 +138,10 @@ class Simulation:
 class _Run:
     """It notes each error that nothing catches. If it `goes_on` after one, that hides no other."""
 
-    def __init__(self, programs: Programs, start: _Outcome, taken: _Taken, goes_on: bool) -> None:
-        self._goes_on = goes_on
+    def __init__(
+        self, programs: Programs, probes: Probes, start: _Outcome, taken: _Taken, goes_on: bool
+    ) -> None:
+        self._probes, self._goes_on = probes, goes_on
         self._programs, self._progress, self._taken = programs, start.progress.copy(), taken
         self._failures = {each.read: each for each in start.failures}
         self._running: list[str] = []
@@ -163,6 +181,8 @@ class _Run:
         try:
             yield from self._skim(path) if progress.is_safe(path) else self._steps_after(path, -1)
             progress.times[path] = FINISHED
+            for probe in self._probes.get(path, ()):  # The call may be no step of the program.
+                self._probe(probe)
         except _Raised:
             del progress.times[path]  # The next import of it starts it again.
             progress.taken_at.pop(path, None)
@@ -202,6 +222,9 @@ class _Run:
                 happens = step.is_sure or self._taken is _Taken.ALL_WITH_READS
                 callee = self._read(path, step, calls) if happens else None
                 yield from self._call(callee, calls) if callee and len(calls) < _DEEPEST_CALL else ()
+                for probe in self._probes.get(path, ()) if step.is_call and not calls else ():
+                    if not probe.callees.isdisjoint(step.name.parts[:1]):
+                        self._probe(probe)
             elif isinstance(step, BindAll):
                 self._take_all(path, step)
             elif isinstance(step, Branch):
@@ -254,14 +277,30 @@ class _Run:
             return None
         if any(read.error in guard.catches for guard in self._guards):
             raise _Raised(read.error)
-        name, taken = ".".join(found.parts).removeprefix(OWN), "" if earlier else found.taken
-        running, route = tuple(self._running), tuple(self._route)
-        lookups = (*(each for callee in self._callees for each in callee.lookups), *found.lookups)
-        failure = Failure(running, route, earlier + found.uses, name, taken, found.owner, lookups)
-        self._failures.setdefault(failure.read, failure)
+        self._note(found, earlier, is_probed=False)
         if not self._goes_on:
             raise _Raised(read.error)
         return None
+
+    def _probe(self, probe: "Probe") -> None:
+        """A deferred import would load a file that has not started, so that one lacks nothing."""
+        progress = self._progress
+        if (
+            not self._programs.hoists_imports
+            and progress.time_of(probe.name.file or probe.reader) == NOT_STARTED
+        ):
+            return
+        found = progress.follow(probe.reader, probe.name, is_call=False)
+        if isinstance(found, Unbound) and (probe.uses or found.uses):
+            self._note(found, probe.uses, is_probed=True)
+
+    def _note(self, found: Unbound, earlier: Edges, is_probed: bool) -> None:
+        """`earlier` are the imports that lead from the running file to the code that has the read."""
+        name, taken = ".".join(found.parts).removeprefix(OWN), "" if earlier else found.taken
+        running, route = tuple(self._running), tuple(self._route)
+        lookups = (*(each for callee in self._callees for each in callee.lookups), *found.lookups)
+        failure = Failure(running, route, earlier + found.uses, name, taken, found.owner, lookups, is_probed)
+        self._failures.setdefault(failure.read, failure)
 
 
 @contextmanager

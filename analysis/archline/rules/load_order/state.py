@@ -198,12 +198,18 @@ class LoadState:
         """With those that are in doubt."""
         return self._simulated(approach, Simulation.possible_failures)
 
+    def probed_failures(self, approach: Approach, with_probes: Simulation) -> Iterator[Failure]:
+        return self._simulated(approach, Simulation.probed_failures, with_probes)
+
     def _simulated(
-        self, approach: Approach, run: Callable[[Simulation, str, frozenset[str]], Iterator[Failure]]
+        self,
+        approach: Approach,
+        run: Callable[[Simulation, str, frozenset[str]], Iterator[Failure]],
+        simulation: Simulation | None = None,
     ) -> Iterator[Failure]:
         """What the entry has loaded on its way to the cycle seldom matters, so that is asked second."""
         cycle = self.graph.cycle_of(approach.door)
-        simulation = self.simulation(cycle)
+        simulation = simulation or self.simulation(cycle)
         for count, failure in enumerate(run(simulation, approach.door, frozenset())):
             if failure.owner not in cycle and approach.entry != approach.door:
                 started = (file for file, _ in self._starts(approach.entry, lambda _: True))

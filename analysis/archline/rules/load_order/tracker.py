@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from functools import partial
+from typing import TYPE_CHECKING
 
 from archline.graph.codebase import Change
 from archline.graph.imports import FileEdge
@@ -10,6 +11,9 @@ from archline.languages.registry import language_of
 from archline.rules.load_order.crashes import Comparison, Crash, FailuresOf, IsReported, present_crashes
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle
 from archline.rules.load_order.state import LoadState
+
+if TYPE_CHECKING:
+    from archline.rules.load_order.blind_spots import BlindSpots
 
 
 class CrashTracker:
@@ -69,6 +73,15 @@ class CrashTracker:
         """With those that are in doubt. They are sought anew at each call."""
         self._follow_edits()
         return self._search(LoadState.possible_failures, is_reported)
+
+    def blind_spots(self) -> "BlindSpots | None":
+        """None unless a changed file is in a cycle. In old code, most of what they would show is harmless."""
+        self._follow_edits()
+        if not (self._then and self._now.graph.cycles_of(self._changed)):
+            return None
+        from archline.rules.load_order.blind_spots import BlindSpots
+
+        return BlindSpots(self._now, self._then, self._renames, self._changed)
 
     def _search(self, failures_of: FailuresOf, is_reported: IsReported) -> list[Crash]:
         def counts(crash: Crash) -> bool:
