@@ -18,7 +18,7 @@ from archline.workspace.packing import UNPACKABLE, packed_resolution
 from archline.workspace.parallel_scan import ScanResults, with_packed_facts
 from archline.workspace.query_cache import Query
 from archline.workspace.resolver import Resolver, resolved
-from archline.workspace.stored_links import Mark, StoredLinks, _marks, joined
+from archline.workspace.stored_links import Mark, StoredLinks, joined, lookup_marks
 from archline.workspace.view import LOOKUPS, FactsByPath, WorkspaceView, facts_in
 from archline.workspace.workers import Workers
 
@@ -95,5 +95,6 @@ class _WorkerResolver:
         marks = {}
         for lookup, answers in self._view.cache.answers_by_query(LOOKUPS).items():
             new = dict(islice(answers.items(), self._marks_sent[lookup], None))
-            marks[lookup.__name__], self._marks_sent[lookup] = _marks(self._view, lookup, new), len(answers)
+            marks[lookup.__name__] = lookup_marks(self._view, lookup, new)
+            self._marks_sent[lookup] = len(answers)
         return marks

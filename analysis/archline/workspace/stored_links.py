@@ -65,12 +65,12 @@ def joined(parts: Sequence[StoredLinks]) -> StoredLinks:
 def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dict[str, dict[str, Mark]]:
     """Of the lookups that this view has answered, added to earlier ones that still hold."""
     return {
-        lookup.__name__: earlier.get(lookup.__name__, {}) | _marks(view, lookup, answers)
+        lookup.__name__: earlier.get(lookup.__name__, {}) | lookup_marks(view, lookup, answers)
         for lookup, answers in view.cache.answers_by_query(LOOKUPS).items()
     }
 
 
-def _marks(view: WorkspaceView, lookup: Query, answers: dict[str, Mark]) -> dict[str, Mark]:
+def lookup_marks(view: WorkspaceView, lookup: Query, answers: dict[str, Mark]) -> dict[str, Mark]:
     if lookup is FileIndex.summary_of:
         return {path: view.summary_digest(path) for path in answers}
     if lookup in _OF_TEXTS:
