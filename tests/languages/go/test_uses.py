@@ -89,6 +89,12 @@ DECLARATIONS = {
     "a parameter named as its package": ("func f(lib lib.Tag, t lib.Till) {}", "tag till"),
     "many names of one type": ("func f(s int, Size, a, b, c, d, e, g, h, i, j int) { _ = Size }", ""),
     "a field beside an embedded slice": ("type R struct{ lib.Row; Size int }\nvar _ = R{Size: 1}", ""),
+    "a constraint that names another": ("func f[E lib.Tag, S ~[]E](s S) { s[0].Show() }", "show tag"),
+    "a pointer as a constraint": (
+        "type L[P *lib.Till, T any] struct{ p P; t T }; var _ = L{}.p.Ring",
+        "ring till",
+    ),
+    "a pointer to a struct as one": ("type L[T *struct{}] []T", ""),
     "an array's length": ("type A [Size * 2]T", "item size"),
     "a parameter's type arguments": ("func f(Size [2]int) (lib.Row[T], error) { _ = Size }", "item"),
     "a name in a function type": ("func f(g func(Size int)) { _ = Size }", "size"),

@@ -11,12 +11,13 @@ from archline.languages.go.standard_library import standard_names
 from archline.languages.go.statement_scanner import StatementScanner
 from archline.languages.go.summary import FAMILY, FileRow, package_id
 from archline.languages.go.tokens import SEPARATORS, tokens_of
-from archline.languages.go.type_scanner import Parameter, visibility
+from archline.languages.go.type_scanner import TYPE_LITERALS, Parameter, visibility
 from archline.languages.name_lookup import summary
 from archline.languages.name_lookup.sites import unfollowed_site
 from archline.languages.protocol import Facts
 
 _INIT = "init"
+_NOT_IN_LENGTH = TYPE_LITERALS - {"["} | {",", "~"}
 _LINK_NAME = re.compile(r"(?m)^//go:linkname \w++ (\S*/[^\s.]++|[^\s.]++)\.\S++")
 _IN_GROUP = re.compile(r"\n(?:\t| {2,4})(\w++)")
 
@@ -139,11 +140,13 @@ class _FileScanner(StatementScanner):
         self.unbind(mark)
 
     def _starts_type_parameters(self) -> bool:
-        """An array's length, as in `[size * 2]`, looks much like them."""
+        """An array's length, as in `[size * 2]`, looks much like them, but has no comma and no type."""
         opener, first, second = self.tokens[self.at : self.at + 3]
-        if opener != "[" or first not in self.names or second in ("*", "("):
+        if opener != "[" or first not in self.names:
             return False
-        return second == "," or self.starts_type(self.at + 2)
+        if second in ("*", "(", ","):
+            return self.tokens[self.find(self.at + 2, _NOT_IN_LENGTH)] in _NOT_IN_LENGTH
+        return self.starts_type(self.at + 2)
 
     def _value_spec(self, is_local: bool, above: list[str]) -> list[str]:
         """Returns the access path of each name. A constant without a value repeats the one above it."""

@@ -163,16 +163,16 @@ class TypeScanner(TokenScanner, ABC):
             results = [("", self.type())] if self.starts_type(self.at) else []
         return function_giving([access_path for _, access_path in results]), parameters + results
 
-    def parameters(self, closer: str = ")") -> list[Parameter]:
+    def parameters(self) -> list[Parameter]:
         found: list[Parameter] = []
         waiting: list[int] = []  # Lone words, which are names if a name with a type follows, and else types.
-        for token in self.items(closer):
+        for token in self.items(")"):
             if token in self.names and self.tokens[self.at + 1] == ",":
                 waiting.append(self.at)
                 self.at += 1
             elif self._is_name_before_type():
                 names = [*(self.tokens[at] for at in waiting), self.name()] if waiting else [self.name()]
-                access_path, waiting = self._union(), []
+                access_path, waiting = self.type(), []
                 found += [(name, access_path) for name in names]
             else:
                 found += self._lone_types(waiting)
@@ -203,8 +203,10 @@ class TypeScanner(TokenScanner, ABC):
     def type_parameters(self) -> None:
         """Bind each to its constraint, which has the methods that can be called on it."""
         self.hide_type_parameters(self.at)
-        for name, access_path in self.parameters("]"):
-            self.bind(name, access_path)
+        for _ in self.items("]"):
+            names, constraint = self.name_list(), self._union()
+            for name in names:  # At once, as the next constraint may name them: `[E Node, S ~[]E]`.
+                self.bind(name, constraint)
 
     # Definitions
 
