@@ -44,6 +44,7 @@ LIBRARY = {
     "RivalOuter": "namespace Rival; public class Outer {} public class Inner {}",
     "Start": "System.Console.WriteLine();",
     "Twins": "class Bare {} namespace Left { class Twin {} } namespace Right { class Twin {} }",
+    "Hindi": "public class दुकान {}",
     "Root": "public class Root {}",
 }
 
@@ -88,6 +89,11 @@ WHOLE_FILES = {
         "class Main : User {\n#endif\n#else\nclass Main : Root {\n#endif\nSale sale; }",
         "Box Root Sale Till User",
     ),
+    "a namespace for each branch": (
+        "#if A\nnamespace Lib;\n#else\nnamespace App;\n#endif\nclass Main : Outer { Box box; }",
+        "Box Outer",
+    ),
+    "a name with combining marks": ("class Main : दुकान {}", "Hindi"),
     "a library's property named like a type": (
         "using Lib; class Main : Controller { object o = User.Identity.Name; object p = File(1); }",
         "",
@@ -145,6 +151,13 @@ MEMBERS = {
     "a cast": ("int F(object o) => ((Sale)o).Till.Total + (Box) - 1;", "Sale Till"),
     "a null check before an index": ("int F(Shop s) => s?[0]?\n.Total;", "Shop Till"),
     "collections as branches": ("object F(Shop s) => s ? [0] : [];", "Shop"),
+    "the same with no space": ("object F(bool b) => b ?[0] : [Colour.Red];", "Colour"),
+    "a cast of a negation": ("object F(bool b) => (Box)!b;", "Box"),
+    "a test for a nullable type": ("int F(Sale s) => s is int? ? 0 : s.Till.Total;", "Sale Till"),
+    "a switch in a guard": (
+        "bool F(Till t) => 1 switch { 1 when 2 switch { _ => 3 } > t => t.Shout() };",
+        "Till Tills",
+    ),
     "a guard that ends in a name": ("int F(Sale s) => 1 switch { 1 when s => s.Till.Total };", "Sale Till"),
     "a list pattern": ("bool F(Shop s) => s.Tills is [{ Total: 1 }, ..];", "Shop Till"),
     "a lambda's result": ("object F() => G(Box? (Sale s) => s.Till.Total);", "Box Sale Till"),

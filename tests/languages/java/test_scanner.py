@@ -57,6 +57,13 @@ def test_moving_text_or_editing_a_body_keeps_the_summary():
     assert before.imports != after.imports
 
 
+def test_a_name_may_have_combining_marks(tmp_path):
+    write(tmp_path, {"a/A.java": "package a; import b.दुकान; class A { Object o = दुकान.of().size; }"})
+    write(tmp_path, {"b/B.java": "package b; public class दुकान { public static C of() {} }"})
+    write(tmp_path, {"b/C.java": "package b; public class C { public int size; }"})
+    assert sorted(open_workspace(tmp_path).codebase.edges["a/A.java"]) == ["b/B.java", "b/C.java"]
+
+
 def test_directives_are_kept_from_comments_only():
     text = 'import a.B; // archline: ignore[upward-import]\nclass A { String s = "// archline: no"; }'
     assert scan("A.java", text).comments == (Comment("// archline: ignore[upward-import]", 0, 12, False),)

@@ -81,9 +81,11 @@ class AccessScanner(TypeScanner, ABC):
         return value
 
     def _is_null_check(self) -> bool:
-        """As in `a?.b` and `a?[0]`, and not in `a ? [0] : b`."""
-        after = self.tokens[self.at + 1]
-        return after == "." or (after == "[" and self.follows_closely(self.at + 1))
+        """As in `a?.b` and `a?[0]`, and not in `a ? [0] : b` or `a ?[0] : b`."""
+        after = self.at + 1
+        if self.tokens[after] != "[" or not self.follows_closely(after):
+            return self.tokens[after] == "."
+        return self.follows_closely(self.at) or self.tokens[self.after_group(after)] != ":"
 
     def _unnamed_suffix(self, value: str, start: int) -> str:
         if (token := self.tokens[self.at]) == "(":

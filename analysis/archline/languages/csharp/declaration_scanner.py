@@ -36,10 +36,10 @@ class DeclarationScanner(StatementScanner):
                 self.errors += self.skip("}")
 
     def _namespace_members(self) -> None:
-        tokens = self.tokens
+        tokens, around = self.tokens, self._namespace
         while (token := tokens[start := self.at]) and token != "}":
             if token == "namespace":
-                self._namespace_declaration()
+                self._namespace_declaration(around)
             elif self._is_using():
                 self._using()
             elif token == "[" and tokens[start + 1] in ("assembly", "module"):
@@ -60,10 +60,12 @@ class DeclarationScanner(StatementScanner):
         self.errors += self.skip(".")
         return name
 
-    def _namespace_declaration(self) -> None:
+    def _namespace_declaration(self, around: str) -> None:
+        """None may follow one that has no braces, unless they are in rival branches of an `#if`."""
         outer = self._namespace, self.scope
+        self.errors += self._namespace != around
         self.at += 1
-        self._namespace = summary.qualified(self._namespace, self._dotted_name())
+        self._namespace = summary.qualified(around, self._dotted_name())
         self.namespaces.append(self._namespace)
         self.scope = f":{self._namespace}"
         if self.skip("{"):
@@ -300,9 +302,8 @@ class DeclarationScanner(StatementScanner):
         if not first or tokens[first] == "(":  # A constructor.
             self.at = first or self.at
             return "", ""
-        last = (
-            first  # Any names before the last are those of an interface, through which alone it is reached.
-        )
+        # Any names before the last are those of an interface, through which alone it is reached.
+        last = first
         while tokens[last] in self.names:
             dot = self.after_type_arguments(last + 1) if tokens[last + 1] == "<" else last + 1
             if not dot or tokens[dot] not in (".", "::"):

@@ -19,7 +19,8 @@ _OPERATORS = _BINARY | _ASSIGNMENTS | _TESTS | {"?"}
 _PREFIXES = frozenset({"!", "-", "+", "~", "++", "--", "&", "*", "^", "..", "ref", "throw", "await"})
 _LITERAL_STARTS = frozenset("\"'$@.0123456789")
 _CLOSING = frozenset({")", "]", "}", ",", ";", ":"})
-_AFTER_NULLABLE = _CLOSING | _BINARY
+# Before one of these, a `?` belongs to the type after `as` or `is`, and starts no branch of a condition.
+_AFTER_NULLABLE = {"as": _CLOSING | _BINARY, "is": _CLOSING | (_BINARY - _PREFIXES) | {"?"}}
 _AFTER_CAST = KEYWORDS - _TESTS - {"in"} | {"(", "~"}
 
 
@@ -98,13 +99,13 @@ class ExpressionScanner(AccessScanner):
             self.at += 1
             if operator == "as":
                 value = self.type(may_be_nullable=False)
-                if tokens[self.at + 1] in _AFTER_NULLABLE:
-                    self.skip("?")
             elif operator == "with":
                 self._initializer("")
             else:
                 (self.pattern if operator == "is" else self.switch_arms)(value)
                 value = ""
+            if tokens[self.at] == "?" and tokens[self.at + 1] in _AFTER_NULLABLE.get(operator, ()):
+                self.at += 1
         return value
 
     def operand(self, given: str = "") -> str:
@@ -202,6 +203,8 @@ class ExpressionScanner(AccessScanner):
             return tokens[end + 1] not in _CLOSING and tokens[end + 1] not in ("=>", "and", "or", "when")
         if (after := tokens[end + 1]) in self.names:
             return after not in CONNECTIVES or tokens[end + 2] in _CLOSING or tokens[end + 2] == "."
+        if after == "!":  # As in `(Flag)!a`, and not in `(a)!.b`.
+            return tokens[end + 2] in self.names and tokens[end + 2] not in CONNECTIVES
         return after in _AFTER_CAST or (after[:1] in _LITERAL_STARTS and after not in (".", ".."))
 
     def _tuple_item(self, given: str) -> str:

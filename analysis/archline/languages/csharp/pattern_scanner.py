@@ -13,6 +13,7 @@ class PatternScanner(ExpressionScanner):
     """`given` is the type of the value that a pattern is matched against."""
 
     def switch_arms(self, given: str) -> None:
+        outer_arrow = self.arm_arrow  # This `switch` may stand in the guard of another's arm.
         for _ in self.items("}"):
             mark = self.mark()
             self.arm_arrow = self.find(self.at, ("=>", ","))
@@ -20,6 +21,7 @@ class PatternScanner(ExpressionScanner):
             self.expect("=>")
             self.expression()
             self.unbind(mark)
+        self.arm_arrow = outer_arrow
 
     def guarded_pattern(self, given: str) -> None:
         self.pattern(given)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import cast
 
-from archline.languages.name_lookup.token_scanner import CLOSERS, COMMENT, OPENERS, Token
+from archline.languages.name_lookup.token_scanner import CLOSERS, COMMENT, IN_NAME, OPENERS, Token
 from archline.languages.name_lookup.use_recorder import check_nesting
 
 BUILT_IN_TYPES = frozenset(
@@ -40,10 +40,10 @@ CONNECTIVES = frozenset(
 _GAP = rf"[\0- ]*+(?:(?:{COMMENT}|\#[^\n]*+|\s|\ufeff)[\0- ]*+)*+"
 _TOKEN = re.compile(
     _GAP
-    + r"""( [(),;{}\[\]>] | [a-zA-Z_][a-zA-Z0-9_\w]*+ | \.(?:\.|[0-9]\w*+)? | =[=>]?
+    + rf"""( [(),;{{}}\[\]>] | [a-zA-Z_][a-zA-Z0-9_{IN_NAME}]*+ | \.(?:\.|[0-9]\w*+)? | =[=>]?
     | [0-9]\w*+(?:\.[0-9]\w*+)?
-    | (?: (?P<quotes>"{3,}+)(?s:.*?)(?P=quotes) | "(?:[^"\\\n]++|\\.)*+"? | @"(?:[^"]++|"")*+" ) (?:u8)?
-    | (?P<opening> \$++"{3,}+ | \$@?" | @\$" ) | '(?:[^'\\\n]|\\.\w*+)' | @?\w++
+    | (?: (?P<quotes>"{{3,}}+)(?s:.*?)(?P=quotes) | "(?:[^"\\\n]++|\\.)*+"? | @"(?:[^"]++|"")*+" ) (?:u8)?
+    | (?P<opening> \$++"{{3,}}+ | \$@?" | @\$" ) | '(?:[^'\\\n]|\\.\w*+)' | @?[{IN_NAME}]++
     | \?(?:\?=?)? | :: | -> | \+\+ | -- | && | \|\| | (?:<<|[-+*/%&|^!<])=? | . | \Z )""",
     re.VERBOSE,
 )

@@ -12,10 +12,10 @@ from archline.graph.imports import Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.lines import Lines
 from archline.languages.name_lookup.summary import STATIC, WILDCARD, ImportRow
-from archline.languages.name_lookup.token_scanner import COMMENT
+from archline.languages.name_lookup.token_scanner import COMMENT, IN_NAME
 
 _GAP = rf"(?:\s++|{COMMENT})*+"
-_WORD = r"(?!(?:import|public|class|interface|enum|final|abstract)(?![\w$]))[\w$]++"
+_WORD = rf"(?!(?:import|public|class|interface|enum|final|abstract)(?![\w$]))[{IN_NAME}$]++"
 _TOKEN = re.compile(
     rf"""{COMMENT} | "(?:[^"\\\n]++|\\.)*+"? | \{{
     | (?<![\w$])(?P<keyword>package|import)(?![\w$])

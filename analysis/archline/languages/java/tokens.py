@@ -2,7 +2,7 @@
 
 import re
 
-from archline.languages.name_lookup.token_scanner import COMMENT, Token
+from archline.languages.name_lookup.token_scanner import COMMENT, IN_NAME, Token
 
 PRIMITIVES = frozenset({"boolean", "byte", "char", "double", "float", "int", "long", "short", "void"})
 STATEMENT_KEYWORDS = frozenset(
@@ -19,9 +19,10 @@ KEYWORDS = PRIMITIVES.union(
 _GAP = rf"[\0- ]*+(?:(?:{COMMENT}|\s)[\0- ]*+)*+"
 _TOKEN = re.compile(
     _GAP
-    + r'''( [(),;{}\[\]>@] | non-sealed\b | [a-zA-Z_$][a-zA-Z0-9_\w$]*+ | \.(?:\.\.|[0-9]\w*+)? | [0-9][\w.]*+
-    | """(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")? | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]|\\.\w*+)' | [\w$]++
-    | :: | -> | \+\+ | -- | && | \|\| | (?:<<|[-+*/%&|^!<=])=? | . | \Z )''',
+    + rf'''( [(),;{{}}\[\]>@] | non-sealed\b | [a-zA-Z_$][a-zA-Z0-9_{IN_NAME}$]*+
+    | \.(?:\.\.|[0-9]\w*+)? | [0-9][\w.]*+
+    | """(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")? | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]|\\.\w*+)'
+    | [{IN_NAME}$]++ | :: | -> | \+\+ | -- | && | \|\| | (?:<<|[-+*/%&|^!<=])=? | . | \Z )''',
     re.VERBOSE,
 )
 

@@ -23,6 +23,8 @@ Token = re.Match[str]
 Result = TypeVar("Result")
 
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+# For a character class. The ranges add the marks that `\w` lacks, such as the vowels of Hindi and Thai.
+IN_NAME = r"\w\u0300-\u167f\u1681-\u1dff\u3099\u309a"
 _COMMENT = re.compile(COMMENT)
 _DIRECTIVE_WORDS = DIRECTIVE.pattern.split("|")  # These are found many times faster than the pattern.
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
