@@ -224,6 +224,13 @@ def test_a_call_that_is_left_open_keeps_its_uses(indent):
     assert {"?Log", "?Till", "?Box", ":Shop"} <= {use.module for use in scan("A.cs", text).imports}
 
 
+def test_a_member_is_scanned_again_when_one_of_its_braces_turns_out_stray():
+    text = "class A\n{\n  void F()\n  {\n    if (a) {\n    Box b;\n  }\n  Till t;\n  }\n}\n"
+    edited = text.replace("Till t;\n  }", "Till t;")
+    for number, each in enumerate((text, text, edited, text)):
+        assert scan("Braces.cs", each) == scan(f"Braces{number}.cs", each)
+
+
 def test_a_scan_after_an_edit_equals_a_first_one():
     members = [text for text, _ in MEMBERS.values()]
     for number, member in enumerate(members):

@@ -30,6 +30,7 @@ class DeclarationScanner(StatementScanner):
         self._in_interface = False
         self._extended: str | None = None  # The receiver of the `extension` block that is being scanned.
         self.bound["_"] = ""
+        self.replace_stray_braces()
         with self.reusing_last_scan(key):
             while self.tokens[self.at]:
                 self._namespace_members()

@@ -7,7 +7,6 @@ from typing import cast
 from archline.graph.imports import Import
 from archline.languages.csharp.conditional_code import has_conditions, variants
 from archline.languages.csharp.declaration_scanner import GLOBAL, DeclarationScanner
-from archline.languages.csharp.error_recovery import without_stray_brackets
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.name_lookup import summary
 from archline.languages.protocol import Facts
@@ -52,19 +51,9 @@ def scope_of(use: Import) -> str:
 def _scanners(path: str, text: str) -> list[DeclarationScanner]:
     """Mostly one, which has every branch of each `#if`."""
     whole = DeclarationScanner(path, text)
-    if not whole.errors:
+    if not (whole.errors and has_conditions(text)):
         return [whole]
-    if not has_conditions(text):
-        return [_repaired(path, whole)]
-    keyed = ((f"{path}#{number}", variant) for number, variant in enumerate(variants(text)))
-    return [_repaired(key, DeclarationScanner(key, variant)) for key, variant in keyed]
-
-
-def _repaired(key: str, scanner: DeclarationScanner) -> DeclarationScanner:
-    """Other errors stay within their statement, but a stray brace would move all the code after it."""
-    if scanner.errors and scanner.is_unbalanced("{", "}"):
-        return DeclarationScanner(key, without_stray_brackets(scanner.text))
-    return scanner
+    return [DeclarationScanner(f"{path}#{number}", variant) for number, variant in enumerate(variants(text))]
 
 
 def _merged(rows: Iterable[summary.TypeRow]) -> list[summary.TypeRow]:

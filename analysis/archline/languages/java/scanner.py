@@ -8,7 +8,6 @@ from archline.graph.imports import Import
 from archline.graph.paths import basename
 from archline.languages.java import lombok
 from archline.languages.java.class_path import FAMILY
-from archline.languages.java.error_recovery import without_strays
 from archline.languages.java.header import read_header
 from archline.languages.java.statement_scanner import Parameter, StatementScanner
 from archline.languages.java.tokens import PRIMITIVES
@@ -24,9 +23,6 @@ _ANNOTATION_TYPE = "@interface"
 def scan(path: str, text: str) -> Facts:
     header, has_lombok = read_header(path, text), "lombok." in text
     scanner = _FileScanner(path, header.text, has_lombok)
-    # Other errors stay within their statement, but a stray brace would move all the code after it.
-    if scanner.errors and scanner.is_unbalanced("{", "}"):
-        scanner = _FileScanner(path, without_strays(header.text), has_lombok)
 
     types, stem = scanner.types, basename(path).removesuffix(".java")
     if scanner.errors and all(name != stem for name, *_ in types):
@@ -67,6 +63,7 @@ class _FileScanner(StatementScanner):
         self.top_keywords: set[str] = set()  # Those that declare its top-level types.
         self._has_lombok = has_lombok
         self._in_interface = False
+        self.replace_stray_braces()
         with self.reusing_last_scan(path):
             while self.tokens[self.at]:
                 self._members(lombok.Declared({}))

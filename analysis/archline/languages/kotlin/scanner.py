@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from archline.graph.imports import Comment, Import, Kind
 from archline.languages.generated import C_LIKE_OPENING, has_banner
 from archline.languages.java.class_path import FAMILY
-from archline.languages.java.error_recovery import without_strays
 from archline.languages.kotlin.class_scanner import ClassScanner
+from archline.languages.kotlin.error_recovery import without_strays
 from archline.languages.kotlin.java_view import facade_name
 from archline.languages.kotlin.statement_scanner import DECLARES, MODIFIERS
 from archline.languages.kotlin.tokens import is_name

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from archline.graph.imports import Comment, Import
 from archline.languages.lines import Lines
 from archline.languages.name_lookup.sites import sites_in
+from archline.languages.name_lookup.stray_braces import stray_braces
 from archline.languages.name_lookup.use_recorder import UseRecorder
 from archline.languages.protocol import DIRECTIVE
 
@@ -28,6 +29,7 @@ IN_NAME = r"\w\u0300-\u167f\u1681-\u1dff\u3099\u309a"
 _COMMENT = re.compile(COMMENT)
 _DIRECTIVE_WORDS = DIRECTIVE.pattern.split("|")  # These are found many times faster than the pattern.
 OPENERS, CLOSERS = frozenset("([{"), frozenset(")]}")
+_BRACES = frozenset("{}")
 _LOOKAHEAD = [""] * 4  # So that a look past the last token needs no check.
 _LONGEST_SEARCH = 1000  # It bounds the work on broken code.
 _KEY_LENGTH = 24  # So many tokens tell most members of a class apart.
@@ -116,6 +118,19 @@ class TokenScanner(UseRecorder):
 
     def is_unbalanced(self, opener: str, closer: str) -> bool:
         return self.tokens.count(opener) != self.tokens.count(closer)
+
+    def replace_stray_braces(self) -> None:
+        """Make each a `;`, before the scan. The text follows suit, as it tells which members have changed."""
+        if not self.is_unbalanced("{", "}"):
+            return
+        tokens, found = self.tokens, self.found
+        places = {found[at].start(1): at for at, token in enumerate(tokens) if token in _BRACES}
+        pieces, copied = [], 0
+        for offset in sorted(stray_braces(self.text, [(each, self.text[each]) for each in places])):
+            pieces.append(self.text[copied:offset])
+            tokens[places[offset]], copied = ";", offset + 1
+            self.errors += 1
+        self.text = ";".join([*pieces, self.text[copied:]])
 
     # Looking ahead
 

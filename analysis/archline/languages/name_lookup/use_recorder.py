@@ -17,21 +17,20 @@ AccessUses = dict[tuple[str, str], list[int]]
 
 
 class ScannedMember(Struct, frozen=True, gc=False):
-    """The result of scanning one member of a class. Offsets count from the member's start."""
+    """The result of scanning one member of a class. Places count from the member's start."""
 
     uses: AccessUses
     types: list[TypeRow]
     members: list[MemberRow]
     locals_before: int  # How many local classes came before it, which decides the numbers of its own.
-    # For a scanner that has no tree to tell where a member ends: its length, and all the text that was read.
     length: int = 0
-    text: str = ""
+    text: str = ""  # All that the scan read, which may go past its end. It is empty if it cannot be reused.
 
 
 # An edit usually changes one member of a class, so the scanned members of the last few files are cached.
 # Most files are scanned only once, so that starts with a file's second scan.
-# The key is a member's surroundings (its class, and the local names in force) and its text.
-MemberKey = tuple[str, bytes | str]
+# The key is a member's surroundings (its class, and the local names in force) and the start of its text.
+MemberKey = tuple[str, str]
 _CACHED_FILES = 4
 _recent: dict[str, dict[MemberKey, ScannedMember]] = {}
 
