@@ -30,7 +30,6 @@ KEYWORDS = BUILT_IN_TYPES.union(
     """as base checked const default delegate false in is new null out params readonly ref sizeof stackalloc
     static switch this throw true typeof unchecked unsafe""".split(),  # noqa: SIM905
 )
-ESCAPED_KEYWORDS = frozenset(f"@{each}" for each in KEYWORDS)
 # These are names too. But after a type or a bracket, they go on with a pattern or a query.
 CONNECTIVES = frozenset(
     """and ascending by descending equals from group into join let on or orderby select when where
