@@ -64,6 +64,20 @@ def test_a_name_may_have_combining_marks(tmp_path):
     assert sorted(open_workspace(tmp_path).codebase.edges["a/A.java"]) == ["b/B.java", "b/C.java"]
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        "case B b when c ? d : used -> f();",
+        "case B b when switch (c) { case 1 -> d; } && used -> f();",
+        "case 1: g = x -> x.h(used);",
+    ],
+)
+def test_the_arrow_of_a_case_is_told_from_that_of_a_lambda(case):
+    uses = {use.module for use in scan("A.java", f"class A {{{{ switch (a) {{ {case} }} }}}}").imports}
+    assert "used" in uses
+    assert "x" not in uses
+
+
 def test_directives_are_kept_from_comments_only():
     text = 'import a.B; // archline: ignore[upward-import]\nclass A { String s = "// archline: no"; }'
     assert scan("A.java", text).comments == (Comment("// archline: ignore[upward-import]", 0, 12, False),)

@@ -24,7 +24,7 @@ _AFTER_CAST = _CONSTANTS | PRIMITIVES | {"(", "!", "~", "new", "this", "super", 
 class ExpressionScanner(TypeScanner):
     """Each method returns the access path of the type of what it scans."""
 
-    case_arrow = 0  # The place of the `->` of the latest `case`, which starts no lambda.
+    case_arrow = 0  # The place of the `->` of the `case` that is being scanned, which starts no lambda.
 
     @abstractmethod
     def lambda_function(self) -> None: ...

@@ -135,13 +135,14 @@ class StatementScanner(ExpressionScanner):
         self._guarded_statement()
 
     def _case(self) -> None:
-        mark = self.mark()
-        self.case_arrow = self.find(self.at + 1, ("->", ":"))
+        mark, outer_arrow = self.mark(), self.case_arrow
+        self.case_arrow = self.find(self.at + 1, ("->",))
         if not self.skip("default"):
             while self.skip("case") or self.skip(","):
                 self._case_label()
             if self.skip("when"):
                 self.expression()
+        self.case_arrow = outer_arrow
         if self.skip("->"):
             self.nested(self.statement)
             self.unbind(mark)
