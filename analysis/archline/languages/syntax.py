@@ -22,7 +22,7 @@ _MOST_OPEN_COMMENTS = 2000  # The parser reads to the end of the file for each.
 
 @cache
 def grammar(package: str, function: str = "language") -> Language:
-    """Load a grammar on first use, as in `grammar("tree_sitter_c")`."""
+    """Load a grammar on first use, as in `grammar("tree_sitter_javascript")`."""
     return Language(getattr(import_module(package), function)())
 
 

@@ -10,6 +10,8 @@ from archline.languages.python.load_calls import aliases_of
 # Any variable but an instance's own, or the end of a call or a subscript.
 _ANY_HOLDER = r"(?:\b(?!(?:self|cls)\b)\w++|[\])])"
 _BY_STRING = ("modules[", "modules.get(", "import_module(", "__import__(")
+# In `x: a.T = 1`, it is `x` that is assigned.
+_ANNOTATED_TARGET = re.compile(r"(?m)^[ \t]*+(?!(?:else|except|finally|try)\b)[\w.]++: *+[\w.]++ *+=")
 
 
 def may_assign(text: str, is_own: bool, leaf: str, name: str) -> bool:
@@ -53,4 +55,5 @@ def _assigns(text: str, module: str, name: str, is_computed_too: bool = True) ->
         "__dict__": rf"{module}\.__dict__{stored}",
         "vars(": rf"vars\([\w.]*{module}\){stored}",
     }
-    return any(sign in text and re.search(form, text) for sign, form in forms.items())
+    found = [form for sign, form in forms.items() if sign in text and re.search(form, text)]
+    return any(re.search(form, _ANNOTATED_TARGET.sub("", text)) for form in found)
