@@ -11,7 +11,7 @@ from importlib import import_module
 from types import GenericAlias, NoneType
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.msgpack import Decoder, Encoder, Ext
 from msgspec.structs import astuple, force_setattr, replace
 
@@ -21,8 +21,9 @@ from archline.workspace.file_scan import ScanResult
 
 # A file's module name, links and edges, and its role if its language can tell that.
 Resolution = tuple[str, Sequence[Link], Targets, Role | None]
-# The same, with the links as bytes, followed by whether any is unresolved.
-PackedResolution = tuple[str, bytes, bool, Targets, Role | None]
+# The same, with the links as bytes, followed by whether any is unresolved. Those bytes are half of the
+# cache, and as `Raw` they are not copied out of it.
+PackedResolution = tuple[str, Raw, bool, Targets, Role | None]
 
 # What packing may raise, as for a name that is no valid Unicode.
 UNPACKABLE = (UnicodeError, OverflowError, RecursionError)
@@ -85,7 +86,7 @@ def unpacked_facts(facts: PackedFacts) -> Facts:
 class PackedLinks(Sequence[Link]):
     """A file's links, which stay bytes until they are first read. Of most files, only the edges ever are."""
 
-    def __init__(self, packed: bytes, has_unresolved: bool) -> None:
+    def __init__(self, packed: Raw, has_unresolved: bool) -> None:
         self.packed, self.has_unresolved = packed, has_unresolved
 
     def __iter__(self) -> Iterator[Link]:
@@ -110,7 +111,7 @@ class PackedLinks(Sequence[Link]):
 
     @cached_property
     def _unpacked(self) -> tuple[Link, ...]:
-        links: tuple[Link, ...] = _links(self.packed)
+        links: tuple[Link, ...] = _links(_bytes(self.packed))
         _restore_tuples([link.site for link in links])
         return links
 
@@ -127,7 +128,7 @@ def packed_resolution(resolution: Resolution) -> PackedResolution:
         return module, links.packed, links.has_unresolved, edges, role
     if not _are_plain([link.site for link in links]):
         links = [replace(link, site=_marked_site(link.site)) for link in links]
-    return module, _encode(links), bool(unresolved_among(links)), edges, role
+    return module, Raw(_encode(_encode(links))), bool(unresolved_among(links)), edges, role
 
 
 def unpacked_resolution(packed: PackedResolution) -> Resolution:
@@ -210,5 +211,6 @@ def _nested_tuples(depth: int) -> Any:
 
 
 _value = Decoder(_nested_tuples(_DEEPEST)).decode
+_bytes = Decoder(bytes).decode
 _imports = Decoder(tuple[Import, ...], ext_hook=_unmarked).decode
 _links = Decoder(tuple[Link, ...], ext_hook=_unmarked).decode
