@@ -6,6 +6,7 @@ SUFFIX is java, kt, cs, go, rs or c. An edit is timed in a live project, from th
 """
 
 import argparse
+import gc
 import re
 import time
 from pathlib import Path
@@ -78,6 +79,7 @@ def main():
     cold = median(seconds(graph, folder, {"ARCHLINE_NO_CACHE": "1"}) for _ in range(3))
     project = LiveProject(folder, {})
     project.checker.prepare()
+    gc.freeze()  # As the server does once a project has loaded.
     roles = project.codebase.roles
     own = [path for path in roles if path.endswith(f".{arguments.suffix}")]
     print(f"{len(roles):,} files, {len(own):,} in the language: graph {cold:.2f} s")
