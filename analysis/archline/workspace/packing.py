@@ -22,7 +22,8 @@ from archline.workspace.file_scan import ScanResult
 # A file's module name, links and edges, and its role if its language can tell that.
 Resolution = tuple[str, Sequence[Link], Targets, Role | None]
 # The same, with the links as bytes, followed by whether any is unresolved. Those bytes are half of the
-# cache, and as `Raw` they are not copied out of it.
+# cache, and as `Raw` they are not copied out of it. They are encoded twice, so that a decoder leaps over
+# them in one step.
 PackedResolution = tuple[str, Raw, bool, Targets, Role | None]
 
 # What packing may raise, as for a name that is no valid Unicode.

@@ -75,7 +75,9 @@ def _scan_statements(text: str, end: int) -> tuple[list[Import], list[ImportClau
         else:
             line_start = text.rfind("\n", counted, start) + 1 or line_start
             blocks = blocks or BlockTracker(text, flag_aliases)
-            block_kind = blocks.kind_at(_after_separator(text, start), line_start, top_level, True)
+            block_kind = blocks.kind_at(
+                _after_separator(text, start), line_start, top_level, is_statement=True
+            )
         counted, end_line, column = start, line, start - line_start
         for line_ends, statement in (("", run["first"]), *_FOLLOWER.findall(text, followers, run.end())):
             if line_ends:

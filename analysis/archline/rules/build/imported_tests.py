@@ -69,12 +69,11 @@ class ImportedTests:
 
     def possible_importers(self) -> list[str]:
         """The files for which `imported_by` may give something."""
-        tests, edges = self._tests, self._codebase.edges
-        return (
-            [path for path in edges if path not in tests and not tests.isdisjoint(edges[path])]
-            if tests
-            else []
-        )
+        return list(filter(self._imports_a_test, self._codebase.edges)) if self._tests else []
+
+    def _imports_a_test(self, path: str) -> bool:
+        """And is none itself."""
+        return path not in self._tests and not self._tests.isdisjoint(self._codebase.edges[path])
 
     def importers_affected_by(self, change: Change) -> set[str]:
         """What a test loads, and which package holds it, can change while its importers do not."""
@@ -84,7 +83,7 @@ class ImportedTests:
 
     def imported_by(self, path: str) -> Iterator[Link]:
         codebase, modules = self._codebase, self._codebase.build_modules
-        if path in self._tests or self._tests.isdisjoint(codebase.edges[path]):
+        if not self._imports_a_test(path):
             return
         if not is_product(codebase, path) or may_serve_tests(path):
             return
