@@ -19,6 +19,7 @@ Progress = Callable[[int, int], None]  # Files done, and in all.
 ScanResults = dict[str, ScanResult | None]
 _BATCHES = 64  # Enough to share the work evenly. Each costs a switch of threads.
 _BATCHES_AHEAD = 8  # For each worker, while files are still being found.
+_BATCHES_DIVIDED = 4  # The last so many are each cut into as many, so that the processes end together.
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 256
 _SECONDS_FOR_A_WORKER = 0.15  # The work left that justifies a worker, which takes a third of it to start.
 _FILES_FOR_A_WORKER = 2500  # The same amount of work, in the language that is quickest to scan.
@@ -59,7 +60,10 @@ class ParallelScan:
     ) -> ScanResults:
         """While workers run, `meanwhile` is given each scanned batch, before this process scans another."""
         queued = set(self._queued)
-        self._queue([path for path in paths if path not in queued], _size(len(paths)))
+        rest, size = [path for path in paths if path not in queued], _size(len(paths))
+        last = max(len(rest) - _BATCHES_DIVIDED * size, 0)
+        self._queue(rest[:last], size)
+        self._queue(rest[last:], max(size // _BATCHES_DIVIDED, _SMALLEST_BATCH))
         results: ScanResults = {}
         if progress and paths:
             progress(0, len(paths))
