@@ -147,7 +147,10 @@ class Reader(Protocol):
         """The name by which declared rules know the file."""
 
     def origin(self, view: View, path: str, name: str) -> str | tuple[str, ...]:
-        """The file that defines a name taken from `path`, through any re-exports. Or each that does."""
+        """The file that defines a name taken from `path`, through any re-exports. Or each that does.
+
+        It is asked only of the language's `reexporting_files`, so a language that has none leaves it out.
+        """
 
     def unit(self, view: View, path: str) -> str:
         """The file whose subsystem and layer this one shares, such as a header's source. Often itself."""
@@ -207,6 +210,7 @@ class Language(Struct, frozen=True, cache_hash=True):
 
     # Base names with a special meaning.
     entry_files: tuple[str, ...] = ()  # An import of their folder reaches them, as with `index.ts`.
+    reexporting_files: tuple[str, ...] = ()  # The names of files that can pass on another's names end so.
     heads_folders: bool = False  # Whether a file is also the entry file of a folder that has its stem.
     package_markers: tuple[str, ...] = ()  # They make their folder's name a part of module names.
     folder_files: tuple[str, ...] = ()  # They describe their folder, as `package-info.java` does.

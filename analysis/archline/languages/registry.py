@@ -25,6 +25,7 @@ LANGUAGES = (PYTHON, TYPESCRIPT, JAVA, KOTLIN, C, RUST, GO, CSHARP)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_ARCHIVE_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.archive_suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)
+REEXPORTING_FILES = tuple(end for language in LANGUAGES for end in language.reexporting_files)
 MANIFESTS = frozenset(name for language in LANGUAGES for name in language.manifests)
 MANIFEST_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.manifest_suffixes)
 

@@ -1,6 +1,6 @@
 """Keeps a codebase in step with what was scanned from its files."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from archline.graph.codebase import Change, Codebase
 from archline.graph.imports import Link, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.protocol import View
-from archline.languages.registry import reader_of
+from archline.languages.registry import REEXPORTING_FILES, reader_of
 from archline.workspace.file_scan import ScanResult, reader_fault
 from archline.workspace.packing import Resolution, unpacked_resolution
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
@@ -162,9 +162,11 @@ def resolved(view: WorkspaceView, path: str) -> Resolution:
 
 
 def followed(view: WorkspaceView, path: str) -> Followed:
-    direct_edges = view.memo(resolved, path)[2]
+    _, links, direct_edges, _ = view.memo(resolved, path)
     try:
-        return edges_of(path, followed_links(view, path)), main_file_of(view, path)
+        has_detours = any(target.endswith(REEXPORTING_FILES) for target in (path, *direct_edges))
+        edges = edges_of(path, _led_on(view, links)) if has_detours else direct_edges
+        return edges, main_file_of(view, path)
     except Exception as error:
         _complain_of_structure(view, path, error)
         return direct_edges, path
@@ -172,10 +174,15 @@ def followed(view: WorkspaceView, path: str) -> Followed:
 
 def followed_links(view: WorkspaceView, path: str) -> list[Link]:
     """A file's links, each led on to the file that defines its names."""
+    return _led_on(view, view.memo(resolved, path)[1])
+
+
+def _led_on(view: WorkspaceView, direct_links: Iterable[Link]) -> list[Link]:
     links: list[Link] = []
-    for link in view.memo(resolved, path)[1]:
-        if link.target is not None:
-            links += _to_origins(view, link, link.target) if link.names else (link,)
+    for link in direct_links:
+        if target := link.target:
+            may_lead_on = link.names and target.endswith(REEXPORTING_FILES)
+            links += _to_origins(view, link, target) if may_lead_on else (link,)
     return links
 
 

@@ -60,10 +60,6 @@ def module_name(view: View, path: str) -> str:
     return path
 
 
-def origin(view: View, path: str, name: str) -> str:
-    return path
-
-
 def unit(view: View, path: str) -> str:
     """A header's implementation: the file of its stem beside it, or else the only one that includes it."""
     headers, sources = LANGUAGE.header_suffixes, LANGUAGE.implementation_suffixes

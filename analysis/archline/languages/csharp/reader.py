@@ -88,10 +88,6 @@ def role(view: View, path: str) -> Role | None:
     return Role.TEST if projects and all(view.memo(load, each).is_test for each in projects) else None
 
 
-def origin(view: View, path: str, name: str) -> str:
-    return path
-
-
 def unit(view: View, path: str) -> str:
     """`Form.Designer.cs` belongs with `Form.cs`, if it continues a type of that file."""
     main = join(parent(path), f"{basename(path).partition('.')[0]}.cs")

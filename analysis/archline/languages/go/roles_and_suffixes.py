@@ -15,6 +15,7 @@ LANGUAGE = Language(
     ambiguous_folders=("test", "tests"),  # To the compiler they are packages like any other.
     auxiliary_paths=("_[^/]*",),  # The `go` command passes over these.
     auxiliary_top_names=("hack", "magefiles", r"magefile\.go", r"tools\.go"),
+    reexporting_files=(".go",),
     harmless_cycles=True,
     forbids_package_cycles=True,
     generic_folders=("internal", "pkg"),

@@ -48,10 +48,6 @@ def module_name(view: View, path: str) -> str:
     return summary.qualified(package_of(view, path), basename(path).removesuffix(".java"))
 
 
-def origin(view: View, path: str, name: str) -> str:
-    return path
-
-
 def unit(view: View, path: str) -> str:
     return path
 

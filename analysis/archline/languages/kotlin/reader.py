@@ -64,10 +64,6 @@ def role(view: View, path: str) -> Role | None:
     return Role.TEST if in_test_set(path) else None
 
 
-def origin(view: View, path: str, name: str) -> str:
-    return path
-
-
 def unit(view: View, path: str) -> str:
     return path
 

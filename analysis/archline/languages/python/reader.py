@@ -203,7 +203,7 @@ def module_name(view: View, path: str) -> str:
 
 
 def origin(view: View, path: str, name: str) -> str:
-    return (path.endswith(_INIT) and view.memo(_origin, path, name)) or path
+    return view.memo(_origin, path, name) or path
 
 
 def _origin(view: View, path: str, name: str) -> str | None:

@@ -7,6 +7,7 @@ CYTHON = (".pyx", ".pxd", ".pxi")
 NOTEBOOK = ".ipynb"
 NOT_PLAIN = (*CYTHON, NOTEBOOK)  # Python's own parser does not read these.
 MODULE_SUFFIXES = (".py", ".pyi", ".pyw", *CYTHON)
+_INIT = ("__init__.py", "__init__.pyi")
 
 LANGUAGE = Language(
     name="Python",
@@ -35,7 +36,8 @@ LANGUAGE = Language(
     module_separator=".",
     has_loader=True,
     has_rewriter=True,
-    entry_files=("__init__.py", "__init__.pyi"),
+    entry_files=_INIT,
+    reexporting_files=_INIT,
     package_markers=("__init__.py",),
     fixed_stems=("__main__",),
     layout_folders=("src",),

@@ -20,6 +20,7 @@ LANGUAGE = Language(
     harmless_cycles=True,
     module_separator=".",
     entry_files=("mod.rs", "lib.rs", "main.rs"),
+    reexporting_files=(".rs",),
     heads_folders=True,
     layout_folders=("src",),
 )

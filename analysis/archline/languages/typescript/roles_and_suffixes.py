@@ -6,6 +6,7 @@ from archline.languages.protocol import Language
 from archline.languages.tests_and_vendor_folders import TEST_FOLDERS, VENDORED_FOLDERS
 
 COMPONENTS = (".vue", ".svelte", ".astro", ".mdx")  # Their scripts stand among markup.
+_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", *COMPONENTS)
 
 
 def _suffix_for(suffix: str, text: str, code: str) -> str:
@@ -18,7 +19,7 @@ def _suffix_for(suffix: str, text: str, code: str) -> str:
 LANGUAGE = Language(
     name="TypeScript",
     package=__package__,
-    suffixes=(".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", *COMPONENTS),
+    suffixes=_SUFFIXES,
     manifests=(
         "package.json",
         "tsconfig.json",
@@ -50,6 +51,7 @@ LANGUAGE = Language(
         r"(?:\.[^/]+|[Gg]ulpfile|Gruntfile|knexfile|(?:jest|vitest)\.[^/]+|setupTests)\.[cm]?[jt]s",
     ),
     auxiliary_top_names=("release", "build[-_](?:plugins|scripts|tools|utils)"),
+    reexporting_files=_SUFFIXES,
     entry_files=tuple(
         f"index.{end}" for end in ("ts", "tsx", "mts", "cts", "d.ts", "js", "jsx", "mjs", "cjs")
     ),
