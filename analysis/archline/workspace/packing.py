@@ -77,10 +77,14 @@ def with_summary(facts: PackedFacts) -> PackedFacts:
     return replace(facts, summary=summary if type(summary) in _PLAIN else _without_marks(summary))
 
 
-def unpacked_facts(facts: PackedFacts) -> Facts:
-    summary = with_summary(facts).summary
+def unpacked_facts(facts: PackedFacts, pool: dict[Any, Any]) -> Facts:
+    """Many files import the same. The `pool` has them share its names, which are most of their size."""
+    summary, shared = with_summary(facts).summary, pool.setdefault
     imports = _imports(facts.packed_imports)
     _restore_tuples(imports)
+    for site in imports:
+        force_setattr(site, "module", shared(site.module, site.module))
+        force_setattr(site, "names", shared(site.names, site.names))
     return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)
 
 

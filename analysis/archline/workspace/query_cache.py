@@ -69,25 +69,25 @@ class _CachedQuery:
         self.key = key
         self.answer: Any = _MISSING
         self.inputs: tuple[_CachedQuery, ...] = ()
-        # Most nodes have one reader, and an empty set is larger than all the rest of a node.
-        self.readers: set[_CachedQuery] | _CachedQuery | None = None
+        # A set is several times as large, and is needed only once a reader leaves.
+        self.readers: tuple[()] | list[_CachedQuery] | set[_CachedQuery] = ()
         self.is_held = False
         # The revisions in which the answer last changed, and was last known to be current.
         self.changed = self.checked = 0
 
     def add_reader(self, reader: "_CachedQuery") -> None:
-        if self.readers is None:
-            self.readers = reader
-        elif isinstance(self.readers, set):
+        """It must not be one yet."""
+        if isinstance(self.readers, tuple):
+            self.readers = [reader]
+        elif isinstance(self.readers, list):
+            self.readers.append(reader)
+        else:
             self.readers.add(reader)
-        elif self.readers is not reader:
-            self.readers = {self.readers, reader}
 
     def remove_reader(self, reader: "_CachedQuery") -> None:
-        if isinstance(self.readers, set):
-            self.readers.discard(reader)
-        elif self.readers is reader:
-            self.readers = None
+        if not isinstance(self.readers, set):
+            self.readers = set(self.readers)
+        self.readers.discard(reader)
 
 
 class TrackingQueryCache:
@@ -97,7 +97,8 @@ class TrackingQueryCache:
     as long as some query reads it, so half-typed imports leave nothing behind.
     """
 
-    def __init__(self, view: object) -> None:
+    def __init__(self, view: object, listed: Iterable[Query] = ()) -> None:
+        """`listed` are the queries that `answers_of` may be given."""
         self._view = view
         self._nodes: dict[QueryKey, _CachedQuery] = {}
         self._running: _CachedQuery | None = None
@@ -107,8 +108,8 @@ class TrackingQueryCache:
         self._maybe_unread: list[_CachedQuery] = []
         self._changed: list[QueryKey] = []
         self._complaints_by_node: dict[_CachedQuery, list[Complaint]] = {}
-        # For each query that `answers_of` has been given: its arguments, some of which may have been dropped.
-        self._arguments: dict[Query, dict[Any, Any]] = {}
+        # The arguments of each listed query, some of which may have been dropped.
+        self._arguments: dict[Query, dict[Any, Any]] = {query: {} for query in listed}
 
     def ask(self, *key: Any) -> Any:
         node = self._nodes.get(key)
@@ -138,7 +139,7 @@ class TrackingQueryCache:
         return partial(self.ask, lookup)
 
     def answers_by_query(self, queries: Iterable[Query]) -> dict[Query, dict[str, Any]]:
-        """As `answers_of`, for several queries in one pass."""
+        """As `answers_of`, for any queries, from a pass over all that are cached."""
         answers: dict[Query, dict[str, Any]] = {query: {} for query in queries}
         for key, node in self._nodes.items():
             if key[0] in answers:
@@ -146,9 +147,7 @@ class TrackingQueryCache:
         return answers
 
     def answers_of(self, query: Query) -> dict[Any, Any]:
-        """The cached answers of a query that takes one argument, by that argument."""
-        if query not in self._arguments:
-            self._arguments |= self.answers_by_query([query])
+        """The cached answers of a listed query, by its one argument."""
         nodes = ((each, self._nodes.get((query, each))) for each in self._arguments[query])
         answers = {argument: node.answer for argument, node in nodes if node}
         self._arguments[query] = dict.fromkeys(answers)
@@ -236,22 +235,20 @@ class TrackingQueryCache:
     def _mark_changed(self, node: _CachedQuery) -> None:
         """Note that the answer has changed, and queue its readers to be updated."""
         node.changed = node.checked = self._revision
-        if isinstance(node.readers, set):
-            self._to_update += node.readers
-        elif node.readers:
-            self._to_update.append(node.readers)
+        self._to_update += node.readers
         if node.is_held:
             self._changed.append(node.key)
 
     def _set_inputs(self, node: _CachedQuery, inputs: tuple[_CachedQuery, ...]) -> None:
         if inputs == node.inputs:
             return
-        for each in node.inputs:
-            each.remove_reader(node)
+        before, node.inputs = set(node.inputs), inputs
         for each in inputs:
-            each.add_reader(node)
-        self._maybe_unread += node.inputs
-        node.inputs = inputs
+            if each not in before:
+                each.add_reader(node)
+        for each in before.difference(inputs) if before else ():
+            each.remove_reader(node)
+            self._maybe_unread.append(each)
 
     def _drop_unread(self) -> None:
         """Drop the queries that are neither held nor read any longer."""

@@ -14,11 +14,17 @@ from archline.languages.protocol import NoText
 from archline.workspace.file_scan import content_digest
 from archline.workspace.packing import PackedResolution
 from archline.workspace.query_cache import Complaint, Query, QueryKey
-from archline.workspace.view import LOOKUPS, LOOKUPS_OF_CONTENT, FileIndex, WorkspaceView, installed_at
+from archline.workspace.view import (
+    LOOKUPS,
+    LOOKUPS_OF_CONTENT,
+    LOOKUPS_ON_DISK,
+    FileIndex,
+    WorkspaceView,
+    installed_at,
+)
 
 # The answer of a lookup, in a form that is quick to store and to compare.
 Mark = bool | bytes | tuple[str, ...] | None
-_OF_TEXTS = FileIndex.text_of, installed_at
 
 
 class StoredLinks(Struct, frozen=True):
@@ -73,7 +79,7 @@ def marks_of(view: WorkspaceView, earlier: Mapping[str, dict[str, Mark]]) -> dic
 def lookup_marks(view: WorkspaceView, lookup: Query, answers: dict[str, Mark]) -> dict[str, Mark]:
     if lookup is FileIndex.summary_of:
         return {path: view.summary_digest(path) for path in answers}
-    if lookup in _OF_TEXTS:
+    if lookup in LOOKUPS_ON_DISK:
         return {path: _text_mark(text) for path, text in answers.items()}
     return answers
 
@@ -82,7 +88,7 @@ def _marker(view: WorkspaceView, lookup: Query) -> Callable[[str], Mark]:
     """Gives the mark of the lookup's present answer for an argument."""
     if lookup is FileIndex.summary_of:
         return view.summary_digest
-    if lookup in _OF_TEXTS:
+    if lookup in LOOKUPS_ON_DISK:
         return lambda path: _text_mark(lookup(view, path))
     return MethodType(lookup, view)
 

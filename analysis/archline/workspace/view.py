@@ -29,6 +29,7 @@ class FileIndex:
         self._read_text, self._aliases = read_text, aliases
         self._real = lru_cache(1 << 14)(partial(_with_links_followed, aliases))
         self._facts: dict[str, Facts | None] = {}
+        self._pool: dict[Any, Any] = {}
         self._children: dict[str, set[str]] = {}
         self._folders_by_name: dict[str, set[str]] = {}
         # Many projects never need these two, so each is built at its first lookup.
@@ -44,7 +45,7 @@ class FileIndex:
     def facts_of(self, path: str) -> Facts | None:
         facts = self._facts.get(path)
         if isinstance(facts, PackedFacts):
-            facts = self._facts[path] = unpacked_facts(facts)
+            facts = self._facts[path] = unpacked_facts(facts, self._pool)
         return facts
 
     def stored_resolution_of(self, path: str) -> Resolution | None:
@@ -197,7 +198,7 @@ class WorkspaceView(FileIndex):
         super().__init__(read_text, aliases)
         self.root, self.source_roots = root, source_roots
         self.has_links = bool(aliases)
-        self.cache = TrackingQueryCache(self) if is_live else QueryCache(self)
+        self.cache = TrackingQueryCache(self, LOOKUPS_ON_DISK) if is_live else QueryCache(self)
         self.memo = cast(_Memo, self.cache.ask)
         self.facts = self._by_path(FileIndex.facts_of) if is_live else self.facts_of
         self.stored_resolution = (
@@ -249,11 +250,7 @@ LOOKUPS_OF_PATHS: tuple[Query, ...] = (
     FileIndex.files_named,
     FileIndex.is_folder_name,
 )
-LOOKUPS_OF_CONTENT: tuple[Query, ...] = (
-    FileIndex.providers_of,
-    FileIndex.summary_of,
-    FileIndex.text_of,
-    installed_at,
-)
+LOOKUPS_ON_DISK: tuple[Query, ...] = (FileIndex.text_of, installed_at)
+LOOKUPS_OF_CONTENT: tuple[Query, ...] = (FileIndex.providers_of, FileIndex.summary_of, *LOOKUPS_ON_DISK)
 # All that the links of a file can depend on, besides its own facts.
 LOOKUPS = LOOKUPS_OF_PATHS + LOOKUPS_OF_CONTENT

@@ -25,7 +25,7 @@ class FolderChecker:
     def __init__(self, reference: ReferenceOrder) -> None:
         self.reference = reference
         # The reference's edges that still exist, and those that it lacked.
-        self.old = {edge: dict(imports) for edge, imports in reference.edges.items()}
+        self.old = dict(reference.edges)  # An edge's file edges are the reference's own until one changes.
         self.new: dict[SiblingEdge, EdgeKinds] = {}
         # The strengths of the old edges that the order kept, and of new edges about which it says nothing.
         self._downward = WeightedArcs(
@@ -61,6 +61,8 @@ class FolderChecker:
         """Record that a file edge is now old, new or neither. Call `update` after the last."""
         if old or file_edge in self.old.get(edge, ()):
             self._old_changed.add(edge)
+            if edge in self.old and self.old[edge] is self.reference.edges.get(edge):
+                self.old[edge] = dict(self.old[edge])
         for edges, kind in ((self.old, old), (self.new, new)):
             if kind:
                 edges.setdefault(edge, {})[file_edge] = kind
