@@ -8,6 +8,7 @@ import signal
 import sys
 
 from archline.api.system import private_stdio
+from archline_server.collector import collector_paused
 from archline_server.worker_client import Worker
 
 
@@ -34,8 +35,9 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     worker = Worker()  # It starts up while this process imports the rest.
 
-    from archline_server.message_handlers import create_server
-    from archline_server.transport import serve
+    with collector_paused():
+        from archline_server.message_handlers import create_server
+        from archline_server.transport import serve
 
     status = serve(create_server(worker), requests, replies)
     sys.stderr.flush()

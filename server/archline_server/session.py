@@ -19,6 +19,7 @@ from archline.api.live_project import Affected, Codebase, LiveProject, Users, is
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline_server.client import Client
+from archline_server.collector import collect_everything, collector_paused
 from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_below, uri_of
@@ -33,18 +34,12 @@ if TYPE_CHECKING:
 _WORTH_WARMING = 2500  # Files. For fewer, the first analysis ends sooner without the compiled kernels.
 _SECONDS_BETWEEN_TRIES = 5
 _SECONDS_OF_PROBATION = 60
+_SECONDS_FOR_A_STORED_ANALYSIS = 0.2
 _SECONDS_BEFORE_CURES = 0.5
 _SECONDS_BEFORE_THE_MAP = 0.3  # Longer than the time between two keys, as making a map competes with them.
 _SECONDS_BEFORE_COLLECTING = 2
 _keys = count()
 _log = logging.getLogger(__name__)
-
-
-def _collect_everything() -> None:
-    """Loaded workspaces are frozen, to keep other collections short. This frees those that were replaced."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
 
 
 class Session:
@@ -79,6 +74,7 @@ class Session:
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._results: list[JobResult | None] = []
+        self._has_answer = threading.Event()  # From the worker, since the project was loaded.
         self._disk = DiskChanges(
             self._wanted.set, lambda message: client.tell(message, types.MessageType.Warning)
         )
@@ -206,14 +202,16 @@ class Session:
             self._disk.stop()
             self._worker.forget(self._key)
             self.publisher.clear()
-        _collect_everything()
+        collect_everything()
 
     def _catch_up(self) -> None:
         started = time.time()
         files, has_git_moved = self._disk.take(self.project) if self.project else ([], False)
+        project = self.project or self._load()
         with self.busy:
+            if project is not self.project:  # An edit met a fault meanwhile.
+                return
             is_reshaped = any(not is_source(file) or file.is_dir() for file in files)
-            project = self.project or self._load()
             self._take_edits()
             if files or has_git_moved:
                 self.disk_moment = object()
@@ -246,7 +244,7 @@ class Session:
             if not is_loaded:
                 gc.collect()
             elif self._loads > 1:
-                _collect_everything()
+                collect_everything()
             else:
                 gc.freeze()
         return is_loaded
@@ -262,10 +260,15 @@ class Session:
                 report(done, total)
 
         buffers = {file: document.text.text for file, document in list(self._client.open_files.items())}
-        project = LiveProject(self.folder, buffers, advance)
-        report(1, 1)
-        self.project = project
-        self._show(None)
+        self._has_answer.clear()
+        with self.busy, collector_paused():
+            project = LiveProject(self.folder, buffers, advance)
+            report(1, 1)
+            self.project = project
+            self._show(None)
+            self._take_edits()
+        # Its lenses would otherwise wait while the project is made ready for edits.
+        self._has_answer.wait(_SECONDS_FOR_A_STORED_ANALYSIS)
         return project
 
     def _take_edits(self) -> None:
@@ -304,6 +307,7 @@ class Session:
 
     def _receive(self, result: JobResult | None) -> None:
         self._results.append(result)
+        self._has_answer.set()
         self._wanted.set()
 
     def _take_result(self, project: LiveProject, result: JobResult | None) -> None:

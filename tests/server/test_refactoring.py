@@ -120,13 +120,16 @@ def test_a_moved_name_is_not_kept_importable_against_a_rule(shop):
     assert (shop / "shop/web/style.py").read_text() == "WIDTH = 80\n"
 
 
-def test_the_code_that_needs_an_import_moves_up_unless_it_is_published(able, shop):
+def test_the_code_that_needs_an_import_moves_up_unless_it_is_published(shop):
     text = BASKET + "\n\nclass Row: ...\n\n\ndef fresh():\n    return Basket()\n"
     title = "Move fresh to shop/orders/basket.py"
     write(shop, {"docs/rows.md": "Call `fresh`.\n"})
-    assert title not in fixes(able, text)
-    write(shop, {"docs/rows.md": None})
-    apply(fixes(able, text + "\n")[title], {shop / ROWS: text + "\n"})
+    with Editor(shop, capabilities=ABLE) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        assert title not in fixes(editor, text)
+        write(shop, {"docs/rows.md": None})
+        apply(fixes(editor, text + "\n")[title], {shop / ROWS: text + "\n"})
     assert "shop.orders" not in (shop / ROWS).read_text()
     assert loads(shop, "shop.orders.basket as b; b.fresh()")
 
