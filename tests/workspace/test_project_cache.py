@@ -270,7 +270,7 @@ def test_long_tuples_and_numbers_come_back_as_they_were():
     rows = tuple((str(number), (number, ("a",))) for number in range(40))
     sites = tuple(Import("a", (), Kind.RUNTIME, 0, 0, 0, 1, extra=row) for row in rows)
     for summary in (rows, ModuleSummary(rows, required=(1 << 200, -1 << 63))):
-        facts = packing.unpacked_facts(packing.packed_facts(Facts(sites, summary=summary)), {})
+        facts = packing.unpacked_facts(packing.packed_facts(Facts(sites, summary=summary)))
         assert facts == Facts(sites, summary=summary) and type(facts.summary) is type(summary)
     resolution = "a", tuple(Link(site, "a", None) for site in sites), {}, None
     assert packing.unpacked_resolution(packing.packed_resolution(resolution)) == resolution
@@ -292,7 +292,7 @@ def test_packed_links_are_equal_to_the_same_links_in_any_form():
 def test_stored_bytes_can_name_only_the_values_of_a_language(name):
     summary = encode(Ext(0, encode((*name, ("",)))))
     with pytest.raises(TypeError, match="no value of a language"):
-        packing.unpacked_facts(packing.PackedFacts(packed_imports=encode(()), packed_summary=summary), {})
+        packing.unpacked_facts(packing.PackedFacts(packed_imports=encode(()), packed_summary=summary))
 
 
 CYCLES = {

@@ -1,6 +1,6 @@
 """What is known about the files of a workspace, by path. Paths are relative, with `/`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,15 +13,19 @@ class Codebase:
     """The workspace replaces entries in place but never alters one, so a copy is a snapshot."""
 
     def __init__(self) -> None:
-        # Every analysed file is a key of these four.
+        # Every analysed file is a key of these three, and of `roles`.
         self.edges: dict[str, Targets] = {}
         self.links: dict[str, Sequence[Link]] = {}
         self.modules: dict[str, str] = {}  # Dotted in Python and Java, else the path.
-        self.roles: dict[str, Role] = {}
+        self.judge_roles: Callable[[], dict[str, Role]] = dict  # It is called when `roles` is first read.
         self.markers: set[str] = set()  # The files that declare only a label, such as a Java annotation.
         self.comments: dict[str, tuple[Comment, ...]] = {}
         self.build_modules = BuildModules()
         self._has_importers = False  # Once they are asked for, they are kept current.
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        return self.judge_roles()
 
     @cached_property
     def importers(self) -> dict[str, set[str]]:

@@ -10,7 +10,7 @@ from archline.graph.paths import ancestors, basename, join
 from archline.languages.unread import unread_language
 from archline.workspace import git
 from archline.workspace.base_commits import Side, tree_of
-from archline.workspace.discovery import is_wanted, of_interest
+from archline.workspace.discovery import is_of_interest, is_wanted
 from archline.workspace.file_scan import Content, digest_of, read_file, text_of
 from archline.workspace.file_systems import is_link_to
 from archline.workspace.git_blobs import StoredFiles
@@ -32,7 +32,8 @@ class CommittedState:
         self._list(workspace)
         files = {path for path, entry in self._entries.items() if entry.mode.startswith("100")}
         # What the walk has found needs no judging.
-        others = list(filter(finder.reaches_tracked, of_interest(files.difference(self.digests))))
+        unfound = filter(is_of_interest, files.difference(self.digests))
+        others = list(filter(finder.reaches_tracked, unfound))
         wanted = files.intersection(self.digests).union(p for p in others if is_wanted(basename(p)))
         added = (path for path in self.digests if path not in self._entries)
         self._earlier: dict[str, Content] = dict.fromkeys(filter(self._covers, added))

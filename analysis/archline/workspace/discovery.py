@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from archline.errors import ArchlineError
@@ -41,19 +42,17 @@ def is_wanted(name: str) -> bool:
     return name.endswith(_WANTED_SUFFIXES) or name in _WANTED_NAMES
 
 
-def _is_of_interest(path: str) -> bool:
-    return is_wanted(basename(path)) or unread_language(path) is not None
+@lru_cache(1 << 12)  # Names recur from folder to folder.
+def _interest_in(name: str) -> tuple[bool, bool]:
+    """Is a file of this name wanted, and is it a source in a language that is not read?"""
+    # Most files of a project can be data, so two lookups dismiss them.
+    if name.rpartition(".")[2] not in _EXTENSIONS_OF_INTEREST and name not in _WANTED_NAMES:
+        return False, False
+    return is_wanted(name), unread_language(name) is not None
 
 
-def of_interest(paths: Iterable[str]) -> list[str]:
-    """The wanted files, and the sources in languages that are not read."""
-    # As in the walk, two lookups dismiss the data.
-    return [
-        path
-        for path in paths
-        if (path.rpartition(".")[2] in _EXTENSIONS_OF_INTEREST or path.rpartition("/")[2] in _WANTED_NAMES)
-        and _is_of_interest(path)
-    ]
+def is_of_interest(path: str) -> bool:
+    return any(_interest_in(basename(path)))
 
 
 class Finder:
@@ -170,11 +169,9 @@ class Finder:
             return
         is_filtered = bool(rules or self._excluded)
         for name, entry in entries.items():
-            # Most files of a project can be data, so two lookups dismiss them.
-            may_matter = name.rpartition(".")[2] in _EXTENSIONS_OF_INTEREST or name in _WANTED_NAMES
-            wanted = may_matter and is_wanted(name)
+            wanted, is_unread = _interest_in(name)
             if not wanted and entry.is_file(follow_symlinks=False):
-                if may_matter and unread_language(name) and self._keeps(rules, prefix + name, name):
+                if is_unread and self._keeps(rules, prefix + name, name):
                     self.unread.add(prefix + name)
                 continue
             path = prefix + name
@@ -356,11 +353,11 @@ class Finder:
     def _holds_tracked(self, folder: str) -> bool:
         index, inner = self._index_of(folder)
         return any(is_within(path, inner) for path in index.submodules) or any(
-            map(_is_of_interest, index.below(inner))
+            map(is_of_interest, index.below(inner))
         )
 
     def _depends_on_tracking(self, path: str) -> bool:
-        if not (_is_of_interest(path) and self.reaches_tracked(path)):
+        if not (is_of_interest(path) and self.reaches_tracked(path)):
             return False
         rules = self._rules_of(parent(path))
         folders = filter(None, ancestors(path))

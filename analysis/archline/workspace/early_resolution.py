@@ -4,21 +4,21 @@ from collections.abc import Collection
 
 from archline.workspace.parallel_scan import ScanResults
 from archline.workspace.query_cache import QueryCache
-from archline.workspace.resolver import Resolver, resolved
-from archline.workspace.view import NotScannedYet
+from archline.workspace.resolver import resolved
+from archline.workspace.view import NotScannedYet, WorkspaceView
 
 # A file that needs the facts of others must wait. Once such files lead by this many, trying is a waste.
 _MOST_FAILURES_AHEAD = 20
 
 
 class EarlyResolution:
-    """It fills the view's cache, presuming that no file will be skipped, and judges the files' names.
+    """It fills the view's cache, presuming that no file will be skipped.
 
     The first update would do the same, so this changes no result.
     """
 
-    def __init__(self, resolver: Resolver, cache: QueryCache, paths: Collection[str]) -> None:
-        self._view, self._roles, self._cache, self._paths = resolver.view, resolver.roles, cache, paths
+    def __init__(self, view: WorkspaceView, cache: QueryCache, paths: Collection[str]) -> None:
+        self._view, self._cache, self._paths = view, cache, paths
         self._failures_ahead = 0
         self.done: set[str] = set()
 
@@ -28,10 +28,7 @@ class EarlyResolution:
             view.is_scanning = True
             view.fill(dict.fromkeys(self._paths))
         for path, result in results.items():
-            if not (result and result.facts):
-                continue
-            self._roles.add(path)
-            if self._failures_ahead < _MOST_FAILURES_AHEAD:
+            if result and result.facts and self._failures_ahead < _MOST_FAILURES_AHEAD:
                 view.put(path, result, [])
                 try:
                     view.memo(resolved, path)

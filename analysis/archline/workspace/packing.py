@@ -33,6 +33,7 @@ _PLAIN = frozenset({NoneType, bool, int, str, tuple})
 _OWN_VALUE, _FROZEN_SET, _LONG_NUMBER = 0, 1, 2
 _DEEPEST = 12  # Of tuples in tuples. No language has half as many.
 _encode = Encoder().encode
+_NO_SUMMARY = _encode(None)
 
 
 class PackedFacts(Facts, frozen=True):
@@ -69,22 +70,21 @@ def packed_summary(facts: Facts | None) -> bytes:
 
 def with_summary(facts: PackedFacts) -> PackedFacts:
     """With the `summary` unpacked, which is all that other files ask for."""
-    if facts.summary is not None:
+    if facts.summary is not None or facts.packed_summary == _NO_SUMMARY:
         return facts
     summary = _value(facts.packed_summary)
-    if summary is None:
-        return facts
     return replace(facts, summary=summary if type(summary) in _PLAIN else _without_marks(summary))
 
 
-def unpacked_facts(facts: PackedFacts, pool: dict[Any, Any]) -> Facts:
+def unpacked_facts(facts: PackedFacts, pool: dict[Any, Any] | None = None) -> Facts:
     """Many files import the same. The `pool` has them share its names, which are most of their size."""
-    summary, shared = with_summary(facts).summary, pool.setdefault
+    summary = with_summary(facts).summary
     imports = _imports(facts.packed_imports)
     _restore_tuples(imports)
-    for site in imports:
-        force_setattr(site, "module", shared(site.module, site.module))
-        force_setattr(site, "names", shared(site.names, site.names))
+    if pool is not None:
+        for site in imports:
+            force_setattr(site, "module", pool.setdefault(site.module, site.module))
+            force_setattr(site, "names", pool.setdefault(site.names, site.names))
     return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)
 
 

@@ -1,19 +1,19 @@
 """Keeps a codebase in step with what was scanned from its files."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
 from archline.graph.build_modules import BuildModules
 from archline.graph.codebase import Change, Codebase
-from archline.graph.imports import Link, Targets, edges_of
+from archline.graph.imports import Link, Role, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.protocol import View
 from archline.languages.registry import REEXPORTING_FILES, reader_of
 from archline.workspace.file_scan import ScanResult, reader_fault
 from archline.workspace.packing import Resolution, unpacked_resolution
 from archline.workspace.query_cache import QueryKey, TrackingQueryCache
-from archline.workspace.role_tracker import Roles
+from archline.workspace.role_tracker import RoleNews, Roles
 from archline.workspace.stored_links import StoredLinks
 from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView, facts_in
 
@@ -24,11 +24,11 @@ Followed = tuple[Targets, str]
 class Resolver:
     """A first run is one update that adds every file, so it cannot differ in logic from later updates."""
 
-    def __init__(self, view: WorkspaceView, roles: Roles) -> None:
+    def __init__(self, view: WorkspaceView, new_roles: Callable[[], Roles]) -> None:
         self.view = view
         self.codebase = Codebase()
         self.restructured: set[str] = set()  # Files whose role or edges may differ. The reader clears it.
-        self.roles = roles
+        self._new_roles, self._roles = new_roles, new_roles()
         self.stored: StoredLinks | None = None  # An earlier run's, for as long as they hold.
 
     def restore(self, stored: StoredLinks, results: Mapping[str, ScanResult | None]) -> None:
@@ -50,11 +50,8 @@ class Resolver:
             view.put(path, result, stale)
             if result and result.facts:
                 scanned[path] = result.facts
-                self.roles.add(path, result.facts.generated)
             elif path in codebase.edges:
                 gone.append(path)
-            else:
-                self.roles.note_other_file(path, exists=bool(result and not result.skipped))
         no_longer_stored: Collection[str] = ()
         if self.stored and codebase.edges and not self._stored_outlasts(self.stored, stale):
             no_longer_stored, self.stored, view.stored_resolutions = view.stored_resolutions, None, {}
@@ -65,8 +62,10 @@ class Resolver:
         for path in gone:
             self._remove(path)
         touched, reshaped = set(gone), set(gone)
-        for path in [*scanned, *sorted(resolved_differently.difference(scanned))]:
-            self._relink(path, touched, edges_before, reshaped)
+        proven = {
+            path: self._relink(path, touched, edges_before, reshaped)
+            for path in [*scanned, *sorted(resolved_differently.difference(scanned))]
+        }
         for path, facts in scanned.items():
             if codebase.comments.get(path, ()) != facts.comments:
                 touched.add(path)
@@ -74,10 +73,7 @@ class Resolver:
             if facts.is_marker != (path in codebase.markers):
                 codebase.markers ^= {path}
                 self.restructured.add(path)
-        for path in (*self.roles.settle(), *scanned):
-            if codebase.roles.get(path) is not (role := self.roles.of(path)):
-                codebase.roles[path] = role
-                reshaped.add(path)
+        reshaped.update(self._update_roles(RoleNews(results, gone, proven, edges_before)))
         self.restructured.update(reshaped, edges_before)
         modules_before, codebase.build_modules = codebase.build_modules, view.memo(self._build_modules)
         build_changed = modules_before != codebase.build_modules
@@ -86,6 +82,17 @@ class Resolver:
 
     def followed(self, path: str) -> Followed:
         return self.view.memo(followed, path)
+
+    def _update_roles(self, news: RoleNews) -> Iterable[str]:
+        """Returns the files whose role is new."""
+        codebase = self.codebase
+        if not self.view.is_live:  # No update follows this one, and a plain graph needs no roles.
+            codebase.judge_roles = lambda: self._new_roles().follow(news, codebase.edges)
+            return ()
+        roles = self._roles.follow(news, codebase.edges)
+        changed = {path: role for path, role in roles.items() if codebase.roles.get(path) is not role}
+        codebase.roles.update(changed)
+        return changed
 
     def _stored_outlasts(self, stored: StoredLinks, stale: list[QueryKey]) -> bool:
         # It is not known which file led to a complaint, so any change may have ended it.
@@ -114,23 +121,23 @@ class Resolver:
 
     def _relink(
         self, path: str, touched: set[str], edges_before: dict[str, Targets], reshaped: set[str]
-    ) -> None:
+    ) -> Role | None:
+        """Returns the file's role, if its language can tell that."""
         codebase, view = self.codebase, self.view
         # To track a stored answer would cost half as much as to read it, and `update` knows when it ends.
         module, links, after, role = view.stored_resolutions.get(path) or view.memo(resolved, path)
-        self.roles.set_proven(path, role)
         if codebase.modules.get(path) != module:
             codebase.modules[path] = module
             reshaped.add(path)
         if codebase.links.get(path) == links:
-            return
+            return role
         codebase.links[path] = links
         touched.add(path)
         before = codebase.edges.get(path)
         if before != after:
             edges_before[path] = before or {}
             codebase.set_edges(path, after)
-            self.roles.set_targets(path, after)
+        return role
 
     def _remove(self, path: str) -> None:
         codebase = self.codebase
@@ -138,7 +145,6 @@ class Resolver:
         del codebase.links[path], codebase.modules[path], codebase.roles[path]
         codebase.comments.pop(path, None)
         codebase.markers.discard(path)
-        self.roles.remove(path)
 
 
 def resolved(view: WorkspaceView, path: str) -> Resolution:

@@ -7,16 +7,26 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from archline.graph.imports import Kind, Role, Targets, shared_edge
+from archline.graph.imports import Edges, Kind, Role, Targets, shared_edge
 from archline.graph.paths import ancestors, basename, parent
 from archline.languages.protocol import Language
 from archline.languages.registry import language_of
 from archline.workspace.auxiliary_files import AuxiliaryGroups
+from archline.workspace.file_scan import ScanResult
 from archline.workspace.gitignore import IgnoreRules
 
 _compiled = cache(re.compile)
 _SOURCE = Role.SOURCE  # Looking up a member of an enum is slow.
 _SPEC = r"\w(?:Spec|_spec)\."  # Such a name means a test only in a folder that may hold tests.
+
+
+class RoleNews(NamedTuple):
+    """What one update of a workspace has found."""
+
+    results: Mapping[str, ScanResult | None]
+    gone: Collection[str]  # Those of them that were sources, and are no longer.
+    proven: Mapping[str, Role | None]  # For each file that was resolved, the role that its code gives it.
+    relinked: Collection[str]  # The files whose edges changed.
 
 
 class Roles:
@@ -42,6 +52,25 @@ class Roles:
         self._tests, self._vendored = _TestGroups(), _VendoredFolders()
         self._auxiliary = AuxiliaryGroups(opened)
 
+    def follow(self, news: RoleNews, edges: Edges) -> dict[str, Role]:
+        """Returns the roles that may be new."""
+        scanned, gone = [], set(news.gone)
+        for path, result in news.results.items():
+            if result and result.facts:
+                scanned.append(path)
+                self.add(path, result.facts.generated)
+            elif path in gone:
+                self._remove(path)
+            else:  # A manifest marks the top of a package.
+                self._auxiliary.note_other_file(path, exists=bool(result and not result.skipped))
+        for path, role in news.proven.items():
+            if role is not self._proven.get(path):
+                self._set_proven(path, role)
+        for path in news.relinked:
+            if path in edges:
+                self.set_targets(path, edges[path])
+        return {path: self.of(path) for path in (*self.settle(), *scanned)}
+
     def add(self, path: str, is_generated: bool = False) -> None:
         """Add a file, or note that its text has changed."""
         (self._generated.add if is_generated else self._generated.discard)(path)
@@ -63,18 +92,15 @@ class Roles:
             if self._auxiliary.add(path, folder, language) or is_test or traits.vendored_folder:
                 self._marked.add(path)
 
-    def set_proven(self, path: str, role: Role | None) -> None:
-        """Note the role that the code itself gives a file, if any. No name or import overrules that."""
-        if self._proven.pop(path, None) is not role:
-            self._newly_proven.add(path)
-        if role is not None:
+    def _set_proven(self, path: str, role: Role | None) -> None:
+        """Note that the code itself gives a file another role, or none. No name or import overrules that."""
+        self._newly_proven.add(path)
+        if role is None:
+            del self._proven[path]
+        else:
             self._proven[path] = role
 
-    def note_other_file(self, path: str, exists: bool) -> None:
-        """Note that a file which is no source came or went. A manifest marks the top of a package."""
-        self._auxiliary.note_other_file(path, exists)
-
-    def remove(self, path: str) -> None:
+    def _remove(self, path: str) -> None:
         for paths in (self._files, self._generated, self._marked, self._involved):
             paths.discard(path)
         self._declared.pop(path, None)

@@ -29,7 +29,7 @@ class FileIndex:
         self._read_text, self._aliases = read_text, aliases
         self._real = lru_cache(1 << 14)(partial(_with_links_followed, aliases))
         self._facts: dict[str, Facts | None] = {}
-        self._pool: dict[Any, Any] = {}
+        self._pool: dict[Any, Any] | None = None  # For `unpacked_facts`, where the facts are kept long.
         self._children: dict[str, set[str]] = {}
         self._folders_by_name: dict[str, set[str]] = {}
         # Many projects never need these two, so each is built at its first lookup.
@@ -196,7 +196,8 @@ class WorkspaceView(FileIndex):
         is_live: bool,
     ) -> None:
         super().__init__(read_text, aliases)
-        self.root, self.source_roots = root, source_roots
+        self.root, self.source_roots, self.is_live = root, source_roots, is_live
+        self._pool = {} if is_live else None
         self.has_links = bool(aliases)
         self.cache = TrackingQueryCache(self, LOOKUPS_ON_DISK) if is_live else QueryCache(self)
         self.memo = cast(_Memo, self.cache.ask)

@@ -76,7 +76,7 @@ class Workspace:
             self.absent = AbsentFiles(root, self.finder)
             self.aliases = self.finder.aliases | self.absent.aliases
             view = WorkspaceView(root.as_posix(), options.source_roots, self.text, self.aliases, is_live)
-            self.resolver = Resolver(view, self._new_roles())
+            self.resolver = Resolver(view, self._new_roles)
             paths = {*found, *filter(self.finder.admits, self._overlay)}
             results = self._first_scans(paths, stored, scanners, progress)
         self._update(results)
@@ -101,7 +101,7 @@ class Workspace:
             results = {path: results[path] for path in sorted(results)}
             stored.restore(resolver, results, self.aliases)
             return results
-        early = EarlyResolution(resolver, view.cache, paths)
+        early = EarlyResolution(view, view.cache, paths)
         results = scanners.scan(missing, progress, early.take)
         early.finish(results)
         return share_resolution(resolver, scanners.workers, results, early.done, self.aliases)
@@ -300,7 +300,7 @@ class Workspace:
     ) -> Resolver:
         view = self.resolver.view
         resolver = Resolver(
-            WorkspaceView(view.root, view.source_roots, self.text, aliases, True), self._new_roles()
+            WorkspaceView(view.root, view.source_roots, self.text, aliases, True), self._new_roles
         )
         unchanged = {path: ScanResult(facts) for path, facts in view.all_facts().items()}
         resolver.update({**unchanged, **results})
