@@ -44,6 +44,22 @@ def test_with_no_rule_a_move_fails_if_it_makes_the_first_import_up_between_two_f
     assert broken(tmp_path, "HEAD") == [("shop/db/form.py", None)] * fails
 
 
+@pytest.mark.parametrize("is_used_back", [True, False])
+def test_so_does_one_that_ties_a_new_folder_and_the_old_one_together(tmp_path, is_used_back):
+    users = {f"shop/web/view{n}.py": "import shop.web.form\n" * is_used_back for n in range(3)}
+    commit(write(tmp_path, SHOP | users | {"shop/web/form.py": FORM}))
+    users = {path: text.replace("web.form", "forms.form") for path, text in users.items()}
+    write(tmp_path, users | {"shop/web/form.py": None, "shop/forms/form.py": FORM})
+    assert broken(tmp_path, "HEAD") == broken(tmp_path) == [("shop/forms/form.py", None)] * is_used_back
+
+
+@pytest.mark.parametrize("name", ["aaa", "zzz"])
+def test_a_renamed_folder_keeps_its_old_cycle(tmp_path, name):
+    commit(write(tmp_path, SHOP | {"shop/db/form.py": FORM}))
+    (tmp_path / "shop/db").rename(tmp_path / "shop" / name)
+    assert broken(write(tmp_path, {"shop/web/page.py": f"import shop.{name}.rows\n"}), "HEAD") == []
+
+
 def test_so_does_one_that_lifts_the_imported_file(tmp_path):
     text = FORM.replace("web.style", "db.rows")
     commit(write(tmp_path, SHOP | {"shop/db/form.py": text, "shop/db/pool.py": "import shop.db.form\n"}))

@@ -4,6 +4,7 @@ Against a reference its imports are old. But they now join other folders, and ca
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from functools import cached_property
 from itertools import chain
 
 from msgspec.structs import replace
@@ -16,33 +17,72 @@ from archline.rules.inferred.checker import InferredChecker
 from archline.rules.inferred.since_baseline import SinceBaseline
 from archline.structure.order.policy import Policy
 from archline.structure.order.project_order import ProjectOrder
-from archline.structure.order.sibling_graph import is_folder
+from archline.structure.order.sibling_graph import (
+    SiblingEdge,
+    SiblingGraph,
+    folder_of,
+    folders_above,
+    is_folder,
+)
 
 
 def without_new_crossings(reference: Reference, moved: Set[str], policy: Policy) -> Reference:
     """The reference, less the imports that a move has made the first to lead back between two folders."""
-    earlier = reference.codebase
-    order = ProjectOrder.of_edges(earlier.edges, earlier.roles, policy)
-    earlier_paths = {now: then for then, now in reference.renames.items()}
-
-    def is_new_crossing(source: str, target: str) -> bool:
-        folder, (here, there) = order.nesting.fork(source, target)
-        if not (is_folder(here) and is_folder(there) and folder in order.linked_folders()):
-            return False
-        graph = order.graph(folder)
-        if (here, there) in graph.binding or (here, there) in graph.weak:
-            return False
-        return bool(shortest_path(there, here, lambda name: [b for a, b in graph.binding if a == name]))
-
-    importers = (each for path in moved for each in earlier.importers.get(earlier_paths[path], ()))
+    crossings, earlier = _Crossings(reference, policy), reference.codebase
+    importers = (each for path in moved for each in earlier.importers.get(crossings.earlier_path(path), ()))
     edges = dict(reference.edges)
     for source in {*moved, *(reference.renames.get(each, each) for each in importers)}:
         edges[source] = {
             target: edge
             for target, edge in edges[source].items()
-            if moved.isdisjoint((source, target)) or not is_new_crossing(source, target)
+            if moved.isdisjoint((source, target)) or not crossings.is_new(source, target)
         }
     return replace(reference, edges=edges)
+
+
+class _Crossings:
+    """Tells which of a reference's imports lead back between two folders only since their files moved."""
+
+    def __init__(self, reference: Reference, policy: Policy) -> None:
+        self._reference, self._policy = reference, policy
+        self._earlier_paths = {now: then for then, now in reference.renames.items()}
+        self._before = ProjectOrder.of_edges(reference.codebase.edges, reference.codebase.roles, policy)
+
+    def earlier_path(self, path: str) -> str:
+        return self._earlier_paths.get(path, path)
+
+    def is_new(self, source: str, target: str) -> bool:
+        folder, edge = self._before.nesting.fork(source, target)
+        if not all(map(is_folder, edge)):
+            return False
+        if not self._earlier_folders.issuperset(edge):
+            return self._goes_up_only_now(source, target)
+        graph = self._before.graph(folder)
+        return edge not in graph.binding and edge not in graph.weak and _has_way_back(graph, edge)
+
+    def _goes_up_only_now(self, source: str, target: str) -> bool:
+        """A new folder had no place in the order. It may be an old one by another name, with its cycles."""
+        folder, edge = self._after.nesting.fork(source, target)
+        then, earlier_edge = self._before.nesting.fork(self.earlier_path(source), self.earlier_path(target))
+        return edge in self._after.upward(folder) and not _has_way_back(
+            self._before.graph(then), earlier_edge
+        )
+
+    @cached_property
+    def _earlier_folders(self) -> set[str]:
+        folders = set(map(folder_of, self._reference.codebase.edges))
+        return folders.union(*map(folders_above, folders))
+
+    @cached_property
+    def _after(self) -> ProjectOrder:
+        """The order of the same imports, with the files where they are now."""
+        renames, roles = self._reference.renames, self._reference.codebase.roles
+        moved_roles = {renames.get(path, path): role for path, role in roles.items()}
+        return ProjectOrder.of_edges(self._reference.edges, moved_roles, self._policy)
+
+
+def _has_way_back(graph: SiblingGraph, edge: SiblingEdge) -> bool:
+    return bool(shortest_path(edge[1], edge[0], lambda name: [b for a, b in graph.binding if a == name]))
 
 
 class WithMovedFiles:
