@@ -10,14 +10,16 @@ from archline.languages.python.load_calls import aliases_of
 # Any variable but an instance's own, or the end of a call or a subscript.
 _ANY_HOLDER = r"(?:\b(?!(?:self|cls)\b)\w++|[\])])"
 _BY_STRING = ("modules[", "modules.get(", "import_module(", "__import__(")
+_COMPUTED_FETCH = rf"""(?:{"|".join(map(re.escape, _BY_STRING))})(?!__name__[\])]|["'][\w.]*+["'][\])])"""
 # In `x: a.T = 1`, it is `x` that is assigned.
 _ANNOTATED_TARGET = re.compile(r"(?m)^[ \t]*+(?!(?:else|except|finally|try)\b)[\w.]++: *+[\w.]++ *+=")
 
 
 def may_assign(text: str, is_own: bool, leaf: str, name: str) -> bool:
-    """Where the code names the module."""
+    """Where the code names the module, or fetches one by a computed name."""
     holders = [rf"\b{each}" for each in _aliases(text, leaf)]
     holders += [r"\bmodules\[__name__\]"] if is_own and "modules[" in text else []
+    holders += _fetched_by_computed_name(text)
     return bool(holders) and _assigns(text, f"(?:{'|'.join(holders)})", name)
 
 
@@ -35,6 +37,14 @@ def may_assign_member(text: str, name: str) -> bool:
         return False
     is_given = re.search(rf"""\([^,()\n]++,\s*+(?:["']{name}["']|{name}=)""", text)
     return _assigns(text, _ANY_HOLDER, name, is_computed_too=bool(is_given))
+
+
+def _fetched_by_computed_name(text: str) -> list[str]:
+    """Patterns for the expressions and variables that may hold any module."""
+    if not any(sign in text for sign in _BY_STRING):
+        return []
+    variables = re.findall(rf"(\w++) *+= *+[\w.]*{_COMPUTED_FETCH}", text)
+    return [rf"{_COMPUTED_FETCH}[^\n]*?[\])]", *(rf"\b{each}" for each in variables)]
 
 
 def _aliases(text: str, leaf: str) -> list[str]:
