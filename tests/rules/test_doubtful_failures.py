@@ -87,6 +87,27 @@ def test_a_pass_shows_the_hint_until_a_comment_excuses_it(tmp_path):
     assert found(write(tmp_path, {"p/a.py": text.format("  # archline: ignore[import-may-fail]")})) == []
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/a.py": "import p\ndef read():\n    p.LATE\nvars()['read']()\n"},
+        {
+            "p/a.py": "from p.b import B\ngetattr(B(), 'fill')()\n",
+            "p/b.py": "class B:\n    def fill(self):\n        from p import LATE\n",
+        },
+    ],
+)
+def test_a_pass_says_that_it_cannot_vouch_for_a_cycle(tmp_path, files):
+    assert read_snapshot(commit(write(tmp_path, PACKAGE))).check_report().unproven == 0
+    assert any(python_errors([(write(tmp_path, files), "p")]))
+    for options, count in ((["--since", "HEAD"], len(files)), ([], len(files) + 1)):
+        done = archline("check", tmp_path, *options)
+        assert done.returncode == 0 and f"Not proven to load: {count} file" in done.stdout
+    assert read_snapshot(commit(tmp_path), "HEAD").check_report().unproven == 0
+    write(tmp_path, {"archline.toml": 'disable = ["import-fails"]\n'})
+    assert read_snapshot(tmp_path).check_report().unproven == 0
+
+
 HOOKS = {"p/hooks.py": "def setup():\n    from p import LATE\n", "p/off.py": ""}
 CALL = "from p import hooks, off\nhooks.setup()\n"
 
@@ -100,6 +121,8 @@ CALL = "from p import hooks, off\nhooks.setup()\n"
         {"p/a.py": "import p\np.LATE = 0\nfrom p import LATE\n"},
         {"p/a.py": "import p as top\nfor name in ['LATE']:\n    setattr(top, name, 0)\ntop.LATE\n"},
         {"p/a.py": "import p\nfor each in [p]:\n    each.LATE = 0\nfrom p import LATE\n"},
+        {"p/a.py": "import sys\nn = 'LATE'\nsetattr(sys.modules[__package__], n, 0)\nfrom p import LATE\n"},
+        {"p/a.py": "n = 'LATE'\nm = __import__(__package__)\nsetattr(m, n, 0)\nfrom p import LATE\n"},
         {"p/a.py": "import sys\nsys.modules['p'].LATE = 0\nfrom p import LATE\n"},
         {
             "p/a.py": "import p\nfrom p.off import put\nput(p, 'LATE')\nfrom p import LATE\n",

@@ -45,7 +45,15 @@ def _as_document(value: Any) -> object:
 class CheckReport(Struct, frozen=True):
     """The findings of a check, and what they were checked against."""
 
-    JSON_FIELDS: ClassVar = ("findings", "exceptions", "unread", "unresolved", "unsought", "unverified")
+    JSON_FIELDS: ClassVar = (
+        "findings",
+        "exceptions",
+        "unread",
+        "unresolved",
+        "unsought",
+        "unverified",
+        "unproven",
+    )
 
     findings: Sequence[Finding]
     exceptions: Sequence[Finding]  # The comments, baseline entries and settings that excuse more than before.
@@ -53,6 +61,7 @@ class CheckReport(Struct, frozen=True):
     unresolved: int  # How many imports lead nowhere.
     unsought: Mapping[str, Sequence[str]]  # By folder, the codes that rules displaced. "." is all of it.
     unverified: Mapping[str, Sequence[str]]  # By rule, the names in `external` that nothing here knows.
+    unproven: int  # The files in cycles that may fail to load unnoticed. It is 0 if the check fails anyway.
     files: int
     rules: Sequence[tuple[str, str]]  # The name of each declared rule, and its reason.
     has_baseline: bool

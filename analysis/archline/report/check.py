@@ -193,12 +193,17 @@ def summary(checked: CheckReport, since: str | None) -> str:
 
 
 def reservations(checked: CheckReport) -> Iterator[str]:
-    """What else the verdict does not vouch for, each with its remedy."""
+    """What else the verdict does not vouch for, with any remedy."""
     for rule, names in checked.unverified.items():
         yield printable(
             f"Not verified: {', '.join(map(repr, names))} in the rule {rule!r}. No import, manifest, "
             "lock file or well-known standard module has such a name, so check the spelling. "
             "In Archline's own rules, round brackets say that a name is right."
+        )
+    if checked.unproven:
+        yield (
+            f"Not proven to load: {counted(checked.unproven, 'file')} in cycles. "
+            "No sure failure was found, but not every call is followed."
         )
     if checked.may_baseline_hide_cycle:
         yield (

@@ -432,6 +432,11 @@ class Checker:
             findings.append(Finding(each.code, each.severity, span, each.message, each.target, chain=chain))
         return list(self._shown(findings))
 
+    def unproven_files(self) -> list[str]:
+        """Those in cycles, where a failure to load can escape both `findings` and `doubtful_failures`."""
+        failing = self._failing_imports()
+        return failing.unproven() if failing else []
+
     def problems(self) -> tuple[Finding, ...]:
         """The findings in the settings."""
         return self.rule_set.problems()

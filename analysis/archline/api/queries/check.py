@@ -49,22 +49,25 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     statuses = [status_of(entry, state.codebase, state.baseline.is_unseen) for entry in entries]
     bundles = sum(each.reason == MINIFIED for each in gaps.skipped)  # No finding tells of these.
     may_hide_cycle, may_hide_upward = _gaps_in_baseline(state)
+    findings = [
+        *in_folder(found, state),
+        # A file elsewhere can hide a finding here, as can a manifest above the folder.
+        *(
+            _from_folder(each, state)
+            for each in unreadable
+            if each.severity != "hint" or scope.holds(each.path)
+        ),
+        *(replace(each, severity="error") for each in exceptions if refuses_exceptions),
+    ]
+    passes = all(each.severity == "hint" for each in findings)
     return CheckReport(
-        findings=[
-            *in_folder(found, state),
-            # A file elsewhere can hide a finding here, as can a manifest above the folder.
-            *(
-                _from_folder(each, state)
-                for each in unreadable
-                if each.severity != "hint" or scope.holds(each.path)
-            ),
-            *(replace(each, severity="error") for each in exceptions if refuses_exceptions),
-        ],
+        findings=findings,
         exceptions=exceptions,
         unread={**gaps.unread, "minified JavaScript": bundles} if bundles else gaps.unread,
         unresolved=len(gaps.unresolved),
         unsought=_unsought(state),
         unverified=checker.rule_set.unverified_names(workspace.text),
+        unproven=len(checker.unproven_files()) if passes else 0,
         files=sum(map(scope.holds, state.codebase.edges)),
         rules=[(each.rule.name, each.rule.reason) for each in state.loaded.rules],
         has_baseline=state.baseline.exists,

@@ -121,6 +121,14 @@ class FailingImports:
         violations = (self._violation(found[edge], is_known=False) for edge in sorted(found))
         return [replace(each, code=MAY_FAIL, severity="hint") for each in violations]
 
+    def unproven(self) -> list[str]:
+        """The files that a search for failures cannot vouch for, as it does not follow all code."""
+        is_wanted = self._is_wanted_in
+        files = self._tracker.unproven() if is_wanted else ()
+        return sorted(
+            path for path in files if is_within(path, self._opened) and is_wanted and is_wanted(path)
+        )
+
     def _excused_as_cycles(self) -> Iterator[FailingCircle]:
         """Whoever accepted the cycle may not know that it fails."""
         for circle in map(_circle_of, sorted(self._tracker.crashes(), key=_directness)):

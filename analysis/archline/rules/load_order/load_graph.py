@@ -1,7 +1,7 @@
 """Which files load which, in one state of a workspace. Everything is worked out when first asked for."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import cast
 
 from msgspec.structs import replace
@@ -61,6 +61,21 @@ class LoadGraph:
             for files in components([path], unmet):
                 knots.update(dict.fromkeys(files, frozenset(files) if len(files) > 1 else NO_CYCLE))
         return knots[path]
+
+    def in_possible_cycles(self, paths: Iterable[str]) -> set[str]:
+        """Those that would be in a cycle if every deferred import ran. No other file can be in one."""
+        knots = {} if self._knots is None else self._knots
+
+        def started_anew(file: str) -> frozenset[str]:
+            edges = self.codebase.edges[file].items()
+            targets = [target for target, edge in edges if edge.kind is not _TYPE]
+            # Unlike in a knot, a file does not lead to its own packages, which have started already.
+            started = self.started_by(targets).difference(self.packages_above(file)).union(targets)
+            return started & knots[file]
+
+        knotted = {path for path in paths if self._knot_of(path, knots)}
+        cycles = (files for files in components(sorted(knotted), started_anew) if len(files) > 1)
+        return knotted.intersection(chain.from_iterable(cycles))
 
     def has(self, path: str) -> bool:
         return path in self.codebase.links and loader_of(path) is not None

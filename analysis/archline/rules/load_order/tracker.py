@@ -83,6 +83,14 @@ class CrashTracker:
 
         return BlindSpots(self._now, self._then, self._renames, self._changed)
 
+    def unproven(self) -> set[str]:
+        """The files in which code that is not followed could fail. With an earlier state, only changed ones."""
+        self._follow_edits()
+        graph = self._now.graph
+        return graph.in_possible_cycles(
+            self._changed if self._then else filter(graph.has, graph.codebase.links)
+        )
+
     def _search(self, failures_of: FailuresOf, is_reported: IsReported) -> list[Crash]:
         def counts(crash: Crash) -> bool:
             return self._takes_effect(crash) and is_reported(crash)
