@@ -64,9 +64,8 @@ class _Crossings:
         """A new folder had no place in the order. It may be an old one by another name, with its cycles."""
         folder, edge = self._after.nesting.fork(source, target)
         then, earlier_edge = self._before.nesting.fork(self.earlier_path(source), self.earlier_path(target))
-        return edge in self._after.upward(folder) and not _has_way_back(
-            self._before.graph(then), earlier_edge
-        )
+        was_in_cycle = _has_way_back(self._before.graph(then), earlier_edge)
+        return not was_in_cycle and edge in self._after.upward(folder)
 
     @cached_property
     def _earlier_folders(self) -> set[str]:

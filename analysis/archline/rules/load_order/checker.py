@@ -123,11 +123,7 @@ class FailingImports:
 
     def unproven(self) -> list[str]:
         """The files that a search for failures cannot vouch for, as it does not follow all code."""
-        is_wanted = self._is_wanted_in
-        files = self._tracker.unproven() if is_wanted else ()
-        return sorted(
-            path for path in files if is_within(path, self._opened) and is_wanted and is_wanted(path)
-        )
+        return sorted(filter(self._is_shown_in, self._tracker.unproven())) if self._is_wanted_in else []
 
     def _excused_as_cycles(self) -> Iterator[FailingCircle]:
         """Whoever accepted the cycle may not know that it fails."""
@@ -194,7 +190,10 @@ class FailingImports:
         return self._is_shown(circle) and not (self._has_comment(circle) or self._is_in_baseline(circle))
 
     def _is_shown(self, circle: FailingCircle) -> bool:
-        path, is_wanted = circle.blamed[0], self._is_wanted_in
+        return self._is_shown_in(circle.blamed[0])
+
+    def _is_shown_in(self, path: str) -> bool:
+        is_wanted = self._is_wanted_in
         return is_within(path, self._opened) and is_wanted is not None and is_wanted(path)
 
     def _judge(self, circles: Sequence[FailingCircle]) -> _Verdict:

@@ -84,7 +84,7 @@ class CrashTracker:
         return BlindSpots(self._now, self._then, self._renames, self._changed)
 
     def unproven(self) -> set[str]:
-        """The files in which code that is not followed could fail. With an earlier state, only changed ones."""
+        """The files where code that is not followed could fail. Against an earlier state, changed ones."""
         self._follow_edits()
         graph = self._now.graph
         return graph.in_possible_cycles(
