@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from archline.graph.build_modules import BuildModule, with_transitive
 from archline.graph.paths import ancestors, basename, is_within, join, normalised, parent
-from archline.languages.go.manifests import Manifest, load
+from archline.languages.go.go_mod import Manifest, load
 from archline.languages.protocol import PathTest, View
 
 

@@ -1,15 +1,15 @@
 """Which crates a package can name. A package is known by its folder, and is None where there is none."""
 
 from archline.languages.protocol import View
-from archline.languages.rust import manifests
+from archline.languages.rust import cargo_toml
 from archline.languages.rust.meanings import LOST, OUTSIDE, Meaning, Meanings, as_modules
 from archline.languages.rust.module_tree import Scope, place_of
 
 BUILT_IN_CRATES = ("std", "core", "alloc", "proc_macro", "test")
 
 
-def _package(view: View, folder: str | None) -> manifests.Package | None:
-    return None if folder is None else view.memo(manifests.package_at, folder)
+def _package(view: View, folder: str | None) -> cargo_toml.Package | None:
+    return None if folder is None else view.memo(cargo_toml.package_at, folder)
 
 
 def is_2015(view: View, folder: str | None) -> bool:
@@ -27,8 +27,8 @@ def _declared_crates(view: View, folder: str | None) -> dict[str, Meanings]:
     if not (package := _package(view, folder)):
         return crates
     # The product's sense of a name comes last, and wins.
-    for each in sorted(package.dependencies, key=lambda each: each.section == manifests.PRODUCT):
-        other, name = _package(view, each.folder), manifests.identifier(each.key)
+    for each in sorted(package.dependencies, key=lambda each: each.section == cargo_toml.PRODUCT):
+        other, name = _package(view, each.folder), cargo_toml.identifier(each.key)
         if other and other.library:
             crates[name if each.is_renamed else other.library.name] = as_modules([Scope(other.library.root)])
         else:
@@ -43,13 +43,13 @@ def undeclared(view: View, folder: str | None, name: str) -> Meanings:
     if folder is None or not _package(view, folder):
         roots = view.memo(_every_library)
     else:
-        top = view.memo(manifests.workspace_of, folder)
+        top = view.memo(cargo_toml.workspace_of, folder)
         roots = {} if top is None else view.memo(_libraries_in, top)
     return as_modules([Scope(roots[name])]) if name in roots else OUTSIDE
 
 
 def _libraries_in(view: View, top: str) -> dict[str, str]:
-    packages = (_package(view, each) for each in view.memo(manifests.members_of, top))
+    packages = (_package(view, each) for each in view.memo(cargo_toml.members_of, top))
     return {each.library.name: each.library.root for each in packages if each and each.library}
 
 

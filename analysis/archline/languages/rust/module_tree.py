@@ -10,7 +10,7 @@ from archline.graph.imports import Role
 from archline.graph.paths import ancestors, basename, join, normalised, parent
 from archline.languages.protocol import View
 from archline.languages.rust import summary
-from archline.languages.rust.manifests import Crate, crates_at, identifier, package_at
+from archline.languages.rust.cargo_toml import Crate, crates_at, identifier, package_at
 from archline.languages.rust.roles_and_suffixes import MANIFEST
 
 _ROOT_NAMES = ("lib.rs", "main.rs")

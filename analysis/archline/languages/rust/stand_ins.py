@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from archline.graph.imports import Link
 from archline.graph.paths import ancestors, join
+from archline.languages.rust.cargo_toml import dependency_entries, identifier
 from archline.languages.rust.crates import BUILT_IN_CRATES
-from archline.languages.rust.manifests import dependency_entries, identifier
 from archline.languages.rust.roles_and_suffixes import MANIFEST
 
 _LOCK = "Cargo.lock"
