@@ -12,6 +12,8 @@ from sys import intern
 
 from msgspec import Struct
 
+from archline.languages.typescript.summary import EVERYTHING
+
 # The bound keeps the search linear when a comment is never closed.
 _COMMENT = r"//[^\n]*+|/\*[\s\S]{0,2000}?\*/"
 _PARTS = {
@@ -140,3 +142,16 @@ def created_require_calls(data: bytes) -> Iterator[Written]:
 
 def unquoted(literal: bytes) -> str:
     return intern(literal.decode().strip("\"'`"))
+
+
+def bound_by(match: re.Match[bytes]) -> list[Binding]:
+    bound = []
+    if match["default"]:
+        bound.append(Binding(EVERYTHING if match["required"] else "default", unquoted(match["default"])))
+    if match["namespace"]:
+        bound.append(Binding(EVERYTHING, unquoted(match["namespace"])))
+    return bound + bindings(match["braces"]) if match["braces"] else bound
+
+
+def names_of(bound: list[Binding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([binding.name for binding in bound if binding.name != EVERYTHING]))

@@ -1,9 +1,8 @@
 """Reads the imports and exports of one file."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import cached_property, partial
-from itertools import chain, islice, tee
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -14,11 +13,11 @@ from archline.languages.protocol import COMPUTED, MINIFIED, Facts, Unreadable
 from archline.languages.syntax import Source
 from archline.languages.typescript import bundler_calls, import_patterns, tree_queries
 from archline.languages.typescript.components import ComponentScripts
-from archline.languages.typescript.folding import folded_around, is_read_whole
 from archline.languages.typescript.grammars import TYPESCRIPT, grammar_of
-from archline.languages.typescript.import_patterns import Binding, bindings, unquoted
+from archline.languages.typescript.idle_imports import IdleImports
+from archline.languages.typescript.import_patterns import Binding, bindings, bound_by, names_of, unquoted
+from archline.languages.typescript.jsdoc import jsdoc_imports
 from archline.languages.typescript.minified import is_minified
-from archline.languages.typescript.name_uses import has_name, has_value, is_plainly_used, places_of
 from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.suffix_lookup import AS_WORKER, is_declaration, suffix_of
 from archline.languages.typescript.summary import (
@@ -44,7 +43,6 @@ _KEYWORDS = tuple(
         ),
     )
 )
-_IMPORT = re.compile(rb"import\b")
 _DEFINE = re.compile(rb"define(?=\s*\()")
 _GIVES_CREATE_REQUIRE = frozenset({"module", "node:module"})
 _ASTRO_KEYWORDS = (*_KEYWORDS, re.compile(rb"Astro(?=\.glob\b)"))
@@ -52,16 +50,8 @@ _CALLERS = ("call_expression", "import", "member_expression", "meta_property")
 _PROMISE_METHODS = (b"then", b"catch", b"finally")
 _AFTER_TYPEOF = re.compile(rb"\btypeof\s*\Z")
 _EXPORTED_AS = re.compile(rb"\b(?:module\.exports|exports\.(?P<alias>[\w$]+))\s*=\s*\Z|__exportStar\(\Z")
-_JSDOC_TAG = re.compile(
-    rb"@(?:(?P<import>import\b)|(?!example|link|see)\w++\s*+\{)[^@]*+(?:(?<=[\"'])@[^@]*+)*+"
-)
-_JSDOC_MARGIN = re.compile(rb"(?m)^[ \t]*+\*(?!/|\s*+as\b)")
 _DECORATOR = re.compile(rb"\n[ \t]*+(?:export (?:default )?)?@[A-Za-z_]")
 _GENERATED_PATH = re.compile(r"\.gen(?:erated)?\.[^/]*+$|(?:^|/)__generated__/")
-
-# Each name is searched for through the whole file, so past this many, imports count as they are written.
-_MOST_NAMES_TRACED = 500
-_FIRST_USES = 2  # These mostly show that an import is of values, so the other uses need not be parsed.
 
 
 def scan(path: str, text: str) -> Facts:
@@ -107,10 +97,7 @@ class _ImportScanner:
         self._exported: list[Binding] = []
         self._reexports: list[tuple[str, str, str]] = []
         self._imported: dict[str, tuple[str, str]] = {}  # By local name: the specifier, and the name there.
-        # For each import whose names may all be types, what finds their places.
-        self._uses: dict[int, Callable[[], Iterator[int]]] = {}
-        self._first_uses: dict[int, list[int]] = {}
-        self._names_left = _MOST_NAMES_TRACED if erases_types else 0
+        self._idle = IdleImports(source, is_wanted=erases_types)
         self._augmentations: list[re.Match[bytes]] = []
         self._is_module = False
         self._shadowed_until = 0  # The end of the scope of a `require` that is not Node's.
@@ -181,38 +168,16 @@ class _ImportScanner:
     @cached_property
     def _source(self) -> Source:
         """With the keywords in its tree, and the first uses of the imports that have been read by now."""
-        if is_read_whole(self._whole):
-            return self._whole
-        self._first_uses = {index: list(islice(each(), _FIRST_USES)) for index, each in self._uses.items()}
-        return folded_around(self._whole, chain(self._keywords, *self._first_uses.values()), self._head)
+        return self._idle.tree_with(self._keywords, self._head)
 
     def erase_type_imports(self) -> None:
         """The compiler drops an import whose names are all used as types. An unused one stays as written."""
-        if not self._uses:
-            return
-        source, in_doubt = self._uses_in_doubt()
         erased = []
-        for index, places in in_doubt.items():
-            for_values, for_names = tee(places)
-            if not has_value(source, for_values):
-                self.imports[index] = replace(self.imports[index], is_idle=True)
-                erased += [index] if has_name(source, for_names) else []
+        for index, is_named in self._idle.find(lambda: self._source, self._head):
+            self.imports[index] = replace(self.imports[index], is_idle=True)
+            erased += [index] if is_named else []
         self._erased += erased
         self._decorated += erased if erased and _DECORATOR.search(b"\n" + self._data) else ()
-
-    def _uses_in_doubt(self) -> tuple[Source, Mapping[int, Iterable[int]]]:
-        """The places of each import that may have no use as a value, and a tree that has them all."""
-        if is_read_whole(self._whole):
-            return self._whole, {index: places() for index, places in self._uses.items()}
-        source, first = self._source, self._first_uses
-        in_doubt = {
-            index: list(places())
-            for index, places in self._uses.items()
-            if not has_value(source, first.get(index, ()))
-        }
-        if any(places != first.get(index, []) for index, places in in_doubt.items()):
-            source = folded_around(self._whole, chain(*in_doubt.values()), self._head)
-        return source, in_doubt
 
     def summary(self) -> ModuleSummary:
         passed_on = [each for each in self._exported if each.name in self._imported]
@@ -250,7 +215,7 @@ class _ImportScanner:
 
     def _add_import(self, match: re.Match[bytes], is_ambient: bool) -> int:
         self._is_module |= not self._is_indented(match.start())
-        specifier, bound = unquoted(match["specifier"]), _bound_by(match)
+        specifier, bound = unquoted(match["specifier"]), bound_by(match)
         self._imported.update({binding.alias: (specifier, binding.name) for binding in bound})
         kind = Kind.DEFERRED if match["modifier"] == b"defer" else Kind.RUNTIME
         if match["modifier"] in (b"type", b"typeof") or is_ambient:
@@ -264,16 +229,9 @@ class _ImportScanner:
             if all(binding.is_type for binding in bound):
                 self._erased.append(len(self.imports))
             elif match.re is import_patterns.IMPORT:
-                self._trace([each.alias for each in bound if not each.is_type], range(*match.span()))
-        return self._add(specifier, _names(bound), kind, *match.span())
-
-    def _trace(self, names: list[str], statement: range) -> None:
-        self._names_left -= len(names)
-        if self._names_left < 0:
-            return
-        # A look at the text spares the parser some blocks, but it is slower than asking a whole tree.
-        if is_read_whole(self._whole) or not is_plainly_used(self._data, names, statement):
-            self._uses[len(self.imports)] = partial(places_of, self._data, names, statement)
+                values = [each.alias for each in bound if not each.is_type]
+                self._idle.trace(len(self.imports), values, range(*match.span()))
+        return self._add(specifier, names_of(bound), kind, *match.span())
 
     def _is_ambient(self, token: Node, start: int) -> bool:
         """Is this statement inside `declare module`?"""
@@ -394,7 +352,7 @@ class _ImportScanner:
                 written if written.startswith((".", "/")) else f"./{written}", (), Kind.TYPE, *match.span()
             )
         elif not self._is_typescript and self._data.startswith(b"/**", start):
-            for specifier, names, first, last in _jsdoc_imports(self._data[start:end]):
+            for specifier, names, first, last in jsdoc_imports(self._data[start:end]):
                 self._add(specifier, names, Kind.TYPE, start + first, start + last)
 
 
@@ -405,30 +363,3 @@ def _stands_alone(data: bytes, start: int) -> bool:
 def _is_property(data: bytes, start: int) -> bool:
     """As in `loader.import(...)`, but not `...require(...)` or `module.require(...)`."""
     return data.endswith(b".", 0, start) and not data.endswith((b"...", b"module."), 0, start)
-
-
-def _bound_by(match: re.Match[bytes]) -> list[Binding]:
-    bound = []
-    if match["default"]:
-        bound.append(Binding(EVERYTHING if match["required"] else "default", unquoted(match["default"])))
-    if match["namespace"]:
-        bound.append(Binding(EVERYTHING, unquoted(match["namespace"])))
-    return bound + bindings(match["braces"]) if match["braces"] else bound
-
-
-def _names(bound: list[Binding]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([binding.name for binding in bound if binding.name != EVERYTHING]))
-
-
-def _jsdoc_imports(comment: bytes) -> Iterator[tuple[str, tuple[str, ...], int, int]]:
-    """`@import` tags, and `import(...)` in the braces of other tags. Examples and prose do not count."""
-    comment = _JSDOC_MARGIN.sub(lambda margin: b" " * len(margin[0]), comment)
-    for tag in _JSDOC_TAG.finditer(comment):
-        if not tag["import"]:
-            for keyword in _IMPORT.finditer(comment, tag.start(), comment.rfind(b"}", *tag.span()) + 1):
-                if call := import_patterns.CALL.match(comment, keyword.start()):
-                    member = import_patterns.MEMBER.match(comment, call.end())
-                    names = (unquoted(member["member"]),) if member else ()
-                    yield unquoted(call["specifier"]), names, *call.span()
-        elif match := import_patterns.IMPORT.match(comment, tag.start("import")):
-            yield unquoted(match["specifier"]), _names(_bound_by(match)), *match.span()
