@@ -4,14 +4,16 @@ A file is reduced to *events*: it loads other files, binds names, and reads name
 so an edit that only moves text leaves them equal. docs/methods/load-order.md has the whole method.
 """
 
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase
 from archline.languages.protocol import Answer, Arguments, View
+
+if TYPE_CHECKING:
+    from archline.languages.code_pieces import PieceSyntax
 
 # The name that a `Listing` is bound to.
 LISTING = "*"
@@ -146,7 +148,9 @@ class Loader(Protocol):
     # Whether an import binds its names before any file runs. A name can then lead through a cycle to a file
     # outside it that has yet to load.
     HOISTS_IMPORTS: bool
-    PROSE: re.Pattern[str]  # Matches a comment, or a string that holds no code.
+
+    def piece_syntax(self) -> "PieceSyntax":
+        """Few runs need it, so it is loaded on demand."""
 
     def outline(self, codebase: Codebase, path: str) -> Outline: ...
 

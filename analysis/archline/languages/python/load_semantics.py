@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -38,9 +39,11 @@ from archline.languages.python.load_events import (
 from archline.languages.python.roles_and_suffixes import NOT_PLAIN
 from archline.languages.python.site_forms import is_detour
 
+if TYPE_CHECKING:
+    from archline.languages.code_pieces import PieceSyntax
+
 ANY_FILE_IS_AN_ENTRY = True
 HOISTS_IMPORTS = False
-PROSE = re.compile(r"""#.*|(?s:("{3}|'{3}).*?\1)|(["'])(?:\\.|(?!\2)[^\n\\{])*+\2""")
 
 _INIT = "__init__.py"
 _MANIFEST = "pyproject.toml"
@@ -53,6 +56,12 @@ _OLDEST_PYTHON = re.compile(r"""(?m)^(?:requires-)?python\s*=\s*["'][>=~^\s]*3\.
 _FIRST_WITH_LAZY_ANNOTATIONS = 14
 _SCRIPT = re.compile(r"""(?m)^["']?[\w.-]+["']?\s*=\s*["']([\w.]+):[\w.]+["']""")
 _SCRIPT_TABLE = re.compile(r"(?ms)^\[(?:project|tool\.poetry)\.(?:gui-)?scripts\](.*?)(?=^\[|\Z)")
+
+
+def piece_syntax() -> "PieceSyntax":
+    from archline.languages.python.piece_syntax import SYNTAX
+
+    return SYNTAX
 
 
 def outline(codebase: Codebase, path: str) -> Outline:

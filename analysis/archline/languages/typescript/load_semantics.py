@@ -6,6 +6,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -39,11 +40,19 @@ from archline.languages.typescript.roles_and_suffixes import COMPONENTS
 from archline.languages.typescript.suffix_lookup import is_declaration, suffix_of
 from archline.languages.typescript.summary import CONTEXT, EVERYTHING
 
+if TYPE_CHECKING:
+    from archline.languages.code_pieces import PieceSyntax
+
 ANY_FILE_IS_AN_ENTRY = False
 HOISTS_IMPORTS = True
-PROSE = re.compile(r"""//.*|(?s:/\*.*?\*/)|(["'])(?:\\.|(?!\1)[^\n\\])*+\1""")
 
 _SETUP_SCRIPT = re.compile(r"<script\b[^>]*\ssetup\b")
+
+
+def piece_syntax() -> "PieceSyntax":
+    from archline.languages.typescript.piece_syntax import SYNTAX
+
+    return SYNTAX
 
 
 def outline(codebase: Codebase, path: str) -> Outline:

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from archline.graph.imports import Kind
+from archline.languages.code_pieces import Dotted, Mentions, Piece, mentions_in
 from archline.languages.load_events import OWN, Name
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.load_graph import LoadGraph
-from archline.rules.load_order.mentions import Dotted, Mentions, Piece, is_implicit, mentions_in
 from archline.rules.load_order.progress import Edges
 
 _LONGEST = 16  # Parts of a dotted name. Names can stand for ever longer ones, in a circle.
@@ -26,7 +26,7 @@ class Probe(Struct, frozen=True):
 
 
 def mentions_of(graph: LoadGraph, path: str) -> Mentions:
-    return mentions_in(graph.text(path), graph.loader(path).PROSE)
+    return mentions_in(graph.text(path), graph.loader(path).piece_syntax())
 
 
 def probes_of(programs: Programs, path: str) -> list[Probe]:
@@ -59,7 +59,8 @@ class _Search:
         for file, uses, each in waiting:
             self._members |= each.members
             for method, body in each.methods.items():
-                is_reached = is_implicit(method) or method in self._members
+                is_implicit = self._programs.graph.loader(file).piece_syntax().implicit_method.match(method)
+                is_reached = is_implicit or method in self._members
                 (waiting if is_reached else self._methods.setdefault(method, [])).append((file, uses, body))
             for member in sorted(self._methods.keys() & each.members):
                 waiting += self._methods.pop(member)

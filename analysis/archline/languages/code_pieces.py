@@ -1,6 +1,6 @@
 """Cuts a file into pieces of code, and lists the names that each mentions, without parsing it.
 
-It goes by indentation and a few keywords, which serves for both Python and ES modules.
+It goes by indentation, and by a few patterns that each language gives.
 """
 
 import re
@@ -13,27 +13,25 @@ from msgspec.structs import replace
 Dotted = tuple[str, ...]
 
 _STATEMENT_START = re.compile(r"\n(?=[\w$@(])")
-_IMPORT = re.compile(r"(?:from|import)\b|export (?:type )?[*{]")
-_IDLE = re.compile(r"if __name__ ==|(?:export )?(?:declare|interface|type) [\w$]")
-_DEFINITION = re.compile(
-    r"""(?:export\ )?(?P<default>default\ )?(?:(?:abstract|async)\ )?
-    (?:(?P<keyword>def|function|class)\b[ *]*+|(?:const|let|var)\ )?(?P<name>[\w$]*+)""",
-    re.VERBOSE,
-)
 _ASSIGNED = re.compile(r" *+(?::[^=\n]*+)?=(?!=)")
-_FUNCTION_VALUE = re.compile(
-    r"\s*+(?:async\b\s*+)?(?:lambda\b|function\b|[\w$]++ *+=>|<|\((?!\s*+(?:\(|async|function)))"
-)
 _INDENT = re.compile(r"\n([ \t]++)\S")
-_METHOD = re.compile(
-    r"(?:(?:abstract|async|def|get|override|private|protected|public|readonly|set|static) )*+"
-    r"[#*]?([\w$]++)(?:[(<]| *+= *+(?:async )?(?:lambda\b|\(|[\w$]++ *+=>))"
-)
-_STATIC = re.compile(r"@|(?:\w++ )?static\b")
-_JSX = re.compile(r"(?m)(?:/>|</[\w.]*+>)[),;]*+$")
 _DOTTED = re.compile(r"(?<![\w$])(?:(?<!\.)|(?<=\.\.\.))(?!\d)[\w$]++(?:\.[\w$]++)*+")
 _MEMBER = re.compile(r"\.#?([\w$]++)")
 _CALLED = re.compile(r"(?<![\w$.])([\w$]++)(?:\.[\w$]++)*+(?:<[^()\n]*>)?\(|@([\w$]++)")
+
+
+class PieceSyntax(Struct, frozen=True):
+    prose: re.Pattern[str]  # A comment, or a string that holds no code.
+    # These match at the start of a statement. `idle` is one that never runs at load.
+    imports: re.Pattern[str]
+    idle: re.Pattern[str]
+    definition: re.Pattern[str]  # It always matches. Its groups are `name`, `keyword` and perhaps `default`.
+    function_value: re.Pattern[str]  # After a `=`.
+    # These match at the start of a class's member.
+    method: re.Pattern[str]  # Its first group is the name.
+    running_field: re.Pattern[str]  # It runs with the class, and does not wait for an instance.
+    implicit_method: re.Pattern[str]  # The name of one that can run though no code names it.
+    markup: re.Pattern[str] | None = None  # It is found in a component, which runs only when it is rendered.
 
 
 class Piece(Struct, frozen=True):
@@ -60,70 +58,60 @@ class Mentions(Struct, frozen=True):
         return members | {(label, name) for label, piece in pieces for name in piece.names}
 
 
-def is_implicit(method: str) -> bool:
-    """Can it run though no code names it?"""
-    return method == "constructor" or method.startswith("__")
-
-
 @lru_cache(512)  # The states of one workspace share most of their texts.
-def mentions_in(text: str, prose: re.Pattern[str]) -> Mentions:
-    """`prose` matches the language's comments and plain strings."""
+def mentions_in(text: str, syntax: PieceSyntax) -> Mentions:
     definitions: dict[str, list[Piece]] = {}
     running: list[str] = []
     bound: set[str] = set()
-    for statement in _STATEMENT_START.split(prose.sub(" ", text)):
-        if _IMPORT.match(statement):
+    for statement in _STATEMENT_START.split(syntax.prose.sub(" ", text)):
+        if syntax.imports.match(statement):
             bound.update(_DOTTED.findall(statement.replace(".", " ")))
-        elif not _IDLE.match(statement):
-            names, piece, run_at_once = _parts_of(statement)
+        elif not syntax.idle.match(statement):
+            names, piece, run_at_once = _parts_of(statement, syntax)
             running += run_at_once
             for name in names:
                 definitions.setdefault(name, []).append(piece)
     # What the language's own functions do with a callback is known, and is among the file's events.
     bound.update(definitions)
     calls = ((frozenset(_called_in(code)) & bound, code) for code in running)
-    return Mentions(definitions, [(callees, _piece(code)) for callees, code in calls if callees])
+    return Mentions(definitions, [(callees, _piece(code, syntax)) for callees, code in calls if callees])
 
 
-def _parts_of(statement: str) -> tuple[list[str], Piece, list[str]]:
+def _parts_of(statement: str, syntax: PieceSyntax) -> tuple[list[str], Piece, list[str]]:
     """The names that it defines, what a use of those may run, and its code that runs as the file loads."""
-    head = _DEFINITION.match(statement)
-    assert head is not None  # Each of its parts is optional.
+    head = syntax.definition.match(statement)
+    assert head is not None
     assigned = _ASSIGNED.match(statement, head.end())
-    names = ["default"] if head["default"] else []
+    names = ["default"] if head.groupdict().get("default") else []
     if not (head["keyword"] or assigned):
-        return names, _piece(statement), [statement]
+        return names, _piece(statement, syntax), [statement]
     names, code = [*names, head["name"]], statement[head.end() :]
     if head["keyword"] == "class":
-        return names, *_class_parts(code)
-    is_function = head["keyword"] or (assigned and _FUNCTION_VALUE.match(statement, assigned.end()))
-    return names, _piece(code), [] if is_function else [code]
+        return names, *_class_parts(code, syntax)
+    is_function = head["keyword"] or (assigned and syntax.function_value.match(statement, assigned.end()))
+    return names, _piece(code, syntax), [] if is_function else [code]
 
 
-def _class_parts(code: str) -> tuple[Piece, list[str]]:
+def _class_parts(code: str, syntax: PieceSyntax) -> tuple[Piece, list[str]]:
     indent = _INDENT.search(code)
     header, *members = re.split(rf"\n{indent[1]}(?=[\w$@#*])", code) if indent else [code]
     fields: list[str] = []
     methods: dict[str, str] = {}
     for member in members:
-        if method := _METHOD.match(member):
+        if method := syntax.method.match(member):
             methods[method[1]] = f"{methods.get(method[1], '')}\n{member[method.end(1) :]}"
         else:
             fields.append(member)
-    piece = replace(
-        _piece("\n".join([header, *fields])), methods={name: _piece(body) for name, body in methods.items()}
-    )
-    # In an ES class, a plain field waits for an instance.
-    has_braces = code.rstrip().endswith("}") and not header.rstrip().endswith(":")
-    return piece, [header, *(each for each in fields if not has_braces or _STATIC.match(each))]
+    bodies = {name: _piece(body, syntax) for name, body in methods.items()}
+    piece = replace(_piece("\n".join([header, *fields]), syntax), methods=bodies)
+    return piece, [header, *filter(syntax.running_field.match, fields)]
 
 
 def _called_in(code: str) -> Iterator[str]:
     return (function or decorator for function, decorator in _CALLED.findall(code))
 
 
-def _piece(code: str) -> Piece:
-    """Code with JSX is taken for a component, which runs only when it is rendered."""
-    code = "" if _JSX.search(code) else code
+def _piece(code: str, syntax: PieceSyntax) -> Piece:
+    code = "" if syntax.markup and syntax.markup.search(code) else code
     names = tuple([tuple(each.split(".")) for each in dict.fromkeys(_DOTTED.findall(code))])
     return Piece(names, frozenset(_MEMBER.findall(code)), {})
