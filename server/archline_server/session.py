@@ -194,8 +194,11 @@ class Session:
             self._wanted.clear()
             if self._is_closed:
                 break
+            loads = self._loads
             self._guarded(self._catch_up)
             if self._failure and self.project is None:
+                # Each try leaves a workspace behind. It is frozen only if it was loaded before the fault.
+                (gc.collect if self._loads == loads else collect_everything)()
                 time.sleep(_SECONDS_BETWEEN_TRIES)
         with self.busy, self._loading:
             self.project, self.codebase, self.users = None, Codebase(), Users({})

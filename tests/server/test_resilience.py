@@ -309,6 +309,34 @@ def test_a_fault_that_persists_is_told_once_and_not_retried_for_ever(shop):
         assert len(editor.sent("window/workDoneProgress/create")) == 2
 
 
+@pytest.mark.parametrize("failing", ["_follow_git", "prepare"])
+def test_loads_that_keep_failing_do_not_pile_up(shop, tmp_path, failing):
+    counts = tmp_path / "counts"
+    script = f"""if True:
+        import weakref
+        from archline.api.live_project import LiveProject
+        from archline_server import main, session
+        alive = weakref.WeakSet()
+        def fail(self):
+            alive.add(self.workspace.resolver.view)
+            with open({str(counts)!r}, "a") as file:
+                print(len(alive), file=file)
+            raise ValueError
+        LiveProject.{failing}, session._SECONDS_BETWEEN_TRIES = fail, 0
+        main.main()
+    """
+    counts.touch()
+    with Editor(shop, command=[sys.executable, "-c", script], quiet=True) as editor:
+        text = editor.open(ROWS)
+
+        def has_tried_often():
+            editor.change(ROWS, text)
+            return len(counts.read_text().split()) >= 5
+
+        editor.eventually(has_tried_often)
+    assert max(map(int, counts.read_text().split())) <= 2
+
+
 def test_diagnostics_survive_a_nested_folder_that_comes_and_goes(editor, shop):
     editor.change(ROWS, WITH_UPWARD)
     inner = [{"uri": editor.uri("shop"), "name": "inner"}]
