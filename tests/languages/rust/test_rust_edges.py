@@ -64,6 +64,9 @@ def targets(root, source, definitions=False):
         ("macro_rules! trace { () => {} } fn f() { trace!(); }", "", ""),
         ("macro_rules! m { ($db:ident) => { $db::a(); $crate::db::rows::count() } }", "db/rows", "db/rows"),
         ("macro_rules! m { () => { super::db::rows::count(); super::only::there() } }", "db/rows", "db/rows"),
+        ("macro_rules! m { ($n:ident) => { mod $n { use super::db::Row; } } }", "", ""),
+        ("macro_rules! m { () => { mod a { $crate::db::rows::count(); } } }", "db/rows", "db/rows"),
+        ("macro_rules! m { () => { mod a {} use super::db::rows::count; } }", "db/rows", "db/rows"),
         (
             'struct A { #[serde(rename = "crate::db::Row", with = "crate::db::rows")] a: u8 }',
             "db/rows",

@@ -28,6 +28,7 @@ _ITEM = re.compile(
 _BEFORE_KEYWORD = re.compile(rf"(?:\s*+\#{_BRACKETS})++\s*+(?:pub\b\s*+(?:\([^()]*+\))?\s*+)?")
 _USE_TREE = re.compile(rf"(?:[\w:{{}},*$ \t]++|\n(?!{_NEW_ITEM}))*+")
 _USE, _MOD = re.compile(r"use(?<!\wuse)\s"), re.compile(r"mod(?<!\wmod)\s++\w++\s*+[;{]")
+_TEMPLATE_MODULE = re.compile(r"mod(?<![\w$]mod)\s++[^;{}]++\{")
 _IMPL = re.compile(
     rf"\s*+(?:{_ANGLES})?\s*+(?:!?(?P<trait>[\w:]++)\s*+(?P<arguments>{_ANGLES})?\s*+for\b)?"
     r"\s*+(?:dyn\s++)?(?P<type>\w++(?:::\w++)*+)"
@@ -49,6 +50,7 @@ class Context(NamedTuple):
     is_template: bool = False  # The body of a macro, whose names are looked up where it is called.
     folder: str = ""  # Where the files of the scope's modules are.
     is_beside_file: bool = False  # The folder starts at the file's own, whichever module the file is.
+    is_in_template_module: bool = False  # One that a macro's body declares. There `super` is the caller.
 
 
 class Statement(NamedTuple):
@@ -224,4 +226,9 @@ class Items:
         names[name] = names.get(name, 0) | summary.VALUE
         bits = summary.EXPORTED * ("macro_export" in item["attributes"]) | self._macro_bits
         self.macros.append((context.scope, name, bits))
-        self.marks += (item.end("name"), context._replace(is_template=True)), (end, context)
+        template, at = context._replace(is_template=True), item.end("name")
+        self.marks.append((at, template))
+        while module := _TEMPLATE_MODULE.search(self._source.code, at, end):
+            at = self._source.group_end(module.end() - 1, end)
+            self.marks += (module.end(), template._replace(is_in_template_module=True)), (at, template)
+        self.marks.append((end, context))

@@ -183,7 +183,8 @@ def _mention(
     if "<" in written or " " in written or "\n" in written:
         written = _NOISE.sub("", written)
     if context.is_template:
-        return (TEMPLATE, written) if written.startswith(("crate::", "super::")) else None
+        starts = "crate::" if context.is_in_template_module else ("crate::", "super::")
+        return (TEMPLATE, written) if written.startswith(starts) else None
     if not written.startswith(("Self::", "self.")):
         return PATH, written
     member = written[5:].lstrip(":").partition(":")[0]
