@@ -24,6 +24,9 @@ from tests.support import archline_json, commit, edges, open_workspace, write
         ("a.js", "define([name, './gone', 'jquery', 'exports', 'text!./a.html'], f)", 2),
         ("a.js", "// define(['./gone'])\nmodel.define('a', [b]); define('a', {}); define([ /* a */ ], f)", 0),
         ("a.js", "const load = require('module').createRequire(url); load(name); a.load(b); unload(c)", 1),
+        ("a.js", "const log = require('module').createRequire(url)('debug'); log(text); log('./gone')", 0),
+        ("a.js", "const paths = require('module').createRequire(url).resolve.paths; paths(name)", 0),
+        ("a.js", "const load = require('module').createRequire(join(dirname(f(url)), 'a')); load(name)", 1),
         ("A.java", "import module shop.db;\nimport module java.base;\nclass A { Row row; }", 1),
         ("A.java", "import module.Row;\nclass A { Row row; }", 0),
         ("A.java", "class A { \\u0052ow row; }", 2),
@@ -95,6 +98,8 @@ def test_scripts_and_markup_are_unread_but_build_scripts_are_not(tmp_path):
         ("__all__ = [\n    'b',  # Not 'c'.\n    'value',\n]", "b"),
         ("__all__: list[str] = ['b']\n__all__ += ('c',)", "b c"),
         ("__all__ = ['b', 'c']\nfrom .b import *\ndef c(): ...", ""),
+        ("__all__ = []\n__all__.append('b')\n__all__.extend(('c',))", "b c"),
+        ("__all__ = dir()\n__all__.remove('b')\n__all__.extend(n for n in dir() if n != 'c')", ""),
         ("", ""),
     ],
 )
@@ -126,6 +131,13 @@ def test_a_read_of_sys_modules_names_a_module(tmp_path, code, targets):
     assert [(link.target, link.site.line, link.site.kind.label) for link in links] == [
         (target, 1, "type") for target in targets
     ]
+
+
+def test_each_read_of_sys_modules_has_its_own_place(tmp_path):
+    code = "import sys; sys.modules['b']\n\nsys.modules['b'], sys.modules['b']\n"
+    links = open_workspace(write(tmp_path, {"a.py": code, "b.py": ""})).codebase.links["a.py"]
+    places = [(link.site.line, link.site.column, link.site.end_column) for link in links[1:]]
+    assert places == [(0, 25, 26), (2, 13, 14), (2, 31, 32)]
 
 
 def test_another_folder_s_table_is_unresolved(tmp_path):

@@ -27,10 +27,12 @@ _LOOKUP = r"""(?<=\Wsys\.)modules(?:\[|\.get\()["'](?P<name>\w[\w.]*+)["'][\]),]
 def scan_lookups(text: str) -> list[Import]:
     """The reads of `sys.modules` by a literal. They load nothing, so they are of the weakest kind."""
     text, imports = "\n" + text, []
+    line, line_start, counted = -1, 0, 0
     for lookup in find(_lookups(), text, 0, len(text)):
         start, end = lookup.span("name")
-        line, column = extent(text[1:start])
-        end_column = column + end - start
+        line += text.count("\n", counted, start)
+        line_start, counted = text.rfind("\n", counted, start) + 1 or line_start, start
+        column, end_column = start - line_start, end - line_start
         imports.append(
             Import(lookup["name"], (), Kind.TYPE, line, column, line, end_column, True, Form.LOADED)
         )

@@ -6,7 +6,8 @@ from archline.languages.protocol import COMPUTED, View
 from archline.languages.python import resolution
 
 _LISTING = re.compile(
-    r"""(?m)^[ \t]*+__all__(?:[^=\n]*+=\s*+[\[(]?|\.\w++\(\[?)((?:[\s,]|#.*+|["']\w++["'])*+)"""
+    r"(?m)^[ \t]*+__all__(?:[ \t]*+(?::[^=\n]*+|\+)?=\s*+|\.(?:append|extend)\(\s*+)[\[(]?"
+    r"""((?:[\s,]|#.*+|["']\w++["'])*+)"""
 )
 _ITEM = re.compile(r"""#.*+|["'](\w++)["']""")
 _LISTS_A_FOLDER = re.compile(r"\b(?:listdir|scandir|iterdir|i?glob|iter_modules|walk_packages)\(")

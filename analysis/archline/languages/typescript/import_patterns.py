@@ -72,8 +72,10 @@ _AMD_LIST = _pattern(r"define{_}\({_}(?:{string}{_},{_})?\[")
 _AMD_ITEM = _pattern(r"{_}(?P<item>(?P<specifier>{string})(?={_}[,\]])|[^,\]]++){_},?")
 _GIVEN_BY_AMD = ("require", "exports", "module")
 _CREATE_REQUIRE = r"createRequire\((?:[^()]|\([^()]*+\))*+\)"
+# If the result is called at once, or a member of it is taken, the name is given to something else.
 _CREATED_REQUIRE = _pattern(
-    r"""(?<![\w$])(?!require\b)({name})(?:\s*+:\s*+[\w.]++)?\s*+=\s*+(?:[\w$:"'()]++\.)?createRequire\("""
+    r"""(?<![\w$])(?!require\b)({name})(?:\s*+:\s*+[\w.]++)?\s*+=\s*+(?:[\w$:"'()]++\.)?"""
+    rf"(?!{_CREATE_REQUIRE}(?:\(|\s*+\.))createRequire\("
 )
 _ARGUMENT = _pattern(r"\({_}(?:(?P<specifier>{string}|{template}){_},?{_}\)|(?!\)))")
 
