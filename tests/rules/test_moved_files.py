@@ -60,7 +60,17 @@ def test_a_renamed_folder_keeps_its_old_cycle(tmp_path, name):
     assert broken(write(tmp_path, {"shop/web/page.py": f"import shop.{name}.rows\n"}), "HEAD") == []
 
 
-def test_so_does_one_that_lifts_the_imported_file(tmp_path):
+def test_so_does_one_that_takes_over_the_name_of_another(tmp_path):
+    def shop(old, new):
+        users = {f"shop/web/view{n}.py": f"import shop.{old}.rows, shop.{new}.form\n" for n in range(3)}
+        return users | {f"shop/{old}/rows.py": "ROWS = []\n", f"shop/{new}/form.py": FORM}
+
+    commit(write(tmp_path, {"shop/__init__.py": "", "shop/web/style.py": ""} | shop("store", "next")))
+    write(tmp_path, dict.fromkeys(shop("store", "next")) | shop("legacy", "store"))
+    assert broken(tmp_path, "HEAD") == []
+
+
+def test_a_move_fails_if_it_lifts_the_imported_file(tmp_path):
     text = FORM.replace("web.style", "db.rows")
     commit(write(tmp_path, SHOP | {"shop/db/form.py": text, "shop/db/pool.py": "import shop.db.form\n"}))
     write(

@@ -3,6 +3,7 @@
 Against a reference its imports are old. But they now join other folders, and can go against their order.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from functools import cached_property
 from itertools import chain
@@ -55,7 +56,7 @@ class _Crossings:
         folder, edge = self._before.nesting.fork(source, target)
         if not all(map(is_folder, edge)):
             return False
-        if not self._earlier_folders.issuperset(edge):
+        if not self._lasting_folders.issuperset(edge):
             return self._goes_up_only_now(source, target)
         graph = self._before.graph(folder)
         return edge not in graph.binding and edge not in graph.weak and _has_way_back(graph, edge)
@@ -68,9 +69,16 @@ class _Crossings:
         return not was_in_cycle and edge in self._after.upward(folder)
 
     @cached_property
-    def _earlier_folders(self) -> set[str]:
-        folders = set(map(folder_of, self._reference.codebase.edges))
-        return folders.union(*map(folders_above, folders))
+    def _lasting_folders(self) -> set[str]:
+        """Those that keep over half of their files. Any other may have passed its name on to a stranger."""
+        reference = self._reference
+        held = Counter(chain.from_iterable(map(_folders_around, reference.codebase.edges)))
+        lost = Counter(
+            folder
+            for then, now in reference.renames.items()
+            for folder in _folders_around(then) - _folders_around(now)
+        )
+        return {folder for folder, count in held.items() if 2 * lost[folder] < count}
 
     @cached_property
     def _after(self) -> ProjectOrder:
@@ -78,6 +86,11 @@ class _Crossings:
         renames, roles = self._reference.renames, self._reference.codebase.roles
         moved_roles = {renames.get(path, path): role for path, role in roles.items()}
         return ProjectOrder.of_edges(self._reference.edges, moved_roles, self._policy)
+
+
+def _folders_around(path: str) -> set[str]:
+    folder = folder_of(path)
+    return {folder, *folders_above(folder)}
 
 
 def _has_way_back(graph: SiblingGraph, edge: SiblingEdge) -> bool:
