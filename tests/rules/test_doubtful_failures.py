@@ -108,6 +108,42 @@ def test_a_pass_says_that_it_cannot_vouch_for_a_cycle(tmp_path, files):
     assert read_snapshot(tmp_path).check_report().unproven == 0
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/__init__.py": "", "p/a.py": "from p.a import X\nX = 1\n"},
+        {"p/__init__.py": "from . import X\nX = 1\n"},
+        {"p/a.py": "import p.b\ndef read():\n    p.LATE\nvars()['read']()\n", "p/b.py": ""},
+    ],
+)
+def test_nor_for_a_file_that_imports_itself_or_holds_its_unfinished_package(tmp_path, files):
+    write(commit(write(tmp_path, PACKAGE)), files)
+    assert any(python_errors([(tmp_path, "p.a")]))
+    assert "Not proven to load: 1 file in a cycle." in archline("check", tmp_path, "--since", "HEAD").stdout
+    assert read_snapshot(tmp_path).check_report().unproven
+
+
+def test_a_package_that_takes_names_from_its_files_is_no_cycle(tmp_path):
+    files = {"p/__init__.py": "from . import a\n", "p/a.py": "from . import b\nfrom p.b import B\n"}
+    assert read_snapshot(write(tmp_path, files | {"p/b.py": "B = 1\n"})).check_report().unproven == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "fails"),
+    [
+        ({"main.py": "import b\n"}, True),
+        ({"main.py": "import b, first\n"}, True),
+        ({"first.py": ""}, True),
+        ({"main.py": "import first, b, other\nX = 1\n"}, False),
+    ],
+)
+def test_a_change_outside_a_cycle_leaves_it_unproven_if_it_may_be_entered_elsewhere(tmp_path, files, fails):
+    cycle = {"a.py": "import b\nb.B\n", "b.py": "import a\nB = 1\n", "other.py": ""}
+    commit(write(tmp_path, cycle | {"main.py": "import first, b\n", "first.py": "import a\n"}))
+    assert any(python_errors([(write(tmp_path, files), "main")])) == fails
+    assert bool(read_snapshot(tmp_path, "HEAD").check_report().unproven) == fails
+
+
 HOOKS = {"p/hooks.py": "def setup():\n    from p import LATE\n", "p/off.py": ""}
 CALL = "from p import hooks, off\nhooks.setup()\n"
 
@@ -244,6 +280,9 @@ def test_a_method_counts_once_it_is_called_and_uses_a_name_that_is_not_ready(tmp
     [
         "class A {\n  static go() {\n    late.x;\n  }\n}\nA.go();",
         "const tool = { go() { late.x; } };\ntool.go();",
+        "class A {\n  go() {\n    late.x;\n  }\n}\nconst y = (new A()).go();",
+        "const tool = { go() { late.x; } };\nconst y = (tool.go() + 1) * 2;",
+        "const tool = { go() { return `http://${late.x}`; } };\ntool.go();",
         "const make = () => () => late.x;\nmake()();",
         "function run(f) { f(); }\nrun(() => late.x);",
     ],

@@ -201,8 +201,9 @@ def reservations(checked: CheckReport) -> Iterator[str]:
             "In Archline's own rules, round brackets say that a name is right."
         )
     if checked.unproven:
+        cycles = "cycles" if checked.unproven > 1 else "a cycle"
         yield (
-            f"Not proven to load: {counted(checked.unproven, 'file')} in cycles. "
+            f"Not proven to load: {counted(checked.unproven, 'file')} in {cycles}. "
             "No sure failure was found, but not every call is followed."
         )
     if checked.may_baseline_hide_cycle:

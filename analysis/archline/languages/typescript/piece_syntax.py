@@ -5,7 +5,8 @@ import re
 from archline.languages.code_pieces import PieceSyntax
 
 SYNTAX = PieceSyntax(
-    prose=re.compile(r"""//.*|(?s:/\*.*?\*/)|(["'])(?:\\.|(?!\1)[^\n\\])*+\1"""),
+    # After a colon, `//` is likely part of an address in a template.
+    prose=re.compile(r"""(?<!:)//.*|(?s:/\*.*?\*/)|(["'])(?:\\.|(?!\1)[^\n\\])*+\1"""),
     imports=re.compile(r"import\b|export (?:type )?[*{]"),
     idle=re.compile(r"(?:export )?(?:declare|interface|type) [\w$]"),
     definition=re.compile(
@@ -14,7 +15,7 @@ SYNTAX = PieceSyntax(
         re.VERBOSE,
     ),
     function_value=re.compile(
-        r"\s*+(?:async\b\s*+)?(?:function\b|[\w$]++ *+=>|<|\((?!\s*+(?:\(|async|function)))"
+        r"\s*+(?:async\b\s*+)?(?:function\b|[\w$]++ *+=>|<|\((?!\s*+(?:[\w$.]*+\(|async|function|new\b)))"
     ),
     method=re.compile(
         r"(?:(?:abstract|async|get|override|private|protected|public|readonly|set|static) )*+"

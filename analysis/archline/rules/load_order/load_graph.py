@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from archline.graph.algorithms import components
+from archline.graph.algorithms import components, nearest_first
 from archline.graph.imports import Kind
 from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
 from archline.languages.protocol import Answer, Arguments, View
@@ -64,18 +64,35 @@ class LoadGraph:
 
     def in_possible_cycles(self, paths: Iterable[str]) -> set[str]:
         """Those that would be in a cycle if every deferred import ran. No other file can be in one."""
-        knots = {} if self._knots is None else self._knots
-
-        def started_anew(file: str) -> frozenset[str]:
-            edges = self.codebase.edges[file].items()
-            targets = [target for target, edge in edges if edge.kind is not _TYPE]
-            # Unlike in a knot, a file does not lead to its own packages, which have started already.
-            started = self.started_by(targets).difference(self.packages_above(file)).union(targets)
-            return started & knots[file]
-
+        paths, knots = set(paths), {} if self._knots is None else self._knots
         knotted = {path for path in paths if self._knot_of(path, knots)}
-        cycles = (files for files in components(sorted(knotted), started_anew) if len(files) > 1)
-        return knotted.intersection(chain.from_iterable(cycles))
+        groups = components(sorted(knotted), lambda file: self._touched_by(file) & knots[file])
+        in_cycles = knotted.intersection(chain.from_iterable(files for files in groups if len(files) > 1))
+        return in_cycles.union(filter(self._imports_itself, paths))
+
+    def first_in_possible_cycles(self, paths: Collection[str]) -> set[str]:
+        """The files at which loading these could come to such a cycle."""
+        inside = self.in_possible_cycles(filter(self.has, {*paths, *nearest_first(paths, self._touched_by)}))
+        met = nearest_first(paths, lambda file: () if file in inside else self._touched_by(file))
+        return inside.intersection(chain(paths, met))
+
+    def _touched_by(self, path: str) -> frozenset[str]:
+        """The files that its imports start or give it a hold on. Its own packages have started already."""
+        if not self.has(path):
+            return frozenset()
+        links = [link for link in self.codebase.links[path] if link.site.kind is not _TYPE]
+        targets = [link.target for link in links if link.target]
+        whole = [
+            link.target for link in links if link.target and not link.site.names
+        ]  # `import a.b` binds `a`.
+        return (
+            self.started_by(targets)
+            .difference(self.packages_above(path))
+            .union(targets, self.started_by(whole))
+        )
+
+    def _imports_itself(self, path: str) -> bool:
+        return any(link.target == path and link.site.kind is not _TYPE for link in self.codebase.links[path])
 
     def has(self, path: str) -> bool:
         return path in self.codebase.links and loader_of(path) is not None

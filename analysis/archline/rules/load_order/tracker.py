@@ -84,12 +84,17 @@ class CrashTracker:
         return BlindSpots(self._now, self._then, self._renames, self._changed)
 
     def unproven(self) -> set[str]:
-        """The files where code that is not followed could fail. Against an earlier state, changed ones."""
+        """The files where code that is not followed could fail.
+
+        Against an earlier state: the changed ones, and those at which a change may enter a cycle differently.
+        """
         self._follow_edits()
         graph = self._now.graph
-        return graph.in_possible_cycles(
-            self._changed if self._then else filter(graph.has, graph.codebase.links)
-        )
+        if self._comparison is None:
+            return graph.in_possible_cycles(filter(graph.has, graph.codebase.links))
+        inside = graph.in_possible_cycles(self._changed)
+        shifted = set[str]().union(*map(self._comparison.shifted_by, self._changed - inside))
+        return inside | graph.first_in_possible_cycles(shifted)
 
     def _search(self, failures_of: FailuresOf, is_reported: IsReported) -> list[Crash]:
         def counts(crash: Crash) -> bool:
