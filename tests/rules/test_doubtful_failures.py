@@ -144,6 +144,19 @@ def test_a_change_outside_a_cycle_leaves_it_unproven_if_it_may_be_entered_elsewh
     assert bool(read_snapshot(tmp_path, "HEAD").check_report().unproven) == fails
 
 
+def test_a_new_entry_in_a_manifest_may_enter_an_old_cycle_in_another_way(tmp_path):
+    cycle = {
+        "index.js": "import './a.js';\n",
+        "a.js": "import { b } from './b.js';\nexport const a = b;\n",
+        "b.js": "import './a.js';\nexport const b = 1;\n",
+    }
+    commit(write(tmp_path, BARREL | cycle))
+    assert read_snapshot(tmp_path, "HEAD").check_report().unproven == 0
+    write(tmp_path, {"package.json": BARREL["package.json"].replace("index", "b")})
+    assert any(node_errors([tmp_path / "b.js"])) and not any(node_errors([tmp_path / "index.js"]))
+    assert read_snapshot(tmp_path, "HEAD").check_report().unproven == 1
+
+
 HOOKS = {"p/hooks.py": "def setup():\n    from p import LATE\n", "p/off.py": ""}
 CALL = "from p import hooks, off\nhooks.setup()\n"
 

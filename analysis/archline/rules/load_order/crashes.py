@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from archline.graph.algorithms import components
-from archline.graph.imports import FileEdge, Kind, Link
+from archline.graph.imports import FileEdge
 from archline.languages.file_names import is_fixture
 from archline.languages.load_events import Bind, Events, Load, Read
 from archline.rules.load_order.cycle_programs import Programs
@@ -91,18 +91,6 @@ class Comparison:
         if earlier is not None and not loader.HOISTS_IMPORTS:
             suspects |= self._parted(path, earlier)
         return suspects | self._calling(path)
-
-    def shifted_by(self, path: str) -> set[str]:
-        """The files that may start at another time, as this one gained, lost or reordered their imports."""
-        graph, earlier = self._now.graph, self._earlier(path)
-        now = _imported(graph.codebase.links[path])
-        old = _imported(self._then.graph.codebase.links[earlier]) if earlier else []
-        then = [(self._renames.get(target, target), kind) for target, kind in old]
-        kept = set(now).intersection(then)
-        places = zip(filter(kept.__contains__, now), filter(kept.__contains__, then), strict=False)
-        shifted = {*now, *then}.difference(one for one, other in places if one == other)
-        targets = [target for target, _ in shifted if graph.has(target)]
-        return set(graph.started_by(targets).difference(graph.packages_above(path)))
 
     def _calling(self, path: str) -> set[Cycle]:
         """The cycles that call one of the file's functions as they load, and that it imports from."""
@@ -241,12 +229,6 @@ class Comparison:
             if path in cycle
             else self._now.loads(path) != self._then.loads(path)
         )
-
-
-def _imported(links: Iterable[Link]) -> list[tuple[str, Kind]]:
-    """The targets of the imports that can run, in the order of the text."""
-    running = (link for link in links if link.site.kind is not Kind.TYPE)
-    return list(dict.fromkeys((link.target, link.site.kind) for link in running if link.target))
 
 
 def _ready_names(events: Events) -> set[str]:

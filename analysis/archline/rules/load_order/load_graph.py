@@ -1,12 +1,13 @@
 """Which files load which, in one state of a workspace. Everything is worked out when first asked for."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import chain, filterfalse
+from functools import partial
+from itertools import filterfalse
 from typing import cast
 
 from msgspec.structs import replace
 
-from archline.graph.algorithms import components, nearest_first
+from archline.graph.algorithms import components
 from archline.graph.imports import Kind
 from archline.languages.load_events import BindAll, Events, Function, Load, Loader, Outline, Sources
 from archline.languages.protocol import Answer, Arguments, View
@@ -62,37 +63,9 @@ class LoadGraph:
                 knots.update(dict.fromkeys(files, frozenset(files) if len(files) > 1 else NO_CYCLE))
         return knots[path]
 
-    def in_possible_cycles(self, paths: Iterable[str]) -> set[str]:
-        """Those that would be in a cycle if every deferred import ran. No other file can be in one."""
-        paths, knots = set(paths), {} if self._knots is None else self._knots
-        knotted = {path for path in paths if self._knot_of(path, knots)}
-        groups = components(sorted(knotted), lambda file: self._touched_by(file) & knots[file])
-        in_cycles = knotted.intersection(chain.from_iterable(files for files in groups if len(files) > 1))
-        return in_cycles.union(filter(self._imports_itself, paths))
-
-    def first_in_possible_cycles(self, paths: Collection[str]) -> set[str]:
-        """The files at which loading these could come to such a cycle."""
-        inside = self.in_possible_cycles(filter(self.has, {*paths, *nearest_first(paths, self._touched_by)}))
-        met = nearest_first(paths, lambda file: () if file in inside else self._touched_by(file))
-        return inside.intersection(chain(paths, met))
-
-    def _touched_by(self, path: str) -> frozenset[str]:
-        """The files that its imports start or give it a hold on. Its own packages have started already."""
-        if not self.has(path):
-            return frozenset()
-        links = [link for link in self.codebase.links[path] if link.site.kind is not _TYPE]
-        targets = [link.target for link in links if link.target]
-        whole = [
-            link.target for link in links if link.target and not link.site.names
-        ]  # `import a.b` binds `a`.
-        return (
-            self.started_by(targets)
-            .difference(self.packages_above(path))
-            .union(targets, self.started_by(whole))
-        )
-
-    def _imports_itself(self, path: str) -> bool:
-        return any(link.target == path and link.site.kind is not _TYPE for link in self.codebase.links[path])
+    def knot_finder(self) -> Callable[[str], Cycle]:
+        """It is good until the next edit."""
+        return partial(self._knot_of, knots={} if self._knots is None else self._knots)
 
     def has(self, path: str) -> bool:
         return path in self.codebase.links and loader_of(path) is not None

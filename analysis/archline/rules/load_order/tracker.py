@@ -84,17 +84,13 @@ class CrashTracker:
         return BlindSpots(self._now, self._then, self._renames, self._changed)
 
     def unproven(self) -> set[str]:
-        """The files where code that is not followed could fail.
+        """The files where code that is not followed could fail. Given an earlier state, only by a change."""
+        from archline.rules.load_order.unproven import unproven_files, unproven_since
 
-        Against an earlier state: the changed ones, and those at which a change may enter a cycle differently.
-        """
         self._follow_edits()
-        graph = self._now.graph
-        if self._comparison is None:
-            return graph.in_possible_cycles(filter(graph.has, graph.codebase.links))
-        inside = graph.in_possible_cycles(self._changed)
-        shifted = set[str]().union(*map(self._comparison.shifted_by, self._changed - inside))
-        return inside | graph.first_in_possible_cycles(shifted)
+        if self._then is None:
+            return unproven_files(self._now.graph)
+        return unproven_since(self._now.graph, self._then.graph, self._renames, self._changed)
 
     def _search(self, failures_of: FailuresOf, is_reported: IsReported) -> list[Crash]:
         def counts(crash: Crash) -> bool:
