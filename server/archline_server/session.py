@@ -19,7 +19,7 @@ from archline.api.live_project import Affected, Codebase, LiveProject, Users, is
 from archline.api.results import Finding
 from archline.errors import ArchlineError
 from archline_server.client import Client
-from archline_server.collector import collect_everything, collector_paused
+from archline_server.collector import Leftovers, collect_everything, collector_paused
 from archline_server.diagnostics import Publisher
 from archline_server.disk_changes import POLL_SECONDS, DiskChanges
 from archline_server.documents import uri_below, uri_of
@@ -70,7 +70,8 @@ class Session:
         self._curing = InPause(_SECONDS_BEFORE_CURES, self._cure_ahead)
         # The map holds lines, names and findings, which change without a word from the worker.
         self._telling_the_map = InPause(_SECONDS_BEFORE_THE_MAP, lambda: client.notify_of_change(uri))
-        self._collecting = InPause(_SECONDS_BEFORE_COLLECTING, gc.collect)
+        self._leftovers = Leftovers()
+        self._collecting = InPause(_SECONDS_BEFORE_COLLECTING, self._leftovers.free)
         self._edits: dict[Path, str | None] = {}
         self._tasks: list[Callable[[LiveProject], None]] = []
         self._results: list[JobResult | None] = []
@@ -147,6 +148,7 @@ class Session:
     @contextmanager
     def imagining(self) -> Iterator[None]:
         """For work that imagines other states. A full collection frees them in the next pause."""
+        self._leftovers.make_room()
         try:
             yield
         finally:

@@ -337,6 +337,30 @@ def test_loads_that_keep_failing_do_not_pile_up(shop, tmp_path, failing):
     assert max(map(int, counts.read_text().split())) <= 2
 
 
+def test_nor_do_the_states_of_renames_that_come_with_no_pause(shop, tmp_path):
+    counts = tmp_path / "counts"
+    script = f"""if True:
+        import weakref
+        from archline.refactoring.sources import Originals
+        from archline_server import collector, main
+        alive, start = weakref.WeakSet(), Originals.__init__
+        def counting(self, *arguments):
+            start(self, *arguments)
+            alive.add(self)
+            with open({str(counts)!r}, "a") as file:
+                print(len(alive), file=file)
+        Originals.__init__, collector._MOST_BLOCKS_LEFT = counting, 0
+        main.main()
+    """
+    with Editor(shop, command=[sys.executable, "-c", script]) as editor:
+        editor.open(ROWS)
+        editor.ready(ROWS)
+        rename = {"oldUri": editor.uri(ROWS), "newUri": editor.uri("shop/db/records.py")}
+        for _ in range(5):
+            assert editor.ask("workspace/willRenameFiles", files=[rename])
+    assert counts.read_text().split() == ["1"] * 5
+
+
 def test_diagnostics_survive_a_nested_folder_that_comes_and_goes(editor, shop):
     editor.change(ROWS, WITH_UPWARD)
     inner = [{"uri": editor.uri("shop"), "name": "inner"}]
