@@ -69,7 +69,8 @@ def prepare(work, name, folders):
     root = work / name
     if not (root / ".git").exists():
         if name in folders:
-            shutil.copytree(folders[name], root, ignore=shutil.ignore_patterns(".git", "node_modules"))
+            left_out = shutil.ignore_patterns(".git", "node_modules")
+            shutil.copytree(folders[name], root, symlinks=True, ignore=left_out)
         elif name == TENFOLD:
             multiply(prepare(work, "homeassistant", folders), root)
         else:
