@@ -61,8 +61,6 @@ class CommittedState:
             path: why for path, why in overlaid.skipped.items() if not self._is_other_commit(path, workspace)
         }
         self.workspace = replace(overlaid, text=self.text, unread=unread, skipped=skipped)
-        # Only sources and manifests are read from now on, and most entries can be those of data.
-        self._entries = {path: self._entries[path] for path in (*compared, *others)}
 
     def text(self, path: str) -> str | None:
         """It stays right when the disk changes."""
