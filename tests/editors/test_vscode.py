@@ -179,7 +179,7 @@ def test_the_tree_follows_the_file_and_the_disk_and_names_stay_text(start, shop)
         expect(place).to_contain_text("$(zap) <i>")
 
 
-def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
+def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start, shop):
     code = start()
     expect(code.status).to_contain_text(" layer")
     code.status.click()
@@ -198,6 +198,8 @@ def test_the_map_follows_the_file_and_the_typing_and_opens_an_import(start):
     expect(code.page.locator(".statusbar")).to_contain_text("Ln 2, Col 1")
     expect(code.groups).to_have_count(2)
 
+    # VS Code backs up unsaved text only after a delay, so a quick reload would lose the import.
+    code.save_all_until(lambda: CRASHING in (shop / ROWS).read_text())
     code.reload()
     expect(code.web_view.locator(".arrow.wrong").first).to_be_attached()
     expect(code.tab).to_contain_text("pages.py")
