@@ -8,7 +8,7 @@ from lsprotocol import types
 from archline.api.analysis.architecture import Architecture
 from archline.api.live_project import Import, Kind
 from archline.api.queries.explain import explain
-from archline.api.results import Span
+from archline.api.results import span_of
 from archline.report.hover_text import Fact, facts, import_fact
 from archline.report.terminal_text import printable
 from archline_server import related
@@ -39,11 +39,7 @@ def hover(file: AnalysedFile, text: Text, position: types.Position, as_markdown:
     if not sections:
         return None
     site = next(iter(targets.values()), None)
-    span = (
-        text.range_of(Span(file.path, site.line, site.column, site.end_line, site.end_column))
-        if site
-        else None
-    )
+    span = text.range_of(span_of(file.path, site)) if site else None
     kind = types.MarkupKind.Markdown if as_markdown else types.MarkupKind.PlainText
     return types.Hover(types.MarkupContent(kind, render(sections, as_markdown)), span)
 

@@ -10,6 +10,7 @@ from archline.graph.codebase import Reference
 from archline.rules.baseline.comments import Comments, text_with
 from archline.rules.baseline.file_format import Baseline, order_entry, order_in, parse_baseline
 from archline.rules.checker import Checker
+from archline.rules.whole_check_findings import cycles_through_baseline
 from archline.settings.loading import load_settings
 from tests.rules.graphs import reference_to
 from tests.rules.projects import accept, found
@@ -168,7 +169,7 @@ def random_import(rng):
 
 def verdict(checker):
     found = [each for path in checker.flagged() for each in checker.findings(path, with_known=False)]
-    return any(each.severity != "hint" for each in (*found, *checker.cycles_through_baseline(found)))
+    return any(each.severity != "hint" for each in (*found, *cycles_through_baseline(checker, found)))
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -17,6 +17,7 @@ from archline.rules.codes import MAY_FAIL, NOT_ON_IMPORTS
 from archline.rules.findings import Finding as Finding
 from archline.rules.findings import Span as Span
 from archline.rules.findings import Step as Step
+from archline.rules.findings import span_of as span_of
 
 KINDS = tuple(dict.fromkeys(kind.label for kind in reversed(Kind)))  # Of edges, the strongest first.
 

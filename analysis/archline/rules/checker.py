@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from archline.graph.codebase import Change, Codebase, Reference
-from archline.graph.imports import FileEdge, Import, Kind, Link, kinds_named
+from archline.graph.imports import FileEdge, Kind, Link, kinds_named
 from archline.graph.paths import parent
 from archline.rules.baseline.file_format import ORDER, Baseline, BaselineEntry
 from archline.rules.baseline.partings import lifted_by
@@ -22,7 +22,7 @@ from archline.rules.build.checker import BuildChecker
 from archline.rules.codes import BROKEN, CYCLE, FAILS, INFERRED, OF_THE_BUILD, UPWARD
 from archline.rules.declared.context import CheckContext
 from archline.rules.declared.rule_set import RuleSet
-from archline.rules.findings import Finding, Span, Step, Violation, whole_imports
+from archline.rules.findings import Finding, Span, Step, Violation, span_of, whole_imports
 from archline.rules.ignore_comments import IgnoreComment, are_covered, ignores_in
 from archline.rules.precedence import Precedence
 from archline.rules.unused_ignores import findings_on_comment
@@ -114,7 +114,7 @@ class Checker:
         is_wanted = bool(self.reference) or settings.inference.findings == "all" or not is_other_tool
         return is_wanted and FAILS not in settings.disable and self._sources is not None
 
-    def _failing_imports(self) -> "FailingImports | None":
+    def failing_imports(self) -> "FailingImports | None":
         if self._failing is None and self._sources:
             from archline.rules.load_order.checker import Exceptions, FailingImports
 
@@ -159,6 +159,10 @@ class Checker:
             has_changed |= edges != before
         return has_changed
 
+    def commented_edges(self) -> set[FileEdge]:
+        """Those that ignore comments take out of the inferred order."""
+        return set[FileEdge]().union(*self._commented_edges.values())
+
     def _inferred_checker(self, path: str = "") -> "Inference | None":
         """None if inference is off, unless the file has an ignore comment that only it can show unused."""
         if not self.infers and not any(ignore.may_be_for(INFERRED) for ignore in self.ignores.get(path, ())):
@@ -190,7 +194,7 @@ class Checker:
         from archline.rules.baseline.orders import RecordedOrder
         from archline.rules.inferred.since_baseline import SinceBaseline
 
-        commented = set[FileEdge]().union(*self._commented_edges.values())
+        commented = self.commented_edges()
         order, is_sought_in = RecordedOrder(self.entries.in_force), partial(self.looks_for, UPWARD)
         return SinceBaseline(self.codebase, self.upward_policy, lifted, order, commented, is_sought_in)
 
@@ -213,7 +217,7 @@ class Checker:
         """That of the inferred order: the same object until a manifest, baseline or comment changes it."""
         if self._policy is None:
             accepted = {(e.source, e.target) for e in self.entries.in_force if e.code in INFERRED}
-            excused = frozenset(accepted.union(*self._commented_edges.values()))
+            excused = frozenset(accepted | self.commented_edges())
             kinds = kinds_named(self.loaded.settings.inference.kinds)
             self._policy = Policy(kinds, excused, module_order(self.codebase.build_modules))
         return self._policy
@@ -224,7 +228,7 @@ class Checker:
         self.broken_imports()
         if self._checks_build:
             self.build_checker()
-        if failing := self._failing_imports():
+        if failing := self.failing_imports():
             failing.prepare()
         if inferred := self._inferred_checker():
             inferred.prepare()
@@ -245,7 +249,7 @@ class Checker:
         elif self._build:
             affected |= self._build.update(change)
         starts_over = self._read_comments(change.touched) or has_baseline_changed or change.build_changed
-        if failing := self._failing_imports():
+        if failing := self.failing_imports():
             affected |= failing.update(change)
         if starts_over:
             self._policy = self._inferred = None
@@ -263,7 +267,7 @@ class Checker:
             affected.update(self.candidate_files() - {path for path, _ in before})
         elif preview and failing and len(change.edges_before) == 1 and not change.reshaped:
             for path in filter(failing.can_wait, change.edges_before):
-                preview(path, self._shown(self._find(path, with_known=True, failing=None)))
+                preview(path, self.shown(self._find(path, with_known=True, failing=None)))
         affected.update(*(each.settle() for each in (failing, self._inferred) if each))
         for path in list(affected) if self.loaded.rules else change.touched:
             affected.update(self._quoted_by.pop(path, ()))
@@ -283,7 +287,7 @@ class Checker:
     def candidate_files(self) -> set[str]:
         """Every file that has a finding which is not known, and perhaps others."""
         declared = (checker.candidate_files() for checker in self.rule_set.checkers)
-        others = (each.flagged() for each in (self.broken_imports(), self._failing_imports()) if each)
+        others = (each.flagged() for each in (self.broken_imports(), self.failing_imports()) if each)
         against_build = self.build_checker().flagged() if self._checks_build else ()
         return self._flagged_by_inference().union(self.ignores, against_build, *others, *declared)
 
@@ -298,11 +302,11 @@ class Checker:
         """A file's findings, in the order of the text. The known ones can be many, and slow to explain."""
         if (path, with_known) not in self._findings:
             is_there = path in self.codebase.edges
-            found = self._find(path, with_known, self._failing_imports()) if is_there else ()
-            self._findings[path, with_known] = self._shown(found)
+            found = self._find(path, with_known, self.failing_imports()) if is_there else ()
+            self._findings[path, with_known] = self.shown(found)
         return self._findings[path, with_known]
 
-    def _shown(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def shown(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
         """Those that are not turned off, in the order of the text."""
         shown = [f for f in findings if not self.loaded.turns_off(f.code, f.contract, f.span.path)]
         return tuple(
@@ -326,7 +330,7 @@ class Checker:
                 ]
                 used.update(covering[:1])
                 if not covering:
-                    unexcused[_span(path, link.site)] = None
+                    unexcused[span_of(path, link.site)] = None
             if not self.looks_for(violation.code, path, violation.contract) or (
                 violation.known and not with_known
             ):
@@ -334,7 +338,7 @@ class Checker:
             if violation.code in INFERRED and failing and failing.explains((path, violation.target)):
                 continue
             spans = list(unexcused) if violation.sites else [Span(path)]
-            chain = tuple([self._step(path, edge) for edge in violation.chain]) if spans else ()
+            chain = tuple([self.step(path, edge) for edge in violation.chain]) if spans else ()
             # Each import of a banned file is wrong in itself, but a chain or cycle is one fault.
             is_one_fault = bool(violation.chain) or not violation.contract
             for span in spans[:1] if is_one_fault else spans:
@@ -395,46 +399,16 @@ class Checker:
         """The findings in `shown_in` tell of the other file's imports, and so change with them."""
         self._quoted_by[path].add(shown_in)
 
-    def _step(self, shown_in: str, edge: FileEdge) -> Step:
+    def step(self, shown_in: str, edge: FileEdge) -> Step:
         """The strongest import behind an edge of a chain, for a finding in the file `shown_in`."""
         source, target = edge
         self.note_quoted(source, shown_in)
         links = (link for link in self.codebase.links[source] if target in (link.target, link.module))
-        return Step(_span(source, max(links, key=lambda link: link.site.kind).site), target)
-
-    def cycles_through_baseline(self, found: Iterable[Finding]) -> list[Finding]:
-        """The new cycles that an accepted import hides, other than those that these findings would break.
-
-        With a reference there are none. They are not among `findings`, and are not kept current.
-        """
-        if self.reference or not (self.infers and self.accepted):
-            return []
-        left_out = {(each.path, each.target) for each in found if each.target and each.severity != "hint"}
-        findings = []
-        for cycle in self.entries.new_cycles(left_out.union(*self._commented_edges.values())):
-            path, target = cycle.source, cycle.target
-            if self.looks_for(CYCLE, path):
-                span = _span(path, self.inferred_links(CYCLE, path, target)[0].site)
-                chain = tuple(self._step(path, edge) for edge in cycle.chain)
-                findings.append(Finding(CYCLE, "warning", span, cycle.message, target, chain=chain))
-        return findings
-
-    def doubtful_failures(self) -> list[Finding]:
-        """Hints at the imports that may fail to load. They are not among `findings` either."""
-        failing = self._failing_imports()
-        findings = []
-        for each in failing.doubts() if failing else ():
-            # One with no chain says only that there is a cycle, which another finding may have told.
-            if not each.chain and any(f.target == each.target for f in self.findings(each.source, False)):
-                continue
-            span = _span(each.source, each.sites[0][0].site)
-            chain = tuple(self._step(each.source, edge) for edge in each.chain)
-            findings.append(Finding(each.code, each.severity, span, each.message, each.target, chain=chain))
-        return list(self._shown(findings))
+        return Step(span_of(source, max(links, key=lambda link: link.site.kind).site), target)
 
     def unproven_files(self) -> list[str]:
-        """Those in cycles, where a failure to load can escape both `findings` and `doubtful_failures`."""
-        failing = self._failing_imports()
+        """Those in cycles, where a failure to load can escape both the errors and the hints."""
+        failing = self.failing_imports()
         return failing.unproven() if failing else []
 
     def problems(self) -> tuple[Finding, ...]:
@@ -458,7 +432,3 @@ class Checker:
         codes = INFERRED if finding.code in INFERRED else (finding.code,)  # One can turn into the other.
         path, target, contract = finding.path, finding.target or "", finding.contract or ""
         return any(BaselineEntry(path, target, code, contract) in self.entries.in_force for code in codes)
-
-
-def _span(path: str, site: Import) -> Span:
-    return Span(path, site.line, site.column, site.end_line, site.end_column)

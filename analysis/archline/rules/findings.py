@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from archline.graph.imports import FileEdge, Link
+from archline.graph.imports import FileEdge, Import, Link
 
 Severity = Literal["error", "warning", "hint"]
 Sites = tuple[tuple[Link, str], ...]  # Imports, each with the name at fault, or "" for all that it takes.
@@ -41,6 +41,10 @@ class Span(Struct, frozen=True, order=True):
     column: int = 0
     end_line: int = 0
     end_column: int = 0
+
+
+def span_of(path: str, site: Import) -> Span:
+    return Span(path, site.line, site.column, site.end_line, site.end_column)
 
 
 class Step(Struct, frozen=True):

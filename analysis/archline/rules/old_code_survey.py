@@ -22,7 +22,7 @@ from archline.languages.registry import language_of
 from archline.rules.build.imported_tests import framework_loaded_by, ships_with
 from archline.rules.build.product import may_serve_tests
 from archline.rules.codes import CYCLE, INFERRED, TEST_IMPORT, UPWARD
-from archline.rules.findings import Finding, Span, Step
+from archline.rules.findings import Finding, Span, Step, span_of
 from archline.structure.order.nesting import Nesting, named_apart
 from archline.structure.order.policy import can_form_cycle, usual_place
 from archline.structure.order.sibling_graph import SiblingEdge, is_folder
@@ -204,7 +204,7 @@ class _Evidence:
 
     def _step(self, source: str, target: str) -> Step:
         site = self._site(source, target)
-        return Step(Span(source, site.line, site.column, site.end_line, site.end_column), target)
+        return Step(span_of(source, site), target)
 
     # Imports that go up between folders
 

@@ -20,6 +20,7 @@ from archline.rules.baseline.status import EntryStatus, status_of
 from archline.rules.checker import Checker
 from archline.rules.codes import FAILS, INFERRED, OF_THE_BUILD
 from archline.rules.findings import Finding, Span, Step
+from archline.rules.whole_check_findings import cycles_through_baseline, doubtful_failures
 from archline.settings.loaded import LoadedSettings
 from archline.structure.order.nesting import Nesting
 
@@ -40,8 +41,8 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     on_imports = judged(new, state, state.codebase, checker.nesting, workspace.text) if new else []
     found = [
         *once_per_import(on_imports),
-        *checker.cycles_through_baseline(on_imports),
-        *checker.doubtful_failures(),
+        *cycles_through_baseline(checker, on_imports),
+        *doubtful_failures(checker),
         *checker.problems(),
         *(_misplaced(state) if with_misplaced else ()),
     ]
