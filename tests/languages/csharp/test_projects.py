@@ -220,6 +220,49 @@ def test_a_namespace_that_starts_as_a_library_s_is_still_the_project_s(
     assert [(each["code"], each["path"]) for each in findings] == [expected]
 
 
+@pytest.mark.parametrize(
+    ("namespace", "version", "reference", "is_broken"),
+    [
+        ("Shop.Utils", "Shop", "Dapper", True),  # Only the samples use that release.
+        ("Shop.Mail", "Shop.Mail", "Dapper", True),
+        ("Shop.Mail", "Shop", "Shop", True),  # The project fits the namespace better.
+        ("Shop.Utils", "Shop", "Shop", False),
+        ("Shop.Mail.Rates", "Dapper", "Shop.Mail.Rates", False),
+        ("Rates", "Rates", "Dapper", False),  # A file that is not read may refer to it.
+    ],
+)
+def test_a_package_does_not_stand_in_just_because_the_project_is_named_after_it(
+    tmp_path, namespace, version, reference, is_broken
+):
+    files = {
+        "Directory.Packages.props": project(f'<PackageVersion Include="{version}" Version="1.0"/>'),
+        "Shop.Mail/Shop.Mail.csproj": project(f'<PackageReference Include="{reference}"/>'),
+        "Shop.Mail/Letter.cs": f"namespace {namespace};\npublic class Letter {{ Stamp stamp; }}",
+        "Shop.Mail/Stamp.cs": f"namespace {namespace};\npublic class Stamp {{}}",
+    }
+    write(commit(write(tmp_path, files)), {"Shop.Mail/Stamp.cs": None})
+    findings = archline_json("check", tmp_path, "--since", "HEAD")["findings"]
+    expected = [("broken-import", "Shop.Mail/Letter.cs")] if is_broken else []
+    assert [(each["code"], each["path"]) for each in findings] == expected
+
+
+@pytest.mark.parametrize(
+    ("item", "is_broken"), [(refers("Shop.Mail"), True), ('<PackageReference Include="Shop.Mail"/>', False)]
+)
+def test_a_deleted_project_is_replaced_by_its_release_only_where_that_is_asked_for(tmp_path, item, is_broken):
+    mail = {"Shop.Mail/Shop.Mail.csproj": project(), "Shop.Mail/A.cs": "namespace Shop.Mail; public class A;"}
+    files = {
+        "Directory.Packages.props": project('<PackageVersion Include="Shop.Mail" Version="1.0"/>'),
+        "Web/Web.csproj": project(refers("Shop.Mail")),
+        "Web/Page.cs": "using Shop.Mail;\nnamespace Shop.Web;\npublic class Page : A {}",
+    }
+    write(commit(write(tmp_path, files | mail)), dict.fromkeys(mail) | {"Web/Web.csproj": project(item)})
+    findings = archline_json("check", tmp_path, "--since", "HEAD")["findings"]
+    assert [each["path"] for each in findings if each["code"] == "broken-import"] == [
+        "Web/Page.cs"
+    ] * is_broken
+
+
 def test_rules_know_namespaces_and_libraries(tmp_path):
     rule = '[[rules]]\ntype = "forbidden"\nname = "Pure"\nfrom = ["Shop.Web"]\nto = ["Shop.Core.Cart"]\n'
     files = {

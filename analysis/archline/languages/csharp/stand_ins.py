@@ -1,7 +1,7 @@
 """What may rightly stand in for a type whose file has gone, and where such a type is still used."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from archline.graph.imports import Link
@@ -10,43 +10,74 @@ from archline.languages.csharp import scanner
 from archline.languages.csharp.base_library import IMPLICIT_USINGS, PLATFORM_ROOTS
 from archline.languages.name_lookup.links import public_site
 from archline.languages.name_lookup.summary import Summary
+from archline.languages.stand_ins import TextOf
 
-_PACKAGE = re.compile(r"""<(?:PackageReference|PackageVersion|Reference)\s++Include=["']([\w.-]++)""")
+_REFERENCE = re.compile(r"""<(?:(?:Global)?PackageReference|Reference)\s++Include=["']([\w.-]++)""")
+_VERSION = re.compile(r"""<PackageVersion\s++Include=["']([\w.-]++)""")
 
 
-def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
-    """Is the name the platform's, or does the build ask for a package that is named like it?
-
-    Folders cannot be listed here, so a project's file is taken to be named after its folder.
-    """
+def is_replaced(text: TextOf, importer: str, link: Link, lost: str) -> bool:
+    """Is the name the platform's, or does the build ask for a package that is named like it?"""
     name = link.module.lower()
     if link.module.partition(".")[0] in PLATFORM_ROOTS and not _is_named_after_project(text, name, lost):
         return True
-    projects = _projects(text, importer)
-    packages = _packages(text, importer, projects)
+    packages = _possible_holders(text, importer, name, lost)
     if link.unresolved:
-        return any(f"{name}.".startswith(f"{package}.") for package in packages)
-    return not projects or any(package.partition(".")[0] == name.partition(".")[0] for package in packages)
+        return any(_is_within(name, package) for package in packages)
+    makers = {package.partition(".")[0] for package in packages}
+    return not _projects(text, importer) or name.partition(".")[0] in makers
 
 
-def _projects(text: Callable[[str], str | None], importer: str) -> list[str]:
-    return [found for each in ancestors(importer) if (found := text(join(each, f"{basename(each)}.csproj")))]
+def _possible_holders(text: TextOf, importer: str, name: str, lost: str) -> list[str]:
+    """The packages, less those that look right only because the lost file's project is named after them.
+
+    The package `Shop` does not hold the namespace of a project `Shop.Mail`. And a library often gives a
+    version for its own releases, which only its samples use.
+    """
+    homes = _homes(text, importer, lost)
+    owners = [home for home in homes if _is_within(name, home)]
+    referenced = _packages(text, importer, _REFERENCE) + _packages(text, lost, _REFERENCE)
+    versioned = _packages(text, importer, _VERSION)
+    return [
+        *(each for each in referenced if not any(owner.startswith(f"{each}.") for owner in owners)),
+        *(each for each in versioned if not any(_is_within(home, each) for home in homes)),
+    ]
 
 
-def _packages(text: Callable[[str], str | None], importer: str, projects: list[str]) -> list[str]:
-    """Those that the projects ask for, or the files that they share. In lower case."""
+def _homes(text: TextOf, importer: str, lost: str) -> set[str]:
+    """The lost file's projects. One that has gone counts for as long as the importer's refers to it."""
+    referring = "".join(_projects(text, importer).values()).lower().replace("\\", "/")
+    names = (basename(each).lower() for each in ancestors(lost))
+    return {*_projects(text, lost), *(name for name in names if f"/{name}.csproj" in referring)}
+
+
+def _is_within(name: str, outer: str) -> bool:
+    return f"{name}.".startswith(f"{outer}.")
+
+
+def _projects(text: TextOf, path: str) -> dict[str, str]:
+    """The text of each project around the file, by its name in lower case.
+
+    Folders cannot be listed here, so a project's file is taken to be named after its folder.
+    """
+    found = ((basename(each), text(join(each, f"{basename(each)}.csproj"))) for each in ancestors(path))
+    return {name.lower(): content for name, content in found if content}
+
+
+def _packages(text: TextOf, path: str, item: re.Pattern[str]) -> list[str]:
+    """Those that the projects around the file name in such an item, or the files that they share do."""
     shared = (
         text(join(each, f"Directory.{kind}.props"))
-        for each in ancestors(importer)
+        for each in ancestors(path)
         for kind in ("Build", "Packages")
     )
-    return [each.lower() for found in (*projects, *shared) for each in _PACKAGE.findall(found or "")]
+    manifests = (*_projects(text, path).values(), *shared)
+    return [each.lower() for found in manifests for each in item.findall(found or "")]
 
 
-def _is_named_after_project(text: Callable[[str], str | None], name: str, path: str) -> bool:
+def _is_named_after_project(text: TextOf, name: str, path: str) -> bool:
     """So is `Microsoft.Shop.Data.Rows` in a project `Data`. It is then no polyfill."""
-    stems = (basename(each) for each in ancestors(path) if text(join(each, f"{basename(each)}.csproj")))
-    return any(f".{stem.lower()}." in f".{name}" for stem in stems)
+    return any(f".{project}." in f".{name}" for project in _projects(text, path))
 
 
 def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:
@@ -65,7 +96,7 @@ def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> L
     return None
 
 
-def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
+def knows_package(text: TextOf, importer: str, name: str) -> bool:
     standard = PLATFORM_ROOTS.union(*IMPLICIT_USINGS.values())
-    packages = _packages(text, importer, _projects(text, importer))
-    return name in standard or any(f"{package}.".startswith(f"{name.lower()}.") for package in packages)
+    packages = _packages(text, importer, _REFERENCE) + _packages(text, importer, _VERSION)
+    return name in standard or any(_is_within(package, name.lower()) for package in packages)
