@@ -36,6 +36,10 @@ def pom(group, artifact):
     }
 
 
+def gradle(library):
+    return {"build.gradle": f'dependencies {{ implementation "{library}:1.0" }}'}
+
+
 def uses_row(header):
     return JAVA | {"A.java": f"{header} class A {{ Row row; }}"}
 
@@ -67,6 +71,10 @@ BROKEN = {
     "a type of a whole package": (
         uses_row("import com.shop.db.Row;") | pom("com.shop", "mail"),
         dict.fromkeys(JAVA),
+    ),
+    "a type of a build that declares no group": (
+        uses_row("package com.shop.web; import com.shop.db.Row;") | gradle("com.shop.post:mail"),
+        {ROW: None},
     ),
     "a type by wildcard": (uses_row("import com.shop.db.*;"), {ROW: None}),
     "a type of the same package": (uses_row("package com.shop.db;"), {ROW: None}),
@@ -118,6 +126,10 @@ SOUND = {
     "now from a library": (
         uses_row("import com.shop.db.Row;"),
         dict.fromkeys(JAVA) | pom("com.shop", "shop-db"),
+    ),
+    "now from another organisation's library": (
+        uses_row("package org.post; import com.shop.db.Row;"),
+        dict.fromkeys(JAVA) | gradle("com.shop.code:tables"),
     ),
     "now a nested type": (
         uses_row("package com.shop.db;"),

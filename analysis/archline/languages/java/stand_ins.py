@@ -19,6 +19,7 @@ _STANDARD = frozenset(
 _IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
 _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
 _OWN_GROUP = re.compile(r"""<groupId>([^<]+)<|\bgroup\s*=?\s*["']([\w.-]+)""")
+_OWN_PACKAGE = re.compile(r"(?m)^[ \t]*package\s+([\w.]+)")
 
 
 def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
@@ -31,6 +32,8 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     steps = name.split(".")
     manifests = _manifests(text, importer)
     own_groups = {found[1] or found[2] for found in map(_OWN_GROUP.search, manifests) if found}
+    # An app often declares no group, and a library may do so in a file that is not read.
+    own_groups.update(_OWN_PACKAGE.findall(text(importer) or ""))
     return steps[0] in ("java", "kotlin") or any(
         group.split(".")[:2] == steps[:2]
         and f"/{artifact}/" not in f"/{lost}"
