@@ -46,6 +46,13 @@ def test_it_is_unresolved(tmp_path, path, text, count):
     assert sum(link.unresolved for link in links) == count
 
 
+@pytest.mark.parametrize("text", ["import __main__", "from __main__ import run"])
+def test_the_running_script_is_no_file_of_the_project(tmp_path, text):
+    write(tmp_path, {"a.py": text, "tools/__main__.py": "def run(): ..."})
+    links = open_workspace(tmp_path).codebase.links["a.py"]
+    assert [(link.target, link.unresolved) for link in links] == [(None, False)]
+
+
 def test_the_import_of_a_header_is_followed(tmp_path):
     assert edges(write(tmp_path, {"a.cpp": 'import "b.h";\n', "b.h": ""})) == {("a.cpp", "b.h", "runtime")}
 

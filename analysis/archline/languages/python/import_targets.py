@@ -28,7 +28,7 @@ def _is_external(view: View, name: str) -> bool:
     It must be false wherever `reader.resolve` could find one by other means: in a renamed folder, as the only
     match elsewhere, or among the namesakes on `sys.path`.
     """
-    if resolution.is_standard(name):
+    if resolution.is_standard(name) or resolution.is_unshadowable(name):
         return True
     return not (
         view.memo(_has_namesake, name.partition(".")[0]) or view.memo(resolution.in_renamed_folder, name)

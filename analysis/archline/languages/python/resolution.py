@@ -109,6 +109,10 @@ def is_standard(name: str) -> bool:
     return name.partition(".")[0] in _STANDARD
 
 
+def is_unshadowable(name: str) -> bool:
+    return name.partition(".")[0] in _UNSHADOWABLE
+
+
 def only_match_elsewhere(view: View, name: str, names: tuple[str, ...]) -> PythonModule | None:
     """For a name on no known root: the only module elsewhere that has everything the import asks for."""
     top, _, rest = name.partition(".")
