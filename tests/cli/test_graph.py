@@ -60,7 +60,7 @@ def test_what_is_missing_is_counted_and_can_be_listed(tmp_path):
     done = archline("graph", tmp_path)
     assert "skipped app/blob.py: it is binary" in done.stderr
     assert "1 file skipped, 1 import unresolved." in done.stdout
-    assert "app/__init__.py:2: cannot find app.gone" in archline("graph", tmp_path, "--gaps").stdout
+    assert "app/__init__.py:2: cannot resolve app.gone" in archline("graph", tmp_path, "--gaps").stdout
 
 
 def test_a_fault_that_may_hide_imports_is_a_gap(tmp_path):
@@ -124,3 +124,12 @@ def test_a_command_that_is_cut_short_ends_quietly(tmp_path, stop, status):
         process.stdout.read(1)
         stop(process)
         assert (process.wait(), process.stderr.read()) == (status, b"")
+
+
+def test_each_gap_is_named(tmp_path):
+    write(tmp_path, {"A.java": "class A { int x = ( }", "lib/a.js": "require.resolve('..')\nrequire(name)"})
+    assert archline("graph", tmp_path, "--gaps").stdout.splitlines()[:-1] == [
+        "A.java:1: cannot resolve what a syntax error in this file may hide",
+        "lib/a.js:1: cannot resolve ..",
+        "lib/a.js:2: cannot resolve a computed name",
+    ]

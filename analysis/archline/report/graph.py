@@ -30,7 +30,8 @@ def gaps_text(gaps: Gaps) -> str:
     for path, group in groupby(gaps.unresolved, key=lambda each: each.path):
         imports = list(group)
         lines += [
-            printable(f"{path}:{each.line}: cannot find {each.module}") for each in imports[:_MOST_IN_A_FILE]
+            printable(f"{path}:{each.line}: cannot resolve {each.module}")
+            for each in imports[:_MOST_IN_A_FILE]
         ]
         if imports[_MOST_IN_A_FILE:]:
             lines.append(f"{printable(path)}: and {len(imports) - _MOST_IN_A_FILE} more, which JSON lists")

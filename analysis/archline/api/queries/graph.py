@@ -46,7 +46,8 @@ def gaps_of(workspace: FrozenWorkspace, scope: Scope) -> Gaps:
     return Gaps(
         [SkippedFile(path, reason) for path, reason in sorted(skipped.items()) if path],
         [
-            UnresolvedImport(path, link.site.line + 1, link.module)
+            # The root folder's name is empty, so an import of it is given as it is written.
+            UnresolvedImport(path, link.site.line + 1, link.module or link.site.module)
             for path, links in sorted(inside(workspace.codebase.links).items())
             for link in unresolved_among(links)
         ],

@@ -52,7 +52,7 @@ def _unfollowed(scanner: StatementScanner) -> Iterator[Import]:
         elif tokens[at] == "\\" and tokens[at + 1].startswith("u"):
             yield unfollowed_site("a name with a Unicode escape", scanner.span(at, at + 1))
     if scanner.errors:
-        yield unfollowed_site("the names that a syntax error hides", (0, 0, 0, 0))
+        yield unfollowed_site("what a syntax error in this file may hide", (0, 0, 0, 0))
 
 
 class _FileScanner(StatementScanner):
