@@ -106,6 +106,8 @@ def test_scripts_and_markup_are_unread_but_build_scripts_are_not(tmp_path):
         ("__all__: list[str] = ['b']\n__all__ += ('c',)", "b c"),
         ("__all__ = ['b', 'c']\nfrom .b import *\ndef c(): ...", ""),
         ("__all__ = []\n__all__.append('b')\n__all__.extend(('c',))", "b c"),
+        ("__all__ = []\n__all__[:] = ['b']\n__all__.insert(0, 'c')", "b c"),
+        ("__all__ = PUBLIC = \\\n    ['b']", "b"),
         ("__all__ = dir()\n__all__.remove('b')\n__all__.extend(n for n in dir() if n != 'c')", ""),
         ("", ""),
     ],

@@ -5,9 +5,10 @@ import re
 from archline.languages.protocol import COMPUTED, View
 from archline.languages.python import resolution
 
+_ASSIGNS = r"(?:\[[^\]\n]*+\])?[ \t]*+(?::[^=\n]*+|\+)?=(?: *+\w++ *+=(?!=))*+"
+_ADDS = r"\.(?:append\(|extend\(|insert\([^,\n]++,)"
 _LISTING = re.compile(
-    r"(?m)^[ \t]*+__all__(?:[ \t]*+(?::[^=\n]*+|\+)?=\s*+|\.(?:append|extend)\(\s*+)[\[(]?"
-    r"""((?:[\s,]|#.*+|["']\w++["'])*+)"""
+    rf"""(?m)^[ \t]*+__all__(?:{_ASSIGNS}|{_ADDS})[\s\\]*+[\[(]?((?:[\s,]|#.*+|["']\w++["'])*+)"""
 )
 _ITEM = re.compile(r"""#.*+|["'](\w++)["']""")
 _LISTS_A_FOLDER = re.compile(r"\b(?:listdir|scandir|iterdir|i?glob|iter_modules|walk_packages)\(")
