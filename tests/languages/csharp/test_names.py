@@ -161,6 +161,8 @@ MEMBERS = {
     "a guard that ends in a name": ("int F(Sale s) => 1 switch { 1 when s => s.Till.Total };", "Sale Till"),
     "a list pattern": ("bool F(Shop s) => s.Tills is [{ Total: 1 }, ..];", "Shop Till"),
     "a lambda's result": ("object F() => G(Box? (Sale s) => s.Till.Total);", "Box Sale Till"),
+    "a static lambda's attribute": ("object F() => G([Pure] static (Sale s) => s.Till.Total);", "Sale Till"),
+    "attributes and a result": ("object F() => G([A] [B] Box (Sale s) => s.Till.Total);", "Box Sale Till"),
     "a query in a query": (
         "object F(Shop s) => from t in from u in s.Tills select u from Box in t select Box.X;",
         "Shop",
@@ -194,6 +196,7 @@ def test_a_file_uses_what_it_names(workspace, case):
     workspace.edit("Main.cs", text)
     assert sorted(workspace.codebase.edges["Main.cs"]) == [f"{name}.cs" for name in used.split()]
     assert not workspace.complaints() and not workspace.skipped
+    assert case not in MEMBERS or not any(link.unresolved for link in workspace.codebase.links["Main.cs"])
 
 
 def test_a_link_sits_on_the_using_or_else_on_the_first_use(workspace):

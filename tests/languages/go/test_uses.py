@@ -34,6 +34,8 @@ MAIN = 'package app\n\nimport "example.test/m/x.y/go-lib"\n\nvar _ = lib.Open\n\
 
 # The body of a function that has `s *lib.Shop`, and the files that it uses beside shop.go.
 BODIES = {
+    "a number that ends with its point": ("var (\nn = 10. // Ten.\nt lib.Tag\n)\nt.Show()", "show tag"),
+    "a name that ends with a digit": ("t1 := lib.Red\nt1.\nShow()", "show tag"),
     "comments and strings": ('// Size\n_ = "Size" + `\nSize`', ""),
     "a name of the package": ("_ = Size", "size"),
     "a name that hides a built-in": ("min()", "item"),
@@ -117,6 +119,7 @@ def stems(workspace, path):
 def test_what_code_uses(workspace, code, used):
     workspace.edit("app/main.go", MAIN.format(code))
     assert stems(workspace, "app/main.go") == {"shop", *used.split()}
+    assert not any(link.unresolved for link in workspace.codebase.links["app/main.go"])
 
 
 @pytest.mark.parametrize(

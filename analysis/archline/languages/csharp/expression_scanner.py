@@ -170,10 +170,20 @@ class ExpressionScanner(AccessScanner):
         return ""
 
     def _collection(self, given: str) -> str:
-        if self._starts_parameters(self.after_group(self.at)):  # They are the attributes of a lambda.
+        if self._is_lambda_attribute():
             return self.lambda_function(given)
         self.arguments("]")
         return ""
+
+    def _is_lambda_attribute(self) -> bool:
+        """As in `[Pure] static (a) => a`, where the brackets hold no collection."""
+        after = self.after_group(self.at)
+        while self.tokens[after] == "[":
+            after = self.after_group(after)
+        if self.tokens[after] in ("static", "async") or self._starts_parameters(after):
+            return True
+        after_result = self.after_type(after)
+        return bool(after_result) and self._starts_parameters(after_result)
 
     def _starts_parameters(self, opener: int) -> bool:
         """Is this the list of a lambda's parameters?"""

@@ -12,7 +12,9 @@ KEYWORDS = frozenset(
 SEPARATORS = frozenset({"\n", ";"})
 
 _COMMENT = f"(?:{COMMENT})"
-_MAY_END_STATEMENT = r"""(?:(?<=[a-z)\]}"'`\w])|(?<=\+\+|--))"""
+# After `1.` a statement ends, and after `x1.` it goes on. A look behind needs a pattern for each length.
+_AFTER_NUMBER = "|".join(rf"(?<=\b[0-9][0-9_]{{{length}}}\.)" for length in range(20))
+_MAY_END_STATEMENT = rf"""(?:(?<=[a-z)\]}}"'`\w])|(?<=\+\+|--)|(?<=[0-9]\.)(?:{_AFTER_NUMBER}))"""
 # Its first alternative is only a quick way past the usual gaps.
 _GAP = rf"(?:[ ]?+(?![\0- /])|{_MAY_END_STATEMENT}[ \t]*+(?:{_COMMENT}[ \t]*+)*+|\s*+(?:{_COMMENT}\s*+)*+)"
 _BEFORE_DECLARATION = r"(?<=\n)(?=(?:func|type|var|const)\b)"
