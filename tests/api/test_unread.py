@@ -71,6 +71,27 @@ def test_a_fixture_never_fails_and_a_test_only_under_a_rule(tmp_path):
     assert failing(write(tmp_path, {"archline.toml": LAYERS})) == [("shop/db/test_rows.py", "skipped-file")]
 
 
+def test_a_skipped_file_has_the_role_that_the_settings_give_it(tmp_path):
+    roles = '[roles]\nsource = ["shop/test/"]\ntest = ["checks/"]\n'
+    write(tmp_path, SHOP | {"shop/test/client.py": BINARY, "checks/rows.py": BINARY, "archline.toml": roles})
+    assert failing(tmp_path) == [("shop/test/client.py", "skipped-file")]
+
+
+@pytest.mark.parametrize(
+    ("folder", "files", "fails"),
+    [
+        ("tests/expected/XML", {}, False),
+        ("tests/bad-settings", {"Program.cs": "class Program {}"}, False),
+        ("packages/test", {"Program.cs": "class Program {}"}, True),
+        ("src/testing/Fakes", {"Clock.cs": "class Clock {}"}, True),
+        ("build", {}, True),
+    ],
+)
+def test_a_broken_manifest_passes_only_where_it_serves_nothing_but_tests(tmp_path, folder, files, fails):
+    write(tmp_path, {"Shop/Row.cs": "class Row {}"} | below(folder, files | {"Bad.csproj": "<Project"}))
+    assert failing(tmp_path) == [(f"{folder}/Bad.csproj", "skipped-file")] * fails
+
+
 def test_a_skipped_file_elsewhere_matters_only_under_a_shared_rule(tmp_path):
     commit(write(tmp_path, SHOP | {"shop/web/style.py": BINARY}))
     assert failing(tmp_path / "shop/db") == []
@@ -168,6 +189,23 @@ def test_an_unreadable_manifest_in_an_ignored_folder_fails_with_its_reason(tmp_p
 def test_one_fault_in_a_manifest_is_one_finding(tmp_path):
     write(tmp_path, SHOP | {"pyproject.toml": "[tool.uv.workspace]\nmembers = [", "a/pyproject.toml": ""})
     assert [each.code for each in read_snapshot(tmp_path).check()] == ["skipped-file"]
+
+
+@pytest.mark.parametrize(
+    ("path", "sound", "broken"),
+    [
+        ("A.java", "class A { int x = (1); }", "class A { int x = (; }"),
+        ("A.kt", "class A { fun f() {} }", "class A { fun f() { }"),
+        ("A.cs", "class A { int x = (1); }", "class A { int x = (; }"),
+        ("B.cs", "#if X\nnamespace A\n#elif Y\nnamespace B\n#else\n#endif\n{ class C {} }", "class C {"),
+        ("a.go", "package a\nvar x = (1)\n", "package a\nvar x = (\n"),
+        ("b.go", 'package a\nimport "fmt"\n', 'package a\nimport "fmt\n'),
+        ("lib.rs", 'fn f() { "{"; }', "fn f() { {; }"),
+    ],
+)
+def test_a_syntax_error_is_counted_since_it_may_hide_a_use(tmp_path, path, sound, broken):
+    for text, count in (sound, 0), (broken, 1):
+        assert read_snapshot(write(tmp_path, {path: text})).check_report().unresolved == count
 
 
 def test_check_counts_the_bundles_that_it_did_not_read(tmp_path):

@@ -167,7 +167,7 @@ def _unchecked_entries(state: ProjectState) -> set[BaselineEntry]:
 def _with_skipped_files(entries: set[BaselineEntry], state: ProjectState) -> set[BaselineEntry]:
     """With entries for just those files that fail the check by being unreadable now."""
     workspace = state.workspace
-    found = reading_findings(workspace.skipped, workspace.complaints, state.loaded, (), None)
+    found = reading_findings(workspace.skipped, workspace.complaints, state.codebase, state.loaded, (), None)
     others = {entry for entry in entries if entry.code != SKIPPED_FILE or not state.scope.holds(entry.source)}
     return others | {BaselineEntry(each.path, "", SKIPPED_FILE) for each in found if each.severity == "error"}
 

@@ -215,7 +215,9 @@ class LiveProject:
         return [
             *(self._as_finding(fault) for faults in self._faults.values() for fault in faults),
             *self.checker.problems(),
-            *reading_findings(skipped, complaints, self.loaded, self.checker.accepted, earlier),
+            *reading_findings(
+                skipped, complaints, self.codebase, self.loaded, self.checker.accepted, earlier
+            ),
         ]
 
     def gaps(self) -> Gaps:

@@ -62,6 +62,11 @@ def is_fixture(path: str, is_project: PathTest = lambda folder: True) -> bool:
     return False
 
 
+def is_among_tests(path: str) -> bool:
+    """Does a folder above it have a name that means tests, in any language?"""
+    return not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
 def is_runnable_test(path: str, is_imported: bool) -> bool:
     """Is this file, which is among the tests, one to run, and no helper or fixture?"""
     language, name = language_of(path), basename(path)

@@ -37,6 +37,7 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     summary: Any = None
     generated: bool = False
     is_marker: bool = False  # It declares only a label for other code, such as a Java annotation.
+    has_syntax_error: bool = False  # The scanner lost its way somewhere, and may have missed a use.
 
 
 class Insertion(Struct, frozen=True):

@@ -47,7 +47,7 @@ def packed_facts(facts: Facts) -> PackedFacts:
     if isinstance(facts, PackedFacts):
         return facts
     imports = facts.imports if _are_plain(facts.imports) else tuple(map(_marked_site, facts.imports))
-    rest = facts.generated, facts.is_marker, _encode(imports), packed_summary(facts)
+    rest = facts.generated, facts.is_marker, facts.has_syntax_error, _encode(imports), packed_summary(facts)
     return PackedFacts((), facts.comments, facts.provides, None, *rest)
 
 
@@ -85,7 +85,8 @@ def unpacked_facts(facts: PackedFacts, pool: dict[Any, Any] | None = None) -> Fa
         for site in imports:
             force_setattr(site, "module", pool.setdefault(site.module, site.module))
             force_setattr(site, "names", pool.setdefault(site.names, site.names))
-    return Facts(imports, facts.comments, facts.provides, summary, facts.generated, facts.is_marker)
+    flags = facts.generated, facts.is_marker, facts.has_syntax_error
+    return Facts(imports, facts.comments, facts.provides, summary, *flags)
 
 
 class PackedLinks(Sequence[Link]):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from archline.graph.build_modules import BuildModules
 from archline.graph.codebase import Change, Codebase
-from archline.graph.imports import Link, Role, Targets, edges_of
+from archline.graph.imports import Import, Kind, Link, Role, Targets, edges_of
 from archline.languages.builds import build_modules
 from archline.languages.protocol import View
 from archline.languages.registry import REEXPORTING_FILES, reader_of
@@ -19,6 +19,8 @@ from archline.workspace.view import FileIndex, NotScannedYet, WorkspaceView, fac
 
 # A file's edges with re-exports followed, and the file whose cluster and layer it shares.
 Followed = tuple[Targets, str]
+
+_HIDDEN = Import("what a syntax error in this file may hide", (), Kind.RUNTIME, 0, 0, 0, 0, is_call=True)
 
 
 class Resolver:
@@ -162,6 +164,8 @@ def resolved(view: WorkspaceView, path: str) -> Resolution:
         # One file must not cost the user all the others, nor pass as if it had no imports.
         view.complain(path, f"This file {reader_fault(error)}")
         return path, (), {}, None
+    if facts.has_syntax_error:
+        links = (Link(_HIDDEN, _HIDDEN.module, None, unresolved=True), *links)
     if view.has_links:
         links = tuple(replace(link, target=view.real(link.target)) if link.target else link for link in links)
     return module, links, edges_of(path, links), role

@@ -297,9 +297,11 @@ class _VendoredFolders:
         return path in self._folder and not self._project_importers.get(self._folder[path])
 
 
-def roles_by_name(edges: Mapping[str, Collection[str]]) -> list[Role]:
-    """The roles of the nodes of a graph file, in their order, judged by names and edges alone."""
-    roles = Roles()
+def roles_by_name(
+    edges: Mapping[str, Collection[str]], patterns: Iterable[tuple[str, str]] = ()
+) -> list[Role]:
+    """The roles of files whose text is not known, such as the nodes of a graph file, in their order."""
+    roles = Roles(patterns)
     for path in edges:
         roles.add(path)
     for path, targets in edges.items():

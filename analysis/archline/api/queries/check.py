@@ -34,7 +34,7 @@ def check_report(state: ProjectState, with_misplaced: bool, refuses_exceptions: 
     checker, scope, workspace = state.checker, state.scope, state.workspace
     earlier = state.earlier.workspace if state.earlier else None
     unreadable = reading_findings(
-        workspace.skipped, workspace.complaints, state.loaded, checker.accepted, earlier
+        workspace.skipped, workspace.complaints, state.codebase, state.loaded, checker.accepted, earlier
     )
     exceptions, gaps = exceptions_from_folder(state), gaps_of(workspace, scope)
     new = new_findings(checker)

@@ -3,8 +3,11 @@
 from collections.abc import Container, Mapping, Sequence
 
 from archline.api.fixture_detection import is_in_fixture
+from archline.graph.codebase import Codebase
 from archline.graph.imports import Role
-from archline.graph.paths import ancestors, basename, is_within
+from archline.graph.paths import ancestors, basename, is_within, parent
+from archline.languages.file_names import is_among_tests
+from archline.languages.registry import language_of
 from archline.rules.baseline.file_format import BaselineEntry
 from archline.rules.findings import Finding, Span
 from archline.settings.loaded import LoadedSettings
@@ -21,6 +24,7 @@ SKIPPED_FILE = "skipped-file"
 def reading_findings(
     skipped: Mapping[str, str],
     complaints: Sequence[Complaint],
+    codebase: Codebase,
     loaded: LoadedSettings,
     accepted: Container[BaselineEntry],
     earlier: FrozenWorkspace | None,
@@ -42,7 +46,7 @@ def reading_findings(
     def finding(span: Span, message: str) -> Finding:
         path = span.path
         is_known = BaselineEntry(path, "", SKIPPED_FILE) in accepted or was_unreadable(path)
-        fails = not is_known and _may_hide_finding(path, skipped.get(path, ""), loaded)
+        fails = not is_known and _may_hide_finding(path, skipped.get(path, ""), codebase, loaded)
         return Finding(SKIPPED_FILE, "error" if fails else "hint", span, message)
 
     found = [
@@ -69,7 +73,7 @@ def _bears_on_opened_folder(path: str, loaded: LoadedSettings) -> bool:
     return is_within(path, loaded.opened) or any(each.rules for each in shared)
 
 
-def _may_hide_finding(path: str, reason: str, loaded: LoadedSettings) -> bool:
+def _may_hide_finding(path: str, reason: str, codebase: Codebase, loaded: LoadedSettings) -> bool:
     if is_in_fixture(path, loaded) or _is_excluded(path, loaded):
         return False
     # Submodules and linked folders are other projects, but a rule may speak of them.
@@ -77,7 +81,18 @@ def _may_hide_finding(path: str, reason: str, loaded: LoadedSettings) -> bool:
         return any(each.rules for each in loaded.above(path))
     # Nothing is inferred of a test, so only a rule could find something there.
     reads_tests = any(declared.rule.tests for each in loaded.above(path) for declared in each.rules)
-    return reads_tests or roles_by_name({path: ()}) != [Role.TEST]
+    return reads_tests or not _is_of_tests(path, codebase, loaded)
+
+
+def _is_of_tests(path: str, codebase: Codebase, loaded: LoadedSettings) -> bool:
+    """Is it a test, or the manifest of a folder among the tests that holds no other source?"""
+    if language_of(path):
+        return roles_by_name({path: ()}, loaded.reading.roles) == [Role.TEST]
+    folder = parent(path)
+    # A test folder that has a manifest itself, as `packages/test` has, may be a part of the product.
+    return is_among_tests(folder) and all(
+        role is Role.TEST for source, role in codebase.roles.items() if is_within(source, folder)
+    )
 
 
 def _is_excluded(path: str, loaded: LoadedSettings) -> bool:

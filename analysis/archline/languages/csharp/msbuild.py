@@ -179,7 +179,7 @@ def _statements(view: View, path: str) -> tuple[_Statement, ...] | None:
         return tuple(_flattened(ElementTree.fromstring(text)))
     except ElementTree.ParseError as error:
         reason = str(error).partition(":")[0]
-        view.complain(path, f"This is not XML ({reason}), so what it lists is not used.", error.position[0])
+        view.complain(path, f"This is not XML: {reason}. What it lists is not used.", error.position[0])
         return None
 
 

@@ -41,6 +41,8 @@ def scan(path: str, text: str) -> Facts:
         file_summary,
         bool(_GENERATED_NAME.search(path)) or has_banner(text, C_LIKE_OPENING),
         is_marker=bool(types) and all(name.endswith("Attribute") for name, *_ in types),
+        # Some choices of branches are never built together, so one sound variant is enough.
+        has_syntax_error=all(scanner.errors for scanner in scanners),
     )
 
 

@@ -17,7 +17,7 @@ _GAP = r"(?:[ \t]++|/\*.*?\*/)*+"
 _PACKAGE = re.compile(rf"package\b{_GAP}(\w*+)")
 _TOKEN = re.compile(
     rf"(?P<comment>{_COMMENT})|(?P<end>\b(?:func|type|var|const)\b)|\bimport\b"
-    rf"""|(?:(?P<name>\w++|\.){_GAP})?(?P<path>"[^"\n]*+"|`[^`\n]*+`)|"[^\n]*+|\w++"""
+    rf"""|(?:(?P<name>\w++|\.){_GAP})?(?P<path>"[^"\n]*+"|`[^`\n]*+`)|(?P<open>"[^\n]*+)|\w++"""
 )
 _GO_BUILD = re.compile(r"(?m)^[ \t]*+//go:build[ \t](.*)")
 _PLUS_BUILD = re.compile(r"(?m)^[ \t]*+//[ \t]*+\+build[ \t](.*)")
@@ -33,6 +33,7 @@ class Header(Struct, frozen=True):
     sites: tuple[Import, ...]  # The `extra` of each is the name that it is given, if any.
     include_folders: tuple[str, ...]  # Those that `#cgo` lines add, from the file's own folder.
     generated: bool
+    has_open_path: bool  # Whether an import lacks its closing quote.
     end: int  # Where the declarations begin.
 
 
@@ -42,11 +43,12 @@ def read_header(path: str, text: str) -> Header:
     sites: list[Import] = []
     folders: list[str] = []
     comments: list[re.Match[str]] = []  # Those since the last import.
-    end = len(text)
+    end, has_open_path = len(text), False
     for token in _TOKEN.finditer(text, package.end() if package else start):
         if token["end"]:
             end = token.start()
             break
+        has_open_path |= bool(token["open"])
         if token["comment"]:
             comments.append(token)
         elif token["path"]:
@@ -66,6 +68,7 @@ def read_header(path: str, text: str) -> Header:
         tuple(sites),
         tuple(folders),
         bool(_GENERATED.search(text, 0, end)) or has_banner(text, C_LIKE_OPENING),
+        has_open_path,
         end,
     )
 

@@ -42,6 +42,7 @@ def scan(path: str, text: str) -> Facts:
         summary.provided_keys(FAMILY, file_summary),
         (*file_summary, row),
         header.generated,
+        has_syntax_error=header.has_open_path or bool(scanner.errors),
     )
 
 

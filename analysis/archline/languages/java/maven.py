@@ -60,9 +60,7 @@ def load(view: View, folder: str) -> Pom:
         project = ElementTree.fromstring(re.sub(r"&\w++;", "", text))
     except ElementTree.ParseError as error:
         reason = str(error).partition(":")[0]
-        view.complain(
-            path, f"This is not XML ({reason}), so its dependencies are not used.", error.position[0]
-        )
+        view.complain(path, f"This is not XML: {reason}. Its dependencies are not used.", error.position[0])
         return Pom()
     sections = [project, *project.iterfind("{*}profiles/{*}profile")]
 

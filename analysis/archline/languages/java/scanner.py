@@ -38,6 +38,7 @@ def scan(path: str, text: str) -> Facts:
         file_summary,
         header.generated,
         is_marker=scanner.top_keywords == {_ANNOTATION_TYPE},
+        has_syntax_error=bool(scanner.errors),
     )
 
 
@@ -51,8 +52,6 @@ def _unfollowed(scanner: StatementScanner) -> Iterator[Import]:
             )
         elif tokens[at] == "\\" and tokens[at + 1].startswith("u"):
             yield unfollowed_site("a name with a Unicode escape", scanner.span(at, at + 1))
-    if scanner.errors:
-        yield unfollowed_site("what a syntax error in this file may hide", (0, 0, 0, 0))
 
 
 class _FileScanner(StatementScanner):

@@ -28,7 +28,8 @@ _STRING_OR_COMMENT = re.compile(
 
 def scan(path: str, text: str) -> Facts:
     scanner = _FileScanner(path, text)
-    if scanner.is_unbalanced and (recovered := without_strays(text)) != text:
+    is_unbalanced = scanner.is_unbalanced
+    if is_unbalanced and (recovered := without_strays(text)) != text:
         scanner = _FileScanner(path, recovered)
     file_summary, lines = scanner.summary(), Lines(text)
     statements = (Import(name, (), Kind.RUNTIME, *lines.span(*span)) for name, *span in scanner.statements)
@@ -39,6 +40,7 @@ def scan(path: str, text: str) -> Facts:
         file_summary,
         has_banner(text, C_LIKE_OPENING) or scanner.is_generated,
         is_marker=scanner.declares_only_annotations(),
+        has_syntax_error=is_unbalanced,
     )
 
 

@@ -64,6 +64,7 @@ def scan(path: str, text: str) -> Facts:
         tuple(dict.fromkeys(keys)),
         _summary(items),
         has_banner(text, C_LIKE_OPENING),
+        has_syntax_error=source.code.count("{") != source.code.count("}"),
     )
 
 
