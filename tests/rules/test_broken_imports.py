@@ -26,11 +26,24 @@ JAVA = {
     ROW: "package com.shop.db; public class Row {}",
     "com/shop/db/Key.java": "package com.shop.db; class Key {}",
 }
+PLATFORMS = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": '#[cfg_attr(unix, path = "u.rs")]\n#[cfg_attr(windows, path = "w.rs")]\nmod os;\n',
+    "src/u.rs": "",
+    "src/w.rs": "",
+}
+SHARED_SOURCE = {
+    "Directory.Packages.props": '<Project><ItemGroup><PackageVersion Include="Shop"/></ItemGroup></Project>',
+    "Shop.Web/Shop.Web.csproj": '<Project><ItemGroup><Compile Include="../Lib/*.cs"/></ItemGroup></Project>',
+    "Shop.Web/Page.cs": "namespace Shop.Web; class Page : Row {}",
+    "Lib/Row.cs": "namespace Shop; class Row {}",
+}
 HEADER = {"inc/rows.h": "int rows;\n", "a.c": '#include "rows.h"\n'}
 
 
-def pom(group, artifact):
-    library = f"<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId></dependency>"
+def pom(group, artifact, version="1.0"):
+    coordinates = f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>"
+    library = f"<dependency>{coordinates}</dependency>"
     return {
         "pom.xml": f"<project><groupId>com.shop</groupId><dependencies>{library}</dependencies></project>"
     }
@@ -57,6 +70,18 @@ BROKEN = {
     ),
     "a whole package": (PYTHON | {"a.py": "from pkg import rows\n"}, dict.fromkeys(PYTHON)),
     "a name of a package": (PYTHON | {"a.py": "from pkg import VERSION\n"}, {"pkg/__init__.py": None}),
+    "a name of a project that its own extras require": (
+        PYTHON
+        | {
+            "a.py": "from pkg import VERSION\n",
+            "pyproject.toml": '[project]\nname = "pkg"\noptional-dependencies.all = ["pkg[fast]"]\n',
+        },
+        {"pkg/__init__.py": None},
+    ),
+    "a member of a workspace": (
+        SIX | {"pyproject.toml": 'project.dependencies = ["six"]\ntool.uv.sources.six.workspace = true\n'},
+        {"six.py": None},
+    ),
     "in a test": (PYTHON | {"tests/test_a.py": "import pkg.rows\n"}, {"pkg/rows.py": None}),
     "newly written": (PYTHON, {"pkg/rows.py": None, "a.py": "import pkg.rows\n"}),
     "a module that looks external": (SIX | {"pyproject.toml": '[project]\nname = "six"\n'}, {"six.py": None}),
@@ -76,6 +101,21 @@ BROKEN = {
         uses_row("package com.shop.web; import com.shop.db.Row;") | gradle("com.shop.post:mail"),
         {ROW: None},
     ),
+    "a type whose package stays": (
+        uses_row("import com.shop.db.Row;") | pom("com.shop", "shop-db"),
+        {ROW: None},
+    ),
+    "a package that shares a word with a library": (
+        uses_row("import com.shop.db.Row;") | pom("com.shop", "mail-db"),
+        dict.fromkeys(JAVA),
+    ),
+    "a package that is named like another module": (
+        uses_row("import com.shop.db.Row;") | pom("com.shop", "shop-db", "${project.version}"),
+        dict.fromkeys(JAVA),
+    ),
+    "a module's file for the first platform": (PLATFORMS, {"src/u.rs": None}),
+    "a module's file for the last platform": (PLATFORMS, {"src/w.rs": None}),
+    "a source that projects share": (SHARED_SOURCE, {"Lib/Row.cs": None}),
     "a type by wildcard": (uses_row("import com.shop.db.*;"), {ROW: None}),
     "a type of the same package": (uses_row("package com.shop.db;"), {ROW: None}),
     "a type in another package": (

@@ -105,7 +105,7 @@ class BrokenImports:
                 losses.append(led_to.get((written, "")))
                 # A new import can name a lost file too. A name without a package is too common to tell.
                 is_new = link.unresolved and (written, "") not in led_to and "." in link.module
-                if is_new and (named := self._earlier_files.get(link.module)):
+                for named in self._earlier_files.get(link.module, ()) if is_new else ():
                     asked.add(named)
                     yield named, link if self._has_lost_name(named) else None
             for lost in filter(None, losses):
@@ -122,8 +122,12 @@ class BrokenImports:
         return self._codebase.modules.get(earlier_path) != self._earlier.modules.get(earlier_path)
 
     @cached_property
-    def _earlier_files(self) -> dict[str, str]:
-        return {module: path for path, module in sorted(self._earlier.modules.items())}
+    def _earlier_files(self) -> dict[str, list[str]]:
+        """By module. One can have a file for each platform."""
+        files: dict[str, list[str]] = {}
+        for path, module in sorted(self._earlier.modules.items()):
+            files.setdefault(module, []).append(path)
+        return files
 
     def _is_only_hidden(self, path: str, link: Link, lost: str) -> bool:
         """Does the import probably work, though we cannot follow it?"""

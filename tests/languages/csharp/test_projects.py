@@ -263,6 +263,19 @@ def test_a_deleted_project_is_replaced_by_its_release_only_where_that_is_asked_f
     ] * is_broken
 
 
+@pytest.mark.parametrize(("item", "codes"), [("", []), (refers("Shop.Core"), ["broken-import"])])
+def test_a_sample_that_is_built_against_a_release_does_not_need_the_source(tmp_path, item, codes):
+    files = {
+        "Shop.Core/Shop.Core.csproj": project(),
+        "Shop.Core/Cart.cs": "namespace Shop; public class Cart;",
+        "Shop.Core/Till.cs": "namespace Shop; public class Till;",
+        "Demo/Demo.csproj": project('<PackageReference Include="Shop.Core"/>' + item),
+        "Demo/Page.cs": "using Shop;\nclass Page : Cart {}",
+    }
+    write(commit(write(tmp_path, files)), {"Shop.Core/Cart.cs": None})
+    assert [each["code"] for each in archline_json("check", tmp_path, "--since", "HEAD")["findings"]] == codes
+
+
 def test_rules_know_namespaces_and_libraries(tmp_path):
     rule = '[[rules]]\ntype = "forbidden"\nname = "Pure"\nfrom = ["Shop.Web"]\nto = ["Shop.Core.Cart"]\n'
     files = {

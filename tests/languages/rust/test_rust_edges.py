@@ -109,6 +109,7 @@ def test_where_a_module_is(tmp_path, declaration, files):
     lib = "mod sys;\nfn f() { sys::os::page() }"
     write(tmp_path, everywhere | {"Cargo.toml": package("a"), "src/lib.rs": lib, "src/sys.rs": sys})
     assert targets(tmp_path, "src/lib.rs", True) == files
+    assert not any(link.unresolved for link in open_workspace(tmp_path).codebase.links["src/sys.rs"])
 
 
 def test_an_included_file_sees_the_names_around_it(tmp_path):

@@ -21,11 +21,21 @@ def is_replaced(text: TextOf, importer: str, link: Link, lost: str) -> bool:
     name = link.module.lower()
     if link.module.partition(".")[0] in PLATFORM_ROOTS and not _is_named_after_project(text, name, lost):
         return True
+    if _uses_release(text, importer, lost):
+        return True
     packages = _possible_holders(text, importer, name, lost)
     if link.unresolved:
         return any(_is_within(name, package) for package in packages)
     makers = {package.partition(".")[0] for package in packages}
     return not _projects(text, importer) or name.partition(".")[0] in makers
+
+
+def _uses_release(text: TextOf, importer: str, lost: str) -> bool:
+    """Is the importer built against a package of the lost file's project, and not against its source?"""
+    released = _projects(text, lost).keys() & _packages(text, importer, _REFERENCE)
+    return any(
+        name not in _projects(text, importer) and not _refers_to(text, importer, name) for name in released
+    )
 
 
 def _possible_holders(text: TextOf, importer: str, name: str, lost: str) -> list[str]:
@@ -37,18 +47,22 @@ def _possible_holders(text: TextOf, importer: str, name: str, lost: str) -> list
     homes = _homes(text, importer, lost)
     owners = [home for home in homes if _is_within(name, home)]
     referenced = _packages(text, importer, _REFERENCE) + _packages(text, lost, _REFERENCE)
+    projects = homes.union(_projects(text, importer))
     versioned = _packages(text, importer, _VERSION)
     return [
         *(each for each in referenced if not any(owner.startswith(f"{each}.") for owner in owners)),
-        *(each for each in versioned if not any(_is_within(home, each) for home in homes)),
+        *(each for each in versioned if not any(_is_within(project, each) for project in projects)),
     ]
 
 
 def _homes(text: TextOf, importer: str, lost: str) -> set[str]:
     """The lost file's projects. One that has gone counts for as long as the importer's refers to it."""
-    referring = "".join(_projects(text, importer).values()).lower().replace("\\", "/")
     names = (basename(each).lower() for each in ancestors(lost))
-    return {*_projects(text, lost), *(name for name in names if f"/{name}.csproj" in referring)}
+    return {*_projects(text, lost), *(name for name in names if _refers_to(text, importer, name))}
+
+
+def _refers_to(text: TextOf, importer: str, project: str) -> bool:
+    return f"/{project}.csproj" in "".join(_projects(text, importer).values()).lower().replace("\\", "/")
 
 
 def _is_within(name: str, outer: str) -> bool:

@@ -19,6 +19,9 @@ _STANDARD = frozenset(
 _IN_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
 _IN_GRADLE = re.compile(r"""["']([\w.-]+):([\w.-]+)[:"']""")
 _OWN_GROUP = re.compile(r"""<groupId>([^<]+)<|\bgroup\s*=?\s*["']([\w.-]+)""")
+_OWN_MODULE = re.compile(
+    r"<module>(?:[^<]*/)?([^<]+)<|<artifactId>([^<]+)</artifactId>\s*<version>\$\{project\.version\}<"
+)
 _OWN_PACKAGE = re.compile(r"(?m)^[ \t]*package\s+([\w.]+)")
 
 
@@ -26,23 +29,34 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     """Does the build ask for a library that is likely to have this type?
 
     Coordinates do not say which packages a library has, so this goes by convention. Another organisation's
-    group starts as its packages do. Within the project's own group, the artifact is named after its package.
+    group starts as its packages do. The project's own organisation has many artifacts with like names, so one
+    of those must be named after the package, and can take over only a package that has gone as a whole.
     """
-    name = link.module
-    steps = name.split(".")
+    steps = link.module.split(".")
+    if steps[0] in ("java", "kotlin"):
+        return True
     manifests = _manifests(text, importer)
+    own_modules = {module for manifest in manifests for module in _own_modules(manifest)}
+    artifacts = [
+        artifact
+        for manifest in manifests
+        for group, artifact in _libraries(manifest)
+        if group.split(".")[:2] == steps[:2]
+        and artifact not in own_modules
+        and f"/{artifact}/" not in f"/{lost}"
+    ]
     own_groups = {found[1] or found[2] for found in map(_OWN_GROUP.search, manifests) if found}
     # An app often declares no group, and a library may do so in a file that is not read.
     own_groups.update(_OWN_PACKAGE.findall(text(importer) or ""))
-    return steps[0] in ("java", "kotlin") or any(
-        group.split(".")[:2] == steps[:2]
-        and f"/{artifact}/" not in f"/{lost}"
-        and (
-            artifact.rpartition("-")[2] in steps or all(own.split(".")[:2] != steps[:2] for own in own_groups)
-        )
-        for manifest in manifests
-        for group, artifact in _libraries(manifest)
-    )
+    if all(own.split(".")[:2] != steps[:2] for own in own_groups):
+        return bool(artifacts)
+    return not link.unresolved and any(set(artifact.split("-")) <= set(steps) for artifact in artifacts)
+
+
+@lru_cache(64)
+def _own_modules(manifest: str) -> list[str]:
+    """The artifacts that a `pom.xml` builds, or that it asks for in the version that is being built."""
+    return [listed or required for listed, required in _OWN_MODULE.findall(manifest)]
 
 
 def _manifests(text: Callable[[str], str | None], importer: str) -> list[str]:

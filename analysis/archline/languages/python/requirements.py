@@ -7,6 +7,7 @@ from typing import Any
 
 from archline.graph.paths import ancestors, join
 from archline.languages.python.distributions import likely_distributions, normalised
+from archline.languages.python.manifests import table_at
 
 _LISTS = ("pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "requirements.txt", "requirements-dev.txt")
 _LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
@@ -19,6 +20,12 @@ _REQUIRES = re.compile(r"_requires?\s*=\s*(?:[\[{(](?s:(.*?))[\]})]\s*[,)]?\s*$|
 def is_required(text: Callable[[str], str | None], folder: str, module: str) -> bool:
     """Does a manifest in or above the folder list a distribution that is likely to provide the module?"""
     return _is_listed(text, folder, module, _LISTS)
+
+
+def is_local(text: Callable[[str], str | None], folder: str, module: str) -> bool:
+    """Does a manifest in or above the folder say that its distribution is built here, and not downloaded?"""
+    manifests = (text(join(above, "pyproject.toml")) or "" for above in (folder, *ancestors(folder)))
+    return not all(likely_distributions(module).isdisjoint(_local_distributions(each)) for each in manifests)
 
 
 def is_locked(text: Callable[[str], str | None], folder: str, module: str) -> bool:
@@ -46,15 +53,30 @@ def _distributions(file_name: str, text: str) -> frozenset[str]:
     elif file_name.startswith("setup."):
         requirements = re.split(r"[\n,\[]", "\n".join(map("".join, _REQUIRES.findall(text))))
     else:
-        import tomllib
-
-        try:
-            document = tomllib.loads(text)
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return frozenset()  # Reading the settings reports it.
-        requirements = list(_requirements(document, is_listed=file_name == "Pipfile"))
+        requirements = list(_requirements(_document(text), is_listed=file_name == "Pipfile"))
     names = (_NAME.match(each.strip(" \t\"'")) for each in requirements)
     return frozenset(normalised(name[0]) for name in names if name)
+
+
+@lru_cache(64)
+def _local_distributions(text: str) -> frozenset[str]:
+    """The project itself, which its extras often require, and those that it takes from folders."""
+    document = _document(text)
+    own = (table_at(document, "project").get("name"), table_at(document, "tool", "poetry").get("name"))
+    sources = table_at(document, "tool", "uv", "sources") | table_at(
+        document, "tool", "poetry", "dependencies"
+    )
+    in_folders = (name for name in sources if table_at(sources, name).keys() & {"workspace", "path"})
+    return frozenset(normalised(name) for name in (*own, *in_folders) if isinstance(name, str))
+
+
+def _document(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return {}  # Reading the settings reports it.
 
 
 def _requirements(value: Any, is_listed: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from archline.graph.imports import Link
 from archline.graph.paths import basename, parent
-from archline.languages.python.requirements import is_locked, is_required
+from archline.languages.python.requirements import is_local, is_locked, is_required
 from archline.languages.python.resolution import is_standard
 from archline.languages.python.scanner import scan_imports
 
@@ -28,7 +28,10 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
         return _may_bind(link.target, text(link.target) or "", link.module, name)
     if link.unresolved:
         return False
-    return is_standard(link.module) or is_required(text, parent(importer), link.module)
+    if is_standard(link.module):
+        return True
+    is_ours = any(is_local(text, parent(each), link.module) for each in (importer, lost))
+    return is_required(text, parent(importer), link.module) and not is_ours
 
 
 @lru_cache(64)

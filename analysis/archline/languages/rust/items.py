@@ -203,7 +203,8 @@ class Items:
             self.marks.append((end, context))
             return
         choices = [((path,), summary.HAS_PATH | summary.BESIDE_FILE * is_beside) for path in given]
-        usual = (f"{name}.rs", f"{name}/mod.rs"), summary.BESIDE_FILE * context.is_beside_file
+        usual_bits = summary.BESIDE_FILE * context.is_beside_file | summary.FALLBACK * bool(given)
+        usual = (f"{name}.rs", f"{name}/mod.rs"), usual_bits
         for paths, more in choices if _PLAIN_PATH_ATTRIBUTE.search(item["attributes"]) else [*choices, usual]:
             row = (
                 context.scope,

@@ -82,8 +82,9 @@ def of_method(view: View, scope: Scope, written: str) -> list[Lead]:
 
 
 def of_module(view: View, scope: Scope, name: str) -> list[Lead]:
-    """`mod a;` makes no edge, but its file must exist."""
-    is_there = any(each.file for each in view.memo(binding_of, scope, name).modules)
+    """`mod a;` makes no edge, but its file must exist: under each `cfg`, if there are several."""
+    modules = view.memo(binding_of, scope, name).modules
+    is_there = modules and all(each.file or each.bits & summary.FALLBACK for each in modules)
     return [] if is_there else _leads(view, scope, [End(scope, name, is_lost=True)])
 
 

@@ -24,6 +24,7 @@ MACRO_USE = 32  # Its macros stay in scope after it.
 EXPORTED = 64  # A macro that the crate's root gives.
 BESIDE_FILE = 128  # The path of a module's file starts at the folder of the file that declares it.
 HAS_PATH = 256  # An attribute gives the path of a module's file.
+FALLBACK = 512  # The usual path, which counts only where no `cfg_attr` gives another. It need not exist.
 
 Item = tuple[str, int]  # A name and its bits.
 Use = tuple[str, Path, int]  # The name that it binds or GLOB, its path, and its bits.
