@@ -91,6 +91,14 @@ BROKEN = {
         {"a.ts": None, "src/a.ts": "import './b';\nexport const a = 1;\n"},
     ),
     "a dropped alias": (ALIASED, {"tsconfig.json": "{}"}),
+    "the same beside an old broken manifest": (
+        ALIASED | {"old/pom.xml": "<", "old/A.java": "class A {}"},
+        {"tsconfig.json": "{}"},
+    ),
+    "the same beside a test's broken manifest": (
+        ALIASED,
+        {"tsconfig.json": "{}", "tests/bad/A.csproj": "<", "tests/bad/A.cs": "class A {}"},
+    ),
     "a package of the workspace": (WORKSPACE, {"libs/dates/package.json": None, "libs/dates/index.ts": None}),
     "an imported type": (uses_row("import com.shop.db.Row;"), {ROW: None}),
     "a type of a whole package": (
@@ -179,6 +187,7 @@ SOUND = {
         uses_row("package com.shop.db;"),
         {ROW: None, "A.java": "package com.shop.db; class A { /* Row */ }"},
     ),
+    "now behind a broken manifest": (ALIASED, {"tsconfig.json": "{ ]"}),
     "now ambiguous": (HEADER, {"other/rows.h": "long others;\n"}),
 }
 

@@ -92,3 +92,4 @@ class Reference(Struct, frozen=True):
     renames: Mapping[str, str]  # Earlier path to present path.
     edges: Edges  # Its edges, under the present paths.
     commits: tuple[str, ...] = ()  # Those of the outermost repository that it was read from, if any.
+    unusable_manifests: frozenset[str] = frozenset()

@@ -19,7 +19,7 @@ class Files(Protocol):
     def skipped(self) -> Mapping[str, str]: ...
 
     @property
-    def has_unusable_manifest(self) -> bool: ...
+    def unusable_manifests(self) -> frozenset[str]: ...
 
     def text(self, path: str, /) -> str | None: ...
 
@@ -35,16 +35,14 @@ class BrokenImports:
         self._broken: dict[str, dict[str, list[Link]]] = {}
         # The texts that verdicts rest on, such as manifests, each with the files that were judged by it.
         self._texts: dict[str, tuple[str | None, set[str]]] = {}
-        self._has_unusable_manifest = files.has_unusable_manifest
+        self._has_unusable_manifest = self._is_a_manifest_newly_unusable()
         for path in codebase.relinked_since(self._earlier):
             self._judge(path)
 
     def update(self, change: Change) -> set[str]:
         """Catch up with a change already made. Returns the files whose violations may now differ."""
-        had_unusable, self._has_unusable_manifest = (
-            self._has_unusable_manifest,
-            self._files.has_unusable_manifest,
-        )
+        had_unusable = self._has_unusable_manifest
+        self._has_unusable_manifest = self._is_a_manifest_newly_unusable()
         is_any_stale = change.reshaped or had_unusable != self._has_unusable_manifest
         stale = {*change.touched, *(self._broken if is_any_stale else ())}
         for path, (text, judged) in list(self._texts.items()):
@@ -53,6 +51,10 @@ class BrokenImports:
         for path in stale:
             self._judge(path)
         return stale
+
+    def _is_a_manifest_newly_unusable(self) -> bool:
+        """One that the reference could not use either explains no loss, and fails no check."""
+        return not self._files.unusable_manifests <= self._reference.unusable_manifests
 
     def flagged(self) -> list[str]:
         return [path for path, broken in self._broken.items() if broken]

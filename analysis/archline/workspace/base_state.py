@@ -108,7 +108,8 @@ class BaseRevision:
 
     def _reference_with(self, renames: Mapping[str, str]) -> Reference:
         commits = tuple(side[""].commit for side in self.commits if "" in side and side[""].commit)
-        return Reference(self._codebase, renames, _renamed(self._codebase, renames), commits)
+        edges = _renamed(self._codebase, renames)
+        return Reference(self._codebase, renames, edges, commits, self.workspace.unusable_manifests)
 
     def _texts(self, paths: set[str]) -> dict[str, str]:
         """Earlier texts: from git, else from a file that still has the same bytes."""

@@ -5,15 +5,17 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from msgspec import Struct
 
 from archline.graph.codebase import Codebase
-from archline.languages.file_names import is_fixture
+from archline.graph.paths import parent
+from archline.languages.file_names import is_among_tests, is_fixture
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.query_cache import Complaint
 from archline.workspace.resolver import Followed
 
 
-def any_unusable(complaints: Sequence[Complaint]) -> bool:
-    """Does one of the product's manifests have a fault that can send imports astray?"""
-    return any(each.may_hide_imports and not is_fixture(each.path) for each in complaints)
+def unusable_among(complaints: Sequence[Complaint]) -> frozenset[str]:
+    """The product's manifests that have a fault which can send imports astray."""
+    paths = (each.path for each in complaints if each.may_hide_imports)
+    return frozenset(path for path in paths if not (is_fixture(path) or is_among_tests(parent(path))))
 
 
 class FrozenWorkspace(Struct, frozen=True):
@@ -29,5 +31,5 @@ class FrozenWorkspace(Struct, frozen=True):
     sources: FrozenSources
 
     @property
-    def has_unusable_manifest(self) -> bool:
-        return any_unusable(self.complaints)
+    def unusable_manifests(self) -> frozenset[str]:
+        return unusable_among(self.complaints)

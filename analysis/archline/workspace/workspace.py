@@ -26,7 +26,7 @@ from archline.workspace.file_scan import (
     text_of,
 )
 from archline.workspace.file_systems import respelt
-from archline.workspace.frozen import FrozenWorkspace, any_unusable
+from archline.workspace.frozen import FrozenWorkspace, unusable_among
 from archline.workspace.frozen_sources import FrozenSources
 from archline.workspace.lfs import unless_pointer
 from archline.workspace.parallel_scan import ParallelScan, Progress, ScanResults
@@ -128,8 +128,8 @@ class Workspace:
         return sorted(self._settings_files)
 
     @property
-    def has_unusable_manifest(self) -> bool:
-        return any_unusable(self.complaints())
+    def unusable_manifests(self) -> frozenset[str]:
+        return unusable_among(self.complaints())
 
     def complaints(self) -> list[Complaint]:
         """The faults that resolution met in manifests."""
