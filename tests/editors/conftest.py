@@ -1,5 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 
+from tests.browser import chromium, find_program
+from tests.editors.machine import programs
+from tests.editors.vscode import ROWS, code_server, package, window
 from tests.support import SHOP, commit, write
 
 
@@ -7,6 +12,38 @@ from tests.support import SHOP, commit, write
 def shop(tmp_path):
     """With a space in its path, which every URI must escape."""
     return commit(write(tmp_path / "my shop", SHOP))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def vsix(browser, tmp_path_factory):
+    find_program("ARCHLINE_CODE_SERVER", "code-server")
+    return package(tmp_path_factory.mktemp("vsix"))
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("profile")
+
+
+@pytest.fixture(scope="module")
+def address(home, vsix):
+    """VS Code on a machine that has uv and no Archline."""
+    with code_server(home, vsix, [programs(home / "bin", "uv", "python3")]) as address:
+        yield address
+
+
+@pytest.fixture
+def start(browser, address, shop):
+    with ExitStack() as stack:
+        yield lambda file=ROWS, folder=shop, **options: stack.enter_context(
+            window(browser, address, folder, file, **options)
+        )
 
 
 # For each language: a small project, its lowest file, and a line there that uses the highest one.

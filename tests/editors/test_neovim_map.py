@@ -9,19 +9,13 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import chromium, find_program, new_page
+from tests.browser import find_program, new_page
 from tests.editors.machine import programs, recording_server, runs, script, started
 from tests.editors.neovim import INSTALLED, neovim
 from tests.support import commit, write
 
 ROWS = "shop/db/rows.py"
 UPWARD = ["from shop.web.style import COLOUR", "SHADE = COLOUR"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -20,6 +20,8 @@ from tests.browser import PATIENCE_SECONDS, find_program, new_page
 from tests.editors.machine import inherited
 from tests.support import REPOSITORY, write
 
+ROWS = "shop/db/rows.py"
+UPWARD = "from shop.web import style"
 EXTENSION = REPOSITORY / "vscode-extension"
 _ATTEMPT_SECONDS = 10
 _QUIET = {
@@ -54,6 +56,14 @@ def package(folder):
             subprocess.run([npm, "ci"], cwd=EXTENSION, check=True)
         subprocess.run([npm, "run", "package"], cwd=EXTENSION, check=True)
         return Path(shutil.copy(EXTENSION / "archline.vsix", folder))
+
+
+def environments(home):
+    return list(home.glob("data/User/globalStorage/archline.archline/server-*"))
+
+
+def configure(project, **settings):
+    write(project, {".vscode/settings.json": json.dumps({f"archline.{k}": v for k, v in settings.items()})})
 
 
 @contextmanager
