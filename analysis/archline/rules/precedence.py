@@ -72,7 +72,8 @@ class Precedence:
     def declared(self, path: str) -> list[Violation]:
         """A file's violations of the rules. A move can make one known, or new."""
         found = self._checks.rule_set.violations(path)
-        faults = {(each.code, each.contract, each.target) for each in found}
+        # A chain through a header that many share says nothing of which calls the file itself makes.
+        faults = {(each.code, each.contract, each.target) for each in found if not each.chain}
         return [
             replace(each, known=self._is_known(each))
             for each in found

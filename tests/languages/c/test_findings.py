@@ -2,7 +2,7 @@
 
 import pytest
 
-from archline import read_snapshot
+from archline import read_snapshot, update_baseline
 from tests.support import commit, write
 
 RULE = '[[rules]]\ntype = "forbidden"\nname = "R"\nfrom = ["db/"]\nto = ["ui/"]\n'
@@ -38,6 +38,20 @@ def findings(root, change, before=None, since="HEAD"):
 def test_one_fault_is_one_finding(tmp_path, settings, code, opening, expected):
     found = findings(tmp_path, {"db/rows.c": opening + CALL}, {"archline.toml": settings})
     assert found == [(code, *each) for each in expected]
+
+
+UMBRELLA = {"archline.toml": RULE, "app.h": '#include "ui/draw.h"', "db/rows.c": '#include "app.h"'}
+
+
+def test_an_old_chain_through_a_header_hides_no_new_call(tmp_path):
+    found = findings(tmp_path, {"db/rows.c": f'#include "app.h"{CALL}'}, UMBRELLA)
+    assert found == [("forbidden-import", 2, "ui/draw.c")]
+
+
+def test_nor_does_a_chain_that_the_baseline_accepts(tmp_path):
+    update_baseline(read_snapshot(write(tmp_path, PROJECT | UMBRELLA)))
+    found = findings(tmp_path, {"db/rows.c": f'#include "app.h"{CALL}'}, UMBRELLA, since=None)
+    assert found == [("forbidden-import", 2, "ui/draw.c")]
 
 
 def test_a_rule_that_ignores_an_include_ignores_its_calls(tmp_path):
