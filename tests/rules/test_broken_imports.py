@@ -38,6 +38,16 @@ SHARED_SOURCE = {
     "Shop.Web/Page.cs": "namespace Shop.Web; class Page : Row {}",
     "Lib/Row.cs": "namespace Shop; class Row {}",
 }
+GO_MOD = "module x.test/app\nrequire x.test/db v1.0.0\n"
+GO_DB = {"db/go.mod": "module x.test/db\n", "db/db.go": "package db\n"}
+GO = GO_DB | {"app/go.mod": GO_MOD, "app/a.go": 'package app\nimport _ "x.test/db"\n'}
+GO_REPLACED = GO | {"app/go.mod": GO_MOD + "replace x.test/db => ../db\n"}
+GO_WORKSPACE = GO | {"go.work": "use (\n./app\n./db\n)\n"}
+CRATE = {
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+    "src/lib.rs": "pub struct Row;\n",
+    "src/main.rs": "use shop::Row;\n",
+}
 HEADER = {"inc/rows.h": "int rows;\n", "a.c": '#include "rows.h"\n'}
 
 
@@ -123,6 +133,12 @@ BROKEN = {
     ),
     "a module's file for the first platform": (PLATFORMS, {"src/u.rs": None}),
     "a module's file for the last platform": (PLATFORMS, {"src/w.rs": None}),
+    "a crate's manifest": (CRATE, {"Cargo.toml": None}),
+    "a Go module that a folder replaces": (GO_REPLACED, dict.fromkeys(GO_DB)),
+    "the sources of that module": (GO_REPLACED, {"db/db.go": None}),
+    "the manifest of that module": (GO_REPLACED, {"db/go.mod": None}),
+    "a Go module that the workspace uses": (GO_WORKSPACE, dict.fromkeys(GO_DB)),
+    "the sources of the workspace's module": (GO_WORKSPACE, {"db/db.go": None}),
     "a source that projects share": (SHARED_SOURCE, {"Lib/Row.cs": None}),
     "a type by wildcard": (uses_row("import com.shop.db.*;"), {ROW: None}),
     "a type of the same package": (uses_row("package com.shop.db;"), {ROW: None}),
@@ -188,6 +204,12 @@ SOUND = {
         {ROW: None, "A.java": "package com.shop.db; class A { /* Row */ }"},
     ),
     "now behind a broken manifest": (ALIASED, {"tsconfig.json": "{ ]"}),
+    "now a published Go module": (GO_REPLACED, dict.fromkeys(GO_DB) | {"app/go.mod": GO_MOD}),
+    "now out of the Go workspace": (GO_WORKSPACE, dict.fromkeys(GO_DB) | {"go.work": "use ./app\n"}),
+    "now in a checkout beside this one": (
+        GO_REPLACED,
+        dict.fromkeys(GO_DB) | {"app/go.mod": GO_MOD + "replace x.test/db => ../../db\n"},
+    ),
     "now ambiguous": (HEADER, {"other/rows.h": "long others;\n"}),
 }
 

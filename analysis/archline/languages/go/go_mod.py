@@ -1,7 +1,8 @@
 """Reads `go.mod` and `go.work`, which have one syntax."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec import Struct
 
@@ -23,25 +24,31 @@ class Manifest(Struct, frozen=True):
 
 
 def load(view: View, path: str) -> Manifest:
+    return parse(path, manifest_text(view, path), view.root, partial(view.complain, path))
+
+
+def parse(
+    path: str, text: str, root: str | None = None, complain: Callable[[str, int], None] = lambda *_: None
+) -> Manifest:
+    """Without the workspace's `root`, every absolute path is taken to lead outside."""
     module, required, replaced, used = "", set(), {}, []
-    text = manifest_text(view, path)
-    for verb, (first, *rest) in _directives(view, path, text):
+    for verb, (first, *rest) in _directives(text, complain):
         if verb == "module":
             module = first
         elif verb == "require":
             required.add(first)
         elif verb == "replace" and "=>" in rest[:-1]:
             target = rest[rest.index("=>") + 1].replace("\\", "/")
-            replaced[first] = _folder(view, path, target) if _FOLDER.match(target) else None
-        elif verb == "use" and (folder := _folder(view, path, first.replace("\\", "/"))) is not None:
+            replaced[first] = _folder(root, path, target) if _FOLDER.match(target) else None
+        elif verb == "use" and (folder := _folder(root, path, first.replace("\\", "/"))) is not None:
             used.append(folder)
     # An empty one is the usual way to keep a folder out of the module around it.
     if not module and (required or replaced) and basename(path) == "go.mod":
-        view.complain(path, "This file has no `module` line, so imports of its packages are not followed")
+        complain("This file has no `module` line, so imports of its packages are not followed", 1)
     return Manifest(module, frozenset(required), replaced, tuple(used))
 
 
-def _directives(view: View, path: str, text: str) -> Iterator[tuple[str, list[str]]]:
+def _directives(text: str, complain: Callable[[str, int], None]) -> Iterator[tuple[str, list[str]]]:
     """Each verb with its arguments. A block gives its verb to each of its lines."""
     block, opened_at = "", 0
     for number, line in enumerate(text.splitlines(), 1):
@@ -55,11 +62,11 @@ def _directives(view: View, path: str, text: str) -> Iterator[tuple[str, list[st
         elif arguments := [word for word in words[1:] if word not in "()"]:
             yield words[0], arguments
     if block:
-        view.complain(path, f"This `{block}` block is never closed", opened_at)
+        complain(f"This `{block}` block is never closed", opened_at)
 
 
-def _folder(view: View, manifest: str, written: str) -> str | None:
+def _folder(root: str | None, manifest: str, written: str) -> str | None:
     if written.startswith("/") or written[1:2] == ":":
-        inside = f"{written}/".removeprefix(f"{view.root}/")
-        return normalised(inside) if inside != f"{written}/" else None
+        inside = f"{written}/".removeprefix(f"{root}/")
+        return normalised(inside) if root is not None and inside != f"{written}/" else None
     return normalised(join(parent(manifest), written))

@@ -1,27 +1,51 @@
 """What may rightly stand in for a package or a file that has gone, and where its names are still used."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from archline.graph.imports import Link
-from archline.graph.paths import ancestors, join, parent
+from archline.graph.paths import ancestors, is_within, join, parent
 from archline.languages.go import scanner
+from archline.languages.go.go_mod import Manifest, parse
 from archline.languages.go.standard_library import is_common
 from archline.languages.name_lookup.links import public_site
+from archline.languages.stand_ins import TextOf
+
+_parsed = lru_cache(64)(parse)
 
 
-def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lost: str) -> bool:
+def is_replaced(text: TextOf, importer: str, link: Link, lost: str) -> bool:
     """An import that is not of the project's own modules is downloaded, if `go.mod` asks for its module."""
     if link.unresolved and (text(lost) is None or link.names):
         modules = [link.module] * (not link.names)  # Only a package that became a module of its own.
     else:
         modules = [link.module, *filter(None, ancestors(link.module))]
-    return _is_required(text, importer, modules)
+    required = _nearest(text, importer, "go.mod")[1].required
+    return any(each in required and not _is_built_here(text, importer, each, lost) for each in modules)
 
 
-def _is_required(text: Callable[[str], str | None], importer: str, modules: Sequence[str]) -> bool:
-    manifest = next(filter(None, (text(join(folder, "go.mod")) for folder in ancestors(importer))), "")
-    return any(re.search(rf'(?m)^\s*(?:require\s+)?"?{re.escape(each)}"?\s+v', manifest) for each in modules)
+def _is_built_here(text: TextOf, importer: str, module: str, lost: str) -> bool:
+    """Does a `replace` or a `go.work` take the module from a folder of the project?"""
+    home, manifest = _nearest(text, importer, "go.mod")
+    _, workspace = _nearest(text, importer, "go.work")
+    if home not in workspace.used:
+        return manifest.replaced.get(module) is not None
+    # A folder whose `go.mod` has gone with the file no longer says which module it was.
+    members = (_manifest_in(text, each, "go.mod").module for each in workspace.used if is_within(lost, each))
+    return (manifest.replaced | workspace.replaced).get(module) is not None or any(
+        each in (module, "") for each in members
+    )
+
+
+def _nearest(text: TextOf, path: str, name: str) -> tuple[str, Manifest]:
+    """The nearest manifest of that name above the file, with its folder. It is empty if there is none."""
+    folder = next((each for each in ancestors(path) if text(join(each, name))), "")
+    return folder, _manifest_in(text, folder, name)
+
+
+def _manifest_in(text: TextOf, folder: str, name: str) -> Manifest:
+    path = join(folder, name)
+    return _parsed(path, text(path) or "")
 
 
 def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> Link | None:
@@ -40,5 +64,5 @@ def unknown_use(path: str, text: str, earlier: Link, links: Sequence[Link]) -> L
     return None
 
 
-def knows_package(text: Callable[[str], str | None], importer: str, name: str) -> bool:
-    return is_common(name) or _is_required(text, importer, [name])
+def knows_package(text: TextOf, importer: str, name: str) -> bool:
+    return is_common(name) or name in _nearest(text, importer, "go.mod")[1].required

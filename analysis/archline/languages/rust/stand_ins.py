@@ -33,8 +33,11 @@ def is_replaced(text: Callable[[str], str | None], importer: str, link: Link, lo
     if link.unresolved:
         return False
     # The name can be one that an import gives to an outside module, as `io` is after `use std::io`.
-    if manifest is None or crate in BUILT_IN_CRATES:
+    if crate in BUILT_IN_CRATES:
         return True
+    if manifest is None:
+        # Another build tool may supply the crate. If the file is still there, only its manifest was lost.
+        return text(lost) is None
     return _declares(manifest, crate)
 
 
