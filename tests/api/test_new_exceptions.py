@@ -176,3 +176,9 @@ def test_an_external_module_keeps_its_name_in_a_subfolder(tmp_path):
     write(commit(write(tmp_path, SHOP)), {SESSION: "import requests", "archline.baseline": entry})
     (exception,) = read_snapshot(tmp_path / "shop", "HEAD").check_report().exceptions
     assert exception.message.endswith("for db/session.py -> requests.")
+
+
+@pytest.mark.parametrize("folder", ["shop/db", "shop/new"])
+def test_settings_that_exclude_every_source_of_their_folder_are_listed(tmp_path, folder):
+    after = {f"{folder}/archline.toml": 'exclude = ["*.py"]\n', f"{folder}/session.py": UPWARD}
+    assert [each.partition(" ")[0] for each in added(tmp_path, {}, after)] == [f"{folder}/archline.toml:1"]

@@ -170,11 +170,15 @@ def _in_force(here: FolderSettings, loaded: LoadedSettings) -> Settings:
 
 
 def _applies(folder: str, state: ProjectState) -> bool:
-    """Would settings there be loaded, and have files to apply to? A deleted folder's excuse nothing."""
+    """Would settings there be loaded? A deleted folder's excuse nothing.
+
+    One that has settings but no source left is not deleted, since those may be what excludes its sources.
+    """
     if not state.scope.holds(folder):
         return is_within(state.scope.folder, folder)
-    has_files = any(is_within(path, folder) for path in state.codebase.edges)
-    return has_files and not is_in_fixture(f"{folder}/", state.loaded)
+    has_settings = any(each.folder == folder for each in state.loaded.by_folder)
+    is_there = has_settings or any(is_within(path, folder) for path in state.codebase.edges)
+    return is_there and not is_in_fixture(f"{folder}/", state.loaded)
 
 
 def _present_folder(folder: str, renames: Renames) -> str:
