@@ -145,3 +145,19 @@ def test_a_flood_of_problems_is_cut_short_with_the_gravest_kept(tmp_path):
     assert len(listed) == MOST_PROBLEMS + 1
     assert listed[-1].message.endswith("Did you mean 'shop'?")
     assert listed[-2].message == "The settings have 4,801 more problems, which are not listed."
+
+
+@pytest.mark.parametrize(
+    ("pattern", "blamed"),
+    [
+        ("app/__init__.py", ["app/__init__.py"]),
+        ("app/*.py", ["app/__init__.py", "app/main.py"]),
+        ("app/*/__init__.py", ["app/db/__init__.py"]),
+        ("app/*", ["app/db/__init__.py", "app/main.py"]),
+    ],
+)
+def test_a_path_names_a_package_s_own_file_in_the_folder_where_it_lies(tmp_path, pattern, blamed):
+    rule = f'[[rules]]\ntype = "forbidden"\nname = "R"\nfrom = ["{pattern}"]\nto = ["web"]\n'
+    users = dict.fromkeys(("app/__init__.py", "app/main.py", "app/db/__init__.py"), "import web\n")
+    write(tmp_path, users | {"web.py": "", "archline.toml": rule})
+    assert found(tmp_path) == [f"{path}:1 forbidden-import" for path in blamed]

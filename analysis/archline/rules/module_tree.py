@@ -73,11 +73,22 @@ class ModuleNode:
             for key, child in self.children.items():
                 if matches_segment(key, segment):
                     yield child
-                elif self.is_path:  # A segment with a suffix picks single files out of a node.
-                    named = (path for path in child.own_files if matches_segment(basename(path), segment))
-                    yield from (ModuleNode(path, child.depth + 1, True, [path]) for path in named)
+                elif self.is_path:
+                    yield from child._files_named(segment, of_package=False)
+            if self.is_path and "." in segment:
+                yield from self._files_named(segment, of_package=True)
         elif segment in self.children:
             yield self.children[segment]
+
+    def _files_named(self, segment: str, of_package: bool) -> Iterator["ModuleNode"]:
+        """A segment with a suffix picks single files out of a node.
+
+        The node `db` has both `db.py` and `db/__init__.py`, though the two lie in different folders.
+        """
+        for path in self.own_files:
+            name = basename(path)
+            if (name in PACKAGE_FILES) == of_package and matches_segment(name, segment):
+                yield ModuleNode(path, self.depth + 1, True, [path])
 
 
 class ModuleTree:

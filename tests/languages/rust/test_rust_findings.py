@@ -164,3 +164,16 @@ def test_commands_take_a_module_as_the_code_spells_it(tmp_path):
     assert f"pages.rs:1  ->  {ROWS}" in archline("why", "shop::web", "shop::db", cwd=tmp_path).stdout
     misspelt = archline("explain", "shop::db::rowz", cwd=tmp_path).stderr
     assert "called 'shop::db::rowz'. Did you mean 'shop.db.rows'" in misspelt
+
+
+def test_init_can_excuse_an_import_of_a_folder_s_own_module(tmp_path):
+    files = {
+        "Cargo.toml": '[package]\nname = "a"\nedition = "2021"',
+        "src/lib.rs": "mod db;\nmod web;",
+        "src/db/mod.rs": "use crate::web::Page;\npub struct Row;",
+        "src/web/mod.rs": "mod a;\nmod b;\nmod c;\npub struct Page;",
+        **{f"src/web/{name}.rs": "use crate::db::Row;" for name in "abc"},
+    }
+    assert archline("init", cwd=write(tmp_path, files)).returncode == 0
+    assert "src/db/mod.rs -> src/web/mod.rs" in (tmp_path / "archline.toml").read_text("utf-8")
+    assert read_snapshot(tmp_path).check() == []
