@@ -13,11 +13,13 @@ from unittest.mock import patch
 import pytest
 from msgspec.msgpack import Ext, encode
 
+from archline import read_snapshot
 from archline.api.live_project import LiveProject
 from archline.graph.imports import Import, Kind, Link
 from archline.languages.protocol import Facts
 from archline.languages.typescript.summary import ModuleSummary
 from archline.workspace import file_scan, packing, project_cache, resolver, stamps
+from tests.rules.test_build import WORKSPACE
 from tests.support import SHOP, archline, commit, open_workspace, state, write
 from tests.test_cases import CASES
 
@@ -87,6 +89,20 @@ def test_any_history_gives_what_a_cold_run_gives(case, tmp_path, monkeypatch):
         if is_live:
             workspace.refresh([change_at_random(root, originals, chance)])
             assert known(workspace) == cold(root)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_a_second_check_reports_what_the_first_did(case):
+    """Equal links do not prove that, as a check may tell apart values that are equal."""
+    first, second = (read_snapshot(case).check_report() for _ in range(2))
+    assert second == first
+
+
+def test_a_module_with_sources_of_two_suffixes_is_still_one_when_it_is_read_back(tmp_path):
+    mixed = {"packages/core/shim.js": "import './src/index.ts';\nimport './src/__tests__/fakes.ts';\n"}
+    root = write(tmp_path / "site", WORKSPACE | mixed | {"packages/core/src/__tests__/fakes.ts": ""})
+    first, second = (read_snapshot(root).check_report() for _ in range(2))
+    assert second == first and all(each.code != "undeclared-dependency" for each in first.findings)
 
 
 def test_a_run_costs_what_has_changed(root, cache):

@@ -211,7 +211,7 @@ class BuildChecker:
         """Do the manifests lead from the one file's module to the other's?"""
         modules = self._codebase.build_modules
         module, other = modules.of(source), modules.of(target)
-        if module is None or other is None or module is other:
+        if module is None or other is None or module == other:
             return False
         if module not in self._declared:
             needs = {folder: each.dependencies for folder, each in modules.in_language_of(source).items()}

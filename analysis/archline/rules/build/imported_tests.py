@@ -94,7 +94,7 @@ class ImportedTests:
             if self._is_shipped_support(path, link.target):
                 continue
             # What another module gives under its name is its product, whatever the folder is called.
-            if link.site.module.startswith(".") or modules.of(link.target) is modules.of(path):
+            if link.site.module.startswith(".") or modules.of(link.target) == modules.of(path):
                 yield link
 
     def _is_shipped_support(self, source: str, target: str) -> bool:

@@ -43,11 +43,11 @@ def uses_of(codebase: Codebase, path: str) -> Iterator[Use]:
             continue
         if link.target is None:
             other = _named(codebase.build_modules.in_language_of(path), link) if link.unresolved else None
-        elif codebase.roles[link.target] is Role.TEST or codebase.build_modules.of(link.target) is module:
+        elif codebase.roles[link.target] is Role.TEST or codebase.build_modules.of(link.target) == module:
             continue
         else:
             other = None if _may_be_a_library_s(link, links) else shipping_module(codebase, link.target)
-        if other is not None and other is not module and other.build == module.build:
+        if other is not None and other != module and other.build == module.build:
             yield Use(link, module, other)
 
 
