@@ -162,6 +162,20 @@ def test_init_gives_no_layer_to_scripts_and_examples(tmp_path, archline):
     assert "Layers of shop" in settings and "examples" not in settings and "scripts" not in settings
 
 
+def test_many_old_upward_imports_excuse_no_new_one_after_init(tmp_path, archline):
+    down = {f"shop/web/page{number}.py": "import shop.db.session\n" for number in range(20)}
+    up = {f"shop/db/report{number}.py": "import shop.web.style\n" for number in range(3)}
+    write(tmp_path, SHOP | down | up)
+    assert '"shop.db -> shop.web"' in archline("init", tmp_path, "--print")[1]
+    assert archline("init", tmp_path)[0] == archline("check", tmp_path)[0] == 0
+    write(commit(tmp_path), {"shop/db/chart.py": "import shop.web.style\n"})
+    for options in [], ["--since", "HEAD"]:
+        findings = json.loads(archline("check", tmp_path, "--format", "json", *options)[1])["findings"]
+        assert [(each["code"], each["path"]) for each in findings] == [
+            ("layer-violation", "shop/db/chart.py")
+        ]
+
+
 def test_inits_rules_catch_an_upward_import(tmp_path, archline):
     archline("init", write(tmp_path, SHOP))
     status, said, _ = archline("check", write(tmp_path, {"shop/db/session.py": "import shop.orders"}))

@@ -295,6 +295,6 @@ def test_init_follows_the_manifests_and_passes_today(tmp_path):
     assert archline("init", tmp_path).returncode == 0
     (rule,) = tomllib.loads((tmp_path / "archline.toml").read_text())["rules"]
     assert rule["layers"] == ["packages/app", "packages/core", "packages/dates"]
-    assert rule["ignore"] == ["packages/core -> packages/app"]
+    assert "ignore" not in rule  # The baseline has the three old imports, and so excuses no other.
     assert found(tmp_path) == []
     check(tmp_path, {"packages/dates/src/up.ts": uses("core", "layer-violation")})

@@ -248,17 +248,17 @@ class Snapshot(GraphSnapshot):
 
         return changes_in(self.state, seed)
 
-    def propose_rules(self) -> "list[Layers]":
-        """The inferred layers of the main folders, as rules that the code keeps."""
+    def propose_rules(self, has_baseline: bool = False) -> "list[Layers]":
+        """The inferred layers of the main folders, as rules that the code keeps, or will with a baseline."""
         from archline.api.queries.init import proposed_rules
 
-        return proposed_rules(self.state)
+        return proposed_rules(self.state, has_baseline)
 
-    def has_inferred_findings(self, rules: "Sequence[Layers]") -> bool:
-        """Would a plain check fail on any, with these rules added and every finding inferred?"""
-        from archline.api.queries.init import has_inferred_findings
+    def needs_baseline(self, rules: "Sequence[Layers]") -> bool:
+        """Would a plain check fail on these rules, or on inferred findings beside them?"""
+        from archline.api.queries.init import needs_baseline
 
-        return has_inferred_findings(self.state, rules)
+        return needs_baseline(self.state, rules)
 
     def new_settings_file(self) -> Path:
         """Where settings for this folder would go. It is an error if they would hide others."""

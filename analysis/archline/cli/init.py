@@ -24,17 +24,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     snapshot = load_folder(arguments.input)
-    path = arguments.output
-    if not path and not arguments.print:
+    path, is_draft = arguments.output, arguments.print or arguments.output
+    if not is_draft:
         path = arguments.input / snapshot.new_settings_file().name
-    rules = snapshot.propose_rules()
+    rules = snapshot.propose_rules(has_baseline=not is_draft)
     if not rules:
         raise ArchlineError(
             "no layers to write: no folder has parts that import each other in one direction, "
             "among those that a rule can name (it cannot hold `|`, `:`, `*`, `?` or `->`)"
         )
-    has_findings = snapshot.has_inferred_findings(rules)
-    writes_baseline = has_findings and not (arguments.print or arguments.output)
+    has_findings = snapshot.needs_baseline(rules)
+    writes_baseline = has_findings and not is_draft
     text = proposal_toml(rules, infers_all=writes_baseline or not has_findings)
     if arguments.print:
         show(text.encode())

@@ -42,8 +42,11 @@ _PartGraph = Mapping[SiblingEdge, list[FileEdge]]  # The edges between parts, wi
 _UNWRITABLE = re.compile(r"[|:*?\\]|->|^\s|\s$|[\ud800-\udfff]")
 
 
-def proposed_rules(state: ProjectState) -> list[Layers]:
-    """For the folder that has the settings, where rules are written. It may lie above the opened one."""
+def proposed_rules(state: ProjectState, has_baseline: bool) -> list[Layers]:
+    """For the folder that has the settings, where rules are written. It may lie above the opened one.
+
+    An exception for two whole parts would excuse new imports too. Given a baseline, they are left to that.
+    """
     scope, codebase = Scope(state.loaded.project_folder), Codebase()
     nodes = nodes_inside(scope, direct_nodes_of(state.workspace, filter(scope.holds, state.codebase.edges)))
     for path, node in nodes.items():
@@ -51,11 +54,11 @@ def proposed_rules(state: ProjectState) -> list[Layers]:
         codebase.modules[path] = state.codebase.modules[scope.from_root(path)]
     policy = order_policy(state.loaded, state.checker, scope)
     order = ProjectOrder.of_edges(codebase.edges, codebase.roles, policy, companions_of(nodes))
-    return propose(codebase, order, module_folders(state.codebase, scope))
+    return propose(codebase, order, module_folders(state.codebase, scope), has_baseline)
 
 
-def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
-    """Would a plain `check` fail on any, with these rules added and `inference.findings` set to `all`?"""
+def needs_baseline(state: ProjectState, rules: Sequence[Layers]) -> bool:
+    """With these rules and `inference.findings = "all"`, would they or inference fail a plain `check`?"""
     loaded, folder = state.loaded, state.loaded.project_folder
     here = next(
         (each for each in loaded.by_folder if each.folder == folder),
@@ -71,15 +74,19 @@ def has_inferred_findings(state: ProjectState, rules: Sequence[Layers]) -> bool:
     others = [each for each in loaded.by_folder if each.folder != folder]
     loaded = replace(loaded, by_folder=tuple(sorted([*others, proposed], key=lambda each: len(each.folder))))
     checker = Checker(state.codebase, loaded, None, state.baseline, excuse_reference=True)
+    names = {rule.name for rule in rules}
     return any(
-        each.code in (*INFERRED, *OF_THE_BUILD) and not each.contract and each.severity != "hint"
+        each.contract in names if each.contract else each.code in (*INFERRED, *OF_THE_BUILD)
         for path in checker.candidate_files()
         if is_within(path, folder)
         for each in checker.findings(path, with_known=False)
+        if each.severity != "hint"
     )
 
 
-def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | None = None) -> list[Layers]:
+def propose(
+    codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | None = None, has_baseline: bool = False
+) -> list[Layers]:
     """A rule for the build's modules, and one for each large folder whose parts have an order.
 
     A rule's exceptions go up that order.
@@ -89,7 +96,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
     kinds = {(a, b): edge.kind for a in product for b, edge in codebase.edges[a].items()}
     file_edges = sorted(file_edge for file_edge, kind in kinds.items() if kind > Kind.TYPE)
     graphs = edges_by_folder(file_edges, order.nesting.fork)
-    of_modules = _rule_of_modules(codebase, order, modules or {}, file_edges, kinds)
+    of_modules = _rule_of_modules(codebase, order, modules or {}, file_edges, kinds, has_baseline)
     # Folders that only group modules need no order of their own.
     groups = {above for folder in modules or () for above in ancestors(folder)} if of_modules else set()
     rules = [of_modules] if of_modules else []
@@ -107,7 +114,7 @@ def propose(codebase: Codebase, order: ProjectOrder, modules: ModuleFolders | No
             continue
         main = {part for part, _ in parts.most_common(_MOST_PARTS)}
         graph = {edge: behind for edge, behind in graph.items() if main.issuperset(edge)}
-        if rule := _rule(codebase, folder, graph, kinds, _part_scores(order, prefix)):
+        if rule := _rule(codebase, folder, graph, kinds, _part_scores(order, prefix), has_baseline):
             # A lens shows the first rule that has its file, so one for most of the project goes before
             # those around it, which would put all of that on one level.
             is_most = not of_modules and 2 * sizes[folder] > len(product)
@@ -121,10 +128,11 @@ def _rule_of_modules(
     modules: ModuleFolders,
     file_edges: list[FileEdge],
     kinds: Mapping[FileEdge, Kind],
+    has_baseline: bool,
 ) -> Layers | None:
     whole = between_modules(modules, file_edges if modules else ())
     graph = {edge: behind for edge, behind in whole.items() if not any(map(_UNWRITABLE.search, edge))}
-    rule = _rule(codebase, "", graph, kinds, module_heights(modules, order))
+    rule = _rule(codebase, "", graph, kinds, module_heights(modules, order), has_baseline)
     return rule and replace(rule, name="Modules of the build")
 
 
@@ -169,6 +177,7 @@ def _rule(
     graph: _PartGraph,
     edge_kinds: Mapping[FileEdge, Kind],
     scores: Mapping[str, float],
+    has_baseline: bool,
 ) -> Layers | None:
     kinds: tuple[KindName, ...] = ("runtime", "deferred")
     if _exception_count(graph, levels := _levels(graph, scores)) > _MOST_EXCEPTIONS:
@@ -192,6 +201,7 @@ def _rule(
     if _UNWRITABLE.search(names.package or folder):
         return None
     rows = (sorted(part for part in levels if levels[part] == height) for height in heights)
+    excepted = (edge for edge in _upward(graph, levels) if _is_listed(graph[edge]) or not has_baseline)
     return Layers(
         name=f"Layers of {names.package or folder or 'the project'}",
         containers=(names.package or _as_path(f"{folder}/"),),
@@ -199,9 +209,7 @@ def _rule(
         kinds=kinds,
         indirect=False,
         tests=False,
-        ignore=tuple(
-            sorted(line for edge in _upward(graph, levels) for line in names.exceptions(edge, graph[edge]))
-        ),
+        ignore=tuple(sorted(line for edge in excepted for line in names.exceptions(edge, graph[edge]))),
     )
 
 
