@@ -339,3 +339,28 @@ def test_an_import_that_makes_an_old_call_run_too_early_is_a_hint(tmp_path):
     commit(write(tmp_path, TOOLS | {"p/__init__.py": init, "p/a.py": call}))
     write(tmp_path, {"p/tools.py": f"{TOOL}import p.a\n"})
     assert any(python_errors([(tmp_path, "p")])) and ("import-may-fail", "hint") in verdicts(tmp_path)
+
+
+def test_a_cycle_gets_no_guess_while_it_has_a_better_hint(tmp_path):
+    guessed, doubtful = "from p.tools import Tool\nTool().go()\n", "import p{}\ninput() and p.LATE\n"
+    commit(write(tmp_path, TOOLS | {"p/__init__.py": "import p.tools, p.a, p.b\nLATE = 1\n", "p/b.py": ""}))
+    write(tmp_path, {"p/a.py": guessed, "p/b.py": doubtful.format("")})
+    assert found(tmp_path, "HEAD") == ["p/b.py:1 import-may-fail"]
+    write(tmp_path, {"p/b.py": doubtful.format("  # archline: ignore[import-may-fail]")})
+    assert found(tmp_path, "HEAD") == ["p/a.py:1 import-may-fail"]
+
+
+def tangle(size):
+    """Each file makes a call at load that may reach all the others, and a name that is not ready by then."""
+    text = "import p\nclass Step:\n  def go(self):\n    p.m{}.Step().go(), p.EARLY\ninput() and Step().go()\n"
+    files = {f"p/m{n}.py": text.format((n + 1) % size) for n in range(size)}
+    init = "".join(f"import p.m{n}\n" for n in range(size))
+    return files | {"p/__init__.py": f"{init}EARLY = 1\nimport p.tools\nLATE = 1\nimport p.z\n"}
+
+
+def test_in_a_large_tangle_the_guess_starts_with_what_a_new_import_loads(tmp_path):
+    call = "from p.tools import Tool\nTool().go()\n"
+    commit(write(tmp_path, tangle(150) | {"p/tools.py": TOOL, "p/z.py": call}))
+    write(tmp_path, {"p/tools.py": f"{TOOL}import p.z\n"})
+    hints = [each for each in read_snapshot(tmp_path, "HEAD").check() if each.code == "import-may-fail"]
+    assert [each.path for each in hints] == ["p/z.py"] and "may need p.LATE" in hints[0].message

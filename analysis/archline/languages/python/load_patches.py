@@ -58,12 +58,15 @@ def _assigns(text: str, module: str, name: str, is_computed_too: bool = True) ->
     key = rf"""(?:["']{name}["']|[\w.]++)""" if is_computed_too else rf"""["']{name}["']"""
     updated = r"\.update\(" if is_computed_too else rf"\.update\([^)]*\b{name}\b"
     stored = rf"(?:\[{key}\][ \t]*+=(?!=)|{updated})"
+    assigned, in_dictionary = rf"\.{name}[ \t]*+=(?!=)", rf"\.__dict__{stored}"
+    # Each form is tried only if its sign is found. That is quick, as a sign starts with fixed text.
     forms = {
-        f".{name}": rf"{module}\.{name}[ \t]*+=(?!=)|patch\(\s*+['\"][\w.]*{module}\.{name}\b",
-        "setattr(": rf"setattr\(\s*+[^,\n]*?{module},\s*+{key}",
-        "patch.object(": rf"patch\.object\(\s*+[\w.]*{module},\s*+{key}",
-        "__dict__": rf"{module}\.__dict__{stored}",
-        "vars(": rf"vars\([\w.]*{module}\){stored}",
+        assigned: module + assigned,
+        r"patch\(": rf"patch\(\s*+['\"][\w.]*{module}\.{name}\b",
+        r"setattr\(": rf"setattr\(\s*+[^,\n]*?{module},\s*+{key}",
+        r"patch\.object\(": rf"patch\.object\(\s*+[\w.]*{module},\s*+{key}",
+        in_dictionary: module + in_dictionary,
+        r"vars\(": rf"vars\([\w.]*{module}\){stored}",
     }
-    found = [form for sign, form in forms.items() if sign in text and re.search(form, text)]
+    found = [form for sign, form in forms.items() if re.search(sign, text) and re.search(form, text)]
     return any(re.search(form, _ANNOTATED_TARGET.sub("", text)) for form in found)

@@ -1,15 +1,21 @@
 """Looks where the simulation of a change is blind: at the calls and imports that it does not follow."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import cache
 
+from archline.graph.algorithms import nearest_first
 from archline.graph.imports import FileEdge, Kind, Link
 from archline.languages.load_events import Name
 from archline.rules.load_order.crashes import Crash
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.load_graph import Cycle
 from archline.rules.load_order.probes import mentions_of, probes_of, variable_of
-from archline.rules.load_order.simulation import Simulation
+from archline.rules.load_order.simulation import Fingerprint, Probes, Simulation
 from archline.rules.load_order.state import LoadState
+
+# In a large tangle each call may reach nearly all the code, so guessing for every file would take minutes.
+_ENOUGH_PROBES = 10_000
+_MOST_LOOKUPS = 100_000
 
 
 class BlindSpots:
@@ -20,7 +26,6 @@ class BlindSpots:
     ) -> None:
         self._now, self._then, self._changed = now, then, changed
         self._earlier_paths = {new: old for old, new in renames.items()}
-        self._earlier_simulations: dict[Cycle, Simulation] = {}
 
     def _earlier(self, path: str) -> str:
         return self._earlier_paths.get(path, path)
@@ -61,34 +66,33 @@ class BlindSpots:
             return False
         return all(load.target != link.target for load in graph.sure_loads(path))
 
-    def crashes(self) -> Iterator[Crash]:
+    def crashes(self, left_out: Set[Cycle]) -> list[Crash]:
         """Those that would happen if a call at load ran all the code that it may reach."""
-        now = self._now
-        for cycle in self._cycles():
-            programs = _programs_of(now, cycle)
-            if not (callers := self._callers(programs, cycle)):
-                continue
-            simulation = _with_probes(programs, callers)
-            for approach in now.ways_in_near(cycle, cycle & self._changed):
-                for failure in now.probed_failures(approach, simulation):
-                    crash = Crash(approach, failure, failure.uses[0])
-                    if now.is_sure(approach) and not self._is_old(crash):
-                        yield crash
+        cycles = (cycle for cycle in self._cycles() if cycle not in left_out)
+        found = dict.fromkeys(crash for cycle in cycles for crash in self._guessed_crashes(cycle))
+        callers = {self._earlier(crash.failure.running[-1]) for crash in found}
+        earlier = _EarlierGuesses(self._then, callers, set(map(self._earlier, self._changed)))
+        return [crash for crash in found if not earlier.has(crash, self._earlier)]
 
-    def _is_old(self, crash: Crash) -> bool:
-        then, caller = self._then, self._earlier(crash.failure.running[-1])
-        if not (then.graph.has(caller) and (cycle := then.graph.cycle_of(caller))):
-            return False
-        if cycle not in self._earlier_simulations:
-            self._earlier_simulations[cycle] = _with_probes(_programs_of(then, cycle), cycle)
-        entry = self._earlier(crash.entry)
-        # An entry that is new, or new to the cycle, is held to those that there were.
-        ways = list(then.approaches_from(entry, [cycle])) if then.graph.has(entry) else []
-        return any(
-            crash.failure.repeats(each, self._earlier)
-            for way in ways or then.ways_in_near(cycle, [caller])
-            for each in then.probed_failures(way, self._earlier_simulations[cycle])
-        )
+    def _guessed_crashes(self, cycle: Cycle) -> Iterator[Crash]:
+        now, programs = self._now, _programs_of(self._now, cycle)
+        if not (callers := self._callers(programs, cycle)):
+            return
+        probes = _first_probes(programs, filter(callers.__contains__, self._most_affected_first(cycle)))
+        simulation = Simulation(programs, probes)
+        for approach in now.ways_in_near(cycle, cycle & self._changed, _most_doors(probes)):
+            for failure in now.probed_failures(approach, simulation):
+                if now.is_sure(approach):
+                    yield Crash(approach, failure, failure.uses[0])
+
+    def _most_affected_first(self, cycle: Cycle) -> list[str]:
+        """The changed files, then those that a new import may load earlier, then those that use a change."""
+        graph, changed = self._now.graph, sorted(cycle & self._changed)
+        targets = [link.target for path in changed for link in self._new_links(path, cycle) if link.target]
+        below = nearest_first(targets, lambda file: sorted(graph.successors(file) & cycle))
+        importers = graph.codebase.importers
+        above = nearest_first(changed, lambda file: sorted(cycle.intersection(importers.get(file, ()))))
+        return list(dict.fromkeys((*changed, *targets, *below, *above, *sorted(cycle))))
 
     def _callers(self, programs: Programs, cycle: Cycle) -> Set[str]:
         """The files whose calls may reach more than they did. All of them, if the cycle has a new use."""
@@ -111,10 +115,44 @@ class BlindSpots:
         return callers
 
 
-def _with_probes(programs: Programs, callers: Set[str]) -> Simulation:
-    return Simulation(
-        programs, {path: probes_of(programs, path) for path in callers if programs.graph.has(path)}
-    )
+class _EarlierGuesses:
+    """What the same guess says of these callers in the earlier state, under the paths of that state."""
+
+    def __init__(self, state: LoadState, callers: Set[str], changed: Set[str]) -> None:
+        self._state, self._callers, self._changed = state, callers, changed
+        self._simulation, self._failures = cache(self._new_simulation), cache(self._find_failures)
+
+    def has(self, crash: Crash, earlier_path: Callable[[str], str]) -> bool:
+        graph, caller = self._state.graph, earlier_path(crash.failure.running[-1])
+        if not (graph.has(caller) and (cycle := graph.cycle_of(caller))):
+            return False
+        return crash.failure.fingerprint(earlier_path) in self._failures(cycle, earlier_path(crash.entry))
+
+    def _new_simulation(self, cycle: Cycle) -> Simulation:
+        programs = _programs_of(self._state, cycle)
+        return Simulation(programs, {path: probes_of(programs, path) for path in cycle & self._callers})
+
+    def _find_failures(self, cycle: Cycle, entry: str) -> set[Fingerprint]:
+        state, simulation = self._state, self._simulation(cycle)
+        ways = list(state.approaches_from(entry, [cycle])) if state.graph.has(entry) else []
+        # An entry that is new, or new to the cycle, is held to those that there were.
+        ways = ways or state.ways_in_near(cycle, cycle & self._changed, _most_doors(simulation.probes))
+        return {each.fingerprint() for way in ways for each in state.probed_failures(way, simulation)}
+
+
+def _first_probes(programs: Programs, callers: Iterable[str]) -> Probes:
+    """Those of one caller after another, until there are enough."""
+    probes, count = {}, 0
+    for path in filter(programs.graph.has, callers):
+        probes[path] = probes_of(programs, path)
+        if (count := count + len(probes[path])) >= _ENOUGH_PROBES:
+            break
+    return probes
+
+
+def _most_doors(probes: Probes) -> int:
+    """The run from each door may look up every probe."""
+    return 1 + _MOST_LOOKUPS // max(1, sum(map(len, probes.values())))
 
 
 def _programs_of(state: LoadState, cycle: Cycle) -> Programs:

@@ -132,11 +132,16 @@ class FailingImports:
                 yield replace(circle, message=f"{circle.message} {_EXCUSED_AS_CYCLE}")
 
     def _doubtful_circles(self) -> Iterator[FailingCircle]:
-        crashes = self._tracker.possible_crashes(lambda crash: self._is_doubt(_circle_of(crash)))
+        def is_doubt(crash: Crash) -> bool:
+            return self._is_doubt(_circle_of(crash))
+
+        crashes = self._tracker.possible_crashes(is_doubt)
         for crash in sorted(crashes, key=_directness):
             yield _circle_of(crash, is_sure=False)
         if blind_spots := self._tracker.blind_spots():
-            for crash in sorted(blind_spots.crashes(), key=_directness):
+            # Where a run has already gone wrong, guesses would only tell of that many times over.
+            told = {self._tracker.cycle_of(crash.approach.door) for crash in filter(is_doubt, crashes)}
+            for crash in sorted(blind_spots.crashes(told), key=_directness):
                 yield _circle_of(crash, is_sure=False)
             for edge, reason in blind_spots.untried_imports():
                 message = f"This import is in a cycle that may fail to load: {reason}."

@@ -1,7 +1,7 @@
 """Chooses the failures to report, and the import that is to blame for each."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from archline.languages.load_events import Bind, Events, Load, Read
 from archline.rules.load_order.cycle_programs import Programs
 from archline.rules.load_order.load_graph import Cycle
 from archline.rules.load_order.progress import Edges
-from archline.rules.load_order.simulation import Failure
+from archline.rules.load_order.simulation import Failure, Fingerprint
 from archline.rules.load_order.state import Approach, LoadState
 
 
@@ -59,6 +59,20 @@ def present_crashes(state: LoadState, failures_of: FailuresOf, is_reported: IsRe
                 yield (crash := Crash(approach, failure, blamed))
                 if is_reported(crash):
                     break
+
+
+class _EarlierFailures:
+    """Those of each way into the reference. Answers are kept, as every present failure asks for them."""
+
+    def __init__(self, state: LoadState, failures_of: FailuresOf, is_reported: IsReported) -> None:
+        self._state, self._failures_of, self._is_reported = state, failures_of, is_reported
+        self.has_reported, self.fingerprints = cache(self._has_reported), cache(self._fingerprints)
+
+    def _has_reported(self, way: Approach) -> bool:
+        return any(self._is_reported(Crash(way, each, each.uses[0])) for each in self._state.failures(way))
+
+    def _fingerprints(self, way: Approach) -> set[Fingerprint]:
+        return {each.fingerprint() for each in self._failures_of(self._state, way)}
 
 
 class Comparison:
@@ -153,8 +167,9 @@ class Comparison:
             if not cycle.isdisjoint(load.files)
         )
         unblamed: set[str | FileEdge] = {*changed, *filter(self._is_new, within)}
+        earlier = _EarlierFailures(self._then, failures_of, is_reported)
         for approach in sorted(now.ways_in_near(cycle, changed), key=lambda each: each.entry not in changed):
-            for crash in self._new_crashes(cycle, approach, failures_of, is_reported):
+            for crash in self._new_crashes(cycle, approach, failures_of(now, approach), earlier):
                 yield crash
                 if is_reported(crash):
                     unblamed -= {crash.blamed, crash.blamed[0]}
@@ -163,28 +178,25 @@ class Comparison:
                     break
 
     def _new_crashes(
-        self, cycle: Cycle, approach: Approach, failures_of: FailuresOf, is_reported: IsReported
+        self, cycle: Cycle, approach: Approach, failures: Iterable[Failure], earlier: _EarlierFailures
     ) -> Iterator[Crash]:
         """None if the entry surely failed before. An excused or doubtful failure hides no other."""
-        for failure in failures_of(self._now, approach):
-            sure = self._earlier_failures(approach, failure, LoadState.failures)
-            if any(is_reported(Crash(approach, each, each.uses[0])) for each in sure):
+        for failure in failures:
+            ways = self._earlier_ways(approach, failure)
+            if any(map(earlier.has_reported, ways)):
                 return
-            earlier = self._earlier_failures(approach, failure, failures_of)
-            if not any(failure.repeats(each, self._earlier) for each in earlier) and self._now.is_sure(
+            fingerprint = failure.fingerprint(self._earlier)
+            if not any(fingerprint in earlier.fingerprints(way) for way in ways) and self._now.is_sure(
                 approach
             ):
                 yield Crash(approach, failure, self._blamed(cycle, approach, failure))
 
-    def _earlier_failures(
-        self, approach: Approach, failure: Failure, failures_of: FailuresOf
-    ) -> Iterator[Failure]:
+    def _earlier_ways(self, approach: Approach, failure: Failure) -> list[Approach]:
         """A new file had none. But in a package that already failed, it adds no failure."""
-        then = self._then
-        if entry := self._earlier(approach.entry if approach.edges else failure.running[0]):
-            cycles = then.graph.cycles_of(filter(None, map(self._earlier, (*failure.running, failure.owner))))
-            for each in then.approaches_from(entry, cycles):
-                yield from failures_of(then, each)
+        if not (entry := self._earlier(approach.entry if approach.edges else failure.running[0])):
+            return []
+        files = filter(None, map(self._earlier, (*failure.running, failure.owner)))
+        return list(self._then.approaches_from(entry, self._then.graph.cycles_of(files)))
 
     def _blamed(self, cycle: Cycle, approach: Approach, failure: Failure) -> FileEdge:
         """A new import on the way, or else the import on the way in a file that now runs differently."""

@@ -30,7 +30,6 @@ class LoadGraph:
         self._answers: dict[tuple[Callable[[View, str], object], str], object] = {}
         self._packages: dict[str, tuple[str, ...]] = {}
         self._events: dict[str, Events] = {}
-        self._assigns: dict[str, dict[tuple[str, str], bool]] = {}  # The answers of `_may_assign`, by file.
         # The cycles that there would be if every deferred import ran. A real one lies within one of them, so
         # they spare reading most texts. They are not kept current, and so are None once edits are expected.
         self._knots: dict[str, Cycle] | None = {}
@@ -108,28 +107,6 @@ class LoadGraph:
 
     def is_replaced(self, path: str) -> bool:
         return self.loader(path).is_replaced(self, path)
-
-    def patchers(self, owner: str, name: str, others: Iterable[str]) -> list[str]:
-        """The files that may assign to one of the owner's names: itself, its importers, or these others."""
-        codebase = self.codebase
-        holders = (
-            path
-            for module in (owner, *self.packages_above(owner))
-            for path in codebase.importers.get(module, ())
-            if any(not link.names for link in codebase.links_between(path, module))
-        )
-        return [path for path in {owner, *holders, *others} if self._may_assign(path, owner, name)]
-
-    def _may_assign(self, path: str, owner: str, name: str) -> bool:
-        answers = self._assigns.setdefault(path, {})
-        if (owner, name) not in answers:
-            loader, text = self.loader(owner), self.text(path)
-            # It may hand the module to a function of its own, or to one that it imports.
-            helpers = (path, *self.codebase.edges[path]) if loader.may_hand_out(text, owner) else ()
-            answers[owner, name] = loader.may_assign(text, path == owner, owner, name) or any(
-                loader.may_assign_member(f"{text}\n{self.text(each)}", name) for each in helpers
-            )
-        return answers[owner, name]
 
     def text(self, path: str) -> str:
         return self._sources.source_text(path) or ""
@@ -216,8 +193,6 @@ class LoadGraph:
         for path in paths:
             self._outlines.pop(path, None)
             self._events.pop(path, None)
-            for each in (path, *self.codebase.importers.get(path, ())) if self._assigns else ():
-                self._assigns.pop(each, None)
         have_changed = (
             is_first
             or bool(callers)

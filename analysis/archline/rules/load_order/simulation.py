@@ -21,6 +21,7 @@ Item = TypeVar("Item")
 _DEEPEST_CALL = 12
 
 Probes = Mapping[str, Sequence["Probe"]]  # By the file that makes the call.
+Fingerprint = tuple[str | None, str | None, str]  # The reader, the owner and the last part of the name.
 
 # A file that is running. It yields each file that must load before it goes on, with the imports that ask.
 _Frame = Generator[tuple[Edges, str], None, None]
@@ -42,11 +43,9 @@ class Failure(Struct, frozen=True):
         """What fails, however the run got there."""
         return self.running[-1], self.owner, self.name
 
-    def repeats(self, earlier: "Failure", earlier_path: Callable[[str], str | None]) -> bool:
-        """Did an earlier state have it? A move changes paths, and the modules in a dotted name."""
-        files = earlier_path(self.running[-1]), earlier_path(self.owner)
-        is_same_name = self.name.rpartition(".")[2] == earlier.name.rpartition(".")[2]
-        return is_same_name and files == (earlier.running[-1], earlier.owner)
+    def fingerprint(self, earlier_path: Callable[[str], str | None] = lambda path: path) -> Fingerprint:
+        """To find it in an earlier state. A move changes paths, and the modules in a dotted name."""
+        return earlier_path(self.running[-1]), earlier_path(self.owner), self.name.rpartition(".")[2]
 
     @property
     def route(self) -> Edges:
@@ -83,7 +82,7 @@ class Simulation:
     """How a cycle loads from each of its files."""
 
     def __init__(self, programs: Programs, probes: Probes | None = None) -> None:
-        self.programs, self._probes = programs, probes or {}
+        self.programs, self.probes = programs, probes or {}
         self._outcomes: dict[tuple[str, frozenset[str], _Taken, bool], _Outcome] = {}
 
     def failures(self, first: str, preloaded: frozenset[str], even_with_options: bool) -> Iterator[Failure]:
@@ -130,7 +129,7 @@ class Simulation:
             else:
                 outcome = _Outcome(Progress(programs, preloaded))
             if first not in outcome.progress.times and (goes_on or not outcome.failures):
-                outcome = _Run(programs, self._probes, outcome, taken, goes_on).load(first)
+                outcome = _Run(programs, self.probes, outcome, taken, goes_on).load(first)
             self._outcomes[key] = outcome
         return self._outcomes[key]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice, takewhile
+from sys import maxsize
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ from archline.languages.load_events import OWN, Bind, BindAll, Load, Sources
 from archline.languages.registry import loader_of
 from archline.rules.load_order.cycle_programs import ProgramCache, Programs
 from archline.rules.load_order.load_graph import NO_CYCLE, Cycle, LoadGraph
+from archline.rules.load_order.patches import Patches
 from archline.rules.load_order.progress import Edges
 from archline.rules.load_order.simulation import Failure, Simulation
 
@@ -36,6 +38,7 @@ class LoadState:
         # A change is verified and then checked, and one state is compared with many others.
         self._program_cache = sources.derived(_program_cache_of)
         self.graph, self._edited = self._program_cache.graph, edited
+        self._patches = Patches(self.graph)
         self._simulations: dict[Cycle, Simulation] = {}
         self._approaches: dict[tuple[Cycle, tuple[str, ...]], list[Approach]] = {}
         self._loads: dict[str, tuple[Load, ...]] = {}
@@ -54,6 +57,7 @@ class LoadState:
     def refresh(self, edited: Collection[str], have_edges_changed: bool) -> bool:
         """Catch up with edits. Returns whether the cycles, or the order in which they are met, may differ."""
         graph = self.graph
+        self._patches.forget(edited)
         if have_cycles_changed := graph.forget(edited):
             self._doors = {}
             simulations = self._simulations.items()
@@ -121,9 +125,9 @@ class LoadState:
         likely = [each for each in product if each.entry in self.declared or self._is_script(each.entry)]
         return likely or product or found or members
 
-    def ways_in_near(self, cycle: Cycle, paths: Collection[str]) -> list[Approach]:
-        """All the ways in, or for a very large cycle, those whose doors are nearest below the paths."""
-        ways, most = self.ways_in(cycle), max(_LEAST_DOORS, _MOST_LOADED_FILES // len(cycle))
+    def ways_in_near(self, cycle: Cycle, paths: Collection[str], most_doors: int = maxsize) -> list[Approach]:
+        """All the ways in, or if they are too many, those whose doors are nearest below the paths."""
+        ways, most = self.ways_in(cycle), min(most_doors, max(_LEAST_DOORS, _MOST_LOADED_FILES // len(cycle)))
         if len(doors := {each.door for each in ways}) <= most:
             return ways
         starts = sorted(paths) or [min(cycle)]
@@ -192,7 +196,7 @@ class LoadState:
     def failures(self, approach: Approach, even_with_options: bool = False) -> Iterator[Failure]:
         """The sure ones. The first is that which raises, and each other would if those before it did not."""
         found = self._simulated(approach, partial(Simulation.failures, even_with_options=even_with_options))
-        return (each for each in found if not self._may_be_patched(each, approach.entry))
+        return (each for each in found if not self._patches.may_prevent(each, approach.entry))
 
     def possible_failures(self, approach: Approach) -> Iterator[Failure]:
         """With those that are in doubt."""
@@ -217,12 +221,6 @@ class LoadState:
                 yield from islice(run(simulation, approach.door, preloaded), count, None)
                 return
             yield failure
-
-    def _may_be_patched(self, failure: Failure, entry: str) -> bool:
-        """May a file that the entry loads supply the missing name, or replace a function on the way to it?"""
-        graph = self.graph
-        patchers = {path for each in failure.lookups for path in graph.patchers(*each, failure.running)}
-        return bool(patchers) and not patchers.isdisjoint(graph.reached_from([entry]))
 
     def approaches_from(self, entry: str, cycles: Iterable[Cycle]) -> Iterator[Approach]:
         """To each of the cycles that the entry leads to. They lack their edges."""
