@@ -364,3 +364,11 @@ def test_in_a_large_tangle_the_guess_starts_with_what_a_new_import_loads(tmp_pat
     write(tmp_path, {"p/tools.py": f"{TOOL}import p.z\n"})
     hints = [each for each in read_snapshot(tmp_path, "HEAD").check() if each.code == "import-may-fail"]
     assert [each.path for each in hints] == ["p/z.py"] and "may need p.LATE" in hints[0].message
+
+
+def test_past_an_excused_failure_a_file_that_its_package_does_not_load_is_still_an_entry(tmp_path):
+    excused = "from p import LATE  # archline: ignore[import-fails]\ndef later():\n    import p.b\n"
+    files = {"p/b.py": "import p.c\nB = 1\n", "p/c.py": "import p.b\n"}
+    commit(write(tmp_path, files | {"p/__init__.py": "import p.a\nif input():\n    import p.b\nLATE = 1\n"}))
+    write(tmp_path, {"p/a.py": excused, "p/c.py": "from p.b import B\n"})
+    assert found(tmp_path, "HEAD") == ["p/c.py:1 import-fails"]

@@ -140,8 +140,8 @@ class FailingImports:
             yield _circle_of(crash, is_sure=False)
         if blind_spots := self._tracker.blind_spots():
             # Where a run has already gone wrong, guesses would only tell of that many times over.
-            told = {self._tracker.cycle_of(crash.approach.door) for crash in filter(is_doubt, crashes)}
-            for crash in sorted(blind_spots.crashes(told), key=_directness):
+            hinted = {self._tracker.cycle_of(crash.approach.door) for crash in filter(is_doubt, crashes)}
+            for crash in sorted(blind_spots.crashes(hinted), key=_directness):
                 yield _circle_of(crash, is_sure=False)
             for edge, reason in blind_spots.untried_imports():
                 message = f"This import is in a cycle that may fail to load: {reason}."

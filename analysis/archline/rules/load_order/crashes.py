@@ -50,7 +50,7 @@ def present_crashes(state: LoadState, failures_of: FailuresOf, is_reported: IsRe
             if not all(any(failures_of(state, each)) for each in approaches):
                 continue
         blame: dict[FileEdge, FileEdge] = {}  # One circle is one fault, at whichever end it raises.
-        for approach in approaches:
+        for approach in state.distinct(cycle, approaches):
             for failure in failures_of(state, approach):
                 if not state.is_sure(approach):
                     break
@@ -168,7 +168,8 @@ class Comparison:
         )
         unblamed: set[str | FileEdge] = {*changed, *filter(self._is_new, within)}
         earlier = _EarlierFailures(self._then, failures_of, is_reported)
-        for approach in sorted(now.ways_in_near(cycle, changed), key=lambda each: each.entry not in changed):
+        ways = sorted(now.ways_in_near(cycle, changed), key=lambda each: each.entry not in changed)
+        for approach in now.distinct(cycle, ways):
             for crash in self._new_crashes(cycle, approach, failures_of(now, approach), earlier):
                 yield crash
                 if is_reported(crash):

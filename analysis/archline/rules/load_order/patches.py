@@ -16,7 +16,8 @@ class Patches:
         # These two are by the file that may assign, so that they outlast edits to others.
         self._assigns: dict[str, dict[tuple[str, str], bool]] = {}
         self._hands_out: dict[str, dict[str, bool]] = {}
-        self._patchers: set[str] = set()  # One that sets a computed name patches all, so these go first.
+        # A file that patches one name often patches the next too, so those found so far are tried first.
+        self._patchers: set[str] = set()
 
     def may_prevent(self, failure: Failure, entry: str) -> bool:
         """May a file that the entry loads supply the missing name, or replace a function on the way to it?"""

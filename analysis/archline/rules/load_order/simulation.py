@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
@@ -93,8 +93,11 @@ class Simulation:
         """
         taken = _Taken.ALL if even_with_options else _Taken.ALL_BUT_OPTIONAL
         passed: set[tuple[str, str, str]] = set()
+        with_branches, next_read = (each.read for each in self._in_turn(first, preloaded, taken)), None
         for failure in self._in_turn(first, preloaded, _Taken.NONE):
-            if all(each.read in passed for each in self._in_turn(first, preloaded, taken)):
+            if next_read is None or next_read in passed:
+                next_read = next(filterfalse(passed.__contains__, with_branches), None)
+            if next_read is None:
                 return
             yield failure
             passed.add(failure.read)
@@ -107,6 +110,17 @@ class Simulation:
     def probed_failures(self, first: str, preloaded: frozenset[str]) -> Iterator[Failure]:
         found = self._outcome(first, preloaded, _Taken.ALL_WITH_READS, goes_on=True).failures
         return (each for each in found if each.is_probed)
+
+    def real_start(self, first: str) -> str:
+        """The file, or a package above it that loads it anyway. Files with the same start fail alike."""
+        programs = self.programs
+        for package in filter(programs.cycle.__contains__, programs.graph.packages_above(first)):
+            outcome = self._outcome(package, frozenset(), _Taken.NONE, goes_on=False)
+            if outcome.failures:
+                outcome = self._outcome(package, frozenset(), _Taken.NONE, goes_on=True)
+            if first in outcome.progress.times:
+                return package
+        return first
 
     def _in_turn(self, first: str, preloaded: frozenset[str], taken: _Taken) -> Iterator[Failure]:
         """Mostly only the first is asked for, and a run that ends there has far fewer files to parse."""

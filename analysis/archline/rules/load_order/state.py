@@ -38,7 +38,7 @@ class LoadState:
         # A change is verified and then checked, and one state is compared with many others.
         self._program_cache = sources.derived(_program_cache_of)
         self.graph, self._edited = self._program_cache.graph, edited
-        self._patches = Patches(self.graph)
+        self.patches = Patches(self.graph)
         self._simulations: dict[Cycle, Simulation] = {}
         self._approaches: dict[tuple[Cycle, tuple[str, ...]], list[Approach]] = {}
         self._loads: dict[str, tuple[Load, ...]] = {}
@@ -57,7 +57,7 @@ class LoadState:
     def refresh(self, edited: Collection[str], have_edges_changed: bool) -> bool:
         """Catch up with edits. Returns whether the cycles, or the order in which they are met, may differ."""
         graph = self.graph
-        self._patches.forget(edited)
+        self.patches.forget(edited)
         if have_cycles_changed := graph.forget(edited):
             self._doors = {}
             simulations = self._simulations.items()
@@ -135,6 +135,18 @@ class LoadState:
         nearest = set(islice(filter(doors.__contains__, files), most))
         return [each for each in ways if each.door in nearest]
 
+    def distinct(self, cycle: Cycle, ways: Iterable[Approach]) -> Iterator[Approach]:
+        """Less those that only repeat another's run. The first, which is often enough, needs no run."""
+        simulation, seen = self.simulation(cycle), set[Approach | str]()
+
+        def run_of(way: Approach) -> Approach | str:
+            return simulation.real_start(way.door) if way.entry == way.door else way
+
+        for way in ways:
+            if not seen or run_of(way) not in seen:
+                yield way
+                seen.add(run_of(way))
+
     def _is_script(self, path: str) -> bool:
         """Does it offer no name to other files?"""
         return not any(
@@ -196,7 +208,7 @@ class LoadState:
     def failures(self, approach: Approach, even_with_options: bool = False) -> Iterator[Failure]:
         """The sure ones. The first is that which raises, and each other would if those before it did not."""
         found = self._simulated(approach, partial(Simulation.failures, even_with_options=even_with_options))
-        return (each for each in found if not self._patches.may_prevent(each, approach.entry))
+        return (each for each in found if not self.patches.may_prevent(each, approach.entry))
 
     def possible_failures(self, approach: Approach) -> Iterator[Failure]:
         """With those that are in doubt."""

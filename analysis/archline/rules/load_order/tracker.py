@@ -57,6 +57,7 @@ class CrashTracker:
         """Read the files that have or call deferred imports, as the search for a first cycle would."""
         graph = self._now.graph
         if graph.expect_edits():
+            self._now.patches.forget(())
             self._crashes = None
             self._suspects.clear()
         for path in filter(graph.has, graph.codebase.links):
@@ -150,6 +151,6 @@ class CrashTracker:
     def failing_edges(self, path: str) -> set[FileEdge]:
         """The imports in the circles that may fail near this file, from any entry, whether old or new."""
         cycle = self.cycle_of(path)
-        approaches = self._now.ways_in_near(cycle, [path]) if cycle else ()
+        approaches = self._now.distinct(cycle, self._now.ways_in_near(cycle, [path])) if cycle else ()
         failures = (failure for each in approaches for failure in self._now.possible_failures(each))
         return {edge for failure in failures for edge in (*failure.route, *failure.uses)}
