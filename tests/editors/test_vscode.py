@@ -54,6 +54,7 @@ def test_installing_the_extension_is_enough_for_lenses_lists_and_hovers(start, h
     expect(code.choices.filter(has_text="shop/orders/tax.py")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_each_compiled_language_gets_lenses_and_findings(start, polyglot):
     root, breaking_lines = polyglot
     code = start("go/db/row.go", root)
@@ -100,6 +101,7 @@ def test_the_first_quick_fix_is_a_cure(start, shop):
     code.save_all_until(lambda: "shop.web" not in (shop / ROWS).read_text() and runs(shop))
 
 
+@pytest.mark.slow
 def test_renaming_a_file_rewrites_its_imports(start, shop):
     code = start()
     expect(code.lenses).to_have_count(3)
@@ -180,6 +182,7 @@ def test_with_no_folder_the_map_keeps_its_place_and_leaves_the_commands_their_fi
     expect(code.groups.last.locator(".tab")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_the_map_tells_of_a_dead_server_and_previews_and_makes_steps(start, shop, tmp_path):
     server = recording_server(tmp_path / "server")
     configure(write(shop, {"shop/web/style.py": "COLOUR = 'green'\nWIDTH = 80\n"}), serverPath=str(server))
@@ -274,6 +277,7 @@ def test_settings_are_checked_and_completed_as_they_are_typed(start, shop):
     expect(code.suggestions).to_contain_text(["forbidden", "layers"])
 
 
+@pytest.mark.slow
 def test_a_rule_is_written_from_a_snippet_and_a_misspelt_name_is_fixed(start, shop):
     code = start("archline.toml", commit(write(shop, {"archline.toml": "rul\n"})))
     errors = code.page.locator(".squiggly-error")

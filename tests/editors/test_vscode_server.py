@@ -59,6 +59,7 @@ def test_a_damaged_environment_is_set_up_afresh(start, home):
     expect(code.lenses).to_have_count(3)
 
 
+@pytest.mark.slow
 def test_a_bare_python_will_do_and_an_untrusted_workspace_runs_nothing(browser, vsix, shop, tmp_path):
     named = [
         recording_server(shop / name)
