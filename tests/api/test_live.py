@@ -160,3 +160,15 @@ def test_an_import_is_unresolved_only_while_a_folder_of_its_name_is_there(tmp_pa
     shutil.rmtree(root / "deep")
     project.refresh([root / "deep"])
     assert not project.gaps().unresolved
+
+
+def test_a_file_that_is_deleted_before_its_opening_is_handled_counts_only_once_it_is_edited(tmp_path):
+    path = "shop/orders/tax.py"
+    project, file = LiveProject(commit(write(tmp_path, SHOP)), {}), tmp_path / path
+    file.unlink()
+    project.edit(file, SHOP[path])
+    project.refresh([file])
+    assert path not in project.codebase.edges
+    project.edit(file, f"{SHOP[path]}\n")
+    project.refresh([file])
+    assert path in project.codebase.edges

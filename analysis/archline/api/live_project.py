@@ -121,7 +121,7 @@ class LiveProject:
 
         `preview` may be given the file's first findings, so that no underline waits for the order of loading.
         """
-        self._buffers.put(file, text)
+        self._buffers.put(file, text, was_read=self.path_of(file) in self.workspace.digests)
         return self._lay_over(file, text, preview)
 
     def _lay_over(self, file: Path, text: str | None, preview: Preview | None = None) -> Affected:

@@ -16,14 +16,14 @@ class OpenBuffers:
         self._on_disk = set(filter(os.path.lexists, texts))  # The files among them that were last seen there.
         self._of_deleted: dict[Path, str] = {}
 
-    def put(self, file: Path, text: str | None) -> None:
-        """None stands for a closed buffer."""
-        self._of_deleted.pop(file, None)
+    def put(self, file: Path, text: str | None, was_read: bool) -> None:
+        """None stands for a closed buffer. A file that `was_read` from disk may have gone since."""
+        is_opening = self._of_deleted.pop(file, None) is None
         if text is None:
             self.texts.pop(file, None)
             self._on_disk.discard(file)
             return
-        if file not in self.texts and os.path.lexists(file):
+        if file not in self.texts and ((is_opening and was_read) or os.path.lexists(file)):
             self._on_disk.add(file)
         self.texts[file] = text
 
