@@ -1,12 +1,14 @@
 """Gestures on the map's page."""
 
-# What VS Code gives a web view. Its state outlives a reload.
+import json
+
+# What VS Code gives a web view.
 EDITOR = """
 window.sent = [];
 window.acquireVsCodeApi = () => ({
   postMessage: (each) => sent.push(each),
-  getState: () => JSON.parse(sessionStorage.state ?? "{}"),
-  setState: (state) => (sessionStorage.state = JSON.stringify(state)),
+  getState: () => JSON.parse(window.savedState ?? "{}"),
+  setState: (state) => (window.savedState = JSON.stringify(state)),
 });
 """
 
@@ -17,6 +19,12 @@ def box(page, name):
 
 def tell(page, **message):
     page.evaluate("(data) => dispatchEvent(new MessageEvent('message', { data }))", message)
+
+
+def reload_in_editor(page):
+    """The state is handed over from outside, as in VS Code. A browser's storage may lag behind."""
+    page.add_init_script(f"window.savedState = {json.dumps(page.evaluate('savedState'))};")
+    page.reload()
 
 
 def settle(page):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.report.browsing import box, double_click, press, tell
+from tests.report.browsing import box, double_click, press, reload_in_editor, tell
 
 PLACE = """() => ({
   path: document.querySelector("nav").textContent,
@@ -108,8 +108,8 @@ def test_the_editor_keeps_the_place_through_new_data_and_a_reload(show, data, ma
     place = go_deep(page)
     catch_up()
     assert page.evaluate(PLACE) == place
-    page.wait_for_function("() => sessionStorage.state.includes('scroll=900')")
-    page.reload()
+    page.wait_for_function("() => window.savedState?.includes('scroll=900')")
+    reload_in_editor(page)
     catch_up()
     assert page.evaluate(PLACE) == place
     assert page.evaluate("location.hash") == ""
